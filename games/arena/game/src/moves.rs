@@ -1,0 +1,163 @@
+//! Turns a driven hero's controls into motion.
+
+use glam::Vec3;
+
+use crate::geometry::{push_out, turn};
+use crate::{Button, Enemy, HERO_RADIUS, Hero, HeroMotion, Spell, Stage, facing_of, flat, forward};
+
+const GRAVITY: f32 = 2600.0;
+const JUMP_SPEED: f32 = 950.0;
+const DODGE_SPEED: f32 = 1050.0;
+const LUNGE_SPEED: f32 = 900.0;
+const MP_PER_SECOND: f32 = 7.0;
+const LOCK_RANGE: f32 = 1800.0;
+/// A blow with no lock-on still turns to an enemy this near.
+const ASSIST_RANGE: f32 = 380.0;
+/// A press this long before the hero is free still counts.
+const PRESS_MEMORY: f32 = 0.35;
+
+impl Hero {
+    pub(crate) fn drive(&mut self, dt: f32, stage: &Stage) {
+        self.motion_time += dt;
+        self.invulnerable = (self.invulnerable - dt).max(0.0);
+        self.mp = (self.mp + MP_PER_SECOND * dt).min(self.max_mp);
+        for cooldown in &mut self.cooldowns {
+            *cooldown = (*cooldown - dt).max(0.0);
+        }
+        self.read_presses(dt, stage);
+        if !self.is_down() {
+            self.choose_motion(stage);
+        }
+        self.travel(dt, stage);
+    }
+
+    fn read_presses(&mut self, dt: f32, stage: &Stage) {
+        use Button::{Attack, Dodge, Fire, Heal, Jump, Thunder};
+        let pressed = self.controls.held.newly_held(self.held_before);
+        self.held_before = self.controls.held;
+        self.queued = [Dodge, Heal, Thunder, Fire, Jump, Attack]
+            .into_iter()
+            .find(|&button| pressed.has(button))
+            .map(|button| (button, PRESS_MEMORY))
+            .or(self.queued.map(|(button, left)| (button, left - dt)))
+            .filter(|&(_, left)| left > 0.0);
+
+        let lost = self.target.is_some_and(|id| stage.enemy(id).is_none());
+        if pressed.has(Button::LockOn) && self.target.is_some() {
+            self.target = None;
+        } else if pressed.has(Button::LockOn) || lost {
+            self.target = self.best_in_view(stage, LOCK_RANGE).map(|enemy| enemy.id);
+        }
+    }
+
+    /// The nearest enemy within `range`, where one behind the view counts as further away.
+    fn best_in_view<'a>(&self, stage: &'a Stage, range: f32) -> Option<&'a Enemy> {
+        let cost = |enemy: &Enemy| {
+            let offset = flat(enemy.position - self.position);
+            offset.length() * 1.6 - offset.dot(forward(self.controls.look)) * 0.6
+        };
+        (stage.enemies.iter())
+            .filter(|enemy| enemy.gap_to(self.position) < range)
+            .min_by(|a, b| cost(a).total_cmp(&cost(b)))
+    }
+
+    fn focus<'a>(&self, stage: &'a Stage, range: f32) -> Option<&'a Enemy> {
+        self.target.and_then(|id| stage.enemy(id)).or_else(|| self.best_in_view(stage, range))
+    }
+
+    fn choose_motion(&mut self, stage: &Stage) {
+        let busy = self.motion.duration().is_some_and(|end| self.motion_time < end);
+        let may_cancel = self.motion.combo_step() > 0;
+        if let Some((button, _)) = self.queued
+            && (!busy || (button == Button::Dodge && may_cancel))
+            && self.start(button, stage)
+        {
+            self.queued = None;
+        } else if !busy {
+            let held = self.controls.held;
+            self.play(match self.is_airborne() || self.velocity.y > 0.0 {
+                true if self.velocity.y > 0.0 => HeroMotion::Jump,
+                true => HeroMotion::Fall,
+                false if held.has(Button::Guard) => HeroMotion::Guard,
+                false if held.has(Button::Help) => HeroMotion::Help,
+                false if self.controls.walk.length() > 0.1 => HeroMotion::Run,
+                false => HeroMotion::Idle,
+            });
+        }
+    }
+
+    /// Starts what `button` asks for, if the hero can do it now.
+    fn start(&mut self, button: Button, stage: &Stage) -> bool {
+        let walk = flat(self.controls.walk);
+        match button {
+            Button::Attack => {
+                let toward = self.focus(stage, ASSIST_RANGE).map_or(walk, |enemy| enemy.position - self.position);
+                self.facing = turn(self.facing, toward, f32::MAX);
+                self.play(match self.motion {
+                    HeroMotion::Slash1 => HeroMotion::Slash2,
+                    HeroMotion::Slash2 => HeroMotion::Finisher,
+                    _ => HeroMotion::Slash1,
+                });
+            }
+            Button::Jump if !self.is_airborne() => {
+                self.velocity.y = JUMP_SPEED;
+                self.play(HeroMotion::Jump);
+            }
+            Button::Dodge => {
+                self.facing = turn(self.facing, walk, f32::MAX);
+                self.invulnerable = self.invulnerable.max(0.32);
+                self.play(HeroMotion::Dodge);
+            }
+            _ => {
+                let wanted = Spell::ALL.into_iter().find(|spell| spell.button() == button);
+                let Some(spell) = wanted.filter(|&spell| self.can_cast(spell)) else {
+                    return false;
+                };
+                self.mp -= spell.cost();
+                self.cooldowns[spell as usize] = spell.cooldown();
+                self.play(spell.motion());
+            }
+        }
+        true
+    }
+
+    fn travel(&mut self, dt: f32, stage: &Stage) {
+        use HeroMotion as M;
+        let walk = flat(self.controls.walk).clamp_length_max(1.0);
+        let wanted = match self.motion {
+            M::Idle | M::Run | M::Jump | M::Fall => {
+                self.facing = turn(self.facing, walk, 16.0 * dt);
+                walk * self.character.stats().speed
+            }
+            M::Dodge => forward(self.facing) * DODGE_SPEED * (1.15 - self.motion_time * 1.5),
+            M::Slash1 | M::Slash2 | M::Finisher if self.released != self.action => {
+                let gap = self.focus(stage, ASSIST_RANGE).map(|enemy| enemy.gap_to(self.position));
+                forward(self.facing) * gap.map_or(200.0, |gap| ((gap - 80.0) * 9.0).clamp(0.0, LUNGE_SPEED))
+            }
+            M::CastFire | M::CastThunder => {
+                self.aim = self
+                    .focus(stage, LOCK_RANGE * 0.6)
+                    .map_or(flat(self.position) + forward(self.controls.look) * 600.0, |enemy| flat(enemy.position));
+                self.facing = facing_of(self.aim - self.position);
+                Vec3::ZERO
+            }
+            _ => Vec3::ZERO,
+        };
+        let grip = if self.motion == M::Stagger { 1500.0 } else { 7000.0 };
+        let rise = self.velocity.y - GRAVITY * dt;
+        self.velocity = flat(self.velocity).move_towards(wanted, grip * dt).with_y(rise);
+        self.position += self.velocity * dt;
+        if self.position.y <= 0.0 {
+            (self.position.y, self.velocity.y) = (0.0, 0.0);
+        }
+        if self.motion != M::Dodge && !self.is_down() {
+            let height = self.position.y;
+            for enemy in stage.enemies.iter().filter(|enemy| height < enemy.kind.height()) {
+                // Eased, so that an enemy who walks into a hero shoves them rather than teleports them.
+                let outside = push_out(self.position, enemy.position, enemy.kind.radius() + HERO_RADIUS);
+                self.position = self.position.move_towards(outside, 1000.0 * dt);
+            }
+        }
+        self.position = stage.destination.place.confine(self.position, HERO_RADIUS);
+    }
+}

@@ -1,0 +1,78 @@
+//! One loaded place and all that is in it, but for the heroes.
+
+use glam::Vec3;
+
+use crate::{Blow, Bolt, Destination, Driver, Effect, EffectKind, Enemy, Orb, Progress, ThingId};
+
+#[derive(Clone, Debug)]
+pub struct Stage {
+    pub destination: Destination,
+    /// Who moves the enemies and orbs, and runs the script.
+    pub driver: Driver,
+    /// The size of packs, against a lone hero's.
+    pub pack_percent: u32,
+    pub progress: Progress,
+    pub enemies: Vec<Enemy>,
+    pub orbs: Vec<Orb>,
+    pub bolts: Vec<Bolt>,
+    pub effects: Vec<Effect>,
+    next_id: ThingId,
+    /// Seconds since the last wave fell.
+    pub(crate) calm: f32,
+}
+
+impl Stage {
+    pub fn new(destination: Destination, driver: Driver) -> Self {
+        Self {
+            destination,
+            driver,
+            pack_percent: 100,
+            progress: Progress::default(),
+            enemies: Vec::new(),
+            orbs: Vec::new(),
+            bolts: Vec::new(),
+            effects: Vec::new(),
+            next_id: ThingId(1),
+            calm: 0.0,
+        }
+    }
+
+    pub fn enemy(&self, id: ThingId) -> Option<&Enemy> {
+        self.enemies.iter().find(|enemy| enemy.id == id)
+    }
+
+    pub fn enemy_mut(&mut self, id: ThingId) -> Option<&mut Enemy> {
+        self.enemies.iter_mut().find(|enemy| enemy.id == id)
+    }
+
+    /// Gives what appears from now on ids from `first` up.
+    pub fn number_from(&mut self, first: ThingId) {
+        self.next_id = self.next_id.max(first);
+    }
+
+    /// Flashes an enemy and shows a number over it.
+    pub fn show_damage(&mut self, id: ThingId, amount: u32, heavy: bool) {
+        if let Some(enemy) = self.enemy_mut(id) {
+            enemy.flash = 0.14;
+            let position = enemy.position + Vec3::Y * enemy.kind.height() * 0.7;
+            self.effects.push(Effect::new(EffectKind::Damage { amount, heavy }, position));
+        }
+    }
+
+    /// Takes a blow's health from an enemy, and returns how much it had to give.
+    pub(crate) fn wound(&mut self, id: ThingId, blow: Blow) -> u32 {
+        self.show_damage(id, blow.damage, blow.heavy);
+        self.enemy_mut(id).map_or(0, |enemy| {
+            let dealt = blow.damage.min(enemy.hp);
+            enemy.hp -= dealt;
+            enemy.reel(blow);
+            dealt
+        })
+    }
+
+    pub(crate) fn new_id(&mut self) -> ThingId {
+        let id = self.next_id;
+        self.next_id.0 += 1;
+        id
+    }
+}

@@ -1,0 +1,142 @@
+//! The arena by itself, with no engine.
+
+use arena_game::*;
+use glam::Vec3;
+
+const FRAME: f32 = 1.0 / 60.0;
+const FOE: ThingId = ThingId(900);
+
+/// A hero at the origin, and a posed enemy just ahead who faces them.
+fn duel(kind: EnemyKind, driver: Driver) -> World {
+    let mut world = World::new(Hero::new(HeroId(0), Driver::Here, Character::Ember, 1), 1);
+    world.heroes[0].position = Vec3::ZERO;
+    world.stage.driver = driver;
+    world.stage.enemies.push(Enemy::new(FOE, kind, Vec3::Z * (kind.radius() + 70.0), 500));
+    world
+}
+
+fn run(world: &mut World, frames: u32, button: Option<Button>) {
+    world.heroes[0].controls.held = Buttons::default();
+    button.into_iter().for_each(|button| world.heroes[0].controls.held.add(button));
+    (0..frames).for_each(|_| world.step(FRAME));
+}
+
+fn blows(world: &World) -> Vec<(u32, Option<u32>)> {
+    let blow = |event: &Event| match *event {
+        Event::Struck { blow, dealt, .. } => Some((blow.damage, dealt)),
+        _ => None,
+    };
+    world.events.iter().filter_map(blow).collect()
+}
+
+/// The health left after a posed enemy lands `motion` on a hero who has held `button` for `frames`.
+fn hp_after(kind: EnemyKind, motion: EnemyMotion, button: Option<Button>, frames: u32) -> u32 {
+    let mut world = duel(kind, Driver::Outside);
+    run(&mut world, frames, button);
+    let enemy = &mut world.stage.enemies[0];
+    (enemy.motion, enemy.motion_time, enemy.swing) = (motion, Attack::of(motion).unwrap().windup, 1);
+    run(&mut world, 90, button);
+    world.heroes[0].hp
+}
+
+#[test]
+fn three_presses_are_a_combo_that_leaves_a_posed_enemy_whole() {
+    let mut world = duel(EnemyKind::Brute, Driver::Outside);
+    for _ in 0..3 {
+        run(&mut world, 1, Some(Button::Attack));
+        run(&mut world, 15, None);
+    }
+    run(&mut world, 40, None);
+    assert_eq!(blows(&world), [(12, None), (12, None), (22, None)]);
+    assert_eq!(world.stage.enemies[0].hp, 500);
+}
+
+#[test]
+fn spells_wound_a_driven_enemy_and_then_cool_down() {
+    let mut world = duel(EnemyKind::Brute, Driver::Here);
+    run(&mut world, 20, Some(Button::Fire));
+    run(&mut world, 31, Some(Button::Thunder));
+    run(&mut world, 1, None);
+    run(&mut world, 20, Some(Button::Thunder));
+    assert_eq!(blows(&world), [(20, Some(20)), (26, Some(26))]);
+    assert_eq!(world.stage.enemies[0].hp, 454);
+}
+
+#[test]
+fn a_posed_swing_hurts_once_unless_it_is_answered() {
+    use {EnemyKind::*, EnemyMotion::*};
+    assert_eq!(hp_after(Imp, Claw, None, 1), 91);
+    assert_eq!(hp_after(Imp, Claw, Some(Button::Guard), 1), 100);
+    assert_eq!(hp_after(Brute, Smash, Some(Button::Guard), 1), 89);
+    assert_eq!(hp_after(Brute, Smash, Some(Button::Dodge), 1), 100);
+    assert_eq!(hp_after(Warden, Sweep, None, 1), 78);
+}
+
+#[test]
+fn a_jump_clears_the_sweep() {
+    let mut world = duel(EnemyKind::Warden, Driver::Outside);
+    run(&mut world, 10, Some(Button::Jump));
+    let enemy = &mut world.stage.enemies[0];
+    (enemy.motion, enemy.motion_time) = (EnemyMotion::Sweep, 1.0);
+    run(&mut world, 15, None);
+    assert_eq!(world.heroes[0].hp, 100);
+}
+
+#[test]
+fn a_posed_ally_heals_once_and_deals_no_damage() {
+    let mut world = duel(EnemyKind::Brute, Driver::Here);
+    world.heroes[0].hp = 10;
+    let mut ally = Hero::new(HeroId(1), Driver::Outside, Character::Wren, 1);
+    (ally.motion, ally.motion_time, ally.action) = (HeroMotion::CastHeal, 0.3, 1);
+    world.heroes.push(ally);
+    run(&mut world, 5, None);
+    (world.heroes[1].motion, world.heroes[1].action) = (HeroMotion::Finisher, 2);
+    run(&mut world, 5, None);
+    assert_eq!((world.heroes[0].hp, world.stage.enemies[0].hp), (50, 500));
+}
+
+#[test]
+fn lock_on_moves_to_the_next_enemy_and_a_second_press_drops_it() {
+    let mut world = duel(EnemyKind::Imp, Driver::Outside);
+    world.stage.enemies.push(Enemy::new(ThingId(901), EnemyKind::Imp, Vec3::Z * 600.0, 10));
+    run(&mut world, 1, Some(Button::LockOn));
+    assert_eq!(world.heroes[0].target, Some(FOE));
+    world.kill(FOE);
+    run(&mut world, 1, None);
+    assert_eq!(world.heroes[0].target, Some(ThingId(901)));
+    run(&mut world, 1, Some(Button::LockOn));
+    assert_eq!(world.heroes[0].target, None);
+}
+
+#[test]
+fn packs_grow_with_the_party_but_the_boss_stays_one() {
+    let waves = |pack_percent| {
+        let mut world = World::new(Hero::new(HeroId(0), Driver::Here, Character::Ember, 1), 1);
+        world.travel(Place::Arena.into());
+        world.step(1.0);
+        world.stage.pack_percent = pack_percent;
+        let mut sizes = Vec::new();
+        while !world.stage.progress.cleared {
+            world.step(0.1);
+            sizes.extend(Some(std::mem::take(&mut world.stage.enemies).len()).filter(|&size| size > 0));
+        }
+        sizes
+    };
+    assert_eq!(waves(100), [4, 4, 3, 1]);
+    assert_eq!(waves(140), [6, 6, 4, 1]);
+}
+
+#[test]
+fn tables_follow_their_discriminants() {
+    assert!(HeroMotion::ALL.iter().enumerate().all(|(index, &it)| it as usize == index));
+    assert!(EnemyMotion::ALL.iter().enumerate().all(|(index, &it)| it as usize == index));
+    assert!(EnemyKind::ALL.iter().enumerate().all(|(index, &it)| it as usize == index));
+    assert!(Character::ALL.iter().enumerate().all(|(index, &it)| it as usize == index));
+    assert!(Place::ALL.iter().enumerate().all(|(index, &it)| it as usize == index));
+}
+
+#[test]
+fn levels_begin_at_their_experience() {
+    let level = |xp| Profile { xp, ..Profile::default() }.level();
+    assert_eq!([level(0), level(199), level(200), level(600), level(u64::MAX)], [1, 1, 2, 3, 50]);
+}
