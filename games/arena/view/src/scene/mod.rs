@@ -1,0 +1,58 @@
+//! The 3D picture of a [`World`].
+//!
+//! Everything but the ground is put together anew each frame, with a [`pen::Pen`], from the few shapes in [`mesh`].
+//! Only [`gpu`] knows about the graphics device, so the rest is tested without one.
+
+mod camera;
+mod ease;
+mod effects;
+mod figures;
+mod gpu;
+mod mesh;
+mod pen;
+mod places;
+mod telegraph;
+#[cfg(test)]
+mod tests;
+
+use arena_game::World;
+
+pub(crate) use camera::Camera;
+use pen::{Canvas, Part};
+
+pub(crate) struct Scene {
+    renderer: gpu::Renderer,
+}
+
+impl Scene {
+    pub(crate) fn new(device: &wgpu::Device) -> Self {
+        Self { renderer: gpu::Renderer::new(device) }
+    }
+
+    /// Draws into its own `Rgba8Unorm` texture of gamma-encoded colour, which is remade when `size` changes.
+    pub(crate) fn draw(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        size: [u32; 2],
+        world: &World,
+        camera: &Camera,
+    ) -> &wgpu::TextureView {
+        self.renderer.draw(device, queue, size, world.stage.destination.place, camera, &compose(world, camera))
+    }
+}
+
+fn compose(world: &World, camera: &Camera) -> Vec<Part> {
+    let canvas = Canvas::new(camera);
+    let (pen, stage, time) = (canvas.pen(), &world.stage, world.time);
+    for hero in &world.heroes {
+        figures::hero(pen, hero, time);
+    }
+    for enemy in &stage.enemies {
+        figures::enemy(pen, enemy, time);
+        telegraph::draw(pen, enemy);
+    }
+    places::draw(pen, stage, time);
+    effects::draw(pen, stage, time);
+    canvas.into_parts()
+}

@@ -1,0 +1,191 @@
+//! The ground of each place. Its pattern is flat polygons, which stay crisp and cost nothing per pixel.
+
+use std::f32::consts::TAU;
+
+use arena_game::{Place, forward};
+use fastrand::Rng;
+use glam::Vec3;
+
+use crate::scene::pen::rgb;
+
+/// Beyond the thickest fog.
+const EXTENT: f32 = 13_000.0;
+
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub(in crate::scene) struct GroundVertex {
+    position: [f32; 3],
+    colour: [f32; 3],
+}
+
+/// Triangles, the topmost first so that the depth test saves shading those below.
+pub(in crate::scene) fn ground(place: Place) -> Vec<GroundVertex> {
+    let mut floor = Floor { vertices: Vec::new(), rng: Rng::with_seed(place as u64 + 3), level: 0.0 };
+    let rim = place.radius();
+    match place {
+        Place::Hideout => {
+            floor.trails(place, 42.0, 0xb0a098);
+            for obstacle in place.obstacles().take(1) {
+                floor.blob(obstacle.position, 110.0, 0.1, rgb(0x5c4844));
+                floor.sink();
+                floor.blob(obstacle.position, 230.0, 0.08, rgb(0xa88c68));
+            }
+            floor.patches(70, 620.0, 26.0, 0x8c7458);
+            floor.patches(46, 560.0, 170.0, 0x9c8464);
+            floor.patches(70, rim * 1.6, 70.0, 0x6c9858);
+            floor.patches(50, rim * 2.0, 170.0, 0x528050);
+            floor.base(rim, 0x5e8c54, 0x3c684c);
+        }
+        Place::Arena => {
+            floor.emblem();
+            floor.paving(330.0, 690.0, 120.0, 1.0, 0xdcc498);
+            floor.paving(690.0, 750.0, 60.0, 1.0, 0x54949c);
+            floor.paving(750.0, rim - 60.0, 114.0, 1.0, 0xd4b88c);
+            floor.paving(rim - 60.0, rim + 20.0, 80.0, 1.0, 0xb87858);
+            floor.patches(60, rim * 1.7, 110.0, 0xa88c6c);
+            floor.base(rim, 0xa88c6c, 0xd0ac78);
+        }
+        Place::Meadow => {
+            floor.trails(place, 44.0, 0xe8dcb8);
+            floor.patches(260, rim * 1.3, 48.0, 0x9cd464);
+            floor.patches(130, rim * 1.6, 170.0, 0x78be56);
+            floor.base(rim, 0x86c85a, 0x62ac54);
+        }
+        Place::Ruins => {
+            floor.patches(44, rim, 60.0, 0x78ac64);
+            floor.paving(0.0, 130.0, 130.0, 1.0, 0x6ca8a0);
+            floor.paving(130.0, 830.0, 140.0, 0.93, 0xb4bcc0);
+            floor.paving(830.0, rim - 110.0, 140.0, 0.55, 0xa4b0b0);
+            floor.paving(rim - 110.0, rim + 20.0, 130.0, 0.95, 0x989c90);
+            floor.patches(90, rim * 1.9, 160.0, 0x68a05c);
+            floor.base(rim, 0x588c5c, 0x4c8058);
+        }
+        Place::Summit => {
+            floor.trails(place, 38.0, 0xa0accc);
+            floor.patches(13, rim * 0.9, 120.0, 0xb4e0f4);
+            floor.patches(110, rim * 1.6, 80.0, 0xf8fbff);
+            floor.patches(60, rim * 1.9, 220.0, 0xdae4f6);
+            floor.base(rim, 0xe8effc, 0xccd8f0);
+        }
+    }
+    floor.vertices
+}
+
+struct Floor {
+    vertices: Vec<GroundVertex>,
+    rng: Rng,
+    level: f32,
+}
+
+impl Floor {
+    /// Puts what follows below what came before.
+    fn sink(&mut self) {
+        self.level -= 0.3;
+    }
+
+    fn triangle(&mut self, corners: [Vec3; 3], colour: Vec3) {
+        let vertex = |corner: Vec3| GroundVertex { position: corner.with_y(self.level).into(), colour: colour.into() };
+        self.vertices.extend(corners.map(vertex));
+    }
+
+    /// The part of a ring between two radii and two angles.
+    fn sector(&mut self, [inner, outer]: [f32; 2], [from, to]: [f32; 2], colour: Vec3) {
+        let steps = ((to - from) / 0.14).ceil();
+        for step in 0..steps as u32 {
+            let [a, b] = [step, step + 1].map(|edge| forward(from + (to - from) * edge as f32 / steps));
+            self.triangle([a * inner, a * outer, b * outer], colour);
+            self.triangle([a * inner, b * outer, b * inner], colour);
+        }
+    }
+
+    fn blob(&mut self, centre: Vec3, radius: f32, wobble: f32, colour: Vec3) {
+        let (sides, phase) = ((radius.sqrt() * 1.7) as u32, self.rng.f32() * TAU);
+        let corner = |index: u32| {
+            let angle = index as f32 * TAU / sides as f32;
+            let swell = (angle * 2.0 + phase).sin() + 0.6 * (angle * 3.0 + phase * 5.0).sin();
+            centre + forward(angle + phase) * radius * (1.0 + wobble * swell)
+        };
+        for side in 0..sides {
+            self.triangle([centre, corner(side), corner(side + 1)], colour);
+        }
+    }
+
+    /// Blobs of about `size` within `reach` of the centre. They share one colour, so overlaps cannot flicker.
+    fn patches(&mut self, count: u32, reach: f32, size: f32, colour: u32) {
+        self.sink();
+        for _ in 0..count {
+            let centre = forward(self.rng.f32() * TAU) * reach * self.rng.f32().sqrt();
+            let radius = size * (0.55 + 0.7 * self.rng.f32());
+            self.blob(centre, radius, 0.16, rgb(colour));
+        }
+    }
+
+    /// Stepping stones from the middle to each door.
+    fn trails(&mut self, place: Place, size: f32, colour: u32) {
+        for door in place.doors() {
+            let (along, length) = door.position.normalize_and_length();
+            for step in 1..=(length / (size * 2.5)) as u32 {
+                let out = step as f32 * size * 2.5;
+                let bend = (out / length * TAU).sin() * 70.0 + if step % 2 == 0 { 20.0 } else { -20.0 };
+                let colour = rgb(colour) * (0.93 + 0.1 * self.rng.f32());
+                self.blob(along * out + along.cross(Vec3::Y) * bend, size, 0.12, colour);
+            }
+            self.sink();
+        }
+    }
+
+    /// Rings of flagstones, of which a share is `kept`.
+    fn paving(&mut self, inner: f32, outer: f32, course: f32, kept: f32, colour: u32) {
+        const JOINT: f32 = 2.5;
+        self.sink();
+        let rings = ((outer - inner) / course).round();
+        let width = (outer - inner) / rings;
+        for ring in 0..rings as u32 {
+            let near = inner + ring as f32 * width;
+            let middle = near + width / 2.0;
+            let (stones, first) = ((middle * TAU / (course * 1.4)).round(), self.rng.f32());
+            for stone in 0..stones as u32 {
+                let [from, to] = [stone, stone + 1].map(|edge| first + edge as f32 * TAU / stones);
+                let colour = rgb(colour) * (0.94 + 0.11 * self.rng.f32());
+                if self.rng.f32() < kept {
+                    self.sector(
+                        [near + JOINT, near + width - JOINT],
+                        [from + JOINT / middle, to - JOINT / middle],
+                        colour,
+                    );
+                }
+            }
+        }
+    }
+
+    /// The sun in the middle of the arena.
+    fn emblem(&mut self) {
+        self.sector([0.0, 80.0], [0.0, TAU], rgb(0xf4d078));
+        self.sector([80.0, 96.0], [0.0, TAU], rgb(0x3c7480));
+        self.sink();
+        for ray in 0..12 {
+            let angle = ray as f32 * TAU / 12.0;
+            let tip = forward(angle) * if ray % 2 == 0 { 265.0 } else { 200.0 };
+            for (side, colour) in [(-1.0, 0xf4d078), (1.0, 0xdcac58)] {
+                self.triangle([Vec3::ZERO, forward(angle + side * TAU / 24.0) * 120.0, tip], rgb(colour));
+            }
+        }
+        self.sink();
+        self.sector([0.0, 275.0], [0.0, TAU], rgb(0xb0a498));
+        self.sector([275.0, 295.0], [0.0, TAU], rgb(0x54949c));
+        self.sector([295.0, 327.0], [0.0, TAU], rgb(0xf0e0b8));
+    }
+
+    /// What lies under the rest, in rings narrow enough for the fog to be worked out per vertex.
+    fn base(&mut self, rim: f32, inside: u32, outside: u32) {
+        self.sink();
+        for ring in 0..4 {
+            self.sector([ring, ring + 1].map(|edge| rim * edge as f32 / 4.0), [0.0, TAU], rgb(inside));
+        }
+        let mut inner = rim;
+        while inner < EXTENT {
+            self.sector([inner, inner * 1.3], [0.0, TAU], rgb(outside));
+            inner *= 1.3;
+        }
+    }
+}

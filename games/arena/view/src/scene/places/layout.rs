@@ -1,0 +1,184 @@
+//! What stands where. Nothing within the rim is taller than grass, unless it is an obstacle.
+
+use std::f32::consts::{PI, TAU};
+use std::ops::Range;
+
+use arena_game::{Place, facing_of, forward};
+use fastrand::Rng;
+use glam::{FloatExt, Vec3};
+
+use super::{fixtures, masonry, nature};
+use crate::scene::mesh::Mesh;
+use crate::scene::pen::Pen;
+
+pub(super) fn draw(pen: Pen, place: Place, time: f32) {
+    let site = Site { pen, place };
+    match place {
+        Place::Hideout => hideout(site, time),
+        Place::Arena => arena(site, time),
+        Place::Meadow => meadow(site, time),
+        Place::Ruins => ruins(site, time),
+        Place::Summit => summit(site, time),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Site<'a> {
+    pen: Pen<'a>,
+    place: Place,
+}
+
+impl Site<'_> {
+    /// Spaces things evenly at `beyond` the rim, facing the centre. `put` gets the index and the spacing.
+    fn ring(self, count: u32, beyond: f32, mut put: impl FnMut(Pen, u32, f32)) {
+        let radius = self.place.radius() + beyond;
+        for index in 0..count {
+            let angle = (index as f32 + 0.5) * TAU / count as f32;
+            let position = forward(angle) * radius;
+            if self.clear_of_doors(position) {
+                put(self.pen.at(position).yaw(angle + PI), index, radius * TAU / count as f32);
+            }
+        }
+    }
+
+    /// Strews things, turned and sized at random but alike in every frame, over a band measured from the rim.
+    fn strew(self, count: u32, beyond: Range<f32>, mut put: impl FnMut(Pen, &mut Rng)) {
+        let mut rng = Rng::with_seed(u64::from(count) << 32 | u64::from(beyond.start.to_bits()));
+        let [inner, outer] = [beyond.start, beyond.end].map(|edge| (self.place.radius() + edge).max(0.0).powi(2));
+        for index in 0..count {
+            let angle = (index as f32 + rng.f32() * 0.8) * TAU / count as f32;
+            let position = forward(angle) * inner.lerp(outer, rng.f32()).sqrt();
+            if self.clear_of_doors(position) {
+                put(self.pen.at(position).yaw(rng.f32() * TAU).scale(0.8 + rng.f32() * 0.5), &mut rng);
+            }
+        }
+    }
+
+    fn clear_of_doors(self, position: Vec3) -> bool {
+        self.place.doors().all(|door| door.position.distance(position) > 175.0)
+    }
+
+    fn grass(self, count: u32, colour: u32, time: f32) {
+        self.strew(count, -self.place.radius() * 0.6..200.0, |pen, rng| {
+            nature::tuft(pen, colour, time + rng.f32() * 9.0)
+        });
+    }
+
+    fn hills(self, colour: u32) {
+        self.strew(18, 3000.0..4200.0, |pen, rng| {
+            pen.put(Mesh::Rock, Vec3::ZERO, [1300.0, 380.0 + rng.f32() * 380.0, 1100.0], colour);
+        });
+    }
+
+    fn clouds(self, colour: u32) {
+        let mut rng = Rng::with_seed(3);
+        self.ring(13, 5800.0, |pen, _, gap| {
+            let spot = [rng.f32() * gap * 0.5, 800.0 + rng.f32() * 1300.0, 0.0];
+            nature::cloud(pen.at(spot).scale(0.7 + rng.f32() * 0.6), colour);
+        });
+    }
+
+    fn drift(self, count: u32, fall: f32, colour: u32, time: f32) {
+        nature::drift(self.pen, &mut Rng::with_seed(7), count, self.place.radius() + 300.0, fall, colour, time);
+    }
+}
+
+fn pick<T: Copy, const N: usize>(rng: &mut Rng, choices: [T; N]) -> T {
+    choices[rng.usize(..N)]
+}
+
+fn hideout(site: Site, time: f32) {
+    for (index, obstacle) in site.place.obstacles().enumerate() {
+        let pen = site.pen.at(obstacle.position).yaw(facing_of(-obstacle.position));
+        match index {
+            0 => fixtures::campfire(pen, obstacle.radius, time),
+            _ => fixtures::tent(pen, obstacle.radius, [0x48a0a8, 0xe06050][index % 2], time),
+        }
+    }
+    site.ring(40, 12.0, |pen, _, length| fixtures::fence(pen, length, 0xa07850));
+    site.ring(10, 45.0, |pen, index, _| fixtures::lantern(pen, time + index as f32));
+    site.strew(26, 110.0..260.0, |pen, rng| nature::bush(pen, pick(rng, [0x48845c, 0x5c9458])));
+    site.strew(30, 330.0..700.0, |pen, rng| nature::pine(pen, pick(rng, [0x387860, 0x48886c]), false));
+    site.strew(34, 900.0..1900.0, |pen, _| nature::pine(pen.scale(1.3), 0x346860, false));
+    site.strew(24, -350.0..0.0, |pen, rng| nature::flower(pen, pick(rng, [0xd0b8ff, 0xfff0e0]), time));
+    site.strew(90, 3000.0..8000.0, |pen, rng| {
+        pen.up(1900.0 + rng.f32() * 3500.0).sparkle(30.0 + 9.0 * (time * 2.0 + rng.f32() * 9.0).sin(), 0.0, 0xfff4e0);
+    });
+    site.grass(70, 0x84b060, time);
+    site.hills(0x484878);
+    site.clouds(0xe8a098);
+    site.drift(44, -22.0, 0xf0ff90, time);
+}
+
+fn arena(site: Site, time: f32) {
+    site.ring(48, 28.0, |pen, _, length| masonry::wall(pen, length + 3.0));
+    site.ring(20, 62.0, |pen, index, _| match index % 4 {
+        0 => masonry::pillar(pen, 0xd04048, time + index as f32),
+        2 => masonry::pillar(pen, 0x3878b8, time + index as f32),
+        _ => masonry::brazier(pen, time + index as f32),
+    });
+    let rng = &mut Rng::with_seed(5);
+    site.ring(28, 720.0, |pen, index, length| {
+        masonry::grandstand(pen, rng, length, [0xd85850, 0x54949c][index as usize % 2], time);
+    });
+    site.clouds(0xffffff);
+}
+
+fn meadow(site: Site, time: f32) {
+    const LEAVES: [[u32; 2]; 4] =
+        [[0x48a050, 0x68bc54], [0xf098b4, 0xffbcd0], [0x3c9458, 0x58b060], [0x78b040, 0xa0cc50]];
+    for (index, obstacle) in site.place.obstacles().enumerate() {
+        let pen = site.pen.at(obstacle.position).yaw(index as f32);
+        nature::tree(pen, obstacle.radius, LEAVES[index % 4], time + index as f32);
+    }
+    site.ring(60, 12.0, |pen, _, length| fixtures::fence(pen, length, 0xf4e8d0));
+    site.strew(36, 100.0..260.0, |pen, rng| nature::bush(pen, pick(rng, [0x48a050, 0x60b450])));
+    site.strew(9, 120.0..300.0, |pen, _| nature::boulder(pen, 65.0, 0xa8acb4, 0x78b858));
+    site.strew(28, 350.0..800.0, |pen, rng| nature::tree(pen, 50.0, pick(rng, LEAVES), time + rng.f32() * 9.0));
+    site.strew(24, 1100.0..2200.0, |pen, _| nature::pine(pen.scale(1.3), 0x3c9060, false));
+    site.strew(130, -1500.0..100.0, |pen, rng| {
+        nature::flower(pen, pick(rng, [0xffffff, 0xff98b8, 0xffe868, 0xa8b8ff]), time + rng.f32() * 9.0);
+    });
+    site.grass(120, 0x5cac48, time);
+    site.hills(0x60ac68);
+    site.clouds(0xffffff);
+    site.drift(40, 40.0, 0xffe0ec, time);
+}
+
+fn ruins(site: Site, time: f32) {
+    for (index, obstacle) in site.place.obstacles().enumerate() {
+        let pen = site.pen.at(obstacle.position).yaw(index as f32 * 2.0);
+        masonry::broken_column(pen, obstacle.radius, [170.0, 280.0, 370.0, 210.0][index % 4]);
+    }
+    let rng = &mut Rng::with_seed(5);
+    site.ring(64, 34.0, |pen, _, length| masonry::rubble(pen, rng, length));
+    site.ring(18, 170.0, |pen, _, _| masonry::broken_column(pen.yaw(rng.f32() * TAU), 60.0, 130.0 + rng.f32() * 300.0));
+    site.ring(7, 560.0, |pen, _, _| masonry::gateway(pen));
+    site.strew(26, 120.0..600.0, |pen, rng| nature::bush(pen, pick(rng, [0x588850, 0xb08840])));
+    site.strew(26, 900.0..1700.0, |pen, rng| {
+        nature::tree(pen.scale(1.2), 50.0, pick(rng, [[0xc87838, 0xe8a040], [0xa85038, 0xd07040]]), time);
+    });
+    site.strew(40, -1200.0..0.0, |pen, _| pen.put(Mesh::Rock, Vec3::ZERO, [16.0, 10.0, 12.0], 0x989c90));
+    site.grass(90, 0x94ac58, time);
+    site.hills(0x587868);
+    site.clouds(0xf4f0d4);
+    site.drift(46, -30.0, 0xb0ffe4, time);
+}
+
+fn summit(site: Site, time: f32) {
+    const CRYSTAL: [u32; 2] = [0x70d4ff, 0xb898ff];
+    for (index, obstacle) in site.place.obstacles().enumerate() {
+        nature::crystals(site.pen.at(obstacle.position), obstacle.radius, CRYSTAL[index % 2]);
+    }
+    let rng = &mut Rng::with_seed(5);
+    site.ring(62, 55.0, |pen, _, _| {
+        nature::boulder(pen.yaw(rng.f32() * TAU), 40.0 + rng.f32() * 28.0, 0x747c9c, nature::SNOW);
+    });
+    site.strew(14, 190.0..380.0, |pen, rng| nature::crystals(pen, 75.0, pick(rng, CRYSTAL)));
+    site.strew(11, 420.0..900.0, |pen, _| nature::boulder(pen, 170.0, 0x68708c, nature::SNOW));
+    site.strew(26, 450.0..1500.0, |pen, _| nature::pine(pen, 0x38707c, true));
+    site.strew(16, 3200.0..4800.0, |pen, _| nature::mountain(pen, 1300.0, 0x58649c));
+    site.strew(34, -1100.0..0.0, |pen, _| pen.put(Mesh::Rock, Vec3::ZERO, [17.0, 10.0, 13.0], 0x98a4c4));
+    site.clouds(0xffffff);
+    site.drift(220, 70.0, 0xffffff, time);
+}
