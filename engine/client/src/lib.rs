@@ -1,1 +1,24 @@
+//! Co-op for a game: implement [`Game`], open a [`Session`], and call [`Session::frame`] once a frame.
+//!
+//! The session does the rest: hosting and joining, the console, settings, the data folder and what
+//! a HUD should show. Solo play is a party of one, so a game has one path for both.
 
+#![forbid(unsafe_code)]
+
+mod console;
+mod data;
+mod hud;
+mod logging;
+mod session;
+
+pub use console::Action;
+pub use coop_core::seam::*;
+pub use coop_core::{
+    ActorId, Blob, ClaimId, Event, GameIdentity, Health, InstanceId, Keepsakes, LoadId, MAX_SEATS, Mod, Name, Outcome,
+    Phase, Reward, RewardId, Scaling, Seat, Share, Shelf, Text, TextError, Vault, plain,
+};
+pub use coop_net::{Network, Relay};
+pub use data::{DataDir, DataError, decode_text};
+pub use hud::{Hud, HudMember, HudProposal, HudRevive, Standing};
+pub use logging::start_logging;
+pub use session::{Options, Session};

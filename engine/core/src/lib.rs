@@ -1,1 +1,40 @@
+//! The engine's rules, with no sockets, threads, clock, files or unsafe code.
+//!
+//! A party is a star. The [`Hub`] at its centre holds the [`PartyRecord`] and relays state; each
+//! player has a [`Member`], which talks to their game through the [`Game`] trait. Both are state
+//! machines: time and packets come in through `handle_*`, and packets leave through `poll_*`.
+//!
+//! Start at [`seam`], then [`Member::frame`], then [`Hub::handle_packet`].
 
+#![forbid(unsafe_code)]
+
+mod blob;
+mod event;
+mod handshake;
+mod hub;
+mod ids;
+mod member;
+mod record;
+mod reward;
+mod scaling;
+pub mod seam;
+mod state;
+mod text;
+mod time;
+mod vault;
+mod wire;
+
+pub use blob::Blob;
+pub use event::{Event, Share};
+pub use handshake::{GameIdentity, Mod};
+pub use hub::{Hub, HubConfig, HubOutput, LinkId, StoredParty};
+pub use ids::{ActorId, BootId, ClaimId, InstanceId, LoadId, MAX_SEATS, PartySecret, PlayerKey, Seat, Term};
+pub use member::{Member, MemberConfig, Request, RevivePrompt, Status};
+pub use record::{MemberRecord, Outcome, PartyRecord, Phase, Proposal, Rules};
+pub use reward::{Reward, RewardId};
+pub use scaling::{Health, Scaling};
+pub use seam::Game;
+pub use text::{ChatLine, Name, Text, TextError, plain};
+pub use time::{Time, UnixTime};
+pub use vault::{Keepsakes, Shelf, Vault};
+pub use wire::{MAX_DATAGRAM_BYTES, MAX_MESSAGE_BYTES, Packet, WireError};

@@ -1,0 +1,69 @@
+//! Console commands, as typed on stdin or in a chat box.
+
+use coop_core::{ChatLine, Game, Name, Request, plain};
+use coop_net::Invite;
+
+const MAX_LINE_BYTES: usize = 4096;
+const HELP: &str = "Commands: /state, /say TEXT, /name NAME, /bot on|off, /propose MODE [TIER], /yes, /no, /go ZONE, \
+                    /host, /join CODE, /leave, /quit";
+
+/// A command that is for the program around the session to carry out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Action {
+    /// Let a bot play this character, or stop it.
+    Bot(bool),
+    Quit,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Command {
+    Request(Request),
+    Action(Action),
+    State,
+    Host,
+    Join(Invite),
+    Leave,
+    Help(&'static str),
+}
+
+/// A line that does not start with a slash is chat, and a blank one is nothing.
+pub(crate) fn parse(line: &str, game: &dyn Game) -> Result<Option<Command>, String> {
+    if line.len() > MAX_LINE_BYTES {
+        return Err(format!("That line is longer than {MAX_LINE_BYTES} bytes."));
+    }
+    let line = plain(line);
+    let (word, rest) = match line.strip_prefix('/') {
+        Some(command) => command.split_once(' ').unwrap_or((command, "")),
+        None if line.is_empty() => return Ok(None),
+        None => ("say", line.as_str()),
+    };
+    let (word, lowered) = (word.to_lowercase(), rest.to_lowercase());
+    let arguments: Vec<_> = lowered.split_whitespace().collect();
+    let request = Command::Request;
+    Ok(Some(match (word.as_str(), arguments.as_slice()) {
+        ("say", _) => request(Request::Say(ChatLine::new(rest).map_err(|why| format!("That was not sent: {why}."))?)),
+        ("name", _) => {
+            request(Request::Rename(Name::new(rest).map_err(|why| format!("That name will not do: {why}."))?))
+        }
+        ("propose", [mode]) => request(Request::Propose(game.run(mode, 1)?)),
+        ("propose", [mode, tier]) => {
+            let tier = tier.parse().map_err(|_| format!("\"{tier}\" is no tier. Give a small whole number."))?;
+            request(Request::Propose(game.run(mode, tier)?))
+        }
+        ("yes", []) => request(Request::Answer(true)),
+        ("no", []) => request(Request::Answer(false)),
+        ("go", [zone]) => request(Request::Go(game.place(zone)?)),
+        ("join", [_, ..]) => Command::Join(rest.parse().map_err(|error: coop_net::InviteError| error.to_string())?),
+        ("bot", ["on"]) => Command::Action(Action::Bot(true)),
+        ("bot", ["off"]) => Command::Action(Action::Bot(false)),
+        ("quit", []) => Command::Action(Action::Quit),
+        ("state", []) => Command::State,
+        ("host", []) => Command::Host,
+        ("leave", []) => Command::Leave,
+        ("help", _) => Command::Help(HELP),
+        _ => {
+            return Err(format!("\"{}\" is no command as it stands. {HELP}", line.chars().take(40).collect::<String>()));
+        }
+    }))
+}

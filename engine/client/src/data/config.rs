@@ -1,0 +1,202 @@
+//! `config.toml`, the one file that players edit.
+
+use std::fs;
+use std::io::{ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use coop_core::{Name, Rules};
+use serde::Deserialize;
+use toml_edit::DocumentMut;
+
+use super::{DataError, decode_text, file};
+
+const MAX_BYTES: u64 = 64 * 1024;
+const TEMPLATE: &str = r#"# What your friends see.
+name = "Player"
+
+# These apply to the parties that you host.
+[rules]
+travel = "together"
+# From 1 to 10000, on top of the scaling for the party's size.
+enemy_health_percent = 100
+boss_health_percent = 100
+"#;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct File {
+    name: Option<Name>,
+    rules: RulesTable,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct RulesTable {
+    travel: Option<Travel>,
+    enemy_health_percent: Option<Percent>,
+    boss_health_percent: Option<Percent>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Travel {
+    Together,
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "i64")]
+struct Percent(u16);
+
+impl TryFrom<i64> for Percent {
+    type Error = &'static str;
+
+    fn try_from(value: i64) -> Result<Self, Self::Error> {
+        u16::try_from(value)
+            .ok()
+            .filter(|it| (1..=10_000).contains(it))
+            .map(Self)
+            .ok_or("a percentage must be from 1 to 10000")
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Config {
+    pub(crate) name: Name,
+    pub(crate) rules: Rules,
+    /// One for each key that means nothing to this version.
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Config {
+    pub(crate) fn path(folder: &Path) -> PathBuf {
+        folder.join("config.toml")
+    }
+
+    /// Writes the defaults if there is no file yet.
+    pub(crate) fn load(path: &Path) -> Result<Self, DataError> {
+        let text = read(path)?;
+        let mut warnings = Vec::new();
+        let unknown = |key: serde_ignored::Path| {
+            warnings.push(coop_core::plain(&format!(
+                "{}: \"{key}\" is no setting, and is ignored. Check its spelling.",
+                path.display()
+            )));
+        };
+        let deserializer = toml_edit::de::Deserializer::parse(text.as_str())
+            .map_err(|it| problem(path, &text, it.span(), it.message()))?;
+        let file: File = serde_ignored::deserialize(deserializer, unknown)
+            .map_err(|it| problem(path, &text, it.span(), it.message()))?;
+        let RulesTable { travel: None | Some(Travel::Together), enemy_health_percent, boss_health_percent } =
+            file.rules;
+        let percent = |value: Option<Percent>| value.map_or(100, |it| it.0);
+        Ok(Self {
+            name: file.name.unwrap_or_else(|| Name::new("Player").expect("it is a valid name")),
+            rules: Rules {
+                enemy_health_percent: percent(enemy_health_percent),
+                boss_health_percent: percent(boss_health_percent),
+            },
+            warnings,
+        })
+    }
+
+    /// Changes the name and nothing else, comments included.
+    pub(crate) fn store_name(path: &Path, name: &Name) -> Result<(), DataError> {
+        let text = read(path)?;
+        let mut document = text.parse::<DocumentMut>().map_err(|it| problem(path, &text, it.span(), it.message()))?;
+        let mut value = toml_edit::Value::from(name.as_str());
+        if let Some(old) = document.get("name").and_then(|item| item.as_value()) {
+            *value.decor_mut() = old.decor().clone();
+        }
+        document["name"] = value.into();
+        file::replace(path, document.to_string().as_bytes())
+    }
+}
+
+fn read(path: &Path) -> Result<String, DataError> {
+    let mut bytes = Vec::new();
+    match fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)) {
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            return file::replace(path, TEMPLATE.as_bytes()).map(|()| TEMPLATE.into());
+        }
+        other => other.map_err(DataError::io("read", path))?,
+    };
+    let refuse = |line, problem: &str| DataError::Config { path: path.into(), line, problem: problem.into() };
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(refuse(None, "it is larger than 64 KiB"));
+    }
+    decode_text(&bytes)
+        .map_err(|line| refuse(Some(line), "this is neither UTF-8 nor UTF-16, so save the file as UTF-8"))
+}
+
+fn problem(path: &Path, text: &str, span: Option<std::ops::Range<usize>>, message: &str) -> DataError {
+    let line = span.map(|span| text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1);
+    let written = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();
+    let hint = match written {
+        _ if written.contains(['“', '”', '‘', '’']) => " (use straight quotes, not curly ones)",
+        _ if written.contains('\u{a0}') => " (it has a no-break space; type an ordinary one)",
+        _ => "",
+    };
+    DataError::Config { path: path.into(), line, problem: format!("{}{hint}", coop_core::plain(message)) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TEXT: &str = "# mine\nname = \"Даша\" # me\n[rules]\nboss_health_percent = 250\n";
+
+    fn load(bytes: &[u8]) -> Result<Config, String> {
+        let folder = tempfile::tempdir().unwrap();
+        let path = Config::path(folder.path());
+        fs::write(&path, bytes).unwrap();
+        let loaded = Config::load(&path).map_err(|error| error.to_string());
+        assert_eq!(fs::read(&path).unwrap(), bytes, "loading must leave the file alone");
+        loaded
+    }
+
+    #[test]
+    fn every_way_of_saving_gives_the_same_values() {
+        let rules = Rules { enemy_health_percent: 100, boss_health_percent: 250 };
+        let expected = Config { name: Name::new("Даша").unwrap(), rules, warnings: Vec::new() };
+        for text in [TEXT.into(), TEXT.replace('\n', "\r\n"), TEXT.replace('\n', "\r")] {
+            for text in [format!("\u{feff}{text}"), text] {
+                let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
+                for bytes in [text.as_bytes().to_vec(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+                    assert_eq!(load(&bytes), Ok(expected.clone()));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_mistake_is_reported_with_its_line() {
+        for (bytes, expected) in [
+            (&b"name = \"Ash\"\r\n[rules\r\n"[..], "line 2"),
+            (b"\n\n[rules]\nenemy_health_percent = 0\n", "line 4: a percentage must be from 1 to 10000"),
+            (b"[rules]\ntravel = \"apart\"\n", "line 2"),
+            (b"\nname = \"Zo\xEB\"\n", "line 2: this is neither UTF-8 nor UTF-16"),
+            ("name = “Ash”".as_bytes(), "straight quotes"),
+            (&[b'#'; 70_000], "larger than 64 KiB"),
+        ] {
+            let message = load(bytes).unwrap_err();
+            assert!(message.contains(expected), "{message}");
+        }
+    }
+
+    #[test]
+    fn a_misspelt_key_is_pointed_out() {
+        assert!(load(b"[rules]\nenemy_helth_percent = 50").unwrap().warnings[0].contains("rules.enemy_helth_percent"));
+    }
+
+    #[test]
+    fn a_new_name_keeps_the_rest_and_stays_text() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = Config::path(folder.path());
+        fs::write(&path, TEXT).unwrap();
+        Config::store_name(&path, &Name::new("Ash").unwrap()).unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), TEXT.replace("Даша", "Ash"));
+        let awkward = Name::new("a\"'\\ [rules]").unwrap();
+        Config::store_name(&path, &awkward).unwrap();
+        assert_eq!(Config::load(&path).unwrap().name, awkward);
+    }
+}

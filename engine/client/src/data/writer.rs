@@ -1,0 +1,96 @@
+//! Writes one file on a thread of its own, so that no frame waits for the disk.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use coop_core::Shelf;
+use serde::Serialize;
+
+use super::{DataError, file};
+
+const RETRY_PAUSE: Duration = Duration::from_secs(1);
+
+struct Desk<T> {
+    /// Only the newest value matters.
+    next: Option<T>,
+    result: Option<Result<(), String>>,
+    closing: bool,
+}
+
+struct Shared<T> {
+    desk: Mutex<Desk<T>>,
+    bell: Condvar,
+}
+
+impl<T> Shared<T> {
+    fn desk(&self) -> MutexGuard<'_, Desk<T>> {
+        self.desk.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Dropping it waits for the last value to be written.
+pub(crate) struct Writer<T> {
+    shared: Arc<Shared<T>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl<T: Serialize + Send + 'static> Writer<T> {
+    pub(crate) fn start(path: PathBuf) -> Result<Self, DataError> {
+        Self::with(path.clone(), move |value| file::save(&path, value))
+    }
+}
+
+impl<T: Send + 'static> Writer<T> {
+    /// Stores each value with `write`.
+    pub(crate) fn with(
+        path: PathBuf,
+        write: impl Fn(&T) -> Result<(), DataError> + Send + 'static,
+    ) -> Result<Self, DataError> {
+        let shared = Arc::new(Shared {
+            desk: Mutex::new(Desk { next: None, result: None, closing: false }),
+            bell: Condvar::new(),
+        });
+        let ours = shared.clone();
+        let work = move || {
+            loop {
+                let waited = ours.bell.wait_while(ours.desk(), |desk| desk.next.is_none() && !desk.closing);
+                let Some(value) = waited.unwrap_or_else(PoisonError::into_inner).next.take() else {
+                    return;
+                };
+                let result = write(&value).map_err(|error| error.to_string());
+                if let Err(message) = &result {
+                    tracing::error!("{message}");
+                    drop(ours.bell.wait_timeout_while(ours.desk(), RETRY_PAUSE, |desk| !desk.closing));
+                }
+                ours.desk().result = Some(result);
+            }
+        };
+        let thread = std::thread::Builder::new()
+            .name("disk".into())
+            .spawn(work)
+            .map_err(DataError::io("start writing", &path))?;
+        Ok(Self { shared, thread: Some(thread) })
+    }
+}
+
+impl<T: Send> Shelf<T> for Writer<T> {
+    /// It may be called again at once: a value that has not been started on is replaced.
+    fn put(&mut self, value: T) {
+        self.shared.desk().next = Some(value);
+        self.shared.bell.notify_one();
+    }
+
+    fn poll(&mut self) -> Option<Result<(), String>> {
+        self.shared.desk().result.take()
+    }
+}
+
+impl<T> Drop for Writer<T> {
+    fn drop(&mut self) {
+        self.shared.desk().closing = true;
+        self.shared.bell.notify_one();
+        self.thread.take().map(JoinHandle::join);
+    }
+}

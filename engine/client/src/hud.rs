@@ -1,0 +1,118 @@
+//! What a HUD shows of the party, for any game to draw.
+
+use std::time::Duration;
+
+use coop_core::{Game, Health, Member, Outcome, Phase, Seat, Time};
+
+/// Where this player stands.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Standing {
+    #[default]
+    Solo,
+    /// Waiting for an invite code.
+    StartingToHost,
+    Hosting {
+        code: String,
+    },
+    /// Still solo, while the host is called.
+    Joining,
+    Guest,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Hud {
+    pub standing: Standing,
+    pub phase: Phase,
+    /// In the order of their seats, this player included.
+    pub members: Vec<HudMember>,
+    pub proposal: Option<HudProposal>,
+    pub revive: Option<HudRevive>,
+    /// How the fight in this zone ended, if it has.
+    pub outcome: Option<Outcome>,
+    /// The player waits for others to load.
+    pub waiting: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HudMember {
+    pub seat: Seat,
+    pub name: String,
+    pub is_me: bool,
+    pub leads: bool,
+    /// False while their seat is held.
+    pub connected: bool,
+    pub down: bool,
+    /// The place where they stand, or "loading".
+    pub zone: String,
+    pub character: u16,
+    pub hp: Health,
+    pub mp: Health,
+    pub drive: Health,
+    /// Their round trip to the hub.
+    pub ping: Duration,
+    /// Their answer to the open proposal.
+    pub answer: Option<bool>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HudProposal {
+    pub by: String,
+    pub title: String,
+    pub time_left: Duration,
+    /// This player has yet to answer.
+    pub unanswered: bool,
+}
+
+/// A fallen ally is within reach.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HudRevive {
+    pub name: String,
+    /// From 0 to 1.
+    pub progress: f32,
+}
+
+impl Hud {
+    pub(crate) fn read(now: Time, standing: Standing, member: &Member, game: &dyn Game) -> Self {
+        let Some((record, me)) = member.record().zip(member.me()) else {
+            return Self { standing, ..Self::default() };
+        };
+        let name = |seat| record.member(seat).map(|it| it.name.to_string()).unwrap_or_default();
+        let members = record.members.iter().map(|it| {
+            let avatar = member.avatar(it.seat).unwrap_or_default();
+            HudMember {
+                seat: it.seat,
+                name: it.name.to_string(),
+                is_me: it.seat == me.seat,
+                leads: record.leader().is_some_and(|leader| leader.seat == it.seat),
+                connected: it.connected,
+                down: it.is_down(),
+                zone: member.whereabouts(it, game),
+                character: avatar.character,
+                hp: avatar.hp,
+                mp: avatar.mp,
+                drive: avatar.drive,
+                ping: member.ping(it.seat),
+                answer: record.proposal.and_then(|proposal| proposal.answers[it.seat.index()]),
+            }
+        });
+        Self {
+            standing,
+            phase: record.phase,
+            members: members.collect(),
+            proposal: record.proposal.map(|it| HudProposal {
+                by: name(it.by),
+                title: game.title_of(it.location).unwrap_or_default(),
+                time_left: member.proposal_wait(now),
+                unanswered: member.owes_answer(),
+            }),
+            revive: member.revive_prompt().map(|it| HudRevive { name: name(it.seat), progress: it.progress }),
+            outcome: member.instance().and_then(|instance| record.outcome_of(instance)),
+            waiting: member.is_held(),
+        }
+    }
+}

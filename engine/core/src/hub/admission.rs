@@ -1,0 +1,162 @@
+//! Links and seats: who gets in, and what leaving means.
+
+use std::time::Duration;
+
+use super::{Hub, HubOutput, Link, LinkId};
+use crate::handshake::protocol_difference;
+use crate::record::Presence;
+use crate::wire::{self, Channel, Greeting, Hello, ToMember};
+use crate::{MemberRecord, Name, Phase, PlayerKey, Seat, Time, WireError};
+
+/// A link that has not greeted by now is closed.
+const GREETING_WAIT: Duration = Duration::from_secs(5);
+/// A lost player's seat is theirs for this long.
+const SEAT_HOLD: Duration = Duration::from_secs(60);
+const REWARDS_PER_MESSAGE: usize = 256;
+
+impl Hub {
+    /// A transport has proved that the peer on `link` holds `key`.
+    pub fn connect(&mut self, now: Time, link: LinkId, key: PlayerKey) {
+        self.links.insert(link, Link { key, opened: now, seat: None, channel: Channel::default() });
+    }
+
+    /// A link was lost. Its seat is held.
+    pub fn disconnect(&mut self, now: Time, link: LinkId) {
+        self.forget(now, link);
+        self.settle(now);
+    }
+
+    /// Starts or stops hosting. Stopping sends the guests home.
+    pub fn admit_guests(&mut self, now: Time, admit: bool) {
+        self.admits_guests = admit;
+        let guests = self.record.members.iter().filter(|member| !admit && member.key != self.record.founder);
+        for seat in guests.map(|member| member.seat).collect::<Vec<_>>() {
+            self.unseat(now, seat, "The host ended the party.");
+        }
+        self.settle(now);
+    }
+
+    pub(super) fn greet(&mut self, now: Time, link: LinkId, bytes: &[u8]) -> Result<(), WireError> {
+        let key = self.links[&link].key;
+        let hello = match Greeting::decode(bytes)? {
+            Greeting::Hello(hello) => hello,
+            Greeting::OtherProtocol(theirs) => {
+                let difference = protocol_difference(theirs).unwrap_or_default();
+                self.refuse_aloud(now, link, "Someone", difference);
+                return Ok(());
+            }
+        };
+        let seats = self.config.game.seats;
+        let own = self.record.members.iter().find(|member| member.key == key).map(|member| member.seat);
+        let free = Seat::all().take(seats).find(|&seat| self.record.member(seat).is_none());
+        if !hello.secret.matches(self.config.secret) {
+            self.close(
+                now,
+                link,
+                "The host does not accept this code's secret. Ask them for their current code.".into(),
+            );
+        } else if !self.admits_guests && key != self.record.founder {
+            self.close(now, link, "The host is playing but not hosting. Ask them to host, then try again.".into());
+        } else if let Some(difference) = self.config.game.identity.difference(&hello.identity) {
+            self.refuse_aloud(now, link, hello.name.as_str(), difference);
+        } else if let Some(seat) = own.or(free) {
+            self.seat(now, link, seat, key, hello);
+        } else {
+            let full = format!("The party is full: all {seats} seats are taken. Try again when someone has left.");
+            self.refuse_aloud(now, link, hello.name.as_str(), full);
+        }
+        Ok(())
+    }
+
+    fn seat(&mut self, now: Time, link: LinkId, seat: Seat, key: PlayerKey, hello: Hello) {
+        if let Some(old) = self.link_of(seat) {
+            self.close(now, old, "You joined this party again from another game.".into());
+        }
+        self.held.remove(&seat);
+        let (destination, on_run) = match (self.record.member(seat), self.record.leader()) {
+            (Some(returning), _) => (returning.destination, returning.on_run),
+            (None, Some(leader)) => (leader.destination, leader.on_run && self.record.phase == Phase::Run),
+            (None, None) => (self.instance_at(self.config.game.home), false),
+        };
+        self.record.members.retain(|member| member.seat != seat);
+        self.record.members.push(MemberRecord {
+            seat,
+            key,
+            name: hello.name.clone(),
+            loadout: hello.loadout,
+            connected: true,
+            on_run,
+            destination,
+            boot: hello.boot,
+            presence: Presence::default(),
+            raised: 0,
+            doors: 0,
+        });
+        self.record.members.sort_by_key(|member| member.seat);
+        self.rename(seat, &hello.name);
+        self.links.entry(link).and_modify(|link| link.seat = Some(seat));
+        // Pings are otherwise sent only when they change.
+        self.send(seat, &ToMember::Pings(self.pings.0));
+        for batch in self.ledger.owed_to(key, self.date(now)).chunks(REWARDS_PER_MESSAGE) {
+            self.send(seat, &ToMember::Owed(batch.to_vec()));
+        }
+    }
+
+    /// A name that is taken gets the seat's number, so that players can tell each other apart.
+    pub(super) fn rename(&mut self, seat: Seat, name: &Name) {
+        let taken = self.record.members.iter().any(|other| other.seat != seat && other.name == *name);
+        if let Some(member) = self.record.member_mut(seat) {
+            member.name = if taken { name.numbered(seat.index() + 1) } else { name.clone() };
+        }
+    }
+
+    /// Frees a seat at once.
+    pub(super) fn unseat(&mut self, now: Time, seat: Seat, message: &str) {
+        if let Some(link) = self.link_of(seat) {
+            self.close(now, link, message.into());
+        }
+        self.held.remove(&seat);
+        self.record.members.retain(|member| member.seat != seat);
+        if let Some(proposal) = &mut self.record.proposal {
+            proposal.answers[seat.index()] = None;
+        }
+    }
+
+    pub(super) fn expire_waits(&mut self, now: Time) {
+        let silent = self.links.iter().filter(|(_, link)| link.seat.is_none() && now - link.opened >= GREETING_WAIT);
+        for link in silent.map(|(&id, _)| id).collect::<Vec<_>>() {
+            self.close(now, link, "The host heard no greeting in time. Try again.".into());
+        }
+        while let Some((&seat, _)) = self.held.iter().find(|&(_, &since)| now - since >= SEAT_HOLD) {
+            self.unseat(now, seat, "Your seat was given up.");
+        }
+    }
+
+    pub(super) fn close(&mut self, now: Time, link: LinkId, message: String) {
+        self.output.push_back(HubOutput::Send(link, wire::encode(&ToMember::Goodbye(message))));
+        self.output.push_back(HubOutput::Close(link));
+        self.forget(now, link);
+    }
+
+    /// Refuses, and tells the leader why, as they may be the one to put it right.
+    fn refuse_aloud(&mut self, now: Time, link: LinkId, who: &str, reason: String) {
+        if let Some(leader) = self.record.leader().filter(|_| self.admits_guests) {
+            self.send(leader.seat, &ToMember::Notice(format!("{who} could not join. {reason}")));
+        }
+        self.close(now, link, reason);
+    }
+
+    fn forget(&mut self, now: Time, link: LinkId) {
+        let seat = self.links.remove(&link).and_then(|link| link.seat);
+        if let Some(member) = seat.and_then(|seat| self.record.member_mut(seat)) {
+            member.connected = false;
+            member.presence = Presence::default();
+            self.avatars[member.seat.index()] = None;
+            self.held.insert(member.seat, now);
+        }
+    }
+
+    fn link_of(&self, seat: Seat) -> Option<LinkId> {
+        self.links.iter().find(|(_, link)| link.seat == Some(seat)).map(|(&id, _)| id)
+    }
+}

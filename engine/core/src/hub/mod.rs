@@ -1,0 +1,227 @@
+//! The centre of the star.
+//!
+//! Handlers change the record in any way they like. [`Hub::settle`] then derives all that follows
+//! from it (owners, barriers, outcomes, phases) and publishes the record if it changed.
+
+mod admission;
+mod fight;
+mod ledger;
+mod relay;
+mod run;
+mod travel;
+
+use std::collections::{BTreeMap, VecDeque};
+
+pub use ledger::StoredParty;
+
+use self::ledger::Ledger;
+use self::run::Run;
+use self::travel::Zone;
+use crate::seam::GameInfo;
+use crate::state::AvatarState;
+use crate::wire::{self, Channel, ToHub, ToMember};
+use crate::{
+    BootId, InstanceId, MAX_SEATS, Packet, PartyRecord, PartySecret, Phase, PlayerKey, Rules, Seat, Term, Time,
+    UnixTime, WireError,
+};
+
+/// One connection to the hub. The transport chooses the numbers and never repeats one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LinkId(pub u64);
+
+#[derive(Clone, Debug)]
+pub struct HubConfig {
+    pub game: GameInfo,
+    pub rules: Rules,
+    /// The key of the player whose party this is, and whose process runs the hub.
+    pub founder: PlayerKey,
+    pub secret: PartySecret,
+    pub boot: BootId,
+    /// The date at [`Time`] zero.
+    pub date: UnixTime,
+}
+
+#[derive(Debug)]
+pub enum HubOutput {
+    Send(LinkId, Packet),
+    /// Deliver what was sent, then end the link. The hub has already forgotten it.
+    Close(LinkId),
+    /// Keep this in place of the last one, for the next [`Hub::new`].
+    Store(StoredParty),
+}
+
+struct Link {
+    key: PlayerKey,
+    opened: Time,
+    /// `None` until its greeting is accepted.
+    seat: Option<Seat>,
+    channel: Channel,
+}
+
+/// Drive it with [`connect`](Self::connect), [`handle_packet`](Self::handle_packet),
+/// [`disconnect`](Self::disconnect) and [`handle_timeout`](Self::handle_timeout), and after each
+/// drain [`poll_output`](Self::poll_output).
+pub struct Hub {
+    config: HubConfig,
+    admits_guests: bool,
+    record: PartyRecord,
+    published: PartyRecord,
+    links: BTreeMap<LinkId, Link>,
+    /// When each held seat was lost.
+    held: BTreeMap<Seat, Time>,
+    avatars: [Option<AvatarState>; MAX_SEATS],
+    /// One for each zone of the record.
+    zones: BTreeMap<InstanceId, Zone>,
+    run: Run,
+    ledger: Ledger,
+    /// Numbers instances and proposals.
+    serial: u32,
+    next_tick: Time,
+    /// The pings last published, and when.
+    pings: ([u16; MAX_SEATS], Time),
+    output: VecDeque<HubOutput>,
+}
+
+impl Hub {
+    /// Starts a new term of the party in `stored`. Only the founder may join until [`Self::admit_guests`].
+    pub fn new(now: Time, config: HubConfig, stored: StoredParty) -> Self {
+        let ledger = Ledger::resume(stored);
+        let record = PartyRecord {
+            term: Term::new(ledger.term(), config.founder, config.boot),
+            founder: config.founder,
+            phase: Phase::Lobby,
+            rules: config.rules,
+            members: Vec::new(),
+            zones: Vec::new(),
+            proposal: None,
+        };
+        Self {
+            config,
+            admits_guests: false,
+            published: record.clone(),
+            record,
+            links: BTreeMap::new(),
+            held: BTreeMap::new(),
+            avatars: [None; MAX_SEATS],
+            zones: BTreeMap::new(),
+            run: Run::default(),
+            ledger,
+            serial: 0,
+            next_tick: now,
+            pings: ([0; MAX_SEATS], now),
+            output: VecDeque::new(),
+        }
+    }
+
+    /// Whatever `packet` holds, the worst that happens is that its sender is dropped.
+    pub fn handle_packet(&mut self, now: Time, link: LinkId, packet: &Packet) {
+        let Some(seat) = self.links.get(&link).map(|link| link.seat) else {
+            return;
+        };
+        let handled = match (packet, seat) {
+            (Packet::Message(bytes), None) => self.greet(now, link, bytes),
+            (Packet::Message(bytes), Some(seat)) => {
+                wire::decode(bytes).and_then(|it| self.handle_message(now, seat, it))
+            }
+            (Packet::Datagram(_), None) => Ok(()),
+            (Packet::Datagram(bytes), Some(seat)) => self.handle_state(now, link, seat, bytes),
+        };
+        if let Err(error) = handled {
+            self.reject(now, link, error);
+        } else if matches!(packet, Packet::Message(_)) {
+            self.settle(now);
+        }
+    }
+
+    /// Drops a sender whose bytes were no packet.
+    pub fn reject(&mut self, now: Time, link: LinkId, error: WireError) {
+        self.close(
+            now,
+            link,
+            format!("The host dropped the connection: {error}. Check that you both run the same kh2coop."),
+        );
+        self.settle(now);
+    }
+
+    /// When [`Self::handle_timeout`] is next due.
+    pub fn poll_timeout(&self) -> Time {
+        self.next_tick
+    }
+
+    pub fn handle_timeout(&mut self, now: Time) {
+        if now < self.next_tick {
+            return;
+        }
+        self.next_tick = self.next_tick.next_tick(now);
+        self.expire_waits(now);
+        self.settle(now);
+        self.send_state(now);
+        self.output.extend(self.ledger.take_changed().map(HubOutput::Store));
+    }
+
+    pub fn poll_output(&mut self) -> Option<HubOutput> {
+        self.output.pop_front()
+    }
+
+    /// What [`HubOutput::Store`] would carry at the next tick; for a last write before exit.
+    pub fn take_unstored(&mut self) -> Option<StoredParty> {
+        self.ledger.take_changed()
+    }
+
+    fn handle_message(&mut self, now: Time, seat: Seat, message: ToHub) -> Result<(), WireError> {
+        match message {
+            ToHub::Leave => self.unseat(now, seat, "You left the party."),
+            ToHub::Presence(presence) => self.note_presence(seat, presence)?,
+            ToHub::Rename(name) => self.rename(seat, &name),
+            ToHub::Chat(text) => {
+                if let Some(name) = self.record.member(seat).map(|member| member.name.clone()) {
+                    self.broadcast(&ToMember::Chat { name, text }, |_| true);
+                }
+            }
+            ToHub::Door { location, serial } => self.take_door(now, seat, location, serial),
+            ToHub::Propose { location, loadout } => self.propose(now, seat, location, loadout),
+            ToHub::Answer { proposal, yes, loadout } => self.answer(seat, proposal, yes, loadout),
+            ToHub::Claim { instance, claim } => self.forward_claim(seat, instance, claim),
+            ToHub::Revive { seat: fallen, fall } => self.revive(seat, fallen, fall),
+            ToHub::Stored(id) => {
+                if let Some(member) = self.record.member(seat) {
+                    self.ledger.settle(member.key, id);
+                }
+            }
+            ToHub::Died { instance, enemy, bounty } => self.accept_death(now, seat, instance, enemy, bounty),
+            ToHub::Despawned { instance, enemy } => self.accept_despawn(seat, instance, enemy),
+            ToHub::ChestOpened { instance, chest, bounty } => self.accept_chest(now, seat, instance, chest, bounty),
+            ToHub::Cleared { instance, damage } => self.accept_clear(now, seat, instance, damage),
+        }
+        Ok(())
+    }
+
+    fn settle(&mut self, now: Time) {
+        self.decide_proposal(now);
+        self.judge_fights(now);
+        self.advance_phase(now);
+        self.settle_zones(now);
+        if self.record != self.published {
+            self.published = self.record.clone();
+            self.broadcast(&ToMember::Record(Box::new(self.record.clone())), |_| true);
+        }
+    }
+
+    fn next_serial(&mut self) -> u32 {
+        self.serial += 1;
+        self.serial
+    }
+
+    fn send(&mut self, seat: Seat, message: &ToMember) {
+        self.broadcast(message, |member| member.seat == seat);
+    }
+
+    fn broadcast(&mut self, message: &ToMember, to: impl Fn(&crate::MemberRecord) -> bool) {
+        let packet = wire::encode(message);
+        for (&id, link) in &self.links {
+            if link.seat.and_then(|seat| self.record.member(seat)).is_some_and(&to) {
+                self.output.push_back(HubOutput::Send(id, packet.clone()));
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! State in, from whoever owns it, and out to whoever shares a zone with it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Hub, HubOutput, LinkId};
+use crate::reward::Source;
+use crate::state::{Snapshot, ZoneState};
+use crate::wire::ToMember;
+use crate::{MAX_SEATS, Seat, Time, WireError};
+
+const PING_INTERVAL: Duration = Duration::from_secs(1);
+/// A ping that moves by fewer milliseconds than this is not worth a message.
+const PING_STEP: u16 = 3;
+
+impl Hub {
+    pub(super) fn handle_state(&mut self, now: Time, link: LinkId, seat: Seat, bytes: &[u8]) -> Result<(), WireError> {
+        let Some(snapshot) = self.links.get_mut(&link).map_or(Ok(None), |link| link.channel.receive(now, bytes))?
+        else {
+            return Ok(());
+        };
+        self.avatars[seat.index()] = snapshot.avatars[seat.index()];
+        for state in &snapshot.zones {
+            let owned = self
+                .record
+                .zone(state.instance)
+                .is_some_and(|zone| (zone.owner, zone.epoch) == (Some(seat), state.epoch));
+            if let Some(zone) = self.zones.get_mut(&state.instance).filter(|_| owned) {
+                zone.latest = Some(state.clone());
+                zone.drop_the_gone();
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn send_state(&mut self, now: Time) {
+        let mut pings = [0; MAX_SEATS];
+        for (&id, link) in &mut self.links {
+            let Some(member) = link.seat.and_then(|seat| self.record.member(seat)) else {
+                continue;
+            };
+            let mut snapshot = Snapshot { avatars: self.avatars, zones: Vec::new() };
+            snapshot.avatars[member.seat.index()] = None;
+            for &(instance, _) in &member.presence.zones {
+                let mirrors = self.record.zone(instance).is_some_and(|zone| zone.owner != Some(member.seat));
+                snapshot
+                    .zones
+                    .extend(self.zones.get(&instance).filter(|_| mirrors).and_then(|zone| zone.latest.clone()));
+            }
+            link.channel.send(now, snapshot, |packet| self.output.push_back(HubOutput::Send(id, packet)));
+            pings[member.seat.index()] = link.channel.round_trip().map_or(0, |it| it.as_millis().min(9999) as u16);
+        }
+        let (published, at) = self.pings;
+        if now - at >= PING_INTERVAL && pings.iter().zip(published).any(|(new, old)| new.abs_diff(old) >= PING_STEP) {
+            self.pings = (pings, now);
+            self.broadcast(&ToMember::Pings(pings), |_| true);
+        }
+    }
+}
+
+impl super::Zone {
+    /// State can be older than a death, and a member who joins in between hears only the state.
+    pub(super) fn drop_the_gone(&mut self) {
+        let Some(latest) = &mut self.latest else {
+            return;
+        };
+        if latest.enemies.iter().any(|enemy| self.gone.contains(&Source::Enemy(enemy.id))) {
+            Arc::<ZoneState>::make_mut(latest).enemies.retain(|enemy| !self.gone.contains(&Source::Enemy(enemy.id)));
+        }
+    }
+}

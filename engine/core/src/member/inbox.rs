@@ -1,0 +1,115 @@
+//! What arrives from the hub.
+
+use super::{Member, Playback, Status};
+use crate::state::Tally;
+use crate::wire::{self, ToMember};
+use crate::{Event, InstanceId, Outcome, Packet, PartyRecord, Seat, Share, Time, WireError, plain};
+
+impl Member {
+    /// `arrived` is when the packet reached this process, which may be well before this frame.
+    pub fn handle_packet(&mut self, arrived: Time, packet: &Packet) {
+        if matches!(self.status, Status::Ended(_)) {
+            return;
+        }
+        let handled = match packet {
+            Packet::Message(bytes) => wire::decode(bytes).map(|message| self.handle_message(arrived, message)),
+            Packet::Datagram(bytes) => self.handle_state(arrived, bytes),
+        };
+        if let Err(error) = handled {
+            self.handle_closed(&format!("Left the party: {error}. Check that you and the host run the same kh2coop."));
+        }
+    }
+
+    /// The link is gone. If the hub gave a reason first, that one stands.
+    pub fn handle_closed(&mut self, reason: &str) {
+        if !matches!(self.status, Status::Ended(_)) {
+            self.status = Status::Ended(plain(reason));
+        }
+    }
+
+    fn handle_state(&mut self, arrived: Time, bytes: &[u8]) -> Result<(), WireError> {
+        let Some(snapshot) = self.channel.receive(arrived, bytes)? else {
+            return Ok(());
+        };
+        for (puppet, avatar) in self.puppets.iter_mut().zip(snapshot.avatars) {
+            match avatar {
+                Some(avatar) => puppet.push(arrived, avatar),
+                None => *puppet = Playback::default(),
+            }
+        }
+        for state in &snapshot.zones {
+            if let Some(zone) = self.zone_mut(state.instance) {
+                zone.handle_state(arrived, state);
+            }
+        }
+        Ok(())
+    }
+
+    fn handle_message(&mut self, now: Time, message: ToMember) {
+        match message {
+            ToMember::Goodbye(reason) => self.handle_closed(&reason),
+            ToMember::Record(record) => self.adopt(now, *record),
+            ToMember::Notice(message) => self.events.push_back(Event::Notice { message: plain(&message) }),
+            ToMember::Rejected(message) => self.events.push_back(Event::Error { message: plain(&message) }),
+            ToMember::Chat { name, text } => {
+                self.events.push_back(Event::Chat { name: name.to_string(), text: text.to_string() })
+            }
+            ToMember::Pings(pings) => self.pings = pings,
+            ToMember::Claim { instance, claim } => {
+                self.zone_mut(instance).into_iter().for_each(|zone| zone.handle_claim(claim))
+            }
+            ToMember::Died { instance, enemy } => {
+                self.zone_mut(instance).into_iter().for_each(|zone| zone.mirror.note_death(enemy))
+            }
+            ToMember::Despawned { instance, enemy } => {
+                self.zone_mut(instance).into_iter().for_each(|zone| zone.mirror.note_despawn(enemy))
+            }
+            ToMember::Ended { outcome: Outcome::Wiped, .. } => self.outcome = Some(Event::Wiped),
+            ToMember::Ended { outcome: Outcome::Cleared, damage } => {
+                self.outcome = Some(Event::EncounterCleared { damage: self.shares(damage) })
+            }
+            ToMember::Owed(rewards) => self.orders.rewards.extend(rewards),
+        }
+    }
+
+    fn adopt(&mut self, now: Time, record: PartyRecord) {
+        let Some(me) = record.connected().find(|member| member.key == self.config.key) else {
+            return;
+        };
+        (self.seat, self.status) = (me.seat, Status::Seated);
+        let old = self.record.take();
+        for seat in Seat::all() {
+            let before = old.as_ref().and_then(|old| old.member(seat)).filter(|member| member.connected);
+            let after = record.member(seat).filter(|member| member.connected);
+            if let Some((before, after)) = before.zip(after).filter(|(before, after)| before.boot == after.boot) {
+                let name = after.name.to_string();
+                match (before.is_down(), after.is_down()) {
+                    (false, true) => self.events.push_back(Event::KnockedOut { name }),
+                    (true, false) if after.raised > before.raised => self.events.push_back(Event::Revived { name }),
+                    _ => {}
+                }
+            } else if seat != self.seat {
+                self.puppets[seat.index()] = Playback::default();
+                self.events.extend(before.map(|member| Event::MemberLeft { name: member.name.to_string() }));
+                self.events.extend(after.map(|member| Event::MemberJoined { name: member.name.to_string() }));
+            }
+        }
+        let serial = |record: &PartyRecord| record.proposal.map(|proposal| proposal.serial);
+        if serial(&record) != old.as_ref().and_then(serial) {
+            self.proposal_seen = (now, false);
+        }
+        self.record = Some(record);
+    }
+
+    fn shares(&self, damage: Tally) -> Vec<Share> {
+        let members = self.record.iter().flat_map(|record| &record.members);
+        members
+            .filter(|member| member.on_run || damage[member.seat.index()] > 0)
+            .map(|member| Share { name: member.name.to_string(), damage: damage[member.seat.index()] })
+            .collect()
+    }
+
+    fn zone_mut(&mut self, instance: InstanceId) -> Option<&mut super::Zone> {
+        self.zones.iter_mut().find(|zone| zone.instance == Some(instance))
+    }
+}

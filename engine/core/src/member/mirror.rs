@@ -1,0 +1,145 @@
+//! Showing a zone that someone else owns: its registry of enemies, and this player's unconfirmed hits.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::desync::Watch;
+use super::playback::Playback;
+use super::zone::Context;
+use crate::ids::Epoch;
+use crate::seam::{Claim, Enemy, Projectile, ZoneEvent, ZoneOrders, ZoneReport};
+use crate::state::{ActorState, EnemyState, MAX_ACTORS, PoseRow, ZoneState};
+use crate::wire::ToHub;
+use crate::{ActorId, Event, InstanceId, Time};
+
+/// An enemy that state no longer lists stays this long for the event that says why.
+const EXPLANATION_WAIT: Duration = Duration::from_secs(5);
+/// Hits beyond this, while the owner confirms none, are not claimed.
+const MAX_UNCONFIRMED: usize = 1024;
+
+struct Entry {
+    /// As the newest state that listed it had it, but for its HP, which is as last ordered.
+    enemy: Enemy,
+    /// When that state arrived.
+    listed: Time,
+}
+
+#[derive(Default)]
+pub(super) struct Mirror {
+    playback: Playback<Arc<ZoneState>>,
+    registry: BTreeMap<ActorId, Entry>,
+    /// Dead or departed. State that was overtaken cannot bring one back.
+    gone: BTreeSet<ActorId>,
+    /// Dead on the owner, and not yet in this game.
+    dying: Vec<Enemy>,
+    unconfirmed: VecDeque<Claim>,
+    /// The owner that `unconfirmed` was sent to.
+    claimed_from: Epoch,
+    watch: Watch,
+}
+
+impl Mirror {
+    pub(super) fn note_state(&mut self, arrived: Time, state: &Arc<ZoneState>) {
+        self.playback.push(arrived, state.clone());
+        for listed in state.enemies.iter().filter(|enemy| !self.gone.contains(&enemy.id)) {
+            let mut enemy = listed.unpack(state.at);
+            if let Some(entry) = self.registry.get_mut(&enemy.id) {
+                enemy.hp = entry.enemy.hp;
+                *entry = Entry { enemy, listed: arrived };
+            } else if self.registry.len() < 2 * MAX_ACTORS {
+                self.registry.insert(enemy.id, Entry { enemy, listed: arrived });
+            }
+        }
+        self.registry.retain(|_, entry| arrived - entry.listed < EXPLANATION_WAIT);
+    }
+
+    pub(super) fn note_death(&mut self, last: EnemyState) {
+        if self.gone.insert(last.id) {
+            let shown = self.registry.remove(&last.id).map(|entry| entry.enemy);
+            self.dying.push(shown.unwrap_or_else(|| last.unpack(PoseRow::of(&last.row).motion_start())));
+        }
+    }
+
+    pub(super) fn note_despawn(&mut self, id: ActorId) {
+        self.gone.insert(id);
+        self.registry.remove(&id);
+    }
+
+    pub(super) fn has_deaths(&self) -> bool {
+        !self.dying.is_empty()
+    }
+
+    pub(super) fn frame(
+        &mut self,
+        context: &mut Context,
+        instance: InstanceId,
+        epoch: Epoch,
+        report: &ZoneReport,
+        orders: &mut ZoneOrders,
+    ) {
+        if std::mem::replace(&mut self.claimed_from, epoch) != epoch {
+            self.playback = Playback::default();
+            self.unconfirmed.iter().for_each(|&claim| context.send(&ToHub::Claim { instance, claim }));
+        }
+        for &event in &report.events {
+            match event {
+                ZoneEvent::Hit { hit, .. } if self.unconfirmed.len() < MAX_UNCONFIRMED => {
+                    let claim = context.claim(hit);
+                    context.send(&ToHub::Claim { instance, claim });
+                    self.unconfirmed.push_back(claim);
+                }
+                ZoneEvent::Died { enemy, .. } => self.dying.retain(|dying| dying.id != enemy),
+                _ => {}
+            }
+        }
+        self.check(context, instance, report, orders);
+        self.predict_health(context.seat);
+        self.order_poses(context.now, orders);
+        orders.deaths.extend_from_slice(&self.dying);
+    }
+
+    /// Compares the game's report with what it was last told, before that changes.
+    fn check(&mut self, context: &mut Context, instance: InstanceId, report: &ZoneReport, orders: &mut ZoneOrders) {
+        let told = |id| self.registry.get(&id).map(|entry| entry.enemy.hp);
+        self.watch.compare(context.dt, &report.enemies, told, self.registry.keys().copied(), |id, fault| {
+            context.events.push_back(Event::Desync { message: format!("enemy {} {fault}", instance.label(id)) });
+        });
+        let alive_here = |id: ActorId| self.dying.iter().all(|dying| dying.id != id);
+        let unwanted = |&id: &ActorId| alive_here(id) && (self.gone.contains(&id) || self.watch.is_stray(id));
+        orders.removals.extend(report.enemies.iter().map(|enemy| enemy.id).filter(unwanted));
+    }
+
+    /// HP and the number that confirms a claim come in one state, so no hit is counted twice or not at all.
+    fn predict_health(&mut self, seat: crate::Seat) {
+        let Some(newest) = self.playback.newest() else {
+            return;
+        };
+        self.unconfirmed.retain(|claim| !newest.settled[seat.index()].covers(claim.id.number));
+        for listed in &newest.enemies {
+            if let Some(entry) = self.registry.get_mut(&listed.id) {
+                let mine = self.unconfirmed.iter().filter(|claim| claim.hit.enemy == listed.id);
+                let hp = listed.unpack(newest.at).hp;
+                let now = mine.fold(hp.now, |hp, claim| hp.saturating_sub(claim.hit.damage)).max(1);
+                entry.enemy.hp = crate::Health { now, max: hp.max.max(1) };
+            }
+        }
+    }
+
+    fn order_poses(&mut self, now: Time, orders: &mut ZoneOrders) {
+        orders.checkpoint = self.playback.newest().map(|state| state.checkpoint);
+        let Some(moment) = self.playback.advance(now) else {
+            return orders.enemies.extend(self.registry.values().map(|entry| entry.enemy));
+        };
+        orders.enemies.extend(self.registry.values().map(|entry| {
+            let row =
+                |state: &ZoneState| ActorState::find(&state.enemies, entry.enemy.id).map(|it| PoseRow::of(&it.row));
+            let pose = row(moment.to).map_or(entry.enemy.pose, |to| moment.pose(row(moment.from), to).0);
+            Enemy { pose, ..entry.enemy }
+        }));
+        orders.projectiles.extend(moment.to.projectiles.iter().map(|to| {
+            let from = ActorState::find(&moment.from.projectiles, to.id).map(|it| PoseRow::of(&it.row));
+            Projectile { pose: moment.pose(from, PoseRow::of(&to.row)).0, ..to.unpack(moment.to.at) }
+        }));
+    }
+}

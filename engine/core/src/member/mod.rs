@@ -1,0 +1,182 @@
+//! One player's side of the engine.
+
+mod desync;
+mod frame;
+mod inbox;
+mod mirror;
+mod owner;
+mod playback;
+mod revive;
+mod view;
+mod zone;
+
+use std::collections::VecDeque;
+
+pub use revive::RevivePrompt;
+
+use self::playback::Playback;
+use self::revive::Revival;
+use self::zone::Zone;
+use crate::ids::ClaimNumber;
+use crate::record::Presence;
+use crate::seam::{GameInfo, Loadout, Location, Orders, Report};
+use crate::state::AvatarState;
+use crate::wire::{self, Channel, Greeting, Hello, ToHub};
+use crate::{
+    BootId, ChatLine, Event, MAX_SEATS, MemberRecord, Name, Packet, PartyRecord, PartySecret, Phase, PlayerKey, Seat,
+    Time,
+};
+
+#[derive(Clone, Debug)]
+pub struct MemberConfig {
+    pub game: GameInfo,
+    pub key: PlayerKey,
+    pub name: Name,
+    pub secret: PartySecret,
+    pub boot: BootId,
+    pub loadout: Loadout,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// The hub has not answered yet.
+    Joining,
+    Seated,
+    /// The link is over, for this reason. Nothing more will happen.
+    Ended(String),
+}
+
+/// What a player asks of the party.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    Say(ChatLine),
+    Rename(Name),
+    Propose(Location),
+    /// Answers the open proposal. With none open, a yes joins the run that is on.
+    Answer(bool),
+    Go(Location),
+    /// Gives up the seat.
+    Leave,
+}
+
+/// Drive it with [`handle_packet`](Self::handle_packet) for all that has arrived, then
+/// [`frame`](Self::frame), then drain [`poll_transmit`](Self::poll_transmit) and
+/// [`poll_event`](Self::poll_event). It has no timers: its time passes in frames.
+pub struct Member {
+    config: MemberConfig,
+    status: Status,
+    solo: bool,
+    seat: Seat,
+    record: Option<PartyRecord>,
+    /// When the open proposal arrived, and whether the player has been told of it.
+    proposal_seen: (Time, bool),
+    pings: [u16; MAX_SEATS],
+    channel: Channel,
+    puppets: [Playback<AvatarState>; MAX_SEATS],
+    /// The zones of the last report.
+    zones: Vec<Zone>,
+    presence: Presence,
+    last_avatar: Option<AvatarState>,
+    last_claim: ClaimNumber,
+    doors: u32,
+    revival: Revival,
+    /// An outcome that waits for the deaths before it to happen in this game.
+    outcome: Option<Event>,
+    report: Report,
+    orders: Orders,
+    last_frame: Time,
+    next_tick: Time,
+    transmit: VecDeque<Packet>,
+    events: VecDeque<Event>,
+}
+
+impl Member {
+    /// Starts to join: the greeting is ready to transmit.
+    pub fn new(now: Time, config: MemberConfig) -> Self {
+        let MemberConfig { secret, boot, loadout, .. } = config;
+        let hello = Hello { secret, identity: config.game.identity.clone(), name: config.name.clone(), boot, loadout };
+        Self {
+            config,
+            status: Status::Joining,
+            solo: false,
+            seat: Seat::default(),
+            record: None,
+            proposal_seen: (now, true),
+            pings: [0; MAX_SEATS],
+            channel: Channel::default(),
+            puppets: Default::default(),
+            zones: Vec::new(),
+            presence: Presence::default(),
+            last_avatar: None,
+            last_claim: ClaimNumber { boot, count: 0 },
+            doors: 0,
+            revival: Revival::default(),
+            outcome: None,
+            report: Report { loadout, ..Report::default() },
+            orders: Orders::default(),
+            last_frame: now,
+            next_tick: now,
+            transmit: VecDeque::from([Greeting::encode(&hello)]),
+            events: VecDeque::new(),
+        }
+    }
+
+    pub fn status(&self) -> &Status {
+        &self.status
+    }
+
+    /// Says whether this party is the player's own and closed to others.
+    pub fn set_solo(&mut self, solo: bool) {
+        self.solo = solo;
+    }
+
+    /// A request that is turned down comes back as [`Event::Error`].
+    pub fn request(&mut self, request: Request) {
+        let loadout = self.report.loadout;
+        match request {
+            Request::Say(text) => self.send(&ToHub::Chat(text)),
+            Request::Rename(name) => self.send(&ToHub::Rename(name)),
+            Request::Propose(location) => self.send(&ToHub::Propose { location, loadout }),
+            Request::Answer(yes) => self.answer(yes),
+            Request::Go(location) => {
+                self.doors += 1;
+                self.send(&ToHub::Door { location, serial: self.doors });
+            }
+            Request::Leave => {
+                self.send(&ToHub::Leave);
+                self.status = Status::Ended("You left the party.".into());
+            }
+        }
+    }
+
+    pub fn poll_transmit(&mut self) -> Option<Packet> {
+        self.transmit.pop_front()
+    }
+
+    pub fn poll_event(&mut self) -> Option<Event> {
+        self.events.pop_front()
+    }
+
+    fn answer(&mut self, yes: bool) {
+        let record = self.record.as_ref();
+        let run = record.filter(|record| yes && record.phase == Phase::Run && self.me().is_some_and(|me| !me.on_run));
+        let run =
+            run.and_then(|record| record.location_of(record.connected().find(|member| member.on_run)?.destination));
+        match (record.and_then(|record| record.proposal), run) {
+            (Some(proposal), _) => {
+                self.send(&ToHub::Answer { proposal: proposal.serial, yes, loadout: self.report.loadout })
+            }
+            (None, Some(location)) => self.request(Request::Go(location)),
+            (None, None) => self.events.push_back(Event::Error { message: "There is no proposal to answer.".into() }),
+        }
+    }
+
+    fn send(&mut self, message: &ToHub) {
+        self.transmit.push_back(wire::encode(message));
+    }
+
+    /// This player's entry in the record.
+    pub fn me(&self) -> Option<&MemberRecord> {
+        self.record.as_ref()?.member(self.seat)
+    }
+}

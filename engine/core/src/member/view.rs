@@ -1,0 +1,103 @@
+//! What a member knows, for a HUD and for `/state`.
+
+use std::time::Duration;
+
+use super::{Member, RevivePrompt};
+use crate::record::PROPOSAL_WAIT;
+use crate::seam::{Avatar, Loadout, State, StateEnemy, StateMember};
+use crate::{Game, InstanceId, MemberRecord, PartyRecord, Seat, Time};
+
+impl Member {
+    /// The party, once this member is seated.
+    pub fn record(&self) -> Option<&PartyRecord> {
+        self.record.as_ref()
+    }
+
+    /// The instance in which the player stands.
+    pub fn instance(&self) -> Option<InstanceId> {
+        self.zones.first()?.instance
+    }
+
+    /// The newest word on a player's avatar, wherever they are.
+    pub fn avatar(&self, seat: Seat) -> Option<Avatar> {
+        if seat == self.seat {
+            self.report.avatar
+        } else {
+            self.puppets[seat.index()].newest().map(|state| state.unpack())
+        }
+    }
+
+    /// What the game last said that the player brings.
+    pub fn loadout(&self) -> Loadout {
+        self.report.loadout
+    }
+
+    /// A player's round trip to the hub.
+    pub fn ping(&self, seat: Seat) -> Duration {
+        Duration::from_millis(self.pings[seat.index()].into())
+    }
+
+    /// How much longer the open proposal waits for answers.
+    pub fn proposal_wait(&self, now: Time) -> Duration {
+        PROPOSAL_WAIT.saturating_sub(now - self.proposal_seen.0)
+    }
+
+    /// Whether there is a proposal that this player has not answered.
+    pub fn owes_answer(&self) -> bool {
+        self.record().and_then(|record| record.proposal).is_some_and(|it| it.answers[self.seat.index()].is_none())
+    }
+
+    pub fn revive_prompt(&self) -> Option<RevivePrompt> {
+        self.revival.prompt()
+    }
+
+    /// Whether the player waits at a load barrier.
+    pub fn is_held(&self) -> bool {
+        self.orders.hold
+    }
+
+    /// The name of the place where `member` stands, or "loading".
+    pub fn whereabouts(&self, member: &MemberRecord, game: &dyn Game) -> String {
+        let location = member.presence.zones.first().and_then(|&(instance, _)| self.record()?.location_of(instance));
+        location.and_then(|location| game.name_of(location)).unwrap_or_else(|| LOADING.into())
+    }
+
+    /// What `game` shows. Only for players whom it does not show does the network's word stand in.
+    pub fn state(&self, game: &dyn Game) -> State {
+        let seen = game.inspect();
+        let zone = seen.zone.unwrap_or_else(|| LOADING.into());
+        let describe = |member: &MemberRecord| {
+            let shown = seen.players.iter().find(|player| player.seat == member.seat);
+            let heard = self.avatar(member.seat).unwrap_or_default();
+            let (hp, position) = shown.map_or((heard.hp, heard.pose.position), |it| (it.hp, it.position));
+            let zone = if shown.is_some() { zone.clone() } else { self.whereabouts(member, game) };
+            StateMember {
+                name: member.name.to_string(),
+                zone,
+                hp: hp.now,
+                max_hp: hp.max,
+                position: position.to_array(),
+            }
+        };
+        let instance = self.instance().unwrap_or_default();
+        let enemies = seen.enemies.into_iter().map(|enemy| StateEnemy {
+            id: instance.label(enemy.id),
+            kind: enemy.kind,
+            boss: enemy.boss,
+            hp: enemy.hp.now,
+            max_hp: enemy.hp.max,
+            position: enemy.position.to_array(),
+        });
+        State {
+            name: self.me().map_or(&self.config.name, |me| &me.name).to_string(),
+            phase: self.record().map(|record| record.phase).unwrap_or_default(),
+            leader: self.record().and_then(PartyRecord::leader).filter(|_| !self.solo).map(|it| it.name.to_string()),
+            members: self.record().into_iter().flat_map(PartyRecord::connected).map(describe).collect(),
+            enemies: enemies.collect(),
+            profile: seen.profile,
+            zone,
+        }
+    }
+}
+
+const LOADING: &str = "loading";

@@ -1,0 +1,185 @@
+//! The party record: all that the hub decides. Every member holds a copy.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::ids::Epoch;
+use crate::seam::{Loadout, Location};
+use crate::{BootId, InstanceId, LoadId, MAX_SEATS, Name, PlayerKey, Scaling, Seat, Term};
+
+/// Nobody waits longer than this at a load barrier.
+pub(crate) const BARRIER_WAIT: Duration = Duration::from_secs(5);
+/// A proposal is open for this long.
+pub(crate) const PROPOSAL_WAIT: Duration = Duration::from_secs(15);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    /// Nobody has arrived anywhere yet.
+    #[default]
+    Lobby,
+    /// No run is on.
+    Hideout,
+    Run,
+    /// The run is over and its players are on their way home.
+    Returning,
+}
+
+/// The host's settings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rules {
+    pub enemy_health_percent: u16,
+    pub boss_health_percent: u16,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self { enemy_health_percent: 100, boss_health_percent: 100 }
+    }
+}
+
+/// How a zone's fight ended. The hub gives one, and it is final.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Outcome {
+    Cleared,
+    Wiped,
+}
+
+/// What a member says of itself, reliably, whenever it changes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Presence {
+    /// The zones that it has loaded; it stands in the first.
+    pub(crate) zones: Vec<(InstanceId, LoadId)>,
+    pub(crate) down: bool,
+    /// Counts its knock-outs, so that a late revive cannot undo a later one.
+    pub(crate) falls: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MemberRecord {
+    pub seat: Seat,
+    pub key: PlayerKey,
+    pub name: Name,
+    pub loadout: Loadout,
+    /// False while the seat is held for a player whose link was lost.
+    pub connected: bool,
+    pub on_run: bool,
+    /// Where it should be.
+    pub destination: InstanceId,
+    pub(crate) boot: BootId,
+    pub(crate) presence: Presence,
+    /// The last fall from which it may get up.
+    pub(crate) raised: u32,
+    /// Counts the doors that it has asked for and had an answer to.
+    pub(crate) doors: u32,
+}
+
+impl MemberRecord {
+    /// Whether it has yet to arrive where it should be.
+    pub fn is_loading(&self) -> bool {
+        !self.has_loaded(self.destination)
+    }
+
+    pub fn is_down(&self) -> bool {
+        self.presence.down && self.presence.falls > self.raised
+    }
+
+    pub(crate) fn load_of(&self, instance: InstanceId) -> Option<LoadId> {
+        self.presence.zones.iter().find(|(loaded, _)| *loaded == instance).map(|&(_, load)| load)
+    }
+
+    pub(crate) fn has_loaded(&self, instance: InstanceId) -> bool {
+        self.load_of(instance).is_some()
+    }
+
+    /// Whether it is in `instance` or on its way there.
+    pub(crate) fn occupies(&self, instance: InstanceId) -> bool {
+        self.destination == instance || self.has_loaded(instance)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct ZoneRecord {
+    pub(crate) instance: InstanceId,
+    pub(crate) location: Location,
+    pub(crate) owner: Option<Seat>,
+    pub(crate) epoch: Epoch,
+    /// The load barrier has lifted.
+    pub(crate) open: bool,
+    pub(crate) outcome: Option<Outcome>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Proposal {
+    pub(crate) serial: u32,
+    pub location: Location,
+    pub by: Seat,
+    /// By seat.
+    pub answers: [Option<bool>; MAX_SEATS],
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PartyRecord {
+    pub(crate) term: Term,
+    pub founder: PlayerKey,
+    pub phase: Phase,
+    pub rules: Rules,
+    /// In the order of their seats.
+    pub members: Vec<MemberRecord>,
+    /// At most one for each location.
+    pub(crate) zones: Vec<ZoneRecord>,
+    pub proposal: Option<Proposal>,
+}
+
+impl PartyRecord {
+    pub fn member(&self, seat: Seat) -> Option<&MemberRecord> {
+        self.members.iter().find(|member| member.seat == seat)
+    }
+
+    /// The founder when present, else the lowest seat.
+    pub fn leader(&self) -> Option<&MemberRecord> {
+        self.connected().find(|member| member.key == self.founder).or_else(|| self.connected().next())
+    }
+
+    pub fn location_of(&self, instance: InstanceId) -> Option<Location> {
+        self.zone(instance).map(|zone| zone.location)
+    }
+
+    pub fn outcome_of(&self, instance: InstanceId) -> Option<Outcome> {
+        self.zone(instance)?.outcome
+    }
+
+    /// For the players who are in `instance` or on their way; a held seat does not count.
+    pub fn scaling(&self, instance: InstanceId) -> Scaling {
+        Scaling::new(self.bound_for(instance).count(), self.rules)
+    }
+
+    pub(crate) fn connected(&self) -> impl Iterator<Item = &MemberRecord> {
+        self.members.iter().filter(|member| member.connected)
+    }
+
+    pub(crate) fn bound_for(&self, instance: InstanceId) -> impl Iterator<Item = &MemberRecord> {
+        self.connected().filter(move |member| member.destination == instance)
+    }
+
+    pub(crate) fn leads(&self, seat: Seat) -> bool {
+        self.leader().is_some_and(|leader| leader.seat == seat)
+    }
+
+    pub(crate) fn member_mut(&mut self, seat: Seat) -> Option<&mut MemberRecord> {
+        self.members.iter_mut().find(|member| member.seat == seat)
+    }
+
+    pub(crate) fn zone(&self, instance: InstanceId) -> Option<&ZoneRecord> {
+        self.zones.iter().find(|zone| zone.instance == instance)
+    }
+
+    pub(crate) fn zone_mut(&mut self, instance: InstanceId) -> Option<&mut ZoneRecord> {
+        self.zones.iter_mut().find(|zone| zone.instance == instance)
+    }
+
+    pub(crate) fn zone_at(&self, location: Location) -> Option<&ZoneRecord> {
+        self.zones.iter().find(|zone| zone.location == location)
+    }
+}

@@ -1,0 +1,64 @@
+//! What a player is owed for a kill or a chest.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::blob::hex;
+use crate::seam::Bounty;
+use crate::{ActorId, InstanceId, PlayerKey, Scaling, UnixTime};
+
+/// A reward is owed for this long.
+pub(crate) const REWARD_LIFETIME_SECONDS: u64 = 30 * 24 * 60 * 60;
+
+/// Derives from the instance, the source and the recipient, so that nothing can pay twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct RewardId(#[serde(with = "hex")] [u8; 16]);
+
+impl fmt::Display for RewardId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&data_encoding::HEXLOWER.encode(&self.0))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Source {
+    Enemy(ActorId),
+    Chest(ActorId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reward {
+    pub id: RewardId,
+    /// What it is for, as the owner's game put it.
+    pub bounty: Bounty,
+    /// Percent of a lone player's loot.
+    pub quantity: u32,
+    /// Percent of a lone player's luck.
+    pub rarity: u32,
+    pub(crate) earned: UnixTime,
+}
+
+impl Reward {
+    pub(crate) fn new(
+        instance: InstanceId,
+        source: Source,
+        recipient: PlayerKey,
+        bounty: Bounty,
+        scaling: Scaling,
+        earned: UnixTime,
+    ) -> Self {
+        let name = match source {
+            Source::Enemy(id) => format!("enemy {}", instance.label(id)),
+            Source::Chest(id) => format!("chest {}", instance.label(id)),
+        };
+        let mut id = [0; 16];
+        id.copy_from_slice(&blake3::keyed_hash(&recipient.0, name.as_bytes()).as_bytes()[..16]);
+        Self { id: RewardId(id), bounty, quantity: scaling.loot_quantity, rarity: scaling.loot_rarity, earned }
+    }
+
+    /// Seeds the loot roll, which is then the same however often it is delivered.
+    pub fn seed(&self) -> u64 {
+        u128::from_le_bytes(self.id.0) as u64
+    }
+}

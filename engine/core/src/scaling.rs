@@ -1,0 +1,84 @@
+//! How a fight grows with the party. It is derived from the head count, never adjusted.
+
+use crate::Rules;
+
+/// Percentages of what a lone player meets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Scaling {
+    pub enemy_life: u32,
+    pub boss_life: u32,
+    pub pack_size: u32,
+    pub loot_quantity: u32,
+    pub loot_rarity: u32,
+}
+
+impl Default for Scaling {
+    fn default() -> Self {
+        Self::new(1, Rules::default())
+    }
+}
+
+impl Scaling {
+    pub fn new(players: usize, rules: Rules) -> Self {
+        let extra = players.clamp(1, crate::MAX_SEATS) as u32 - 1;
+        Self {
+            enemy_life: (100 + 50 * extra) * u32::from(rules.enemy_health_percent) / 100,
+            boss_life: (100 + 70 * extra) * u32::from(rules.boss_health_percent) / 100,
+            pack_size: 100 + 20 * extra,
+            loot_quantity: 100 + 15 * extra,
+            loot_rarity: 100 + 10 * extra,
+        }
+    }
+
+    /// `health` with the maximum that an enemy of `base` life should have now. The share that is
+    /// left stays the same, and a living enemy keeps at least 1.
+    pub fn apply(self, health: Health, base: u32, boss: bool) -> Health {
+        let percent = if boss { self.boss_life } else { self.enemy_life };
+        let max = (u64::from(base) * u64::from(percent) / 100).clamp(1, i32::MAX as u64);
+        let old_max = u64::from(health.max.max(1));
+        let now = ((u64::from(health.now) * max + old_max / 2) / old_max).clamp(health.now.min(1).into(), max);
+        Health { now: now as u32, max: max as u32 }
+    }
+}
+
+/// A gauge such as HP or MP.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Health {
+    pub now: u32,
+    pub max: u32,
+}
+
+impl Health {
+    /// From 0 to 1.
+    pub fn share(self) -> f32 {
+        (self.now as f32 / self.max.max(1) as f32).min(1.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_table() {
+        let row = |players| {
+            let it = Scaling::new(players, Rules::default());
+            [it.enemy_life, it.boss_life, it.pack_size, it.loot_quantity, it.loot_rarity]
+        };
+        assert_eq!([row(1), row(2)], [[100; 5], [150, 170, 120, 115, 110]]);
+        assert_eq!([row(3), row(4)], [[200, 240, 140, 130, 120], [250, 310, 160, 145, 130]]);
+    }
+
+    #[test]
+    fn rules_multiply_the_party_scaling() {
+        let scaling = Scaling::new(3, Rules { enemy_health_percent: 50, boss_health_percent: 200 });
+        assert_eq!((scaling.enemy_life, scaling.boss_life), (100, 480));
+    }
+
+    #[test]
+    fn rescaling_keeps_the_share_and_neither_kills_nor_revives() {
+        let solo = |now| Scaling::default().apply(Health { now, max: 3100 }, 1000, true);
+        assert_eq!(solo(1240), Health { now: 400, max: 1000 });
+        assert_eq!((solo(1).now, solo(0).now), (1, 0));
+    }
+}

@@ -1,0 +1,69 @@
+//! A slow, plain reading of the game itself.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use serde::Serialize;
+
+use crate::{ActorId, Health, Phase, Seat};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Inspection {
+    /// The name of the zone that the player stands in; `None` during a load.
+    pub zone: Option<String>,
+    /// This game runs the zone's enemies.
+    pub runs_enemies: bool,
+    /// The local player and the puppets.
+    pub players: Vec<SeenPlayer>,
+    pub enemies: Vec<SeenEnemy>,
+    /// The profile's figures, by name.
+    pub profile: BTreeMap<&'static str, u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SeenPlayer {
+    pub seat: Seat,
+    pub hp: Health,
+    pub position: Vec3,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SeenEnemy {
+    pub id: ActorId,
+    pub kind: String,
+    pub boss: bool,
+    pub hp: Health,
+    pub position: Vec3,
+}
+
+/// An [`Inspection`] with the party's names and ids: the answer to `/state`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct State {
+    pub name: String,
+    pub phase: Phase,
+    pub zone: String,
+    /// `None` in solo play.
+    pub leader: Option<String>,
+    pub members: Vec<StateMember>,
+    pub enemies: Vec<StateEnemy>,
+    pub profile: BTreeMap<&'static str, u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct StateMember {
+    pub name: String,
+    pub zone: String,
+    pub hp: u32,
+    pub max_hp: u32,
+    pub position: [f32; 3],
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct StateEnemy {
+    pub id: String,
+    pub kind: String,
+    pub boss: bool,
+    pub hp: u32,
+    pub max_hp: u32,
+    pub position: [f32; 3],
+}

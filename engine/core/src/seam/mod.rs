@@ -1,0 +1,73 @@
+//! Where the engine meets a game.
+//!
+//! The seam suits a game that can only be watched and nudged. Once a frame the game fills in a
+//! [`Report`] of what it shows, and gets [`Orders`] for what it should show. Orders are state, not
+//! calls: each stands, frame after frame, until a report shows that it was carried out. So an
+//! adapter may keep them as plain data, act on them from hooks in the middle of its next frame, or
+//! skip a frame in which it is not safe to write.
+
+mod actors;
+mod inspection;
+mod orders;
+mod report;
+
+pub use actors::{Avatar, Enemy, Flags, Pose, Projectile};
+pub use inspection::{Inspection, SeenEnemy, SeenPlayer, State, StateEnemy, StateMember};
+pub use orders::{Claim, Orders, Puppet, Role, ZoneOrders};
+pub use report::{GameEvent, Hit, Report, ZoneEvent, ZoneReport};
+
+use crate::{Blob, GameIdentity};
+
+/// Which place a zone is.
+pub type Location = Blob<16>;
+/// What a game needs to create an enemy, beyond its kind.
+pub type SpawnKey = Blob<16>;
+/// What a game needs to land a hit, beyond its damage.
+pub type AttackData = Blob<16>;
+/// How far a zone's script has run.
+pub type Checkpoint = Blob<32>;
+/// What a reward is for.
+pub type Bounty = Blob<8>;
+/// What a player brings to a run.
+pub type Loadout = Blob<64>;
+
+/// What does not change while a game runs.
+#[derive(Clone, Debug)]
+pub struct GameInfo {
+    pub identity: GameIdentity,
+    /// At most [`crate::MAX_SEATS`].
+    pub seats: usize,
+    /// Where a party starts, and where runs return to.
+    pub home: Location,
+    /// How near a player must be to revive another.
+    pub revive_range: f32,
+}
+
+/// A game, as its adapter presents it. All that reaches it from other players is input: an adapter
+/// checks each kind, motion and opaque value before its game sees it.
+pub trait Game {
+    fn info(&self) -> GameInfo;
+
+    /// Fills in `report`, which is empty, with what the game shows now.
+    fn observe(&mut self, report: &mut Report);
+
+    /// Takes the answer to the last report.
+    fn obey(&mut self, orders: &Orders);
+
+    /// The place that a player means by `name`, or why there is none.
+    fn place(&self, name: &str) -> Result<Location, String>;
+
+    /// The place where a run of `mode` is played, or why there is none.
+    fn run(&self, mode: &str, tier: u8) -> Result<Location, String>;
+
+    /// What a location is called, or `None` if this game has no such place.
+    fn name_of(&self, location: Location) -> Option<String>;
+
+    /// What a proposal for `location` is called.
+    fn title_of(&self, location: Location) -> Option<String> {
+        self.name_of(location)
+    }
+
+    /// Reads the game itself, never the orders, for `/state` and the simulator's checkers.
+    fn inspect(&self) -> Inspection;
+}

@@ -1,0 +1,114 @@
+//! State as it travels: whole numbers, each with the time at which its sender sampled it.
+
+mod rows;
+
+use std::sync::Arc;
+
+pub(crate) use rows::{AvatarRow, PoseRow};
+use serde::{Deserialize, Serialize};
+
+use crate::ids::{ClaimNumber, Epoch};
+use crate::seam::{Checkpoint, SpawnKey};
+use crate::time::Stamp;
+use crate::{ActorId, InstanceId, MAX_SEATS};
+
+/// The most enemies in a zone, and the most projectiles.
+pub(crate) const MAX_ACTORS: usize = 1024;
+/// The most zones that one member has loaded.
+pub(crate) const MAX_LOADED_ZONES: usize = 2;
+
+/// Damage dealt, by seat.
+pub(crate) type Tally = [u64; MAX_SEATS];
+
+/// What one datagram says. A member sends what it owns, and the hub sends it the rest.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Snapshot {
+    pub(crate) avatars: [Option<AvatarState>; MAX_SEATS],
+    pub(crate) zones: Vec<Arc<ZoneState>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct AvatarState {
+    pub(crate) at: Stamp,
+    pub(crate) instance: InstanceId,
+    pub(crate) row: AvatarRow,
+}
+
+/// One whole tick of a zone.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct ZoneState {
+    pub(crate) at: Stamp,
+    pub(crate) instance: InstanceId,
+    pub(crate) epoch: Epoch,
+    pub(crate) fighting: bool,
+    pub(crate) checkpoint: Checkpoint,
+    /// By seat, the last claim that the HP here includes. There is no other confirmation.
+    pub(crate) settled: [ClaimNumber; MAX_SEATS],
+    /// In the order of their ids.
+    pub(crate) enemies: Vec<EnemyState>,
+    /// In the order of their ids.
+    pub(crate) projectiles: Vec<ProjectileState>,
+}
+
+/// A pose, then the kind, then `N - 8` more fields.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(bound(serialize = "[i32; N]: Serialize", deserialize = "[i32; N]: Deserialize<'de>"))]
+pub(crate) struct ActorState<const N: usize> {
+    pub(crate) id: ActorId,
+    pub(crate) key: SpawnKey,
+    pub(crate) row: [i32; N],
+}
+
+pub(crate) type EnemyState = ActorState<11>;
+pub(crate) type ProjectileState = ActorState<8>;
+
+impl<const N: usize> Default for ActorState<N> {
+    fn default() -> Self {
+        Self { id: ActorId::default(), key: SpawnKey::default(), row: [0; N] }
+    }
+}
+
+impl<const N: usize> ActorState<N> {
+    pub(crate) fn find(sorted: &[Self], id: ActorId) -> Option<&Self> {
+        sorted.binary_search_by_key(&id, |actor| actor.id).ok().map(|index| &sorted[index])
+    }
+}
+
+/// Equality but for the time of sampling.
+pub(crate) trait Sampled {
+    fn at(&self) -> Stamp;
+    fn looks_like(&self, other: &Self) -> bool;
+}
+
+impl Sampled for AvatarState {
+    fn at(&self) -> Stamp {
+        self.at
+    }
+
+    fn looks_like(&self, other: &Self) -> bool {
+        (self.instance, self.row) == (other.instance, other.row)
+    }
+}
+
+impl Sampled for Arc<ZoneState> {
+    fn at(&self) -> Stamp {
+        self.at
+    }
+
+    fn looks_like(&self, other: &Self) -> bool {
+        let head = |it: &ZoneState| (it.instance, it.epoch, it.fighting, it.checkpoint, it.settled);
+        head(self) == head(other) && self.enemies == other.enemies && self.projectiles == other.projectiles
+    }
+}
+
+impl Snapshot {
+    pub(crate) fn looks_like(&self, other: &Self) -> bool {
+        let avatars = self.avatars.iter().zip(&other.avatars).all(|pair| match pair {
+            (Some(ours), Some(theirs)) => ours.looks_like(theirs),
+            (ours, theirs) => ours.is_none() && theirs.is_none(),
+        });
+        avatars
+            && self.zones.len() == other.zones.len()
+            && self.zones.iter().zip(&other.zones).all(|(ours, theirs)| ours.looks_like(theirs))
+    }
+}

@@ -1,0 +1,34 @@
+//! Bytes between a hub and a member. `docs/protocol.md` gives the layout.
+
+mod bits;
+mod channel;
+mod codec;
+mod message;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use channel::Channel;
+pub(crate) use message::{Greeting, Hello, ToHub, ToMember, decode, encode};
+
+/// No reliable message is longer.
+pub const MAX_MESSAGE_BYTES: usize = 64 * 1024;
+/// No datagram is longer. It fits QUIC's smallest packet, on any path.
+pub const MAX_DATAGRAM_BYTES: usize = 1100;
+
+/// What a transport carries.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Packet {
+    /// Must arrive whole, once and in order.
+    Message(Vec<u8>),
+    /// May be lost, repeated or overtaken.
+    Datagram(Vec<u8>),
+}
+
+/// Why a packet ends its sender's link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum WireError {
+    #[error("a packet was larger than the protocol allows")]
+    Oversized,
+    #[error("a packet could not be decoded")]
+    Malformed,
+}

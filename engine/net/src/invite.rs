@@ -1,0 +1,150 @@
+//! Invite codes: the hub's key, the party's secret and address hints, with a checksum.
+
+use std::fmt;
+use std::net::SocketAddr;
+use std::str::FromStr;
+
+use coop_core::{PartySecret, PlayerKey};
+use data_encoding::BASE32_NOPAD;
+use serde::{Deserialize, Serialize};
+
+const PREFIX: &str = "kh2coop";
+const VERSION: u8 = 1;
+const CHECKSUM_BYTES: usize = 4;
+const MAX_CODE_BYTES: usize = 4096;
+pub(crate) const MAX_ADDRESSES: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Invite {
+    pub key: PlayerKey,
+    pub secret: PartySecret,
+    pub addresses: Vec<SocketAddr>,
+    pub relay: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum InviteError {
+    #[error("That is no invite code, or a damaged one: a code starts with \"{PREFIX}-\". Copy the whole code again.")]
+    NotACode,
+    #[error("The invite code is damaged: a character is missing or wrong. Copy the whole code again.")]
+    Damaged,
+    #[error("The invite code was made by a newer kh2coop. Update yours.")]
+    Newer,
+}
+
+impl fmt::Display for Invite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut bytes = postcard::to_stdvec(&(VERSION, self)).map_err(|_| fmt::Error)?;
+        bytes.extend(checksum(&bytes));
+        write!(f, "{PREFIX}-{}", BASE32_NOPAD.encode(&bytes).to_lowercase())
+    }
+}
+
+impl FromStr for Invite {
+    type Err = InviteError;
+
+    /// Only letters and digits count, in either case, so whatever chat has wrapped around a code or
+    /// broken it with does no harm. Neither do words before or after it.
+    fn from_str(text: &str) -> Result<Self, InviteError> {
+        if text.len() > MAX_CODE_BYTES {
+            return Err(InviteError::NotACode);
+        }
+        let text: String = text.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_uppercase()).collect();
+        let mut error = InviteError::NotACode;
+        for (start, prefix) in text.match_indices(&PREFIX.to_uppercase()) {
+            let rest = &text.as_bytes()[start + prefix.len()..];
+            let Some(body) = (1..=rest.len()).find_map(|length| checked(&rest[..length])) else {
+                error = InviteError::Damaged;
+                continue;
+            };
+            return match body.split_first() {
+                Some((&VERSION, body)) => postcard::from_bytes::<Self>(body)
+                    .ok()
+                    .filter(|invite| invite.addresses.len() <= MAX_ADDRESSES)
+                    .ok_or(InviteError::Damaged),
+                _ => Err(InviteError::Newer),
+            };
+        }
+        Err(error)
+    }
+}
+
+/// The bytes that `letters` stand for, if they end in their own checksum.
+fn checked(letters: &[u8]) -> Option<Vec<u8>> {
+    let bytes = BASE32_NOPAD.decode(letters).ok()?;
+    let (body, sum) = bytes.split_last_chunk()?;
+    (checksum(body) == *sum).then(|| body.to_vec())
+}
+
+fn checksum(body: &[u8]) -> [u8; CHECKSUM_BYTES] {
+    let [a, b, c, d, ..] = *blake3::hash(body).as_bytes();
+    [a, b, c, d]
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn invite() -> Invite {
+        Invite {
+            key: PlayerKey([7; 32]),
+            secret: PartySecret([9; 12]),
+            addresses: vec!["127.0.0.1:4000".parse().unwrap(), "[::1]:4001".parse().unwrap()],
+            relay: Some("https://relay.example/".into()),
+        }
+    }
+
+    #[test]
+    fn a_code_survives_chat() {
+        let code = invite().to_string();
+        let (head, tail) = code.split_at(50);
+        for pasted in [
+            code.clone(),
+            format!("{code} "),
+            format!("{head}\r\n{tail}"),
+            format!("```\n{code}\n```"),
+            format!("\u{feff}{head}\u{200b}\u{ad}{tail}\u{a0}"),
+            format!("“{}”", code.to_uppercase()),
+            format!("run kh2coop join {code} and hurry up!"),
+        ] {
+            assert_eq!(pasted.parse(), Ok(invite()), "{pasted}");
+        }
+    }
+
+    #[test]
+    fn any_missing_or_wrong_character_is_damage() {
+        let code = invite().to_string();
+        for index in PREFIX.len() + 1..code.len() {
+            let other = if code.as_bytes()[index] == b'a' { "b" } else { "a" };
+            for replacement in ["", other, "0"] {
+                let broken = format!("{}{replacement}{}", &code[..index], &code[index + 1..]);
+                assert_eq!(broken.parse::<Invite>(), Err(InviteError::Damaged), "{broken}");
+            }
+        }
+        assert_eq!(code[1..].parse::<Invite>(), Err(InviteError::NotACode));
+    }
+
+    fn sealed(mut body: Vec<u8>) -> String {
+        body.extend(checksum(&body));
+        format!("{PREFIX}-{}", BASE32_NOPAD.encode(&body))
+    }
+
+    #[test]
+    fn a_later_version_asks_for_an_update() {
+        assert_eq!(sealed(vec![VERSION + 1, 1, 2, 3]).parse::<Invite>(), Err(InviteError::Newer));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn noise_is_refused(text in ".{0,200}", body in prop::collection::vec(any::<u8>(), 0..40)) {
+            let with_prefix = format!("{PREFIX}{text}");
+            prop_assert!(text.parse::<Invite>().is_err() && with_prefix.parse::<Invite>().is_err());
+            prop_assert_eq!(sealed([vec![VERSION], body].concat()).parse::<Invite>(), Err(InviteError::Damaged));
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Moves packets over one QUIC connection: messages on its one stream, each behind its length, and datagrams.
+
+use std::future::pending;
+use std::time::Duration;
+
+use coop_core::{MAX_DATAGRAM_BYTES, MAX_MESSAGE_BYTES, Packet};
+use iroh::endpoint::{Connection, RecvStream, SendStream};
+use tokio::sync::mpsc::Receiver;
+use tokio::time::timeout;
+
+use crate::link::Outgoing;
+
+/// Holds the largest snapshot. [`MAX_BACKLOG_BYTES`] is what keeps the queue short.
+pub(crate) const DATAGRAM_BUFFER_BYTES: usize = 300 * MAX_DATAGRAM_BYTES;
+/// With this much still unsent, newer state would only arrive late, and is dropped.
+const MAX_BACKLOG_BYTES: usize = 4 * MAX_DATAGRAM_BYTES;
+/// How long a last message has to reach the peer.
+const FAREWELL_WAIT: Duration = Duration::from_secs(1);
+
+pub(crate) enum End {
+    /// Either side closed it, or it was lost.
+    Closed,
+    /// The peer announced a message beyond the limit. It was not read.
+    Oversized,
+}
+
+/// Runs until the connection ends, or `outgoing` does.
+pub(crate) async fn pump(
+    connection: &Connection,
+    (send, receive): (SendStream, RecvStream),
+    outgoing: Outgoing,
+    deliver: impl AsyncFn(Packet),
+) -> End {
+    let receive_datagrams = async {
+        while let Ok(datagram) = connection.read_datagram().await {
+            deliver(Packet::Datagram(datagram.into())).await;
+        }
+        // The stream may still hold the reason for the end.
+        pending().await
+    };
+    let end = tokio::select! {
+        biased;
+        end = receive_messages(receive, &deliver) => end,
+        () = send_messages(connection, send, outgoing.messages) => End::Closed,
+        end = send_datagrams(connection, outgoing.datagrams) => end,
+        end = receive_datagrams => end,
+    };
+    connection.close(0_u8.into(), b"");
+    end
+}
+
+async fn receive_messages(mut stream: RecvStream, deliver: &impl AsyncFn(Packet)) -> End {
+    let mut length = [0; 4];
+    while stream.read_exact(&mut length).await.is_ok() {
+        let length = u32::from_le_bytes(length) as usize;
+        if length > MAX_MESSAGE_BYTES {
+            return End::Oversized;
+        }
+        let mut message = vec![0; length];
+        if stream.read_exact(&mut message).await.is_err() {
+            break;
+        }
+        deliver(Packet::Message(message)).await;
+    }
+    End::Closed
+}
+
+async fn send_messages(connection: &Connection, mut stream: SendStream, mut messages: Receiver<Vec<u8>>) {
+    while let Some(message) = messages.recv().await {
+        let framed = [&(message.len() as u32).to_le_bytes(), message.as_slice()].concat();
+        if stream.write_all(&framed).await.is_err() {
+            return;
+        }
+    }
+    // The peer closes when it has read to the end.
+    stream.finish().ok();
+    timeout(FAREWELL_WAIT, connection.closed()).await.ok();
+}
+
+async fn send_datagrams(connection: &Connection, mut datagrams: Receiver<Vec<u8>>) -> End {
+    let mut batch = Vec::new();
+    while datagrams.recv_many(&mut batch, usize::MAX).await > 0 {
+        let backlog = DATAGRAM_BUFFER_BYTES.saturating_sub(connection.datagram_send_buffer_space());
+        for datagram in batch.drain(..).filter(|_| backlog <= MAX_BACKLOG_BYTES) {
+            connection.send_datagram(datagram.into()).ok();
+        }
+    }
+    pending().await
+}
