@@ -63,7 +63,10 @@ pub(crate) fn parse(line: &str, game: &dyn Game) -> Result<Option<Command>, Stri
         ("leave", []) => Command::Leave,
         ("help", _) => Command::Help(HELP),
         _ => {
-            return Err(format!("\"{}\" is no command as it stands. {HELP}", line.chars().take(40).collect::<String>()));
+            return Err(format!(
+                "\"{}\" is no command as it stands. {HELP}",
+                line.chars().take(40).collect::<String>()
+            ));
         }
     }))
 }

@@ -70,6 +70,8 @@ pub struct Member {
     record: Option<PartyRecord>,
     /// When the open proposal arrived, and whether the player has been told of it.
     proposal_seen: (Time, bool),
+    /// The last proposal that the player answered, which the record shows only a round trip later.
+    answered: Option<u32>,
     pings: [u16; MAX_SEATS],
     channel: Channel,
     puppets: [Playback<AvatarState>; MAX_SEATS],
@@ -102,6 +104,7 @@ impl Member {
             seat: Seat::default(),
             record: None,
             proposal_seen: (now, true),
+            answered: None,
             pings: [0; MAX_SEATS],
             channel: Channel::default(),
             puppets: Default::default(),
@@ -164,7 +167,8 @@ impl Member {
             run.and_then(|record| record.location_of(record.connected().find(|member| member.on_run)?.destination));
         match (record.and_then(|record| record.proposal), run) {
             (Some(proposal), _) => {
-                self.send(&ToHub::Answer { proposal: proposal.serial, yes, loadout: self.report.loadout })
+                self.answered = Some(proposal.serial);
+                self.send(&ToHub::Answer { proposal: proposal.serial, yes, loadout: self.report.loadout });
             }
             (None, Some(location)) => self.request(Request::Go(location)),
             (None, None) => self.events.push_back(Event::Error { message: "There is no proposal to answer.".into() }),

@@ -44,7 +44,8 @@ impl Member {
 
     /// Whether there is a proposal that this player has not answered.
     pub fn owes_answer(&self) -> bool {
-        self.record().and_then(|record| record.proposal).is_some_and(|it| it.answers[self.seat.index()].is_none())
+        let open = self.record().and_then(|record| record.proposal).filter(|it| Some(it.serial) != self.answered);
+        open.is_some_and(|it| it.answers[self.seat.index()].is_none())
     }
 
     pub fn revive_prompt(&self) -> Option<RevivePrompt> {

@@ -1,1 +1,13 @@
+//! Joins the arena to the engine, and gives it bots.
+//!
+//! [`Arena`] is the adapter. [`Player`] puts it together with a session, for a window or a terminal to drive.
 
+mod adapter;
+mod bot;
+mod convert;
+mod obey;
+mod observe;
+mod player;
+
+pub use adapter::Arena;
+pub use player::Player;

@@ -87,7 +87,7 @@ impl Place {
     }
 
     /// Where a hero arrives, facing the centre along +z.
-    pub(crate) fn entrance(self, hero: HeroId) -> Vec3 {
+    pub fn entrance(self, hero: HeroId) -> Vec3 {
         let side = [0.0, 150.0, -150.0, 300.0][usize::from(hero.0) % 4];
         Vec3::new(side, 0.0, -0.5 * self.radius())
     }

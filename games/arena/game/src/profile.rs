@@ -12,6 +12,8 @@ pub struct Profile {
     pub character: Character,
     pub xp: u64,
     pub shards: u64,
+    /// How many kills and chests have paid out.
+    pub prizes: u64,
 }
 
 /// What a reward is for.
@@ -44,6 +46,7 @@ impl Profile {
         let mut rng = Rng::with_seed(seed);
         let shards = (shard_percent * u64::from(quantity_percent) / 100 + rng.u64(0..100)) / 100;
         let doubled = rng.u32(0..1000) < rarity_percent;
+        self.prizes = self.prizes.saturating_add(1);
         self.xp = self.xp.saturating_add(xp * u64::from(tier));
         self.shards = self.shards.saturating_add(if doubled { 2 * shards } else { shards });
     }

@@ -1,0 +1,78 @@
+//! The arena, played by its bot, with its profile on a simulated disk.
+
+use std::time::Duration;
+
+use arena_coop::Arena;
+use arena_game::{Character, Controls, Profile};
+use coop_core::seam::{GameInfo, Inspection, Location, Orders, Report};
+use coop_core::{Game, Keepsakes, Vault};
+use coop_sim::{SimGame, SimShelf};
+
+pub struct SimArena {
+    pub arena: Arena,
+    pub disk: SimShelf<Keepsakes<Profile>>,
+    /// Held while there is no bot.
+    pub controls: Controls,
+    truce: bool,
+}
+
+impl SimArena {
+    /// A new player, with a bot at the controls.
+    pub fn new(seed: u64) -> Self {
+        let mut game = Self::on_disk(seed, SimShelf::default());
+        game.arena.choose(Character::ALL[(seed % 3) as usize]);
+        game
+    }
+
+    /// A player who starts again from `disk`.
+    pub fn on_disk(seed: u64, disk: SimShelf<Keepsakes<Profile>>) -> Self {
+        let mut arena = Arena::new(Vault::new(disk.kept(), disk.clone()), seed);
+        arena.set_bot(true);
+        Self { arena, disk, controls: Controls::default(), truce: false }
+    }
+}
+
+impl SimGame for SimArena {
+    fn step(&mut self, dt: Duration) {
+        self.arena.world_mut().frozen |= self.truce;
+        self.arena.step(dt.as_secs_f32(), self.controls);
+    }
+
+    fn set_truce(&mut self, truce: bool) {
+        self.truce = truce;
+    }
+
+    fn rewards_stored(&self) -> u64 {
+        self.disk.kept().profile.prizes
+    }
+}
+
+impl Game for SimArena {
+    fn info(&self) -> GameInfo {
+        self.arena.info()
+    }
+
+    fn observe(&mut self, report: &mut Report) {
+        self.arena.observe(report);
+    }
+
+    fn obey(&mut self, orders: &Orders) {
+        self.arena.obey(orders);
+    }
+
+    fn place(&self, name: &str) -> Result<Location, String> {
+        self.arena.place(name)
+    }
+
+    fn run(&self, mode: &str, tier: u8) -> Result<Location, String> {
+        self.arena.run(mode, tier)
+    }
+
+    fn name_of(&self, location: Location) -> Option<String> {
+        self.arena.name_of(location)
+    }
+
+    fn inspect(&self) -> Inspection {
+        self.arena.inspect()
+    }
+}

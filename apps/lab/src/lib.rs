@@ -1,0 +1,5 @@
+//! The real games, fitted to the simulator.
+
+mod arena;
+
+pub use arena::SimArena;

@@ -1,0 +1,83 @@
+//! The standard scenario: a whole fight, with everything about it drawn from one seed.
+
+use std::time::Duration;
+
+use coop_core::{Event, Phase, Request};
+use fastrand::Rng;
+
+use crate::{Conditions, Failure, PlayerId, Setup, Sim, SimGame};
+
+const FRAME_RATES: [u32; 5] = [30, 60, 60, 90, 144];
+/// Allows for a wipe or two.
+const FIGHT_LIMIT: Duration = Duration::from_secs(240);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct FightReport {
+    pub players: usize,
+    /// From the proposal to the clearing, truces included.
+    pub length: Duration,
+    /// Every event in the host's game. Two runs of one seed give the same.
+    pub events: Vec<Event>,
+}
+
+/// Two players or more gather, one perhaps only mid-fight, clear the run `mode` and go home, with
+/// two truces on the way to check that they agree. `new_game` gets a seed, and `meddle` may plant a
+/// fault in a guest before the fight.
+pub fn whole_fight<G: SimGame>(
+    seed: u64,
+    mode: &str,
+    new_game: impl Fn(u64) -> G,
+    meddle: impl FnOnce(&mut Sim<G>, PlayerId),
+) -> Result<FightReport, Failure> {
+    let mut rng = Rng::with_seed(seed);
+    let mut sim = Sim::new(rng.u64(..), new_game(rng.u64(..)));
+    let host = Sim::<G>::HOST;
+    let players = rng.usize(2..=sim.game(host).info().seats);
+    let late = usize::from(players > 2 && rng.bool());
+    let join = |sim: &mut Sim<G>, rng: &mut Rng| {
+        let setup = Setup::new(sim.players().len() as u8, Conditions::random(rng));
+        sim.join(
+            Setup { frames_per_second: FRAME_RATES[rng.usize(..FRAME_RATES.len())], ..setup },
+            new_game(rng.u64(..)),
+        )
+    };
+    let guests: Vec<_> = (1..players - late).map(|_| join(&mut sim, &mut rng)).collect();
+    let at_home = |sim: &Sim<G>| {
+        sim.everyone(|id| {
+            sim.member(id)
+                .record()
+                .is_some_and(|it| it.phase == Phase::Hideout && it.members.iter().all(|it| !it.is_loading()))
+        })
+    };
+    sim.run_until("gathering", Duration::from_secs(10), at_home)?;
+    meddle(&mut sim, guests[0]);
+
+    let start = sim.now();
+    let run = sim.game(host).run(mode, 1).map_err(|message| sim.failure(message))?;
+    sim.request(sim.players()[rng.usize(..players - late)], Request::Propose(run));
+    for truce in 0..2 {
+        sim.run_for(Duration::from_millis(rng.u64(2000..7000)))?;
+        if late == 1 && truce == 0 {
+            join(&mut sim, &mut rng);
+            sim.run_for(Duration::from_secs(2))?;
+        }
+        sim.settle()?;
+    }
+    let cleared =
+        |sim: &Sim<G>, id| sim.events(id).iter().filter(|it| matches!(it, Event::EncounterCleared { .. })).count();
+    sim.run_until("clearing the encounter", FIGHT_LIMIT, |sim| cleared(sim, host) > 0)?;
+    let length = sim.now() - start;
+    sim.settle()?;
+    sim.run_until("going home", Duration::from_secs(15), at_home)?;
+    sim.settle()?;
+
+    for id in sim.players() {
+        if let Some(desync) = sim.events(id).iter().find(|event| matches!(event, Event::Desync { .. })) {
+            return Err(sim.failure(format!("{id:?} reported: {desync}")));
+        }
+        if cleared(&sim, id) != 1 {
+            return Err(sim.failure(format!("{id:?} saw the encounter cleared {} times", cleared(&sim, id))));
+        }
+    }
+    Ok(FightReport { players, length, events: sim.events(host).to_vec() })
+}

@@ -1,0 +1,60 @@
+//! A disk that takes a few frames over a write, and can be full.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use coop_core::Shelf;
+
+const FRAMES_PER_WRITE: u32 = 3;
+
+#[derive(Default)]
+struct Disk<T> {
+    kept: T,
+    full: bool,
+}
+
+/// Its clones share what is kept, but not a write under way: that dies with its process.
+#[derive(Default)]
+pub struct SimShelf<T> {
+    disk: Arc<Mutex<Disk<T>>>,
+    writing: Option<(T, u32)>,
+}
+
+impl<T> Clone for SimShelf<T> {
+    fn clone(&self) -> Self {
+        Self { disk: self.disk.clone(), writing: None }
+    }
+}
+
+impl<T: Clone> SimShelf<T> {
+    pub fn kept(&self) -> T {
+        self.disk().kept.clone()
+    }
+
+    /// While it is full, writes fail.
+    pub fn set_full(&self, full: bool) {
+        self.disk().full = full;
+    }
+
+    fn disk(&self) -> MutexGuard<'_, Disk<T>> {
+        self.disk.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl<T: Clone + Send> Shelf<T> for SimShelf<T> {
+    fn put(&mut self, value: T) {
+        self.writing = Some((value, FRAMES_PER_WRITE));
+    }
+
+    fn poll(&mut self) -> Option<Result<(), String>> {
+        let (value, _) = self.writing.take_if(|(_, left)| {
+            *left -= 1;
+            *left == 0
+        })?;
+        let mut disk = self.disk();
+        if disk.full {
+            return Some(Err("The disk is full.".into()));
+        }
+        disk.kept = value;
+        Some(Ok(()))
+    }
+}

@@ -1,0 +1,128 @@
+//! A bot. It sees what a player would and answers with the same controls.
+
+use arena_game::{
+    Button, Buttons, CHEST_POSITION, Controls, Enemy, EnemyMotion, Hero, Place, REVIVE_RANGE, Spell, World, facing_of,
+    flat, forward,
+};
+use fastrand::Rng;
+use glam::Vec3;
+
+/// It notices a wind-up only after this long.
+const REACTION: f32 = 0.25;
+/// Outside the arena it leaves a sleeping enemy alone beyond this.
+const PICKS_FIGHTS_WITHIN: f32 = 600.0;
+const FOLLOWS_FROM: f32 = 420.0;
+
+pub(crate) struct Bot {
+    rng: Rng,
+    /// Seconds until its thumb is free for the next press.
+    thumb: f32,
+}
+
+/// What it wants this frame.
+#[derive(Default)]
+struct Plan {
+    walk: Vec3,
+    press: Option<Button>,
+    hold: Option<Button>,
+}
+
+impl Bot {
+    pub(crate) fn new(seed: u64) -> Self {
+        Self { rng: Rng::with_seed(seed), thumb: 0.0 }
+    }
+
+    pub(crate) fn think(&mut self, dt: f32, world: &World) -> Controls {
+        let me = &world.heroes[0];
+        let foe = me.target.and_then(|id| world.stage.enemy(id)).or_else(|| nearest_foe(me, world));
+        let plan = evade(me, world)
+            .or_else(|| heal(me, world))
+            .or_else(|| rescue(me, world))
+            .or_else(|| loot(me, world))
+            .or_else(|| foe.map(|foe| fight(me, foe)))
+            .unwrap_or_else(|| follow(me, world));
+
+        let mut held = Buttons::default();
+        self.thumb -= dt;
+        // A press needs a release before it.
+        if let Some(button) = plan.press.filter(|&button| self.thumb <= 0.0 && !me.controls.held.has(button)) {
+            self.thumb = 0.08 + 0.08 * self.rng.f32();
+            held.add(button);
+        }
+        plan.hold.into_iter().for_each(|button| held.add(button));
+        Controls { walk: plan.walk, look: foe.map_or(me.facing, |foe| facing_of(foe.position - me.position)), held }
+    }
+}
+
+fn toward(me: &Hero, point: Vec3) -> Vec3 {
+    flat(point - me.position).normalize_or_zero()
+}
+
+fn nearest_foe<'a>(me: &Hero, world: &'a World) -> Option<&'a Enemy> {
+    let in_arena = world.stage.destination.place == Place::Arena;
+    (world.stage.enemies.iter())
+        .filter(|enemy| in_arena || enemy.target.is_some() || enemy.gap_to(me.position) < PICKS_FIGHTS_WITHIN)
+        .min_by(|a, b| a.gap_to(me.position).total_cmp(&b.gap_to(me.position)))
+}
+
+fn evade(me: &Hero, world: &World) -> Option<Plan> {
+    world.stage.enemies.iter().filter(|enemy| enemy.motion_time > REACTION).find_map(|enemy| {
+        let (attack, shape) = enemy.threat()?;
+        let (out, left) = (shape.escape(me.position)?, attack.windup - enemy.motion_time);
+        match enemy.motion {
+            EnemyMotion::Claw => (left < 0.15).then(|| Plan { hold: Some(Button::Guard), ..Plan::default() }),
+            // It keeps swinging for as long as it dares, then rolls.
+            _ => (left < 0.22).then_some(Plan { walk: out, press: Some(Button::Dodge), hold: None }),
+        }
+    })
+}
+
+fn heal(me: &Hero, world: &World) -> Option<Plan> {
+    let needs_it =
+        |hero: &Hero| !hero.is_down() && hero.hp < hero.max_hp / 2 && hero.position.distance(me.position) < 400.0;
+    (me.can_cast(Spell::Heal) && world.heroes.iter().any(needs_it))
+        .then(|| Plan { press: Some(Button::Heal), ..Plan::default() })
+}
+
+/// The nearest hero who stands goes to help.
+fn rescue(me: &Hero, world: &World) -> Option<Plan> {
+    let fallen = world.heroes[1..].iter().find(|hero| hero.is_down())?;
+    let distance = me.position.distance(fallen.position);
+    let beaten = |hero: &Hero| !hero.is_down() && hero.position.distance(fallen.position) < distance * 0.5;
+    match distance < REVIVE_RANGE * 0.7 {
+        _ if world.heroes[1..].iter().any(beaten) => None,
+        true => Some(Plan { hold: Some(Button::Help), ..Plan::default() }),
+        false => Some(Plan { walk: toward(me, fallen.position), ..Plan::default() }),
+    }
+}
+
+fn loot(me: &Hero, world: &World) -> Option<Plan> {
+    let free = world.stage.enemies.iter().all(|enemy| enemy.motion == EnemyMotion::Appear);
+    (free && world.stage.has_chest() && !world.stage.progress.chest_open)
+        .then(|| Plan { walk: toward(me, CHEST_POSITION), ..Plan::default() })
+}
+
+fn fight(me: &Hero, foe: &Enemy) -> Plan {
+    let gap = foe.gap_to(me.position);
+    let spare =
+        |spell: Spell| me.can_cast(spell) && (me.hp > me.max_hp * 3 / 4 || me.mp >= spell.cost() + Spell::Heal.cost());
+    let press = match gap {
+        _ if me.target.is_none() => Some(Button::LockOn),
+        ..1000.0 if spare(Spell::Thunder) && me.motion.combo_step() == 0 => Some(Button::Thunder),
+        ..200.0 => Some(Button::Attack),
+        320.0..1400.0 if spare(Spell::Fire) => Some(Button::Fire),
+        _ => None,
+    };
+    // Each takes its own side, so that a party does not stand in one spot.
+    let side = foe.position + forward(2.1 * f32::from(me.id.0) + 3.1) * (foe.kind.radius() + 40.0);
+    Plan { walk: if gap > 110.0 { toward(me, side) } else { Vec3::ZERO }, press, hold: None }
+}
+
+fn follow(me: &Hero, world: &World) -> Plan {
+    let ahead = world
+        .heroes
+        .iter()
+        .min_by_key(|hero| hero.id)
+        .filter(|hero| hero.position.distance(me.position) > FOLLOWS_FROM);
+    Plan { walk: ahead.map_or(Vec3::ZERO, |hero| toward(me, hero.position)), ..Plan::default() }
+}
