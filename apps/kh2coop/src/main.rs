@@ -1,1 +1,44 @@
-fn main() {}
+//! `kh2coop`: what a player runs.
+
+mod cli;
+mod demo;
+mod play;
+mod terminal;
+
+use std::process::ExitCode;
+
+use arena_coop::Player;
+use clap::{CommandFactory, Parser};
+
+use crate::cli::{Cli, Command};
+use crate::play::Opening;
+
+fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(cli: Cli) -> anyhow::Result<()> {
+    match cli.command {
+        None if !cli.play.mode.headless && !arena_view::has_display() => Ok(Cli::command().print_help()?),
+        None => play::run(cli.play, Opening::Menu),
+        Some(Command::Demo(mode)) => demo::run(mode),
+        Some(Command::Host(args)) => play::run(args, Opening::Host),
+        Some(Command::Join { code, play }) => play::run(play, Opening::Join(code.join(" "))),
+        Some(Command::Restore(folder)) => {
+            let restored = Player::restore(&folder.path()?)?;
+            for path in &restored {
+                println!("Restored {} from its backup. What was there is kept beside it.", path.display());
+            }
+            if restored.is_empty() {
+                println!("Nothing is damaged, so nothing was changed.");
+            }
+            Ok(())
+        }
+    }
+}

@@ -1,1 +1,14 @@
+//! The arena's window: the 3D scene, the HUD, the menu, and a player's hands on the controls.
+
+mod app;
+mod chat;
+mod hud;
+mod input;
+mod menu;
+mod orbit;
+mod pace;
 mod scene;
+mod theme;
+mod window;
+
+pub use window::{Start, WindowError, ask, has_display, play};

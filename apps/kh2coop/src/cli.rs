@@ -1,0 +1,91 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use arena_coop::Player;
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use coop_client::{DataError, Name, Network, Options, Relay};
+
+/// Online co-op: one player hosts, friends paste a code. With no command it opens the menu.
+#[derive(Parser)]
+#[command(name = "kh2coop", version, args_conflicts_with_subcommands = true)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+    #[command(flatten)]
+    pub(crate) play: PlayArgs,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Play the arena with two bots, on this machine only
+    Demo(Mode),
+    /// Host a party in the arena and print its invite code
+    Host(PlayArgs),
+    /// Join a friend's party
+    Join {
+        /// The invite code; it may be in pieces
+        #[arg(required = true)]
+        code: Vec<String>,
+        #[command(flatten)]
+        play: PlayArgs,
+    },
+    /// Put the last good backup in place of a damaged profile
+    Restore(Folder),
+}
+
+#[derive(Args, Clone, Copy)]
+pub(crate) struct Mode {
+    /// No window; console commands come from stdin
+    #[arg(long)]
+    pub(crate) headless: bool,
+    /// A bot plays this character, and says yes to proposals
+    #[arg(long)]
+    pub(crate) bot: bool,
+    /// Events on stdout, one JSON object a line
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Folder {
+    /// Where the key, config.toml, profile and logs are kept; made if missing
+    #[arg(long, value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+}
+
+impl Folder {
+    pub(crate) fn path(&self) -> Result<PathBuf, DataError> {
+        self.data_dir.clone().map_or_else(Player::default_data_dir, Ok)
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct PlayArgs {
+    /// Display name for this run
+    #[arg(long, value_parser = Name::new)]
+    name: Option<Name>,
+    #[command(flatten)]
+    pub(crate) folder: Folder,
+    /// internet; lan: direct addresses only; local: this machine only
+    #[arg(long, value_name = "MODE", default_value = "internet")]
+    network: Network,
+    /// The relay to use instead of the public ones; allowed with lan too
+    #[arg(long, value_name = "URL")]
+    relay: Option<Relay>,
+    #[command(flatten)]
+    pub(crate) mode: Mode,
+}
+
+impl PlayArgs {
+    /// Exits with a usage error if the options contradict each other.
+    pub(crate) fn options(&self) -> Options {
+        if self.network == Network::Local && self.relay.is_some() {
+            Cli::command()
+                .error(ErrorKind::ArgumentConflict, "--network local uses no relay; use --network lan with --relay")
+                .exit();
+        }
+        Options { name: self.name.clone(), network: self.network, relay: self.relay.clone() }
+    }
+}

@@ -1,0 +1,152 @@
+//! `demo`: a host and two bots, each with its own engine, joined over QUIC on loopback.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, ensure};
+use arena_coop::Player;
+use arena_game::{Character, WAVES};
+use arena_view::Start;
+use coop_client::{DataDir, Event, Name, Network, Options};
+
+use crate::cli::Mode;
+use crate::play::run_headless;
+use crate::terminal::Terminal;
+
+const PLAYERS: usize = Character::ALL.len();
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
+/// Several times what the bots need.
+const TIME_LIMIT: Duration = Duration::from_secs(180);
+
+/// What the three games saw.
+#[derive(Default)]
+struct Tally {
+    /// In the host's game.
+    kills: AtomicUsize,
+    desyncs: AtomicUsize,
+    /// Games in which the encounter was cleared.
+    cleared: AtomicUsize,
+}
+
+impl Tally {
+    fn count(&self, events: &[Event], is_host: bool) {
+        for event in events {
+            match event {
+                Event::EnemyDied { .. } if is_host => self.kills.fetch_add(1, Relaxed),
+                Event::Desync { .. } => self.desyncs.fetch_add(1, Relaxed),
+                Event::EncounterCleared { .. } => self.cleared.fetch_add(1, Relaxed),
+                _ => 0,
+            };
+        }
+    }
+}
+
+pub(crate) fn run(mode: Mode) -> anyhow::Result<()> {
+    let mut terminal = Terminal::new(mode.json, false)?;
+    let folder =
+        tempfile::tempdir().context("Could not make a temporary folder for the demo. Check that the disk has room.")?;
+    let windowed = !mode.headless && arena_view::has_display();
+    let [host, guests @ ..] = Character::ALL.map(|character| open(folder.path(), character));
+    let (mut host, guests) = (host?, guests.into_iter().collect::<anyhow::Result<Vec<_>>>()?);
+    host.arena.set_bot(mode.bot);
+    host.session.host();
+    let code = run_headless(&mut host, |_, events| match events.first() {
+        Some(Event::Invite { code }) => Break(Ok(code.clone())),
+        Some(Event::Refused { message }) => Break(Err(anyhow::anyhow!(message.clone()))),
+        _ => Continue(()),
+    });
+    let code = code.context("The demo was interrupted.")??;
+
+    let (tally, over) = (Tally::default(), AtomicBool::new(false));
+    let finished = std::thread::scope(|scope| {
+        for mut guest in guests {
+            let (code, tally, over) = (&code, &tally, &over);
+            scope.spawn(move || {
+                guest.arena.set_bot(true);
+                guest.session.join(code);
+                run_headless(&mut guest, |_, events| {
+                    tally.count(events, false);
+                    if over.load(Relaxed) { Break(()) } else { Continue(()) }
+                })
+            });
+        }
+        let shown = windowed.then(|| show(&mut host, &mut terminal, &tally, mode.bot));
+        match &shown {
+            Some(Err(error)) => terminal.remark(&format!("{error}\nThree bots play instead.")),
+            None if !mode.headless => terminal.remark("There is no display, so three bots play."),
+            None => terminal.remark("Three bots play."),
+            Some(Ok(())) => {}
+        }
+        let finished = matches!(shown, Some(Ok(()))) || narrate(&mut host, &terminal, &tally);
+        over.store(true, Relaxed);
+        finished
+    });
+
+    let (kills, desyncs) = (tally.kills.into_inner(), tally.desyncs.into_inner());
+    let summary = serde_json::json!({ "event": "summary", "players": PLAYERS, "kills": kills, "desyncs": desyncs });
+    terminal.print(&summary, &format!("{PLAYERS} players, {kills} kills, {desyncs} desyncs."));
+    ensure!(
+        finished,
+        "The bots did not clear the encounter within {TIME_LIMIT:?}. Close other programs and try again."
+    );
+    ensure!(
+        desyncs == 0,
+        "The games fell out of step, which is a fault in kh2coop. Please report it with the output above."
+    );
+    Ok(())
+}
+
+fn open(folder: &Path, character: Character) -> anyhow::Result<Player> {
+    let options = Options { name: Some(Name::new(character.name())?), network: Network::Local, relay: None };
+    let mut player = Player::open(DataDir::open(&folder.join(character.name()))?, options)?;
+    player.arena.choose(character);
+    Ok(player)
+}
+
+/// A bot takes no doors, so the demo proposes for it, once, when everyone is there.
+fn propose_once(host: &mut Player, proposed: &mut bool) {
+    if !*proposed && host.hud().members.iter().filter(|member| member.zone == "hideout").count() == PLAYERS {
+        *proposed = true;
+        host.command("/propose arena");
+    }
+}
+
+fn show(host: &mut Player, terminal: &mut Terminal, tally: &Tally, bot: bool) -> Result<(), arena_view::WindowError> {
+    let mut proposed = !bot;
+    arena_view::play(host, Start::Playing, Vec::new(), move |host, events| {
+        let terminal = &mut *terminal;
+        tally.count(events, true);
+        events.iter().for_each(|event| terminal.show(event));
+        terminal.feed(host);
+        propose_once(host, &mut proposed);
+    })
+}
+
+/// Returns whether it ended well: with the encounter cleared in all three games, or at the player's wish.
+fn narrate(host: &mut Player, terminal: &Terminal, tally: &Tally) -> bool {
+    host.arena.set_bot(true);
+    let (start, mut last_line, mut proposed) = (Instant::now(), Instant::now(), false);
+    let outcome = run_headless(host, |host, events| {
+        tally.count(events, true);
+        events.iter().for_each(|event| terminal.show(event));
+        terminal.feed(host);
+        propose_once(host, &mut proposed);
+        if last_line.elapsed() >= PROGRESS_INTERVAL {
+            last_line = Instant::now();
+            terminal.remark(&progress(host, start.elapsed()));
+        }
+        let cleared = tally.cleared.load(Relaxed) == PLAYERS;
+        if cleared || start.elapsed() > TIME_LIMIT { Break(cleared) } else { Continue(()) }
+    });
+    outcome.unwrap_or(true)
+}
+
+fn progress(host: &Player, elapsed: Duration) -> String {
+    let stage = &host.arena.world().stage;
+    let life: u32 = stage.enemies.iter().map(|enemy| enemy.hp).sum();
+    let party: Vec<_> = host.hud().members.iter().map(|it| format!("{} {:>3}", it.name, it.hp.now)).collect();
+    let (seconds, wave, enemies) = (elapsed.as_secs(), stage.progress.wave, stage.enemies.len());
+    format!("{seconds:>3} s | wave {wave}/{WAVES} | enemies {enemies}, HP {life:>4} | {}", party.join(", "))
+}

@@ -1,0 +1,130 @@
+//! The parts of the HUD that are always there.
+
+use arena_game::{Place, Profile, Spell, WAVES};
+use coop_client::{HudMember, Standing};
+use eframe::egui::{Align2, Color32, Pos2, Rect, Stroke, StrokeKind, vec2};
+
+use super::{Overlay, capitalised};
+use crate::theme::{BLUE, DIM, GLASS, GOLD, GREEN, INK, PAPER, RED, SEATS};
+
+const CARD_WIDTH: f32 = 240.0;
+
+impl Overlay<'_> {
+    pub(super) fn party_panel(&self) {
+        let mut corner = self.screen.left_top() + vec2(16.0, 16.0);
+        for member in &self.party.members {
+            self.member_card(corner, member);
+            corner.y += 66.0;
+        }
+    }
+
+    fn member_card(&self, corner: Pos2, member: &HudMember) {
+        let card = Rect::from_min_size(corner, vec2(CARD_WIDTH, 60.0));
+        let colour = SEATS[member.seat.index()];
+        self.painter.rect_filled(card, 9, GLASS);
+        if member.is_me {
+            self.painter.rect_stroke(card, 9, Stroke::new(1.5, colour), StrokeKind::Inside);
+        }
+        let solo = matches!(self.party.standing, Standing::Solo | Standing::Joining);
+        let short: String = member.name.chars().take(14).collect();
+        let name = if member.leads && !solo { format!("★ {short}") } else { short };
+        self.text(corner + vec2(11.0, 6.0), Align2::LEFT_TOP, &name, 16.0, colour);
+        let (status, tint) = match () {
+            () if !member.connected => ("away".into(), RED),
+            () if member.down => ("down".into(), RED),
+            () if member.zone != self.world.stage.destination.place.name() => (member.zone.clone(), GOLD),
+            () if solo => (String::new(), DIM),
+            () => (format!("{} ms", member.ping.as_millis()), DIM),
+        };
+        self.text(card.right_top() + vec2(-11.0, 8.0), Align2::RIGHT_TOP, &status, 13.0, tint);
+        let health = Rect::from_min_size(corner + vec2(12.0, 29.0), vec2(CARD_WIDTH - 62.0, 11.0));
+        self.bar(health, member.hp.share(), if member.hp.share() < 0.3 { RED } else { GREEN });
+        self.bar(Rect::from_min_size(corner + vec2(12.0, 45.0), vec2(health.width(), 6.0)), member.mp.share(), BLUE);
+        self.text(
+            corner + vec2(CARD_WIDTH - 11.0, 39.0),
+            Align2::RIGHT_CENTER,
+            &member.hp.now.to_string(),
+            17.0,
+            PAPER,
+        );
+    }
+
+    pub(super) fn profile_panel(&self, profile: &Profile) {
+        let card = Align2::RIGHT_TOP.anchor_size(self.screen.right_top() + vec2(-16.0, 16.0), vec2(190.0, 46.0));
+        let level = profile.level();
+        let (from, to) = (Profile::xp_for(level), Profile::xp_for(level + 1));
+        self.painter.rect_filled(card, 9, GLASS);
+        self.text(card.left_top() + vec2(11.0, 6.0), Align2::LEFT_TOP, &format!("Level {level}"), 16.0, PAPER);
+        let shards = format!("{} shard{}", profile.shards, if profile.shards == 1 { "" } else { "s" });
+        self.text(card.right_top() + vec2(-11.0, 7.0), Align2::RIGHT_TOP, &shards, 14.0, BLUE);
+        self.bar(
+            Rect::from_min_size(card.left_top() + vec2(12.0, 31.0), vec2(166.0, 6.0)),
+            (profile.xp - from) as f32 / (to - from) as f32,
+            GOLD,
+        );
+    }
+
+    pub(super) fn spells(&self) {
+        let hero = &self.world.heroes[0];
+        let looks =
+            [("Fire", "🔥", Color32::from_rgb(0xff, 0x8a, 0x3c)), ("Thunder", "⚡", GOLD), ("Heal", "❤", GREEN)];
+        for (index, (spell, (name, icon, colour))) in Spell::ALL.into_iter().zip(looks).enumerate() {
+            let slot = Rect::from_center_size(
+                self.screen.right_bottom() + vec2(-204.0 + 76.0 * index as f32, -52.0),
+                vec2(68.0, 72.0),
+            );
+            let (wait, colour) =
+                (hero.cooldowns[index], if hero.can_cast(spell) { colour } else { DIM.gamma_multiply(0.7) });
+            self.painter.rect_filled(slot, 9, GLASS);
+            self.text(slot.center() - vec2(0.0, 7.0), Align2::CENTER_CENTER, icon, 28.0, colour);
+            if wait > 0.0 {
+                self.painter.rect_filled(
+                    slot.with_min_y(slot.bottom() - slot.height() * wait / spell.cooldown()),
+                    9,
+                    INK.gamma_multiply(0.8),
+                );
+                self.text(slot.center() - vec2(0.0, 7.0), Align2::CENTER_CENTER, &format!("{wait:.1}"), 20.0, PAPER);
+            }
+            self.painter.rect_stroke(slot, 9, Stroke::new(1.5, colour), StrokeKind::Inside);
+            self.text(slot.left_top() + vec2(7.0, 4.0), Align2::LEFT_TOP, &(index + 1).to_string(), 13.0, PAPER);
+            let label = if hero.mp < spell.cost() { "No MP" } else { name };
+            self.text(slot.center_bottom() - vec2(0.0, 5.0), Align2::CENTER_BOTTOM, label, 13.0, PAPER);
+        }
+    }
+
+    pub(super) fn objective(&self) {
+        let (stage, top) = (&self.world.stage, self.screen.center_top() + vec2(0.0, 14.0));
+        let place = stage.destination.place;
+        if let Some(boss) = stage.enemies.iter().find(|enemy| enemy.kind.is_boss()) {
+            self.text(
+                top,
+                Align2::CENTER_TOP,
+                if boss.enraged { "The Warden, enraged" } else { "The Warden" },
+                20.0,
+                PAPER,
+            );
+            let bar = Rect::from_center_size(top + vec2(0.0, 38.0), vec2(460.0, 14.0));
+            return self.bar(
+                bar,
+                boss.hp as f32 / boss.max_hp as f32,
+                if boss.enraged { Color32::from_rgb(0xff, 0x8a, 0x3c) } else { RED },
+            );
+        }
+        let title = match place {
+            Place::Arena => format!("Tier {}, wave {} of {WAVES}", stage.destination.tier, stage.progress.wave.max(1)),
+            _ => capitalised(place.name()),
+        };
+        self.text(top, Align2::CENTER_TOP, &title, 22.0, PAPER);
+        if place == Place::Hideout {
+            self.text(
+                top + vec2(0.0, 30.0),
+                Align2::CENTER_TOP,
+                "Walk into the Arena gate to start a fight",
+                16.0,
+                GOLD,
+            );
+            let help = "WASD move  ·  Click or J attack  ·  Q lock on  ·  Shift dodge  ·  Esc menu";
+            self.text(self.screen.center_bottom() - vec2(0.0, 16.0), Align2::CENTER_BOTTOM, help, 15.0, PAPER);
+        }
+    }
+}

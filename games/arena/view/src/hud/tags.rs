@@ -1,0 +1,80 @@
+//! Labels that follow things in the scene: names, health, the lock-on mark and damage numbers.
+
+use arena_game::{Effect, EffectKind, Place};
+use eframe::egui::{Align2, Pos2, Rect, Stroke, Vec2, vec2};
+use glam::Vec3;
+
+use super::{Overlay, capitalised};
+use crate::scene::Camera;
+use crate::theme::{BLUE, GOLD, GREEN, INK, PAPER, RED, SEATS};
+
+impl Overlay<'_> {
+    pub(super) fn tags(&self, camera: &Camera) {
+        let matrix = camera.view_projection(self.screen.aspect_ratio());
+        let place = |point: Vec3, height: f32| {
+            let clip = matrix * (point + Vec3::Y * height).extend(1.0);
+            (clip.w > 100.0).then(|| self.screen.center() + vec2(clip.x, -clip.y) / clip.w * self.screen.size() / 2.0)
+        };
+        let (stage, me) = (&self.world.stage, &self.world.heroes[0]);
+        for (door, at) in stage.destination.place.doors().filter_map(|door| Some((door, place(door.position, 400.0)?)))
+        {
+            self.text(
+                at,
+                Align2::CENTER_BOTTOM,
+                &capitalised(door.to.name()),
+                20.0,
+                if door.to == Place::Arena { GOLD } else { PAPER },
+            );
+        }
+        for enemy in stage.enemies.iter().filter(|enemy| !enemy.kind.is_boss() && enemy.hp < enemy.max_hp) {
+            if let Some(at) = place(enemy.position, enemy.kind.height() + 35.0) {
+                self.bar(
+                    Rect::from_center_size(at, vec2(enemy.kind.radius() * 1.1, 5.0)),
+                    enemy.hp as f32 / enemy.max_hp as f32,
+                    RED,
+                );
+            }
+        }
+        for hero in &self.world.heroes[1..] {
+            let member = self.party.members.iter().find(|member| member.seat.index() == usize::from(hero.id.0));
+            if let Some((member, at)) = member.zip(place(hero.position, if hero.is_down() { 90.0 } else { 215.0 })) {
+                let label = if hero.is_down() { format!("{} needs help", member.name) } else { member.name.clone() };
+                self.text(at, Align2::CENTER_BOTTOM, &label, 16.0, SEATS[member.seat.index()]);
+            }
+        }
+        if let Some(at) =
+            me.target.and_then(|id| stage.enemy(id)).and_then(|enemy| place(enemy.position, enemy.kind.height() * 0.55))
+        {
+            self.lock_mark(at);
+        }
+        for (effect, at) in stage.effects.iter().filter_map(|effect| Some((effect, place(effect.position, 0.0)?))) {
+            self.number(effect, at);
+        }
+    }
+
+    fn lock_mark(&self, at: Pos2) {
+        for stroke in [Stroke::new(5.0, INK), Stroke::new(2.5, GOLD)] {
+            self.painter.circle_stroke(at, 15.0, stroke);
+            for quarter in 0..4_u8 {
+                let out = Vec2::angled(self.world.time * 1.5 + f32::from(quarter) * std::f32::consts::FRAC_PI_2);
+                self.painter.line_segment([at + out * 10.0, at + out * 23.0], stroke);
+            }
+        }
+    }
+
+    fn number(&self, effect: &Effect, at: Pos2) {
+        let (text, size, colour) = match effect.kind {
+            EffectKind::Damage { amount, heavy: true } => (amount.to_string(), 32.0, GOLD),
+            EffectKind::Damage { amount, heavy: false } => (amount.to_string(), 24.0, PAPER),
+            EffectKind::Hurt(amount) => (format!("−{amount}"), 24.0, RED),
+            EffectKind::Healed(amount) => (format!("+{amount}"), 24.0, GREEN),
+            EffectKind::Blocked => ("Blocked".into(), 18.0, BLUE),
+            _ => return,
+        };
+        // Each drifts its own way, so that a combo's numbers do not pile up.
+        let (life, side) =
+            (effect.age / Effect::LIFETIME, (effect.position.x * 7.3 + effect.position.z * 3.1 + size).sin());
+        let drift = vec2(side * 55.0, -75.0) * life.sqrt();
+        self.text(at + drift, Align2::CENTER_CENTER, &text, size, colour.gamma_multiply((3.0 - 3.0 * life).min(1.0)));
+    }
+}

@@ -1,0 +1,265 @@
+//! The menu: Solo or With friends at the start, and the same choices during play.
+
+use arena_game::{Character, MAX_TIER, Profile};
+use coop_client::{Event, Hud, Phase, Standing};
+use eframe::egui::{self, Align2, Button, Key, RichText, TextEdit, Ui, vec2};
+
+use crate::Start;
+use crate::theme::{self, DIM, GOLD, RED};
+
+const WIDTH: f32 = 360.0;
+const CONTROLS: [[&str; 3]; 11] = [
+    ["", "Keys and mouse", "Gamepad"],
+    ["Move", "W A S D", "Left stick"],
+    ["Camera", "Mouse, arrows", "Right stick"],
+    ["Attack", "Left click, J", "X"],
+    ["Guard", "Right click, K", "LB"],
+    ["Dodge", "Shift, L", "B"],
+    ["Jump", "Space", "A"],
+    ["Spells", "1, 2, 3", "RT, LT, up"],
+    ["Lock on", "Q, Tab", "RB"],
+    ["Revive", "Hold E", "Hold Y"],
+    ["Chat", "Enter", ""],
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Page {
+    Main,
+    Friends,
+    Controls,
+}
+
+/// What the player chose this frame.
+#[derive(Default)]
+pub(crate) struct Choices {
+    /// Console commands: the menu can do nothing that the console cannot.
+    pub(crate) lines: Vec<String>,
+    pub(crate) character: Option<Character>,
+}
+
+pub(crate) struct Menu {
+    page: Option<Page>,
+    /// Play has not begun.
+    title: bool,
+    name: String,
+    code: String,
+    tier: u8,
+    problem: Option<String>,
+    copied: bool,
+}
+
+impl Menu {
+    pub(crate) fn new(start: Start, name: String) -> Self {
+        let title = start == Start::Menu;
+        Self {
+            page: title.then_some(Page::Main),
+            title,
+            name,
+            code: String::new(),
+            tier: 1,
+            problem: None,
+            copied: false,
+        }
+    }
+
+    pub(crate) fn is_open(&self) -> bool {
+        self.page.is_some()
+    }
+
+    pub(crate) fn is_title(&self) -> bool {
+        self.title
+    }
+
+    /// Opens it, or goes back one page.
+    pub(crate) fn toggle(&mut self) {
+        self.go((self.title || self.page != Some(Page::Main)).then_some(Page::Main));
+    }
+
+    pub(crate) fn note(&mut self, event: &Event) {
+        match event {
+            Event::Refused { message } | Event::Error { message } if self.is_open() => {
+                self.problem = Some(message.clone())
+            }
+            // A guest is in, or a friend wants an answer.
+            Event::Joined if !self.code.is_empty() => {
+                self.code.clear();
+                self.go(None);
+            }
+            Event::Proposal { .. } if self.title => self.go(None),
+            _ => {}
+        }
+    }
+
+    pub(crate) fn show(&mut self, context: &egui::Context, party: &Hud, profile: &Profile) -> Choices {
+        let mut choices = Choices::default();
+        let Some(page) = self.page else {
+            return choices;
+        };
+        let (anchor, offset) =
+            if self.title { (Align2::LEFT_CENTER, vec2(90.0, 0.0)) } else { (Align2::CENTER_CENTER, vec2(0.0, 0.0)) };
+        egui::Area::new(egui::Id::unique("menu")).anchor(anchor, offset).show(context, |ui| {
+            theme::card().show(ui, |ui| {
+                ui.set_width(WIDTH);
+                ui.heading(RichText::new("kh2coop arena").color(GOLD));
+                match page {
+                    Page::Main => self.main(ui, party, profile, &mut choices),
+                    Page::Friends => self.friends(ui, &party.standing, &mut choices),
+                    Page::Controls => controls(ui),
+                }
+                if let Some(problem) = &self.problem {
+                    ui.label(RichText::new(problem).color(RED));
+                }
+                if page != Page::Main && wide(ui, "Back") {
+                    self.go(Some(Page::Main));
+                }
+            });
+        });
+        if !choices.lines.is_empty() {
+            self.problem = None;
+        }
+        choices
+    }
+
+    fn main(&mut self, ui: &mut Ui, party: &Hud, profile: &Profile, choices: &mut Choices) {
+        ui.horizontal(|ui| {
+            ui.label("Name");
+            if ui.add(TextEdit::singleline(&mut self.name).char_limit(24).desired_width(f32::INFINITY)).lost_focus() {
+                choices.lines.push(format!("/name {}", self.name));
+            }
+        });
+        ui.add_enabled_ui(party.phase != Phase::Run, |ui| {
+            ui.columns(Character::ALL.len(), |columns| {
+                for (ui, character) in columns.iter_mut().zip(Character::ALL) {
+                    let button = Button::new(character.name()).selected(character == profile.character);
+                    if ui.add_sized([ui.available_width(), 34.0], button).clicked() {
+                        choices.character = Some(character);
+                    }
+                }
+            });
+        });
+        ui.label(
+            RichText::new(format!("{}. Level {}.", profile.character.talent(), profile.level())).small().color(DIM),
+        );
+        let solo = party.standing == Standing::Solo;
+        if wide(
+            ui,
+            if !self.title {
+                "Resume"
+            } else if solo {
+                "Solo"
+            } else {
+                "Play"
+            },
+        ) {
+            self.go(None);
+        }
+        if wide(ui, "With friends") {
+            self.go(Some(Page::Friends));
+        }
+        if !self.title {
+            self.runs(ui, party, choices);
+        }
+        if wide(ui, "Controls") {
+            self.go(Some(Page::Controls));
+        }
+        if wide(ui, "Quit") {
+            choices.lines.push("/quit".into());
+        }
+    }
+
+    fn runs(&mut self, ui: &mut Ui, party: &Hud, choices: &mut Choices) {
+        let at_home = party.members.iter().any(|member| member.is_me && member.zone == "hideout");
+        let mut line = None;
+        if party.phase == Phase::Run {
+            let (label, command) = if at_home { ("Join the run", "/yes") } else { ("Give up the run", "/go hideout") };
+            line = wide(ui, label).then(|| command.into());
+        } else {
+            ui.horizontal(|ui| {
+                self.tier = (self.tier - u8::from(ui.button("−").clicked())).max(1);
+                let start =
+                    ui.add_sized([WIDTH - 96.0, 36.0], Button::new(format!("Enter the arena, tier {}", self.tier)));
+                line = start.clicked().then(|| format!("/propose arena {}", self.tier));
+                self.tier = (self.tier + u8::from(ui.button("+").clicked())).min(MAX_TIER);
+            });
+        }
+        if let Some(line) = line {
+            choices.lines.push(line);
+            self.go(None);
+        }
+    }
+
+    fn friends(&mut self, ui: &mut Ui, standing: &Standing, choices: &mut Choices) {
+        let leave = match standing {
+            Standing::Solo => return self.host_or_join(ui, choices),
+            Standing::Hosting { code } => {
+                ui.label("Send this code to your friends:");
+                ui.add(egui::Label::new(RichText::new(code).monospace().color(DIM)).wrap().selectable(true));
+                if wide(ui, if self.copied { "Copied" } else { "Copy the code" }) {
+                    ui.ctx().copy_text(code.clone());
+                    self.copied = true;
+                }
+                if wide(ui, "Play") {
+                    self.go(None);
+                }
+                "Stop hosting"
+            }
+            Standing::Guest => "Leave the party",
+            _ => {
+                ui.horizontal(|ui| {
+                    (
+                        ui.spinner(),
+                        ui.label(if *standing == Standing::Joining {
+                            "Calling the host…"
+                        } else {
+                            "Making a code…"
+                        }),
+                    )
+                });
+                "Cancel"
+            }
+        };
+        if wide(ui, leave) {
+            choices.lines.push("/leave".into());
+        }
+    }
+
+    fn host_or_join(&mut self, ui: &mut Ui, choices: &mut Choices) {
+        if wide(ui, "Host a party") {
+            self.code.clear();
+            choices.lines.push("/host".into());
+        }
+        ui.label("Or paste a friend's code:");
+        let field = ui.add(
+            TextEdit::singleline(&mut self.code).hint_text("kh2coop-…").char_limit(2000).desired_width(f32::INFINITY),
+        );
+        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if self.code.trim().is_empty() {
+            if wide(ui, "Paste") {
+                field.request_focus();
+                ui.ctx().send_viewport_cmd(egui::ViewportCommand::RequestPaste);
+            }
+        } else if wide(ui, "Join") || entered {
+            choices.lines.push(format!("/join {}", self.code));
+        }
+    }
+
+    fn go(&mut self, page: Option<Page>) {
+        self.title &= page.is_some();
+        (self.page, self.problem, self.copied) = (page, None, false);
+    }
+}
+
+fn controls(ui: &mut Ui) {
+    egui::Grid::new("controls").spacing([26.0, 7.0]).show(ui, |ui| {
+        for [action, keys, pad] in CONTROLS {
+            ui.label(RichText::new(action).color(GOLD));
+            ui.label(keys);
+            ui.label(RichText::new(pad).color(DIM));
+            ui.end_row();
+        }
+    });
+}
+
+fn wide(ui: &mut Ui, label: &str) -> bool {
+    ui.add_sized([WIDTH, 36.0], Button::new(label)).clicked()
+}

@@ -1,0 +1,88 @@
+//! The player's own camera. It is never sent anywhere.
+
+use std::f32::consts::{PI, TAU};
+
+use arena_game::{Hero, World, facing_of, flat, forward};
+use glam::{Vec2, Vec3};
+
+use crate::scene::Camera;
+
+const DISTANCE: f32 = 720.0;
+const PITCH: std::ops::RangeInclusive<f32> = 0.08..=1.1;
+
+pub(crate) struct Orbit {
+    yaw: f32,
+    pitch: f32,
+    distance: f32,
+    focus: Vec3,
+    /// The load that it is set up for.
+    load: u32,
+}
+
+impl Default for Orbit {
+    fn default() -> Self {
+        Self { yaw: 0.0, pitch: 0.36, distance: DISTANCE, focus: Vec3::ZERO, load: 0 }
+    }
+}
+
+impl Orbit {
+    pub(crate) fn yaw(&self) -> f32 {
+        self.yaw
+    }
+
+    /// A stick's or the keys' (right, ahead), as a direction in the world.
+    pub(crate) fn to_world(&self, walk: Vec2) -> Vec3 {
+        let ahead = forward(self.yaw);
+        ahead * walk.y + ahead.cross(Vec3::Y) * walk.x
+    }
+
+    /// Follows `hero`, turned by `turn` radians (right, down), and towards what they have locked on to.
+    pub(crate) fn follow(&mut self, dt: f32, turn: Vec2, hero: &Hero, world: &World) -> Camera {
+        let mut focus = hero.position * Vec3::new(1.0, 0.5, 1.0) + Vec3::Y * 130.0;
+        if std::mem::replace(&mut self.load, world.loads()) != world.loads() {
+            (self.yaw, self.focus) = (hero.facing, focus);
+        }
+        let ease = |rate: f32| 1.0 - (-rate * dt).exp();
+        self.yaw -= turn.x;
+        self.pitch = (self.pitch + turn.y).clamp(*PITCH.start(), *PITCH.end());
+        let mut distance = DISTANCE;
+        if let Some(enemy) = hero.target.and_then(|id| world.stage.enemy(id)) {
+            let offset = flat(enemy.position - hero.position);
+            // A little to one side, so that the hero does not hide the enemy; and gently when they are close.
+            let error = (facing_of(offset) + 0.3 - self.yaw + PI).rem_euclid(TAU) - PI;
+            self.yaw += error * ease((offset.length() / 120.0).min(4.0));
+            focus += offset.clamp_length_max(500.0) * 0.3 + Vec3::Y * enemy.kind.height() * 0.15;
+            distance += enemy.kind.height() * 0.6;
+        }
+        self.distance += (distance - self.distance) * ease(2.5);
+        self.focus = self.focus.lerp(focus, ease(10.0));
+        let back = -forward(self.yaw) * self.pitch.cos() + Vec3::Y * self.pitch.sin();
+        Camera { eye: self.focus + back * self.distance, target: self.focus }
+    }
+}
+
+/// For the title menu: the hero from the front, to the right of the menu.
+pub(crate) fn portrait(hero: &Hero) -> Camera {
+    let ahead = forward(hero.facing + 0.35);
+    let target = hero.position + Vec3::Y * 105.0 + ahead.cross(Vec3::Y) * 110.0;
+    Camera { eye: target + ahead * 400.0 + Vec3::Y * 60.0, target }
+}
+
+#[cfg(test)]
+mod tests {
+    use arena_game::{Character, Driver, HeroId};
+
+    use super::*;
+
+    #[test]
+    fn right_on_the_stick_is_right_on_the_screen_however_the_camera_is_turned() {
+        let world = World::new(Hero::new(HeroId(0), Driver::Here, Character::Ember, 1), 0);
+        let mut orbit = Orbit::default();
+        for _ in 0..8 {
+            let camera = orbit.follow(0.1, Vec2::X, &world.heroes[0], &world);
+            let on_screen =
+                |walk| camera.view_projection(1.0).project_point3(camera.target + orbit.to_world(walk) * 100.0);
+            assert!(on_screen(Vec2::X).x > 0.1 && on_screen(Vec2::Y).y > 0.01);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Colours and widget styles.
+
+use eframe::egui::{self, Color32, FontId, TextStyle};
+
+pub(crate) const INK: Color32 = Color32::from_rgb(0x1c, 0x14, 0x2b);
+pub(crate) const PAPER: Color32 = Color32::from_rgb(0xfb, 0xf3, 0xe2);
+pub(crate) const DIM: Color32 = Color32::from_rgb(0xb9, 0xae, 0xcb);
+pub(crate) const GOLD: Color32 = Color32::from_rgb(0xff, 0xcf, 0x56);
+pub(crate) const GREEN: Color32 = Color32::from_rgb(0x6f, 0xdc, 0x7c);
+pub(crate) const BLUE: Color32 = Color32::from_rgb(0x5f, 0xb4, 0xff);
+pub(crate) const RED: Color32 = Color32::from_rgb(0xff, 0x66, 0x66);
+/// Behind text, over the scene.
+pub(crate) const GLASS: Color32 = Color32::from_rgba_premultiplied(0x14, 0x0e, 0x20, 0xbb);
+/// One for each seat.
+pub(crate) const SEATS: [Color32; 4] = [
+    GOLD,
+    Color32::from_rgb(0x7d, 0xe8, 0xe0),
+    Color32::from_rgb(0xff, 0x9d, 0xd1),
+    Color32::from_rgb(0xc3, 0xf0, 0x7a),
+];
+
+pub(crate) fn card() -> egui::Frame {
+    egui::Frame::new().fill(INK.gamma_multiply(0.94)).corner_radius(14).inner_margin(22)
+}
+
+pub(crate) fn apply(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    context.all_styles_mut(|style| {
+        for (text, size) in
+            [(TextStyle::Body, 17.0), (TextStyle::Button, 19.0), (TextStyle::Small, 14.0), (TextStyle::Heading, 40.0)]
+        {
+            style.text_styles.insert(text, FontId::proportional(size));
+        }
+        style.spacing.item_spacing = egui::vec2(8.0, 9.0);
+        style.spacing.button_padding = egui::vec2(14.0, 7.0);
+        style.interaction.selectable_labels = false;
+        let visuals = &mut style.visuals;
+        visuals.override_text_color = Some(PAPER);
+        visuals.extreme_bg_color = Color32::from_rgb(0x0f, 0x0a, 0x18);
+        visuals.selection.bg_fill = Color32::from_rgb(0xa8, 0x62, 0x1e);
+        let widgets = &mut visuals.widgets;
+        for (widget, fill) in [(&mut widgets.inactive, 0x3a), (&mut widgets.hovered, 0x56), (&mut widgets.active, 0x68)]
+        {
+            widget.weak_bg_fill = Color32::from_rgb(fill, fill - 12, fill + 30);
+            widget.corner_radius = 8.into();
+        }
+    });
+}
