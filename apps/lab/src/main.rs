@@ -6,8 +6,8 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use clap::Parser;
-use coop_sim::whole_fight;
-use kh2coop_lab::SimArena;
+use coop_sim::{Conditions, whole_fight};
+use kh2coop_lab::{SimArena, puppet_accuracy};
 
 /// Tests the co-op engine over the real games.
 #[derive(Parser)]
@@ -22,6 +22,12 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Measures how closely one guest's puppet follows another, at 100 ms round trip and 2% loss.
+    Puppets {
+        /// The seeds, as in Rust.
+        #[arg(long, value_name = "A..B", value_parser = parse_seeds, default_value = "0..8")]
+        seeds: Range<u64>,
+    },
 }
 
 fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
@@ -33,7 +39,26 @@ fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
 }
 
 fn main() -> ExitCode {
-    let Command::Sim { seeds, json } = Command::parse();
+    match Command::parse() {
+        Command::Sim { seeds, json } => sim(seeds, json),
+        Command::Puppets { seeds } => puppets(seeds),
+    }
+}
+
+fn puppets(seeds: Range<u64>) -> ExitCode {
+    for seed in seeds {
+        match puppet_accuracy(seed, Conditions::new(100, 2)) {
+            Ok(it) => println!("seed {seed}: {:.1} cm at a delay of {} ms", it.mean_error, it.delay.as_millis()),
+            Err(failure) => {
+                eprintln!("Seed {seed} failed {failure}.");
+                return ExitCode::FAILURE;
+            }
+        }
+    }
+    ExitCode::SUCCESS
+}
+
+fn sim(seeds: Range<u64>, json: bool) -> ExitCode {
     let count = seeds.end - seeds.start;
     let queue = Mutex::new(seeds);
     let work = || {

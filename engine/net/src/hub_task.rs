@@ -133,7 +133,7 @@ async fn run(mut hub: Hub, clock: Clock, mut inputs: mpsc::Receiver<Input>, mut 
                 }
             }
             Some(Input::AdmitGuests(admit)) => hub.admit_guests(now, admit),
-            Some(Input::Stop) => return hub.take_unstored().into_iter().for_each(store),
+            Some(Input::Stop) => return,
             None => {}
         }
         hub.handle_timeout(now);

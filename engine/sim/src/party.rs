@@ -119,6 +119,16 @@ impl<G: SimGame> Sim<G> {
         self.players[id.0].tamper = Some(Box::new(tamper));
     }
 
+    /// Whether a player says yes to every proposal.
+    pub fn set_agreeable(&mut self, id: PlayerId, agreeable: bool) {
+        self.players[id.0].setup.agreeable = agreeable;
+    }
+
+    /// When a player's game last ran a frame.
+    pub fn last_frame(&self, id: PlayerId) -> Duration {
+        self.players[id.0].last_frame.0
+    }
+
     pub fn now(&self) -> Duration {
         self.now.0
     }

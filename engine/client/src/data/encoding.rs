@@ -24,3 +24,23 @@ pub fn decode_text(bytes: &[u8]) -> Result<String, usize> {
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_bytes_are_text_or_name_one_of_their_lines(bytes in prop::collection::vec(any::<u8>(), 0..40)) {
+            match decode_text(&bytes) {
+                Ok(text) => prop_assert!(!text.contains('\r')),
+                Err(line) => prop_assert!((1..=bytes.len()).contains(&line)),
+            }
+        }
+    }
+}

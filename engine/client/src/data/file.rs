@@ -98,3 +98,56 @@ pub(super) fn restore<T: DeserializeOwned>(path: PathBuf) -> Result<Option<PathB
 fn backup_of(path: &Path) -> PathBuf {
     path.with_added_extension("backup")
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    type Contents = BTreeMap<String, u64>;
+
+    fn saved(xp: u64) -> (tempfile::TempDir, PathBuf, Contents) {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, contents) = (folder.path().join("file.json"), Contents::from([("xp".into(), xp)]));
+        save(&path, &contents).unwrap();
+        (folder, path, contents)
+    }
+
+    #[test]
+    fn a_file_cut_at_any_length_or_missing_offers_its_backup() {
+        let (_folder, path, contents) = saved(120);
+        let whole = fs::read(&path).unwrap();
+        for length in 0..whole.len() {
+            fs::write(&path, &whole[..length]).unwrap();
+            assert!(load::<Contents>(&path).unwrap_err().has_backup(), "cut at {length}");
+        }
+        fs::remove_file(&path).unwrap();
+        assert!(load::<Contents>(&path).unwrap_err().has_backup());
+        assert_eq!(restore::<Contents>(path.clone()).unwrap().as_ref(), Some(&path));
+        assert_eq!(load(&path).unwrap(), Some(contents));
+    }
+
+    #[test]
+    fn a_write_that_died_halfway_leaves_the_old_version() {
+        let (_folder, path, contents) = saved(120);
+        fs::write(path.with_added_extension("new"), "{\"version\": 1, \"x").unwrap();
+        assert_eq!(load(&path).unwrap(), Some(contents));
+    }
+
+    #[test]
+    fn a_write_that_fails_says_so_and_leaves_the_old_version() {
+        let (_folder, path, contents) = saved(120);
+        fs::create_dir(path.with_added_extension("new")).unwrap();
+        assert!(save(&path, &Contents::new()).unwrap_err().to_string().starts_with("Could not write"));
+        assert_eq!(load(&path).unwrap(), Some(contents));
+    }
+
+    #[test]
+    fn a_newer_version_is_neither_read_nor_restored_over() {
+        let (_folder, path, _) = saved(120);
+        fs::write(&path, "{\"version\": 2, \"xp\": [1]}").unwrap();
+        assert!(matches!(restore::<Contents>(path.clone()), Err(DataError::Newer(_))));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "{\"version\": 2, \"xp\": [1]}");
+    }
+}

@@ -8,6 +8,8 @@ mod fight;
 mod ledger;
 mod relay;
 mod run;
+#[cfg(test)]
+mod tests;
 mod travel;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -156,16 +158,10 @@ impl Hub {
         self.expire_waits(now);
         self.settle(now);
         self.send_state(now);
-        self.output.extend(self.ledger.take_changed().map(HubOutput::Store));
     }
 
     pub fn poll_output(&mut self) -> Option<HubOutput> {
         self.output.pop_front()
-    }
-
-    /// What [`HubOutput::Store`] would carry at the next tick; for a last write before exit.
-    pub fn take_unstored(&mut self) -> Option<StoredParty> {
-        self.ledger.take_changed()
     }
 
     fn handle_message(&mut self, now: Time, seat: Seat, message: ToHub) -> Result<(), WireError> {
@@ -201,6 +197,7 @@ impl Hub {
         self.judge_fights(now);
         self.advance_phase(now);
         self.settle_zones(now);
+        self.output.extend(self.ledger.take_changed().map(HubOutput::Store));
         if self.record != self.published {
             self.published = self.record.clone();
             self.broadcast(&ToMember::Record(Box::new(self.record.clone())), |_| true);

@@ -9,6 +9,8 @@ use coop_core::{ActorId, ClaimId, InstanceId, LoadId, RewardId, Time};
 pub(crate) struct Diary {
     /// The game as it is now.
     pub(super) seen: Inspection,
+    /// Every enemy that it has shown.
+    pub(super) shown: BTreeSet<(InstanceId, ActorId)>,
     /// The instance in which it stands.
     pub(super) instance: Option<InstanceId>,
     /// From when to when it had each instance loaded.
@@ -32,6 +34,7 @@ impl Diary {
     }
 
     pub(crate) fn note_inspection(&mut self, seen: Inspection) {
+        self.shown.extend(seen.enemies.iter().filter_map(|enemy| Some((self.instance?, enemy.id))));
         self.seen = seen;
     }
 

@@ -90,15 +90,21 @@ fn every_claim_applied<G>(player: &Process<G>, owner: &Process<G>) -> Result<(),
     }
 }
 
-fn witnessed(diary: &Diary, instance: InstanceId, at: Time) -> bool {
+/// Whether a game was there at `at`. Just after its arrival, only what it had `shown` already counts.
+fn witnessed(diary: &Diary, instance: InstanceId, at: Time, shown: bool) -> bool {
     let still_here = diary.instance == Some(instance);
-    diary.stays.get(&instance).is_some_and(|&(from, to)| at >= from + EDGE && (still_here || at + EDGE <= to))
+    diary
+        .stays
+        .get(&instance)
+        .is_some_and(|&(from, to)| (shown || at >= from + EDGE) && (still_here || at + EDGE <= to))
 }
 
 fn every_death<G>(player: &Process<G>, players: &[Process<G>]) -> Result<(), String> {
     let mut deaths = players.iter().flat_map(|other| &other.diary.deaths);
-    let missed =
-        deaths.find(|&(death, &at)| witnessed(&player.diary, death.0, at) && !player.diary.deaths.contains_key(death));
+    let missed = deaths.find(|&(death, &at)| {
+        witnessed(&player.diary, death.0, at, player.diary.shown.contains(death))
+            && !player.diary.deaths.contains_key(death)
+    });
     missed.map_or(Ok(()), |((instance, enemy), _)| {
         Err(format!("{} missed the death of enemy {}", player.setup.name, instance.label(*enemy)))
     })
@@ -109,7 +115,7 @@ fn every_reward_once<G: SimGame>(player: &Process<G>, players: &[Process<G>]) ->
     let stored = (player.game.rewards_stored() - diary.rewards_at_start) as usize;
     let announced = player.events.iter().filter(|event| matches!(event, Event::Reward { .. })).count();
     let bounties = || players.iter().flat_map(|other| &other.diary.bounties);
-    let earned = bounties().filter(|&&(instance, at)| witnessed(diary, instance, at)).count();
+    let earned = bounties().filter(|&&(instance, at)| witnessed(diary, instance, at, false)).count();
     let owed = diary.rewards_ordered.len();
     // A player who starts with rewards may be owed some again, which they must not take twice.
     let exact = diary.rewards_at_start == 0;

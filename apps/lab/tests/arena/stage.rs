@@ -1,0 +1,131 @@
+//! Sets up scenes: a party in which nobody moves unless a test says so.
+
+use std::time::Duration;
+
+use arena_game::{Blow, Enemy, EnemyKind, Hero, ThingId, World};
+use coop_core::{Event, Game, Request};
+use coop_sim::{Conditions, PlayerId, Setup, Sim};
+use glam::Vec3;
+use kh2coop_lab::SimArena;
+
+pub(crate) type Party = Sim<SimArena>;
+pub(crate) const HOST: PlayerId = Party::HOST;
+
+pub(crate) fn ms(milliseconds: u64) -> Duration {
+    Duration::from_millis(milliseconds)
+}
+
+/// A game whose hero stands still.
+pub(crate) fn idle(seed: u64) -> SimArena {
+    let mut game = SimArena::new(seed);
+    game.arena.set_bot(false);
+    game
+}
+
+/// Lossy, with packets repeated and overtaken.
+pub(crate) fn rough() -> Conditions {
+    Conditions { jitter: ms(30), duplication: 0.3, ..Conditions::new(100, 5) }
+}
+
+pub(crate) trait Stage {
+    /// A host and `N` guests, in the hideout.
+    fn gather<const N: usize>(seed: u64, conditions: Conditions) -> (Party, [PlayerId; N]);
+    /// The same in the arena, where the script has no more waves and only `enemies` are left, far from everyone.
+    fn facing<const N: usize>(seed: u64, conditions: Conditions, enemies: &[EnemyKind]) -> (Party, [PlayerId; N]);
+    fn wait(&mut self, what: &str, milliseconds: u64, done: impl FnMut(&Party) -> bool);
+    fn wait_in(&mut self, zone: &str);
+    fn go(&mut self, id: PlayerId, zone: &str);
+    fn propose(&mut self, id: PlayerId);
+    fn world(&self, id: PlayerId) -> &World;
+    fn hero(&mut self, id: PlayerId) -> &mut Hero;
+    fn zone(&self, id: PlayerId) -> String;
+    /// HP of the `index`th enemy given to `facing`.
+    fn hp(&self, id: PlayerId, index: u32) -> Option<u32>;
+    fn strike(&mut self, id: PlayerId, index: u32, damage: u32);
+    fn count(&self, id: PlayerId, kind: &str) -> usize;
+    fn said(&self, id: PlayerId, words: &str) -> bool;
+}
+
+pub(crate) fn enemy_id(index: u32) -> ThingId {
+    ThingId(1000 + index)
+}
+
+impl Stage for Party {
+    fn gather<const N: usize>(seed: u64, conditions: Conditions) -> (Party, [PlayerId; N]) {
+        let mut party = Party::new(seed, idle(0));
+        party.wait_in("hideout");
+        let guests =
+            std::array::from_fn(|index| party.join(Setup::new(index as u8 + 1, conditions), idle(index as u64 + 1)));
+        party.wait_in("hideout");
+        (party, guests)
+    }
+
+    fn facing<const N: usize>(seed: u64, conditions: Conditions, enemies: &[EnemyKind]) -> (Party, [PlayerId; N]) {
+        let (mut party, guests) = Self::gather(seed, conditions);
+        party.propose(HOST);
+        party.wait_in("arena");
+        let stage = &mut party.game_mut(HOST).arena.world_mut().stage;
+        stage.progress.wave = arena_game::WAVES;
+        let place = |(index, &kind): (u32, &EnemyKind)| {
+            Enemy::new(enemy_id(index), kind, Vec3::new(index as f32 * 200.0 - 400.0, 0.0, 900.0), kind.life(1))
+        };
+        stage.enemies = (0..).zip(enemies).map(place).collect();
+        party.settle().unwrap();
+        (party, guests)
+    }
+
+    fn wait(&mut self, what: &str, milliseconds: u64, done: impl FnMut(&Party) -> bool) {
+        self.run_until(what, ms(milliseconds), done).unwrap();
+    }
+
+    /// Until every game shows every player there.
+    fn wait_in(&mut self, zone: &str) {
+        let together =
+            |party: &Party, id| party.world(id).heroes.len() == party.players().len() && !party.member(id).is_held();
+        let seated = |party: &Party, id| party.member(id).me().is_some_and(|me| !me.is_loading());
+        self.wait(zone, 10_000, |party| {
+            party.everyone(|id| party.zone(id) == zone && together(party, id) && seated(party, id))
+        });
+    }
+
+    fn go(&mut self, id: PlayerId, zone: &str) {
+        self.request(id, Request::Go(self.game(id).place(zone).unwrap()));
+    }
+
+    fn propose(&mut self, id: PlayerId) {
+        self.request(id, Request::Propose(self.game(id).run("arena", 1).unwrap()));
+    }
+
+    fn world(&self, id: PlayerId) -> &World {
+        self.game(id).arena.world()
+    }
+
+    fn hero(&mut self, id: PlayerId) -> &mut Hero {
+        &mut self.game_mut(id).arena.world_mut().heroes[0]
+    }
+
+    fn zone(&self, id: PlayerId) -> String {
+        self.game(id).inspect().zone.unwrap_or_default()
+    }
+
+    fn hp(&self, id: PlayerId, index: u32) -> Option<u32> {
+        self.world(id).stage.enemy(enemy_id(index)).map(|enemy| enemy.hp)
+    }
+
+    fn strike(&mut self, id: PlayerId, index: u32, damage: u32) {
+        let hero = self.hero(id).id;
+        self.game_mut(id).arena.world_mut().strike(
+            hero,
+            enemy_id(index),
+            Blow { damage, direction: 0.0, heavy: false },
+        );
+    }
+
+    fn count(&self, id: PlayerId, kind: &str) -> usize {
+        self.events(id).iter().filter(|event| serde_json::to_value(event).unwrap()["event"] == kind).count()
+    }
+
+    fn said(&self, id: PlayerId, words: &str) -> bool {
+        self.events(id).iter().map(Event::to_string).any(|line| line.contains(words))
+    }
+}

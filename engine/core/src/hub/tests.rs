@@ -1,0 +1,120 @@
+//! What a member may not do, and handshakes that no honest member of this version sends.
+
+use std::time::Duration;
+
+use super::*;
+use crate::record::Presence;
+use crate::seam::{Claim, Hit};
+use crate::state::{EnemyState, Snapshot, ZoneState};
+use crate::wire::{Greeting, Hello};
+use crate::{ActorId, Blob, ClaimId, GameIdentity, LoadId, Name, Text};
+
+const NOW: Time = Time(Duration::ZERO);
+const HOST: LinkId = LinkId(0);
+const GUEST: LinkId = LinkId(1);
+
+/// A host and a guest, both at home, with nothing left to read.
+fn party() -> (Hub, InstanceId) {
+    let identity = GameIdentity { game: Text::new("test").unwrap(), build: Text::new("1").unwrap(), mods: Vec::new() };
+    let game = GameInfo { identity: identity.clone(), seats: 4, home: Blob::new([0]), revive_range: 1.0 };
+    let secret = PartySecret([1; 12]);
+    let config = HubConfig {
+        game,
+        rules: Rules::default(),
+        founder: PlayerKey([0; 32]),
+        secret,
+        boot: BootId(0),
+        date: UnixTime(0),
+    };
+    let mut hub = Hub::new(NOW, config, StoredParty::default());
+    hub.admit_guests(NOW, true);
+    for link in [HOST, GUEST] {
+        let hello = Hello {
+            secret,
+            identity: identity.clone(),
+            name: Name::new("Ash").unwrap(),
+            boot: BootId(0),
+            loadout: Blob::default(),
+        };
+        hub.connect(NOW, link, PlayerKey([link.0 as u8; 32]));
+        hub.handle_packet(NOW, link, &Greeting::encode(&hello));
+        let zones = vec![(hub.record.zones[0].instance, LoadId(1))];
+        say(&mut hub, link, &ToHub::Presence(Presence { zones, ..Presence::default() }));
+    }
+    let instance = hub.record.zones[0].instance;
+    (hub, instance)
+}
+
+fn say(hub: &mut Hub, link: LinkId, message: &impl serde::Serialize) -> Vec<(LinkId, ToMember)> {
+    hub.handle_packet(NOW, link, &wire::encode(message));
+    heard(hub)
+}
+
+fn heard(hub: &mut Hub) -> Vec<(LinkId, ToMember)> {
+    let message = |output| match output {
+        HubOutput::Send(link, Packet::Message(bytes)) => Some((link, wire::decode(&bytes).unwrap())),
+        _ => None,
+    };
+    std::iter::from_fn(|| hub.poll_output()).filter_map(message).collect()
+}
+
+#[test]
+fn only_the_owner_speaks_for_a_zone_and_a_death_pays_once() {
+    let (mut hub, instance) = party();
+    let died = ToHub::Died { instance, enemy: EnemyState::default(), bounty: Some(Blob::default()) };
+    let chest = ToHub::ChestOpened { instance, chest: ActorId(0), bounty: Blob::default() };
+    for forged in
+        [&died, &chest, &ToHub::Despawned { instance, enemy: ActorId(0) }, &ToHub::Cleared { instance, damage: [0; 4] }]
+    {
+        assert_eq!(say(&mut hub, GUEST, forged), []);
+    }
+    let owed = |heard: Vec<_>| heard.iter().filter(|(_, message)| matches!(message, ToMember::Owed(_))).count();
+    assert_eq!([&died, &died, &chest, &chest].map(|message| owed(say(&mut hub, HOST, message))), [2, 0, 2, 0]);
+}
+
+#[test]
+fn a_guest_moves_no_other_avatar_and_no_enemy() {
+    let (mut hub, instance) = party();
+    let zone = ZoneState { instance, ..ZoneState::default() };
+    let forged = Snapshot { avatars: [Some(AvatarState::default()); MAX_SEATS], zones: vec![zone.into()] };
+    Channel::default().send(NOW, forged, |packet| hub.handle_packet(NOW, GUEST, &packet));
+    assert_eq!(hub.avatars.map(|avatar| avatar.is_some()), [false, true, false, false]);
+    assert!(hub.zones[&instance].latest.is_none());
+}
+
+#[test]
+fn a_claim_in_another_name_goes_nowhere() {
+    let (mut hub, instance) = party();
+    let mut claim_as = |seat: u8| {
+        let id = ClaimId { attacker: seat.try_into().unwrap(), number: Default::default() };
+        let claim = Claim { id, hit: Hit { enemy: ActorId(1), damage: 5, data: Blob::default() } };
+        say(&mut hub, GUEST, &ToHub::Claim { instance, claim }).len()
+    };
+    assert_eq!([claim_as(0), claim_as(1)], [0, 1]);
+}
+
+#[test]
+fn another_protocol_is_explained_to_both_sides() {
+    let (mut hub, _) = party();
+    hub.connect(NOW, LinkId(2), PlayerKey([2; 32]));
+    let heard = say(&mut hub, LinkId(2), &(9_u16, "whatever follows"));
+    let [(HOST, ToMember::Notice(notice)), (LinkId(2), ToMember::Goodbye(goodbye))] = &heard[..] else {
+        panic!("{heard:?}")
+    };
+    assert!(goodbye.contains("The host should update") && notice.ends_with(goodbye));
+}
+
+#[test]
+fn a_link_that_never_greets_is_closed() {
+    let (mut hub, _) = party();
+    hub.connect(NOW, LinkId(2), PlayerKey([2; 32]));
+    hub.handle_timeout(NOW + Duration::from_secs(5));
+    assert!(matches!(heard(&mut hub)[..], [(LinkId(2), ToMember::Goodbye(_))]));
+    assert_eq!(hub.links.len(), 2);
+}
+
+#[test]
+fn a_name_that_is_taken_gets_a_number() {
+    let names: Vec<_> = party().0.record.members.iter().map(|member| member.name.to_string()).collect();
+    assert_eq!(names, ["Ash", "Ash 2"]);
+}

@@ -1,0 +1,64 @@
+//! Running other programs.
+
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+
+use anyhow::{Context, Result, ensure};
+
+pub(crate) fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace")
+}
+
+pub(crate) fn target_dir() -> PathBuf {
+    root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+}
+
+/// `program` with the words of `arguments`, in the workspace's root.
+pub(crate) fn command(program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Command {
+    let mut command = Command::new(program);
+    command.args(arguments.split_whitespace()).current_dir(root());
+    // These describe xtask itself. Build scripts that watch them would run again for every task.
+    let describes_xtask = |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
+    for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(describes_xtask)) {
+        command.env_remove(name);
+    }
+    command
+}
+
+pub(crate) fn cargo(arguments: &str) -> Command {
+    command("cargo", arguments)
+}
+
+pub(crate) trait Run {
+    /// Runs it to its end, which must be a success.
+    fn run(&mut self) -> Result<()>;
+    fn start(&mut self) -> Result<Running>;
+}
+
+impl Run for Command {
+    fn run(&mut self) -> Result<()> {
+        let words: Vec<_> =
+            [self.get_program()].into_iter().chain(self.get_args()).map(|word| word.to_string_lossy()).collect();
+        let line = words.join(" ");
+        eprintln!("$ {line}");
+        ensure!(self.start()?.0.wait()?.success(), "`{line}` failed");
+        Ok(())
+    }
+
+    fn start(&mut self) -> Result<Running> {
+        let child = self
+            .spawn()
+            .with_context(|| format!("could not start {}; .ci/packages installs it", self.get_program().display()))?;
+        Ok(Running(child))
+    }
+}
+
+/// A process that ends with this value.
+pub(crate) struct Running(pub(crate) Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
