@@ -7,7 +7,7 @@ use anyhow::bail;
 use arena_coop::Player;
 use arena_game::Controls;
 use arena_view::Start;
-use coop_client::{DataDir, DataError, Event, Options, start_logging};
+use coop_client::{DataDir, DataError, Event, Options, Standing, start_logging};
 
 use crate::cli::PlayArgs;
 use crate::terminal::Terminal;
@@ -72,9 +72,16 @@ fn open(folder: &Path, options: Options) -> Result<Player, DataError> {
 
 /// Console lines wait until then, so that a script's first command reaches the party.
 fn until_joined(player: &mut Player, terminal: &Terminal) -> anyhow::Result<Vec<Event>> {
-    let mut backlog = Vec::new();
+    let (mut backlog, joining) = (Vec::new(), player.hud().standing == Standing::Joining);
     let outcome = run_headless(player, |_, events| {
-        events.iter().for_each(|event| terminal.show(event));
+        // A guest's first zone is the party's, not the one in which they waited.
+        let guest_waits = |event: &Event| joining && matches!(event, Event::ZoneEntered { .. });
+        let joined = events.iter().position(|event| *event == Event::Joined).unwrap_or(events.len());
+        events
+            .iter()
+            .enumerate()
+            .filter(|&(index, event)| index > joined || !guest_waits(event))
+            .for_each(|(_, event)| terminal.show(event));
         backlog.extend_from_slice(events);
         match events.iter().find(|event| matches!(event, Event::Joined | Event::Refused { .. })) {
             Some(outcome) => ControlFlow::Break(outcome.clone()),

@@ -1,7 +1,6 @@
 //! Console commands, as typed on stdin or in a chat box.
 
 use coop_core::{ChatLine, Game, Name, Request, plain};
-use coop_net::Invite;
 
 const MAX_LINE_BYTES: usize = 4096;
 const HELP: &str = "Commands: /state, /say TEXT, /name NAME, /bot on|off, /propose MODE [TIER], /yes, /no, /go ZONE, \
@@ -22,7 +21,7 @@ pub(crate) enum Command {
     Action(Action),
     State,
     Host,
-    Join(Invite),
+    Join(String),
     Leave,
     Help(&'static str),
 }
@@ -54,13 +53,17 @@ pub(crate) fn parse(line: &str, game: &dyn Game) -> Result<Option<Command>, Stri
         ("yes", []) => request(Request::Answer(true)),
         ("no", []) => request(Request::Answer(false)),
         ("go", [zone]) => request(Request::Go(game.place(zone)?)),
-        ("join", [_, ..]) => Command::Join(rest.parse().map_err(|error: coop_net::InviteError| error.to_string())?),
+        ("join", [_, ..]) => Command::Join(rest.into()),
         ("bot", ["on"]) => Command::Action(Action::Bot(true)),
         ("bot", ["off"]) => Command::Action(Action::Bot(false)),
         ("quit", []) => Command::Action(Action::Quit),
         ("state", []) => Command::State,
         ("host", []) => Command::Host,
         ("leave", []) => Command::Leave,
+        ("propose", _) => return Err("Say which run: /propose MODE [TIER].".into()),
+        ("go", _) => return Err("Say where: /go ZONE.".into()),
+        ("join", _) => return Err("Paste the host's code after it: /join CODE.".into()),
+        ("bot", _) => return Err("Say which: /bot on, or /bot off.".into()),
         ("help", _) => Command::Help(HELP),
         _ => {
             return Err(format!(

@@ -20,6 +20,8 @@ const JOIN_WAIT: Duration = Duration::from_secs(9);
 /// If nobody polls events, the oldest are dropped beyond this.
 const MAX_EVENTS: usize = 16_384;
 
+const MAX_WAITING: usize = 256;
+
 /// Choices for one run of the program.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -82,6 +84,8 @@ pub struct Session {
     identity: Identity,
     template: MemberConfig,
     clock: Clock,
+    /// Commands that wait for a seat in the party that they were meant for.
+    waiting: VecDeque<Command>,
     events: VecDeque<Event>,
 }
 
@@ -100,7 +104,7 @@ impl Session {
             relay: options.relay,
             port: identity.port,
         };
-        let mut party_file = Writer::start(data.path().join(PARTY))?;
+        let mut party_file = Writer::insisting(data.path().join(PARTY))?;
         let node = Node::start(net, clock, Hub::new(clock.now(), hub, stored), move |party| party_file.put(party));
         let node = node.map_err(DataError::io("start the network thread for", data.path()))?;
 
@@ -112,12 +116,13 @@ impl Session {
             mode: Mode::Solo,
             current: Connection { member: Member::new(clock.now(), template.clone()), link: node.attach() },
             node,
-            identity_file: Writer::start(data.identity_path())?,
-            name_file: Writer::with(config_path.clone(), move |name| Config::store_name(&config_path, name))?,
+            identity_file: Writer::insisting(data.identity_path())?,
+            name_file: Writer::with(config_path.clone(), false, move |name| Config::store_name(&config_path, name))?,
             _data: data,
             identity,
             template,
             clock,
+            waiting: VecDeque::new(),
             events: config.warnings.into_iter().map(|message| Event::Notice { message }).collect(),
         })
     }
@@ -129,6 +134,7 @@ impl Session {
         self.change_mode();
         self.current.member.set_solo(!matches!(self.mode, Mode::Hosting(_) | Mode::Guest));
         self.current.member.frame(self.clock.now(), game);
+        std::mem::take(&mut self.waiting).into_iter().for_each(|command| self.run(command, game));
         self.current.flush();
         self.take_events();
         for failure in [self.identity_file.poll(), self.name_file.poll()].into_iter().flatten().filter_map(Result::err)
@@ -141,15 +147,34 @@ impl Session {
     pub fn command(&mut self, line: &str, game: &dyn Game) -> Option<Action> {
         match console::parse(line, game).transpose()? {
             Ok(Command::Action(action)) => return Some(action),
-            Ok(Command::Request(request)) => self.request(request),
-            Ok(Command::State) => self.emit(Event::State(Box::new(self.current.member.state(game)))),
-            Ok(Command::Host) => self.host(),
-            Ok(Command::Join(invite)) => self.call(invite),
-            Ok(Command::Leave) => self.leave(),
-            Ok(Command::Help(help)) => self.emit(Event::Notice { message: help.into() }),
+            Ok(command) => self.run(command, game),
             Err(message) => self.emit(Event::Error { message }),
         }
         None
+    }
+
+    fn run(&mut self, command: Command, game: &dyn Game) {
+        let seated = *self.current.member.status() == Status::Seated;
+        let must_wait = match command {
+            Command::Request(_) => !seated || matches!(self.mode, Mode::Joining(..)),
+            Command::State => !seated,
+            _ => false,
+        };
+        match command {
+            _ if must_wait && self.waiting.len() < MAX_WAITING => self.waiting.push_back(command),
+            Command::Request(request) => self.request(request),
+            Command::State => self.emit(Event::State(Box::new(self.current.member.state(game)))),
+            Command::Host => self.host(),
+            Command::Join(code) => self.join(&code),
+            Command::Leave => self.leave(),
+            Command::Help(help) => self.emit(Event::Notice { message: help.into() }),
+            Command::Action(_) => {}
+        }
+    }
+
+    /// Whether the player is in a party, or on the way to one.
+    pub fn is_in_party(&self) -> bool {
+        !matches!(self.mode, Mode::Solo)
     }
 
     /// Opens the player's own party to friends, in place. [`Event::Invite`] or [`Event::Refused`] follows.
@@ -283,8 +308,17 @@ impl Session {
             }
             mode => self.mode = mode,
         }
-        if let (Mode::Guest, Status::Ended(message)) = (&self.mode, self.current.member.status()) {
-            self.go_home(message.clone());
+        match (&self.mode, self.current.member.status().clone()) {
+            (Mode::Guest, Status::Ended(message)) => self.go_home(message),
+            // The player's own hub is still there, with any guests.
+            (_, Status::Ended(message)) if self.current.member.record().is_some() => {
+                tracing::warn!("the link to this process's own hub ended: {message}");
+                self.current = self.connect(self.identity.party_secret, self.node.attach());
+                self.emit(Event::Notice {
+                    message: "The game fell too far behind its party, and has rejoined it.".into(),
+                });
+            }
+            _ => {}
         }
     }
 

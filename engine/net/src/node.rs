@@ -171,7 +171,10 @@ impl Tasks {
             Ok(connection) => connection,
             Err(message) => return message,
         };
-        if let Ok(stream) = connection.open_bi().await {
+        // A join that was cancelled meanwhile must not greet, or it would take the seat of the next.
+        if !outgoing.messages.is_closed()
+            && let Ok(stream) = connection.open_bi().await
+        {
             pump(&connection, stream, outgoing, async |packet| mailbox.deliver(self.clock.now(), packet)).await;
         }
         "The connection to the host was lost. Join again with the same code when they are back.".into()

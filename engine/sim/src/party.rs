@@ -28,6 +28,7 @@ pub struct Sim<G> {
     rng: Rng,
     hub: Hub,
     stored: StoredParty,
+    resumed: bool,
     players: Vec<Process<G>>,
 }
 
@@ -53,7 +54,7 @@ impl<G: SimGame> Sim<G> {
         };
         let mut hub = Hub::new(now, config, stored.clone());
         hub.admit_guests(now, true);
-        let mut sim = Self { now, rng, hub, stored, players: Vec::new() };
+        let mut sim = Self { now, rng, hub, resumed: stored != StoredParty::default(), stored, players: Vec::new() };
         sim.join(Setup::new(0, Conditions::default()), game);
         sim
     }
@@ -195,7 +196,7 @@ impl<G: SimGame> Sim<G> {
         let (start, mut agreed) = (self.now, self.now);
         while self.now - agreed < Duration::from_millis(300) {
             self.advance()?;
-            if let Err(message) = checks::once_settled(&self.players) {
+            if let Err(message) = checks::once_settled(&self.players, self.resumed) {
                 agreed = self.now;
                 if self.now - start >= SETTLING_TIME {
                     return Err(self.failure(message));

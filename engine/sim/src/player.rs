@@ -91,12 +91,13 @@ impl<G: Game> Game for Tap<'_, G> {
     }
 
     fn obey(&mut self, orders: &Orders) {
-        self.diary.note_orders(self.now, orders);
         let Some(tamper) = &mut self.tamper else {
+            self.diary.note_orders(self.now, orders);
             return self.game.obey(orders);
         };
         let mut orders = orders.clone();
         tamper(&mut orders);
+        self.diary.note_orders(self.now, &orders);
         self.game.obey(&orders);
     }
 

@@ -96,3 +96,14 @@ fn wrong_usage_exits_2() {
         assert_eq!(kh2coop().args(arguments).output().unwrap().status.code(), Some(2), "{arguments:?}");
     }
 }
+
+#[test]
+fn lines_typed_in_one_go_reach_the_party_that_they_were_meant_for() {
+    let root = tempfile::tempdir().unwrap();
+    let (mut host, code) = Process::host(&root.path().join("host"), &[]);
+    let mut guest = Process::start(&root.path().join("guest"), &[]);
+    guest.type_line(&format!("/join {code}\n/leave\n/join {code}\n/name Zed\n/say hello"));
+    assert_eq!(host.wait("chat")["name"], "Zed");
+    guest.type_line("/leave\n/state");
+    assert_eq!(guest.wait("state")["members"][0]["name"], "Zed");
+}

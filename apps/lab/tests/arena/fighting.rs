@@ -116,7 +116,8 @@ fn a_late_joiner_sees_the_fight_as_it_stands() {
 #[test]
 fn the_boss_drops_a_target_who_falls_leaves_or_disconnects() {
     let falls = |party: &mut Party, id| party.hero(id).hurt(1000);
-    let ways: [(u8, fn(&mut Party, coop_sim::PlayerId)); 4] =
+    type Way = fn(&mut Party, coop_sim::PlayerId);
+    let ways: [(u8, Way); 4] =
         [(0, falls), (1, falls), (1, |party, id| party.go(id, "hideout")), (1, Party::disconnect)];
     for (seat, way) in ways {
         let (mut party, _) = Party::facing::<2>(1, Conditions::new(100, 2), &[Warden]);
@@ -231,4 +232,15 @@ fn a_mirrored_orb_hurts_the_guest_in_the_guests_own_game() {
     party.wait("the host seeing it", 1500, |party| party.world(HOST).heroes[1].hp == full - 10);
     party.wait("its end", 2000, |party| party.world(guest).stage.orbs.is_empty());
     assert_eq!(party.hero(guest).hp, full - 10);
+}
+
+#[test]
+fn a_hit_that_the_owners_game_does_not_take_as_a_finisher_leaves_the_boss_alive_for_everyone() {
+    let (mut party, [guest, _]) = Party::facing(1, rough(), &[Warden]);
+    party.tamper(HOST, |orders| {
+        orders.zones.iter_mut().flat_map(|zone| &mut zone.claims).for_each(|it| it.hit.damage = 1340)
+    });
+    party.strike(guest, 0, 5000);
+    party.settle().unwrap();
+    assert!(party.everyone(|id| party.hp(id, 0) == Some(4) && party.count(id, "enemy_died") == 0));
 }

@@ -127,3 +127,11 @@ fn chat_reaches_everyone_once_and_in_order() {
     };
     assert!(party.everyone(|id| heard(id) == (0..20).map(|line| format!("Birch: line {line}")).collect::<Vec<_>>()));
 }
+
+#[test]
+fn any_door_of_the_leaders_ends_the_run() {
+    let (mut party, _) = Party::facing::<1>(1, rough(), &[arena_game::EnemyKind::Imp]);
+    party.go(HOST, "meadow");
+    party.wait_in("meadow");
+    party.wait("the run's end", 1000, |party| phase(party) == Phase::Hideout);
+}

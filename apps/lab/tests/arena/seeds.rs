@@ -38,7 +38,7 @@ fn a_planted_double_reward_fails() {
             orders.rewards.push(*twin.insert(copy));
         }
     });
-    assert!(failure.unwrap_err().message.contains("Birch was owed"));
+    assert!(failure.unwrap_err().message.contains("kills and chests"));
 }
 
 #[test]

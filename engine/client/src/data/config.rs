@@ -32,15 +32,21 @@ struct File {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct RulesTable {
-    travel: Option<Travel>,
+    travel: Option<Together>,
     enemy_health_percent: Option<Percent>,
     boss_health_percent: Option<Percent>,
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Travel {
-    Together,
+#[serde(try_from = "String")]
+struct Together;
+
+impl TryFrom<String> for Together {
+    type Error = &'static str;
+
+    fn try_from(mode: String) -> Result<Self, Self::Error> {
+        (mode == "together").then_some(Self).ok_or("this version has only travel = \"together\"")
+    }
 }
 
 #[derive(Deserialize)]
@@ -86,8 +92,7 @@ impl Config {
             .map_err(|it| problem(path, &text, it.span(), it.message()))?;
         let file: File = serde_ignored::deserialize(deserializer, unknown)
             .map_err(|it| problem(path, &text, it.span(), it.message()))?;
-        let RulesTable { travel: None | Some(Travel::Together), enemy_health_percent, boss_health_percent } =
-            file.rules;
+        let RulesTable { travel: None | Some(Together), enemy_health_percent, boss_health_percent } = file.rules;
         let percent = |value: Option<Percent>| value.map_or(100, |it| it.0);
         Ok(Self {
             name: file.name.unwrap_or_else(|| Name::new("Player").expect("it is a valid name")),
@@ -134,6 +139,8 @@ fn problem(path: &Path, text: &str, span: Option<std::ops::Range<usize>>, messag
     let hint = match written {
         _ if written.contains(['“', '”', '‘', '’']) => " (use straight quotes, not curly ones)",
         _ if written.contains('\u{a0}') => " (it has a no-break space; type an ordinary one)",
+        _ if message.contains("expected i64") => " (write a whole number, with no quotes)",
+        _ if message.starts_with("it is") => " (that is the name)",
         _ => "",
     };
     DataError::Config { path: path.into(), line, problem: format!("{}{hint}", coop_core::plain(message)) }

@@ -38,7 +38,12 @@ pub(crate) struct Writer<T> {
 
 impl<T: Serialize + Send + 'static> Writer<T> {
     pub(crate) fn start(path: PathBuf) -> Result<Self, DataError> {
-        Self::with(path.clone(), move |value| file::save(&path, value))
+        Self::with(path.clone(), false, move |value| file::save(&path, value))
+    }
+
+    /// For an owner who will not put a value again: one that fails is retried until it is written or replaced.
+    pub(crate) fn insisting(path: PathBuf) -> Result<Self, DataError> {
+        Self::with(path.clone(), true, move |value| file::save(&path, value))
     }
 }
 
@@ -46,6 +51,7 @@ impl<T: Send + 'static> Writer<T> {
     /// Stores each value with `write`.
     pub(crate) fn with(
         path: PathBuf,
+        insist: bool,
         write: impl Fn(&T) -> Result<(), DataError> + Send + 'static,
     ) -> Result<Self, DataError> {
         let shared = Arc::new(Shared {
@@ -54,17 +60,27 @@ impl<T: Send + 'static> Writer<T> {
         });
         let ours = shared.clone();
         let work = move || {
+            let mut failing = false;
             loop {
                 let waited = ours.bell.wait_while(ours.desk(), |desk| desk.next.is_none() && !desk.closing);
                 let Some(value) = waited.unwrap_or_else(PoisonError::into_inner).next.take() else {
                     return;
                 };
+                let last_try = ours.desk().closing;
                 let result = write(&value).map_err(|error| error.to_string());
                 if let Err(message) = &result {
-                    tracing::error!("{message}");
+                    if !failing {
+                        tracing::error!("{message}");
+                    }
                     drop(ours.bell.wait_timeout_while(ours.desk(), RETRY_PAUSE, |desk| !desk.closing));
                 }
-                ours.desk().result = Some(result);
+                failing = result.is_err();
+                let mut desk = ours.desk();
+                if failing && insist && !last_try {
+                    desk.next.get_or_insert(value);
+                } else {
+                    desk.result = Some(result);
+                }
             }
         };
         let thread = std::thread::Builder::new()
@@ -92,5 +108,24 @@ impl<T> Drop for Writer<T> {
         self.shared.desk().closing = true;
         self.shared.bell.notify_one();
         self.thread.take().map(JoinHandle::join);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_insisting_writer_tries_a_failed_value_again_before_it_ends() {
+        let (tries, tried) = std::sync::mpsc::channel();
+        let fail = move |value: &u8| {
+            tries.send(*value).unwrap();
+            Err(DataError::NoHome)
+        };
+        let mut writer = Writer::with(PathBuf::new(), true, fail).unwrap();
+        writer.put(7);
+        assert_eq!(tried.recv(), Ok(7));
+        drop(writer);
+        assert_eq!(tried.recv(), Ok(7));
     }
 }

@@ -12,6 +12,7 @@ use crate::{MemberRecord, Name, Phase, PlayerKey, Seat, Time, WireError};
 const GREETING_WAIT: Duration = Duration::from_secs(5);
 /// A lost player's seat is theirs for this long.
 const SEAT_HOLD: Duration = Duration::from_secs(60);
+const STRANGER_NOTICE_PAUSE: Duration = Duration::from_secs(30);
 const REWARDS_PER_MESSAGE: usize = 256;
 
 impl Hub {
@@ -42,7 +43,13 @@ impl Hub {
             Greeting::Hello(hello) => hello,
             Greeting::OtherProtocol(theirs) => {
                 let difference = protocol_difference(theirs).unwrap_or_default();
-                self.refuse_aloud(now, link, "Someone", difference);
+                // This caller has shown no secret, so it must not be able to pester the leader.
+                if now >= self.next_stranger_notice {
+                    self.next_stranger_notice = now + STRANGER_NOTICE_PAUSE;
+                    self.refuse_aloud(now, link, "Someone", difference);
+                } else {
+                    self.close(now, link, difference);
+                }
                 return Ok(());
             }
         };

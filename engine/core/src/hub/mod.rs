@@ -79,6 +79,7 @@ pub struct Hub {
     /// Numbers instances and proposals.
     serial: u32,
     next_tick: Time,
+    next_stranger_notice: Time,
     /// The pings last published, and when.
     pings: ([u16; MAX_SEATS], Time),
     output: VecDeque<HubOutput>,
@@ -110,6 +111,7 @@ impl Hub {
             ledger,
             serial: 0,
             next_tick: now,
+            next_stranger_notice: now,
             pings: ([0; MAX_SEATS], now),
             output: VecDeque::new(),
         }

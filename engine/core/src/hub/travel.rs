@@ -56,8 +56,11 @@ impl Hub {
         let to_the_run = run_zone.and_then(|instance| self.record.location_of(instance)) == Some(location);
         let home = location == self.config.game.home;
 
-        if running && home && on_run && self.record.leads(seat) {
+        if self.record.member(seat).and_then(|member| self.record.location_of(member.destination)) == Some(location) {
+            self.send(seat, &ToMember::Notice("You are there already.".into()));
+        } else if running && on_run && self.record.leads(seat) {
             self.end_run(now);
+            self.send_to(location, |_| true);
         } else if running && ((home && on_run) || (to_the_run && !on_run)) {
             self.send_to(location, |member| member.seat == seat);
             self.record

@@ -32,7 +32,7 @@ impl Member {
         self.announce_proposal(game);
 
         if let Some(record) = self.record.take() {
-            self.bind_zones(now, &record, &report, game);
+            self.bind_zones(now, &record, &mut report, game);
             self.publish_presence(&report);
             self.order_zones(now, dt, &record, &report);
             self.order_puppets(now, &record);
@@ -86,15 +86,19 @@ impl Member {
     }
 
     /// Keeps one [`Zone`] for each load that the game reports.
-    fn bind_zones(&mut self, now: Time, record: &PartyRecord, report: &Report, game: &dyn Game) {
+    fn bind_zones(&mut self, now: Time, record: &PartyRecord, report: &mut Report, game: &dyn Game) {
         self.zones.retain(|zone| report.zones.iter().any(|it| it.load == zone.load));
-        for (index, reported) in report.zones.iter().enumerate() {
+        for (index, reported) in report.zones.iter_mut().enumerate() {
             match self.zones.iter().skip(index).position(|zone| zone.load == reported.load) {
                 Some(offset) => self.zones.swap(index, index + offset),
                 None => self.zones.insert(index, Zone::new(reported.load)),
             }
-            if self.zones[index].bind(now, record, reported.location) && index == 0 {
-                self.events.extend(game.name_of(reported.location).map(|zone| Event::ZoneEntered { zone }));
+            if self.zones[index].bind(now, record, reported.location) {
+                // They happened before this instance, perhaps in another party.
+                reported.events.clear();
+                self.events.extend(
+                    game.name_of(reported.location).filter(|_| index == 0).map(|zone| Event::ZoneEntered { zone }),
+                );
             }
         }
     }

@@ -46,17 +46,18 @@ pub(crate) fn always<G>(players: &[Process<G>]) -> Result<(), String> {
     Ok(())
 }
 
-/// What must hold once nothing new has happened for a while.
-pub(crate) fn once_settled<G: SimGame>(players: &[Process<G>]) -> Result<(), String> {
+/// What must hold once nothing new has happened for a while. A party that resumed may have `old_debts`.
+pub(crate) fn once_settled<G: SimGame>(players: &[Process<G>], old_debts: bool) -> Result<(), String> {
     for player in running(players) {
         let owner =
             running(players).find(|it| it.diary.seen.runs_enemies && it.diary.instance == player.diary.instance);
-        if let Some(owner) = owner.filter(|_| player.diary.instance.is_some()) {
+        if player.diary.instance.is_some() {
+            let owner = owner.ok_or_else(|| format!("nobody runs the enemies where {} stands", player.setup.name))?;
             same_enemies(player, owner)?;
             every_claim_applied(player, owner)?;
         }
         every_death(player, players)?;
-        every_reward_once(player, players)?;
+        every_reward_once(player, players, old_debts)?;
     }
     Ok(())
 }
@@ -110,7 +111,7 @@ fn every_death<G>(player: &Process<G>, players: &[Process<G>]) -> Result<(), Str
     })
 }
 
-fn every_reward_once<G: SimGame>(player: &Process<G>, players: &[Process<G>]) -> Result<(), String> {
+fn every_reward_once<G: SimGame>(player: &Process<G>, players: &[Process<G>], old_debts: bool) -> Result<(), String> {
     let (name, diary) = (player.setup.name, &player.diary);
     let stored = (player.game.rewards_stored() - diary.rewards_at_start) as usize;
     let announced = player.events.iter().filter(|event| matches!(event, Event::Reward { .. })).count();
@@ -119,7 +120,9 @@ fn every_reward_once<G: SimGame>(player: &Process<G>, players: &[Process<G>]) ->
     let owed = diary.rewards_ordered.len();
     // A player who starts with rewards may be owed some again, which they must not take twice.
     let exact = diary.rewards_at_start == 0;
-    if stored > owed || (exact && stored < owed) {
+    if !old_debts && stored > bounties().count() {
+        Err(format!("{name} stored {stored} rewards for {} kills and chests", bounties().count()))
+    } else if stored > owed || (exact && stored < owed) {
         Err(format!("{name} was owed {owed} rewards but stored {stored}"))
     } else if stored < earned {
         Err(format!("{name} earned {earned} rewards but stored {stored}"))

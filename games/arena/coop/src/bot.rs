@@ -2,7 +2,7 @@
 
 use arena_game::{
     Button, Buttons, CHEST_POSITION, Controls, Enemy, EnemyMotion, Hero, Place, REVIVE_RANGE, Spell, World, facing_of,
-    flat, forward,
+    flat,
 };
 use fastrand::Rng;
 use glam::Vec3;
@@ -39,7 +39,7 @@ impl Bot {
             .or_else(|| heal(me, world))
             .or_else(|| rescue(me, world))
             .or_else(|| loot(me, world))
-            .or_else(|| foe.map(|foe| fight(me, foe)))
+            .or_else(|| foe.map(|foe| make_room(me, foe, world).unwrap_or_else(|| fight(me, foe))))
             .unwrap_or_else(|| follow(me, world));
 
         let mut held = Buttons::default();
@@ -102,6 +102,15 @@ fn loot(me: &Hero, world: &World) -> Option<Plan> {
         .then(|| Plan { walk: toward(me, CHEST_POSITION), ..Plan::default() })
 }
 
+/// Between combos it steps around its foe, away from an ally who stands in the same spot.
+fn make_room(me: &Hero, foe: &Enemy, world: &World) -> Option<Plan> {
+    let ally = world.heroes[1..].iter().find(|ally| ally.id < me.id && ally.position.distance(me.position) < 130.0)?;
+    let around = toward(me, foe.position).cross(Vec3::Y);
+    let walk = if around.dot(me.position - ally.position) >= 0.0 { around } else { -around };
+    (foe.gap_to(me.position) < 200.0 && foe.kind.radius() > 50.0 && !matches!(me.motion.combo_step(), 1 | 2))
+        .then(|| Plan { walk, ..Plan::default() })
+}
+
 fn fight(me: &Hero, foe: &Enemy) -> Plan {
     let gap = foe.gap_to(me.position);
     let spare =
@@ -113,9 +122,7 @@ fn fight(me: &Hero, foe: &Enemy) -> Plan {
         320.0..1400.0 if spare(Spell::Fire) => Some(Button::Fire),
         _ => None,
     };
-    // Each takes its own side, so that a party does not stand in one spot.
-    let side = foe.position + forward(2.1 * f32::from(me.id.0) + 3.1) * (foe.kind.radius() + 40.0);
-    Plan { walk: if gap > 110.0 { toward(me, side) } else { Vec3::ZERO }, press, hold: None }
+    Plan { walk: if gap > 110.0 { toward(me, foe.position) } else { Vec3::ZERO }, press, hold: None }
 }
 
 fn follow(me: &Hero, world: &World) -> Plan {

@@ -55,7 +55,12 @@ impl Player {
     pub fn command(&mut self, line: &str) {
         match self.session.command(line, &self.arena) {
             Some(Action::Bot(on)) => self.arena.set_bot(on),
-            Some(Action::Quit) => self.quitting = true,
+            Some(Action::Quit) => {
+                self.quitting = true;
+                if self.session.is_in_party() {
+                    self.session.leave();
+                }
+            }
             _ => {}
         }
     }

@@ -140,6 +140,7 @@ pub struct Hero {
     pub flash: f32,
     /// Seconds until each [`Spell`] is ready.
     pub cooldowns: [f32; 3],
+    pub(crate) locking: bool,
     pub(crate) level: u32,
     pub(crate) released: u8,
     pub(crate) held_before: Buttons,
@@ -171,6 +172,7 @@ impl Hero {
             invulnerable: 0.0,
             flash: 0.0,
             cooldowns: [0.0; 3],
+            locking: false,
             level,
             released: 0,
             held_before: Buttons::default(),

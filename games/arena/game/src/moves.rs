@@ -42,11 +42,15 @@ impl Hero {
             .or(self.queued.map(|(button, left)| (button, left - dt)))
             .filter(|&(_, left)| left > 0.0);
 
-        let lost = self.target.is_some_and(|id| stage.enemy(id).is_none());
-        if pressed.has(Button::LockOn) && self.target.is_some() {
-            self.target = None;
-        } else if pressed.has(Button::LockOn) || lost {
-            self.target = self.best_in_view(stage, LOCK_RANGE).map(|enemy| enemy.id);
+        // Lock-on stays on when its enemy dies, and takes the next, even from the next wave.
+        if pressed.has(Button::LockOn) {
+            self.locking = self.target.take().is_none();
+        }
+        if self.locking && self.target.is_none_or(|id| stage.enemy(id).is_none()) {
+            self.target = self
+                .best_in_view(stage, LOCK_RANGE)
+                .filter(|enemy| enemy.target.is_some() || self.target.is_some() || pressed.has(Button::LockOn))
+                .map(|enemy| enemy.id);
         }
     }
 

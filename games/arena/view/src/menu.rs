@@ -122,7 +122,7 @@ impl Menu {
 
     fn main(&mut self, ui: &mut Ui, party: &Hud, profile: &Profile, choices: &mut Choices) {
         ui.horizontal(|ui| {
-            ui.label("Name");
+            ui.add_sized([48.0, 32.0], egui::Label::new("Name"));
             if ui.add(TextEdit::singleline(&mut self.name).char_limit(24).desired_width(f32::INFINITY)).lost_focus() {
                 choices.lines.push(format!("/name {}", self.name));
             }

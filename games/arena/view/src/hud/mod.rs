@@ -1,6 +1,7 @@
 //! What is drawn over the scene. It only paints, so it never takes a click or a key from the game.
 
 mod banners;
+mod icons;
 mod panels;
 mod tags;
 

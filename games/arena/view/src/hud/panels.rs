@@ -4,7 +4,7 @@ use arena_game::{Place, Profile, Spell, WAVES};
 use coop_client::{HudMember, Standing};
 use eframe::egui::{Align2, Color32, Pos2, Rect, Stroke, StrokeKind, vec2};
 
-use super::{Overlay, capitalised};
+use super::{Overlay, capitalised, icons};
 use crate::theme::{BLUE, DIM, GLASS, GOLD, GREEN, INK, PAPER, RED, SEATS};
 
 const CARD_WIDTH: f32 = 240.0;
@@ -27,8 +27,11 @@ impl Overlay<'_> {
         }
         let solo = matches!(self.party.standing, Standing::Solo | Standing::Joining);
         let short: String = member.name.chars().take(14).collect();
-        let name = if member.leads && !solo { format!("★ {short}") } else { short };
-        self.text(corner + vec2(11.0, 6.0), Align2::LEFT_TOP, &name, 16.0, colour);
+        let crowned = member.leads && !solo;
+        if crowned {
+            self.icon(icons::CROWN, corner + vec2(18.0, 15.0), 13.0, colour);
+        }
+        self.text(corner + vec2(if crowned { 29.0 } else { 11.0 }, 6.0), Align2::LEFT_TOP, &short, 16.0, colour);
         let (status, tint) = match () {
             () if !member.connected => ("away".into(), RED),
             () if member.down => ("down".into(), RED),
@@ -66,17 +69,16 @@ impl Overlay<'_> {
 
     pub(super) fn spells(&self) {
         let hero = &self.world.heroes[0];
-        let looks =
-            [("Fire", "🔥", Color32::from_rgb(0xff, 0x8a, 0x3c)), ("Thunder", "⚡", GOLD), ("Heal", "❤", GREEN)];
-        for (index, (spell, (name, icon, colour))) in Spell::ALL.into_iter().zip(looks).enumerate() {
+        let looks = [("Fire", Color32::from_rgb(0xff, 0x8a, 0x3c)), ("Thunder", GOLD), ("Heal", GREEN)];
+        for (index, (spell, (name, colour))) in Spell::ALL.into_iter().zip(looks).enumerate() {
             let slot = Rect::from_center_size(
                 self.screen.right_bottom() + vec2(-204.0 + 76.0 * index as f32, -52.0),
                 vec2(68.0, 72.0),
             );
             let (wait, colour) =
-                (hero.cooldowns[index], if hero.can_cast(spell) { colour } else { DIM.gamma_multiply(0.7) });
+                (hero.cooldowns[index], if hero.can_cast(spell) { colour } else { DIM.lerp_to_gamma(INK, 0.4) });
             self.painter.rect_filled(slot, 9, GLASS);
-            self.text(slot.center() - vec2(0.0, 7.0), Align2::CENTER_CENTER, icon, 28.0, colour);
+            self.icon(icons::of(spell), slot.center() - vec2(0.0, 7.0), 32.0, colour);
             if wait > 0.0 {
                 self.painter.rect_filled(
                     slot.with_min_y(slot.bottom() - slot.height() * wait / spell.cooldown()),
