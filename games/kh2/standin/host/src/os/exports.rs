@@ -1,0 +1,67 @@
+//! The ways in, for the system and for the executable.
+
+use std::ffi::c_void;
+
+use kh2_standin::{CALL_SITES, Call, IMAGE_SIZE, Trap};
+use windows::Win32::Foundation::EXCEPTION_ACCESS_VIOLATION;
+use windows::Win32::System::Diagnostics::Debug::{
+    AddVectoredExceptionHandler, EXCEPTION_CONTINUE_SEARCH, EXCEPTION_POINTERS,
+};
+
+use super::{image_base, panacea};
+use crate::{console, game_loop};
+
+const PROCESS_ATTACH: u32 = 1;
+
+/// The stack of a game function as it was entered, with the register arguments in their home slots.
+#[repr(C)]
+struct Stack {
+    return_address: u64,
+    arguments: [u64; 5],
+}
+
+// SAFETY: the runtime calls this name with this signature, and nothing else in the DLL defines it.
+#[unsafe(no_mangle)]
+extern "system" fn DllMain(_module: *mut c_void, reason: u32, _reserved: *mut c_void) -> i32 {
+    if reason == PROCESS_ATTACH {
+        // SAFETY: the executable imports this DLL, so the handler is never unloaded.
+        unsafe { AddVectoredExceptionHandler(1, Some(on_exception)) };
+        panacea::load_plugins();
+    }
+    1
+}
+
+// SAFETY: the name is ours, and the executable's entry point jumps here with this signature.
+#[unsafe(no_mangle)]
+extern "win64" fn standin_main(call_site_lead: u32) -> ! {
+    game_loop::start(call_site_lead)
+}
+
+// SAFETY: the name is ours, and the executable's dispatcher calls it with two pointers into its own stack.
+#[unsafe(no_mangle)]
+extern "win64" fn standin_body(rva: u32, stack: &Stack, floats: &[f32; 4]) -> u64 {
+    let returns_to = stack.return_address.wrapping_sub(image_base());
+    let from = CALL_SITES.iter().copied().find(|&site| u64::from(site) == returns_to).unwrap_or(0);
+    game_loop::body(rva, Call { int: stack.arguments, float: *floats, from })
+}
+
+/// The game is reported to host a .NET runtime that ends the process on a fault before anyone can catch it.
+unsafe extern "system" fn on_exception(pointers: *mut EXCEPTION_POINTERS) -> i32 {
+    // SAFETY: the system passes a valid record.
+    let record = unsafe { &*(*pointers).ExceptionRecord };
+    let code = record.ExceptionCode.0 as u32;
+    // Faults are the system's own warnings and errors. Panics and C++ exceptions have the customer bit, and
+    // debug output is merely informational.
+    if !matches!(code >> 28, 0x8 | 0xC) {
+        return EXCEPTION_CONTINUE_SEARCH;
+    }
+    let address = record.ExceptionAddress as u64;
+    let mut detail = format!("exception {code:#X} at {address:#X}");
+    if let Some(rva) = address.checked_sub(image_base()).filter(|&rva| rva < IMAGE_SIZE.into()) {
+        detail += &format!(" (RVA {rva:#X})");
+    }
+    if record.ExceptionCode == EXCEPTION_ACCESS_VIOLATION {
+        detail += &format!(", touching {:#X}", record.ExceptionInformation[1]);
+    }
+    console::trap(Trap::Fault, &detail)
+}
