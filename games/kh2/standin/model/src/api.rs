@@ -1,0 +1,154 @@
+//! How the model meets the process that it lives in, and the tests that drive it.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Game;
+
+/// The arguments of one call in the Windows x64 convention, by position: the nth is in `int[n]` or in `float[n]`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Call {
+    pub int: [u64; 5],
+    pub float: [f32; 4],
+    /// The RVA to which the call returns, where that is published and one of [`crate::CALL_SITES`]; else 0.
+    pub from: u32,
+}
+
+/// A process for the model to live in: a real one, or [`crate::Native`].
+pub trait Machine {
+    /// The address of the image.
+    fn base(&self) -> u64;
+    /// False if any of it is not mapped.
+    fn read(&self, address: u64, bytes: &mut [u8]) -> bool;
+    /// False if any of it is not mapped.
+    fn write(&self, address: u64, bytes: &[u8]) -> bool;
+    /// Calls whatever is at `rva`: a plugin's hook if there is one, and in the end [`Game::body`].
+    fn enter(&self, game: &Game, rva: u32, call: Call) -> u64;
+    /// The whole save container, if there is a file.
+    fn read_save(&self) -> Option<Vec<u8>>;
+    /// Writes the whole save container over the file, in place. False if it could not be opened.
+    fn write_save(&self, bytes: &[u8]) -> bool;
+    /// Ends the process.
+    fn trap(&self, trap: crate::Trap, detail: &str) -> !;
+}
+
+/// A function that exists in the stand-in's image.
+#[derive(Clone, Copy, Debug)]
+pub struct Function {
+    pub name: &'static str,
+    pub rva: u32,
+    /// As published, in hexadecimal with spaces and with every `??` filled in. Empty if none are.
+    pub first_bytes: &'static str,
+}
+
+/// Choices that the published facts leave open, and where to start.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Options {
+    pub seed: u64,
+    /// The hit pass runs before the actor updates, not after them.
+    pub hits_first: bool,
+    /// The delete pass runs before the actor updates, not after them.
+    pub deletes_first: bool,
+    /// Input is collected at the end of a frame, not at its start.
+    pub input_last: bool,
+    /// A load places its actors only after `room_ready` has answered yes, not before it is first asked.
+    pub spawns_late: bool,
+    /// For a real process: the folder of `KHIIFM_WW.png`.
+    pub save_folder: PathBuf,
+    /// For a real process: frames a second. 0 means 60.
+    pub frames_per_second: u32,
+    /// For a real process: present a Direct3D 12 window, whose keyboard is a pad.
+    pub window: bool,
+}
+
+/// What a test can do. But for the fixtures at the end, each works through the pad alone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Command {
+    /// Let go of the pad.
+    Idle,
+    /// Walk to the nearest living enemy and attack it, again and again. With none, walk to the room's enemy
+    /// trigger if it has one that is not done.
+    Fight,
+    /// Walk to (x, z), and stop there.
+    WalkTo([f32; 2]),
+    /// Walk into the room's nth door, then let go.
+    Door(usize),
+    /// Hold these raw buttons, besides whatever else the pad does, until the next `Hold`.
+    Hold(u16),
+    /// Press these raw buttons for a few frames, then release them. Presses queue.
+    Press(u16),
+    /// Pick a command of this type from the command menu: 2 spell, 4 Drive, 0x48 Summon, 0x49 swap, 0x51 Limit.
+    Pick(u16),
+    /// Press Start, change the Keyblade if the main menu opened, and close it.
+    ChangeKeyblade,
+    /// Press Triangle at the save point, which is in reach anywhere in a calm room, and save if its menu opened.
+    Save,
+    /// A fixture: the local player takes this much damage, through `take_damage`, inside their next update.
+    Hurt(i32),
+    /// A fixture: the game itself requests this location (world, room, door, map, battle, event), as a script would.
+    Warp([u16; 6]),
+    /// A fixture: while true, enemies and AI party members stand still and nobody's attacks hit.
+    Truce(bool),
+}
+
+/// Read from the game's memory.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Status {
+    pub frames: u64,
+    /// World, room, door, map, battle, event.
+    pub location: [u16; 6],
+    /// In the field, with no room request pending.
+    pub settled: bool,
+    pub loads: u32,
+    /// Frames for which a plugin held a load at `room_ready`.
+    pub frames_held: u32,
+    /// `open_menu`; 0xFF for none.
+    pub menu: u8,
+    pub game_over: bool,
+    pub player: Option<Body>,
+    /// Every other player-class actor, and the party members.
+    pub others: Vec<Body>,
+    /// Those that live.
+    pub enemies: Vec<Body>,
+    /// The serial of each enemy that has gone through the death path, in order, since the start.
+    pub deaths: Vec<u16>,
+    /// Sets of drops rolled, since the start.
+    pub drops: u32,
+    pub experience: u32,
+    /// Hits of the local player's that reached `apply_hit` on an enemy, whatever damage they then did.
+    pub hits_landed: u32,
+    /// Times that an enemy's AI has run.
+    pub brain_ticks: u64,
+    /// Commands that ran on the local player, by type, in order.
+    pub commands_run: Vec<u16>,
+    /// Types that the menu showed as unavailable when they were picked, in order.
+    pub commands_greyed: Vec<u16>,
+    pub keyblade_changes: u32,
+    pub saves: u32,
+    /// Sora's HP in the working save block.
+    pub saved_hp: u8,
+    /// What the information bar has shown, decoded, in order.
+    pub messages: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Body {
+    pub address: u64,
+    pub object: u32,
+    /// Of its spawn record; 0 if it has none.
+    pub serial: u16,
+    pub position: [f32; 3],
+    pub yaw: f32,
+    pub motion: i32,
+    pub motion_time: f32,
+    pub hp: i32,
+    pub max_hp: i32,
+    pub team: u32,
+    /// The address of the actor that an enemy is after; 0 for none.
+    pub target: u64,
+    /// Its status record is outside the game's pool.
+    pub private_status: bool,
+}

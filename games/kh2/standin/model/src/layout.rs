@@ -1,0 +1,316 @@
+//! Where things are in memory. All of it is published, but for [`scratch`].
+
+use glam::Vec3;
+
+use crate::memory::{Field, Global, at, rva};
+
+pub(crate) mod global {
+    use super::{Global, rva};
+
+    /// 1 while the world runs, 2 under a menu.
+    pub(crate) const WORLD_MODE: Global<u32> = rva(0x716884);
+    pub(crate) const FRAME_STEP: Global<f32> = rva(0x717480);
+    pub(crate) const ROOM_READY: Global<u8> = rva(0x7177B8);
+    pub(crate) const CAMERA_ACTOR: Global<u64> = rva(0x718CB0);
+    pub(crate) const OPEN_MENU: Global<u8> = rva(0x7435D0);
+    pub(crate) const RANDOM_STATE: Global<u32> = rva(0x783CA0);
+    pub(crate) const SAVE_CONTAINER: Global<u64> = rva(0x79CB10);
+    pub(crate) const INPUT: Global<u64> = rva(0x79CF00);
+    pub(crate) const IN_FIELD: Global<u8> = rva(0x9BA8D0);
+    pub(crate) const LOAD_TASK: Global<u64> = rva(0x9BA928);
+    pub(crate) const FADE_STATE: Global<u32> = rva(0xABB4B8);
+    pub(crate) const PAUSE_BLOCK: Global<u32> = rva(0xABB878);
+    pub(crate) const INFO_BAR: Global<u64> = rva(0xABE828);
+    pub(crate) const CUTSCENE_STATE: Global<i32> = rva(0xB65210);
+    pub(crate) const SPAWN_BUDGET: Global<f32> = rva(0x2A0F7DC);
+    pub(crate) const SPAWN_BUDGET_USED: Global<f32> = rva(0x2A0F830);
+    pub(crate) const GROUP_COUNT: Global<i32> = rva(0x2A10418);
+    pub(crate) const TRIGGER_ACTOR: Global<u64> = rva(0x2A10420);
+    pub(crate) const PLAYER: Global<u64> = rva(0x2A105D0);
+    pub(crate) const REACTION_COMMAND: Global<u16> = rva(0x2A11162);
+    pub(crate) const BATTLE_STATE: Global<u32> = rva(0x2A11404);
+    pub(crate) const EVENT_CONTEXT: Global<u64> = rva(0x2A11478);
+    pub(crate) const ACTOR_HEAD: Global<u64> = rva(0x2A171C8);
+    pub(crate) const ACTOR_TAIL: Global<u64> = rva(0x2A171D0);
+    pub(crate) const FROZEN_GROUPS: Global<u32> = rva(0x2A171E8);
+    pub(crate) const STATUS_FREE: Global<i32> = rva(0x2A23810);
+    pub(crate) const STATUS_FREE_COUNT: Global<i32> = rva(0x2A23950);
+    pub(crate) const FRIEND_ACTORS: Global<u64> = rva(0x2A239B0);
+    pub(crate) const OBJECT_TABLES: Global<u64> = rva(0x2A25030);
+    pub(crate) const MEMBER_OBJECTS: Global<u16> = rva(0x2A25300);
+    /// Reached by the first bytes of `limit_row` and `limit_usable`.
+    pub(crate) const LIMIT_TABLE: Global<u64> = rva(0x2AE5690);
+    pub(crate) const GAME_OVER: Global<u64> = rva(0x2AE8050);
+    pub(crate) const HANDLE_REGIONS: Global<u64> = rva(0x2B0D720);
+}
+
+/// The RVAs of structures.
+pub(crate) mod block {
+    pub(crate) const NOW: u32 = 0x717008;
+    pub(crate) const NOW_REQUESTED: u32 = 0x717018;
+    pub(crate) const FRIEND_CLASS: u32 = 0x71D7C0;
+    pub(crate) const ENEMY_CLASS: u32 = 0x74F258;
+    pub(crate) const PLAYER_CLASS: u32 = 0x750300;
+    pub(crate) const DEAD_ACTION: u32 = 0x750BA8;
+    pub(crate) const BOSS_CLASS: u32 = 0x7528E8;
+    pub(crate) const SAVE: u32 = 0x9A98B0;
+    pub(crate) const PAD_0: u32 = 0xBF31A0;
+    pub(crate) const ACTORS: u32 = 0x24E0000;
+    pub(crate) const GROUP_TABLE: u32 = 0x2A10010;
+    pub(crate) const FIELD_COMMAND: u32 = 0x2A10620;
+    pub(crate) const STATUS_POOL: u32 = 0x2A17290;
+    pub(crate) const HIT: u32 = 0x2A249F0;
+    pub(crate) const OBJECT_TABLE: u32 = 0x2A254D0;
+}
+
+/// Stand-in RVAs, inside the file heap, for structures whose place is not published.
+pub(crate) mod scratch {
+    pub(crate) const INPUT: u32 = 0x1000000;
+    pub(crate) const METHOD_TABLES: u32 = 0x1002000;
+    pub(crate) const PROP_CLASS: u32 = 0x1002800;
+    pub(crate) const LOAD_TASK: u32 = 0x1002900;
+    pub(crate) const INFO_BAR: u32 = 0x1002A00;
+    pub(crate) const GAME_OVER: u32 = 0x1002B00;
+    pub(crate) const LOCATION: u32 = 0x1002C00;
+    pub(crate) const POSITION: u32 = 0x1002C20;
+    pub(crate) const TRIGGER_POSITION: u32 = 0x1002C40;
+    pub(crate) const COMMAND: u32 = 0x1002C60;
+    pub(crate) const LIMIT_TABLE: u32 = 0x1002D00;
+    pub(crate) const SAVE_CONTAINER: u32 = 0x1002E00;
+    pub(crate) const ATTACK_ROWS: u32 = 0x1003000;
+    pub(crate) const ATTACKS: u32 = 0x1004000;
+    pub(crate) const ROOM_FILE: u32 = 0x1010000;
+}
+
+pub(crate) mod actor {
+    use super::{Field, Vec3, at};
+
+    pub(crate) const CLASS: Field<u32> = at(0x0);
+    pub(crate) const HANDLE: Field<u32> = at(0x4);
+    pub(crate) const ROW_HANDLE: Field<u32> = at(0x8);
+    pub(crate) const ACTION: Field<u32> = at(0xC);
+    pub(crate) const DRAWN_POSITION: Field<Vec3> = at(0x70);
+    pub(crate) const FLAGS: Field<u32> = at(0x120);
+    pub(crate) const MOTION_CONTROLLER: u64 = 0x158;
+    pub(crate) const MOTION_ID: Field<i32> = at(0x180);
+    pub(crate) const MOTION_FLAGS: Field<u32> = at(0x18C);
+    pub(crate) const MOTION_END: Field<f32> = at(0x198);
+    pub(crate) const MOTION_TIME: Field<f32> = at(0x19C);
+    pub(crate) const MOTION_SPEED: Field<f32> = at(0x2A8);
+    pub(crate) const TEAM: Field<u32> = at(0x4DC);
+    pub(crate) const SCRIPT: Field<u64> = at(0x5B0);
+    pub(crate) const STATUS: Field<u64> = at(0x5C0);
+    pub(crate) const POSITION: Field<Vec3> = at(0x670);
+    pub(crate) const POSITION_W: Field<f32> = at(0x67C);
+    pub(crate) const FACING_SIN: Field<f32> = at(0x680);
+    pub(crate) const FACING_COS: Field<f32> = at(0x688);
+    pub(crate) const YAW: Field<f32> = at(0x68C);
+    pub(crate) const CARRIED: Field<Vec3> = at(0x690);
+    pub(crate) const ROW: Field<u64> = at(0x918);
+    pub(crate) const LIFE_FLAGS: Field<u32> = at(0x9B8);
+    pub(crate) const GROUP: Field<u64> = at(0x9E8);
+    pub(crate) const RECORD: Field<u64> = at(0x9F0);
+    pub(crate) const FADE: Field<f32> = at(0xA08);
+    pub(crate) const FADE_SPEED: Field<f32> = at(0xA0C);
+    pub(crate) const PUSH: Field<Vec3> = at(0xA48);
+    pub(crate) const ACCELERATION: Field<Vec3> = at(0xA58);
+    pub(crate) const NEXT: Field<u32> = at(0xA90);
+    pub(crate) const VELOCITY: Field<Vec3> = at(0xB98);
+    pub(crate) const FOLLOW_TIMER: Field<f32> = at(0xBA8);
+    pub(crate) const TARGET: Field<u32> = at(0xBF8);
+    pub(crate) const LAST_ATTACKER: Field<u32> = at(0xD38);
+    pub(crate) const LAST_PARTY_ATTACKER: Field<u32> = at(0xD40);
+    pub(crate) const INVULNERABLE: Field<f32> = at(0xD70);
+    pub(crate) const PENDING_CAST: Field<u64> = at(0xDA0);
+    pub(crate) const PENDING_ITEM: Field<u16> = at(0xDA8);
+    pub(crate) const PAD: Field<u64> = at(0xDB8);
+    pub(crate) const COMMAND: Field<u64> = at(0xDC0);
+    pub(crate) const COMMAND_MENU: Field<u64> = at(0xDD0);
+    pub(crate) const FRIEND_TARGET: Field<u64> = at(0xF88);
+
+    // In `FLAGS`.
+    pub(crate) const FADING: u32 = 0x8;
+    pub(crate) const UNHITTABLE: u32 = 0x100;
+    pub(crate) const TORN_DOWN: u32 = 0x8_0000;
+    pub(crate) const REMOVAL_STARTED: u32 = 0x1000_0000;
+    // In `MOTION_FLAGS`.
+    pub(crate) const NO_COLLISION: u32 = 0x40;
+    // In `LIFE_FLAGS`.
+    pub(crate) const DEAD: u32 = 0x4;
+    pub(crate) const REMOVE_WHEN_FADED: u32 = 0x10;
+
+    pub(crate) const TEAM_PARTY: u32 = 1;
+    pub(crate) const TEAM_ENEMY: u32 = 2;
+}
+
+pub(crate) mod status {
+    use super::{Field, at};
+
+    pub(crate) const SIZE: u64 = 0x278;
+    pub(crate) const CHANNEL_SIZE: u64 = 12;
+    pub(crate) const CHANNELS: i32 = 32;
+    /// These three repeat for each channel. The first channel is HP.
+    pub(crate) const VALUE: Field<i32> = at(0x0);
+    pub(crate) const MAX: Field<i32> = at(0x4);
+    pub(crate) const FLOOR: Field<i32> = at(0x8);
+    pub(crate) const MP: Field<i32> = at(0x180);
+    pub(crate) const MP_MAX: Field<i32> = at(0x184);
+    /// The fill of the current bar, whole bars, and the most bars.
+    pub(crate) const DRIVE: Field<[u8; 3]> = at(0x1B0);
+    pub(crate) const CHARACTER: Field<u32> = at(0x250);
+    pub(crate) const KEY: Field<i32> = at(0x260);
+    pub(crate) const REFERENCES: Field<i32> = at(0x264);
+    pub(crate) const OWNER: Field<u32> = at(0x268);
+    pub(crate) const SAVED_DRIVE: Field<u32> = at(0x26C);
+}
+
+pub(crate) mod save {
+    use super::{Field, at};
+
+    pub(crate) const SIZE: usize = 0x10FC0;
+    pub(crate) const MAGIC: Field<[u8; 4]> = at(0x0);
+    pub(crate) const VERSION: Field<u32> = at(0x4);
+    pub(crate) const CHECKSUM: Field<u32> = at(0x8);
+    pub(crate) const LOCATION: Field<[u8; 3]> = at(0xC);
+    pub(crate) const ROOM_PROGRAMS: Field<u16> = at(0x10);
+    pub(crate) const PLAY_TIME: Field<u32> = at(0x2444);
+    pub(crate) const DIFFICULTY: Field<u8> = at(0x2498);
+    pub(crate) const CHARACTERS: u64 = 0x24F0;
+    pub(crate) const DRIVE: Field<[u8; 3]> = at(0x3528);
+    pub(crate) const PARTY_ROWS: Field<[u8; 4]> = at(0x3534);
+    pub(crate) const EXPERIENCE: Field<u32> = at(0x36E0);
+}
+
+pub(crate) mod character {
+    use super::{Field, at};
+
+    pub(crate) const SIZE: u64 = 0x114;
+    pub(crate) const WEAPON: Field<u16> = at(0x0);
+    pub(crate) const HP: Field<u8> = at(0x4);
+    pub(crate) const HP_MAX: Field<u8> = at(0x5);
+    pub(crate) const MP: Field<u8> = at(0x6);
+    pub(crate) const MP_MAX: Field<u8> = at(0x7);
+    pub(crate) const LEVEL: Field<u8> = at(0xF);
+    pub(crate) const SLOT_COUNTS: Field<[u8; 2]> = at(0x10);
+    pub(crate) const ABILITIES: Field<u16> = at(0x54);
+}
+
+pub(crate) mod group {
+    use super::{Field, at};
+
+    pub(crate) const SIZE: u64 = 0x58;
+    pub(crate) const NAME: Field<[u8; 4]> = at(0x0);
+    pub(crate) const FLAGS: Field<u32> = at(0x4);
+    pub(crate) const HEADER: Field<u64> = at(0x8);
+    pub(crate) const COOLDOWN: Field<f32> = at(0x20);
+    pub(crate) const REMAINING: Field<i32> = at(0x24);
+    pub(crate) const AT_START: Field<i32> = at(0x28);
+    pub(crate) const RECORDS: Field<u64> = at(0x30);
+
+    pub(crate) const DONE: u32 = 1;
+    pub(crate) const ACTIVE: u32 = 2;
+    pub(crate) const ENTERED: u32 = 8;
+
+    pub(crate) const ENTRY_SIZE: u64 = 16;
+    pub(crate) const ENTRY_GROUP: Field<u64> = at(0x8);
+    /// In a table entry's flags, which are where a group's are.
+    pub(crate) const ENTRY_UNUSED: u32 = 1;
+}
+
+pub(crate) mod header {
+    use super::{Field, at};
+
+    pub(crate) const SIZE: u64 = 0x2C;
+    pub(crate) const TYPE: Field<u8> = at(0x0);
+    pub(crate) const ID: Field<u16> = at(0x2);
+    pub(crate) const RECORD_COUNT: Field<u16> = at(0x4);
+    pub(crate) const REGION_COUNT: Field<u16> = at(0x6);
+    /// Room, door, world.
+    pub(crate) const TELEPORT: Field<[u8; 3]> = at(0x1C);
+
+    pub(crate) const PLACED: u8 = 1;
+    pub(crate) const ENEMIES: u8 = 2;
+}
+
+/// A spawn record. A region has the same size, and its position in the same place.
+pub(crate) mod record {
+    use super::{Field, Vec3, at};
+
+    pub(crate) const SIZE: u64 = 0x40;
+    pub(crate) const OBJECT: Field<u32> = at(0x0);
+    pub(crate) const POSITION: Field<Vec3> = at(0x4);
+    pub(crate) const REGION_SCALE: Field<Vec3> = at(0x10);
+    pub(crate) const YAW: Field<f32> = at(0x14);
+    pub(crate) const MODE: Field<u8> = at(0x1C);
+    pub(crate) const ARGUMENT: Field<u8> = at(0x1D);
+    pub(crate) const SERIAL: Field<u16> = at(0x1E);
+    pub(crate) const DELAY: Field<u16> = at(0x2A);
+
+    pub(crate) const OBJECT_MASK: u32 = 0x0FFF_FFFF;
+    /// In `ARGUMENT`, for an enemy.
+    pub(crate) const GENERATED_POSITION: u8 = 1;
+}
+
+pub(crate) mod attack {
+    use super::{Field, at};
+
+    pub(crate) const OWNER: Field<u32> = at(0x10);
+    pub(crate) const SOURCE: Field<u32> = at(0x14);
+    pub(crate) const ROW: Field<u64> = at(0x30);
+    pub(crate) const TEAM: Field<u8> = at(0x38);
+    pub(crate) const HIT_MASK: Field<u8> = at(0x39);
+
+    pub(crate) const ROW_SIZE: u64 = 0x30;
+    pub(crate) const ROW_ID: Field<u16> = at(0x2);
+    pub(crate) const ROW_POWER: Field<u16> = at(0x6);
+}
+
+pub(crate) mod hit {
+    use super::{Field, Vec3, at};
+
+    pub(crate) const DIRECTION: Field<Vec3> = at(0x0);
+    pub(crate) const ATTACKER: Field<u32> = at(0x10);
+    pub(crate) const VICTIM: Field<u32> = at(0x14);
+    pub(crate) const FLAGS: Field<u32> = at(0x18);
+    pub(crate) const ATTACK: Field<u32> = at(0x1C);
+    pub(crate) const ROW: Field<u32> = at(0x20);
+    pub(crate) const STAT: Field<u8> = at(0x25);
+    pub(crate) const DAMAGE: Field<i32> = at(0x28);
+
+    pub(crate) const NO_REACTION: u32 = 1;
+    pub(crate) const APPLIED: u32 = 2;
+}
+
+pub(crate) mod pad {
+    use super::{Field, at};
+
+    // In the input state.
+    pub(crate) const COUNT: Field<u32> = at(0x14);
+    pub(crate) const RAW_BUTTONS: Field<u16> = at(0x18);
+    /// Right x, right y, left x, left y.
+    pub(crate) const RAW_STICKS: Field<[u8; 4]> = at(0x1A);
+
+    // In a processed pad.
+    pub(crate) const HELD: Field<u64> = at(0x0);
+    pub(crate) const PRESSED: Field<u64> = at(0x8);
+    pub(crate) const RELEASED: Field<u64> = at(0x10);
+    pub(crate) const CAMERA_STICK: Field<glam::Vec3> = at(0x20);
+    pub(crate) const MOVE_STICK: Field<glam::Vec3> = at(0x30);
+
+    pub(crate) const START: u16 = 0x8;
+    pub(crate) const TRIANGLE: u16 = 0x1000;
+    pub(crate) const CIRCLE: u16 = 0x2000;
+    pub(crate) const CROSS: u16 = 0x4000;
+}
+
+pub(crate) mod field_command {
+    use super::{Field, Vec3, at};
+
+    pub(crate) const ID: Field<u16> = at(0x8);
+    pub(crate) const FLAGS: Field<u8> = at(0xC);
+    pub(crate) const TARGET: Field<[u8; 16]> = at(0x10);
+    pub(crate) const STICK: Field<Vec3> = at(0xB50);
+
+    pub(crate) const NEUTRAL_FLAGS: u8 = 0xE0;
+    pub(crate) const NO_TARGET: [u8; 16] = (0xFFFF_FFFF_u128 << 96).to_le_bytes();
+}

@@ -1,0 +1,157 @@
+//! A [`Machine`] in ordinary memory, for running the model on any system.
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+use crate::{Call, FUNCTIONS, Game, IMAGE_SIZE, Machine, TIMESTAMP, Trap};
+
+type Plugin = Rc<dyn Fn(&Game, u32, Call) -> u64>;
+
+const LOWEST_BASE: u64 = 0x7FF6_0000_0000;
+const BASE_ALIGNMENT: u64 = 0x1_0000;
+const FIRST_BLOCK: u64 = 0x1F3_4000_0000;
+/// Unmapped bytes after each block, so that an overrun faults.
+const BLOCK_GAP: u64 = 0x100;
+
+struct Block {
+    address: u64,
+    bytes: Vec<u8>,
+}
+
+/// An image, a plugin's blocks and a save file, all of them in this process's heap.
+pub struct Native {
+    base: u64,
+    image: RefCell<Vec<u8>>,
+    blocks: RefCell<Vec<Block>>,
+    hooks: RefCell<Vec<u32>>,
+    plugin: RefCell<Option<Plugin>>,
+    save: RefCell<Option<Vec<u8>>>,
+    trapped: RefCell<Option<(Trap, String)>>,
+}
+
+impl Native {
+    /// The seed chooses where the image is relocated to.
+    pub fn new(seed: u64) -> Rc<Self> {
+        Rc::new(Self {
+            base: LOWEST_BASE + fastrand::Rng::with_seed(seed).u64(..0x1_0000) * BASE_ALIGNMENT,
+            image: RefCell::new(image()),
+            blocks: RefCell::default(),
+            hooks: RefCell::default(),
+            plugin: RefCell::default(),
+            save: RefCell::default(),
+            trapped: RefCell::default(),
+        })
+    }
+
+    /// From now on the plugin gets the calls to this function.
+    pub fn hook(&self, rva: u32) {
+        self.hooks.borrow_mut().push(rva);
+    }
+
+    /// The plugin reaches an original through [`Game::body`].
+    pub fn set_plugin(&self, plugin: Plugin) {
+        self.plugin.replace(Some(plugin));
+    }
+
+    /// A zeroed block, aligned to 16 bytes and far from the image, as a DLL's memory is.
+    pub fn allocate(&self, len: usize) -> u64 {
+        let mut blocks = self.blocks.borrow_mut();
+        let address = blocks
+            .last()
+            .map_or(FIRST_BLOCK, |last| (last.address + last.bytes.len() as u64 + BLOCK_GAP).next_multiple_of(16));
+        blocks.push(Block { address, bytes: vec![0; len] });
+        address
+    }
+
+    /// The first trap that fired, even if somebody caught its panic.
+    pub fn trapped(&self) -> Option<(Trap, String)> {
+        self.trapped.borrow().clone()
+    }
+
+    /// The save file, if there is one.
+    pub fn save(&self) -> Option<Vec<u8>> {
+        self.save.borrow().clone()
+    }
+
+    fn access(&self, address: u64, len: usize, access: impl FnOnce(&mut [u8])) -> bool {
+        if let Some(range) = within(self.base, IMAGE_SIZE as usize, address, len) {
+            access(&mut self.image.borrow_mut()[range]);
+            return true;
+        }
+        let mut blocks = self.blocks.borrow_mut();
+        let found = blocks
+            .iter_mut()
+            .find_map(|block| within(block.address, block.bytes.len(), address, len).map(|at| &mut block.bytes[at]));
+        found.map(access).is_some()
+    }
+}
+
+impl Machine for Native {
+    fn base(&self) -> u64 {
+        self.base
+    }
+
+    fn read(&self, address: u64, bytes: &mut [u8]) -> bool {
+        self.access(address, bytes.len(), |memory| bytes.copy_from_slice(memory))
+    }
+
+    fn write(&self, address: u64, bytes: &[u8]) -> bool {
+        self.access(address, bytes.len(), |memory| memory.copy_from_slice(bytes))
+    }
+
+    fn enter(&self, game: &Game, rva: u32, call: Call) -> u64 {
+        let hooked = self.hooks.borrow().contains(&rva);
+        let plugin = if hooked { self.plugin.borrow().clone() } else { None };
+        match plugin {
+            Some(plugin) => plugin(game, rva, call),
+            None => game.body(rva, call),
+        }
+    }
+
+    fn read_save(&self) -> Option<Vec<u8>> {
+        self.save()
+    }
+
+    fn write_save(&self, bytes: &[u8]) -> bool {
+        self.save.replace(Some(bytes.to_vec()));
+        true
+    }
+
+    fn trap(&self, trap: Trap, detail: &str) -> ! {
+        self.trapped.borrow_mut().get_or_insert_with(|| (trap, detail.to_owned()));
+        panic!("the stand-in trapped: {trap:?}: {detail}");
+    }
+}
+
+fn within(start: u64, size: usize, address: u64, len: usize) -> Option<Range<usize>> {
+    let from = usize::try_from(address.checked_sub(start)?).ok()?;
+    let to = from.checked_add(len)?;
+    (to <= size).then_some(from..to)
+}
+
+/// The system zeroes an allocation of this size page by page, so only what is touched costs anything.
+fn image() -> Vec<u8> {
+    const PE: usize = 0x80;
+    const OPTIONAL: usize = PE + 24;
+    const AMD64: u16 = 0x8664;
+    const OPTIONAL_SIZE: u16 = 0xF0;
+    const PE32_PLUS: u16 = 0x20B;
+
+    let mut image = vec![0; IMAGE_SIZE as usize];
+    let mut put = |at: usize, bytes: &[u8]| image[at..at + bytes.len()].copy_from_slice(bytes);
+    put(0, b"MZ");
+    put(0x3C, &(PE as u32).to_le_bytes());
+    put(PE, b"PE\0\0");
+    put(PE + 4, &AMD64.to_le_bytes());
+    put(PE + 8, &TIMESTAMP.to_le_bytes());
+    put(PE + 20, &OPTIONAL_SIZE.to_le_bytes());
+    put(OPTIONAL, &PE32_PLUS.to_le_bytes());
+    put(OPTIONAL + 56, &IMAGE_SIZE.to_le_bytes());
+    for function in FUNCTIONS {
+        for (index, byte) in function.first_bytes.split_whitespace().enumerate() {
+            put(function.rva as usize + index, &[u8::from_str_radix(byte, 16).expect("first bytes are hexadecimal")]);
+        }
+    }
+    image
+}

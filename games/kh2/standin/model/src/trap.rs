@@ -1,0 +1,54 @@
+//! The ways in which a plugin can end the stand-in.
+
+use serde::{Deserialize, Serialize};
+
+/// A published hazard. The stand-in stops at the mistake itself, where the game is reported to fail later or oddly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Trap {
+    /// Unmapped memory was read, written or called.
+    Fault,
+    /// A function was given an actor, group or status record that no longer exists.
+    StalePointer,
+    /// A freed actor was written to.
+    StaleWrite,
+    /// A room was requested while an earlier request was pending.
+    TwoRoomRequests,
+    /// A plugin requested a room while the field gate was shut.
+    RequestWhileGateShut,
+    /// A room that does not exist was requested.
+    UnknownRoom,
+    /// An object id has no row in the object table.
+    UnknownObject,
+    /// An object was spawned without its files.
+    UnloadedObject,
+    /// A clone was built after the player, and so took their place.
+    CloneBuiltLast,
+    CloneInFriendSlot,
+    CloneOnSharedPad,
+    CloneRanMenu,
+    CloneRanCommand,
+    /// A clone moved while `field_command` held the local player's input.
+    CloneMovedOnCommand,
+    /// A clone's stat changed on a record that it shares, or that is bound to the save.
+    CloneChangedSharedStatus,
+    /// Removing a clone cleared the local player's globals.
+    PlayerGlobalsNulled,
+    KeybladeChangeBesideClone,
+    /// A Drive, Summon, Limit or party swap ran in a room with a clone.
+    PartyCommandBesideClone,
+    KillDuringPause,
+    KillOutsideFrame,
+    KillWhileGoingAway,
+    ItemWithoutRecord,
+    CastWithoutRecord,
+    /// A motion was set on a body that lacks it.
+    MissingMotion,
+    NonFinitePose,
+    DanglingFriendTarget,
+    InvalidCharacterRecord,
+    StatusPoolExhausted,
+    /// A status record outside the pool lost its last reference, which would hand it to the pool.
+    PrivateStatusFreed,
+    InfoBarForbidden,
+    SaveNotOpened,
+}

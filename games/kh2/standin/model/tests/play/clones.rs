@@ -1,0 +1,246 @@
+//! A plugin that guards its clones, and what happens with each guard taken away.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use kh2_standin::{Call, Command, Trap};
+
+use crate::rig::{
+    CROSS, GARDEN_FIGHT, Inside, MEMBER_OBJECTS, MOTION_CONTROLLER, Rig, SORA_RECORD, START_ROOM, STATUS,
+};
+
+const PLAYER: u64 = 0x2A105D0;
+const FIELD_COMMAND: u64 = 0x2A10620;
+const PAD: u64 = 0xDB8;
+const SORA: u8 = 0x54;
+const ROXAS: u8 = 0x5A;
+
+fn is_clone(inside: &Inside, actor: u64) -> bool {
+    inside.read(inside.pointer(actor + 0x918) + 4) == [0] && actor != inside.pointer(inside.at(PLAYER))
+}
+
+fn on_neutral_command(inside: &Inside, call: Call) {
+    let command = inside.at(FIELD_COMMAND);
+    let (pending, stick) = (inside.read::<0x18>(command + 8), inside.read::<16>(command + 0xB50));
+    inside.write(command + 8, &[0; 0x14]);
+    inside.write(command + 0x1C, &[0xFF; 4]);
+    inside.write(command + 0xB50, &[0; 16]);
+    inside.original("player_move", call);
+    inside.write(command + 8, &pending);
+    inside.write(command + 0xB50, &stick);
+}
+
+/// Turns Donald and Goofy into a Sora and a Roxas, with every guard that a clone needs.
+fn with_clones(rig: Rig) -> Rig {
+    rig.hook("resolve_members", |inside, call| {
+        inside.original("resolve_members", call);
+        inside.write(inside.at(MEMBER_OBJECTS), &[SORA, 0, ROXAS, 0, SORA, 0]);
+        0
+    });
+    let pad = rig.native.allocate(0x68);
+    let updating = Rc::new(Cell::new(false));
+    let clone_updating = updating.clone();
+    rig.hook("actor_update", move |inside, call| {
+        updating.set(is_clone(inside, call.int[0]));
+        inside.original("actor_update", call);
+        if updating.replace(false) {
+            inside.write(call.int[0] + PAD, &pad.to_le_bytes());
+        }
+        0
+    });
+    rig.hook(
+        "command_menu_tick",
+        move |inside, call| {
+            if clone_updating.get() { 0 } else { inside.original("command_menu_tick", call) }
+        },
+    );
+    rig.hook("player_move", |inside, call| {
+        if !is_clone(inside, call.int[0]) {
+            return inside.original("player_move", call);
+        }
+        on_neutral_command(inside, call);
+        0
+    });
+    rig.hook(
+        "add_stat",
+        |inside, call| if is_clone(inside, call.int[0]) { 0 } else { inside.original("add_stat", call) },
+    );
+    for (name, argument) in [("player_removed", 0), ("player_dispose", 1)] {
+        rig.hook(name, move |inside, call| {
+            if !is_clone(inside, call.int[argument]) {
+                return inside.original(name, call);
+            }
+            let player = inside.read::<8>(inside.at(PLAYER));
+            inside.write(inside.at(PLAYER), &[0; 8]);
+            inside.original(name, call);
+            inside.write(inside.at(PLAYER), &player);
+            0
+        });
+    }
+    rig.warp(START_ROOM);
+    rig.run(1);
+    rig
+}
+
+fn guarded() -> Rig {
+    with_clones(Rig::new())
+}
+
+fn clone_of(rig: &Rig, object: u8) -> u64 {
+    rig.status().others.iter().find(|other| other.object == u32::from(object)).unwrap().address
+}
+
+fn give_private_status(inside: &Inside, clone: u64, references: u32) {
+    let character = inside.block(&inside.read::<0x114>(inside.at(SORA_RECORD)));
+    let (status, shared) = (inside.native.allocate(0x278), inside.pointer(clone + STATUS));
+    inside.call("status_init", &[status]);
+    inside.write(status + 0x250, &inside.call("ptr_to_handle", &[character]).to_le_bytes()[..4]);
+    inside.write(status + 0x260, &1_u32.to_le_bytes());
+    inside.write(status + 0x264, &references.to_le_bytes());
+    inside.call("status_build", &[status, character]);
+    inside.write(clone + STATUS, &status.to_le_bytes());
+    inside.call("status_release", &[shared]);
+}
+
+#[test]
+fn guarded_clones_last_a_playthrough_in_every_order() {
+    for rig in Rig::in_every_order().map(with_clones) {
+        rig.warp(GARDEN_FIGHT);
+        for object in [SORA, ROXAS] {
+            give_private_status(&rig.inside(), clone_of(&rig, object), 0x4000_0000);
+        }
+        rig.inside().call("add_stat", &[clone_of(&rig, SORA), -50_i64 as u64]);
+        let status = rig.status();
+        assert!(status.others.iter().all(|clone| clone.private_status));
+        assert_eq!(status.player.unwrap().hp, 60);
+
+        rig.game.command(Command::Fight);
+        let hp = rig.until(|status| status.deaths.len() == 6).player.unwrap().hp;
+        assert_eq!(i32::from(rig.travel(Command::Door(0)).saved_hp), hp);
+        assert!(rig.play(Command::Hurt(999)).game_over);
+        assert_eq!(rig.travel(Command::Press(CROSS)).others.len(), 2);
+    }
+}
+
+#[test]
+fn an_extra_sora_is_safe_before_the_player_and_not_after() {
+    for before in [true, false] {
+        let rig = guarded();
+        rig.unhook("resolve_members");
+        rig.hook("spawn_record", move |inside, call| {
+            let wanted = inside.read(call.int[0]) == 0x236_u32.to_le_bytes();
+            let extra = |now: bool| (wanted && now).then(|| inside.spawn(SORA.into()));
+            extra(before);
+            let actor = inside.original("spawn_record", call);
+            extra(!before);
+            actor
+        });
+        if before {
+            rig.warp(START_ROOM);
+            assert_eq!(rig.run(1).others.len(), 3);
+        } else {
+            rig.expect(Trap::CloneBuiltLast, |_| rig.warp(START_ROOM));
+        }
+    }
+}
+
+#[test]
+fn a_clone_built_in_mid_room() {
+    Rig::new().expect(Trap::CloneBuiltLast, |inside| inside.spawn(SORA.into()));
+}
+
+#[test]
+fn a_clone_in_a_friend_slot() {
+    let rig = guarded();
+    let clone = clone_of(&rig, SORA);
+    rig.expect(Trap::CloneInFriendSlot, |inside| inside.write(inside.at(0x2A239B0), &clone.to_le_bytes()));
+}
+
+#[test]
+fn a_clone_on_the_shared_pad() {
+    let rig = guarded();
+    let clone = clone_of(&rig, SORA);
+    rig.expect(Trap::CloneOnSharedPad, |inside| inside.write(clone + PAD, &inside.at(0xBF31A0).to_le_bytes()));
+}
+
+#[test]
+fn a_clone_that_runs_the_menu() {
+    let rig = guarded();
+    rig.expect(Trap::CloneRanMenu, |_| rig.unhook("command_menu_tick"));
+}
+
+#[test]
+fn a_clone_that_runs_a_command() {
+    let rig = guarded();
+    let clone = clone_of(&rig, SORA);
+    rig.expect(Trap::CloneRanCommand, |inside| inside.call("command_run", &[clone, inside.block(&[1, 0, 2, 0])]));
+}
+
+#[test]
+fn a_clone_that_follows_the_stick() {
+    let rig = guarded();
+    rig.unhook("player_move");
+    rig.run(1);
+    rig.expect(Trap::CloneMovedOnCommand, |_| rig.play(Command::WalkTo([500.0, 0.0])));
+}
+
+#[test]
+fn a_change_to_a_shared_or_saved_record() {
+    for object in [SORA, ROXAS] {
+        let rig = guarded();
+        let clone = clone_of(&rig, object);
+        rig.expect(Trap::CloneChangedSharedStatus, |inside| inside.call("add_stat", &[clone, -1_i64 as u64]));
+    }
+}
+
+#[test]
+fn an_unguarded_removal() {
+    let rig = guarded();
+    rig.unhook("player_removed");
+    rig.expect(Trap::PlayerGlobalsNulled, |_| rig.warp(START_ROOM));
+
+    let rig = guarded();
+    rig.unhook("player_dispose");
+    rig.expect(Trap::PlayerGlobalsNulled, |inside| inside.dismiss(clone_of(&rig, SORA)));
+}
+
+#[test]
+fn a_keyblade_change() {
+    let rig = guarded();
+    rig.expect(Trap::KeybladeChangeBesideClone, |_| rig.play(Command::ChangeKeyblade));
+}
+
+#[test]
+fn a_command_that_rebuilds_the_party() {
+    for kind in [4, 0x48, 0x49, 0x51] {
+        let rig = guarded();
+        rig.hook("command_state", |_, _| 5);
+        assert_eq!(rig.play(Command::Pick(kind)).commands_greyed, [kind]);
+        rig.unhook("command_state");
+        rig.expect(Trap::PartyCommandBesideClone, |_| rig.play(Command::Pick(kind)));
+    }
+}
+
+#[test]
+fn a_mirrored_item_or_cast() {
+    for (motion, trap) in [(9, Trap::ItemWithoutRecord), (56, Trap::CastWithoutRecord)] {
+        let rig = guarded();
+        rig.inside().call("set_motion", &[clone_of(&rig, SORA) + MOTION_CONTROLLER, motion]);
+        rig.expect(trap, |_| rig.hook("chain_motion", |_, _| 1));
+    }
+}
+
+#[test]
+fn magic_on_roxas() {
+    let rig = guarded();
+    let controller = clone_of(&rig, ROXAS) + MOTION_CONTROLLER;
+    assert_eq!(rig.inside().call("find_motion", &[controller, 56]) as i32, -1);
+    rig.expect(Trap::MissingMotion, |inside| inside.call("set_motion", &[controller, 56]));
+}
+
+#[test]
+fn a_private_record_with_one_reference() {
+    let rig = guarded();
+    give_private_status(&rig.inside(), clone_of(&rig, SORA), 1);
+    rig.expect(Trap::PrivateStatusFreed, |_| rig.warp(START_ROOM));
+}
