@@ -13,8 +13,6 @@ use crate::{keyboard, view};
 
 /// Calls nest through hooks, and unoptimised frames are large.
 const STACK_SIZE: usize = 16 << 20;
-/// After a stall the game loses time, where one long step would carry actors through doors and each other.
-const LONGEST_STEP: Duration = Duration::from_millis(100);
 
 thread_local! {
     static GAME: OnceCell<Game> = const { OnceCell::new() };
@@ -55,7 +53,7 @@ fn run(game: &Game, options: &Options) {
         }
         let now = Instant::now();
         os::run_plugins();
-        game.frame((now - last_frame).min(LONGEST_STEP.max(period)));
+        game.frame(now - last_frame);
         last_frame = now;
         if let Some(Err(error)) = window.as_mut().map(|window| window.present(&view::draw(&game.status()))) {
             no_window(error);
