@@ -3,6 +3,9 @@
 mod screenshot;
 mod shell;
 mod windows;
+mod wine;
+
+use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
@@ -17,19 +20,28 @@ enum Task {
     Ci,
     /// All of ci, and the long runs
     Full,
+    /// Build kh2coop.dll, and play an evening in three stand-ins under Wine
+    Kh2Demo,
+    /// Build kh2coop.dll
+    Dll,
     /// Remake the README's picture
     Screenshot,
 }
 
-fn main() -> Result<()> {
-    match Task::parse() {
+fn main() -> ExitCode {
+    let result = match Task::parse() {
         Task::Ci => ci(),
-        Task::Full => {
-            ci()?;
-            cargo("run --locked --package kh2coop-lab -- sim --seeds 200..5000").run()
-        }
+        Task::Full => ci().and_then(|()| long_runs()),
+        Task::Kh2Demo => wine::test("demo"),
+        Task::Dll => wine::build_dll().map(|path| println!("{}", path.display())),
         Task::Screenshot => screenshot::take(),
-    }
+    };
+    result.inspect_err(|error| eprintln!("{error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn long_runs() -> Result<()> {
+    cargo("run --locked --package kh2coop-lab -- sim --seeds 200..2000").run()?;
+    wine::test("matrix")
 }
 
 fn ci() -> Result<()> {
@@ -39,5 +51,6 @@ fn ci() -> Result<()> {
     cargo("clippy --workspace --all-targets --locked --features kh2coop/gamepad -- -D warnings").run()?;
     windows::cargo("clippy --workspace --all-targets --locked")?.args(["--", "-D", "warnings"]).run()?;
     cargo("test --workspace --locked").run()?;
-    cargo("test --workspace --locked -- --ignored needs_xvfb").run()
+    cargo("test --workspace --locked -- --ignored needs_xvfb").run()?;
+    wine::test("--skip matrix")
 }

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use arena_coop::Arena;
 use arena_game::{Character, Controls, Profile};
-use coop_core::seam::{GameInfo, Inspection, Location, Orders, Report};
-use coop_core::{Game, Keepsakes, Vault};
+use coop_core::{Keepsakes, Vault};
 use coop_sim::{SimGame, SimShelf};
 
 pub struct SimArena {
@@ -33,6 +32,8 @@ impl SimArena {
 }
 
 impl SimGame for SimArena {
+    const FIGHT_LENGTH: Duration = Duration::from_secs(30);
+
     fn step(&mut self, dt: Duration) {
         self.arena.world_mut().frozen |= self.truce;
         self.arena.step(dt.as_secs_f32(), self.controls);
@@ -47,32 +48,4 @@ impl SimGame for SimArena {
     }
 }
 
-impl Game for SimArena {
-    fn info(&self) -> GameInfo {
-        self.arena.info()
-    }
-
-    fn observe(&mut self, report: &mut Report) {
-        self.arena.observe(report);
-    }
-
-    fn obey(&mut self, orders: &Orders) {
-        self.arena.obey(orders);
-    }
-
-    fn place(&self, name: &str) -> Result<Location, String> {
-        self.arena.place(name)
-    }
-
-    fn run(&self, mode: &str, tier: u8) -> Result<Location, String> {
-        self.arena.run(mode, tier)
-    }
-
-    fn name_of(&self, location: Location) -> Option<String> {
-        self.arena.name_of(location)
-    }
-
-    fn inspect(&self) -> Inspection {
-        self.arena.inspect()
-    }
-}
+coop_sim::delegate_game!(SimArena, |game| game.arena);

@@ -2,6 +2,8 @@
 
 mod accuracy;
 mod arena;
+mod kh2;
 
 pub use accuracy::{Accuracy, puppet_accuracy};
 pub use arena::SimArena;
+pub use kh2::{Bridge, SimKh2, StandIn};

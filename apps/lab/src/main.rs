@@ -6,14 +6,21 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use clap::Parser;
-use coop_sim::{Conditions, whole_fight};
-use kh2coop_lab::{SimArena, puppet_accuracy};
+use coop_sim::{Conditions, Failure, FightReport, whole_fight};
+use kh2coop_lab::{SimArena, SimKh2, puppet_accuracy};
+
+type Fight = fn(u64) -> Result<FightReport, Failure>;
+
+const GAMES: [(&str, Fight); 2] = [
+    ("the arena", |seed| whole_fight(seed, "arena", SimArena::new, |_, _| {})),
+    ("the KH2 stand-in", |seed| whole_fight(seed, "arena", SimKh2::new, |_, _| {})),
+];
 
 /// Tests the co-op engine over the real games.
 #[derive(Parser)]
 #[command(version)]
 enum Command {
-    /// Plays one whole fight for each seed, on a made-up clock and a bad network.
+    /// Plays one whole fight in each game for each seed, on a made-up clock and a bad network.
     Sim {
         /// The seeds, as in Rust: 0..200, or 7..=7 for one.
         #[arg(long, value_name = "A..B", value_parser = parse_seeds)]
@@ -64,12 +71,17 @@ fn sim(seeds: Range<u64>, json: bool) -> ExitCode {
     let work = || {
         let (mut failed, mut played) = (Vec::new(), Duration::ZERO);
         while let Some(seed) = queue.lock().map_or(None, |mut seeds| seeds.next()) {
-            let result = std::panic::catch_unwind(|| whole_fight(seed, "arena", SimArena::new, |_, _| {}));
-            match result.map_err(|_| "with a panic".into()).and_then(|it| it.map_err(|failure| failure.to_string())) {
-                Ok(report) => played += report.length,
-                Err(failure) => {
-                    eprintln!("Seed {seed} failed {failure}. Replay it with: kh2coop-lab sim --seeds {seed}..={seed}");
-                    failed.push(seed);
+            for (game, fight) in GAMES {
+                let result = std::panic::catch_unwind(|| fight(seed));
+                match result.map_err(|_| "with a panic".into()).and_then(|it| it.map_err(|failure| failure.to_string()))
+                {
+                    Ok(report) => played += report.length,
+                    Err(failure) => {
+                        eprintln!(
+                            "Seed {seed} of {game} failed {failure}. Replay it with: kh2coop-lab sim --seeds {seed}..={seed}"
+                        );
+                        failed.push(seed);
+                    }
                 }
             }
         }
@@ -82,6 +94,7 @@ fn sim(seeds: Range<u64>, json: bool) -> ExitCode {
     });
     let (mut failed, seconds) = (failed.concat(), played.iter().sum::<Duration>().as_secs());
     failed.sort_unstable();
+    failed.dedup();
     if json {
         println!(
             "{}",

@@ -45,6 +45,7 @@ pub struct HudMember {
     /// False while their seat is held.
     pub connected: bool,
     pub down: bool,
+    pub on_run: bool,
     /// The place where they stand, or "loading".
     pub zone: String,
     pub character: u16,
@@ -91,6 +92,7 @@ impl Hud {
                 leads: record.leader().is_some_and(|leader| leader.seat == it.seat),
                 connected: it.connected,
                 down: it.is_down(),
+                on_run: it.on_run,
                 zone: member.whereabouts(it, game),
                 character: avatar.character,
                 hp: avatar.hp,

@@ -56,7 +56,7 @@ pub fn whole_fight<G: SimGame>(
     let run = sim.game(host).run(mode, 1).map_err(|message| sim.failure(message))?;
     sim.request(sim.players()[rng.usize(..players - late)], Request::Propose(run));
     for truce in 0..2 {
-        sim.run_for(Duration::from_millis(rng.u64(2000..7000)))?;
+        sim.run_for(G::FIGHT_LENGTH.mul_f64(0.07 + 0.17 * rng.f64()))?;
         if late == 1 && truce == 0 {
             join(&mut sim, &mut rng);
             sim.run_for(Duration::from_secs(2))?;
@@ -75,7 +75,9 @@ pub fn whole_fight<G: SimGame>(
         if let Some(desync) = sim.events(id).iter().find(|event| matches!(event, Event::Desync { .. })) {
             return Err(sim.failure(format!("{id:?} reported: {desync}")));
         }
-        if cleared(&sim, id) != 1 {
+        // The late joiner may have come when it was all over.
+        let came_late = late == 1 && Some(&id) == sim.players().last();
+        if cleared(&sim, id) > 1 || (cleared(&sim, id) == 0 && !came_late) {
             return Err(sim.failure(format!("{id:?} saw the encounter cleared {} times", cleared(&sim, id))));
         }
     }

@@ -24,6 +24,9 @@ pub use shelf::SimShelf;
 
 /// A game that plays itself.
 pub trait SimGame: Game {
+    /// About how long its bots take over a fight.
+    const FIGHT_LENGTH: Duration;
+
     /// Runs one frame of the game.
     fn step(&mut self, dt: Duration);
 
@@ -32,4 +35,37 @@ pub trait SimGame: Game {
 
     /// How many rewards have changed the profile on the game's disk.
     fn rewards_stored(&self) -> u64;
+}
+
+/// Implements [`Game`] for a wrapper by handing every call to the game that an expression gives.
+#[macro_export]
+macro_rules! delegate_game {
+    ($wrapper:ty, |$this:ident| $inner:expr) => {
+        const _: () = {
+            use coop_core::seam::*;
+
+            impl Game for $wrapper {
+                $crate::delegate_game!(@ $this $inner; fn info(&) -> GameInfo);
+                $crate::delegate_game!(@ $this $inner; fn observe(&mut, report: &mut Report) -> ());
+                $crate::delegate_game!(@ $this $inner; fn obey(&mut, orders: &Orders) -> ());
+                $crate::delegate_game!(@ $this $inner; fn place(&, name: &str) -> Result<Location, String>);
+                $crate::delegate_game!(@ $this $inner; fn run(&, mode: &str, tier: u8) -> Result<Location, String>);
+                $crate::delegate_game!(@ $this $inner; fn name_of(&, location: Location) -> Option<String>);
+                $crate::delegate_game!(@ $this $inner; fn title_of(&, location: Location) -> Option<String>);
+                $crate::delegate_game!(@ $this $inner; fn inspect(&) -> Inspection);
+            }
+        };
+    };
+    (@ $this:ident $inner:expr; fn $name:ident(&mut $(, $argument:ident: $type:ty)*) -> $result:ty) => {
+        fn $name(&mut self $(, $argument: $type)*) -> $result {
+            let $this = self;
+            $inner.$name($($argument),*)
+        }
+    };
+    (@ $this:ident $inner:expr; fn $name:ident(& $(, $argument:ident: $type:ty)*) -> $result:ty) => {
+        fn $name(&self $(, $argument: $type)*) -> $result {
+            let $this = self;
+            $inner.$name($($argument),*)
+        }
+    };
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use coop_core::{Name, Rules};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use toml_edit::DocumentMut;
 
 use super::{DataError, decode_text, file};
@@ -24,10 +25,14 @@ boss_health_percent = 100
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct File {
+struct File<G: Default> {
     name: Option<Name>,
     rules: RulesTable,
+    game: G,
 }
+
+/// Takes any table, and warns of none of its keys.
+type Ignored = serde_json::Map<String, serde_json::Value>;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -80,6 +85,11 @@ impl Config {
 
     /// Writes the defaults if there is no file yet.
     pub(crate) fn load(path: &Path) -> Result<Self, DataError> {
+        Ok(Self::load_with::<Ignored>(path)?.0)
+    }
+
+    /// Also reads the `[game]` table, which belongs to the game's adapter.
+    pub(crate) fn load_with<G: Default + DeserializeOwned>(path: &Path) -> Result<(Self, G), DataError> {
         let text = read(path)?;
         let mut warnings = Vec::new();
         let unknown = |key: serde_ignored::Path| {
@@ -90,18 +100,24 @@ impl Config {
         };
         let deserializer = toml_edit::de::Deserializer::parse(text.as_str())
             .map_err(|it| problem(path, &text, it.span(), it.message()))?;
-        let file: File = serde_ignored::deserialize(deserializer, unknown)
+        let file: File<G> = serde_ignored::deserialize(deserializer, unknown)
             .map_err(|it| problem(path, &text, it.span(), it.message()))?;
         let RulesTable { travel: None | Some(Together), enemy_health_percent, boss_health_percent } = file.rules;
         let percent = |value: Option<Percent>| value.map_or(100, |it| it.0);
-        Ok(Self {
+        let config = Self {
             name: file.name.unwrap_or_else(|| Name::new("Player").expect("it is a valid name")),
             rules: Rules {
                 enemy_health_percent: percent(enemy_health_percent),
                 boss_health_percent: percent(boss_health_percent),
             },
             warnings,
-        })
+        };
+        Ok((config, file.game))
+    }
+
+    /// Writes the defaults, and then `game_table`, if there is no file yet.
+    pub(crate) fn create(path: &Path, game_table: &str) -> Result<(), DataError> {
+        if path.exists() { Ok(()) } else { file::replace(path, format!("{TEMPLATE}\n[game]\n{game_table}").as_bytes()) }
     }
 
     /// Changes the name and nothing else, comments included.

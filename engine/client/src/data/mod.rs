@@ -111,6 +111,13 @@ impl DataDir {
         Ok(Vault::new(file::load(&path)?.unwrap_or_default(), Writer::start(path)?))
     }
 
+    /// The `[game]` table of `config.toml`, and a warning for each unknown key in the file. A new file gets `template` as that table.
+    pub fn settings<G: Default + DeserializeOwned>(&self, template: &str) -> Result<(G, Vec<String>), DataError> {
+        let path = Config::path(&self.path);
+        Config::create(&path, template)?;
+        Config::load_with(&path).map(|(config, game)| (game, config.warnings))
+    }
+
     /// Puts the last good backup in place of each damaged file, and returns those files. What was
     /// damaged is kept beside them. `P` is the game's profile.
     pub fn restore<P: DeserializeOwned>(&self) -> Result<Vec<PathBuf>, DataError> {

@@ -83,7 +83,7 @@ impl Hub {
         let (destination, on_run) = match (self.record.member(seat), self.record.leader()) {
             (Some(returning), _) => (returning.destination, returning.on_run),
             (None, Some(leader)) => (leader.destination, leader.on_run && self.record.phase == Phase::Run),
-            (None, None) => (self.instance_at(self.config.game.home), false),
+            (None, None) => (self.instance_at(self.home), false),
         };
         self.record.members.retain(|member| member.seat != seat);
         self.record.members.push(MemberRecord {

@@ -12,8 +12,8 @@ use crate::{ActorId, InstanceId, MemberRecord, Outcome, Reward, Seat, Time, Unix
 
 /// When everyone is down, a blow or a revive that is on its way still has this long to land.
 const WIPE_GRACE: Duration = Duration::from_secs(1);
-/// An outcome is on show for this long before the party moves on.
-const OUTCOME_PAUSE: Duration = Duration::from_secs(4);
+/// A run that is won goes home after this long.
+const VICTORY_PAUSE: Duration = Duration::from_secs(4);
 /// Bounds what an owner can make the hub remember of one instance.
 const MAX_GONE: usize = 1 << 20;
 
@@ -23,6 +23,12 @@ impl Hub {
         let entitled = self.record.member(seat).is_some_and(|member| own(member) && member.has_loaded(instance));
         if let Some(owner) = self.record.zone(instance).and_then(|zone| zone.owner).filter(|_| entitled) {
             self.send(owner, &ToMember::Claim { instance, claim });
+        }
+    }
+
+    pub(super) fn forward_wound(&mut self, seat: Seat, instance: InstanceId, victim: Seat, damage: u32) {
+        if self.owns(seat, instance) {
+            self.send(victim, &ToMember::Wounded { instance, damage });
         }
     }
 
@@ -86,13 +92,12 @@ impl Hub {
             let all_down = here().next().is_some() && here().all(MemberRecord::is_down);
             zone.all_down = all_down.then(|| zone.all_down.unwrap_or(now));
             let wiped = zone.all_down.is_some_and(|since| now - since >= WIPE_GRACE);
-            let shown = zone.ended.is_some_and(|at| now - at >= OUTCOME_PAUSE);
+            let pause = if outcome == Some(Outcome::Wiped) { self.config.game.retry_after } else { VICTORY_PAUSE };
+            let shown = zone.ended.is_some_and(|at| now - at >= pause);
             let calm = !zone.is_fighting();
             let on_run = self.record.bound_for(instance).any(|member| member.on_run);
             match outcome {
-                Some(Outcome::Wiped) if shown => {
-                    self.replace(instance, if on_run { location } else { self.config.game.home })
-                }
+                Some(Outcome::Wiped) if shown => self.replace(instance, if on_run { location } else { self.home }),
                 Some(Outcome::Wiped) => {}
                 Some(Outcome::Cleared) if shown && on_run => self.end_run(now),
                 Some(Outcome::Cleared) => self.raise_all(instance),

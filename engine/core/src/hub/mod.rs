@@ -19,7 +19,7 @@ pub use ledger::StoredParty;
 use self::ledger::Ledger;
 use self::run::Run;
 use self::travel::Zone;
-use crate::seam::GameInfo;
+use crate::seam::{GameInfo, Location};
 use crate::state::AvatarState;
 use crate::wire::{self, Channel, ToHub, ToMember};
 use crate::{
@@ -65,6 +65,8 @@ struct Link {
 /// drain [`poll_output`](Self::poll_output).
 pub struct Hub {
     config: HubConfig,
+    /// Where runs return to. It is empty until the leader of a game with no home has gone somewhere.
+    home: Location,
     admits_guests: bool,
     record: PartyRecord,
     published: PartyRecord,
@@ -99,6 +101,7 @@ impl Hub {
             proposal: None,
         };
         Self {
+            home: config.game.home.unwrap_or_default(),
             config,
             admits_guests: false,
             published: record.clone(),
@@ -176,7 +179,11 @@ impl Hub {
                     self.broadcast(&ToMember::Chat { name, text }, |_| true);
                 }
             }
-            ToHub::Door { location, serial } => self.take_door(now, seat, location, serial),
+            ToHub::Door { location, serial, taken } => {
+                self.record.member_mut(seat).into_iter().for_each(|member| member.doors = serial);
+                if taken { self.follow_leader(now, seat, location) } else { self.take_door(now, seat, location) }
+            }
+            ToHub::HitPlayer { instance, victim, damage } => self.forward_wound(seat, instance, victim, damage),
             ToHub::Propose { location, loadout } => self.propose(now, seat, location, loadout),
             ToHub::Answer { proposal, yes, loadout } => self.answer(seat, proposal, yes, loadout),
             ToHub::Claim { instance, claim } => self.forward_claim(seat, instance, claim),

@@ -67,11 +67,11 @@ impl Hub {
             self.replace(stale, location);
         }
         self.send_to(location, |member| member.on_run);
-        self.send_to(self.config.game.home, |member| !member.on_run);
+        self.send_to(self.home, |member| !member.on_run);
     }
 
     pub(super) fn end_run(&mut self, now: Time) {
-        self.send_to(self.config.game.home, |member| member.on_run);
+        self.send_to(self.home, |member| member.on_run);
         self.record.members.iter_mut().for_each(|member| member.on_run = false);
         self.record.phase = Phase::Returning;
         self.run.ended = now;

@@ -16,7 +16,13 @@ const GUEST: LinkId = LinkId(1);
 /// A host and a guest, both at home, with nothing left to read.
 fn party() -> (Hub, InstanceId) {
     let identity = GameIdentity { game: Text::new("test").unwrap(), build: Text::new("1").unwrap(), mods: Vec::new() };
-    let game = GameInfo { identity: identity.clone(), seats: 4, home: Blob::new([0]), revive_range: 1.0 };
+    let game = GameInfo {
+        identity: identity.clone(),
+        seats: 4,
+        home: Some(Blob::new([0])),
+        retry_after: Duration::ZERO,
+        revive_range: 1.0,
+    };
     let secret = PartySecret([1; 12]);
     let config = HubConfig {
         game,
@@ -63,9 +69,14 @@ fn only_the_owner_speaks_for_a_zone_and_a_death_pays_once() {
     let (mut hub, instance) = party();
     let died = ToHub::Died { instance, enemy: EnemyState::default(), bounty: Some(Blob::default()) };
     let chest = ToHub::ChestOpened { instance, chest: ActorId(0), bounty: Blob::default() };
-    for forged in
-        [&died, &chest, &ToHub::Despawned { instance, enemy: ActorId(0) }, &ToHub::Cleared { instance, damage: [0; 4] }]
-    {
+    for forged in [
+        &died,
+        &chest,
+        &ToHub::Despawned { instance, enemy: ActorId(0) },
+        &ToHub::Cleared { instance, damage: [0; 4] },
+        &ToHub::HitPlayer { instance, victim: Seat::default(), damage: 1 },
+        &ToHub::Door { location: Blob::new([9]), serial: 0, taken: true },
+    ] {
         assert_eq!(say(&mut hub, GUEST, forged), []);
     }
     let owed = |heard: Vec<_>| heard.iter().filter(|(_, message)| matches!(message, ToMember::Owed(_))).count();

@@ -45,22 +45,40 @@ impl Hub {
         Ok(())
     }
 
-    pub(super) fn take_door(&mut self, now: Time, seat: Seat, location: Location, serial: u32) {
-        let Some(member) = self.record.member_mut(seat) else {
+    /// The leader's game is somewhere new, or has loaded the same place again.
+    pub(super) fn follow_leader(&mut self, now: Time, seat: Seat, location: Location) {
+        let Some(leader) = self.record.leader().filter(|leader| leader.seat == seat) else {
             return;
         };
-        member.doors = serial;
-        let on_run = member.on_run;
+        let retries_run = leader.on_run && self.record.location_of(leader.destination) == Some(location);
+        if let Some(stale) = self.record.zone_at(location).map(|zone| zone.instance) {
+            self.replace(stale, location);
+        }
+        if !retries_run {
+            self.lead_to(now, location);
+        }
+    }
+
+    /// Takes the whole party to `location`, which ends any run.
+    fn lead_to(&mut self, now: Time, location: Location) {
+        self.home = self.config.game.home.unwrap_or(location);
+        if self.record.phase == Phase::Run {
+            self.end_run(now);
+        }
+        self.send_to(location, |_| true);
+    }
+
+    pub(super) fn take_door(&mut self, now: Time, seat: Seat, location: Location) {
+        let on_run = self.record.member(seat).is_some_and(|member| member.on_run);
         let running = self.record.phase == Phase::Run;
         let run_zone = self.record.connected().find(|member| member.on_run).map(|member| member.destination);
         let to_the_run = run_zone.and_then(|instance| self.record.location_of(instance)) == Some(location);
-        let home = location == self.config.game.home;
+        let home = location == self.home;
 
         if self.record.member(seat).and_then(|member| self.record.location_of(member.destination)) == Some(location) {
             self.send(seat, &ToMember::Notice("You are there already.".into()));
-        } else if running && on_run && self.record.leads(seat) {
-            self.end_run(now);
-            self.send_to(location, |_| true);
+        } else if self.record.leads(seat) && on_run == running {
+            self.lead_to(now, location);
         } else if running && ((home && on_run) || (to_the_run && !on_run)) {
             self.send_to(location, |member| member.seat == seat);
             self.record
@@ -68,8 +86,6 @@ impl Hub {
                 .iter_mut()
                 .filter(|member| member.seat == seat)
                 .for_each(|member| member.on_run = !on_run);
-        } else if self.record.leads(seat) {
-            self.send_to(location, |member| !running || member.on_run == on_run);
         } else if let Some(leader) = self.record.leader() {
             let message = format!("The party travels together, and only its leader, {}, takes doors.", leader.name);
             self.send(seat, &ToMember::Rejected(message));

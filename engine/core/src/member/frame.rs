@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::zone::{Context, Zone};
 use super::{Member, Request, Status};
 use crate::record::Presence;
-use crate::seam::{GameEvent, Puppet, Report};
+use crate::seam::{Companion, GameEvent, Puppet, Report};
 use crate::state::{AvatarState, MAX_LOADED_ZONES, PoseRow, Snapshot};
 use crate::wire::{self, ToHub};
 use crate::{Event, Game, PartyRecord, Time};
@@ -55,6 +55,7 @@ impl Member {
     fn handle_game_event(&mut self, event: GameEvent) {
         match event {
             GameEvent::Door(location) => self.request(Request::Go(location)),
+            GameEvent::Moved(location) => self.send_door(location, true),
             GameEvent::Propose(location) => {
                 let open = self
                     .record
@@ -87,13 +88,15 @@ impl Member {
 
     /// Keeps one [`Zone`] for each load that the game reports.
     fn bind_zones(&mut self, now: Time, record: &PartyRecord, report: &mut Report, game: &dyn Game) {
+        // Until the hub has answered a door, the instance at that place may be one that it is about to replace.
+        let answered = record.member(self.seat).is_some_and(|me| me.doors == self.doors);
         self.zones.retain(|zone| report.zones.iter().any(|it| it.load == zone.load));
         for (index, reported) in report.zones.iter_mut().enumerate() {
             match self.zones.iter().skip(index).position(|zone| zone.load == reported.load) {
                 Some(offset) => self.zones.swap(index, index + offset),
                 None => self.zones.insert(index, Zone::new(reported.load)),
             }
-            if self.zones[index].bind(now, record, reported.location) {
+            if answered && self.zones[index].bind(now, record, reported.location) {
                 // They happened before this instance, perhaps in another party.
                 reported.events.clear();
                 self.events.extend(
@@ -142,7 +145,7 @@ impl Member {
                 let (pose, past_start) = moment.pose(from, PoseRow::of(&moment.to.row));
                 let state = if past_start { moment.to } else { moment.from };
                 let avatar = crate::seam::Avatar { pose, ..state.unpack() };
-                self.orders.puppets.push(Puppet { seat: member.seat, loadout: member.loadout, avatar });
+                self.orders.puppets.push(Puppet { seat: member.seat, avatar });
             }
         }
     }
@@ -157,6 +160,9 @@ impl Member {
         let orders = &mut self.orders;
         (orders.solo, orders.seat, orders.leads) = (self.solo, self.seat, record.leads(self.seat));
         orders.travel = record.location_of(me.destination).filter(|&to| may_travel && game.name_of(to).is_some());
+        orders.companions.clear();
+        let others = record.bound_for(me.destination).filter(|other| other.seat != self.seat);
+        orders.companions.extend(others.map(|other| Companion { seat: other.seat, loadout: other.loadout }));
         orders.hold = arrival.is_some_and(|zone| zone.is_at_barrier(now, record));
         orders.get_up = self.presence.down && me.raised >= self.presence.falls;
     }

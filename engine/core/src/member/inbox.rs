@@ -68,6 +68,9 @@ impl Member {
             ToMember::Ended { outcome: Outcome::Cleared, damage } => {
                 self.outcome = Some(Event::EncounterCleared { damage: self.shares(damage) })
             }
+            ToMember::Wounded { instance, damage } => {
+                self.zone_mut(instance).into_iter().for_each(|zone| zone.mirror.note_wound(damage))
+            }
             ToMember::Owed(rewards) => self.orders.rewards.extend(rewards),
         }
     }

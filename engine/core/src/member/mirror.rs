@@ -33,6 +33,7 @@ pub(super) struct Mirror {
     gone: BTreeSet<ActorId>,
     /// Dead on the owner, and not yet in this game.
     dying: Vec<Enemy>,
+    wounds: Vec<u32>,
     unconfirmed: VecDeque<Claim>,
     /// The owner that `unconfirmed` was sent to.
     claimed_from: Epoch,
@@ -66,6 +67,10 @@ impl Mirror {
         self.registry.remove(&id);
     }
 
+    pub(super) fn note_wound(&mut self, damage: u32) {
+        self.wounds.push(damage);
+    }
+
     pub(super) fn has_deaths(&self) -> bool {
         !self.dying.is_empty()
     }
@@ -97,6 +102,7 @@ impl Mirror {
         self.predict_health(context.seat);
         self.order_poses(context.now, orders);
         orders.deaths.extend_from_slice(&self.dying);
+        orders.wounds.append(&mut self.wounds);
     }
 
     /// Compares the game's report with what it was last told, before that changes.

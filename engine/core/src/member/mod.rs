@@ -141,10 +141,7 @@ impl Member {
             Request::Rename(name) => self.send(&ToHub::Rename(name)),
             Request::Propose(location) => self.send(&ToHub::Propose { location, loadout }),
             Request::Answer(yes) => self.answer(yes),
-            Request::Go(location) => {
-                self.doors += 1;
-                self.send(&ToHub::Door { location, serial: self.doors });
-            }
+            Request::Go(location) => self.send_door(location, false),
             Request::Leave => {
                 self.send(&ToHub::Leave);
                 self.status = Status::Ended("You left the party.".into());
@@ -173,6 +170,11 @@ impl Member {
             (None, Some(location)) => self.request(Request::Go(location)),
             (None, None) => self.events.push_back(Event::Error { message: "There is no proposal to answer.".into() }),
         }
+    }
+
+    fn send_door(&mut self, location: Location, taken: bool) {
+        self.doors += 1;
+        self.send(&ToHub::Door { location, serial: self.doors, taken });
     }
 
     fn send(&mut self, message: &ToHub) {

@@ -70,6 +70,7 @@ impl Owner {
                 ZoneEvent::ChestOpened { chest, bounty } => {
                     context.send(&ToHub::ChestOpened { instance, chest, bounty })
                 }
+                ZoneEvent::HitPlayer { victim, damage } => context.send(&ToHub::HitPlayer { instance, victim, damage }),
                 ZoneEvent::Cleared => context.send(&ToHub::Cleared { instance, damage: self.damage }),
             }
         }

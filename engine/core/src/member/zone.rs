@@ -103,6 +103,7 @@ impl Zone {
         }
         orders.clear();
         (orders.load, orders.instance, orders.scaling) = (self.load, Some(instance), context.record.scaling(instance));
+        orders.outcome = zone.outcome;
         if !owns {
             orders.role = Role::Mirror;
             return self.mirror.frame(context, instance, zone.epoch, report, orders);
@@ -128,6 +129,7 @@ impl ZoneOrders {
         self.deaths.clear();
         self.removals.clear();
         self.claims.clear();
+        self.wounds.clear();
         self.checkpoint = None;
     }
 }

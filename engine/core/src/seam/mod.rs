@@ -13,7 +13,7 @@ mod report;
 
 pub use actors::{Avatar, Enemy, Flags, Pose, Projectile};
 pub use inspection::{Inspection, SeenEnemy, SeenPlayer, State, StateEnemy, StateMember};
-pub use orders::{Claim, Orders, Puppet, Role, ZoneOrders};
+pub use orders::{Claim, Companion, Orders, Puppet, Role, ZoneOrders};
 pub use report::{GameEvent, Hit, Report, ZoneEvent, ZoneReport};
 
 use crate::{Blob, GameIdentity};
@@ -37,8 +37,10 @@ pub struct GameInfo {
     pub identity: GameIdentity,
     /// At most [`crate::MAX_SEATS`].
     pub seats: usize,
-    /// Where a party starts, and where runs return to.
-    pub home: Location,
+    /// Where a party starts, and where runs return to. With none, that is wherever the leader last went.
+    pub home: Option<Location>,
+    /// After a wipe the party tries again this much later, unless the leader's game reloads first.
+    pub retry_after: std::time::Duration,
     /// How near a player must be to revive another.
     pub revive_range: f32,
 }

@@ -1,7 +1,7 @@
 //! What a game should show.
 
 use super::{Avatar, Checkpoint, Enemy, Hit, Loadout, Location, Projectile};
-use crate::{ActorId, ClaimId, InstanceId, LoadId, Reward, Scaling, Seat};
+use crate::{ActorId, ClaimId, InstanceId, LoadId, Outcome, Reward, Scaling, Seat};
 
 #[derive(Clone, Debug, Default)]
 pub struct Orders {
@@ -16,6 +16,8 @@ pub struct Orders {
     pub hold: bool,
     /// The player is down, and may get up.
     pub get_up: bool,
+    /// The others who are bound for the same place, whether or not they have arrived.
+    pub companions: Vec<Companion>,
     /// The players in the zones that are loaded.
     pub puppets: Vec<Puppet>,
     /// One for each zone of the report, in its order.
@@ -25,9 +27,14 @@ pub struct Orders {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Puppet {
+pub struct Companion {
     pub seat: Seat,
     pub loadout: Loadout,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Puppet {
+    pub seat: Seat,
     pub avatar: Avatar,
 }
 
@@ -56,6 +63,7 @@ pub struct ZoneOrders {
     pub instance: Option<InstanceId>,
     pub role: Role,
     pub scaling: Scaling,
+    pub outcome: Option<Outcome>,
     /// For a mirror: the living enemies, to create or to pose. HP has this player's unconfirmed
     /// hits taken off, and is never 0.
     pub enemies: Vec<Enemy>,
@@ -68,6 +76,8 @@ pub struct ZoneOrders {
     pub removals: Vec<ActorId>,
     /// For a mirror: the owner's checkpoint, once it is known.
     pub checkpoint: Option<Checkpoint>,
+    /// For a mirror: damage that the owner's game decided on this player. Unlike the rest, each is given once.
+    pub wounds: Vec<u32>,
     /// For the owner: claims to apply in order, then to report as settled.
     pub claims: Vec<Claim>,
 }

@@ -1,7 +1,7 @@
 //! What a game shows.
 
 use super::{AttackData, Avatar, Bounty, Checkpoint, Enemy, Loadout, Location, Projectile};
-use crate::{ActorId, ClaimId, LoadId, RewardId};
+use crate::{ActorId, ClaimId, LoadId, RewardId, Seat};
 
 #[derive(Clone, Debug, Default)]
 pub struct Report {
@@ -47,6 +47,8 @@ pub enum ZoneEvent {
     Hit { hit: Hit, dealt: Option<u32> },
     /// The owner's game applied a claim, or found its enemy gone and `dealt` nothing.
     Settled { claim: ClaimId, dealt: u32 },
+    /// In the owner's game, an enemy hit a puppet with an attack that the victim's game cannot see.
+    HitPlayer { victim: Seat, damage: u32 },
     /// An enemy died. The owner's `bounty`, if any, is owed to everyone in the zone.
     Died { enemy: ActorId, bounty: Option<Bounty> },
     /// The owner's game opened a chest.
@@ -57,8 +59,10 @@ pub enum ZoneEvent {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum GameEvent {
-    /// The player takes a door, or would like to. The game may load it at once if it leads.
+    /// The player would like to take a door. The game waits for the order to travel.
     Door(Location),
+    /// The leader's game has loaded this by itself. The party follows, into a new instance.
+    Moved(Location),
     /// The player asks the party to play a run.
     Propose(Location),
     /// A reward is on disk. It is not `new` if it was there before this delivery.

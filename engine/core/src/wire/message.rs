@@ -48,7 +48,7 @@ pub(crate) enum ToHub {
     Presence(Presence),
     Rename(Name),
     Chat(ChatLine),
-    Door { location: Location, serial: u32 },
+    Door { location: Location, serial: u32, taken: bool },
     Propose { location: Location, loadout: Loadout },
     Answer { proposal: u32, yes: bool, loadout: Loadout },
     Claim { instance: InstanceId, claim: Claim },
@@ -59,6 +59,7 @@ pub(crate) enum ToHub {
     Despawned { instance: InstanceId, enemy: ActorId },
     ChestOpened { instance: InstanceId, chest: ActorId, bounty: Bounty },
     Cleared { instance: InstanceId, damage: Tally },
+    HitPlayer { instance: InstanceId, victim: Seat, damage: u32 },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -93,6 +94,10 @@ pub(crate) enum ToMember {
         damage: Tally,
     },
     Owed(Vec<Reward>),
+    Wounded {
+        instance: InstanceId,
+        damage: u32,
+    },
 }
 
 pub(crate) fn encode(message: &impl Serialize) -> Packet {

@@ -70,7 +70,7 @@ impl Diary {
                 self.bounties.extend(bounty.filter(|_| self.seen.runs_enemies).map(|_| (instance, now)));
             }
             ZoneEvent::ChestOpened { .. } => self.bounties.push((instance, now)),
-            ZoneEvent::Hit { .. } | ZoneEvent::Cleared => {}
+            ZoneEvent::Hit { .. } | ZoneEvent::HitPlayer { .. } | ZoneEvent::Cleared => {}
         }
     }
 }

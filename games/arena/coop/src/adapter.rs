@@ -90,7 +90,8 @@ impl Game for Arena {
         GameInfo {
             identity: GameIdentity { game, build, mods: Vec::new() },
             seats: MAX_SEATS,
-            home: convert::location(Place::Hideout.into()),
+            home: Some(convert::location(Place::Hideout.into())),
+            retry_after: std::time::Duration::from_secs(4),
             revive_range: REVIVE_RANGE,
         }
     }

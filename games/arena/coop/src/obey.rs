@@ -41,7 +41,7 @@ impl Arena {
         heroes.retain(|hero| {
             hero.driver == Driver::Here || puppets.iter().any(|it| convert::hero_id(it.seat) == hero.id)
         });
-        for Puppet { seat, avatar, .. } in puppets {
+        for Puppet { seat, avatar } in puppets {
             let id = convert::hero_id(*seat);
             let known = heroes.iter().position(|hero| hero.id == id);
             heroes.extend(known.is_none().then(|| Hero::new(id, Driver::Outside, Character::default(), 1)));

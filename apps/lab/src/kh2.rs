@@ -1,0 +1,161 @@
+//! The KH2 adapter on the stand-in's model, in this process.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use coop_sim::SimGame;
+use kh2_adapter::{Body, Call, Capability, Choices, Function, Kh2, MODULE_NAME, Machine, Program, Roster, verify};
+use kh2_standin::{Command, Game, Machine as _, Native, Options, Status};
+
+/// A stand-in, and what has been done to it from outside.
+pub struct StandIn {
+    pub native: Rc<Native>,
+    pub game: Game,
+    /// Counts a plugin's writes and hooks.
+    pub changes: Rc<Cell<u64>>,
+    /// When set, a plugin's next call of this function panics.
+    pub planted_panic: Rc<Cell<Option<Function>>>,
+}
+
+impl StandIn {
+    pub fn new(options: Options) -> Self {
+        let native = Native::new(options.seed);
+        Self { game: Game::new(native.clone(), options), native, changes: Rc::default(), planted_panic: Rc::default() }
+    }
+
+    pub fn machine(&self) -> Bridge<'_> {
+        Bridge { native: &self.native, game: &self.game, changes: &self.changes, planted_panic: &self.planted_panic }
+    }
+
+    /// Sends the hooks that `kh2` will install to it.
+    pub fn serve(&self, kh2: Arc<Kh2>) {
+        let (native, changes, planted_panic) =
+            (Rc::downgrade(&self.native), self.changes.clone(), self.planted_panic.clone());
+        self.native.set_plugin(Rc::new(move |game, rva, call| {
+            let native = native.upgrade().expect("the machine is making this call");
+            let function = Function::ALL.iter().find(|it| it.rva() == rva).expect("only the adapter hooks");
+            let call = Call { int: call.int, float: call.float, return_address: native.base() + u64::from(call.from) };
+            kh2.on_hook(
+                &Bridge { native: &native, game, changes: &changes, planted_panic: &planted_panic },
+                *function,
+                call,
+            )
+        }));
+    }
+
+    /// Panics if a trap fires, even one that the adapter's guards have swallowed.
+    pub fn frame(&self, dt: Duration) {
+        self.game.frame(dt);
+        assert_eq!(self.native.trapped(), None, "a trap fired");
+    }
+}
+
+/// The stand-in as the adapter's [`Machine`].
+pub struct Bridge<'a> {
+    native: &'a Native,
+    game: &'a Game,
+    changes: &'a Cell<u64>,
+    planted_panic: &'a Cell<Option<Function>>,
+}
+
+impl Machine for Bridge<'_> {
+    fn base(&self) -> u64 {
+        self.native.base()
+    }
+
+    fn read(&self, address: u64, bytes: &mut [u8]) -> bool {
+        self.native.read(address, bytes)
+    }
+
+    fn write(&self, address: u64, bytes: &[u8]) -> bool {
+        self.changes.update(|count| count + 1);
+        self.native.write(address, bytes)
+    }
+
+    fn allocate(&self, length: usize) -> u64 {
+        self.native.allocate(length as _)
+    }
+
+    fn hook(&self, function: Function) -> Result<(), String> {
+        self.changes.update(|count| count + 1);
+        self.native.hook(function.rva());
+        Ok(())
+    }
+
+    fn call(&self, function: Function, call: Call) -> u64 {
+        if self.planted_panic.get() == Some(function) {
+            self.planted_panic.set(None);
+            panic!("a planted panic");
+        }
+        self.game.body(function.rva(), kh2_standin::Call { int: call.int, float: call.float, from: 0 })
+    }
+}
+
+pub struct SimKh2 {
+    pub stand_in: StandIn,
+    pub kh2: Arc<Kh2>,
+    clock: Duration,
+}
+
+impl SimKh2 {
+    /// A player who fights whatever comes. The seed picks the roster, the body and the stand-in's order of work.
+    pub fn new(seed: u64) -> Self {
+        let [hits_first, deletes_first, input_last, spawns_late, trio, roxas] =
+            std::array::from_fn(|bit| seed >> bit & 1 == 1);
+        let choices = Choices {
+            roster: if trio { Roster::Trio } else { Roster::Party },
+            body: if roxas { Body::Roxas } else { Body::Sora },
+        };
+        let game = Self::with(
+            Options { seed, hits_first, deletes_first, input_last, spawns_late, ..Options::default() },
+            choices,
+            &[],
+        );
+        game.command(Command::Fight);
+        game
+    }
+
+    pub fn with(options: Options, choices: Choices, off: &[Capability]) -> Self {
+        let stand_in = StandIn::new(options);
+        let program = Program { file_name: MODULE_NAME, sha256: "stand-in", trusted_sha256: Some("stand-in") };
+        let mut capabilities = verify(&stand_in.machine(), program);
+        off.iter().for_each(|&capability| capabilities.turn_off(capability, "A test turned it off."));
+        let kh2 = Arc::new(Kh2::new(capabilities, choices));
+        stand_in.serve(kh2.clone());
+        kh2.install(&stand_in.machine());
+        Self { stand_in, kh2, clock: Duration::ZERO }
+    }
+
+    pub fn command(&self, command: Command) {
+        self.stand_in.game.command(command);
+    }
+
+    pub fn status(&self) -> Status {
+        self.stand_in.game.status()
+    }
+}
+
+impl SimGame for SimKh2 {
+    const FIGHT_LENGTH: Duration = Duration::from_secs(15);
+
+    /// The game's frame, and then the start of the callback before its next.
+    fn step(&mut self, dt: Duration) {
+        self.clock += dt;
+        self.stand_in.frame(dt);
+        self.kh2.begin_frame(&self.stand_in.machine(), self.clock);
+        assert!(!self.kh2.take_panic(), "the adapter panicked");
+    }
+
+    fn set_truce(&mut self, truce: bool) {
+        self.command(Command::Truce(truce));
+    }
+
+    /// Drops and EXP are the game's own, and nothing is owed.
+    fn rewards_stored(&self) -> u64 {
+        0
+    }
+}
+
+coop_sim::delegate_game!(SimKh2, |game| game.kh2.seam(&game.stand_in.machine()));

@@ -1,0 +1,243 @@
+//! The whole mod with a real session: verifying the game, the pad's menu, the panic key and panics.
+
+use std::time::{Duration, Instant};
+
+use coop_client::{DataDir, Standing};
+use kh2_adapter::{Capability, Desktop, Function, MODULE_NAME, Plugin, View};
+use kh2_standin::{Command, Machine, Options};
+use kh2coop_lab::StandIn;
+
+use crate::stage::{CROSS, GARDEN};
+
+const CHORD: u16 = 0x6;
+const DOWN: u16 = 0x40;
+const FRAME: Duration = Duration::from_micros(16_667);
+
+#[derive(Default)]
+struct Clipboard(String);
+
+impl Desktop for Clipboard {
+    fn copy(&mut self, text: &str) -> Result<(), String> {
+        text.clone_into(&mut self.0);
+        Ok(())
+    }
+
+    fn paste(&mut self) -> Result<String, String> {
+        Ok(self.0.clone())
+    }
+}
+
+struct Pc {
+    plugin: Plugin,
+    stand_in: StandIn,
+    clipboard: Clipboard,
+    view: View,
+    folder: tempfile::TempDir,
+}
+
+impl Pc {
+    fn start(settings: &str, file_name: &str, change: impl FnOnce(&StandIn)) -> Self {
+        let (folder, stand_in) = (tempfile::tempdir().unwrap(), StandIn::new(Options::default()));
+        std::fs::write(folder.path().join("config.toml"), format!("[game]\nnetwork = \"local\"\n{settings}")).unwrap();
+        change(&stand_in);
+        let mut plugin =
+            Plugin::open(&stand_in.machine(), DataDir::open(folder.path()).unwrap(), file_name, "abc", None);
+        stand_in.serve(plugin.kh2().clone());
+        plugin.begin(&stand_in.machine());
+        Self { plugin, stand_in, clipboard: Clipboard::default(), view: View::default(), folder }
+    }
+
+    fn new(settings: &str) -> Self {
+        let mut pc = Self::start(settings, MODULE_NAME, |_| {});
+        until(&mut [&mut pc], |pcs| pcs[0].stand_in.game.status().settled);
+        pc
+    }
+
+    fn frame(&mut self) {
+        if let Some(view) = self.plugin.frame(&self.stand_in.machine(), &mut self.clipboard) {
+            self.view = view;
+        }
+        self.stand_in.frame(FRAME);
+    }
+
+    fn says(&self, words: &str) -> bool {
+        self.view.feed.iter().any(|line| line.contains(words))
+    }
+
+    fn press(&self, buttons: &[u16]) {
+        buttons.iter().for_each(|&it| self.stand_in.game.command(Command::Press(it)));
+    }
+
+    fn beats_the_courtyard(&mut self) {
+        until(&mut [self], |pcs| pcs[0].stand_in.game.status().settled);
+        self.stand_in.game.command(Command::Warp([5, 6, 0, 1, 1, 0]));
+        until(&mut [self], |pcs| pcs[0].stand_in.game.status().location[0] == 5);
+        self.stand_in.game.command(Command::Fight);
+        until(&mut [self], |pcs| pcs[0].stand_in.game.status().deaths.len() == 5);
+    }
+}
+
+/// Runs frames as fast as they go.
+fn until(pcs: &mut [&mut Pc], done: impl Fn(&[&mut Pc]) -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(12);
+    while !done(pcs) {
+        assert!(
+            Instant::now() < deadline,
+            "{:?}",
+            pcs.iter().map(|pc| (&pc.view, pc.stand_in.game.status())).collect::<Vec<_>>()
+        );
+        pcs.iter_mut().for_each(|pc| pc.frame());
+        std::thread::yield_now();
+    }
+}
+
+/// Two players with clones in the Garden, brought there by their pads alone.
+fn in_the_garden() -> (Pc, Pc) {
+    let (mut host, mut guest) = (Pc::new("roster = \"trio\""), Pc::new("roster = \"trio\""));
+    [&host, &guest].into_iter().for_each(|pc| pc.stand_in.game.command(Command::Truce(true)));
+    host.press(&[CHORD, CROSS]);
+    until(&mut [&mut host], |pcs| !pcs[0].clipboard.0.is_empty());
+    assert_eq!(std::fs::read_to_string(host.folder.path().join("invite.txt")).unwrap().trim(), host.clipboard.0);
+    guest.clipboard.0 = format!("`{}`\r\n", host.clipboard.0);
+    guest.press(&[CHORD, DOWN, CROSS]);
+    until(&mut [&mut host, &mut guest], |pcs| {
+        pcs.iter().all(|pc| pc.view.hud.members.iter().filter(|it| it.zone != "loading").count() == 2)
+    });
+    host.press(&[CROSS]);
+    until(&mut [&mut host, &mut guest], |pcs| pcs[1].view.hud.proposal.is_some());
+    guest.plugin.pick("Go along");
+    until(&mut [&mut host, &mut guest], |pcs| {
+        pcs.iter()
+            .map(|pc| pc.stand_in.game.status())
+            .all(|it| it.settled && it.location[..2] == GARDEN && it.enemies.len() == 6)
+    });
+    assert_eq!(guest.stand_in.game.status().hits_landed, 0, "the menu's presses must not reach the game");
+    (host, guest)
+}
+
+fn plays_on_alone_with_its_guards(pc: &mut Pc) {
+    until(&mut [pc], |pcs| pcs[0].view.hud.standing == Standing::Solo);
+    for command in [Command::Pick(4), Command::ChangeKeyblade] {
+        let end = pc.stand_in.game.status().frames + 120;
+        pc.stand_in.game.command(command);
+        until(&mut [pc], |pcs| pcs[0].stand_in.game.status().frames >= end);
+    }
+    pc.stand_in.game.command(Command::Truce(false));
+    pc.stand_in.game.command(Command::Fight);
+    until(&mut [pc], |pcs| pcs[0].stand_in.game.status().deaths.len() >= 2);
+    let status = pc.stand_in.game.status();
+    assert!(
+        status.commands_run.is_empty()
+            && status.keyblade_changes == 0
+            && status.brain_ticks > 0
+            && pc.plugin.save_guard().is_armed()
+    );
+}
+
+#[test]
+fn the_panic_key_leaves_at_once_and_the_guards_stay() {
+    let (mut host, mut guest) = in_the_garden();
+    guest.plugin.panic_key();
+    until(&mut [&mut host, &mut guest], |pcs| pcs[0].view.hud.members.len() == 1);
+    plays_on_alone_with_its_guards(&mut guest);
+}
+
+#[test]
+fn a_panic_in_a_hook_acts_as_the_panic_key() {
+    let (mut host, mut guest) = in_the_garden();
+    guest.stand_in.planted_panic.set(Some(Function::FindMotion));
+    host.press(&[0x2000]);
+    host.stand_in.game.command(Command::Fight);
+    until(&mut [&mut host, &mut guest], |pcs| pcs[1].says("met a fault of its own"));
+    plays_on_alone_with_its_guards(&mut guest);
+}
+
+#[test]
+fn solo_play_is_hooked_but_never_written_to() {
+    let mut pc = Pc::new("");
+    let hooks = pc.stand_in.changes.get();
+    pc.beats_the_courtyard();
+    assert!(hooks > 20 && pc.stand_in.changes.get() == hooks && !pc.plugin.save_guard().is_armed());
+}
+
+#[test]
+fn another_game_another_build_or_one_changed_byte_gets_no_write_and_a_reason() {
+    let poke = |rva: u64, byte: u8| move |it: &StandIn| assert!(it.native.write(it.native.base() + rva, &[byte]));
+    let epic = |it: &StandIn| {
+        let mut header = [0; 4];
+        assert!(it.native.read(it.native.base() + 0x3C, &mut header));
+        poke(u64::from(u32::from_le_bytes(header)) + 8, 0)(it);
+        poke(0x66_0E44, 0x6A)(it);
+    };
+    for (mut pc, expected) in [
+        (
+            Pc::start("host = true", "KINGDOM HEARTS FINAL MIX.exe", |_| {}),
+            "another program, KINGDOM HEARTS FINAL MIX.exe",
+        ),
+        (Pc::start("host = true", MODULE_NAME, epic), "This is Epic 1.0.0.10 (timestamp 0x669e3800"),
+        (
+            Pc::start("host = true", MODULE_NAME, poke(0x3B_FD33, 0x90)),
+            "solo play is untouched. The game's code at 0x3bfd30",
+        ),
+        (
+            Pc::start("", MODULE_NAME, poke(0x3B_4460, 0x90)),
+            "lacks its enemies capability. The game's code at 0x3b4460",
+        ),
+    ] {
+        pc.frame();
+        assert!(pc.says(expected), "{:?}", pc.view.feed);
+        pc.beats_the_courtyard();
+        assert_eq!((pc.stand_in.changes.get(), &pc.view.hud.standing), (0, &Standing::Solo));
+    }
+}
+
+#[test]
+fn a_changed_byte_turns_off_only_what_rests_on_it() {
+    for function in Function::ALL.iter().filter(|it| !it.first_bytes().is_empty()) {
+        let change = |it: &StandIn| assert!(it.native.write(it.native.base() + u64::from(function.rva()), &[0xCC]));
+        let capabilities = Pc::start("trusted_sha256 = \"ABC\"", MODULE_NAME, change).plugin.kh2().capabilities();
+        let users =
+            Capability::ALL.into_iter().filter(|it| it.hooks().contains(function) || it.calls().contains(function));
+        assert!(users.clone().count() > 0 && users.clone().all(|it| !capabilities.has(it)), "{function:?}");
+        let unexplained = |it: Capability| {
+            capabilities
+                .why_off(it)
+                .is_some_and(|why| !why.starts_with("It needs") && !users.clone().any(|user| user == it))
+        };
+        assert!(!Capability::ALL.into_iter().any(unexplained), "{function:?}");
+    }
+}
+
+#[test]
+fn functions_without_first_bytes_need_a_known_hash() {
+    let off = |settings| {
+        Capability::ALL
+            .into_iter()
+            .filter(|&it| !Pc::new(settings).plugin.kh2().capabilities().has(it))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        (off("trusted_sha256 = \"abd\""), off("trusted_sha256 = \"abc\"")),
+        (vec![Capability::PrivateHp], Vec::new())
+    );
+}
+
+#[test]
+fn without_the_overlay_the_information_bar_speaks_and_the_settings_host() {
+    let mut pc = Pc::new("overlay = false\nhost = true\nrooster = 1");
+    until(&mut [&mut pc], |pcs| {
+        pcs[0].clipboard.0.starts_with("kh2coop-") && pcs[0].says("\"game.rooster\" is no setting")
+    });
+    pc.press(&[CHORD]);
+    until(&mut [&mut pc], |pcs| {
+        pcs[0].stand_in.game.status().messages.contains(&"Coop menu Propose the Garden fight".into())
+    });
+}
+
+#[test]
+fn a_mistake_in_the_settings_is_shown_and_starts_nothing() {
+    let mut pc = Pc::new("host = true\nroster = \"quartet\"");
+    pc.plugin.type_line("/host".into());
+    pc.frame();
+    assert!(pc.says("config.toml, line 4") && !pc.plugin.save_guard().is_armed(), "{:?}", pc.view.feed);
+}

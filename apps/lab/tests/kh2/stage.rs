@@ -1,0 +1,131 @@
+//! Sets up scenes.
+
+use std::time::Duration;
+
+use coop_core::{Game, Request};
+use coop_sim::{Conditions, PlayerId, Setup, Sim};
+use kh2_adapter::{Body as Look, Choices, Roster};
+use kh2_standin::{Body, Command, Options, Status};
+use kh2coop_lab::SimKh2;
+
+pub(crate) type Party = Sim<SimKh2>;
+pub(crate) const HOST: PlayerId = Party::HOST;
+pub(crate) const ROSTERS: [Roster; 2] = [Roster::Party, Roster::Trio];
+pub(crate) const START: [u16; 2] = [4, 0x0A];
+pub(crate) const COURTYARD: [u16; 2] = [5, 6];
+pub(crate) const GARDEN: [u16; 2] = [4, 0x1A];
+pub(crate) const TRIANGLE: u16 = 0x1000;
+pub(crate) const CROSS: u16 = 0x4000;
+pub(crate) const PACK: usize = 6;
+
+pub(crate) fn ms(milliseconds: u64) -> Duration {
+    Duration::from_millis(milliseconds)
+}
+
+pub(crate) fn link() -> Conditions {
+    Conditions { jitter: ms(20), duplication: 0.1, ..Conditions::new(100, 2) }
+}
+
+/// The third player is Roxas.
+pub(crate) fn game(index: u8, roster: Roster) -> SimKh2 {
+    let body = if index == 2 { Look::Roxas } else { Look::Sora };
+    SimKh2::with(Options { seed: index.into(), ..Options::default() }, Choices { roster, body }, &[])
+}
+
+pub(crate) fn gap(a: &Body, b: &Body) -> f32 {
+    glam::Vec3::from(a.position).distance(b.position.into())
+}
+
+pub(crate) trait Stage {
+    /// A host and `N` guests in the first room.
+    fn gather<const N: usize>(roster: Roster) -> (Party, [PlayerId; N]);
+    /// The same in the Garden, facing the whole pack, under a truce.
+    fn at_the_fight<const N: usize>(roster: Roster) -> (Party, [PlayerId; N]);
+    fn wait(&mut self, what: &str, milliseconds: u64, done: impl FnMut(&Party) -> bool);
+    fn wait_in(&mut self, room: [u16; 2]);
+    fn status(&self, id: PlayerId) -> Status;
+    fn me(&self, id: PlayerId) -> Body;
+    fn order(&self, id: PlayerId, command: Command);
+    fn order_all(&self, command: &Command);
+    /// Whether `viewer`'s game has a body where `owner` stands.
+    fn shows(&self, viewer: PlayerId, owner: PlayerId) -> Option<Body>;
+    fn said(&self, id: PlayerId, words: &str) -> bool;
+}
+
+impl Stage for Party {
+    fn gather<const N: usize>(roster: Roster) -> (Party, [PlayerId; N]) {
+        let mut party = Party::new(1, game(0, roster));
+        party.wait_in(START);
+        let guests =
+            std::array::from_fn(|index| party.join(Setup::new(index as u8 + 1, link()), game(index as u8 + 1, roster)));
+        party.wait_in(START);
+        (party, guests)
+    }
+
+    fn at_the_fight<const N: usize>(roster: Roster) -> (Party, [PlayerId; N]) {
+        let (mut party, guests) = Self::gather(roster);
+        party.order_all(&Command::Truce(true));
+        party.request(HOST, Request::Propose(party.game(HOST).run("arena", 1).unwrap()));
+        party.wait_in(GARDEN);
+        party.wait("the pack", 8000, |party| party.everyone(|id| party.status(id).enemies.len() == PACK));
+        party.run_for(ms(300)).unwrap();
+        (party, guests)
+    }
+
+    fn wait(&mut self, what: &str, milliseconds: u64, done: impl FnMut(&Party) -> bool) {
+        if let Err(failure) = self.run_until(what, ms(milliseconds), done) {
+            let games: Vec<_> = self.players().into_iter().map(|id| (self.status(id), self.events(id))).collect();
+            panic!("{failure}\n{games:?}");
+        }
+    }
+
+    /// Until everyone is there with the leader's programs, and free to move.
+    fn wait_in(&mut self, room: [u16; 2]) {
+        self.wait(&format!("room {room:?}"), 15_000, |party| {
+            party.everyone(|id| {
+                let (status, arrived) = (party.status(id), party.member(id).me().is_some_and(|me| !me.is_loading()));
+                arrived
+                    && status.settled
+                    && status.location[..2] == room
+                    && status.location == party.status(HOST).location
+            })
+        });
+        self.run_for(ms(400)).unwrap();
+    }
+
+    fn status(&self, id: PlayerId) -> Status {
+        self.game(id).status()
+    }
+
+    fn me(&self, id: PlayerId) -> Body {
+        self.status(id).player.unwrap_or_default()
+    }
+
+    fn order(&self, id: PlayerId, command: Command) {
+        self.game(id).command(command);
+    }
+
+    fn order_all(&self, command: &Command) {
+        self.players().into_iter().for_each(|id| self.order(id, command.clone()));
+    }
+
+    fn shows(&self, viewer: PlayerId, owner: PlayerId) -> Option<Body> {
+        self.status(viewer).others.into_iter().find(|body| gap(body, &self.me(owner)) < 2.0)
+    }
+
+    fn said(&self, id: PlayerId, words: &str) -> bool {
+        self.events(id).iter().any(|event| event.to_string().contains(words))
+    }
+}
+
+/// Walks everyone to a spot of their own, and waits until each game shows the others there.
+pub(crate) fn spread_out(party: &mut Party) {
+    let [x, _, z] = party.me(HOST).position;
+    for (step, id) in (0_u8..).zip(party.players()) {
+        party.order(id, Command::WalkTo([x + 330.0 * (f32::from(step) - 1.0), z - 60.0]));
+    }
+    party.run_for(ms(2500)).unwrap();
+    party.wait("the puppets", 2000, |party| {
+        party.everyone(|a| party.everyone(|b| a == b || party.shows(a, b).is_some()))
+    });
+}

@@ -1,0 +1,100 @@
+//! Doors, warps and the barrier.
+
+use coop_core::Status as Link;
+use kh2_adapter::Roster;
+use kh2_standin::Command;
+
+use crate::stage::*;
+
+#[test]
+fn twenty_doors_in_a_row_each_behind_the_barrier() {
+    for roster in ROSTERS {
+        let (mut party, _) = Party::gather::<2>(roster);
+        let first = party.status(HOST).loads;
+        for (count, room) in (1..=20).zip([COURTYARD, GARDEN, START].into_iter().cycle()) {
+            let held = party.status(HOST).frames_held;
+            party.order(HOST, Command::Door(0));
+            party.wait_in(room);
+            assert!(
+                party.everyone(|id| party.status(id).loads == first + count)
+                    && party.status(HOST).frames_held > held + 30
+            );
+        }
+        assert!(party.everyone(|id| !party.said(id, "Out of step")));
+    }
+}
+
+#[test]
+fn a_guests_door_is_held_until_the_leader_takes_it_or_they_leave() {
+    let (mut party, [follower, leaver]) = Party::gather(Roster::Party);
+    [follower, leaver].into_iter().for_each(|id| party.order(id, Command::Door(0)));
+    party.run_for(ms(5000)).unwrap();
+    assert!(
+        party.everyone(|id| party.status(id).location[..2] == START)
+            && party.said(follower, "opens when the leader takes it")
+    );
+
+    party.order(leaver, Command::WalkTo([0.0, 0.0]));
+    party.run_for(ms(1000)).unwrap();
+    party.game(leaver).kh2.halt();
+    party.wait("the replay", 3000, |party| party.status(leaver).location[..2] == COURTYARD);
+    party.disconnect(leaver);
+    party.order(HOST, Command::Door(0));
+    party.wait_in(COURTYARD);
+}
+
+#[test]
+fn a_long_load_keeps_its_seat_and_is_not_written_to_while_the_others_go_on() {
+    let (mut party, [quick, slow]) = Party::gather(Roster::Party);
+    party.order(HOST, Command::Door(0));
+    party.wait("the slow guest's load", 8000, |party| !party.status(slow).settled);
+    party.stall(slow, ms(45_000));
+    let changes = party.game(slow).stand_in.changes.get();
+    party.wait("the others going on", 7000, |party| {
+        [HOST, quick].iter().all(|&id| party.status(id).settled && party.status(id).location[..2] == COURTYARD)
+    });
+    assert_eq!(
+        party.member(quick).state(party.game(quick)).members.iter().find(|it| it.name == "Cedar").unwrap().zone,
+        "loading"
+    );
+    party.order(HOST, Command::Door(0));
+
+    party.wait("the load's end", 50_000, |party| {
+        let status = party.status(slow);
+        assert!(
+            status.settled || party.game(slow).stand_in.changes.get() == changes,
+            "it was written to during its load"
+        );
+        status.settled
+    });
+    party.wait_in(GARDEN);
+    assert_eq!(*party.member(slow).status(), Link::Seated);
+}
+
+#[test]
+fn the_leader_plays_bosses_and_special_bodies_alone_and_the_others_are_told() {
+    for (place, spawns_late) in
+        [([4, 33, 0, 0, 0, 0], false), ([4, 33, 0, 0, 0, 0], true), ([10, 0, 0, 0, 0, 0], false)]
+    {
+        let options = |seed| kh2_standin::Options { seed, spawns_late, ..Default::default() };
+        let mut party = Party::new(1, kh2coop_lab::SimKh2::with(options(0), Default::default(), &[]));
+        let guest =
+            party.join(coop_sim::Setup::new(1, link()), kh2coop_lab::SimKh2::with(options(1), Default::default(), &[]));
+        party.wait_in(START);
+        party.order_all(&Command::Truce(true));
+        party.order(HOST, Command::Warp(place));
+        party.run_for(ms(8000)).unwrap();
+        assert_eq!((party.status(HOST).location, &party.status(guest).location[..2]), (place, &START[..]));
+        assert!(party.said(guest, "The leader plays this part alone") && party.status(guest).settled);
+        party.order(HOST, Command::Warp([5, 6, 0, 1, 1, 0]));
+        party.wait_in(COURTYARD);
+    }
+}
+
+#[test]
+fn guests_get_the_leaders_programs_and_not_their_own_saves() {
+    let (mut party, _) = Party::gather::<1>(Roster::Party);
+    party.order(HOST, Command::Warp([4, 0x1A, 50, 0, 41, 0]));
+    party.wait_in(GARDEN);
+    assert!(party.everyone(|id| party.status(id).location[4] == 41 && party.status(id).enemies.is_empty()));
+}

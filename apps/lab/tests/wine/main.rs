@@ -1,0 +1,44 @@
+//! The real DLL in stand-in processes under Wine, joined over QUIC. `cargo xtask` provides what they need.
+
+#![cfg(target_os = "linux")]
+
+mod evening;
+mod overlay;
+mod pc;
+
+use std::collections::BTreeSet;
+
+use kh2_adapter::Capability;
+use kh2_standin::Options;
+
+use crate::evening::Evening;
+
+#[test]
+#[ignore = "needs Wine and the Windows build; `cargo xtask kh2-demo` runs it"]
+fn demo() {
+    assert_eq!(Evening { trio: true, doors: 20, ..Evening::default() }.play(), BTreeSet::new());
+}
+
+/// Each open question is answered both ways in each roster, and the three PCs never answer alike.
+#[test]
+#[ignore = "needs Wine and the Windows build; `cargo xtask full` runs it"]
+fn matrix_of_rosters_and_orders() {
+    for (trio, flip) in [(false, 0), (false, 0b1111), (true, 0), (true, 0b1111)] {
+        let orders = [0b0000, 0b0011, 0b0101].map(|bits: u8| {
+            let [hits_first, deletes_first, input_last, spawns_late] =
+                std::array::from_fn(|bit| (bits ^ flip) >> bit & 1 == 1);
+            Options { hits_first, deletes_first, input_last, spawns_late, ..Options::default() }
+        });
+        assert_eq!(Evening { trio, orders, doors: 3, ..Evening::default() }.play(), BTreeSet::new());
+    }
+}
+
+/// The overlay has a test of its own.
+#[test]
+#[ignore = "needs Wine and the Windows build; `cargo xtask full` runs it"]
+fn matrix_of_capabilities() {
+    for capability in Capability::ALL.into_iter().filter(|&it| it != Capability::Overlay) {
+        let failed = Evening { trio: true, off: Some(capability), doors: 1, ..Evening::default() }.play();
+        assert!(failed.contains(&capability), "{capability:?} was off, but only the checks of {failed:?} failed");
+    }
+}

@@ -1,0 +1,67 @@
+//! The overlay, with real key presses.
+
+use std::process::Command;
+use std::time::Duration;
+
+use kh2_standin::Options;
+
+use crate::pc::{Pc, comes_true, wait};
+
+fn run(program: &str, arguments: &str) {
+    assert!(Command::new(program).args(arguments.split(' ')).status().unwrap().success(), "{program} {arguments}");
+}
+
+/// Each key is held for long enough to be seen at any frame rate. Arrows, X and C are the stand-in's D-pad, Cross and Circle.
+fn press(pcs: &mut [Pc], keys: &[&str]) {
+    for key in keys {
+        for action in ["keydown", "keyup"] {
+            run("xdotool", &format!("{action} {key}"));
+            let frame = pcs[1].status().frames;
+            wait(pcs, "a few frames", |_, games| games[1].frames > frame + 4);
+        }
+    }
+}
+
+fn screenshot(name: &str) {
+    run("import", &format!("-window root {}/{name}.png", env!("CARGO_TARGET_TMPDIR")));
+}
+
+fn window() -> Options {
+    Options { window: true, frames_per_second: 30, ..Options::default() }
+}
+
+#[test]
+#[ignore = "needs Wine, Xvfb and the Windows build; `cargo xtask ci` runs it"]
+fn joining_fighting_and_leaving_by_keys() {
+    let mut pcs =
+        vec![Pc::start("Ash", &Options::default(), "overlay = false\nhost = true"), Pc::start("Birch", &window(), "")];
+    wait(&mut pcs, "the overlay, and a code on the clipboard", |pcs, _| {
+        pcs[1].log().contains("the overlay draws") && pcs[0].log().contains("on the clipboard")
+    });
+    run("xdotool", "mousemove 400 400 click 1");
+    press(&mut pcs, &["F8", "Down"]);
+    screenshot("overlay-menu");
+    press(&mut pcs, &["x"]);
+    wait(&mut pcs, "the join", |pcs, _| pcs[1].log().contains("Entered the"));
+
+    pcs[0].press(&[0x6, 0x4000]);
+    wait(&mut pcs, "the proposal", |pcs, _| pcs[1].log().contains("Ash proposes"));
+    press(&mut pcs, &["Down", "Up"]);
+    screenshot("overlay-proposal");
+    press(&mut pcs, &["x"]);
+    wait(&mut pcs, "the pack", |_, games| games[1].enemies.len() == 6);
+    pcs[0].order(&kh2_standin::Command::Hurt(999));
+    wait(&mut pcs, "the fall", |pcs, _| pcs[1].log().contains("Ash is down"));
+    press(&mut pcs, &["F8", "x"]);
+    screenshot("overlay-fight");
+    press(&mut pcs, &["F9"]);
+    wait(&mut pcs, "the panic key", |pcs, _| pcs[0].log().contains("Birch left the party"));
+}
+
+#[test]
+#[ignore = "needs Wine, Xvfb and the Windows build; `cargo xtask full` runs it"]
+fn matrix_with_it_turned_off_nothing_is_drawn() {
+    let mut pcs = [Pc::start("Ash", &window(), "turn_off = [\"overlay\"]")];
+    wait(&mut pcs, "the information bar", |_, games| !games[0].messages.is_empty());
+    assert!(!comes_true(&mut pcs, Duration::from_secs(5), |pcs, _| pcs[0].log().contains("the overlay draws")));
+}

@@ -1,0 +1,149 @@
+//! One player's PC: a game folder, a data folder, a save, and the stand-in running under Wine.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout, Stdio};
+use std::time::{Duration, Instant};
+
+use kh2_standin::{Body, Command, Game, Native, Options, Status};
+use sha2::{Digest, Sha256};
+
+/// Only a hang takes this long, however busy the machine.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(90);
+/// How often a condition is asked about. Each question costs a game a part of a frame.
+const POLL: Duration = Duration::from_millis(40);
+
+fn provided(name: &str) -> PathBuf {
+    std::env::var_os(name).unwrap_or_else(|| panic!("{name} is not set; run this through cargo xtask")).into()
+}
+
+fn for_windows(path: &Path) -> String {
+    format!("Z:{}", path.display())
+}
+
+/// A container with one save in it, made by the stand-in itself.
+fn solo_save() -> Vec<u8> {
+    let native = Native::new(0);
+    let game = Game::new(native.clone(), Options::default());
+    for step in [Command::Idle, Command::Save] {
+        game.command(step);
+        (0..200).for_each(|_| game.frame(Duration::from_millis(17)));
+    }
+    native.save().expect("the stand-in saves")
+}
+
+pub(crate) struct Pc {
+    pub(crate) name: &'static str,
+    child: Child,
+    output: BufReader<ChildStdout>,
+    folder: tempfile::TempDir,
+    solo: Vec<u8>,
+}
+
+impl Pc {
+    /// `settings` go into the `[game]` table.
+    pub(crate) fn start(name: &'static str, options: &Options, settings: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let [game, data, saves] = ["HD 1.5+2.5", "Данные игрока", "Мои игры"].map(|part| folder.path().join(part));
+        let exe = kh2_standin_exe::install(&game, &provided("KH2COOP_HOST_DLL"), &[&provided("KH2COOP_DLL")]).unwrap();
+        let hash: String = Sha256::digest(fs::read(&exe).unwrap()).iter().map(|byte| format!("{byte:02x}")).collect();
+        [&data, &saves].into_iter().try_for_each(fs::create_dir).unwrap();
+        let config =
+            format!("name = \"{name}\"\n[game]\nnetwork = \"local\"\ntrusted_sha256 = \"{hash}\"\n{settings}\n");
+        fs::write(data.join("config.toml"), config).unwrap();
+        let solo = solo_save();
+        fs::write(saves.join("KHIIFM_WW.png"), &solo).unwrap();
+
+        let options =
+            serde_json::to_string(&Options { save_folder: for_windows(&saves).into(), ..options.clone() }).unwrap();
+        let mut command = std::process::Command::new(provided("KH2COOP_WINE"));
+        command
+            .arg("wine64")
+            .arg(&exe)
+            .arg(options)
+            .current_dir(game)
+            .env("KH2COOP_DATA_DIR", for_windows(&data))
+            .env("LC_ALL", "C.UTF-8");
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self { name, output: BufReader::new(child.stdout.take().unwrap()), child, folder, solo }
+    }
+
+    pub(crate) fn order(&mut self, command: &Command) {
+        self.write(&serde_json::to_string(command).unwrap());
+    }
+
+    pub(crate) fn press(&mut self, buttons: &[u16]) {
+        buttons.iter().for_each(|&it| self.order(&Command::Press(it)));
+    }
+
+    /// Panics if a trap has fired, or the game has ended in any other way.
+    pub(crate) fn status(&mut self) -> Status {
+        self.write("status");
+        let mut line = String::new();
+        self.output.read_line(&mut line).unwrap();
+        let answer = serde_json::from_str::<serde_json::Value>(&line).unwrap_or_default();
+        serde_json::from_value(answer["status"].clone())
+            .unwrap_or_else(|_| panic!("{}'s game ended: {line}\n{}", self.name, self.log()))
+    }
+
+    pub(crate) fn me(&mut self) -> Body {
+        self.status().player.unwrap_or_default()
+    }
+
+    pub(crate) fn log(&self) -> String {
+        fs::read_to_string(self.data().join("logs/kh2coop.log")).unwrap_or_default()
+    }
+
+    pub(crate) fn code(&self) -> Option<String> {
+        fs::read_to_string(self.data().join("invite.txt")).ok()?.strip_suffix('\n').map(Into::into)
+    }
+
+    /// Whether the solo file is byte for byte as it was, its backup too, and a co-op copy has the new save.
+    pub(crate) fn kept_its_solo_save(&self) -> bool {
+        let files = |name| {
+            fs::read_dir(self.data().join("saves").join(name))
+                .into_iter()
+                .flatten()
+                .map(|it| fs::read(it.unwrap().path()).unwrap())
+        };
+        fs::read(self.folder.path().join("Мои игры/KHIIFM_WW.png")).unwrap() == self.solo
+            && files("backups").any(|backup| backup == self.solo)
+            && files("coop").any(|copy| copy.len() == self.solo.len() && copy != self.solo)
+    }
+
+    fn data(&self) -> PathBuf {
+        self.folder.path().join("Данные игрока")
+    }
+
+    fn write(&mut self, line: &str) {
+        // If the game has ended, the next answer says why.
+        writeln!(self.child.stdin.as_mut().unwrap(), "{line}").ok();
+    }
+}
+
+impl Drop for Pc {
+    fn drop(&mut self) {
+        self.child.kill().ok();
+        self.child.wait().ok();
+    }
+}
+
+/// Whether `holds` comes true within `limit`. Every game must stay alive meanwhile.
+pub(crate) fn comes_true(pcs: &mut [Pc], limit: Duration, mut holds: impl FnMut(&[Pc], &[Status]) -> bool) -> bool {
+    let deadline = Instant::now() + limit;
+    loop {
+        let games: Vec<_> = pcs.iter_mut().map(Pc::status).collect();
+        match holds(pcs, &games) {
+            false if Instant::now() < deadline => std::thread::sleep(POLL),
+            result => return result,
+        }
+    }
+}
+
+pub(crate) fn wait(pcs: &mut [Pc], what: &str, holds: impl FnMut(&[Pc], &[Status]) -> bool) {
+    if !comes_true(pcs, PATIENCE, holds) {
+        let accounts: Vec<_> = pcs.iter_mut().map(|pc| format!("{:?}\n{}", pc.status(), pc.log())).collect();
+        panic!("still waiting for {what}\n{}", accounts.join("\n"));
+    }
+}

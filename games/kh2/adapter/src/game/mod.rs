@@ -1,0 +1,7 @@
+//! What is published about the running game, and safe ways to read and write it.
+
+pub(crate) mod actor;
+pub(crate) mod layout;
+pub(crate) mod memory;
+pub(crate) mod table;
+pub(crate) mod world;

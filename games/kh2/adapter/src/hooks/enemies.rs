@@ -1,0 +1,217 @@
+//! Which of the game's enemies are shared, and by what ids.
+//!
+//! They are the ordinary ones from roaming packs. Any other is left to each game.
+
+use coop_client::{ActorId, Blob, Claim, Enemy, InstanceId, LoadId, Role, Scaling, SeenEnemy, ZoneEvent, ZoneOrders};
+
+use super::motion::Playing;
+use crate::Capability;
+use crate::game::actor::Actor;
+use crate::game::layout::{actor, group, object};
+use crate::game::memory::{Memory, Ptr};
+use crate::game::world::Pack;
+use crate::kh2::State;
+use crate::place::Place;
+
+/// A mirror numbers the enemies that the owner never listed from here, so that the engine can have them removed.
+const FIRST_STRAY_ID: u32 = 0xFFF0_0000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Mode {
+    /// The game runs them as it would alone.
+    #[default]
+    Native,
+    Owner,
+    Mirror,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tracked {
+    pub(super) actor: Actor,
+    pub(super) record: Ptr,
+    pub(super) object: u32,
+    /// `None` until it is numbered for the current instance.
+    pub(super) id: Option<ActorId>,
+    /// Its maximum HP before any scaling.
+    pub(super) base_hp: u32,
+    /// Dead or fading. It stays in the list, so that it is not taken for a new one.
+    pub(super) finished: bool,
+    pub(super) playing: Option<Playing>,
+}
+
+impl Tracked {
+    /// `None` unless it is of the kind that is shared.
+    pub(super) fn new(memory: Memory, actor: Actor) -> Option<Self> {
+        let record = memory.get(actor.0, actor::RECORD);
+        let ordinary = actor.object_type(memory) == Some(object::ORDINARY_ENEMY) && actor.has_pool_status(memory);
+        (ordinary && !record.is_null() && Pack::at(memory, memory.get(actor.0, actor::GROUP)).is_some()).then(|| {
+            let (object, base_hp, finished) = (actor.object(memory), actor.hp(memory).max, actor.is_dead(memory));
+            Self { actor, record, object, id: None, base_hp, finished, playing: None }
+        })
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Enemies {
+    pub(super) mode: Mode,
+    pub(super) tracked: Vec<Tracked>,
+    /// As last reported.
+    pub(crate) listed: Vec<Enemy>,
+    pub(super) scaling: Scaling,
+    pub(super) claims: Vec<Claim>,
+    pub(super) told: Vec<Enemy>,
+    pub(super) deaths: Vec<ActorId>,
+    pub(super) removals: Vec<ActorId>,
+    pub(super) kills: u32,
+    pub(super) cleared: bool,
+    /// What the ids were given under.
+    numbering: Option<(LoadId, Option<InstanceId>, Role)>,
+    next_id: u32,
+}
+
+impl Enemies {
+    pub(crate) fn is_owner(&self) -> bool {
+        self.mode == Mode::Owner
+    }
+
+    pub(crate) fn is_fighting(&self, place: Place) -> bool {
+        !self.listed.is_empty() || (self.is_owner() && place.is_our_fight() && !self.cleared)
+    }
+
+    /// Mirrored enemies get their own minds back.
+    pub(crate) fn release(&mut self) {
+        *self = Self { tracked: std::mem::take(&mut self.tracked), ..Self::default() };
+    }
+
+    pub(crate) fn inspect(&self, memory: Memory) -> Vec<SeenEnemy> {
+        let living =
+            self.tracked.iter().filter(|it| self.mode != Mode::Native && !it.finished && !it.actor.is_dead(memory));
+        let seen = |it: &Tracked| {
+            Some(SeenEnemy {
+                id: it.id?,
+                kind: format!("object {}", it.object),
+                boss: false,
+                hp: it.actor.hp(memory),
+                position: it.actor.position(memory),
+            })
+        };
+        living.filter_map(seen).collect()
+    }
+
+    pub(super) fn forget_actors(&mut self) {
+        self.tracked.clear();
+        self.claims.clear();
+    }
+
+    /// A living shared enemy, in the given mode.
+    pub(super) fn find(&mut self, mode: Mode, actor: Actor) -> Option<&mut Tracked> {
+        self.tracked.iter_mut().find(|it| self.mode == mode && it.actor == actor && !it.finished)
+    }
+
+    pub(super) fn mirrors(&mut self, actor: Actor) -> bool {
+        self.find(Mode::Mirror, actor).is_some()
+    }
+
+    pub(super) fn has(&self, id: ActorId) -> bool {
+        self.tracked.iter().any(|it| it.id == Some(id) && !it.finished)
+    }
+}
+
+impl State {
+    /// Brings the list up to date from the game's own, for the next report.
+    pub(crate) fn count_enemies(&mut self, memory: Memory) {
+        let enemies = &mut self.enemies;
+        enemies.listed.clear();
+        let before = std::mem::take(&mut enemies.tracked);
+        for actor in memory.actors() {
+            let same = |it: &&Tracked| {
+                it.actor == actor
+                    && it.record == memory.get(actor.0, actor::RECORD)
+                    && it.object == actor.object(memory)
+            };
+            enemies.tracked.extend(before.iter().find(same).copied().or_else(|| Tracked::new(memory, actor)));
+        }
+        if enemies.mode == Mode::Native {
+            return;
+        }
+        let player = memory.player();
+        for it in enemies.tracked.iter_mut().filter(|it| !it.finished) {
+            it.finished = it.actor.is_going_away(memory) || it.actor.is_dead(memory);
+            if it.finished {
+                self.events.extend(
+                    it.id.filter(|_| it.actor.is_dead(memory)).map(|enemy| ZoneEvent::Died { enemy, bounty: None }),
+                );
+                continue;
+            }
+            let id = *it.id.get_or_insert_with(|| {
+                enemies.next_id += 1;
+                ActorId(enemies.next_id - 1)
+            });
+            let pack = Pack::at(memory, memory.get(it.actor.0, actor::GROUP)).map_or(0, |pack| pack.id(memory));
+            let ([a, b], [c, d]) = (pack.to_le_bytes(), memory.get(it.record, group::RECORD_SERIAL).to_le_bytes());
+            let target = Actor(memory.decode(memory.get(it.actor.0, actor::TARGET)));
+            let target = if Some(target) == player { Some(self.seat) } else { self.puppets.seat_of(target) };
+            // An owner reports the HP that it is about to write, so that nobody sees an enemy unscaled.
+            let hp = it.actor.hp(memory);
+            let hp = if enemies.mode == Mode::Owner { enemies.scaling.apply(hp, it.base_hp, false) } else { hp };
+            enemies.listed.push(Enemy {
+                id,
+                kind: it.object,
+                spawn_key: Blob::new([a, b, c, d]),
+                pose: it.actor.pose(memory),
+                hp,
+                target,
+            });
+        }
+        self.judge_our_fight(memory);
+    }
+
+    pub(crate) fn follow_enemies(&mut self, zone: Option<&ZoneOrders>) {
+        if !self.can(Capability::Enemies) || !self.room.is_shared() {
+            return self.enemies.release();
+        }
+        let (can_damage, playing, enemies) = (self.can(Capability::Damage), self.room.is_playing(), &mut self.enemies);
+        let idle = ZoneOrders::default();
+        let zone = zone.unwrap_or(&idle);
+        (enemies.mode, enemies.scaling) =
+            (if matches!(zone.role, Role::Owner { .. }) { Mode::Owner } else { Mode::Mirror }, zone.scaling);
+        let numbering = Some((zone.load, zone.instance, zone.role));
+        if std::mem::replace(&mut enemies.numbering, numbering) != numbering {
+            enemies.next_id = if let Role::Owner { first_id } = zone.role { first_id.0 } else { FIRST_STRAY_ID };
+            enemies.tracked.iter_mut().for_each(|it| it.id = None);
+        }
+        zone.enemies.clone_into(&mut enemies.told);
+        zone.removals.clone_into(&mut enemies.removals);
+        enemies.deaths.clear();
+        for enemy in zone.deaths.iter().map(|dead| dead.id) {
+            // One that was never created here has no body to die, and so drops nothing.
+            if enemies.has(enemy) {
+                enemies.deaths.push(enemy)
+            } else {
+                self.events.push(ZoneEvent::Died { enemy, bounty: None })
+            }
+        }
+        enemies.claims.clear();
+        for &claim in &zone.claims {
+            match can_damage && playing && enemies.has(claim.hit.enemy) {
+                true => enemies.claims.push(claim),
+                false => self.events.push(ZoneEvent::Settled { claim: claim.id, dealt: 0 }),
+            }
+        }
+    }
+
+    /// `actor`'s HP has just been changed through the game's own path.
+    pub(super) fn note_death(&mut self, memory: Memory, actor: Actor) {
+        let mode = self.enemies.mode;
+        if let Some(it) = self.enemies.find(mode, actor).filter(|_| mode != Mode::Native && actor.is_dead(memory)) {
+            it.finished = true;
+            self.events.extend(it.id.map(|enemy| ZoneEvent::Died { enemy, bounty: None }));
+            self.enemies.kills += 1;
+        }
+    }
+}
+
+/// Whether the game's death path can be run on it.
+pub(super) fn can_die(memory: Memory, actor: Actor) -> bool {
+    !actor.is_dead(memory) && !actor.is_going_away(memory) && !memory.get(actor.0, actor::SCRIPT).is_null()
+}

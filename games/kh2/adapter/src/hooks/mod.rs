@@ -1,0 +1,129 @@
+//! What each hooked function does. Each file holds one concern's state and its hooks.
+//!
+//! Three rules keep the game alive. An actor is written to only just after its own update, or when
+//! the game has just made it. Nothing is written to any actor between a room request and the end of
+//! that load. And no lock is held across a call into the game.
+
+mod clones;
+mod commands;
+mod damage;
+mod downed;
+mod enemies;
+mod input;
+mod mirror;
+mod motion;
+mod owner;
+mod private_status;
+mod puppets;
+mod room;
+mod warps;
+
+use std::cell::Cell;
+
+pub(crate) use self::downed::Downed;
+pub(crate) use self::enemies::Enemies;
+pub(crate) use self::input::Pad;
+pub(crate) use self::puppets::Puppets;
+pub(crate) use self::room::Room;
+use crate::game::actor::Actor;
+use crate::game::table::ACTOR_HEAD;
+use crate::kh2::Context;
+use crate::{Call, Function};
+
+/// One call of a hooked function.
+pub(crate) struct Hook<'a> {
+    game: Context<'a>,
+    function: Function,
+    call: Call,
+    /// What the game's own function returned, once it has been entered.
+    result: Cell<Option<u64>>,
+}
+
+impl<'a> Hook<'a> {
+    pub(crate) fn new(game: Context<'a>, function: Function, call: Call) -> Self {
+        Self { game, function, call, result: Cell::new(None) }
+    }
+
+    pub(crate) fn run(&self) -> u64 {
+        use Function as F;
+        match self.function {
+            F::ActorUpdate => self.actor_update(),
+            F::RequestRoom => self.request_room(),
+            F::RoomReady => self.room_ready(),
+            F::LoadDone | F::LoadDoneDirect => self.load_done(),
+            F::InputCollect => self.input_collect(),
+            F::CommandState => self.command_state(),
+            F::CommandRun | F::SummonRun => self.command_run(),
+            F::LimitState => self.limit_state(),
+            F::LimitUsable => self.unless(self.game.with(|state| state.blocks_commands())),
+            F::ChainMotion => self.chain_motion(),
+            F::FriendUpdate => self.unless(self.game.with(|state| state.puppets.drives(self.actor(1)))),
+            // Its arguments are not confirmed, so it goes by whose update is running.
+            F::FriendThink | F::ItemTrigger | F::CommandMenuTick => {
+                self.unless(self.game.with(|state| state.puppets.is_updating()))
+            }
+            F::CastRelease => self.cast_release(),
+            F::ResolveMembers => self.resolve_members(),
+            F::SpawnRecord => self.spawn_record(),
+            F::PlayerMove => self.player_move(),
+            F::PlayerRemoved => self.player_removed(self.actor(0)),
+            F::PlayerRemovedMethod => self.player_removed(self.actor(1)),
+            F::SpawnTask => self.spawn_task(),
+            F::GroupEmit => self.group_emit(),
+            F::EnemyBrain => self.unless(self.game.with(|state| state.enemies.mirrors(self.actor(0)))),
+            F::SetTarget => self.set_target(),
+            F::CanHit => self.can_hit(),
+            F::ApplyHit => self.apply_hit(),
+            F::AddStat => self.add_stat(),
+            _ => self.original(),
+        }
+    }
+
+    /// After a panic of ours, the game's function has still run exactly once.
+    pub(crate) fn recover(&self) -> u64 {
+        self.result.get().unwrap_or_else(|| self.original())
+    }
+
+    fn actor_update(&self) -> u64 {
+        let (game, actor) = (self.game, self.actor(0));
+        if actor.0 == game.memory.global(ACTOR_HEAD) {
+            game.warp_if_ordered();
+        }
+        let outer = game.with(|state| state.puppets.updating.replace(actor));
+        let result = self.original();
+        let playing = game.with(|state| {
+            state.puppets.updating = outer;
+            state.room.is_playing()
+        });
+        if playing && !actor.is_going_away(game.memory) {
+            game.drive_puppet(actor);
+            game.drive_mirror(actor);
+            game.drive_owned(actor);
+            game.drive_player(actor);
+        }
+        result
+    }
+
+    fn original(&self) -> u64 {
+        self.original_with(self.call)
+    }
+
+    fn original_with(&self, call: Call) -> u64 {
+        self.result.set(Some(0));
+        let result = self.game.memory.machine.call(self.function, call);
+        self.result.set(Some(result));
+        result
+    }
+
+    fn unless(&self, skip: bool) -> u64 {
+        if skip { 0 } else { self.original() }
+    }
+
+    fn actor(&self, argument: usize) -> Actor {
+        Actor::at(self.call.int[argument])
+    }
+
+    fn returns_to(&self, rva: u64) -> bool {
+        self.call.return_address == self.game.memory.image.address + rva
+    }
+}

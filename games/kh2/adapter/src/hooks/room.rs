@@ -1,0 +1,163 @@
+//! Where the game is, from one room request to the next.
+
+use std::time::Duration;
+
+use coop_client::LoadId;
+
+use super::Hook;
+use super::warps::Warps;
+use crate::game::memory::Memory;
+use crate::game::table::NOW;
+use crate::kh2::State;
+use crate::place::Place;
+
+/// The gate opens for single frames between events, so it must stay open for this many.
+const CALM_FRAMES: u32 = 5;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Phase {
+    /// No load has been seen yet.
+    #[default]
+    Unknown,
+    Playing,
+    /// A room is requested or loading. `ordered` is where we sent the game; without it, the game chose.
+    Leaving {
+        ordered: Option<Place>,
+    },
+    /// The new room is ready, and has been since then.
+    Ready(Duration),
+}
+
+#[derive(Default)]
+pub(crate) struct Room {
+    pub(super) phase: Phase,
+    pub(crate) place: Place,
+    /// The last room that the party could share.
+    pub(super) previous: Option<Place>,
+    load: u32,
+    calm_frames: u32,
+    /// The party has yet to hear that its leader is here.
+    announce: bool,
+    /// The old room is still reported, so that it keeps its owner until the party knows where to go.
+    lingers: bool,
+    /// The party is somewhere that this game cannot follow.
+    pub(super) waits: bool,
+    pub(super) warps: Warps,
+}
+
+impl Room {
+    /// Actors may be read and written.
+    pub(crate) fn is_playing(&self) -> bool {
+        self.phase == Phase::Playing
+    }
+
+    pub(crate) fn is_safe(&self) -> bool {
+        self.is_playing() && self.calm_frames >= CALM_FRAMES
+    }
+
+    /// Whether this room is played together.
+    pub(crate) fn is_shared(&self) -> bool {
+        !self.place.alone && !self.waits
+    }
+
+    /// The zone to report.
+    pub(crate) fn reported(&self) -> Option<(LoadId, Place)> {
+        let loaded = matches!(self.phase, Phase::Playing | Phase::Ready(_)) || self.lingers;
+        (loaded && !self.waits && self.place.exists()).then_some((LoadId(self.load), self.place))
+    }
+
+    pub(crate) fn take_announcement(&mut self) -> Option<Place> {
+        let (_, place) = self.reported().filter(|_| !self.lingers)?;
+        std::mem::take(&mut self.announce).then_some(place)
+    }
+
+    pub(crate) fn enter_party(&mut self, leads: bool) {
+        self.renew();
+        self.announce = leads;
+    }
+
+    pub(crate) fn release(&mut self) {
+        (self.announce, self.lingers, self.waits, self.place.alone) = (false, false, false, false);
+        self.warps.release();
+    }
+
+    /// To the engine this is a new load, which may join a new instance.
+    pub(super) fn renew(&mut self) {
+        self.load += 1;
+    }
+}
+
+impl State {
+    /// Notices what no hook has told of: the room that we started in, a return to the title, a boss.
+    pub(crate) fn watch_room(&mut self, memory: Memory) {
+        let open = memory.gate_is_open();
+        match self.room.phase {
+            Phase::Unknown if open => {
+                self.arrive(memory);
+                self.room.phase = Phase::Playing;
+            }
+            Phase::Playing if !memory.is_in_field() => self.leave_room(None),
+            Phase::Playing
+                if self.active
+                    && self.leads
+                    && !self.room.place.alone
+                    && is_for_the_leader_alone(memory, self.room.place) =>
+            {
+                tracing::info!("the leader plays {} alone from here", self.room.place);
+                self.room.place.alone = true;
+                self.room.enter_party(true);
+            }
+            _ => {}
+        }
+        self.room.calm_frames = if open { self.room.calm_frames.saturating_add(1) } else { 0 };
+    }
+
+    /// Every actor is forgotten, without a write. Only the clones' addresses are kept, to know them by.
+    pub(super) fn leave_room(&mut self, ordered: Option<Place>) {
+        let room = &mut self.room;
+        room.lingers = self.active && self.leads && ordered.is_none() && room.reported().is_some();
+        (room.phase, room.calm_frames) = (Phase::Leaving { ordered }, 0);
+        room.warps.forget_exit();
+        self.puppets.forget_friends();
+        self.enemies.forget_actors();
+    }
+
+    pub(super) fn arrive(&mut self, memory: Memory) {
+        let ordered = if let Phase::Leaving { ordered } = self.room.phase { ordered } else { None };
+        let mut place = Place::from_packet(memory.global(NOW));
+        let as_ordered = ordered.is_some_and(|ordered| ordered.matches(place));
+        let announce = self.active && self.leads && !as_ordered;
+        place.alone = announce && is_for_the_leader_alone(memory, place);
+        tracing::info!("arrived at {place:?}, ordered to {ordered:?}");
+
+        let room = &mut self.room;
+        room.warps.note_arrival(ordered.filter(|_| !as_ordered));
+        room.previous = Some(room.place).filter(|old| old.exists() && !old.alone && room.load > 0).or(room.previous);
+        (room.place, room.phase, room.announce, room.lingers, room.waits) =
+            (place, Phase::Ready(self.now), announce, false, false);
+        room.renew();
+        self.enemies = super::Enemies::default();
+        self.events.clear();
+        self.downed.note_arrival();
+    }
+}
+
+/// Bosses, forced fights and special bodies are beyond what is published about sharing a room.
+fn is_for_the_leader_alone(memory: Memory, place: Place) -> bool {
+    let forced = memory.is_in_field() && memory.is_in_forced_fight() && !place.is_our_fight();
+    place.is_for_one() || forced || memory.has_special_body() || memory.has_boss()
+}
+
+impl Hook<'_> {
+    pub(super) fn load_done(&self) -> u64 {
+        let result = self.original();
+        self.game.with(|state| {
+            if !matches!(state.room.phase, Phase::Ready(_)) {
+                state.arrive(self.game.memory);
+            }
+            state.room.phase = Phase::Playing;
+            state.puppets.finish_load(self.game.memory);
+        });
+        result
+    }
+}

@@ -1,0 +1,159 @@
+//! Following the leader: warps, a guest's own exits, and the load barrier.
+
+use std::time::Duration;
+
+use coop_client::{Orders, Role, ZoneOrders};
+
+use super::Hook;
+use super::room::Phase;
+use crate::game::memory::{Field, Ptr, own};
+use crate::game::table::{DOOR_CALLER, LOAD_TASK_CALLERS};
+use crate::kh2::{Context, State};
+use crate::place::Place;
+use crate::{Call, Capability, Function};
+
+/// A black screen is held no longer than this, whatever the party does.
+const LONGEST_HOLD: Duration = Duration::from_secs(5);
+/// A warp that has ended somewhere else this often is given up.
+const MAX_MISSES: u8 = 2;
+/// Fade 1, and zero for the rest, after the packet's address.
+const PLAIN_WARP: [u64; 5] = [0, 1, 0, 0, 0];
+const PACKET: Field<[u8; 16]> = Field::at(own::SCRATCH);
+
+/// A request of the game's own that was not let through.
+#[derive(Clone, Copy)]
+struct Exit {
+    to: Place,
+    arguments: [u64; 5],
+}
+
+#[derive(Default)]
+pub(super) struct Warps {
+    ordered: Option<Place>,
+    held_exit: Option<Exit>,
+    /// The party has nothing more to wait for.
+    released: bool,
+    /// The last place that a warp did not reach, and how often.
+    missed: Option<(Place, u8)>,
+}
+
+impl Warps {
+    pub(super) fn release(&mut self) {
+        (self.ordered, self.released) = (None, true);
+    }
+
+    pub(super) fn forget_exit(&mut self) {
+        (self.ordered, self.held_exit) = (None, None);
+    }
+
+    pub(super) fn note_arrival(&mut self, missed: Option<Place>) {
+        self.missed = missed.map(|place| (place, self.misses(place) + 1));
+        self.released = false;
+    }
+
+    fn misses(&self, place: Place) -> u8 {
+        self.missed.filter(|&(missed, _)| missed == place).map_or(0, |(_, count)| count)
+    }
+}
+
+impl State {
+    pub(crate) fn follow_travel(&mut self, orders: &Orders, zone: Option<&ZoneOrders>) {
+        let (can_warp, room) = (self.can(Capability::Warps), &mut self.room);
+        room.warps.released = zone.is_some_and(|zone| zone.role != Role::Idle) && !orders.hold;
+        room.warps.ordered = None;
+        if !room.is_safe() {
+            return;
+        }
+        let waited = std::mem::take(&mut room.waits);
+        let obstacle = match orders.travel.and_then(Place::from_location) {
+            None => None,
+            Some(to) if to.alone => {
+                // A guest who got in before the boss showed itself steps back out.
+                room.warps.ordered =
+                    room.previous.filter(|&back| can_warp && room.place.matches(to) && !back.matches(to));
+                Some("The leader plays this part alone: bosses, forced fights, Gummi travel and special bodies are not shared. You follow at their next door.".into())
+            }
+            Some(to) if !can_warp && to.matches(room.place) => {
+                room.renew();
+                None
+            }
+            Some(to) if !can_warp => Some(format!("The party is in {to}. Warps are off, so walk there yourself.")),
+            Some(to) if room.warps.misses(to) >= MAX_MISSES => {
+                Some(format!("Your game did not load {to} as the leader has it. You follow at their next door."))
+            }
+            to => {
+                room.warps.ordered = to;
+                None
+            }
+        };
+        room.waits = obstacle.is_some();
+        self.notices.extend(obstacle.filter(|_| !waited));
+    }
+}
+
+impl Context<'_> {
+    /// Only at the start of the game's frame.
+    pub(super) fn warp_if_ordered(self) {
+        let request = self.with(|state| {
+            let warps = &state.room.warps;
+            let request = match (warps.ordered, warps.held_exit) {
+                (Some(to), Some(exit)) if exit.to.is_same_room(to) => Exit { to, ..exit },
+                (Some(to), _) => Exit { to, arguments: PLAIN_WARP },
+                (None, Some(exit)) if !state.active => exit,
+                (None, _) => return None,
+            };
+            (state.room.is_safe() && self.memory.gate_is_open()).then(|| {
+                state.leave_room(Some(request.to).filter(|_| state.active));
+                request
+            })
+        });
+        if let Some(Exit { to, mut arguments }) = request {
+            tracing::info!("requesting {to:?}");
+            self.memory.set(self.memory.own, PACKET, to.packet());
+            arguments[0] = self.memory.own.plus(own::SCRATCH).address;
+            self.memory.machine.call(Function::RequestRoom, Call::of(arguments));
+        }
+    }
+}
+
+impl Hook<'_> {
+    /// A guest's door is held. The end of a scene, Continue and a loaded save never are: the game would wait for ever.
+    pub(super) fn request_room(&self) -> u64 {
+        let memory = self.game.memory;
+        let to = Place::from_packet(memory.get(Ptr::argument(self.call.int[0]), Field::at(0)));
+        let is_exit = self.returns_to(DOOR_CALLER) || memory.gate_is_open();
+        let refused = self.game.with(|state| {
+            // A second request before the first load has begun is a crash.
+            if matches!(state.room.phase, Phase::Leaving { ordered: Some(_) }) && memory.has_pending_request() {
+                return true;
+            }
+            let held = state.can(Capability::Warps) && !state.leads && is_exit && state.room.is_playing();
+            if !held {
+                state.leave_room(None);
+            } else if state.room.warps.held_exit.replace(Exit { to, arguments: self.call.int }).is_none() {
+                state.notices.push("The party travels together, so this door opens when the leader takes it.".into());
+            }
+            held
+        });
+        self.unless(refused)
+    }
+
+    pub(super) fn room_ready(&self) -> u64 {
+        let ready = self.original();
+        if ready as u8 == 0 || !LOAD_TASK_CALLERS.iter().any(|&caller| self.returns_to(caller)) {
+            return ready;
+        }
+        self.game.with(|state| {
+            if matches!(state.room.phase, Phase::Leaving { .. }) {
+                state.arrive(self.game.memory);
+            }
+            let Phase::Ready(since) = state.room.phase else {
+                return ready;
+            };
+            let room = &state.room;
+            let holds =
+                state.can(Capability::Warps) && room.is_shared() && room.reported().is_some() && !room.warps.released;
+            if holds && state.now - since < LONGEST_HOLD { 0 } else { ready }
+        })
+    }
+}

@@ -1,0 +1,36 @@
+//! All that the adapter can do to the game.
+
+use crate::Function;
+
+/// The arguments of one call in the Windows x64 convention, by position: the nth is in `int[n]` or in `float[n]`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Call {
+    pub int: [u64; 5],
+    pub float: [f32; 4],
+    /// For a hook, the address to which the call returns.
+    pub return_address: u64,
+}
+
+impl Call {
+    pub(crate) fn of<const N: usize>(arguments: [u64; N]) -> Self {
+        let mut call = Self::default();
+        call.int[..N].copy_from_slice(&arguments);
+        call
+    }
+}
+
+/// The game's process. No method may fault, whatever the address.
+pub trait Machine {
+    /// The address of the game's image.
+    fn base(&self) -> u64;
+    /// False if any of it cannot be read.
+    fn read(&self, address: u64, bytes: &mut [u8]) -> bool;
+    /// False if any of it cannot be written.
+    fn write(&self, address: u64, bytes: &[u8]) -> bool;
+    /// A zeroed block of our own, aligned to 16 bytes and never freed.
+    fn allocate(&self, length: usize) -> u64;
+    /// Sends the game's calls of `function` to [`crate::Kh2::on_hook`] from now on.
+    fn hook(&self, function: Function) -> Result<(), String>;
+    /// Runs the game's own `function`, past our hook if it has one.
+    fn call(&self, function: Function, call: Call) -> u64;
+}

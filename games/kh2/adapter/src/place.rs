@@ -1,0 +1,113 @@
+//! A location of the game's, as the party passes it around.
+
+use std::fmt;
+
+use coop_client::{Blob, Location};
+
+const WORLDS: [&str; 19] = [
+    "World zz",
+    "World es",
+    "Twilight Town",
+    "World di",
+    "Hollow Bastion",
+    "Beast's Castle",
+    "Olympus",
+    "Agrabah",
+    "Land of Dragons",
+    "100 Acre Wood",
+    "Pride Lands",
+    "Atlantica",
+    "Disney Castle",
+    "Timeless River",
+    "Halloween Town",
+    "World Map",
+    "Port Royal",
+    "Space Paranoids",
+    "The World That Never Was",
+];
+const ROOMS_PER_WORLD: u8 = 64;
+const ATLANTICA: u8 = 11;
+const WORLD_MAP: u8 = 15;
+const GARDEN: (u8, u8) = (4, 0x1A);
+const BY_THE_TERMINAL: u8 = 50;
+/// Our own battle program in the Garden. Numbers up to 50 belong to one room, and it has no known one.
+const GARDEN_FIGHT: u16 = 40;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Place {
+    world: u8,
+    room: u8,
+    door: u8,
+    /// Map, battle and event.
+    programs: [u16; 3],
+    /// The leader plays it alone, and the others wait.
+    pub(crate) alone: bool,
+}
+
+impl Place {
+    /// Event 0 is the only one with which clones have been seen.
+    pub(crate) fn garden(fight: bool) -> Self {
+        let battle = if fight { GARDEN_FIGHT } else { 0 };
+        Self { world: GARDEN.0, room: GARDEN.1, door: BY_THE_TERMINAL, programs: [0, battle, 0], alone: false }
+    }
+
+    /// From the game's ten bytes.
+    pub(crate) fn from_packet([world, room, door, _, a, b, c, d, e, f]: [u8; 10]) -> Self {
+        Self { world, room, door, programs: [[a, b], [c, d], [e, f]].map(u16::from_le_bytes), alone: false }
+    }
+
+    /// The game reads ten bytes, and is given sixteen.
+    pub(crate) fn packet(self) -> [u8; 16] {
+        let [[a, b], [c, d], [e, f]] = self.programs.map(u16::to_le_bytes);
+        [self.world, self.room, self.door, 0, a, b, c, d, e, f, 0, 0, 0, 0, 0, 0]
+    }
+
+    pub(crate) fn location(self) -> Location {
+        let mut bytes = self.packet();
+        bytes[10] = self.alone.into();
+        Blob::new(bytes)
+    }
+
+    pub(crate) fn from_location(location: Location) -> Option<Self> {
+        let bytes: [u8; 16] = location.bytes().try_into().ok()?;
+        let place = Self { alone: bytes[10] != 0, ..Self::from_packet(*bytes.first_chunk()?) };
+        (place.exists() && place.location() == location).then_some(place)
+    }
+
+    /// The title screen does not.
+    pub(crate) fn exists(self) -> bool {
+        usize::from(self.world) < WORLDS.len() && self.room < ROOMS_PER_WORLD
+    }
+
+    pub(crate) fn is_same_room(self, other: Self) -> bool {
+        (self.world, self.room) == (other.world, other.room)
+    }
+
+    /// All six fields are equal.
+    pub(crate) fn matches(self, other: Self) -> bool {
+        self.packet() == other.packet()
+    }
+
+    pub(crate) fn is_our_fight(self) -> bool {
+        (self.world, self.room, self.programs[1]) == (GARDEN.0, GARDEN.1, GARDEN_FIGHT)
+    }
+
+    pub(crate) fn allows_clones(self) -> bool {
+        (self.world, self.room, self.programs[2]) == (GARDEN.0, GARDEN.1, 0)
+    }
+
+    /// Gummi travel and the songs.
+    pub(crate) fn is_for_one(self) -> bool {
+        [ATLANTICA, WORLD_MAP].contains(&self.world)
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match WORLDS.get(usize::from(self.world)) {
+            _ if (self.world, self.room) == GARDEN => f.write_str("Garden of Assemblage"),
+            Some(world) => write!(f, "{world} room {}", self.room),
+            None => f.write_str("title screen"),
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! The adapter as the engine sees it. Here the game is only read; the hooks do the writing.
+
+use std::time::Duration;
+
+use coop_client::{
+    Avatar, Blob, Flags, Game, GameEvent, GameIdentity, GameInfo, Health, Inspection, Location, Orders, Report,
+    SeenPlayer, Text, ZoneReport,
+};
+use glam::Vec3;
+
+use crate::Capability;
+use crate::game::actor::{Actor, gauge};
+use crate::game::layout::{FRAMES_PER_SECOND, actor, motion, pad, status};
+use crate::game::memory::Memory;
+use crate::game::table::BUILD_NAME;
+use crate::kh2::{Context, State};
+use crate::place::Place;
+
+const SEATS: usize = 3;
+const REVIVE_RANGE: f32 = 250.0;
+/// After a wipe the others wait this long for the leader's Continue.
+const CONTINUE_WAIT: Duration = Duration::from_secs(60);
+
+pub struct Seam<'a>(pub(crate) Context<'a>);
+
+impl Game for Seam<'_> {
+    fn info(&self) -> GameInfo {
+        let (game, build) =
+            Text::new("Kingdom Hearts II").ok().zip(Text::new(BUILD_NAME).ok()).expect("both are short");
+        let identity = GameIdentity { game, build, mods: Vec::new() };
+        GameInfo { identity, seats: SEATS, home: None, retry_after: CONTINUE_WAIT, revive_range: REVIVE_RANGE }
+    }
+
+    fn observe(&mut self, report: &mut Report) {
+        report.loadout = Blob::new([self.0.kh2.choices.body as u8]);
+        self.0.with(|state| state.observe(self.0.memory, report));
+    }
+
+    fn obey(&mut self, orders: &Orders) {
+        self.0.with(|state| state.obey(self.0.memory, orders));
+    }
+
+    fn place(&self, name: &str) -> Result<Location, String> {
+        self.may_warp()?;
+        match name {
+            "garden" | "hideout" => Ok(Place::garden(false).location()),
+            _ => Err("The only place to /go is the garden. For any other, use the game's own doors.".into()),
+        }
+    }
+
+    fn run(&self, mode: &str, tier: u8) -> Result<Location, String> {
+        self.may_warp()?;
+        match (mode, tier) {
+            ("arena", 1) => Ok(Place::garden(true).location()),
+            _ => Err("The only run is /propose arena.".into()),
+        }
+    }
+
+    fn name_of(&self, location: Location) -> Option<String> {
+        Place::from_location(location).map(|place| place.to_string())
+    }
+
+    fn title_of(&self, location: Location) -> Option<String> {
+        Place::from_location(location)
+            .filter(|place| place.is_our_fight())
+            .map(|place| format!("a fight in the {place}"))
+    }
+
+    fn inspect(&self) -> Inspection {
+        let memory = self.0.memory;
+        self.0.with(|state| {
+            let mut seen = Inspection::default();
+            if state.room.is_playing() {
+                let bodies =
+                    memory.player().map(|player| (state.seat, player)).into_iter().chain(state.puppets.shown());
+                seen.players.extend(bodies.map(|(seat, it)| SeenPlayer {
+                    seat,
+                    hp: it.hp(memory),
+                    position: it.position(memory),
+                }));
+                (seen.zone, seen.runs_enemies, seen.enemies) =
+                    (Some(state.room.place.to_string()), state.enemies.is_owner(), state.enemies.inspect(memory));
+            }
+            seen
+        })
+    }
+}
+
+impl Seam<'_> {
+    fn may_warp(&self) -> Result<(), String> {
+        self.0.with(|state| match state.capabilities.why_off(Capability::Warps) {
+            Some(why) => Err(format!("Warps are off. {why}")),
+            None if !state.active => Err("Host or join a party first: solo play is left as it is.".into()),
+            None => Ok(()),
+        })
+    }
+}
+
+impl State {
+    fn observe(&mut self, memory: Memory, report: &mut Report) {
+        report.events.extend(self.notices.drain(..).map(GameEvent::Notice));
+        if !self.active {
+            return;
+        }
+        report.events.extend(self.room.take_announcement().map(|place| GameEvent::Moved(place.location())));
+        report.safe = self.room.is_safe();
+        let Some((load, place)) = self.room.reported() else {
+            return self.events.clear();
+        };
+        if self.room.is_playing() {
+            self.count_enemies(memory);
+            report.avatar = memory.player().map(|player| self.avatar(memory, player));
+            report.reviving = self.pad.buttons & pad::TRIANGLE != 0;
+        }
+        report.zones.push(ZoneReport {
+            load,
+            location: place.location(),
+            enemies: self.enemies.listed.clone(),
+            fighting: self.enemies.is_fighting(place) || memory.is_in_battle(),
+            events: std::mem::take(&mut self.events),
+            ..ZoneReport::default()
+        });
+    }
+
+    fn avatar(&self, memory: Memory, player: Actor) -> Avatar {
+        let (pose, status) = (player.pose(memory), player.status(memory));
+        let [fill, bars, max_bars] = memory.get(status, status::DRIVE).map(u32::from);
+        Avatar {
+            character: player.object(memory) as u16,
+            pose,
+            // The game moves by this much a frame.
+            velocity: Vec3::from_array(memory.get(player.0, actor::VELOCITY)) * FRAMES_PER_SECOND,
+            hp: player.hp(memory),
+            mp: gauge(memory.get(status, status::MP)),
+            drive: Health { now: bars * 100 + fill, max: max_bars * 100 },
+            flags: Flags {
+                airborne: memory.get(player.0, actor::AIRBORNE) != 0,
+                invulnerable: memory.get(player.0, actor::INVULNERABLE) > 0.0,
+                staggered: motion::DAMAGE.contains(&pose.motion),
+                down: self.downed.is_down() || player.is_dead(memory),
+            },
+            buttons: self.pad.buttons,
+            ..Avatar::default()
+        }
+    }
+
+    fn obey(&mut self, memory: Memory, orders: &Orders) {
+        self.halted &= !orders.solo;
+        if orders.solo || self.halted || !self.hooked || !self.capabilities.has(Capability::Base) {
+            if self.active {
+                self.deactivate();
+            }
+            return;
+        }
+        (self.leads, self.seat) = (orders.leads, orders.seat);
+        if !std::mem::replace(&mut self.active, true) {
+            self.room.enter_party(orders.leads);
+        }
+        let zone = orders.zones.first().filter(|zone| Some(zone.load) == self.room.reported().map(|(load, _)| load));
+        self.follow_travel(orders, zone);
+        let together = self.room.is_shared();
+        let puppets = if together && self.can(Capability::Puppets) { &orders.puppets[..] } else { &[] };
+        self.puppets.follow(&orders.companions, puppets);
+        if self.room.is_playing() {
+            self.puppets.lend_bodies(memory);
+        }
+        self.follow_enemies(zone.filter(|_| together));
+        self.follow_knock_outs(orders, zone);
+    }
+}

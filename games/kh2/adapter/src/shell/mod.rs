@@ -1,0 +1,12 @@
+//! All of the mod that is around the fight: settings, the pad's menu, messages and the save guard.
+
+mod info_bar;
+mod menu;
+mod plugin;
+mod saves;
+mod settings;
+
+pub use menu::{MenuView, Page};
+pub use plugin::{Desktop, Plugin, View};
+pub use saves::SaveGuard;
+pub use settings::Settings;

@@ -1,0 +1,296 @@
+//! The whole mod, but for what only Windows can do.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use coop_client::{DataDir, Event, Hud, Options, Session, Standing, plain};
+
+use super::info_bar::InfoBar;
+use super::menu::{Choice, Menu, MenuView};
+use super::settings::{Settings, TEMPLATE};
+use crate::{Capabilities, Capability, Choices, Kh2, Machine, Program, SaveGuard, verify};
+
+const FEED_LINES: usize = 6;
+const FEED_TIME: Duration = Duration::from_secs(10);
+
+/// What the mod needs of the player's desktop.
+pub trait Desktop {
+    fn copy(&mut self, text: &str) -> Result<(), String>;
+    fn paste(&mut self) -> Result<String, String>;
+}
+
+/// What the overlay draws.
+#[derive(Clone, Debug, Default)]
+pub struct View {
+    pub hud: Hud,
+    pub menu: Option<MenuView>,
+    pub feed: Vec<String>,
+    pub capabilities: Capabilities,
+}
+
+pub struct Plugin {
+    kh2: Arc<Kh2>,
+    /// The reason, if there is none.
+    session: Result<Session, String>,
+    guard: Arc<SaveGuard>,
+    /// The backup that is being made, and the command that waits for it.
+    arming: Option<(JoinHandle<Result<(), String>>, String)>,
+    code_file: PathBuf,
+    menu: Menu,
+    info_bar: InfoBar,
+    feed: VecDeque<(Instant, String)>,
+    /// Console lines for the next frame.
+    lines: Vec<String>,
+    picked: Option<String>,
+    /// What the information bar last said of the menu or of a fallen ally.
+    prompt: Option<String>,
+    started: Instant,
+}
+
+impl Plugin {
+    /// Reads the settings and verifies the game. It writes nothing to the game; [`Self::begin`] may.
+    pub fn open(
+        machine: &dyn Machine,
+        data: DataDir,
+        file_name: &str,
+        sha256: &str,
+        documents: Option<PathBuf>,
+    ) -> Self {
+        let read = data.settings::<Settings>(TEMPLATE);
+        let (settings, warnings) = read.as_ref().cloned().unwrap_or_default();
+        tracing::info!(
+            "kh2coop {} in {file_name}, SHA-256 {sha256}, at {:#x}",
+            env!("CARGO_PKG_VERSION"),
+            machine.base()
+        );
+        tracing::info!(
+            "roster {:?}, body {:?}, network {:?}",
+            settings.roster,
+            settings.body,
+            settings.network.unwrap_or_default()
+        );
+        let mut capabilities =
+            verify(machine, Program { file_name, sha256, trusted_sha256: settings.trusted_sha256.as_deref() });
+        for &capability in
+            settings.turn_off.iter().chain((settings.overlay == Some(false)).then_some(&Capability::Overlay))
+        {
+            capabilities.turn_off(capability, "It is turned off in config.toml.");
+        }
+        let kh2 = Arc::new(Kh2::new(capabilities, Choices { roster: settings.roster, body: settings.body }));
+        let (guard, code_file) = (Arc::new(SaveGuard::new(data.path(), documents)), data.path().join("invite.txt"));
+        let options = Options { name: None, network: settings.network.unwrap_or_default(), relay: settings.relay };
+        let session =
+            read.and_then(|_| Session::open(data, options, &mut kh2.seam(machine))).map_err(|error| error.to_string());
+        let lines = match settings.join.trim() {
+            "" => Vec::from_iter(settings.host.then(|| "/host".into())),
+            code => vec![format!("/join {code}")],
+        };
+        let (menu, info_bar, feed, started) = (Menu::default(), InfoBar::default(), VecDeque::new(), Instant::now());
+        let mut plugin = Self {
+            kh2,
+            session,
+            guard,
+            arming: None,
+            code_file,
+            menu,
+            info_bar,
+            feed,
+            lines,
+            picked: None,
+            prompt: None,
+            started,
+        };
+        // The session gives the same for all but our own table.
+        warnings.into_iter().filter(|warning| warning.contains("\"game.")).for_each(|warning| plugin.say(warning));
+        plugin
+    }
+
+    pub fn kh2(&self) -> &Arc<Kh2> {
+        &self.kh2
+    }
+
+    pub fn save_guard(&self) -> &Arc<SaveGuard> {
+        &self.guard
+    }
+
+    /// Call it once hooks can be served. A game that is not exactly as published is hooked only if the player then
+    /// starts a party, having been told what is off.
+    pub fn begin(&mut self, machine: &dyn Machine) {
+        let capabilities = self.kh2.capabilities();
+        if capabilities.altered.is_none() {
+            self.kh2.install(machine);
+        }
+        let capabilities = self.kh2.capabilities();
+        for capability in Capability::ALL {
+            tracing::info!("capability {}: {}", capability.name(), capabilities.why_off(capability).unwrap_or("on"));
+        }
+        let first_off = capabilities
+            .altered
+            .and_then(|it| Some(format!("Co-op lacks its {} capability. {}", it.name(), capabilities.why_off(it)?)));
+        let problem = self.obstacle().or(first_off);
+        self.say(problem.unwrap_or_else(|| "Co-op is ready. Press both sticks for its menu.".into()));
+    }
+
+    /// Takes a console line.
+    pub fn type_line(&mut self, line: String) {
+        self.lines.push(line);
+    }
+
+    pub fn toggle_menu(&mut self) {
+        self.menu.toggle();
+    }
+
+    /// Picks a menu item by its label, as a click does.
+    pub fn pick(&mut self, label: &str) {
+        self.picked = Some(label.into());
+    }
+
+    /// Leaves the party at once. Clones stay guarded until the next load, and the save guard stays on.
+    pub fn panic_key(&mut self) {
+        self.kh2.halt();
+        self.arming = None;
+        if let Some(session) = self.session.as_mut().ok().filter(|session| session.is_in_party()) {
+            session.leave();
+        }
+    }
+
+    /// Call it before each of the game's frames. It never unwinds.
+    pub fn frame(&mut self, machine: &dyn Machine, desktop: &mut dyn Desktop) -> Option<View> {
+        let kh2 = self.kh2.clone();
+        kh2.guarded(|| {
+            if kh2.take_panic() {
+                self.panic_key();
+                self.say(
+                    "kh2coop met a fault of its own and left the party. Your game goes on; please send us its log."
+                        .into(),
+                );
+            }
+            self.run_frame(machine, desktop)
+        })
+    }
+
+    fn run_frame(&mut self, machine: &dyn Machine, desktop: &mut dyn Desktop) -> View {
+        let (kh2, now) = (self.kh2.clone(), self.started.elapsed());
+        kh2.begin_frame(machine, now);
+        std::mem::take(&mut self.lines).into_iter().for_each(|line| self.run_line(machine, line));
+        self.finish_arming(machine);
+        let (mut hud, mut events) = (Hud::default(), Vec::new());
+        if let Ok(session) = &mut self.session {
+            session.frame(&mut kh2.seam(machine));
+            events.extend(std::iter::from_fn(|| session.poll_event()));
+            hud = session.hud(&kh2.seam(machine));
+        }
+        events.into_iter().for_each(|event| self.tell(event, desktop));
+        let menu = self.run_menu(&hud, desktop);
+
+        let capabilities = kh2.capabilities();
+        if !capabilities.has(Capability::Overlay) {
+            let revive = hud.revive.as_ref().map(|it| format!("Hold Triangle to revive {}", it.name));
+            let prompt = menu.as_ref().map(|menu| format!("Coop menu {}", menu.items[menu.cursor])).or(revive);
+            if std::mem::replace(&mut self.prompt, prompt.clone()) != prompt {
+                prompt.into_iter().for_each(|prompt| self.info_bar.interrupt(prompt));
+            }
+            self.info_bar.show_next(kh2.context(machine), now);
+        }
+        let recent = self.feed.iter().filter(|(at, _)| menu.is_some() || at.elapsed() < FEED_TIME);
+        View { feed: recent.map(|(_, line)| line.clone()).collect(), hud, menu, capabilities }
+    }
+
+    fn run_menu(&mut self, hud: &Hud, desktop: &mut dyn Desktop) -> Option<MenuView> {
+        let (pressed, held) = self.kh2.with(|state| (std::mem::take(&mut state.pad.pressed), state.pad.buttons));
+        let choice = self
+            .picked
+            .take()
+            .and_then(|label| self.menu.choose(hud, &label))
+            .or_else(|| self.menu.press(hud, pressed, held));
+        match (choice, &hud.standing) {
+            (Some(Choice::Line(line)), _) => self.lines.push(line.into()),
+            (Some(Choice::PasteAndJoin), _) => match desktop.paste() {
+                Ok(text) if !text.trim().is_empty() => self.lines.push(format!("/join {text}")),
+                _ => self.say("The clipboard holds no text. Copy your friend's code first.".into()),
+            },
+            (Some(Choice::CopyCode), Standing::Hosting { code }) => self.share(code, desktop),
+            _ => {}
+        }
+        let menu = self.menu.view(hud);
+        self.kh2.with(|state| state.pad.captured = menu.is_some());
+        menu
+    }
+
+    /// No party begins before the save is backed up and guarded.
+    fn run_line(&mut self, machine: &dyn Machine, line: String) {
+        let word = plain(&line).split(' ').next().unwrap_or_default().to_lowercase();
+        match self.obstacle() {
+            Some(obstacle) => self.say(obstacle),
+            None if word != "/host" && word != "/join" => self.send(machine, &line),
+            None if self.arming.is_some() => self.say("A party is about to start already.".into()),
+            None => {
+                let guard = self.guard.clone();
+                self.arming = Some((std::thread::spawn(move || guard.arm()), line));
+            }
+        }
+    }
+
+    fn finish_arming(&mut self, machine: &dyn Machine) {
+        let Some((backup, line)) = self.arming.take_if(|(backup, _)| backup.is_finished()) else {
+            return;
+        };
+        self.kh2.install(machine);
+        match backup
+            .join()
+            .unwrap_or_else(|_| Err("Your save could not be backed up.".into()))
+            .err()
+            .or_else(|| self.obstacle())
+        {
+            Some(problem) => self.say(problem),
+            None => self.send(machine, &line),
+        }
+    }
+
+    fn send(&mut self, machine: &dyn Machine, line: &str) {
+        if self.session.as_mut().is_ok_and(|session| session.command(line, &self.kh2.seam(machine)).is_some()) {
+            self.say("That command is only for the arena.".into());
+        }
+    }
+
+    fn obstacle(&self) -> Option<String> {
+        self.kh2.capabilities().obstacle().or_else(|| self.session.as_ref().err().cloned())
+    }
+
+    fn tell(&mut self, event: Event, desktop: &mut dyn Desktop) {
+        match event {
+            Event::Invite { code } => self.share(&code, desktop),
+            Event::Joined => {
+                self.show("You are in the party. Until the game exits, your saves go to a co-op copy.".into())
+            }
+            Event::Proposal { .. } => self.show(format!("{event} Press both sticks to answer.")),
+            Event::EnemyDied { .. } | Event::ZoneEntered { .. } => {}
+            _ => self.show(event.to_string()),
+        }
+    }
+
+    fn share(&mut self, code: &str, desktop: &mut dyn Desktop) {
+        let (copied, filed) =
+            (desktop.copy(code).is_ok(), std::fs::write(&self.code_file, format!("{code}\n")).is_ok());
+        self.say(match (copied, filed) {
+            (true, _) => "Your invite code is on the clipboard. Send it to your friends.".into(),
+            (false, true) => "Your invite code is in invite.txt, in kh2coop's data folder.".into(),
+            (false, false) => "Your invite code could be neither copied nor stored. Try Copy the code.".into(),
+        });
+    }
+
+    /// Shows and logs. The session logs its own events.
+    fn say(&mut self, message: String) {
+        tracing::info!("{message}");
+        self.show(message);
+    }
+
+    fn show(&mut self, message: String) {
+        self.info_bar.queue(message.clone());
+        self.feed.push_back((Instant::now(), message));
+        self.feed.drain(..self.feed.len().saturating_sub(FEED_LINES));
+    }
+}

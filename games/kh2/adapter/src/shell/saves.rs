@@ -1,0 +1,157 @@
+//! The save guard: from the first party until the game exits, every save goes to a co-op copy.
+//!
+//! The game keeps all its slots in memory and writes them whole, so one save to the solo file, even
+//! after the party is over, would carry the co-op saves with it.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::{fs, io};
+
+const STORE_FOLDER: &str = "My Games/KINGDOM HEARTS HD 1.5+2.5 ReMIX/Steam";
+/// The container, and any temporary file that is named after it. No file of ours starts like this.
+const SAVE_PREFIX: &str = "khiifm";
+
+pub struct SaveGuard {
+    folder: PathBuf,
+    documents: Option<PathBuf>,
+    armed: AtomicBool,
+    /// The co-op copies that this run has prepared.
+    seeded: Mutex<BTreeSet<PathBuf>>,
+}
+
+impl SaveGuard {
+    pub fn new(data: &Path, documents: Option<PathBuf>) -> Self {
+        Self { folder: data.join("saves"), documents, armed: AtomicBool::new(false), seeded: Mutex::default() }
+    }
+
+    pub fn is_armed(&self) -> bool {
+        self.armed.load(Ordering::Acquire)
+    }
+
+    /// Backs up every account's save, and then guards for good. It waits for the disk.
+    pub fn arm(&self) -> Result<(), String> {
+        if self.is_armed() {
+            return Ok(());
+        }
+        let entries = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let saves = self.documents.iter().flat_map(|documents| entries(documents.join(STORE_FOLDER))).flat_map(entries);
+        let backed_up = fs::create_dir_all(self.folder.join("coop"))
+            .and_then(|()| saves.filter(|path| is_save(path)).try_for_each(|path| self.back_up(&path, "solo")));
+        backed_up.map_err(|error| {
+            format!(
+                "Your save could not be backed up ({error}), so no party was started. Check that the disk has room."
+            )
+        })?;
+        self.armed.store(true, Ordering::Release);
+        tracing::info!("the save guard is on");
+        Ok(())
+    }
+
+    /// The file that the game is to use in place of `path`. It is never refused one, as it would not notice.
+    pub fn redirect(&self, path: &Path) -> Option<PathBuf> {
+        let name = path.file_name().filter(|_| self.is_armed() && is_save(path))?.to_string_lossy();
+        // The folder's name is the player's account id, which is kept out of our paths and logs.
+        let account = blake3::hash(path.parent()?.file_name().unwrap_or_default().as_encoded_bytes()).to_hex();
+        let copy = self.folder.join("coop").join(format!("coop-{}-{name}", &account[..8]));
+        let mut seeded = self.seeded.lock().unwrap_or_else(PoisonError::into_inner);
+        if seeded.insert(copy.clone())
+            && let Err(error) = self.seed(path, &copy)
+        {
+            tracing::error!("the co-op save could not be prepared ({error}); the solo save is still not written");
+        }
+        Some(copy)
+    }
+
+    /// The game edits the file in place, so the copy starts as the solo file. An earlier day's copy is kept first.
+    fn seed(&self, solo: &Path, copy: &Path) -> io::Result<()> {
+        if copy.exists() {
+            self.back_up(copy, "coop")?;
+        }
+        if solo.exists() {
+            self.back_up(solo, "solo")?;
+            write_whole(copy, &fs::read(solo)?)?;
+        }
+        Ok(())
+    }
+
+    /// Named by its contents, so that an unchanged save is kept once and no backup replaces another.
+    fn back_up(&self, path: &Path, kind: &str) -> io::Result<()> {
+        let (bytes, folder) = (fs::read(path)?, self.folder.join("backups"));
+        let backup = folder.join(format!("{kind}-{}.png", &blake3::hash(&bytes).to_hex()[..16]));
+        fs::create_dir_all(folder)?;
+        if backup.exists() { Ok(()) } else { write_whole(&backup, &bytes) }
+    }
+}
+
+fn is_save(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().starts_with(SAVE_PREFIX))
+}
+
+fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let temporary = path.with_added_extension("new");
+    let mut file = fs::File::create(&temporary)?;
+    io::Write::write_all(&mut file, bytes)?;
+    file.sync_all()?;
+    drop(file);
+    fs::rename(temporary, path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn solo_save(root: &Path) -> PathBuf {
+        let folder = root.join("Мои документы").join(STORE_FOLDER).join("76561190000000000");
+        fs::create_dir_all(&folder).unwrap();
+        fs::write(folder.join("KHIIFM_WW.png"), "solo").unwrap();
+        folder.join("KHIIFM_WW.png")
+    }
+
+    fn guard(root: &Path) -> SaveGuard {
+        SaveGuard::new(&root.join("data"), Some(root.join("Мои документы")))
+    }
+
+    fn backups(root: &Path) -> BTreeSet<String> {
+        fs::read_dir(root.join("data/saves/backups"))
+            .unwrap()
+            .map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap())
+            .collect()
+    }
+
+    #[test]
+    fn only_the_save_is_redirected_and_only_after_its_backup() {
+        let root = tempfile::tempdir().unwrap();
+        let (solo, guard) = (solo_save(root.path()), guard(root.path()));
+        assert_eq!(guard.redirect(&solo), None);
+        guard.arm().unwrap();
+        assert_eq!(backups(root.path()), ["solo".into()].into());
+        let copy = guard.redirect(&solo).unwrap();
+        assert_eq!(fs::read_to_string(&copy).unwrap(), "solo");
+        assert!(!copy.to_string_lossy().contains("7656119"));
+        assert_eq!((guard.redirect(&copy), guard.redirect(&solo.with_file_name("config1525.dat"))), (None, None));
+    }
+
+    #[test]
+    fn the_copy_is_seeded_once_a_run_and_an_earlier_one_is_kept() {
+        let root = tempfile::tempdir().unwrap();
+        let solo = solo_save(root.path());
+        for day in ["monday", "tuesday"] {
+            let guard = guard(root.path());
+            guard.arm().unwrap();
+            fs::write(guard.redirect(&solo).unwrap(), day).unwrap();
+            assert_eq!(fs::read_to_string(guard.redirect(&solo).unwrap()).unwrap(), day);
+        }
+        assert_eq!(backups(root.path()), ["solo".into(), "monday".into()].into());
+    }
+
+    #[test]
+    fn a_backup_that_fails_leaves_the_guard_off_and_says_so() {
+        let root = tempfile::tempdir().unwrap();
+        let (_, guard) = (solo_save(root.path()), guard(root.path()));
+        fs::create_dir_all(root.path().join("data/saves")).unwrap();
+        fs::write(root.path().join("data/saves/backups"), "in the way").unwrap();
+        assert!(guard.arm().unwrap_err().contains("no party was started") && !guard.is_armed());
+    }
+}

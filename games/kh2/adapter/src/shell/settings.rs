@@ -1,0 +1,43 @@
+//! The `[game]` table of `config.toml`.
+
+use std::str::FromStr;
+
+use coop_client::{Network, Relay};
+use serde::{Deserialize, Deserializer};
+
+use crate::{Body, Capability, Roster};
+
+pub(super) const TEMPLATE: &str = r#"# "party": friends appear as Donald and Goofy. "trio": as Sora or Roxas, in the Garden of Assemblage.
+roster = "party"
+# Your own body where there is a trio: "sora" or "roxas".
+body = "sora"
+# With false, the game's information bar carries the messages.
+overlay = true
+# Host, or join a code, when the game starts.
+host = false
+join = ""
+# "internet", "lan" or "local".
+network = "internet"
+"#;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub(super) roster: Roster,
+    pub(super) body: Body,
+    pub(super) overlay: Option<bool>,
+    pub(super) host: bool,
+    pub(super) join: String,
+    #[serde(deserialize_with = "parsed")]
+    pub(super) network: Option<Network>,
+    #[serde(deserialize_with = "parsed")]
+    pub(super) relay: Option<Relay>,
+    /// For finding out which part of the mod a fault is in.
+    pub(super) turn_off: Vec<Capability>,
+    /// Lets the functions that have no published first bytes be called in an executable with this hash.
+    pub(super) trusted_sha256: Option<String>,
+}
+
+fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err = String>>(deserializer: D) -> Result<Option<T>, D::Error> {
+    String::deserialize(deserializer)?.parse().map(Some).map_err(serde::de::Error::custom)
+}

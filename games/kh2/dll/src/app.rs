@@ -1,0 +1,127 @@
+//! Start-up on the first frame, and each frame after it.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use coop_client::{DataDir, DataError, start_logging};
+use kh2_adapter::{Capability, Desktop, MODULE_NAME, Plugin, View};
+use sha2::{Digest, Sha256};
+
+use crate::overlay::{self, Board, Wish};
+use crate::sys::{self, Key, Process};
+
+/// If the overlay has drawn nothing by now, the information bar takes over.
+const OVERLAY_WAIT: Duration = Duration::from_secs(20);
+
+/// `None` until the first frame; `Some(None)` if there is nothing to do in this process.
+static APP: Mutex<Option<Option<App>>> = Mutex::new(None);
+
+struct App {
+    plugin: Plugin,
+    board: Arc<Board>,
+    keys: [(Key, bool); 2],
+    started: Instant,
+}
+
+pub(crate) fn on_frame() {
+    let mut app = APP.lock().unwrap_or_else(PoisonError::into_inner);
+    if app.is_none() {
+        // A start that panics is not tried again.
+        *app = Some(None);
+        *app = Some(App::start());
+    }
+    if let Some(Some(app)) = &mut *app {
+        app.frame();
+    }
+}
+
+impl App {
+    fn start() -> Option<Self> {
+        let exe = std::env::current_exe().ok()?;
+        let file_name = exe.file_name()?.to_string_lossy();
+        // Panacea serves other games too. They get a line in the log, and nothing else.
+        let ours = file_name.eq_ignore_ascii_case(MODULE_NAME);
+        let board = Arc::new(Board::default());
+        let data = match open_data() {
+            Ok(data) => data,
+            Err(error) => {
+                board.show(View { feed: vec![format!("Co-op is off. {error}")], ..View::default() });
+                ours.then(|| overlay::start(board));
+                return None;
+            }
+        };
+        std::panic::set_hook(Box::new(|panic| {
+            tracing::error!("{panic}\n{}", std::backtrace::Backtrace::force_capture())
+        }));
+
+        // Panacea has patched the loaded image, so only the file can be hashed.
+        let digest = std::fs::read(&exe).map(|bytes| Sha256::digest(bytes).to_vec()).unwrap_or_default();
+        let sha256: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
+        let documents = directories::UserDirs::new().and_then(|dirs| dirs.document_dir().map(PathBuf::from));
+        let mut plugin = Plugin::open(&Process, data, &file_name, &sha256, documents);
+        let kh2 = plugin.kh2().clone();
+        sys::serve_hooks(kh2.clone());
+        if kh2.capabilities().obstacle().is_none()
+            && let Err(error) = sys::guard_files(plugin.save_guard().clone())
+        {
+            kh2.turn_off(Capability::SaveGuard, &error);
+        }
+        plugin.begin(&Process);
+        if ours && kh2.capabilities().has(Capability::Overlay) {
+            overlay::start(board.clone());
+        }
+        ours.then(|| Self { plugin, board, keys: [(Key::Menu, false), (Key::Panic, false)], started: Instant::now() })
+    }
+
+    fn frame(&mut self) {
+        for (key, was_down) in &mut self.keys {
+            let down = key.is_down();
+            match key {
+                _ if std::mem::replace(was_down, down) || !down => {}
+                Key::Menu => self.plugin.toggle_menu(),
+                Key::Panic => self.plugin.panic_key(),
+            }
+        }
+        for wish in self.board.take_wishes() {
+            match wish {
+                Wish::Line(line) => self.plugin.type_line(line),
+                Wish::Pick(label) => self.plugin.pick(label),
+            }
+        }
+        let Some(view) = self.plugin.frame(&Process, &mut Clipboard) else {
+            return;
+        };
+        let overdue = || {
+            (!self.board.has_drawn() && self.started.elapsed() > OVERLAY_WAIT).then(|| "It never got to draw.".into())
+        };
+        if view.capabilities.has(Capability::Overlay)
+            && let Some(reason) = self.board.failure().or_else(overdue)
+        {
+            tracing::warn!("capability overlay: {reason}");
+            self.plugin.kh2().turn_off(Capability::Overlay, &reason);
+        }
+        self.board.show(view);
+    }
+}
+
+/// The Mod Manager remakes its own folder at every build, so nothing is kept there.
+fn open_data() -> Result<DataDir, DataError> {
+    let path =
+        std::env::var_os("KH2COOP_DATA_DIR").map_or_else(|| DataDir::default_path("kh2"), |path| Ok(path.into()))?;
+    let data = DataDir::open(&path)?;
+    start_logging(&data)?;
+    Ok(data)
+}
+
+struct Clipboard;
+
+impl Desktop for Clipboard {
+    fn copy(&mut self, text: &str) -> Result<(), String> {
+        arboard::Clipboard::new().and_then(|mut clipboard| clipboard.set_text(text)).map_err(|error| error.to_string())
+    }
+
+    fn paste(&mut self) -> Result<String, String> {
+        arboard::Clipboard::new().and_then(|mut clipboard| clipboard.get_text()).map_err(|error| error.to_string())
+    }
+}

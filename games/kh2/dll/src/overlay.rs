@@ -1,0 +1,230 @@
+//! Draws the adapter's [`View`] over the game, with Direct3D 12. It may run on any thread, and never touches the game.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use coop_client::{Health, Hud, HudMember, Outcome, Standing};
+use hudhook::hooks::dx12::ImguiDx12Hooks;
+use hudhook::imgui::{self, Condition, ProgressBar, StyleColor, Ui, WindowFlags};
+use hudhook::{Hudhook, ImguiRenderLoop, MessageFilter, RenderContext};
+use kh2_adapter::{Capabilities, Capability, MenuView, Page, View};
+
+type Colour = [f32; 4];
+
+const GOLD: Colour = [1.0, 0.81, 0.34, 1.0];
+const GREEN: Colour = [0.36, 0.8, 0.42, 1.0];
+const BLUE: Colour = [0.3, 0.6, 1.0, 1.0];
+const RED: Colour = [1.0, 0.42, 0.42, 1.0];
+const DIM: Colour = [0.72, 0.7, 0.8, 1.0];
+/// Sizes are for a picture this high, and grow with it.
+const DESIGN_HEIGHT: f32 = 720.0;
+const FONT_PIXELS: f32 = 26.0;
+
+/// What the player did in the overlay.
+pub(crate) enum Wish {
+    Line(String),
+    Pick(&'static str),
+}
+
+/// Shared by the game's thread and the one that draws.
+#[derive(Default)]
+pub(crate) struct Board {
+    view: Mutex<View>,
+    wishes: Mutex<Vec<Wish>>,
+    drawn: AtomicBool,
+    failure: OnceLock<String>,
+}
+
+impl Board {
+    pub(crate) fn show(&self, view: View) {
+        *self.view.lock().unwrap_or_else(PoisonError::into_inner) = view;
+    }
+
+    pub(crate) fn take_wishes(&self) -> Vec<Wish> {
+        std::mem::take(&mut self.wishes.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub(crate) fn has_drawn(&self) -> bool {
+        self.drawn.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn failure(&self) -> Option<String> {
+        self.failure.get().cloned()
+    }
+
+    fn wish(&self, wish: Wish) {
+        self.wishes.lock().unwrap_or_else(PoisonError::into_inner).push(wish);
+    }
+}
+
+/// Finding the functions to hook takes a device of its own, which is too slow for the game's thread.
+pub(crate) fn start(board: Arc<Board>) {
+    std::thread::spawn(move || {
+        let overlay = Overlay { board: board.clone(), draft: String::new() };
+        let hooked =
+            catch_unwind(AssertUnwindSafe(|| Hudhook::builder().with::<ImguiDx12Hooks>(overlay).build().apply()));
+        if !matches!(hooked, Ok(Ok(()))) {
+            board.failure.get_or_init(|| "Direct3D 12 could not be hooked.".into());
+        }
+    });
+}
+
+struct Overlay {
+    board: Arc<Board>,
+    draft: String,
+}
+
+impl ImguiRenderLoop for Overlay {
+    fn initialize(&mut self, context: &mut imgui::Context, _: &mut dyn RenderContext) {
+        context.set_ini_filename(None);
+        let config = imgui::FontConfig { size_pixels: FONT_PIXELS, ..Default::default() };
+        context.fonts().add_font(&[imgui::FontSource::DefaultFontData { config: Some(config) }]);
+        let style = context.style_mut();
+        (style.window_rounding, style.frame_rounding, style.window_border_size, style.window_padding) =
+            (8.0, 3.0, 0.0, [12.0, 10.0]);
+        style[StyleColor::WindowBg] = [0.08, 0.06, 0.14, 0.86];
+        style[StyleColor::FrameBg] = [0.2, 0.17, 0.3, 1.0];
+        style[StyleColor::Header] = [0.66, 0.38, 0.12, 1.0];
+    }
+
+    fn before_render(&mut self, context: &mut imgui::Context, _: &mut dyn RenderContext) {
+        let view = self.board.view.lock().unwrap_or_else(PoisonError::into_inner);
+        let io = context.io_mut();
+        io.font_global_scale = (io.display_size[1] / DESIGN_HEIGHT).max(0.5) * 17.0 / FONT_PIXELS;
+        io.mouse_draw_cursor = view.menu.is_some();
+    }
+
+    fn render(&mut self, ui: &mut Ui) {
+        if !self.board.drawn.swap(true, Ordering::Relaxed) {
+            tracing::info!("the overlay draws");
+        }
+        let view = self.board.view.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        if self.board.failure.get().is_none() && catch_unwind(AssertUnwindSafe(|| self.draw(ui, &view))).is_err() {
+            self.board.failure.get_or_init(|| "It met a fault of its own.".into());
+        }
+    }
+
+    fn message_filter(&self, io: &imgui::Io) -> MessageFilter {
+        if io.want_text_input { MessageFilter::InputKeyboard } else { MessageFilter::empty() }
+    }
+}
+
+impl Overlay {
+    fn draw(&mut self, ui: &Ui, view: &View) {
+        let hud = &view.hud;
+        if matches!(hud.standing, Standing::Hosting { .. } | Standing::Guest) {
+            panel(ui, "party", [0.0, 0.0], 16.0, false, || {
+                hud.members.iter().for_each(|member| roster_entry(ui, member))
+            });
+        }
+        if hud.proposal.is_some() || hud.revive.is_some() || hud.outcome.is_some() || hud.waiting {
+            panel(ui, "prompt", [0.5, 0.0], 26.0, false, || prompts(ui, hud));
+        }
+        if !view.feed.is_empty() {
+            panel(ui, "feed", [0.0, 1.0], 34.0, false, || view.feed.iter().for_each(|line| ui.text_wrapped(line)));
+        }
+        if let Some(menu) = &view.menu {
+            panel(ui, "menu", [1.0, 0.5], if menu.page == Page::Party { 24.0 } else { 36.0 }, true, || {
+                self.menu(ui, menu, view)
+            });
+        }
+    }
+
+    fn menu(&mut self, ui: &Ui, menu: &MenuView, view: &View) {
+        let standing = match view.hud.standing {
+            Standing::StartingToHost => "making a code",
+            Standing::Hosting { .. } => "hosting",
+            Standing::Joining => "calling the host",
+            Standing::Guest => "in a party",
+            _ => "solo",
+        };
+        ui.text_colored(GOLD, format!("kh2coop: {standing}"));
+        ui.separator();
+        if menu.page == Page::Capabilities {
+            capabilities(ui, &view.capabilities);
+        }
+        for (index, &label) in menu.items.iter().enumerate() {
+            if ui.selectable_config(label).selected(index == menu.cursor).build() {
+                self.board.wish(Wish::Pick(label));
+            }
+        }
+        ui.separator();
+        ui.set_next_item_width(-1.0);
+        if ui.input_text("##chat", &mut self.draft).hint("Click here to chat").enter_returns_true(true).build() {
+            self.board.wish(Wish::Line(std::mem::take(&mut self.draft)));
+        }
+        ui.text_colored(DIM, "D-pad, Cross, Circle. F8 menu, F9 leave.");
+    }
+}
+
+/// A window `width` font sizes wide, held to `corner` of the picture, from (0, 0) to (1, 1).
+fn panel(ui: &Ui, name: &str, corner: [f32; 2], width: f32, takes_input: bool, contents: impl FnOnce()) {
+    const MARGIN: f32 = 16.0;
+    let position = [0, 1].map(|axis| MARGIN + (ui.io().display_size[axis] - 2.0 * MARGIN) * corner[axis]);
+    let fixed =
+        WindowFlags::NO_DECORATION | WindowFlags::NO_MOVE | WindowFlags::NO_NAV | WindowFlags::NO_FOCUS_ON_APPEARING;
+    ui.window(name)
+        .flags(if takes_input { fixed } else { fixed | WindowFlags::NO_INPUTS })
+        .position(position, Condition::Always)
+        .position_pivot(corner)
+        .size([width * ui.current_font_size(), 0.0], Condition::Always)
+        .build(contents);
+}
+
+fn roster_entry(ui: &Ui, member: &HudMember) {
+    ui.text_colored(if member.is_me { GOLD } else { [1.0; 4] }, &member.name);
+    ui.same_line();
+    match () {
+        () if !member.connected => ui.text_colored(RED, "away"),
+        () if member.down => ui.text_colored(RED, "down"),
+        () if member.zone == "loading" => ui.text_colored(DIM, "loading"),
+        () => ui
+            .text_colored(DIM, format!("{}{} ms", if member.leads { "leader, " } else { "" }, member.ping.as_millis())),
+    }
+    let Health { now, max } = member.hp;
+    bar(ui, member.hp.share(), GREEN, 1.0, &format!("HP {now}/{max}"));
+    bar(ui, member.mp.share(), BLUE, 0.35, "");
+    bar(ui, member.drive.share(), GOLD, 0.35, "");
+    ui.spacing();
+}
+
+fn prompts(ui: &Ui, hud: &Hud) {
+    if let Some(proposal) = &hud.proposal {
+        ui.text_wrapped(format!("{} proposes {} ({} s).", proposal.by, proposal.title, proposal.time_left.as_secs()));
+        for member in hud.members.iter().filter(|member| member.connected) {
+            let (colour, answer) = member
+                .answer
+                .map_or((DIM, "has not answered"), |yes| if yes { (GREEN, "goes") } else { (RED, "stays") });
+            ui.text_colored(colour, format!("{} {answer}", member.name));
+        }
+        if proposal.unanswered {
+            ui.text_colored(GOLD, "Press both sticks, or F8, to answer.");
+        }
+    }
+    if let Some(revive) = &hud.revive {
+        ui.text_colored(GOLD, format!("Hold Triangle to revive {}", revive.name));
+        bar(ui, revive.progress, GREEN, 0.6, "");
+    }
+    match hud.outcome {
+        Some(Outcome::Cleared) => ui.text_colored(GOLD, "Cleared!"),
+        Some(Outcome::Wiped) => ui.text_wrapped("Everyone is down. The leader's Continue takes you all back in."),
+        None if hud.waiting => ui.text("Waiting for the others to load."),
+        None => {}
+    }
+}
+
+fn capabilities(ui: &Ui, capabilities: &Capabilities) {
+    for capability in Capability::ALL {
+        let why_off = capabilities.why_off(capability);
+        ui.text_colored(if why_off.is_some() { RED } else { GREEN }, format!("{:<11}", capability.name()));
+        ui.same_line();
+        ui.text_wrapped(why_off.unwrap_or("on"));
+    }
+    ui.separator();
+}
+
+fn bar(ui: &Ui, share: f32, colour: Colour, height: f32, label: &str) {
+    let _colour = ui.push_style_color(StyleColor::PlotHistogram, colour);
+    ProgressBar::new(share).size([-1.0, height * ui.current_font_size()]).overlay_text(label).build(ui);
+}
