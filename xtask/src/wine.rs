@@ -8,7 +8,7 @@ use crate::shell::{Run, cargo, command, target_dir};
 use crate::windows::{self, TARGET, tools};
 
 /// What every Windows 10 and Proton has. Panacea skips a DLL that needs more, without a word.
-const SYSTEM_DLLS: [&str; 24] = [
+const SYSTEM_DLLS: [&str; 22] = [
     "advapi32",
     "bcrypt",
     "bcryptprimitives",
@@ -18,20 +18,18 @@ const SYSTEM_DLLS: [&str; 24] = [
     "d3dcompiler_47",
     "dxgi",
     "gdi32",
-    "imm32",
     "iphlpapi",
     "kernel32",
+    "ktmw32",
     "msvcrt",
     "ntdll",
     "ole32",
     "oleaut32",
     "propsys",
     "rpcrt4",
-    "secur32",
     "shell32",
     "user32",
     "userenv",
-    "winmm",
     "ws2_32",
 ];
 
@@ -53,7 +51,7 @@ pub(crate) fn test(filter: &str) -> Result<()> {
     cargo(test).arg("--no-run").run()?;
     // With no Unix socket file, the display too exists only in the namespace.
     let script = format!(
-        "Xvfb :7 -screen 0 1280x720x24 -nolisten tcp -nolisten unix -nolock & trap 'kill $!' EXIT
+        "Xvfb :7 -screen 0 1280x720x24 -nolisten tcp -nolisten unix -nolock -noreset & trap 'kill $!' EXIT
          export DISPLAY=:7; for try in $(seq 100); do xdotool getmouselocation >/dev/null 2>&1 && break; sleep 0.1; done
          cargo {test} --offline -- --ignored --nocapture --test-threads 1 {filter}"
     );
