@@ -107,6 +107,7 @@ impl SimKh2 {
         let choices = Choices {
             roster: if trio { Roster::Trio } else { Roster::Party },
             body: if roxas { Body::Roxas } else { Body::Sora },
+            garden_fight: true,
         };
         let game = Self::with(
             Options { seed, hits_first, deletes_first, input_last, spawns_late, ..Options::default() },

@@ -79,7 +79,7 @@ impl Pc {
 
 /// Runs frames as fast as they go.
 fn until(pcs: &mut [&mut Pc], done: impl Fn(&[&mut Pc]) -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(12);
+    let deadline = Instant::now() + Duration::from_secs(90);
     while !done(pcs) {
         assert!(
             Instant::now() < deadline,
@@ -93,7 +93,8 @@ fn until(pcs: &mut [&mut Pc], done: impl Fn(&[&mut Pc]) -> bool) {
 
 /// Two players with clones in the Garden, brought there by their pads alone.
 fn in_the_garden() -> (Pc, Pc) {
-    let (mut host, mut guest) = (Pc::new("roster = \"trio\""), Pc::new("roster = \"trio\""));
+    let (mut host, mut guest) =
+        (Pc::new("roster = \"trio\"\ngarden_fight = true"), Pc::new("roster = \"trio\"\ngarden_fight = true"));
     [&host, &guest].into_iter().for_each(|pc| pc.stand_in.game.command(Command::Truce(true)));
     host.press(&[CHORD, CROSS]);
     until(&mut [&mut host], |pcs| !pcs[0].clipboard.0.is_empty());

@@ -29,7 +29,11 @@ pub(crate) fn link() -> Conditions {
 /// The third player is Roxas.
 pub(crate) fn game(index: u8, roster: Roster) -> SimKh2 {
     let body = if index == 2 { Look::Roxas } else { Look::Sora };
-    SimKh2::with(Options { seed: index.into(), ..Options::default() }, Choices { roster, body }, &[])
+    SimKh2::with(
+        Options { seed: index.into(), ..Options::default() },
+        Choices { roster, body, garden_fight: true },
+        &[],
+    )
 }
 
 pub(crate) fn gap(a: &Body, b: &Body) -> f32 {

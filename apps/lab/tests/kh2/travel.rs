@@ -98,3 +98,26 @@ fn guests_get_the_leaders_programs_and_not_their_own_saves() {
     party.wait_in(GARDEN);
     assert!(party.everyone(|id| party.status(id).location[4] == 41 && party.status(id).enemies.is_empty()));
 }
+
+#[test]
+fn a_game_without_our_battle_program_is_never_asked_for_it() {
+    let (mut party, []) = Party::at_the_fight(Roster::Party);
+    let guest = party
+        .join(coop_sim::Setup::new(1, link()), kh2coop_lab::SimKh2::with(Default::default(), Default::default(), &[]));
+    party.wait("the notice", 5000, |party| party.said(guest, "is not installed in this game"));
+    assert!(party.status(guest).location[..2] == START && coop_core::Game::run(party.game(guest), "arena", 1).is_err());
+}
+
+#[test]
+fn a_drive_form_from_before_the_party_ends_before_any_warp() {
+    use kh2_standin::Machine;
+    let (mut party, [guest]) = Party::gather(Roster::Trio);
+    let native = party.game(guest).stand_in.native.clone();
+    let set_form = |form| assert!(native.write(native.base() + 0x9A_CDD4, &[form]));
+    set_form(1);
+    party.order(HOST, Command::Door(0));
+    party.run_for(ms(10_000)).unwrap();
+    assert_eq!(party.status(guest).location[..2], START);
+    set_form(0);
+    party.wait_in(COURTYARD);
+}

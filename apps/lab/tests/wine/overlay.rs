@@ -44,6 +44,10 @@ fn joining_fighting_and_leaving_by_keys() {
     press(&mut pcs, &["x"]);
     wait(&mut pcs, "the join", |pcs, _| pcs[1].log().contains("Entered the"));
 
+    run("xdotool", "mousemove 1000 405 sleep 0.3 mousedown 1 sleep 0.3 mouseup 1");
+    press(&mut pcs, &["h", "i", "Return"]);
+    wait(&mut pcs, "the chat on the host's bar", |_, games| games[0].messages.contains(&"Birch hi".into()));
+
     pcs[0].press(&[0x6, 0x4000]);
     wait(&mut pcs, "the proposal", |pcs, _| pcs[1].log().contains("Ash proposes"));
     press(&mut pcs, &["Down", "Up"]);

@@ -3,7 +3,8 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdout, Stdio};
+use std::process::{Child, Stdio};
+use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use kh2_standin::{Body, Command, Game, Native, Options, Status};
@@ -36,7 +37,7 @@ fn solo_save() -> Vec<u8> {
 pub(crate) struct Pc {
     pub(crate) name: &'static str,
     child: Child,
-    output: BufReader<ChildStdout>,
+    output: Receiver<String>,
     folder: tempfile::TempDir,
     solo: Vec<u8>,
 }
@@ -49,8 +50,9 @@ impl Pc {
         let exe = kh2_standin_exe::install(&game, &provided("KH2COOP_HOST_DLL"), &[&provided("KH2COOP_DLL")]).unwrap();
         let hash: String = Sha256::digest(fs::read(&exe).unwrap()).iter().map(|byte| format!("{byte:02x}")).collect();
         [&data, &saves].into_iter().try_for_each(fs::create_dir).unwrap();
-        let config =
-            format!("name = \"{name}\"\n[game]\nnetwork = \"local\"\ntrusted_sha256 = \"{hash}\"\n{settings}\n");
+        let config = format!(
+            "name = \"{name}\"\n[game]\nnetwork = \"local\"\ngarden_fight = true\ntrusted_sha256 = \"{hash}\"\n{settings}\n"
+        );
         fs::write(data.join("config.toml"), config).unwrap();
         let solo = solo_save();
         fs::write(saves.join("KHIIFM_WW.png"), &solo).unwrap();
@@ -66,7 +68,9 @@ impl Pc {
             .env("KH2COOP_DATA_DIR", for_windows(&data))
             .env("LC_ALL", "C.UTF-8");
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        Self { name, output: BufReader::new(child.stdout.take().unwrap()), child, folder, solo }
+        let (stdout, (lines, output)) = (BufReader::new(child.stdout.take().unwrap()), channel());
+        std::thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| lines.send(line)));
+        Self { name, output, child, folder, solo }
     }
 
     pub(crate) fn order(&mut self, command: &Command) {
@@ -80,8 +84,7 @@ impl Pc {
     /// Panics if a trap has fired, or the game has ended in any other way.
     pub(crate) fn status(&mut self) -> Status {
         self.write("status");
-        let mut line = String::new();
-        self.output.read_line(&mut line).unwrap();
+        let line = self.output.recv_timeout(PATIENCE).unwrap_or_else(|error| error.to_string());
         let answer = serde_json::from_str::<serde_json::Value>(&line).unwrap_or_default();
         serde_json::from_value(answer["status"].clone())
             .unwrap_or_else(|_| panic!("{}'s game ended: {line}\n{}", self.name, self.log()))

@@ -48,6 +48,8 @@ impl Body {
 pub struct Choices {
     pub roster: Roster,
     pub body: Body,
+    /// Our battle program for the Garden is installed.
+    pub garden_fight: bool,
 }
 
 /// The last orders, and what has come of them.
@@ -209,7 +211,7 @@ impl Context<'_> {
         let playing = self.with(|state| {
             state.now = now;
             state.watch_room(self.memory);
-            if state.room.is_playing() {
+            if state.room.is_playing() && self.memory.has_actor_list() {
                 state.puppets.take_census(self.memory);
             }
             state.room.is_safe()

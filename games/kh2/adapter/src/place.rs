@@ -33,6 +33,9 @@ const BY_THE_TERMINAL: u8 = 50;
 /// Our own battle program in the Garden. Numbers up to 50 belong to one room, and it has no known one.
 const GARDEN_FIGHT: u16 = 40;
 
+/// What the game does when it is asked for a program that it lacks is not published.
+pub(crate) const NO_GARDEN_FIGHT: &str = "Its battle program is not installed in this game.";
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Place {
     world: u8,

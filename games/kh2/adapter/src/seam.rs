@@ -14,7 +14,7 @@ use crate::game::layout::{FRAMES_PER_SECOND, actor, motion, pad, status};
 use crate::game::memory::Memory;
 use crate::game::table::BUILD_NAME;
 use crate::kh2::{Context, State};
-use crate::place::Place;
+use crate::place::{NO_GARDEN_FIGHT, Place};
 
 const SEATS: usize = 3;
 const REVIVE_RANGE: f32 = 250.0;
@@ -37,7 +37,7 @@ impl Game for Seam<'_> {
     }
 
     fn obey(&mut self, orders: &Orders) {
-        self.0.with(|state| state.obey(self.0.memory, orders));
+        self.0.with(|state| state.obey(self.0.memory, orders, self.0.kh2.choices.garden_fight));
     }
 
     fn place(&self, name: &str) -> Result<Location, String> {
@@ -51,6 +51,9 @@ impl Game for Seam<'_> {
     fn run(&self, mode: &str, tier: u8) -> Result<Location, String> {
         self.may_warp()?;
         match (mode, tier) {
+            ("arena", 1) if !self.0.kh2.choices.garden_fight => {
+                Err(format!("The Garden fight cannot start. {NO_GARDEN_FIGHT}"))
+            }
             ("arena", 1) => Ok(Place::garden(true).location()),
             _ => Err("The only run is /propose arena.".into()),
         }
@@ -107,7 +110,7 @@ impl State {
         let Some((load, place)) = self.room.reported() else {
             return self.events.clear();
         };
-        if self.room.is_playing() {
+        if self.room.is_playing() && memory.has_actor_list() {
             self.count_enemies(memory);
             report.avatar = memory.player().map(|player| self.avatar(memory, player));
             report.reviving = self.pad.buttons & pad::TRIANGLE != 0;
@@ -144,7 +147,7 @@ impl State {
         }
     }
 
-    fn obey(&mut self, memory: Memory, orders: &Orders) {
+    fn obey(&mut self, memory: Memory, orders: &Orders, has_garden_fight: bool) {
         self.halted &= !orders.solo;
         if orders.solo || self.halted || !self.hooked || !self.capabilities.has(Capability::Base) {
             if self.active {
@@ -157,14 +160,14 @@ impl State {
             self.room.enter_party(orders.leads);
         }
         let zone = orders.zones.first().filter(|zone| Some(zone.load) == self.room.reported().map(|(load, _)| load));
-        self.follow_travel(orders, zone);
+        self.follow_travel(orders, zone, has_garden_fight);
         let together = self.room.is_shared();
         let puppets = if together && self.can(Capability::Puppets) { &orders.puppets[..] } else { &[] };
         self.puppets.follow(&orders.companions, puppets);
-        if self.room.is_playing() {
+        if self.room.is_playing() && !memory.is_transformed() {
             self.puppets.lend_bodies(memory);
         }
         self.follow_enemies(zone.filter(|_| together));
-        self.follow_knock_outs(orders, zone);
+        self.follow_knock_outs(memory, orders, zone);
     }
 }

@@ -58,16 +58,14 @@ impl Board {
     }
 }
 
-/// Finding the functions to hook takes a device of its own, which is too slow for the game's thread.
+/// Call it on the game's thread, which it holds up for a moment. Hooking suspends every other thread,
+/// and from a thread of our own it could catch the game in the middle of presenting.
 pub(crate) fn start(board: Arc<Board>) {
-    std::thread::spawn(move || {
-        let overlay = Overlay { board: board.clone(), draft: String::new() };
-        let hooked =
-            catch_unwind(AssertUnwindSafe(|| Hudhook::builder().with::<ImguiDx12Hooks>(overlay).build().apply()));
-        if !matches!(hooked, Ok(Ok(()))) {
-            board.failure.get_or_init(|| "Direct3D 12 could not be hooked.".into());
-        }
-    });
+    let overlay = Overlay { board: board.clone(), draft: String::new() };
+    let hooked = catch_unwind(AssertUnwindSafe(|| Hudhook::builder().with::<ImguiDx12Hooks>(overlay).build().apply()));
+    if !matches!(hooked, Ok(Ok(()))) {
+        board.failure.get_or_init(|| "Direct3D 12 could not be hooked.".into());
+    }
 }
 
 struct Overlay {
@@ -119,7 +117,7 @@ impl Overlay {
             });
         }
         if hud.proposal.is_some() || hud.revive.is_some() || hud.outcome.is_some() || hud.waiting {
-            panel(ui, "prompt", [0.5, 0.0], 26.0, false, || prompts(ui, hud));
+            panel(ui, "prompt", [0.5, 0.0], 26.0, false, || prompts(ui, hud, view.menu.is_some()));
         }
         if !view.feed.is_empty() {
             panel(ui, "feed", [0.0, 1.0], 34.0, false, || view.feed.iter().for_each(|line| ui.text_wrapped(line)));
@@ -189,7 +187,7 @@ fn roster_entry(ui: &Ui, member: &HudMember) {
     ui.spacing();
 }
 
-fn prompts(ui: &Ui, hud: &Hud) {
+fn prompts(ui: &Ui, hud: &Hud, menu_is_open: bool) {
     if let Some(proposal) = &hud.proposal {
         ui.text_wrapped(format!("{} proposes {} ({} s).", proposal.by, proposal.title, proposal.time_left.as_secs()));
         for member in hud.members.iter().filter(|member| member.connected) {
@@ -198,7 +196,7 @@ fn prompts(ui: &Ui, hud: &Hud) {
                 .map_or((DIM, "has not answered"), |yes| if yes { (GREEN, "goes") } else { (RED, "stays") });
             ui.text_colored(colour, format!("{} {answer}", member.name));
         }
-        if proposal.unanswered {
+        if proposal.unanswered && !menu_is_open {
             ui.text_colored(GOLD, "Press both sticks, or F8, to answer.");
         }
     }

@@ -88,7 +88,8 @@ pub(crate) mod object {
     pub(crate) const PLAYER_CLASS: u8 = 0;
     pub(crate) const PARTY_MEMBER: u8 = 1;
     pub(crate) const ORDINARY_ENEMY: u8 = 4;
-    pub(crate) const BOSSES: [u8; 2] = [3, 12];
+    /// Bosses, large bosses and large enemies.
+    pub(crate) const BOSSES: [u8; 3] = [3, 12, 21];
 
     pub(crate) const SORA: u16 = 0x54;
     pub(crate) const ROXAS: u16 = 0x5A;
@@ -192,6 +193,7 @@ pub(crate) mod save {
     use super::Field;
 
     pub(crate) const SORA: Field<[u8; 0x114]> = Field::at(0x24F0);
+    pub(crate) const CURRENT_FORM: Field<u8> = Field::at(0x3524);
     /// Hollow Bastion's: the player, two members and the bench.
     pub(crate) const GARDEN_PARTY_ROW: Field<[u8; 4]> = Field::at(0x3534 + 4 * 4);
     pub(crate) const SORA_DONALD_GOOFY: [u8; 4] = [0, 1, 2, 0x12];

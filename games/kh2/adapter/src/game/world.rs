@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::actor::Actor;
-use super::layout::{actor, group, object, team};
+use super::layout::{actor, group, object, save, team};
 use super::memory::{Memory, Ptr};
 use super::table::*;
 
@@ -48,6 +48,18 @@ impl Memory<'_> {
             && self.global(GAME_OVER).is_null()
             && self.global(SOFT_RESET) == 0
             && self.player().is_some_and(|player| player.hp(self).now > 0)
+    }
+
+    /// A Drive Form, summon or Limit from before the party is still running. Its end rebuilds the party members.
+    pub(crate) fn is_transformed(self) -> bool {
+        self.get(self.image.plus(SAVE), save::CURRENT_FORM) != 0
+            || self.global(SUMMON_STATE) != 0
+            || !self.global(CURRENT_LIMIT).is_null()
+    }
+
+    /// The list can read as empty for a moment while its actors live on.
+    pub(crate) fn has_actor_list(self) -> bool {
+        !self.global(ACTOR_HEAD).is_null()
     }
 
     pub(crate) fn is_in_battle(self) -> bool {

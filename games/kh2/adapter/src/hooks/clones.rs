@@ -27,9 +27,9 @@ impl Hook<'_> {
             let wanted =
                 state.can(Capability::Clones) && choices.roster == Roster::Trio && !state.puppets.companions.is_empty();
             let puppets = &mut state.puppets;
-            (puppets.resolved, puppets.swap) = (true, None);
+            puppets.swap = None;
             puppets.bodies.clear();
-            if !wanted || !Place::from_packet(memory.global(NOW)).allows_clones() {
+            if !wanted || memory.is_transformed() || !Place::from_packet(memory.global(NOW)).allows_clones() {
                 return;
             }
             let (mut members, row) =

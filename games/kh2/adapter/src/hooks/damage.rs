@@ -41,7 +41,9 @@ impl Hook<'_> {
                 return false;
             }
             let attackers = attackers(memory, Ptr::argument(self.call.int[0]));
-            if attackers.iter().any(|&it| state.puppets.drives(it)) {
+            if attackers.iter().any(|&it| state.enemies.is_fading(it)) {
+                true
+            } else if attackers.iter().any(|&it| state.puppets.drives(it)) {
                 memory.get(victim.0, actor::TEAM) != team::ENEMY
             } else if state.puppets.drives(victim) {
                 !state.is_forwarded(Mode::Owner, attackers)

@@ -7,6 +7,7 @@ use coop_client::{Orders, Outcome, ZoneOrders};
 use super::motion::Playing;
 use crate::game::actor::Actor;
 use crate::game::layout::{FRAMES_PER_SECOND, actor, motion};
+use crate::game::memory::Memory;
 use crate::kh2::{Context, State};
 use crate::{Call, Capability, Function};
 
@@ -69,11 +70,12 @@ impl Downed {
 }
 
 impl State {
-    pub(crate) fn follow_knock_outs(&mut self, orders: &Orders, zone: Option<&ZoneOrders>) {
+    pub(crate) fn follow_knock_outs(&mut self, memory: Memory, orders: &Orders, zone: Option<&ZoneOrders>) {
         let (can_revive, takes_wounds) =
             (self.can(Capability::Revive), self.can(Capability::Damage) && self.room.is_safe());
         let downed = &mut self.downed;
-        downed.has_company = can_revive && self.room.is_shared() && !orders.puppets.is_empty();
+        downed.has_company =
+            can_revive && self.room.is_shared() && !orders.puppets.is_empty() && !memory.is_transformed();
         // Those that come during a menu are dropped, rather than saved up for its end.
         downed.wounds.extend(zone.iter().filter(|_| takes_wounds).flat_map(|zone| &zone.wounds));
         if orders.get_up || !self.room.is_shared() {

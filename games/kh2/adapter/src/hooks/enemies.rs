@@ -36,6 +36,8 @@ pub(super) struct Tracked {
     pub(super) base_hp: u32,
     /// Dead or fading. It stays in the list, so that it is not taken for a new one.
     pub(super) finished: bool,
+    /// We are taking it away, which the game may take its time over.
+    pub(super) fading: bool,
     pub(super) playing: Option<Playing>,
 }
 
@@ -46,7 +48,7 @@ impl Tracked {
         let ordinary = actor.object_type(memory) == Some(object::ORDINARY_ENEMY) && actor.has_pool_status(memory);
         (ordinary && !record.is_null() && Pack::at(memory, memory.get(actor.0, actor::GROUP)).is_some()).then(|| {
             let (object, base_hp, finished) = (actor.object(memory), actor.hp(memory).max, actor.is_dead(memory));
-            Self { actor, record, object, id: None, base_hp, finished, playing: None }
+            Self { actor, record, object, id: None, base_hp, finished, fading: false, playing: None }
         })
     }
 }
@@ -110,6 +112,10 @@ impl Enemies {
 
     pub(super) fn mirrors(&mut self, actor: Actor) -> bool {
         self.find(Mode::Mirror, actor).is_some()
+    }
+
+    pub(super) fn is_fading(&self, actor: Actor) -> bool {
+        self.tracked.iter().any(|it| it.actor == actor && it.fading)
     }
 
     pub(super) fn has(&self, id: ActorId) -> bool {

@@ -2,7 +2,7 @@
 
 use super::Hook;
 use crate::game::layout::pad::{BUTTONS, CENTRE, LEFT_STICK, START, TRIANGLE};
-use crate::game::table::INPUT;
+use crate::game::memory::Ptr;
 
 #[derive(Default)]
 pub(crate) struct Pad {
@@ -20,7 +20,7 @@ impl Hook<'_> {
     pub(super) fn input_collect(&self) -> u64 {
         let result = self.original();
         let memory = self.game.memory;
-        let input = memory.global(INPUT);
+        let input = Ptr::argument(self.call.int[0]);
         let buttons = memory.get(input, BUTTONS);
         self.game.with(|state| {
             let pad = &mut state.pad;

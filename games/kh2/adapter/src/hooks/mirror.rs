@@ -29,7 +29,7 @@ enum Fate {
 impl Hook<'_> {
     /// A mirror's packs spawn nothing by themselves.
     pub(super) fn group_emit(&self) -> u64 {
-        let is_pack = Pack::at(self.game.memory, Ptr::new(self.call.int[0])).is_some();
+        let is_pack = Pack::at(self.game.memory, Ptr::argument(self.call.int[0])).is_some();
         self.unless(is_pack && self.game.with(|state| state.enemies.mode == Mode::Mirror))
     }
 
@@ -79,6 +79,13 @@ fn source_of(memory: Memory, enemy: &Enemy) -> Option<(Pack, Ptr)> {
 }
 
 impl Context<'_> {
+    fn take_away(self, enemy: Actor) {
+        enemy.fade_out(self.memory);
+        self.with(|state| {
+            state.enemies.tracked.iter_mut().filter(|it| it.actor == enemy).for_each(|it| it.fading = true)
+        });
+    }
+
     /// Only just after `enemy`'s own update.
     pub(super) fn drive_mirror(self, enemy: Actor) {
         let memory = self.memory;
@@ -126,10 +133,10 @@ impl Context<'_> {
                 }
                 // Some enemies have a floor under their HP.
                 if !enemy.is_dead(memory) {
-                    enemy.fade_out(memory);
+                    self.take_away(enemy);
                 }
             }
-            Some(Fate::Remove) => enemy.fade_out(memory),
+            Some(Fate::Remove) => self.take_away(enemy),
             Some(Fate::Wait) => enemy.hold_still(memory),
             None => {}
         }

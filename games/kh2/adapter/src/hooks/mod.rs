@@ -58,10 +58,9 @@ impl<'a> Hook<'a> {
             F::LimitUsable => self.unless(self.game.with(|state| state.blocks_commands())),
             F::ChainMotion => self.chain_motion(),
             F::FriendUpdate => self.unless(self.game.with(|state| state.puppets.drives(self.actor(1)))),
-            // Its arguments are not confirmed, so it goes by whose update is running.
-            F::FriendThink | F::ItemTrigger | F::CommandMenuTick => {
-                self.unless(self.game.with(|state| state.puppets.is_updating()))
-            }
+            // No actor is known to be among their arguments, so they go by whose update is running.
+            F::FriendThink | F::CommandMenuTick => self.unless(self.game.with(|state| state.puppets.is_updating())),
+            F::ItemTrigger => self.unless(self.game.with(|state| state.puppets.drives(self.actor(0)))),
             F::CastRelease => self.cast_release(),
             F::ResolveMembers => self.resolve_members(),
             F::SpawnRecord => self.spawn_record(),
@@ -70,7 +69,9 @@ impl<'a> Hook<'a> {
             F::PlayerRemovedMethod => self.player_removed(self.actor(1)),
             F::SpawnTask => self.spawn_task(),
             F::GroupEmit => self.group_emit(),
-            F::EnemyBrain => self.unless(self.game.with(|state| state.enemies.mirrors(self.actor(0)))),
+            F::EnemyBrain => self.unless(
+                self.game.with(|state| state.enemies.mirrors(self.actor(0)) || state.enemies.is_fading(self.actor(0))),
+            ),
             F::SetTarget => self.set_target(),
             F::CanHit => self.can_hit(),
             F::ApplyHit => self.apply_hit(),
@@ -89,18 +90,18 @@ impl<'a> Hook<'a> {
         if actor.0 == game.memory.global(ACTOR_HEAD) {
             game.warp_if_ordered();
         }
-        let outer = game.with(|state| state.puppets.updating.replace(actor));
-        let result = self.original();
-        let playing = game.with(|state| {
-            state.puppets.updating = outer;
-            state.room.is_playing()
+        let (outer, stood) = game.with(|state| {
+            (state.puppets.updating.replace(actor), state.puppets.drives(actor).then(|| actor.pose(game.memory)))
         });
+        let result = self.original();
+        let playing = game.with(|state| state.room.is_playing());
         if playing && !actor.is_going_away(game.memory) {
-            game.drive_puppet(actor);
+            stood.into_iter().for_each(|stood| game.drive_puppet(actor, stood));
             game.drive_mirror(actor);
             game.drive_owned(actor);
             game.drive_player(actor);
         }
+        game.with(|state| state.puppets.updating = outer);
         result
     }
 

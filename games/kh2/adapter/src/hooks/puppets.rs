@@ -1,12 +1,12 @@
 //! The bodies that show the other players: borrowed party members, and clones.
 
-use coop_client::{Avatar, Companion, Puppet, Seat};
+use coop_client::{Avatar, Companion, Pose, Puppet, Seat};
 
 use super::motion::Playing;
 use crate::game::actor::{Actor, BORROWED_MOTION};
 use crate::game::layout::{FRAMES_PER_SECOND, actor, motion, object, status, team};
 use crate::game::memory::{Memory, Ptr};
-use crate::game::table::{FRIENDS, PLAYER};
+use crate::game::table::{FRIENDS, PAD_0, PLAYER};
 use crate::kh2::Context;
 
 /// Keeps a party member from steering to the player.
@@ -46,10 +46,8 @@ pub(crate) struct Puppets {
     poses: Vec<Puppet>,
     /// The actor whose update is running.
     pub(super) updating: Option<Actor>,
-    /// During a load, whom the first two placeholders were swapped for.
+    /// In this room, whom the first two placeholders were swapped for.
     pub(super) swap: Option<[Option<Seat>; 2]>,
-    /// The load under way has resolved its members, and so has made all the clones that it will.
-    pub(super) resolved: bool,
 }
 
 impl Puppets {
@@ -130,11 +128,10 @@ impl Puppets {
 
     pub(super) fn finish_load(&mut self, memory: Memory) {
         // Where a room lacked the last placeholder, the last clone that was built is the player.
-        let (player, resolved) = (memory.global(PLAYER), std::mem::take(&mut self.resolved));
-        for body in self.bodies.extract_if(.., |body| !resolved || body.actor.0 == player).filter(|_| resolved) {
-            memory.set(body.actor.0, actor::PAD, memory.image.plus(crate::game::table::PAD_0));
+        let player = memory.global(PLAYER);
+        for body in self.bodies.extract_if(.., |body| body.actor.0 == player) {
+            memory.set(body.actor.0, actor::PAD, memory.image.plus(PAD_0));
         }
-        self.swap = None;
     }
 
     fn pose_of(&self, body: &PuppetBody) -> Option<&Avatar> {
@@ -143,8 +140,8 @@ impl Puppets {
 }
 
 impl Context<'_> {
-    /// Only just after `actor`'s own update.
-    pub(super) fn drive_puppet(self, actor: Actor) {
+    /// Only just after `actor`'s own update. A clone with no player is put back where it `stood` before that.
+    pub(super) fn drive_puppet(self, actor: Actor, stood: Pose) {
         let memory = self.memory;
         let plan = self.with(|state| {
             let puppets = &mut state.puppets;
@@ -180,7 +177,7 @@ impl Context<'_> {
             if avatar.is_some_and(|it| !it.flags.down) { team::PARTY } else { team::UNTOUCHABLE },
         );
         let Some(avatar) = avatar else {
-            return actor.hold_still(memory);
+            return actor.place(memory, stood.position, stood.facing);
         };
         actor.place(memory, avatar.pose.position, avatar.pose.facing);
         if matches!(kind, Kind::Clone { status: CloneStatus::Private, .. }) {

@@ -13,6 +13,8 @@ use crate::place::Place;
 
 /// The gate opens for single frames between events, so it must stay open for this many.
 const CALM_FRAMES: u32 = 5;
+/// With the gate open for this long after a request, the game has ignored it.
+const IGNORED_REQUEST_FRAMES: u32 = 240;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Phase {
@@ -92,7 +94,9 @@ impl State {
     pub(crate) fn watch_room(&mut self, memory: Memory) {
         let open = memory.gate_is_open();
         match self.room.phase {
-            Phase::Unknown if open => {
+            Phase::Unknown | Phase::Leaving { .. }
+                if open && (self.room.phase == Phase::Unknown || self.room.calm_frames >= IGNORED_REQUEST_FRAMES) =>
+            {
                 self.arrive(memory);
                 self.room.phase = Phase::Playing;
             }

@@ -9,7 +9,7 @@ use super::room::Phase;
 use crate::game::memory::{Field, Ptr, own};
 use crate::game::table::{DOOR_CALLER, LOAD_TASK_CALLERS};
 use crate::kh2::{Context, State};
-use crate::place::Place;
+use crate::place::{NO_GARDEN_FIGHT, Place};
 use crate::{Call, Capability, Function};
 
 /// A black screen is held no longer than this, whatever the party does.
@@ -31,6 +31,8 @@ struct Exit {
 pub(super) struct Warps {
     ordered: Option<Place>,
     held_exit: Option<Exit>,
+    /// The load under way is one that we asked for.
+    requested: bool,
     /// The party has nothing more to wait for.
     released: bool,
     /// The last place that a warp did not reach, and how often.
@@ -48,7 +50,7 @@ impl Warps {
 
     pub(super) fn note_arrival(&mut self, missed: Option<Place>) {
         self.missed = missed.map(|place| (place, self.misses(place) + 1));
-        self.released = false;
+        (self.released, self.requested) = (false, false);
     }
 
     fn misses(&self, place: Place) -> u8 {
@@ -57,7 +59,12 @@ impl Warps {
 }
 
 impl State {
-    pub(crate) fn follow_travel(&mut self, orders: &Orders, zone: Option<&ZoneOrders>) {
+    /// Whether we may request a room in the coming frame.
+    pub(crate) fn may_warp_now(&self) -> bool {
+        self.room.warps.ordered.is_some() || (self.room.warps.held_exit.is_some() && !self.active)
+    }
+
+    pub(crate) fn follow_travel(&mut self, orders: &Orders, zone: Option<&ZoneOrders>, has_garden_fight: bool) {
         let (can_warp, room) = (self.can(Capability::Warps), &mut self.room);
         room.warps.released = zone.is_some_and(|zone| zone.role != Role::Idle) && !orders.hold;
         room.warps.ordered = None;
@@ -72,6 +79,9 @@ impl State {
                 room.warps.ordered =
                     room.previous.filter(|&back| can_warp && room.place.matches(to) && !back.matches(to));
                 Some("The leader plays this part alone: bosses, forced fights, Gummi travel and special bodies are not shared. You follow at their next door.".into())
+            }
+            Some(to) if to.is_our_fight() && !has_garden_fight => {
+                Some(format!("The party is at the Garden fight. {NO_GARDEN_FIGHT}"))
             }
             Some(to) if !can_warp && to.matches(room.place) => {
                 room.renew();
@@ -102,8 +112,9 @@ impl Context<'_> {
                 (None, Some(exit)) if !state.active => exit,
                 (None, _) => return None,
             };
-            (state.room.is_safe() && self.memory.gate_is_open()).then(|| {
+            (state.room.is_safe() && self.memory.gate_is_open() && !self.memory.is_transformed()).then(|| {
                 state.leave_room(Some(request.to).filter(|_| state.active));
+                state.room.warps.requested = true;
                 request
             })
         });
@@ -121,12 +132,13 @@ impl Hook<'_> {
     pub(super) fn request_room(&self) -> u64 {
         let memory = self.game.memory;
         let to = Place::from_packet(memory.get(Ptr::argument(self.call.int[0]), Field::at(0)));
-        let is_exit = self.returns_to(DOOR_CALLER) || memory.gate_is_open();
+
         let refused = self.game.with(|state| {
             // A second request before the first load has begun is a crash.
-            if matches!(state.room.phase, Phase::Leaving { ordered: Some(_) }) && memory.has_pending_request() {
+            if state.room.warps.requested && memory.has_pending_request() {
                 return true;
             }
+            let is_exit = self.returns_to(DOOR_CALLER) || (memory.gate_is_open() && state.room.is_safe());
             let held = state.can(Capability::Warps) && !state.leads && is_exit && state.room.is_playing();
             if !held {
                 state.leave_room(None);

@@ -33,7 +33,8 @@ impl InfoBar {
 
     /// From the frame callback. The gate has been open for some frames, so no load is starting and no menu closing.
     pub(super) fn show_next(&mut self, game: Context, now: Duration) {
-        let allowed = game.with(|state| state.capabilities.has(Capability::InfoBar) && state.room.is_safe());
+        let allowed = game
+            .with(|state| state.capabilities.has(Capability::InfoBar) && state.room.is_safe() && !state.may_warp_now());
         if !allowed || now < self.free_at || game.memory.global(INFO_BAR_READY).is_null() {
             return;
         }

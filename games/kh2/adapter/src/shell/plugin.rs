@@ -79,7 +79,10 @@ impl Plugin {
         {
             capabilities.turn_off(capability, "It is turned off in config.toml.");
         }
-        let kh2 = Arc::new(Kh2::new(capabilities, Choices { roster: settings.roster, body: settings.body }));
+        let kh2 = Arc::new(Kh2::new(
+            capabilities,
+            Choices { roster: settings.roster, body: settings.body, garden_fight: settings.garden_fight },
+        ));
         let (guard, code_file) = (Arc::new(SaveGuard::new(data.path(), documents)), data.path().join("invite.txt"));
         let options = Options { name: None, network: settings.network.unwrap_or_default(), relay: settings.relay };
         let session =
@@ -264,7 +267,7 @@ impl Plugin {
         match event {
             Event::Invite { code } => self.share(&code, desktop),
             Event::Joined => {
-                self.show("You are in the party. Until the game exits, your saves go to a co-op copy.".into())
+                self.show("You are in the party. Until the game exits, your saves go to a co-op copy, which the game does not load.".into())
             }
             Event::Proposal { .. } => self.show(format!("{event} Press both sticks to answer.")),
             Event::EnemyDied { .. } | Event::ZoneEntered { .. } => {}

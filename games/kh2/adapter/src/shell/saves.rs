@@ -37,8 +37,13 @@ impl SaveGuard {
         }
         let entries = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
         let saves = self.documents.iter().flat_map(|documents| entries(documents.join(STORE_FOLDER))).flat_map(entries);
+        // The game does not notice a file that it cannot open, so a copy is in place before any party.
+        let prepare = |solo: PathBuf| {
+            self.back_up(&solo, "solo")?;
+            self.copy_of(&solo).filter(|copy| !copy.exists()).map_or(Ok(()), |copy| self.seed(&solo, &copy))
+        };
         let backed_up = fs::create_dir_all(self.folder.join("coop"))
-            .and_then(|()| saves.filter(|path| is_save(path)).try_for_each(|path| self.back_up(&path, "solo")));
+            .and_then(|()| saves.filter(|path| is_save(path)).try_for_each(prepare));
         backed_up.map_err(|error| {
             format!(
                 "Your save could not be backed up ({error}), so no party was started. Check that the disk has room."
@@ -51,17 +56,24 @@ impl SaveGuard {
 
     /// The file that the game is to use in place of `path`. It is never refused one, as it would not notice.
     pub fn redirect(&self, path: &Path) -> Option<PathBuf> {
-        let name = path.file_name().filter(|_| self.is_armed() && is_save(path))?.to_string_lossy();
-        // The folder's name is the player's account id, which is kept out of our paths and logs.
-        let account = blake3::hash(path.parent()?.file_name().unwrap_or_default().as_encoded_bytes()).to_hex();
-        let copy = self.folder.join("coop").join(format!("coop-{}-{name}", &account[..8]));
+        let copy = self.copy_of(path).filter(|_| self.is_armed())?;
         let mut seeded = self.seeded.lock().unwrap_or_else(PoisonError::into_inner);
-        if seeded.insert(copy.clone())
-            && let Err(error) = self.seed(path, &copy)
-        {
-            tracing::error!("the co-op save could not be prepared ({error}); the solo save is still not written");
+        if !seeded.contains(&copy) {
+            match self.seed(path, &copy) {
+                Ok(()) => seeded.extend([copy.clone()]),
+                Err(error) => tracing::error!(
+                    "the co-op save could not be prepared ({error}); the solo save is still not written"
+                ),
+            }
         }
         Some(copy)
+    }
+
+    fn copy_of(&self, path: &Path) -> Option<PathBuf> {
+        let name = path.file_name().filter(|_| is_save(path))?.to_string_lossy();
+        // The folder's name is the player's account id, which is kept out of our paths and logs.
+        let account = blake3::hash(path.parent()?.file_name().unwrap_or_default().as_encoded_bytes()).to_hex();
+        Some(self.folder.join("coop").join(format!("coop-{}-{name}", &account[..8])))
     }
 
     /// The game edits the file in place, so the copy starts as the solo file. An earlier day's copy is kept first.
