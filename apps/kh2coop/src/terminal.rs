@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, Read, Write};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::time::{Duration, Instant};
 
 use arena_coop::Player;
 use coop_client::Event;
@@ -19,9 +20,10 @@ impl Terminal {
     /// Ctrl-C becomes `/quit`, so that the party is told. Stdin is read only if `reads_stdin`; its end changes nothing.
     pub(crate) fn new(json: bool, reads_stdin: bool) -> anyhow::Result<Self> {
         let (sender, lines) = sync_channel(LINES_PER_FRAME);
-        let (interrupts, mut interrupted) = (sender.clone(), false);
+        let (interrupts, mut interrupted) = (sender.clone(), None);
         ctrlc::set_handler(move || {
-            if std::mem::replace(&mut interrupted, true) {
+            // A second one ends a quit that hangs. Two in one instant are one, sent to both the process and its group.
+            if interrupted.get_or_insert_with(Instant::now).elapsed() > Duration::from_millis(500) {
                 std::process::exit(1);
             }
             interrupts.send("/quit".into()).ok();

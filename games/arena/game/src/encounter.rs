@@ -13,7 +13,7 @@ const SCRIPT: [&[(EnemyKind, u32)]; 4] =
 /// The number of waves in the arena; the last is the boss.
 pub const WAVES: u8 = SCRIPT.len() as u8;
 /// The arena's chest appears here with the second wave.
-pub const CHEST_POSITION: Vec3 = Vec3::new(0.0, 0.0, 0.0);
+pub const CHEST_POSITION: Vec3 = Vec3::new(-480.0, 0.0, -260.0);
 const CHEST_REACH: f32 = 120.0;
 const BREATHER: f32 = 0.6;
 

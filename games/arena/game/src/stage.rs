@@ -52,9 +52,11 @@ impl Stage {
 
     /// Flashes an enemy and shows a number over it.
     pub fn show_damage(&mut self, id: ThingId, amount: u32, heavy: bool) {
+        // Each starts somewhere else on its body, so that a party's numbers can be told apart.
+        let side = crate::forward(self.effects.len() as f32 * 2.4);
         if let Some(enemy) = self.enemy_mut(id) {
             enemy.flash = 0.14;
-            let position = enemy.position + Vec3::Y * enemy.kind.height() * 0.7;
+            let position = enemy.position + side * enemy.kind.radius() + Vec3::Y * enemy.kind.height() * 0.7;
             self.effects.push(Effect::new(EffectKind::Damage { amount, heavy }, position));
         }
     }
