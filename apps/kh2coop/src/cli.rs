@@ -33,6 +33,23 @@ pub(crate) enum Command {
     },
     /// Put the last good backup in place of a damaged profile
     Restore(Folder),
+    /// Look into a KH2 save container, or a bare save block
+    #[command(subcommand)]
+    Save(Inspect),
+    /// Look into an OpenKH mod.yml
+    #[command(subcommand)]
+    Mods(Inspect),
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Inspect {
+    /// Say what a file holds, without changing it
+    Inspect {
+        file: PathBuf,
+        /// As one JSON object
+        #[arg(long)]
+        json: bool,
+    },
 }
 
 #[derive(Args, Clone, Copy)]

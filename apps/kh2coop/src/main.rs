@@ -2,6 +2,7 @@
 
 mod cli;
 mod demo;
+mod inspect;
 mod play;
 mod terminal;
 
@@ -30,6 +31,8 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Demo(mode)) => demo::run(mode),
         Some(Command::Host(args)) => play::run(args, Opening::Host),
         Some(Command::Join { code, play }) => play::run(play, Opening::Join(code.join(" "))),
+        Some(Command::Save(what)) => inspect::save(what),
+        Some(Command::Mods(what)) => inspect::mods(what),
         Some(Command::Restore(folder)) => {
             let restored = Player::restore(&folder.path()?)?;
             for path in &restored {

@@ -65,3 +65,19 @@ fn a_cut_off_profile_is_kept_and_its_backup_is_one_command_away() {
     assert_eq!(fs::read(folder.path().join("profile.json.damaged1")).unwrap(), cut);
     assert!(Process::host(folder.path(), &[]).0.state_when(|_| true)["profile"]["xp"].as_u64() >= xp);
 }
+
+#[test]
+fn inspecting_prints_json_or_one_reason_and_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, text) = (folder.path().join("мой mod.yml"), "title: A\rassets: [{name: a}]\r");
+    fs::write(&path, text).unwrap();
+    let inspect = |kind| kh2coop().args([kind, "inspect", "--json"]).arg(&path).output().unwrap();
+    let found: serde_json::Value = serde_json::from_slice(&inspect("mods").stdout).unwrap();
+    assert_eq!((&found["title"], &found["assets"]), (&"A".into(), &1.into()));
+    let refused = inspect("save");
+    assert!(
+        refused.status.code() == Some(1)
+            && String::from_utf8(refused.stderr).unwrap().starts_with("мой mod.yml cannot be read: it is no")
+    );
+    assert_eq!(fs::read_to_string(&path).unwrap(), text);
+}
