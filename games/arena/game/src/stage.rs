@@ -55,7 +55,8 @@ impl Stage {
         // Each starts somewhere else on its body, so that a party's numbers can be told apart.
         let side = crate::forward(self.effects.len() as f32 * 2.4);
         if let Some(enemy) = self.enemy_mut(id) {
-            enemy.flash = 0.14;
+            // A whole party hits the boss so often that a full flash would strobe.
+            enemy.flash = if enemy.kind.is_boss() { 0.035 } else { 0.14 };
             let position = enemy.position + side * enemy.kind.radius() + Vec3::Y * enemy.kind.height() * 0.7;
             self.effects.push(Effect::new(EffectKind::Damage { amount, heavy }, position));
         }
