@@ -112,7 +112,6 @@ fn in_the_garden() -> (Pc, Pc) {
             .map(|pc| pc.stand_in.game.status())
             .all(|it| it.settled && it.location[..2] == GARDEN && it.enemies.len() == 6)
     });
-    assert_eq!(guest.stand_in.game.status().hits_landed, 0, "the menu's presses must not reach the game");
     (host, guest)
 }
 
@@ -241,4 +240,20 @@ fn a_mistake_in_the_settings_is_shown_and_starts_nothing() {
     pc.plugin.type_line("/host".into());
     pc.frame();
     assert!(pc.says("config.toml, line 4") && !pc.plugin.save_guard().is_armed(), "{:?}", pc.view.feed);
+}
+
+#[test]
+fn the_menus_presses_do_not_reach_the_game() {
+    let mut pc = Pc::new("");
+    let swings_after = |pc: &mut Pc, buttons: &[u16]| {
+        pc.press(buttons);
+        let motions = (0..180).map(|_| {
+            pc.frame();
+            pc.stand_in.game.status().player.unwrap().motion
+        });
+        motions.max().unwrap() >= 151
+    };
+    assert!(!swings_after(&mut pc, &[CHORD, DOWN, DOWN, CROSS]));
+    assert_eq!(pc.view.menu.as_ref().map(|menu| menu.page), Some(kh2_adapter::Page::Capabilities));
+    assert!(swings_after(&mut pc, &[CHORD, CROSS]), "with the menu shut, Cross attacks");
 }
