@@ -1,5 +1,7 @@
 //! Whether two games can play together, and who should change what if not.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Text;
@@ -22,6 +24,8 @@ pub struct Mod {
     pub name: Text<80>,
     /// Two mods are the same if this is.
     pub hash: u64,
+    /// The hashes of the mods that change the same things, and win over this one.
+    pub below: Vec<u64>,
 }
 
 /// The same words go to both sides, so each names the guest and the host.
@@ -47,23 +51,72 @@ impl GameIdentity {
                 self.build, guest.build, self.game
             ));
         }
-        let steps: Vec<_> = [("add", self.only_here(guest)), ("remove", guest.only_here(self))]
-            .into_iter()
-            .filter(|(_, mods)| !mods.is_empty())
-            .map(|(verb, mods)| format!("{verb} {mods}"))
-            .collect();
-        (!steps.is_empty())
-            .then(|| format!("The mods differ. To match the host, the guest should {}.", steps.join(", and ")))
+        let (missing, extra) = (self.only_here(guest), guest.only_here(self));
+        let (versions, missing): (Vec<_>, Vec<_>) = missing.into_iter().partition(|name| extra.contains(name));
+        let extra: Vec<_> = extra.into_iter().filter(|name| !versions.contains(name)).collect();
+        let steps = |add: &[&str], remove: &[&str], whose: &str| {
+            let lists = [("add", add), ("remove", remove), (&format!("use the {whose}'s version of"), &versions)];
+            let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());
+            lists.map(|(verb, names)| format!("{verb} {}", listed(names))).collect::<Vec<_>>().join(", and ")
+        };
+        let (for_guest, for_host) = (steps(&missing, &extra, "host"), steps(&extra, &missing, "guest"));
+        if !for_guest.is_empty() {
+            return Some(format!("The mods differ. The guest should {for_guest}. Or else the host should {for_host}."));
+        }
+        let (first, second) =
+            self.order_only_here(guest).or_else(|| guest.order_only_here(self).map(|(a, b)| (b, a)))?;
+        Some(format!("The mods' order differs. The guest should move {first} above {second}."))
     }
 
-    fn only_here(&self, other: &Self) -> String {
-        const LISTED: usize = 12;
-        let theirs: std::collections::BTreeSet<_> = other.mods.iter().map(|it| it.hash).collect();
-        let names: Vec<_> =
-            self.mods.iter().filter(|it| !theirs.contains(&it.hash)).map(|it| it.name.as_str()).collect();
-        match names.split_at_checked(LISTED) {
-            Some((listed, rest)) if !rest.is_empty() => format!("{} and {} more", listed.join(", "), rest.len()),
-            _ => names.join(", "),
-        }
+    fn only_here(&self, other: &Self) -> Vec<&str> {
+        let theirs: BTreeSet<_> = other.mods.iter().map(|it| it.hash).collect();
+        self.mods.iter().filter(|it| !theirs.contains(&it.hash)).map(|it| it.name.as_str()).collect()
+    }
+
+    /// Two mods of which the first wins here, and not for `other`.
+    fn order_only_here(&self, other: &Self) -> Option<(&str, &str)> {
+        let pairs = |identity: &Self| -> BTreeSet<_> {
+            identity.mods.iter().flat_map(|it| it.below.iter().map(|&winner| (winner, it.hash))).collect()
+        };
+        let name = |hash| self.mods.iter().find(|it| it.hash == hash).map(|it| it.name.as_str());
+        let &(winner, loser) = pairs(self).difference(&pairs(other)).next()?;
+        name(winner).zip(name(loser))
+    }
+}
+
+fn listed(names: &[&str]) -> String {
+    const LISTED: usize = 12;
+    match names.split_at_checked(LISTED) {
+        Some((listed, rest)) if !rest.is_empty() => format!("{} and {} more", listed.join(", "), rest.len()),
+        _ => names.join(", "),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with(mods: &[(&str, u64, &[u64])]) -> GameIdentity {
+        let mods =
+            mods.iter().map(|&(name, hash, below)| Mod { name: Text::shortened(name), hash, below: below.into() });
+        GameIdentity { game: Text::shortened("game"), build: Text::shortened("1"), mods: mods.collect() }
+    }
+
+    #[test]
+    fn each_side_hears_what_it_would_have_to_change() {
+        let (host, guest) =
+            (with(&[("Hard", 1, &[]), ("Rooms", 2, &[])]), with(&[("Rooms", 3, &[]), ("Easy", 4, &[])]));
+        assert_eq!(
+            host.difference(&guest).unwrap(),
+            "The mods differ. The guest should add Hard, and remove Easy, and use the host's version of Rooms. \
+             Or else the host should add Easy, and remove Hard, and use the guest's version of Rooms."
+        );
+    }
+
+    #[test]
+    fn order_counts_only_between_mods_that_change_the_same_thing() {
+        assert_eq!(with(&[("A", 1, &[]), ("B", 2, &[])]).difference(&with(&[("b", 2, &[]), ("a", 1, &[])])), None);
+        let message = with(&[("A", 1, &[]), ("B", 2, &[1])]).difference(&with(&[("B", 2, &[]), ("A", 1, &[2])]));
+        assert!(message.unwrap().ends_with("The guest should move A above B."));
     }
 }

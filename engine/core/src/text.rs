@@ -40,6 +40,11 @@ impl<const MAX: usize> Text<MAX> {
         }
     }
 
+    /// For a label that must be shown somehow: what is too long is cut, and nothing becomes a question mark.
+    pub fn shortened(text: &str) -> Self {
+        Self::new(&plain(text).chars().take(MAX).collect::<String>()).unwrap_or_else(|_| Self("?".into()))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

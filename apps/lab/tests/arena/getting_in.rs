@@ -24,7 +24,7 @@ fn both_sides_are_told_what_differs_and_who_should_change_it() {
     let (mut game, mut build, mut mods) = (ours.clone(), ours.clone(), ours);
     game.identity.game = Text::new("chess").unwrap();
     build.identity.build = Text::new("0.9").unwrap();
-    mods.identity.mods.push(Mod { name: Text::new("Hard mode").unwrap(), hash: 1 });
+    mods.identity.mods.push(Mod { name: Text::new("Hard mode").unwrap(), hash: 1, below: Vec::new() });
     for (info, expected) in [
         (game, "The guest should join from the arena"),
         (build, "has build 0.9. The guest should switch to 1"),

@@ -2,13 +2,17 @@
 
 #![forbid(unsafe_code)]
 
-mod mod_yml;
+mod encounter;
+mod mods;
+mod room;
 mod save;
 
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-pub use mod_yml::{ModError, ModYml};
+pub use encounter::{DLL_ASSET, ENCOUNTERS, Encounter, MOD_TITLE, installed_tiers};
+pub use mods::{Clash, ENABLED_LIST, InstalledMod, ModError, ModYml, Mods};
+pub use room::{Entry, entries, programs};
 pub use save::{Save, SaveError, SaveFile};
 
 /// Over twice a save container, and 80 times the largest known `mod.yml`.
@@ -24,8 +28,33 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     }
 }
 
+/// The file or folder at `relative` under `folder`, found as Windows finds it: in any case, and with either slash.
+/// A path that would lead out of `folder` finds nothing.
+pub fn find_file(folder: &Path, relative: &str) -> Option<PathBuf> {
+    let mut parts = relative.split(['/', '\\']).filter(|part| !["", "."].contains(part));
+    parts.try_fold(folder.to_owned(), |folder, part| {
+        if part == ".." || part.contains(':') {
+            return None;
+        }
+        let (exact, lowered) = (folder.join(part), part.to_lowercase());
+        if exact.exists() {
+            return Some(exact);
+        }
+        let mut entries = std::fs::read_dir(folder).ok()?.flatten();
+        entries.find(|entry| entry.file_name().to_string_lossy().to_lowercase() == lowered).map(|entry| entry.path())
+    })
+}
+
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_file_is_found_in_any_case_but_never_outside_its_folder() {
+        let root = tempfile::tempdir().unwrap();
+        std::fs::create_dir_all(root.path().join("Мод/ARD")).unwrap();
+        assert!(super::find_file(root.path(), ".\\мод\\ard").unwrap().is_dir());
+        assert_eq!(super::find_file(&root.path().join("Мод"), "../Мод"), None);
+    }
+
     #[test]
     fn a_file_past_the_limit_is_refused() {
         let file = tempfile::NamedTempFile::new().unwrap();

@@ -6,6 +6,8 @@ use coop_client::{decode_text, plain};
 use serde::{Deserialize, Serialize};
 use serde_saphyr::DuplicateKeyPolicy;
 
+use super::piece::Asset;
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ModError {
     #[error("line {0} is neither UTF-8 nor UTF-16. Save the file as UTF-8")]
@@ -27,6 +29,8 @@ pub struct ModYml {
     pub assets: usize,
     /// The files that it makes. An asset can make several, and two can make the same.
     pub outputs: usize,
+    #[serde(skip)]
+    pub(super) list: Vec<Asset>,
 }
 
 #[derive(Default, Deserialize)]
@@ -38,13 +42,6 @@ struct Document {
     assets: Option<Vec<Asset>>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Asset {
-    name: Option<String>,
-    multi: Option<Vec<Asset>>,
-}
-
 impl ModYml {
     pub fn parse(bytes: &[u8]) -> Result<Self, ModError> {
         let text = decode_text(bytes).map_err(ModError::Encoding)?;
@@ -53,14 +50,9 @@ impl ModYml {
             .map_err(|error| ModError::Syntax(plain(&error.to_string())))?;
         let Document { title, original_author, game, assets } = document.unwrap_or_default();
         let assets = assets.ok_or(ModError::NoAssets)?;
-        let names = assets
-            .iter()
-            .flat_map(|asset| asset.multi.iter().flatten().chain([asset]))
-            .filter_map(|it| it.name.as_ref());
-        // As Windows compares paths.
-        let outputs = names.map(|name| name.replace('\\', "/").to_lowercase()).collect::<BTreeSet<_>>().len();
+        let outputs = assets.iter().flat_map(Asset::outputs).collect::<BTreeSet<_>>().len();
         let [title, author, game] = [title, original_author, game].map(|text| text.as_deref().map(plain));
-        Ok(Self { title, author, game, assets: assets.len(), outputs })
+        Ok(Self { title, author, game, assets: assets.len(), outputs, list: assets })
     }
 }
 
@@ -73,8 +65,12 @@ mod tests {
 
     #[test]
     fn it_reads_the_same_however_it_was_saved() {
-        let expected =
-            ModYml { title: Some("Мод 1.0".into()), author: Some("007".into()), game: None, assets: 2, outputs: 2 };
+        let expected = ModYml::parse(TEXT.as_bytes()).unwrap();
+        let ModYml { title, author, game, assets, outputs, .. } = expected.clone();
+        assert_eq!(
+            (title.unwrap(), author.unwrap(), game, assets, outputs),
+            ("Мод 1.0".into(), "007".into(), None, 2, 2)
+        );
         let utf16: Vec<_> = format!("\u{feff}{TEXT}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         for bytes in [
             TEXT.into(),
