@@ -1,5 +1,7 @@
 //! `cargo xtask`: the project's chores.
 
+mod build;
+mod dist;
 mod screenshot;
 mod shell;
 mod windows;
@@ -10,6 +12,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 
+use crate::build::Profile;
 use crate::shell::{Run, cargo};
 
 /// The project's chores. `.ci/packages` installs what they need.
@@ -22,8 +25,8 @@ enum Task {
     Full,
     /// Build kh2coop.dll, and play an evening in three stand-ins under Wine
     Kh2Demo,
-    /// Build kh2coop.dll
-    Dll,
+    /// Make the mod package, and the archives for Windows and Linux
+    Dist,
     /// Remake the README's picture
     Screenshot,
 }
@@ -32,8 +35,8 @@ fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Ci => ci(),
         Task::Full => ci().and_then(|()| long_runs()),
-        Task::Kh2Demo => wine::test("demo"),
-        Task::Dll => wine::build_dll().map(|path| println!("{}", path.display())),
+        Task::Kh2Demo => wine::test(Profile::Dev, "demo"),
+        Task::Dist => dist::make(Profile::Release).map(|path| println!("{}", path.display())),
         Task::Screenshot => screenshot::take(),
     };
     result.inspect_err(|error| eprintln!("{error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
@@ -41,7 +44,8 @@ fn main() -> ExitCode {
 
 fn long_runs() -> Result<()> {
     cargo("run --locked --package kh2coop-lab -- sim --seeds 200..2000").run()?;
-    wine::test("matrix")
+    wine::test(Profile::Dev, "matrix")?;
+    wine::test(Profile::Release, "download")
 }
 
 fn ci() -> Result<()> {
@@ -52,5 +56,5 @@ fn ci() -> Result<()> {
     windows::cargo("clippy --workspace --all-targets --locked")?.args(["--", "-D", "warnings"]).run()?;
     cargo("test --workspace --locked").run()?;
     cargo("test --workspace --locked -- --ignored needs_xvfb").run()?;
-    wine::test("--skip matrix")
+    wine::test(Profile::Dev, "--skip matrix")
 }

@@ -6,8 +6,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use coop_sim::SimGame;
-use kh2_adapter::{Body, Call, Capability, Choices, Function, Kh2, MODULE_NAME, Machine, Program, Roster, verify};
+use kh2_adapter::{
+    Body, Call, Capability, Choices, Content, Function, Kh2, MODULE_NAME, Machine, Program, Roster, verify,
+};
+use kh2_files::ENCOUNTERS;
 use kh2_standin::{Command, Game, Machine as _, Native, Options, Status};
+use kh2_standin_openkh::built_package;
 
 /// A stand-in, and what has been done to it from outside.
 pub struct StandIn {
@@ -21,7 +25,7 @@ pub struct StandIn {
 
 impl StandIn {
     pub fn new(options: Options) -> Self {
-        let native = Native::new(options.seed);
+        let native = Native::new(options.seed, built_package());
         Self { game: Game::new(native.clone(), options), native, changes: Rc::default(), planted_panic: Rc::default() }
     }
 
@@ -107,7 +111,6 @@ impl SimKh2 {
         let choices = Choices {
             roster: if trio { Roster::Trio } else { Roster::Party },
             body: if roxas { Body::Roxas } else { Body::Sora },
-            garden_fight: true,
         };
         let game = Self::with(
             Options { seed, hits_first, deletes_first, input_last, spawns_late, ..Options::default() },
@@ -119,11 +122,20 @@ impl SimKh2 {
     }
 
     pub fn with(options: Options, choices: Choices, off: &[Capability]) -> Self {
+        Self::with_content(
+            options,
+            choices,
+            off,
+            Content { tiers: ENCOUNTERS.map(|it| it.tier).into(), mods: Vec::new() },
+        )
+    }
+
+    pub fn with_content(options: Options, choices: Choices, off: &[Capability], content: Content) -> Self {
         let stand_in = StandIn::new(options);
         let program = Program { file_name: MODULE_NAME, sha256: "stand-in", trusted_sha256: Some("stand-in") };
         let mut capabilities = verify(&stand_in.machine(), program);
         off.iter().for_each(|&capability| capabilities.turn_off(capability, "A test turned it off."));
-        let kh2 = Arc::new(Kh2::new(capabilities, choices));
+        let kh2 = Arc::new(Kh2::new(capabilities, choices, content));
         stand_in.serve(kh2.clone());
         kh2.install(&stand_in.machine());
         Self { stand_in, kh2, clock: Duration::ZERO }

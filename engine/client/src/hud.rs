@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use coop_core::seam::{Loadout, Location};
 use coop_core::{Game, Health, Member, Outcome, Phase, Seat, Time};
 
 /// Where this player stands.
@@ -48,6 +49,9 @@ pub struct HudMember {
     pub on_run: bool,
     /// The place where they stand, or "loading".
     pub zone: String,
+    /// Where they should be.
+    pub destination: Option<Location>,
+    pub loadout: Loadout,
     pub character: u16,
     pub hp: Health,
     pub mp: Health,
@@ -94,6 +98,8 @@ impl Hud {
                 down: it.is_down(),
                 on_run: it.on_run,
                 zone: member.whereabouts(it, game),
+                destination: record.location_of(it.destination),
+                loadout: it.loadout,
                 character: avatar.character,
                 hp: avatar.hp,
                 mp: avatar.mp,

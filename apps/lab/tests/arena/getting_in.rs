@@ -28,7 +28,7 @@ fn both_sides_are_told_what_differs_and_who_should_change_it() {
     for (info, expected) in [
         (game, "The guest should join from the arena"),
         (build, "has build 0.9. The guest should switch to 1"),
-        (mods, "the guest should remove Hard mode"),
+        (mods, "The guest should remove Hard mode"),
     ] {
         let message = refusal(&mut party, Setup { info: Some(info), ..Setup::new(1, rough()) });
         assert!(message.contains(expected), "{message}");

@@ -1,6 +1,6 @@
 //! Shared enemies, hits, knock-outs and Game Over.
 
-use coop_core::Event;
+use coop_core::{Event, Game, Request};
 use coop_sim::{PlayerId, Setup};
 use kh2_adapter::Roster;
 use kh2_standin::Command;
@@ -176,4 +176,24 @@ fn deaths_wait_for_a_guests_menu_to_close() {
         (party.status(paused).deaths.len(), party.said(paused, "Out of step")),
         (party.status(HOST).deaths.len(), false)
     );
+}
+
+#[test]
+fn every_packaged_encounter_is_cleared_and_each_is_harder_than_the_last() {
+    let (mut party, [guest]) = Party::gather(ROSTERS[0]);
+    let mut last = 0;
+    for (encounter, size) in kh2_files::ENCOUNTERS.into_iter().zip([6, 7, 8, 8]) {
+        let deaths = party.status(guest).deaths.len();
+        party.order_all(&Command::Truce(true));
+        party.request(HOST, Request::Propose(party.game(HOST).run("arena", encounter.tier).unwrap()));
+        party.wait_in([encounter.world.into(), encounter.room.into()]);
+        party.wait("the pack", 8000, |party| party.everyone(|id| party.status(id).enemies.len() == size));
+        let life = party.status(guest).enemies.iter().map(|it| it.max_hp).sum();
+        assert!(std::mem::replace(&mut last, life) < life);
+        party.order_all(&Command::Truce(false));
+        party.order_all(&Command::Fight);
+        party.wait("the clearing", 240_000, |party| party.status(guest).deaths.len() == deaths + size);
+        party.order_all(&Command::Idle);
+        party.wait_in(START);
+    }
 }

@@ -3,8 +3,9 @@
 use std::time::{Duration, Instant};
 
 use coop_client::{DataDir, Standing};
-use kh2_adapter::{Capability, Desktop, Function, MODULE_NAME, Plugin, View};
+use kh2_adapter::{Capability, Desktop, Function, MODULE_NAME, Places, Plugin, View};
 use kh2_standin::{Command, Machine, Options};
+use kh2_standin_openkh::{Manager, package};
 use kh2coop_lab::StandIn;
 
 use crate::stage::{CROSS, GARDEN};
@@ -37,11 +38,21 @@ struct Pc {
 
 impl Pc {
     fn start(settings: &str, file_name: &str, change: impl FnOnce(&StandIn)) -> Self {
+        Self::with_mods(settings, file_name, change, |_| {})
+    }
+
+    /// `add` acts on a Mod Manager that has built our package.
+    fn with_mods(settings: &str, file_name: &str, change: impl FnOnce(&StandIn), add: impl FnOnce(&Manager)) -> Self {
         let (folder, stand_in) = (tempfile::tempdir().unwrap(), StandIn::new(Options::default()));
         std::fs::write(folder.path().join("config.toml"), format!("[game]\nnetwork = \"local\"\n{settings}")).unwrap();
         change(&stand_in);
+        let manager = Manager::set_up(&folder.path().join("OpenKH"), "us");
+        manager.add("kh2coop", &package(b"a DLL"));
+        manager.build().unwrap();
+        add(&manager);
+        let places = Places { documents: None, build: Some(manager.folder.join("mod/kh2")) };
         let mut plugin =
-            Plugin::open(&stand_in.machine(), DataDir::open(folder.path()).unwrap(), file_name, "abc", None);
+            Plugin::open(&stand_in.machine(), DataDir::open(folder.path()).unwrap(), file_name, "abc", places);
         stand_in.serve(plugin.kh2().clone());
         plugin.begin(&stand_in.machine());
         Self { plugin, stand_in, clipboard: Clipboard::default(), view: View::default(), folder }
@@ -93,8 +104,7 @@ fn until(pcs: &mut [&mut Pc], done: impl Fn(&[&mut Pc]) -> bool) {
 
 /// Two players with clones in the Garden, brought there by their pads alone.
 fn in_the_garden() -> (Pc, Pc) {
-    let (mut host, mut guest) =
-        (Pc::new("roster = \"trio\"\ngarden_fight = true"), Pc::new("roster = \"trio\"\ngarden_fight = true"));
+    let (mut host, mut guest) = (Pc::new("roster = \"trio\""), Pc::new("roster = \"trio\""));
     [&host, &guest].into_iter().for_each(|pc| pc.stand_in.game.command(Command::Truce(true)));
     host.press(&[CHORD, CROSS]);
     until(&mut [&mut host], |pcs| !pcs[0].clipboard.0.is_empty());
@@ -104,7 +114,7 @@ fn in_the_garden() -> (Pc, Pc) {
     until(&mut [&mut host, &mut guest], |pcs| {
         pcs.iter().all(|pc| pc.view.hud.members.iter().filter(|it| it.zone != "loading").count() == 2)
     });
-    host.press(&[CROSS]);
+    host.press(&[CROSS, CROSS]);
     until(&mut [&mut host, &mut guest], |pcs| pcs[1].view.hud.proposal.is_some());
     guest.plugin.pick("Go along");
     until(&mut [&mut host, &mut guest], |pcs| {
@@ -229,9 +239,7 @@ fn without_the_overlay_the_information_bar_speaks_and_the_settings_host() {
         pcs[0].clipboard.0.starts_with("kh2coop-") && pcs[0].says("\"game.rooster\" is no setting")
     });
     pc.press(&[CHORD]);
-    until(&mut [&mut pc], |pcs| {
-        pcs[0].stand_in.game.status().messages.contains(&"Coop menu Propose the Garden fight".into())
-    });
+    until(&mut [&mut pc], |pcs| pcs[0].stand_in.game.status().messages.contains(&"Coop menu Propose a fight".into()));
 }
 
 #[test]
@@ -256,4 +264,45 @@ fn the_menus_presses_do_not_reach_the_game() {
     assert!(!swings_after(&mut pc, &[CHORD, DOWN, DOWN, CROSS]));
     assert_eq!(pc.view.menu.as_ref().map(|menu| menu.page), Some(kh2_adapter::Page::Capabilities));
     assert!(swings_after(&mut pc, &[CHORD, CROSS]), "with the menu shut, Cross attacks");
+}
+
+#[test]
+fn a_guest_with_another_mod_is_told_which_and_so_is_the_host() {
+    let yml = "title: Hard mode\nassets: [{name: scripts/hard.lua, method: copy, source: [{name: mod.yml}]}]";
+    let mut host = Pc::new("host = true");
+    let mut guest =
+        Pc::with_mods("", MODULE_NAME, |_| {}, |it| it.add("hard", &[("mod.yml".into(), yml.into())].into()));
+    until(&mut [&mut host, &mut guest], |pcs| {
+        !pcs[0].clipboard.0.is_empty() && pcs[1].says("Build again in the Mod Manager")
+    });
+    assert!(!host.says("Build again"));
+    guest.plugin.type_line(format!("/join {}", host.clipboard.0));
+    until(&mut [&mut host, &mut guest], |pcs| pcs.iter().all(|pc| pc.says("The guest should remove Hard mode.")));
+}
+
+#[test]
+fn a_fight_that_is_not_in_the_build_is_never_asked_of_the_game() {
+    let mut pc = Pc::with_mods(
+        "host = true",
+        MODULE_NAME,
+        |_| {},
+        |it| {
+            std::fs::copy(it.folder.join("data/kh2/ard/us/hb38.ard"), it.folder.join("mod/kh2/ard/us/hb38.ard"))
+                .unwrap();
+        },
+    );
+    until(&mut [&mut pc], |pcs| pcs[0].view.manifest.is_some());
+    pc.plugin.type_line("/propose arena 4".into());
+    until(&mut [&mut pc], |pcs| pcs[0].says("Last stand in Oblivion cannot start"));
+}
+
+#[test]
+fn both_players_have_the_same_manifest() {
+    let (host, guest) = in_the_garden();
+    let manifest = host.view.manifest.unwrap();
+    assert_eq!((manifest.world, manifest.room, manifest.programs), (4, 26, [0, 40, 0]));
+    assert_eq!(manifest.story, kh2_files::story_hash(&[0; 0x260])[..6]);
+    let kits: Vec<_> = manifest.roster.iter().map(|(_, kit)| (kit.roster, kit.level, kit.weapon)).collect();
+    assert_eq!(kits, [(kh2_adapter::Roster::Trio, 20, 41); 2]);
+    assert_eq!(guest.view.manifest, Some(manifest));
 }

@@ -29,11 +29,7 @@ pub(crate) fn link() -> Conditions {
 /// The third player is Roxas.
 pub(crate) fn game(index: u8, roster: Roster) -> SimKh2 {
     let body = if index == 2 { Look::Roxas } else { Look::Sora };
-    SimKh2::with(
-        Options { seed: index.into(), ..Options::default() },
-        Choices { roster, body, garden_fight: true },
-        &[],
-    )
+    SimKh2::with(Options { seed: index.into(), ..Options::default() }, Choices { roster, body }, &[])
 }
 
 pub(crate) fn gap(a: &Body, b: &Body) -> f32 {

@@ -96,15 +96,17 @@ fn guests_get_the_leaders_programs_and_not_their_own_saves() {
     let (mut party, _) = Party::gather::<1>(Roster::Party);
     party.order(HOST, Command::Warp([4, 0x1A, 50, 0, 41, 0]));
     party.wait_in(GARDEN);
-    assert!(party.everyone(|id| party.status(id).location[4] == 41 && party.status(id).enemies.is_empty()));
+    assert!(party.everyone(|id| party.status(id).location[4] == 41));
 }
 
 #[test]
 fn a_game_without_our_battle_program_is_never_asked_for_it() {
     let (mut party, []) = Party::at_the_fight(Roster::Party);
-    let guest = party
-        .join(coop_sim::Setup::new(1, link()), kh2coop_lab::SimKh2::with(Default::default(), Default::default(), &[]));
-    party.wait("the notice", 5000, |party| party.said(guest, "is not installed in this game"));
+    let guest = party.join(
+        coop_sim::Setup::new(1, link()),
+        kh2coop_lab::SimKh2::with_content(Default::default(), Default::default(), &[], Default::default()),
+    );
+    party.wait("the notice", 5000, |party| party.said(guest, "lacks its battle program"));
     assert!(party.status(guest).location[..2] == START && coop_core::Game::run(party.game(guest), "arena", 1).is_err());
 }
 

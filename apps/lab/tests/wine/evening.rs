@@ -157,7 +157,7 @@ impl Party {
     }
 
     fn go_to_the_garden(&mut self) {
-        self.pcs[0].press(&[MENU, CROSS]);
+        self.pcs[0].press(&[MENU, CROSS, CROSS]);
         let limit = if self.expected.has(Warps) { PATIENCE } else { GLANCE };
         if comes_true(&mut self.pcs, limit, |pcs, _| pcs.iter().all(|pc| pc.log().contains("Ash proposes"))) {
             self.pcs[1..].iter_mut().for_each(|pc| pc.press(&[MENU, CROSS]));

@@ -2,6 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod download;
 mod evening;
 mod overlay;
 mod pc;

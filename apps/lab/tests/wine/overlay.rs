@@ -48,7 +48,7 @@ fn joining_fighting_and_leaving_by_keys() {
     press(&mut pcs, &["h", "i", "Return"]);
     wait(&mut pcs, "the chat on the host's bar", |_, games| games[0].messages.contains(&"Birch hi".into()));
 
-    pcs[0].press(&[0x6, 0x4000]);
+    pcs[0].press(&[0x6, 0x4000, 0x4000]);
     wait(&mut pcs, "the proposal", |pcs, _| pcs[1].log().contains("Ash proposes"));
     press(&mut pcs, &["Down", "Up"]);
     screenshot("overlay-proposal");

@@ -1,13 +1,16 @@
 //! One player's PC: a game folder, a data folder, a save, and the stand-in running under Wine.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
+use std::rc::Rc;
+use std::sync::LazyLock;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use kh2_standin::{Body, Command, Game, Native, Options, Status};
+use kh2_standin_openkh::{Files, Manager, built_package};
 use sha2::{Digest, Sha256};
 
 /// Only a hang takes this long, however busy the machine.
@@ -15,17 +18,52 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(90);
 /// How often a condition is asked about. Each question costs a game a part of a frame.
 const POLL: Duration = Duration::from_millis(40);
 
-fn provided(name: &str) -> PathBuf {
+pub(crate) fn provided(name: &str) -> PathBuf {
     std::env::var_os(name).unwrap_or_else(|| panic!("{name} is not set; run this through cargo xtask")).into()
 }
 
-fn for_windows(path: &Path) -> String {
+pub(crate) fn for_windows(path: &Path) -> String {
     format!("Z:{}", path.display())
+}
+
+/// One of the archives that players download.
+pub(crate) fn unzip(name: &str) -> Files {
+    let mut zip = zip::ZipArchive::new(fs::File::open(provided("KH2COOP_DIST").join(name)).unwrap()).unwrap();
+    let count = zip.len();
+    let file = |index| {
+        let (mut file, mut bytes) = (zip.by_index(index).unwrap(), Vec::new());
+        file.read_to_end(&mut bytes).unwrap();
+        (file.name().unwrap().into_owned(), bytes)
+    };
+    (0..count).map(file).collect()
+}
+
+pub(crate) fn wine(program: &Path) -> std::process::Command {
+    let mut command = std::process::Command::new(provided("KH2COOP_WINE"));
+    command.arg("wine64").arg(program).env("LC_ALL", "C.UTF-8");
+    command
+}
+
+/// A game with Panacea, and a Mod Manager with no mods.
+pub(crate) struct Disk {
+    pub(crate) folder: tempfile::TempDir,
+    pub(crate) exe: PathBuf,
+    pub(crate) manager: Manager,
+}
+
+impl Disk {
+    pub(crate) fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let manager = Manager::set_up(&folder.path().join("Мои моды"), "us");
+        let mod_path = for_windows(&manager.folder.join("mod")).replace('/', "\\");
+        let exe = kh2_standin_exe::install(&folder.path().join("HD 1.5+2.5"), &provided("KH2COOP_HOST_DLL"), &mod_path);
+        Self { folder, exe: exe.unwrap(), manager }
+    }
 }
 
 /// A container with one save in it, made by the stand-in itself.
 fn solo_save() -> Vec<u8> {
-    let native = Native::new(0);
+    let native = Native::new(0, built_package());
     let game = Game::new(native.clone(), Options::default());
     for step in [Command::Idle, Command::Save] {
         game.command(step);
@@ -38,39 +76,39 @@ pub(crate) struct Pc {
     pub(crate) name: &'static str,
     child: Child,
     output: Receiver<String>,
-    folder: tempfile::TempDir,
+    disk: Rc<Disk>,
     solo: Vec<u8>,
 }
 
 impl Pc {
     /// `settings` go into the `[game]` table.
     pub(crate) fn start(name: &'static str, options: &Options, settings: &str) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let [game, data, saves] = ["HD 1.5+2.5", "Данные игрока", "Мои игры"].map(|part| folder.path().join(part));
-        let exe = kh2_standin_exe::install(&game, &provided("KH2COOP_HOST_DLL"), &[&provided("KH2COOP_DLL")]).unwrap();
-        let hash: String = Sha256::digest(fs::read(&exe).unwrap()).iter().map(|byte| format!("{byte:02x}")).collect();
+        static PACKAGE: LazyLock<Files> = LazyLock::new(|| unzip("kh2coop.zip"));
+        let disk = Disk::new();
+        disk.manager.add("kh2coop", &PACKAGE);
+        disk.manager.build().unwrap();
+        Self::start_from(disk.into(), name, options, settings)
+    }
+
+    pub(crate) fn start_from(disk: Rc<Disk>, name: &'static str, options: &Options, settings: &str) -> Self {
+        let [data, saves] = ["Данные игрока", "Мои игры"].map(|part| disk.folder.path().join(part));
+        let hash: String =
+            Sha256::digest(fs::read(&disk.exe).unwrap()).iter().map(|byte| format!("{byte:02x}")).collect();
         [&data, &saves].into_iter().try_for_each(fs::create_dir).unwrap();
-        let config = format!(
-            "name = \"{name}\"\n[game]\nnetwork = \"local\"\ngarden_fight = true\ntrusted_sha256 = \"{hash}\"\n{settings}\n"
-        );
+        let config =
+            format!("name = \"{name}\"\n[game]\nnetwork = \"local\"\ntrusted_sha256 = \"{hash}\"\n{settings}\n");
         fs::write(data.join("config.toml"), config).unwrap();
         let solo = solo_save();
         fs::write(saves.join("KHIIFM_WW.png"), &solo).unwrap();
 
         let options =
             serde_json::to_string(&Options { save_folder: for_windows(&saves).into(), ..options.clone() }).unwrap();
-        let mut command = std::process::Command::new(provided("KH2COOP_WINE"));
-        command
-            .arg("wine64")
-            .arg(&exe)
-            .arg(options)
-            .current_dir(game)
-            .env("KH2COOP_DATA_DIR", for_windows(&data))
-            .env("LC_ALL", "C.UTF-8");
+        let mut command = wine(&disk.exe);
+        command.arg(options).current_dir(disk.exe.parent().unwrap()).env("KH2COOP_DATA_DIR", for_windows(&data));
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (stdout, (lines, output)) = (BufReader::new(child.stdout.take().unwrap()), channel());
         std::thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| lines.send(line)));
-        Self { name, output, child, folder, solo }
+        Self { name, output, child, disk, solo }
     }
 
     pub(crate) fn order(&mut self, command: &Command) {
@@ -110,13 +148,13 @@ impl Pc {
                 .flatten()
                 .map(|it| fs::read(it.unwrap().path()).unwrap())
         };
-        fs::read(self.folder.path().join("Мои игры/KHIIFM_WW.png")).unwrap() == self.solo
+        fs::read(self.disk.folder.path().join("Мои игры/KHIIFM_WW.png")).unwrap() == self.solo
             && files("backups").any(|backup| backup == self.solo)
             && files("coop").any(|copy| copy.len() == self.solo.len() && copy != self.solo)
     }
 
     fn data(&self) -> PathBuf {
-        self.folder.path().join("Данные игрока")
+        self.disk.folder.path().join("Данные игрока")
     }
 
     fn write(&mut self, line: &str) {

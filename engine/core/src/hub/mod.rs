@@ -174,6 +174,7 @@ impl Hub {
             ToHub::Leave => self.unseat(now, seat, "You left the party."),
             ToHub::Presence(presence) => self.note_presence(seat, presence)?,
             ToHub::Rename(name) => self.rename(seat, &name),
+            ToHub::Equip(loadout) => self.record.member_mut(seat).into_iter().for_each(|it| it.loadout = loadout),
             ToHub::Chat(text) => {
                 if let Some(name) = self.record.member(seat).map(|member| member.name.clone()) {
                     self.broadcast(&ToMember::Chat { name, text }, |_| true);

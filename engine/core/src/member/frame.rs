@@ -30,6 +30,11 @@ impl Member {
         self.report.loadout = report.loadout;
         report.events.drain(..).for_each(|event| self.handle_game_event(event));
         self.announce_proposal(game);
+        if self.me().is_some_and(|me| !me.on_run)
+            && std::mem::replace(&mut self.equipped, report.loadout) != report.loadout
+        {
+            self.send(&ToHub::Equip(report.loadout));
+        }
 
         if let Some(record) = self.record.take() {
             self.bind_zones(now, &record, &mut report, game);

@@ -78,6 +78,8 @@ pub struct Member {
     /// The zones of the last report.
     zones: Vec<Zone>,
     presence: Presence,
+    /// The loadout that was last sent by itself, or in the greeting.
+    equipped: Loadout,
     last_avatar: Option<AvatarState>,
     last_claim: ClaimNumber,
     doors: u32,
@@ -110,6 +112,7 @@ impl Member {
             puppets: Default::default(),
             zones: Vec::new(),
             presence: Presence::default(),
+            equipped: loadout,
             last_avatar: None,
             last_claim: ClaimNumber { boot, count: 0 },
             doors: 0,

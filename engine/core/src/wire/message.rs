@@ -47,19 +47,56 @@ pub(crate) enum ToHub {
     Leave,
     Presence(Presence),
     Rename(Name),
+    /// Sent when it changes outside a run.
+    Equip(Loadout),
     Chat(ChatLine),
-    Door { location: Location, serial: u32, taken: bool },
-    Propose { location: Location, loadout: Loadout },
-    Answer { proposal: u32, yes: bool, loadout: Loadout },
-    Claim { instance: InstanceId, claim: Claim },
-    Revive { seat: Seat, fall: u32 },
+    Door {
+        location: Location,
+        serial: u32,
+        taken: bool,
+    },
+    Propose {
+        location: Location,
+        loadout: Loadout,
+    },
+    Answer {
+        proposal: u32,
+        yes: bool,
+        loadout: Loadout,
+    },
+    Claim {
+        instance: InstanceId,
+        claim: Claim,
+    },
+    Revive {
+        seat: Seat,
+        fall: u32,
+    },
     Stored(RewardId),
     // Only a zone's owner may say the rest.
-    Died { instance: InstanceId, enemy: EnemyState, bounty: Option<Bounty> },
-    Despawned { instance: InstanceId, enemy: ActorId },
-    ChestOpened { instance: InstanceId, chest: ActorId, bounty: Bounty },
-    Cleared { instance: InstanceId, damage: Tally },
-    HitPlayer { instance: InstanceId, victim: Seat, damage: u32 },
+    Died {
+        instance: InstanceId,
+        enemy: EnemyState,
+        bounty: Option<Bounty>,
+    },
+    Despawned {
+        instance: InstanceId,
+        enemy: ActorId,
+    },
+    ChestOpened {
+        instance: InstanceId,
+        chest: ActorId,
+        bounty: Bounty,
+    },
+    Cleared {
+        instance: InstanceId,
+        damage: Tally,
+    },
+    HitPlayer {
+        instance: InstanceId,
+        victim: Seat,
+        damage: u32,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -5,12 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use coop_client::{Companion, Seat, ZoneEvent};
+use coop_client::{Companion, LoadId, Mod, Seat, ZoneEvent};
 use serde::Deserialize;
 
 use crate::game::layout::object;
 use crate::game::memory::{Memory, OWN_BYTES, Ptr};
 use crate::hooks::{Downed, Enemies, Pad, Puppets, Room};
+use crate::manifest::Kit;
 use crate::{Call, Capabilities, Capability, Function, Machine, Seam};
 
 /// How the other players appear on this PC.
@@ -38,9 +39,8 @@ impl Body {
         if self == Self::Roxas { object::ROXAS } else { object::SORA }
     }
 
-    /// A loadout is a choice among our own ids, so that a peer can never name an object.
     pub(crate) fn of(companion: &Companion) -> Self {
-        if companion.loadout.bytes() == [Self::Roxas as u8] { Self::Roxas } else { Self::Sora }
+        Kit::read(companion.loadout).body
     }
 }
 
@@ -48,8 +48,14 @@ impl Body {
 pub struct Choices {
     pub roster: Roster,
     pub body: Body,
-    /// Our battle program for the Garden is installed.
-    pub garden_fight: bool,
+}
+
+/// What the player's mods come to.
+#[derive(Clone, Debug, Default)]
+pub struct Content {
+    /// Those of our encounters that the game will find.
+    pub tiers: Vec<u8>,
+    pub mods: Vec<Mod>,
 }
 
 /// The last orders, and what has come of them.
@@ -65,6 +71,8 @@ pub(crate) struct State {
     pub(crate) seat: Seat,
     pub(crate) now: Duration,
     pub(crate) room: Room,
+    /// What this player brings, and the load at which that was read.
+    pub(crate) kit: Option<(Option<LoadId>, Kit)>,
     pub(crate) puppets: Puppets,
     pub(crate) enemies: Enemies,
     pub(crate) downed: Downed,
@@ -94,15 +102,16 @@ impl State {
 
 pub struct Kh2 {
     pub(crate) choices: Choices,
+    pub(crate) content: Content,
     state: Mutex<State>,
     own: OnceLock<Ptr>,
     panicked: AtomicBool,
 }
 
 impl Kh2 {
-    pub fn new(capabilities: Capabilities, choices: Choices) -> Self {
+    pub fn new(capabilities: Capabilities, choices: Choices, content: Content) -> Self {
         let state = Mutex::new(State { capabilities, ..State::default() });
-        Self { choices, state, own: OnceLock::new(), panicked: AtomicBool::new(false) }
+        Self { choices, content, state, own: OnceLock::new(), panicked: AtomicBool::new(false) }
     }
 
     pub fn capabilities(&self) -> Capabilities {

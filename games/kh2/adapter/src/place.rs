@@ -3,6 +3,7 @@
 use std::fmt;
 
 use coop_client::{Blob, Location};
+use kh2_files::{ENCOUNTERS, Encounter};
 
 const WORLDS: [&str; 19] = [
     "World zz",
@@ -29,12 +30,12 @@ const ROOMS_PER_WORLD: u8 = 64;
 const ATLANTICA: u8 = 11;
 const WORLD_MAP: u8 = 15;
 const GARDEN: (u8, u8) = (4, 0x1A);
+const STATION: (u8, u8) = (4, 0x26);
 const BY_THE_TERMINAL: u8 = 50;
-/// Our own battle program in the Garden. Numbers up to 50 belong to one room, and it has no known one.
-const GARDEN_FIGHT: u16 = 40;
 
 /// What the game does when it is asked for a program that it lacks is not published.
-pub(crate) const NO_GARDEN_FIGHT: &str = "Its battle program is not installed in this game.";
+pub(crate) const NOT_BUILT: &str =
+    "This game lacks its battle program. Enable KH2 Co-op in the Mod Manager, and build.";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Place {
@@ -49,9 +50,11 @@ pub(crate) struct Place {
 
 impl Place {
     /// Event 0 is the only one with which clones have been seen.
-    pub(crate) fn garden(fight: bool) -> Self {
-        let battle = if fight { GARDEN_FIGHT } else { 0 };
-        Self { world: GARDEN.0, room: GARDEN.1, door: BY_THE_TERMINAL, programs: [0, battle, 0], alone: false }
+    pub(crate) const GARDEN: Self =
+        Self { world: GARDEN.0, room: GARDEN.1, door: BY_THE_TERMINAL, programs: [0; 3], alone: false };
+
+    pub(crate) fn of(Encounter { world, room, door, program, .. }: Encounter) -> Self {
+        Self { world, room, door, programs: [0, program, 0], alone: false }
     }
 
     /// From the game's ten bytes.
@@ -91,8 +94,17 @@ impl Place {
         self.packet() == other.packet()
     }
 
+    pub(crate) fn encounter(self) -> Option<Encounter> {
+        ENCOUNTERS.into_iter().find(|it| (it.world, it.room, it.program) == (self.world, self.room, self.programs[1]))
+    }
+
     pub(crate) fn is_our_fight(self) -> bool {
-        (self.world, self.room, self.programs[1]) == (GARDEN.0, GARDEN.1, GARDEN_FIGHT)
+        self.encounter().is_some()
+    }
+
+    /// World, room and the three programs.
+    pub(crate) fn numbers(self) -> (u8, u8, [u16; 3]) {
+        (self.world, self.room, self.programs)
     }
 
     pub(crate) fn allows_clones(self) -> bool {
@@ -109,6 +121,7 @@ impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match WORLDS.get(usize::from(self.world)) {
             _ if (self.world, self.room) == GARDEN => f.write_str("Garden of Assemblage"),
+            _ if (self.world, self.room) == STATION => f.write_str("Station of Oblivion"),
             Some(world) => write!(f, "{world} room {}", self.room),
             None => f.write_str("title screen"),
         }

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use coop_client::{
-    Avatar, Blob, Flags, Game, GameEvent, GameIdentity, GameInfo, Health, Inspection, Location, Orders, Report,
-    SeenPlayer, Text, ZoneReport,
+    Avatar, Flags, Game, GameEvent, GameIdentity, GameInfo, Health, Inspection, Location, Orders, Report, SeenPlayer,
+    Text, ZoneReport,
 };
 use glam::Vec3;
+use kh2_files::ENCOUNTERS;
 
 use crate::Capability;
 use crate::game::actor::{Actor, gauge};
@@ -14,7 +15,8 @@ use crate::game::layout::{FRAMES_PER_SECOND, actor, motion, pad, status};
 use crate::game::memory::Memory;
 use crate::game::table::BUILD_NAME;
 use crate::kh2::{Context, State};
-use crate::place::{NO_GARDEN_FIGHT, Place};
+use crate::manifest::Kit;
+use crate::place::{NOT_BUILT, Place};
 
 const SEATS: usize = 3;
 const REVIVE_RANGE: f32 = 250.0;
@@ -27,35 +29,40 @@ impl Game for Seam<'_> {
     fn info(&self) -> GameInfo {
         let (game, build) =
             Text::new("Kingdom Hearts II").ok().zip(Text::new(BUILD_NAME).ok()).expect("both are short");
-        let identity = GameIdentity { game, build, mods: Vec::new() };
+        let identity = GameIdentity { game, build, mods: self.0.kh2.content.mods.clone() };
         GameInfo { identity, seats: SEATS, home: None, retry_after: CONTINUE_WAIT, revive_range: REVIVE_RANGE }
     }
 
     fn observe(&mut self, report: &mut Report) {
-        report.loadout = Blob::new([self.0.kh2.choices.body as u8]);
-        self.0.with(|state| state.observe(self.0.memory, report));
+        self.0.with(|state| {
+            let load = state.room.reported().map(|(load, _)| load);
+            let (_, kit) = *state.kit.insert(match state.kit {
+                Some((read_at, kit)) if read_at == load || load.is_none() => (read_at, kit),
+                _ => (load, Kit::of_this_game(self.0.memory, self.0.kh2.choices)),
+            });
+            report.loadout = kit.loadout();
+            state.observe(self.0.memory, report);
+        });
     }
 
     fn obey(&mut self, orders: &Orders) {
-        self.0.with(|state| state.obey(self.0.memory, orders, self.0.kh2.choices.garden_fight));
+        self.0.with(|state| state.obey(self.0.memory, orders, &self.0.kh2.content.tiers));
     }
 
     fn place(&self, name: &str) -> Result<Location, String> {
         self.may_warp()?;
         match name {
-            "garden" | "hideout" => Ok(Place::garden(false).location()),
+            "garden" | "hideout" => Ok(Place::GARDEN.location()),
             _ => Err("The only place to /go is the garden. For any other, use the game's own doors.".into()),
         }
     }
 
     fn run(&self, mode: &str, tier: u8) -> Result<Location, String> {
         self.may_warp()?;
-        match (mode, tier) {
-            ("arena", 1) if !self.0.kh2.choices.garden_fight => {
-                Err(format!("The Garden fight cannot start. {NO_GARDEN_FIGHT}"))
-            }
-            ("arena", 1) => Ok(Place::garden(true).location()),
-            _ => Err("The only run is /propose arena.".into()),
+        match ENCOUNTERS.into_iter().find(|it| mode == "arena" && it.tier == tier) {
+            Some(it) if self.0.kh2.content.tiers.contains(&tier) => Ok(Place::of(it).location()),
+            Some(it) => Err(format!("{} cannot start. {NOT_BUILT}", it.title)),
+            None => Err(format!("The only runs are /propose arena 1 to {}.", ENCOUNTERS.len())),
         }
     }
 
@@ -64,9 +71,7 @@ impl Game for Seam<'_> {
     }
 
     fn title_of(&self, location: Location) -> Option<String> {
-        Place::from_location(location)
-            .filter(|place| place.is_our_fight())
-            .map(|place| format!("a fight in the {place}"))
+        Place::from_location(location)?.encounter().map(|it| format!("{}, tier {}", it.title, it.tier))
     }
 
     fn inspect(&self) -> Inspection {
@@ -147,7 +152,7 @@ impl State {
         }
     }
 
-    fn obey(&mut self, memory: Memory, orders: &Orders, has_garden_fight: bool) {
+    fn obey(&mut self, memory: Memory, orders: &Orders, tiers: &[u8]) {
         self.halted &= !orders.solo;
         if orders.solo || self.halted || !self.hooked || !self.capabilities.has(Capability::Base) {
             if self.active {
@@ -160,7 +165,7 @@ impl State {
             self.room.enter_party(orders.leads);
         }
         let zone = orders.zones.first().filter(|zone| Some(zone.load) == self.room.reported().map(|(load, _)| load));
-        self.follow_travel(orders, zone, has_garden_fight);
+        self.follow_travel(orders, zone, tiers);
         let together = self.room.is_shared();
         let puppets = if together && self.can(Capability::Puppets) { &orders.puppets[..] } else { &[] };
         self.puppets.follow(&orders.companions, puppets);

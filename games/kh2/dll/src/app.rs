@@ -1,11 +1,11 @@
 //! Start-up on the first frame, and each frame after it.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use coop_client::{DataDir, DataError, start_logging};
-use kh2_adapter::{Capability, Desktop, MODULE_NAME, Plugin, View};
+use kh2_adapter::{Capability, Desktop, MODULE_NAME, Places, Plugin, View};
 use sha2::{Digest, Sha256};
 
 use crate::overlay::{self, Board, Wish};
@@ -16,6 +16,9 @@ const OVERLAY_WAIT: Duration = Duration::from_secs(20);
 
 /// `None` until the first frame; `Some(None)` if there is nothing to do in this process.
 static APP: Mutex<Option<Option<App>>> = Mutex::new(None);
+
+/// The Mod Manager's build, as Panacea names it.
+pub(crate) static BUILD: OnceLock<PathBuf> = OnceLock::new();
 
 struct App {
     plugin: Plugin,
@@ -59,7 +62,8 @@ impl App {
         let digest = std::fs::read(&exe).map(|bytes| Sha256::digest(bytes).to_vec()).unwrap_or_default();
         let sha256: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
         let documents = directories::UserDirs::new().and_then(|dirs| dirs.document_dir().map(PathBuf::from));
-        let mut plugin = Plugin::open(&Process, data, &file_name, &sha256, documents);
+        let mut plugin =
+            Plugin::open(&Process, data, &file_name, &sha256, Places { documents, build: BUILD.get().cloned() });
         let kh2 = plugin.kh2().clone();
         sys::serve_hooks(kh2.clone());
         if kh2.capabilities().obstacle().is_none()

@@ -123,9 +123,14 @@ impl Overlay {
             panel(ui, "feed", [0.0, 1.0], 34.0, false, || view.feed.iter().for_each(|line| ui.text_wrapped(line)));
         }
         if let Some(menu) = &view.menu {
-            panel(ui, "menu", [1.0, 0.5], if menu.page == Page::Party { 24.0 } else { 36.0 }, true, || {
-                self.menu(ui, menu, view)
-            });
+            panel(
+                ui,
+                "menu",
+                [1.0, 0.5],
+                if matches!(menu.page, Page::Party | Page::Encounters) { 24.0 } else { 36.0 },
+                true,
+                || self.menu(ui, menu, view),
+            );
         }
     }
 
@@ -139,8 +144,11 @@ impl Overlay {
         };
         ui.text_colored(GOLD, format!("kh2coop: {standing}"));
         ui.separator();
-        if menu.page == Page::Capabilities {
-            capabilities(ui, &view.capabilities);
+        match menu.page {
+            Page::Capabilities => capabilities(ui, &view.capabilities),
+            Page::Manifest => view.manifest.iter().for_each(|manifest| ui.text_wrapped(manifest.to_string())),
+            Page::Encounters => ui.text_colored(DIM, "From the easiest to the hardest:"),
+            Page::Party => {}
         }
         for (index, &label) in menu.items.iter().enumerate() {
             if ui.selectable_config(label).selected(index == menu.cursor).build() {

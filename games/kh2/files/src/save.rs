@@ -127,9 +127,14 @@ impl Save {
         if word(CHECKSUM) != Some(checksum(block[..CHECKSUM].iter().chain(&block[CHECKSUM + 4..]))) {
             return Err(SaveError::Checksum);
         }
-        let (munny, story_sha256) = (word(MUNNY).unwrap_or_default(), HEXLOWER.encode(&Sha256::digest(&block[STORY])));
+        let (munny, story_sha256) = (word(MUNNY).unwrap_or_default(), HEXLOWER.encode(&story_hash(&block[STORY])));
         Ok(Self { slot, world: block[PLACE], room: block[PLACE + 1], munny, level: block[SORA_LEVEL], story_sha256 })
     }
+}
+
+/// Of the story flags of a save block.
+pub fn story_hash(flags: &[u8]) -> [u8; 32] {
+    Sha256::digest(flags).into()
 }
 
 /// No stock CRC-32 matches: the game makes its table with 255 shifts for each entry, not 8.

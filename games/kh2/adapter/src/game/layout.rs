@@ -192,7 +192,10 @@ pub(crate) mod pad {
 pub(crate) mod save {
     use super::Field;
 
+    pub(crate) const STORY_FLAGS: Field<[u8; 0x260]> = Field::at(0x1C90);
     pub(crate) const SORA: Field<[u8; 0x114]> = Field::at(0x24F0);
+    pub(crate) const SORA_WEAPON: Field<u16> = Field::at(0x24F0);
+    pub(crate) const SORA_LEVEL: Field<u8> = Field::at(0x24F0 + 0xF);
     pub(crate) const CURRENT_FORM: Field<u8> = Field::at(0x3524);
     /// Hollow Bastion's: the player, two members and the bench.
     pub(crate) const GARDEN_PARTY_ROW: Field<[u8; 4]> = Field::at(0x3534 + 4 * 4);

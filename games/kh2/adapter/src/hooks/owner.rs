@@ -9,6 +9,7 @@ use crate::game::actor::Actor;
 use crate::game::layout::actor;
 use crate::game::memory::Memory;
 use crate::kh2::{Context, State};
+use crate::place::NOT_BUILT;
 
 /// An enemy turns to another player who is nearer by this much.
 const SWITCH_MARGIN: f32 = 300.0;
@@ -89,11 +90,7 @@ impl State {
         if missing || (enemies.kills > 0 && memory.packs().all(|pack| pack.is_beaten(memory))) {
             enemies.cleared = true;
             self.events.push(ZoneEvent::Cleared);
-            self.notices.extend(
-                missing.then(|| {
-                    "This game has no enemies for the Garden: kh2coop's battle program is not installed.".into()
-                }),
-            );
+            self.notices.extend(missing.then(|| format!("The fight has no enemies. {NOT_BUILT}")));
         }
     }
 }

@@ -9,7 +9,7 @@ use super::room::Phase;
 use crate::game::memory::{Field, Ptr, own};
 use crate::game::table::{DOOR_CALLER, LOAD_TASK_CALLERS};
 use crate::kh2::{Context, State};
-use crate::place::{NO_GARDEN_FIGHT, Place};
+use crate::place::{NOT_BUILT, Place};
 use crate::{Call, Capability, Function};
 
 /// A black screen is held no longer than this, whatever the party does.
@@ -64,7 +64,7 @@ impl State {
         self.room.warps.ordered.is_some() || (self.room.warps.held_exit.is_some() && !self.active)
     }
 
-    pub(crate) fn follow_travel(&mut self, orders: &Orders, zone: Option<&ZoneOrders>, has_garden_fight: bool) {
+    pub(crate) fn follow_travel(&mut self, orders: &Orders, zone: Option<&ZoneOrders>, tiers: &[u8]) {
         let (can_warp, room) = (self.can(Capability::Warps), &mut self.room);
         room.warps.released = zone.is_some_and(|zone| zone.role != Role::Idle) && !orders.hold;
         room.warps.ordered = None;
@@ -80,8 +80,8 @@ impl State {
                     room.previous.filter(|&back| can_warp && room.place.matches(to) && !back.matches(to));
                 Some("The leader plays this part alone: bosses, forced fights, Gummi travel and special bodies are not shared. You follow at their next door.".into())
             }
-            Some(to) if to.is_our_fight() && !has_garden_fight => {
-                Some(format!("The party is at the Garden fight. {NO_GARDEN_FIGHT}"))
+            Some(to) if to.encounter().is_some_and(|it| !tiers.contains(&it.tier)) => {
+                Some(format!("The party is at one of our fights. {NOT_BUILT}"))
             }
             Some(to) if !can_warp && to.matches(room.place) => {
                 room.renew();

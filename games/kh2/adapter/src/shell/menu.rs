@@ -1,6 +1,7 @@
 //! The co-op menu, which the game's own pad drives. The overlay only draws it.
 
 use coop_client::{Hud, Phase, Standing};
+use kh2_files::ENCOUNTERS;
 
 use crate::game::layout::pad::{CIRCLE, CROSS, DOWN, L3, R3, UP};
 
@@ -10,6 +11,8 @@ const CHORD: u16 = L3 | R3;
 pub enum Page {
     #[default]
     Party,
+    Encounters,
+    Manifest,
     Capabilities,
 }
 
@@ -24,6 +27,7 @@ pub struct MenuView {
 pub(super) enum Choice {
     /// A console command.
     Line(&'static str),
+    Propose(u8),
     PasteAndJoin,
     CopyCode,
     Show(Page),
@@ -68,15 +72,20 @@ impl Menu {
         match choice {
             Choice::Show(page) => (self.page, self.selected) = (Some(page), ""),
             Choice::CopyCode | Choice::PasteAndJoin | Choice::Line("/host") => self.selected = "",
-            Choice::Close | Choice::Line(_) => self.page = None,
+            Choice::Close | Choice::Line(_) | Choice::Propose(_) => self.page = None,
         }
         Some(choice).filter(|choice| !matches!(choice, Choice::Show(_) | Choice::Close))
     }
 
     fn items(&self, hud: &Hud) -> Vec<(&'static str, Choice)> {
         use Choice::*;
-        if self.page == Some(Page::Capabilities) {
-            return vec![("Back", Show(Page::Party))];
+        let back = ("Back", Show(Page::Party));
+        match self.page {
+            Some(Page::Encounters) => {
+                return ENCOUNTERS.map(|it| (it.title, Propose(it.tier))).into_iter().chain([back]).collect();
+            }
+            Some(Page::Manifest | Page::Capabilities) => return vec![back],
+            Some(Page::Party) | None => {}
         }
         let (solo, hosting) = (hud.standing == Standing::Solo, matches!(hud.standing, Standing::Hosting { .. }));
         let seated = hosting || hud.standing == Standing::Guest;
@@ -87,13 +96,10 @@ impl Menu {
             (asked, "Stay behind", Line("/no")),
             (solo, "Host a party", Line("/host")),
             (solo, "Paste a code and join", PasteAndJoin),
-            (
-                seated && hud.proposal.is_none() && hud.phase != Phase::Run,
-                "Propose the Garden fight",
-                Line("/propose arena"),
-            ),
+            (seated && hud.proposal.is_none() && hud.phase != Phase::Run, "Propose a fight", Show(Page::Encounters)),
             (seated && hud.phase == Phase::Run && !at_the_fight, "Join the fight", Line("/yes")),
             (hosting, "Copy the code", CopyCode),
+            (seated, "Manifest", Show(Page::Manifest)),
             (true, "Capabilities", Show(Page::Capabilities)),
             (!solo, "Leave the party", Line("/leave")),
             (true, "Close", Close),

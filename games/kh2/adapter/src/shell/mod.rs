@@ -7,6 +7,6 @@ mod saves;
 mod settings;
 
 pub use menu::{MenuView, Page};
-pub use plugin::{Desktop, Plugin, View};
+pub use plugin::{Desktop, Places, Plugin, View};
 pub use saves::SaveGuard;
 pub use settings::Settings;

@@ -7,11 +7,12 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use coop_client::{DataDir, Event, Hud, Options, Session, Standing, plain};
+use kh2_files::{Mods, installed_tiers};
 
 use super::info_bar::InfoBar;
 use super::menu::{Choice, Menu, MenuView};
 use super::settings::{Settings, TEMPLATE};
-use crate::{Capabilities, Capability, Choices, Kh2, Machine, Program, SaveGuard, verify};
+use crate::{Capabilities, Capability, Choices, Content, Kh2, Machine, Manifest, Program, SaveGuard, verify};
 
 const FEED_LINES: usize = 6;
 const FEED_TIME: Duration = Duration::from_secs(10);
@@ -29,6 +30,15 @@ pub struct View {
     pub menu: Option<MenuView>,
     pub feed: Vec<String>,
     pub capabilities: Capabilities,
+    pub manifest: Option<Manifest>,
+}
+
+/// Folders that only the system knows.
+#[derive(Clone, Debug, Default)]
+pub struct Places {
+    pub documents: Option<PathBuf>,
+    /// The Mod Manager's build, which Panacea has loaded us from.
+    pub build: Option<PathBuf>,
 }
 
 pub struct Plugin {
@@ -47,6 +57,7 @@ pub struct Plugin {
     picked: Option<String>,
     /// What the information bar last said of the menu or of a fallen ally.
     prompt: Option<String>,
+    manifest: Option<Manifest>,
     started: Instant,
 }
 
@@ -57,7 +68,7 @@ impl Plugin {
         data: DataDir,
         file_name: &str,
         sha256: &str,
-        documents: Option<PathBuf>,
+        Places { documents, build }: Places,
     ) -> Self {
         let read = data.settings::<Settings>(TEMPLATE);
         let (settings, warnings) = read.as_ref().cloned().unwrap_or_default();
@@ -79,10 +90,13 @@ impl Plugin {
         {
             capabilities.turn_off(capability, "It is turned off in config.toml.");
         }
-        let kh2 = Arc::new(Kh2::new(
-            capabilities,
-            Choices { roster: settings.roster, body: settings.body, garden_fight: settings.garden_fight },
-        ));
+        let mods = build.as_deref().map(Mods::around);
+        let content = Content {
+            tiers: build.as_deref().map(installed_tiers).unwrap_or_default(),
+            mods: mods.as_ref().map(Mods::set).unwrap_or_default(),
+        };
+        tracing::info!("{content:?}");
+        let kh2 = Arc::new(Kh2::new(capabilities, Choices { roster: settings.roster, body: settings.body }, content));
         let (guard, code_file) = (Arc::new(SaveGuard::new(data.path(), documents)), data.path().join("invite.txt"));
         let options = Options { name: None, network: settings.network.unwrap_or_default(), relay: settings.relay };
         let session =
@@ -104,8 +118,12 @@ impl Plugin {
             lines,
             picked: None,
             prompt: None,
+            manifest: None,
             started,
         };
+        if let Some(sign) = mods.as_ref().and_then(Mods::stale) {
+            plugin.say(format!("Build again in the Mod Manager before you play together: {sign}."));
+        }
         // The session gives the same for all but our own table.
         warnings.into_iter().filter(|warning| warning.contains("\"game.")).for_each(|warning| plugin.say(warning));
         plugin
@@ -188,6 +206,10 @@ impl Plugin {
         }
         events.into_iter().for_each(|event| self.tell(event, desktop));
         let menu = self.run_menu(&hud, desktop);
+        let manifest = Manifest::read(&hud).filter(|_| kh2.with(|state| state.active));
+        if std::mem::replace(&mut self.manifest, manifest.clone()) != manifest {
+            manifest.iter().for_each(|manifest| tracing::info!("the manifest: {manifest}"));
+        }
 
         let capabilities = kh2.capabilities();
         if !capabilities.has(Capability::Overlay) {
@@ -199,7 +221,7 @@ impl Plugin {
             self.info_bar.show_next(kh2.context(machine), now);
         }
         let recent = self.feed.iter().filter(|(at, _)| menu.is_some() || at.elapsed() < FEED_TIME);
-        View { feed: recent.map(|(_, line)| line.clone()).collect(), hud, menu, capabilities }
+        View { feed: recent.map(|(_, line)| line.clone()).collect(), hud, menu, capabilities, manifest }
     }
 
     fn run_menu(&mut self, hud: &Hud, desktop: &mut dyn Desktop) -> Option<MenuView> {
@@ -211,6 +233,7 @@ impl Plugin {
             .or_else(|| self.menu.press(hud, pressed, held));
         match (choice, &hud.standing) {
             (Some(Choice::Line(line)), _) => self.lines.push(line.into()),
+            (Some(Choice::Propose(tier)), _) => self.lines.push(format!("/propose arena {tier}")),
             (Some(Choice::PasteAndJoin), _) => match desktop.paste() {
                 Ok(text) if !text.trim().is_empty() => self.lines.push(format!("/join {text}")),
                 _ => self.say("The clipboard holds no text. Copy your friend's code first.".into()),

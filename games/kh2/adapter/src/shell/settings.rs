@@ -26,8 +26,7 @@ pub struct Settings {
     pub(super) roster: Roster,
     pub(super) body: Body,
     pub(super) overlay: Option<bool>,
-    /// The player says that our battle program for the Garden is installed.
-    pub(super) garden_fight: bool,
+
     pub(super) host: bool,
     pub(super) join: String,
     #[serde(deserialize_with = "parsed")]

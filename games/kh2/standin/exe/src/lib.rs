@@ -28,16 +28,13 @@ pub fn build() -> Vec<u8> {
     pe::write(&text.into_bytes(), entry, frames)
 }
 
-/// Lays out a game folder with these plugins in it, and returns the path of the executable.
-pub fn install(folder: &Path, host_dll: &Path, plugins: &[&Path]) -> io::Result<PathBuf> {
-    let plugin_folder = folder.join("mod/kh2/dll");
-    fs::create_dir_all(&plugin_folder)?;
-    for plugin in plugins {
-        let unnamed = || io::Error::new(io::ErrorKind::InvalidInput, format!("{} is not a file", plugin.display()));
-        fs::copy(plugin, plugin_folder.join(plugin.file_name().ok_or_else(unnamed)?))?;
-    }
+/// Lays out a game folder whose Panacea looks for mods at `mod_path`, and returns the path of the executable.
+pub fn install(folder: &Path, host_dll: &Path, mod_path: &str) -> io::Result<PathBuf> {
+    fs::create_dir_all(folder)?;
     fs::copy(host_dll, folder.join(HOST_DLL))?;
-    fs::write(folder.join("panacea_settings.txt"), "mod_path=./mod\r\n")?;
+    // The host DLL does Panacea's work, so nothing loads this.
+    fs::write(folder.join("DBGHELP.dll"), "")?;
+    fs::write(folder.join("panacea_settings.txt"), format!("mod_path={mod_path}\r\n"))?;
     let exe = folder.join(EXE_NAME);
     fs::write(&exe, build())?;
     Ok(exe)

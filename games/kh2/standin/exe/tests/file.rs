@@ -72,13 +72,11 @@ fn a_call_ends_at_every_call_site() {
 #[test]
 fn install_lays_out_a_game_folder() {
     let folder = tempfile::tempdir().unwrap();
-    let [host, plugin, game] = ["host.dll", "plugin.dll", "game"].map(|name| folder.path().join(name));
+    let [host, game] = ["host.dll", "game"].map(|name| folder.path().join(name));
     fs::write(&host, "host").unwrap();
-    fs::write(&plugin, "plugin").unwrap();
 
-    assert_eq!(kh2_standin_exe::install(&game, &host, &[&plugin]).unwrap(), game.join(EXE_NAME));
+    assert_eq!(kh2_standin_exe::install(&game, &host, "./mod").unwrap(), game.join(EXE_NAME));
     assert!(fs::read(game.join(EXE_NAME)).unwrap() == *EXE);
     assert_eq!(fs::read(game.join("kh2_standin_host.dll")).unwrap(), b"host");
-    assert_eq!(fs::read(game.join("mod/kh2/dll/plugin.dll")).unwrap(), b"plugin");
-    assert!(fs::read_to_string(game.join("panacea_settings.txt")).unwrap().starts_with("mod_path="));
+    assert_eq!(fs::read(game.join("panacea_settings.txt")).unwrap(), b"mod_path=./mod\r\n");
 }

@@ -25,6 +25,8 @@ pub trait Machine {
     fn write(&self, address: u64, bytes: &[u8]) -> bool;
     /// Calls whatever is at `rva`: a plugin's hook if there is one, and in the end [`Game::body`].
     fn enter(&self, game: &Game, rva: u32, call: Call) -> u64;
+    /// A file of the Mod Manager's build, such as `ard/us/hb26.ard`.
+    fn read_file(&self, path: &str) -> Option<Vec<u8>>;
     /// The whole save container, if there is a file.
     fn read_save(&self) -> Option<Vec<u8>>;
     /// Writes the whole save container over the file, in place. False if it could not be opened.

@@ -7,6 +7,7 @@
 mod actors;
 mod api;
 mod attacks;
+mod battle;
 mod commands;
 mod damage;
 mod dispatch;

@@ -1,11 +1,13 @@
 //! A [`Machine`] in ordinary memory, for running the model on any system.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
 use crate::{Call, FUNCTIONS, Game, IMAGE_SIZE, Machine, TIMESTAMP, Trap};
 
+type Build = BTreeMap<String, Vec<u8>>;
 type Plugin = Rc<dyn Fn(&Game, u32, Call) -> u64>;
 
 const LOWEST_BASE: u64 = 0x7FF6_0000_0000;
@@ -26,14 +28,16 @@ pub struct Native {
     blocks: RefCell<Vec<Block>>,
     hooks: RefCell<Vec<u32>>,
     plugin: RefCell<Option<Plugin>>,
+    build: &'static Build,
     save: RefCell<Option<Vec<u8>>>,
     trapped: RefCell<Option<(Trap, String)>>,
 }
 
 impl Native {
-    /// The seed chooses where the image is relocated to.
-    pub fn new(seed: u64) -> Rc<Self> {
+    /// The seed chooses where the image is relocated to. `build` has the files of the mods.
+    pub fn new(seed: u64, build: &'static Build) -> Rc<Self> {
         Rc::new(Self {
+            build,
             base: LOWEST_BASE + fastrand::Rng::with_seed(seed).u64(..0x1_0000) * BASE_ALIGNMENT,
             image: RefCell::new(image()),
             blocks: RefCell::default(),
@@ -107,6 +111,10 @@ impl Machine for Native {
             Some(plugin) => plugin(game, rva, call),
             None => game.body(rva, call),
         }
+    }
+
+    fn read_file(&self, path: &str) -> Option<Vec<u8>> {
+        self.build.get(path).cloned()
     }
 
     fn read_save(&self) -> Option<Vec<u8>> {

@@ -9,11 +9,15 @@ pub(crate) const AXEL: u32 = 81;
 pub(crate) const SORA: u32 = 0x54;
 pub(crate) const DONALD: u32 = 0x5C;
 pub(crate) const GOOFY: u32 = 0x5D;
-pub(crate) const SOLDIER: u32 = 301;
+
 pub(crate) const SHADOW: u32 = 302;
 pub(crate) const SAVE_POINT: u32 = 570;
 pub(crate) const LION: u32 = 0x28A;
 const ROXAS: u32 = 0x5A;
+const NEOSHADOW: u32 = 120;
+pub(crate) const SOLDIER: u32 = 301;
+const LARGE_BODY: u32 = 303;
+const ARMORED_KNIGHT: u32 = 305;
 const DUSK: u32 = 318;
 const RIKU: u32 = 0x819;
 /// The player's, then the two party members'.
@@ -89,14 +93,17 @@ const fn enemy(id: u32, model: &'static str, weight: u8, base_hp: i32, clips: &'
 }
 
 /// By rising id. The save point's and the lion's model names are stand-in values. No room loads a Dusk.
-static OBJECTS: [Object; 11] = [
+static OBJECTS: [Object; 14] = [
     Object { kind: Kind::Boss, ..enemy(AXEL, "B_EX110", 34, 1500, motion::BRAWLER) },
     member(SORA, Kind::Player, "P_EX100", 1, motion::SORA),
     member(ROXAS, Kind::Player, "P_EX110", 14, motion::ROXAS),
     member(DONALD, Kind::Friend, "P_EX020", 2, motion::FRIEND),
     member(GOOFY, Kind::Friend, "P_EX030", 3, motion::FRIEND),
+    enemy(NEOSHADOW, "M_EX420", 10, 100, motion::BRAWLER),
     enemy(SOLDIER, "M_EX010", 12, 100, motion::SHOOTER),
     enemy(SHADOW, "M_EX020", 8, 50, motion::BRAWLER),
+    enemy(LARGE_BODY, "M_EX050", 15, 250, motion::BRAWLER),
+    enemy(ARMORED_KNIGHT, "M_EX760", 7, 50, motion::BRAWLER),
     enemy(DUSK, "M_EX990", 13, 160, motion::BRAWLER),
     member(SAVE_POINT, Kind::SavePoint, "F_SAVE", 0, motion::PROP),
     member(LION, Kind::Player, "P_LION", 1, motion::SORA),

@@ -1,14 +1,15 @@
 //! The rooms, and how a load lays one out in memory.
 //!
-//! Published: the Garden's entrance 50, the boss room's two positions, and the courtyard's programs, group id, serials
-//! and HP. All other places, ids and budgets are stand-in values, and the Garden's pack is our own.
+//! Published: the Garden's entrance 50, the two stations' positions, and the courtyard's programs, group id, serials
+//! and HP. All other places, ids and budgets are stand-in values. Further battle programs come from mods.
 
 use glam::{Vec3, vec3};
 
+use crate::battle::Battle;
 use crate::layout::global::{GROUP_COUNT, SPAWN_BUDGET};
 use crate::layout::{block, group, header, record, scratch};
 use crate::memory::FREED_FILL;
-use crate::objects::{AXEL, LION, PLACEHOLDERS, SAVE_POINT, SHADOW, SOLDIER, SORA};
+use crate::objects::{AXEL, LION, PLACEHOLDERS, SAVE_POINT, SHADOW, SORA};
 use crate::{Game, Trap};
 
 /// World and room.
@@ -51,7 +52,7 @@ pub(crate) struct Room {
     /// Every door number arrives here, and the floor is level with it.
     pub(crate) entrance: Vec3,
     pub(crate) body: u32,
-    pub(crate) hp_percentage: i32,
+    hp_percentage: i32,
     budget: f32,
     exit: Place,
     pack: Option<Pack>,
@@ -71,7 +72,7 @@ const PLAIN: Room = Room {
     boss: None,
 };
 
-pub(crate) static ROOMS: [Room; 5] = [
+pub(crate) static ROOMS: [Room; 6] = [
     Room { exit: COURTYARD, ..PLAIN },
     Room {
         place: COURTYARD,
@@ -82,7 +83,7 @@ pub(crate) static ROOMS: [Room; 5] = [
             battle_program: 1,
             id: 30,
             centre: vec3(0.0, 0.0, 1000.0),
-            scattered: false,
+            scattered: true,
             enemies: &[
                 (SHADOW, 11, vec3(-300.0, 0.0, 1000.0)),
                 (SHADOW, 12, vec3(300.0, 0.0, 1000.0)),
@@ -93,38 +94,21 @@ pub(crate) static ROOMS: [Room; 5] = [
         }),
         ..PLAIN
     },
-    Room {
-        place: GARDEN,
-        entrance: vec3(90.0, 460.0, -1.0),
-        budget: 120.0,
-        pack: Some(Pack {
-            battle_program: 40,
-            id: 900,
-            centre: vec3(0.0, 0.0, 250.0),
-            scattered: true,
-            enemies: &[
-                (SHADOW, 900, vec3(-450.0, 0.0, 350.0)),
-                (SHADOW, 901, vec3(450.0, 0.0, 350.0)),
-                (SHADOW, 902, vec3(-200.0, 0.0, 550.0)),
-                (SHADOW, 903, vec3(200.0, 0.0, 550.0)),
-                (SOLDIER, 904, vec3(-400.0, 0.0, 650.0)),
-                (SOLDIER, 905, vec3(400.0, 0.0, 650.0)),
-            ],
-        }),
-        ..PLAIN
-    },
+    Room { place: GARDEN, entrance: vec3(90.0, 460.0, -1.0), budget: 120.0, ..PLAIN },
     Room {
         place: [0x04, 0x21],
         entrance: vec3(0.0, 0.0, -50.0),
         boss: Some((AXEL, 20, vec3(-138.0, 0.0, -88.0))),
         ..PLAIN
     },
+    Room { place: [0x04, 0x26], entrance: vec3(0.0, 0.0, -50.0), budget: 120.0, ..PLAIN },
     Room { place: [0x0A, 0x00], body: LION, ..PLAIN },
 ];
 
 /// What the game remembers of the room that is loaded.
 pub(crate) struct Scene {
     room: &'static Room,
+    pub(crate) hp_percentage: i32,
     /// The objects whose files are in.
     pub(crate) loaded: Vec<u32>,
     /// The records whose enemies a group has emitted, and which have not left alive.
@@ -133,7 +117,7 @@ pub(crate) struct Scene {
 
 impl Default for Scene {
     fn default() -> Self {
-        Self { room: &ROOMS[0], loaded: Vec::new(), emitted: Vec::new() }
+        Self { room: &ROOMS[0], hp_percentage: 100, loaded: Vec::new(), emitted: Vec::new() }
     }
 }
 
@@ -180,6 +164,11 @@ impl Game {
             let group = self.add_group(*b"b_00", header::ENEMIES, pack.id, pack.enemies, [MODE_DELAYED, argument]);
             self.add_region(group, pack.centre, PACK_RADIUS);
         }
+        let own_program = [0, room.programs[1]].contains(&battle);
+        let modded = if own_program { Battle::default() } else { self.modded_battle(self.now()) };
+        modded.groups.iter().for_each(|(name, bytes)| self.add_group_from_file(*name, bytes));
+        // How a level becomes a percentage is a stand-in choice.
+        self.scene.borrow_mut().hp_percentage = modded.level.map_or(room.hp_percentage, |level| 90 + level);
         if let Some(boss) = room.boss {
             self.add_group(*b"b_40", header::PLACED, 3, &[boss], [MODE_SET_PIECE, 0]);
         }
@@ -222,6 +211,18 @@ impl Game {
             self.set(record, record::DELAY, if mode == MODE_DELAYED { PACK_DELAY } else { 0 });
         }
         group
+    }
+
+    /// The game uses a group's header and records where they lie in the file.
+    fn add_group_from_file(&self, name: [u8; 4], bytes: &[u8]) {
+        if bytes.len() as u64 > GROUP_STRIDE - group::SIZE {
+            self.trap(Trap::Fault, format_args!("a group is too large for the stand-in"));
+        }
+        let group = self.add_group(name, 0, 0, &[], [0; 2]);
+        self.write(self.get(group, group::HEADER), bytes);
+        for count in [group::REMAINING, group::AT_START] {
+            self.set(group, count, self.records(group).count() as i32);
+        }
     }
 
     fn add_region(&self, group: u64, place: Vec3, radius: f32) {

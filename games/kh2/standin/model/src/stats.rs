@@ -73,7 +73,7 @@ impl Game {
         self.set(record, status::KEY, key);
         self.set(record, status::REFERENCES, 1);
         if object.kind.is_enemy() {
-            let hp = (object.base_hp * self.room().hp_percentage + 99) / 100;
+            let hp = (object.base_hp * self.scene.borrow().hp_percentage + 99) / 100;
             self.set(record, status::VALUE, hp);
             self.set(record, status::MAX, hp);
             return record;

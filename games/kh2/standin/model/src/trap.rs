@@ -17,6 +17,8 @@ pub enum Trap {
     RequestWhileGateShut,
     /// A room that does not exist was requested.
     UnknownRoom,
+    /// A room was loaded with a battle program that it lacks. What the game does then is not published.
+    UnknownProgram,
     /// An object id has no row in the object table.
     UnknownObject,
     /// An object was spawned without its files.

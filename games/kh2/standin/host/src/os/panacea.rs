@@ -30,9 +30,7 @@ pub(super) fn load_plugins() {
     }
     make_image_writable();
 
-    let settings = fs::read_to_string("panacea_settings.txt").unwrap_or_default();
-    let mod_path = settings.lines().find_map(|line| line.strip_prefix("mod_path=")).unwrap_or("./mod");
-    let folder = format!("{mod_path}/kh2");
+    let folder = build_folder();
     let plugins = load_folder(&format!("{folder}/dll"));
     let folder = HSTRING::from(folder);
     let mut on_frame = Vec::new();
@@ -46,6 +44,11 @@ pub(super) fn load_plugins() {
         }
     }
     ON_FRAME.get_or_init(|| on_frame);
+}
+
+pub(super) fn build_folder() -> String {
+    let settings = fs::read_to_string("panacea_settings.txt").unwrap_or_default();
+    format!("{}/kh2", settings.lines().find_map(|line| line.strip_prefix("mod_path=")).unwrap_or("./mod"))
 }
 
 pub(crate) fn run_plugins() {

@@ -98,6 +98,10 @@ impl Machine for Process {
         unsafe { jump(a, b, c, d, e, function, &call.float, site.unwrap_or(function)) }
     }
 
+    fn read_file(&self, path: &str) -> Option<Vec<u8>> {
+        std::fs::read(format!("{}/{path}", super::panacea::build_folder())).ok()
+    }
+
     fn read_save(&self) -> Option<Vec<u8>> {
         let mut bytes = Vec::new();
         self.open_save(GENERIC_READ, OPEN_EXISTING)?.read_to_end(&mut bytes).ok()?;

@@ -96,7 +96,7 @@ impl Rig {
     }
 
     pub(crate) fn with(options: Options, frames_per_second: u32) -> Self {
-        let native = Native::new(options.seed);
+        let native = Native::new(options.seed, kh2_standin_openkh::built_package());
         Self::on(native.clone(), native, options, frames_per_second)
     }
 

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use kh2_standin::{CALL_SITES, Command, FUNCTIONS, IMAGE_SIZE, Machine, Native, Options, TIMESTAMP};
+use kh2_standin_openkh::built_package;
 
 use crate::rig::{CROSS, GARDEN_FIGHT, GROUP, MOTION_CONTROLLER, POSITION, RECORD, Rig, START, START_ROOM};
 
@@ -16,7 +17,7 @@ fn the_image_identifies_the_build() {
     assert_eq!(inside.read(header + 0x50), IMAGE_SIZE.to_le_bytes());
     assert_eq!(inside.read(inside.at(0x156770)), [0x0F, 0xB6, 0x05, 0x41, 0x10, 0x5C, 0x00, 0xC3]);
     assert_eq!(inside.read(inside.at(0x9A98B0)), *b"KH2J");
-    assert_ne!(Native::new(1).base(), Native::new(2).base());
+    assert_ne!(Native::new(1, built_package()).base(), Native::new(2, built_package()).base());
     assert!(FUNCTIONS.is_sorted_by(|a, b| a.rva < b.rva));
 }
 
@@ -57,7 +58,7 @@ fn a_new_process_continues_from_the_save() {
     let rig = Rig::new();
     rig.play(Command::Hurt(7));
     assert_eq!(rig.play(Command::Save).saved_hp, 53);
-    let native = Native::new(9);
+    let native = Native::new(9, built_package());
     native.write_save(&rig.native.save().unwrap());
     assert_eq!(Rig::on(native.clone(), native, Options::default(), 60).status().player.unwrap().hp, 53);
 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use kh2_standin::{Call, Command, Game, Machine, Native, Options, Trap};
+use kh2_standin_openkh::built_package;
 
 use crate::rig::{GROUP, Inside, MOTION_CONTROLLER, POSITION, RECORD, Rig, SORA_RECORD, START, START_ROOM};
 
@@ -71,6 +72,13 @@ fn a_request_under_a_menu() {
 #[test]
 fn an_unknown_room() {
     Rig::new().expect(Trap::UnknownRoom, |inside| request(inside, 0x3F));
+}
+
+#[test]
+fn a_battle_program_that_no_mod_has_added() {
+    let rig = Rig::new();
+    rig.game.command(Command::Warp([4, 0x1A, 50, 0, 39, 0]));
+    rig.expect(Trap::UnknownProgram, |_| drop(rig.run(2)));
 }
 
 #[test]
@@ -180,6 +188,10 @@ impl Machine for Denying {
     fn enter(&self, game: &Game, rva: u32, call: Call) -> u64 {
         self.0.enter(game, rva, call)
     }
+    fn read_file(&self, path: &str) -> Option<Vec<u8>> {
+        self.0.read_file(path)
+    }
+
     fn read_save(&self) -> Option<Vec<u8>> {
         None
     }
@@ -193,7 +205,7 @@ impl Machine for Denying {
 
 #[test]
 fn a_denied_save() {
-    let native = Native::new(0);
+    let native = Native::new(0, built_package());
     let rig = Rig::on(native.clone(), Rc::new(Denying(native)), Options::default(), 60);
     rig.expect(Trap::SaveNotOpened, |_| rig.play(Command::Save));
 }

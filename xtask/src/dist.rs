@@ -1,0 +1,64 @@
+//! What players download: the mod's zip, and `kh2coop` with that zip beside it, for Windows and for Linux.
+//!
+//! The same commit and tools give the same bytes: no date, and no path of the machine that built it, goes in.
+
+use std::fs;
+use std::io::{Cursor, Write};
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+use kh2_standin_openkh::{Files, extraction, package, patch};
+use zip::write::SimpleFileOptions;
+use zip::{DateTime, ZipWriter};
+
+use crate::build::{Profile, dll, for_linux, for_windows};
+use crate::shell::{root, target_dir};
+
+/// It has no version in its name, as the Mod Manager would take each name for another mod.
+const PACKAGE: &str = "kh2coop.zip";
+const PAPERS: [&str; 4] = ["README.md", "LICENSE-MIT", "LICENSE-APACHE", "docs/kh2.md"];
+
+/// Returns the folder that the three archives are in.
+pub(crate) fn make(profile: Profile) -> Result<PathBuf> {
+    let files = package(&fs::read(dll(profile)?)?);
+    patch(&files, &extraction("us"), &mut Files::new())
+        .map_err(|mistake| anyhow!("the package is wrong: {mistake:?}"))?;
+    let mut common = Files::from([(PACKAGE.into(), zipped(&files)?)]);
+    for paper in PAPERS {
+        common.insert(paper.into(), fs::read_to_string(root().join(paper))?.replace("\r\n", "\n").into());
+    }
+    let folder = target_dir().join(if profile == Profile::Release { "dist" } else { "dist-dev" });
+    fs::create_dir_all(&folder)?;
+    fs::write(folder.join(PACKAGE), &common[PACKAGE])?;
+    for (system, name, program) in
+        [("windows", "kh2coop.exe", for_windows(profile)?), ("linux", "kh2coop", for_linux(profile)?)]
+    {
+        let files = common.clone().into_iter().chain([(name.into(), fs::read(program)?)]).collect();
+        fs::write(folder.join(format!("kh2coop-{system}.zip")), zipped(&files)?)?;
+    }
+    Ok(folder)
+}
+
+fn zipped(files: &Files) -> Result<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        let mode = if name == "kh2coop" { 0o755 } else { 0o644 };
+        zip.start_file(
+            name,
+            SimpleFileOptions::default().last_modified_time(DateTime::DEFAULT).unix_permissions(mode),
+        )?;
+        zip.write_all(bytes)?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_zip_has_its_mod_yml_at_the_root_and_no_date() {
+        let mut zip = zip::ZipArchive::new(Cursor::new(zipped(&package(b"")).unwrap())).unwrap();
+        assert_eq!(zip.by_name("mod.yml").unwrap().last_modified(), Some(DateTime::DEFAULT));
+    }
+}
