@@ -1,7 +1,9 @@
-//! The files of Kingdom Hearts II and OpenKH, read from their published formats. Nothing here writes.
+//! The files of Kingdom Hearts II and OpenKH, read from their published formats. Only our own copies of saves
+//! are written here.
 
 #![forbid(unsafe_code)]
 
+mod backups;
 mod encounter;
 mod mods;
 mod room;
@@ -10,6 +12,7 @@ mod save;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+pub use backups::{Account, Kept, Kind, STEAM_SAVES, SaveStore, temporary_of, write_whole};
 pub use encounter::{DLL_ASSET, ENCOUNTERS, Encounter, MOD_TITLE, installed_tiers};
 pub use mods::{Clash, ENABLED_LIST, InstalledMod, ModError, ModYml, Mods};
 pub use room::{Entry, entries, programs};

@@ -9,12 +9,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
-const STORE_FOLDER: &str = "My Games/KINGDOM HEARTS HD 1.5+2.5 ReMIX/Steam";
+use kh2_files::{Account, Kind, STEAM_SAVES, SaveStore, write_whole};
+
 /// The container, and any temporary file that is named after it. No file of ours starts like this.
 const SAVE_PREFIX: &str = "khiifm";
 
 pub struct SaveGuard {
-    folder: PathBuf,
+    store: SaveStore,
     documents: Option<PathBuf>,
     armed: AtomicBool,
     /// The co-op copies that this run has prepared.
@@ -23,7 +24,7 @@ pub struct SaveGuard {
 
 impl SaveGuard {
     pub fn new(data: &Path, documents: Option<PathBuf>) -> Self {
-        Self { folder: data.join("saves"), documents, armed: AtomicBool::new(false), seeded: Mutex::default() }
+        Self { store: SaveStore::new(data), documents, armed: AtomicBool::new(false), seeded: Mutex::default() }
     }
 
     pub fn is_armed(&self) -> bool {
@@ -36,13 +37,13 @@ impl SaveGuard {
             return Ok(());
         }
         let entries = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let saves = self.documents.iter().flat_map(|documents| entries(documents.join(STORE_FOLDER))).flat_map(entries);
+        let saves = self.documents.iter().flat_map(|documents| entries(documents.join(STEAM_SAVES))).flat_map(entries);
         // The game does not notice a file that it cannot open, so a copy is in place before any party.
         let prepare = |solo: PathBuf| {
-            self.back_up(&solo, "solo")?;
+            self.store.back_up(&solo, Kind::SoloBackup, Account::of(&solo))?;
             self.copy_of(&solo).filter(|copy| !copy.exists()).map_or(Ok(()), |copy| self.seed(&solo, &copy))
         };
-        let backed_up = fs::create_dir_all(self.folder.join("coop"))
+        let backed_up = fs::create_dir_all(self.store.copies())
             .and_then(|()| saves.filter(|path| is_save(path)).try_for_each(prepare));
         backed_up.map_err(|error| {
             format!(
@@ -70,30 +71,21 @@ impl SaveGuard {
     }
 
     fn copy_of(&self, path: &Path) -> Option<PathBuf> {
-        let name = path.file_name().filter(|_| is_save(path))?.to_string_lossy();
-        // The folder's name is the player's account id, which is kept out of our paths and logs.
-        let account = blake3::hash(path.parent()?.file_name().unwrap_or_default().as_encoded_bytes()).to_hex();
-        Some(self.folder.join("coop").join(format!("coop-{}-{name}", &account[..8])))
+        is_save(path).then(|| self.store.copy_of(path))
     }
 
     /// The game edits the file in place, so the copy starts as the solo file. An earlier day's copy is kept first.
     fn seed(&self, solo: &Path, copy: &Path) -> io::Result<()> {
-        if copy.exists() {
-            self.back_up(copy, "coop")?;
+        let account = Account::of(solo);
+        // One that was never saved to is only the solo file again.
+        if copy.exists() && fs::read(solo).ok() != Some(fs::read(copy)?) {
+            self.store.back_up(copy, Kind::CoopBackup, account)?;
         }
         if solo.exists() {
-            self.back_up(solo, "solo")?;
+            self.store.back_up(solo, Kind::SoloBackup, account)?;
             write_whole(copy, &fs::read(solo)?)?;
         }
         Ok(())
-    }
-
-    /// Named by its contents, so that an unchanged save is kept once and no backup replaces another.
-    fn back_up(&self, path: &Path, kind: &str) -> io::Result<()> {
-        let (bytes, folder) = (fs::read(path)?, self.folder.join("backups"));
-        let backup = folder.join(format!("{kind}-{}.png", &blake3::hash(&bytes).to_hex()[..16]));
-        fs::create_dir_all(folder)?;
-        if backup.exists() { Ok(()) } else { write_whole(&backup, &bytes) }
     }
 }
 
@@ -101,21 +93,12 @@ fn is_save(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().starts_with(SAVE_PREFIX))
 }
 
-fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let temporary = path.with_added_extension("new");
-    let mut file = fs::File::create(&temporary)?;
-    io::Write::write_all(&mut file, bytes)?;
-    file.sync_all()?;
-    drop(file);
-    fs::rename(temporary, path)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn solo_save(root: &Path) -> PathBuf {
-        let folder = root.join("Мои документы").join(STORE_FOLDER).join("76561190000000000");
+        let folder = root.join("Мои документы").join(STEAM_SAVES).join("76561190000000000");
         fs::create_dir_all(&folder).unwrap();
         fs::write(folder.join("KHIIFM_WW.png"), "solo").unwrap();
         folder.join("KHIIFM_WW.png")
