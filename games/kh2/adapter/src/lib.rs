@@ -24,6 +24,7 @@ pub use game::table::{Confidence, Function, MODULE_NAME};
 pub use kh2::{Body, Choices, Content, Kh2, Roster};
 pub use machine::{Call, Machine};
 pub use manifest::{Kit, Manifest};
+pub use place::place_name;
 pub use seam::Seam;
 pub use shell::{Desktop, MenuView, Page, Places, Plugin, SaveGuard, Settings, View};
-pub use verify::{Program, verify};
+pub use verify::{Build, Program, verify};

@@ -117,6 +117,10 @@ impl Place {
     }
 }
 
+pub fn place_name(world: u8, room: u8) -> String {
+    Place { world, room, ..Place::default() }.to_string()
+}
+
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match WORLDS.get(usize::from(self.world)) {

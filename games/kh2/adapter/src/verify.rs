@@ -1,6 +1,7 @@
 //! Whether this is the game that the facts describe. It only reads.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use crate::game::memory::{Field, Memory, Ptr};
 use crate::game::table::{BUILD_NAME, IMAGE_SIZE, MODULE_NAME, OTHER_BUILDS, SHA256, TIMESTAMP};
@@ -14,6 +15,46 @@ pub struct Program<'a> {
     pub sha256: &'a str,
     /// One more hash that the settings accept in place of the game's.
     pub trusted_sha256: Option<&'a str>,
+}
+
+/// Which build of the game an executable is.
+#[derive(Clone, Copy, Debug)]
+pub struct Build {
+    name: Option<&'static str>,
+    timestamp: u32,
+    size: u32,
+}
+
+impl Build {
+    pub const SUPPORTED: &str = BUILD_NAME;
+
+    pub fn of(machine: &dyn Machine) -> Self {
+        let memory = Memory::new(machine, Ptr::NULL);
+        let header = memory.image.plus(memory.global(Field::<u32>::at(0x3C)).into());
+        let (timestamp, size) = (memory.get(header, Field::<u32>::at(8)), memory.get(header, Field::<u32>::at(0x50)));
+        let fits = |&(_, rva, byte): &(_, u64, u8)| rva < size.into() && memory.global(Field::<u8>::at(rva)) == byte;
+        let name = match (timestamp, size) {
+            (TIMESTAMP, IMAGE_SIZE) => Some(BUILD_NAME),
+            _ => OTHER_BUILDS.into_iter().find(fits).map(|(name, ..)| name),
+        };
+        Self { name, timestamp, size }
+    }
+
+    /// `None` if it is unknown.
+    pub fn name(self) -> Option<&'static str> {
+        self.name
+    }
+
+    pub fn is_supported(self) -> bool {
+        self.name == Some(BUILD_NAME)
+    }
+}
+
+impl fmt::Display for Build {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { name, timestamp, size } = self;
+        write!(f, "{} (timestamp {timestamp:#x}, size {size:#x})", name.unwrap_or("an unknown build"))
+    }
 }
 
 /// Call it once, before any hook is in place: a hook changes the bytes.
@@ -50,14 +91,7 @@ fn other_program(memory: Memory, file_name: &str) -> Option<String> {
     if !file_name.eq_ignore_ascii_case(MODULE_NAME) {
         return Some(format!("another program, {}", coop_client::plain(file_name)));
     }
-    let header = memory.image.plus(memory.global(Field::<u32>::at(0x3C)).into());
-    let (timestamp, size) = (memory.get(header, Field::<u32>::at(8)), memory.get(header, Field::<u32>::at(0x50)));
-    if (timestamp, size) == (TIMESTAMP, IMAGE_SIZE) {
-        return None;
-    }
-    let known =
-        OTHER_BUILDS.iter().find(|&&(_, rva, byte)| rva < size.into() && memory.global(Field::<u8>::at(rva)) == byte);
-    Some(format!("{} (timestamp {timestamp:#x}, size {size:#x})", known.map_or("an unknown build", |(name, ..)| name)))
+    Some(Build::of(memory.machine)).filter(|build| !build.is_supported()).map(|build| build.to_string())
 }
 
 fn fault(memory: Memory, function: Function, hash_is_known: bool) -> Option<String> {
