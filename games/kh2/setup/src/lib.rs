@@ -1,0 +1,20 @@
+//! From a download to playing: finds Kingdom Hearts II, says what is wrong, installs the mod and restores saves.
+//!
+//! Everything starts from a [`Pc`], which says where to look. The folders and files of Steam, Epic, Proton and
+//! OpenKH follow their published descriptions; no real installation of the game has been tried.
+
+#![forbid(unsafe_code)]
+
+mod doctor;
+mod exe;
+mod find;
+mod install;
+mod pc;
+mod saves;
+mod shown;
+
+pub use doctor::{Check, LAUNCH_OPTIONS, Subject, doctor};
+pub use find::FindError;
+pub use install::{InstallError, install, uninstall};
+pub use pc::Pc;
+pub use saves::{ListedSave, RestoreError, SaveKind, list_saves, promote, restore};

@@ -1,0 +1,73 @@
+//! Putting a backup or the co-op copy in the solo save's place.
+
+use std::io;
+
+use coop_client::{DataDir, DataError, plain};
+use kh2_files::{Kept, Kind, SaveStore, write_whole};
+
+use super::list::{all_kept, open};
+use super::{Places, summary};
+use crate::{FindError, Pc};
+
+/// After any of these, the solo save is as it was.
+#[derive(Debug, thiserror::Error)]
+pub enum RestoreError {
+    #[error(transparent)]
+    Find(#[from] FindError),
+    #[error("Kingdom Hearts II is running, and would save over the change. Close the game, and try again.")]
+    GameRunning,
+    #[error("There is no save with the id \"{0}\". To see the ids, run: kh2coop save list")]
+    NoSuchId(String),
+    #[error("This account has no co-op save yet. The game makes one when you play in a party.")]
+    NoCoopSave,
+    #[error("That save was not used, and nothing was changed: {0}. Choose another from the list.")]
+    Unfit(String),
+    #[error(
+        "That save is of an account that has no save folder here. Sign in to Steam with that account, start the game once, and try again."
+    )]
+    NoAccount,
+    #[error(transparent)]
+    Data(DataError),
+    #[error(
+        "Your solo save could not be {action} ({error}), and is as it was. Check that the disk has room and that you may write there."
+    )]
+    Io { action: &'static str, error: io::Error },
+}
+
+/// Makes the listed save with this id the solo save of the account that made it. Returns what to tell the player.
+pub fn restore(pc: &Pc, id: &str) -> Result<String, RestoreError> {
+    let places = Places::find(pc)?;
+    let kept = all_kept(&places).into_iter().find(|kept| kept.id().eq_ignore_ascii_case(&plain(id)));
+    replace(pc, &places, &kept.ok_or_else(|| RestoreError::NoSuchId(plain(id)))?)
+}
+
+/// Makes the current account's co-op save its solo save. Returns what to tell the player.
+pub fn promote(pc: &Pc) -> Result<String, RestoreError> {
+    let places = Places::find(pc)?;
+    let is_ours = |kept: &Kept| places.current().is_some_and(|solo| solo.account == kept.account);
+    let copy = all_kept(&places).into_iter().find(|kept| kept.kind == Kind::CoopCopy && is_ours(kept));
+    replace(pc, &places, &copy.ok_or(RestoreError::NoCoopSave)?)
+}
+
+fn replace(pc: &Pc, places: &Places, source: &Kept) -> Result<String, RestoreError> {
+    if (pc.game_is_running)() {
+        return Err(RestoreError::GameRunning);
+    }
+    let (bytes, saves) = open(source).map_err(RestoreError::Unfit)?;
+    let solo = places.solos.iter().find(|solo| solo.account == source.account).ok_or(RestoreError::NoAccount)?;
+    // The DLL holds this lock while the game runs, even under another name. It also keeps out a second launcher.
+    let data =
+        places.data.as_deref().ok_or(DataError::NoHome).and_then(DataDir::open).map_err(|error| match error {
+            DataError::InUse(_) => RestoreError::GameRunning,
+            other => RestoreError::Data(other),
+        })?;
+    let failed = |action| move |error| RestoreError::Io { action, error };
+    let back_up = || SaveStore::new(data.path()).back_up(&solo.path, Kind::SoloBackup, solo.account);
+    let backup = solo.path.try_exists().and_then(|it| it.then(back_up).transpose()).map_err(failed("backed up"))?;
+    // A link to the save stays a link.
+    let target = solo.path.canonicalize().unwrap_or_else(|_| solo.path.clone());
+    write_whole(&target, &bytes).map_err(failed("replaced"))?;
+    let whose = if solo.is_current { "Your" } else { "The other account's" };
+    let undo = backup.map(|it| format!(" The one that it replaced is kept as the solo backup {}.", it.id()));
+    Ok(format!("{whose} solo save is now: {}.{}", summary(&saves), undo.unwrap_or_default()))
+}
