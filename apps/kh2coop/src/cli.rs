@@ -6,6 +6,7 @@ use arena_coop::Player;
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use coop_client::{DataError, Name, Network, Options, Relay};
+use kh2_setup::Pc;
 
 /// Online co-op: one player hosts, friends paste a code. With no command it opens the menu.
 #[derive(Parser)]
@@ -33,9 +34,29 @@ pub(crate) enum Command {
     },
     /// Put the last good backup in place of a damaged profile
     Restore(Folder),
-    /// Look into a KH2 save container, or a bare save block
+    /// Check that Kingdom Hearts II is ready for co-op, and say what to do if not
+    Doctor {
+        #[command(flatten)]
+        folders: ModFolders,
+        #[command(flatten)]
+        data: Kh2Data,
+        /// As one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Add the KH2 mod to the OpenKH Mod Manager, or update it
+    Install {
+        #[command(flatten)]
+        folders: ModFolders,
+        /// The mod's package, in place of kh2coop.zip beside this program
+        #[arg(long, value_name = "FILE")]
+        package: Option<PathBuf>,
+    },
+    /// Take the KH2 mod out of the OpenKH Mod Manager
+    Uninstall(ModFolders),
+    /// List, restore or look into KH2 saves
     #[command(subcommand)]
-    Save(Inspect),
+    Save(Save),
     /// Look into an OpenKH mod.yml
     #[command(subcommand)]
     Mods(Inspect),
@@ -50,6 +71,72 @@ pub(crate) enum Inspect {
         #[arg(long)]
         json: bool,
     },
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Save {
+    /// List the backups and co-op copies
+    List {
+        #[command(flatten)]
+        folders: SaveFolders,
+        /// As one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Make one from the list your solo save, which is backed up first
+    Restore {
+        id: String,
+        #[command(flatten)]
+        folders: SaveFolders,
+    },
+    /// Make your co-op save your solo save, which is backed up first
+    Promote(SaveFolders),
+    #[command(flatten)]
+    Inspect(Inspect),
+}
+
+#[derive(Args)]
+pub(crate) struct ModFolders {
+    /// The game's folder, in place of the search
+    #[arg(long, value_name = "DIR")]
+    game: Option<PathBuf>,
+    /// The OpenKH Mod Manager's folder, if Panacea's settings do not lead to it
+    #[arg(long, value_name = "DIR")]
+    manager: Option<PathBuf>,
+}
+
+impl ModFolders {
+    pub(crate) fn pc(self) -> Pc {
+        Pc { game: self.game, manager: self.manager, ..Pc::this() }
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct SaveFolders {
+    /// The game's folder, in place of the search
+    #[arg(long, value_name = "DIR")]
+    game: Option<PathBuf>,
+    #[command(flatten)]
+    data: Kh2Data,
+}
+
+impl SaveFolders {
+    pub(crate) fn pc(self) -> Pc {
+        self.data.of(Pc { game: self.game, ..Pc::this() })
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Kh2Data {
+    /// Where the KH2 mod keeps its settings and backups, if not in the usual place
+    #[arg(long, value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+}
+
+impl Kh2Data {
+    pub(crate) fn of(self, pc: Pc) -> Pc {
+        Pc { data: self.data_dir.or(pc.data), ..pc }
+    }
 }
 
 #[derive(Args, Clone, Copy)]

@@ -115,7 +115,7 @@ fn propose_once(host: &mut Player, proposed: &mut bool) {
 
 fn show(host: &mut Player, terminal: &mut Terminal, tally: &Tally, bot: bool) -> Result<(), arena_view::WindowError> {
     let mut proposed = !bot;
-    arena_view::play(host, Start::Playing, Vec::new(), move |host, events| {
+    arena_view::play(host, Start::Playing, None, Vec::new(), move |host, events| {
         let terminal = &mut *terminal;
         tally.count(events, true);
         events.iter().for_each(|event| terminal.show(event));

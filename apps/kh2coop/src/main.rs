@@ -3,7 +3,9 @@
 mod cli;
 mod demo;
 mod inspect;
+mod page;
 mod play;
+mod setup;
 mod terminal;
 
 use std::process::ExitCode;
@@ -11,7 +13,7 @@ use std::process::ExitCode;
 use arena_coop::Player;
 use clap::{CommandFactory, Parser};
 
-use crate::cli::{Cli, Command};
+use crate::cli::{Cli, Command, Save};
 use crate::play::Opening;
 
 fn main() -> ExitCode {
@@ -31,7 +33,15 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Demo(mode)) => demo::run(mode),
         Some(Command::Host(args)) => play::run(args, Opening::Host),
         Some(Command::Join { code, play }) => play::run(play, Opening::Join(code.join(" "))),
-        Some(Command::Save(what)) => inspect::save(what),
+        Some(Command::Doctor { folders, data, json }) => setup::doctor(&data.of(folders.pc()), json),
+        Some(Command::Install { folders, package }) => {
+            setup::tell(kh2_setup::install(&folders.pc(), package.as_deref()))
+        }
+        Some(Command::Uninstall(folders)) => setup::tell(kh2_setup::uninstall(&folders.pc())),
+        Some(Command::Save(Save::Inspect(what))) => inspect::save(what),
+        Some(Command::Save(Save::List { folders, json })) => setup::list_saves(&folders.pc(), json),
+        Some(Command::Save(Save::Restore { id, folders })) => setup::tell(kh2_setup::restore(&folders.pc(), &id)),
+        Some(Command::Save(Save::Promote(folders))) => setup::tell(kh2_setup::promote(&folders.pc())),
         Some(Command::Mods(what)) => inspect::mods(what),
         Some(Command::Restore(folder)) => {
             let restored = Player::restore(&folder.path()?)?;

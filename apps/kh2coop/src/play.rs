@@ -10,6 +10,7 @@ use arena_view::Start;
 use coop_client::{DataDir, DataError, Event, Options, Standing, start_logging};
 
 use crate::cli::PlayArgs;
+use crate::page::Kh2Page;
 use crate::terminal::Terminal;
 
 pub(crate) enum Opening {
@@ -54,7 +55,7 @@ pub(crate) fn run(args: PlayArgs, opening: Opening) -> anyhow::Result<()> {
         terminal.feed(player);
     };
     if windowed {
-        arena_view::play(&mut player, start, backlog, tend)?;
+        arena_view::play(&mut player, start, Some(Box::new(Kh2Page::default())), backlog, tend)?;
     } else {
         run_headless(&mut player, |player, events| {
             tend(player, events);

@@ -3,5 +3,7 @@
 mod data_folder;
 mod fight;
 mod getting_in;
+#[cfg(target_os = "linux")]
+mod kh2;
 mod process;
 mod window;

@@ -30,7 +30,10 @@ impl Process {
     }
 
     pub(crate) fn start_on(display: Option<&str>, folder: &Path, arguments: &[&str]) -> Self {
-        let mut command = kh2coop();
+        Self::start_as(kh2coop(), display, folder, arguments)
+    }
+
+    pub(crate) fn start_as(mut command: Command, display: Option<&str>, folder: &Path, arguments: &[&str]) -> Self {
         command
             .envs(display.map(|name| ("DISPLAY", name)))
             .args(arguments)

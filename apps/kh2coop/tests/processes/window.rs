@@ -5,13 +5,13 @@ use std::process::{Child, Command, Stdio};
 
 use crate::process::Process;
 
-struct Display {
+pub(crate) struct Display {
     xvfb: Child,
-    name: String,
+    pub(crate) name: String,
 }
 
 impl Display {
-    fn start() -> Self {
+    pub(crate) fn start() -> Self {
         let arguments = "-displayfd 1 -screen 0 1280x720x24 -nolisten tcp".split(' ');
         let mut xvfb =
             Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).spawn().expect("Xvfb is not installed");
@@ -19,7 +19,7 @@ impl Display {
         Self { xvfb, name }
     }
 
-    fn xdotool(&self, arguments: &str) {
+    pub(crate) fn xdotool(&self, arguments: &str) {
         assert!(
             Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.name).status().unwrap().success()
         );

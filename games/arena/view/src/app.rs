@@ -5,7 +5,6 @@ use coop_client::Event;
 use eframe::egui::{self, Color32, CursorGrab, Rect, TextureId, ViewportCommand, pos2};
 use eframe::egui_wgpu::RenderState;
 
-use crate::Start;
 use crate::chat::Chat;
 use crate::hud::{self, Overlay};
 use crate::input::{Devices, Hands};
@@ -13,6 +12,7 @@ use crate::menu::Menu;
 use crate::orbit::{Orbit, portrait};
 use crate::pace::Table;
 use crate::scene::{Camera, Scene};
+use crate::{ExtraPage, Start};
 
 pub(crate) struct App<'a, 'b> {
     table: &'a Table<'b>,
@@ -31,9 +31,14 @@ pub(crate) struct App<'a, 'b> {
 }
 
 impl<'a, 'b> App<'a, 'b> {
-    pub(crate) fn new(creation: &eframe::CreationContext, table: &'a Table<'b>, start: Start) -> Option<Self> {
+    pub(crate) fn new(
+        creation: &eframe::CreationContext,
+        table: &'a Table<'b>,
+        start: Start,
+        extra: Option<Box<dyn ExtraPage>>,
+    ) -> Option<Self> {
         let gpu = creation.wgpu_render_state.clone()?;
-        let menu = Menu::new(start, table.lock().player.session.name().to_string());
+        let menu = Menu::new(start, table.lock().player.session.name().to_string(), extra);
         let (scene, devices, orbit, chat) =
             (Scene::new(&gpu.device), Devices::default(), Orbit::default(), Chat::default());
         Some(Self {

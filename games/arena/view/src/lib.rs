@@ -2,6 +2,7 @@
 
 mod app;
 mod chat;
+mod extra;
 mod hud;
 mod input;
 mod menu;
@@ -11,4 +12,7 @@ mod scene;
 mod theme;
 mod window;
 
+pub use eframe::egui;
+pub use extra::ExtraPage;
+pub use theme::{DIM, GOLD, GREEN, RED};
 pub use window::{Start, WindowError, ask, has_display, play};

@@ -4,10 +4,12 @@ use arena_game::{Character, MAX_TIER, Profile};
 use coop_client::{Event, Hud, Phase, Standing};
 use eframe::egui::{self, Align2, Button, Key, RichText, TextEdit, Ui, vec2};
 
-use crate::Start;
 use crate::theme::{self, DIM, GOLD, RED};
+use crate::{ExtraPage, Start};
 
 const WIDTH: f32 = 360.0;
+/// With its card, it just fits the smallest layout.
+const EXTRA_SIZE: egui::Vec2 = vec2(1040.0, 650.0);
 const CONTROLS: [[&str; 3]; 11] = [
     ["", "Keys and mouse", "Gamepad"],
     ["Move", "W A S D", "Left stick"],
@@ -27,6 +29,7 @@ enum Page {
     Main,
     Friends,
     Controls,
+    Extra,
 }
 
 /// What the player chose this frame.
@@ -46,10 +49,11 @@ pub(crate) struct Menu {
     tier: u8,
     problem: Option<String>,
     copied: bool,
+    extra: Option<Box<dyn ExtraPage>>,
 }
 
 impl Menu {
-    pub(crate) fn new(start: Start, name: String) -> Self {
+    pub(crate) fn new(start: Start, name: String, extra: Option<Box<dyn ExtraPage>>) -> Self {
         let title = start == Start::Menu;
         Self {
             page: title.then_some(Page::Main),
@@ -59,6 +63,7 @@ impl Menu {
             tier: 1,
             problem: None,
             copied: false,
+            extra,
         }
     }
 
@@ -95,13 +100,19 @@ impl Menu {
         let Some(page) = self.page else {
             return choices;
         };
-        let (anchor, offset) =
-            if self.title { (Align2::LEFT_CENTER, vec2(90.0, 0.0)) } else { (Align2::CENTER_CENTER, vec2(0.0, 0.0)) };
-        egui::Area::new(egui::Id::unique("menu")).anchor(anchor, offset).show(context, |ui| {
+        let (anchor, offset) = if self.title && page != Page::Extra {
+            (Align2::LEFT_CENTER, vec2(90.0, 0.0))
+        } else {
+            (Align2::CENTER_CENTER, vec2(0.0, 0.0))
+        };
+        egui::Area::new(egui::Id::unique(("menu", page == Page::Extra))).anchor(anchor, offset).show(context, |ui| {
             theme::card().show(ui, |ui| {
-                ui.set_width(WIDTH);
-                ui.heading(RichText::new("kh2coop arena").color(GOLD));
+                if page != Page::Extra {
+                    ui.set_width(WIDTH);
+                    ui.heading(RichText::new("kh2coop arena").color(GOLD));
+                }
                 match page {
+                    Page::Extra => return self.extra(ui),
                     Page::Main => self.main(ui, party, profile, &mut choices),
                     Page::Friends => self.friends(ui, &party.standing, &mut choices),
                     Page::Controls => controls(ui),
@@ -159,11 +170,32 @@ impl Menu {
         if !self.title {
             self.runs(ui, party, choices);
         }
+        if let Some(extra) = self.extra.as_mut().filter(|_| self.title) {
+            let button = Button::new(RichText::new(extra.title()).size(24.0).color(theme::INK)).fill(GOLD);
+            if ui.add_sized([WIDTH, 52.0], button).clicked() {
+                extra.open();
+                self.go(Some(Page::Extra));
+            }
+        }
         if wide(ui, "Controls") {
             self.go(Some(Page::Controls));
         }
         if wide(ui, "Quit") {
             choices.lines.push("/quit".into());
+        }
+    }
+
+    fn extra(&mut self, ui: &mut Ui) {
+        let Some(extra) = &mut self.extra else {
+            return;
+        };
+        ui.set_min_size(EXTRA_SIZE);
+        ui.set_max_size(EXTRA_SIZE);
+        let title = |ui: &mut Ui| ui.heading(RichText::new(extra.title()).color(GOLD));
+        let (_, back) = egui::Sides::new().height(46.0).show(ui, title, |ui| ui.button("Back").clicked());
+        extra.show(ui);
+        if back {
+            self.go(Some(Page::Main));
         }
     }
 

@@ -4,11 +4,11 @@ use eframe::egui::{self, Color32, FontId, TextStyle};
 
 pub(crate) const INK: Color32 = Color32::from_rgb(0x1c, 0x14, 0x2b);
 pub(crate) const PAPER: Color32 = Color32::from_rgb(0xfb, 0xf3, 0xe2);
-pub(crate) const DIM: Color32 = Color32::from_rgb(0xb9, 0xae, 0xcb);
-pub(crate) const GOLD: Color32 = Color32::from_rgb(0xff, 0xcf, 0x56);
-pub(crate) const GREEN: Color32 = Color32::from_rgb(0x6f, 0xdc, 0x7c);
+pub const DIM: Color32 = Color32::from_rgb(0xb9, 0xae, 0xcb);
+pub const GOLD: Color32 = Color32::from_rgb(0xff, 0xcf, 0x56);
+pub const GREEN: Color32 = Color32::from_rgb(0x6f, 0xdc, 0x7c);
 pub(crate) const BLUE: Color32 = Color32::from_rgb(0x5f, 0xb4, 0xff);
-pub(crate) const RED: Color32 = Color32::from_rgb(0xff, 0x66, 0x66);
+pub const RED: Color32 = Color32::from_rgb(0xff, 0x66, 0x66);
 /// Behind text, over the scene.
 pub(crate) const GLASS: Color32 = Color32::from_rgba_premultiplied(0x14, 0x0e, 0x20, 0xbb);
 /// One for each seat.

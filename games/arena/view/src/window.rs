@@ -8,7 +8,7 @@ use eframe::egui;
 
 use crate::app::App;
 use crate::pace::Table;
-use crate::theme;
+use crate::{ExtraPage, theme};
 
 #[derive(Debug, thiserror::Error)]
 #[error(
@@ -33,11 +33,14 @@ pub fn has_display() -> bool {
 pub fn play(
     player: &mut Player,
     start: Start,
+    extra: Option<Box<dyn ExtraPage>>,
     backlog: Vec<Event>,
     mut tend: impl FnMut(&mut Player, &[Event]) + Send,
 ) -> Result<(), WindowError> {
     Table::with(player, backlog, &mut tend, |table| {
-        open([1280.0, 720.0], |creation| Ok(Box::new(App::new(creation, table, start).ok_or("no graphics device")?)))
+        open([1280.0, 720.0], |creation| {
+            Ok(Box::new(App::new(creation, table, start, extra).ok_or("no graphics device")?))
+        })
     })
 }
 

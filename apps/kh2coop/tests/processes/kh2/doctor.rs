@@ -1,0 +1,261 @@
+use std::fs;
+
+use kh2_adapter::Function;
+use kh2_setup::{Pc, Subject};
+use kh2_standin_openkh::{built_package, extraction, package};
+
+use super::deck::*;
+use super::save_files::{container, save};
+
+/// Exactly one check must fail: this one, with these words.
+#[track_caller]
+fn assert_fails(deck: &Deck, arguments: &[&str], name: &str, words: &[&str]) {
+    let failed: Vec<_> = deck.doctor(arguments).into_iter().filter(|(_, ok, _)| !ok).collect();
+    assert!(failed.len() == 1 && failed[0].0 == name, "{failed:?}");
+    assert_says(&failed[0].2, words);
+}
+
+#[track_caller]
+fn assert_passes(deck: &Deck, arguments: &[&str], name: &str, words: &[&str]) {
+    let checks = deck.doctor(arguments);
+    assert!(checks.iter().all(|(_, ok, _)| *ok), "{checks:?}");
+    assert_says(&checks.iter().find(|check| check.0 == name).unwrap().2, words);
+}
+
+fn names(deck: &Deck) -> String {
+    deck.doctor(&[]).into_iter().map(|(name, ..)| name).collect::<Vec<_>>().join(" ")
+}
+
+/// The stand-in with another timestamp, and one byte in its second section, which is made long enough for that.
+fn another_build(rva: usize, byte: u8) -> Vec<u8> {
+    let (mut exe, header, length) = (STAND_IN.clone(), 0x170, 0x19_8000);
+    let start = exe.len();
+    exe[0x48] ^= 1;
+    exe[header + 16..header + 24].copy_from_slice(&[length as u32, start as u32].map(u32::to_le_bytes).concat());
+    exe.resize(start + length, 0);
+    exe[start + rva - 0x57_B000] = byte;
+    exe
+}
+
+#[test]
+fn a_ready_deck_passes_every_check_and_is_not_changed() {
+    let deck = Deck::ready();
+    let before = tree(&deck.home);
+    assert_eq!(names(&deck), "game build hooks panacea proton manager installed enabled built clashes save");
+    let words =
+        ["KH 1.5+2.5", "Steam Global 1.0.0.10", "SHA-256 is not the known", "no save yet", "not yet run in the retail"];
+    assert_says(&deck.run(&["doctor"]).unwrap(), &words);
+    assert_passes(&deck, &["--game", text(&deck.game.join(EXE))], "proton", &["is told"]);
+    assert!(tree(&deck.home) == before);
+}
+
+#[test]
+fn steam_is_found_as_a_flatpak() {
+    let deck = Deck::new();
+    let flatpak = deck.home.join(".var/app/com.valvesoftware.Steam/.local/share");
+    fs::create_dir_all(&flatpak).unwrap();
+    fs::rename(&deck.steam, flatpak.join("Steam")).unwrap();
+    assert_fails(&deck, &[], "installed", &["not installed", "Press Install"]);
+}
+
+#[test]
+fn no_game() {
+    let deck = Deck::ready();
+    fs::remove_file(deck.game.join(EXE)).unwrap();
+    assert_fails(&deck, &[], "game", &["was not found", "from Steam", "--game"]);
+    assert_eq!(names(&deck), "game");
+    assert_fails(&deck, &["--game", text(&deck.solo(ME))], "game", &[EXE, "Browse local files"]);
+}
+
+#[test]
+fn an_epic_build_is_found_through_its_manifest_and_named() {
+    let deck = Deck::ready();
+    let folder = deck.home.join("Epic Games/KH_1.5_2.5");
+    write(folder.join(EXE), another_build(0x66_0E44, 0x6A));
+    let manifests = deck.home.join(r"ProgramData/Epic/EpicGamesLauncher/Data/Manifests");
+    write(manifests.join("A.item"), "{ cut off");
+    write(manifests.join("B.item"), serde_json::json!({ "InstallLocation": folder }).to_string());
+    assert_passes(&deck, &[], "game", &["from Steam"]);
+
+    fs::remove_file(deck.game.join(EXE)).unwrap();
+    let documents = deck.home.join("Документы");
+    write(deck.home.join(".config/user-dirs.dirs"), "XDG_DOCUMENTS_DIR=\"$HOME/Документы\"\n");
+    save(&documents.join(format!("KINGDOM HEARTS HD 1.5+2.5 ReMIX/Epic Games Store/{EPIC_ID}/KHIIFM.png")), 12, 1);
+    let checks = deck.doctor(&[]);
+    assert_says(&checks[0].2, &["from Epic"]);
+    assert_eq!((&*checks[1].0, checks[1].1, &*checks[2].0), ("build", false, "panacea"));
+    assert_says(&checks[1].2, &["This is Epic 1.0.0.10", "needs the game from Steam"]);
+    assert_says(&checks.last().unwrap().2, &["Epic Games Store/(account)/KHIIFM.png", "level 12"]);
+}
+
+#[test]
+fn an_unknown_build_a_japanese_one_and_a_cut_off_file() {
+    let deck = Deck::ready();
+    for (exe, words) in [
+        (another_build(0x66_0E44, 0), ["an unknown build (timestamp 0x669e384b", "newer kh2coop"]),
+        (another_build(0x66_0EF4, 0x6A), ["another Steam 1.0.0.10", "worldwide edition"]),
+        (STAND_IN[..9000].into(), ["cut off", "Verify integrity"]),
+        (Vec::new(), ["cut off", "Verify integrity"]),
+    ] {
+        write(deck.game.join(EXE), exe);
+        assert_fails(&deck, &[], "build", &words);
+    }
+}
+
+#[test]
+fn a_changed_first_byte() {
+    let deck = Deck::ready();
+    for function in [Function::ActorUpdate, Function::InfoBar] {
+        let mut exe = STAND_IN.clone();
+        exe[function.rva() as usize - 0x1000 + 0x400] ^= 1;
+        write(deck.game.join(EXE), exe);
+        assert_fails(&deck, &[], "hooks", &[&format!("{function:?}"), "Verify integrity"]);
+    }
+}
+
+#[test]
+fn no_panacea() {
+    let deck = Deck::ready();
+    fs::rename(deck.game.join("version.dll"), deck.game.join("dbghelp.dll")).unwrap();
+    assert_fails(&deck, &[], "panacea", &["no version.dll", "setup wizard", "renaming"]);
+    let on_windows = kh2_setup::doctor(&Pc { proton: false, ..deck.pc() });
+    assert!(on_windows.iter().any(|check| check.name == Subject::Panacea && check.ok));
+    assert!(on_windows.iter().all(|check| check.name != Subject::Proton));
+
+    fs::remove_file(deck.game.join("panacea_settings.txt")).unwrap();
+    write(deck.game.join("version.dll"), "another mod's");
+    assert_fails(&deck, &[], "panacea", &["no panacea_settings.txt", "setup wizard"]);
+    assert_eq!(names(&deck), "game build hooks panacea proton save");
+}
+
+#[test]
+fn settings_that_panacea_would_misread_are_pointed_out_and_still_lead_to_the_mod_manager() {
+    let deck = Deck::ready();
+    let line = format!("mod_path=Z:{}\\mod", text(&deck.manager.folder).replace('/', "\\"));
+    let settings = deck.game.join("panacea_settings.txt");
+    for good in [format!("{line}\\"), format!("\u{feff}debug_log=1\nmod_path=old\n{line}\n")] {
+        write(&settings, good);
+        assert_passes(&deck, &[], "manager", &["Мои моды"]);
+    }
+    let utf16 = format!("\u{feff}{line}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bad in [format!("\u{feff}{line}").into_bytes(), line.replace('=', " = ").into(), utf16] {
+        write(&settings, bad);
+        assert_fails(&deck, &[], "panacea", &["cannot read mod_path", "setup wizard"]);
+    }
+}
+
+#[test]
+fn no_proton_override() {
+    let deck = Deck::ready();
+    deck.set_launch_options("39735049", kh2_setup::LAUNCH_OPTIONS);
+    for options in ["", "WINEDLLOVERRIDES=\"version=n,b\"", "WINEDLLOVERRIDES=dinput8=n,b %command% version=n"] {
+        deck.set_launch_options(MY_SHORT_ID, options);
+        assert_fails(&deck, &[], "proton", &["Launch Options", r#"WINEDLLOVERRIDES="version,dinput8=n,b" %command%"#]);
+    }
+    let registry = |key| {
+        format!("WINE REGISTRY Version 2\n\n[Software\\\\Wine\\\\{key}] 17\n#time=1\n\"version\"=\"native,builtin\"\n")
+    };
+    write(deck.prefix.join("user.reg"), registry(r"AppDefaults\\other.exe\\DllOverrides"));
+    assert_fails(&deck, &[], "proton", &[]);
+    write(deck.prefix.join("user.reg"), registry("DllOverrides"));
+    assert_passes(&deck, &[], "proton", &["is told"]);
+}
+
+#[test]
+fn the_game_folder_is_not_taken_for_the_mod_manager() {
+    let deck = Deck::ready();
+    write(deck.game.join("panacea_settings.txt"), "mod_path=./mod\r\n");
+    assert_fails(&deck, &[], "manager", &["was not found", "--manager"]);
+    assert_says(&deck.install().unwrap_err(), &["--manager"]);
+    assert_fails(&deck, &["--manager", text(&deck.manager.folder)], "manager", &["builds them in", "setup wizard"]);
+    assert_fails(&deck, &["--manager", text(&deck.home)], "manager", &["is not the OpenKH Mod Manager's folder"]);
+    write(deck.game.join("mods-KH2.txt"), "");
+    assert_fails(&deck, &[], "installed", &[]);
+}
+
+#[test]
+fn a_mod_manager_that_keeps_its_mods_elsewhere_must_be_given() {
+    let deck = Deck::ready();
+    let (store, program) = (&deck.manager.folder, deck.home.join("OpenKH"));
+    let settings = "modCollectionPath: D:\\Мои моды 1.5+2.5\r\ngameDataPath: 'D:\\Мои моды 1.5+2.5\\data'\r\n";
+    write(program.join("mods-manager.yml"), settings);
+    fs::remove_file(store.join("mods-manager.yml")).unwrap();
+    fs::rename(store.join("mods-KH2.txt"), program.join("mods-KH2.txt")).unwrap();
+    assert_fails(&deck, &[], "manager", &["--manager"]);
+    assert_passes(&deck, &["--manager", text(&program)], "clashes", &[]);
+    deck.run(&["uninstall", "--manager", text(&program)]).unwrap();
+    assert!(!store.join("mods").exists() && !program.join("mods-KH2.txt").exists());
+}
+
+#[test]
+fn the_mod_is_not_enabled_or_is_enabled_twice() {
+    let deck = Deck::ready();
+    deck.manager.add("kh2coop (1)", &package(b"a DLL"));
+    assert_fails(&deck, &[], "enabled", &["2 copies"]);
+    write(deck.manager.folder.join("mods-KH2.txt"), "");
+    assert_fails(&deck, &[], "enabled", &["not enabled", "Tick it"]);
+    write(deck.manager.folder.join("mods-KH2.txt"), b"kh2coop\r\ncaf\xE9");
+    assert_fails(&deck, &[], "manager", &["line 2", "UTF-8"]);
+}
+
+#[test]
+fn the_mod_is_not_built_or_the_build_is_stale() {
+    let deck = Deck::new();
+    deck.install().unwrap();
+    assert_fails(&deck, &[], "built", &["not built yet", "Build Only", "from Steam"]);
+    deck.manager.build().unwrap();
+    write(deck.manager.folder.join("mod/kh2/ard/us/hb38.ard"), &extraction("us")["ard/us/hb38.ard"]);
+    assert_fails(&deck, &[], "built", &["lacks some of the co-op encounters"]);
+    deck.manager.build().unwrap();
+    deck.manager.add("hard", &other_mod("Hard"));
+    assert_fails(&deck, &[], "built", &["out of date: Hard", "Build Only"]);
+    deck.manager.build().unwrap();
+    write(&deck.package, zip(&package(b"b DLL")));
+    deck.install().unwrap();
+    assert_fails(&deck, &[], "built", &["out of date: KH2 Co-op"]);
+    ["mod", "data"].into_iter().for_each(|name| fs::remove_dir_all(deck.manager.folder.join(name)).unwrap());
+    assert_fails(&deck, &[], "built", &["extract Kingdom Hearts II"]);
+}
+
+#[test]
+fn a_clash_with_another_mod_or_with_the_game() {
+    let deck = Deck::ready();
+    let yml = "title: Rival\nassets:\n- {name: ard/us/hb26.ard, method: binarc, source: [{name: btl, type: areadatascript, \
+               method: areadatascript, source: [{name: btl.script}]}]}";
+    deck.manager.add("rival", &[("mod.yml".into(), yml.into()), ("btl.script".into(), "Program 0x29\n".into())].into());
+    assert_fails(&deck, &[], "clashes", &["Rival", "battle program 41", "Untick it"]);
+    write(deck.manager.folder.join("mods-KH2.txt"), "kh2coop");
+    write(deck.manager.folder.join("data/kh2/ard/us/hb38.ard"), &built_package()["ard/us/hb38.ard"]);
+    assert_fails(&deck, &[], "clashes", &["The game itself", "battle program 43", "uninstall"]);
+}
+
+#[test]
+fn the_save_is_the_signed_in_accounts_newest_wherever_documents_is() {
+    let deck = Deck::ready();
+    save(&deck.solo(SIBLING), 99, 9);
+    assert_passes(&deck, &[], "save", &["no save yet"]);
+    save(&deck.solo(ME), 10, 2);
+    let refined = deck.documents().join(format!("Kingdom Hearts/Save Data/{MY_SHORT_ID}/KHIIFM.png"));
+    save(&refined, 20, 1);
+    assert_passes(&deck, &[], "save", &["Steam/(account)/KHIIFM_WW.png (level 10, Garden of Assemblage)"]);
+    save(&refined, 20, 3);
+    assert_passes(&deck, &[], "save", &["Save Data/(account)/KHIIFM.png (level 20"]);
+
+    fs::rename(deck.documents(), deck.home.join("Диск/Док")).unwrap();
+    let key = r"[Software\\Microsoft\\Windows\\CurrentVersion\\Explorer\\User Shell Folders] 17";
+    write(deck.prefix.join("user.reg"), format!("{key}\n{}\n", r#""Personal"=str(2):"D:\\\x414\x43e\x43a""#));
+    assert_passes(&deck, &[], "save", &["Диск/Док/Kingdom Hearts", "level 20"]);
+}
+
+#[test]
+fn a_cut_off_save_and_a_broken_config_are_named() {
+    let deck = Deck::ready();
+    write(deck.solo(ME), &container(1)[..5000]);
+    assert_fails(&deck, &[], "save", &["cut off", "kh2coop save list"]);
+    save(&deck.solo(ME), 1, 1);
+    write(deck.data().join("config.toml"), "[game]\nroster = \"quartet\"\n");
+    assert_fails(&deck, &[], "config", &["line 2", "Correct it"]);
+    deck.set_launch_options(MY_SHORT_ID, &format!(r#"KH2COOP_DATA_DIR='D:\Кооп' {}"#, kh2_setup::LAUNCH_OPTIONS));
+    write(deck.home.join("Диск/Кооп/config.toml"), "nmae = \"Ash\"\n");
+    assert_passes(&deck, &[], "config", &["\"nmae\" is no setting"]);
+}

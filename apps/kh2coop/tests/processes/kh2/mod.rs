@@ -1,0 +1,8 @@
+//! Setting up Kingdom Hearts II, in a made-up home folder with Steam, Proton and the Mod Manager in it.
+
+mod deck;
+mod doctor;
+mod install;
+mod page;
+mod save_files;
+mod saves;
