@@ -1,9 +1,10 @@
 //! Console commands, as typed on stdin or in a chat box.
 
-use coop_core::{ChatLine, Game, Name, Request, plain};
+use coop_core::{ChatLine, Game, Name, Request, Travel, plain};
 
 const MAX_LINE_BYTES: usize = 4096;
-const HELP: &str = "Commands: /state, /say TEXT, /name NAME, /bot on|off, /propose MODE [TIER], /yes, /no, /go ZONE, \
+const HELP: &str = "Commands: /state, /say TEXT, /name NAME, /bot on|off, /propose MODE [TIER], /yes, /no, /go ZONE|NAME, \
+                    /travel together|free, /skip, /call, \
                     /host, /join CODE, /leave, /quit";
 
 /// A command that is for the program around the session to carry out.
@@ -19,6 +20,8 @@ pub enum Action {
 pub(crate) enum Command {
     Request(Request),
     Action(Action),
+    /// To the friend of this name. If there is none, the player meant a zone, and this is what is wrong with it.
+    Visit(String, String),
     State,
     Host,
     Join(String),
@@ -52,7 +55,14 @@ pub(crate) fn parse(line: &str, game: &dyn Game) -> Result<Option<Command>, Stri
         }
         ("yes", []) => request(Request::Answer(true)),
         ("no", []) => request(Request::Answer(false)),
-        ("go", [zone]) => request(Request::Go(game.place(zone)?)),
+        ("go", [_, ..]) => match game.place(&arguments.join(" ")) {
+            Ok(location) => request(Request::Go(location)),
+            Err(why) => Command::Visit(rest.trim().into(), why),
+        },
+        ("travel", ["together"]) => request(Request::SetTravel(Travel::Together)),
+        ("travel", ["free"]) => request(Request::SetTravel(Travel::Free)),
+        ("skip", []) => request(Request::Skip),
+        ("call", []) => request(Request::Call),
         ("join", [_, ..]) => Command::Join(rest.into()),
         ("bot", ["on"]) => Command::Action(Action::Bot(true)),
         ("bot", ["off"]) => Command::Action(Action::Bot(false)),
@@ -61,7 +71,8 @@ pub(crate) fn parse(line: &str, game: &dyn Game) -> Result<Option<Command>, Stri
         ("host", []) => Command::Host,
         ("leave", []) => Command::Leave,
         ("propose", _) => return Err("Say which run: /propose MODE [TIER].".into()),
-        ("go", _) => return Err("Say where: /go ZONE.".into()),
+        ("go", _) => return Err("Say where: /go ZONE, or /go NAME.".into()),
+        ("travel", _) => return Err("Say which: /travel together, or /travel free.".into()),
         ("join", _) => return Err("Paste the host's code after it: /join CODE.".into()),
         ("bot", _) => return Err("Say which: /bot on, or /bot off.".into()),
         ("help", _) => Command::Help(HELP),

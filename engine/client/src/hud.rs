@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use coop_core::seam::{Loadout, Location};
-use coop_core::{Game, Health, Member, Outcome, Phase, Seat, Time};
+use coop_core::{Game, Health, Member, Outcome, Phase, Seat, Time, Travel};
 
 /// Where this player stands.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -34,6 +34,27 @@ pub struct Hud {
     pub outcome: Option<Outcome>,
     /// The player waits for others to load.
     pub waiting: bool,
+    pub travel: Travel,
+    /// Whom the fight in this zone waits for.
+    pub paused_by: Option<String>,
+    pub scene: Option<HudScene>,
+    /// Only the founder can move the story on from here. `/call` asks them to come.
+    pub at_trigger: bool,
+}
+
+/// The leader's cutscene holds this player.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HudScene {
+    pub by: String,
+    /// False if this player only waits for its end.
+    pub watching: bool,
+    /// This player has asked to skip it.
+    pub asked: bool,
+    /// How many have asked.
+    pub skips: usize,
+    /// How many it takes.
+    pub majority: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -121,6 +142,16 @@ impl Hud {
             revive: member.revive_prompt().map(|it| HudRevive { name: name(it.seat), progress: it.progress }),
             outcome: member.instance().and_then(|instance| record.outcome_of(instance)),
             waiting: member.is_held(),
+            travel: record.rules.travel,
+            paused_by: member.paused_by(record).map(|owner| owner.name.to_string()),
+            scene: record.scene.zip(member.watches_scene()).map(|(scene, watching)| HudScene {
+                by: name(scene.by),
+                watching,
+                asked: scene.skips[me.seat.index()],
+                skips: record.audience().filter(|it| scene.skips[it.seat.index()]).count(),
+                majority: record.audience().count() / 2 + 1,
+            }),
+            at_trigger: member.is_at_trigger(),
         }
     }
 }

@@ -15,10 +15,10 @@ pub use console::Action;
 pub use coop_core::seam::*;
 pub use coop_core::{
     ActorId, Blob, ClaimId, Event, GameIdentity, Health, InstanceId, Keepsakes, LoadId, MAX_SEATS, Mod, Name, Outcome,
-    Phase, Reward, RewardId, Scaling, Seat, Share, Shelf, Text, TextError, Vault, plain,
+    Phase, Reward, RewardId, Scaling, Seat, Share, Shelf, Text, TextError, Travel, Vault, plain,
 };
 pub use coop_net::{Network, Relay};
 pub use data::{DataDir, DataError, decode_text};
-pub use hud::{Hud, HudMember, HudProposal, HudRevive, Standing};
+pub use hud::{Hud, HudMember, HudProposal, HudRevive, HudScene, Standing};
 pub use logging::start_logging;
 pub use session::{Options, Session};

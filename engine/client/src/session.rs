@@ -156,13 +156,14 @@ impl Session {
     fn run(&mut self, command: Command, game: &dyn Game) {
         let seated = *self.current.member.status() == Status::Seated;
         let must_wait = match command {
-            Command::Request(_) => !seated || matches!(self.mode, Mode::Joining(..)),
+            Command::Request(_) | Command::Visit(..) => !seated || matches!(self.mode, Mode::Joining(..)),
             Command::State => !seated,
             _ => false,
         };
         match command {
             _ if must_wait && self.waiting.len() < MAX_WAITING => self.waiting.push_back(command),
             Command::Request(request) => self.request(request),
+            Command::Visit(name, why) => self.visit(&name, why),
             Command::State => self.emit(Event::State(Box::new(self.current.member.state(game)))),
             Command::Host => self.host(),
             Command::Join(code) => self.join(&code),
@@ -247,6 +248,18 @@ impl Session {
             self.name_file.put(name.clone());
         }
         self.current.member.request(request);
+    }
+
+    /// An `@` before the name tells a friend from a zone that is called the same.
+    fn visit(&mut self, name: &str, no_such_zone: String) {
+        let members = || self.current.member.record().into_iter().flat_map(|record| &record.members);
+        let names = [name, name.strip_prefix('@').unwrap_or(name)];
+        let exact = members().find(|member| names.contains(&member.name.as_str()));
+        let alike = || members().find(|it| names.map(str::to_lowercase).contains(&it.name.as_str().to_lowercase()));
+        match exact.or_else(alike).map(|member| member.seat) {
+            Some(seat) => self.request(Request::Visit(seat)),
+            None => self.emit(Event::Error { message: no_such_zone }),
+        }
     }
 
     fn call(&mut self, invite: Invite) {

@@ -66,6 +66,14 @@ pub enum Event {
         damage: Vec<Share>,
     },
     Wiped,
+    /// The fight in this zone waits for `name`.
+    Paused {
+        name: String,
+    },
+    Resumed,
+    /// The leader's cutscene began.
+    SceneStarted,
+    SceneEnded,
     /// This game has disagreed with its zone's owner for more than a moment.
     Desync {
         message: String,
@@ -101,6 +109,10 @@ impl std::fmt::Display for Event {
                 damage.iter().try_for_each(|share| write!(f, " {} dealt {}.", share.name, share.damage))
             }
             Self::Wiped => write!(f, "Everyone is down."),
+            Self::Paused { name } => write!(f, "Paused by {name}."),
+            Self::Resumed => write!(f, "The pause is over."),
+            Self::SceneStarted => write!(f, "A scene begins. Ask to skip it with /skip."),
+            Self::SceneEnded => write!(f, "The scene is over."),
             Self::Desync { message } => write!(f, "Out of step: {message}"),
             Self::Left { message } | Self::Refused { message } | Self::Notice { message } | Self::Error { message } => {
                 f.write_str(message)

@@ -96,7 +96,7 @@ pub struct ActorId(pub u32);
 pub struct LoadId(pub u32);
 
 /// Counts the owners that an instance has had.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Epoch(pub(crate) u8);
 
 impl Epoch {

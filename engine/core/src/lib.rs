@@ -30,7 +30,7 @@ pub use handshake::{GameIdentity, Mod};
 pub use hub::{Hub, HubConfig, HubOutput, LinkId, StoredParty};
 pub use ids::{ActorId, BootId, ClaimId, InstanceId, LoadId, MAX_SEATS, PartySecret, PlayerKey, Seat, Term};
 pub use member::{Member, MemberConfig, Request, RevivePrompt, Status};
-pub use record::{MemberRecord, Outcome, PartyRecord, Phase, Proposal, Rules};
+pub use record::{MemberRecord, Outcome, PartyRecord, Phase, Proposal, Rules, Scene, Travel};
 pub use reward::{Reward, RewardId};
 pub use scaling::{Health, Scaling};
 pub use seam::Game;

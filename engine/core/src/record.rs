@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::Epoch;
-use crate::seam::{Loadout, Location};
+use crate::seam::{Loadout, Location, SceneId};
 use crate::{BootId, InstanceId, LoadId, MAX_SEATS, Name, PlayerKey, Scaling, Seat, Term};
 
 /// Nobody waits longer than this at a load barrier.
@@ -26,16 +26,26 @@ pub enum Phase {
     Returning,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Travel {
+    /// Only the leader takes doors, and the others are kept near.
+    #[default]
+    Together,
+    Free,
+}
+
 /// The host's settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rules {
+    pub travel: Travel,
     pub enemy_health_percent: u16,
     pub boss_health_percent: u16,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { enemy_health_percent: 100, boss_health_percent: 100 }
+        Self { travel: Travel::Together, enemy_health_percent: 100, boss_health_percent: 100 }
     }
 }
 
@@ -51,6 +61,11 @@ pub enum Outcome {
 pub(crate) struct Presence {
     /// The zones that it has loaded; it stands in the first.
     pub(crate) zones: Vec<(InstanceId, LoadId)>,
+    /// The place of its second zone, which needs an instance before it can be listed.
+    pub(crate) beside: Option<Location>,
+    /// A menu or a scene has stopped its game.
+    pub(crate) busy: bool,
+    pub(crate) scene: Option<SceneId>,
     pub(crate) down: bool,
     /// Counts its knock-outs, so that a late revive cannot undo a later one.
     pub(crate) falls: u32,
@@ -93,6 +108,10 @@ impl MemberRecord {
         self.load_of(instance).is_some()
     }
 
+    pub(crate) fn stands_in(&self, instance: InstanceId) -> bool {
+        self.presence.zones.first().is_some_and(|&(first, _)| first == instance)
+    }
+
     /// Whether it is in `instance` or on its way there.
     pub(crate) fn occupies(&self, instance: InstanceId) -> bool {
         self.destination == instance || self.has_loaded(instance)
@@ -107,6 +126,8 @@ pub(crate) struct ZoneRecord {
     pub(crate) epoch: Epoch,
     /// The load barrier has lifted.
     pub(crate) open: bool,
+    /// Its fight waits for its owner.
+    pub(crate) paused: bool,
     pub(crate) outcome: Option<Outcome>,
 }
 
@@ -117,6 +138,17 @@ pub struct Proposal {
     pub by: Seat,
     /// By seat.
     pub answers: [Option<bool>; MAX_SEATS],
+}
+
+/// The leader's cutscene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Scene {
+    pub(crate) serial: u32,
+    pub(crate) id: SceneId,
+    pub by: Seat,
+    /// Who has asked to skip it, by seat.
+    pub skips: [bool; MAX_SEATS],
+    pub(crate) skipped: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -130,6 +162,7 @@ pub struct PartyRecord {
     /// At most one for each location.
     pub(crate) zones: Vec<ZoneRecord>,
     pub proposal: Option<Proposal>,
+    pub scene: Option<Scene>,
 }
 
 impl PartyRecord {
@@ -148,6 +181,17 @@ impl PartyRecord {
 
     pub fn outcome_of(&self, instance: InstanceId) -> Option<Outcome> {
         self.zone(instance)?.outcome
+    }
+
+    /// Whose game runs the enemies of `instance`.
+    pub fn owner_of(&self, instance: InstanceId) -> Option<&MemberRecord> {
+        self.member(self.zone(instance)?.owner?)
+    }
+
+    /// Those whom the leader's cutscene stops: all but those who stayed out of the leader's run, or are on one without them.
+    pub fn audience(&self) -> impl Iterator<Item = &MemberRecord> {
+        let on_run = self.leader().map(|leader| leader.on_run);
+        self.connected().filter(move |member| Some(member.on_run) == on_run)
     }
 
     /// For the players who are in `instance` or on their way; a held seat does not count.
@@ -180,6 +224,6 @@ impl PartyRecord {
     }
 
     pub(crate) fn zone_at(&self, location: Location) -> Option<&ZoneRecord> {
-        self.zones.iter().find(|zone| zone.location == location)
+        self.zones.iter().find(|zone| zone.location.is_same_zone(location))
     }
 }

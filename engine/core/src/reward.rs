@@ -27,6 +27,15 @@ pub(crate) enum Source {
     Chest(ActorId),
 }
 
+impl Source {
+    pub(crate) fn name(self, instance: InstanceId) -> String {
+        match self {
+            Self::Enemy(id) => format!("enemy {}", instance.label(id)),
+            Self::Chest(id) => format!("chest {}", instance.label(id)),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reward {
     pub id: RewardId,
@@ -40,18 +49,8 @@ pub struct Reward {
 }
 
 impl Reward {
-    pub(crate) fn new(
-        instance: InstanceId,
-        source: Source,
-        recipient: PlayerKey,
-        bounty: Bounty,
-        scaling: Scaling,
-        earned: UnixTime,
-    ) -> Self {
-        let name = match source {
-            Source::Enemy(id) => format!("enemy {}", instance.label(id)),
-            Source::Chest(id) => format!("chest {}", instance.label(id)),
-        };
+    /// One `name` gives one recipient the same id every time.
+    pub(crate) fn new(name: &str, recipient: PlayerKey, bounty: Bounty, scaling: Scaling, earned: UnixTime) -> Self {
         let mut id = [0; 16];
         id.copy_from_slice(&blake3::keyed_hash(&recipient.0, name.as_bytes()).as_bytes()[..16]);
         Self { id: RewardId(id), bounty, quantity: scaling.loot_quantity, rarity: scaling.loot_rarity, earned }

@@ -71,7 +71,7 @@ mod tests {
 
     #[test]
     fn rules_multiply_the_party_scaling() {
-        let scaling = Scaling::new(3, Rules { enemy_health_percent: 50, boss_health_percent: 200 });
+        let scaling = Scaling::new(3, Rules { enemy_health_percent: 50, boss_health_percent: 200, ..Rules::default() });
         assert_eq!((scaling.enemy_life, scaling.boss_life), (100, 480));
     }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use coop_core::{Name, Rules};
+use coop_core::{Name, Rules, Travel};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml_edit::DocumentMut;
@@ -17,6 +17,7 @@ name = "Player"
 
 # These apply to the parties that you host.
 [rules]
+# "together", behind the leader, or "free".
 travel = "together"
 # From 1 to 10000, on top of the scaling for the party's size.
 enemy_health_percent = 100
@@ -37,21 +38,9 @@ type Ignored = serde_json::Map<String, serde_json::Value>;
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct RulesTable {
-    travel: Option<Together>,
+    travel: Travel,
     enemy_health_percent: Option<Percent>,
     boss_health_percent: Option<Percent>,
-}
-
-#[derive(Deserialize)]
-#[serde(try_from = "String")]
-struct Together;
-
-impl TryFrom<String> for Together {
-    type Error = &'static str;
-
-    fn try_from(mode: String) -> Result<Self, Self::Error> {
-        (mode == "together").then_some(Self).ok_or("this version has only travel = \"together\"")
-    }
 }
 
 #[derive(Deserialize)]
@@ -102,11 +91,12 @@ impl Config {
             .map_err(|it| problem(path, &text, it.span(), it.message()))?;
         let file: File<G> = serde_ignored::deserialize(deserializer, unknown)
             .map_err(|it| problem(path, &text, it.span(), it.message()))?;
-        let RulesTable { travel: None | Some(Together), enemy_health_percent, boss_health_percent } = file.rules;
+        let RulesTable { travel, enemy_health_percent, boss_health_percent } = file.rules;
         let percent = |value: Option<Percent>| value.map_or(100, |it| it.0);
         let config = Self {
             name: file.name.unwrap_or_else(|| Name::new("Player").expect("it is a valid name")),
             rules: Rules {
+                travel,
                 enemy_health_percent: percent(enemy_health_percent),
                 boss_health_percent: percent(boss_health_percent),
             },
@@ -166,7 +156,7 @@ fn problem(path: &Path, text: &str, span: Option<std::ops::Range<usize>>, messag
 mod tests {
     use super::*;
 
-    const TEXT: &str = "# mine\nname = \"Даша\" # me\n[rules]\nboss_health_percent = 250\n";
+    const TEXT: &str = "# mine\nname = \"Даша\" # me\n[rules]\nboss_health_percent = 250\ntravel = \"free\"\n";
 
     fn load(bytes: &[u8]) -> Result<Config, String> {
         let folder = tempfile::tempdir().unwrap();
@@ -179,7 +169,7 @@ mod tests {
 
     #[test]
     fn every_way_of_saving_gives_the_same_values() {
-        let rules = Rules { enemy_health_percent: 100, boss_health_percent: 250 };
+        let rules = Rules { travel: Travel::Free, enemy_health_percent: 100, boss_health_percent: 250 };
         let expected = Config { name: Name::new("Даша").unwrap(), rules, warnings: Vec::new() };
         for text in [TEXT.into(), TEXT.replace('\n', "\r\n"), TEXT.replace('\n', "\r")] {
             for text in [format!("\u{feff}{text}"), text] {

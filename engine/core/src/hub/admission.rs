@@ -104,6 +104,7 @@ impl Hub {
         self.links.entry(link).and_modify(|link| link.seat = Some(seat));
         // Pings are otherwise sent only when they change.
         self.send(seat, &ToMember::Pings(self.pings.0));
+        self.tell_story(|member| member.seat == seat);
         for batch in self.ledger.owed_to(key, self.date(now)).chunks(REWARDS_PER_MESSAGE) {
             self.send(seat, &ToMember::Owed(batch.to_vec()));
         }
@@ -124,6 +125,7 @@ impl Hub {
         }
         self.held.remove(&seat);
         self.record.members.retain(|member| member.seat != seat);
+        self.record.scene.iter_mut().for_each(|scene| scene.skips[seat.index()] = false);
         if let Some(proposal) = &mut self.record.proposal {
             proposal.answers[seat.index()] = None;
         }

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::Hub;
+use crate::ids::Epoch;
 use crate::record::ZoneRecord;
 use crate::reward::Source;
 use crate::seam::{Bounty, Claim};
-use crate::state::{EnemyState, Tally};
-use crate::wire::ToMember;
-use crate::{ActorId, InstanceId, MemberRecord, Outcome, Reward, Seat, Time, UnixTime};
+use crate::wire::{Deed, ToMember};
+use crate::{InstanceId, MemberRecord, Outcome, Reward, Scaling, Seat, Time, Travel, UnixTime};
 
 /// When everyone is down, a blow or a revive that is on its way still has this long to land.
 const WIPE_GRACE: Duration = Duration::from_secs(1);
@@ -18,55 +18,46 @@ const VICTORY_PAUSE: Duration = Duration::from_secs(4);
 const MAX_GONE: usize = 1 << 20;
 
 impl Hub {
-    pub(super) fn forward_claim(&mut self, seat: Seat, instance: InstanceId, claim: Claim) {
+    pub(super) fn take_claim(&mut self, seat: Seat, instance: InstanceId, claim: Claim) {
         let own = |member: &MemberRecord| (claim.id.attacker, claim.id.number.boot) == (seat, member.boot);
         let entitled = self.record.member(seat).is_some_and(|member| own(member) && member.has_loaded(instance));
-        if let Some(owner) = self.record.zone(instance).and_then(|zone| zone.owner).filter(|_| entitled) {
-            self.send(owner, &ToMember::Claim { instance, claim });
-        }
-    }
-
-    pub(super) fn forward_wound(&mut self, seat: Seat, instance: InstanceId, victim: Seat, damage: u32) {
-        if self.owns(seat, instance) {
-            self.send(victim, &ToMember::Wounded { instance, damage });
-        }
-    }
-
-    pub(super) fn accept_death(
-        &mut self,
-        now: Time,
-        seat: Seat,
-        instance: InstanceId,
-        enemy: EnemyState,
-        bounty: Option<Bounty>,
-    ) {
-        if self.retire(seat, instance, Source::Enemy(enemy.id)) {
-            self.broadcast(&ToMember::Died { instance, enemy }, |member| {
-                member.seat != seat && member.has_loaded(instance)
-            });
-            if let Some(bounty) = bounty {
-                self.reward(now, instance, Source::Enemy(enemy.id), bounty);
+        let Some(zone) = self.zones.get_mut(&instance).filter(|_| entitled) else {
+            return;
+        };
+        let dealt = if zone.gone.contains(&Source::Enemy(claim.hit.enemy)) { 0 } else { zone.custody.worth(claim) };
+        if zone.custody.note_claim(claim) {
+            zone.damage[seat.index()] += u64::from(dealt);
+            let owner = self.record.owner_of(instance).map(|owner| owner.seat);
+            // An owner has its own claims, and one who is yet to be told gets them all then.
+            if let Some(owner) = owner.filter(|&owner| owner != seat && zone.custody.is_granted()) {
+                self.send(owner, &ToMember::Claim { instance, claim });
             }
         }
     }
 
-    pub(super) fn accept_despawn(&mut self, seat: Seat, instance: InstanceId, enemy: ActorId) {
-        if self.retire(seat, instance, Source::Enemy(enemy)) {
-            self.broadcast(&ToMember::Despawned { instance, enemy }, |member| {
-                member.seat != seat && member.has_loaded(instance)
-            });
+    pub(super) fn accept_deed(&mut self, now: Time, seat: Seat, instance: InstanceId, epoch: Epoch, deed: Deed) {
+        if !self.owns(seat, instance, epoch) {
+            return;
         }
-    }
-
-    pub(super) fn accept_chest(&mut self, now: Time, seat: Seat, instance: InstanceId, chest: ActorId, bounty: Bounty) {
-        if self.retire(seat, instance, Source::Chest(chest)) {
-            self.reward(now, instance, Source::Chest(chest), bounty);
+        self.zones.entry(instance).and_modify(|zone| zone.custody.note_deed(epoch));
+        let mirrors = |member: &MemberRecord| member.seat != seat && member.has_loaded(instance);
+        let (source, bounty) = match deed {
+            Deed::HitPlayer { victim, damage } => return self.send(victim, &ToMember::Wounded { instance, damage }),
+            Deed::Cleared => return self.end_fight(now, instance, Outcome::Cleared),
+            Deed::Died { enemy, bounty } => (Source::Enemy(enemy.id), bounty),
+            Deed::Despawned(enemy) => (Source::Enemy(enemy), None),
+            Deed::ChestOpened { chest, bounty } => (Source::Chest(chest), Some(bounty)),
+        };
+        if !self.retire(instance, source) {
+            return;
         }
-    }
-
-    pub(super) fn accept_clear(&mut self, now: Time, seat: Seat, instance: InstanceId, damage: Tally) {
-        if self.owns(seat, instance) {
-            self.end_fight(now, instance, Outcome::Cleared, damage);
+        match deed {
+            Deed::Died { enemy, .. } => self.broadcast(&ToMember::Died { instance, enemy }, mirrors),
+            Deed::Despawned(enemy) => self.broadcast(&ToMember::Despawned { instance, enemy }, mirrors),
+            _ => {}
+        }
+        if let Some(bounty) = bounty {
+            self.reward(now, &source.name(instance), bounty, self.record.scaling(instance), |it| it.occupies(instance));
         }
     }
 
@@ -74,7 +65,7 @@ impl Hub {
         let Some(helper) = self.record.member(seat).filter(|helper| !helper.is_down()) else {
             return;
         };
-        let zone = helper.destination;
+        let zone = helper.presence.zones.first().map_or(helper.destination, |&(instance, _)| instance);
         let may_rise = |member: &&mut MemberRecord| member.has_loaded(zone) && member.presence.falls == fall;
         if self.record.outcome_of(zone) != Some(Outcome::Wiped)
             && let Some(member) = self.record.member_mut(fallen).filter(may_rise)
@@ -88,21 +79,28 @@ impl Hub {
             let Some(zone) = self.zones.get_mut(&instance) else {
                 continue;
             };
-            let here = || self.record.connected().filter(|member| member.has_loaded(instance));
+            let here = || self.record.connected().filter(|member| member.stands_in(instance));
             let all_down = here().next().is_some() && here().all(MemberRecord::is_down);
             zone.all_down = all_down.then(|| zone.all_down.unwrap_or(now));
             let wiped = zone.all_down.is_some_and(|since| now - since >= WIPE_GRACE);
             let pause = if outcome == Some(Outcome::Wiped) { self.config.game.retry_after } else { VICTORY_PAUSE };
             let shown = zone.ended.is_some_and(|at| now - at >= pause);
-            let calm = !zone.is_fighting();
+            let calm = !zone.custody.is_fighting();
             let on_run = self.record.bound_for(instance).any(|member| member.on_run);
             match outcome {
-                Some(Outcome::Wiped) if shown => self.replace(instance, if on_run { location } else { self.home }),
+                Some(Outcome::Wiped) if shown => {
+                    // Travelling freely, a friend who was only on the way still gets there.
+                    let together = self.record.rules.travel == Travel::Together;
+                    self.send_to(self.home, |it| {
+                        !on_run && it.destination == instance && (together || it.stands_in(instance))
+                    });
+                    self.replace(instance, location);
+                }
                 Some(Outcome::Wiped) => {}
                 Some(Outcome::Cleared) if shown && on_run => self.end_run(now),
                 Some(Outcome::Cleared) => self.raise_all(instance),
                 None if calm => self.raise_all(instance),
-                None if wiped => self.end_fight(now, instance, Outcome::Wiped, Tally::default()),
+                None if wiped => self.end_fight(now, instance, Outcome::Wiped),
                 None => {}
             }
         }
@@ -112,40 +110,46 @@ impl Hub {
         UnixTime(self.config.date.0 + now.0.as_secs())
     }
 
-    fn end_fight(&mut self, now: Time, instance: InstanceId, outcome: Outcome, damage: Tally) {
-        if let Some(zone) = self.record.zone_mut(instance).filter(|zone| zone.outcome.is_none()) {
-            zone.outcome = Some(outcome);
-            self.zones.entry(instance).and_modify(|zone| zone.ended = Some(now));
-            self.broadcast(&ToMember::Ended { outcome, damage }, |member| member.occupies(instance));
+    fn end_fight(&mut self, now: Time, instance: InstanceId, outcome: Outcome) {
+        let record = self.record.zone_mut(instance).filter(|zone| zone.outcome.is_none());
+        if let Some((record, zone)) = record.zip(self.zones.get_mut(&instance)) {
+            (record.outcome, zone.ended) = (Some(outcome), Some(now));
+            let ended = ToMember::Ended { outcome, damage: zone.damage };
+            self.broadcast(&ended, |member| member.destination == instance || member.stands_in(instance));
         }
     }
 
     fn raise_all(&mut self, instance: InstanceId) {
-        for member in self.record.members.iter_mut().filter(|member| member.has_loaded(instance)) {
+        for member in self.record.members.iter_mut().filter(|member| member.stands_in(instance)) {
             member.raised = member.presence.falls;
         }
     }
 
-    fn owns(&self, seat: Seat, instance: InstanceId) -> bool {
-        self.record.zone(instance).is_some_and(|zone| zone.owner == Some(seat))
+    pub(super) fn owns(&self, seat: Seat, instance: InstanceId, epoch: Epoch) -> bool {
+        self.record.zone(instance).is_some_and(|zone| (zone.owner, zone.epoch) == (Some(seat), epoch))
     }
 
     /// Takes the owner's word that `source` is gone. True the first time only.
-    fn retire(&mut self, seat: Seat, instance: InstanceId, source: Source) -> bool {
-        let owns = self.owns(seat, instance);
+    fn retire(&mut self, instance: InstanceId, source: Source) -> bool {
         self.zones.get_mut(&instance).is_some_and(|zone| {
-            let first = owns && zone.gone.len() < MAX_GONE && zone.gone.insert(source);
-            zone.drop_the_gone();
+            let first = zone.gone.len() < MAX_GONE && zone.gone.insert(source);
+            zone.custody.drop_enemies(|enemy| Source::Enemy(enemy) == source);
             first
         })
     }
 
-    /// Everyone in the zone earns their own, held seats too.
-    fn reward(&mut self, now: Time, instance: InstanceId, source: Source, bounty: Bounty) {
-        let (scaling, date) = (self.record.scaling(instance), self.date(now));
-        let recipients = self.record.members.iter().filter(|member| member.occupies(instance));
+    /// Each recipient earns their own, held seats too.
+    pub(super) fn reward(
+        &mut self,
+        now: Time,
+        name: &str,
+        bounty: Bounty,
+        scaling: Scaling,
+        to: impl Fn(&MemberRecord) -> bool,
+    ) {
+        let recipients = self.record.members.iter().filter(|member| to(member));
         for (seat, key) in recipients.map(|member| (member.seat, member.key)).collect::<Vec<_>>() {
-            let reward = Reward::new(instance, source, key, bounty, scaling, date);
+            let reward = Reward::new(name, key, bounty, scaling, self.date(now));
             self.ledger.owe(key, reward);
             self.send(seat, &ToMember::Owed(vec![reward]));
         }

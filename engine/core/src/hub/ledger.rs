@@ -36,7 +36,12 @@ impl Ledger {
         self.stored.term
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.stored.owed.len()
+    }
+
     pub(super) fn owe(&mut self, recipient: PlayerKey, reward: Reward) {
+        self.settle(recipient, reward.id);
         if self.stored.owed.len() >= MAX_OWED {
             self.stored.owed.remove(0);
         }

@@ -4,13 +4,17 @@
 //! from it (owners, barriers, outcomes, phases) and publishes the record if it changed.
 
 mod admission;
+mod custody;
 mod fight;
 mod ledger;
 mod relay;
 mod run;
+mod scene;
+mod story;
 #[cfg(test)]
 mod tests;
 mod travel;
+mod zone;
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -18,7 +22,9 @@ pub use ledger::StoredParty;
 
 use self::ledger::Ledger;
 use self::run::Run;
-use self::travel::Zone;
+use self::scene::Showing;
+use self::story::Chronicle;
+use self::zone::Zone;
 use crate::seam::{GameInfo, Location};
 use crate::state::AvatarState;
 use crate::wire::{self, Channel, ToHub, ToMember};
@@ -77,8 +83,10 @@ pub struct Hub {
     /// One for each zone of the record.
     zones: BTreeMap<InstanceId, Zone>,
     run: Run,
+    showing: Showing,
+    chronicle: Chronicle,
     ledger: Ledger,
-    /// Numbers instances and proposals.
+    /// Numbers instances, proposals and scenes.
     serial: u32,
     next_tick: Time,
     next_stranger_notice: Time,
@@ -99,6 +107,7 @@ impl Hub {
             members: Vec::new(),
             zones: Vec::new(),
             proposal: None,
+            scene: None,
         };
         Self {
             home: config.game.home.unwrap_or_default(),
@@ -111,6 +120,8 @@ impl Hub {
             avatars: [None; MAX_SEATS],
             zones: BTreeMap::new(),
             run: Run::default(),
+            showing: Showing::default(),
+            chronicle: Chronicle::default(),
             ledger,
             serial: 0,
             next_tick: now,
@@ -169,6 +180,13 @@ impl Hub {
         self.output.pop_front()
     }
 
+    /// How many entries each of its tables holds, to show that none grows.
+    pub fn table_sizes(&self) -> [usize; 7] {
+        let in_zones = self.zones.values().map(|zone| zone.gone.len() + zone.custody.pending_claims()).sum();
+        let (record, owed) = (&self.record, self.ledger.len());
+        [self.links.len(), self.held.len(), record.members.len(), record.zones.len(), self.zones.len(), in_zones, owed]
+    }
+
     fn handle_message(&mut self, now: Time, seat: Seat, message: ToHub) -> Result<(), WireError> {
         match message {
             ToHub::Leave => self.unseat(now, seat, "You left the party."),
@@ -180,30 +198,32 @@ impl Hub {
                     self.broadcast(&ToMember::Chat { name, text }, |_| true);
                 }
             }
-            ToHub::Door { location, serial, taken } => {
+            ToHub::Door { location, serial, way } => {
                 self.record.member_mut(seat).into_iter().for_each(|member| member.doors = serial);
-                if taken { self.follow_leader(now, seat, location) } else { self.take_door(now, seat, location) }
+                self.take_door(now, seat, location, way);
             }
-            ToHub::HitPlayer { instance, victim, damage } => self.forward_wound(seat, instance, victim, damage),
+            ToHub::SetTravel(travel) => self.set_travel(seat, travel),
             ToHub::Propose { location, loadout } => self.propose(now, seat, location, loadout),
             ToHub::Answer { proposal, yes, loadout } => self.answer(seat, proposal, yes, loadout),
-            ToHub::Claim { instance, claim } => self.forward_claim(seat, instance, claim),
+            ToHub::Claim { instance, claim } => self.take_claim(seat, instance, claim),
             ToHub::Revive { seat: fallen, fall } => self.revive(seat, fallen, fall),
             ToHub::Stored(id) => {
                 if let Some(member) = self.record.member(seat) {
                     self.ledger.settle(member.key, id);
                 }
             }
-            ToHub::Died { instance, enemy, bounty } => self.accept_death(now, seat, instance, enemy, bounty),
-            ToHub::Despawned { instance, enemy } => self.accept_despawn(seat, instance, enemy),
-            ToHub::ChestOpened { instance, chest, bounty } => self.accept_chest(now, seat, instance, chest, bounty),
-            ToHub::Cleared { instance, damage } => self.accept_clear(now, seat, instance, damage),
+            ToHub::Story(story) => self.note_story(seat, story)?,
+            ToHub::Treasure { chest, bounty } => self.open_chest(now, chest, bounty),
+            ToHub::Skip { scene } => self.ask_to_skip(seat, scene),
+            ToHub::Call => self.call_leader(seat),
+            ToHub::Deed { instance, epoch, deed } => self.accept_deed(now, seat, instance, epoch, deed),
         }
         Ok(())
     }
 
     fn settle(&mut self, now: Time) {
         self.decide_proposal(now);
+        self.settle_scene(now);
         self.judge_fights(now);
         self.advance_phase(now);
         self.settle_zones(now);
@@ -212,6 +232,11 @@ impl Hub {
             self.published = self.record.clone();
             self.broadcast(&ToMember::Record(Box::new(self.record.clone())), |_| true);
         }
+    }
+
+    /// When a member's game last sent state.
+    fn last_heard(&self, seat: Seat) -> Option<Time> {
+        self.links.values().find(|link| link.seat == Some(seat))?.channel.last_heard()
     }
 
     fn next_serial(&mut self) -> u32 {

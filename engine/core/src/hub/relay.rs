@@ -1,11 +1,10 @@
 //! State in, from whoever owns it, and out to whoever shares a zone with it.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Hub, HubOutput, LinkId};
 use crate::reward::Source;
-use crate::state::{Snapshot, ZoneState};
+use crate::state::Snapshot;
 use crate::wire::ToMember;
 use crate::{MAX_SEATS, Seat, Time, WireError};
 
@@ -20,14 +19,13 @@ impl Hub {
             return Ok(());
         };
         self.avatars[seat.index()] = snapshot.avatars[seat.index()];
+        // A scene stops everyone alike, so it is no reason to look for another owner.
+        let running = self.record.scene.is_some() || self.record.member(seat).is_some_and(|it| !it.presence.busy);
         for state in &snapshot.zones {
-            let owned = self
-                .record
-                .zone(state.instance)
-                .is_some_and(|zone| (zone.owner, zone.epoch) == (Some(seat), state.epoch));
+            let owned = self.owns(seat, state.instance, state.epoch);
             if let Some(zone) = self.zones.get_mut(&state.instance).filter(|_| owned) {
-                zone.latest = Some(state.clone());
-                zone.drop_the_gone();
+                zone.custody.note_state(now, state.clone(), running);
+                zone.custody.drop_enemies(|enemy| zone.gone.contains(&Source::Enemy(enemy)));
             }
         }
         Ok(())
@@ -45,7 +43,7 @@ impl Hub {
                 let mirrors = self.record.zone(instance).is_some_and(|zone| zone.owner != Some(member.seat));
                 snapshot
                     .zones
-                    .extend(self.zones.get(&instance).filter(|_| mirrors).and_then(|zone| zone.latest.clone()));
+                    .extend(self.zones.get(&instance).filter(|_| mirrors).and_then(|zone| zone.custody.latest.clone()));
             }
             link.channel.send(now, snapshot, |packet| self.output.push_back(HubOutput::Send(id, packet)));
             pings[member.seat.index()] = link.channel.round_trip().map_or(0, |it| it.as_millis().min(9999) as u16);
@@ -54,18 +52,6 @@ impl Hub {
         if now - at >= PING_INTERVAL && pings.iter().zip(published).any(|(new, old)| new.abs_diff(old) >= PING_STEP) {
             self.pings = (pings, now);
             self.broadcast(&ToMember::Pings(pings), |_| true);
-        }
-    }
-}
-
-impl super::Zone {
-    /// State can be older than a death, and a member who joins in between hears only the state.
-    pub(super) fn drop_the_gone(&mut self) {
-        let Some(latest) = &mut self.latest else {
-            return;
-        };
-        if latest.enemies.iter().any(|enemy| self.gone.contains(&Source::Enemy(enemy.id))) {
-            Arc::<ZoneState>::make_mut(latest).enemies.retain(|enemy| !self.gone.contains(&Source::Enemy(enemy.id)));
         }
     }
 }

@@ -4,7 +4,7 @@ use super::Hub;
 use crate::record::{BARRIER_WAIT, PROPOSAL_WAIT};
 use crate::seam::{Loadout, Location};
 use crate::wire::ToMember;
-use crate::{MAX_SEATS, Phase, Proposal, Seat, Time};
+use crate::{MAX_SEATS, Phase, Proposal, Seat, Time, Travel};
 
 #[derive(Default)]
 pub(super) struct Run {
@@ -67,7 +67,9 @@ impl Hub {
             self.replace(stale, location);
         }
         self.send_to(location, |member| member.on_run);
-        self.send_to(self.home, |member| !member.on_run);
+        if self.record.rules.travel == Travel::Together {
+            self.send_to(self.home, |member| !member.on_run);
+        }
     }
 
     pub(super) fn end_run(&mut self, now: Time) {

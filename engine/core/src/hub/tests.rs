@@ -3,15 +3,33 @@
 use std::time::Duration;
 
 use super::*;
+use crate::ids::{ClaimNumber, Epoch};
 use crate::record::Presence;
-use crate::seam::{Claim, Hit};
+use crate::seam::{Claim, Hit, OwnStory};
 use crate::state::{EnemyState, Snapshot, ZoneState};
-use crate::wire::{Greeting, Hello};
+use crate::wire::{Deed, Greeting, Hello, Way};
 use crate::{ActorId, Blob, ClaimId, GameIdentity, LoadId, Name, Text};
 
 const NOW: Time = Time(Duration::ZERO);
 const HOST: LinkId = LinkId(0);
 const GUEST: LinkId = LinkId(1);
+
+fn place(number: u8) -> Location {
+    Location { zone: Blob::new([number]), ..Location::default() }
+}
+
+fn deed(instance: InstanceId, deed: Deed) -> ToHub {
+    ToHub::Deed { instance, epoch: Epoch(0), deed }
+}
+
+fn death(id: u32) -> Deed {
+    Deed::Died { enemy: EnemyState { id: ActorId(id), ..EnemyState::default() }, bounty: Some(Blob::default()) }
+}
+
+fn claim(seat: u8, count: u32) -> Claim {
+    let id = ClaimId { attacker: seat.try_into().unwrap(), number: ClaimNumber { boot: BootId(0), count } };
+    Claim { id, hit: Hit { enemy: ActorId(1), damage: 5, data: Blob::default() } }
+}
 
 /// A host and a guest, both at home, with nothing left to read.
 fn party() -> (Hub, InstanceId) {
@@ -19,9 +37,11 @@ fn party() -> (Hub, InstanceId) {
     let game = GameInfo {
         identity: identity.clone(),
         seats: 4,
-        home: Some(Blob::new([0])),
+        home: Some(place(0)),
         retry_after: Duration::ZERO,
         revive_range: 1.0,
+        leash: 1.0,
+        top_speed: 1.0,
     };
     let secret = PartySecret([1; 12]);
     let config = HubConfig {
@@ -67,15 +87,16 @@ fn heard(hub: &mut Hub) -> Vec<(LinkId, ToMember)> {
 #[test]
 fn only_the_owner_speaks_for_a_zone_and_a_death_pays_once() {
     let (mut hub, instance) = party();
-    let died = ToHub::Died { instance, enemy: EnemyState::default(), bounty: Some(Blob::default()) };
-    let chest = ToHub::ChestOpened { instance, chest: ActorId(0), bounty: Blob::default() };
+    let died = deed(instance, death(0));
+    let chest = deed(instance, Deed::ChestOpened { chest: ActorId(0), bounty: Blob::default() });
     for forged in [
         &died,
         &chest,
-        &ToHub::Despawned { instance, enemy: ActorId(0) },
-        &ToHub::Cleared { instance, damage: [0; 4] },
-        &ToHub::HitPlayer { instance, victim: Seat::default(), damage: 1 },
-        &ToHub::Door { location: Blob::new([9]), serial: 0, taken: true },
+        &deed(instance, Deed::Despawned(ActorId(0))),
+        &deed(instance, Deed::Cleared),
+        &deed(instance, Deed::HitPlayer { victim: Seat::default(), damage: 1 }),
+        &ToHub::Door { location: place(9), serial: 0, way: Way::Loaded },
+        &ToHub::Story(OwnStory { loads: 9, bytes: [1].into() }),
     ] {
         assert_eq!(say(&mut hub, GUEST, forged), []);
     }
@@ -90,18 +111,14 @@ fn a_guest_moves_no_other_avatar_and_no_enemy() {
     let forged = Snapshot { avatars: [Some(AvatarState::default()); MAX_SEATS], zones: vec![zone.into()] };
     Channel::default().send(NOW, forged, |packet| hub.handle_packet(NOW, GUEST, &packet));
     assert_eq!(hub.avatars.map(|avatar| avatar.is_some()), [false, true, false, false]);
-    assert!(hub.zones[&instance].latest.is_none());
+    assert!(hub.zones[&instance].custody.latest.is_none());
 }
 
 #[test]
 fn a_claim_in_another_name_goes_nowhere() {
     let (mut hub, instance) = party();
-    let mut claim_as = |seat: u8| {
-        let id = ClaimId { attacker: seat.try_into().unwrap(), number: Default::default() };
-        let claim = Claim { id, hit: Hit { enemy: ActorId(1), damage: 5, data: Blob::default() } };
-        say(&mut hub, GUEST, &ToHub::Claim { instance, claim }).len()
-    };
-    assert_eq!([claim_as(0), claim_as(1)], [0, 1]);
+    let mut claim_as = |seat| say(&mut hub, GUEST, &ToHub::Claim { instance, claim: claim(seat, 1) }).len();
+    assert_eq!([claim_as(0), claim_as(1), claim_as(1)], [0, 1, 0]);
 }
 
 #[test]
@@ -128,4 +145,52 @@ fn a_link_that_never_greets_is_closed() {
 fn a_name_that_is_taken_gets_a_number() {
     let names: Vec<_> = party().0.record.members.iter().map(|member| member.name.to_string()).collect();
     assert_eq!(names, ["Ash", "Ash 2"]);
+}
+
+#[test]
+fn a_message_about_a_zone_that_has_unloaded_is_ignored() {
+    let (mut hub, old) = party();
+    say(&mut hub, HOST, &ToHub::Door { location: place(1), serial: 1, way: Way::Asked });
+    [HOST, GUEST].into_iter().for_each(|link| drop(say(&mut hub, link, &ToHub::Presence(Presence::default()))));
+    let sizes = hub.table_sizes();
+    for late in [deed(old, death(1)), deed(old, Deed::Cleared), ToHub::Claim { instance: old, claim: claim(0, 1) }] {
+        assert_eq!(say(&mut hub, HOST, &late), []);
+    }
+    let late =
+        Snapshot { zones: vec![ZoneState { instance: old, ..ZoneState::default() }.into()], ..Snapshot::default() };
+    Channel::default().send(NOW, late, |packet| hub.handle_packet(NOW, HOST, &packet));
+    assert_eq!((heard(&mut hub), hub.table_sizes()), (Vec::new(), sizes));
+}
+
+#[test]
+fn the_next_owner_starts_from_a_tick_whose_deaths_have_arrived_with_every_claim_since() {
+    let (mut hub, instance) = party();
+    let mut channel = Channel::default();
+    let alive = ZoneState {
+        instance,
+        enemies: vec![EnemyState { id: ActorId(1), ..EnemyState::default() }],
+        ..ZoneState::default()
+    };
+    let mut dead = ZoneState { deeds: 1, enemies: Vec::new(), ..alive.clone() };
+    dead.settled[1] = claim(1, 1).id.number;
+    say(&mut hub, GUEST, &ToHub::Claim { instance, claim: claim(1, 1) });
+    for state in [alive.clone(), dead] {
+        let snapshot = Snapshot { zones: vec![state.into()], ..Snapshot::default() };
+        channel.send(NOW, snapshot, |packet| hub.handle_packet(NOW, HOST, &packet));
+    }
+    hub.disconnect(NOW, HOST);
+    let Some((GUEST, ToMember::Grant(grant))) = heard(&mut hub).into_iter().next() else { panic!() };
+    assert_eq!((wire::decode_zone(&grant.state.unwrap()), grant.claims), (Ok(alive), vec![claim(1, 1)]));
+}
+
+#[test]
+fn the_story_of_an_older_save_still_wins() {
+    let (mut hub, _) = party();
+    let versions = [(5, 1), (5, 2), (6, 0)].map(|(loads, flags)| {
+        match &say(&mut hub, HOST, &ToHub::Story(OwnStory { loads, bytes: [flags].into() }))[0] {
+            (GUEST, ToMember::Story(story)) if *story.bytes == [flags] => story.version,
+            other => panic!("{other:?}"),
+        }
+    });
+    assert!(versions[0] < versions[1] && versions[1] < versions[2]);
 }

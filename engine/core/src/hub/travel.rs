@@ -1,61 +1,58 @@
-//! Destinations, instances, owners and the load barrier.
-
-use std::collections::BTreeSet;
-use std::sync::Arc;
+//! Doors: who goes where when one player takes one.
 
 use super::Hub;
-use crate::ids::Epoch;
-use crate::record::{BARRIER_WAIT, Presence, ZoneRecord};
-use crate::reward::Source;
 use crate::seam::Location;
-use crate::state::{MAX_LOADED_ZONES, ZoneState};
-use crate::wire::ToMember;
-use crate::{BootId, InstanceId, LoadId, MemberRecord, Phase, Seat, Time, WireError};
-
-/// What the hub knows of an instance, beyond the record. It lives exactly as long.
-#[derive(Default)]
-pub(super) struct Zone {
-    pub(super) latest: Option<Arc<ZoneState>>,
-    /// The enemies that died or left and the chests that opened. This is final.
-    pub(super) gone: BTreeSet<Source>,
-    /// Since when everyone here has been down.
-    pub(super) all_down: Option<Time>,
-    /// When its fight got an outcome.
-    pub(super) ended: Option<Time>,
-    first_arrival: Option<Time>,
-    /// The load in which the owner runs it. In any other, the owner's game has lost the enemies.
-    owner_load: Option<(BootId, LoadId)>,
-    had_owner: bool,
-}
-
-impl Zone {
-    pub(super) fn is_fighting(&self) -> bool {
-        self.latest.as_ref().is_some_and(|state| state.fighting)
-    }
-}
+use crate::wire::{ToMember, Way};
+use crate::{MemberRecord, Outcome, Phase, Seat, Time, Travel};
 
 impl Hub {
-    pub(super) fn note_presence(&mut self, seat: Seat, presence: Presence) -> Result<(), WireError> {
-        if presence.zones.len() > MAX_LOADED_ZONES {
-            return Err(WireError::Oversized);
-        }
-        if let Some(member) = self.record.member_mut(seat) {
-            member.presence = presence;
-        }
-        Ok(())
-    }
-
-    /// The leader's game is somewhere new, or has loaded the same place again.
-    pub(super) fn follow_leader(&mut self, now: Time, seat: Seat, location: Location) {
-        let Some(leader) = self.record.leader().filter(|leader| leader.seat == seat) else {
+    pub(super) fn take_door(&mut self, now: Time, seat: Seat, to: Location, way: Way) {
+        let Some(member) = self.record.member(seat) else {
             return;
         };
-        let retries_run = leader.on_run && self.record.location_of(leader.destination) == Some(location);
-        if let Some(stale) = self.record.zone_at(location).map(|zone| zone.instance) {
-            self.replace(stale, location);
+        let (on_run, running, leads) = (member.on_run, self.record.phase == Phase::Run, self.record.leads(seat));
+        let (there, to_the_run) = (self.is_bound_for(member, to), self.is_the_run(to));
+        match (self.record.rules.travel, way) {
+            (_, Way::Asked) if there => self.send(seat, &ToMember::Notice("You are there already.".into())),
+            (Travel::Free, _) => self.go_alone(seat, to, way),
+            (Travel::Together, Way::Loaded) if leads => {
+                if let Some(stale) = self.record.zone_at(to).map(|zone| zone.instance) {
+                    self.replace(stale, to);
+                }
+                if !(on_run && there) {
+                    self.lead_to(now, to);
+                }
+            }
+            (Travel::Together, _) if leads && on_run == running => self.lead_to(now, to),
+            (Travel::Together, Way::Loaded | Way::Walked) => {}
+            _ if running && if on_run { to.is_same_zone(self.home) } else { to_the_run } => {
+                self.go_alone(seat, to, way)
+            }
+            _ => {
+                let leader = self.record.leader().map(|leader| leader.name.to_string()).unwrap_or_default();
+                let message = format!("The party travels together, and only its leader, {leader}, takes doors.");
+                self.send(seat, &ToMember::Rejected(message));
+            }
         }
-        if !retries_run {
-            self.lead_to(now, location);
+    }
+
+    pub(super) fn set_travel(&mut self, seat: Seat, travel: Travel) {
+        let Some(leader) = self.record.leader() else {
+            return;
+        };
+        if leader.seat != seat {
+            let message = format!("Only the leader, {}, chooses how the party travels.", leader.name);
+            return self.send(seat, &ToMember::Rejected(message));
+        }
+        let gathering = if leader.on_run { Some(self.home) } else { self.record.location_of(leader.destination) };
+        self.record.rules.travel = travel;
+        let message = match travel {
+            Travel::Free => "Travel is free: go where you like. /go NAME takes you to a friend.",
+            Travel::Together => "The party travels together, behind its leader.",
+        };
+        self.broadcast(&ToMember::Notice(message.into()), |_| true);
+        if let Some(location) = gathering.filter(|_| travel == Travel::Together) {
+            self.send_to(location, |member| !member.on_run);
         }
     }
 
@@ -68,103 +65,28 @@ impl Hub {
         self.send_to(location, |_| true);
     }
 
-    pub(super) fn take_door(&mut self, now: Time, seat: Seat, location: Location) {
-        let on_run = self.record.member(seat).is_some_and(|member| member.on_run);
-        let running = self.record.phase == Phase::Run;
-        let run_zone = self.record.connected().find(|member| member.on_run).map(|member| member.destination);
-        let to_the_run = run_zone.and_then(|instance| self.record.location_of(instance)) == Some(location);
-        let home = location == self.home;
-
-        if self.record.member(seat).and_then(|member| self.record.location_of(member.destination)) == Some(location) {
-            self.send(seat, &ToMember::Notice("You are there already.".into()));
-        } else if self.record.leads(seat) && on_run == running {
-            self.lead_to(now, location);
-        } else if running && ((home && on_run) || (to_the_run && !on_run)) {
-            self.send_to(location, |member| member.seat == seat);
-            self.record
-                .members
-                .iter_mut()
-                .filter(|member| member.seat == seat)
-                .for_each(|member| member.on_run = !on_run);
-        } else if let Some(leader) = self.record.leader() {
-            let message = format!("The party travels together, and only its leader, {}, takes doors.", leader.name);
-            self.send(seat, &ToMember::Rejected(message));
+    /// Moves one player, into the run or out of it as the case may be. Only a boss takes others along.
+    fn go_alone(&mut self, seat: Seat, to: Location, way: Way) {
+        let to_the_run = self.is_the_run(to);
+        let lost = self.record.zone_at(to).filter(|zone| way == Way::Loaded && zone.outcome == Some(Outcome::Wiped));
+        if let Some(lost) = lost.map(|zone| zone.instance) {
+            self.replace(lost, to);
         }
+        if self.record.leads(seat) && !to_the_run {
+            self.home = self.config.game.home.unwrap_or(to);
+        }
+        self.record.member_mut(seat).into_iter().for_each(|member| member.on_run = to_the_run);
+        let home = self.config.game.home.and_then(|home| self.record.zone_at(home)).map(|zone| zone.instance);
+        let pulled =
+            |member: &MemberRecord| to.boss && !to_the_run && !member.on_run && Some(member.destination) != home;
+        self.send_to(to, |member| member.seat == seat || pulled(member));
     }
 
-    pub(super) fn send_to(&mut self, location: Location, who: impl Fn(&MemberRecord) -> bool) {
-        let instance = self.instance_at(location);
-        self.record.members.iter_mut().filter(|member| who(member)).for_each(|member| member.destination = instance);
+    fn is_bound_for(&self, member: &MemberRecord, location: Location) -> bool {
+        self.record.location_of(member.destination).is_some_and(|it| it.is_same_zone(location))
     }
 
-    /// The instance at `location`, which is issued if the place is empty.
-    pub(super) fn instance_at(&mut self, location: Location) -> InstanceId {
-        if let Some(zone) = self.record.zone_at(location) {
-            return zone.instance;
-        }
-        let instance = InstanceId { term: self.record.term, serial: self.next_serial() };
-        self.record.zones.push(ZoneRecord {
-            instance,
-            location,
-            owner: None,
-            epoch: Epoch(0),
-            open: false,
-            outcome: None,
-        });
-        self.zones.insert(instance, Zone::default());
-        instance
-    }
-
-    /// Ends an instance, and sends those who were bound for it to `location`.
-    pub(super) fn replace(&mut self, instance: InstanceId, location: Location) {
-        self.record.zones.retain(|zone| zone.instance != instance);
-        self.zones.remove(&instance);
-        self.send_to(location, |member| member.destination == instance);
-    }
-
-    pub(super) fn settle_zones(&mut self, now: Time) {
-        let members = &self.record.members;
-        self.record.zones.retain(|zone| members.iter().any(|member| member.occupies(zone.instance)));
-        self.zones.retain(|&instance, _| self.record.zone(instance).is_some());
-        while let Some(&orphan) = self.record.zones.clone().iter().find(|zone| !self.settle_owner(zone)) {
-            self.replace(orphan.instance, orphan.location);
-        }
-        for index in 0..self.record.zones.len() {
-            let instance = self.record.zones[index].instance;
-            let arrived = self.record.bound_for(instance).filter(|member| !member.is_loading()).count();
-            if let Some(zone) = self.zones.get_mut(&instance).filter(|_| arrived > 0) {
-                let waited = now - *zone.first_arrival.get_or_insert(now);
-                let everyone = arrived == self.record.bound_for(instance).count();
-                self.record.zones[index].open |= everyone || waited >= BARRIER_WAIT;
-            }
-        }
-    }
-
-    /// Gives a zone an owner if it needs one. False if its fight went with the last one, so that it must restart.
-    fn settle_owner(&mut self, record: &ZoneRecord) -> bool {
-        let instance = record.instance;
-        let Some(zone) = self.zones.get_mut(&instance) else {
-            return true;
-        };
-        if let Some(owner) = record.owner.and_then(|seat| self.record.member(seat)).filter(|owner| owner.connected) {
-            let load = owner.load_of(instance).map(|load| (owner.boot, load));
-            zone.owner_load = zone.owner_load.or(load);
-            if load == zone.owner_load && owner.occupies(instance) {
-                return true;
-            }
-        }
-        let leader = self.record.leader().filter(|leader| leader.destination == instance);
-        let heir = leader
-            .or_else(|| self.record.bound_for(instance).min_by_key(|member| member.is_loading()))
-            .map(|member| member.seat);
-        let mut epoch = Some(record.epoch.0);
-        if heir.is_some() && std::mem::replace(&mut zone.had_owner, true) {
-            epoch = record.epoch.0.checked_add(1).filter(|_| !zone.is_fighting());
-        }
-        zone.owner_load = None;
-        if let Some((epoch, record)) = epoch.zip(self.record.zone_mut(instance)) {
-            (record.owner, record.epoch) = (heir, Epoch(epoch));
-        }
-        epoch.is_some()
+    fn is_the_run(&self, location: Location) -> bool {
+        self.record.connected().any(|member| member.on_run && self.is_bound_for(member, location))
     }
 }

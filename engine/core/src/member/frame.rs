@@ -7,8 +7,8 @@ use super::{Member, Request, Status};
 use crate::record::Presence;
 use crate::seam::{Companion, GameEvent, Puppet, Report};
 use crate::state::{AvatarState, MAX_LOADED_ZONES, PoseRow, Snapshot};
-use crate::wire::{self, ToHub};
-use crate::{Event, Game, PartyRecord, Time};
+use crate::wire::{self, ToHub, Way};
+use crate::{Event, Game, PartyRecord, Time, Travel};
 
 /// A longer frame is a stall, and counts only for this much towards any wait.
 const LONGEST_FRAME: Duration = Duration::from_millis(100);
@@ -28,6 +28,7 @@ impl Member {
         game.observe(&mut report);
         report.zones.truncate(MAX_LOADED_ZONES);
         self.report.loadout = report.loadout;
+        self.publish_story(&report);
         report.events.drain(..).for_each(|event| self.handle_game_event(event));
         self.announce_proposal(game);
         if self.me().is_some_and(|me| !me.on_run)
@@ -42,6 +43,7 @@ impl Member {
             self.order_zones(now, dt, &record, &report);
             self.order_puppets(now, &record);
             self.order_player(now, &record, &report, game);
+            self.order_story(now, &record, &report);
             let revive = self.revival.update(dt, &report, &self.orders.puppets, &record, self.config.game.revive_range);
             self.transmit.extend(revive.as_ref().map(wire::encode));
             self.record = Some(record);
@@ -60,7 +62,8 @@ impl Member {
     fn handle_game_event(&mut self, event: GameEvent) {
         match event {
             GameEvent::Door(location) => self.request(Request::Go(location)),
-            GameEvent::Moved(location) => self.send_door(location, true),
+            GameEvent::Moved(location) => self.send_door(location, Way::Loaded),
+            GameEvent::Treasure { chest, bounty } => self.send(&ToHub::Treasure { chest, bounty }),
             GameEvent::Propose(location) => {
                 let open = self
                     .record
@@ -104,20 +107,36 @@ impl Member {
             if answered && self.zones[index].bind(now, record, reported.location) {
                 // They happened before this instance, perhaps in another party.
                 reported.events.clear();
-                self.events.extend(
-                    game.name_of(reported.location).filter(|_| index == 0).map(|zone| Event::ZoneEntered { zone }),
-                );
             }
         }
+        let standing = self.zones.first().filter(|zone| zone.instance.is_some()).map(|zone| zone.load);
+        let before = std::mem::replace(&mut self.standing, standing);
+        if let Some(location) =
+            report.zones.first().map(|it| it.location).filter(|_| standing.is_some() && standing != before)
+        {
+            self.events.extend(game.name_of(location).map(|zone| Event::ZoneEntered { zone }));
+        }
+        if let [entered, left] = &report.zones[..]
+            && Some(left.load) == self.first_load
+        {
+            self.send_door(entered.location, Way::Walked);
+        }
+        self.first_load = report.zones.first().map(|zone| zone.load);
     }
 
     fn publish_presence(&mut self, report: &Report) {
-        let zones = self.zones.iter().filter_map(|zone| Some((zone.instance?, zone.load)));
         let down = report.avatar.map_or(self.presence.down, |avatar| avatar.flags.down);
-        if down != self.presence.down || !zones.clone().eq(self.presence.zones.iter().copied()) {
-            let falls = self.presence.falls + u32::from(down && !self.presence.down);
-            self.presence = Presence { zones: zones.collect(), down, falls };
-            self.send(&ToHub::Presence(self.presence.clone()));
+        let presence = Presence {
+            zones: self.zones.iter().filter_map(|zone| Some((zone.instance?, zone.load))).collect(),
+            beside: report.zones.get(1).map(|zone| zone.location),
+            busy: !report.safe && !report.zones.is_empty(),
+            scene: report.scene,
+            down,
+            falls: self.presence.falls + u32::from(down && !self.presence.down),
+        };
+        if presence != self.presence {
+            self.send(&ToHub::Presence(presence.clone()));
+            self.presence = presence;
         }
     }
 
@@ -135,6 +154,11 @@ impl Member {
         for ((zone, reported), orders) in self.zones.iter_mut().zip(&report.zones).zip(&mut self.orders.zones) {
             zone.frame(&mut context, reported, orders);
         }
+        let paused = self.paused_by(record);
+        if std::mem::replace(&mut self.paused, paused.is_some()) != paused.is_some() {
+            self.events
+                .push_back(paused.map_or(Event::Resumed, |owner| Event::Paused { name: owner.name.to_string() }));
+        }
     }
 
     fn order_puppets(&mut self, now: Time, record: &PartyRecord) {
@@ -144,9 +168,9 @@ impl Member {
             let (Some(newest), Some(moment)) = (playback.newest().copied(), playback.advance(now)) else {
                 continue;
             };
-            let here = self.zones.iter().any(|zone| zone.instance == Some(newest.instance));
-            if here && moment.to.instance == newest.instance {
-                let from = (moment.from.instance == newest.instance).then(|| PoseRow::of(&moment.from.row));
+            let here = |state: &AvatarState| self.zones.iter().any(|zone| zone.instance == Some(state.instance));
+            if here(&newest) && here(moment.to) {
+                let from = here(moment.from).then(|| PoseRow::of(&moment.from.row));
                 let (pose, past_start) = moment.pose(from, PoseRow::of(&moment.to.row));
                 let state = if past_start { moment.to } else { moment.from };
                 let avatar = crate::seam::Avatar { pose, ..state.unpack() };
@@ -159,12 +183,20 @@ impl Member {
         let Some(me) = record.member(self.seat) else {
             return;
         };
-        let arrival = self.zones.iter().find(|zone| zone.instance == Some(me.destination));
+        // Travelling together it is enough to be at the border, so that the party can walk across one by one.
+        let near = if record.rules.travel == Travel::Together { self.zones.len() } else { 1 };
+        let arrival = self.zones.iter().take(near).find(|zone| zone.instance == Some(me.destination));
         // Until the hub has answered a door, the destination in the record may be the place just left.
         let may_travel = arrival.is_none() && report.safe && me.doors == self.doors;
         let orders = &mut self.orders;
         (orders.solo, orders.seat, orders.leads) = (self.solo, self.seat, record.leads(self.seat));
         orders.travel = record.location_of(me.destination).filter(|&to| may_travel && game.name_of(to).is_some());
+        (orders.founder, orders.mode) = (me.key == record.founder, record.rules.travel);
+        let together =
+            |leader: &&crate::MemberRecord| orders.mode == Travel::Together && leader.destination == me.destination;
+        let leader = record.leader().filter(together).map(|leader| leader.seat).filter(|_| record.scene.is_none());
+        let in_sight = if arrival.is_some() && me.doors == self.doors { &orders.puppets[..] } else { &[] };
+        orders.recall = self.leash.update(now, &self.config.game, report, in_sight, leader, &mut self.events);
         orders.companions.clear();
         let others = record.bound_for(me.destination).filter(|other| other.seat != self.seat);
         orders.companions.extend(others.map(|other| Companion { seat: other.seat, loadout: other.loadout }));
@@ -184,6 +216,10 @@ impl Member {
         snapshot.zones.extend(
             self.zones.iter_mut().zip(&report.zones).filter_map(|(zone, reported)| zone.capture(now, reported)),
         );
+        // The hub takes a short silence in a fight for a stall.
+        if snapshot.zones.iter().any(|zone| zone.fighting) {
+            self.channel.insist();
+        }
         self.channel.send(now, snapshot, |packet| self.transmit.push_back(packet));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Member, Playback, Status};
 use crate::state::Tally;
-use crate::wire::{self, ToMember};
+use crate::wire::{self, Grant, ToMember};
 use crate::{Event, InstanceId, Outcome, Packet, PartyRecord, Seat, Share, Time, WireError, plain};
 
 impl Member {
@@ -12,7 +12,7 @@ impl Member {
             return;
         }
         let handled = match packet {
-            Packet::Message(bytes) => wire::decode(bytes).map(|message| self.handle_message(arrived, message)),
+            Packet::Message(bytes) => wire::decode(bytes).and_then(|message| self.handle_message(arrived, message)),
             Packet::Datagram(bytes) => self.handle_state(arrived, bytes),
         };
         if let Err(error) = handled {
@@ -45,7 +45,7 @@ impl Member {
         Ok(())
     }
 
-    fn handle_message(&mut self, now: Time, message: ToMember) {
+    fn handle_message(&mut self, now: Time, message: ToMember) -> Result<(), WireError> {
         match message {
             ToMember::Goodbye(reason) => self.handle_closed(&reason),
             ToMember::Record(record) => self.adopt(now, *record),
@@ -69,10 +69,25 @@ impl Member {
                 self.outcome = Some(Event::EncounterCleared { damage: self.shares(damage) })
             }
             ToMember::Wounded { instance, damage } => {
-                self.zone_mut(instance).into_iter().for_each(|zone| zone.mirror.note_wound(damage))
+                self.zone_mut(instance).into_iter().for_each(|zone| zone.mirror.note_wound(now, damage))
             }
-            ToMember::Owed(rewards) => self.orders.rewards.extend(rewards),
+            ToMember::Owed(rewards) => {
+                self.orders.rewards.retain(|old| rewards.iter().all(|new| new.id != old.id));
+                self.orders.rewards.extend(rewards);
+            }
+            ToMember::Grant(Grant { instance, load, epoch, state, claims }) => {
+                let state = state.as_deref().map(wire::decode_zone).transpose()?;
+                if let Some(zone) = self.zone_mut(instance).filter(|zone| zone.load == load) {
+                    zone.handle_grant(now, epoch, state, claims);
+                }
+            }
+            ToMember::Story(story) => {
+                let newest = self.orders.story.take().into_iter().chain([story]).max_by_key(|story| story.version);
+                self.orders.story = newest;
+            }
+            ToMember::Chests(chests) => self.orders.chests = chests,
         }
+        Ok(())
     }
 
     fn adopt(&mut self, now: Time, record: PartyRecord) {
@@ -96,6 +111,9 @@ impl Member {
                 self.events.extend(before.map(|member| Event::MemberLeft { name: member.name.to_string() }));
                 self.events.extend(after.map(|member| Event::MemberJoined { name: member.name.to_string() }));
             }
+        }
+        for listed in &record.zones {
+            self.zone_mut(listed.instance).into_iter().for_each(|zone| zone.handle_epoch(now, listed.epoch));
         }
         let serial = |record: &PartyRecord| record.proposal.map(|proposal| proposal.serial);
         if serial(&record) != old.as_ref().and_then(serial) {

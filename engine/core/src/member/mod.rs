@@ -3,10 +3,12 @@
 mod desync;
 mod frame;
 mod inbox;
+mod leash;
 mod mirror;
 mod owner;
 mod playback;
 mod revive;
+mod story;
 mod view;
 mod zone;
 
@@ -14,17 +16,19 @@ use std::collections::VecDeque;
 
 pub use revive::RevivePrompt;
 
+use self::leash::Leash;
 use self::playback::Playback;
 use self::revive::Revival;
+use self::story::Telling;
 use self::zone::Zone;
 use crate::ids::ClaimNumber;
 use crate::record::Presence;
 use crate::seam::{GameInfo, Loadout, Location, Orders, Report};
 use crate::state::AvatarState;
-use crate::wire::{self, Channel, Greeting, Hello, ToHub};
+use crate::wire::{self, Channel, Greeting, Hello, ToHub, Way};
 use crate::{
-    BootId, ChatLine, Event, MAX_SEATS, MemberRecord, Name, Packet, PartyRecord, PartySecret, Phase, PlayerKey, Seat,
-    Time,
+    BootId, ChatLine, Event, LoadId, MAX_SEATS, MemberRecord, Name, Packet, PartyRecord, PartySecret, Phase, PlayerKey,
+    Seat, Time, Travel,
 };
 
 #[derive(Clone, Debug)]
@@ -55,6 +59,14 @@ pub enum Request {
     /// Answers the open proposal. With none open, a yes joins the run that is on.
     Answer(bool),
     Go(Location),
+    /// Goes to a friend.
+    Visit(Seat),
+    /// Only the leader may.
+    SetTravel(Travel),
+    /// Votes to skip the cutscene.
+    Skip,
+    /// Asks the leader to come.
+    Call,
     /// Gives up the seat.
     Leave,
 }
@@ -83,6 +95,14 @@ pub struct Member {
     last_avatar: Option<AvatarState>,
     last_claim: ClaimNumber,
     doors: u32,
+    /// The load in which the player stood at the last frame.
+    first_load: Option<LoadId>,
+    /// The same, if it had joined an instance.
+    standing: Option<LoadId>,
+    /// The player has been told of a pause, and not of its end.
+    paused: bool,
+    leash: Leash,
+    telling: Telling,
     revival: Revival,
     /// An outcome that waits for the deaths before it to happen in this game.
     outcome: Option<Event>,
@@ -116,6 +136,11 @@ impl Member {
             last_avatar: None,
             last_claim: ClaimNumber { boot, count: 0 },
             doors: 0,
+            first_load: None,
+            standing: None,
+            paused: false,
+            leash: Leash::default(),
+            telling: Telling::default(),
             revival: Revival::default(),
             outcome: None,
             report: Report { loadout, ..Report::default() },
@@ -144,7 +169,11 @@ impl Member {
             Request::Rename(name) => self.send(&ToHub::Rename(name)),
             Request::Propose(location) => self.send(&ToHub::Propose { location, loadout }),
             Request::Answer(yes) => self.answer(yes),
-            Request::Go(location) => self.send_door(location, false),
+            Request::Go(location) => self.send_door(location, Way::Asked),
+            Request::Visit(friend) => self.visit(friend),
+            Request::SetTravel(travel) => self.send(&ToHub::SetTravel(travel)),
+            Request::Skip => self.ask_to_skip(),
+            Request::Call => self.send(&ToHub::Call),
             Request::Leave => {
                 self.send(&ToHub::Leave);
                 self.status = Status::Ended("You left the party.".into());
@@ -175,9 +204,24 @@ impl Member {
         }
     }
 
-    fn send_door(&mut self, location: Location, taken: bool) {
+    fn visit(&mut self, friend: Seat) {
+        let friend =
+            self.record().and_then(|record| record.connected().find(|it| it.seat == friend && friend != self.seat));
+        let Some((seat, there)) = friend.map(|friend| (friend.seat, friend.destination)) else {
+            return self
+                .events
+                .push_back(Event::Error { message: "That is no friend who is in the party now.".into() });
+        };
+        self.leash.visit(self.last_frame, seat);
+        let elsewhere = self.me().is_some_and(|me| me.destination != there);
+        if let Some(location) = self.record().and_then(|record| record.location_of(there)).filter(|_| elsewhere) {
+            self.send_door(location, Way::Asked);
+        }
+    }
+
+    fn send_door(&mut self, location: Location, way: Way) {
         self.doors += 1;
-        self.send(&ToHub::Door { location, serial: self.doors, taken });
+        self.send(&ToHub::Door { location, serial: self.doors, way });
     }
 
     fn send(&mut self, message: &ToHub) {

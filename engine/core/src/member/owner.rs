@@ -6,38 +6,49 @@ use std::sync::Arc;
 use super::zone::Context;
 use crate::ids::{ClaimNumber, Epoch};
 use crate::seam::{Claim, Enemy, ZoneEvent, ZoneOrders, ZoneReport};
-use crate::state::{ActorState, EnemyState, MAX_ACTORS, ProjectileState, Tally, ZoneState};
-use crate::wire::ToHub;
+use crate::state::{ActorState, EnemyState, MAX_ACTORS, ProjectileState, ZoneState};
+use crate::wire::{Deed, ToHub};
 use crate::{ClaimId, InstanceId, MAX_SEATS, Time};
 
 /// Claims beyond this, piled up while the game does not run, are lost.
 const MAX_QUEUED_CLAIMS: usize = 4096;
+/// More deaths, or hits of its own, than an owner can have on their way to the hub.
+const REMEMBERED: usize = 64;
 
 pub(super) struct Owner {
     instance: InstanceId,
-    epoch: Epoch,
-    /// Claims in order of arrival, and whether the game has applied each.
+    pub(super) epoch: Epoch,
+    /// Claims in order of arrival, and whether each has been applied.
     claims: VecDeque<(Claim, bool)>,
     /// By seat, the last claim taken into `claims`.
     accepted: [ClaimNumber; MAX_SEATS],
     settled: [ClaimNumber; MAX_SEATS],
-    damage: Tally,
-    /// The enemies of the last report, in the order of their ids. `None` before the first.
-    living: Option<Vec<Enemy>>,
-    last_state: Arc<ZoneState>,
+    deeds: u32,
+    /// The enemies of the last report, in the order of their ids.
+    pub(super) living: Vec<Enemy>,
+    /// The game has reported since it was told that it is the owner.
+    started: bool,
+    last_state: Option<Arc<ZoneState>>,
+    /// The latest. The hub may never accept them, if it has already chosen another owner.
+    pub(super) deaths: VecDeque<Deed>,
+    pub(super) own_claims: VecDeque<Claim>,
 }
 
 impl Owner {
-    pub(super) fn new(instance: InstanceId, epoch: Epoch) -> Self {
+    pub(super) fn new(instance: InstanceId, epoch: Epoch, settled: [ClaimNumber; MAX_SEATS]) -> Self {
+        let (claims, deaths, own_claims, living) = Default::default();
         Self {
             instance,
             epoch,
-            claims: VecDeque::new(),
-            accepted: Default::default(),
-            settled: Default::default(),
-            damage: Tally::default(),
-            living: None,
-            last_state: Arc::default(),
+            claims,
+            accepted: settled,
+            settled,
+            deeds: 0,
+            living,
+            started: false,
+            last_state: None,
+            deaths,
+            own_claims,
         }
     }
 
@@ -50,64 +61,108 @@ impl Owner {
         }
     }
 
+    /// Takes the queued claims off the HP of `enemies`, as a mirror's prediction does, so that the game never shows
+    /// more than it did. A claim that kills is left for the game's own death path, and finds its enemy at 1 HP.
+    pub(super) fn inherit(&mut self, mut enemies: Vec<Enemy>) {
+        for (claim, _) in self.claims.clone() {
+            if let Some(enemy) = enemies.iter_mut().find(|enemy| enemy.id == claim.hit.enemy) {
+                let left = enemy.hp.now.saturating_sub(claim.hit.damage);
+                enemy.hp.now = left.max(1);
+                if left > 0 {
+                    self.settle(claim.id);
+                }
+            }
+        }
+        self.living = enemies;
+    }
+
     pub(super) fn frame(&mut self, context: &mut Context, report: &ZoneReport, orders: &mut ZoneOrders) {
-        let instance = self.instance;
-        let mut before = self.living.take().unwrap_or_default();
+        let mut before = std::mem::take(&mut self.living);
         for &event in &report.events {
             match event {
-                ZoneEvent::Hit { hit, dealt } => {
-                    let claim = context.claim(hit);
+                ZoneEvent::Hit { hit, applied } => {
+                    let claim = context.claim(self.instance, hit);
+                    remember(&mut self.own_claims, claim);
                     self.queue(claim);
-                    dealt.into_iter().for_each(|dealt| self.settle(claim.id, dealt));
+                    applied.then(|| self.settle(claim.id));
                 }
-                ZoneEvent::Settled { claim, dealt } => self.settle(claim, dealt),
+                ZoneEvent::Settled(claim) => self.settle(claim),
                 ZoneEvent::Died { enemy: id, bounty } => {
                     let last = before.binary_search_by_key(&id, |enemy| enemy.id).map(|index| before.remove(index));
                     let enemy =
                         EnemyState::pack(&last.unwrap_or(Enemy { id, ..Enemy::default() }), context.now.into(), &[]);
-                    context.send(&ToHub::Died { instance, enemy, bounty });
+                    self.tell(context, Deed::Died { enemy, bounty });
                 }
-                ZoneEvent::ChestOpened { chest, bounty } => {
-                    context.send(&ToHub::ChestOpened { instance, chest, bounty })
-                }
-                ZoneEvent::HitPlayer { victim, damage } => context.send(&ToHub::HitPlayer { instance, victim, damage }),
-                ZoneEvent::Cleared => context.send(&ToHub::Cleared { instance, damage: self.damage }),
+                ZoneEvent::ChestOpened { chest, bounty } => self.tell(context, Deed::ChestOpened { chest, bounty }),
+                ZoneEvent::HitPlayer { victim, damage } => self.tell(context, Deed::HitPlayer { victim, damage }),
+                ZoneEvent::Cleared => self.tell(context, Deed::Cleared),
             }
         }
         let mut living = report.enemies.clone();
         living.sort_unstable_by_key(|enemy| enemy.id);
         for left in before.iter().filter(|old| living.binary_search_by_key(&old.id, |enemy| enemy.id).is_err()) {
-            context.send(&ToHub::Despawned { instance, enemy: left.id });
+            self.tell(context, Deed::Despawned(left.id));
         }
-        self.living = Some(living);
+        (self.living, self.started) = (living, true);
+        self.order_claims(orders);
+    }
+
+    pub(super) fn order_claims(&self, orders: &mut ZoneOrders) {
         orders.claims.extend(self.claims.iter().filter(|(_, applied)| !applied).map(|&(claim, _)| claim));
     }
 
-    pub(super) fn capture(&mut self, now: Time, report: &ZoneReport) -> Option<Arc<ZoneState>> {
-        let (at, last) = (now.into(), &self.last_state);
-        self.last_state = Arc::new(ZoneState {
-            at,
-            instance: self.instance,
-            epoch: self.epoch,
-            fighting: report.fighting,
-            checkpoint: report.checkpoint,
-            settled: self.settled,
-            enemies: listed(self.living.as_ref()?.iter().map(|it| EnemyState::pack(it, at, &last.enemies))),
-            projectiles: listed(report.projectiles.iter().map(|it| ProjectileState::pack(it, at, &last.projectiles))),
-        });
-        Some(self.last_state.clone())
+    pub(super) fn tell(&mut self, context: &mut Context, deed: Deed) {
+        if matches!(deed, Deed::Died { .. }) {
+            remember(&mut self.deaths, deed);
+        }
+        self.deeds += 1;
+        context.send(&ToHub::Deed { instance: self.instance, epoch: self.epoch, deed });
     }
 
-    /// A game may apply claims out of order, but the settled number passes only those that it has applied.
-    fn settle(&mut self, id: ClaimId, dealt: u32) {
-        if let Some((_, applied)) = self.claims.iter_mut().find(|(claim, applied)| claim.id == id && !applied) {
-            *applied = true;
-            self.damage[id.attacker.index()] += u64::from(dealt);
+    /// While a claim is applied ahead of an earlier one, HP and the settled numbers disagree, and the last state stands.
+    pub(super) fn capture(&mut self, now: Time, report: &ZoneReport) -> Option<Arc<ZoneState>> {
+        if self.started && self.claims.iter().all(|(_, applied)| !applied) {
+            let (at, last) = (now.into(), self.last_state.take().unwrap_or_default());
+            self.last_state = Some(Arc::new(ZoneState {
+                at,
+                instance: self.instance,
+                epoch: self.epoch,
+                fighting: report.fighting,
+                grip: report.grip,
+                checkpoint: report.checkpoint,
+                deeds: self.deeds,
+                settled: self.settled,
+                enemies: listed(self.living.iter().map(|it| EnemyState::pack(it, at, &last.enemies))),
+                projectiles: listed(
+                    report.projectiles.iter().map(|it| ProjectileState::pack(it, at, &last.projectiles)),
+                ),
+            }));
         }
-        while let Some((claim, _)) = self.claims.pop_front_if(|(_, applied)| *applied) {
-            self.settled[claim.id.attacker.index()] = claim.id.number;
-        }
+        self.last_state.clone()
     }
+
+    /// A game may apply claims out of order, but an attacker's settled number passes only those that it has applied.
+    fn settle(&mut self, id: ClaimId) {
+        let mut blocked = false;
+        self.claims.retain_mut(|(claim, applied)| {
+            if claim.id.attacker != id.attacker {
+                return true;
+            }
+            *applied |= claim.id == id;
+            blocked |= !*applied;
+            if !blocked {
+                self.settled[id.attacker.index()] = claim.id.number;
+            }
+            blocked
+        });
+    }
+}
+
+fn remember<T>(latest: &mut VecDeque<T>, item: T) {
+    while latest.len() >= REMEMBERED {
+        latest.pop_front();
+    }
+    latest.push_back(item);
 }
 
 /// Actors as the wire needs them, whatever the game reported.

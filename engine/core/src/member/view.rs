@@ -57,6 +57,27 @@ impl Member {
         self.orders.hold
     }
 
+    /// Whom the fight in the player's zone waits for.
+    pub fn paused_by<'a>(&self, record: &'a PartyRecord) -> Option<&'a MemberRecord> {
+        record.owner_of(self.orders.zones.first().filter(|zone| zone.paused)?.instance?)
+    }
+
+    /// Whether the leader's cutscene holds this player, and if so whether their game is showing it.
+    pub fn watches_scene(&self) -> Option<bool> {
+        self.orders.scene.map(|_| self.report.scene.is_some())
+    }
+
+    /// Whether the player stands where only the founder can move the story on.
+    pub fn is_at_trigger(&self) -> bool {
+        self.report.at_trigger
+    }
+
+    /// How many entries each of its tables holds, to show that none grows.
+    pub fn table_sizes(&self) -> [usize; 4] {
+        let in_zones = self.zones.iter().map(|zone| zone.mirror.table_size()).sum();
+        [self.zones.len(), in_zones, self.record().map_or(0, |record| record.zones.len()), self.orders.rewards.len()]
+    }
+
     /// The name of the place where `member` stands, or "loading".
     pub fn whereabouts(&self, member: &MemberRecord, game: &dyn Game) -> String {
         let location = member.presence.zones.first().and_then(|&(instance, _)| self.record()?.location_of(instance));
@@ -71,7 +92,8 @@ impl Member {
             let shown = seen.players.iter().find(|player| player.seat == member.seat);
             let heard = self.avatar(member.seat).unwrap_or_default();
             let (hp, position) = shown.map_or((heard.hp, heard.pose.position), |it| (it.hp, it.position));
-            let zone = if shown.is_some() { zone.clone() } else { self.whereabouts(member, game) };
+            let with_me = member.seat == self.seat || self.instance().is_some_and(|here| member.stands_in(here));
+            let zone = if shown.is_some() && with_me { zone.clone() } else { self.whereabouts(member, game) };
             StateMember {
                 name: member.name.to_string(),
                 zone,
@@ -93,6 +115,8 @@ impl Member {
             name: self.me().map_or(&self.config.name, |me| &me.name).to_string(),
             phase: self.record().map(|record| record.phase).unwrap_or_default(),
             leader: self.record().and_then(PartyRecord::leader).filter(|_| !self.solo).map(|it| it.name.to_string()),
+            travel: self.record().map(|record| record.rules.travel).unwrap_or_default(),
+            owner: self.record().and_then(|record| record.owner_of(instance)).map(|it| it.name.to_string()),
             members: self.record().into_iter().flat_map(PartyRecord::connected).map(describe).collect(),
             enemies: enemies.collect(),
             profile: seen.profile,

@@ -13,6 +13,9 @@ use crate::state::ZoneState;
 use crate::wire::{self, ToHub};
 use crate::{ClaimId, Event, InstanceId, LoadId, Packet, PartyRecord, Seat, Time};
 
+/// A game that does not show what it has inherited by now starts from what it does show.
+const CATCH_UP: Duration = Duration::from_millis(500);
+
 /// What a zone needs of its member during a frame.
 pub(super) struct Context<'a> {
     pub(super) now: Time,
@@ -30,10 +33,20 @@ impl Context<'_> {
         self.transmit.push_back(wire::encode(message));
     }
 
-    pub(super) fn claim(&mut self, hit: Hit) -> Claim {
+    /// Numbers a hit, and tells the hub of it.
+    pub(super) fn claim(&mut self, instance: InstanceId, hit: Hit) -> Claim {
         self.last_claim.count += 1;
-        Claim { id: ClaimId { attacker: self.seat, number: *self.last_claim }, hit }
+        let claim = Claim { id: ClaimId { attacker: self.seat, number: *self.last_claim }, hit };
+        self.send(&ToHub::Claim { instance, claim });
+        claim
     }
+}
+
+enum Part {
+    Mirror,
+    /// It has been made the owner, and stays a mirror until its game shows the last owner's state. It has for this long.
+    Heir(Owner, Duration),
+    Owner(Owner),
 }
 
 pub(super) struct Zone {
@@ -42,27 +55,18 @@ pub(super) struct Zone {
     pub(super) instance: Option<InstanceId>,
     pub(super) mirror: Mirror,
     bound_at: Time,
-    epoch: Epoch,
-    owner: Option<Owner>,
+    part: Part,
 }
 
 impl Zone {
     pub(super) fn new(load: LoadId) -> Self {
-        Self {
-            load,
-            instance: None,
-            mirror: Mirror::default(),
-            bound_at: Time::default(),
-            epoch: Epoch(0),
-            owner: None,
-        }
+        Self { load, instance: None, mirror: Mirror::default(), bound_at: Time::default(), part: Part::Mirror }
     }
 
     /// Joins the party's instance at `location`, if there is one. True at the moment when it does.
     pub(super) fn bind(&mut self, now: Time, record: &PartyRecord, location: Location) -> bool {
         let zone = record.zone_at(location).filter(|_| self.instance.is_none());
-        zone.inspect(|zone| (self.instance, self.epoch, self.bound_at) = (Some(zone.instance), zone.epoch, now))
-            .is_some()
+        zone.inspect(|zone| (self.instance, self.bound_at) = (Some(zone.instance), now)).is_some()
     }
 
     /// Each member releases itself in the end, whatever the hub says.
@@ -72,30 +76,43 @@ impl Zone {
     }
 
     pub(super) fn handle_state(&mut self, arrived: Time, state: &Arc<ZoneState>) {
-        if self.owner.is_none() && state.epoch == self.epoch {
+        if matches!(self.part, Part::Mirror) {
             self.mirror.note_state(arrived, state);
         }
     }
 
     pub(super) fn handle_claim(&mut self, claim: Claim) {
-        if let Some(owner) = &mut self.owner {
+        if let Part::Heir(owner, _) | Part::Owner(owner) = &mut self.part {
             owner.queue(claim);
         }
     }
 
+    /// The hub has had another owner than the one in `epoch`.
+    pub(super) fn handle_epoch(&mut self, now: Time, epoch: Epoch) {
+        match std::mem::replace(&mut self.part, Part::Mirror) {
+            Part::Heir(owner, _) | Part::Owner(owner) if owner.epoch < epoch => self.mirror.resume_after(now, owner),
+            part => self.part = part,
+        }
+    }
+
+    pub(super) fn handle_grant(&mut self, now: Time, epoch: Epoch, state: Option<ZoneState>, claims: Vec<Claim>) {
+        self.handle_epoch(now, epoch);
+        let Some(instance) = self.instance else {
+            return;
+        };
+        let mut owner = Owner::new(instance, epoch, state.as_ref().map(|state| state.settled).unwrap_or_default());
+        claims.into_iter().for_each(|claim| owner.queue(claim));
+        self.mirror.hand_to(now, &mut owner, state.as_ref());
+        self.part = Part::Heir(owner, if state.is_some() || epoch > Epoch(0) { Duration::ZERO } else { CATCH_UP });
+    }
+
     pub(super) fn frame(&mut self, context: &mut Context, report: &ZoneReport, orders: &mut ZoneOrders) {
-        let zone = self.instance.and_then(|instance| context.record.zone(instance));
-        let Some(&zone) = zone else {
-            self.owner = None;
-            self.mirror = Mirror::default();
+        let Some(&zone) = self.instance.and_then(|instance| context.record.zone(instance)) else {
+            (self.part, self.mirror) = (Part::Mirror, Mirror::default());
             *orders = ZoneOrders { load: self.load, instance: self.instance, ..ZoneOrders::default() };
             return;
         };
         let instance = zone.instance;
-        let owns = zone.owner == Some(context.seat);
-        if std::mem::replace(&mut self.epoch, zone.epoch) != zone.epoch || !owns {
-            self.owner = None;
-        }
         for event in &report.events {
             if let ZoneEvent::Died { enemy, .. } = *event {
                 context.events.push_back(Event::EnemyDied { id: instance.label(enemy) });
@@ -103,22 +120,41 @@ impl Zone {
         }
         orders.clear();
         (orders.load, orders.instance, orders.scaling) = (self.load, Some(instance), context.record.scaling(instance));
-        orders.outcome = zone.outcome;
-        if !owns {
-            orders.role = Role::Mirror;
-            return self.mirror.frame(context, instance, zone.epoch, report, orders);
-        }
-        orders.role = Role::Owner { first_id: zone.epoch.first_actor() };
-        match &mut self.owner {
-            Some(owner) => owner.frame(context, report, orders),
-            // This report is from before the game knew, and may show another instance's enemies.
-            None => (self.owner, self.mirror) = (Some(Owner::new(instance, zone.epoch)), Mirror::default()),
+        (orders.outcome, orders.role) = (zone.outcome, Role::Mirror);
+        self.part = match std::mem::replace(&mut self.part, Part::Mirror) {
+            Part::Mirror => {
+                orders.paused = zone.paused;
+                self.mirror.frame(context, instance, report, orders);
+                Part::Mirror
+            }
+            Part::Heir(mut owner, waited) => {
+                self.mirror.frame(context, instance, report, orders);
+                let ready = self.mirror.coach(context, &mut owner, report, orders);
+                if ready || waited >= CATCH_UP {
+                    orders.clear();
+                    owner.order_claims(orders);
+                    self.mirror.retire();
+                    Part::Owner(owner)
+                } else {
+                    Part::Heir(owner, waited + context.dt)
+                }
+            }
+            Part::Owner(mut owner) => {
+                owner.frame(context, report, orders);
+                Part::Owner(owner)
+            }
+        };
+        if let Part::Owner(owner) = &self.part {
+            orders.role = Role::Owner { first_id: owner.epoch.first_actor() };
         }
     }
 
     /// This tick's state, if this member owns the zone.
     pub(super) fn capture(&mut self, now: Time, report: &ZoneReport) -> Option<Arc<ZoneState>> {
-        self.owner.as_mut()?.capture(now, report)
+        match &mut self.part {
+            Part::Owner(owner) => owner.capture(now, report),
+            _ => None,
+        }
     }
 }
 
@@ -130,6 +166,6 @@ impl ZoneOrders {
         self.removals.clear();
         self.claims.clear();
         self.wounds.clear();
-        self.checkpoint = None;
+        (self.checkpoint, self.paused) = (None, false);
     }
 }

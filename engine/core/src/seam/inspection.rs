@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use serde::Serialize;
 
-use crate::{ActorId, Health, Phase, Seat};
+use crate::{ActorId, Health, Phase, Seat, Travel};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Inspection {
@@ -44,6 +44,9 @@ pub struct State {
     pub zone: String,
     /// `None` in solo play.
     pub leader: Option<String>,
+    pub travel: Travel,
+    /// Whose game runs this zone's enemies.
+    pub owner: Option<String>,
     pub members: Vec<StateMember>,
     pub enemies: Vec<StateEnemy>,
     pub profile: BTreeMap<&'static str, u64>,

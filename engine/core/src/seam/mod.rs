@@ -10,16 +10,35 @@ mod actors;
 mod inspection;
 mod orders;
 mod report;
+mod story;
 
 pub use actors::{Avatar, Enemy, Flags, Pose, Projectile};
 pub use inspection::{Inspection, SeenEnemy, SeenPlayer, State, StateEnemy, StateMember};
-pub use orders::{Claim, Companion, Orders, Puppet, Role, ZoneOrders};
-pub use report::{GameEvent, Hit, Report, ZoneEvent, ZoneReport};
+pub use orders::{Claim, Companion, Orders, Puppet, Role, SceneOrders, ZoneOrders};
+pub use report::{GameEvent, Grip, Hit, Report, ZoneEvent, ZoneReport};
+pub use story::{ChestId, MAX_STORY_BYTES, OwnStory, Story, StoryVersion};
 
 use crate::{Blob, GameIdentity};
 
-/// Which place a zone is.
-pub type Location = Blob<16>;
+/// A place to go.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Location {
+    /// Players with the same bytes here share a zone.
+    pub zone: Blob<16>,
+    /// The game's own number for a way in. Those who are sent to a zone get that of whoever opened it.
+    pub entrance: u8,
+    /// Whoever enters pulls in all who are out with them, and they start behind the load barrier.
+    pub boss: bool,
+}
+
+impl Location {
+    pub fn is_same_zone(self, other: Self) -> bool {
+        self.zone == other.zone
+    }
+}
+
+/// Which cutscene.
+pub type SceneId = Blob<16>;
 /// What a game needs to create an enemy, beyond its kind.
 pub type SpawnKey = Blob<16>;
 /// What a game needs to land a hit, beyond its damage.
@@ -43,6 +62,10 @@ pub struct GameInfo {
     pub retry_after: std::time::Duration,
     /// How near a player must be to revive another.
     pub revive_range: f32,
+    /// While the party travels together, a player further than this from the leader is brought back.
+    pub leash: f32,
+    /// So is one who moves more units a second than this.
+    pub top_speed: f32,
 }
 
 /// A game, as its adapter presents it. All that reaches it from other players is input: an adapter

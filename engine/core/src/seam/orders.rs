@@ -1,19 +1,32 @@
 //! What a game should show.
 
-use super::{Avatar, Checkpoint, Enemy, Hit, Loadout, Location, Projectile};
-use crate::{ActorId, ClaimId, InstanceId, LoadId, Outcome, Reward, Scaling, Seat};
+use glam::Vec3;
+
+use super::{Avatar, Checkpoint, ChestId, Enemy, Hit, Loadout, Location, Projectile, SceneId, Story};
+use crate::{ActorId, ClaimId, InstanceId, LoadId, Outcome, Reward, Scaling, Seat, Travel};
 
 #[derive(Clone, Debug, Default)]
 pub struct Orders {
     /// The player is in a party of their own that nobody can join.
     pub solo: bool,
     pub seat: Seat,
-    /// The party follows this player's doors.
+    /// This player's cutscenes are the party's, and so are their doors while it travels together.
     pub leads: bool,
+    /// The story is this player's own.
+    pub founder: bool,
+    pub mode: Travel,
     /// Load this, even if it is loaded now. Given only after a report that was safe.
     pub travel: Option<Location>,
     /// Others are still loading: let nothing start.
     pub hold: bool,
+    /// Put the player here, in the zone where they stand.
+    pub recall: Option<Vec3>,
+    /// For anyone but the founder: the story to take on at the next zone boundary, and never to save.
+    pub story: Option<Story>,
+    /// The chests that anyone has opened since the founder loaded their save, which `story` may not show yet.
+    pub chests: Vec<ChestId>,
+    /// While there is one, the player has no controls and cannot be hurt.
+    pub scene: Option<SceneOrders>,
     /// The player is down, and may get up.
     pub get_up: bool,
     /// The others who are bound for the same place, whether or not they have arrived.
@@ -24,6 +37,16 @@ pub struct Orders {
     pub zones: Vec<ZoneOrders>,
     /// Owed to this player, until the game reports them stored.
     pub rewards: Vec<Reward>,
+}
+
+/// The leader's cutscene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SceneOrders {
+    pub id: SceneId,
+    /// It plays in the zone where this player stands. A game that cannot show it only waits.
+    pub here: bool,
+    /// Most of the party want to skip it.
+    pub skip: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -43,9 +66,10 @@ pub enum Role {
     /// The party is not in this zone, or no longer: run no enemies, and expect to travel.
     #[default]
     Idle,
-    /// Run the enemies and the script. Number what appears from `first_id` up.
+    /// Run the enemies and the script. Number what appears from `first_id` up. A game that was a mirror goes on from the
+    /// enemies that it shows, under their ids, and from the last checkpoint.
     Owner { first_id: ActorId },
-    /// Run no enemies; show the owner's.
+    /// Run no enemies; show the owner's. A game that was the owner keeps its enemies, under their ids.
     Mirror,
 }
 
@@ -64,6 +88,8 @@ pub struct ZoneOrders {
     pub role: Role,
     pub scaling: Scaling,
     pub outcome: Option<Outcome>,
+    /// For a mirror: the owner has stopped. The player has no controls and cannot be hurt, and their hits do not count.
+    pub paused: bool,
     /// For a mirror: the living enemies, to create or to pose. HP has this player's unconfirmed
     /// hits taken off, and is never 0.
     pub enemies: Vec<Enemy>,

@@ -1,19 +1,26 @@
 //! What a game shows.
 
-use super::{AttackData, Avatar, Bounty, Checkpoint, Enemy, Loadout, Location, Projectile};
+use super::{AttackData, Avatar, Bounty, Checkpoint, ChestId, Enemy, Loadout, Location, OwnStory, Projectile, SceneId};
 use crate::{ActorId, ClaimId, LoadId, RewardId, Seat};
 
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     /// The local player, who stands in the first zone.
     pub avatar: Option<Avatar>,
-    /// The zones that are loaded. None are during a load.
+    /// The zones that are loaded: none during a load, and two where the game lets a player walk from one into another.
+    /// Those two share their coordinates.
     pub zones: Vec<ZoneReport>,
-    /// The game can take orders: it is in no load, menu or scene.
+    /// The game runs and can take orders: no load, menu or scene has stopped it.
     pub safe: bool,
     /// The player holds the button that revives an ally.
     pub reviving: bool,
     pub loadout: Loadout,
+    /// The player's own story, never the one that they follow. `None` while the game has none loaded.
+    pub story: Option<OwnStory>,
+    /// The cutscene that this game is playing. The leader's is the party's.
+    pub scene: Option<SceneId>,
+    /// The player stands where only the founder can move the story on.
+    pub at_trigger: bool,
     pub events: Vec<GameEvent>,
 }
 
@@ -28,8 +35,21 @@ pub struct ZoneReport {
     pub checkpoint: Checkpoint,
     /// While this is false on the owner, those who are down get up.
     pub fighting: bool,
+    pub grip: Grip,
     /// What happened since the last report, in order. `enemies` already shows the result.
     pub events: Vec<ZoneEvent>,
+}
+
+/// What becomes of a zone's fight when its owner's game stops.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Grip {
+    /// Another player takes it over.
+    #[default]
+    Loose,
+    /// The same, but the owner's menu pauses everyone.
+    PausesInMenus,
+    /// It cannot be handed over. Everyone is paused, and if the owner does not come back it starts again.
+    Pinned,
 }
 
 /// The local player's hit on an enemy.
@@ -42,16 +62,15 @@ pub struct Hit {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ZoneEvent {
-    /// The local player landed a hit. An owner's game that has applied it gives the HP it `dealt`;
-    /// otherwise the hit becomes a claim.
-    Hit { hit: Hit, dealt: Option<u32> },
-    /// The owner's game applied a claim, or found its enemy gone and `dealt` nothing.
-    Settled { claim: ClaimId, dealt: u32 },
+    /// The local player landed a hit. Unless an owner's game has `applied` it, it comes back as a claim.
+    Hit { hit: Hit, applied: bool },
+    /// The owner's game applied a claim, or found its enemy gone.
+    Settled(ClaimId),
     /// In the owner's game, an enemy hit a puppet with an attack that the victim's game cannot see.
     HitPlayer { victim: Seat, damage: u32 },
     /// An enemy died. The owner's `bounty`, if any, is owed to everyone in the zone.
     Died { enemy: ActorId, bounty: Option<Bounty> },
-    /// The owner's game opened a chest.
+    /// The owner's game opened a chest that belongs to this instance, and to no story.
     ChestOpened { chest: ActorId, bounty: Bounty },
     /// The owner's game finished the zone's encounter.
     Cleared,
@@ -61,10 +80,12 @@ pub enum ZoneEvent {
 pub enum GameEvent {
     /// The player would like to take a door. The game waits for the order to travel.
     Door(Location),
-    /// The leader's game has loaded this by itself. The party follows, into a new instance.
+    /// The game has loaded this by itself. A party that travels together follows its leader, into a new instance.
     Moved(Location),
     /// The player asks the party to play a run.
     Propose(Location),
+    /// The player opened a chest of the story. Everyone in the party is owed its `bounty`, this player too.
+    Treasure { chest: ChestId, bounty: Bounty },
     /// A reward is on disk. It is not `new` if it was there before this delivery.
     Stored { id: RewardId, new: bool },
     /// Something that the player should know.
@@ -74,6 +95,7 @@ pub enum GameEvent {
 impl Report {
     pub(crate) fn clear(&mut self) {
         (self.avatar, self.safe, self.reviving) = (None, false, false);
+        (self.story, self.scene, self.at_trigger) = (None, None, false);
         self.zones.clear();
         self.events.clear();
     }

@@ -8,7 +8,7 @@ pub(crate) use rows::{AvatarRow, PoseRow};
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{ClaimNumber, Epoch};
-use crate::seam::{Checkpoint, SpawnKey};
+use crate::seam::{Checkpoint, Grip, SpawnKey};
 use crate::time::Stamp;
 use crate::{ActorId, InstanceId, MAX_SEATS};
 
@@ -41,7 +41,10 @@ pub(crate) struct ZoneState {
     pub(crate) instance: InstanceId,
     pub(crate) epoch: Epoch,
     pub(crate) fighting: bool,
+    pub(crate) grip: Grip,
     pub(crate) checkpoint: Checkpoint,
+    /// How many of this owner's deeds it shows the result of.
+    pub(crate) deeds: u32,
     /// By seat, the last claim that the HP here includes. There is no other confirmation.
     pub(crate) settled: [ClaimNumber; MAX_SEATS],
     /// In the order of their ids.
@@ -96,7 +99,7 @@ impl Sampled for Arc<ZoneState> {
     }
 
     fn looks_like(&self, other: &Self) -> bool {
-        let head = |it: &ZoneState| (it.instance, it.epoch, it.fighting, it.checkpoint, it.settled);
+        let head = |it: &ZoneState| (it.instance, it.epoch, it.fighting, it.grip, it.checkpoint, it.deeds, it.settled);
         head(self) == head(other) && self.enemies == other.enemies && self.projectiles == other.projectiles
     }
 }

@@ -83,6 +83,16 @@ impl Channel {
         self.round_trip
     }
 
+    /// Makes the next tick send, news or not.
+    pub(crate) fn insist(&mut self) {
+        self.owes_ack = true;
+    }
+
+    /// When the newest snapshot arrived.
+    pub(crate) fn last_heard(&self) -> Option<Time> {
+        self.received.back().map(|entry| entry.at)
+    }
+
     /// Call once a tick. While neither side has anything new, it sends only a heartbeat.
     pub(crate) fn send(&mut self, now: Time, snapshot: Snapshot, mut transmit: impl FnMut(Packet)) {
         let baseline = self.sent.iter().find(|entry| Some(entry.sequence) == self.acked);

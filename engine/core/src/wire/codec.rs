@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::WireError;
 use super::bits::{BitReader, BitWriter};
 use crate::ids::{ClaimNumber, Epoch};
+use crate::seam::Grip;
 use crate::state::{ActorState, AvatarState, MAX_ACTORS, MAX_LOADED_ZONES, Snapshot, ZoneState};
 use crate::time::Stamp;
 use crate::{ActorId, Blob, BootId, InstanceId, Term};
@@ -48,11 +49,24 @@ pub(super) fn decode(bytes: &[u8], baseline: &Snapshot) -> Result<Snapshot, Wire
     Ok(snapshot)
 }
 
+/// One zone by itself, for a message.
+pub(crate) fn encode_zone(zone: &ZoneState) -> Vec<u8> {
+    let mut out = BitWriter::default();
+    write_zone(&mut out, zone, &ZoneState::default());
+    out.finish()
+}
+
+pub(crate) fn decode_zone(bytes: &[u8]) -> Result<ZoneState, WireError> {
+    read_zone(&mut BitReader::new(bytes), &ZoneState::default())
+}
+
 fn write_zone(out: &mut BitWriter, zone: &ZoneState, base: &ZoneState) {
     out.delta(zone.at.0, base.at.0);
     write_row(out, &instance_row(zone.instance), &instance_row(base.instance));
     out.delta(zone.epoch.0.into(), base.epoch.0.into());
     out.bit(zone.fighting);
+    out.unsigned(zone.grip as u32);
+    out.delta(zone.deeds as i32, base.deeds as i32);
     write_blob(out, zone.checkpoint, base.checkpoint);
     for (&number, &base) in zone.settled.iter().zip(&base.settled) {
         write_row(out, &claim_row(number), &claim_row(base));
@@ -65,7 +79,8 @@ fn read_zone(input: &mut BitReader, base: &ZoneState) -> Result<ZoneState, WireE
     let at = Stamp(input.delta(base.at.0)?);
     let instance = instance_from(read_row(input, &instance_row(base.instance))?);
     let epoch = Epoch(u8::try_from(input.delta(base.epoch.0.into())?).map_err(|_| WireError::Malformed)?);
-    let (fighting, checkpoint) = (input.bit()?, read_blob(input, base.checkpoint)?);
+    let (fighting, grip) = (input.bit()?, [Grip::Loose, Grip::PausesInMenus, Grip::Pinned][input.count(2)?]);
+    let (deeds, checkpoint) = (input.delta(base.deeds as i32)? as u32, read_blob(input, base.checkpoint)?);
     let mut settled = base.settled;
     for number in &mut settled {
         let [boot, count] = read_row(input, &claim_row(*number))?;
@@ -73,7 +88,7 @@ fn read_zone(input: &mut BitReader, base: &ZoneState) -> Result<ZoneState, WireE
     }
     let enemies = read_actors(input, &base.enemies)?;
     let projectiles = read_actors(input, &base.projectiles)?;
-    Ok(ZoneState { at, instance, epoch, fighting, checkpoint, settled, enemies, projectiles })
+    Ok(ZoneState { at, instance, epoch, fighting, grip, checkpoint, deeds, settled, enemies, projectiles })
 }
 
 /// Ids rise, so each is written as the gap from the one before.

@@ -5,12 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{MAX_MESSAGE_BYTES, Packet, WireError};
 use crate::handshake::PROTOCOL;
+use crate::ids::Epoch;
 use crate::record::Presence;
-use crate::seam::{Bounty, Claim, Loadout, Location};
+use crate::seam::{Bounty, ChestId, Claim, Loadout, Location, OwnStory, Story};
 use crate::state::{EnemyState, Tally};
 use crate::{
-    ActorId, BootId, ChatLine, GameIdentity, InstanceId, MAX_SEATS, Name, Outcome, PartyRecord, PartySecret, Reward,
-    RewardId, Seat,
+    ActorId, BootId, ChatLine, GameIdentity, InstanceId, LoadId, MAX_SEATS, Name, Outcome, PartyRecord, PartySecret,
+    Reward, RewardId, Seat, Travel,
 };
 
 /// Follows the protocol number in a member's first message.
@@ -53,8 +54,9 @@ pub(crate) enum ToHub {
     Door {
         location: Location,
         serial: u32,
-        taken: bool,
+        way: Way,
     },
+    SetTravel(Travel),
     Propose {
         location: Location,
         loadout: Loadout,
@@ -73,30 +75,55 @@ pub(crate) enum ToHub {
         fall: u32,
     },
     Stored(RewardId),
-    // Only a zone's owner may say the rest.
-    Died {
-        instance: InstanceId,
-        enemy: EnemyState,
-        bounty: Option<Bounty>,
-    },
-    Despawned {
-        instance: InstanceId,
-        enemy: ActorId,
-    },
-    ChestOpened {
-        instance: InstanceId,
-        chest: ActorId,
+    Story(OwnStory),
+    Treasure {
+        chest: ChestId,
         bounty: Bounty,
     },
-    Cleared {
-        instance: InstanceId,
-        damage: Tally,
+    Skip {
+        scene: u32,
     },
-    HitPlayer {
+    /// Asks the leader to come.
+    Call,
+    /// Counts only from the zone's owner of the moment.
+    Deed {
         instance: InstanceId,
-        victim: Seat,
-        damage: u32,
+        epoch: Epoch,
+        deed: Deed,
     },
+}
+
+/// How a player comes to a door.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Way {
+    /// They wait for the order to travel.
+    Asked,
+    /// Their game has loaded the place by itself.
+    Loaded,
+    /// They had both zones loaded, and crossed the border.
+    Walked,
+}
+
+/// What an owner's game did, that state alone does not tell.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Deed {
+    Died { enemy: EnemyState, bounty: Option<Bounty> },
+    Despawned(ActorId),
+    ChestOpened { chest: ActorId, bounty: Bounty },
+    Cleared,
+    HitPlayer { victim: Seat, damage: u32 },
+}
+
+/// Makes a member the owner of one of its loads.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Grant {
+    pub(crate) instance: InstanceId,
+    pub(crate) load: LoadId,
+    pub(crate) epoch: Epoch,
+    /// The last owner's newest whole tick, if there was one.
+    pub(crate) state: Option<Vec<u8>>,
+    /// Those that it does not include.
+    pub(crate) claims: Vec<Claim>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -135,6 +162,10 @@ pub(crate) enum ToMember {
         instance: InstanceId,
         damage: u32,
     },
+    Grant(Grant),
+    Story(Story),
+    /// All that were opened under the newest story's load.
+    Chests(Vec<ChestId>),
 }
 
 pub(crate) fn encode(message: &impl Serialize) -> Packet {

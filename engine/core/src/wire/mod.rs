@@ -8,7 +8,8 @@ mod message;
 mod tests;
 
 pub(crate) use channel::Channel;
-pub(crate) use message::{Greeting, Hello, ToHub, ToMember, decode, encode};
+pub(crate) use codec::{decode_zone, encode_zone};
+pub(crate) use message::{Deed, Grant, Greeting, Hello, ToHub, ToMember, Way, decode, encode};
 
 /// No reliable message is longer.
 pub const MAX_MESSAGE_BYTES: usize = 64 * 1024;

@@ -58,11 +58,11 @@ impl Diary {
 
     fn note_event(&mut self, now: Time, instance: InstanceId, event: ZoneEvent) {
         match event {
-            ZoneEvent::Hit { dealt: None, .. } => *self.claims_made.entry(instance).or_default() += 1,
-            ZoneEvent::Settled { claim, .. } if self.claims_applied.contains(&(instance, claim)) => {
+            ZoneEvent::Hit { applied: false, .. } => *self.claims_made.entry(instance).or_default() += 1,
+            ZoneEvent::Settled(claim) if self.claims_applied.contains(&(instance, claim)) => {
                 self.repeat.get_or_insert(format!("applied {claim:?} twice"));
             }
-            ZoneEvent::Settled { claim, .. } => self.claims_applied.push((instance, claim)),
+            ZoneEvent::Settled(claim) => self.claims_applied.push((instance, claim)),
             ZoneEvent::Died { enemy, bounty } => {
                 if self.deaths.insert((instance, enemy), now).is_some() {
                     self.repeat.get_or_insert(format!("saw enemy {} die twice", instance.label(enemy)));

@@ -93,6 +93,8 @@ impl Game for Arena {
             home: Some(convert::location(Place::Hideout.into())),
             retry_after: std::time::Duration::from_secs(4),
             revive_range: REVIVE_RANGE,
+            leash: 2600.0,
+            top_speed: 2500.0,
         }
     }
 

@@ -22,11 +22,11 @@ pub(crate) fn seat(id: HeroId) -> Option<Seat> {
 }
 
 pub(crate) fn location(to: Destination) -> Location {
-    Blob::new([to.place as u8, to.tier])
+    Location { zone: Blob::new([to.place as u8, to.tier]), entrance: 0, boss: to.place == Place::Arena }
 }
 
 pub(crate) fn destination(location: Location) -> Option<Destination> {
-    let &[place, tier @ 1..=MAX_TIER] = location.bytes() else {
+    let &[place, tier @ 1..=MAX_TIER] = location.zone.bytes() else {
         return None;
     };
     Some(Destination { place: *Place::ALL.get(usize::from(place))?, tier })
@@ -38,7 +38,7 @@ pub(crate) fn checkpoint(progress: Progress) -> Checkpoint {
 
 pub(crate) fn progress(checkpoint: Checkpoint) -> Option<Progress> {
     let &[wave, chest_open, cleared] = checkpoint.bytes() else {
-        return None;
+        return checkpoint.bytes().is_empty().then(Progress::default);
     };
     Some(Progress { wave: wave.min(game::WAVES), chest_open: chest_open != 0, cleared: cleared != 0 })
 }

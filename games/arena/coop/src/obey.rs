@@ -74,8 +74,8 @@ impl Arena {
                 stage.driver = Driver::Here;
                 stage.number_from(ThingId(first_id.0));
                 for claim in &orders.claims {
-                    let dealt = self.world.wound(ThingId(claim.hit.enemy.0), convert::blow(claim.hit));
-                    self.settled.push(ZoneEvent::Settled { claim: claim.id, dealt });
+                    self.world.wound(ThingId(claim.hit.enemy.0), convert::blow(claim.hit));
+                    self.settled.push(ZoneEvent::Settled(claim.id));
                 }
             }
         }

@@ -32,6 +32,7 @@ impl Arena {
             projectiles: stage.orbs.iter().map(convert::projectile).collect(),
             checkpoint: convert::checkpoint(stage.progress),
             fighting: stage.is_fighting(),
+            grip: coop_client::Grip::Loose,
             events,
         });
     }
@@ -51,7 +52,7 @@ impl Arena {
         Some(match event {
             Event::Struck { enemy, blow, dealt } => {
                 self.shown_hits.push((enemy, blow.damage));
-                ZoneEvent::Hit { hit: convert::hit(enemy, blow), dealt }
+                ZoneEvent::Hit { hit: convert::hit(enemy, blow), applied: dealt.is_some() }
             }
             Event::Died { enemy, kind } => {
                 ZoneEvent::Died { enemy: ActorId(enemy.0), bounty: Some(convert::bounty(Prize::Kill(kind), tier)) }

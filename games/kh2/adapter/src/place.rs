@@ -69,14 +69,14 @@ impl Place {
     }
 
     pub(crate) fn location(self) -> Location {
-        let mut bytes = self.packet();
+        let mut bytes = Self { door: 0, ..self }.packet();
         bytes[10] = self.alone.into();
-        Blob::new(bytes)
+        Location { zone: Blob::new(bytes), entrance: self.door, boss: self.is_our_fight() }
     }
 
     pub(crate) fn from_location(location: Location) -> Option<Self> {
-        let bytes: [u8; 16] = location.bytes().try_into().ok()?;
-        let place = Self { alone: bytes[10] != 0, ..Self::from_packet(*bytes.first_chunk()?) };
+        let bytes: [u8; 16] = location.zone.bytes().try_into().ok()?;
+        let place = Self { alone: bytes[10] != 0, door: location.entrance, ..Self::from_packet(*bytes.first_chunk()?) };
         (place.exists() && place.location() == location).then_some(place)
     }
 

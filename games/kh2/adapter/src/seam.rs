@@ -30,7 +30,15 @@ impl Game for Seam<'_> {
         let (game, build) =
             Text::new("Kingdom Hearts II").ok().zip(Text::new(BUILD_NAME).ok()).expect("both are short");
         let identity = GameIdentity { game, build, mods: self.0.kh2.content.mods.clone() };
-        GameInfo { identity, seats: SEATS, home: None, retry_after: CONTINUE_WAIT, revive_range: REVIVE_RANGE }
+        GameInfo {
+            identity,
+            seats: SEATS,
+            home: None,
+            retry_after: CONTINUE_WAIT,
+            revive_range: REVIVE_RANGE,
+            leash: 4000.0,
+            top_speed: 10_000.0,
+        }
     }
 
     fn observe(&mut self, report: &mut Report) {
@@ -125,6 +133,7 @@ impl State {
             location: place.location(),
             enemies: self.enemies.listed.clone(),
             fighting: self.enemies.is_fighting(place) || memory.is_in_battle(),
+            grip: if place.is_our_fight() { coop_client::Grip::Pinned } else { coop_client::Grip::PausesInMenus },
             events: std::mem::take(&mut self.events),
             ..ZoneReport::default()
         });

@@ -74,7 +74,7 @@ impl Hook<'_> {
                 state.events.push(ZoneEvent::HitPlayer { victim: seat, damage });
             }
             if let Some(id) = mirrored.flatten().filter(|_| by_player && state.can(Capability::Damage)) {
-                state.events.push(ZoneEvent::Hit { hit: hit(id), dealt: None });
+                state.events.push(ZoneEvent::Hit { hit: hit(id), applied: false });
             }
             if mirrored.is_some()
                 || state.puppets.drives(victim)
@@ -84,11 +84,10 @@ impl Hook<'_> {
             }
             state.enemies.find(Mode::Owner, victim).and_then(|it| it.id).filter(|_| by_player)
         });
-        let before = victim.hp(memory).now;
+
         let result = self.original();
         if let Some(id) = owned {
-            let dealt = Some(before.saturating_sub(victim.hp(memory).now));
-            self.game.with(|state| state.events.push(ZoneEvent::Hit { hit: hit(id), dealt }));
+            self.game.with(|state| state.events.push(ZoneEvent::Hit { hit: hit(id), applied: true }));
         }
         result
     }

@@ -201,7 +201,7 @@ impl State {
         for &claim in &zone.claims {
             match can_damage && playing && enemies.has(claim.hit.enemy) {
                 true => enemies.claims.push(claim),
-                false => self.events.push(ZoneEvent::Settled { claim: claim.id, dealt: 0 }),
+                false => self.events.push(ZoneEvent::Settled(claim.id)),
             }
         }
     }

@@ -44,8 +44,8 @@ impl Context<'_> {
                 self.call(Function::RecordAttacker, [enemy.address(), attacker.address()]);
                 self.change_hp(enemy, -(claim.hit.damage.min(before) as i32));
             }
-            let dealt = before.saturating_sub(enemy.hp(memory).now);
-            self.with(|state| state.events.push(ZoneEvent::Settled { claim: claim.id, dealt }));
+
+            self.with(|state| state.events.push(ZoneEvent::Settled(claim.id)));
         }
     }
 

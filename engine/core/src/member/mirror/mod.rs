@@ -1,5 +1,7 @@
 //! Showing a zone that someone else owns: its registry of enemies, and this player's unconfirmed hits.
 
+mod hand_over;
+
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,13 +10,17 @@ use super::desync::Watch;
 use super::playback::Playback;
 use super::zone::Context;
 use crate::ids::Epoch;
-use crate::seam::{Claim, Enemy, Projectile, ZoneEvent, ZoneOrders, ZoneReport};
+use crate::seam::{Checkpoint, Claim, Enemy, Projectile, ZoneEvent, ZoneOrders, ZoneReport};
 use crate::state::{ActorState, EnemyState, MAX_ACTORS, PoseRow, ZoneState};
-use crate::wire::ToHub;
+use crate::wire::Deed;
 use crate::{ActorId, Event, InstanceId, Time};
 
 /// An enemy that state no longer lists stays this long for the event that says why.
 const EXPLANATION_WAIT: Duration = Duration::from_secs(5);
+/// An enemy that died here, and that the next owner still lists after this long, is alive after all.
+const BURIAL: Duration = Duration::from_secs(3);
+/// A wound that has waited longer for a frame is dropped, or a game that comes back would get them all at once.
+const FRESH_WOUND: Duration = Duration::from_millis(300);
 /// Hits beyond this, while the owner confirms none, are not claimed.
 const MAX_UNCONFIRMED: usize = 1024;
 
@@ -33,17 +39,42 @@ pub(super) struct Mirror {
     gone: BTreeSet<ActorId>,
     /// Dead on the owner, and not yet in this game.
     dying: Vec<Enemy>,
-    wounds: Vec<u32>,
+    /// Dead in this game while it was the owner, with when another owner first listed it as alive.
+    buried: BTreeMap<ActorId, (Deed, Option<Time>)>,
+    /// Each with when it arrived.
+    wounds: Vec<(Time, u32)>,
     unconfirmed: VecDeque<Claim>,
-    /// The owner that `unconfirmed` was sent to.
-    claimed_from: Epoch,
+    /// State from before this epoch is stale, and that of a later one has another's clock.
+    epoch: Epoch,
+    /// The next state is the first of its owner.
+    awaits_first: bool,
+    checkpoint: Option<Checkpoint>,
+    /// HP is what a hand-over has fixed, and no longer predicted.
+    inherited: bool,
+    /// The game has had the orders of that hand-over.
+    coached: bool,
+    /// The game ran its last frame as the owner.
+    was_owner: bool,
+    /// The last orders said so.
+    paused: bool,
     watch: Watch,
 }
 
 impl Mirror {
     pub(super) fn note_state(&mut self, arrived: Time, state: &Arc<ZoneState>) {
+        if state.epoch < self.epoch {
+            return;
+        }
+        let is_listed = |id| ActorState::find(&state.enemies, id).is_some();
+        if (std::mem::replace(&mut self.epoch, state.epoch) != state.epoch) | std::mem::take(&mut self.awaits_first) {
+            self.playback = Playback::default();
+            self.registry.retain(|&id, _| is_listed(id));
+        }
         self.playback.push(arrived, state.clone());
-        for listed in state.enemies.iter().filter(|enemy| !self.gone.contains(&enemy.id)) {
+        (self.checkpoint, self.inherited) = (Some(state.checkpoint), false);
+        self.buried.retain(|&id, (_, since)| !is_listed(id) || arrived - *since.get_or_insert(arrived) < BURIAL);
+        for listed in state.enemies.iter().filter(|it| !self.gone.contains(&it.id) && !self.buried.contains_key(&it.id))
+        {
             let mut enemy = listed.unpack(state.at);
             if let Some(entry) = self.registry.get_mut(&enemy.id) {
                 enemy.hp = entry.enemy.hp;
@@ -56,7 +87,7 @@ impl Mirror {
     }
 
     pub(super) fn note_death(&mut self, last: EnemyState) {
-        if self.gone.insert(last.id) {
+        if self.gone.insert(last.id) && self.buried.remove(&last.id).is_none() {
             let shown = self.registry.remove(&last.id).map(|entry| entry.enemy);
             self.dying.push(shown.unwrap_or_else(|| last.unpack(PoseRow::of(&last.row).motion_start())));
         }
@@ -67,8 +98,8 @@ impl Mirror {
         self.registry.remove(&id);
     }
 
-    pub(super) fn note_wound(&mut self, damage: u32) {
-        self.wounds.push(damage);
+    pub(super) fn note_wound(&mut self, arrived: Time, damage: u32) {
+        self.wounds.push((arrived, damage));
     }
 
     pub(super) fn has_deaths(&self) -> bool {
@@ -79,30 +110,30 @@ impl Mirror {
         &mut self,
         context: &mut Context,
         instance: InstanceId,
-        epoch: Epoch,
         report: &ZoneReport,
         orders: &mut ZoneOrders,
     ) {
-        if std::mem::replace(&mut self.claimed_from, epoch) != epoch {
-            self.playback = Playback::default();
-            self.unconfirmed.iter().for_each(|&claim| context.send(&ToHub::Claim { instance, claim }));
-        }
+        let was_paused = std::mem::replace(&mut self.paused, orders.paused);
         for &event in &report.events {
             match event {
-                ZoneEvent::Hit { hit, .. } if self.unconfirmed.len() < MAX_UNCONFIRMED => {
-                    let claim = context.claim(hit);
-                    context.send(&ToHub::Claim { instance, claim });
-                    self.unconfirmed.push_back(claim);
+                ZoneEvent::Hit { hit, .. } if !was_paused && self.unconfirmed.len() < MAX_UNCONFIRMED => {
+                    self.unconfirmed.push_back(context.claim(instance, hit));
                 }
-                ZoneEvent::Died { enemy, .. } => self.dying.retain(|dying| dying.id != enemy),
+                ZoneEvent::Died { enemy, bounty } => self.note_own_death(context.now, enemy, bounty),
                 _ => {}
             }
         }
+        self.was_owner = false;
         self.check(context, instance, report, orders);
         self.predict_health(context.seat);
         self.order_poses(context.now, orders);
         orders.deaths.extend_from_slice(&self.dying);
-        orders.wounds.append(&mut self.wounds);
+        let fresh = self.wounds.drain(..).filter(|&(arrived, _)| !orders.paused && context.now - arrived < FRESH_WOUND);
+        orders.wounds.extend(fresh.map(|(_, damage)| damage));
+    }
+
+    pub(super) fn table_size(&self) -> usize {
+        self.registry.len() + self.gone.len() + self.buried.len() + self.dying.len() + self.unconfirmed.len()
     }
 
     /// Compares the game's report with what it was last told, before that changes.
@@ -118,7 +149,7 @@ impl Mirror {
 
     /// HP and the number that confirms a claim come in one state, so no hit is counted twice or not at all.
     fn predict_health(&mut self, seat: crate::Seat) {
-        let Some(newest) = self.playback.newest() else {
+        let Some(newest) = self.playback.newest().filter(|_| !self.inherited) else {
             return;
         };
         self.unconfirmed.retain(|claim| !newest.settled[seat.index()].covers(claim.id.number));
@@ -133,7 +164,7 @@ impl Mirror {
     }
 
     fn order_poses(&mut self, now: Time, orders: &mut ZoneOrders) {
-        orders.checkpoint = self.playback.newest().map(|state| state.checkpoint);
+        orders.checkpoint = self.checkpoint;
         let Some(moment) = self.playback.advance(now) else {
             return orders.enemies.extend(self.registry.values().map(|entry| entry.enemy));
         };
