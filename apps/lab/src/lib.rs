@@ -3,7 +3,9 @@
 mod accuracy;
 mod arena;
 mod kh2;
+mod scenarios;
 
 pub use accuracy::{Accuracy, puppet_accuracy};
 pub use arena::SimArena;
 pub use kh2::{Bridge, SimKh2, StandIn};
+pub use scenarios::{SCENARIOS, Scenario, wander_in_the_arena};

@@ -1,26 +1,22 @@
 //! `kh2coop-lab`: the simulator's command line.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::process::ExitCode;
 use std::sync::Mutex;
-use std::time::Duration;
 
 use clap::Parser;
-use coop_sim::{Conditions, Failure, FightReport, whole_fight};
-use kh2coop_lab::{SimArena, SimKh2, puppet_accuracy};
+use coop_sim::Conditions;
+use kh2coop_lab::{SCENARIOS, puppet_accuracy};
 
-type Fight = fn(u64) -> Result<FightReport, Failure>;
-
-const GAMES: [(&str, Fight); 2] = [
-    ("the arena", |seed| whole_fight(seed, "arena", SimArena::new, |_, _| {})),
-    ("the KH2 stand-in", |seed| whole_fight(seed, "arena", SimKh2::new, |_, _| {})),
-];
+/// A run of this many seeds that meets no hand-over with hits on their way has tested too little.
+const ENOUGH_SEEDS: u64 = 50;
 
 /// Tests the co-op engine over the real games.
 #[derive(Parser)]
 #[command(version)]
 enum Command {
-    /// Plays one whole fight in each game for each seed, on a made-up clock and a bad network.
+    /// Plays each scenario for each seed, on a made-up clock and a bad network.
     Sim {
         /// The seeds, as in Rust: 0..200, or 7..=7 for one.
         #[arg(long, value_name = "A..B", value_parser = parse_seeds)]
@@ -66,42 +62,43 @@ fn puppets(seeds: Range<u64>) -> ExitCode {
 }
 
 fn sim(seeds: Range<u64>, json: bool) -> ExitCode {
-    let count = seeds.end - seeds.start;
-    let queue = Mutex::new(seeds);
+    let (count, queue, results) = (seeds.end - seeds.start, Mutex::new(seeds), Mutex::new(Vec::new()));
     let work = || {
-        let (mut failed, mut played) = (Vec::new(), Duration::ZERO);
         while let Some(seed) = queue.lock().map_or(None, |mut seeds| seeds.next()) {
-            for (game, fight) in GAMES {
-                let result = std::panic::catch_unwind(|| fight(seed));
-                match result.map_err(|_| "with a panic".into()).and_then(|it| it.map_err(|failure| failure.to_string()))
-                {
-                    Ok(report) => played += report.length,
-                    Err(failure) => {
-                        eprintln!(
-                            "Seed {seed} of {game} failed {failure}. Replay it with: kh2coop-lab sim --seeds {seed}..={seed}"
-                        );
-                        failed.push(seed);
-                    }
-                }
+            for (name, scenario) in SCENARIOS {
+                let result = std::panic::catch_unwind(|| scenario(seed).map_err(|failure| failure.to_string()));
+                let result = result.unwrap_or_else(|_| Err("with a panic".into())).map_err(|failure| {
+                    eprintln!("Seed {seed} of {name} failed {failure}. Replay it with: kh2coop-lab sim --seeds {seed}..={seed}");
+                    seed
+                });
+                results.lock().expect("a seed's panic is caught").push(result);
             }
         }
-        (failed, played)
     };
-    let (failed, played): (Vec<_>, Vec<_>) = std::thread::scope(|scope| {
-        let threads: Vec<_> =
-            (0..std::thread::available_parallelism().map_or(1, usize::from)).map(|_| scope.spawn(work)).collect();
-        threads.into_iter().map(|thread| thread.join().expect("a seed's panic is caught")).unzip()
+    std::thread::scope(|scope| {
+        (0..std::thread::available_parallelism().map_or(1, usize::from)).for_each(|_| drop(scope.spawn(work)))
     });
-    let (mut failed, seconds) = (failed.concat(), played.iter().sum::<Duration>().as_secs());
-    failed.sort_unstable();
-    failed.dedup();
+    let results = results.into_inner().expect("a seed's panic is caught");
+    let failed: BTreeSet<_> = results.iter().filter_map(|result| result.err()).collect();
+    let (hand_overs, with_claims) =
+        results.iter().flatten().fold((0, 0), |(all, with_claims), it| (all + it.all, with_claims + it.with_claims));
     if json {
-        println!(
-            "{}",
-            serde_json::json!({ "seeds": count, "failures": failed.len(), "failed_seeds": failed, "seconds_of_fighting": seconds })
-        );
+        let summary = serde_json::json!({
+            "seeds": count, "failures": failed.len(), "failed_seeds": failed,
+            "hand_overs": hand_overs, "hand_overs_with_claims": with_claims,
+        });
+        println!("{summary}");
     } else {
-        println!("{count} seeds, {} failures, {seconds} s of fighting", failed.len());
+        println!(
+            "{count} seeds, {} failures, {hand_overs} hand-overs, {with_claims} with claims in flight",
+            failed.len()
+        );
+    }
+    if count >= ENOUGH_SEEDS && with_claims == 0 {
+        eprintln!(
+            "No hand-over had a claim in flight, so the scenarios no longer test that. Make their faults harsher."
+        );
+        return ExitCode::FAILURE;
     }
     if failed.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -27,7 +27,7 @@ mod wire;
 pub use blob::Blob;
 pub use event::{Event, Share};
 pub use handshake::{GameIdentity, Mod};
-pub use hub::{Hub, HubConfig, HubOutput, LinkId, StoredParty};
+pub use hub::{HandOvers, Hub, HubConfig, HubOutput, LinkId, StoredParty};
 pub use ids::{ActorId, BootId, ClaimId, InstanceId, LoadId, MAX_SEATS, PartySecret, PlayerKey, Seat, Term};
 pub use member::{Member, MemberConfig, Request, RevivePrompt, Status};
 pub use record::{MemberRecord, Outcome, PartyRecord, Phase, Proposal, Rules, Scene, Travel};

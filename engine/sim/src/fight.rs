@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use coop_core::{Event, Phase, Request};
+use coop_core::{Event, HandOvers, Phase, Request};
 use fastrand::Rng;
 
-use crate::{Conditions, Failure, PlayerId, Setup, Sim, SimGame};
+use crate::{Failure, PlayerId, Setup, Sim, SimGame};
 
-const FRAME_RATES: [u32; 5] = [30, 60, 60, 90, 144];
 /// Allows for a wipe or two.
 const FIGHT_LIMIT: Duration = Duration::from_secs(240);
 
@@ -18,6 +17,7 @@ pub struct FightReport {
     pub length: Duration,
     /// Every event in the host's game. Two runs of one seed give the same.
     pub events: Vec<Event>,
+    pub hand_overs: HandOvers,
 }
 
 /// Two players or more gather, one perhaps only mid-fight, clear the run `mode` and go home, with
@@ -35,11 +35,7 @@ pub fn whole_fight<G: SimGame>(
     let players = rng.usize(2..=sim.game(host).info().seats);
     let late = usize::from(players > 2 && rng.bool());
     let join = |sim: &mut Sim<G>, rng: &mut Rng| {
-        let setup = Setup::new(sim.players().len() as u8, Conditions::random(rng));
-        sim.join(
-            Setup { frames_per_second: FRAME_RATES[rng.usize(..FRAME_RATES.len())], ..setup },
-            new_game(rng.u64(..)),
-        )
+        sim.join(Setup::random(sim.players().len() as u8, rng), new_game(rng.u64(..)))
     };
     let guests: Vec<_> = (1..players - late).map(|_| join(&mut sim, &mut rng)).collect();
     let at_home = |sim: &Sim<G>| {
@@ -71,15 +67,13 @@ pub fn whole_fight<G: SimGame>(
     sim.run_until("going home", Duration::from_secs(15), at_home)?;
     sim.settle()?;
 
+    sim.expect_no_desync()?;
     for id in sim.players() {
-        if let Some(desync) = sim.events(id).iter().find(|event| matches!(event, Event::Desync { .. })) {
-            return Err(sim.failure(format!("{id:?} reported: {desync}")));
-        }
         // The late joiner may have come when it was all over.
         let came_late = late == 1 && Some(&id) == sim.players().last();
         if cleared(&sim, id) > 1 || (cleared(&sim, id) == 0 && !came_late) {
             return Err(sim.failure(format!("{id:?} saw the encounter cleared {} times", cleared(&sim, id))));
         }
     }
-    Ok(FightReport { players, length, events: sim.events(host).to_vec() })
+    Ok(FightReport { players, length, events: sim.events(host).to_vec(), hand_overs: sim.hub().hand_overs() })
 }

@@ -10,6 +10,7 @@ mod fight;
 mod link;
 mod party;
 mod player;
+mod roam;
 mod shelf;
 
 use std::time::Duration;
@@ -20,6 +21,7 @@ pub use fight::{FightReport, whole_fight};
 pub use link::Conditions;
 pub use party::{PlayerId, Sim};
 pub use player::Setup;
+pub use roam::roam;
 pub use shelf::SimShelf;
 
 /// A game that plays itself.

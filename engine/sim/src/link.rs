@@ -49,18 +49,42 @@ pub(crate) struct Wire {
     /// By time of arrival, then by order of sending.
     in_flight: BTreeMap<(Time, u64), Packet>,
     sent: u64,
+    pub(crate) bytes: usize,
     last_message: Time,
+    /// Until then, datagrams are lost and messages wait.
+    down_until: Time,
 }
 
 impl Wire {
     pub(crate) fn new(conditions: Conditions, rng: Rng) -> Self {
-        Self { conditions, rng, in_flight: BTreeMap::new(), sent: 0, last_message: Time::default() }
+        Self {
+            conditions,
+            rng,
+            in_flight: BTreeMap::new(),
+            sent: 0,
+            bytes: 0,
+            last_message: Time::default(),
+            down_until: Time::default(),
+        }
+    }
+
+    pub(crate) fn cut(&mut self, until: Time) {
+        self.down_until = self.down_until.max(until);
+    }
+
+    pub(crate) fn is_up(&self, now: Time) -> bool {
+        now >= self.down_until
+    }
+
+    /// It keeps its delay, and loses nothing more.
+    pub(crate) fn mend(&mut self) {
+        self.conditions.loss = 0.0;
     }
 
     pub(crate) fn send(&mut self, now: Time, packet: Packet) {
         let Conditions { round_trip, loss, duplication, .. } = self.conditions;
         if matches!(packet, Packet::Message(_)) {
-            let mut at = now + self.flight();
+            let mut at = now.max(self.down_until) + self.flight();
             while self.rng.f64() < loss {
                 at = at + round_trip.mul_f64(1.25) + Duration::from_millis(25);
             }
@@ -68,7 +92,7 @@ impl Wire {
             return self.put(self.last_message, packet);
         }
         let copies = usize::from(self.rng.f64() >= loss) + usize::from(self.rng.f64() < duplication);
-        for copy in std::iter::repeat_n(packet, copies) {
+        for copy in std::iter::repeat_n(packet, if self.is_up(now) { copies } else { 0 }) {
             let at = now + self.flight();
             self.put(at, copy);
         }
@@ -88,7 +112,8 @@ impl Wire {
     }
 
     fn put(&mut self, at: Time, packet: Packet) {
-        self.sent += 1;
+        let (Packet::Message(bytes) | Packet::Datagram(bytes)) = &packet;
+        (self.sent, self.bytes) = (self.sent + 1, self.bytes + bytes.len());
         self.in_flight.insert((at, self.sent), packet);
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use coop_core::seam::Orders;
 use coop_core::{
     BootId, Event, Hub, HubConfig, HubOutput, LinkId, Member, MemberConfig, Name, Packet, PartySecret, PlayerKey,
-    Request, Rules, StoredParty, Time, UnixTime,
+    Request, Rules, Scaling, StoredParty, Time, UnixTime,
 };
 use fastrand::Rng;
 
@@ -29,6 +29,7 @@ pub struct Sim<G> {
     hub: Hub,
     stored: StoredParty,
     resumed: bool,
+    counts_hits: bool,
     players: Vec<Process<G>>,
 }
 
@@ -54,7 +55,15 @@ impl<G: SimGame> Sim<G> {
         };
         let mut hub = Hub::new(now, config, stored.clone());
         hub.admit_guests(now, true);
-        let mut sim = Self { now, rng, hub, resumed: stored != StoredParty::default(), stored, players: Vec::new() };
+        let mut sim = Self {
+            now,
+            rng,
+            hub,
+            resumed: stored != StoredParty::default(),
+            counts_hits: false,
+            stored,
+            players: Vec::new(),
+        };
         sim.join(Setup::new(0, Conditions::default()), game);
         sim
     }
@@ -79,7 +88,7 @@ impl<G: SimGame> Sim<G> {
             skew,
             last_frame: self.now,
             next_frame: Some(self.now + Duration::from_micros(rng.u64(..16_000))),
-            tamper: None,
+            tampers: Vec::new(),
             events: Vec::new(),
             diary: Diary::new(game.rewards_stored()),
             setup,
@@ -102,7 +111,42 @@ impl<G: SimGame> Sim<G> {
 
     /// Gives a game no frames for a while, as a long load would.
     pub fn stall(&mut self, id: PlayerId, span: Duration) {
-        self.players[id.0].next_frame = Some(self.now + span);
+        self.players[id.0].next_frame = self.players[id.0].next_frame.max(Some(self.now + span));
+    }
+
+    /// Cuts a player's link for a while, both ways, but not for so long that it ends.
+    pub fn cut(&mut self, id: PlayerId, span: Duration) {
+        let player = &mut self.players[id.0];
+        [&mut player.up, &mut player.down].into_iter().for_each(|wire| wire.cut(self.now + span));
+    }
+
+    /// No link loses anything from now on.
+    pub fn mend_links(&mut self) {
+        self.players.iter_mut().flat_map(|player| [&mut player.up, &mut player.down]).for_each(Wire::mend);
+    }
+
+    /// Gives every zone this scaling from now on, whoever is in it, so that each hit can be accounted for.
+    pub fn fix_scaling(&mut self, scaling: Scaling) {
+        self.counts_hits = true;
+        for id in self.players() {
+            self.tamper(id, move |orders| orders.zones.iter_mut().for_each(|zone| zone.scaling = scaling));
+        }
+    }
+
+    /// All that the hub has sent a player.
+    pub fn bytes_received(&self, id: PlayerId) -> usize {
+        self.players[id.0].down.bytes
+    }
+
+    pub fn hub(&self) -> &Hub {
+        &self.hub
+    }
+
+    /// Drops what the checkers and the tests remember, so that what is left is the engine's and the games'.
+    pub fn forget_history(&mut self) {
+        for player in &mut self.players {
+            (player.diary, player.events) = (Diary::new(player.game.rewards_stored()), Vec::new());
+        }
     }
 
     pub fn request(&mut self, id: PlayerId, request: Request) {
@@ -117,7 +161,7 @@ impl<G: SimGame> Sim<G> {
 
     /// Changes the orders on their way into a game, to plant a fault in it.
     pub fn tamper(&mut self, id: PlayerId, tamper: impl FnMut(&mut Orders) + 'static) {
-        self.players[id.0].tamper = Some(Box::new(tamper));
+        self.players[id.0].tampers.push(Box::new(tamper));
     }
 
     /// Whether a player says yes to every proposal.
@@ -192,19 +236,30 @@ impl<G: SimGame> Sim<G> {
 
     /// Calls a truce, and checks all that must hold once things have settled.
     pub fn settle(&mut self) -> Result<(), Failure> {
+        self.settle_within(SETTLING_TIME)
+    }
+
+    pub fn settle_within(&mut self, limit: Duration) -> Result<(), Failure> {
         self.players.iter_mut().for_each(|player| player.game.set_truce(true));
         let (start, mut agreed) = (self.now, self.now);
         while self.now - agreed < Duration::from_millis(300) {
             self.advance()?;
-            if let Err(message) = checks::once_settled(&self.players, self.resumed) {
+            let hits = || if self.counts_hits { checks::every_hit_once(&self.players) } else { Ok(()) };
+            if let Err(message) = checks::once_settled(&self.players, self.resumed).and_then(|()| hits()) {
                 agreed = self.now;
-                if self.now - start >= SETTLING_TIME {
+                if self.now - start >= limit {
                     return Err(self.failure(message));
                 }
             }
         }
         self.players.iter_mut().for_each(|player| player.game.set_truce(false));
         Ok(())
+    }
+
+    pub(crate) fn expect_no_desync(&self) -> Result<(), Failure> {
+        let mut events = self.players.iter().flat_map(|player| player.events.iter().map(|it| (player.setup.name, it)));
+        let desync = events.find(|(_, event)| matches!(event, Event::Desync { .. }));
+        desync.map_or(Ok(()), |(name, event)| Err(self.failure(format!("{name} reported: {event}"))))
     }
 
     /// Runs up to and including the next frame of any game.
@@ -228,7 +283,7 @@ impl<G: SimGame> Sim<G> {
         }
         self.now = self.now.max(due);
         self.players[index].frame(self.now);
-        checks::always(&self.players).map_err(|message| self.failure(message))
+        checks::always(&mut self.players, index, self.now).map_err(|message| self.failure(message))
     }
 
     fn drain_hub(&mut self) {

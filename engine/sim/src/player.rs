@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use coop_core::seam::{GameInfo, Inspection, Location, Orders, Report};
 use coop_core::{Event, Game, LinkId, Member, PartySecret, Time};
+use fastrand::Rng;
 
 use crate::checks::Diary;
 use crate::link::Wire;
@@ -30,6 +31,13 @@ impl Setup {
         let name = ["Ash", "Birch", "Cedar", "Elm", "Fir"][usize::from(key) % 5];
         Self { name, key, conditions, frames_per_second: 60, agreeable: true, secret: None, info: None }
     }
+
+    /// With any link up to the worst, and any usual frame rate.
+    pub(crate) fn random(key: u8, rng: &mut Rng) -> Self {
+        const FRAME_RATES: [u32; 5] = [30, 60, 60, 90, 144];
+        let setup = Self::new(key, Conditions::random(rng));
+        Self { frames_per_second: FRAME_RATES[rng.usize(..FRAME_RATES.len())], ..setup }
+    }
 }
 
 pub(crate) type Tamper = Box<dyn FnMut(&mut Orders)>;
@@ -46,7 +54,7 @@ pub(crate) struct Process<G> {
     pub(crate) last_frame: Time,
     /// `None` once it is killed.
     pub(crate) next_frame: Option<Time>,
-    pub(crate) tamper: Option<Tamper>,
+    pub(crate) tampers: Vec<Tamper>,
     pub(crate) events: Vec<Event>,
     pub(crate) diary: Diary,
 }
@@ -59,7 +67,7 @@ impl<G: SimGame> Process<G> {
         while let Some((at, packet)) = self.down.receive(now) {
             self.member.handle_packet(at + self.skew, &packet);
         }
-        let mut tap = Tap { game: &mut self.game, diary: &mut self.diary, tamper: self.tamper.as_mut(), now };
+        let mut tap = Tap { game: &mut self.game, diary: &mut self.diary, tampers: &mut self.tampers, now };
         self.member.frame(now + self.skew, &mut tap);
         if self.setup.agreeable && self.member.owes_answer() {
             self.member.request(coop_core::Request::Answer(true));
@@ -80,7 +88,7 @@ impl<G: SimGame> Process<G> {
 struct Tap<'a, G> {
     game: &'a mut G,
     diary: &'a mut Diary,
-    tamper: Option<&'a mut Tamper>,
+    tampers: &'a mut [Tamper],
     now: Time,
 }
 
@@ -91,12 +99,12 @@ impl<G: Game> Game for Tap<'_, G> {
     }
 
     fn obey(&mut self, orders: &Orders) {
-        let Some(tamper) = &mut self.tamper else {
+        if self.tampers.is_empty() {
             self.diary.note_orders(self.now, orders);
             return self.game.obey(orders);
-        };
+        }
         let mut orders = orders.clone();
-        tamper(&mut orders);
+        self.tampers.iter_mut().for_each(|tamper| tamper(&mut orders));
         self.diary.note_orders(self.now, &orders);
         self.game.obey(&orders);
     }

@@ -2,8 +2,10 @@
 
 mod fighting;
 mod getting_in;
+mod hand_over;
 mod party;
 mod puppets;
 mod rewards;
+mod roaming;
 mod seeds;
 mod stage;

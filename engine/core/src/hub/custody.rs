@@ -26,6 +26,14 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 /// Claims beyond this, while the owner settles none, are lost.
 const MAX_PENDING: usize = 1024;
 
+/// Counts the times that a zone has changed hands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct HandOvers {
+    pub all: u64,
+    /// Those at which hits were on their way.
+    pub with_claims: u64,
+}
+
 #[derive(Default)]
 pub(super) struct Custody {
     /// The load that the owner has been told to run. In any other, its game has lost the enemies.
@@ -117,6 +125,10 @@ impl Custody {
 }
 
 impl Hub {
+    pub fn hand_overs(&self) -> HandOvers {
+        self.hand_overs
+    }
+
     /// Keeps a zone in the hands of a game that runs. False if its fight cannot go on, so that it must start again.
     pub(super) fn settle_owner(&mut self, now: Time, zone: &ZoneRecord) -> bool {
         let (instance, custody) = (zone.instance, &self.zones[&zone.instance].custody);
@@ -180,6 +192,8 @@ impl Hub {
         };
         (custody.granted, custody.heard, custody.running) =
             (Some((boot, load)), now + FIRST_STATE_WAIT, now + FIRST_STATE_WAIT);
+        self.hand_overs.all += u64::from(epoch > Epoch(0));
+        self.hand_overs.with_claims += u64::from(epoch > Epoch(0) && !custody.pending.is_empty());
         let state = custody.whole.as_deref().map(wire::encode_zone);
         let grant = ToMember::Grant(Grant { instance, load, epoch, state, claims: custody.pending.clone() });
         let fits = matches!(wire::encode(&grant), Packet::Message(bytes) if bytes.len() <= MAX_MESSAGE_BYTES);

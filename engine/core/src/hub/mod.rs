@@ -18,6 +18,7 @@ mod zone;
 
 use std::collections::{BTreeMap, VecDeque};
 
+pub use custody::HandOvers;
 pub use ledger::StoredParty;
 
 use self::ledger::Ledger;
@@ -86,6 +87,7 @@ pub struct Hub {
     showing: Showing,
     chronicle: Chronicle,
     ledger: Ledger,
+    hand_overs: HandOvers,
     /// Numbers instances, proposals and scenes.
     serial: u32,
     next_tick: Time,
@@ -123,6 +125,7 @@ impl Hub {
             showing: Showing::default(),
             chronicle: Chronicle::default(),
             ledger,
+            hand_overs: HandOvers::default(),
             serial: 0,
             next_tick: now,
             next_stranger_notice: now,

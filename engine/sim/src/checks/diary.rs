@@ -1,31 +1,55 @@
 //! What one game has done and shown.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
-use coop_core::seam::{Inspection, Orders, Report, ZoneEvent};
+use coop_core::seam::{ChestId, GameEvent, Inspection, Orders, Report, Role, ZoneEvent};
 use coop_core::{ActorId, ClaimId, InstanceId, LoadId, RewardId, Time};
+
+pub(super) type EnemyId = (InstanceId, ActorId);
+
+/// One load of one instance.
+pub(super) struct Stay {
+    pub(super) instance: InstanceId,
+    pub(super) from: Time,
+    /// `None` while it lasts.
+    pub(super) to: Option<Time>,
+    /// Every enemy that the game has shown in it.
+    pub(super) shown: BTreeSet<ActorId>,
+    paused: bool,
+}
 
 #[derive(Default)]
 pub(crate) struct Diary {
     /// The game as it is now.
     pub(super) seen: Inspection,
-    /// Every enemy that it has shown.
-    pub(super) shown: BTreeSet<(InstanceId, ActorId)>,
     /// The instance in which it stands.
     pub(super) instance: Option<InstanceId>,
-    /// From when to when it had each instance loaded.
-    pub(super) stays: BTreeMap<InstanceId, (Time, Time)>,
-    pub(super) deaths: BTreeMap<(InstanceId, ActorId), Time>,
-    /// When this game, as an owner, made the party earn something.
-    pub(super) bounties: Vec<(InstanceId, Time)>,
+    pub(super) stays: BTreeMap<LoadId, Stay>,
+    /// Each spell as an owner, known by the first id that it was given.
+    pub(super) ownerships: BTreeSet<EnemyId>,
+    pub(super) deaths: BTreeMap<EnemyId, Time>,
+    /// What this game says that the zone has earned, and when. True is for a chest.
+    pub(super) bounties: BTreeMap<(EnemyId, bool), Time>,
+    pub(super) treasures: BTreeSet<ChestId>,
+    /// What this player's hits add up to.
+    pub(super) damage: BTreeMap<EnemyId, u64>,
+    pub(super) max_hp: BTreeMap<EnemyId, u32>,
     /// The hits that it left for an owner to apply.
     pub(super) claims_made: BTreeMap<InstanceId, usize>,
     pub(super) claims_applied: Vec<(InstanceId, ClaimId)>,
     pub(super) rewards_ordered: BTreeSet<RewardId>,
     pub(super) rewards_at_start: u64,
+    pub(super) longest_frame: Duration,
     /// The first thing that it did twice.
     pub(super) repeat: Option<String>,
-    loads: BTreeMap<LoadId, InstanceId>,
+    /// For how long it has run its zone's enemies beside another game.
+    pub(super) rivalry: Duration,
+    pub(super) last_step: Duration,
+    /// The claims applied in its present spell as an owner. One from an earlier spell may rightly come back.
+    spell: Vec<(LoadId, ClaimId)>,
+    loaded: Vec<LoadId>,
+    last_frame: Option<Time>,
 }
 
 impl Diary {
@@ -34,42 +58,69 @@ impl Diary {
     }
 
     pub(crate) fn note_inspection(&mut self, seen: Inspection) {
-        self.shown.extend(seen.enemies.iter().filter_map(|enemy| Some((self.instance?, enemy.id))));
+        if let Some(stay) = self.loaded.first().and_then(|load| self.stays.get_mut(load)) {
+            for enemy in seen.enemies.iter().filter(|_| Some(stay.instance) == self.instance) {
+                stay.shown.insert(enemy.id);
+                self.max_hp.insert((stay.instance, enemy.id), enemy.hp.max);
+            }
+        }
         self.seen = seen;
     }
 
     pub(crate) fn note_report(&mut self, now: Time, report: &Report) {
+        self.last_step = now - self.last_frame.replace(now).unwrap_or(now);
+        self.longest_frame = self.longest_frame.max(self.last_step);
         for zone in &report.zones {
-            let Some(&instance) = self.loads.get(&zone.load) else {
-                continue;
-            };
-            zone.events.iter().for_each(|&event| self.note_event(now, instance, event));
+            zone.events.iter().for_each(|&event| self.note_event(now, zone.load, event));
+        }
+        for event in &report.events {
+            if let GameEvent::Treasure { chest, .. } = *event {
+                self.treasures.insert(chest);
+            }
         }
     }
 
     pub(crate) fn note_orders(&mut self, now: Time, orders: &Orders) {
+        let joined = || orders.zones.iter().filter(|zone| zone.role != Role::Idle);
         self.instance = orders.zones.first().and_then(|zone| zone.instance);
-        self.loads = orders.zones.iter().filter_map(|zone| Some((zone.load, zone.instance?))).collect();
-        for &instance in self.loads.values() {
-            self.stays.entry(instance).or_insert((now, now)).1 = now;
+        for load in std::mem::replace(&mut self.loaded, joined().map(|zone| zone.load).collect()) {
+            self.stays.entry(load).and_modify(|stay| stay.to = Some(now));
+        }
+        for (zone, instance) in joined().filter_map(|zone| Some((zone, zone.instance?))) {
+            let new = Stay { instance, from: now, to: None, shown: BTreeSet::new(), paused: false };
+            let stay = self.stays.entry(zone.load).or_insert(new);
+            (stay.to, stay.paused) = (None, zone.paused);
+            match zone.role {
+                Role::Owner { first_id } => drop(self.ownerships.insert((instance, first_id))),
+                _ => self.spell.retain(|&(load, _)| load != zone.load),
+            }
         }
         self.rewards_ordered.extend(orders.rewards.iter().map(|reward| reward.id));
     }
 
-    fn note_event(&mut self, now: Time, instance: InstanceId, event: ZoneEvent) {
+    fn note_event(&mut self, now: Time, load: LoadId, event: ZoneEvent) {
+        let Some(&Stay { instance, paused, .. }) = self.stays.get(&load).filter(|stay| stay.to.is_none()) else {
+            return;
+        };
         match event {
-            ZoneEvent::Hit { applied: false, .. } => *self.claims_made.entry(instance).or_default() += 1,
-            ZoneEvent::Settled(claim) if self.claims_applied.contains(&(instance, claim)) => {
+            ZoneEvent::Hit { hit, applied } if !paused => {
+                *self.damage.entry((instance, hit.enemy)).or_default() += u64::from(hit.damage);
+                *self.claims_made.entry(instance).or_default() += usize::from(!applied);
+            }
+            ZoneEvent::Settled(claim) if self.spell.contains(&(load, claim)) => {
                 self.repeat.get_or_insert(format!("applied {claim:?} twice"));
             }
-            ZoneEvent::Settled(claim) => self.claims_applied.push((instance, claim)),
+            ZoneEvent::Settled(claim) => {
+                self.claims_applied.push((instance, claim));
+                self.spell.push((load, claim));
+            }
             ZoneEvent::Died { enemy, bounty } => {
                 if self.deaths.insert((instance, enemy), now).is_some() {
                     self.repeat.get_or_insert(format!("saw enemy {} die twice", instance.label(enemy)));
                 }
-                self.bounties.extend(bounty.filter(|_| self.seen.runs_enemies).map(|_| (instance, now)));
+                self.bounties.extend(bounty.map(|_| (((instance, enemy), false), now)));
             }
-            ZoneEvent::ChestOpened { .. } => self.bounties.push((instance, now)),
+            ZoneEvent::ChestOpened { chest, .. } => self.bounties.extend([(((instance, chest), true), now)]),
             ZoneEvent::Hit { .. } | ZoneEvent::HitPlayer { .. } | ZoneEvent::Cleared => {}
         }
     }

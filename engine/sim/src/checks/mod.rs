@@ -2,17 +2,23 @@
 
 mod diary;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use coop_core::{Event, InstanceId, Status, Time};
+use coop_core::{ActorId, Event, InstanceId, Status, Time};
 pub(crate) use diary::Diary;
 
+use self::diary::EnemyId;
 use crate::SimGame;
 use crate::player::Process;
 
 /// What happens this soon after a game arrives, or this soon before it leaves, it may rightly miss.
 const EDGE: Duration = Duration::from_secs(2);
+
+/// A game that has had no frame for longer has stalled.
+const FRAME: Duration = Duration::from_millis(100);
+/// Word of a new owner reaches the old one within this long, even if it is lost several times.
+const LONGEST_RIVALRY: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("at {at:.3?}: {message}")]
@@ -25,22 +31,50 @@ fn running<G>(players: &[Process<G>]) -> impl Iterator<Item = &Process<G>> + Clo
     players.iter().filter(|player| player.next_frame.is_some() && *player.member.status() == Status::Seated)
 }
 
-/// What must never happen, however bad the network.
-pub(crate) fn always<G>(players: &[Process<G>]) -> Result<(), String> {
-    for (index, player) in running(players).enumerate() {
-        let (name, diary) = (player.setup.name, &player.diary);
-        if let Some(repeat) = &diary.repeat {
-            return Err(format!("{name} {repeat}"));
+/// What must never happen, however bad the network. The player at `index` has just had a frame.
+pub(crate) fn always<G>(players: &mut [Process<G>], index: usize, now: Time) -> Result<(), String> {
+    let (player, name) = (&players[index], players[index].setup.name);
+    let others = || running(players).filter(|other| other.link != player.link);
+    if let Some(repeat) = &player.diary.repeat {
+        return Err(format!("{name} {repeat}"));
+    }
+    if let Some(other) = others().find(|other| !other.diary.ownerships.is_disjoint(&player.diary.ownerships)) {
+        return Err(format!("{name} and {} both run one zone's enemies, and each was told to", other.setup.name));
+    }
+    let Some(instance) = player.diary.instance else {
+        return Ok(());
+    };
+    let is_dead = |id| player.diary.deaths.contains_key(&(instance, id));
+    if let Some(enemy) = player.diary.seen.enemies.iter().find(|enemy| is_dead(enemy.id)) {
+        return Err(format!("{name} shows enemy {} after its death", instance.label(enemy.id)));
+    }
+    // An owner who is cut off cannot know that the hub has chosen another.
+    let owns = |it: &Process<G>| {
+        let in_touch = now - it.last_frame < FRAME && it.down.is_up(now);
+        in_touch && it.diary.seen.runs_enemies && it.diary.instance == Some(instance)
+    };
+    let rival = others().find(|other| owns(other) && owns(player)).map(|other| other.setup.name);
+    let diary = &mut players[index].diary;
+    diary.rivalry = if rival.is_some() { diary.rivalry + diary.last_step.min(FRAME) } else { Duration::ZERO };
+    match rival.filter(|_| diary.rivalry > LONGEST_RIVALRY) {
+        Some(rival) => Err(format!("{name} and {rival} both run one zone's enemies")),
+        None => Ok(()),
+    }
+}
+
+/// Each enemy has lost exactly what the hits on it add up to, so none was lost and none counted twice. It holds only
+/// while no enemy is rescaled.
+pub(crate) fn every_hit_once<G>(players: &[Process<G>]) -> Result<(), String> {
+    let dealt = |enemy: &EnemyId| players.iter().filter_map(|it| it.diary.damage.get(enemy)).sum::<u64>();
+    for diary in running(players).map(|player| &player.diary) {
+        for (id, hp) in diary.seen.enemies.iter().filter_map(|enemy| Some(((diary.instance?, enemy.id), enemy.hp))) {
+            if dealt(&id) != u64::from(hp.max - hp.now) {
+                return Err(format!("enemy {} has {hp:?} after hits of {} in all", id.0.label(id.1), dealt(&id)));
+            }
         }
-        let Some(instance) = diary.instance else {
-            continue;
-        };
-        if let Some(enemy) = diary.seen.enemies.iter().find(|enemy| diary.deaths.contains_key(&(instance, enemy.id))) {
-            return Err(format!("{name} shows enemy {} after its death", instance.label(enemy.id)));
-        }
-        let owns = |it: &&Process<G>| it.diary.seen.runs_enemies && it.diary.instance == Some(instance);
-        if let Some(other) = running(players).skip(index + 1).find(owns).filter(|_| owns(&player)) {
-            return Err(format!("{name} and {} both run one zone's enemies", other.setup.name));
+        let too_soon = |id: &&EnemyId| diary.max_hp.get(id).is_some_and(|&max| dealt(id) < max.into());
+        if let Some(id) = diary.deaths.keys().find(too_soon) {
+            return Err(format!("enemy {} died after hits of only {}", id.0.label(id.1), dealt(id)));
         }
     }
     Ok(())
@@ -54,7 +88,7 @@ pub(crate) fn once_settled<G: SimGame>(players: &[Process<G>], old_debts: bool) 
         if player.diary.instance.is_some() {
             let owner = owner.ok_or_else(|| format!("nobody runs the enemies where {} stands", player.setup.name))?;
             same_enemies(player, owner)?;
-            every_claim_applied(player, owner)?;
+            every_claim_applied(player, owner, players)?;
         }
         every_death(player, players)?;
         every_reward_once(player, players, old_debts)?;
@@ -73,7 +107,8 @@ fn same_enemies<G>(player: &Process<G>, owner: &Process<G>) -> Result<(), String
     }
 }
 
-fn every_claim_applied<G>(player: &Process<G>, owner: &Process<G>) -> Result<(), String> {
+/// The engine settles some claims itself at a hand-over, so this is only for a zone that has had one owner.
+fn every_claim_applied<G>(player: &Process<G>, owner: &Process<G>, players: &[Process<G>]) -> Result<(), String> {
     let Some((instance, me)) = player.diary.instance.zip(player.member.me()) else {
         return Ok(());
     };
@@ -85,29 +120,36 @@ fn every_claim_applied<G>(player: &Process<G>, owner: &Process<G>) -> Result<(),
         .filter(|(zone, claim)| *zone == instance && claim.attacker == me.seat)
         .count();
     // An earlier player in the same seat can only add to what was applied.
-    match applied >= made {
+    let owners = players.iter().flat_map(|it| &it.diary.ownerships).filter(|(zone, _)| *zone == instance).count();
+    match applied >= made || owners > 1 {
         true => Ok(()),
         false => Err(format!("{} landed {made} hits, but the owner applied {applied}", player.setup.name)),
     }
 }
 
-/// Whether a game was there at `at`. Just after its arrival, only what it had `shown` already counts.
-fn witnessed(diary: &Diary, instance: InstanceId, at: Time, shown: bool) -> bool {
-    let still_here = diary.instance == Some(instance);
-    diary
-        .stays
-        .get(&instance)
-        .is_some_and(|&(from, to)| (shown || at >= from + EDGE) && (still_here || at + EDGE <= to))
+/// Whether a game was there at `at`. Just after its arrival, only an enemy that it had shown already counts.
+fn witnessed(diary: &Diary, instance: InstanceId, at: Time, enemy: Option<ActorId>) -> bool {
+    diary.stays.values().filter(|stay| stay.instance == instance).any(|stay| {
+        let shown = enemy.is_some_and(|enemy| stay.shown.contains(&enemy));
+        (shown || at >= stay.from + EDGE) && stay.to.is_none_or(|to| at + EDGE + diary.longest_frame <= to)
+    })
+}
+
+/// When each thing first happened, in any game.
+fn earliest<G, K: Copy + Ord>(players: &[Process<G>], of: impl Fn(&Diary) -> &BTreeMap<K, Time>) -> BTreeMap<K, Time> {
+    let mut all = BTreeMap::new();
+    for (&key, &at) in players.iter().flat_map(|player| of(&player.diary)) {
+        all.entry(key).and_modify(|first: &mut Time| *first = at.min(*first)).or_insert(at);
+    }
+    all
 }
 
 fn every_death<G>(player: &Process<G>, players: &[Process<G>]) -> Result<(), String> {
-    let mut deaths = players.iter().flat_map(|other| &other.diary.deaths);
-    let missed = deaths.find(|&(death, &at)| {
-        witnessed(&player.diary, death.0, at, player.diary.shown.contains(death))
-            && !player.diary.deaths.contains_key(death)
+    let missed = earliest(players, |diary| &diary.deaths).into_iter().find(|&(death, at)| {
+        witnessed(&player.diary, death.0, at, Some(death.1)) && !player.diary.deaths.contains_key(&death)
     });
     missed.map_or(Ok(()), |((instance, enemy), _)| {
-        Err(format!("{} missed the death of enemy {}", player.setup.name, instance.label(*enemy)))
+        Err(format!("{} missed the death of enemy {}", player.setup.name, instance.label(enemy)))
     })
 }
 
@@ -115,13 +157,14 @@ fn every_reward_once<G: SimGame>(player: &Process<G>, players: &[Process<G>], ol
     let (name, diary) = (player.setup.name, &player.diary);
     let stored = (player.game.rewards_stored() - diary.rewards_at_start) as usize;
     let announced = player.events.iter().filter(|event| matches!(event, Event::Reward { .. })).count();
-    let bounties = || players.iter().flat_map(|other| &other.diary.bounties);
-    let earned = bounties().filter(|&&(instance, at)| witnessed(diary, instance, at, false)).count();
+    let bounties = earliest(players, |diary| &diary.bounties);
+    let earned = bounties.iter().filter(|&(&((instance, _), _), &at)| witnessed(diary, instance, at, None)).count();
+    let possible = bounties.len() + players.iter().flat_map(|it| &it.diary.treasures).collect::<BTreeSet<_>>().len();
     let owed = diary.rewards_ordered.len();
     // A player who starts with rewards may be owed some again, which they must not take twice.
     let exact = diary.rewards_at_start == 0;
-    if !old_debts && stored > bounties().count() {
-        Err(format!("{name} stored {stored} rewards for {} kills and chests", bounties().count()))
+    if !old_debts && stored > possible {
+        Err(format!("{name} stored {stored} rewards for {possible} kills and chests"))
     } else if stored > owed || (exact && stored < owed) {
         Err(format!("{name} was owed {owed} rewards but stored {stored}"))
     } else if stored < earned {
