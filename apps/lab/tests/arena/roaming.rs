@@ -36,7 +36,8 @@ fn each_hears_only_of_their_own_zone_and_sees_where_the_others_are() {
     assert!(party.everyone(|id| party.game(id).inspect().runs_enemies && party.world(id).heroes.len() == 1));
     party.wait("the whereabouts", 2000, |party| {
         let state = party.member(players[2]).state(party.game(players[2]));
-        state.members.iter().map(|it| it.zone.as_str()).eq(["meadow", "ruins", "summit"])
+        let is_in = |(name, zone)| state.members.iter().any(|it| it.name == name && it.zone == zone);
+        [("Ash", "meadow"), ("Birch", "ruins"), ("Cedar", "summit")].into_iter().all(is_in)
     });
 
     let before = party.bytes_received(players[1]);
