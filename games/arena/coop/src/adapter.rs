@@ -1,46 +1,56 @@
 //! The arena behind the engine's seam.
 
+use std::collections::BTreeMap;
+
 use arena_game::{
-    Character, Controls, Destination, Driver, Hero, HeroId, MAX_TIER, Place, Profile, REVIVE_RANGE, ThingId, World,
+    Character, Controls, Destination, Driver, Hero, HeroId, MAX_TIER, Place, Profile, REVIVE_RANGE, World,
 };
 use coop_client::{
-    ActorId, Game, GameIdentity, GameInfo, Health, Inspection, InstanceId, LoadId, Location, MAX_SEATS, Orders, Report,
-    Scaling, SeenEnemy, SeenPlayer, Text, Vault, ZoneEvent,
+    ActorId, Game, GameIdentity, GameInfo, Health, Inspection, Location, MAX_SEATS, Orders, Report, SeenEnemy,
+    SeenPlayer, Text, Vault,
 };
 
 use crate::bot::Bot;
 use crate::convert;
+use crate::loaded::Loaded;
 
 /// Raise it when two versions would no longer agree on rules or numbering.
 const BUILD: &str = "1";
+/// More than the width of the arena, and less than the way across the meadow.
+const LEASH: f32 = 2400.0;
+/// A dodge, a jump and a shove all at once come to less.
+const TOP_SPEED: f32 = 2500.0;
 
 pub struct Arena {
     /// The local hero is always the first.
     pub(crate) world: World,
     pub(crate) vault: Vault<Profile>,
     pub(crate) bot: Option<Bot>,
-    /// The instance that the stage belongs to.
-    pub(crate) bound: Option<(LoadId, InstanceId)>,
-    pub(crate) scaling: Scaling,
-    /// Claims applied since the last report.
-    pub(crate) settled: Vec<ZoneEvent>,
-    /// This frame's own hits on posed enemies, whose numbers are on screen already.
-    pub(crate) shown_hits: Vec<(ThingId, u32)>,
+    /// By the number of each stage's load.
+    pub(crate) loaded: BTreeMap<u32, Loaded>,
+    /// The last door that the hero walked into.
+    pub(crate) door: Option<Destination>,
+    /// The load in which a guest last took on the founder's story.
+    pub(crate) story_taken_in: Option<u32>,
+    in_menu: bool,
     seed: u64,
 }
 
 impl Arena {
     pub fn new(vault: Vault<Profile>, seed: u64) -> Self {
         let hero = Hero::new(HeroId(0), Driver::Here, vault.profile().character, vault.profile().level());
-        let world = World::new(hero, seed);
+        let mut world = World::new(hero, seed);
+        // Nothing may appear on a stage until the party has said who owns it.
+        world.first_driver = Driver::Outside;
+        world.story = vault.profile().journal.story();
         Self {
             world,
             vault,
             bot: None,
-            bound: None,
-            scaling: Scaling::default(),
-            settled: Vec::new(),
-            shown_hits: Vec::new(),
+            loaded: BTreeMap::new(),
+            door: None,
+            story_taken_in: None,
+            in_menu: false,
             seed,
         }
     }
@@ -48,7 +58,19 @@ impl Arena {
     /// Plays `dt` seconds. A bot, if there is one, holds the controls instead.
     pub fn step(&mut self, dt: f32, controls: Controls) {
         self.world.heroes[0].controls = self.bot.as_mut().map_or(controls, |bot| bot.think(dt, &self.world));
+        self.world.frozen |= self.is_paused();
         self.world.step(dt);
+    }
+
+    /// Says whether the player has the menu open.
+    pub fn set_menu(&mut self, open: bool) {
+        self.in_menu = open;
+    }
+
+    /// The menu stops the game only in the sanctum, and only for the player who runs the Warden.
+    pub fn is_paused(&self) -> bool {
+        let stage = &self.world.stage;
+        self.in_menu && stage.destination.place == Place::Sanctum && stage.driver == Driver::Here
     }
 
     pub fn set_bot(&mut self, on: bool) {
@@ -93,8 +115,8 @@ impl Game for Arena {
             home: Some(convert::location(Place::Hideout.into())),
             retry_after: std::time::Duration::from_secs(4),
             revive_range: REVIVE_RANGE,
-            leash: 2600.0,
-            top_speed: 2500.0,
+            leash: LEASH,
+            top_speed: TOP_SPEED,
         }
     }
 
@@ -111,14 +133,16 @@ impl Game for Arena {
             Some(Place::Arena) => {
                 Err("The arena is a run. Start it with /propose arena, or join one that is on with /yes.".into())
             }
-            Some(place) => Ok(convert::location(place.into())),
-            None => Err(format!("There is no zone \"{name}\". The zones are hideout, meadow, ruins and summit.")),
+            Some(place) => self.barrier_to(place).map_or(Ok(convert::location(place.into())), |why| Err(why.into())),
+            None => {
+                Err(format!("There is no zone \"{name}\". The zones are hideout, meadow, ruins, summit and sanctum."))
+            }
         }
     }
 
     fn run(&self, mode: &str, tier: u8) -> Result<Location, String> {
         match (mode, tier) {
-            ("arena", 1..=MAX_TIER) => Ok(convert::location(Destination { place: Place::Arena, tier })),
+            ("arena", 1..=MAX_TIER) => Ok(convert::location(Destination { tier, ..Place::Arena.into() })),
             ("arena", _) => Err(format!("The arena's tiers go from 1 to {MAX_TIER}.")),
             _ => Err(format!("There is no run \"{mode}\". Try /propose arena.")),
         }

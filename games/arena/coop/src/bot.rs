@@ -1,16 +1,15 @@
 //! A bot. It sees what a player would and answers with the same controls.
 
 use arena_game::{
-    Button, Buttons, CHEST_POSITION, Controls, Enemy, EnemyMotion, Hero, Place, REVIVE_RANGE, Spell, World, facing_of,
-    flat,
+    Button, Buttons, CHEST_POSITION, Controls, Enemy, EnemyMotion, Hero, REVIVE_RANGE, Spell, World, facing_of, flat,
 };
 use fastrand::Rng;
 use glam::Vec3;
 
 /// It notices a wind-up only after this long.
 const REACTION: f32 = 0.25;
-/// Outside the arena it leaves a sleeping enemy alone beyond this.
-const PICKS_FIGHTS_WITHIN: f32 = 600.0;
+/// It leaves a patrol alone that is further than this from the hero whom it follows.
+const STRAYS_UP_TO: f32 = 1700.0;
 const FOLLOWS_FROM: f32 = 420.0;
 
 pub(crate) struct Bot {
@@ -34,7 +33,8 @@ impl Bot {
 
     pub(crate) fn think(&mut self, dt: f32, world: &World) -> Controls {
         let me = &world.heroes[0];
-        let foe = me.target.and_then(|id| world.stage.enemy(id)).or_else(|| nearest_foe(me, world));
+        let locked = me.target.filter(|mark| mark.place == world.stage.destination.place);
+        let foe = locked.and_then(|mark| world.enemy(mark)).or_else(|| nearest_foe(me, world));
         let plan = evade(me, world)
             .or_else(|| heal(me, world))
             .or_else(|| rescue(me, world))
@@ -58,15 +58,20 @@ fn toward(me: &Hero, point: Vec3) -> Vec3 {
     flat(point - me.position).normalize_or_zero()
 }
 
+/// The hero whom it follows: the first, unless that is itself.
+fn guide<'a>(me: &Hero, world: &'a World) -> Option<&'a Hero> {
+    world.heroes.iter().filter(|hero| hero.id < me.id).min_by_key(|hero| hero.id)
+}
+
 fn nearest_foe<'a>(me: &Hero, world: &'a World) -> Option<&'a Enemy> {
-    let in_arena = world.stage.destination.place == Place::Arena;
+    let in_range = |enemy: &Enemy| guide(me, world).is_none_or(|guide| enemy.gap_to(guide.position) < STRAYS_UP_TO);
     (world.stage.enemies.iter())
-        .filter(|enemy| in_arena || enemy.target.is_some() || enemy.gap_to(me.position) < PICKS_FIGHTS_WITHIN)
+        .filter(|enemy| enemy.target.is_some() || in_range(enemy))
         .min_by(|a, b| a.gap_to(me.position).total_cmp(&b.gap_to(me.position)))
 }
 
 fn evade(me: &Hero, world: &World) -> Option<Plan> {
-    world.stage.enemies.iter().filter(|enemy| enemy.motion_time > REACTION).find_map(|enemy| {
+    world.stages().flat_map(|stage| &stage.enemies).filter(|enemy| enemy.motion_time > REACTION).find_map(|enemy| {
         let (attack, shape) = enemy.threat()?;
         let (out, left) = (shape.escape(me.position)?, attack.windup - enemy.motion_time);
         match enemy.motion {
@@ -126,10 +131,6 @@ fn fight(me: &Hero, foe: &Enemy) -> Plan {
 }
 
 fn follow(me: &Hero, world: &World) -> Plan {
-    let ahead = world
-        .heroes
-        .iter()
-        .min_by_key(|hero| hero.id)
-        .filter(|hero| hero.position.distance(me.position) > FOLLOWS_FROM);
+    let ahead = guide(me, world).filter(|hero| hero.position.distance(me.position) > FOLLOWS_FROM);
     Plan { walk: ahead.map_or(Vec3::ZERO, |hero| toward(me, hero.position)), ..Plan::default() }
 }

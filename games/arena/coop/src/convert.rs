@@ -4,14 +4,16 @@ use std::f32::consts::TAU;
 
 use arena_game as game;
 use arena_game::{
-    Blow, Buttons, Character, Destination, EnemyKind, EnemyMotion, Hero, HeroId, HeroMotion, MAX_TIER, Orb, Place,
-    Prize, Progress, ThingId,
+    Blow, Buttons, Character, Chest, Chests, Destination, EnemyKind, EnemyMotion, Hero, HeroId, HeroMotion, MAX_TIER,
+    Mark, Orb, Place, Prize, Progress, Story, ThingId,
 };
 use coop_client::{
-    ActorId, AttackData, Avatar, Blob, Bounty, Checkpoint, Enemy, Flags, Health, Hit, Location, Pose, Projectile, Seat,
+    ActorId, AttackData, Avatar, Blob, Bounty, Checkpoint, ChestId, Enemy, Flags, Health, Hit, Location, Pose,
+    Projectile, Seat,
 };
 
 const ENRAGED: u16 = 1 << 8;
+const NO_TIER: u8 = 0;
 
 pub(crate) fn hero_id(seat: Seat) -> HeroId {
     HeroId(seat.index() as u8)
@@ -22,14 +24,34 @@ pub(crate) fn seat(id: HeroId) -> Option<Seat> {
 }
 
 pub(crate) fn location(to: Destination) -> Location {
-    Location { zone: Blob::new([to.place as u8, to.tier]), entrance: 0, boss: to.place == Place::Arena }
+    Location {
+        zone: Blob::new([to.place as u8, to.tier]),
+        entrance: to.from.map_or(0, |from| from as u8 + 1),
+        boss: matches!(to.place, Place::Arena | Place::Sanctum),
+    }
 }
 
 pub(crate) fn destination(location: Location) -> Option<Destination> {
     let &[place, tier @ 1..=MAX_TIER] = location.zone.bytes() else {
         return None;
     };
-    Some(Destination { place: *Place::ALL.get(usize::from(place))?, tier })
+    let known = |index: u8| Place::ALL.get(usize::from(index)).copied();
+    // Only the arena has tiers. A second meadow would not be the one at the end of the passage.
+    let place = known(place).filter(|&place| tier == 1 || place == Place::Arena)?;
+    Some(Destination { place, tier, from: location.entrance.checked_sub(1).and_then(known) })
+}
+
+pub(crate) fn story_bytes(story: Story) -> [u8; 3] {
+    [story.beacon_lit.into(), story.warden_met.into(), story.opened.0]
+}
+
+pub(crate) fn story(bytes: &[u8]) -> Story {
+    let [beacon_lit, warden_met, opened] = bytes.try_into().unwrap_or([0; 3]);
+    Story { beacon_lit: beacon_lit != 0, warden_met: warden_met != 0, opened: Chests(opened) }
+}
+
+pub(crate) fn chest(id: ChestId) -> Option<Chest> {
+    Chest::ALL.get(usize::from(id.0)).copied()
 }
 
 pub(crate) fn checkpoint(progress: Progress) -> Checkpoint {
@@ -47,12 +69,14 @@ pub(crate) fn bounty(prize: Prize, tier: u8) -> Bounty {
     match prize {
         Prize::Kill(kind) => Blob::new([tier, kind as u8]),
         Prize::Chest => Blob::new([tier]),
+        Prize::Treasure(chest) => Blob::new([NO_TIER, chest as u8]),
     }
 }
 
 pub(crate) fn prize(bounty: Bounty) -> Option<(Prize, u8)> {
     match *bounty.bytes() {
         [tier @ 1..=MAX_TIER] => Some((Prize::Chest, tier)),
+        [NO_TIER, id] => Some((Prize::Treasure(chest(ChestId(id.into()))?), 1)),
         [tier @ 1..=MAX_TIER, kind] => Some((Prize::Kill(enemy_kind(kind.into())?), tier)),
         _ => None,
     }
@@ -72,7 +96,8 @@ pub(crate) fn enemy_kind(kind: u32) -> Option<EnemyKind> {
     EnemyKind::ALL.get(kind as usize).copied()
 }
 
-pub(crate) fn avatar(hero: &Hero) -> Avatar {
+/// A target across the border from `place` is left out, as its id would name another enemy.
+pub(crate) fn avatar(hero: &Hero, place: Place) -> Avatar {
     let Hero { position, facing, motion_time, velocity, aim, .. } = *hero;
     Avatar {
         character: hero.character as u16,
@@ -82,7 +107,7 @@ pub(crate) fn avatar(hero: &Hero) -> Avatar {
         hp: Health { now: hero.hp, max: hero.max_hp },
         mp: Health { now: hero.mp as u32, max: hero.max_mp as u32 },
         drive: Health::default(),
-        target: hero.target.map(|id| ActorId(id.0)),
+        target: hero.target.filter(|mark| mark.place == place).map(|mark| ActorId(mark.id.0)),
         flags: Flags {
             airborne: hero.is_airborne(),
             invulnerable: hero.invulnerable > 0.0,
@@ -94,7 +119,7 @@ pub(crate) fn avatar(hero: &Hero) -> Avatar {
     }
 }
 
-pub(crate) fn pose_hero(hero: &mut Hero, avatar: &Avatar) {
+pub(crate) fn pose_hero(hero: &mut Hero, avatar: &Avatar, place: Place) {
     let Pose { position, facing, motion, motion_time, action } = avatar.pose;
     (hero.position, hero.facing, hero.motion_time, hero.action) = (position, facing, motion_time, action as u8);
     hero.position.y = position.y.max(0.0);
@@ -103,7 +128,7 @@ pub(crate) fn pose_hero(hero: &mut Hero, avatar: &Avatar) {
     (hero.velocity, hero.aim, hero.controls.held) = (avatar.velocity, avatar.aim, Buttons(avatar.buttons));
     (hero.hp, hero.max_hp, hero.mp, hero.max_mp) =
         (avatar.hp.now, avatar.hp.max, avatar.mp.now as f32, avatar.mp.max as f32);
-    hero.target = avatar.target.map(|id| ThingId(id.0));
+    hero.target = avatar.target.map(|id| Mark { place, id: ThingId(id.0) });
     hero.invulnerable = if avatar.flags.invulnerable { 0.1 } else { 0.0 };
 }
 
@@ -124,7 +149,8 @@ pub(crate) fn pose_enemy(enemy: &mut game::Enemy, told: &Enemy) {
     let Pose { position, facing, motion, motion_time, action } = told.pose;
     (enemy.position, enemy.facing, enemy.motion_time) = (position, facing, motion_time);
     enemy.motion = EnemyMotion::ALL.get(usize::from(motion)).copied().unwrap_or(EnemyMotion::Idle);
-    (enemy.swing, enemy.enraged) = (action as u8, action & ENRAGED != 0);
+    // A new owner may start from a pose that is older than the roar.
+    (enemy.swing, enemy.enraged) = (action as u8, enemy.enraged || action & ENRAGED != 0);
     (enemy.hp, enemy.max_hp, enemy.target) = (told.hp.now, told.hp.max, told.target.map(hero_id));
 }
 

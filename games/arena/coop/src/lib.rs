@@ -5,9 +5,12 @@
 mod adapter;
 mod bot;
 mod convert;
+mod loaded;
 mod obey;
 mod observe;
 mod player;
+mod scene;
+mod story;
 
 pub use adapter::Arena;
 pub use player::Player;

@@ -1,7 +1,7 @@
 //! From orders to the world.
 
-use arena_game::{Character, Driver, Effect, EffectKind, Enemy, EnemyKind, Hero, Orb, Stage, ThingId};
-use coop_client::{Orders, Puppet, Role, ZoneEvent, ZoneOrders};
+use arena_game::{Character, Destination, Driver, Effect, EffectKind, Hero};
+use coop_client::{Orders, Puppet, Role, Seat, ZoneOrders};
 use glam::Vec3;
 
 use crate::{Arena, convert};
@@ -18,25 +18,40 @@ impl Arena {
         let profile = self.vault.profile();
         let hero = &mut self.world.heroes[0];
         hero.change(profile.character, profile.level());
-        if std::mem::replace(&mut hero.id, convert::hero_id(orders.seat)) != hero.id {
-            hero.position = self.world.stage.destination.place.entrance(hero.id);
-        }
         if orders.get_up {
             hero.revive();
         }
-        self.world.frozen = orders.hold;
+        self.take_seat(orders.seat);
+        self.follow_story(orders);
         self.pose_puppets(&orders.puppets);
-        if let Some(zone) = orders.zones.first() {
-            self.follow_zone(zone);
+        match orders.travel.and_then(convert::destination) {
+            // The stages make no more reports, so their claims are left for the next owner.
+            Some(to) => self.set_out(to),
+            None => self.follow_zones(&orders.zones),
         }
-        if let Some(to) = orders.travel.and_then(convert::destination) {
-            // Nothing may appear on the next stage until the party has said who owns it.
-            self.world.stage.driver = Driver::Outside;
-            self.world.travel(to);
+        self.follow_scene(orders);
+        orders.recall.into_iter().for_each(|point| self.world.bring_to(point));
+        self.world.frozen =
+            orders.hold || orders.scene.is_some() || orders.zones.first().is_some_and(|zone| zone.paused);
+    }
+
+    /// A hero who has not stirred moves to the new seat's spot, so that no two stand in one.
+    fn take_seat(&mut self, seat: Seat) {
+        let (hero, here) = (&mut self.world.heroes[0], self.world.stage.destination);
+        let before = std::mem::replace(&mut hero.id, convert::hero_id(seat));
+        if hero.id != before && hero.position.distance(here.entrance(before).0) < 1.0 {
+            hero.position = here.entrance(hero.id).0;
         }
     }
 
+    /// The orders name the way in of whoever got there first. This player's own door comes before that.
+    fn set_out(&mut self, to: Destination) {
+        let own = self.door.take().filter(|door| door.place == to.place);
+        self.world.travel(own.unwrap_or(to));
+    }
+
     fn pose_puppets(&mut self, puppets: &[Puppet]) {
+        let place = self.world.stage.destination.place;
         let heroes = &mut self.world.heroes;
         heroes.retain(|hero| {
             hero.driver == Driver::Here || puppets.iter().any(|it| convert::hero_id(it.seat) == hero.id)
@@ -52,70 +67,17 @@ impl Arena {
                 let hurt = EffectKind::Hurt(hero.hp - avatar.hp.now);
                 self.world.stage.effects.push(Effect::new(hurt, hero.position + Vec3::Y * 120.0));
             }
-            convert::pose_hero(hero, avatar);
+            convert::pose_hero(hero, avatar, place.side_of(avatar.pose.position));
         }
     }
 
-    fn follow_zone(&mut self, orders: &ZoneOrders) {
-        let stage = &mut self.world.stage;
-        if let Some(instance) = orders.instance {
-            let before = self.bound.replace((orders.load, instance));
-            if before.is_some_and(|(load, old)| load == orders.load && old != instance) {
-                *stage = Stage::new(stage.destination, Driver::Outside);
-            }
+    fn follow_zones(&mut self, zones: &[ZoneOrders]) {
+        for (stage, orders) in self.world.stages_mut().zip(zones) {
+            self.loaded.entry(stage.load).or_default().follow(stage, orders);
         }
-        self.scaling = orders.scaling;
-        stage.pack_percent = orders.scaling.pack_size;
-        stage.driver = Driver::Outside;
-        match orders.role {
-            Role::Idle => {}
-            Role::Mirror => self.mirror(orders),
-            Role::Owner { first_id } => {
-                stage.driver = Driver::Here;
-                stage.number_from(ThingId(first_id.0));
-                for claim in &orders.claims {
-                    self.world.wound(ThingId(claim.hit.enemy.0), convert::blow(claim.hit));
-                    self.settled.push(ZoneEvent::Settled(claim.id));
-                }
-            }
-        }
-    }
-
-    fn mirror(&mut self, orders: &ZoneOrders) {
-        let stage = &mut self.world.stage;
-        stage.progress = orders.checkpoint.and_then(convert::progress).unwrap_or(stage.progress);
-        stage.enemies.retain(|enemy| orders.removals.iter().all(|id| id.0 != enemy.id.0));
-        for told in &orders.enemies {
-            let id = ThingId(told.id.0);
-            if stage.enemy(id).is_none() {
-                stage.enemies.extend(
-                    convert::enemy_kind(told.kind).map(|kind| Enemy::new(id, kind, told.pose.position, told.hp.now)),
-                );
-            }
-            let Some(enemy) = stage.enemy_mut(id) else {
-                continue;
-            };
-            let lost = if enemy.max_hp == told.hp.max { enemy.hp.saturating_sub(told.hp.now) } else { 0 };
-            convert::pose_enemy(enemy, told);
-            let own: u32 = self.shown_hits.iter().filter(|(hit, _)| *hit == id).map(|(_, damage)| damage).sum();
-            if lost > own {
-                stage.show_damage(id, lost - own, false);
-            }
-        }
-        stage.orbs.retain(|orb| orders.projectiles.iter().any(|told| told.id.0 == orb.id.0));
-        for told in &orders.projectiles {
-            match stage.orbs.iter_mut().find(|orb| orb.id.0 == told.id.0) {
-                Some(orb) => orb.position = told.pose.position,
-                None => stage.orbs.push(Orb::new(ThingId(told.id.0), told.pose.position, told.pose.facing)),
-            }
-        }
-        for dead in &orders.deaths {
-            let id = ThingId(dead.id.0);
-            if self.world.stage.enemy(id).is_none() {
-                let kind = convert::enemy_kind(dead.kind).unwrap_or(EnemyKind::Imp);
-                self.world.stage.enemies.push(Enemy::new(id, kind, dead.pose.position, 1));
-            }
-            self.world.kill(id);
+        // No travel is ordered for the second zone when its instance ends, and only a new load gets into the next.
+        if zones.get(1).is_some_and(|zone| zone.role == Role::Idle && zone.instance.is_some()) {
+            self.world.reload_beside();
         }
     }
 }

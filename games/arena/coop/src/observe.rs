@@ -1,74 +1,54 @@
 //! From the world to a report.
 
-use arena_game::{Destination, Driver, Event, HeroMotion, MAX_TIER, Place, Prize};
-use coop_client::{ActorId, Blob, GameEvent, Health, LoadId, Report, ZoneEvent, ZoneReport};
+use arena_game::{Destination, HeroMotion, MAX_TIER, Place, Prize, Touch};
+use coop_client::{Blob, ChestId, GameEvent, Report};
 
-use crate::{Arena, convert};
-
-/// A stage has at most one chest.
-const CHEST: ActorId = ActorId(0);
+use crate::{Arena, convert, scene};
 
 impl Arena {
     pub(crate) fn fill(&mut self, report: &mut Report) {
+        // A bot takes no doors, and leaves the story to people.
+        for touch in std::mem::take(&mut self.world.touches) {
+            if !self.has_bot() {
+                self.answer(touch, report);
+            }
+        }
         self.vault.report(report);
         report.loadout = Blob::new(self.profile().level().to_le_bytes());
-        let mut events = std::mem::take(&mut self.settled);
-        self.shown_hits.clear();
-        for event in std::mem::take(&mut self.world.events) {
-            events.extend(self.translate(event, report));
-        }
+        report.story = Some(self.own_story());
         if self.world.loading().is_some() {
             return;
         }
-        self.rescale();
-        let stage = &self.world.stage;
-        report.safe = true;
-        report.avatar = Some(convert::avatar(self.hero()));
-        report.reviving = self.hero().motion == HeroMotion::Help;
-        report.zones.push(ZoneReport {
-            load: LoadId(self.world.loads()),
-            location: convert::location(stage.destination),
-            enemies: stage.enemies.iter().map(convert::enemy).collect(),
-            projectiles: stage.orbs.iter().map(convert::projectile).collect(),
-            checkpoint: convert::checkpoint(stage.progress),
-            fighting: stage.is_fighting(),
-            grip: coop_client::Grip::Loose,
-            events,
-        });
+        report.scene = self.world.scene.map(|_| scene::id());
+        report.safe = report.scene.is_none() && !self.is_paused();
+        report.at_trigger = self.world.is_at_trigger();
+        report.avatar = Some(convert::avatar(self.hero(), self.world.stage.destination.place));
+        report.reviving = self.hero().motion == HeroMotion::Help && !self.world.frozen;
+        self.loaded.retain(|&load, _| self.world.stages().any(|stage| stage.load == load));
+        report
+            .zones
+            .extend(self.world.stages_mut().map(|stage| self.loaded.entry(stage.load).or_default().report(stage)));
     }
 
-    /// Done just before each report, so that nobody sees a new enemy with a lone hero's health.
-    fn rescale(&mut self) {
-        let stage = &mut self.world.stage;
-        for enemy in stage.enemies.iter_mut().filter(|_| stage.driver == Driver::Here) {
-            let base = enemy.kind.life(stage.destination.tier);
-            let health = self.scaling.apply(Health { now: enemy.hp, max: enemy.max_hp }, base, enemy.kind.is_boss());
-            (enemy.hp, enemy.max_hp) = (health.now, health.max);
-        }
-    }
-
-    fn translate(&mut self, event: Event, report: &mut Report) -> Option<ZoneEvent> {
-        let tier = self.world.stage.destination.tier;
-        Some(match event {
-            Event::Struck { enemy, blow, dealt } => {
-                self.shown_hits.push((enemy, blow.damage));
-                ZoneEvent::Hit { hit: convert::hit(enemy, blow), applied: dealt.is_some() }
-            }
-            Event::Died { enemy, kind } => {
-                ZoneEvent::Died { enemy: ActorId(enemy.0), bounty: Some(convert::bounty(Prize::Kill(kind), tier)) }
-            }
-            Event::ChestOpened => ZoneEvent::ChestOpened { chest: CHEST, bounty: convert::bounty(Prize::Chest, tier) },
-            Event::Cleared => ZoneEvent::Cleared,
-            Event::AtDoor(_) if self.has_bot() => return None,
-            Event::AtDoor(place) => {
+    fn answer(&mut self, touch: Touch, report: &mut Report) {
+        match touch {
+            Touch::Door(to) if to.place == Place::Arena => {
                 // The arena's gate keeps up with the hero who walks into it.
                 let tier = self.profile().level().min(MAX_TIER.into()) as u8;
-                report.events.push(match place {
-                    Place::Arena => GameEvent::Propose(convert::location(Destination { place, tier })),
-                    _ => GameEvent::Door(convert::location(place.into())),
-                });
-                return None;
+                report.events.push(GameEvent::Propose(convert::location(Destination { tier, ..to })));
             }
-        })
+            Touch::Door(to) => {
+                self.door = Some(to);
+                report.events.push(GameEvent::Door(convert::location(to)));
+            }
+            Touch::Chest(chest) => {
+                let bounty = convert::bounty(Prize::Treasure(chest), 1);
+                report.events.push(GameEvent::Treasure { chest: ChestId(chest as u16), bounty });
+            }
+            Touch::Beacon => {
+                self.vault.edit().journal.light_beacon();
+                report.events.push(GameEvent::Notice("The beacon burns. On the summit, a seal breaks.".into()));
+            }
+        }
     }
 }

@@ -7,13 +7,16 @@ use glam::Vec3;
 
 use crate::attack::CHARGE_SPEED;
 use crate::geometry::{push_out, turn};
-use crate::{Attack, Enemy, EnemyKind, EnemyMotion, Hero, Orb, Stage, flat, forward};
+use crate::{Attack, Enemy, EnemyKind, EnemyMotion, Hero, Orb, Place, Stage, flat, forward};
 
 const NOTICE_RANGE: f32 = 650.0;
+/// An enemy gives up on a hero who is this far across the border.
+const GRUDGE_RANGE: f32 = 400.0;
 const NOVA_ORBS: u8 = 14;
 
 impl Stage {
     pub(crate) fn drive_enemies(&mut self, dt: f32, heroes: &[Hero], rng: &mut Rng) {
+        let place = self.destination.place;
         for index in 0..self.enemies.len() {
             let enemy = &mut self.enemies[index];
             let before = enemy.motion_time;
@@ -21,8 +24,8 @@ impl Stage {
             let released =
                 Attack::of(enemy.motion).is_some_and(|attack| (before..enemy.motion_time).contains(&attack.windup));
             let (motion, position, facing) = (enemy.motion, enemy.position, enemy.facing);
-            enemy.pick_target(dt, heroes, rng);
-            enemy.act(dt, heroes, rng);
+            enemy.pick_target(dt, place, heroes, rng);
+            enemy.act(dt, place, heroes, rng);
             let orbs = match motion {
                 EnemyMotion::Throw if released => 1,
                 EnemyMotion::Nova if released => NOVA_ORBS,
@@ -34,6 +37,15 @@ impl Stage {
             }
             self.keep_apart(index, dt);
         }
+    }
+
+    /// An orb is gone soon after it leaves the ground where its thrower may walk.
+    pub(crate) fn fly_orbs(&mut self, dt: f32) {
+        let place = self.destination.place;
+        self.orbs.retain_mut(|orb| {
+            orb.fly(dt);
+            place.confine(orb.position, 0.0).distance(orb.position) < 160.0
+        });
     }
 
     fn keep_apart(&mut self, index: usize, dt: f32) {
@@ -48,9 +60,10 @@ impl Stage {
 }
 
 impl Enemy {
-    fn pick_target(&mut self, dt: f32, heroes: &[Hero], rng: &mut Rng) {
-        let standing = || heroes.iter().filter(|hero| !hero.is_down());
-        self.alert |= standing().any(|hero| self.gap_to(hero.position) < NOTICE_RANGE);
+    fn pick_target(&mut self, dt: f32, place: Place, heroes: &[Hero], rng: &mut Rng) {
+        let standing = || heroes.iter().filter(|hero| !hero.is_down() && place.overstep(hero.position) < GRUDGE_RANGE);
+        self.alert |=
+            place.beat_of(self.id).is_none() || standing().any(|hero| self.gap_to(hero.position) < NOTICE_RANGE);
         self.patience -= dt;
         if self.alert && (self.patience <= 0.0 || !standing().any(|hero| Some(hero.id) == self.target)) {
             self.patience = 2.0 + rng.f32() * 2.0;
@@ -59,10 +72,11 @@ impl Enemy {
                 .map(|hero| (self.gap_to(hero.position) + rng.f32() * 500.0, hero.id))
                 .min_by(|a, b| a.0.total_cmp(&b.0))
                 .map(|(_, id)| id);
+            self.alert = self.target.is_some();
         }
     }
 
-    fn act(&mut self, dt: f32, heroes: &[Hero], rng: &mut Rng) {
+    fn act(&mut self, dt: f32, place: Place, heroes: &[Hero], rng: &mut Rng) {
         self.position += self.knockback * dt;
         self.knockback = self.knockback.move_towards(Vec3::ZERO, 2200.0 * dt);
         let target = heroes.iter().find(|hero| Some(hero.id) == self.target);
@@ -84,7 +98,10 @@ impl Enemy {
             return self.play(EnemyMotion::Roar);
         }
         let Some(target) = target else {
-            return self.play(EnemyMotion::Idle);
+            return match place.beat_of(self.id) {
+                Some(beat) => self.patrol(dt, beat),
+                None => self.play(EnemyMotion::Idle),
+            };
         };
         self.rest -= dt;
         self.facing = turn(self.facing, toward, 7.0 * dt);

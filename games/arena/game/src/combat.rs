@@ -5,8 +5,8 @@ use glam::Vec3;
 use crate::geometry::turn;
 use crate::projectile::FLIGHT_HEIGHT;
 use crate::{
-    Blow, Bolt, Driver, Effect, EffectKind, Enemy, Event, HERO_RADIUS, Hero, HeroId, HeroMotion, Orb, ThingId, World,
-    facing_of, flat, forward,
+    Blow, Bolt, Driver, Effect, EffectKind, Enemy, Event, HERO_RADIUS, Hero, HeroId, HeroMotion, Mark, Orb, Stage,
+    ThingId, World, facing_of, flat, forward,
 };
 
 const REACH: f32 = 150.0;
@@ -69,62 +69,68 @@ impl World {
     }
 
     fn strike_all(&mut self, hero: &Hero, damage: u32, heavy: bool, hits: impl Fn(&Enemy) -> bool) {
-        let victims: Vec<_> =
-            self.stage.enemies.iter().filter(|enemy| hits(enemy)).map(|enemy| (enemy.id, enemy.position)).collect();
-        for (id, position) in victims {
-            self.strike(hero.id, id, Blow { damage, direction: facing_of(position - hero.position), heavy });
+        let victims = self.field().enemies().filter(|(_, enemy)| hits(enemy));
+        for (mark, position) in victims.map(|(mark, enemy)| (mark, enemy.position)).collect::<Vec<_>>() {
+            self.land(hero.id, mark, Blow { damage, direction: facing_of(position - hero.position), heavy });
         }
     }
 
-    /// A hero's blow meets an enemy. It counts only if the hero is driven here, and wounds only if the enemy is.
+    /// A hero's blow meets an enemy of [`Self::stage`]. It counts only if the hero is driven here, and wounds only if
+    /// the enemy is.
     pub fn strike(&mut self, hero: HeroId, enemy: ThingId, blow: Blow) {
-        if self.hero(hero).is_none_or(|hero| hero.driver != Driver::Here) {
+        self.land(hero, Mark { place: self.stage.destination.place, id: enemy }, blow);
+    }
+
+    fn land(&mut self, hero: HeroId, Mark { place, id: enemy }: Mark, blow: Blow) {
+        let driven = self.hero(hero).is_some_and(|hero| hero.driver == Driver::Here);
+        let Some(stage) = self.stages_mut().find(|stage| driven && stage.destination.place == place) else {
             return;
-        }
-        let dealt = (self.stage.driver == Driver::Here).then(|| self.wound(enemy, blow));
+        };
+        let dealt = (stage.driver == Driver::Here).then(|| stage.wound(enemy, blow));
         if dealt.is_none() {
-            self.stage.show_damage(enemy, blow.damage, blow.heavy);
+            stage.show_damage(enemy, blow.damage, blow.heavy);
         }
-        self.events.push(Event::Struck { enemy, blow, dealt });
+        stage.events.push(Event::Struck { enemy, blow, dealt });
     }
 
     pub(crate) fn fly_bolts(&mut self, dt: f32) {
         let mut bolts = std::mem::take(&mut self.stage.bolts);
         bolts.retain_mut(|bolt| {
-            if let Some(enemy) = bolt.target.and_then(|id| self.stage.enemy(id)) {
+            if let Some(enemy) = bolt.target.and_then(|mark| self.enemy(mark)) {
                 bolt.facing = turn(bolt.facing, enemy.position - bolt.position, 6.0 * dt);
             }
             bolt.position += forward(bolt.facing) * Bolt::SPEED * dt;
             bolt.age += dt;
-            let victim = self.stage.enemies.iter().find(|enemy| enemy.gap_to(bolt.position) < Bolt::RADIUS);
-            let Some(victim) = victim.map(|enemy| enemy.id) else {
+            let victim = self.field().enemies().find(|(_, enemy)| enemy.gap_to(bolt.position) < Bolt::RADIUS);
+            let Some(victim) = victim.map(|(mark, _)| mark) else {
                 return bolt.age < Bolt::LIFETIME;
             };
             self.stage.effects.push(Effect::new(EffectKind::Burst, bolt.position));
-            self.strike(bolt.caster, victim, Blow { damage: bolt.damage, direction: bolt.facing, heavy: false });
+            self.land(bolt.caster, victim, Blow { damage: bolt.damage, direction: bolt.facing, heavy: false });
             false
         });
         self.stage.bolts = bolts;
     }
+}
 
+impl Stage {
     /// Tests every attack and orb against the heroes that are driven here.
-    pub(crate) fn threaten_heroes(&mut self) {
-        let stage = &mut self.stage;
-        let scaled = |damage: u32| damage * (7 + u32::from(stage.destination.tier)) / 8;
-        for hero in self.heroes.iter_mut().filter(|hero| hero.driver == Driver::Here) {
+    pub(crate) fn threaten(&mut self, heroes: &mut [Hero]) {
+        let scaled = |damage: u32| damage * (7 + u32::from(self.destination.tier)) / 8;
+        for hero in heroes.iter_mut().filter(|hero| hero.driver == Driver::Here) {
             let slot = usize::from(hero.id.0) % 4;
-            for enemy in stage.enemies.iter_mut().filter(|enemy| enemy.reached[slot] != Some(enemy.swing)) {
+            for enemy in self.enemies.iter_mut().filter(|enemy| enemy.reached[slot] != Some(enemy.swing)) {
                 if let Some(attack) = enemy.strikes(hero.position) {
                     enemy.reached[slot] = Some(enemy.swing);
-                    stage.effects.extend(hero.suffer(scaled(attack.damage), attack.light, enemy.position));
+                    self.effects.extend(hero.suffer(scaled(attack.damage), attack.light, enemy.position));
                 }
             }
-            for orb in stage.orbs.iter_mut().filter(|orb| !orb.reached[slot]) {
+            for orb in self.orbs.iter_mut().filter(|orb| !orb.reached[slot]) {
                 if hero.position.y < orb.position.y
                     && flat(orb.position - hero.position).length() < Orb::RADIUS + HERO_RADIUS
                 {
                     orb.reached[slot] = true;
-                    stage.effects.extend(hero.suffer(scaled(Orb::DAMAGE), true, orb.position));
+                    self.effects.extend(hero.suffer(scaled(Orb::DAMAGE), true, orb.position));
                 }
             }
         }

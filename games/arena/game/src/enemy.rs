@@ -133,7 +133,7 @@ pub struct Enemy {
     pub(crate) rest: f32,
     /// Seconds until it reconsiders its target.
     pub(crate) patience: f32,
-    /// It hunts at any distance. One that is not waits until a hero comes near or hits it.
+    /// It hunts at any distance. One that is not patrols until a hero comes near or hits it.
     pub(crate) alert: bool,
 }
 
@@ -173,6 +173,12 @@ impl Enemy {
                 self.swing = self.swing.wrapping_add(1);
             }
         }
+    }
+
+    /// Makes up what a pose does not say, for one that is driven from now on. It keeps its target, and draws breath.
+    pub(crate) fn come_to(&mut self) {
+        (self.alert, self.knockback) = (self.target.is_some(), Vec3::ZERO);
+        (self.rest, self.patience) = (0.6, 2.0);
     }
 
     /// Reacts to a blow that it survived.

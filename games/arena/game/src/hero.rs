@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{Button, Buttons, Character, Controls, Driver, ThingId};
+use crate::{Button, Buttons, Character, Controls, Driver, Mark};
 
 pub const HERO_RADIUS: f32 = 38.0;
 /// How near a hero must be to revive another.
@@ -130,7 +130,7 @@ pub struct Hero {
     pub mp: f32,
     pub max_mp: f32,
     /// The enemy that is locked on.
-    pub target: Option<ThingId>,
+    pub target: Option<Mark>,
     /// Where a spell cast now would go.
     pub aim: Vec3,
     pub controls: Controls,

@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
+use crate::field::Field;
 use crate::geometry::{push_out, turn};
-use crate::{Button, Enemy, HERO_RADIUS, Hero, HeroMotion, Spell, Stage, facing_of, flat, forward};
+use crate::{Button, Enemy, HERO_RADIUS, Hero, HeroMotion, Mark, Spell, facing_of, flat, forward};
 
 const GRAVITY: f32 = 2600.0;
 const JUMP_SPEED: f32 = 950.0;
@@ -17,21 +18,21 @@ const ASSIST_RANGE: f32 = 380.0;
 const PRESS_MEMORY: f32 = 0.35;
 
 impl Hero {
-    pub(crate) fn drive(&mut self, dt: f32, stage: &Stage) {
+    pub(crate) fn drive(&mut self, dt: f32, field: Field) {
         self.motion_time += dt;
         self.invulnerable = (self.invulnerable - dt).max(0.0);
         self.mp = (self.mp + MP_PER_SECOND * dt).min(self.max_mp);
         for cooldown in &mut self.cooldowns {
             *cooldown = (*cooldown - dt).max(0.0);
         }
-        self.read_presses(dt, stage);
+        self.read_presses(dt, field);
         if !self.is_down() {
-            self.choose_motion(stage);
+            self.choose_motion(field);
         }
-        self.travel(dt, stage);
+        self.travel(dt, field);
     }
 
-    fn read_presses(&mut self, dt: f32, stage: &Stage) {
+    fn read_presses(&mut self, dt: f32, field: Field) {
         use Button::{Attack, Dodge, Fire, Heal, Jump, Thunder};
         let pressed = self.controls.held.newly_held(self.held_before);
         self.held_before = self.controls.held;
@@ -46,35 +47,36 @@ impl Hero {
         if pressed.has(Button::LockOn) {
             self.locking = self.target.take().is_none();
         }
-        if self.locking && self.target.is_none_or(|id| stage.enemy(id).is_none()) {
+        if self.locking && self.target.is_none_or(|mark| field.enemy(mark).is_none()) {
             self.target = self
-                .best_in_view(stage, LOCK_RANGE)
-                .filter(|enemy| enemy.target.is_some() || self.target.is_some() || pressed.has(Button::LockOn))
-                .map(|enemy| enemy.id);
+                .best_in_view(field, LOCK_RANGE)
+                .filter(|(_, enemy)| enemy.target.is_some() || self.target.is_some() || pressed.has(Button::LockOn))
+                .map(|(mark, _)| mark);
         }
     }
 
     /// The nearest enemy within `range`, where one behind the view counts as further away.
-    fn best_in_view<'a>(&self, stage: &'a Stage, range: f32) -> Option<&'a Enemy> {
+    fn best_in_view<'a>(&self, field: Field<'a>, range: f32) -> Option<(Mark, &'a Enemy)> {
         let cost = |enemy: &Enemy| {
             let offset = flat(enemy.position - self.position);
             offset.length() * 1.6 - offset.dot(forward(self.controls.look)) * 0.6
         };
-        (stage.enemies.iter())
-            .filter(|enemy| enemy.gap_to(self.position) < range)
-            .min_by(|a, b| cost(a).total_cmp(&cost(b)))
+        field
+            .enemies()
+            .filter(|(_, enemy)| enemy.gap_to(self.position) < range)
+            .min_by(|a, b| cost(a.1).total_cmp(&cost(b.1)))
     }
 
-    fn focus<'a>(&self, stage: &'a Stage, range: f32) -> Option<&'a Enemy> {
-        self.target.and_then(|id| stage.enemy(id)).or_else(|| self.best_in_view(stage, range))
+    fn focus<'a>(&self, field: Field<'a>, range: f32) -> Option<&'a Enemy> {
+        self.target.and_then(|mark| field.enemy(mark)).or_else(|| Some(self.best_in_view(field, range)?.1))
     }
 
-    fn choose_motion(&mut self, stage: &Stage) {
+    fn choose_motion(&mut self, field: Field) {
         let busy = self.motion.duration().is_some_and(|end| self.motion_time < end);
         let may_cancel = self.motion.combo_step() > 0;
         if let Some((button, _)) = self.queued
             && (!busy || (button == Button::Dodge && may_cancel))
-            && self.start(button, stage)
+            && self.start(button, field)
         {
             self.queued = None;
         } else if !busy {
@@ -91,11 +93,11 @@ impl Hero {
     }
 
     /// Starts what `button` asks for, if the hero can do it now.
-    fn start(&mut self, button: Button, stage: &Stage) -> bool {
+    fn start(&mut self, button: Button, field: Field) -> bool {
         let walk = flat(self.controls.walk);
         match button {
             Button::Attack => {
-                let toward = self.focus(stage, ASSIST_RANGE).map_or(walk, |enemy| enemy.position - self.position);
+                let toward = self.focus(field, ASSIST_RANGE).map_or(walk, |enemy| enemy.position - self.position);
                 self.facing = turn(self.facing, toward, f32::MAX);
                 self.play(match self.motion {
                     HeroMotion::Slash1 => HeroMotion::Slash2,
@@ -125,7 +127,7 @@ impl Hero {
         true
     }
 
-    fn travel(&mut self, dt: f32, stage: &Stage) {
+    fn travel(&mut self, dt: f32, field: Field) {
         use HeroMotion as M;
         let walk = flat(self.controls.walk).clamp_length_max(1.0);
         let wanted = match self.motion {
@@ -135,12 +137,12 @@ impl Hero {
             }
             M::Dodge => forward(self.facing) * DODGE_SPEED * (1.15 - self.motion_time * 1.5),
             M::Slash1 | M::Slash2 | M::Finisher if self.released != self.action => {
-                let gap = self.focus(stage, ASSIST_RANGE).map(|enemy| enemy.gap_to(self.position));
+                let gap = self.focus(field, ASSIST_RANGE).map(|enemy| enemy.gap_to(self.position));
                 forward(self.facing) * gap.map_or(200.0, |gap| ((gap - 80.0) * 9.0).clamp(0.0, LUNGE_SPEED))
             }
             M::CastFire | M::CastThunder => {
                 self.aim = self
-                    .focus(stage, LOCK_RANGE * 0.6)
+                    .focus(field, LOCK_RANGE * 0.6)
                     .map_or(flat(self.position) + forward(self.controls.look) * 600.0, |enemy| flat(enemy.position));
                 self.facing = facing_of(self.aim - self.position);
                 Vec3::ZERO
@@ -156,12 +158,12 @@ impl Hero {
         }
         if self.motion != M::Dodge && !self.is_down() {
             let height = self.position.y;
-            for enemy in stage.enemies.iter().filter(|enemy| height < enemy.kind.height()) {
+            for (_, enemy) in field.enemies().filter(|(_, enemy)| height < enemy.kind.height()) {
                 // Eased, so that an enemy who walks into a hero shoves them rather than teleports them.
                 let outside = push_out(self.position, enemy.position, enemy.kind.radius() + HERO_RADIUS);
                 self.position = self.position.move_towards(outside, 1000.0 * dt);
             }
         }
-        self.position = stage.destination.place.confine(self.position, HERO_RADIUS);
+        self.position = field.stage.destination.place.confine_hero(self.position);
     }
 }

@@ -3,11 +3,14 @@
 use glam::Vec3;
 
 use crate::geometry::push_out;
-use crate::{EnemyKind, HeroId, flat, forward};
+use crate::passage::RUINS_CENTRE;
+use crate::{BEACON, BORDER, EnemyKind, HERO_RADIUS, HeroId, facing_of, flat, forward};
 
 pub const MAX_TIER: u8 = 20;
 /// A hero this near a door takes it.
 pub const DOOR_RADIUS: f32 = 110.0;
+/// A hero arrives this far in from the rim, which leaves the camera room behind them.
+const THRESHOLD: f32 = 560.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
@@ -16,19 +19,36 @@ pub enum Place {
     Meadow,
     Ruins,
     Summit,
+    /// The Warden's, behind the summit's sealed door.
+    Sanctum,
 }
 
-/// A place, and how hard its enemies are.
+/// A place, how hard its enemies are, and the way in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Destination {
     pub place: Place,
     /// From 1 to [`MAX_TIER`].
     pub tier: u8,
+    /// Heroes arrive by the way that leads there, if there is one.
+    pub from: Option<Place>,
 }
 
 impl From<Place> for Destination {
     fn from(place: Place) -> Self {
-        Self { place, tier: 1 }
+        Self { place, tier: 1, from: None }
+    }
+}
+
+impl Destination {
+    /// Where a hero arrives, and their facing, which is inwards.
+    pub fn entrance(self, hero: HeroId) -> (Vec3, f32) {
+        let (place, side) = (self.place, [0.0, 150.0, -150.0, 300.0][usize::from(hero.0) % 4]);
+        let ways = place.doors().map(|door| (door.to, door.position)).chain(place.neighbour().map(|to| (to, BORDER)));
+        let way = ways.into_iter().find(|&(to, _)| Some(to) == self.from);
+        let (inward, distance) = way.map_or((Vec3::Z, place.radius() * 0.5), |(_, position)| {
+            ((place.centre() - position).normalize(), place.radius() - THRESHOLD)
+        });
+        (place.centre() - inward * distance + Vec3::Y.cross(inward) * side, facing_of(inward))
     }
 }
 
@@ -48,33 +68,39 @@ pub struct Obstacle {
 
 impl Place {
     /// In the order of their discriminants.
-    pub const ALL: [Self; 5] = [Self::Hideout, Self::Arena, Self::Meadow, Self::Ruins, Self::Summit];
+    pub const ALL: [Self; 6] = [Self::Hideout, Self::Arena, Self::Meadow, Self::Ruins, Self::Summit, Self::Sanctum];
 
     pub fn name(self) -> &'static str {
-        ["hideout", "arena", "meadow", "ruins", "summit"][self as usize]
+        ["hideout", "arena", "meadow", "ruins", "summit", "sanctum"][self as usize]
     }
 
-    /// Every place is a disc around the origin.
-    pub fn radius(self) -> f32 {
-        [1000.0, 1150.0, 1700.0, 1500.0, 1400.0][self as usize]
+    /// Every place is a disc around its [centre](Self::centre).
+    pub const fn radius(self) -> f32 {
+        [1000.0, 1150.0, 1700.0, 1500.0, 1400.0, 1150.0][self as usize]
+    }
+
+    pub fn centre(self) -> Vec3 {
+        if self == Self::Ruins { RUINS_CENTRE } else { Vec3::ZERO }
     }
 
     pub fn doors(self) -> impl Iterator<Item = Door> {
         let doors: &[(Self, f32)] = match self {
             Self::Hideout => &[(Self::Arena, 0.0), (Self::Meadow, 1.0)],
             Self::Arena => &[],
-            Self::Meadow => &[(Self::Hideout, 2.7), (Self::Ruins, 0.0)],
-            Self::Ruins => &[(Self::Meadow, 2.7), (Self::Summit, 0.0)],
-            Self::Summit => &[(Self::Ruins, 2.7), (Self::Hideout, 0.0)],
+            Self::Meadow => &[(Self::Hideout, 2.7)],
+            Self::Ruins => &[(Self::Summit, 0.0)],
+            Self::Summit => &[(Self::Ruins, 2.7), (Self::Sanctum, 0.0), (Self::Hideout, -1.5)],
+            Self::Sanctum => &[(Self::Summit, 2.7)],
         };
-        doors.iter().map(move |&(to, angle)| Door { to, position: forward(angle) * (self.radius() - 60.0) })
+        let door = move |&(to, angle)| Door { to, position: self.centre() + forward(angle) * (self.radius() - 60.0) };
+        doors.iter().map(door)
     }
 
     /// In the hideout the first is the campfire.
     pub fn obstacles(self) -> impl Iterator<Item = Obstacle> {
         let obstacles: &[(f32, f32, f32)] = match self {
             Self::Hideout => &[(-330.0, 120.0, 75.0), (-720.0, 420.0, 150.0), (760.0, -220.0, 150.0)],
-            Self::Arena => &[],
+            Self::Arena | Self::Sanctum => &[],
             Self::Meadow => {
                 &[(-700.0, 100.0, 55.0), (820.0, 380.0, 55.0), (-420.0, 980.0, 55.0), (1050.0, -560.0, 55.0)]
             }
@@ -83,28 +109,35 @@ impl Place {
             }
             Self::Summit => &[(-640.0, 200.0, 110.0), (700.0, -120.0, 90.0)],
         };
-        obstacles.iter().map(|&(x, z, radius)| Obstacle { position: Vec3::new(x, 0.0, z), radius })
+        obstacles.iter().map(move |&(x, z, radius)| Obstacle { position: self.centre() + Vec3::new(x, 0.0, z), radius })
     }
 
-    /// Where a hero arrives, facing the centre along +z.
-    pub fn entrance(self, hero: HeroId) -> Vec3 {
-        let side = [0.0, 150.0, -150.0, 300.0][usize::from(hero.0) % 4];
-        Vec3::new(side, 0.0, -0.5 * self.radius())
-    }
-
-    /// The pack that guards the far door.
+    /// The enemies that roam it, in two packs.
     pub(crate) fn guards(self) -> &'static [(EnemyKind, u32)] {
         match self {
-            Self::Hideout | Self::Arena => &[],
+            Self::Hideout | Self::Arena | Self::Sanctum => &[],
             Self::Meadow => &[(EnemyKind::Imp, 4)],
             Self::Ruins => &[(EnemyKind::Imp, 3), (EnemyKind::Wisp, 2)],
             Self::Summit => &[(EnemyKind::Brute, 2), (EnemyKind::Wisp, 2)],
         }
     }
 
-    /// The nearest spot to `position` where a body of `radius` may be.
+    /// The nearest spot to `position` where an enemy of `radius` may be. It keeps to its side of the border.
     pub(crate) fn confine(self, position: Vec3, radius: f32) -> Vec3 {
-        let clear = self.obstacles().fold(position, |at, it| push_out(at, it.position, it.radius + radius));
-        flat(clear).clamp_length_max(self.radius() - radius).with_y(clear.y)
+        self.nearest_ground(position, radius, -radius)
+    }
+
+    /// The same for a hero, who may cross.
+    pub(crate) fn confine_hero(self, position: Vec3) -> Vec3 {
+        self.side_of(position).nearest_ground(position, HERO_RADIUS, f32::INFINITY)
+    }
+
+    fn nearest_ground(self, position: Vec3, radius: f32, beyond_border: f32) -> Vec3 {
+        let obstacles = self.obstacles().chain((self == Self::Ruins).then_some(BEACON));
+        let clear = obstacles.fold(position, |at, it| push_out(at, it.position, it.radius + radius));
+        let in_disc = self.centre() + flat(clear - self.centre()).clamp_length_max(self.radius() - radius);
+        let in_disc = in_disc.with_y(clear.y);
+        let in_passage = self.in_passage(clear, radius, beyond_border);
+        in_passage.filter(|it| it.distance_squared(clear) < in_disc.distance_squared(clear)).unwrap_or(in_disc)
     }
 }

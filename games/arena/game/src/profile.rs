@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
-use crate::{Character, EnemyKind};
+use crate::{Character, Chest, Chests, EnemyKind, Journal};
 
 const MAX_LEVEL: u32 = 50;
 
@@ -14,13 +14,18 @@ pub struct Profile {
     pub shards: u64,
     /// How many kills and chests have paid out.
     pub prizes: u64,
+    pub journal: Journal,
+    /// The chests that have paid this player, in whoever's story.
+    pub received: Chests,
 }
 
 /// What a reward is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Prize {
     Kill(EnemyKind),
+    /// The arena's, which every run has.
     Chest,
+    Treasure(Chest),
 }
 
 impl Profile {
@@ -34,7 +39,7 @@ impl Profile {
     }
 
     /// Adds a prize's experience and rolls its shards. The same `seed` gives the same roll.
-    /// Quantity raises the number of shards, and rarity the chance that they double.
+    /// Quantity raises the number of shards, and rarity the chance that they double. A treasure pays once, ever.
     pub fn collect(&mut self, prize: Prize, tier: u8, seed: u64, quantity_percent: u32, rarity_percent: u32) {
         let (xp, shard_percent) = match prize {
             Prize::Kill(EnemyKind::Imp) => (5, 5),
@@ -42,6 +47,11 @@ impl Profile {
             Prize::Kill(EnemyKind::Brute) => (20, 40),
             Prize::Kill(EnemyKind::Warden) => (100, 200),
             Prize::Chest => (0, 100),
+            Prize::Treasure(chest) if self.received.has(chest) => return,
+            Prize::Treasure(chest) => {
+                self.received.add(chest);
+                (40, 300)
+            }
         };
         let mut rng = Rng::with_seed(seed);
         let shards = (shard_percent * u64::from(quantity_percent) / 100 + rng.u64(0..100)) / 100;

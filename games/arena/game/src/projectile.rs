@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{HeroId, ThingId, forward};
+use crate::{HeroId, Mark, ThingId, forward};
 
 pub(crate) const FLIGHT_HEIGHT: f32 = 80.0;
 
@@ -35,7 +35,7 @@ pub struct Bolt {
     pub position: Vec3,
     pub facing: f32,
     pub(crate) caster: HeroId,
-    pub(crate) target: Option<ThingId>,
+    pub(crate) target: Option<Mark>,
     pub(crate) damage: u32,
     pub(crate) age: f32,
 }

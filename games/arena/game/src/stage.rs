@@ -2,11 +2,29 @@
 
 use glam::Vec3;
 
-use crate::{Blow, Bolt, Destination, Driver, Effect, EffectKind, Enemy, Orb, Progress, ThingId};
+use crate::{Blow, Bolt, Destination, Driver, Effect, EffectKind, Enemy, EnemyKind, Orb, Progress, ThingId};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    /// A driven hero hit an enemy. `dealt` is the health that it lost, if it is driven here too.
+    Struck {
+        enemy: ThingId,
+        blow: Blow,
+        dealt: Option<u32>,
+    },
+    Died {
+        enemy: ThingId,
+        kind: EnemyKind,
+    },
+    ChestOpened,
+    Cleared,
+}
 
 #[derive(Clone, Debug)]
 pub struct Stage {
     pub destination: Destination,
+    /// No two stages that one world loads have the same.
+    pub load: u32,
     /// Who moves the enemies and orbs, and runs the script.
     pub driver: Driver,
     /// The size of packs, against a lone hero's.
@@ -16,6 +34,8 @@ pub struct Stage {
     pub orbs: Vec<Orb>,
     pub bolts: Vec<Bolt>,
     pub effects: Vec<Effect>,
+    /// What has happened since it was last drained. The stage across a border stays loaded until it is.
+    pub events: Vec<Event>,
     next_id: ThingId,
     /// Seconds since the last wave fell.
     pub(crate) calm: f32,
@@ -25,6 +45,7 @@ impl Stage {
     pub fn new(destination: Destination, driver: Driver) -> Self {
         Self {
             destination,
+            load: 0,
             driver,
             pack_percent: 100,
             progress: Progress::default(),
@@ -32,6 +53,7 @@ impl Stage {
             orbs: Vec::new(),
             bolts: Vec::new(),
             effects: Vec::new(),
+            events: Vec::new(),
             next_id: ThingId(1),
             calm: 0.0,
         }
@@ -43,6 +65,13 @@ impl Stage {
 
     pub fn enemy_mut(&mut self, id: ThingId) -> Option<&mut Enemy> {
         self.enemies.iter_mut().find(|enemy| enemy.id == id)
+    }
+
+    /// Changes who drives it. Enemies that were posed go on from what they show.
+    pub fn hand_to(&mut self, driver: Driver) {
+        if std::mem::replace(&mut self.driver, driver) == Driver::Outside && driver == Driver::Here {
+            self.enemies.iter_mut().for_each(Enemy::come_to);
+        }
     }
 
     /// Gives what appears from now on ids from `first` up.
@@ -62,15 +91,29 @@ impl Stage {
         }
     }
 
-    /// Takes a blow's health from an enemy, and returns how much it had to give.
-    pub(crate) fn wound(&mut self, id: ThingId, blow: Blow) -> u32 {
+    /// Lands a blow on a driven enemy, and returns the health that it lost.
+    pub fn wound(&mut self, id: ThingId, blow: Blow) -> u32 {
         self.show_damage(id, blow.damage, blow.heavy);
-        self.enemy_mut(id).map_or(0, |enemy| {
-            let dealt = blow.damage.min(enemy.hp);
-            enemy.hp -= dealt;
-            enemy.reel(blow);
-            dealt
-        })
+        let Some(enemy) = self.enemy_mut(id) else {
+            return 0;
+        };
+        let dealt = blow.damage.min(enemy.hp);
+        enemy.hp -= dealt;
+        enemy.reel(blow);
+        if enemy.hp == 0 {
+            self.kill(id);
+        }
+        dealt
+    }
+
+    /// The one way in which an enemy dies, driven or posed.
+    pub fn kill(&mut self, id: ThingId) {
+        if let Some(index) = self.enemies.iter().position(|enemy| enemy.id == id) {
+            let enemy = self.enemies.remove(index);
+            let centre = enemy.position + Vec3::Y * enemy.kind.height() * 0.5;
+            self.effects.push(Effect::new(EffectKind::Death { radius: enemy.kind.radius() }, centre));
+            self.events.push(Event::Died { enemy: id, kind: enemy.kind });
+        }
     }
 
     pub(crate) fn new_id(&mut self) -> ThingId {

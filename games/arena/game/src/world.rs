@@ -3,9 +3,10 @@
 use fastrand::Rng;
 use glam::Vec3;
 
+use crate::field::Field;
 use crate::{
-    Blow, CHEST_POSITION, DOOR_RADIUS, Destination, Effect, EffectKind, EnemyKind, Hero, HeroId, Place, Stage, ThingId,
-    flat,
+    CHEST_POSITION, Chest, Chests, Destination, Effect, EffectKind, Enemy, Hero, HeroId, Mark, Place, Stage, Story,
+    Touch, flat,
 };
 
 /// Longer frames are split, so that nothing passes through its victim.
@@ -23,38 +24,33 @@ pub enum Driver {
     Outside,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Event {
-    /// A driven hero hit an enemy. `dealt` is the health that it lost, if it is driven here too.
-    Struck {
-        enemy: ThingId,
-        blow: Blow,
-        dealt: Option<u32>,
-    },
-    Died {
-        enemy: ThingId,
-        kind: EnemyKind,
-    },
-    ChestOpened,
-    Cleared,
-    /// A driven hero stepped into a door. Nothing happens until [`World::travel`] is called.
-    AtDoor(Place),
-}
-
 #[derive(Clone, Debug)]
 pub struct World {
     pub heroes: Vec<Hero>,
+    /// Where the first driven hero stands.
     pub stage: Stage,
+    /// The stage across the border, while they are near it.
+    pub beside: Option<Stage>,
+    /// Who drives a stage when it has just loaded.
+    pub first_driver: Driver,
+    /// The story that the places show.
+    pub story: Story,
+    /// It is someone else's, and these heroes cannot move it on.
+    pub follows_story: bool,
+    /// Seconds into the scene before the Warden. While it plays, nobody moves.
+    pub scene: Option<f32>,
     /// While set, nobody moves.
     pub frozen: bool,
-    /// What has happened since it was last drained.
-    pub events: Vec<Event>,
-    /// Seconds since the stage was loaded.
+    /// What heroes have reached since it was last drained.
+    pub touches: Vec<Touch>,
+    /// Seconds since the last arrival.
     pub time: f32,
+    pub(crate) touching: Option<Touch>,
     loading: Option<(Destination, f32)>,
     loads: u32,
-    in_doorway: bool,
-    chest_seen_open: bool,
+    arrivals: u32,
+    /// The arena's chest, and the story's.
+    seen_open: (bool, Chests),
     rng: Rng,
 }
 
@@ -64,17 +60,36 @@ impl World {
         let mut world = Self {
             heroes: vec![hero],
             stage: Stage::new(Place::Hideout.into(), Driver::Here),
+            beside: None,
+            first_driver: Driver::Here,
+            story: Story::default(),
+            follows_story: false,
+            scene: None,
             frozen: false,
-            events: Vec::new(),
+            touches: Vec::new(),
             time: 0.0,
+            touching: None,
             loading: None,
             loads: 0,
-            in_doorway: false,
-            chest_seen_open: false,
+            arrivals: 0,
+            seen_open: Default::default(),
             rng: Rng::with_seed(seed),
         };
         world.arrive(Place::Hideout.into());
         world
+    }
+
+    /// Those that are loaded, [`Self::stage`] first.
+    pub fn stages(&self) -> impl Iterator<Item = &Stage> {
+        [&self.stage].into_iter().chain(&self.beside)
+    }
+
+    pub fn stages_mut(&mut self) -> impl Iterator<Item = &mut Stage> {
+        [&mut self.stage].into_iter().chain(&mut self.beside)
+    }
+
+    pub fn enemy(&self, mark: Mark) -> Option<&Enemy> {
+        self.field().enemy(mark)
     }
 
     pub fn hero(&self, id: HeroId) -> Option<&Hero> {
@@ -91,9 +106,18 @@ impl World {
         self.loading.map(|(_, elapsed)| elapsed / LOAD_TIME)
     }
 
-    /// Counts finished loads.
-    pub fn loads(&self) -> u32 {
-        self.loads
+    /// Counts finished journeys. Walking across a border is none.
+    pub fn arrivals(&self) -> u32 {
+        self.arrivals
+    }
+
+    /// Puts the driven heroes down beside `point`.
+    pub fn bring_to(&mut self, point: Vec3) {
+        for hero in self.heroes.iter_mut().filter(|hero| hero.driver == Driver::Here) {
+            let aside = flat(hero.position - point).normalize_or(Vec3::X) * 120.0;
+            hero.position = self.stage.destination.place.confine_hero(flat(point) + aside);
+            hero.velocity = Vec3::ZERO;
+        }
     }
 
     pub fn step(&mut self, dt: f32) {
@@ -105,90 +129,80 @@ impl World {
             }
             return;
         }
+        self.watch_passage();
+        self.scene = self.scene.map(|played| played + dt);
         let steps = (dt / LONGEST_STEP).ceil();
         for _ in 0..steps as u32 {
             self.fade_effects(dt / steps);
-            if !self.frozen {
+            if !self.frozen && self.scene.is_none() {
                 self.advance(dt / steps);
             }
         }
+        self.celebrate_chests();
     }
 
-    /// Lands a blow on a driven enemy, and returns the health that it lost.
-    pub fn wound(&mut self, id: ThingId, blow: Blow) -> u32 {
-        let dealt = self.stage.wound(id, blow);
-        if self.stage.enemy(id).is_some_and(|enemy| enemy.hp == 0) {
-            self.kill(id);
-        }
-        dealt
+    pub(crate) fn field(&self) -> Field<'_> {
+        Field { stage: &self.stage, beside: self.beside.as_ref() }
     }
 
-    /// The one way in which an enemy dies, driven or posed.
-    pub fn kill(&mut self, id: ThingId) {
-        if let Some(index) = self.stage.enemies.iter().position(|enemy| enemy.id == id) {
-            let enemy = self.stage.enemies.remove(index);
-            let centre = enemy.position + Vec3::Y * enemy.kind.height() * 0.5;
-            self.stage.effects.push(Effect::new(EffectKind::Death { radius: enemy.kind.radius() }, centre));
-            self.events.push(Event::Died { enemy: id, kind: enemy.kind });
-        }
+    pub(crate) fn load(&mut self, destination: Destination) -> Stage {
+        self.loads += 1;
+        let mut stage = Stage::new(destination, self.first_driver);
+        stage.load = self.loads;
+        stage
     }
 
     fn advance(&mut self, dt: f32) {
         for hero in self.heroes.iter_mut().filter(|hero| hero.driver == Driver::Here) {
-            hero.drive(dt, &self.stage);
+            hero.drive(dt, Field { stage: &self.stage, beside: self.beside.as_ref() });
         }
         self.release_actions();
         self.fly_bolts(dt);
-        if self.stage.driver == Driver::Here {
-            self.stage.drive_enemies(dt, &self.heroes, &mut self.rng);
-            let rim = self.stage.destination.place.radius();
-            self.stage.orbs.retain_mut(|orb| {
-                orb.fly(dt);
-                flat(orb.position).length() < rim + 100.0
-            });
-            self.stage.direct(dt, &self.heroes, &mut self.rng, &mut self.events);
+        for stage in [&mut self.stage].into_iter().chain(&mut self.beside) {
+            if stage.driver == Driver::Here {
+                stage.drive_enemies(dt, &self.heroes, &mut self.rng);
+                stage.fly_orbs(dt);
+                stage.direct(dt, &self.heroes, &mut self.rng);
+            }
+            stage.threaten(&mut self.heroes);
         }
-        self.threaten_heroes();
-        self.watch_doors();
+        self.watch_touches();
     }
 
     fn fade_effects(&mut self, dt: f32) {
         self.time += dt;
-        let heroes = self.heroes.iter_mut().map(|hero| &mut hero.flash);
-        for flash in heroes.chain(self.stage.enemies.iter_mut().map(|enemy| &mut enemy.flash)) {
-            *flash = (*flash - dt).max(0.0);
+        let fade = |flash: &mut f32| *flash = (*flash - dt).max(0.0);
+        self.heroes.iter_mut().for_each(|hero| fade(&mut hero.flash));
+        for stage in self.stages_mut() {
+            stage.enemies.iter_mut().for_each(|enemy| fade(&mut enemy.flash));
+            stage.effects.retain_mut(|effect| {
+                effect.age += dt;
+                effect.age < Effect::LIFETIME
+            });
         }
-        self.stage.effects.retain_mut(|effect| {
-            effect.age += dt;
-            effect.age < Effect::LIFETIME
-        });
-        // A chest that is already open on arrival does not sparkle.
-        if self.stage.progress.chest_open && !self.chest_seen_open && self.time > 1.0 {
-            self.stage.effects.push(Effect::new(EffectKind::Treasure, CHEST_POSITION));
-        }
-        self.chest_seen_open = self.stage.progress.chest_open;
     }
 
-    fn watch_doors(&mut self) {
-        let driven = || self.heroes.iter().filter(|hero| hero.driver == Driver::Here);
-        let mut doors = self.stage.destination.place.doors();
-        let door = doors.find(|door| driven().any(|hero| flat(hero.position - door.position).length() < DOOR_RADIUS));
-        if let Some(door) = door.filter(|_| !self.in_doorway) {
-            self.events.push(Event::AtDoor(door.to));
+    /// A chest that is already open on arrival does not sparkle.
+    fn celebrate_chests(&mut self) {
+        let (place, now) = (self.stage.destination.place, (self.stage.progress.chest_open, self.story.opened));
+        let before = std::mem::replace(&mut self.seen_open, now);
+        let of_the_story =
+            Chest::ALL.into_iter().filter(|&it| it.place() == place && now.1.has(it) && !before.1.has(it));
+        let opened = of_the_story.map(Chest::position).chain((now.0 && !before.0).then_some(CHEST_POSITION));
+        if self.time > 1.0 {
+            self.stage.effects.extend(opened.map(|position| Effect::new(EffectKind::Treasure, position)));
         }
-        self.in_doorway = door.is_some();
     }
 
     /// Every driven hero arrives rested.
     fn arrive(&mut self, to: Destination) {
-        self.loading = None;
-        self.loads += 1;
-        self.time = 0.0;
-        self.stage = Stage::new(to, self.stage.driver);
+        (self.loading, self.beside, self.scene, self.time) = (None, None, None, 0.0);
+        self.arrivals += 1;
+        self.stage = self.load(to);
         self.heroes.retain(|hero| hero.driver == Driver::Here);
         for hero in &mut self.heroes {
             *hero = Hero::new(hero.id, Driver::Here, hero.character, hero.level);
-            hero.position = to.place.entrance(hero.id);
+            (hero.position, hero.facing) = to.entrance(hero.id);
         }
     }
 }

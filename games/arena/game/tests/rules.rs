@@ -26,7 +26,7 @@ fn blows(world: &World) -> Vec<(u32, Option<u32>)> {
         Event::Struck { blow, dealt, .. } => Some((blow.damage, dealt)),
         _ => None,
     };
-    world.events.iter().filter_map(blow).collect()
+    world.stage.events.iter().filter_map(blow).collect()
 }
 
 /// The health left after a posed enemy lands `motion` on a hero who has held `button` for `frames`.
@@ -100,10 +100,10 @@ fn lock_on_moves_to_the_next_enemy_and_a_second_press_drops_it() {
     let mut world = duel(EnemyKind::Imp, Driver::Outside);
     world.stage.enemies.push(Enemy::new(ThingId(901), EnemyKind::Imp, Vec3::Z * 600.0, 10));
     run(&mut world, 1, Some(Button::LockOn));
-    assert_eq!(world.heroes[0].target, Some(FOE));
-    world.kill(FOE);
+    assert_eq!(world.heroes[0].target.map(|mark| mark.id), Some(FOE));
+    world.stage.kill(FOE);
     run(&mut world, 1, None);
-    assert_eq!(world.heroes[0].target, Some(ThingId(901)));
+    assert_eq!(world.heroes[0].target.map(|mark| mark.id), Some(ThingId(901)));
     run(&mut world, 1, Some(Button::LockOn));
     assert_eq!(world.heroes[0].target, None);
 }
@@ -132,6 +132,7 @@ fn tables_follow_their_discriminants() {
     assert!(EnemyMotion::ALL.iter().enumerate().all(|(index, &it)| it as usize == index));
     assert!(EnemyKind::ALL.iter().enumerate().all(|(index, &it)| it as usize == index));
     assert!(Character::ALL.iter().enumerate().all(|(index, &it)| it as usize == index));
+    assert!(Chest::ALL.iter().enumerate().all(|(index, &it)| it as usize == index));
     assert!(Place::ALL.iter().enumerate().all(|(index, &it)| it as usize == index));
 }
 

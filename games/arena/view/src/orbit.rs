@@ -15,13 +15,13 @@ pub(crate) struct Orbit {
     pitch: f32,
     distance: f32,
     focus: Vec3,
-    /// The load that it is set up for.
-    load: u32,
+    /// The arrival that it is set up for.
+    arrival: u32,
 }
 
 impl Default for Orbit {
     fn default() -> Self {
-        Self { yaw: 0.0, pitch: 0.36, distance: DISTANCE, focus: Vec3::ZERO, load: 0 }
+        Self { yaw: 0.0, pitch: 0.36, distance: DISTANCE, focus: Vec3::ZERO, arrival: 0 }
     }
 }
 
@@ -39,14 +39,14 @@ impl Orbit {
     /// Follows `hero`, turned by `turn` radians (right, down), and towards what they have locked on to.
     pub(crate) fn follow(&mut self, dt: f32, turn: Vec2, hero: &Hero, world: &World) -> Camera {
         let mut focus = hero.position * Vec3::new(1.0, 0.5, 1.0) + Vec3::Y * 130.0;
-        if std::mem::replace(&mut self.load, world.loads()) != world.loads() {
+        if std::mem::replace(&mut self.arrival, world.arrivals()) != world.arrivals() {
             (self.yaw, self.focus) = (hero.facing, focus);
         }
         let ease = |rate: f32| 1.0 - (-rate * dt).exp();
         self.yaw -= turn.x;
         self.pitch = (self.pitch + turn.y).clamp(*PITCH.start(), *PITCH.end());
         let mut distance = DISTANCE;
-        if let Some(enemy) = hero.target.and_then(|id| world.stage.enemy(id)) {
+        if let Some(enemy) = hero.target.and_then(|mark| world.enemy(mark)) {
             let offset = flat(enemy.position - hero.position);
             // A little to one side, so that the hero does not hide the enemy; and gently when they are close.
             let error = (facing_of(offset) + 0.3 - self.yaw + PI).rem_euclid(TAU) - PI;

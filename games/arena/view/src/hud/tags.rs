@@ -42,8 +42,10 @@ impl Overlay<'_> {
                 self.text(at, Align2::CENTER_BOTTOM, &label, 16.0, SEATS[member.seat.index()]);
             }
         }
-        if let Some(at) =
-            me.target.and_then(|id| stage.enemy(id)).and_then(|enemy| place(enemy.position, enemy.kind.height() * 0.55))
+        if let Some(at) = me
+            .target
+            .and_then(|mark| self.world.enemy(mark))
+            .and_then(|enemy| place(enemy.position, enemy.kind.height() * 0.55))
         {
             self.lock_mark(at);
         }

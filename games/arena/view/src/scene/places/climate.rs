@@ -26,6 +26,7 @@ impl Climate {
             Place::Meadow => ([0.5, 0.85, -0.4], 0xfffff0, 0x90a8bc, 0x48a0f0, 0xd0f0f4, 9000.0),
             Place::Ruins => ([-0.7, 0.68, -0.3], 0xfff2dc, 0x8890bc, 0x5868b0, 0xf0d4b8, 9500.0),
             Place::Summit => ([0.6, 0.7, -0.4], 0xfffaf8, 0xa4b0e0, 0x4468c8, 0xd8dcf8, 9000.0),
+            Place::Sanctum => ([-0.45, 0.8, -0.45], 0xe4dcfc, 0x7470b0, 0x120e34, 0x5c4494, 8000.0),
         };
         let campfire = place.obstacles().next().filter(|_| place == Place::Hideout);
         let hearth = campfire.map_or(Vec4::new(1e5, 0.0, 0.0, 1000.0), |fire| fire.position.with_y(60.0).extend(800.0));

@@ -33,6 +33,7 @@ pub(super) fn door(pen: Pen, door: Door, time: f32) {
         Place::Meadow => 0x68e868,
         Place::Ruins => 0xb880ff,
         Place::Summit => 0x68d0ff,
+        Place::Sanctum => 0xffd860,
     };
     let pen = pen.at(door.position).yaw(facing_of(-door.position));
     pen.up(2.0).glow(0.7).flat(Halo, DOOR_RADIUS * 2.2, colour);

@@ -67,6 +67,15 @@ pub(in crate::scene) fn ground(place: Place) -> Vec<GroundVertex> {
             floor.patches(60, rim * 1.9, 220.0, 0xdae4f6);
             floor.base(rim, 0xe8effc, 0xccd8f0);
         }
+        Place::Sanctum => {
+            floor.emblem();
+            floor.paving(330.0, 620.0, 145.0, 1.0, 0x8880b4);
+            floor.paving(620.0, 660.0, 40.0, 1.0, 0xe8c470);
+            floor.paving(660.0, rim - 60.0, 143.0, 0.97, 0x746ca4);
+            floor.paving(rim - 60.0, rim + 20.0, 80.0, 1.0, 0x54949c);
+            floor.patches(70, rim * 2.2, 150.0, 0x9c9cd0);
+            floor.base(rim, 0x403868, 0x7c7cb4);
+        }
     }
     floor.vertices
 }

@@ -19,6 +19,7 @@ pub(super) fn draw(pen: Pen, place: Place, time: f32) {
         Place::Meadow => meadow(site, time),
         Place::Ruins => ruins(site, time),
         Place::Summit => summit(site, time),
+        Place::Sanctum => sanctum(site, time),
     }
 }
 
@@ -78,6 +79,16 @@ impl Site<'_> {
         });
     }
 
+    fn stars(self, time: f32) {
+        self.strew(90, 3000.0..8000.0, |pen, rng| {
+            pen.up(1900.0 + rng.f32() * 3500.0).sparkle(
+                30.0 + 9.0 * (time * 2.0 + rng.f32() * 9.0).sin(),
+                0.0,
+                0xfff4e0,
+            );
+        });
+    }
+
     fn drift(self, count: u32, fall: f32, colour: u32, time: f32) {
         nature::drift(self.pen, &mut Rng::with_seed(7), count, self.place.radius() + 300.0, fall, colour, time);
     }
@@ -101,9 +112,7 @@ fn hideout(site: Site, time: f32) {
     site.strew(30, 330.0..700.0, |pen, rng| nature::pine(pen, pick(rng, [0x387860, 0x48886c]), false));
     site.strew(34, 900.0..1900.0, |pen, _| nature::pine(pen.scale(1.3), 0x346860, false));
     site.strew(24, -350.0..0.0, |pen, rng| nature::flower(pen, pick(rng, [0xd0b8ff, 0xfff0e0]), time));
-    site.strew(90, 3000.0..8000.0, |pen, rng| {
-        pen.up(1900.0 + rng.f32() * 3500.0).sparkle(30.0 + 9.0 * (time * 2.0 + rng.f32() * 9.0).sin(), 0.0, 0xfff4e0);
-    });
+    site.stars(time);
     site.grass(70, 0x84b060, time);
     site.hills(0x484878);
     site.clouds(0xe8a098);
@@ -181,4 +190,18 @@ fn summit(site: Site, time: f32) {
     site.strew(34, -1100.0..0.0, |pen, _| pen.put(Mesh::Rock, Vec3::ZERO, [17.0, 10.0, 13.0], 0x98a4c4));
     site.clouds(0xffffff);
     site.drift(220, 70.0, 0xffffff, time);
+}
+
+fn sanctum(site: Site, time: f32) {
+    let night = Site { pen: site.pen.tinted(0x6860a8, 0.55), ..site };
+    night.ring(48, 28.0, |pen, _, length| masonry::wall(pen, length + 3.0));
+    site.ring(16, 70.0, |pen, index, _| match index % 2 {
+        0 => masonry::obelisk(pen, time + index as f32),
+        _ => masonry::brazier(pen, time + index as f32),
+    });
+    night.ring(7, 620.0, |pen, _, _| masonry::gateway(pen.scale(1.3)));
+    site.strew(18, 240.0..1100.0, |pen, rng| nature::crystals(pen, 85.0, pick(rng, [0xb898ff, 0xff98d8])));
+    site.strew(16, 3200.0..4800.0, |pen, _| nature::mountain(pen, 1300.0, 0x383468));
+    site.stars(time);
+    site.drift(70, -35.0, 0xffe0a0, time);
 }

@@ -41,6 +41,20 @@ pub(super) fn brazier(pen: Pen, time: f32) {
     flame(pen.up(126.0), 27.0, time, FIRE);
 }
 
+/// A dark needle, with a gem that floats above it.
+pub(super) fn obelisk(pen: Pen, time: f32) {
+    let pen = pen.yielding(70.0, 620.0);
+    pen.cube([0.0, 36.0, 0.0], [58.0, 36.0, 58.0], 0x585088);
+    pen.cube([0.0, 250.0, 0.0], [36.0, 200.0, 36.0], 0x746ca4);
+    pen.cube([0.0, 450.0, 0.0], [44.0, 10.0, 44.0], 0xe8c470);
+    for rune in [170.0, 260.0, 350.0] {
+        pen.bright().put(Gem, [0.0, rune, 36.0], [12.0, 26.0, 4.0], 0xffd860);
+    }
+    let gem = pen.up(540.0 + (time * 1.4).sin() * 14.0);
+    gem.yaw(time * 0.8).bright().put(Gem, Vec3::ZERO, [32.0, 56.0, 32.0], 0xd8b8ff);
+    gem.halo(150.0, 0.5, 0xb880ff);
+}
+
 /// A wedge of seats that rise away from z, with its crowd.
 pub(super) fn grandstand(pen: Pen, rng: &mut Rng, length: f32, awning: u32, time: f32) {
     const COATS: [u32; 6] = [0xe86858, 0x58a8d8, 0xf0c050, 0x78b868, 0xb078c8, 0xf8f0e0];

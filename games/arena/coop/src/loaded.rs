@@ -1,0 +1,120 @@
+//! One stage's side of the seam: its report, and its orders.
+
+use arena_game::{Driver, Enemy, EnemyKind, Event, Orb, Place, Prize, Stage, ThingId};
+use coop_client::{ActorId, Grip, Health, InstanceId, LoadId, Role, Scaling, ZoneEvent, ZoneOrders, ZoneReport};
+
+use crate::convert;
+
+/// The arena has one chest.
+const CHEST: ActorId = ActorId(0);
+
+/// What the adapter keeps for a stage, for as long as that is loaded.
+#[derive(Default)]
+pub(crate) struct Loaded {
+    instance: Option<InstanceId>,
+    scaling: Scaling,
+    /// Claims applied since the last report.
+    settled: Vec<ZoneEvent>,
+    /// This frame's own hits on posed enemies, whose numbers are on screen already.
+    shown_hits: Vec<(ThingId, u32)>,
+}
+
+impl Loaded {
+    pub(crate) fn report(&mut self, stage: &mut Stage) -> ZoneReport {
+        self.rescale(stage);
+        self.shown_hits.clear();
+        let mut events = std::mem::take(&mut self.settled);
+        events.extend(stage.events.drain(..).map(|event| self.translate(event, stage.destination.tier)));
+        ZoneReport {
+            load: LoadId(stage.load),
+            location: convert::location(stage.destination),
+            enemies: stage.enemies.iter().map(convert::enemy).collect(),
+            projectiles: stage.orbs.iter().map(convert::projectile).collect(),
+            checkpoint: convert::checkpoint(stage.progress),
+            fighting: stage.is_fighting(),
+            grip: if stage.destination.place == Place::Sanctum { Grip::PausesInMenus } else { Grip::Loose },
+            events,
+        }
+    }
+
+    pub(crate) fn follow(&mut self, stage: &mut Stage, orders: &ZoneOrders) {
+        if orders.instance.is_some_and(|new| self.instance.replace(new).is_some_and(|old| old != new)) {
+            *stage = Stage::new(stage.destination, Driver::Outside);
+            stage.load = orders.load.0;
+        }
+        self.scaling = orders.scaling;
+        stage.pack_percent = orders.scaling.pack_size;
+        stage.hand_to(if matches!(orders.role, Role::Owner { .. }) { Driver::Here } else { Driver::Outside });
+        match orders.role {
+            Role::Idle => {}
+            Role::Mirror => self.mirror(stage, orders),
+            Role::Owner { first_id } => {
+                stage.number_from(ThingId(first_id.0));
+                for claim in &orders.claims {
+                    stage.wound(ThingId(claim.hit.enemy.0), convert::blow(claim.hit));
+                    self.settled.push(ZoneEvent::Settled(claim.id));
+                }
+            }
+        }
+    }
+
+    /// Done just before each report, so that nobody sees a new enemy with a lone hero's health.
+    fn rescale(&self, stage: &mut Stage) {
+        for enemy in stage.enemies.iter_mut().filter(|_| stage.driver == Driver::Here) {
+            let base = enemy.kind.life(stage.destination.tier);
+            let health = self.scaling.apply(Health { now: enemy.hp, max: enemy.max_hp }, base, enemy.kind.is_boss());
+            (enemy.hp, enemy.max_hp) = (health.now, health.max);
+        }
+    }
+
+    fn translate(&mut self, event: Event, tier: u8) -> ZoneEvent {
+        match event {
+            Event::Struck { enemy, blow, dealt } => {
+                self.shown_hits.push((enemy, blow.damage));
+                ZoneEvent::Hit { hit: convert::hit(enemy, blow), applied: dealt.is_some() }
+            }
+            Event::Died { enemy, kind } => {
+                ZoneEvent::Died { enemy: ActorId(enemy.0), bounty: Some(convert::bounty(Prize::Kill(kind), tier)) }
+            }
+            Event::ChestOpened => ZoneEvent::ChestOpened { chest: CHEST, bounty: convert::bounty(Prize::Chest, tier) },
+            Event::Cleared => ZoneEvent::Cleared,
+        }
+    }
+
+    fn mirror(&self, stage: &mut Stage, orders: &ZoneOrders) {
+        stage.progress = orders.checkpoint.and_then(convert::progress).unwrap_or(stage.progress);
+        stage.enemies.retain(|enemy| orders.removals.iter().all(|id| id.0 != enemy.id.0));
+        for told in &orders.enemies {
+            let id = ThingId(told.id.0);
+            if stage.enemy(id).is_none() {
+                stage.enemies.extend(
+                    convert::enemy_kind(told.kind).map(|kind| Enemy::new(id, kind, told.pose.position, told.hp.now)),
+                );
+            }
+            let Some(enemy) = stage.enemy_mut(id) else {
+                continue;
+            };
+            let lost = if enemy.max_hp == told.hp.max { enemy.hp.saturating_sub(told.hp.now) } else { 0 };
+            convert::pose_enemy(enemy, told);
+            let own: u32 = self.shown_hits.iter().filter(|(hit, _)| *hit == id).map(|(_, damage)| damage).sum();
+            if lost > own {
+                stage.show_damage(id, lost - own, false);
+            }
+        }
+        stage.orbs.retain(|orb| orders.projectiles.iter().any(|told| told.id.0 == orb.id.0));
+        for told in &orders.projectiles {
+            match stage.orbs.iter_mut().find(|orb| orb.id.0 == told.id.0) {
+                Some(orb) => orb.position = told.pose.position,
+                None => stage.orbs.push(Orb::new(ThingId(told.id.0), told.pose.position, told.pose.facing)),
+            }
+        }
+        for dead in &orders.deaths {
+            let id = ThingId(dead.id.0);
+            if stage.enemy(id).is_none() {
+                let kind = convert::enemy_kind(dead.kind).unwrap_or(EnemyKind::Imp);
+                stage.enemies.push(Enemy::new(id, kind, dead.pose.position, 1));
+            }
+            stage.kill(id);
+        }
+    }
+}
