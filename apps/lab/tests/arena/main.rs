@@ -3,9 +3,13 @@
 mod fighting;
 mod getting_in;
 mod hand_over;
+mod outdoors;
 mod party;
+mod passage;
 mod puppets;
 mod rewards;
 mod roaming;
+mod scenes;
 mod seeds;
 mod stage;
+mod story;

@@ -126,6 +126,87 @@ fn packs_grow_with_the_party_but_the_boss_stays_one() {
     assert_eq!(waves(140), [6, 6, 4, 1]);
 }
 
+fn arrived(to: Destination) -> World {
+    let mut world = World::new(Hero::new(HeroId(0), Driver::Here, Character::Ember, 1), 1);
+    world.travel(to);
+    world.step(1.0);
+    world
+}
+
+#[test]
+fn packs_patrol_without_finding_a_hero_at_the_entrance() {
+    for place in [Place::Meadow, Place::Ruins, Place::Summit] {
+        let mut world = arrived(place.into());
+        run(&mut world, 60, None);
+        let before = world.stage.enemies.clone();
+        run(&mut world, 240, None);
+        assert!(before.len() >= 4);
+        assert!(
+            before.iter().zip(&world.stage.enemies).all(|(then, now)| then.position.distance(now.position) > 200.0)
+        );
+        run(&mut world, 1200, None);
+        assert!(world.stage.enemies.iter().all(|enemy| enemy.target.is_none()) && world.beside.is_none(), "{place:?}");
+    }
+}
+
+#[test]
+fn a_hero_arrives_by_the_door_that_leads_back_and_does_not_take_it() {
+    for (place, door) in Place::ALL.into_iter().flat_map(|place| place.doors().map(move |door| (place, door))) {
+        let mut world = arrived(Destination { from: Some(door.to), ..place.into() });
+        run(&mut world, 1, None);
+        assert!(world.heroes[0].position.distance(door.position) < 510.0 && world.touches.is_empty(), "{place:?}");
+    }
+}
+
+#[test]
+fn an_enemy_chases_a_hero_as_far_as_the_border_and_then_gives_up() {
+    let mut world = arrived(Place::Meadow.into());
+    world.first_driver = Driver::Outside;
+    world.stage.progress.wave = 1;
+    world.stage.enemies.push(Enemy::new(FOE, EnemyKind::Imp, BORDER - Vec3::Z * 400.0, 10));
+    world.heroes[0].position = BORDER + Vec3::Z * 300.0;
+    let imp = |world: &World| world.enemy(Mark { place: Place::Meadow, id: FOE }).unwrap().clone();
+    run(&mut world, 300, None);
+    assert_eq!((imp(&world).position.z, imp(&world).target), (BORDER.z - EnemyKind::Imp.radius(), Some(HeroId(0))));
+    world.heroes[0].position = BORDER + Vec3::Z * 700.0;
+    run(&mut world, 120, None);
+    assert!(imp(&world).target.is_none() && imp(&world).position.z < BORDER.z - 300.0);
+}
+
+#[test]
+fn the_stage_across_the_border_stays_until_its_events_are_drained() {
+    let mut world = arrived(Destination { from: Some(Place::Ruins), ..Place::Meadow.into() });
+    run(&mut world, 1, None);
+    let ruins = world.beside.as_mut().unwrap();
+    ruins.kill(ruins.enemies[0].id);
+    world.heroes[0].position = Vec3::ZERO;
+    run(&mut world, 2, None);
+    assert!(matches!(world.beside.as_mut().unwrap().events.pop(), Some(Event::Died { .. })));
+    run(&mut world, 1, None);
+    assert!(world.beside.is_none());
+}
+
+#[test]
+fn a_posed_boss_that_becomes_driven_keeps_its_target_and_phase_and_draws_breath() {
+    let mut world = duel(EnemyKind::Warden, Driver::Outside);
+    let boss = &mut world.stage.enemies[0];
+    (boss.hp, boss.enraged, boss.motion, boss.target) = (100, true, EnemyMotion::Idle, Some(HeroId(0)));
+    world.stage.hand_to(Driver::Here);
+    run(&mut world, 30, None);
+    assert_eq!((world.stage.enemies[0].motion, world.stage.enemies[0].target), (EnemyMotion::Idle, Some(HeroId(0))));
+    run(&mut world, 30, None);
+    assert!(Attack::of(world.stage.enemies[0].motion).is_some());
+}
+
+#[test]
+fn a_treasure_pays_once_however_often_it_is_collected() {
+    let mut profile = Profile::default();
+    for chest in [Chest::Meadow, Chest::Meadow, Chest::Ruins] {
+        profile.collect(Prize::Treasure(chest), 1, 0, 100, 0);
+    }
+    assert_eq!((profile.prizes, profile.shards, profile.journal), (2, 6, Journal::default()));
+}
+
 #[test]
 fn tables_follow_their_discriminants() {
     assert!(HeroMotion::ALL.iter().enumerate().all(|(index, &it)| it as usize == index));
