@@ -12,7 +12,9 @@ use crate::menu::Menu;
 use crate::orbit::{Orbit, portrait};
 use crate::pace::Table;
 use crate::scene::{Camera, Scene};
-use crate::{ExtraPage, Start};
+use crate::{ExtraPage, Start, cutscene};
+
+const RESULTS_SECONDS: f64 = 6.0;
 
 pub(crate) struct App<'a, 'b> {
     table: &'a Table<'b>,
@@ -26,8 +28,8 @@ pub(crate) struct App<'a, 'b> {
     chat: Chat,
     /// The mouse steers the camera.
     captured: bool,
-    /// Who dealt what in the last encounter.
-    results: Vec<coop_client::Share>,
+    /// Who dealt what in the last encounter, and when it ended.
+    results: Option<(f64, Vec<coop_client::Share>)>,
 }
 
 impl<'a, 'b> App<'a, 'b> {
@@ -41,18 +43,7 @@ impl<'a, 'b> App<'a, 'b> {
         let menu = Menu::new(start, table.lock().player.session.name().to_string(), extra);
         let (scene, devices, orbit, chat) =
             (Scene::new(&gpu.device), Devices::default(), Orbit::default(), Chat::default());
-        Some(Self {
-            table,
-            gpu,
-            scene,
-            picture: None,
-            devices,
-            orbit,
-            menu,
-            chat,
-            captured: false,
-            results: Vec::new(),
-        })
+        Some(Self { table, gpu, scene, picture: None, devices, orbit, menu, chat, captured: false, results: None })
     }
 
     /// A click on the scene takes the mouse, and a menu, the chat box or another window gives it back.
@@ -108,6 +99,7 @@ impl eframe::App for App<'_, '_> {
 
         // Drawing can be slow, so it works on a copy and leaves the game free to run.
         let mut running = self.table.lock();
+        running.player.arena.set_menu(self.menu.is_open());
         running.play(
             Controls { walk: self.orbit.to_world(hands.walk), look: self.orbit.yaw(), held: hands.held },
             hands.tapped,
@@ -116,7 +108,8 @@ impl eframe::App for App<'_, '_> {
             running.player.session.answer(yes);
         }
         let events = std::mem::take(&mut running.unseen);
-        let (world, party, profile) =
+        let paused = running.player.arena.is_paused();
+        let (mut world, party, profile) =
             (running.player.arena.world().clone(), running.player.hud(), running.player.arena.profile().clone());
         drop(running);
 
@@ -125,22 +118,26 @@ impl eframe::App for App<'_, '_> {
             self.menu.note(event);
             self.chat.note(now, event);
             if let Event::EncounterCleared { damage } = event {
-                self.results.clone_from(damage);
+                self.results = Some((now, damage.clone()));
             }
         }
-        let hero = &world.heroes[0];
-        let camera = self.orbit.follow(dt, hands.turn, hero, &world);
-        let camera = if self.menu.is_title() { portrait(hero) } else { camera };
+        self.results.take_if(|(ended, _)| now - *ended > RESULTS_SECONDS);
+        let camera = cutscene::stage(&mut world).unwrap_or_else(|| {
+            let (hero, own) = (&world.heroes[0], self.orbit.follow(dt, hands.turn, &world.heroes[0], &world));
+            if self.menu.is_title() { portrait(hero) } else { own }
+        });
         self.draw_scene(ui, &world, &camera);
 
         let mut lines = Vec::new();
+        lines.extend((hands.skip && party.scene.is_some()).then(|| "/skip".into()));
+        lines.extend((hands.call && party.at_trigger).then(|| "/call".into()));
         if !self.menu.is_title() {
             let overlay =
                 Overlay { painter: ui.painter(), screen: context.content_rect(), world: &world, party: &party };
-            hud::draw(&overlay, &camera, &profile, &self.results);
+            hud::draw(&overlay, &camera, &profile, self.results.as_ref().map(|(_, shares)| &shares[..]));
             lines.extend(self.chat.show(&overlay, now, !self.menu.is_open()));
         }
-        let choices = self.menu.show(&context, &party, &profile);
+        let choices = self.menu.show(&context, &party, &profile, paused);
         let mut running = self.table.lock();
         lines.iter().chain(&choices.lines).for_each(|line| running.player.command(line));
         choices.character.into_iter().for_each(|character| running.player.arena.choose(character));

@@ -30,7 +30,8 @@ impl Chat {
             Event::EnemyDied { .. } | Event::Reward { .. } | Event::ZoneEntered { .. } | Event::Proposal { .. } => {
                 return;
             }
-            Event::EncounterCleared { .. } | Event::Wiped => return,
+            Event::EncounterCleared { .. } | Event::Wiped | Event::Paused { .. } | Event::Resumed => return,
+            Event::SceneStarted | Event::SceneEnded => return,
             Event::Invite { .. } => ("You are hosting. Press Esc to copy the code.".into(), GOLD),
             Event::Chat { .. } => (event.to_string(), PAPER),
             Event::Error { .. } | Event::Refused { .. } | Event::Desync { .. } => (event.to_string(), RED),
@@ -43,7 +44,7 @@ impl Chat {
     /// Returns a line when the player sends one.
     pub(crate) fn show(&mut self, overlay: &Overlay, now: f64, may_open: bool) -> Option<String> {
         let (painter, corner) = (overlay.painter, overlay.screen.left_bottom() + vec2(16.0, -16.0));
-        let mut bottom = corner.y - 44.0;
+        let mut bottom = corner.y - if overlay.world.scene.is_some() { 104.0 } else { 44.0 };
         for (at, text, colour) in self.feed.iter().rev() {
             let opacity = if self.is_typing() { 1.0 } else { (at + SECONDS_SHOWN - now).clamp(0.0, 1.0) as f32 };
             let galley =

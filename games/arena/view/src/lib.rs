@@ -2,6 +2,7 @@
 
 mod app;
 mod chat;
+mod cutscene;
 mod extra;
 mod hud;
 mod input;

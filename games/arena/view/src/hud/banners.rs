@@ -1,17 +1,33 @@
 //! The parts of the HUD that come and go.
 
+use arena_game::Place;
 use coop_client::{HudProposal, Outcome, Share};
 use eframe::egui::{Align2, Color32, Rect, vec2};
 
-use super::Overlay;
+use super::{Overlay, letterbox};
 use crate::theme::{DIM, GLASS, GOLD, GREEN, PAPER, RED};
 
 impl Overlay<'_> {
-    pub(super) fn banners(&self, results: &[Share]) {
-        match self.party.outcome {
+    /// `results` are those of a fight that was won a moment ago.
+    pub(super) fn banners(&self, results: Option<&[Share]>) {
+        if let Some(name) = &self.party.paused_by {
+            return self.banner(
+                &format!("Paused by {name}"),
+                GOLD,
+                &[("Nothing can hurt you meanwhile".into(), PAPER)],
+            );
+        }
+        // A scene that this player has just watched, or skipped, lingers in the party's record for a round trip.
+        if let Some(scene) = self.party.scene.as_ref().filter(|_| self.world.stage.destination.place != Place::Sanctum)
+        {
+            let lines = [("You join them when it ends".into(), PAPER), (letterbox::vote(scene), GOLD)];
+            return self.banner(&format!("{} is in a scene", scene.by), PAPER, &lines);
+        }
+        match self.party.outcome.filter(|&outcome| outcome == Outcome::Wiped || results.is_some()) {
             Some(Outcome::Cleared) => {
+                let shares = results.unwrap_or_default().iter();
                 let lines: Vec<_> =
-                    results.iter().map(|share| (format!("{} dealt {}", share.name, share.damage), PAPER)).collect();
+                    shares.map(|share| (format!("{} dealt {}", share.name, share.damage), PAPER)).collect();
                 self.banner("Cleared!", GOLD, &lines);
             }
             Some(Outcome::Wiped) => {
@@ -27,6 +43,10 @@ impl Overlay<'_> {
             let at = self.screen.center() + vec2(0.0, 170.0);
             self.text(at, Align2::CENTER_BOTTOM, &format!("Hold E to revive {}", revive.name), 22.0, GREEN);
             self.bar(Rect::from_center_size(at + vec2(0.0, 14.0), vec2(220.0, 10.0)), revive.progress, GREEN);
+        } else if self.party.at_trigger {
+            let at = self.screen.center() + vec2(0.0, 170.0);
+            self.text(at, Align2::CENTER_BOTTOM, "Only the host can move the story on", 22.0, PAPER);
+            self.text(at + vec2(0.0, 6.0), Align2::CENTER_TOP, "C or D-pad down to call them", 18.0, GOLD);
         }
     }
 
@@ -49,8 +69,9 @@ impl Overlay<'_> {
 
     fn banner(&self, title: &str, colour: Color32, lines: &[(String, Color32)]) {
         let top = self.screen.center_top() + vec2(0.0, 96.0);
+        let width = (17.0 * title.chars().count() as f32).max(440.0);
         self.painter.rect_filled(
-            Align2::CENTER_TOP.anchor_size(top, vec2(440.0, 66.0 + 25.0 * lines.len() as f32)),
+            Align2::CENTER_TOP.anchor_size(top, vec2(width, 66.0 + 25.0 * lines.len() as f32)),
             12,
             GLASS,
         );

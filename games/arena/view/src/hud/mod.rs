@@ -2,6 +2,7 @@
 
 mod banners;
 mod icons;
+mod letterbox;
 mod panels;
 mod tags;
 
@@ -19,7 +20,10 @@ pub(crate) struct Overlay<'a> {
     pub(crate) party: &'a Hud,
 }
 
-pub(crate) fn draw(overlay: &Overlay, camera: &Camera, profile: &Profile, results: &[Share]) {
+pub(crate) fn draw(overlay: &Overlay, camera: &Camera, profile: &Profile, results: Option<&[Share]>) {
+    if let Some(played) = overlay.world.scene {
+        return overlay.letterbox(played);
+    }
     overlay.tags(camera);
     let arrival = (1.0 - overlay.world.time * 4.0).max(0.0);
     overlay.painter.rect_filled(

@@ -1,7 +1,7 @@
 //! The parts of the HUD that are always there.
 
 use arena_game::{Place, Profile, Spell, WAVES};
-use coop_client::{HudMember, Standing};
+use coop_client::{HudMember, Standing, Travel};
 use eframe::egui::{Align2, Color32, Pos2, Rect, Stroke, StrokeKind, vec2};
 
 use super::{Overlay, capitalised, icons};
@@ -37,6 +37,7 @@ impl Overlay<'_> {
             () if member.down => ("down".into(), RED),
             () if member.zone != self.world.stage.destination.place.name() => (member.zone.clone(), GOLD),
             () if solo => (String::new(), DIM),
+            () if self.party.travel == Travel::Free => (member.zone.clone(), DIM),
             () => (format!("{} ms", member.ping.as_millis()), DIM),
         };
         self.text(card.right_top() + vec2(-11.0, 8.0), Align2::RIGHT_TOP, &status, 13.0, tint);
@@ -117,14 +118,17 @@ impl Overlay<'_> {
             _ => capitalised(place.name()),
         };
         self.text(top, Align2::CENTER_TOP, &title, 22.0, PAPER);
+        let story = self.world.story;
+        let hint = match place {
+            Place::Hideout => "Walk into the Arena gate to start a fight",
+            Place::Meadow if !story.beacon_lit => "Cross the bridge to the ruins",
+            Place::Ruins if !story.beacon_lit => "Light the beacon",
+            Place::Summit if !story.beacon_lit => "The beacon in the ruins opens the sealed door",
+            Place::Meadow | Place::Ruins | Place::Summit if !story.warden_met => "The door on the summit is open",
+            _ => "",
+        };
+        self.text(top + vec2(0.0, 30.0), Align2::CENTER_TOP, hint, 16.0, GOLD);
         if place == Place::Hideout {
-            self.text(
-                top + vec2(0.0, 30.0),
-                Align2::CENTER_TOP,
-                "Walk into the Arena gate to start a fight",
-                16.0,
-                GOLD,
-            );
             let help = "WASD move  ·  Click or J attack  ·  Q lock on  ·  Shift dodge  ·  Esc menu";
             self.text(self.screen.center_bottom() - vec2(0.0, 16.0), Align2::CENTER_BOTTOM, help, 15.0, PAPER);
         }

@@ -1,6 +1,6 @@
 //! Labels that follow things in the scene: names, health, the lock-on mark and damage numbers.
 
-use arena_game::{Effect, EffectKind, Place};
+use arena_game::{BEACON, Effect, EffectKind, Place};
 use eframe::egui::{Align2, Pos2, Rect, Stroke, Vec2, vec2};
 use glam::Vec3;
 
@@ -15,18 +15,19 @@ impl Overlay<'_> {
             let clip = matrix * (point + Vec3::Y * height).extend(1.0);
             (clip.w > 100.0).then(|| self.screen.center() + vec2(clip.x, -clip.y) / clip.w * self.screen.size() / 2.0)
         };
-        let (stage, me) = (&self.world.stage, &self.world.heroes[0]);
-        for (door, at) in stage.destination.place.doors().filter_map(|door| Some((door, place(door.position, 400.0)?)))
-        {
-            self.text(
-                at,
-                Align2::CENTER_BOTTOM,
-                &capitalised(door.to.name()),
-                20.0,
-                if door.to == Place::Arena { GOLD } else { PAPER },
-            );
+        let (world, me) = (self.world, &self.world.heroes[0]);
+        let here = world.stage.destination.place;
+        let doors = here.doors().map(|door| match door.to {
+            to if world.story.seals(to) => (door.position, "Sealed".into(), RED),
+            to => (door.position, capitalised(to.name()), if to == Place::Arena { GOLD } else { PAPER }),
+        });
+        let beacon =
+            (here == Place::Ruins && !world.story.beacon_lit).then(|| (BEACON.position, "Beacon".into(), GOLD));
+        for (point, label, colour) in doors.chain(beacon) {
+            place(point, 400.0).into_iter().for_each(|at| self.text(at, Align2::CENTER_BOTTOM, &label, 20.0, colour));
         }
-        for enemy in stage.enemies.iter().filter(|enemy| !enemy.kind.is_boss() && enemy.hp < enemy.max_hp) {
+        let enemies = world.stages().flat_map(|stage| &stage.enemies);
+        for enemy in enemies.filter(|enemy| !enemy.kind.is_boss() && enemy.hp < enemy.max_hp) {
             if let Some(at) = place(enemy.position, enemy.kind.height() + 35.0) {
                 self.bar(
                     Rect::from_center_size(at, vec2(enemy.kind.radius() * 1.1, 5.0)),
@@ -49,7 +50,8 @@ impl Overlay<'_> {
         {
             self.lock_mark(at);
         }
-        for (effect, at) in stage.effects.iter().filter_map(|effect| Some((effect, place(effect.position, 0.0)?))) {
+        let effects = world.stages().flat_map(|stage| &stage.effects);
+        for (effect, at) in effects.filter_map(|effect| Some((effect, place(effect.position, 0.0)?))) {
             self.number(effect, at);
         }
     }

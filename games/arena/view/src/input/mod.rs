@@ -22,6 +22,10 @@ pub(crate) struct Hands {
     pub(crate) tapped: Buttons,
     pub(crate) answer: Option<bool>,
     pub(crate) menu: bool,
+    /// Votes to skip a scene.
+    pub(crate) skip: bool,
+    /// Calls the leader.
+    pub(crate) call: bool,
 }
 
 #[derive(Default)]

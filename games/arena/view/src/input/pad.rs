@@ -76,6 +76,8 @@ fn apply(down: impl Fn(Pad) -> bool, axis: impl Fn(Axis) -> f32, pressed: &[Pad]
     let answer = [(Pad::DPadRight, true), (Pad::DPadLeft, false)].into_iter().find(|(pad, _)| pressed.contains(pad));
     hands.answer = hands.answer.or(answer.map(|(_, yes)| yes));
     hands.menu |= pressed.contains(&Pad::Start);
+    hands.skip |= pressed.contains(&Pad::Select);
+    hands.call |= pressed.contains(&Pad::DPadDown);
 }
 
 #[cfg(test)]
@@ -86,7 +88,8 @@ mod tests {
     fn a_pad_walks_turns_fights_and_answers() {
         let mut hands = Hands::default();
         let axis = |axis| f32::from(matches!(axis, Axis::LeftStickY | Axis::RightStickX));
-        apply(|pad| pad == Pad::LeftTrigger, axis, &[Pad::West, Pad::DPadRight], 1.0, &mut hands);
+        apply(|pad| pad == Pad::LeftTrigger, axis, &[Pad::West, Pad::DPadRight, Pad::Select], 1.0, &mut hands);
+        assert!(hands.skip && !hands.call);
         assert_eq!((hands.walk, hands.turn, hands.answer), (Vec2::Y, Vec2::X * TURN_SPEED, Some(true)));
         assert!(hands.held.has(Button::Guard) && hands.tapped.has(Button::Attack) && !hands.held.has(Button::Attack));
     }

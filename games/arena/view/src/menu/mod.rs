@@ -1,5 +1,7 @@
 //! The menu: Solo or With friends at the start, and the same choices during play.
 
+mod travel;
+
 use arena_game::{Character, MAX_TIER, Profile};
 use coop_client::{Event, Hud, Phase, Standing};
 use eframe::egui::{self, Align2, Button, Key, RichText, TextEdit, Ui, vec2};
@@ -10,7 +12,7 @@ use crate::{ExtraPage, Start};
 const WIDTH: f32 = 360.0;
 /// With its card, it just fits the smallest layout.
 const EXTRA_SIZE: egui::Vec2 = vec2(1040.0, 650.0);
-const CONTROLS: [[&str; 3]; 11] = [
+const CONTROLS: [[&str; 3]; 13] = [
     ["", "Keys and mouse", "Gamepad"],
     ["Move", "W A S D", "Left stick"],
     ["Camera", "Mouse, arrows", "Right stick"],
@@ -21,6 +23,8 @@ const CONTROLS: [[&str; 3]; 11] = [
     ["Spells", "1, 2, 3", "RT, LT, up"],
     ["Lock on", "Q, Tab", "RB"],
     ["Revive", "Hold E", "Hold Y"],
+    ["Skip a scene", "X", "Back"],
+    ["Call the host", "C", "Down"],
     ["Chat", "Enter", ""],
 ];
 
@@ -95,7 +99,8 @@ impl Menu {
         }
     }
 
-    pub(crate) fn show(&mut self, context: &egui::Context, party: &Hud, profile: &Profile) -> Choices {
+    /// `paused` says that being open has stopped the fight.
+    pub(crate) fn show(&mut self, context: &egui::Context, party: &Hud, profile: &Profile, paused: bool) -> Choices {
         let mut choices = Choices::default();
         let Some(page) = self.page else {
             return choices;
@@ -109,7 +114,7 @@ impl Menu {
             theme::card().show(ui, |ui| {
                 if page != Page::Extra {
                     ui.set_width(WIDTH);
-                    ui.heading(RichText::new("kh2coop arena").color(GOLD));
+                    ui.heading(RichText::new(if paused { "Paused" } else { "kh2coop arena" }).color(GOLD));
                 }
                 match page {
                     Page::Extra => return self.extra(ui),
@@ -169,6 +174,7 @@ impl Menu {
         }
         if !self.title {
             self.runs(ui, party, choices);
+            self.travel(ui, party, choices);
         }
         if let Some(extra) = self.extra.as_mut().filter(|_| self.title) {
             let button = Button::new(RichText::new(extra.title()).size(24.0).color(theme::INK)).fill(GOLD);
@@ -200,10 +206,10 @@ impl Menu {
     }
 
     fn runs(&mut self, ui: &mut Ui, party: &Hud, choices: &mut Choices) {
-        let at_home = party.members.iter().any(|member| member.is_me && member.zone == "hideout");
+        let on_run = party.members.iter().any(|member| member.is_me && member.on_run);
         let mut line = None;
         if party.phase == Phase::Run {
-            let (label, command) = if at_home { ("Join the run", "/yes") } else { ("Give up the run", "/go hideout") };
+            let (label, command) = if on_run { ("Give up the run", "/go hideout") } else { ("Join the run", "/yes") };
             line = wide(ui, label).then(|| command.into());
         } else {
             ui.horizontal(|ui| {

@@ -44,15 +44,15 @@ impl Scene {
 
 fn compose(world: &World, camera: &Camera) -> Vec<Part> {
     let canvas = Canvas::new(camera);
-    let (pen, stage, time) = (canvas.pen(), &world.stage, world.time);
+    let (pen, time) = (canvas.pen(), world.time);
     for hero in &world.heroes {
         figures::hero(pen, hero, time);
     }
-    for enemy in &stage.enemies {
+    for enemy in world.stages().flat_map(|stage| &stage.enemies) {
         figures::enemy(pen, enemy, time);
         telegraph::draw(pen, enemy);
     }
-    places::draw(pen, stage, time);
-    effects::draw(pen, stage, time);
+    places::draw(pen, world);
+    world.stages().for_each(|stage| effects::draw(pen, stage, time));
     canvas.into_parts()
 }

@@ -124,7 +124,7 @@ fn no_scenery_hides_a_hero_at_the_rim() {
     for place in Place::ALL {
         world.stage = Stage::new(place.into(), Driver::Here);
         for out in (0..90).map(|step| forward(step as f32 * 0.07)) {
-            let target = (out * (place.radius() - 150.0)).with_y(110.0);
+            let target = (place.centre() + out * (place.radius() - 150.0)).with_y(110.0);
             let eye = target + (out * 605.0).with_y(240.0);
             let parts = compose(&world, &Camera { eye, target });
             assert!(sound(&parts), "{place:?}");

@@ -4,7 +4,6 @@ use arena_game::flat;
 use glam::{Mat4, Vec3};
 
 use crate::scene::Camera;
-use crate::scene::pen::rgb;
 use crate::scene::places::Climate;
 
 /// Half the width of the ground that the shadow map covers.
@@ -34,10 +33,10 @@ impl Globals {
             sun_projection: sun.to_cols_array(),
             eye: eye.extend(0.0026).into(),
             to_sun: climate.to_sun.extend(0.0).into(),
-            light: rgb(climate.light).extend(0.0).into(),
-            shade: rgb(climate.shade).extend(0.0).into(),
-            zenith: rgb(climate.zenith).extend(0.0).into(),
-            horizon: rgb(climate.horizon).extend(climate.visibility).into(),
+            light: climate.light.extend(0.0).into(),
+            shade: climate.shade.extend(0.0).into(),
+            zenith: climate.zenith.extend(0.0).into(),
+            horizon: climate.horizon.extend(climate.visibility).into(),
             hearth: climate.hearth.into(),
         }
     }

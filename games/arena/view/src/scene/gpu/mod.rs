@@ -135,10 +135,10 @@ impl Renderer {
         if self.target.size != size {
             self.target = Target::new(device, size, self.quality.samples);
         }
-        if self.ground.place != place {
+        if self.ground.place != place && self.ground.place.neighbour() != Some(place) {
             self.ground = Ground::new(device, place);
         }
-        let climate = Climate::of(place);
+        let climate = Climate::at(place, camera.target);
         let view = camera.view_projection(aspect);
         let sun = sun_projection(climate.to_sun, camera, self.quality.shadow_texels);
         queue.write_buffer(&self.globals, 0, bytemuck::bytes_of(&Globals::new(&climate, camera.eye, view, sun)));

@@ -1,35 +1,56 @@
 //! The sky and light of each place.
 
-use arena_game::Place;
-use glam::{Vec3, Vec4};
+use arena_game::{BORDER, PASSAGE_LENGTH, Place};
+use glam::{FloatExt, Vec3, Vec4};
+
+use crate::scene::ease::ramp;
+use crate::scene::pen::rgb;
 
 pub(in crate::scene) struct Climate {
     pub(in crate::scene) to_sun: Vec3,
     /// Multiplies what the sun reaches.
-    pub(in crate::scene) light: u32,
+    pub(in crate::scene) light: Vec3,
     /// Multiplies what it does not.
-    pub(in crate::scene) shade: u32,
-    pub(in crate::scene) zenith: u32,
+    pub(in crate::scene) shade: Vec3,
+    pub(in crate::scene) zenith: Vec3,
     /// Also the colour of the fog.
-    pub(in crate::scene) horizon: u32,
+    pub(in crate::scene) horizon: Vec3,
     pub(in crate::scene) visibility: f32,
     /// The position and reach of the campfire's light.
     pub(in crate::scene) hearth: Vec4,
 }
 
 impl Climate {
-    pub(in crate::scene) fn of(place: Place) -> Self {
+    /// Along the passage one turns into the other, under the same sun.
+    pub(in crate::scene) fn at(place: Place, point: Vec3) -> Self {
+        if place.neighbour().is_none() {
+            return Self::of(place);
+        }
+        let (meadow, ruins) = (Self::of(Place::Meadow), Self::of(Place::Ruins));
+        let share = ramp(point.z - BORDER.z, -PASSAGE_LENGTH, PASSAGE_LENGTH);
+        Self {
+            light: meadow.light.lerp(ruins.light, share),
+            shade: meadow.shade.lerp(ruins.shade, share),
+            zenith: meadow.zenith.lerp(ruins.zenith, share),
+            horizon: meadow.horizon.lerp(ruins.horizon, share),
+            visibility: meadow.visibility.lerp(ruins.visibility, share),
+            ..meadow
+        }
+    }
+
+    fn of(place: Place) -> Self {
         // Heroes arrive looking along z, so every sun is behind them and to one side.
         let (to_sun, light, shade, zenith, horizon, visibility) = match place {
             Place::Hideout => ([0.75, 0.62, -0.3], 0xd4b8c4, 0x7878b0, 0x2c2868, 0xd0808c, 9500.0),
             Place::Arena => ([-0.5, 0.85, -0.4], 0xfff8e8, 0xa498b8, 0x3888e8, 0xe0ecf0, 20_000.0),
-            Place::Meadow => ([0.5, 0.85, -0.4], 0xfffff0, 0x90a8bc, 0x48a0f0, 0xd0f0f4, 9000.0),
-            Place::Ruins => ([-0.7, 0.68, -0.3], 0xfff2dc, 0x8890bc, 0x5868b0, 0xf0d4b8, 9500.0),
+            Place::Meadow => ([0.6, 0.8, -0.35], 0xfffff0, 0x90a8bc, 0x48a0f0, 0xd0f0f4, 9000.0),
+            Place::Ruins => ([0.6, 0.8, -0.35], 0xfff2dc, 0x8890bc, 0x5868b0, 0xf0d4b8, 9500.0),
             Place::Summit => ([0.6, 0.7, -0.4], 0xfffaf8, 0xa4b0e0, 0x4468c8, 0xd8dcf8, 9000.0),
             Place::Sanctum => ([-0.45, 0.8, -0.45], 0xe4dcfc, 0x7470b0, 0x120e34, 0x5c4494, 8000.0),
         };
         let campfire = place.obstacles().next().filter(|_| place == Place::Hideout);
         let hearth = campfire.map_or(Vec4::new(1e5, 0.0, 0.0, 1000.0), |fire| fire.position.with_y(60.0).extend(800.0));
+        let [light, shade, zenith, horizon] = [light, shade, zenith, horizon].map(rgb);
         Self { to_sun: Vec3::from(to_sun).normalize(), light, shade, zenith, horizon, visibility, hearth }
     }
 }

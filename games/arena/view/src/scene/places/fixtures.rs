@@ -25,9 +25,10 @@ pub(in crate::scene) fn flame(pen: Pen, radius: f32, time: f32, [outer, inner]: 
     pen.up(1.0).halo(2.8, 0.5, outer);
 }
 
-pub(super) fn door(pen: Pen, door: Door, time: f32) {
+pub(super) fn door(pen: Pen, door: Door, centre: Vec3, sealed: bool, time: f32) {
     const SPRING: f32 = 170.0;
     let colour = match door.to {
+        _ if sealed => 0x585070,
         Place::Hideout => 0xffa848,
         Place::Arena => 0xff5858,
         Place::Meadow => 0x68e868,
@@ -35,9 +36,7 @@ pub(super) fn door(pen: Pen, door: Door, time: f32) {
         Place::Summit => 0x68d0ff,
         Place::Sanctum => 0xffd860,
     };
-    let pen = pen.at(door.position).yaw(facing_of(-door.position));
-    pen.up(2.0).glow(0.7).flat(Halo, DOOR_RADIUS * 2.2, colour);
-    pen.up(2.0).film(0.6).flat(Wave, DOOR_RADIUS, colour);
+    let pen = pen.at(door.position).yaw(facing_of(centre - door.position));
     let arch = pen.yielding(DOOR_RADIUS + 40.0, 330.0);
     let span = DOOR_RADIUS + 18.0;
     for side in [-1.0, 1.0] {
@@ -52,6 +51,11 @@ pub(super) fn door(pen: Pen, door: Door, time: f32) {
         voussoir.cube(Vec3::ZERO, [32.0, depth - 3.0, depth], shade);
     }
     arch.bright().put(Gem, [0.0, SPRING + span, 26.0], [17.0, 26.0, 14.0], colour);
+    if sealed {
+        return seal(arch, SPRING, time);
+    }
+    pen.up(2.0).glow(0.7).flat(Halo, DOOR_RADIUS * 2.2, colour);
+    pen.up(2.0).film(0.6).flat(Wave, DOOR_RADIUS, colour);
     let veil = arch.up(SPRING).pitch(-PI / 2.0).film(0.72 + (time * 2.0).sin() * 0.08);
     veil.flat(HalfDisc, DOOR_RADIUS, colour);
     veil.put(Square, [0.0, 0.0, -SPRING / 2.0], [DOOR_RADIUS, 0.01, SPRING / 2.0], colour);
@@ -63,6 +67,20 @@ pub(super) fn door(pen: Pen, door: Door, time: f32) {
         let mote = arch.at([(ring as f32 * 2.3 + time).sin() * 90.0, 20.0 + age * 220.0, 40.0]);
         mote.sparkle(13.0 * hump(age, 0.0, 1.0), time, 0xffffff);
     }
+}
+
+/// A barred slab in an arch that springs at `height`, with a cold flame carved on it.
+fn seal(pen: Pen, height: f32, time: f32) {
+    const SLAB: u32 = 0x6c6888;
+    pen.cube([0.0, height / 2.0, 0.0], [DOOR_RADIUS, height / 2.0, 12.0], SLAB);
+    pen.up(height).pitch(PI / 2.0).put(Column, Vec3::ZERO, [DOOR_RADIUS + 6.0, 11.0, DOOR_RADIUS + 6.0], SLAB);
+    let middle = pen.at([0.0, 135.0, 16.0]);
+    for lean in [-0.75, 0.75] {
+        middle.roll(lean).cube(Vec3::ZERO, [150.0, 9.0, 4.0], 0x383048);
+    }
+    middle.pitch(PI / 2.0).put(Column, Vec3::ZERO, [46.0, 9.0, 46.0], BRASS);
+    middle.bright().put(Gem, [0.0, 0.0, 10.0], [20.0, 34.0, 8.0], 0xe04848);
+    middle.at(Vec3::Z * 30.0).halo(90.0, 0.35 + (time * 2.0).sin() * 0.12, 0xff5858);
 }
 
 pub(super) fn chest(pen: Pen, open: bool, time: f32) {

@@ -2,10 +2,11 @@
 
 use std::f32::consts::TAU;
 
-use arena_game::{Place, forward};
+use arena_game::{BORDER, PASSAGE_HALF_WIDTH, PASSAGE_LENGTH, Place, forward};
 use fastrand::Rng;
 use glam::Vec3;
 
+use super::passage::STREAM_HALF_WIDTH;
 use crate::scene::pen::rgb;
 
 /// Beyond the thickest fog.
@@ -20,7 +21,25 @@ pub(in crate::scene) struct GroundVertex {
 
 /// Triangles, the topmost first so that the depth test saves shading those below.
 pub(in crate::scene) fn ground(place: Place) -> Vec<GroundVertex> {
-    let mut floor = Floor { vertices: Vec::new(), rng: Rng::with_seed(place as u64 + 3), level: 0.0 };
+    if place.neighbour().is_none() {
+        return land(place, 0.0);
+    }
+    let mut floor = Floor { vertices: Vec::new(), rng: Rng::with_seed(1), level: 0.0, centre: BORDER };
+    floor.path();
+    floor.stream();
+    // Each land is squashed onto its own side of the stream.
+    for (place, [from, to]) in [(Place::Meadow, [f32::MIN, BORDER.z]), (Place::Ruins, [BORDER.z, f32::MAX])] {
+        floor.vertices.extend(land(place, floor.level).into_iter().map(|mut vertex| {
+            vertex.position[2] = vertex.position[2].clamp(from, to);
+            vertex
+        }));
+    }
+    floor.vertices
+}
+
+fn land(place: Place, level: f32) -> Vec<GroundVertex> {
+    let mut floor =
+        Floor { vertices: Vec::new(), rng: Rng::with_seed(place as u64 + 3), level, centre: place.centre() };
     let rim = place.radius();
     match place {
         Place::Hideout => {
@@ -84,6 +103,8 @@ struct Floor {
     vertices: Vec<GroundVertex>,
     rng: Rng,
     level: f32,
+    /// All else is measured from here.
+    centre: Vec3,
 }
 
 impl Floor {
@@ -93,7 +114,10 @@ impl Floor {
     }
 
     fn triangle(&mut self, corners: [Vec3; 3], colour: Vec3) {
-        let vertex = |corner: Vec3| GroundVertex { position: corner.with_y(self.level).into(), colour: colour.into() };
+        let vertex = |corner: Vec3| GroundVertex {
+            position: (self.centre + corner).with_y(self.level).into(),
+            colour: colour.into(),
+        };
         self.vertices.extend(corners.map(vertex));
     }
 
@@ -129,10 +153,10 @@ impl Floor {
         }
     }
 
-    /// Stepping stones from the middle to each door.
+    /// Stepping stones from the middle to each way out.
     fn trails(&mut self, place: Place, size: f32, colour: u32) {
-        for door in place.doors() {
-            let (along, length) = door.position.normalize_and_length();
+        for end in place.doors().map(|door| door.position).chain(place.neighbour().map(|_| BORDER)) {
+            let (along, length) = (end - self.centre).normalize_and_length();
             for step in 1..=(length / (size * 2.5)) as u32 {
                 let out = step as f32 * size * 2.5;
                 let bend = (out / length * TAU).sin() * 70.0 + if step % 2 == 0 { 20.0 } else { -20.0 };
@@ -141,6 +165,40 @@ impl Floor {
             }
             self.sink();
         }
+    }
+
+    fn slab(&mut self, centre: Vec3, [x, z]: [f32; 2], colour: Vec3) {
+        let [a, b, c, d] = [(-x, -z), (-x, z), (x, z), (x, -z)].map(|(x, z)| centre + Vec3::new(x, 0.0, z));
+        self.triangle([a, b, c], colour);
+        self.triangle([a, c, d], colour);
+    }
+
+    /// The passage's flagstones, which go from sandy to grey.
+    fn path(&mut self) {
+        let [across, along] = [(PASSAGE_HALF_WIDTH + 10.0) / 5.0, (PASSAGE_LENGTH / 2.0 + 30.0) / 11.0];
+        for (row, column) in (-5..=5).flat_map(|row| (-2..=2).map(move |column| (row as f32, column as f32))) {
+            let colour = rgb(0xe8dcb8).lerp(rgb(0xa4b0b0), 0.5 + row / 10.0) * (0.94 + 0.11 * self.rng.f32());
+            self.slab(Vec3::new(column * across, 0.0, row * along) * 2.0, [across - 2.5, along - 2.5], colour);
+        }
+        self.sink();
+        self.slab(Vec3::ZERO, [across * 5.0, along * 11.0], rgb(0x848c74));
+    }
+
+    /// Its glints, its water and its banks, in lengths short enough for the fog.
+    fn stream(&mut self) {
+        for (half, colour) in [(4.0, 0xd0f4fc), (STREAM_HALF_WIDTH, 0x58b4e0), (STREAM_HALF_WIDTH + 28.0, 0xd8cca0)] {
+            self.sink();
+            for step in -60..=60 {
+                let centre = Vec3::X * step as f32 * 200.0;
+                if half < STREAM_HALF_WIDTH {
+                    let aside = Vec3::Z * (self.rng.f32() - 0.5) * STREAM_HALF_WIDTH * 1.5;
+                    self.slab(centre + aside, [45.0, half], rgb(colour));
+                } else {
+                    self.slab(centre, [100.0, half], rgb(colour));
+                }
+            }
+        }
+        self.sink();
     }
 
     /// Rings of flagstones, of which a share is `kept`.

@@ -3,10 +3,11 @@
 use std::f32::consts::{PI, TAU};
 use std::ops::Range;
 
-use arena_game::{Place, facing_of, forward};
+use arena_game::{BORDER, PASSAGE_HALF_WIDTH, PASSAGE_LENGTH, Place, facing_of, forward};
 use fastrand::Rng;
 use glam::{FloatExt, Vec3};
 
+use super::passage::STREAM_HALF_WIDTH;
 use super::{fixtures, masonry, nature};
 use crate::scene::mesh::Mesh;
 use crate::scene::pen::Pen;
@@ -35,8 +36,8 @@ impl Site<'_> {
         let radius = self.place.radius() + beyond;
         for index in 0..count {
             let angle = (index as f32 + 0.5) * TAU / count as f32;
-            let position = forward(angle) * radius;
-            if self.clear_of_doors(position) {
+            let position = self.place.centre() + forward(angle) * radius;
+            if self.is_free(position) {
                 put(self.pen.at(position).yaw(angle + PI), index, radius * TAU / count as f32);
             }
         }
@@ -48,15 +49,24 @@ impl Site<'_> {
         let [inner, outer] = [beyond.start, beyond.end].map(|edge| (self.place.radius() + edge).max(0.0).powi(2));
         for index in 0..count {
             let angle = (index as f32 + rng.f32() * 0.8) * TAU / count as f32;
-            let position = forward(angle) * inner.lerp(outer, rng.f32()).sqrt();
-            if self.clear_of_doors(position) {
+            let position = self.place.centre() + forward(angle) * inner.lerp(outer, rng.f32()).sqrt();
+            if self.is_free(position) {
                 put(self.pen.at(position).yaw(rng.f32() * TAU).scale(0.8 + rng.f32() * 0.5), &mut rng);
             }
         }
     }
 
-    fn clear_of_doors(self, position: Vec3) -> bool {
-        self.place.doors().all(|door| door.position.distance(position) > 175.0)
+    fn is_free(self, position: Vec3) -> bool {
+        self.place.doors().all(|door| door.position.distance(position) > 175.0) && self.clear_of_passage(position)
+    }
+
+    /// Off the path and the stream, and nearer to its own rim than to the neighbour's.
+    fn clear_of_passage(self, position: Vec3) -> bool {
+        let beyond = |place: Place| position.distance(place.centre()) - place.radius();
+        let (offset, margin) = ((position - BORDER).abs(), beyond(self.place).clamp(90.0, 220.0));
+        let on_path = offset.x < PASSAGE_HALF_WIDTH + margin && offset.z < PASSAGE_LENGTH / 2.0 + 150.0;
+        let in_stream = offset.z < STREAM_HALF_WIDTH + 90.0;
+        self.place.neighbour().is_none_or(|other| !on_path && !in_stream && beyond(self.place) < beyond(other))
     }
 
     fn grass(self, count: u32, colour: u32, time: f32) {
@@ -90,7 +100,8 @@ impl Site<'_> {
     }
 
     fn drift(self, count: u32, fall: f32, colour: u32, time: f32) {
-        nature::drift(self.pen, &mut Rng::with_seed(7), count, self.place.radius() + 300.0, fall, colour, time);
+        let pen = self.pen.at(self.place.centre());
+        nature::drift(pen, &mut Rng::with_seed(7), count, self.place.radius() + 300.0, fall, colour, time);
     }
 }
 

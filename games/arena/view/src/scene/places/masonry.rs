@@ -6,7 +6,7 @@ use fastrand::Rng;
 use glam::Vec3;
 
 use super::fixtures::{FIRE, flame};
-use crate::scene::mesh::Mesh::{Bell, Column, Cone, Gem, Rock, Spire};
+use crate::scene::mesh::Mesh::{Bell, Column, Cone, Gem, Halo, Rock, Spire};
 use crate::scene::pen::Pen;
 
 const SANDSTONE: u32 = 0xe8d0a4;
@@ -39,6 +39,26 @@ pub(super) fn brazier(pen: Pen, time: f32) {
     pen.up(84.0).stand(Bell, 24.0, 22.0, 0x54485c);
     pen.up(132.0).stand(Bell, 44.0, -30.0, 0x54485c);
     flame(pen.up(126.0), 27.0, time, FIRE);
+}
+
+/// A stepped tower with a bowl of logs on top.
+pub(super) fn beacon(pen: Pen, radius: f32, lit: bool, time: f32) {
+    let (glow, reach) = if lit { (FIRE[0], 5.0) } else { (0x80f0d8, 2.8) };
+    pen.up(2.0).glow(0.5 + (time * 3.0).sin() * 0.1).flat(Halo, radius * reach, glow);
+    let pen = pen.yielding(radius, 420.0);
+    pen.stand(Column, radius, 34.0, 0x989c90);
+    pen.stand(Column, radius * 0.8, 70.0, WEATHERED);
+    pen.stand(Column, radius * 0.52, 210.0, 0xb8bcb8);
+    pen.up(186.0).stand(Column, radius * 0.62, 14.0, 0xf6c445);
+    pen.up(262.0).stand(Bell, radius, -58.0, 0x54485c);
+    for quarter in 0..4 {
+        let side = pen.yaw(quarter as f32 * PI / 2.0);
+        side.bright().put(Gem, [0.0, 130.0, radius * 0.5], [12.0, 28.0, 7.0], glow);
+        side.line(Vec3::new(0.0, 258.0, radius * 0.7), Vec3::new(0.0, 318.0, 4.0), 10.0, 0x5c3828);
+    }
+    if lit {
+        flame(pen.up(262.0), 68.0, time, FIRE);
+    }
 }
 
 /// A dark needle, with a gem that floats above it.

@@ -1,0 +1,43 @@
+//! The scene before the Warden, as it is shown. The game only keeps its time.
+
+use arena_game::{EnemyMotion, HeroMotion, SCENE_LENGTH, World, forward};
+use glam::{FloatExt, Vec3};
+
+use crate::scene::Camera;
+
+/// The second shot begins.
+const CUT: f32 = 4.2;
+const ROAR: f32 = 7.2;
+
+/// What is said, `played` seconds in.
+pub(crate) fn line(played: f32) -> &'static str {
+    if played < CUT {
+        "The beacon's light has reached the top of the mountain."
+    } else {
+        "“A hundred winters I kept the dark. Who dares to wake the fire?”"
+    }
+}
+
+/// Poses a copy of the world for the scene, if it plays, and gives the shot.
+pub(crate) fn stage(world: &mut World) -> Option<Camera> {
+    let played = world.scene?;
+    for hero in world.heroes.iter_mut().filter(|hero| !hero.is_down()) {
+        (hero.motion, hero.motion_time) = (HeroMotion::Idle, played);
+    }
+    let mut centre = Vec3::ZERO;
+    for boss in &mut world.stage.enemies {
+        let roaring = EnemyMotion::Roar.duration().is_some_and(|length| (ROAR..ROAR + length).contains(&played));
+        (boss.motion, boss.motion_time) =
+            if roaring { (EnemyMotion::Roar, played - ROAR) } else { (EnemyMotion::Idle, played) };
+        centre = boss.position;
+    }
+    // A crane down from behind the heroes, then a low arc in front of the Warden.
+    let (angle, distance, height) = if played < CUT {
+        let share = played / CUT;
+        (3.9.lerp(3.3, share), 1500.0, 900.0.lerp(330.0, share))
+    } else {
+        let share = ((played - CUT) / (SCENE_LENGTH - CUT)).min(1.0);
+        (2.4.lerp(3.0, share), 850.0.lerp(640.0, share), 120.0)
+    };
+    Some(Camera { eye: centre + forward(angle) * distance + Vec3::Y * height, target: centre + Vec3::Y * 230.0 })
+}
