@@ -6,4 +6,5 @@ mod getting_in;
 #[cfg(target_os = "linux")]
 mod kh2;
 mod process;
+mod roaming;
 mod window;
