@@ -162,8 +162,8 @@ fn a_guest_at_a_trigger_sets_nothing_off_and_calls_the_host() {
     assert!(party.everyone(|id| !party.world(id).story.beacon_lit && !party.saved(id).beacon_lit));
 
     party.light_beacon();
+    party.wait("the wait's end", 2000, |party| !party.member(guest).is_at_trigger());
     party.visit(guest, "summit");
-    assert!(!party.member(guest).is_at_trigger());
     party.step_into_door(guest, Place::Sanctum);
     party.pass(1500);
     assert!(party.member(guest).is_at_trigger() && party.zone(guest) == "summit");

@@ -32,6 +32,8 @@ pub struct Arena {
     pub(crate) door: Option<Destination>,
     /// The load in which a guest last took on the founder's story.
     pub(crate) story_taken_in: Option<u32>,
+    /// The founder has set a flag since then.
+    pub(crate) story_moved_on: bool,
     in_menu: bool,
     seed: u64,
 }
@@ -50,6 +52,7 @@ impl Arena {
             loaded: BTreeMap::new(),
             door: None,
             story_taken_in: None,
+            story_moved_on: false,
             in_menu: false,
             seed,
         }

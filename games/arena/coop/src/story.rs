@@ -1,6 +1,6 @@
 //! Whose story the world shows: the player's own, or the founder's.
 
-use arena_game::{Place, Prize};
+use arena_game::{Place, Prize, Story};
 use coop_client::{Orders, OwnStory};
 
 use crate::{Arena, convert};
@@ -13,14 +13,16 @@ impl Arena {
 
     pub(crate) fn follow_story(&mut self, orders: &Orders) {
         let here = self.world.stage.load;
+        let newest = orders.story.as_ref().map(|story| convert::story(&story.bytes));
         self.world.follows_story = !orders.founder;
         if orders.founder {
             self.note_treasures(orders);
             (self.world.story, self.story_taken_in) = (self.profile().journal.story(), None);
         } else if self.story_taken_in != Some(here) {
-            self.world.story = orders.story.as_ref().map(|story| convert::story(&story.bytes)).unwrap_or_default();
-            self.story_taken_in = orders.story.as_ref().map(|_| here);
+            (self.world.story, self.story_taken_in) = (newest.unwrap_or_default(), newest.map(|_| here));
         }
+        let shown = self.world.story;
+        self.story_moved_on = newest.is_some_and(|newest| Story { opened: shown.opened, ..newest } != shown);
         orders.chests.iter().filter_map(|&id| convert::chest(id)).for_each(|chest| self.world.story.opened.add(chest));
     }
 

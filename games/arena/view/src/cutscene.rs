@@ -41,3 +41,25 @@ pub(crate) fn stage(world: &mut World) -> Option<Camera> {
     };
     Some(Camera { eye: centre + forward(angle) * distance + Vec3::Y * height, target: centre + Vec3::Y * 230.0 })
 }
+
+#[cfg(test)]
+mod tests {
+    use arena_game::{Character, Driver, Hero, HeroId, Place};
+
+    use super::*;
+
+    #[test]
+    fn the_scene_has_the_camera_only_while_it_plays_and_keeps_the_warden_between_its_bars() {
+        let mut world = World::new(Hero::new(HeroId(0), Driver::Here, Character::Ember, 1), 0);
+        world.travel(Place::Sanctum.into());
+        (0..2).for_each(|_| world.step(0.25));
+        assert!(stage(&mut world).is_none());
+        for tenth in 0..120 {
+            world.scene = Some(tenth as f32 / 10.0);
+            let (view, boss) = (stage(&mut world).unwrap().view_projection(16.0 / 9.0), &world.stage.enemies[0]);
+            for height in [0.0, boss.kind.height()] {
+                assert!(view.project_point3(boss.position.with_y(height)).truncate().length() < 0.73, "{tenth}");
+            }
+        }
+    }
+}

@@ -122,6 +122,7 @@ impl Overlay<'_> {
         let hint = match place {
             Place::Hideout => "Walk into the Arena gate to start a fight",
             Place::Meadow if !story.beacon_lit => "Cross the bridge to the ruins",
+            Place::Ruins if !story.beacon_lit && self.world.follows_story => "The beacon is the host's to light",
             Place::Ruins if !story.beacon_lit => "Light the beacon",
             Place::Summit if !story.beacon_lit => "The beacon in the ruins opens the sealed door",
             Place::Meadow | Place::Ruins | Place::Summit if !story.warden_met => "The door on the summit is open",
