@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use arena_coop::Arena;
 use arena_game::{Character, Controls, Profile};
-use coop_core::{Keepsakes, Vault};
+use coop_core::{Keepsakes, RewardId, Vault};
 use coop_sim::{SimGame, SimShelf};
 
 pub struct SimArena {
@@ -41,6 +41,14 @@ impl SimGame for SimArena {
 
     fn set_truce(&mut self, truce: bool) {
         self.truce = truce;
+    }
+
+    fn receipts(&self) -> Vec<RewardId> {
+        self.disk.kept().receipts().collect()
+    }
+
+    fn set_disk_full(&mut self, full: bool) {
+        self.disk.set_full(full);
     }
 
     fn rewards_stored(&self) -> u64 {

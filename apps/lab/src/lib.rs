@@ -4,8 +4,10 @@ mod accuracy;
 mod arena;
 mod kh2;
 mod scenarios;
+mod timeline;
 
 pub use accuracy::{Accuracy, puppet_accuracy};
 pub use arena::SimArena;
 pub use kh2::{Bridge, SimKh2, StandIn};
 pub use scenarios::{SCENARIOS, Scenario, wander_in_the_arena};
+pub use timeline::Timeline;

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Mutex;
 
 use clap::Parser;
-use coop_sim::Conditions;
-use kh2coop_lab::{SCENARIOS, puppet_accuracy};
+use coop_sim::{Conditions, Tally};
+use kh2coop_lab::{SCENARIOS, Timeline, puppet_accuracy};
 
-/// A run of this many seeds that meets no hand-over with hits on their way has tested too little.
+/// A run of this many seeds that never meets what a scenario is for has tested too little.
 const ENOUGH_SEEDS: u64 = 50;
 
 /// Tests the co-op engine over the real games.
@@ -21,10 +22,15 @@ enum Command {
         /// The seeds, as in Rust: 0..200, or 7..=7 for one.
         #[arg(long, value_name = "A..B", value_parser = parse_seeds)]
         seeds: Range<u64>,
+        /// Plays only this scenario; it may be given several times.
+        #[arg(long, value_name = "SCENARIO", value_parser = SCENARIOS.map(|(name, _)| name))]
+        only: Vec<String>,
         /// Prints the result as one JSON object.
         #[arg(long)]
         json: bool,
     },
+    /// Prints a report as a timeline, and shows where the players first disagreed.
+    Report { file: PathBuf },
     /// Measures how closely one guest's puppet follows another, at 100 ms round trip and 2% loss.
     Puppets {
         /// The seeds, as in Rust.
@@ -43,7 +49,20 @@ fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
 
 fn main() -> ExitCode {
     match Command::parse() {
-        Command::Sim { seeds, json } => sim(seeds, json),
+        Command::Sim { seeds, only, json } => sim(seeds, &only, json),
+        Command::Report { file } => match coop_client::read_report(&file) {
+            Ok(dossier) => {
+                print!("{}", Timeline(&dossier));
+                ExitCode::SUCCESS
+            }
+            Err(why) => {
+                eprintln!(
+                    "{} cannot be read: {why}. Check that it is the whole zip that /report wrote.",
+                    file.display()
+                );
+                ExitCode::FAILURE
+            }
+        },
         Command::Puppets { seeds } => puppets(seeds),
     }
 }
@@ -61,14 +80,15 @@ fn puppets(seeds: Range<u64>) -> ExitCode {
     ExitCode::SUCCESS
 }
 
-fn sim(seeds: Range<u64>, json: bool) -> ExitCode {
+fn sim(seeds: Range<u64>, only: &[String], json: bool) -> ExitCode {
+    let chosen = || SCENARIOS.into_iter().filter(|(name, _)| only.is_empty() || only.iter().any(|it| it == name));
     let (count, queue, results) = (seeds.end - seeds.start, Mutex::new(seeds), Mutex::new(Vec::new()));
     let work = || {
         while let Some(seed) = queue.lock().map_or(None, |mut seeds| seeds.next()) {
-            for (name, scenario) in SCENARIOS {
+            for (name, scenario) in chosen() {
                 let result = std::panic::catch_unwind(|| scenario(seed).map_err(|failure| failure.to_string()));
                 let result = result.unwrap_or_else(|_| Err("with a panic".into())).map_err(|failure| {
-                    eprintln!("Seed {seed} of {name} failed {failure}. Replay it with: kh2coop-lab sim --seeds {seed}..={seed}");
+                    eprintln!("Seed {seed} of {name} failed {failure}. Replay it with: kh2coop-lab sim --seeds {seed}..={seed} --only {name}");
                     seed
                 });
                 results.lock().expect("a seed's panic is caught").push(result);
@@ -80,24 +100,27 @@ fn sim(seeds: Range<u64>, json: bool) -> ExitCode {
     });
     let results = results.into_inner().expect("a seed's panic is caught");
     let failed: BTreeSet<_> = results.iter().filter_map(|result| result.err()).collect();
-    let (hand_overs, with_claims) =
-        results.iter().flatten().fold((0, 0), |(all, with_claims), it| (all + it.all, with_claims + it.with_claims));
+    let Tally { hand_overs, hand_overs_with_claims, successions, merges } = results.into_iter().flatten().sum();
     if json {
         let summary = serde_json::json!({
-            "seeds": count, "failures": failed.len(), "failed_seeds": failed,
-            "hand_overs": hand_overs, "hand_overs_with_claims": with_claims,
+            "seeds": count, "failures": failed.len(), "failed_seeds": failed, "hand_overs": hand_overs,
+            "hand_overs_with_claims": hand_overs_with_claims, "successions": successions, "merges": merges,
         });
         println!("{summary}");
     } else {
+        println!("{count} seeds, {} failures", failed.len());
         println!(
-            "{count} seeds, {} failures, {hand_overs} hand-overs, {with_claims} with claims in flight",
-            failed.len()
+            "{hand_overs} hand-overs, {hand_overs_with_claims} with claims in flight, {successions} successions, {merges} merges"
         );
     }
-    if count >= ENOUGH_SEEDS && with_claims == 0 {
-        eprintln!(
-            "No hand-over had a claim in flight, so the scenarios no longer test that. Make their faults harsher."
-        );
+    let needed = [
+        ("roam", "hand-over with claims in flight", hand_overs_with_claims),
+        ("chaos", "succession", successions),
+        ("chaos", "merge", merges),
+    ];
+    let is_missing = |&(kind, _, seen): &(&str, _, u64)| seen == 0 && chosen().any(|(name, _)| name.ends_with(kind));
+    if let Some((_, what, _)) = needed.into_iter().find(is_missing).filter(|_| count >= ENOUGH_SEEDS) {
+        eprintln!("No seed met a {what}, so the scenarios no longer test that. Make their faults harsher.");
         return ExitCode::FAILURE;
     }
     if failed.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }

@@ -5,7 +5,7 @@ use coop_core::{ChatLine, Game, Name, Request, Travel, plain};
 const MAX_LINE_BYTES: usize = 4096;
 const HELP: &str = "Commands: /state, /say TEXT, /name NAME, /bot on|off, /propose MODE [TIER], /yes, /no, /go ZONE|NAME, \
                     /travel together|free, /skip, /call, \
-                    /host, /join CODE, /leave, /quit";
+                    /host, /join CODE, /rejoin, /leave, /end, /resync, /report, /quit";
 
 /// A command that is for the program around the session to carry out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,9 @@ pub(crate) enum Command {
     State,
     Host,
     Join(String),
+    Rejoin,
     Leave,
+    End,
     Help(&'static str),
 }
 
@@ -69,7 +71,11 @@ pub(crate) fn parse(line: &str, game: &dyn Game) -> Result<Option<Command>, Stri
         ("quit", []) => Command::Action(Action::Quit),
         ("state", []) => Command::State,
         ("host", []) => Command::Host,
+        ("rejoin", []) => Command::Rejoin,
         ("leave", []) => Command::Leave,
+        ("end", []) => Command::End,
+        ("resync", []) => request(Request::Resync),
+        ("report", []) => request(Request::Report),
         ("propose", _) => return Err("Say which run: /propose MODE [TIER].".into()),
         ("go", _) => return Err("Say where: /go ZONE, or /go NAME.".into()),
         ("travel", _) => return Err("Say which: /travel together, or /travel free.".into()),

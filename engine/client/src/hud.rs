@@ -40,6 +40,10 @@ pub struct Hud {
     pub scene: Option<HudScene>,
     /// Only the founder can move the story on from here. `/call` asks them to come.
     pub at_trigger: bool,
+    /// The link is lost, and the party is being looked for.
+    pub reconnecting: bool,
+    /// The last run crashed in a party, which `/rejoin` would look for.
+    pub can_rejoin: bool,
 }
 
 /// The leader's cutscene holds this player.
@@ -152,6 +156,8 @@ impl Hud {
                 majority: record.audience().count() / 2 + 1,
             }),
             at_trigger: member.is_at_trigger(),
+            reconnecting: member.is_adrift(),
+            can_rejoin: false,
         }
     }
 }

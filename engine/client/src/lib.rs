@@ -9,16 +9,19 @@ mod console;
 mod data;
 mod hud;
 mod logging;
+mod report;
 mod session;
 
 pub use console::Action;
 pub use coop_core::seam::*;
 pub use coop_core::{
-    ActorId, Blob, ClaimId, Event, GameIdentity, Health, InstanceId, Keepsakes, LoadId, MAX_SEATS, Mod, Name, Outcome,
-    Phase, Reward, RewardId, Scaling, Seat, Share, Shelf, Text, TextError, Travel, Vault, plain,
+    ActorId, Blob, ClaimId, Dossier, Event, GameIdentity, Happening, Health, InstanceId, Keepsakes, LinkStats, LoadId,
+    MAX_SEATS, Mod, Name, Outcome, Phase, Reward, RewardId, Scaling, Seat, Share, Shelf, Testimony, Text, TextError,
+    Travel, Vault, plain,
 };
 pub use coop_net::{Network, Relay};
 pub use data::{DataDir, DataError, decode_text};
 pub use hud::{Hud, HudMember, HudProposal, HudRevive, HudScene, Standing};
 pub use logging::start_logging;
+pub use report::read_report;
 pub use session::{Options, Session};

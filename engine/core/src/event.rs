@@ -20,7 +20,7 @@ pub enum Event {
     Invite {
         code: String,
     },
-    /// This player entered a party, as its host or as a guest.
+    /// This player entered a party, as its host or as a guest, or is back in it after a lost link.
     Joined,
     /// This player is solo again.
     Left {
@@ -86,6 +86,10 @@ pub enum Event {
     Error {
         message: String,
     },
+    /// A report was written.
+    Report {
+        path: String,
+    },
     /// The answer to `/state`.
     State(Box<State>),
 }
@@ -110,6 +114,7 @@ impl std::fmt::Display for Event {
             }
             Self::Wiped => write!(f, "Everyone is down."),
             Self::Paused { name } => write!(f, "Paused by {name}."),
+            Self::Report { path } => write!(f, "The report is in {path}"),
             Self::Resumed => write!(f, "The pause is over."),
             Self::SceneStarted => write!(f, "A scene begins. Ask to skip it with /skip."),
             Self::SceneEnded => write!(f, "The scene is over."),

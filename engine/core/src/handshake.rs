@@ -9,6 +9,9 @@ use crate::Text;
 /// The wire protocol. Both sides must speak the same one.
 pub(crate) const PROTOCOL: u16 = 1;
 
+pub(crate) const WRONG_SECRET: &str = "The host does not accept this code's secret. Ask them for their current code.";
+pub(crate) const NOT_HOSTING: &str = "The host is playing but not hosting. Ask them to host, then try again.";
+
 /// What two players must share.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GameIdentity {

@@ -53,6 +53,21 @@ impl TryFrom<u8> for Seat {
     }
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Seats(u8);
+
+impl Seats {
+    pub(crate) fn has(self, seat: Seat) -> bool {
+        self.0 >> seat.0 & 1 == 1
+    }
+}
+
+impl FromIterator<Seat> for Seats {
+    fn from_iter<T: IntoIterator<Item = Seat>>(seats: T) -> Self {
+        Self(seats.into_iter().fold(0, |bits, seat| bits | 1 << seat.0))
+    }
+}
+
 /// Random for each start of a hub or a member, so that counters may begin again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct BootId(pub u32);
@@ -100,9 +115,9 @@ pub struct LoadId(pub u32);
 pub(crate) struct Epoch(pub(crate) u8);
 
 impl Epoch {
-    /// Each owner numbers its actors in a range of its own.
-    pub(crate) fn first_actor(self) -> ActorId {
-        ActorId((u32::from(self.0) << 24) + 1)
+    /// Each owner numbers its actors in a range of its own, even where a partition has given two the same epoch.
+    pub(crate) fn first_actor(self, owner: Seat) -> ActorId {
+        ActorId((u32::from(self.0) << 24) + (u32::from(owner.0) << 22) + 1)
     }
 }
 

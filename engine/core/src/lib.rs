@@ -4,11 +4,14 @@
 //! player has a [`Member`], which talks to their game through the [`Game`] trait. Both are state
 //! machines: time and packets come in through `handle_*`, and packets leave through `poll_*`.
 //!
+//! Each process also has a [`Station`], which links its member to the hub of the moment, and runs that hub if need be.
+//!
 //! Start at [`seam`], then [`Member::frame`], then [`Hub::handle_packet`].
 
 #![forbid(unsafe_code)]
 
 mod blob;
+mod charter;
 mod event;
 mod handshake;
 mod hub;
@@ -19,21 +22,26 @@ mod reward;
 mod scaling;
 pub mod seam;
 mod state;
+mod station;
+mod testimony;
 mod text;
 mod time;
 mod vault;
 mod wire;
 
 pub use blob::Blob;
+pub use charter::{Addresses, Contact, Parties, StoredParty};
 pub use event::{Event, Share};
 pub use handshake::{GameIdentity, Mod};
-pub use hub::{HandOvers, Hub, HubConfig, HubOutput, LinkId, StoredParty};
+pub use hub::{HandOvers, Hub, HubConfig, HubOutput, LinkId};
 pub use ids::{ActorId, BootId, ClaimId, InstanceId, LoadId, MAX_SEATS, PartySecret, PlayerKey, Seat, Term};
 pub use member::{Member, MemberConfig, Request, RevivePrompt, Status};
 pub use record::{MemberRecord, Outcome, PartyRecord, Phase, Proposal, Rules, Scene, Travel};
 pub use reward::{Reward, RewardId};
 pub use scaling::{Health, Scaling};
 pub use seam::Game;
+pub use station::{Delivery, PortId, Route, Station, StationOutput};
+pub use testimony::{Dossier, Happening, LinkStats, Testimony};
 pub use text::{ChatLine, Name, Text, TextError, plain};
 pub use time::{Time, UnixTime};
 pub use vault::{Keepsakes, Shelf, Vault};

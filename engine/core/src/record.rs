@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::ids::Epoch;
+use crate::ids::{Epoch, Seats};
 use crate::seam::{Loadout, Location, SceneId};
 use crate::{BootId, InstanceId, LoadId, MAX_SEATS, Name, PlayerKey, Scaling, Seat, Term};
 
@@ -155,6 +155,12 @@ pub struct Scene {
 pub struct PartyRecord {
     pub(crate) term: Term,
     pub founder: PlayerKey,
+    /// Whose process runs the hub.
+    pub host: PlayerKey,
+    /// Others may join. Otherwise it is solo play.
+    pub open: bool,
+    /// Where runs return to. It is empty until the leader of a game with no home has gone somewhere.
+    pub(crate) home: Location,
     pub phase: Phase,
     pub rules: Rules,
     /// In the order of their seats.
@@ -205,6 +211,10 @@ impl PartyRecord {
 
     pub(crate) fn bound_for(&self, instance: InstanceId) -> impl Iterator<Item = &MemberRecord> {
         self.connected().filter(move |member| member.destination == instance)
+    }
+
+    pub(crate) fn occupants(&self, instance: InstanceId) -> Seats {
+        self.members.iter().filter(|member| member.occupies(instance)).map(|member| member.seat).collect()
     }
 
     pub(crate) fn leads(&self, seat: Seat) -> bool {

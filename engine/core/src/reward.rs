@@ -15,6 +15,16 @@ pub(crate) const REWARD_LIFETIME_SECONDS: u64 = 30 * 24 * 60 * 60;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct RewardId(#[serde(with = "hex")] [u8; 16]);
 
+impl RewardId {
+    fn new(name: &str, recipient: PlayerKey) -> Self {
+        Self(*blake3::keyed_hash(&recipient.0, name.as_bytes()).as_bytes().first_chunk().expect("a hash is longer"))
+    }
+
+    pub fn of_kill(instance: InstanceId, enemy: ActorId, recipient: PlayerKey) -> Self {
+        Self::new(&Source::Enemy(enemy).name(instance), recipient)
+    }
+}
+
 impl fmt::Display for RewardId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&data_encoding::HEXLOWER.encode(&self.0))
@@ -51,9 +61,13 @@ pub struct Reward {
 impl Reward {
     /// One `name` gives one recipient the same id every time.
     pub(crate) fn new(name: &str, recipient: PlayerKey, bounty: Bounty, scaling: Scaling, earned: UnixTime) -> Self {
-        let mut id = [0; 16];
-        id.copy_from_slice(&blake3::keyed_hash(&recipient.0, name.as_bytes()).as_bytes()[..16]);
-        Self { id: RewardId(id), bounty, quantity: scaling.loot_quantity, rarity: scaling.loot_rarity, earned }
+        Self {
+            id: RewardId::new(name, recipient),
+            bounty,
+            quantity: scaling.loot_quantity,
+            rarity: scaling.loot_rarity,
+            earned,
+        }
     }
 
     /// Seeds the loot roll, which is then the same however often it is delivered.

@@ -5,14 +5,14 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::str::FromStr;
 use std::time::Duration;
 
-use coop_core::{PartySecret, PlayerKey};
+use coop_core::{Contact, PartySecret, PlayerKey};
 use iroh::dns::DnsResolver;
 use iroh::endpoint::{Builder, Connection, QuicTransportConfig, VarInt, presets};
 use iroh::{Endpoint, EndpointAddr, EndpointId, RelayMode, RelayUrl, SecretKey, Watcher};
 use tokio::time::timeout;
 
 use crate::Invite;
-use crate::invite::MAX_ADDRESSES;
+use crate::invite::{Hints, MAX_ADDRESSES};
 use crate::pump::DATAGRAM_BUFFER_BYTES;
 
 /// It has no version: the greeting has, so that a mismatch can explain itself.
@@ -134,6 +134,11 @@ impl NetConfig {
         if timeout(ADDRESS_WAIT, known).await.is_err() {
             tracing::warn!("no relay or address was found in time; the code may reach fewer friends");
         }
+        let Hints { direct, relay } = self.hints(endpoint);
+        Invite { key: PlayerKey(*endpoint.id().as_bytes()), secret, addresses: direct, relay }
+    }
+
+    pub(crate) fn hints(&self, endpoint: &Endpoint) -> Hints {
         let address = endpoint.addr();
         let mut addresses: Vec<_> = address.ip_addrs().copied().take(MAX_ADDRESSES).collect();
         if addresses.is_empty() {
@@ -141,16 +146,17 @@ impl NetConfig {
         }
         let relay =
             address.relay_urls().next().or(self.relay.as_ref().map(|relay| &relay.0)).filter(|_| self.uses_relays());
-        Invite { key: PlayerKey(*endpoint.id().as_bytes()), secret, addresses, relay: relay.map(RelayUrl::to_string) }
+        Hints { direct: addresses, relay: relay.map(RelayUrl::to_string) }
     }
 
     /// The part of a code's hints that this mode may use.
-    fn route(&self, invite: &Invite) -> Result<EndpointAddr, String> {
-        let id = EndpointId::from_bytes(&invite.key.0).map_err(|_| crate::InviteError::Damaged.to_string())?;
+    fn route(&self, contact: &Contact) -> Result<EndpointAddr, String> {
+        let hints = Hints::of(contact);
+        let id = EndpointId::from_bytes(&contact.key.0).map_err(|_| crate::InviteError::Damaged.to_string())?;
         let allowed = |address: &&SocketAddr| self.network != Network::Local || address.ip().is_loopback();
         let mut route =
-            invite.addresses.iter().filter(allowed).fold(EndpointAddr::new(id), |route, &it| route.with_ip_addr(it));
-        let theirs = invite
+            hints.direct.iter().filter(allowed).fold(EndpointAddr::new(id), |route, &it| route.with_ip_addr(it));
+        let theirs = hints
             .relay
             .as_ref()
             .and_then(|url| url.parse::<Relay>().ok())
@@ -164,15 +170,15 @@ impl NetConfig {
         }
     }
 
-    pub(crate) async fn dial(&self, endpoint: &Endpoint, invite: &Invite) -> Result<Connection, String> {
-        if invite.key.0 == *endpoint.id().as_bytes() {
+    pub(crate) async fn dial(&self, endpoint: &Endpoint, contact: &Contact) -> Result<Connection, String> {
+        if contact.key.0 == *endpoint.id().as_bytes() {
             return Err(
                 "That is your own code. A second player on this PC needs a data folder of their own: use --data-dir."
                     .into(),
             );
         }
         const REMEDY: &str = "Check that they are hosting now and that you have their current code.";
-        match timeout(DIAL_WAIT, endpoint.connect(self.route(invite)?, ALPN)).await {
+        match timeout(DIAL_WAIT, endpoint.connect(self.route(contact)?, ALPN)).await {
             Ok(Ok(connection)) => Ok(connection),
             Ok(Err(error)) => Err(format!("The host could not be reached ({error:#}). {REMEDY}")),
             Err(_) => Err(format!("The host did not answer at any address in the code. {REMEDY}")),
@@ -197,7 +203,7 @@ mod tests {
             addresses: vec!["127.0.0.1:1".parse().unwrap(), "192.0.2.1:1".parse().unwrap()],
             relay: Some("https://relay.example/".into()),
         };
-        let route = config.route(&invite).unwrap();
+        let route = config.route(&invite.contact()).unwrap();
         (route.ip_addrs().count(), route.relay_urls().count())
     }
 

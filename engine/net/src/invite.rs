@@ -4,7 +4,7 @@ use std::fmt;
 use std::net::SocketAddr;
 use std::str::FromStr;
 
-use coop_core::{PartySecret, PlayerKey};
+use coop_core::{Addresses, Contact, PartySecret, PlayerKey};
 use data_encoding::BASE32_NOPAD;
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +20,34 @@ pub struct Invite {
     pub secret: PartySecret,
     pub addresses: Vec<SocketAddr>,
     pub relay: Option<String>,
+}
+
+/// Where a process may be reached. The station knows them only as bytes.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Hints {
+    pub(crate) direct: Vec<SocketAddr>,
+    pub(crate) relay: Option<String>,
+}
+
+impl Hints {
+    pub(crate) fn addresses(&self) -> Addresses {
+        Addresses(postcard::to_stdvec(self).unwrap_or_default())
+    }
+
+    pub(crate) fn of(contact: &Contact) -> Self {
+        let mut hints: Self = postcard::from_bytes(&contact.addresses.0).unwrap_or_default();
+        hints.direct.truncate(MAX_ADDRESSES);
+        hints
+    }
+}
+
+impl Invite {
+    pub fn contact(&self) -> Contact {
+        Contact {
+            key: self.key,
+            addresses: Hints { direct: self.addresses.clone(), relay: self.relay.clone() }.addresses(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,12 +1,12 @@
 //! The transport: invite codes, QUIC connections through iroh, and the network thread.
 //!
-//! A [`Node`] owns the thread, and runs the player's own [`coop_core::Hub`] on it. The game thread
-//! reaches a hub, its own or a friend's, through a [`Link`], and never waits.
+//! A [`Node`] owns the thread, and runs the process's [`coop_core::Station`] on it. The game thread
+//! reaches that through a [`Link`], and never waits.
 
 #![forbid(unsafe_code)]
 
+mod driver;
 mod endpoint;
-mod hub_task;
 mod invite;
 mod link;
 mod node;
@@ -14,5 +14,5 @@ mod pump;
 
 pub use endpoint::{NetConfig, Network, Relay, public_key};
 pub use invite::{Invite, InviteError};
-pub use link::{Arrival, Clock, Link};
-pub use node::{Hosting, Node};
+pub use link::{Clock, Link};
+pub use node::Node;

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use coop_core::{MAX_DATAGRAM_BYTES, MAX_MESSAGE_BYTES, Packet};
 use iroh::endpoint::{Connection, RecvStream, SendStream};
-use tokio::sync::mpsc::Receiver;
+use tokio::sync::mpsc::{self, Receiver};
+use tokio::sync::oneshot;
 use tokio::time::timeout;
 
-use crate::link::Outgoing;
+use crate::link::{MAX_DATAGRAMS, MAX_MESSAGES};
 
 /// Holds the largest snapshot. [`MAX_BACKLOG_BYTES`] is what keeps the queue short.
 pub(crate) const DATAGRAM_BUFFER_BYTES: usize = 300 * MAX_DATAGRAM_BYTES;
@@ -16,6 +17,40 @@ pub(crate) const DATAGRAM_BUFFER_BYTES: usize = 300 * MAX_DATAGRAM_BYTES;
 const MAX_BACKLOG_BYTES: usize = 4 * MAX_DATAGRAM_BYTES;
 /// How long a last message has to reach the peer.
 const FAREWELL_WAIT: Duration = Duration::from_secs(1);
+
+/// Packets on their way to a connection. Dropping it closes that, after what was sent.
+pub(crate) struct Outbox {
+    messages: mpsc::Sender<Vec<u8>>,
+    datagrams: mpsc::Sender<Vec<u8>>,
+    _held: oneshot::Sender<()>,
+}
+
+/// The other end of an [`Outbox`].
+pub(crate) struct Outgoing {
+    messages: Receiver<Vec<u8>>,
+    datagrams: Receiver<Vec<u8>>,
+    pub(crate) dropped: oneshot::Receiver<()>,
+}
+
+pub(crate) fn outbox() -> (Outbox, Outgoing) {
+    let (messages, datagrams, (_held, dropped)) =
+        (mpsc::channel(MAX_MESSAGES), mpsc::channel(MAX_DATAGRAMS), oneshot::channel());
+    let outbox = Outbox { messages: messages.0, datagrams: datagrams.0, _held };
+    (outbox, Outgoing { messages: messages.1, datagrams: datagrams.1, dropped })
+}
+
+impl Outbox {
+    /// False if a message did not fit. A datagram that does not is just lost.
+    pub(crate) fn push(&self, packet: Packet) -> bool {
+        match packet {
+            Packet::Message(bytes) => !matches!(self.messages.try_send(bytes), Err(mpsc::error::TrySendError::Full(_))),
+            Packet::Datagram(bytes) => {
+                self.datagrams.try_send(bytes).ok();
+                true
+            }
+        }
+    }
+}
 
 pub(crate) enum End {
     /// Either side closed it, or it was lost.

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use coop_core::seam::GameInfo;
 use coop_core::*;
-use coop_net::{Arrival, Clock, Link, NetConfig, Network, Node, public_key};
+use coop_net::{Clock, Link, NetConfig, Network, Node, public_key};
 
 const SECRET: PartySecret = PartySecret([1; 12]);
 
@@ -26,39 +26,34 @@ fn node(key: u8) -> Node {
     let hub = HubConfig {
         game: game(),
         rules: Rules::default(),
-        founder: public_key(&secret_key),
-        secret: SECRET,
+        key: public_key(&secret_key),
+        secret: PartySecret([key; 12]),
         boot: BootId(0),
         date: UnixTime(0),
     };
     let config = NetConfig { secret_key, network: Network::Local, relay: None, port: 0 };
-    Node::start(config, clock, Hub::new(clock.now(), hub, StoredParty::default()), drop).unwrap()
+    Node::start(config, clock, Station::new(clock.now(), hub, Parties::default()), drop).unwrap()
 }
 
-fn exchange_until(member: &mut Member, link: &Link, done: impl Fn(&Status) -> bool) {
+fn exchange_until(member: &mut Member, link: &Link, done: impl Fn(&Member) -> bool) {
     let deadline = Instant::now() + Duration::from_secs(60);
-    while !done(member.status()) {
+    while !done(member) {
         assert!(Instant::now() < deadline, "still {:?}", member.status());
-        std::iter::from_fn(|| member.poll_transmit()).for_each(|packet| link.send(packet));
-        match link.receive() {
-            Some(Arrival::Packet(at, packet)) => member.handle_packet(at, &packet),
-            Some(Arrival::Closed(reason)) => member.handle_closed(&reason),
-            None => std::thread::yield_now(),
-        }
+        link.exchange(member);
+        std::thread::yield_now();
     }
 }
 
 #[test]
 fn an_oversized_message_ends_its_connection_and_the_hub_goes_on() {
     let (host, guest) = (node(1), node(2));
-    let invite = host.host(SECRET).recv().unwrap().unwrap().invite;
-    for boot in 0..2 {
-        let (key, name) = (public_key(&[2; 32]), Name::new("Birch").unwrap());
-        let config =
-            MemberConfig { game: game(), key, name, secret: SECRET, boot: BootId(boot), loadout: Blob::default() };
-        let (mut member, link) = (Member::new(Time::default(), config), guest.join(invite.clone()));
-        exchange_until(&mut member, &link, |status| *status == Status::Seated);
-        link.send(Packet::Message(vec![0; MAX_MESSAGE_BYTES + 1]));
-        exchange_until(&mut member, &link, |status| matches!(status, Status::Ended(_)));
-    }
+    host.host();
+    let invite = host.invite(SECRET).recv().unwrap().unwrap();
+    let (key, name) = (public_key(&[2; 32]), Name::new("Birch").unwrap());
+    let config = MemberConfig { game: game(), key, name, secret: SECRET, boot: BootId(0), loadout: Blob::default() };
+    let (mut member, link) = (Member::new(Time::default(), config), guest.join(SECRET, Some(invite.contact())));
+    exchange_until(&mut member, &link, |member| *member.status() == Status::Seated);
+    link.send(member.route(), Packet::Message(vec![0; MAX_MESSAGE_BYTES + 1]));
+    exchange_until(&mut member, &link, |member| member.route() == Route(1) && !member.is_adrift());
+    assert!(!member.hosts());
 }

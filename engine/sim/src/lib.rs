@@ -5,24 +5,29 @@
 
 #![forbid(unsafe_code)]
 
+mod chaos;
 mod checks;
 mod fight;
 mod link;
+mod network;
 mod party;
 mod player;
 mod roam;
 mod shelf;
+mod tally;
 
 use std::time::Duration;
 
+pub use chaos::chaos;
 pub use checks::Failure;
-use coop_core::Game;
+use coop_core::{Game, RewardId};
 pub use fight::{FightReport, whole_fight};
 pub use link::Conditions;
 pub use party::{PlayerId, Sim};
 pub use player::Setup;
 pub use roam::roam;
 pub use shelf::SimShelf;
+pub use tally::Tally;
 
 /// A game that plays itself.
 pub trait SimGame: Game {
@@ -37,6 +42,14 @@ pub trait SimGame: Game {
 
     /// How many rewards have changed the profile on the game's disk.
     fn rewards_stored(&self) -> u64;
+
+    /// The ids that are stored with them.
+    fn receipts(&self) -> Vec<RewardId> {
+        Vec::new()
+    }
+
+    /// While set, the game's own writes fail.
+    fn set_disk_full(&mut self, _full: bool) {}
 }
 
 /// Implements [`Game`] for a wrapper by handing every call to the game that an expression gives.

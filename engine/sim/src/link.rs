@@ -1,9 +1,8 @@
-//! One direction of a seeded, imperfect link.
+//! How bad a link is.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
-use coop_core::{Packet, Time};
+use coop_core::Time;
 use fastrand::Rng;
 
 /// How bad a link is. The default is perfect.
@@ -41,79 +40,32 @@ impl Conditions {
             duplication: worst.duplication * share(),
         }
     }
-}
 
-pub(crate) struct Wire {
-    conditions: Conditions,
-    rng: Rng,
-    /// By time of arrival, then by order of sending.
-    in_flight: BTreeMap<(Time, u64), Packet>,
-    sent: u64,
-    pub(crate) bytes: usize,
-    last_message: Time,
-    /// Until then, datagrams are lost and messages wait.
-    down_until: Time,
-}
-
-impl Wire {
-    pub(crate) fn new(conditions: Conditions, rng: Rng) -> Self {
+    /// Between two players, each of whom has such a way to the host.
+    pub(crate) fn worse(self, other: Self) -> Self {
         Self {
-            conditions,
-            rng,
-            in_flight: BTreeMap::new(),
-            sent: 0,
-            bytes: 0,
-            last_message: Time::default(),
-            down_until: Time::default(),
+            round_trip: self.round_trip.max(other.round_trip),
+            jitter: self.jitter.max(other.jitter),
+            loss: self.loss.max(other.loss),
+            duplication: self.duplication.max(other.duplication),
         }
     }
 
-    pub(crate) fn cut(&mut self, until: Time) {
-        self.down_until = self.down_until.max(until);
-    }
-
-    pub(crate) fn is_up(&self, now: Time) -> bool {
-        now >= self.down_until
-    }
-
-    /// It keeps its delay, and loses nothing more.
-    pub(crate) fn mend(&mut self) {
-        self.conditions.loss = 0.0;
-    }
-
-    pub(crate) fn send(&mut self, now: Time, packet: Packet) {
-        let Conditions { round_trip, loss, duplication, .. } = self.conditions;
-        if matches!(packet, Packet::Message(_)) {
-            let mut at = now.max(self.down_until) + self.flight();
-            while self.rng.f64() < loss {
-                at = at + round_trip.mul_f64(1.25) + Duration::from_millis(25);
-            }
-            self.last_message = self.last_message.max(at);
-            return self.put(self.last_message, packet);
+    /// When a message that leaves at `sent` arrives, but for those ahead of it.
+    pub(crate) fn message_arrival(self, sent: Time, rng: &mut Rng) -> Time {
+        let mut at = sent + self.flight(rng);
+        while rng.f64() < self.loss {
+            at = at + self.round_trip.mul_f64(1.25) + Duration::from_millis(25);
         }
-        let copies = usize::from(self.rng.f64() >= loss) + usize::from(self.rng.f64() < duplication);
-        for copy in std::iter::repeat_n(packet, if self.is_up(now) { copies } else { 0 }) {
-            let at = now + self.flight();
-            self.put(at, copy);
-        }
+        at
     }
 
-    pub(crate) fn next_arrival(&self) -> Option<Time> {
-        self.in_flight.first_key_value().map(|(&(at, _), _)| at)
+    /// When each copy of a datagram arrives.
+    pub(crate) fn datagram_arrivals(self, sent: Time, rng: &mut Rng) -> [Option<Time>; 2] {
+        [rng.f64() >= self.loss, rng.f64() < self.duplication].map(|arrives| arrives.then(|| sent + self.flight(rng)))
     }
 
-    pub(crate) fn receive(&mut self, now: Time) -> Option<(Time, Packet)> {
-        self.in_flight.first_entry().filter(|first| first.key().0 <= now).map(|first| (first.key().0, first.remove()))
-    }
-
-    fn flight(&mut self) -> Duration {
-        let Conditions { round_trip, jitter, .. } = self.conditions;
-        (round_trip / 2 + jitter.mul_f64(2.0 * self.rng.f64())).saturating_sub(jitter)
-    }
-
-    fn put(&mut self, at: Time, packet: Packet) {
-        let (Packet::Message(bytes) | Packet::Datagram(bytes)) = &packet;
-        (self.sent, self.bytes) = (self.sent + 1, self.bytes + bytes.len());
-        self.in_flight.insert((at, self.sent), packet);
+    fn flight(self, rng: &mut Rng) -> Duration {
+        (self.round_trip / 2 + self.jitter.mul_f64(2.0 * rng.f64())).saturating_sub(self.jitter)
     }
 }

@@ -1,14 +1,18 @@
 //! One simulated process: a game, its member and its link.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use coop_core::seam::{GameInfo, Inspection, Location, Orders, Report};
-use coop_core::{Event, Game, LinkId, Member, PartySecret, Time};
+use coop_core::{Delivery, Dossier, Event, Game, Member, Packet, Parties, PartySecret, PortId, Station, Time};
 use fastrand::Rng;
 
 use crate::checks::Diary;
-use crate::link::Wire;
-use crate::{Conditions, SimGame};
+
+use crate::{Conditions, SimGame, Tally};
+
+/// Each process has one member in its life.
+pub(crate) const PORT: PortId = PortId(0);
 
 /// Who joins, and how.
 #[derive(Clone, Debug)]
@@ -18,6 +22,8 @@ pub struct Setup {
     pub key: u8,
     pub conditions: Conditions,
     pub frames_per_second: u32,
+    /// By how many parts in a million its clock runs fast.
+    pub drift: i32,
     /// Says yes to every proposal.
     pub agreeable: bool,
     /// In place of the party's own.
@@ -29,7 +35,7 @@ pub struct Setup {
 impl Setup {
     pub fn new(key: u8, conditions: Conditions) -> Self {
         let name = ["Ash", "Birch", "Cedar", "Elm", "Fir"][usize::from(key) % 5];
-        Self { name, key, conditions, frames_per_second: 60, agreeable: true, secret: None, info: None }
+        Self { name, key, conditions, frames_per_second: 60, drift: 0, agreeable: true, secret: None, info: None }
     }
 
     /// With any link up to the worst, and any usual frame rate.
@@ -42,44 +48,108 @@ impl Setup {
 
 pub(crate) type Tamper = Box<dyn FnMut(&mut Orders)>;
 
+/// A process's own idea of the time.
+#[derive(Clone, Copy)]
+pub(crate) struct Clock {
+    pub(crate) skew: Duration,
+    /// Its seconds in a million real ones.
+    pub(crate) rate: u64,
+}
+
+impl Clock {
+    pub(crate) fn read(self, now: Time) -> Time {
+        Time(self.skew + Duration::from_nanos((now.0.as_nanos() * u128::from(self.rate) / 1_000_000) as u64))
+    }
+
+    /// The first real moment at which it reads `time`.
+    pub(crate) fn when(self, time: Time) -> Time {
+        Time(Duration::from_nanos(
+            (time.0.saturating_sub(self.skew).as_nanos() * 1_000_000).div_ceil(self.rate.into()) as u64
+        ))
+    }
+}
+
 pub(crate) struct Process<G> {
+    pub(crate) id: usize,
     pub(crate) setup: Setup,
     pub(crate) game: G,
     pub(crate) member: Member,
-    pub(crate) link: LinkId,
-    pub(crate) up: Wire,
-    pub(crate) down: Wire,
-    /// Its clock reads this much more than the hub's.
-    pub(crate) skew: Duration,
+    /// `None` once the process is killed.
+    pub(crate) station: Option<Station>,
+    /// When that is next due, in real time.
+    pub(crate) station_due: Time,
+    pub(crate) mailbox: VecDeque<(Time, Delivery)>,
+    pub(crate) clock: Clock,
     pub(crate) last_frame: Time,
-    /// `None` once it is killed.
+    /// `None` once its game has ended.
     pub(crate) next_frame: Option<Time>,
+    pub(crate) cut_off: bool,
     pub(crate) tampers: Vec<Tamper>,
     pub(crate) events: Vec<Event>,
+    pub(crate) reports: Vec<Dossier>,
+    pub(crate) tally: Tally,
     pub(crate) diary: Diary,
+    pub(crate) disk: PartyDisk,
+}
+
+/// The file of a station's parties. A write that a kill or a full disk cuts short leaves the last whole one.
+#[derive(Clone, Default)]
+pub(crate) struct PartyDisk {
+    kept: Parties,
+    /// What is being written, and when that ends.
+    writing: Option<(Parties, Time)>,
+    pub(crate) failing_until: Time,
+}
+
+impl PartyDisk {
+    const WRITE: Duration = Duration::from_millis(40);
+
+    pub(crate) fn holding(kept: Parties) -> Self {
+        Self { kept, ..Self::default() }
+    }
+
+    pub(crate) fn put(&mut self, now: Time, parties: Parties) {
+        self.kept = self.kept(now).clone();
+        self.writing = Some((parties, now.max(self.failing_until) + Self::WRITE));
+    }
+
+    pub(crate) fn kept(&self, now: Time) -> &Parties {
+        self.writing.as_ref().filter(|(_, done)| now >= *done).map_or(&self.kept, |(parties, _)| parties)
+    }
 }
 
 impl<G: SimGame> Process<G> {
     pub(crate) fn frame(&mut self, now: Time) {
-        self.game.step(now - self.last_frame);
+        self.game.step(self.clock.read(now) - self.clock.read(self.last_frame));
         self.last_frame = now;
         self.next_frame = Some(now + Duration::from_secs(1) / self.setup.frames_per_second);
-        while let Some((at, packet)) = self.down.receive(now) {
-            self.member.handle_packet(at + self.skew, &packet);
+        let role = |member: &Member| member.record().filter(|record| record.open).map(|_| member.hosts());
+        for (at, delivery) in self.mailbox.drain(..) {
+            let before = role(&self.member);
+            self.member.handle_delivery(at, delivery);
+            self.tally.successions += u64::from((before, role(&self.member)) == (Some(false), Some(true)));
+            self.tally.merges += u64::from((before, role(&self.member)) == (Some(true), Some(false)));
         }
         let mut tap = Tap { game: &mut self.game, diary: &mut self.diary, tampers: &mut self.tampers, now };
-        self.member.frame(now + self.skew, &mut tap);
+        self.member.frame(self.clock.read(now), &mut tap);
         if self.setup.agreeable && self.member.owes_answer() {
             self.member.request(coop_core::Request::Answer(true));
         }
         self.flush(now);
         self.events.extend(std::iter::from_fn(|| self.member.poll_event()));
+        self.reports.extend(self.member.poll_report());
         self.diary.note_inspection(self.game.inspect());
     }
 
     pub(crate) fn flush(&mut self, now: Time) {
         while let Some(packet) = self.member.poll_transmit() {
-            self.up.send(now, packet);
+            self.send(now, packet);
+        }
+    }
+
+    pub(crate) fn send(&mut self, now: Time, packet: Packet) {
+        if let Some(station) = &mut self.station {
+            station.handle_member(self.clock.read(now), PORT, self.member.route(), packet);
         }
     }
 }

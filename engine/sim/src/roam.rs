@@ -8,7 +8,7 @@ use fastrand::Rng;
 use crate::{Failure, PlayerId, Setup, Sim, SimGame};
 
 const UPHEAVAL: Duration = Duration::from_secs(20);
-const LONGEST_FAULT: Duration = Duration::from_secs(3);
+const LONGEST_FAULT: Duration = Duration::from_millis(2500);
 /// After the last fault, all games must agree within this long.
 const RECOVERY: Duration = Duration::from_secs(2);
 /// So that most enemies live through several owners.

@@ -34,7 +34,7 @@ fn an_owner_who_leaves_drops_or_stalls_is_replaced_within_a_second() {
     let faults: [fn(&mut Party); 4] = [
         |party| party.request(HOST, Request::Leave),
         |party| party.disconnect(HOST),
-        |party| party.kill(HOST),
+        |party| party.stall(HOST, ms(2000)),
         |party| party.stall(HOST, ms(30_000)),
     ];
     for (seed, fault) in (0..12).zip(faults.into_iter().cycle()) {

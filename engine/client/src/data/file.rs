@@ -60,7 +60,7 @@ pub(super) fn save<T: Serialize>(path: &Path, contents: &T) -> Result<(), DataEr
 }
 
 /// Whenever the process dies, `path` holds all of the old bytes or all of the new.
-pub(super) fn replace(path: &Path, bytes: &[u8]) -> Result<(), DataError> {
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), DataError> {
     // One name, rather than a random one, so that crashes leave no litter. The folder's lock makes that safe.
     let temporary = path.with_added_extension("new");
     let write = || {

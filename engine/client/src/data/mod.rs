@@ -10,8 +10,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub(crate) use config::Config;
-use coop_core::{Keepsakes, PartySecret, StoredParty, Vault};
+use coop_core::{Keepsakes, Parties, PartySecret, Vault};
 pub use encoding::decode_text;
+pub(crate) use file::replace as replace_file;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 pub(crate) use writer::Writer;
@@ -123,7 +124,7 @@ impl DataDir {
     pub fn restore<P: DeserializeOwned>(&self) -> Result<Vec<PathBuf>, DataError> {
         let restored = [
             file::restore::<Identity>(self.path.join(IDENTITY))?,
-            file::restore::<StoredParty>(self.path.join(PARTY))?,
+            file::restore::<Parties>(self.path.join(PARTY))?,
             file::restore::<Keepsakes<P>>(self.path.join(PROFILE))?,
         ];
         Ok(restored.into_iter().flatten().collect())
@@ -142,7 +143,7 @@ impl DataDir {
         self.path.join(IDENTITY)
     }
 
-    pub(crate) fn party(&self) -> Result<StoredParty, DataError> {
+    pub(crate) fn party(&self) -> Result<Parties, DataError> {
         Ok(file::load(&self.path.join(PARTY))?.unwrap_or_default())
     }
 }

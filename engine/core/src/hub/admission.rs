@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Hub, HubOutput, Link, LinkId};
-use crate::handshake::protocol_difference;
+use crate::handshake::{NOT_HOSTING, WRONG_SECRET, protocol_difference};
 use crate::record::Presence;
 use crate::wire::{self, Channel, Greeting, Hello, ToMember};
 use crate::{MemberRecord, Name, Phase, PlayerKey, Seat, Time, WireError};
@@ -18,7 +18,8 @@ const REWARDS_PER_MESSAGE: usize = 256;
 impl Hub {
     /// A transport has proved that the peer on `link` holds `key`.
     pub fn connect(&mut self, now: Time, link: LinkId, key: PlayerKey) {
-        self.links.insert(link, Link { key, opened: now, seat: None, channel: Channel::default() });
+        self.links
+            .insert(link, Link { key, opened: now, seat: None, channel: Channel::default(), keeps_a_copy: false });
     }
 
     /// A link was lost. Its seat is held.
@@ -29,10 +30,13 @@ impl Hub {
 
     /// Starts or stops hosting. Stopping sends the guests home.
     pub fn admit_guests(&mut self, now: Time, admit: bool) {
-        self.admits_guests = admit;
-        let guests = self.record.members.iter().filter(|member| !admit && member.key != self.record.founder);
+        self.record.open = admit;
+        let guests = self.record.members.iter().filter(|member| !admit && member.key != self.config.key);
         for seat in guests.map(|member| member.seat).collect::<Vec<_>>() {
-            self.unseat(now, seat, "The host ended the party.");
+            self.dismiss(now, seat, "The host ended the party.");
+        }
+        for key in self.absentees().filter(|_| !admit).map(|contact| contact.key).collect::<Vec<_>>() {
+            self.note_addresses(key, None);
         }
         self.settle(now);
     }
@@ -41,6 +45,7 @@ impl Hub {
         let key = self.links[&link].key;
         let hello = match Greeting::decode(bytes)? {
             Greeting::Hello(hello) => hello,
+            Greeting::Probe { .. } => return Err(WireError::Malformed),
             Greeting::OtherProtocol(theirs) => {
                 let difference = protocol_difference(theirs).unwrap_or_default();
                 // This caller has shown no secret, so it must not be able to pester the leader.
@@ -57,13 +62,9 @@ impl Hub {
         let own = self.record.members.iter().find(|member| member.key == key).map(|member| member.seat);
         let free = Seat::all().take(seats).find(|&seat| self.record.member(seat).is_none());
         if !hello.secret.matches(self.config.secret) {
-            self.close(
-                now,
-                link,
-                "The host does not accept this code's secret. Ask them for their current code.".into(),
-            );
-        } else if !self.admits_guests && key != self.record.founder {
-            self.close(now, link, "The host is playing but not hosting. Ask them to host, then try again.".into());
+            self.close(now, link, WRONG_SECRET.into());
+        } else if !self.record.open && key != self.config.key {
+            self.close(now, link, NOT_HOSTING.into());
         } else if let Some(difference) = self.config.game.identity.difference(&hello.identity) {
             self.refuse_aloud(now, link, hello.name.as_str(), difference);
         } else if let Some(seat) = own.or(free) {
@@ -79,11 +80,13 @@ impl Hub {
         if let Some(old) = self.link_of(seat) {
             self.close(now, old, "You joined this party again from another game.".into());
         }
+        let same_game = self.record.member(seat).filter(|member| member.boot == hello.boot);
+        let (raised, doors) = same_game.map_or((0, 0), |member| (member.raised, member.doors));
         self.held.remove(&seat);
         let (destination, on_run) = match (self.record.member(seat), self.record.leader()) {
             (Some(returning), _) => (returning.destination, returning.on_run),
             (None, Some(leader)) => (leader.destination, leader.on_run && self.record.phase == Phase::Run),
-            (None, None) => (self.instance_at(self.home), false),
+            (None, None) => (self.instance_at(self.record.home), false),
         };
         self.record.members.retain(|member| member.seat != seat);
         self.record.members.push(MemberRecord {
@@ -96,8 +99,8 @@ impl Hub {
             destination,
             boot: hello.boot,
             presence: Presence::default(),
-            raised: 0,
-            doors: 0,
+            raised,
+            doors,
         });
         self.record.members.sort_by_key(|member| member.seat);
         self.rename(seat, &hello.name);
@@ -105,7 +108,8 @@ impl Hub {
         // Pings are otherwise sent only when they change.
         self.send(seat, &ToMember::Pings(self.pings.0));
         self.tell_story(|member| member.seat == seat);
-        for batch in self.ledger.owed_to(key, self.date(now)).chunks(REWARDS_PER_MESSAGE) {
+        self.ledger.expire(self.date(now));
+        for batch in self.ledger.owed_to(key).chunks(REWARDS_PER_MESSAGE) {
             self.send(seat, &ToMember::Owed(batch.to_vec()));
         }
     }
@@ -118,8 +122,16 @@ impl Hub {
         }
     }
 
+    /// For a player who is not coming back by themselves, and need not be looked for.
+    pub(crate) fn dismiss(&mut self, now: Time, seat: Seat, message: &str) {
+        if let Some(member) = self.record.member(seat) {
+            self.note_addresses(member.key, None);
+        }
+        self.unseat(now, seat, message);
+    }
+
     /// Frees a seat at once.
-    pub(super) fn unseat(&mut self, now: Time, seat: Seat, message: &str) {
+    fn unseat(&mut self, now: Time, seat: Seat, message: &str) {
         if let Some(link) = self.link_of(seat) {
             self.close(now, link, message.into());
         }
@@ -149,7 +161,7 @@ impl Hub {
 
     /// Refuses, and tells the leader why, as they may be the one to put it right.
     fn refuse_aloud(&mut self, now: Time, link: LinkId, who: &str, reason: String) {
-        if let Some(leader) = self.record.leader().filter(|_| self.admits_guests) {
+        if let Some(leader) = self.record.leader().filter(|_| self.record.open) {
             self.send(leader.seat, &ToMember::Notice(format!("{who} could not join. {reason}")));
         }
         self.close(now, link, reason);

@@ -51,9 +51,36 @@ pub(super) struct Custody {
     heard: Time,
     /// The same, from a game that was running.
     running: Time,
+    /// It is from the last hub, and no owner has run it under this one.
+    inherited: bool,
 }
 
 impl Custody {
+    pub(super) fn inherited(granted: Option<(BootId, LoadId)>) -> Self {
+        Self { granted, inherited: true, ..Self::default() }
+    }
+
+    pub(super) fn is_inherited(&self) -> bool {
+        self.inherited
+    }
+
+    /// Takes a member's state if it is the newest. An owner who goes on says how many `deeds` it has told of.
+    pub(super) fn adopt(&mut self, now: Time, state: Option<ZoneState>, deeds: Option<u32>) {
+        let newer = |new: &ZoneState| {
+            self.whole.as_ref().is_none_or(|old| {
+                new.epoch > old.epoch || (new.epoch == old.epoch && new.at.seconds_since(old.at) > 0.0)
+            })
+        };
+        if let Some(state) = state.filter(newer).map(Arc::new) {
+            self.latest = Some(state.clone());
+            self.keep(state);
+        }
+        if let Some(deeds) = deeds {
+            (self.deeds, self.inherited) = (deeds, false);
+            (self.heard, self.running) = (now + FIRST_STATE_WAIT, now + FIRST_STATE_WAIT);
+        }
+    }
+
     pub(super) fn is_fighting(&self) -> bool {
         self.latest.as_ref().is_some_and(|state| state.fighting)
     }
@@ -62,8 +89,8 @@ impl Custody {
         self.granted.is_some()
     }
 
-    pub(super) fn pending_claims(&self) -> usize {
-        self.pending.len()
+    pub(super) fn pending(&self) -> &[Claim] {
+        &self.pending
     }
 
     pub(super) fn note_state(&mut self, now: Time, state: Arc<ZoneState>, running: bool) {
@@ -72,11 +99,13 @@ impl Custody {
         self.keep_if_whole();
     }
 
-    pub(super) fn note_deed(&mut self, epoch: Epoch) {
+    /// Returns its number.
+    pub(super) fn note_deed(&mut self, epoch: Epoch) -> u32 {
         self.deeds = self.deeds.saturating_add(1);
         if self.latest.as_ref().is_some_and(|state| state.epoch == epoch) {
             self.keep_if_whole();
         }
+        self.deeds
     }
 
     /// How much of a claim's damage its enemy has left to lose, as far as the hub knows.
@@ -109,9 +138,12 @@ impl Custody {
     }
 
     fn keep_if_whole(&mut self) {
-        let Some(state) = self.latest.clone().filter(|state| state.deeds <= self.deeds) else {
-            return;
-        };
+        if let Some(state) = self.latest.clone().filter(|state| state.deeds <= self.deeds) {
+            self.keep(state);
+        }
+    }
+
+    fn keep(&mut self, state: Arc<ZoneState>) {
         // A claim goes with any later one from its seat, even one from the next player to sit there.
         let last_settled: [_; MAX_SEATS] = std::array::from_fn(|seat| {
             let settled =
@@ -145,7 +177,15 @@ impl Hub {
         let (limit, stopped) = (if custody.is_fighting() { STALL } else { CALM_STALL }, now - custody.running);
         let in_a_menu = now - custody.heard <= limit;
         let awaited = (pinned || (in_a_menu && grip != Grip::Loose)) && stopped < LONGEST_PAUSE;
+        let is_expected = |owner: &MemberRecord| owner.destination == instance && owner.presence.zones.is_empty();
         let (next, paused) = match owner {
+            // With nobody else here, an owner whose link is lost can come back to all that its game did meanwhile.
+            None if zone.open
+                && others().next().is_none()
+                && self.record.owner_of(instance).is_some_and(is_expected) =>
+            {
+                (None, false)
+            }
             None => {
                 let leader = self.record.leader().filter(|leader| !zone.open && leader.destination == instance);
                 let anyone = self.best_heir(instance, self.record.connected().filter(|it| it.has_loaded(instance)));
@@ -172,12 +212,19 @@ impl Hub {
         members.max_by_key(merit).map(|member| member.seat)
     }
 
+    /// Its game is not running the zone, or not in the epoch that it should.
+    pub(super) fn unseat_owner(&mut self, instance: InstanceId) {
+        self.pass(instance, None);
+    }
+
     /// False when the instance has run out of epochs.
     fn pass(&mut self, instance: InstanceId, heir: Option<Seat>) -> bool {
         let Some((record, zone)) = self.record.zone_mut(instance).zip(self.zones.get_mut(&instance)) else {
             return true;
         };
-        let epoch = record.epoch.0.checked_add(zone.custody.granted.take().is_some().into());
+        // Under the last hub any epoch may have had an owner.
+        let used = zone.custody.granted.take().is_some() || zone.custody.inherited;
+        let epoch = record.epoch.0.checked_add((used && (record.owner, heir) != (None, None)).into());
         (record.owner, record.epoch, zone.custody.deeds) = (heir, Epoch(epoch.unwrap_or(u8::MAX)), 0);
         epoch.is_some()
     }
@@ -192,6 +239,7 @@ impl Hub {
         };
         (custody.granted, custody.heard, custody.running) =
             (Some((boot, load)), now + FIRST_STATE_WAIT, now + FIRST_STATE_WAIT);
+        custody.inherited = false;
         self.hand_overs.all += u64::from(epoch > Epoch(0));
         self.hand_overs.with_claims += u64::from(epoch > Epoch(0) && !custody.pending.is_empty());
         let state = custody.whole.as_deref().map(wire::encode_zone);

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::Hub;
-use crate::ids::Epoch;
+use crate::charter::Debt;
+use crate::ids::{Epoch, Seats};
 use crate::record::ZoneRecord;
 use crate::reward::Source;
 use crate::seam::{Bounty, Claim};
@@ -24,10 +25,11 @@ impl Hub {
         let Some(zone) = self.zones.get_mut(&instance).filter(|_| entitled) else {
             return;
         };
-        let dealt = if zone.gone.contains(&Source::Enemy(claim.hit.enemy)) { 0 } else { zone.custody.worth(claim) };
+        let dealt = if zone.gone.contains_key(&Source::Enemy(claim.hit.enemy)) { 0 } else { zone.custody.worth(claim) };
         if zone.custody.note_claim(claim) {
             zone.damage[seat.index()] += u64::from(dealt);
-            let owner = self.record.owner_of(instance).map(|owner| owner.seat);
+            let owner =
+                self.record.owner_of(instance).filter(|owner| owner.has_loaded(instance)).map(|owner| owner.seat);
             // An owner has its own claims, and one who is yet to be told gets them all then.
             if let Some(owner) = owner.filter(|&owner| owner != seat && zone.custody.is_granted()) {
                 self.send(owner, &ToMember::Claim { instance, claim });
@@ -39,26 +41,34 @@ impl Hub {
         if !self.owns(seat, instance, epoch) {
             return;
         }
-        self.zones.entry(instance).and_modify(|zone| zone.custody.note_deed(epoch));
+        if let Deed::HitPlayer { victim, damage } = deed {
+            return self.send(victim, &ToMember::Wounded { instance, damage });
+        }
+        let number = self.zones.get_mut(&instance).map_or(0, |zone| zone.custody.note_deed(epoch));
         let mirrors = |member: &MemberRecord| member.seat != seat && member.has_loaded(instance);
+        self.broadcast(&ToMember::Deed { instance, epoch, number, deed }, mirrors);
+        self.apply_deed(now, instance, deed, self.record.occupants(instance));
+    }
+
+    /// Makes it final, and pays for it. True the first time only.
+    pub(super) fn apply_deed(&mut self, now: Time, instance: InstanceId, deed: Deed, earners: Seats) -> bool {
         let (source, bounty) = match deed {
-            Deed::HitPlayer { victim, damage } => return self.send(victim, &ToMember::Wounded { instance, damage }),
+            Deed::HitPlayer { .. } => return false,
             Deed::Cleared => return self.end_fight(now, instance, Outcome::Cleared),
             Deed::Died { enemy, bounty } => (Source::Enemy(enemy.id), bounty),
             Deed::Despawned(enemy) => (Source::Enemy(enemy), None),
             Deed::ChestOpened { chest, bounty } => (Source::Chest(chest), Some(bounty)),
         };
-        if !self.retire(instance, source) {
-            return;
-        }
-        match deed {
-            Deed::Died { enemy, .. } => self.broadcast(&ToMember::Died { instance, enemy }, mirrors),
-            Deed::Despawned(enemy) => self.broadcast(&ToMember::Despawned { instance, enemy }, mirrors),
-            _ => {}
-        }
+        let unheard = |zone: &&mut super::Zone| zone.gone.len() < MAX_GONE && !zone.gone.contains_key(&source);
+        let Some(zone) = self.zones.get_mut(&instance).filter(unheard) else {
+            return false;
+        };
+        zone.gone.insert(source, matches!(deed, Deed::Died { .. }));
+        zone.custody.drop_enemies(|enemy| Source::Enemy(enemy) == source);
         if let Some(bounty) = bounty {
-            self.reward(now, &source.name(instance), bounty, self.record.scaling(instance), |it| it.occupies(instance));
+            self.reward(now, &source.name(instance), bounty, self.record.scaling(instance), earners);
         }
+        true
     }
 
     pub(super) fn revive(&mut self, seat: Seat, fallen: Seat, fall: u32) {
@@ -91,7 +101,7 @@ impl Hub {
                 Some(Outcome::Wiped) if shown => {
                     // Travelling freely, a friend who was only on the way still gets there.
                     let together = self.record.rules.travel == Travel::Together;
-                    self.send_to(self.home, |it| {
+                    self.send_to(self.record.home, |it| {
                         !on_run && it.destination == instance && (together || it.stands_in(instance))
                     });
                     self.replace(instance, location);
@@ -100,7 +110,7 @@ impl Hub {
                 Some(Outcome::Cleared) if shown && on_run => self.end_run(now),
                 Some(Outcome::Cleared) => self.raise_all(instance),
                 None if calm => self.raise_all(instance),
-                None if wiped => self.end_fight(now, instance, Outcome::Wiped),
+                None if wiped => _ = self.end_fight(now, instance, Outcome::Wiped),
                 None => {}
             }
         }
@@ -110,13 +120,16 @@ impl Hub {
         UnixTime(self.config.date.0 + now.0.as_secs())
     }
 
-    fn end_fight(&mut self, now: Time, instance: InstanceId, outcome: Outcome) {
+    /// False if it has ended before.
+    fn end_fight(&mut self, now: Time, instance: InstanceId, outcome: Outcome) -> bool {
         let record = self.record.zone_mut(instance).filter(|zone| zone.outcome.is_none());
-        if let Some((record, zone)) = record.zip(self.zones.get_mut(&instance)) {
-            (record.outcome, zone.ended) = (Some(outcome), Some(now));
-            let ended = ToMember::Ended { outcome, damage: zone.damage };
-            self.broadcast(&ended, |member| member.destination == instance || member.stands_in(instance));
-        }
+        let Some((record, zone)) = record.zip(self.zones.get_mut(&instance)) else {
+            return false;
+        };
+        (record.outcome, zone.ended) = (Some(outcome), Some(now));
+        let ended = ToMember::Ended { outcome, damage: zone.damage };
+        self.broadcast(&ended, |member| member.destination == instance || member.stands_in(instance));
+        true
     }
 
     fn raise_all(&mut self, instance: InstanceId) {
@@ -129,29 +142,14 @@ impl Hub {
         self.record.zone(instance).is_some_and(|zone| (zone.owner, zone.epoch) == (Some(seat), epoch))
     }
 
-    /// Takes the owner's word that `source` is gone. True the first time only.
-    fn retire(&mut self, instance: InstanceId, source: Source) -> bool {
-        self.zones.get_mut(&instance).is_some_and(|zone| {
-            let first = zone.gone.len() < MAX_GONE && zone.gone.insert(source);
-            zone.custody.drop_enemies(|enemy| Source::Enemy(enemy) == source);
-            first
-        })
-    }
-
     /// Each recipient earns their own, held seats too.
-    pub(super) fn reward(
-        &mut self,
-        now: Time,
-        name: &str,
-        bounty: Bounty,
-        scaling: Scaling,
-        to: impl Fn(&MemberRecord) -> bool,
-    ) {
-        let recipients = self.record.members.iter().filter(|member| to(member));
-        for (seat, key) in recipients.map(|member| (member.seat, member.key)).collect::<Vec<_>>() {
-            let reward = Reward::new(name, key, bounty, scaling, self.date(now));
-            self.ledger.owe(key, reward);
-            self.send(seat, &ToMember::Owed(vec![reward]));
+    pub(super) fn reward(&mut self, now: Time, name: &str, bounty: Bounty, scaling: Scaling, to: Seats) {
+        let recipients = self.record.members.iter().filter(|member| to.has(member.seat));
+        for (seat, recipient) in recipients.map(|member| (member.seat, member.key)).collect::<Vec<_>>() {
+            let reward = Reward::new(name, recipient, bounty, scaling, self.date(now));
+            if self.ledger.owe(Some(now), Debt { recipient, reward }) {
+                self.send(seat, &ToMember::Owed(vec![reward]));
+            }
         }
     }
 }

@@ -8,9 +8,11 @@ mod custody;
 mod fight;
 mod ledger;
 mod relay;
+mod repair;
 mod run;
 mod scene;
 mod story;
+mod succession;
 #[cfg(test)]
 mod tests;
 mod travel;
@@ -19,19 +21,20 @@ mod zone;
 use std::collections::{BTreeMap, VecDeque};
 
 pub use custody::HandOvers;
-pub use ledger::StoredParty;
+pub(crate) use succession::Legacy;
 
 use self::ledger::Ledger;
+use self::repair::Repairs;
 use self::run::Run;
 use self::scene::Showing;
 use self::story::Chronicle;
 use self::zone::Zone;
-use crate::seam::{GameInfo, Location};
+use crate::seam::GameInfo;
 use crate::state::AvatarState;
 use crate::wire::{self, Channel, ToHub, ToMember};
 use crate::{
-    BootId, InstanceId, MAX_SEATS, Packet, PartyRecord, PartySecret, Phase, PlayerKey, Rules, Seat, Term, Time,
-    UnixTime, WireError,
+    BootId, InstanceId, MAX_SEATS, Packet, PartyRecord, PartySecret, Phase, PlayerKey, Rules, Seat, StoredParty, Term,
+    Time, UnixTime, WireError,
 };
 
 /// One connection to the hub. The transport chooses the numbers and never repeats one.
@@ -42,8 +45,8 @@ pub struct LinkId(pub u64);
 pub struct HubConfig {
     pub game: GameInfo,
     pub rules: Rules,
-    /// The key of the player whose party this is, and whose process runs the hub.
-    pub founder: PlayerKey,
+    /// Of the player whose process runs the hub. They are the founder, unless the hub succeeds another.
+    pub key: PlayerKey,
     pub secret: PartySecret,
     pub boot: BootId,
     /// The date at [`Time`] zero.
@@ -65,6 +68,8 @@ struct Link {
     /// `None` until its greeting is accepted.
     seat: Option<Seat>,
     channel: Channel,
+    /// It is sent the charter.
+    keeps_a_copy: bool,
 }
 
 /// Drive it with [`connect`](Self::connect), [`handle_packet`](Self::handle_packet),
@@ -72,9 +77,6 @@ struct Link {
 /// drain [`poll_output`](Self::poll_output).
 pub struct Hub {
     config: HubConfig,
-    /// Where runs return to. It is empty until the leader of a game with no home has gone somewhere.
-    home: Location,
-    admits_guests: bool,
     record: PartyRecord,
     published: PartyRecord,
     links: BTreeMap<LinkId, Link>,
@@ -87,6 +89,9 @@ pub struct Hub {
     showing: Showing,
     chronicle: Chronicle,
     ledger: Ledger,
+    /// After a succession: until when it waits, and for whom.
+    regrouping: Option<(Time, Vec<Seat>)>,
+    repairs: Repairs,
     hand_overs: HandOvers,
     /// Numbers instances, proposals and scenes.
     serial: u32,
@@ -102,8 +107,11 @@ impl Hub {
     pub fn new(now: Time, config: HubConfig, stored: StoredParty) -> Self {
         let ledger = Ledger::resume(stored);
         let record = PartyRecord {
-            term: Term::new(ledger.term(), config.founder, config.boot),
-            founder: config.founder,
+            term: Term::new(ledger.term(), config.key, config.boot),
+            founder: config.key,
+            host: config.key,
+            open: false,
+            home: config.game.home.unwrap_or_default(),
             phase: Phase::Lobby,
             rules: config.rules,
             members: Vec::new(),
@@ -112,9 +120,7 @@ impl Hub {
             scene: None,
         };
         Self {
-            home: config.game.home.unwrap_or_default(),
             config,
-            admits_guests: false,
             published: record.clone(),
             record,
             links: BTreeMap::new(),
@@ -125,6 +131,8 @@ impl Hub {
             showing: Showing::default(),
             chronicle: Chronicle::default(),
             ledger,
+            regrouping: None,
+            repairs: Repairs::default(),
             hand_overs: HandOvers::default(),
             serial: 0,
             next_tick: now,
@@ -185,15 +193,26 @@ impl Hub {
 
     /// How many entries each of its tables holds, to show that none grows.
     pub fn table_sizes(&self) -> [usize; 7] {
-        let in_zones = self.zones.values().map(|zone| zone.gone.len() + zone.custody.pending_claims()).sum();
+        let in_zones = self.zones.values().map(|zone| zone.gone.len() + zone.custody.pending().len()).sum();
         let (record, owed) = (&self.record, self.ledger.len());
         [self.links.len(), self.held.len(), record.members.len(), record.zones.len(), self.zones.len(), in_zones, owed]
     }
 
     fn handle_message(&mut self, now: Time, seat: Seat, message: ToHub) -> Result<(), WireError> {
         match message {
-            ToHub::Leave => self.unseat(now, seat, "You left the party."),
+            ToHub::Leave => self.dismiss(now, seat, "You left the party."),
             ToHub::Presence(presence) => self.note_presence(seat, presence)?,
+            ToHub::Resume(presence, offers) => self.resume(now, seat, presence, offers)?,
+            ToHub::Reachable(addresses) => {
+                if let Some(member) = self.record.member(seat) {
+                    self.note_addresses(member.key, Some(addresses));
+                }
+            }
+            ToHub::Debts { term, debts } => self.take_debts(now, seat, term, debts),
+            ToHub::Resync => self.resync(now, seat),
+            ToHub::Reloaded => self.note_reload(now, seat),
+            ToHub::Enquire => self.enquire(now, seat),
+            ToHub::Testify { to, testimony } => self.pass_testimony(now, seat, to, testimony),
             ToHub::Rename(name) => self.rename(seat, &name),
             ToHub::Equip(loadout) => self.record.member_mut(seat).into_iter().for_each(|it| it.loadout = loadout),
             ToHub::Chat(text) => {
@@ -225,11 +244,14 @@ impl Hub {
     }
 
     fn settle(&mut self, now: Time) {
-        self.decide_proposal(now);
-        self.settle_scene(now);
-        self.judge_fights(now);
-        self.advance_phase(now);
-        self.settle_zones(now);
+        if !self.is_regrouping(now) {
+            self.decide_proposal(now);
+            self.settle_scene(now);
+            self.judge_fights(now);
+            self.advance_phase(now);
+            self.settle_zones(now);
+        }
+        self.share_charter(Some(now));
         self.output.extend(self.ledger.take_changed().map(HubOutput::Store));
         if self.record != self.published {
             self.published = self.record.clone();

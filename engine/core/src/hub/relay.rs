@@ -25,7 +25,7 @@ impl Hub {
             let owned = self.owns(seat, state.instance, state.epoch);
             if let Some(zone) = self.zones.get_mut(&state.instance).filter(|_| owned) {
                 zone.custody.note_state(now, state.clone(), running);
-                zone.custody.drop_enemies(|enemy| zone.gone.contains(&Source::Enemy(enemy)));
+                zone.custody.drop_enemies(|enemy| zone.gone.contains_key(&Source::Enemy(enemy)));
             }
         }
         Ok(())

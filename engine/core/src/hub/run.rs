@@ -68,12 +68,12 @@ impl Hub {
         }
         self.send_to(location, |member| member.on_run);
         if self.record.rules.travel == Travel::Together {
-            self.send_to(self.home, |member| !member.on_run);
+            self.send_to(self.record.home, |member| !member.on_run);
         }
     }
 
     pub(super) fn end_run(&mut self, now: Time) {
-        self.send_to(self.home, |member| member.on_run);
+        self.send_to(self.record.home, |member| member.on_run);
         self.record.members.iter_mut().for_each(|member| member.on_run = false);
         self.record.phase = Phase::Returning;
         self.run.ended = now;
@@ -84,7 +84,7 @@ impl Hub {
         match record.phase {
             _ if record.members.is_empty() => self.record.phase = Phase::Lobby,
             Phase::Lobby if record.connected().any(|member| !member.is_loading()) => self.record.phase = Phase::Hideout,
-            Phase::Run if !record.connected().any(|member| member.on_run) => self.end_run(now),
+            Phase::Run if !record.members.iter().any(|member| member.on_run) => self.end_run(now),
             Phase::Returning
                 if now - self.run.ended >= BARRIER_WAIT || record.connected().all(|member| !member.is_loading()) =>
             {

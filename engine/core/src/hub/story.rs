@@ -18,6 +18,12 @@ pub(super) struct Chronicle {
     chests: BTreeSet<ChestId>,
 }
 
+impl Chronicle {
+    pub(super) fn inherit(&mut self, story: Option<Story>, chests: Vec<ChestId>) {
+        (self.story, self.chests) = (story, chests.into_iter().collect());
+    }
+}
+
 impl Hub {
     pub(super) fn note_story(&mut self, seat: Seat, OwnStory { loads, bytes }: OwnStory) -> Result<(), WireError> {
         if bytes.len() > MAX_STORY_BYTES {
@@ -52,9 +58,9 @@ impl Hub {
     /// chest again after its receipt has expired keeps its own list of those received.
     pub(super) fn open_chest(&mut self, now: Time, chest: ChestId, bounty: Bounty) {
         if self.chronicle.chests.len() < MAX_CHESTS && self.chronicle.chests.insert(chest) {
-            self.tell_chests(|_| true);
             let scaling = Scaling::new(self.record.connected().count(), self.record.rules);
-            self.reward(now, &format!("treasure {}", chest.0), bounty, scaling, |_| true);
+            self.reward(now, &format!("treasure {}", chest.0), bounty, scaling, Seat::all().collect());
+            self.tell_chests(|_| true);
         }
     }
 

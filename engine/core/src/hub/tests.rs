@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::*;
 use crate::ids::{ClaimNumber, Epoch};
 use crate::record::Presence;
-use crate::seam::{Claim, Hit, OwnStory};
+use crate::seam::{Claim, Hit, Location, OwnStory};
 use crate::state::{EnemyState, Snapshot, ZoneState};
 use crate::wire::{Deed, Greeting, Hello, Way};
 use crate::{ActorId, Blob, ClaimId, GameIdentity, LoadId, Name, Text};
@@ -47,7 +47,7 @@ fn party() -> (Hub, InstanceId) {
     let config = HubConfig {
         game,
         rules: Rules::default(),
-        founder: PlayerKey([0; 32]),
+        key: PlayerKey([0; 32]),
         secret,
         boot: BootId(0),
         date: UnixTime(0),
@@ -63,7 +63,7 @@ fn party() -> (Hub, InstanceId) {
             loadout: Blob::default(),
         };
         hub.connect(NOW, link, PlayerKey([link.0 as u8; 32]));
-        hub.handle_packet(NOW, link, &Greeting::encode(&hello));
+        hub.handle_packet(NOW, link, &Greeting::Hello(hello).encode());
         let zones = vec![(hub.record.zones[0].instance, LoadId(1))];
         say(&mut hub, link, &ToHub::Presence(Presence { zones, ..Presence::default() }));
     }

@@ -25,7 +25,7 @@ impl Hub {
             }
             (Travel::Together, _) if leads && on_run == running => self.lead_to(now, to),
             (Travel::Together, Way::Loaded | Way::Walked) => {}
-            _ if running && if on_run { to.is_same_zone(self.home) } else { to_the_run } => {
+            _ if running && if on_run { to.is_same_zone(self.record.home) } else { to_the_run } => {
                 self.go_alone(seat, to, way)
             }
             _ => {
@@ -44,7 +44,8 @@ impl Hub {
             let message = format!("Only the leader, {}, chooses how the party travels.", leader.name);
             return self.send(seat, &ToMember::Rejected(message));
         }
-        let gathering = if leader.on_run { Some(self.home) } else { self.record.location_of(leader.destination) };
+        let gathering =
+            if leader.on_run { Some(self.record.home) } else { self.record.location_of(leader.destination) };
         self.record.rules.travel = travel;
         let message = match travel {
             Travel::Free => "Travel is free: go where you like. /go NAME takes you to a friend.",
@@ -58,7 +59,7 @@ impl Hub {
 
     /// Takes the whole party to `location`, which ends any run.
     fn lead_to(&mut self, now: Time, location: Location) {
-        self.home = self.config.game.home.unwrap_or(location);
+        self.record.home = self.config.game.home.unwrap_or(location);
         if self.record.phase == Phase::Run {
             self.end_run(now);
         }
@@ -73,7 +74,7 @@ impl Hub {
             self.replace(lost, to);
         }
         if self.record.leads(seat) && !to_the_run {
-            self.home = self.config.game.home.unwrap_or(to);
+            self.record.home = self.config.game.home.unwrap_or(to);
         }
         self.record.member_mut(seat).into_iter().for_each(|member| member.on_run = to_the_run);
         let home = self.config.game.home.and_then(|home| self.record.zone_at(home)).map(|zone| zone.instance);
@@ -87,6 +88,6 @@ impl Hub {
     }
 
     fn is_the_run(&self, location: Location) -> bool {
-        self.record.connected().any(|member| member.on_run && self.is_bound_for(member, location))
+        self.record.members.iter().any(|member| member.on_run && self.is_bound_for(member, location))
     }
 }

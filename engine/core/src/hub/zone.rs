@@ -1,6 +1,6 @@
 //! The life of an instance: issued, behind its barrier, open, and ended.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use super::Hub;
 use super::custody::Custody;
@@ -9,20 +9,27 @@ use crate::record::{BARRIER_WAIT, Presence, ZoneRecord};
 use crate::reward::Source;
 use crate::seam::Location;
 use crate::state::{MAX_LOADED_ZONES, Tally};
-use crate::{InstanceId, MemberRecord, Seat, Time, Travel, WireError};
+use crate::{BootId, InstanceId, LoadId, MemberRecord, Seat, Time, Travel, WireError};
 
 /// What the hub knows of an instance, beyond the record. It lives exactly as long.
 #[derive(Default)]
 pub(super) struct Zone {
     pub(super) custody: Custody,
-    /// The enemies that died or left and the chests that opened. This is final.
-    pub(super) gone: BTreeSet<Source>,
+    /// The enemies that died or left and the chests that opened. This is final. True is for a death.
+    pub(super) gone: BTreeMap<Source, bool>,
     pub(super) damage: Tally,
     /// Since when everyone here has been down.
     pub(super) all_down: Option<Time>,
     /// When its fight got an outcome.
     pub(super) ended: Option<Time>,
     first_arrival: Option<Time>,
+}
+
+impl Zone {
+    /// From the last hub's record, in which its owner ran it in `load`.
+    pub(super) fn inherited(now: Time, record: &ZoneRecord, load: Option<(BootId, LoadId)>) -> Self {
+        Self { custody: Custody::inherited(load), ended: record.outcome.map(|_| now), ..Self::default() }
+    }
 }
 
 impl Hub {

@@ -1,4 +1,4 @@
-//! The desync check: what the game itself reports, against what the owner said.
+//! The desync check: what the game itself reports, against what the owner said, and which repair is due.
 //!
 //! A game is always a frame behind its orders, so only a difference that lasts is a fault. Lag
 //! cannot cause one: the comparison is with state that has arrived.
@@ -10,9 +10,16 @@ use std::time::Duration;
 use crate::seam::Enemy;
 use crate::{ActorId, Health};
 
-/// A difference is reported when it has lasted this long. An unlisted enemy is removed after the
-/// same time, and reported if it is still there after as long again.
+/// Orders put a value right in the next frame. A difference that has lasted this long is reported, and its enemy is
+/// removed, to be made afresh if the owner has it.
 const PATIENCE: Duration = Duration::from_secs(1);
+/// One that outlasts that too needs a reload.
+const LAST_PATIENCE: Duration = Duration::from_millis(2500);
+/// For this long after a load or a change of owner, enemies that the owner never had are to be expected.
+const SETTLING: Duration = Duration::from_secs(3);
+/// Past this many alarms, one is raised only every so often.
+const ALARM_BURST: u32 = 5;
+const ALARM_PAUSE: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Fault {
@@ -39,9 +46,21 @@ impl fmt::Display for Fault {
 
 #[derive(Default)]
 pub(super) struct Watch {
-    /// Each enemy that differs, how, and for how long it has.
-    suspects: BTreeMap<ActorId, (Fault, Duration)>,
+    suspects: BTreeMap<ActorId, Suspect>,
     shown: Vec<ActorId>,
+    /// Since the load or the last change of owner.
+    settled: Duration,
+    /// Each alarm adds a pause to it, and time takes it away.
+    alarmed: Duration,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Suspect {
+    lasted: Duration,
+    unlisted: bool,
+    /// The game has been seen without it since it was ordered removed.
+    renewed: bool,
+    raised: bool,
 }
 
 impl Watch {
@@ -63,18 +82,33 @@ impl Watch {
         });
         let missing = listed.filter(|id| self.shown.binary_search(id).is_err()).map(|id| (id, Fault::Missing));
         let before = std::mem::take(&mut self.suspects);
+        (self.settled, self.alarmed) = (self.settled + dt, self.alarmed.saturating_sub(dt));
         for (id, fault) in wrong.chain(missing) {
-            let lasted = before.get(&id).map_or(Duration::ZERO, |&(_, lasted)| lasted);
-            let limit = if matches!(fault, Fault::Unlisted) { PATIENCE * 2 } else { PATIENCE };
-            if lasted < limit && lasted + dt >= limit {
+            let mut it = before.get(&id).copied().unwrap_or_default();
+            (it.lasted, it.unlisted) = (it.lasted + dt, matches!(fault, Fault::Unlisted));
+            it.renewed |= it.lasted >= PATIENCE && matches!(fault, Fault::Missing);
+            let expected = it.unlisted && self.settled < SETTLING + it.lasted;
+            if it.lasted >= (if expected { LAST_PATIENCE } else { PATIENCE })
+                && !std::mem::replace(&mut it.raised, true)
+                && self.alarmed < ALARM_PAUSE * ALARM_BURST
+            {
+                self.alarmed += ALARM_PAUSE;
                 raise(id, fault);
             }
-            self.suspects.insert(id, (fault, lasted + dt));
+            self.suspects.insert(id, it);
         }
     }
 
-    /// Whether the game has shown an enemy for too long that the owner does not list.
-    pub(super) fn is_stray(&self, id: ActorId) -> bool {
-        matches!(self.suspects.get(&id), Some(&(Fault::Unlisted, lasted)) if lasted >= PATIENCE)
+    /// The zone has a new owner.
+    pub(super) fn excuse(&mut self) {
+        self.settled = Duration::ZERO;
+    }
+
+    pub(super) fn wants_removed(&self, id: ActorId) -> bool {
+        self.suspects.get(&id).is_some_and(|it| it.lasted >= PATIENCE && (it.unlisted || !it.renewed))
+    }
+
+    pub(super) fn is_beyond_repair(&self) -> bool {
+        self.suspects.values().any(|it| it.lasted >= LAST_PATIENCE)
     }
 }

@@ -12,6 +12,8 @@ use crate::{Event, Game, PartyRecord, Time, Travel};
 
 /// A longer frame is a stall, and counts only for this much towards any wait.
 const LONGEST_FRAME: Duration = Duration::from_millis(100);
+/// A fault that a reload does not mend must not keep the player loading.
+const RELOAD_PAUSE: Duration = Duration::from_secs(30);
 /// A frame this soon before a tick is due sends it, or 60 Hz frames would beat against 30 Hz ticks.
 const TICK_SLACK: Duration = Duration::from_millis(4);
 
@@ -41,6 +43,7 @@ impl Member {
             self.bind_zones(now, &record, &mut report, game);
             self.publish_presence(&report);
             self.order_zones(now, dt, &record, &report);
+            self.reload_if_need_be(now);
             self.order_puppets(now, &record);
             self.order_player(now, &record, &report, game);
             self.order_story(now, &record, &report);
@@ -55,6 +58,8 @@ impl Member {
             self.next_tick = self.next_tick.next_tick(now + TICK_SLACK);
             self.send_state(now, &report);
         }
+        self.note_events();
+        self.tend_reports(now, game);
         game.obey(&self.orders);
         self.report = report;
     }
@@ -63,7 +68,11 @@ impl Member {
         match event {
             GameEvent::Door(location) => self.request(Request::Go(location)),
             GameEvent::Moved(location) => self.send_door(location, Way::Loaded),
-            GameEvent::Treasure { chest, bounty } => self.send(&ToHub::Treasure { chest, bounty }),
+            GameEvent::Treasure { chest, bounty } => {
+                self.recent.treasures.retain(|&(other, _)| other != chest);
+                self.recent.treasures.extend((!self.orders.chests.contains(&chest)).then_some((chest, bounty)));
+                self.send(&ToHub::Treasure { chest, bounty });
+            }
             GameEvent::Propose(location) => {
                 let open = self
                     .record
@@ -98,13 +107,27 @@ impl Member {
     fn bind_zones(&mut self, now: Time, record: &PartyRecord, report: &mut Report, game: &dyn Game) {
         // Until the hub has answered a door, the instance at that place may be one that it is about to replace.
         let answered = record.member(self.seat).is_some_and(|me| me.doors == self.doors);
-        self.zones.retain(|zone| report.zones.iter().any(|it| it.load == zone.load));
+        for zone in &self.zones {
+            let strayed =
+                report.zones.iter().find(|it| it.load == zone.load && !it.location.is_same_zone(zone.location));
+            let name = strayed.map(|it| game.name_of(it.location).unwrap_or_default());
+            self.events.extend(
+                name.map(|name| Event::Desync { message: format!("this game is in the {name}, with no load") }),
+            );
+        }
+        let before = self.zones.len();
+        self.zones.retain(|zone| {
+            report.zones.iter().any(|it| it.load == zone.load && it.location.is_same_zone(zone.location))
+        });
+        if self.zones.len() < before {
+            self.recent.keep_only(|instance| self.zones.iter().any(|zone| zone.instance == Some(instance)));
+        }
         for (index, reported) in report.zones.iter_mut().enumerate() {
             match self.zones.iter().skip(index).position(|zone| zone.load == reported.load) {
                 Some(offset) => self.zones.swap(index, index + offset),
-                None => self.zones.insert(index, Zone::new(reported.load)),
+                None => self.zones.insert(index, Zone::new(reported.load, reported.location)),
             }
-            if answered && self.zones[index].bind(now, record, reported.location) {
+            if answered && self.zones[index].bind(now, record) {
                 // They happened before this instance, perhaps in another party.
                 reported.events.clear();
             }
@@ -148,6 +171,7 @@ impl Member {
             seat: self.seat,
             record,
             last_claim: &mut self.last_claim,
+            recent: &mut self.recent,
             transmit: &mut self.transmit,
             events: &mut self.events,
         };
@@ -158,6 +182,17 @@ impl Member {
         if std::mem::replace(&mut self.paused, paused.is_some()) != paused.is_some() {
             self.events
                 .push_back(paused.map_or(Event::Resumed, |owner| Event::Paused { name: owner.name.to_string() }));
+        }
+    }
+
+    /// The last repair, when neither a value nor an enemy could be put right.
+    fn reload_if_need_be(&mut self, now: Time) {
+        let broken = self.zones.first_mut().filter(|zone| !zone.condemned && zone.mirror.is_beyond_repair());
+        if let Some(zone) = broken.filter(|_| now >= self.next_reload) {
+            (zone.condemned, self.next_reload) = (true, now + RELOAD_PAUSE);
+            self.journal.note(now, "The zone is loaded again.".into(), false);
+            self.journal.wanted = Some("A desync needed a reload.".into());
+            self.send(&ToHub::Reloaded);
         }
     }
 
@@ -185,11 +220,12 @@ impl Member {
         };
         // Travelling together it is enough to be at the border, so that the party can walk across one by one.
         let near = if record.rules.travel == Travel::Together { self.zones.len() } else { 1 };
-        let arrival = self.zones.iter().take(near).find(|zone| zone.instance == Some(me.destination));
+        let arrival =
+            self.zones.iter().take(near).find(|zone| zone.instance == Some(me.destination) && !zone.condemned);
         // Until the hub has answered a door, the destination in the record may be the place just left.
-        let may_travel = arrival.is_none() && report.safe && me.doors == self.doors;
+        let may_travel = arrival.is_none() && report.safe && me.doors == self.doors && !self.is_adrift();
         let orders = &mut self.orders;
-        (orders.solo, orders.seat, orders.leads) = (self.solo, self.seat, record.leads(self.seat));
+        (orders.solo, orders.seat, orders.leads) = (!record.open, self.seat, record.leads(self.seat));
         orders.travel = record.location_of(me.destination).filter(|&to| may_travel && game.name_of(to).is_some());
         (orders.founder, orders.mode) = (me.key == record.founder, record.rules.travel);
         let together =

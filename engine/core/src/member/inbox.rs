@@ -1,16 +1,13 @@
 //! What arrives from the hub.
 
+use super::resume::Linkage;
 use super::{Member, Playback, Status};
 use crate::state::Tally;
 use crate::wire::{self, Grant, ToMember};
 use crate::{Event, InstanceId, Outcome, Packet, PartyRecord, Seat, Share, Time, WireError, plain};
 
 impl Member {
-    /// `arrived` is when the packet reached this process, which may be well before this frame.
-    pub fn handle_packet(&mut self, arrived: Time, packet: &Packet) {
-        if matches!(self.status, Status::Ended(_)) {
-            return;
-        }
+    pub(super) fn handle_packet(&mut self, arrived: Time, packet: &Packet) {
         let handled = match packet {
             Packet::Message(bytes) => wire::decode(bytes).and_then(|message| self.handle_message(arrived, message)),
             Packet::Datagram(bytes) => self.handle_state(arrived, bytes),
@@ -21,7 +18,7 @@ impl Member {
     }
 
     /// The link is gone. If the hub gave a reason first, that one stands.
-    pub fn handle_closed(&mut self, reason: &str) {
+    pub(super) fn handle_closed(&mut self, reason: &str) {
         if !matches!(self.status, Status::Ended(_)) {
             self.status = Status::Ended(plain(reason));
         }
@@ -58,12 +55,16 @@ impl Member {
             ToMember::Claim { instance, claim } => {
                 self.zone_mut(instance).into_iter().for_each(|zone| zone.handle_claim(claim))
             }
-            ToMember::Died { instance, enemy } => {
-                self.zone_mut(instance).into_iter().for_each(|zone| zone.mirror.note_death(enemy))
+            ToMember::Deed { instance, epoch, number, deed } => {
+                if let Some(zone) = self.zone_mut(instance) {
+                    zone.mirror.note_deed(epoch, number, deed);
+                    self.record.iter().for_each(|record| self.recent.note_deed(now, record, instance, deed));
+                }
             }
-            ToMember::Despawned { instance, enemy } => {
-                self.zone_mut(instance).into_iter().for_each(|zone| zone.mirror.note_despawn(enemy))
-            }
+            ToMember::Resync => self.zones.iter_mut().for_each(|zone| zone.condemned |= !zone.is_owned()),
+            ToMember::Enquiry(by) if self.journal.asked.len() < crate::MAX_SEATS => self.journal.asked.push((by, now)),
+            ToMember::Testimony(from, testimony) => self.journal.take_testimony(from, *testimony),
+            ToMember::Enquiry(_) | ToMember::Charter(_) | ToMember::Elsewhere(_) | ToMember::Stance(_) => {}
             ToMember::Ended { outcome: Outcome::Wiped, .. } => self.outcome = Some(Event::Wiped),
             ToMember::Ended { outcome: Outcome::Cleared, damage } => {
                 self.outcome = Some(Event::EncounterCleared { damage: self.shares(damage) })
@@ -77,15 +78,21 @@ impl Member {
             }
             ToMember::Grant(Grant { instance, load, epoch, state, claims }) => {
                 let state = state.as_deref().map(wire::decode_zone).transpose()?;
-                if let Some(zone) = self.zone_mut(instance).filter(|zone| zone.load == load) {
-                    zone.handle_grant(now, epoch, state, claims);
+                if let Some(zone) =
+                    self.zones.iter_mut().find(|zone| (zone.instance, zone.load) == (Some(instance), load))
+                {
+                    let own = self.recent.claims_in(instance);
+                    zone.handle_grant(now, epoch, state, claims.into_iter().chain(own));
                 }
             }
             ToMember::Story(story) => {
-                let newest = self.orders.story.take().into_iter().chain([story]).max_by_key(|story| story.version);
-                self.orders.story = newest;
+                let old = self.orders.story.take().filter(|_| std::mem::replace(&mut self.telling.current, true));
+                self.orders.story = old.into_iter().chain([story]).max_by_key(|story| story.version);
             }
-            ToMember::Chests(chests) => self.orders.chests = chests,
+            ToMember::Chests(chests) => {
+                self.recent.treasures.retain(|(chest, _)| !chests.contains(chest));
+                self.orders.chests = chests;
+            }
         }
         Ok(())
     }
@@ -95,9 +102,16 @@ impl Member {
             return;
         };
         (self.seat, self.status) = (me.seat, Status::Seated);
+        if self.linkage == Linkage::Rerouted {
+            self.settle_in(now, &record);
+        } else if record.member(self.seat).is_some_and(|me| me.doors == self.doors) {
+            self.recent.door = None;
+        }
         let old = self.record.take();
         for seat in Seat::all() {
-            let before = old.as_ref().and_then(|old| old.member(seat)).filter(|member| member.connected);
+            let before = old.as_ref().and_then(|old| old.member(seat));
+            let before =
+                before.filter(|member| member.connected && (seat == self.seat || member.key != self.config.key));
             let after = record.member(seat).filter(|member| member.connected);
             if let Some((before, after)) = before.zip(after).filter(|(before, after)| before.boot == after.boot) {
                 let name = after.name.to_string();

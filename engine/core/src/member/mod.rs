@@ -3,10 +3,12 @@
 mod desync;
 mod frame;
 mod inbox;
+mod journal;
 mod leash;
 mod mirror;
 mod owner;
 mod playback;
+mod resume;
 mod revive;
 mod story;
 mod view;
@@ -16,8 +18,10 @@ use std::collections::VecDeque;
 
 pub use revive::RevivePrompt;
 
+use self::journal::Journal;
 use self::leash::Leash;
 use self::playback::Playback;
+use self::resume::{Linkage, Recent};
 use self::revive::Revival;
 use self::story::Telling;
 use self::zone::Zone;
@@ -28,7 +32,7 @@ use crate::state::AvatarState;
 use crate::wire::{self, Channel, Greeting, Hello, ToHub, Way};
 use crate::{
     BootId, ChatLine, Event, LoadId, MAX_SEATS, MemberRecord, Name, Packet, PartyRecord, PartySecret, Phase, PlayerKey,
-    Seat, Time, Travel,
+    Route, Seat, Time, Travel,
 };
 
 #[derive(Clone, Debug)]
@@ -67,17 +71,29 @@ pub enum Request {
     Skip,
     /// Asks the leader to come.
     Call,
+    /// Has every mirror load its zone again. Only the leader may.
+    Resync,
+    /// Gathers everyone's account, for [`Member::poll_report`].
+    Report,
     /// Gives up the seat.
     Leave,
 }
 
-/// Drive it with [`handle_packet`](Self::handle_packet) for all that has arrived, then
+/// Drive it with [`handle_delivery`](Self::handle_delivery) for all that has arrived, then
 /// [`frame`](Self::frame), then drain [`poll_transmit`](Self::poll_transmit) and
 /// [`poll_event`](Self::poll_event). It has no timers: its time passes in frames.
 pub struct Member {
     config: MemberConfig,
     status: Status,
-    solo: bool,
+    route: Route,
+    linkage: Linkage,
+    last_heard: Time,
+    recent: Recent,
+    journal: Journal,
+    /// A desync may not cause another reload before then.
+    next_reload: Time,
+    /// How many of `events` the journal has seen.
+    noted: usize,
     seat: Seat,
     record: Option<PartyRecord>,
     /// When the open proposal arrived, and whether the player has been told of it.
@@ -122,7 +138,13 @@ impl Member {
         Self {
             config,
             status: Status::Joining,
-            solo: false,
+            route: Route::default(),
+            linkage: Linkage::Linked,
+            last_heard: now,
+            recent: Recent::default(),
+            journal: Journal::default(),
+            next_reload: now,
+            noted: 0,
             seat: Seat::default(),
             record: None,
             proposal_seen: (now, true),
@@ -147,7 +169,7 @@ impl Member {
             orders: Orders::default(),
             last_frame: now,
             next_tick: now,
-            transmit: VecDeque::from([Greeting::encode(&hello)]),
+            transmit: VecDeque::from([Greeting::Hello(hello).encode()]),
             events: VecDeque::new(),
         }
     }
@@ -156,9 +178,9 @@ impl Member {
         &self.status
     }
 
-    /// Says whether this party is the player's own and closed to others.
-    pub fn set_solo(&mut self, solo: bool) {
-        self.solo = solo;
+    /// Whether this player's process runs the hub.
+    pub fn hosts(&self) -> bool {
+        self.record.as_ref().is_some_and(|record| record.host == self.config.key)
     }
 
     /// A request that is turned down comes back as [`Event::Error`].
@@ -166,7 +188,12 @@ impl Member {
         let loadout = self.report.loadout;
         match request {
             Request::Say(text) => self.send(&ToHub::Chat(text)),
-            Request::Rename(name) => self.send(&ToHub::Rename(name)),
+            Request::Rename(name) => {
+                self.config.name = name.clone();
+                self.send(&ToHub::Rename(name));
+            }
+            Request::Resync => self.send(&ToHub::Resync),
+            Request::Report => self.journal.wanted = Some("It was asked for.".into()),
             Request::Propose(location) => self.send(&ToHub::Propose { location, loadout }),
             Request::Answer(yes) => self.answer(yes),
             Request::Go(location) => self.send_door(location, Way::Asked),
@@ -186,14 +213,21 @@ impl Member {
     }
 
     pub fn poll_event(&mut self) -> Option<Event> {
+        self.note_events();
+        self.noted = self.noted.saturating_sub(1);
         self.events.pop_front()
+    }
+
+    fn note_events(&mut self) {
+        let noted = std::mem::replace(&mut self.noted, self.events.len());
+        self.events.range(noted..).for_each(|event| self.journal.note_event(self.last_frame, event));
     }
 
     fn answer(&mut self, yes: bool) {
         let record = self.record.as_ref();
         let run = record.filter(|record| yes && record.phase == Phase::Run && self.me().is_some_and(|me| !me.on_run));
         let run =
-            run.and_then(|record| record.location_of(record.connected().find(|member| member.on_run)?.destination));
+            run.and_then(|record| record.location_of(record.members.iter().find(|member| member.on_run)?.destination));
         match (record.and_then(|record| record.proposal), run) {
             (Some(proposal), _) => {
                 self.answered = Some(proposal.serial);
@@ -220,7 +254,7 @@ impl Member {
     }
 
     fn send_door(&mut self, location: Location, way: Way) {
-        self.doors += 1;
+        (self.doors, self.recent.door) = (self.doors + 1, Some((location, way)));
         self.send(&ToHub::Door { location, serial: self.doors, way });
     }
 

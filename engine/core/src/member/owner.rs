@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::resume::remember;
 use super::zone::Context;
 use crate::ids::{ClaimNumber, Epoch};
 use crate::seam::{Claim, Enemy, ZoneEvent, ZoneOrders, ZoneReport};
@@ -23,12 +24,12 @@ pub(super) struct Owner {
     /// By seat, the last claim taken into `claims`.
     accepted: [ClaimNumber; MAX_SEATS],
     settled: [ClaimNumber; MAX_SEATS],
-    deeds: u32,
+    pub(super) deeds: u32,
     /// The enemies of the last report, in the order of their ids.
     pub(super) living: Vec<Enemy>,
     /// The game has reported since it was told that it is the owner.
     started: bool,
-    last_state: Option<Arc<ZoneState>>,
+    pub(super) last_state: Option<Arc<ZoneState>>,
     /// The latest. The hub may never accept them, if it has already chosen another owner.
     pub(super) deaths: VecDeque<Deed>,
     pub(super) own_claims: VecDeque<Claim>,
@@ -82,7 +83,7 @@ impl Owner {
             match event {
                 ZoneEvent::Hit { hit, applied } => {
                     let claim = context.claim(self.instance, hit);
-                    remember(&mut self.own_claims, claim);
+                    remember(&mut self.own_claims, REMEMBERED, claim);
                     self.queue(claim);
                     applied.then(|| self.settle(claim.id));
                 }
@@ -113,9 +114,12 @@ impl Owner {
 
     pub(super) fn tell(&mut self, context: &mut Context, deed: Deed) {
         if matches!(deed, Deed::Died { .. }) {
-            remember(&mut self.deaths, deed);
+            remember(&mut self.deaths, REMEMBERED, deed);
         }
-        self.deeds += 1;
+        if !matches!(deed, Deed::HitPlayer { .. }) {
+            self.deeds += 1;
+            context.recent.note_deed(context.now, context.record, self.instance, deed);
+        }
         context.send(&ToHub::Deed { instance: self.instance, epoch: self.epoch, deed });
     }
 
@@ -156,13 +160,6 @@ impl Owner {
             blocked
         });
     }
-}
-
-fn remember<T>(latest: &mut VecDeque<T>, item: T) {
-    while latest.len() >= REMEMBERED {
-        latest.pop_front();
-    }
-    latest.push_back(item);
 }
 
 /// Actors as the wire needs them, whatever the game reported.

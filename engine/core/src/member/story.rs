@@ -16,6 +16,14 @@ pub(super) struct Telling {
     /// The scene that the player knows of, since when, and whether they have seen it or been told why not.
     scene: Option<(u32, Time, bool)>,
     at_trigger: bool,
+    /// The story that the game follows is numbered by the present hub.
+    pub(super) current: bool,
+}
+
+impl Telling {
+    pub(super) fn start_over(&mut self) {
+        (self.published, self.current) = (None, false);
+    }
 }
 
 impl Member {

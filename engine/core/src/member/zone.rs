@@ -6,15 +6,19 @@ use std::time::Duration;
 
 use super::mirror::Mirror;
 use super::owner::Owner;
-use crate::ids::{ClaimNumber, Epoch};
+use super::resume::Recent;
+use crate::ids::{ClaimNumber, Epoch, Seats};
 use crate::record::BARRIER_WAIT;
 use crate::seam::{Claim, Hit, Location, Role, ZoneEvent, ZoneOrders, ZoneReport};
 use crate::state::ZoneState;
-use crate::wire::{self, ToHub};
+use crate::wire::{self, Deed, Offer, ToHub};
 use crate::{ClaimId, Event, InstanceId, LoadId, Packet, PartyRecord, Seat, Time};
 
 /// A game that does not show what it has inherited by now starts from what it does show.
 const CATCH_UP: Duration = Duration::from_millis(500);
+
+/// Two zones and their deeds must fit one message.
+const MAX_OFFER_BYTES: usize = 12 * 1024;
 
 /// What a zone needs of its member during a frame.
 pub(super) struct Context<'a> {
@@ -24,6 +28,7 @@ pub(super) struct Context<'a> {
     pub(super) seat: Seat,
     pub(super) record: &'a PartyRecord,
     pub(super) last_claim: &'a mut ClaimNumber,
+    pub(super) recent: &'a mut Recent,
     pub(super) transmit: &'a mut VecDeque<Packet>,
     pub(super) events: &'a mut VecDeque<Event>,
 }
@@ -38,6 +43,7 @@ impl Context<'_> {
         self.last_claim.count += 1;
         let claim = Claim { id: ClaimId { attacker: self.seat, number: *self.last_claim }, hit };
         self.send(&ToHub::Claim { instance, claim });
+        self.recent.note_claim(instance, claim);
         claim
     }
 }
@@ -51,6 +57,9 @@ enum Part {
 
 pub(super) struct Zone {
     pub(super) load: LoadId,
+    pub(super) location: Location,
+    /// It is to be loaded again.
+    pub(super) condemned: bool,
     /// A load joins one instance, for good. When that ends, only a new load gets into the next.
     pub(super) instance: Option<InstanceId>,
     pub(super) mirror: Mirror,
@@ -59,13 +68,21 @@ pub(super) struct Zone {
 }
 
 impl Zone {
-    pub(super) fn new(load: LoadId) -> Self {
-        Self { load, instance: None, mirror: Mirror::default(), bound_at: Time::default(), part: Part::Mirror }
+    pub(super) fn new(load: LoadId, location: Location) -> Self {
+        Self {
+            load,
+            location,
+            condemned: false,
+            instance: None,
+            mirror: Mirror::default(),
+            bound_at: Time::default(),
+            part: Part::Mirror,
+        }
     }
 
     /// Joins the party's instance at `location`, if there is one. True at the moment when it does.
-    pub(super) fn bind(&mut self, now: Time, record: &PartyRecord, location: Location) -> bool {
-        let zone = record.zone_at(location).filter(|_| self.instance.is_none());
+    pub(super) fn bind(&mut self, now: Time, record: &PartyRecord) -> bool {
+        let zone = record.zone_at(self.location).filter(|_| self.instance.is_none());
         zone.inspect(|zone| (self.instance, self.bound_at) = (Some(zone.instance), now)).is_some()
     }
 
@@ -87,6 +104,31 @@ impl Zone {
         }
     }
 
+    pub(super) fn is_owned(&self) -> bool {
+        !matches!(self.part, Part::Mirror)
+    }
+
+    /// What a new link's hub is to hear. An heir has nothing of its own yet, and is a mirror again.
+    pub(super) fn offer(&mut self, deeds: Vec<(Deed, Seats)>) -> Option<Offer> {
+        if matches!(self.part, Part::Heir(..)) {
+            self.handle_epoch(self.bound_at, Epoch(u8::MAX));
+        }
+        let (owns, state) = match &self.part {
+            Part::Owner(owner) => (Some((owner.epoch, owner.deeds)), owner.last_state.as_ref().or(self.mirror.whole())),
+            _ => (None, self.mirror.whole()),
+        };
+        let state = state.map(|state| wire::encode_zone(state)).filter(|bytes| bytes.len() <= MAX_OFFER_BYTES);
+        Some(Offer { instance: self.instance?, owns, state, deeds })
+    }
+
+    /// Epochs under two hubs cannot be compared, so an owner goes on only if the new hub has it down in `owned`.
+    pub(super) fn handle_new_hub(&mut self, now: Time, owned: Option<Epoch>) {
+        if !matches!(&self.part, Part::Owner(owner) if Some(owner.epoch) == owned) {
+            self.handle_epoch(now, Epoch(u8::MAX));
+            self.mirror.start_over();
+        }
+    }
+
     /// The hub has had another owner than the one in `epoch`.
     pub(super) fn handle_epoch(&mut self, now: Time, epoch: Epoch) {
         match std::mem::replace(&mut self.part, Part::Mirror) {
@@ -95,13 +137,19 @@ impl Zone {
         }
     }
 
-    pub(super) fn handle_grant(&mut self, now: Time, epoch: Epoch, state: Option<ZoneState>, claims: Vec<Claim>) {
+    pub(super) fn handle_grant(
+        &mut self,
+        now: Time,
+        epoch: Epoch,
+        state: Option<ZoneState>,
+        claims: impl Iterator<Item = Claim>,
+    ) {
         self.handle_epoch(now, epoch);
         let Some(instance) = self.instance else {
             return;
         };
         let mut owner = Owner::new(instance, epoch, state.as_ref().map(|state| state.settled).unwrap_or_default());
-        claims.into_iter().for_each(|claim| owner.queue(claim));
+        claims.for_each(|claim| owner.queue(claim));
         self.mirror.hand_to(now, &mut owner, state.as_ref());
         self.part = Part::Heir(owner, if state.is_some() || epoch > Epoch(0) { Duration::ZERO } else { CATCH_UP });
     }
@@ -145,7 +193,7 @@ impl Zone {
             }
         };
         if let Part::Owner(owner) = &self.part {
-            orders.role = Role::Owner { first_id: owner.epoch.first_actor() };
+            orders.role = Role::Owner { first_id: owner.epoch.first_actor(context.seat) };
         }
     }
 

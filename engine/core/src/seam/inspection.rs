@@ -18,6 +18,8 @@ pub struct Inspection {
     pub enemies: Vec<SeenEnemy>,
     /// The profile's figures, by name.
     pub profile: BTreeMap<&'static str, u64>,
+    /// Which of the adapter's parts are on, for a report.
+    pub capabilities: BTreeMap<&'static str, bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

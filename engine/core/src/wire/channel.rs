@@ -76,6 +76,8 @@ pub(crate) struct Channel {
     /// The peer's state has changed, and it needs a fresh baseline.
     owes_ack: bool,
     round_trip: Option<Duration>,
+    /// Snapshots that arrived in time, and those that did not.
+    pub(crate) counts: (u64, u64),
 }
 
 impl Channel {
@@ -145,6 +147,8 @@ impl Channel {
             Some(baseline) => codec::decode(&body, &baseline.snapshot)?,
             None => return Err(WireError::Malformed),
         });
+        let missed = self.received.back().map_or(0, |last| header.sequence.0.wrapping_sub(last.sequence.0) - 1);
+        self.counts = (self.counts.0 + 1, self.counts.1 + u64::from(missed));
         self.owes_ack |= self.received.back().is_none_or(|last| !last.snapshot.looks_like(&snapshot));
         remember(&mut self.received, Entry { sequence: header.sequence, at: now, snapshot: snapshot.clone() });
         Ok(Some(snapshot))

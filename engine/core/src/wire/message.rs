@@ -4,17 +4,18 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{MAX_MESSAGE_BYTES, Packet, WireError};
+use crate::charter::Debt;
 use crate::handshake::PROTOCOL;
-use crate::ids::Epoch;
+use crate::ids::{Epoch, Seats};
 use crate::record::Presence;
 use crate::seam::{Bounty, ChestId, Claim, Loadout, Location, OwnStory, Story};
 use crate::state::{EnemyState, Tally};
 use crate::{
-    ActorId, BootId, ChatLine, GameIdentity, InstanceId, LoadId, MAX_SEATS, Name, Outcome, PartyRecord, PartySecret,
-    Reward, RewardId, Seat, Travel,
+    ActorId, Addresses, BootId, ChatLine, Contact, GameIdentity, InstanceId, LoadId, MAX_SEATS, Name, Outcome,
+    PartyRecord, PartySecret, Reward, RewardId, Seat, StoredParty, Testimony, Travel,
 };
 
-/// Follows the protocol number in a member's first message.
+/// Asks for a seat.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Hello {
     pub(crate) secret: PartySecret,
@@ -24,29 +25,80 @@ pub(crate) struct Hello {
     pub(crate) loadout: Loadout,
 }
 
-/// A member's first message. Its first field is the same in every protocol.
+/// The first message on a link. The protocol's number goes before it, and is the same field in every protocol.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Greeting {
     Hello(Hello),
+    /// Asks where a party's hub is. The answer is a [`ToMember::Stance`], and then the link ends.
+    Probe {
+        secret: PartySecret,
+        addresses: Addresses,
+        stance: Stance,
+    },
+    #[serde(skip)]
     OtherProtocol(u16),
 }
 
 impl Greeting {
-    pub(crate) fn encode(hello: &Hello) -> Packet {
-        encode(&(PROTOCOL, hello))
+    pub(crate) fn encode(&self) -> Packet {
+        encode(&(PROTOCOL, self))
     }
 
     pub(crate) fn decode(bytes: &[u8]) -> Result<Self, WireError> {
         match postcard::take_from_bytes(bytes).map_err(|_| WireError::Malformed)? {
-            (PROTOCOL, rest) => decode(rest).map(Self::Hello),
+            (PROTOCOL, rest) => decode(rest),
             (other, _) => Ok(Self::OtherProtocol(other)),
         }
     }
+}
+
+/// Where a process stands towards a party's hub.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Stance {
+    /// It runs one, with this many players.
+    Hub { members: u8, founder: bool },
+    /// It hears this one.
+    Follows(Contact),
+    /// It has lost its hub, and could start the next from its copy of the record.
+    Adrift(Seat),
+    /// It is not in the party.
+    Absent,
+}
+
+/// What a member holds of one of its zones, for a hub that may know less.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Offer {
+    pub(crate) instance: InstanceId,
+    /// If its game runs the zone: in which epoch, and how many deeds it has told of.
+    pub(crate) owns: Option<(Epoch, u32)>,
+    /// The newest whole tick.
+    pub(crate) state: Option<Vec<u8>>,
+    /// The last deeds, whose rewards may not have reached those who earned them.
+    pub(crate) deeds: Vec<(Deed, Seats)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum ToHub {
     Leave,
     Presence(Presence),
+    /// In place of the first presence on a new link.
+    Resume(Presence, Vec<Offer>),
+    Reachable(Addresses),
+    /// The sender's copy of the party's debts and term, in parts. The last part is empty.
+    Debts {
+        term: u32,
+        debts: Vec<Debt>,
+    },
+    /// Every mirror is to load its zone again.
+    Resync,
+    /// This game had to.
+    Reloaded,
+    /// Asks everyone for their testimony.
+    Enquire,
+    Testify {
+        to: Seat,
+        testimony: Box<Testimony>,
+    },
     Rename(Name),
     /// Sent when it changes outside a run.
     Equip(Loadout),
@@ -145,13 +197,12 @@ pub(crate) enum ToMember {
         instance: InstanceId,
         claim: Claim,
     },
-    Died {
+    /// `number` counts the deeds of `epoch`.
+    Deed {
         instance: InstanceId,
-        enemy: EnemyState,
-    },
-    Despawned {
-        instance: InstanceId,
-        enemy: ActorId,
+        epoch: Epoch,
+        number: u32,
+        deed: Deed,
     },
     Ended {
         outcome: Outcome,
@@ -163,6 +214,15 @@ pub(crate) enum ToMember {
         damage: u32,
     },
     Grant(Grant),
+    /// For the station: the copy to keep.
+    Charter(StoredParty),
+    /// For the station: this is not the hub, or no longer. The link ends.
+    Elsewhere(Option<Contact>),
+    /// For the station.
+    Stance(Stance),
+    Resync,
+    Enquiry(Seat),
+    Testimony(Seat, Box<Testimony>),
     Story(Story),
     /// All that were opened under the newest story's load.
     Chests(Vec<ChestId>),

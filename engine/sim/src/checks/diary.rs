@@ -29,6 +29,8 @@ pub(crate) struct Diary {
     /// Each spell as an owner, known by the first id that it was given.
     pub(super) ownerships: BTreeSet<EnemyId>,
     pub(super) deaths: BTreeMap<EnemyId, Time>,
+    /// Those that it was ordered to show, which a hub had accepted.
+    pub(super) deaths_told: BTreeMap<EnemyId, Time>,
     /// What this game says that the zone has earned, and when. True is for a chest.
     pub(super) bounties: BTreeMap<(EnemyId, bool), Time>,
     pub(super) treasures: BTreeSet<ChestId>,
@@ -90,6 +92,7 @@ impl Diary {
             let new = Stay { instance, from: now, to: None, shown: BTreeSet::new(), paused: false };
             let stay = self.stays.entry(zone.load).or_insert(new);
             (stay.to, stay.paused) = (None, zone.paused);
+            zone.deaths.iter().for_each(|enemy| _ = self.deaths_told.entry((instance, enemy.id)).or_insert(now));
             match zone.role {
                 Role::Owner { first_id } => drop(self.ownerships.insert((instance, first_id))),
                 _ => self.spell.retain(|&(load, _)| load != zone.load),

@@ -1,6 +1,7 @@
 //! The checkers.
 
 mod diary;
+mod survival;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -31,11 +32,12 @@ fn running<G>(players: &[Process<G>]) -> impl Iterator<Item = &Process<G>> + Clo
     players.iter().filter(|player| player.next_frame.is_some() && *player.member.status() == Status::Seated)
 }
 
-/// What must never happen, however bad the network. The player at `index` has just had a frame.
-pub(crate) fn always<G>(players: &mut [Process<G>], index: usize, now: Time) -> Result<(), String> {
+/// What must never happen, however bad the network. The player at `index` has just had a frame. A party that has been
+/// `upheaved` may have been two for a time.
+pub(crate) fn always<G>(players: &mut [Process<G>], index: usize, now: Time, upheaved: bool) -> Result<(), String> {
     let (player, name) = (&players[index], players[index].setup.name);
-    let others = || running(players).filter(|other| other.link != player.link);
-    if let Some(repeat) = &player.diary.repeat {
+    let others = || running(players).filter(|other| other.id != player.id);
+    if let Some(repeat) = player.diary.repeat.as_ref().filter(|_| !upheaved) {
         return Err(format!("{name} {repeat}"));
     }
     if let Some(other) = others().find(|other| !other.diary.ownerships.is_disjoint(&player.diary.ownerships)) {
@@ -45,12 +47,14 @@ pub(crate) fn always<G>(players: &mut [Process<G>], index: usize, now: Time) -> 
         return Ok(());
     };
     let is_dead = |id| player.diary.deaths.contains_key(&(instance, id));
-    if let Some(enemy) = player.diary.seen.enemies.iter().find(|enemy| is_dead(enemy.id)) {
+    if let Some(enemy) = player.diary.seen.enemies.iter().find(|enemy| !upheaved && is_dead(enemy.id)) {
         return Err(format!("{name} shows enemy {} after its death", instance.label(enemy.id)));
     }
+    let host_of = |it: &Process<G>| it.member.record().map(|record| record.host);
     // An owner who is cut off cannot know that the hub has chosen another.
     let owns = |it: &Process<G>| {
-        let in_touch = now - it.last_frame < FRAME && it.down.is_up(now);
+        let in_touch =
+            now - it.last_frame < FRAME && !it.cut_off && !it.member.is_adrift() && host_of(it) == host_of(player);
         in_touch && it.diary.seen.runs_enemies && it.diary.instance == Some(instance)
     };
     let rival = others().find(|other| owns(other) && owns(player)).map(|other| other.setup.name);
@@ -81,17 +85,24 @@ pub(crate) fn every_hit_once<G>(players: &[Process<G>]) -> Result<(), String> {
 }
 
 /// What must hold once nothing new has happened for a while. A party that resumed may have `old_debts`.
-pub(crate) fn once_settled<G: SimGame>(players: &[Process<G>], old_debts: bool) -> Result<(), String> {
+pub(crate) fn once_settled<G: SimGame>(players: &[Process<G>], old_debts: bool, upheaved: bool) -> Result<(), String> {
     for player in running(players) {
         let owner =
             running(players).find(|it| it.diary.seen.runs_enemies && it.diary.instance == player.diary.instance);
         if player.diary.instance.is_some() {
             let owner = owner.ok_or_else(|| format!("nobody runs the enemies where {} stands", player.setup.name))?;
             same_enemies(player, owner)?;
-            every_claim_applied(player, owner, players)?;
+            if !upheaved {
+                every_claim_applied(player, owner, players)?;
+            }
         }
-        every_death(player, players)?;
-        every_reward_once(player, players, old_debts)?;
+        if upheaved {
+            survival::one_party(player, running(players))?;
+            survival::no_reward_lost_or_doubled(player, players)?;
+        } else {
+            every_death(player, players)?;
+            every_reward_once(player, players, old_debts)?;
+        }
     }
     Ok(())
 }

@@ -179,6 +179,7 @@ impl Game for Arena {
             players: players.collect(),
             enemies: enemies.collect(),
             profile: [("xp", profile.xp), ("shards", profile.shards), ("level", profile.level().into())].into(),
+            ..Inspection::default()
         }
     }
 }

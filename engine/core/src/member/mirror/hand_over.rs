@@ -11,10 +11,11 @@ use crate::wire::Deed;
 use crate::{ActorId, Time};
 
 impl Mirror {
-    /// Gives `heir` this player's unconfirmed hits, and from now on orders the enemies that it starts with. They keep the
-    /// poses on show.
+    /// From now on orders the enemies that `heir` starts with. They keep the poses on show.
     pub(in crate::member) fn hand_to(&mut self, now: Time, heir: &mut Owner, state: Option<&ZoneState>) {
-        self.queue_own_claims(heir);
+        self.unconfirmed.clear();
+        self.disputed.clear();
+        self.whole = state.cloned().map(Into::into);
         let listed = state.into_iter().flat_map(|state| state.enemies.iter().map(|enemy| enemy.unpack(state.at)));
         heir.inherit(listed.filter(|enemy| !self.gone.contains(&enemy.id)).collect());
         // Only a death that the hub has not had is left to tell.
@@ -38,7 +39,7 @@ impl Mirror {
         orders: &mut ZoneOrders,
     ) -> bool {
         self.queue_own_claims(heir);
-        for (id, (death, _)) in std::mem::take(&mut self.buried) {
+        for (id, death) in std::mem::take(&mut self.buried) {
             self.gone.insert(id);
             heir.living.retain(|enemy| enemy.id != id);
             heir.tell(context, death);
@@ -55,7 +56,7 @@ impl Mirror {
 
     /// The game runs the zone now. Only what is final is kept.
     pub(in crate::member) fn retire(&mut self) {
-        *self = Self { gone: std::mem::take(&mut self.gone), ..Self::default() };
+        *self = Self { gone: std::mem::take(&mut self.gone), whole: self.whole.take(), ..Self::default() };
     }
 
     /// The game keeps what it shows until the next owner's first state.
@@ -64,12 +65,19 @@ impl Mirror {
         for death in owner.deaths {
             if let Deed::Died { enemy, .. } = death {
                 self.gone.remove(&enemy.id);
-                self.buried.insert(enemy.id, (death, None));
+                self.buried.insert(enemy.id, death);
             }
         }
         (self.unconfirmed, self.playback) = (owner.own_claims, Playback::default());
+        self.whole = owner.last_state.or(self.whole.take());
         (self.epoch, self.awaits_first) = (Epoch(owner.epoch.0.saturating_add(1)), true);
         (self.coached, self.was_owner) = (false, true);
+    }
+
+    /// The next state is from another hub, and counts whatever its epoch.
+    pub(in crate::member) fn start_over(&mut self) {
+        (self.epoch, self.awaits_first, self.deeds) = (Epoch(0), true, Default::default());
+        self.disputed.clear();
     }
 
     /// The game has run its death path: as ordered, or in its last frame as the owner.
@@ -77,7 +85,7 @@ impl Mirror {
         self.dying.retain(|dying| dying.id != id);
         if self.was_owner && !self.gone.contains(&id) {
             let last = self.registry.remove(&id).map_or(Enemy { id, ..Enemy::default() }, |entry| entry.enemy);
-            self.buried.insert(id, (Deed::Died { enemy: EnemyState::pack(&last, now.into(), &[]), bounty }, None));
+            self.buried.insert(id, Deed::Died { enemy: EnemyState::pack(&last, now.into(), &[]), bounty });
         }
     }
 

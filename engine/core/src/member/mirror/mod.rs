@@ -10,15 +10,18 @@ use super::desync::Watch;
 use super::playback::Playback;
 use super::zone::Context;
 use crate::ids::Epoch;
-use crate::seam::{Checkpoint, Claim, Enemy, Projectile, ZoneEvent, ZoneOrders, ZoneReport};
-use crate::state::{ActorState, EnemyState, MAX_ACTORS, PoseRow, ZoneState};
+use crate::seam::{Checkpoint, Claim, Enemy, Hit, Projectile, ZoneEvent, ZoneOrders, ZoneReport};
+use crate::state::{ActorState, MAX_ACTORS, PoseRow, ZoneState};
 use crate::wire::Deed;
 use crate::{ActorId, Event, InstanceId, Time};
 
 /// An enemy that state no longer lists stays this long for the event that says why.
 const EXPLANATION_WAIT: Duration = Duration::from_secs(5);
-/// An enemy that died here, and that the next owner still lists after this long, is alive after all.
-const BURIAL: Duration = Duration::from_secs(3);
+/// An enemy that is gone from this game, and that the owner still lists after this long, is claimed dead: its death
+/// was under another owner or hub.
+const DISPUTE: Duration = Duration::from_secs(1);
+/// If it is listed for this long, it is alive after all.
+const LOST_DISPUTE: Duration = Duration::from_secs(4);
 /// A wound that has waited longer for a frame is dropped, or a game that comes back would get them all at once.
 const FRESH_WOUND: Duration = Duration::from_millis(300);
 /// Hits beyond this, while the owner confirms none, are not claimed.
@@ -39,8 +42,14 @@ pub(super) struct Mirror {
     gone: BTreeSet<ActorId>,
     /// Dead on the owner, and not yet in this game.
     dying: Vec<Enemy>,
-    /// Dead in this game while it was the owner, with when another owner first listed it as alive.
-    buried: BTreeMap<ActorId, (Deed, Option<Time>)>,
+    /// Dead in this game while it was the owner.
+    buried: BTreeMap<ActorId, Deed>,
+    /// Gone or buried, yet listed: since when, and whether it has been claimed dead.
+    disputed: BTreeMap<ActorId, (Time, bool)>,
+    /// The newest state all of whose deeds have arrived.
+    whole: Option<Arc<ZoneState>>,
+    /// The last deed that has.
+    deeds: (Epoch, u32),
     /// Each with when it arrived.
     wounds: Vec<(Time, u32)>,
     unconfirmed: VecDeque<Claim>,
@@ -48,6 +57,8 @@ pub(super) struct Mirror {
     epoch: Epoch,
     /// The next state is the first of its owner.
     awaits_first: bool,
+    /// When the newest state arrived.
+    last_listed: Time,
     checkpoint: Option<Checkpoint>,
     /// HP is what a hand-over has fixed, and no longer predicted.
     inherited: bool,
@@ -67,14 +78,26 @@ impl Mirror {
         }
         let is_listed = |id| ActorState::find(&state.enemies, id).is_some();
         if (std::mem::replace(&mut self.epoch, state.epoch) != state.epoch) | std::mem::take(&mut self.awaits_first) {
-            self.playback = Playback::default();
+            (self.playback, self.whole) = (Playback::default(), None);
             self.registry.retain(|&id, _| is_listed(id));
+            self.watch.excuse();
         }
         self.playback.push(arrived, state.clone());
+        self.last_listed = arrived;
         (self.checkpoint, self.inherited) = (Some(state.checkpoint), false);
-        self.buried.retain(|&id, (_, since)| !is_listed(id) || arrived - *since.get_or_insert(arrived) < BURIAL);
-        for listed in state.enemies.iter().filter(|it| !self.gone.contains(&it.id) && !self.buried.contains_key(&it.id))
-        {
+        if self.whole.is_none() || state.deeds == 0 || (state.epoch, state.deeds) <= self.deeds {
+            (self.whole, self.deeds) = (Some(state.clone()), self.deeds.max((state.epoch, state.deeds)));
+        }
+        self.disputed.retain(|&id, _| is_listed(id));
+        for listed in &state.enemies {
+            if self.gone.contains(&listed.id) || self.buried.contains_key(&listed.id) {
+                if arrived - self.disputed.entry(listed.id).or_insert((arrived, false)).0 < LOST_DISPUTE {
+                    continue;
+                }
+                self.gone.remove(&listed.id);
+                self.buried.remove(&listed.id);
+                self.disputed.remove(&listed.id);
+            }
             let mut enemy = listed.unpack(state.at);
             if let Some(entry) = self.registry.get_mut(&enemy.id) {
                 enemy.hp = entry.enemy.hp;
@@ -86,16 +109,27 @@ impl Mirror {
         self.registry.retain(|_, entry| arrived - entry.listed < EXPLANATION_WAIT);
     }
 
-    pub(super) fn note_death(&mut self, last: EnemyState) {
-        if self.gone.insert(last.id) && self.buried.remove(&last.id).is_none() {
-            let shown = self.registry.remove(&last.id).map(|entry| entry.enemy);
-            self.dying.push(shown.unwrap_or_else(|| last.unpack(PoseRow::of(&last.row).motion_start())));
+    pub(super) fn note_deed(&mut self, epoch: Epoch, number: u32, deed: Deed) {
+        self.deeds = self.deeds.max((epoch, number));
+        match deed {
+            Deed::Died { enemy: last, .. } if self.gone.insert(last.id) && self.buried.remove(&last.id).is_none() => {
+                let shown = self.registry.remove(&last.id).map(|entry| entry.enemy);
+                self.dying.push(shown.unwrap_or_else(|| last.unpack(PoseRow::of(&last.row).motion_start())));
+            }
+            Deed::Despawned(id) => {
+                self.gone.insert(id);
+                self.registry.remove(&id);
+            }
+            _ => {}
         }
     }
 
-    pub(super) fn note_despawn(&mut self, id: ActorId) {
-        self.gone.insert(id);
-        self.registry.remove(&id);
+    pub(super) fn whole(&self) -> Option<&Arc<ZoneState>> {
+        self.whole.as_ref()
+    }
+
+    pub(super) fn is_beyond_repair(&self) -> bool {
+        self.watch.is_beyond_repair()
     }
 
     pub(super) fn note_wound(&mut self, arrived: Time, damage: u32) {
@@ -124,16 +158,29 @@ impl Mirror {
             }
         }
         self.was_owner = false;
+        let listed_at = self.last_listed;
+        for (&enemy, (_, claimed)) in
+            self.disputed.iter_mut().filter(|(_, (since, claimed))| !claimed && listed_at - *since >= DISPUTE)
+        {
+            *claimed = true;
+            context.claim(instance, Hit { enemy, damage: i32::MAX as u32, data: Default::default() });
+        }
         self.check(context, instance, report, orders);
         self.predict_health(context.seat);
         self.order_poses(context.now, orders);
+        orders.enemies.retain(|enemy| !orders.removals.contains(&enemy.id));
         orders.deaths.extend_from_slice(&self.dying);
         let fresh = self.wounds.drain(..).filter(|&(arrived, _)| !orders.paused && context.now - arrived < FRESH_WOUND);
         orders.wounds.extend(fresh.map(|(_, damage)| damage));
     }
 
     pub(super) fn table_size(&self) -> usize {
-        self.registry.len() + self.gone.len() + self.buried.len() + self.dying.len() + self.unconfirmed.len()
+        self.registry.len()
+            + self.gone.len()
+            + self.buried.len()
+            + self.dying.len()
+            + self.unconfirmed.len()
+            + self.disputed.len()
     }
 
     /// Compares the game's report with what it was last told, before that changes.
@@ -143,7 +190,7 @@ impl Mirror {
             context.events.push_back(Event::Desync { message: format!("enemy {} {fault}", instance.label(id)) });
         });
         let alive_here = |id: ActorId| self.dying.iter().all(|dying| dying.id != id);
-        let unwanted = |&id: &ActorId| alive_here(id) && (self.gone.contains(&id) || self.watch.is_stray(id));
+        let unwanted = |&id: &ActorId| alive_here(id) && (self.gone.contains(&id) || self.watch.wants_removed(id));
         orders.removals.extend(report.enemies.iter().map(|enemy| enemy.id).filter(unwanted));
     }
 

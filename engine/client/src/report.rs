@@ -1,0 +1,146 @@
+//! A report on disk: one zip, with a file for each player.
+
+use std::io::{self, Cursor, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::SystemTime;
+
+use coop_core::{Dossier, Event};
+use serde::{Deserialize, Serialize};
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+use crate::DataError;
+use crate::data::replace_file;
+
+const INDEX: &str = "report.json";
+const VERSION: u32 = 1;
+const KEPT_REPORTS: usize = 20;
+/// Many times what a testimony can hold.
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+#[derive(Serialize, Deserialize)]
+struct Index {
+    version: u32,
+    cause: String,
+    players: usize,
+    silent: Vec<String>,
+}
+
+/// Reads a report that [`Event::Report`] has named. The error says what is wrong with the file.
+pub fn read_report(path: &Path) -> Result<Dossier, String> {
+    let damaged = |error: &dyn std::fmt::Display| format!("it is no kh2coop report, or a damaged one ({error})");
+    let mut zip =
+        ZipArchive::new(std::fs::File::open(path).map_err(|error| error.to_string())?).map_err(|it| damaged(&it))?;
+    let mut read = |name: &str| {
+        let mut bytes = Vec::new();
+        zip.by_name(name)
+            .map_err(io::Error::from)
+            .and_then(|it| it.take(MAX_FILE_BYTES).read_to_end(&mut bytes))
+            .map(|_| bytes)
+    };
+    let index: serde_json::Value =
+        serde_json::from_slice(&read(INDEX).map_err(|it| damaged(&it))?).map_err(|it| damaged(&it))?;
+    if index["version"].as_u64() > Some(VERSION.into()) {
+        return Err("it was written by a newer kh2coop".into());
+    }
+    let Index { cause, players, silent, .. } = serde_json::from_value(index).map_err(|it| damaged(&it))?;
+    let testimony =
+        |player| serde_json::from_slice(&read(&file_of(player)).map_err(|it| damaged(&it))?).map_err(|it| damaged(&it));
+    Ok(Dossier {
+        cause,
+        silent,
+        testimonies: (0..players.min(coop_core::MAX_SEATS)).map(testimony).collect::<Result<_, _>>()?,
+    })
+}
+
+fn file_of(player: usize) -> String {
+    format!("player-{}.json", player + 1)
+}
+
+/// Writes reports on a thread of their own.
+pub(crate) struct Reports {
+    dossiers: Option<Sender<Dossier>>,
+    results: Receiver<Event>,
+    thread: Option<std::thread::JoinHandle<()>>,
+}
+
+impl Reports {
+    pub(crate) fn start(data: &Path) -> Result<Self, DataError> {
+        let ((dossiers, queue), (outcomes, results), folder) = (channel(), channel(), data.join("reports"));
+        let work = move || {
+            for dossier in queue {
+                let event = match write(&folder, &dossier) {
+                    Ok(path) => Event::Report { path: path.display().to_string() },
+                    Err(error) => Event::Error { message: error.to_string() },
+                };
+                outcomes.send(event).ok();
+            }
+        };
+        let thread = std::thread::Builder::new()
+            .name("reports".into())
+            .spawn(work)
+            .map_err(DataError::io("start writing", data))?;
+        Ok(Self { dossiers: Some(dossiers), results, thread: Some(thread) })
+    }
+
+    pub(crate) fn write(&self, dossier: Dossier) {
+        self.dossiers.as_ref().map(|dossiers| dossiers.send(dossier));
+    }
+
+    pub(crate) fn poll(&self) -> Option<Event> {
+        self.results.try_recv().ok()
+    }
+}
+
+impl Drop for Reports {
+    fn drop(&mut self) {
+        self.dossiers = None;
+        self.thread.take().map(std::thread::JoinHandle::join);
+    }
+}
+
+/// The oldest make room, so that a game which is often out of step cannot fill the disk.
+fn write(folder: &Path, dossier: &Dossier) -> Result<PathBuf, DataError> {
+    let path =
+        folder.join(format!("report-{:013}.zip", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis()));
+    std::fs::create_dir_all(folder).map_err(DataError::io("make the folder", folder))?;
+    replace_file(&path, &zipped(dossier).map_err(DataError::io("write", &path))?)?;
+    let is_ours = |name: &String| {
+        name.strip_prefix("report-").and_then(|it| it.strip_suffix(".zip")?.parse::<u64>().ok()).is_some()
+    };
+    let names =
+        std::fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|it| it.file_name().into_string().ok());
+    let mut names: Vec<_> = names.filter(is_ours).collect();
+    names.sort_unstable_by(|a, b| b.cmp(a));
+    names.iter().skip(KEPT_REPORTS).for_each(|name| drop(std::fs::remove_file(folder.join(name))));
+    Ok(path)
+}
+
+fn zipped(Dossier { cause, testimonies, silent }: &Dossier) -> io::Result<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let index = Index { version: VERSION, cause: cause.clone(), players: testimonies.len(), silent: silent.clone() };
+    zip.start_file(INDEX, SimpleFileOptions::default())?;
+    zip.write_all(&serde_json::to_vec_pretty(&index)?)?;
+    for (player, testimony) in testimonies.iter().enumerate() {
+        zip.start_file(file_of(player), SimpleFileOptions::default())?;
+        zip.write_all(&serde_json::to_vec_pretty(testimony)?)?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_report_reads_back_and_a_cut_off_one_says_so() {
+        let folder = tempfile::tempdir().unwrap();
+        let dossier =
+            Dossier { cause: "why".into(), testimonies: vec![Default::default(); 2], silent: vec!["Elm".into()] };
+        let path = write(folder.path(), &dossier).unwrap();
+        assert_eq!(read_report(&path), Ok(dossier));
+        std::fs::write(&path, &std::fs::read(&path).unwrap()[..100]).unwrap();
+        assert!(read_report(&path).unwrap_err().contains("damaged"));
+    }
+}

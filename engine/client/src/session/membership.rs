@@ -1,0 +1,215 @@
+//! Into a party and out of it. Staying in it is the station's work.
+
+use std::sync::mpsc::{Receiver, TryRecvError};
+
+use coop_core::{Contact, Event, Member, MemberConfig, PartySecret, Status, Time};
+use coop_net::{Invite, Link};
+
+use super::{Session, new_boot};
+
+/// A member and its way to the station.
+pub(super) struct Connection {
+    pub(super) member: Member,
+    link: Link,
+}
+
+impl Connection {
+    pub(super) fn new(now: Time, config: MemberConfig, link: Link) -> Self {
+        Self { member: Member::new(now, config), link }
+    }
+
+    pub(super) fn exchange(&mut self) {
+        self.link.exchange(&mut self.member);
+    }
+}
+
+pub(super) enum Mode {
+    Solo,
+    StartingToHost,
+    /// Solo play goes on until the party gives a seat.
+    Joining(Box<Connection>, PartySecret),
+    Party,
+}
+
+pub(super) enum Code {
+    None,
+    Asked(Receiver<Result<Invite, String>>),
+    Made(String),
+}
+
+impl Session {
+    /// Whether the player is in a party, or on the way to one.
+    pub fn is_in_party(&self) -> bool {
+        !matches!(self.mode, Mode::Solo)
+    }
+
+    /// Whether the last run ended in the middle of a party, which [`Self::rejoin`] would look for.
+    pub fn was_interrupted(&self) -> bool {
+        self.interrupted.is_some() && !self.is_in_party()
+    }
+
+    /// Opens the player's own party to friends, in place, or rejoins it if it has gone on without them.
+    /// [`Event::Invite`] or [`Event::Refused`] follows.
+    pub fn host(&mut self) {
+        match (&self.mode, &self.code) {
+            (Mode::Solo, _) => {
+                self.node.host();
+                self.secret = self.identity.party_secret;
+                (self.mode, self.code) = (Mode::StartingToHost, Code::Asked(self.node.invite(self.secret)));
+            }
+            (Mode::StartingToHost, _) => {}
+            (Mode::Party, Code::Made(code)) => self.emit(Event::Invite { code: code.clone() }),
+            _ => self.must_leave_first(),
+        }
+    }
+
+    /// Joins a friend by their code, as pasted. [`Event::Joined`] or [`Event::Refused`] follows within 10 seconds.
+    pub fn join(&mut self, code: &str) {
+        match code.parse::<Invite>() {
+            Ok(invite) => self.call(invite.secret, Some(invite.contact())),
+            Err(error) => self.emit(Event::Refused { message: error.to_string() }),
+        }
+    }
+
+    /// Goes back to the party that the last run was in when it crashed.
+    pub fn rejoin(&mut self) {
+        match self.interrupted {
+            Some(secret) if secret == self.identity.party_secret => self.host(),
+            Some(secret) => self.call(secret, None),
+            None => self.emit(Event::Error { message: "No party was interrupted. Join one with /join CODE.".into() }),
+        }
+    }
+
+    /// Goes back to solo play. A host hands the party over to the others.
+    pub fn leave(&mut self) {
+        self.depart(false);
+    }
+
+    /// For the host: sends everyone home.
+    pub fn end(&mut self) {
+        match self.mode {
+            Mode::Party if !self.current.member.hosts() => {
+                self.emit(Event::Error { message: "Only the host can end the party. /leave leaves it.".into() });
+            }
+            _ => self.depart(true),
+        }
+    }
+
+    fn depart(&mut self, end: bool) {
+        self.current.exchange();
+        let (member, own) = (&self.current.member, self.secret == self.identity.party_secret);
+        let alone = member.record().is_none_or(|it| it.members.iter().filter(|member| member.connected).count() < 2);
+        let (hosts, ends) = (member.hosts(), end || alone);
+        let mode = std::mem::replace(&mut self.mode, Mode::Solo);
+        if !matches!(mode, Mode::Solo) {
+            self.node.leave(end);
+        }
+        match mode {
+            Mode::Solo => self.emit(Event::Error { message: "You are in no party.".into() }),
+            Mode::Joining(..) => self.emit(Event::Notice { message: "Joining was cancelled.".into() }),
+            Mode::StartingToHost => {}
+            Mode::Party if hosts && ends && own => self.emit(Event::Left { message: "You stopped hosting.".into() }),
+            Mode::Party if hosts && !ends => self.go_home("You left the party, and it goes on without you.".into()),
+            Mode::Party => self.go_home("You left the party.".into()),
+        }
+    }
+
+    fn call(&mut self, secret: PartySecret, host: Option<Contact>) {
+        if self.is_in_party() {
+            return self.must_leave_first();
+        }
+        self.mode = Mode::Joining(Box::new(self.connect(secret, self.node.join(secret, host))), secret);
+    }
+
+    fn must_leave_first(&mut self) {
+        self.emit(Event::Error {
+            message: "You are in a party, or on your way to one. Leave it first with /leave.".into(),
+        });
+    }
+
+    fn connect(&self, secret: PartySecret, link: Link) -> Connection {
+        let loadout = self.current.member.loadout();
+        Connection::new(
+            self.clock.now(),
+            MemberConfig { secret, boot: new_boot(), loadout, ..self.template.clone() },
+            link,
+        )
+    }
+
+    fn go_home(&mut self, message: String) {
+        self.mode = Mode::Solo;
+        self.current = self.connect(self.identity.party_secret, self.node.attach());
+        self.emit(Event::Left { message });
+    }
+
+    pub(super) fn change_mode(&mut self) {
+        self.take_code();
+        match std::mem::replace(&mut self.mode, Mode::Solo) {
+            Mode::Joining(mut connection, secret) => {
+                connection.exchange();
+                match connection.member.status().clone() {
+                    // The solo member is closed a moment before the new one hears of its seat.
+                    Status::Joining => return self.mode = Mode::Joining(connection, secret),
+                    Status::Ended(message) => self.emit(Event::Refused { message }),
+                    Status::Seated => {
+                        (self.current, self.secret, self.code) = (*connection, secret, Code::None);
+                        self.enter_party();
+                    }
+                }
+            }
+            Mode::StartingToHost => match &self.code {
+                Code::Made(code) if self.current.member.record().is_some_and(|record| record.open) => {
+                    self.emit(Event::Invite { code: code.clone() });
+                    self.enter_party();
+                }
+                _ => self.mode = Mode::StartingToHost,
+            },
+            mode => self.mode = mode,
+        }
+        let Status::Ended(message) = self.current.member.status().clone() else {
+            return;
+        };
+        let in_party = matches!(self.mode, Mode::Party);
+        if in_party && !self.current.link.overflowed() {
+            self.node.leave(false);
+            self.go_home(message);
+        } else if self.current.member.record().is_some() {
+            tracing::warn!("this process's member starts again: {message}");
+            self.current =
+                self.connect(if in_party { self.secret } else { self.identity.party_secret }, self.node.attach());
+        }
+    }
+
+    fn enter_party(&mut self) {
+        (self.mode, self.interrupted) = (Mode::Party, None);
+        self.emit(Event::Joined);
+    }
+
+    /// A guest who comes to host gets a code too, for friends who have no way to the founder.
+    fn take_code(&mut self) {
+        let answer = match &self.code {
+            Code::None if matches!(self.mode, Mode::Party) && self.current.member.hosts() => {
+                return self.code = Code::Asked(self.node.invite(self.secret));
+            }
+            Code::Asked(answer) => answer.try_recv(),
+            _ => return,
+        };
+        match answer {
+            Err(TryRecvError::Empty) => {}
+            Ok(Ok(invite)) => {
+                self.code = Code::Made(invite.to_string());
+                if matches!(self.mode, Mode::Party) {
+                    self.emit(Event::Invite { code: invite.to_string() });
+                }
+            }
+            failed => {
+                let message = failed.ok().and_then(Result::err).unwrap_or("Hosting failed. Restart the game.".into());
+                self.code = Code::None;
+                if matches!(self.mode, Mode::StartingToHost) {
+                    self.mode = Mode::Solo;
+                    self.emit(Event::Refused { message });
+                }
+            }
+        }
+    }
+}

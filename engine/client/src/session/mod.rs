@@ -1,0 +1,242 @@
+//! A player's whole side of co-op: their own party, a friend's, and the way between them.
+
+mod membership;
+
+use std::collections::VecDeque;
+use std::time::SystemTime;
+
+use coop_core::seam::Report;
+use coop_core::{
+    BootId, Event, Game, HubConfig, MemberConfig, Name, PartySecret, Request, Shelf, Station, Status, UnixTime,
+};
+use coop_net::{Clock, NetConfig, Network, Node, Relay, public_key};
+
+use self::membership::{Code, Connection, Mode};
+use crate::console::{self, Command};
+use crate::data::{Config, Identity, PARTY, Writer, random};
+use crate::report::Reports;
+use crate::{Action, DataDir, DataError, Hud, Standing};
+
+/// If nobody polls events, the oldest are dropped beyond this.
+const MAX_EVENTS: usize = 16_384;
+
+const MAX_WAITING: usize = 256;
+
+/// Choices for one run of the program.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// In place of the name in the settings.
+    pub name: Option<Name>,
+    pub network: Network,
+    /// In place of the public relays.
+    pub relay: Option<Relay>,
+}
+
+/// Starts solo. No call waits for the network or the disk, but for opening and dropping it.
+pub struct Session {
+    // Fields drop in this order: goodbyes, then the threads, then the folder's lock.
+    mode: Mode,
+    current: Connection,
+    node: Node,
+    identity_file: Writer<Identity>,
+    name_file: Writer<Name>,
+    reports: Reports,
+    _data: DataDir,
+    identity: Identity,
+    /// Of the party that the player is in, or was last.
+    secret: PartySecret,
+    /// For when this process hosts that party.
+    code: Code,
+    /// The party that the last run crashed in, until the player is in one again.
+    interrupted: Option<PartySecret>,
+    template: MemberConfig,
+    clock: Clock,
+    /// Commands that wait for a seat in the party that they were meant for.
+    waiting: VecDeque<Command>,
+    events: VecDeque<Event>,
+}
+
+impl Session {
+    /// Reads the settings and the player's key from `data`, and starts the network thread.
+    pub fn open(data: DataDir, options: Options, game: &mut dyn Game) -> Result<Self, DataError> {
+        let config_path = Config::path(data.path());
+        let config = Config::load(&config_path)?;
+        let (identity, stored) = (data.identity()?, data.party()?);
+        let (clock, key, secret) = (Clock::start(), public_key(&identity.secret_key), identity.party_secret);
+        let date = UnixTime(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs());
+        let hub = HubConfig { game: game.info(), rules: config.rules, key, secret, boot: new_boot(), date };
+        let net = NetConfig {
+            secret_key: identity.secret_key,
+            network: options.network,
+            relay: options.relay,
+            port: identity.port,
+        };
+        let mut party_file = Writer::insisting(data.path().join(PARTY))?;
+        let interrupted = stored.interrupted();
+        let node = Node::start(net, clock, Station::new(clock.now(), hub, stored), move |party| party_file.put(party));
+        let node = node.map_err(DataError::io("start the network thread for", data.path()))?;
+
+        let mut report = Report::default();
+        game.observe(&mut report);
+        let name = options.name.unwrap_or(config.name);
+        let template = MemberConfig { game: game.info(), key, name, secret, boot: new_boot(), loadout: report.loadout };
+        Ok(Self {
+            mode: Mode::Solo,
+            current: Connection::new(clock.now(), template.clone(), node.attach()),
+            node,
+            identity_file: Writer::insisting(data.identity_path())?,
+            name_file: Writer::with(config_path.clone(), false, move |name| Config::store_name(&config_path, name))?,
+            reports: Reports::start(data.path())?,
+            _data: data,
+            identity,
+            secret,
+            code: Code::None,
+            interrupted,
+            template,
+            clock,
+            waiting: VecDeque::new(),
+            events: config.warnings.into_iter().map(|message| Event::Notice { message }).collect(),
+        })
+    }
+
+    /// Call once a frame, on the game's thread. It calls [`Game::observe`], then [`Game::obey`].
+    pub fn frame(&mut self, game: &mut dyn Game) {
+        self.current.exchange();
+        self.take_events();
+        self.change_mode();
+
+        self.current.member.frame(self.clock.now(), game);
+        std::mem::take(&mut self.waiting).into_iter().for_each(|command| self.run(command, game));
+        self.current.exchange();
+        self.take_events();
+        self.current.member.poll_report().into_iter().for_each(|dossier| self.reports.write(dossier));
+        self.reports.poll().into_iter().for_each(|event| self.emit(event));
+        if let Some(port) = self.node.udp_port().filter(|&port| port != self.identity.port) {
+            self.identity.port = port;
+            self.identity_file.put(self.identity.clone());
+        }
+        for failure in [self.identity_file.poll(), self.name_file.poll()].into_iter().flatten().filter_map(Result::err)
+        {
+            self.emit(Event::Error { message: failure });
+        }
+    }
+
+    /// Runs one console line. What comes of it arrives as events.
+    pub fn command(&mut self, line: &str, game: &dyn Game) -> Option<Action> {
+        match console::parse(line, game).transpose()? {
+            Ok(Command::Action(action)) => return Some(action),
+            Ok(command) => self.run(command, game),
+            Err(message) => self.emit(Event::Error { message }),
+        }
+        None
+    }
+
+    fn run(&mut self, command: Command, game: &dyn Game) {
+        let seated = *self.current.member.status() == Status::Seated;
+        let must_wait = match command {
+            Command::Request(Request::Report) => !seated,
+            Command::Request(_) | Command::Visit(..) => {
+                !seated
+                    || self.current.member.is_adrift()
+                    || matches!(self.mode, Mode::Joining(..) | Mode::StartingToHost)
+            }
+            Command::State => !seated,
+            _ => false,
+        };
+        match command {
+            _ if must_wait && self.waiting.len() < MAX_WAITING => self.waiting.push_back(command),
+            Command::Request(request) => self.request(request),
+            Command::Visit(name, why) => self.visit(&name, why),
+            Command::State => self.emit(Event::State(Box::new(self.current.member.state(game)))),
+            Command::Host => self.host(),
+            Command::Join(code) => self.join(&code),
+            Command::Rejoin => self.rejoin(),
+            Command::Leave => self.leave(),
+            Command::End => self.end(),
+            Command::Help(help) => self.emit(Event::Notice { message: help.into() }),
+            Command::Action(_) => {}
+        }
+    }
+
+    /// Answers the open proposal.
+    pub fn answer(&mut self, yes: bool) {
+        self.request(Request::Answer(yes));
+    }
+
+    /// Whether there is a proposal that this player has not answered.
+    pub fn owes_answer(&self) -> bool {
+        self.current.member.owes_answer()
+    }
+
+    /// The next thing that happened.
+    pub fn poll_event(&mut self) -> Option<Event> {
+        self.events.pop_front()
+    }
+
+    /// What to show of the party now.
+    pub fn hud(&self, game: &dyn Game) -> Hud {
+        let standing = match (&self.mode, &self.code) {
+            (Mode::Solo, _) => Standing::Solo,
+            (Mode::Joining(..), _) => Standing::Joining,
+            (Mode::Party, Code::Made(code)) if self.current.member.hosts() => Standing::Hosting { code: code.clone() },
+            (Mode::Party, _) => Standing::Guest,
+            (Mode::StartingToHost, _) => Standing::StartingToHost,
+        };
+        Hud { can_rejoin: self.was_interrupted(), ..Hud::read(self.clock.now(), standing, &self.current.member, game) }
+    }
+
+    /// The name that this player goes by.
+    pub fn name(&self) -> &Name {
+        &self.template.name
+    }
+
+    fn request(&mut self, request: Request) {
+        if let Request::Rename(name) = &request {
+            self.template.name = name.clone();
+            self.name_file.put(name.clone());
+        }
+        self.current.member.request(request);
+    }
+
+    /// An `@` before the name tells a friend from a zone that is called the same.
+    fn visit(&mut self, name: &str, no_such_zone: String) {
+        let members = || self.current.member.record().into_iter().flat_map(|record| &record.members);
+        let names = [name, name.strip_prefix('@').unwrap_or(name)];
+        let exact = members().find(|member| names.contains(&member.name.as_str()));
+        let alike = || members().find(|it| names.map(str::to_lowercase).contains(&it.name.as_str().to_lowercase()));
+        match exact.or_else(alike).map(|member| member.seat) {
+            Some(seat) => self.request(Request::Visit(seat)),
+            None => self.emit(Event::Error { message: no_such_zone }),
+        }
+    }
+
+    fn take_events(&mut self) {
+        while let Some(event) = self.current.member.poll_event() {
+            // A founder who finds their party on the way to hosting hears of it once, with the code.
+            if event != Event::Joined || matches!(self.mode, Mode::Party) {
+                self.emit(event);
+            }
+        }
+    }
+
+    fn emit(&mut self, event: Event) {
+        match event {
+            // A code is a secret, chat is private, and the rest are too many.
+            Event::Invite { .. }
+            | Event::Chat { .. }
+            | Event::State(_)
+            | Event::EnemyDied { .. }
+            | Event::Reward { .. }
+            | Event::Report { .. } => {}
+            _ => tracing::info!("{event}"),
+        }
+        if self.events.len() == MAX_EVENTS {
+            self.events.pop_front();
+        }
+        self.events.push_back(event);
+    }
+}
+
+fn new_boot() -> BootId {
+    BootId(u32::from_le_bytes(random()))
+}

@@ -1,0 +1,160 @@
+//! Taking a party over from a hub that has gone, and taking in members who bring what they hold.
+
+use std::time::Duration;
+
+use super::{Hub, HubConfig, HubOutput, Zone};
+use crate::charter::{Debt, MAX_ADDRESS_BYTES};
+use crate::record::Presence;
+use crate::reward::Source;
+use crate::seam::{ChestId, Story};
+use crate::state::MAX_LOADED_ZONES;
+use crate::wire::{self, Deed, Offer, ToMember};
+use crate::{Addresses, Contact, PartyRecord, PlayerKey, Seat, StoredParty, Term, Time, WireError};
+
+/// A new hub decides nothing for this long, unless everyone is back sooner.
+const REGROUP_WAIT: Duration = Duration::from_secs(2);
+
+/// What a member's process knows of the party beyond its stored copy.
+#[derive(Clone)]
+pub(crate) struct Legacy {
+    pub(crate) record: PartyRecord,
+    pub(crate) story: Option<Story>,
+    pub(crate) chests: Vec<ChestId>,
+}
+
+impl Hub {
+    /// Goes on from the last hub's record, with every seat held and every instance as it was.
+    pub(crate) fn succeed(now: Time, config: HubConfig, stored: StoredParty, legacy: Legacy) -> Self {
+        let Legacy { record, story, chests } = legacy;
+        let mut hub = Self::new(now, config, StoredParty { term: stored.term.max(record.term.counter), ..stored });
+        let awaited = record.connected().filter(|member| member.key != record.host).map(|member| member.seat);
+        hub.regrouping = Some((now + REGROUP_WAIT, awaited.collect()));
+        for zone in &record.zones {
+            let load =
+                record.owner_of(zone.instance).and_then(|owner| Some((owner.boot, owner.load_of(zone.instance)?)));
+            hub.zones.insert(zone.instance, Zone::inherited(now, zone, load));
+        }
+        let (term, host) = (hub.record.term, hub.record.host);
+        hub.record = PartyRecord { term, host, open: true, proposal: None, scene: None, ..record };
+        for member in &mut hub.record.members {
+            (member.connected, member.presence) = (false, Presence::default());
+            hub.held.insert(member.seat, now);
+        }
+        hub.chronicle.inherit(story, chests);
+        hub
+    }
+
+    /// Gives the members all that they need to go on without this hub, and sends them to `successor` or to find one.
+    pub(crate) fn stand_down(&mut self, now: Time, successor: Option<Contact>) {
+        self.settle(now);
+        self.share_charter(None);
+        for link in std::mem::take(&mut self.links).into_keys() {
+            self.output.push_back(HubOutput::Send(link, wire::encode(&ToMember::Elsewhere(successor.clone()))));
+            self.output.push_back(HubOutput::Close(link));
+        }
+    }
+
+    pub(crate) fn record(&self) -> &PartyRecord {
+        &self.record
+    }
+
+    /// Those of the party who are not linked to this hub, and may have another.
+    pub(crate) fn absentees(&self) -> impl Iterator<Item = &Contact> {
+        self.ledger.contacts().iter().filter(|it| self.record.connected().all(|member| member.key != it.key))
+    }
+
+    pub(super) fn is_regrouping(&mut self, now: Time) -> bool {
+        self.regrouping.take_if(|(until, awaited)| now >= *until || awaited.is_empty());
+        self.regrouping.is_some()
+    }
+
+    pub(super) fn resume(
+        &mut self,
+        now: Time,
+        seat: Seat,
+        presence: Presence,
+        offers: Vec<Offer>,
+    ) -> Result<(), WireError> {
+        self.note_presence(seat, presence)?;
+        self.regrouping.iter_mut().for_each(|(_, awaited)| awaited.retain(|&other| other != seat));
+        offers.into_iter().take(MAX_LOADED_ZONES).try_for_each(|offer| self.take_offer(now, seat, offer))
+    }
+
+    /// An owner whom nobody has replaced goes on. Anyone else's word counts only while this hub has none better.
+    fn take_offer(
+        &mut self,
+        now: Time,
+        seat: Seat,
+        Offer { instance, owns, state, deeds }: Offer,
+    ) -> Result<(), WireError> {
+        let state = state.as_deref().map(wire::decode_zone).transpose()?.filter(|state| state.instance == instance);
+        let goes_on = owns.filter(|&(epoch, _)| self.owns(seat, instance, epoch));
+        let Some((record, zone)) = self.record.zone_mut(instance).zip(self.zones.get_mut(&instance)) else {
+            return Ok(());
+        };
+        let listed = state.iter().flat_map(|state| &state.enemies);
+        let missed: Vec<_> =
+            listed.filter(|enemy| zone.gone.get(&Source::Enemy(enemy.id)) == Some(&true)).copied().collect();
+        let (counts, epoch) = (goes_on.is_some() || zone.custody.is_inherited(), record.epoch);
+        let offered_epoch = state.as_ref().map(|state| state.epoch).max(owns.map(|(epoch, _)| epoch));
+        let behind = counts && offered_epoch > Some(epoch);
+        let replaced = behind || (record.owner == Some(seat) && goes_on.is_none());
+        if counts {
+            record.epoch = offered_epoch.unwrap_or_default().max(epoch);
+            zone.custody.adopt(now, state, goes_on.map(|(_, deeds)| deeds));
+            zone.custody.drop_enemies(|enemy| zone.gone.contains_key(&Source::Enemy(enemy)));
+        }
+        let claims: Vec<_> = zone.custody.pending().iter().filter(|_| goes_on.is_some()).copied().collect();
+        claims.into_iter().for_each(|claim| self.send(seat, &ToMember::Claim { instance, claim }));
+        for enemy in missed.into_iter().filter(|_| goes_on.is_none()) {
+            self.send(seat, &ToMember::Deed { instance, epoch, number: 0, deed: Deed::Died { enemy, bounty: None } });
+        }
+        for (deed, earners) in deeds.into_iter().filter(|_| counts) {
+            if self.apply_deed(now, instance, deed, earners) {
+                let others = |member: &crate::MemberRecord| member.seat != seat && member.has_loaded(instance);
+                self.broadcast(&ToMember::Deed { instance, epoch, number: 0, deed }, others);
+            }
+        }
+        if replaced {
+            self.unseat_owner(instance);
+        }
+        Ok(())
+    }
+
+    /// Unites a member's copy of the debts with this hub's. One that was settled meanwhile is turned down by its receipt.
+    pub(super) fn take_debts(&mut self, now: Time, seat: Seat, term: u32, debts: Vec<Debt>) {
+        let last = debts.is_empty();
+        let new: Vec<_> = debts.into_iter().filter(|debt| self.ledger.owe(None, debt.clone())).collect();
+        self.ledger.expire(self.date(now));
+        for (seat, key) in self.record.connected().map(|member| (member.seat, member.key)).collect::<Vec<_>>() {
+            let is_new = |reward: &crate::Reward| new.iter().any(|debt| debt.reward.id == reward.id);
+            let owed: Vec<_> = self.ledger.owed_to(key).into_iter().filter(is_new).collect();
+            if !owed.is_empty() {
+                self.send(seat, &ToMember::Owed(owed));
+            }
+        }
+        if term > self.ledger.term() {
+            self.ledger.outlast(term);
+            self.record.term = Term::new(self.ledger.term(), self.config.key, self.config.boot);
+        }
+        // Only now can the member's copy be replaced with nothing lost.
+        if last {
+            self.links.values_mut().filter(|link| link.seat == Some(seat)).for_each(|link| link.keeps_a_copy = true);
+            self.send(seat, &ToMember::Charter(self.ledger.copy()));
+        }
+    }
+
+    pub(crate) fn note_addresses(&mut self, key: PlayerKey, addresses: Option<Addresses>) {
+        let contact =
+            addresses.filter(|it| it.0.len() <= MAX_ADDRESS_BYTES).map(|addresses| Contact { key, addresses });
+        self.ledger.set_contact(key, contact, |key| self.record.members.iter().any(|member| member.key == key));
+    }
+
+    pub(super) fn share_charter(&mut self, now: Option<Time>) {
+        if self.ledger.take_copy_changed(now) {
+            let packet = wire::encode(&ToMember::Charter(self.ledger.copy()));
+            let keepers = self.links.iter().filter(|(_, link)| link.keeps_a_copy);
+            self.output.extend(keepers.map(|(&id, _)| HubOutput::Send(id, packet.clone())));
+        }
+    }
+}

@@ -1,0 +1,354 @@
+//! Processes, each with a game, a member and a station, and the loop that moves their clock.
+
+mod faults;
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use coop_core::seam::Orders;
+use coop_core::{
+    Addresses, BootId, Contact, Dossier, Event, Hub, HubConfig, Member, MemberConfig, Name, Parties, PartySecret,
+    PlayerKey, Request, Rules, Scaling, Station, StationOutput, StoredParty, Time, UnixTime,
+};
+use fastrand::Rng;
+
+use crate::checks::{self, Diary};
+use crate::network::{Arrival, Network};
+use crate::player::{Clock, PORT, PartyDisk, Process};
+use crate::{Conditions, Failure, Setup, SimGame, Tally};
+
+const SECRET: PartySecret = PartySecret([1; 12]);
+/// Once nothing new happens, all games must agree within this long.
+const SETTLING_TIME: Duration = Duration::from_secs(4);
+
+/// One start of one player's process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PlayerId(usize);
+
+/// Each way of running it checks, after every frame, all that must never happen.
+pub struct Sim<G> {
+    now: Time,
+    date: UnixTime,
+    rng: Rng,
+    network: Network,
+    resumed: bool,
+    counts_hits: bool,
+    /// A hub has gone, or a link has been down for long enough to end.
+    pub(crate) upheaved: bool,
+    pub(crate) players: Vec<Process<G>>,
+}
+
+impl<G: SimGame> Sim<G> {
+    /// The founder's first process.
+    pub const HOST: PlayerId = PlayerId(0);
+
+    /// Starts to host.
+    pub fn new(seed: u64, game: G) -> Self {
+        Self::resume(seed, game, StoredParty::default(), UnixTime::default())
+    }
+
+    /// Starts to host a party that a hub has stored before.
+    pub fn resume(seed: u64, game: G, stored: StoredParty, date: UnixTime) -> Self {
+        let (mut rng, resumed, mut parties) =
+            (Rng::with_seed(seed), stored != StoredParty::default(), Parties::default());
+        parties.put(SECRET, stored, SECRET);
+        let (now, network) = (Time::default(), Network::new(rng.fork()));
+        let mut sim =
+            Self { now, date, rng, network, resumed, counts_hits: false, upheaved: false, players: Vec::new() };
+        sim.start(Setup::new(0, Conditions::default()), game, parties);
+        sim
+    }
+
+    /// With the founder's code, and nothing on disk.
+    pub fn join(&mut self, setup: Setup, game: G) -> PlayerId {
+        self.start(setup, game, Parties::default())
+    }
+
+    /// Starts a player again, from what their last process had on disk. The founder hosts, and anyone else joins.
+    pub fn restart(&mut self, last: PlayerId, game: G) -> PlayerId {
+        let last = &self.players[last.0];
+        self.start(last.setup.clone(), game, last.disk.kept(last.last_frame).clone())
+    }
+
+    fn start(&mut self, setup: Setup, game: G, parties: Parties) -> PlayerId {
+        let (id, rng, founder) = (self.players.len(), &mut self.rng, setup.key == 0);
+        let clock =
+            Clock { skew: Duration::from_micros(rng.u64(..1_000_000_000)), rate: (1_000_000 + setup.drift) as u64 };
+        let (now, secret) = (clock.read(self.now), setup.secret.unwrap_or(SECRET));
+        let config = MemberConfig {
+            game: setup.info.clone().unwrap_or_else(|| game.info()),
+            key: key(setup.key),
+            name: Name::new(setup.name).expect("a scenario's names are valid"),
+            secret,
+            boot: BootId(rng.u32(..)),
+            loadout: Default::default(),
+        };
+        let own = HubConfig {
+            game: config.game.clone(),
+            rules: Rules::default(),
+            key: config.key,
+            secret: if founder { SECRET } else { PartySecret([100 + setup.key; 12]) },
+            boot: BootId(rng.u32(..)),
+            date: UnixTime((self.date.0 + self.now.0.as_secs()).saturating_sub(now.0.as_secs())),
+        };
+        let mut station = Station::new(now, own, parties.clone());
+        station.set_addresses(now, Addresses::default());
+        if founder {
+            station.attach(now, PORT);
+            station.host(now);
+        } else {
+            station.join(now, PORT, secret, Some(Contact { key: key(0), addresses: Addresses::default() }));
+        }
+        self.network.add(setup.conditions);
+        self.players.push(Process {
+            id,
+            member: Member::new(now, config),
+            station: Some(station),
+            station_due: self.now,
+            mailbox: VecDeque::new(),
+            clock,
+            last_frame: self.now,
+            next_frame: Some(self.now + Duration::from_micros(rng.u64(..16_000))),
+            cut_off: false,
+            tampers: Vec::new(),
+            events: Vec::new(),
+            reports: Vec::new(),
+            tally: Tally::default(),
+            diary: Diary::new(game.rewards_stored()),
+            disk: PartyDisk::holding(parties),
+            setup,
+            game,
+        });
+        PlayerId(id)
+    }
+
+    /// Gives every zone this scaling from now on, whoever is in it, so that each hit can be accounted for.
+    pub fn fix_scaling(&mut self, scaling: Scaling) {
+        self.counts_hits = true;
+        for id in self.players() {
+            self.tamper(id, move |orders| orders.zones.iter_mut().for_each(|zone| zone.scaling = scaling));
+        }
+    }
+
+    /// All that other processes have sent a player's.
+    pub fn bytes_received(&self, id: PlayerId) -> usize {
+        self.network.bytes_received[id.0]
+    }
+
+    /// The first that runs.
+    pub fn hub(&self) -> &Hub {
+        self.players.iter().find_map(|player| player.station.as_ref()?.hub()).expect("a hub runs")
+    }
+
+    /// Drops what the checkers and the tests remember, so that what is left is the engine's and the games'.
+    pub fn forget_history(&mut self) {
+        for player in &mut self.players {
+            (player.diary, player.events) = (Diary::new(player.game.rewards_stored()), Vec::new());
+        }
+    }
+
+    /// Leaves as a player does who asks to. A host's guests go on, or with `end` go home.
+    pub fn leave(&mut self, id: PlayerId, end: bool) {
+        let (now, player) = (self.now, &mut self.players[id.0]);
+        player.station.iter_mut().for_each(|station| station.leave(player.clock.read(now), end));
+        (player.next_frame, self.upheaved) = (None, true);
+        self.drain(id.0);
+    }
+
+    /// Its successions and merges so far.
+    pub fn tally(&self) -> Tally {
+        self.players.iter().map(|player| player.tally).sum()
+    }
+
+    /// The reports that a player's member has gathered.
+    pub fn reports(&self, id: PlayerId) -> &[Dossier] {
+        &self.players[id.0].reports
+    }
+
+    pub fn request(&mut self, id: PlayerId, request: Request) {
+        self.players[id.0].member.request(request);
+        self.players[id.0].flush(self.now);
+        self.drain(id.0);
+    }
+
+    /// Changes the orders on their way into a game, to plant a fault in it.
+    pub fn tamper(&mut self, id: PlayerId, tamper: impl FnMut(&mut Orders) + 'static) {
+        self.players[id.0].tampers.push(Box::new(tamper));
+    }
+
+    /// Whether a player says yes to every proposal.
+    pub fn set_agreeable(&mut self, id: PlayerId, agreeable: bool) {
+        self.players[id.0].setup.agreeable = agreeable;
+    }
+
+    /// When a player's game last ran a frame.
+    pub fn last_frame(&self, id: PlayerId) -> Duration {
+        self.players[id.0].last_frame.0
+    }
+
+    pub fn now(&self) -> Duration {
+        self.now.0
+    }
+
+    /// What the founder's first process has asked to have stored.
+    pub fn stored(&self) -> &StoredParty {
+        self.players[0].disk.kept(Time(Duration::MAX)).get(SECRET).expect("it has started a hub")
+    }
+
+    /// The players whose processes run.
+    pub fn players(&self) -> Vec<PlayerId> {
+        (0..self.players.len()).filter(|&index| self.players[index].next_frame.is_some()).map(PlayerId).collect()
+    }
+
+    pub fn game(&self, id: PlayerId) -> &G {
+        &self.players[id.0].game
+    }
+
+    pub fn game_mut(&mut self, id: PlayerId) -> &mut G {
+        &mut self.players[id.0].game
+    }
+
+    pub fn member(&self, id: PlayerId) -> &Member {
+        &self.players[id.0].member
+    }
+
+    pub fn events(&self, id: PlayerId) -> &[Event] {
+        &self.players[id.0].events
+    }
+
+    /// Whether `holds` is true of every player who runs.
+    pub fn everyone(&self, holds: impl Fn(PlayerId) -> bool) -> bool {
+        self.players().into_iter().all(holds)
+    }
+
+    pub fn run_for(&mut self, span: Duration) -> Result<(), Failure> {
+        let end = self.now + span;
+        while self.now < end {
+            self.advance()?;
+        }
+        Ok(())
+    }
+
+    /// Runs until `done`, which is asked after every frame of any game.
+    pub fn run_until(
+        &mut self,
+        what: &str,
+        limit: Duration,
+        mut done: impl FnMut(&Self) -> bool,
+    ) -> Result<(), Failure> {
+        let end = self.now + limit;
+        while !done(self) {
+            if self.now >= end {
+                return Err(self.failure(format!("{what}: not within {limit:?}")));
+            }
+            self.advance()?;
+        }
+        Ok(())
+    }
+
+    /// Calls a truce, and checks all that must hold once things have settled.
+    pub fn settle(&mut self) -> Result<(), Failure> {
+        self.settle_within(SETTLING_TIME)
+    }
+
+    pub fn settle_within(&mut self, limit: Duration) -> Result<(), Failure> {
+        self.players.iter_mut().for_each(|player| player.game.set_truce(true));
+        let (start, mut agreed) = (self.now, self.now);
+        while self.now - agreed < Duration::from_millis(300) {
+            self.advance()?;
+            let hits = || if self.counts_hits { checks::every_hit_once(&self.players) } else { Ok(()) };
+            if let Err(message) = checks::once_settled(&self.players, self.resumed, self.upheaved).and_then(|()| hits())
+            {
+                agreed = self.now;
+                if self.now - start >= limit {
+                    return Err(self.failure(message));
+                }
+            }
+        }
+        self.players.iter_mut().for_each(|player| player.game.set_truce(false));
+        Ok(())
+    }
+
+    pub(crate) fn expect_no_desync(&self) -> Result<(), Failure> {
+        let mut events = self.players.iter().flat_map(|player| player.events.iter().map(|it| (player.setup.name, it)));
+        let desync = events.find(|(_, event)| matches!(event, Event::Desync { .. }));
+        desync.map_or(Ok(()), |(name, event)| Err(self.failure(format!("{name} reported: {event}"))))
+    }
+
+    /// Runs up to and including the next frame of any game.
+    fn advance(&mut self) -> Result<(), Failure> {
+        let frames = self.players.iter().enumerate().filter_map(|(index, player)| Some((player.next_frame?, index)));
+        let (due, index) = frames.min().ok_or_else(|| self.failure("no game is running".into()))?;
+        loop {
+            let stations = self.players.iter().filter(|player| player.station.is_some());
+            let timers = stations.map(|player| (player.station_due, Some(player.id)));
+            let next = timers.chain(self.network.next_arrival().map(|at| (at, None))).min();
+            let Some((at, timer)) = next.filter(|&(at, _)| at <= due) else { break };
+            self.now = self.now.max(at);
+            match timer {
+                Some(id) => self.with_station(id, |station, now| station.handle_timeout(now)),
+                None => self.deliver(),
+            }
+        }
+        self.now = self.now.max(due);
+        self.players[index].cut_off = self.network.is_cut_off(self.now, index);
+        self.players[index].frame(self.now);
+        self.drain(index);
+        checks::always(&mut self.players, index, self.now, self.upheaved).map_err(|message| self.failure(message))
+    }
+
+    fn deliver(&mut self) {
+        if let Some(((id, link), arrival)) = self.network.receive(self.now) {
+            match arrival {
+                Arrival::Caller(from) => {
+                    let key = key(self.players[from].setup.key);
+                    self.with_station(id, |station, now| station.handle_caller(now, link, key));
+                }
+                Arrival::Packet(packet) => {
+                    self.with_station(id, |station, now| station.handle_packet(now, link, packet))
+                }
+                Arrival::Closed => {
+                    self.with_station(id, |station, now| station.handle_closed(now, link, "It was lost.".into()))
+                }
+            }
+        }
+    }
+
+    fn with_station(&mut self, id: usize, work: impl FnOnce(&mut Station, Time)) {
+        let player = &mut self.players[id];
+        if let Some(station) = &mut player.station {
+            work(station, player.clock.read(self.now));
+        }
+        self.drain(id);
+    }
+
+    fn drain(&mut self, id: usize) {
+        while let Some(output) = self.players[id].station.as_mut().and_then(Station::poll_output) {
+            let now = self.now;
+            match output {
+                StationOutput::Dial(link, contact) => {
+                    let listens = |it: &Process<G>| it.station.is_some() && key(it.setup.key) == contact.key;
+                    self.network.dial(now, (id, link), self.players.iter().rposition(listens));
+                }
+                StationOutput::Send(link, packet) => self.network.send(now, (id, link), packet),
+                StationOutput::Close(link) => self.network.close(now, (id, link)),
+                StationOutput::Deliver(_, delivery) => {
+                    let player = &mut self.players[id];
+                    player.mailbox.extend(player.next_frame.map(|_| (player.clock.read(now), delivery)));
+                }
+                StationOutput::Store(parties) => self.players[id].disk.put(now, parties),
+            }
+        }
+        let player = &mut self.players[id];
+        player.station_due =
+            player.station.as_ref().map_or(self.now, |station| player.clock.when(station.poll_timeout()));
+    }
+
+    pub(crate) fn failure(&self, message: String) -> Failure {
+        Failure { at: self.now.0, message }
+    }
+}
+
+pub(crate) fn key(key: u8) -> PlayerKey {
+    PlayerKey([key; 32])
+}
