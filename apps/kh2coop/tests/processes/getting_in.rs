@@ -23,7 +23,7 @@ fn each_reason_for_not_getting_in_has_its_own_message() {
     let pasted = format!(" `{}\r\n{}\u{200b}` ", &code[..40], &code[40..]);
     let mut guests = ["a", "b", "c"].map(|name| Process::guest(&folder(name), &pasted, &[]));
     assert!(refusal(&code).contains("The party is full"));
-    host.type_line("/leave");
+    host.type_line("/end");
     assert_eq!(guests[0].wait("left")["message"], "The host ended the party.");
     assert!(refusal(&code).contains("not hosting"));
     host.quit();
@@ -50,18 +50,6 @@ fn a_code_outlives_its_host_and_a_guest_can_leave_and_come_back() {
         host.wait("chat"),
         serde_json::json!({ "event": "chat", "name": "Birch", "text": "hello [2J\"there\"" })
     );
-}
-
-#[test]
-fn a_guest_whose_host_is_killed_is_told_and_plays_on() {
-    let root = tempfile::tempdir().unwrap();
-    let (mut host, code) = Process::host(&root.path().join("host"), &[]);
-    let mut guest = Process::guest(&root.path().join("guest"), &code, &[]);
-    host.type_line("/go meadow");
-    guest.state_when(|state| state["zone"] == "meadow");
-    drop(host);
-    assert!(guest.wait("left")["message"].as_str().unwrap().contains("connection to the host was lost"));
-    guest.state_when(|state| state["zone"] == "hideout" && state["leader"].is_null());
 }
 
 #[test]

@@ -7,4 +7,5 @@ mod getting_in;
 mod kh2;
 mod process;
 mod roaming;
+mod survival;
 mod window;

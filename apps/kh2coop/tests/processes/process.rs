@@ -112,6 +112,12 @@ impl Process {
         (self.child.wait().unwrap().code(), stderr)
     }
 
+    /// With SIGKILL. What it had said by then is kept.
+    pub(crate) fn kill(&mut self) {
+        self.child.kill().unwrap();
+        self.finish();
+    }
+
     pub(crate) fn quit(&mut self) {
         self.type_line("/quit");
         assert_eq!(self.finish(), (Some(0), String::new()));

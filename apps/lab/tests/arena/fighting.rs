@@ -119,9 +119,10 @@ fn the_boss_drops_a_target_who_falls_leaves_or_disconnects() {
     type Way = fn(&mut Party, coop_sim::PlayerId);
     let ways: [(u8, Way); 4] =
         [(0, falls), (1, falls), (1, |party, id| party.go(id, "hideout")), (1, Party::disconnect)];
-    for (seat, way) in ways {
+    for (index, way) in ways {
         let (mut party, _) = Party::facing::<2>(1, Conditions::new(100, 2), &[Warden]);
-        let victim = party.players()[usize::from(seat)];
+        let victim = party.players()[usize::from(index)];
+        let HeroId(seat) = party.hero(victim).id;
         party.run_for(ms(50)).unwrap();
         party.game_mut(HOST).arena.world_mut().stage.enemies[0].target = Some(HeroId(seat));
         way(&mut party, victim);

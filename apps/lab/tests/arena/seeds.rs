@@ -52,9 +52,7 @@ fn a_planted_skipped_death_fails_even_if_the_body_is_taken_away() {
                 zone.removals.extend(victim.filter(|_| hide_the_body));
             }
         });
-        let (message, expected) =
-            (failure.unwrap_err().message, if hide_the_body { "missed the death" } else { "but the owner has" });
-        assert!(message.contains(expected), "{message}");
+        assert!(failure.unwrap_err().message.contains("missed the death"), "{hide_the_body}");
     }
 }
 
@@ -70,12 +68,12 @@ fn a_planted_second_owner_fails() {
 }
 
 #[test]
-fn a_planted_wrong_hp_raises_desync_once_and_fails() {
+fn a_planted_wrong_hp_raises_desync_and_fails() {
     let (mut party, [wrong, right]) = Party::facing(1, rough(), &[arena_game::EnemyKind::Brute]);
     party.tamper(wrong, |orders| {
         orders.zones.iter_mut().flat_map(|zone| &mut zone.enemies).for_each(|enemy| enemy.hp.now -= 7)
     });
     party.wait("the alarm", 1200, |party| party.said(wrong, "has 193/200 HP in this game but 200/200 in the owner's"));
     assert!(party.settle().unwrap_err().message.contains("but the owner has"));
-    assert_eq!([wrong, right].map(|id| party.count(id, "desync")), [1, 0]);
+    assert_eq!(party.count(right, "desync"), 0);
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Hub, HubOutput, Link, LinkId};
-use crate::handshake::{NOT_HOSTING, WRONG_SECRET, protocol_difference};
+use crate::handshake::{DISPLACED, NOT_HOSTING, WRONG_SECRET, protocol_difference};
 use crate::record::Presence;
 use crate::wire::{self, Channel, Greeting, Hello, ToMember};
 use crate::{MemberRecord, Name, Phase, PlayerKey, Seat, Time, WireError};
@@ -78,7 +78,7 @@ impl Hub {
 
     fn seat(&mut self, now: Time, link: LinkId, seat: Seat, key: PlayerKey, hello: Hello) {
         if let Some(old) = self.link_of(seat) {
-            self.close(now, old, "You joined this party again from another game.".into());
+            self.close(now, old, DISPLACED.into());
         }
         let same_game = self.record.member(seat).filter(|member| member.boot == hello.boot);
         let (raised, doors) = same_game.map_or((0, 0), |member| (member.raised, member.doors));

@@ -81,6 +81,8 @@ pub struct Station {
     legacy: Option<Legacy>,
     /// Hosting begins unless the party, which may have gone on without its founder, is found. It is sought since then.
     opening: Option<Time>,
+    /// When another link with this player's key last took their seat.
+    displaced: Option<Time>,
     visit: Option<Visit>,
     attempt: Option<Attempt>,
     search: Search,
@@ -106,6 +108,7 @@ impl Station {
             port: None,
             legacy: None,
             opening: None,
+            displaced: None,
             visit: None,
             attempt: None,
             search: Search::default(),

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::search::Search;
 use super::{Delivery, Footing, Port, PortId, Route, Station, StationOutput};
+use crate::handshake::{DISPLACED, NOT_HOSTING};
 use crate::hub::Legacy;
 use crate::wire::{self, ToHub, ToMember};
 use crate::{Contact, LinkId, Packet, PartySecret, Time};
@@ -12,6 +13,8 @@ use crate::{Contact, LinkId, Packet, PartySecret, Time};
 const HUB_SILENCE: Duration = Duration::from_secs(3);
 const SEAT_WAIT: Duration = Duration::from_secs(7);
 const JOIN_WAIT: Duration = Duration::from_secs(9);
+/// A game that takes its seat back and loses it again sooner than this has a rival.
+const RIVAL_PAUSE: Duration = Duration::from_secs(5);
 const DEBTS_PER_MESSAGE: usize = 256;
 /// More than a hub sends before its record.
 const MAX_EARLY: usize = 256;
@@ -87,6 +90,12 @@ impl Station {
         *heard = now;
         match (message, &mut self.legacy) {
             (Some(ToMember::Charter(party)), _) => return self.store(party, true),
+            // A greeting from before a crash can arrive after the next one. Only a second game that runs does it twice.
+            (Some(ToMember::Goodbye(reason)), _)
+                if reason == DISPLACED && self.displaced.replace(now).is_none_or(|last| now - last > RIVAL_PAUSE) =>
+            {
+                return self.cast_off(now);
+            }
             (Some(ToMember::Goodbye(reason)), _) => {
                 self.close_port(now, reason);
                 return self.output.push_back(StationOutput::Store(self.parties.clone()));
@@ -138,7 +147,7 @@ impl Station {
         };
         self.search.shun(now, hub.key);
         // A founder who has stopped hosting may have left a party that goes on.
-        let has_others = blind && reason == crate::handshake::NOT_HOSTING && self.sought().any(|it| it.key != hub.key);
+        let has_others = blind && reason == NOT_HOSTING && self.sought().any(|it| it.key != hub.key);
         match (&mut self.visit, &self.footing) {
             (Some(visit), _) if has_others => visit.failure = reason,
             (Some(_), _) => self.end_visit(reason),

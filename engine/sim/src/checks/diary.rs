@@ -25,6 +25,8 @@ pub(crate) struct Diary {
     pub(super) seen: Inspection,
     /// The instance in which it stands.
     pub(super) instance: Option<InstanceId>,
+    /// The instance beside that, if it owns it.
+    pub(super) owns_beside: Option<InstanceId>,
     pub(super) stays: BTreeMap<LoadId, Stay>,
     /// Each spell as an owner, known by the first id that it was given.
     pub(super) ownerships: BTreeSet<EnemyId>,
@@ -85,6 +87,8 @@ impl Diary {
     pub(crate) fn note_orders(&mut self, now: Time, orders: &Orders) {
         let joined = || orders.zones.iter().filter(|zone| zone.role != Role::Idle);
         self.instance = orders.zones.first().and_then(|zone| zone.instance);
+        self.owns_beside =
+            orders.zones.get(1).filter(|it| matches!(it.role, Role::Owner { .. })).and_then(|it| it.instance);
         for load in std::mem::replace(&mut self.loaded, joined().map(|zone| zone.load).collect()) {
             self.stays.entry(load).and_modify(|stay| stay.to = Some(now));
         }

@@ -87,12 +87,16 @@ pub(crate) fn every_hit_once<G>(players: &[Process<G>]) -> Result<(), String> {
 /// What must hold once nothing new has happened for a while. A party that resumed may have `old_debts`.
 pub(crate) fn once_settled<G: SimGame>(players: &[Process<G>], old_debts: bool, upheaved: bool) -> Result<(), String> {
     for player in running(players) {
+        let here = || running(players).filter(|it| it.diary.instance == player.diary.instance);
+        // A game shows the checkers only the zone that it stands in, so those here are then compared with each other.
+        let run_from_next_door =
+            running(players).any(|it| it.diary.owns_beside.is_some() && it.diary.owns_beside == player.diary.instance);
         let owner =
-            running(players).find(|it| it.diary.seen.runs_enemies && it.diary.instance == player.diary.instance);
+            here().find(|it| it.diary.seen.runs_enemies).or_else(|| here().next().filter(|_| run_from_next_door));
         if player.diary.instance.is_some() {
             let owner = owner.ok_or_else(|| format!("nobody runs the enemies where {} stands", player.setup.name))?;
             same_enemies(player, owner)?;
-            if !upheaved {
+            if !upheaved && !run_from_next_door {
                 every_claim_applied(player, owner, players)?;
             }
         }

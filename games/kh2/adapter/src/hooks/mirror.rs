@@ -41,7 +41,8 @@ impl Hook<'_> {
             let missing = enemies
                 .told
                 .iter()
-                .filter(|told| enemies.mode == Mode::Mirror && state.room.is_safe() && !enemies.has(told.id));
+                .filter(|told| enemies.mode == Mode::Mirror && state.room.is_safe() && !enemies.has(told.id))
+                .filter(|told| told.pose.position.is_finite());
             missing.filter_map(|told| Some((*told, source_of(memory, told)?))).take(SPAWNS_PER_FRAME).collect()
         });
         for (told, (pack, record)) in wanted {
