@@ -98,7 +98,7 @@ fn a_missing_enemy_that_cannot_be_made_needs_a_reload_which_everyone_hears_of_an
 #[test]
 fn a_game_in_the_wrong_zone_is_brought_back_with_or_without_a_load() {
     let faults: [fn(&mut arena_game::World); 2] =
-        [|world| world.travel(Place::Summit.into(), None), |world| world.stage.destination = Place::Summit.into()];
+        [|world| world.travel(Place::Summit.into()), |world| world.stage.destination = Place::Summit.into()];
     for fault in faults {
         let (mut party, [guest, _]) = fight();
         fault(party.game_mut(guest).arena.world_mut());
