@@ -75,7 +75,13 @@ impl Stage for Party {
     }
 
     fn wait(&mut self, what: &str, milliseconds: u64, done: impl FnMut(&Party) -> bool) {
-        self.run_until(what, ms(milliseconds), done).unwrap();
+        if let Err(failure) = self.run_until(what, ms(milliseconds), done) {
+            for id in self.players() {
+                let lines = Vec::from_iter(self.events(id).iter().map(Event::to_string));
+                println!("{id:?} is {:?}, in {}, and heard {lines:#?}", self.member(id).status(), self.zone(id));
+            }
+            panic!("{failure:?}");
+        }
     }
 
     /// Until every game shows every player there.

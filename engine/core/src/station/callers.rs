@@ -20,6 +20,10 @@ impl Station {
         let answer = match (Greeting::decode(bytes), &mut self.footing) {
             (Ok(Greeting::Probe { secret, .. }), _) if !secret.matches(self.secret) => ToMember::Stance(Stance::Absent),
             (Ok(Greeting::Probe { addresses, stance, .. }), _) => {
+                // Our hub's process has started again. Were we to say that we follow it, it would open a party afresh.
+                if stance == Stance::Absent && matches!(&self.footing, Footing::Guest { hub, .. } if hub.key == key) {
+                    self.cast_off(now);
+                }
                 if self.visit.is_none() {
                     self.search.note(now, Contact { key, addresses }, stance);
                 }
