@@ -60,7 +60,10 @@ impl Hub {
         };
         let seats = self.config.game.seats;
         let own = self.record.members.iter().find(|member| member.key == key).map(|member| member.seat);
-        let free = Seat::all().take(seats).find(|&seat| self.record.member(seat).is_none());
+        // With the founder away the lowest seat leads, so a newcomer sits below the leader only if they must.
+        let leader = self.record.leader().map(|it| it.seat).filter(|_| key != self.record.founder);
+        let free = Seat::all().take(seats).filter(|&seat| self.record.member(seat).is_none());
+        let free = free.min_by_key(|&seat| Some(seat) < leader);
         if !hello.secret.matches(self.config.secret) {
             self.close(now, link, WRONG_SECRET.into());
         } else if !self.record.open && key != self.config.key {
@@ -105,7 +108,8 @@ impl Hub {
         self.record.members.sort_by_key(|member| member.seat);
         self.rename(seat, &hello.name);
         self.links.entry(link).and_modify(|link| link.seat = Some(seat));
-        // Pings are otherwise sent only when they change.
+        // The record and the pings are otherwise sent only when they change, and a second greeting may change nothing.
+        self.published = None;
         self.send(seat, &ToMember::Pings(self.pings.0));
         self.tell_story(|member| member.seat == seat);
         self.ledger.expire(self.date(now));

@@ -78,7 +78,7 @@ struct Link {
 pub struct Hub {
     config: HubConfig,
     record: PartyRecord,
-    published: PartyRecord,
+    published: Option<PartyRecord>,
     links: BTreeMap<LinkId, Link>,
     /// When each held seat was lost.
     held: BTreeMap<Seat, Time>,
@@ -121,7 +121,7 @@ impl Hub {
         };
         Self {
             config,
-            published: record.clone(),
+            published: None,
             record,
             links: BTreeMap::new(),
             held: BTreeMap::new(),
@@ -253,8 +253,8 @@ impl Hub {
         }
         self.share_charter(Some(now));
         self.output.extend(self.ledger.take_changed().map(HubOutput::Store));
-        if self.record != self.published {
-            self.published = self.record.clone();
+        if self.published.as_ref() != Some(&self.record) {
+            self.published = Some(self.record.clone());
             self.broadcast(&ToMember::Record(Box::new(self.record.clone())), |_| true);
         }
     }
