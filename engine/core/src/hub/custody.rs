@@ -38,7 +38,6 @@ pub struct HandOvers {
 pub(super) struct Custody {
     /// The load that the owner has been told to run. In any other, its game has lost the enemies.
     granted: Option<(BootId, LoadId)>,
-    /// For the mirrors.
     pub(super) latest: Option<Arc<ZoneState>>,
     /// The newest state all of whose deeds have arrived. Any newer one may lack an enemy whose death never will.
     whole: Option<Arc<ZoneState>>,
@@ -64,14 +63,20 @@ impl Custody {
         self.inherited
     }
 
-    /// Takes a member's state if it is the newest. An owner who goes on says how many `deeds` it has told of.
+    /// For the mirrors. Two hubs may each have had an owner in one epoch, and a mirror could not tell their states apart.
+    pub(super) fn to_relay(&self) -> Option<Arc<ZoneState>> {
+        self.latest.clone().filter(|_| !self.inherited)
+    }
+
+    /// Takes a member's state if it is the newest. An owner who goes on says how many `deeds` it has told of, and its
+    /// state counts whatever the others have offered.
     pub(super) fn adopt(&mut self, now: Time, state: Option<ZoneState>, deeds: Option<u32>) {
         let newer = |new: &ZoneState| {
             self.whole.as_ref().is_none_or(|old| {
                 new.epoch > old.epoch || (new.epoch == old.epoch && new.at.seconds_since(old.at) > 0.0)
             })
         };
-        if let Some(state) = state.filter(newer).map(Arc::new) {
+        if let Some(state) = state.filter(|state| deeds.is_some() || newer(state)).map(Arc::new) {
             self.latest = Some(state.clone());
             self.keep(state);
         }

@@ -43,7 +43,7 @@ impl Hub {
                 let mirrors = self.record.zone(instance).is_some_and(|zone| zone.owner != Some(member.seat));
                 snapshot
                     .zones
-                    .extend(self.zones.get(&instance).filter(|_| mirrors).and_then(|zone| zone.custody.latest.clone()));
+                    .extend(self.zones.get(&instance).filter(|_| mirrors).and_then(|zone| zone.custody.to_relay()));
             }
             link.channel.send(now, snapshot, |packet| self.output.push_back(HubOutput::Send(id, packet)));
             pings[member.seat.index()] = link.channel.round_trip().map_or(0, |it| it.as_millis().min(9999) as u16);

@@ -112,7 +112,12 @@ impl Hub {
         for (deed, earners) in deeds.into_iter().filter(|_| counts) {
             if self.apply_deed(now, instance, deed, earners) {
                 let others = |member: &crate::MemberRecord| member.seat != seat && member.has_loaded(instance);
-                self.broadcast(&ToMember::Deed { instance, epoch, number: 0, deed }, others);
+                // Whoever has come since must not see an old death played.
+                let unseen = if let Deed::Died { enemy, .. } = deed { Deed::Despawned(enemy.id) } else { deed };
+                for (deed, saw) in [(deed, true), (unseen, false)] {
+                    let message = ToMember::Deed { instance, epoch, number: 0, deed };
+                    self.broadcast(&message, |member| others(member) && earners.has(member.seat) == saw);
+                }
             }
         }
         if replaced {

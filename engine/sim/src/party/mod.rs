@@ -1,6 +1,7 @@
 //! Processes, each with a game, a member and a station, and the loop that moves their clock.
 
 mod faults;
+mod trace;
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -12,6 +13,7 @@ use coop_core::{
 };
 use fastrand::Rng;
 
+use self::trace::Trace;
 use crate::checks::{self, Diary};
 use crate::network::{Arrival, Network};
 use crate::player::{Clock, PORT, PartyDisk, Process};
@@ -33,6 +35,7 @@ pub struct Sim<G> {
     network: Network,
     resumed: bool,
     counts_hits: bool,
+    trace: Option<Trace>,
     /// A hub has gone, or a link has been down for long enough to end.
     pub(crate) upheaved: bool,
     pub(crate) players: Vec<Process<G>>,
@@ -53,8 +56,17 @@ impl<G: SimGame> Sim<G> {
             (Rng::with_seed(seed), stored != StoredParty::default(), Parties::default());
         parties.put(SECRET, stored, SECRET);
         let (now, network) = (Time::default(), Network::new(rng.fork()));
-        let mut sim =
-            Self { now, date, rng, network, resumed, counts_hits: false, upheaved: false, players: Vec::new() };
+        let mut sim = Self {
+            now,
+            date,
+            rng,
+            network,
+            resumed,
+            trace: Trace::from_environment(),
+            counts_hits: false,
+            upheaved: false,
+            players: Vec::new(),
+        };
         sim.start(Setup::new(0, Conditions::default()), game, parties);
         sim
     }
@@ -294,6 +306,7 @@ impl<G: SimGame> Sim<G> {
         self.players[index].cut_off = self.network.is_cut_off(self.now, index);
         self.players[index].frame(self.now);
         self.drain(index);
+        self.trace.iter_mut().for_each(|trace| trace.note(self.now, &self.players[index]));
         checks::always(&mut self.players, index, self.now, self.upheaved).map_err(|message| self.failure(message))
     }
 
