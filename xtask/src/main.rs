@@ -44,6 +44,7 @@ fn main() -> ExitCode {
 
 fn long_runs() -> Result<()> {
     cargo("run --locked --package kh2coop-lab -- sim --seeds 200..2000").run()?;
+    cargo("run --locked --package kh2coop-lab -- sim --seeds 2000..10000 --only arena-chaos").run()?;
     wine::test(Profile::Dev, "matrix")?;
     wine::test(Profile::Release, "download")
 }

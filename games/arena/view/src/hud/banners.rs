@@ -10,6 +10,13 @@ use crate::theme::{DIM, GLASS, GOLD, GREEN, PAPER, RED};
 impl Overlay<'_> {
     /// `results` are those of a fight that was won a moment ago.
     pub(super) fn banners(&self, results: Option<&[Share]>) {
+        if self.party.reconnecting {
+            return self.banner(
+                "Looking for the party…",
+                GOLD,
+                &[("Your seat is held. You can play on".into(), PAPER)],
+            );
+        }
         if let Some(name) = &self.party.paused_by {
             return self.banner(
                 &format!("Paused by {name}"),

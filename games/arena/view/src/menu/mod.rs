@@ -1,10 +1,11 @@
 //! The menu: Solo or With friends at the start, and the same choices during play.
 
+mod friends;
 mod travel;
 
 use arena_game::{Character, MAX_TIER, Profile};
 use coop_client::{Event, Hud, Phase, Standing};
-use eframe::egui::{self, Align2, Button, Key, RichText, TextEdit, Ui, vec2};
+use eframe::egui::{self, Align2, Button, RichText, TextEdit, Ui, vec2};
 
 use crate::theme::{self, DIM, GOLD, RED};
 use crate::{ExtraPage, Start};
@@ -53,6 +54,7 @@ pub(crate) struct Menu {
     tier: u8,
     problem: Option<String>,
     copied: bool,
+    rejoining: bool,
     extra: Option<Box<dyn ExtraPage>>,
 }
 
@@ -67,6 +69,7 @@ impl Menu {
             tier: 1,
             problem: None,
             copied: false,
+            rejoining: false,
             extra,
         }
     }
@@ -87,10 +90,10 @@ impl Menu {
     pub(crate) fn note(&mut self, event: &Event) {
         match event {
             Event::Refused { message } | Event::Error { message } if self.is_open() => {
-                self.problem = Some(message.clone())
+                (self.problem, self.rejoining) = (Some(message.clone()), false)
             }
             // A guest is in, or a friend wants an answer.
-            Event::Joined if !self.code.is_empty() => {
+            Event::Joined if !self.code.is_empty() || std::mem::take(&mut self.rejoining) => {
                 self.code.clear();
                 self.go(None);
             }
@@ -119,7 +122,7 @@ impl Menu {
                 match page {
                     Page::Extra => return self.extra(ui),
                     Page::Main => self.main(ui, party, profile, &mut choices),
-                    Page::Friends => self.friends(ui, &party.standing, &mut choices),
+                    Page::Friends => self.friends(ui, party, &mut choices),
                     Page::Controls => controls(ui),
                 }
                 if let Some(problem) = &self.problem {
@@ -156,6 +159,7 @@ impl Menu {
         ui.label(
             RichText::new(format!("{}. Level {}.", profile.character.talent(), profile.level())).small().color(DIM),
         );
+        self.rejoin(ui, party, choices);
         let solo = party.standing == Standing::Solo;
         if wide(
             ui,
@@ -223,61 +227,6 @@ impl Menu {
         if let Some(line) = line {
             choices.lines.push(line);
             self.go(None);
-        }
-    }
-
-    fn friends(&mut self, ui: &mut Ui, standing: &Standing, choices: &mut Choices) {
-        let leave = match standing {
-            Standing::Solo => return self.host_or_join(ui, choices),
-            Standing::Hosting { code } => {
-                ui.label("Send this code to your friends:");
-                ui.add(egui::Label::new(RichText::new(code).monospace().color(DIM)).wrap().selectable(true));
-                if wide(ui, if self.copied { "Copied" } else { "Copy the code" }) {
-                    ui.ctx().copy_text(code.clone());
-                    self.copied = true;
-                }
-                if wide(ui, "Play") {
-                    self.go(None);
-                }
-                "Stop hosting"
-            }
-            Standing::Guest => "Leave the party",
-            _ => {
-                ui.horizontal(|ui| {
-                    (
-                        ui.spinner(),
-                        ui.label(if *standing == Standing::Joining {
-                            "Calling the host…"
-                        } else {
-                            "Making a code…"
-                        }),
-                    )
-                });
-                "Cancel"
-            }
-        };
-        if wide(ui, leave) {
-            choices.lines.push("/leave".into());
-        }
-    }
-
-    fn host_or_join(&mut self, ui: &mut Ui, choices: &mut Choices) {
-        if wide(ui, "Host a party") {
-            self.code.clear();
-            choices.lines.push("/host".into());
-        }
-        ui.label("Or paste a friend's code:");
-        let field = ui.add(
-            TextEdit::singleline(&mut self.code).hint_text("kh2coop-…").char_limit(2000).desired_width(f32::INFINITY),
-        );
-        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        if self.code.trim().is_empty() {
-            if wide(ui, "Paste") {
-                field.request_focus();
-                ui.ctx().send_viewport_cmd(egui::ViewportCommand::RequestPaste);
-            }
-        } else if wide(ui, "Join") || entered {
-            choices.lines.push(format!("/join {}", self.code));
         }
     }
 

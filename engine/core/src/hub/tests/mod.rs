@@ -1,5 +1,7 @@
 //! What a member may not do, and handshakes that no honest member of this version sends.
 
+mod succession;
+
 use std::time::Duration;
 
 use super::*;
@@ -35,7 +37,7 @@ fn claim(seat: u8, count: u32) -> Claim {
 fn party() -> (Hub, InstanceId) {
     let identity = GameIdentity { game: Text::new("test").unwrap(), build: Text::new("1").unwrap(), mods: Vec::new() };
     let game = GameInfo {
-        identity: identity.clone(),
+        identity,
         seats: 4,
         home: Some(place(0)),
         retry_after: Duration::ZERO,
@@ -55,20 +57,20 @@ fn party() -> (Hub, InstanceId) {
     let mut hub = Hub::new(NOW, config, StoredParty::default());
     hub.admit_guests(NOW, true);
     for link in [HOST, GUEST] {
-        let hello = Hello {
-            secret,
-            identity: identity.clone(),
-            name: Name::new("Ash").unwrap(),
-            boot: BootId(0),
-            loadout: Blob::default(),
-        };
-        hub.connect(NOW, link, PlayerKey([link.0 as u8; 32]));
-        hub.handle_packet(NOW, link, &Greeting::Hello(hello).encode());
+        greet(&mut hub, link, link.0 as u8);
         let zones = vec![(hub.record.zones[0].instance, LoadId(1))];
         say(&mut hub, link, &ToHub::Presence(Presence { zones, ..Presence::default() }));
     }
     let instance = hub.record.zones[0].instance;
     (hub, instance)
+}
+
+fn greet(hub: &mut Hub, link: LinkId, key: u8) -> Vec<(LinkId, ToMember)> {
+    let (secret, identity) = (hub.config.secret, hub.config.game.identity.clone());
+    let hello = Hello { secret, identity, name: Name::new("Ash").unwrap(), boot: BootId(0), loadout: Blob::default() };
+    hub.connect(NOW, link, PlayerKey([key; 32]));
+    hub.handle_packet(NOW, link, &Greeting::Hello(hello).encode());
+    heard(hub)
 }
 
 fn say(hub: &mut Hub, link: LinkId, message: &impl serde::Serialize) -> Vec<(LinkId, ToMember)> {

@@ -1,0 +1,72 @@
+//! A new hub, and members who come back to one.
+
+use super::*;
+use crate::wire::Offer;
+
+/// The next hub of [`party`], which both have greeted and neither has resumed with. The host owned the zone.
+fn successor() -> (Hub, InstanceId) {
+    let (last, instance) = party();
+    let config = HubConfig { key: PlayerKey([1; 32]), ..last.config.clone() };
+    let record = PartyRecord { host: PlayerKey([9; 32]), ..last.record };
+    let mut hub = Hub::succeed(NOW, config, StoredParty::default(), Legacy { record, story: None, chests: Vec::new() });
+    for link in [HOST, GUEST] {
+        greet(&mut hub, link, link.0 as u8);
+    }
+    (hub, instance)
+}
+
+fn resume(offer: Offer) -> ToHub {
+    ToHub::Resume(Presence { zones: vec![(offer.instance, LoadId(1))], ..Presence::default() }, vec![offer])
+}
+
+#[test]
+fn a_second_greeting_gets_the_record_though_it_changes_nothing() {
+    let (mut hub, _) = party();
+    for link in [LinkId(2), LinkId(3)] {
+        assert!(greet(&mut hub, link, 1).iter().any(|heard| matches!(heard, (to, ToMember::Record(_)) if *to == link)));
+    }
+}
+
+#[test]
+fn a_newcomer_does_not_take_the_lead_with_the_founders_empty_seat() {
+    let (mut hub, _) = party();
+    say(&mut hub, HOST, &ToHub::Leave);
+    greet(&mut hub, LinkId(2), 2);
+    assert_eq!(hub.record.leader().unwrap().key, PlayerKey([1; 32]));
+}
+
+#[test]
+fn mirrors_get_only_the_state_of_an_owner_who_goes_on_even_if_a_rivals_looks_newer() {
+    let (mut hub, instance) = successor();
+    let state = |id, seconds| ZoneState {
+        instance,
+        at: Time(Duration::from_secs(seconds)).into(),
+        enemies: vec![EnemyState { id: ActorId(id), ..EnemyState::default() }],
+        ..ZoneState::default()
+    };
+    let mut relayed_after = |link, owns, state| {
+        say(
+            &mut hub,
+            link,
+            &resume(Offer { instance, owns, state: Some(wire::encode_zone(&state)), deeds: Vec::new() }),
+        );
+        hub.zones[&instance].custody.to_relay().map(|state| state.enemies[0].id)
+    };
+    assert_eq!(relayed_after(GUEST, None, state(2, 9)), None);
+    assert_eq!(relayed_after(HOST, Some((Epoch(0), 0)), state(1, 5)), Some(ActorId(1)));
+}
+
+#[test]
+fn a_death_that_is_told_again_is_played_only_for_those_who_were_there() {
+    for (seats, expected) in [(&[0_u8, 1][..], death(7)), (&[0], Deed::Despawned(ActorId(7)))] {
+        let (mut hub, instance) = successor();
+        say(&mut hub, GUEST, &resume(Offer { instance, owns: None, state: None, deeds: Vec::new() }));
+        let deeds = vec![(death(7), seats.iter().map(|&seat| Seat::try_from(seat).unwrap()).collect())];
+        let heard = say(&mut hub, HOST, &resume(Offer { instance, owns: Some((Epoch(0), 1)), state: None, deeds }));
+        let told = heard.into_iter().filter_map(|heard| match heard {
+            (GUEST, ToMember::Deed { deed, .. }) => Some(deed),
+            _ => None,
+        });
+        assert_eq!(Vec::from_iter(told), [expected]);
+    }
+}

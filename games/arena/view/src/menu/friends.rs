@@ -1,0 +1,82 @@
+//! The menu's part in hosting, joining, rejoining and leaving.
+
+use coop_client::{Hud, Standing};
+use eframe::egui::{self, Button, Key, RichText, TextEdit, Ui};
+
+use super::{Choices, Menu, Page, WIDTH, wide};
+use crate::theme::{DIM, GREEN, INK};
+
+impl Menu {
+    pub(super) fn friends(&mut self, ui: &mut Ui, party: &Hud, choices: &mut Choices) {
+        let (standing, in_company) = (&party.standing, party.members.iter().any(|it| it.connected && !it.is_me));
+        let leave = match standing {
+            Standing::Solo => return self.host_or_join(ui, choices),
+            Standing::Hosting { code } => {
+                ui.label("Send this code to your friends:");
+                ui.add(egui::Label::new(RichText::new(code).monospace().color(DIM)).wrap().selectable(true));
+                if wide(ui, if self.copied { "Copied" } else { "Copy the code" }) {
+                    ui.ctx().copy_text(code.clone());
+                    self.copied = true;
+                }
+                if wide(ui, "Play") {
+                    self.go(None);
+                }
+                if in_company { "Leave, and let the others go on" } else { "Stop hosting" }
+            }
+            Standing::Guest => "Leave the party",
+            _ => {
+                ui.horizontal(|ui| {
+                    (
+                        ui.spinner(),
+                        ui.label(if *standing == Standing::Joining {
+                            "Calling the host…"
+                        } else {
+                            "Making a code…"
+                        }),
+                    )
+                });
+                "Cancel"
+            }
+        };
+        if wide(ui, leave) {
+            choices.lines.push("/leave".into());
+        }
+        if in_company && matches!(standing, Standing::Hosting { .. }) && wide(ui, "End the party for everyone") {
+            choices.lines.push("/end".into());
+        }
+        if in_company && wide(ui, "Write a report of a problem") {
+            choices.lines.push("/report".into());
+            self.go(None);
+        }
+    }
+
+    /// After a crash, the way back is one click.
+    pub(super) fn rejoin(&mut self, ui: &mut Ui, party: &Hud, choices: &mut Choices) {
+        let button = Button::new(RichText::new("Rejoin your party").color(INK)).fill(GREEN);
+        if party.can_rejoin && ui.add_sized([WIDTH, 44.0], button).clicked() {
+            choices.lines.push("/rejoin".into());
+            self.go(Some(Page::Friends));
+            self.rejoining = true;
+        }
+    }
+
+    fn host_or_join(&mut self, ui: &mut Ui, choices: &mut Choices) {
+        if wide(ui, "Host a party") {
+            self.code.clear();
+            choices.lines.push("/host".into());
+        }
+        ui.label("Or paste a friend's code:");
+        let field = ui.add(
+            TextEdit::singleline(&mut self.code).hint_text("kh2coop-…").char_limit(2000).desired_width(f32::INFINITY),
+        );
+        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if self.code.trim().is_empty() {
+            if wide(ui, "Paste") {
+                field.request_focus();
+                ui.ctx().send_viewport_cmd(egui::ViewportCommand::RequestPaste);
+            }
+        } else if wide(ui, "Join") || entered {
+            choices.lines.push(format!("/join {}", self.code));
+        }
+    }
+}
