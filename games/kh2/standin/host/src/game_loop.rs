@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use kh2_standin::{Call, Game, Options, Trap};
+use kh2_standin::{Game, Options, Trap};
 
 use crate::console::{self, Console};
 use crate::os::{self, Process, Window};
@@ -30,11 +30,11 @@ pub(crate) fn start(call_site_lead: u32) -> ! {
     console::fail("the game's thread has stopped")
 }
 
-/// Runs the model's body of the function at `rva`.
-pub(crate) fn body(rva: u32, call: Call) -> u64 {
+/// For a call that has come in from outside the model.
+pub(crate) fn with_game(work: impl FnOnce(&Game) -> u64) -> u64 {
     GAME.with(|game| match game.get() {
-        Some(game) => game.body(rva, call),
-        None => console::trap(Trap::Fault, &format!("{rva:#X} was called before the game began or off its thread")),
+        Some(game) => work(game),
+        None => console::trap(Trap::Fault, "the game was called before it began or off its thread"),
     })
 }
 

@@ -25,6 +25,10 @@ pub trait Machine {
     fn write(&self, address: u64, bytes: &[u8]) -> bool;
     /// Calls whatever is at `rva`: a plugin's hook if there is one, and in the end [`Game::body`].
     fn enter(&self, game: &Game, rva: u32, call: Call) -> u64;
+    /// Calls a function of a plugin's, which the plugin has put in one of the game's tables.
+    fn enter_plugin(&self, address: u64, call: Call) -> u64;
+    /// The address of `SteamInternal_FindOrCreateUserInterface`, which leads to [`Game::find_steam_interface`].
+    fn steam_import(&self) -> u64;
     /// A file of the Mod Manager's build, such as `ard/us/hb26.ard`.
     fn read_file(&self, path: &str) -> Option<Vec<u8>>;
     /// The whole save container, if there is a file.
@@ -57,6 +61,14 @@ pub struct Options {
     pub input_last: bool,
     /// A load places its actors only after `room_ready` has answered yes, not before it is first asked.
     pub spawns_late: bool,
+    /// A cutscene that began with a load ends where it is, and not with another load.
+    pub scenes_end_in_place: bool,
+    /// Continue puts the working save back as it was when the room had loaded.
+    pub continue_rewinds: bool,
+    /// Added to the percentage of their HP that enemies get, as by another battle level.
+    pub toughness: i32,
+    /// Start at the title screen, and not in the first room.
+    pub title: bool,
     /// For a real process: the folder of `KHIIFM_WW.png`.
     pub save_folder: PathBuf,
     /// For a real process: frames a second. 0 means 60.
@@ -88,6 +100,14 @@ pub enum Command {
     ChangeKeyblade,
     /// Press Triangle at the save point, which is in reach anywhere in a calm room, and save if its menu opened.
     Save,
+    /// Press Triangle at the chest with this bit, which is in reach anywhere in its room.
+    Open(u16),
+    /// At the title screen or Game Over, open the load list and load the save.
+    Load,
+    /// A fixture: the game returns to the title screen.
+    Quit,
+    /// A fixture: the game sets this story flag and runs its script.
+    Flag(u16),
     /// A fixture: the local player takes this much damage, through `take_damage`, inside their next update.
     Hurt(i32),
     /// A fixture: the game itself requests this location (world, room, door, map, battle, event), as a script would.
@@ -132,6 +152,21 @@ pub struct Status {
     pub saves: u32,
     /// Sora's HP in the working save block.
     pub saved_hp: u8,
+    pub title: bool,
+    /// The story flags that are set in the working save.
+    pub flags: Vec<u16>,
+    /// The chest bits that are set in it.
+    pub chests: Vec<u16>,
+    /// The bits of this room's chests that can be opened.
+    pub closed_chests: Vec<u16>,
+    /// The bag: each item as often as it is there.
+    pub items: Vec<u16>,
+    pub in_cutscene: bool,
+    /// The names of those that have begun, in order.
+    pub cutscenes: Vec<String>,
+    pub cutscenes_skipped: u32,
+    /// Calls that reached Steam to set a stat, unlock an achievement or show progress.
+    pub steam_writes: u32,
     /// What the information bar has shown, decoded, in order.
     pub messages: Vec<String>,
 }

@@ -3,10 +3,10 @@
 use glam::Vec3;
 
 use crate::attacks::MELEE_RANGE;
-use crate::layout::actor;
 use crate::layout::global::{BATTLE_STATE, IN_FIELD, PLAYER, REACTION_COMMAND};
+use crate::layout::{actor, header};
 use crate::memory::{Field, at};
-use crate::objects::{Kind, SOLDIER};
+use crate::objects::SOLDIER;
 use crate::{Game, functions, motion};
 
 const SPEED: f32 = 4.5;
@@ -68,7 +68,8 @@ impl Game {
 
     pub(crate) fn publish_battle_state(&self) {
         let enemies = self.actors().into_iter().filter(|&actor| self.is_living_enemy(actor));
-        let states = enemies.map(|enemy| if self.kind(enemy) == Kind::Boss { FORCED_FIGHT } else { ENEMIES_NEAR });
+        let is_placed = |group| group != 0 && self.group_type(group) == header::PLACED;
+        let states = enemies.map(|it| if is_placed(self.get(it, actor::GROUP)) { FORCED_FIGHT } else { ENEMIES_NEAR });
         let state = states.max().unwrap_or(CALM);
         self.set_global(BATTLE_STATE, state);
         self.set_global(REACTION_COMMAND, if state == CALM && self.global(IN_FIELD) != 0 { SAVE_REACTION } else { 0 });

@@ -28,6 +28,9 @@ macro_rules! functions {
 // Unpublished displacements are worked out from the global that the instruction is known to reach. Those in
 // `info_bar`, and the upper half of the one in `request_room`, are stand-in values.
 functions! {
+        SAVE_OPEN "save_open" 0xFEF80 "40 55 56 57 41 54 41 55 41 56 41 57"
+    SAVE_PUT "save_put" 0x100340 "40 53 48 83 EC 20"
+    SAVE_FLUSH "save_flush" 0x100810 "48 8B C4 56 57 41 56 48 81 EC B0 05 00 00"
     INPUT_COLLECT "input_collect" 0x105810 "4C 8B DC 56 48 81 EC F0 00 00 00"
     REQUEST_ROOM "request_room" 0x152990
         "48 89 5C 24 08 48 89 6C 24 10 48 89 74 24 18 57 48 83 EC 20 80 3D 26 7F 86 00 00 41 0F B6 E9"
@@ -41,6 +44,8 @@ functions! {
         "40 53 48 83 EC 20 48 8B D9 48 8B 0D 08 31 94 00 E8 DB F8 FF FF 48 8B 0D FC 30 94 00 48 8B D3"
     FRIEND_UPDATE "friend_update" 0x1B0020 "48 8B CA E9 38 36 21 00"
     FRIEND_THINK "friend_think" 0x1B53B0 "40 53 48 83 EC 30 8B 81 B8 09 00 00"
+        CUTSCENE_SKIP "cutscene_skip" 0x2CFCD0 "C6 05 C5 52 89 00 01 E9"
+    CHEST_TAKE "chest_take" 0x3A1B60 "48 89 5C 24 08 48 89 6C 24 10 48 89 74 24 18 57 41 56 41 57 48 83 EC 20"
     SPAWN_TASK "spawn_task" 0x3A4F90 "48 83 EC 38 F3 0F 10 05 E4 EA 27 00"
     PLAYER_DISPOSE "player_dispose" 0x3A7120 "40 53 48 83 EC 20 48 83 3D"
     PLAYER_MOVE "player_move" 0x3A89A0
@@ -77,6 +82,7 @@ functions! {
     LIMIT_ROW "limit_row" 0x3E7C30 "4C 8B 1D 59 DA 6F 02 45 33 C9 4D 63 53 04 4D 85"
     ITEM_TRIGGER "item_trigger" 0x3F6790 "40 56 48 83 EC 20 44 0F B7 81 AA 0D"
     COMMAND_MENU_TICK "command_menu_tick" 0x3FD690 "40 57 48 83 EC 20 48 83 B9 38 0C 00"
+        GROUP_FIRE "group_fire" 0x3FE320 "48 89 5C 24 10 57 48 83 EC 40"
     SPAWN_RECORD "spawn_record" 0x3FE590 "48 89 5C 24 08 48 89 74 24 10 57 48 83 EC 30"
     SPAWN_RECORD_AT "spawn_record_at" 0x3FE650 "48 89 5C 24 08 48 89 74 24 10 57 48 83 EC 20 F3"
     GROUP_EMIT "group_emit" 0x3FE6F0 "48 8B C4 48 89 58 08 48 89 70 10 48 89 78 18 55"
@@ -85,5 +91,8 @@ functions! {
     COMMAND_RUN "command_run" 0x405440 "48 89 5C 24 10 56 48 83 EC 30 44 0F B7 42 02"
     SUMMON_RUN "summon_run" 0x405A60 "48 89 5C 24 08 57 48 83 EC 30 F3 0F 10 15 3A E1 21 00"
     RECORD_ATTACKER "record_attacker" 0x411300 "48 89 5C 24 08 57 48 83 EC 20"
+    GAME_NEW "game_new" 0x439064 "40 53 48 83 EC 20 48 8B D9"
     PTR_TO_HANDLE "ptr_to_handle" 0x4AD240 ""
+    // Steam's own, and so at a stand-in place.
+    STEAM_WRITE "steam_write" 0x4AE000 ""
 }

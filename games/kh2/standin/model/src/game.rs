@@ -7,11 +7,14 @@ use std::time::Duration;
 
 use crate::actors::{CAPACITY, Slot};
 use crate::attacks::Attack;
+use crate::container::Containers;
+use crate::cutscene::Showing;
 use crate::input::Script;
-use crate::layout::global::{FRAME_STEP, FROZEN_GROUPS, IN_FIELD, RANDOM_STATE};
+use crate::layout::global::{FRAME_STEP, FROZEN_GROUPS, IN_FIELD, RANDOM_STATE, SOFT_RESET};
 use crate::layout::{block, save};
 use crate::load::Phase;
 use crate::rooms::Scene;
+use crate::steam::Achievements;
 use crate::{Call, Command, Machine, Options, Status, Trap, functions};
 
 const STEPS_PER_SECOND: f32 = 60.0;
@@ -30,7 +33,13 @@ pub struct Game {
     pub(crate) scene: RefCell<Scene>,
     pub(crate) script: RefCell<Script>,
     pub(crate) phase: Cell<Phase>,
-    pub(crate) container: RefCell<Option<Vec<u8>>>,
+    pub(crate) containers: RefCell<Containers>,
+    /// The working save as it was when the room had loaded.
+    pub(crate) room_start: RefCell<Vec<u8>>,
+    pub(crate) cutscene: Cell<Option<Showing>>,
+    /// Frames since a chest's item was given.
+    pub(crate) since_chest: Cell<f32>,
+    pub(crate) achievements: RefCell<Achievements>,
     /// The parts of [`Status`] that count events.
     pub(crate) tally: RefCell<Status>,
     /// The player as the game built them, whatever a plugin has since written to `player`.
@@ -53,14 +62,18 @@ impl Game {
     pub fn new(machine: Rc<dyn Machine>, options: Options) -> Self {
         let game = Self {
             base: machine.base(),
-            container: RefCell::new(machine.read_save()),
+            phase: Cell::new(if options.title { Phase::Title } else { Phase::Boot }),
             machine,
             options,
             slots: std::array::from_fn(|_| Cell::new(Slot::Fresh)),
             attacks: RefCell::default(),
             scene: RefCell::default(),
             script: RefCell::default(),
-            phase: Cell::new(Phase::Boot),
+            containers: RefCell::default(),
+            room_start: RefCell::default(),
+            cutscene: Cell::default(),
+            since_chest: Cell::new(f32::INFINITY),
+            achievements: RefCell::default(),
             tally: RefCell::default(),
             local_player: Cell::default(),
             updating: Cell::default(),
@@ -77,7 +90,10 @@ impl Game {
         game.write_handle_regions();
         game.write_objects();
         game.write_status_pool();
+        game.open_first_container();
         game.write_save_block();
+        game.write_treasures();
+        game.start_steam();
         game.write_commands();
         game.write_input();
         game.write_start_location();
@@ -93,7 +109,10 @@ impl Game {
         if !self.options.input_last {
             self.input_task();
         }
+        self.check_container();
         self.menu_task();
+        self.chest_task();
+        self.cutscene_task();
         self.load_task();
         if self.global(IN_FIELD) != 0 && !self.menu_is_open() {
             self.run_world();
@@ -133,6 +152,8 @@ impl Game {
             Command::Hurt(damage) => self.hurt.set(self.hurt.get().saturating_add(damage)),
             Command::Warp(location) => self.warp.set(Some(location)),
             Command::Truce(truce) => self.truce.set(truce),
+            Command::Quit => self.set_global(SOFT_RESET, 1),
+            Command::Flag(flag) => self.set_story_flag(flag),
             pad => self.script.borrow_mut().take_command(pad),
         }
     }

@@ -77,10 +77,21 @@ impl Game {
             return;
         }
         self.raise(group, group::FLAGS, group::ACTIVE | group::ENTERED);
-        if self.group_type(group) == header::PLACED {
-            self.open_door(group);
-        } else if cooldown == 0.0 && self.next_record(group).is_some() && !self.ask(functions::SPAWNING_BLOCKED, &[]) {
-            self.call(functions::GROUP_EMIT, &[group]);
+        if self.group_type(group) != header::ENEMIES || cooldown == 0.0 {
+            let region = self.get(group, group::RECORDS) + self.records(group).count() as u64 * record::SIZE;
+            self.call(functions::GROUP_FIRE, &[group, region]);
+        }
+    }
+
+    pub(crate) fn group_fire(&self, group: u64) {
+        self.check_group(group, "group_fire");
+        match self.group_type(group) {
+            header::PLACED => self.open_door(group),
+            header::STORY => self.trip_story_area(group),
+            _ if self.next_record(group).is_some() && !self.ask(functions::SPAWNING_BLOCKED, &[]) => {
+                self.call(functions::GROUP_EMIT, &[group]);
+            }
+            _ => {}
         }
     }
 

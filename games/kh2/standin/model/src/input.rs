@@ -23,6 +23,10 @@ const PROCESSED_SHIFT: u32 = 20;
 pub(crate) enum Cursor {
     Command(u16),
     Keyblade,
+    /// Triangle is aimed at the chest with this bit.
+    Chest(u16),
+    /// The second entry of the title screen and of Game Over.
+    Load,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -67,12 +71,17 @@ impl Script {
                 press(pad::CROSS, None, &[menus::SAVE]);
                 press(pad::CIRCLE, None, &[menus::SAVE]);
             }
+            Command::Open(bit) => press(pad::TRIANGLE, Some(Cursor::Chest(bit)), &[]),
+            Command::Load => {
+                press(pad::CROSS, Some(Cursor::Load), &[]);
+                press(pad::CROSS, None, &[menus::LOAD]);
+            }
             Command::Hold(buttons) => self.held = buttons,
             Command::Idle => self.goal = Goal::Idle,
             Command::Fight => self.goal = Goal::Fight,
             Command::WalkTo(place) => self.goal = Goal::WalkTo(place.into()),
             Command::Door(index) => self.goal = Goal::Door(index),
-            Command::Hurt(_) | Command::Warp(_) | Command::Truce(_) => {}
+            Command::Hurt(_) | Command::Warp(_) | Command::Truce(_) | Command::Quit | Command::Flag(_) => {}
         }
     }
 

@@ -7,6 +7,7 @@ use crate::memory::{Field, Global, at, rva};
 pub(crate) mod global {
     use super::{Global, rva};
 
+    pub(crate) const STEAM_IMPORT: Global<u64> = rva(0x57BC70);
     /// 1 while the world runs, 2 under a menu.
     pub(crate) const WORLD_MODE: Global<u32> = rva(0x716884);
     pub(crate) const FRAME_STEP: Global<f32> = rva(0x717480);
@@ -15,13 +16,20 @@ pub(crate) mod global {
     pub(crate) const OPEN_MENU: Global<u8> = rva(0x7435D0);
     pub(crate) const RANDOM_STATE: Global<u32> = rva(0x783CA0);
     pub(crate) const SAVE_CONTAINER: Global<u64> = rva(0x79CB10);
+    pub(crate) const SAVE_SLOT_SIZE: Global<i32> = rva(0x79CC2C);
+    pub(crate) const SAVE_SLOTS: Global<i32> = rva(0x79CD34);
     pub(crate) const INPUT: Global<u64> = rva(0x79CF00);
     pub(crate) const IN_FIELD: Global<u8> = rva(0x9BA8D0);
     pub(crate) const LOAD_TASK: Global<u64> = rva(0x9BA928);
+    pub(crate) const SOFT_RESET: Global<u8> = rva(0xABAC5A);
     pub(crate) const FADE_STATE: Global<u32> = rva(0xABB4B8);
     pub(crate) const PAUSE_BLOCK: Global<u32> = rva(0xABB878);
     pub(crate) const INFO_BAR: Global<u64> = rva(0xABE828);
+    pub(crate) const CUTSCENE_TIME: Global<i32> = rva(0xB64F98);
+    pub(crate) const CUTSCENE_SKIPPED: Global<u8> = rva(0xB64F9C);
     pub(crate) const CUTSCENE_STATE: Global<i32> = rva(0xB65210);
+    pub(crate) const CUTSCENE_NAME: Global<[u8; 8]> = rva(0xB65578);
+    pub(crate) const TREASURE_TABLE: Global<u64> = rva(0x2A0F7A0);
     pub(crate) const SPAWN_BUDGET: Global<f32> = rva(0x2A0F7DC);
     pub(crate) const SPAWN_BUDGET_USED: Global<f32> = rva(0x2A0F830);
     pub(crate) const GROUP_COUNT: Global<i32> = rva(0x2A10418);
@@ -77,9 +85,14 @@ pub(crate) mod scratch {
     pub(crate) const COMMAND: u32 = 0x1002C60;
     pub(crate) const LIMIT_TABLE: u32 = 0x1002D00;
     pub(crate) const SAVE_CONTAINER: u32 = 0x1002E00;
+    pub(crate) const EVENT: u32 = 0x1002F80;
     pub(crate) const ATTACK_ROWS: u32 = 0x1003000;
     pub(crate) const ATTACKS: u32 = 0x1004000;
     pub(crate) const ROOM_FILE: u32 = 0x1010000;
+    pub(crate) const TREASURES: u32 = 0x1018000;
+    pub(crate) const STEAM_STATS: u32 = 0x1019000;
+    pub(crate) const SAVE_STAGING: u32 = 0x1020000;
+    pub(crate) const HEAP: u32 = 0x1040000;
 }
 
 pub(crate) mod actor {
@@ -173,11 +186,14 @@ pub(crate) mod save {
     pub(crate) const CHECKSUM: Field<u32> = at(0x8);
     pub(crate) const LOCATION: Field<[u8; 3]> = at(0xC);
     pub(crate) const ROOM_PROGRAMS: Field<u16> = at(0x10);
+    pub(crate) const STORY_FLAGS: Field<u8> = at(0x1C90);
+    pub(crate) const CHESTS: Field<u8> = at(0x23AC);
     pub(crate) const PLAY_TIME: Field<u32> = at(0x2444);
     pub(crate) const DIFFICULTY: Field<u8> = at(0x2498);
     pub(crate) const CHARACTERS: u64 = 0x24F0;
     pub(crate) const DRIVE: Field<[u8; 3]> = at(0x3528);
     pub(crate) const PARTY_ROWS: Field<[u8; 4]> = at(0x3534);
+    pub(crate) const INVENTORY: Field<u8> = at(0x3580);
     pub(crate) const EXPERIENCE: Field<u32> = at(0x36E0);
 }
 
@@ -230,6 +246,7 @@ pub(crate) mod header {
 
     pub(crate) const PLACED: u8 = 1;
     pub(crate) const ENEMIES: u8 = 2;
+    pub(crate) const STORY: u8 = 3;
 }
 
 /// A spawn record. A region has the same size, and its position in the same place.

@@ -2,16 +2,18 @@
 
 use crate::layout::global::{
     CUTSCENE_STATE, EVENT_CONTEXT, FADE_STATE, FROZEN_GROUPS, GAME_OVER, IN_FIELD, INFO_BAR, LOAD_TASK, ROOM_READY,
+    SOFT_RESET,
 };
 use crate::layout::{block, header, record, save, scratch};
 use crate::memory::{Field, at};
 use crate::objects::{Kind, PLACEHOLDERS};
-use crate::{Game, Trap, functions, rooms};
+use crate::rooms::Scene;
+use crate::{Game, Trap, functions, map, title};
 
 /// In a request, the program that the save holds for the room.
 pub(crate) const DEFAULT_PROGRAM: u16 = 0xFFFF;
 const ROOMS_PER_WORLD: u64 = 64;
-const PLACE: Field<[u8; 3]> = at(0x0);
+pub(crate) const PLACE: Field<[u8; 3]> = at(0x0);
 const PROGRAMS: Field<u16> = at(0x4);
 
 /// The whole takes the published 48 frames or so; how they divide is a stand-in choice.
@@ -25,6 +27,7 @@ const DIRECT_EVERY: u32 = 3;
 #[derive(Clone, Copy)]
 pub(crate) enum Phase {
     Boot,
+    Title,
     Field,
     /// After a request, while the old room's actors still update.
     Fading(f32),
@@ -35,7 +38,7 @@ pub(crate) enum Phase {
 
 impl Game {
     pub(crate) fn write_start_location(&self) {
-        let [world, room] = rooms::START.map(u16::from);
+        let [world, room] = if self.is_at_title() { title::NOWHERE } else { map::START }.map(u16::from);
         self.write_location(self.address(block::NOW), [world, room, 0, 0, 0, 0]);
         self.write_location(self.address(block::NOW_REQUESTED), [world, room, 0, 0, 0, 0]);
     }
@@ -113,6 +116,8 @@ impl Game {
     pub(crate) fn load_task(&self) {
         let step = self.step();
         match self.phase.get() {
+            Phase::Title => {}
+            Phase::Field if self.global(SOFT_RESET) != 0 => self.return_to_title(),
             Phase::Field => {
                 if self.gate_is_open()
                     && let Some(location) = self.warp.take()
@@ -137,11 +142,21 @@ impl Game {
     fn start_load(&self) {
         self.forbid_info_bar("in the frame in which a load starts");
         self.phase.set(Phase::Reading(0.0));
+        self.leave_field();
+        self.call(functions::COMMIT_LOCATION, &[self.address(block::NOW_REQUESTED)]);
+        self.destroy_room();
+        self.scene.replace(Scene::of(self.find_room(self.now())));
+    }
+
+    pub(crate) fn leave_field(&self) {
         self.set_global(IN_FIELD, 0);
         self.set_global(LOAD_TASK, 0);
         self.set_global(ROOM_READY, 0);
         self.set_global(INFO_BAR, 0);
-        self.call(functions::COMMIT_LOCATION, &[self.address(block::NOW_REQUESTED)]);
+        self.end_event();
+    }
+
+    pub(crate) fn destroy_room(&self) {
         self.tear_down_actors(|player| {
             self.call(functions::PLAYER_REMOVED, &[player]);
         });
@@ -195,5 +210,9 @@ impl Game {
         self.set_global(FADE_STATE, 0);
         self.set_global(INFO_BAR, self.address(scratch::INFO_BAR));
         self.tally.borrow_mut().loads += 1;
+        self.note_room_start();
+        self.place_chests();
+        self.award_achievements();
+        self.cue_opening_cutscene();
     }
 }

@@ -13,6 +13,7 @@ use crate::{Game, Trap, functions};
 
 pub(crate) const NONE: u8 = 0xFF;
 pub(crate) const SAVE: u8 = 0x01;
+pub(crate) const LOAD: u8 = 0x03;
 pub(crate) const PAUSE: u8 = 0x08;
 pub(crate) const MAIN: u8 = 0x0A;
 
@@ -38,6 +39,12 @@ impl Game {
         if self.request_pending() {
             return;
         }
+        if self.global(OPEN_MENU) == LOAD {
+            return self.run_load_list();
+        }
+        if self.is_at_title() {
+            return self.run_title();
+        }
         if self.global(GAME_OVER) != 0 {
             return self.run_game_over();
         }
@@ -61,8 +68,12 @@ impl Game {
         }
         if self.pressed(pad::START) && self.global(PAUSE_BLOCK) == 0 {
             self.set_menu(if self.global(BATTLE_STATE) == CALM { MAIN } else { PAUSE });
-        } else if self.pressed(pad::TRIANGLE) && self.global(REACTION_COMMAND) != 0 {
-            self.set_menu(SAVE);
+        } else if self.pressed(pad::TRIANGLE) {
+            match self.take_cursor() {
+                Some(Cursor::Chest(bit)) => self.open_chest(bit),
+                _ if self.global(REACTION_COMMAND) != 0 => self.set_menu(SAVE),
+                _ => {}
+            }
         }
     }
 
@@ -92,8 +103,12 @@ impl Game {
                 self.set_menu(PAUSE);
             }
         } else if self.pressed(pad::CROSS) {
+            if matches!(self.take_cursor(), Some(Cursor::Load)) {
+                return self.set_menu(LOAD);
+            }
             self.request(self.now(), functions::FROM_CONTINUE);
             if self.request_pending() {
+                self.rewind_save();
                 self.set_menu(NONE);
             }
         }

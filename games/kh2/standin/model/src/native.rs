@@ -3,12 +3,15 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use crate::{Call, FUNCTIONS, Game, IMAGE_SIZE, Machine, TIMESTAMP, Trap};
 
 type Build = BTreeMap<String, Vec<u8>>;
 type Plugin = Rc<dyn Fn(&Game, u32, Call) -> u64>;
+
+type Locator = Box<dyn Fn() -> PathBuf>;
 
 const LOWEST_BASE: u64 = 0x7FF6_0000_0000;
 const BASE_ALIGNMENT: u64 = 0x1_0000;
@@ -30,10 +33,15 @@ pub struct Native {
     plugin: RefCell<Option<Plugin>>,
     build: &'static Build,
     save: RefCell<Option<Vec<u8>>>,
+    save_path: RefCell<Option<Locator>>,
     trapped: RefCell<Option<(Trap, String)>>,
 }
 
 impl Native {
+    /// The address of a function of a plugin's that does nothing.
+    pub const IDLE_FUNCTION: u64 = 0x7FFA_0000_1000;
+    const STEAM_IMPORT: u64 = 0x7FFB_0000_2000;
+
     /// The seed chooses where the image is relocated to. `build` has the files of the mods.
     pub fn new(seed: u64, build: &'static Build) -> Rc<Self> {
         Rc::new(Self {
@@ -44,6 +52,7 @@ impl Native {
             hooks: RefCell::default(),
             plugin: RefCell::default(),
             save: RefCell::default(),
+            save_path: RefCell::default(),
             trapped: RefCell::default(),
         })
     }
@@ -73,9 +82,17 @@ impl Native {
         self.trapped.borrow().clone()
     }
 
+    /// From now on the save file is on disk, wherever `locate` says at each use.
+    pub fn keep_save_at(&self, locate: impl Fn() -> PathBuf + 'static) {
+        self.save_path.replace(Some(Box::new(locate)));
+    }
+
     /// The save file, if there is one.
     pub fn save(&self) -> Option<Vec<u8>> {
-        self.save.borrow().clone()
+        match &*self.save_path.borrow() {
+            Some(locate) => std::fs::read(locate()).ok(),
+            None => self.save.borrow().clone(),
+        }
     }
 
     fn access(&self, address: u64, len: usize, access: impl FnOnce(&mut [u8])) -> bool {
@@ -113,6 +130,17 @@ impl Machine for Native {
         }
     }
 
+    fn enter_plugin(&self, address: u64, _: Call) -> u64 {
+        if address != Self::IDLE_FUNCTION {
+            self.trap(Trap::Fault, &format!("call to {address:#x}, where there is no function"));
+        }
+        1
+    }
+
+    fn steam_import(&self) -> u64 {
+        Self::STEAM_IMPORT
+    }
+
     fn read_file(&self, path: &str) -> Option<Vec<u8>> {
         self.build.get(path).cloned()
     }
@@ -122,6 +150,9 @@ impl Machine for Native {
     }
 
     fn write_save(&self, bytes: &[u8]) -> bool {
+        if let Some(locate) = &*self.save_path.borrow() {
+            return std::fs::write(locate(), bytes).is_ok();
+        }
         self.save.replace(Some(bytes.to_vec()));
         true
     }

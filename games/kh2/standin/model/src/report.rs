@@ -22,6 +22,12 @@ impl Game {
             enemies: bodies(&|actor| self.is_living_enemy(actor)),
             experience: self.get(self.address(block::SAVE), save::EXPERIENCE),
             saved_hp: self.get(self.saved_character(0), character::HP),
+            title: self.is_at_title(),
+            flags: self.story_flags(),
+            chests: self.chests_taken(),
+            closed_chests: self.scene.borrow().closed_chests.clone(),
+            items: self.items(),
+            in_cutscene: self.cutscene.get().is_some(),
             ..self.tally.borrow().clone()
         }
     }

@@ -1,12 +1,12 @@
-//! The working save block, and the container that is kept in memory and written whole.
+//! The working save block: a new game, saving and loading.
 
 use std::ops::Range;
 
 use crate::layout::global::SAVE_CONTAINER;
 use crate::layout::{actor, block, character, save, scratch};
-use crate::rooms::ROOMS;
+use crate::map::ROOMS;
 use crate::stats::KEYBLADES;
-use crate::{Game, Trap};
+use crate::{Game, functions};
 
 const MAGIC: [u8; 4] = *b"KH2J";
 const VERSION: u32 = 0x3A;
@@ -23,37 +23,37 @@ const MP: u8 = 100;
 const LEVEL: u8 = 20;
 const DRIVE: [u8; 3] = [0, 3, 5];
 
-const CONTAINER_SIZE: usize = 7_073_032;
-const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1A\n";
-const CHUNK: usize = 0x58;
-const CHUNK_HEADER: &[u8] = b"\x00\x6A\xB0\x00sqEX";
-/// The stand-in always saves to directory row 1.
-const ROW: usize = 0x1C8;
-const ROW_NAME: &[u8] = b"BISLPM-66675FM-00\0";
-const ROW_LENGTH: usize = ROW + 0x50;
-const SLOT: usize = 0x19690;
-
-/// In the object behind `save_container`.
-const FOLDER: u64 = 0x40;
-const FOLDER_SIZE: usize = 0x104;
-const FILE: u64 = 0x144;
-const FILE_NAME: &[u8] = b"KHIIFM_WW.png";
+/// What a save stores before its block.
+const SYSTEM_DATA: u64 = 0x400;
 
 impl Game {
     /// Continues from the container's save if it has a sound one, and otherwise starts a new game.
     pub(crate) fn write_save_block(&self) {
-        let object = self.address(scratch::SAVE_CONTAINER);
-        let folder = self.options.save_folder.as_os_str().as_encoded_bytes();
-        self.set_global(SAVE_CONTAINER, object);
-        self.write(object + FOLDER, &folder[..folder.len().min(FOLDER_SIZE - 1)]);
-        self.write(object + FILE, FILE_NAME);
-
-        let container = self.container.borrow();
-        let slot = container.as_ref().and_then(|container| container.get(SLOT..SLOT + save::SIZE));
-        match slot.filter(|slot| slot.starts_with(&MAGIC) && slot[CHECKSUM] == checksum(slot).to_le_bytes()) {
-            Some(slot) => self.write(self.address(block::SAVE), slot),
-            None => self.write_new_game(),
+        if self.is_at_title() || !self.load_save() {
+            self.write_new_game();
         }
+    }
+
+    /// False if the container has no sound save.
+    pub(crate) fn load_save(&self) -> bool {
+        let slot = self.saved_slot().filter(|slot| is_sound(slot));
+        slot.inspect(|slot| self.write(self.address(block::SAVE), slot)).is_some()
+    }
+
+    fn working_save(&self) -> Vec<u8> {
+        let mut bytes = vec![0; save::SIZE];
+        self.read(self.address(block::SAVE), &mut bytes);
+        bytes
+    }
+
+    pub(crate) fn note_room_start(&self) {
+        if self.options.continue_rewinds {
+            self.room_start.replace(self.working_save());
+        }
+    }
+
+    pub(crate) fn rewind_save(&self) {
+        self.write(self.address(block::SAVE), &self.room_start.borrow());
     }
 
     fn write_new_game(&self) {
@@ -62,12 +62,7 @@ impl Game {
         self.set(block, save::VERSION, VERSION);
         self.set(block, save::DIFFICULTY, STANDARD);
         self.set(block, save::DRIVE, DRIVE);
-        for room in &ROOMS {
-            let saved = Self::saved_programs(room.place[0].into(), room.place[1].into());
-            for (index, program) in (0..).zip(room.programs) {
-                self.set(block, saved.nth(index), program);
-            }
-        }
+        ROOMS.iter().for_each(|room| self.set_saved_programs(room.place, room.programs));
         for world in 0..WORLDS {
             self.set(block, save::PARTY_ROWS.nth(world), PARTY_ROW);
         }
@@ -90,33 +85,20 @@ impl Game {
         let [world, room] = self.room().place;
         self.set(block, save::LOCATION, [world, room, SAVE_POINT_DOOR]);
 
-        let mut container = self.container.take().unwrap_or_else(new_container);
-        container.resize(CONTAINER_SIZE, 0);
-        put(&mut container, ROW, ROW_NAME);
-        put(&mut container, ROW_LENGTH, &(save::SIZE as u32).to_le_bytes());
-        let slot = &mut container[SLOT..SLOT + save::SIZE];
-        self.read(block, slot);
-        let sum = checksum(slot);
-        put(slot, CHECKSUM.start, &sum.to_le_bytes());
-        self.set(block, save::CHECKSUM, sum);
+        self.set(block, save::CHECKSUM, checksum(&self.working_save()));
 
-        if !self.machine.write_save(&container) {
-            self.trap(Trap::SaveNotOpened, format_args!("the save file could not be opened for writing"));
+        let staging = self.address(scratch::SAVE_STAGING);
+        for (size, bytes) in [(SYSTEM_DATA, vec![0; save::SIZE]), (save::SIZE as u64, self.working_save())] {
+            self.write(staging, &bytes);
+            self.call(functions::SAVE_PUT, &[0, staging, size]);
+            self.call(functions::SAVE_FLUSH, &[self.global(SAVE_CONTAINER)]);
         }
-        self.container.replace(Some(container));
         self.tally.borrow_mut().saves += 1;
     }
 }
 
-fn put(bytes: &mut [u8], at: usize, part: &[u8]) {
-    bytes[at..at + part.len()].copy_from_slice(part);
-}
-
-fn new_container() -> Vec<u8> {
-    let mut container = vec![0; CONTAINER_SIZE];
-    put(&mut container, 0, PNG_SIGNATURE);
-    put(&mut container, CHUNK, CHUNK_HEADER);
-    container
+pub(crate) fn is_sound(block: &[u8]) -> bool {
+    block.starts_with(&MAGIC) && block[CHECKSUM] == checksum(block).to_le_bytes()
 }
 
 fn checksum(block: &[u8]) -> u32 {

@@ -53,4 +53,16 @@ pub enum Trap {
     PrivateStatusFreed,
     InfoBarForbidden,
     SaveNotOpened,
+    /// A save was stored that the game would refuse to load.
+    SaveChecksum,
+    /// The save container was swapped anywhere but at the title screen, before its load list.
+    ContainerSwappedInPlay,
+    /// A chest's item was given outside field play.
+    ChestOutsideField,
+    /// Two chests' items were given within half a second.
+    ChestWindowsJammed,
+    /// `chest_take` was given something that is no row of the treasure table.
+    UnknownTreasure,
+    /// A cutscene was skipped in its first frames, twice, or when none was playing.
+    SkipTooEarly,
 }

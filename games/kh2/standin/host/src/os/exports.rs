@@ -1,8 +1,8 @@
-//! The ways in, for the system and for the executable.
+//! The ways in: for the system, for the executable, and for those who take this DLL for Steam's.
 
-use std::ffi::c_void;
+use std::ffi::{CStr, c_char, c_void};
 
-use kh2_standin::{CALL_SITES, Call, IMAGE_SIZE, Trap};
+use kh2_standin::{CALL_SITES, Call, IMAGE_SIZE, STEAM_USER, Trap};
 use windows::Win32::Foundation::EXCEPTION_ACCESS_VIOLATION;
 use windows::Win32::System::Diagnostics::Debug::{
     AddVectoredExceptionHandler, EXCEPTION_CONTINUE_SEARCH, EXCEPTION_POINTERS,
@@ -42,7 +42,21 @@ extern "win64" fn standin_main(call_site_lead: u32) -> ! {
 extern "win64" fn standin_body(rva: u32, stack: &Stack, floats: &[f32; 4]) -> u64 {
     let returns_to = stack.return_address.wrapping_sub(image_base());
     let from = CALL_SITES.iter().copied().find(|&site| u64::from(site) == returns_to).unwrap_or(0);
-    game_loop::body(rva, Call { int: stack.arguments, float: *floats, from })
+    game_loop::with_game(|game| game.body(rva, Call { int: stack.arguments, float: *floats, from }))
+}
+
+// SAFETY: nothing else in the DLL has the name.
+#[unsafe(no_mangle)]
+extern "C" fn SteamAPI_GetHSteamUser() -> i32 {
+    STEAM_USER
+}
+
+// SAFETY: nothing else in the DLL has the name.
+#[unsafe(no_mangle)]
+pub(super) unsafe extern "C" fn SteamInternal_FindOrCreateUserInterface(user: i32, version: *const c_char) -> u64 {
+    // SAFETY: callers pass a string that ends in zero. Anything else faults, which is a trap.
+    let version = unsafe { CStr::from_ptr(version) };
+    game_loop::with_game(|game| game.find_steam_interface(user, version.to_bytes()))
 }
 
 /// The game is reported to host a .NET runtime that ends the process on a fault before anyone can catch it.

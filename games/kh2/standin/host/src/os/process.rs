@@ -98,6 +98,16 @@ impl Machine for Process {
         unsafe { jump(a, b, c, d, e, function, &call.float, site.unwrap_or(function)) }
     }
 
+    fn enter_plugin(&self, address: u64, call: Call) -> u64 {
+        let [a, b, c, d, e] = call.int;
+        // SAFETY: a plugin has put it where a Windows x64 function belongs. If it is none, that is a trap.
+        unsafe { jump(a, b, c, d, e, address, &call.float, address) }
+    }
+
+    fn steam_import(&self) -> u64 {
+        super::exports::SteamInternal_FindOrCreateUserInterface as *const () as u64
+    }
+
     fn read_file(&self, path: &str) -> Option<Vec<u8>> {
         std::fs::read(format!("{}/{path}", super::panacea::build_folder())).ok()
     }

@@ -5,4 +5,5 @@
 mod clones;
 mod rig;
 mod solo;
+mod story;
 mod traps;

@@ -45,7 +45,8 @@ fn a_stale_actor_passed_on() {
 fn a_stale_group_passed_on() {
     let rig = Rig::facing_the_pack();
     let spawn = [RECORD, GROUP].map(|field| rig.inside().pointer(rig.enemy() + field));
-    rig.warp(START_ROOM);
+    // It has fewer groups, so none takes this one's place.
+    rig.warp([4, 0x26, 0, 0, 0, 0]);
     rig.expect(Trap::StalePointer, |inside| inside.call("spawn_record", &spawn));
 }
 
@@ -187,6 +188,12 @@ impl Machine for Denying {
     }
     fn enter(&self, game: &Game, rva: u32, call: Call) -> u64 {
         self.0.enter(game, rva, call)
+    }
+    fn enter_plugin(&self, address: u64, call: Call) -> u64 {
+        self.0.enter_plugin(address, call)
+    }
+    fn steam_import(&self) -> u64 {
+        self.0.steam_import()
     }
     fn read_file(&self, path: &str) -> Option<Vec<u8>> {
         self.0.read_file(path)
