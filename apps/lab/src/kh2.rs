@@ -1,6 +1,7 @@
 //! The KH2 adapter on the stand-in's model, in this process.
 
 use std::cell::Cell;
+use std::ffi::CStr;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,7 +11,7 @@ use kh2_adapter::{
     Body, Call, Capability, Choices, Content, Function, Kh2, MODULE_NAME, Machine, Program, Roster, verify,
 };
 use kh2_files::ENCOUNTERS;
-use kh2_standin::{Command, Game, Machine as _, Native, Options, Status};
+use kh2_standin::{Command, Game, Machine as _, Native, Options, STEAM_USER, Status};
 use kh2_standin_openkh::built_package;
 
 /// A stand-in, and what has been done to it from outside.
@@ -25,7 +26,10 @@ pub struct StandIn {
 
 impl StandIn {
     pub fn new(options: Options) -> Self {
-        let native = Native::new(options.seed, built_package());
+        Self::on(Native::new(options.seed, built_package()), options)
+    }
+
+    pub fn on(native: Rc<Native>, options: Options) -> Self {
         Self { game: Game::new(native.clone(), options), native, changes: Rc::default(), planted_panic: Rc::default() }
     }
 
@@ -95,6 +99,16 @@ impl Machine for Bridge<'_> {
         }
         self.game.body(function.rva(), kh2_standin::Call { int: call.int, float: call.float, from: 0 })
     }
+
+    fn steam_interface(&self, finder: u64, version: &CStr) -> Result<u64, String> {
+        let found = || self.game.find_steam_interface(STEAM_USER, version.to_bytes());
+        (finder == self.native.steam_import()).then(found).ok_or_else(|| "The import is not Steam's.".into())
+    }
+
+    fn mute(&self, slot: u64) -> Result<(), String> {
+        let written = self.write(slot, &Native::IDLE_FUNCTION.to_le_bytes());
+        written.then_some(()).ok_or_else(|| "There is no such slot.".into())
+    }
 }
 
 pub struct SimKh2 {
@@ -106,19 +120,22 @@ pub struct SimKh2 {
 impl SimKh2 {
     /// A player who fights whatever comes. The seed picks the roster, the body and the stand-in's order of work.
     pub fn new(seed: u64) -> Self {
-        let [hits_first, deletes_first, input_last, spawns_late, trio, roxas] =
-            std::array::from_fn(|bit| seed >> bit & 1 == 1);
+        let [trio, roxas] = [4, 5].map(|bit| seed >> bit & 1 == 1);
         let choices = Choices {
             roster: if trio { Roster::Trio } else { Roster::Party },
             body: if roxas { Body::Roxas } else { Body::Sora },
         };
-        let game = Self::with(
-            Options { seed, hits_first, deletes_first, input_last, spawns_late, ..Options::default() },
-            choices,
-            &[],
-        );
+        let game = Self::with(Self::orders(seed), choices, &[]);
         game.command(Command::Fight);
         game
+    }
+
+    /// One way to answer the open questions about the game's order of work.
+    pub fn orders(seed: u64) -> Options {
+        let [hits_first, deletes_first, input_last, spawns_late, _, _, scenes_end_in_place, continue_rewinds] =
+            std::array::from_fn(|bit| seed >> bit & 1 == 1);
+        let frame = Options { seed, hits_first, deletes_first, input_last, ..Options::default() };
+        Options { spawns_late, scenes_end_in_place, continue_rewinds, ..frame }
     }
 
     pub fn with(options: Options, choices: Choices, off: &[Capability]) -> Self {
@@ -165,7 +182,7 @@ impl SimGame for SimKh2 {
         self.command(Command::Truce(truce));
     }
 
-    /// Drops and EXP are the game's own, and nothing is owed.
+    /// Drops and EXP are the game's own, and its bots open no chests.
     fn rewards_stored(&self) -> u64 {
         0
     }

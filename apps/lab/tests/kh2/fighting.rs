@@ -1,17 +1,11 @@
 //! Shared enemies, hits, knock-outs and Game Over.
 
 use coop_core::{Event, Game, Request};
-use coop_sim::{PlayerId, Setup};
+use coop_sim::Setup;
 use kh2_adapter::Roster;
 use kh2_standin::Command;
 
 use crate::stage::*;
-
-fn health(party: &Party, id: PlayerId) -> Vec<(u16, i32, i32)> {
-    let mut enemies: Vec<_> = party.status(id).enemies.iter().map(|it| (it.serial, it.hp, it.max_hp)).collect();
-    enemies.sort_unstable();
-    enemies
-}
 
 #[test]
 fn guests_alone_can_clear_the_pack_and_each_pc_rolls_its_own_drops_once() {

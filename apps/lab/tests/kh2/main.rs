@@ -1,8 +1,13 @@
 //! The KH2 adapter on the stand-in's model, with no Wine. A trap fails any of these tests.
 
 mod bodies;
+mod chests;
 mod fighting;
+mod free_travel;
+mod hand_over;
 mod hostile;
 mod plugin;
+mod scenes;
 mod stage;
+mod story;
 mod travel;

@@ -4,14 +4,16 @@ use std::time::{Duration, Instant};
 
 use coop_client::{DataDir, Standing};
 use kh2_adapter::{Capability, Desktop, Function, MODULE_NAME, Places, Plugin, View};
-use kh2_standin::{Command, Machine, Options};
-use kh2_standin_openkh::{Manager, package};
+use kh2_standin::{Command, Machine, Native, Options, Status};
+use kh2_standin_openkh::{Manager, built_package, package};
 use kh2coop_lab::StandIn;
 
-use crate::stage::{CROSS, GARDEN};
+use crate::stage::{CHAPEL, CROSS, GARDEN, HALL, START, STORY_AREA, door_to};
 
 const CHORD: u16 = 0x6;
 const DOWN: u16 = 0x40;
+/// A guest who has followed no story is not taken back to their own.
+const STAYS_BEHIND: &str = "turn_off = [\"story\"]";
 const FRAME: Duration = Duration::from_micros(16_667);
 
 #[derive(Default)]
@@ -33,6 +35,8 @@ struct Pc {
     stand_in: StandIn,
     clipboard: Clipboard,
     view: View,
+    /// The game time of a frame.
+    step: Duration,
     folder: tempfile::TempDir,
 }
 
@@ -43,7 +47,37 @@ impl Pc {
 
     /// `add` acts on a Mod Manager that has built our package.
     fn with_mods(settings: &str, file_name: &str, change: impl FnOnce(&StandIn), add: impl FnOnce(&Manager)) -> Self {
-        let (folder, stand_in) = (tempfile::tempdir().unwrap(), StandIn::new(Options::default()));
+        Self::in_folder(
+            tempfile::tempdir().unwrap(),
+            StandIn::new(Options::default()),
+            settings,
+            file_name,
+            change,
+            add,
+        )
+    }
+
+    /// At the title screen, with its save file on disk and behind the save guard.
+    fn with_a_save_file(folder: tempfile::TempDir) -> Self {
+        let (native, solo) = (Native::new(0, built_package()), folder.path().join("KHIIFM_WW.png"));
+        let path = solo.clone();
+        native.keep_save_at(move || path.clone());
+        std::fs::remove_dir_all(folder.path().join("OpenKH")).ok();
+        let stand_in = StandIn::on(native, Options { title: solo.exists(), ..Options::default() });
+        let pc = Self::in_folder(folder, stand_in, "", MODULE_NAME, |_| {}, |_| {});
+        let guard = pc.plugin.save_guard().clone();
+        pc.stand_in.native.keep_save_at(move || guard.redirect(&solo).unwrap_or(solo.clone()));
+        pc
+    }
+
+    fn in_folder(
+        folder: tempfile::TempDir,
+        stand_in: StandIn,
+        settings: &str,
+        file_name: &str,
+        change: impl FnOnce(&StandIn),
+        add: impl FnOnce(&Manager),
+    ) -> Self {
         std::fs::write(folder.path().join("config.toml"), format!("[game]\nnetwork = \"local\"\n{settings}")).unwrap();
         change(&stand_in);
         let manager = Manager::set_up(&folder.path().join("OpenKH"), "us");
@@ -55,7 +89,7 @@ impl Pc {
             Plugin::open(&stand_in.machine(), DataDir::open(folder.path()).unwrap(), file_name, "abc", places);
         stand_in.serve(plugin.kh2().clone());
         plugin.begin(&stand_in.machine());
-        Self { plugin, stand_in, clipboard: Clipboard::default(), view: View::default(), folder }
+        Self { plugin, stand_in, clipboard: Clipboard::default(), view: View::default(), step: FRAME, folder }
     }
 
     fn new(settings: &str) -> Self {
@@ -68,7 +102,7 @@ impl Pc {
         if let Some(view) = self.plugin.frame(&self.stand_in.machine(), &mut self.clipboard) {
             self.view = view;
         }
-        self.stand_in.frame(FRAME);
+        self.stand_in.frame(self.step);
     }
 
     fn says(&self, words: &str) -> bool {
@@ -77,6 +111,23 @@ impl Pc {
 
     fn press(&self, buttons: &[u16]) {
         buttons.iter().for_each(|&it| self.stand_in.game.command(Command::Press(it)));
+    }
+
+    fn play(&mut self, command: Command) -> Status {
+        self.stand_in.game.command(command);
+        (0..120).for_each(|_| self.frame());
+        self.stand_in.game.status()
+    }
+
+    fn items(&self) -> Vec<&str> {
+        self.view.menu.iter().flat_map(|menu| &menu.items).map(String::as_str).collect()
+    }
+
+    /// Quits, and starts the game again on the same disk.
+    fn restart(self) -> Self {
+        let Self { plugin, stand_in, folder, .. } = self;
+        drop((plugin, stand_in));
+        Self::with_a_save_file(folder)
     }
 
     fn beats_the_courtyard(&mut self) {
@@ -103,8 +154,9 @@ fn until(pcs: &mut [&mut Pc], done: impl Fn(&[&mut Pc]) -> bool) {
 }
 
 /// Two players with clones in the Garden, brought there by their pads alone.
-fn in_the_garden() -> (Pc, Pc) {
-    let (mut host, mut guest) = (Pc::new("roster = \"trio\""), Pc::new("roster = \"trio\""));
+fn in_the_garden(guests_settings: &str) -> (Pc, Pc) {
+    let (mut host, mut guest) =
+        (Pc::new("roster = \"trio\""), Pc::new(&format!("roster = \"trio\"\n{guests_settings}")));
     [&host, &guest].into_iter().for_each(|pc| pc.stand_in.game.command(Command::Truce(true)));
     host.press(&[CHORD, CROSS]);
     until(&mut [&mut host], |pcs| !pcs[0].clipboard.0.is_empty());
@@ -146,7 +198,7 @@ fn plays_on_alone_with_its_guards(pc: &mut Pc) {
 
 #[test]
 fn the_panic_key_leaves_at_once_and_the_guards_stay() {
-    let (mut host, mut guest) = in_the_garden();
+    let (mut host, mut guest) = in_the_garden(STAYS_BEHIND);
     guest.plugin.panic_key();
     until(&mut [&mut host, &mut guest], |pcs| pcs[0].view.hud.members.len() == 1);
     plays_on_alone_with_its_guards(&mut guest);
@@ -154,7 +206,7 @@ fn the_panic_key_leaves_at_once_and_the_guards_stay() {
 
 #[test]
 fn a_panic_in_a_hook_acts_as_the_panic_key() {
-    let (mut host, mut guest) = in_the_garden();
+    let (mut host, mut guest) = in_the_garden(STAYS_BEHIND);
     guest.stand_in.planted_panic.set(Some(Function::FindMotion));
     host.press(&[0x2000]);
     host.stand_in.game.command(Command::Fight);
@@ -298,11 +350,90 @@ fn a_fight_that_is_not_in_the_build_is_never_asked_of_the_game() {
 
 #[test]
 fn both_players_have_the_same_manifest() {
-    let (host, guest) = in_the_garden();
+    let (host, guest) = in_the_garden("");
     let manifest = host.view.manifest.unwrap();
     assert_eq!((manifest.world, manifest.room, manifest.programs), (4, 26, [0, 40, 0]));
     assert_eq!(manifest.story, kh2_files::story_hash(&[0; 0x260])[..6]);
     let kits: Vec<_> = manifest.roster.iter().map(|(_, kit)| (kit.roster, kit.level, kit.weapon)).collect();
     assert_eq!(kits, [(kh2_adapter::Roster::Trio, 20, 41); 2]);
     assert_eq!(guest.view.manifest, Some(manifest));
+}
+
+#[test]
+fn the_panic_key_takes_a_guest_back_to_their_own_story() {
+    let (_host, mut guest) = in_the_garden("");
+    guest.plugin.panic_key();
+    until(&mut [&mut guest], |pcs| pcs[0].says("back in your own story"));
+    assert_eq!(guest.stand_in.game.status().location[..2], START);
+}
+
+#[test]
+fn the_menu_frees_travel_goes_to_a_friend_calls_and_skips_and_the_bar_names_who_is_waited_for() {
+    let (mut host, mut guest) = (Pc::new("host = true"), Pc::new("overlay = false"));
+    until(&mut [&mut host], |pcs| !pcs[0].clipboard.0.is_empty());
+    guest.plugin.type_line(format!("/join {}", host.clipboard.0));
+    let pcs = &mut [&mut host, &mut guest];
+    let pick = |pcs: &mut [&mut Pc], index: usize, labels: &[&str]| {
+        pcs[index].plugin.toggle_menu();
+        for label in labels {
+            until(pcs, |pcs| pcs[index].items().contains(label));
+            pcs[index].plugin.pick(label);
+        }
+        until(pcs, |pcs| pcs[index].view.menu.is_none());
+    };
+    let is_in =
+        |pc: &Pc, room: [u16; 2]| pc.stand_in.game.status().settled && pc.stand_in.game.status().location[..2] == room;
+    let friend = "Go to ".to_owned() + &pcs[0].view.hud.members[0].name;
+    until(pcs, |pcs| pcs.iter().all(|pc| pc.view.hud.members.iter().filter(|it| it.zone != "loading").count() == 2));
+    pick(pcs, 0, &["Travel", "Travel freely (experimental)"]);
+    until(pcs, |pcs| pcs[1].says("Free travel is experimental"));
+    [CHAPEL, HALL].into_iter().zip(&*pcs).for_each(|(room, pc)| pc.stand_in.game.command(door_to(room)));
+    until(pcs, |pcs| {
+        pcs[1].view.hud.members.iter().map(|it| &it.zone).eq(["Beast's Castle room 5", "Beast's Castle room 1"])
+    });
+
+    pick(pcs, 1, &["Travel", &friend]);
+    until(pcs, |pcs| is_in(pcs[1], CHAPEL));
+    pcs[1].stand_in.game.command(STORY_AREA);
+    until(pcs, |pcs| pcs[1].view.hud.at_trigger);
+    pick(pcs, 1, &["Call the leader"]);
+    until(pcs, |pcs| pcs[0].says("calls you"));
+    pcs[0].stand_in.game.command(STORY_AREA);
+    until(pcs, |pcs| pcs[0].stand_in.game.status().in_cutscene);
+    // Frames cost no time here, so the cutscene gets none either.
+    pcs[0].step = Duration::ZERO;
+    until(pcs, |pcs| pcs[1].stand_in.game.status().messages.iter().any(|it| it.starts_with("Waiting for")));
+    [0, 1].into_iter().for_each(|index| pick(pcs, index, &["Ask to skip the scene"]));
+    until(pcs, |pcs| pcs[0].view.hud.scene.as_ref().is_some_and(|it| it.skips == 2));
+    pcs[0].step = FRAME;
+    until(pcs, |pcs| pcs[0].stand_in.game.status().cutscenes_skipped == 1);
+}
+
+#[test]
+fn the_title_screen_loads_the_solo_save_unless_the_menu_turns_to_the_co_op_copy() {
+    let mut pc = Pc::with_a_save_file(tempfile::tempdir().unwrap());
+    pc.play(Command::Idle);
+    pc.play(Command::Save);
+    let solo = std::fs::read(pc.folder.path().join("KHIIFM_WW.png")).unwrap();
+    pc.plugin.type_line("/host".into());
+    until(&mut [&mut pc], |pcs| !pcs[0].clipboard.0.is_empty());
+    pc.play(Command::Open(1));
+    pc.play(Command::Save);
+
+    for (chest, items) in [(2, vec![1]), (200, vec![1, 2])] {
+        pc = pc.restart();
+        pc.plugin.toggle_menu();
+        pc.play(Command::Press(CROSS));
+        until(&mut [&mut pc], |pcs| pcs[0].says("Load now lists your co-op saves"));
+        assert_eq!(pc.play(Command::Load).items, items);
+        pc.play(Command::Open(chest));
+        assert_eq!(pc.play(Command::Save).saves, 1);
+    }
+    pc = pc.restart();
+    let loaded = pc.play(Command::Load);
+    assert!(loaded.settled && loaded.items.is_empty() && !pc.plugin.save_guard().is_armed());
+    pc.plugin.toggle_menu();
+    pc.frame();
+    assert_eq!(pc.items()[0], "Host a party");
+    assert!(std::fs::read(pc.folder.path().join("KHIIFM_WW.png")).unwrap() == solo);
 }

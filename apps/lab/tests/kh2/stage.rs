@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use coop_core::{Game, Request};
-use coop_sim::{Conditions, PlayerId, Setup, Sim};
+use coop_core::{Game, Request, Travel};
+use coop_sim::{Conditions, PlayerId, Setup, Sim, SimGame};
 use kh2_adapter::{Body as Look, Choices, Roster};
 use kh2_standin::{Body, Command, Options, Status};
 use kh2coop_lab::SimKh2;
@@ -13,6 +13,20 @@ pub(crate) const HOST: PlayerId = Party::HOST;
 pub(crate) const ROSTERS: [Roster; 2] = [Roster::Party, Roster::Trio];
 pub(crate) const START: [u16; 2] = [4, 0x0A];
 pub(crate) const COURTYARD: [u16; 2] = [5, 6];
+pub(crate) const HALL: [u16; 2] = [5, 1];
+pub(crate) const GALLERY: [u16; 2] = [5, 2];
+/// A cutscene begins with its load.
+pub(crate) const THRONE: [u16; 2] = [5, 3];
+/// A forced fight.
+pub(crate) const DUNGEON: [u16; 2] = [5, 4];
+/// A cutscene begins in its story area.
+pub(crate) const CHAPEL: [u16; 2] = [5, 5];
+pub(crate) const STORY_AREA: Command = Command::WalkTo([0.0, 600.0]);
+pub(crate) const THRONE_SEEN: u16 = 0x1401;
+pub(crate) const CHAPEL_SEEN: u16 = 0x1402;
+/// Between them, they answer each open question both ways on each PC.
+pub(crate) const ORDERS: [u64; 2] = [0, 0xFF];
+pub(crate) const PAUSE: Command = Command::Press(0x8);
 pub(crate) const GARDEN: [u16; 2] = [4, 0x1A];
 pub(crate) const TRIANGLE: u16 = 0x1000;
 pub(crate) const CROSS: u16 = 0x4000;
@@ -32,6 +46,35 @@ pub(crate) fn game(index: u8, roster: Roster) -> SimKh2 {
     SimKh2::with(Options { seed: index.into(), ..Options::default() }, Choices { roster, body }, &[])
 }
 
+/// No two PCs have the same order of work.
+pub(crate) fn options(index: u8, orders: u64) -> Options {
+    SimKh2::orders(orders ^ [0, 0b0011, 0b0101][usize::from(index)])
+}
+
+pub(crate) fn varied(index: u8, orders: u64) -> SimKh2 {
+    SimKh2::with(options(index, orders), Choices::default(), &[])
+}
+
+/// The first room's door to `room`.
+pub(crate) fn door_to(room: [u16; 2]) -> Command {
+    Command::Door([COURTYARD, HALL, GALLERY, THRONE, DUNGEON, CHAPEL].iter().position(|&it| it == room).unwrap())
+}
+
+/// Plays outside any party, with time for a door after each command.
+pub(crate) fn play_alone(game: &mut SimKh2, commands: &[Command]) -> Status {
+    for command in [Command::Idle].iter().chain(commands) {
+        game.command(command.clone());
+        (0..150).for_each(|_| game.step(ms(33)));
+    }
+    game.status()
+}
+
+pub(crate) fn health(party: &Party, id: PlayerId) -> Vec<(u16, i32, i32)> {
+    let mut enemies: Vec<_> = party.status(id).enemies.iter().map(|it| (it.serial, it.hp, it.max_hp)).collect();
+    enemies.sort_unstable();
+    enemies
+}
+
 pub(crate) fn gap(a: &Body, b: &Body) -> f32 {
     glam::Vec3::from(a.position).distance(b.position.into())
 }
@@ -39,6 +82,15 @@ pub(crate) fn gap(a: &Body, b: &Body) -> f32 {
 pub(crate) trait Stage {
     /// A host and `N` guests in the first room.
     fn gather<const N: usize>(roster: Roster) -> (Party, [PlayerId; N]);
+    /// The same with these games, and under a truce.
+    fn of<const N: usize>(host: SimKh2, guests: [SimKh2; N]) -> (Party, [PlayerId; N]);
+    fn in_order<const N: usize>(orders: u64) -> (Party, [PlayerId; N]);
+    fn travel_freely(&mut self);
+    /// Until each has loaded that room, and is free to move.
+    fn wait_at(&mut self, places: &[(PlayerId, [u16; 2])]);
+    /// `id` fights until `done`, and then stands under a truce.
+    fn fight(&mut self, id: PlayerId, done: impl Fn(&Status) -> bool);
+    fn play(&mut self, id: PlayerId, command: Command) -> Status;
     /// The same in the Garden, facing the whole pack, under a truce.
     fn at_the_fight<const N: usize>(roster: Roster) -> (Party, [PlayerId; N]);
     fn wait(&mut self, what: &str, milliseconds: u64, done: impl FnMut(&Party) -> bool);
@@ -60,6 +112,44 @@ impl Stage for Party {
             std::array::from_fn(|index| party.join(Setup::new(index as u8 + 1, link()), game(index as u8 + 1, roster)));
         party.wait_in(START);
         (party, guests)
+    }
+
+    fn of<const N: usize>(host: SimKh2, guests: [SimKh2; N]) -> (Party, [PlayerId; N]) {
+        let (mut party, mut keys) = (Party::new(1, host), 1..);
+        party.wait_in(START);
+        let guests = guests.map(|game| party.join(Setup::new(keys.next().unwrap(), link()), game));
+        party.order_all(&Command::Truce(true));
+        party.wait_in(START);
+        (party, guests)
+    }
+
+    fn in_order<const N: usize>(orders: u64) -> (Party, [PlayerId; N]) {
+        Self::of(varied(0, orders), std::array::from_fn(|index| varied(index as u8 + 1, orders)))
+    }
+
+    fn travel_freely(&mut self) {
+        self.request(HOST, Request::SetTravel(Travel::Free));
+        self.wait("free travel", 2000, |party| party.everyone(|id| party.said(id, "Free travel is experimental")));
+    }
+
+    fn wait_at(&mut self, places: &[(PlayerId, [u16; 2])]) {
+        self.wait(&format!("{places:?}"), 15_000, |party| {
+            places.iter().all(|&(id, room)| party.status(id).settled && party.status(id).location[..2] == room)
+        });
+        self.run_for(ms(400)).unwrap();
+    }
+
+    fn fight(&mut self, id: PlayerId, done: impl Fn(&Status) -> bool) {
+        [Command::Truce(false), Command::Fight].into_iter().for_each(|it| self.order(id, it));
+        self.wait("the fight", 40_000, |party| done(&party.status(id)));
+        [Command::Truce(true), Command::Idle].into_iter().for_each(|it| self.order(id, it));
+        self.run_for(ms(600)).unwrap();
+    }
+
+    fn play(&mut self, id: PlayerId, command: Command) -> Status {
+        self.order(id, command);
+        self.run_for(ms(2000)).unwrap();
+        self.status(id)
     }
 
     fn at_the_fight<const N: usize>(roster: Roster) -> (Party, [PlayerId; N]) {
@@ -87,7 +177,7 @@ impl Stage for Party {
                 arrived
                     && status.settled
                     && status.location[..2] == room
-                    && status.location == party.status(HOST).location
+                    && status.location[3..] == party.status(HOST).location[3..]
             })
         });
         self.run_for(ms(400)).unwrap();
@@ -128,4 +218,10 @@ pub(crate) fn spread_out(party: &mut Party) {
     party.wait("the puppets", 2000, |party| {
         party.everyone(|a| party.everyone(|b| a == b || party.shows(a, b).is_some()))
     });
+}
+
+/// Of the hall's near pack all have appeared, some are dead and one is wounded.
+pub(crate) fn is_half_fought(hall: &Status) -> bool {
+    let wounded = hall.enemies.iter().any(|it| it.hp < it.max_hp);
+    wounded && !hall.deaths.is_empty() && hall.deaths.len() + hall.enemies.len() == 4
 }

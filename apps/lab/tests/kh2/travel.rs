@@ -47,7 +47,7 @@ fn a_guests_door_is_held_until_the_leader_takes_it_or_they_leave() {
 fn a_long_load_keeps_its_seat_and_is_not_written_to_while_the_others_go_on() {
     let (mut party, [quick, slow]) = Party::gather(Roster::Party);
     party.order(HOST, Command::Door(0));
-    party.wait("the slow guest's load", 8000, |party| !party.status(slow).settled);
+    party.wait("the slow guest's load", 8000, |party| party.status(slow).location[..2] == COURTYARD);
     party.stall(slow, ms(45_000));
     let changes = party.game(slow).stand_in.changes.get();
     party.wait("the others going on", 7000, |party| {

@@ -19,13 +19,18 @@ pub enum Capability {
     Damage,
     Revive,
     Warps,
+    Story,
+    Achievements,
+    Chests,
+    Scenes,
+    CoopLoad,
     Overlay,
     InfoBar,
 }
 
 impl Capability {
     /// Each comes after those that it needs.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 17] = [
         Self::Base,
         Self::SaveGuard,
         Self::Commands,
@@ -36,6 +41,11 @@ impl Capability {
         Self::Damage,
         Self::Revive,
         Self::Warps,
+        Self::Story,
+        Self::Achievements,
+        Self::Chests,
+        Self::Scenes,
+        Self::CoopLoad,
         Self::Overlay,
         Self::InfoBar,
     ];
@@ -53,6 +63,11 @@ impl Capability {
             "damage",
             "revive",
             "warps",
+            "story",
+            "achievements",
+            "chests",
+            "scenes",
+            "coop_load",
             "overlay",
             "info_bar",
         ][self as usize]
@@ -76,7 +91,10 @@ impl Capability {
             Self::Damage => &[ApplyHit, CanHit],
             Self::Revive => &[AddStat, ChainMotion, CanHit],
             Self::Warps => &[RoomReady],
+            Self::Story => &[CommitLocation, SavePut, GroupFire],
+            Self::Chests => &[ChestTake, SaveFlush],
             Self::SaveGuard | Self::PrivateHp | Self::Overlay | Self::InfoBar => &[],
+            Self::Achievements | Self::Scenes | Self::CoopLoad => &[],
         }
     }
 
@@ -92,7 +110,10 @@ impl Capability {
             Self::Damage => &[RecordAttacker],
             Self::Revive => &[SetInvulnerable, FindMotion, SetMotion],
             Self::InfoBar => &[InfoBar],
+            Self::Scenes => &[CutsceneSkip],
+            Self::CoopLoad => &[GameNew, SaveOpen],
             Self::Base | Self::SaveGuard | Self::Warps | Self::Overlay => &[],
+            Self::Story | Self::Achievements | Self::Chests => &[],
         }
     }
 
@@ -103,6 +124,10 @@ impl Capability {
             Self::Clones => &[Self::Commands, Self::Puppets],
             Self::PrivateHp => &[Self::Clones],
             Self::Damage => &[Self::Enemies],
+            // A guest's way back to their own story is a warp.
+            Self::Story => &[Self::Warps],
+            Self::Chests => &[Self::Story],
+            Self::CoopLoad => &[Self::Base, Self::SaveGuard],
             _ => &[Self::Base],
         }
     }

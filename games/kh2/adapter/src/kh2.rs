@@ -5,12 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use coop_client::{Companion, LoadId, Mod, Seat, ZoneEvent};
+use coop_client::{Companion, GameEvent, LoadId, Mod, Seat, Travel, ZoneEvent};
+use glam::Vec3;
 use serde::Deserialize;
 
 use crate::game::layout::object;
 use crate::game::memory::{Memory, OWN_BYTES, Ptr};
-use crate::hooks::{Downed, Enemies, Pad, Puppets, Room};
+use crate::hooks::{Downed, Enemies, Owed, Pad, Puppets, Room, Saves, Scenes, Stories};
 use crate::manifest::Kit;
 use crate::{Call, Capabilities, Capability, Function, Machine, Seam};
 
@@ -68,6 +69,12 @@ pub(crate) struct State {
     /// The player has left, and orders that were already on their way count for nothing.
     pub(crate) halted: bool,
     pub(crate) leads: bool,
+    pub(crate) founder: bool,
+    pub(crate) mode: Travel,
+    /// The player waits for a friend's menu or cutscene, with no controls, and cannot be hurt.
+    pub(crate) held: bool,
+    /// Where to put the player.
+    pub(crate) recall: Option<Vec3>,
     pub(crate) seat: Seat,
     pub(crate) now: Duration,
     pub(crate) room: Room,
@@ -77,10 +84,17 @@ pub(crate) struct State {
     pub(crate) enemies: Enemies,
     pub(crate) downed: Downed,
     pub(crate) pad: Pad,
+    pub(crate) stories: Stories,
+    pub(crate) saves: Saves,
+    pub(crate) owed: Owed,
+    pub(crate) scenes: Scenes,
+    /// Steam hears of no achievement until the game exits.
+    pub(crate) achievements_blocked: bool,
     /// The motion controller that our own call is changing.
     pub(crate) own_motion: Option<u64>,
     /// For the next report.
     pub(crate) events: Vec<ZoneEvent>,
+    pub(crate) news: Vec<GameEvent>,
     pub(crate) notices: Vec<String>,
 }
 
@@ -91,12 +105,15 @@ impl State {
 
     /// Hands everything back to the game, each thing at its next safe moment.
     pub(crate) fn deactivate(&mut self) {
-        self.active = false;
+        (self.active, self.held, self.recall, self.mode) = (false, false, None, Travel::Together);
         self.room.release();
         self.puppets.follow(&[], &[]);
         self.enemies.release();
         self.downed.rise();
+        self.stories.release();
+        self.owed.release();
         self.events.clear();
+        self.news.clear();
     }
 }
 
@@ -220,11 +237,14 @@ impl Context<'_> {
         let playing = self.with(|state| {
             state.now = now;
             state.watch_room(self.memory);
+            state.watch_saves(self.memory);
+            state.watch_scene(self.memory);
             if state.room.is_playing() && self.memory.has_actor_list() {
                 state.puppets.take_census(self.memory);
             }
             state.room.is_safe()
         });
+        self.skip_scene_if_ordered();
         if playing {
             self.give_clones_their_own_status();
         }

@@ -1,5 +1,7 @@
 //! All that the adapter can do to the game.
 
+use std::ffi::CStr;
+
 use crate::Function;
 
 /// The arguments of one call in the Windows x64 convention, by position: the nth is in `int[n]` or in `float[n]`.
@@ -33,4 +35,9 @@ pub trait Machine {
     fn hook(&self, function: Function) -> Result<(), String>;
     /// Runs the game's own `function`, past our hook if it has one.
     fn call(&self, function: Function, call: Call) -> u64;
+    /// Steam's interface of this `version` for the current user. `finder` is what the game's import of
+    /// `SteamInternal_FindOrCreateUserInterface` holds, and is called only if it is that function.
+    fn steam_interface(&self, finder: u64, version: &CStr) -> Result<u64, String>;
+    /// Points the entry of a method table at `slot` to a function that does nothing and answers yes.
+    fn mute(&self, slot: u64) -> Result<(), String>;
 }

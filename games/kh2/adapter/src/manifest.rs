@@ -8,7 +8,7 @@ use coop_client::{Blob, Hud, Loadout};
 
 use crate::game::layout::save;
 use crate::game::memory::Memory;
-use crate::game::table::SAVE;
+use crate::game::story::Chapter;
 use crate::place::Place;
 use crate::{Body, Choices, Roster};
 
@@ -26,9 +26,9 @@ pub struct Kit {
 }
 
 impl Kit {
-    pub(crate) fn of_this_game(memory: Memory, Choices { roster, body }: Choices) -> Self {
-        let block = memory.image.plus(SAVE);
-        let [a, b, c, d, e, f, ..] = kh2_files::story_hash(&memory.get(block, save::STORY_FLAGS));
+    pub(crate) fn of_this_game(memory: Memory, story: &Chapter, Choices { roster, body }: Choices) -> Self {
+        let block = memory.working_save();
+        let [a, b, c, d, e, f, ..] = kh2_files::story_hash(story.flags());
         let (level, weapon) = (memory.get(block, save::SORA_LEVEL), memory.get(block, save::SORA_WEAPON));
         Self { body, roster, level, weapon, story: [a, b, c, d, e, f] }
     }

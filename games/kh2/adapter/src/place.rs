@@ -32,6 +32,10 @@ const WORLD_MAP: u8 = 15;
 const GARDEN: (u8, u8) = (4, 0x1A);
 const STATION: (u8, u8) = (4, 0x26);
 const BY_THE_TERMINAL: u8 = 50;
+/// In a request, the program that the save has for the room.
+const DEFAULT_PROGRAM: u16 = 0xFFFF;
+/// Those above it are unique in their world.
+const LAST_ROOM_PROGRAM: u16 = 50;
 
 /// What the game does when it is asked for a program that it lacks is not published.
 pub(crate) const NOT_BUILT: &str =
@@ -89,9 +93,40 @@ impl Place {
         (self.world, self.room) == (other.world, other.room)
     }
 
-    /// All six fields are equal.
+    /// The same room with the same programs, by whatever door.
     pub(crate) fn matches(self, other: Self) -> bool {
-        self.packet() == other.packet()
+        self.numbers() == other.numbers()
+    }
+
+    /// As a save keeps it: world, room and door.
+    pub(crate) fn spot(self) -> [u8; 3] {
+        [self.world, self.room, self.door]
+    }
+
+    pub(crate) fn event(self) -> u16 {
+        self.programs[2]
+    }
+
+    pub(crate) fn with_event(self, event: u16) -> Self {
+        Self { programs: [self.programs[0], self.programs[1], event], ..self }
+    }
+
+    /// The request that leaves the programs to the save.
+    pub(crate) fn as_the_save_has_it(self) -> Self {
+        Self { programs: [DEFAULT_PROGRAM; 3], alone: false, ..self }
+    }
+
+    /// Where this request leads when the save has `saved` for the room.
+    pub(crate) fn resolved(self, saved: [u16; 3]) -> Self {
+        let pick =
+            |index: usize| Some(self.programs[index]).filter(|&it| it != DEFAULT_PROGRAM).unwrap_or(saved[index]);
+        Self { programs: std::array::from_fn(pick), ..self }
+    }
+
+    /// Nothing in its numbers suggests a scene or a forced fight. What a program does cannot be told from outside.
+    pub(crate) fn looks_ordinary(self) -> bool {
+        let own_programs = self.programs.iter().all(|&program| program <= LAST_ROOM_PROGRAM);
+        self.exists() && self.event() == 0 && own_programs && !self.is_for_one() && !self.is_our_fight()
     }
 
     pub(crate) fn encounter(self) -> Option<Encounter> {

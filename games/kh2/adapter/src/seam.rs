@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use coop_client::{
-    Avatar, Flags, Game, GameEvent, GameIdentity, GameInfo, Health, Inspection, Location, Orders, Report, SeenPlayer,
-    Text, ZoneReport,
+    Avatar, Flags, Game, GameEvent, GameIdentity, GameInfo, Grip, Health, Inspection, Location, Orders, Report,
+    SeenPlayer, Text, Travel, ZoneReport,
 };
 use glam::Vec3;
 use kh2_files::ENCOUNTERS;
@@ -19,9 +19,13 @@ use crate::manifest::Kit;
 use crate::place::{NOT_BUILT, Place};
 
 const SEATS: usize = 3;
+/// These two are guesses: no room's size and no speed is published.
+const LEASH: f32 = 4000.0;
+const TOP_SPEED: f32 = 10_000.0;
 const REVIVE_RANGE: f32 = 250.0;
 /// After a wipe the others wait this long for the leader's Continue.
 const CONTINUE_WAIT: Duration = Duration::from_secs(60);
+const EXPERIMENTAL: &str = "Free travel is experimental. Guests take ordinary doors, and wait at any that may lead to a scene or a forced fight.";
 
 pub struct Seam<'a>(pub(crate) Context<'a>);
 
@@ -36,8 +40,8 @@ impl Game for Seam<'_> {
             home: None,
             retry_after: CONTINUE_WAIT,
             revive_range: REVIVE_RANGE,
-            leash: 4000.0,
-            top_speed: 10_000.0,
+            leash: LEASH,
+            top_speed: TOP_SPEED,
         }
     }
 
@@ -46,7 +50,7 @@ impl Game for Seam<'_> {
             let load = state.room.reported().map(|(load, _)| load);
             let (_, kit) = *state.kit.insert(match state.kit {
                 Some((read_at, kit)) if read_at == load || load.is_none() => (read_at, kit),
-                _ => (load, Kit::of_this_game(self.0.memory, self.0.kh2.choices)),
+                _ => (load, Kit::of_this_game(self.0.memory, &state.own_story(self.0.memory), self.0.kh2.choices)),
             });
             report.loadout = kit.loadout();
             state.observe(self.0.memory, report);
@@ -61,7 +65,9 @@ impl Game for Seam<'_> {
         self.may_warp()?;
         match name {
             "garden" | "hideout" => Ok(Place::GARDEN.location()),
-            _ => Err("The only place to /go is the garden. For any other, use the game's own doors.".into()),
+            _ => {
+                Err("You can /go to the garden, or to a friend. For any other place, use the game's own doors.".into())
+            }
         }
     }
 
@@ -119,7 +125,10 @@ impl State {
             return;
         }
         report.events.extend(self.room.take_announcement().map(|place| GameEvent::Moved(place.location())));
-        report.safe = self.room.is_safe();
+        report.events.append(&mut self.news);
+        report.events.extend(self.stored_rewards());
+        (report.story, report.scene) = (self.story_to_publish(memory), self.scene());
+        (report.safe, report.at_trigger) = (self.room.is_safe(), self.is_at_trigger());
         let Some((load, place)) = self.room.reported() else {
             return self.events.clear();
         };
@@ -128,12 +137,14 @@ impl State {
             report.avatar = memory.player().map(|player| self.avatar(memory, player));
             report.reviving = self.pad.buttons & pad::TRIANGLE != 0;
         }
+        let pinned = place.is_our_fight() || place.alone || memory.is_in_forced_fight();
         report.zones.push(ZoneReport {
             load,
             location: place.location(),
             enemies: self.enemies.listed.clone(),
             fighting: self.enemies.is_fighting(place) || memory.is_in_battle(),
-            grip: if place.is_our_fight() { coop_client::Grip::Pinned } else { coop_client::Grip::PausesInMenus },
+            checkpoint: self.enemies.packs.checkpoint(),
+            grip: if pinned { Grip::Pinned } else { Grip::PausesInMenus },
             events: std::mem::take(&mut self.events),
             ..ZoneReport::default()
         });
@@ -169,11 +180,19 @@ impl State {
             }
             return;
         }
-        (self.leads, self.seat) = (orders.leads, orders.seat);
+        (self.leads, self.founder, self.seat) = (orders.leads, orders.founder, orders.seat);
+        if std::mem::replace(&mut self.mode, orders.mode) != orders.mode && orders.mode == Travel::Free {
+            self.notices.push(EXPERIMENTAL.into());
+        }
         if !std::mem::replace(&mut self.active, true) {
             self.room.enter_party(orders.leads);
         }
         let zone = orders.zones.first().filter(|zone| Some(zone.load) == self.room.reported().map(|(load, _)| load));
+        let waits = zone.is_some_and(|zone| zone.paused) || (orders.scene.is_some() && !memory.is_in_cutscene());
+        self.held = waits && self.room.is_playing();
+        self.stories.follow(orders);
+        self.owed.follow(&orders.rewards);
+        self.scenes.follow(orders.scene);
         self.follow_travel(orders, zone, tiers);
         let together = self.room.is_shared();
         let puppets = if together && self.can(Capability::Puppets) { &orders.puppets[..] } else { &[] };
@@ -181,7 +200,8 @@ impl State {
         if self.room.is_playing() && !memory.is_transformed() {
             self.puppets.lend_bodies(memory);
         }
-        self.follow_enemies(zone.filter(|_| together));
+        self.recall = orders.recall.filter(|_| together && self.can(Capability::Warps));
+        self.follow_enemies(memory, zone.filter(|_| together));
         self.follow_knock_outs(memory, orders, zone);
     }
 }

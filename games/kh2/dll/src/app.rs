@@ -90,7 +90,7 @@ impl App {
         for wish in self.board.take_wishes() {
             match wish {
                 Wish::Line(line) => self.plugin.type_line(line),
-                Wish::Pick(label) => self.plugin.pick(label),
+                Wish::Pick(label) => self.plugin.pick(&label),
             }
         }
         let Some(view) = self.plugin.frame(&Process, &mut Clipboard) else {

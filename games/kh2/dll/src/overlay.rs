@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use coop_client::{Health, Hud, HudMember, Outcome, Standing};
+use coop_client::{Health, Hud, HudMember, Outcome, Standing, Travel};
 use hudhook::hooks::dx12::ImguiDx12Hooks;
 use hudhook::imgui::{self, Condition, ProgressBar, StyleColor, Ui, WindowFlags};
 use hudhook::{Hudhook, ImguiRenderLoop, MessageFilter, RenderContext};
@@ -24,7 +24,7 @@ const FONT_PIXELS: f32 = 26.0;
 /// What the player did in the overlay.
 pub(crate) enum Wish {
     Line(String),
-    Pick(&'static str),
+    Pick(String),
 }
 
 /// Shared by the game's thread and the one that draws.
@@ -113,10 +113,14 @@ impl Overlay {
         let hud = &view.hud;
         if matches!(hud.standing, Standing::Hosting { .. } | Standing::Guest) {
             panel(ui, "party", [0.0, 0.0], 16.0, false, || {
-                hud.members.iter().for_each(|member| roster_entry(ui, member))
+                hud.members.iter().for_each(|member| roster_entry(ui, member));
+                if hud.travel == Travel::Free {
+                    ui.text_colored(GOLD, "Free travel (experimental)");
+                }
             });
         }
-        if hud.proposal.is_some() || hud.revive.is_some() || hud.outcome.is_some() || hud.waiting {
+        let waits = hud.waiting || hud.paused_by.is_some() || hud.scene.is_some() || hud.at_trigger;
+        if hud.proposal.is_some() || hud.revive.is_some() || hud.outcome.is_some() || waits {
             panel(ui, "prompt", [0.5, 0.0], 26.0, false, || prompts(ui, hud, view.menu.is_some()));
         }
         if !view.feed.is_empty() {
@@ -127,7 +131,7 @@ impl Overlay {
                 ui,
                 "menu",
                 [1.0, 0.5],
-                if matches!(menu.page, Page::Party | Page::Encounters) { 24.0 } else { 36.0 },
+                if matches!(menu.page, Page::Party | Page::Encounters | Page::Travel) { 24.0 } else { 36.0 },
                 true,
                 || self.menu(ui, menu, view),
             );
@@ -148,11 +152,11 @@ impl Overlay {
             Page::Capabilities => capabilities(ui, &view.capabilities),
             Page::Manifest => view.manifest.iter().for_each(|manifest| ui.text_wrapped(manifest.to_string())),
             Page::Encounters => ui.text_colored(DIM, "From the easiest to the hardest:"),
-            Page::Party => {}
+            Page::Party | Page::Travel => {}
         }
-        for (index, &label) in menu.items.iter().enumerate() {
+        for (index, label) in menu.items.iter().enumerate() {
             if ui.selectable_config(label).selected(index == menu.cursor).build() {
-                self.board.wish(Wish::Pick(label));
+                self.board.wish(Wish::Pick(label.clone()));
             }
         }
         ui.separator();
@@ -184,9 +188,12 @@ fn roster_entry(ui: &Ui, member: &HudMember) {
     match () {
         () if !member.connected => ui.text_colored(RED, "away"),
         () if member.down => ui.text_colored(RED, "down"),
-        () if member.zone == "loading" => ui.text_colored(DIM, "loading"),
         () => ui
             .text_colored(DIM, format!("{}{} ms", if member.leads { "leader, " } else { "" }, member.ping.as_millis())),
+    }
+    if member.connected {
+        let _colour = ui.push_style_color(StyleColor::Text, DIM);
+        ui.text_wrapped(&member.zone);
     }
     let Health { now, max } = member.hp;
     bar(ui, member.hp.share(), GREEN, 1.0, &format!("HP {now}/{max}"));
@@ -208,13 +215,25 @@ fn prompts(ui: &Ui, hud: &Hud, menu_is_open: bool) {
             ui.text_colored(GOLD, "Press both sticks, or F8, to answer.");
         }
     }
+    if let Some(name) = &hud.paused_by {
+        ui.text_colored(GOLD, format!("Paused: waiting for {name}."));
+    }
+    if let Some(scene) = &hud.scene {
+        if !scene.watching {
+            ui.text_colored(GOLD, format!("Waiting for {}'s scene.", scene.by));
+        }
+        let how = if scene.asked { "" } else { " Ask in the menu." };
+        ui.text_colored(DIM, format!("{} of {} to skip.{how}", scene.skips, scene.majority));
+    } else if hud.at_trigger {
+        ui.text_wrapped("Only the host can move the story on from here. Call them in the menu.");
+    }
     if let Some(revive) = &hud.revive {
         ui.text_colored(GOLD, format!("Hold Triangle to revive {}", revive.name));
         bar(ui, revive.progress, GREEN, 0.6, "");
     }
     match hud.outcome {
         Some(Outcome::Cleared) => ui.text_colored(GOLD, "Cleared!"),
-        Some(Outcome::Wiped) => ui.text_wrapped("Everyone is down. The leader's Continue takes you all back in."),
+        Some(Outcome::Wiped) => ui.text_wrapped("Everyone is down. One Continue takes you all back in."),
         None if hud.waiting => ui.text("Waiting for the others to load."),
         None => {}
     }
@@ -223,7 +242,7 @@ fn prompts(ui: &Ui, hud: &Hud, menu_is_open: bool) {
 fn capabilities(ui: &Ui, capabilities: &Capabilities) {
     for capability in Capability::ALL {
         let why_off = capabilities.why_off(capability);
-        ui.text_colored(if why_off.is_some() { RED } else { GREEN }, format!("{:<11}", capability.name()));
+        ui.text_colored(if why_off.is_some() { RED } else { GREEN }, format!("{:<12}", capability.name()));
         ui.same_line();
         ui.text_wrapped(why_off.unwrap_or("on"));
     }

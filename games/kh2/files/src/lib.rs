@@ -16,7 +16,7 @@ pub use backups::{Account, Kept, Kind, STEAM_SAVES, SaveStore, temporary_of, wri
 pub use encounter::{DLL_ASSET, ENCOUNTERS, Encounter, MOD_TITLE, installed_tiers};
 pub use mods::{Clash, ENABLED_LIST, InstalledMod, ModError, ModYml, Mods};
 pub use room::{Entry, entries, programs};
-pub use save::{Save, SaveError, SaveFile, story_hash};
+pub use save::{Save, SaveError, SaveFile, seal, story_hash};
 
 /// Over twice a save container, and 80 times the largest known `mod.yml`.
 const MAX_FILE_BYTES: u64 = 16 << 20;

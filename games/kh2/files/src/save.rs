@@ -137,6 +137,12 @@ pub fn story_hash(flags: &[u8]) -> [u8; 32] {
     Sha256::digest(flags).into()
 }
 
+/// Gives a whole save block that has been edited its checksum.
+pub fn seal(block: &mut [u8]) {
+    let sum = checksum(block[..CHECKSUM].iter().chain(&block[CHECKSUM + 4..]));
+    block[CHECKSUM..CHECKSUM + 4].copy_from_slice(&sum.to_le_bytes());
+}
+
 /// No stock CRC-32 matches: the game makes its table with 255 shifts for each entry, not 8.
 fn checksum<'a>(bytes: impl IntoIterator<Item = &'a u8>) -> u32 {
     static TABLE: std::sync::LazyLock<[u32; 256]> = std::sync::LazyLock::new(|| {
@@ -157,8 +163,7 @@ mod tests {
         let mut block = vec![0; 69_568];
         block[..8].copy_from_slice(b"KH2J\x3A\0\0\0");
         (block[0xC], block[0xD], block[0x2441], block[0x24FF]) = (4, 26, 1, level);
-        let sum = checksum(block[..8].iter().chain(&block[12..]));
-        block[8..12].copy_from_slice(&sum.to_le_bytes());
+        seal(&mut block);
         block
     }
 

@@ -6,6 +6,7 @@ use object::read::pe::{ImageOptionalHeader, PeFile64};
 use sha2::{Digest, Sha256};
 
 const BASE: u64 = 0x1_4000_0000;
+const NOT_RUNNING: &str = "The game is not running.";
 
 pub(crate) struct Exe<'a> {
     file: PeFile64<'a>,
@@ -50,10 +51,18 @@ impl Machine for Exe<'_> {
     }
 
     fn hook(&self, _: Function) -> Result<(), String> {
-        Err("The game is not running.".into())
+        Err(NOT_RUNNING.into())
     }
 
     fn call(&self, _: Function, _: Call) -> u64 {
         0
+    }
+
+    fn steam_interface(&self, _: u64, _: &std::ffi::CStr) -> Result<u64, String> {
+        Err(NOT_RUNNING.into())
+    }
+
+    fn mute(&self, _: u64) -> Result<(), String> {
+        Err(NOT_RUNNING.into())
     }
 }

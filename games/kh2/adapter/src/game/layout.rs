@@ -119,6 +119,7 @@ pub(crate) mod group {
 
     pub(crate) const HEADER_TYPE: Field<u8> = Field::at(0);
     pub(crate) const ENEMIES: u8 = 2;
+    pub(crate) const STORY_AREA: u8 = 3;
     pub(crate) const HEADER_ID: Field<u16> = Field::at(2);
     pub(crate) const HEADER_RECORDS: Field<u16> = Field::at(4);
     pub(crate) const FIRST_RECORD: u64 = 0x2C;
@@ -192,7 +193,26 @@ pub(crate) mod pad {
 pub(crate) mod save {
     use super::Field;
 
-    pub(crate) const STORY_FLAGS: Field<[u8; 0x260]> = Field::at(0x1C90);
+    pub(crate) const SIZE: usize = 0x1_0FC0;
+    pub(crate) const MAGIC: Field<[u8; 4]> = Field::at(0);
+    /// World, room and door.
+    pub(crate) const LOCATION: Field<[u8; 3]> = Field::at(0xC);
+    pub(crate) const ROOM_PROGRAMS: u64 = 0x10;
+    pub(crate) const STORY_FLAGS: u64 = 0x1C90;
+    pub(crate) const CHESTS: u64 = 0x23AC;
+    /// The offset and size of each range that belongs to the story, and not to the player.
+    pub(crate) const STORY: [(u64, usize); 8] = [
+        (ROOM_PROGRAMS, 0x1C80),
+        (STORY_FLAGS, 0x260),
+        (0x1EF0, 0xE0),
+        (0x22F8, 0x98),
+        (0x2390, 0x1C),
+        (CHESTS, 0x34),
+        (0x23EC, 0x13),
+        (0x3FEC, 0x4C),
+    ];
+    /// Who is in the party in each world. Rooms rewrite it.
+    pub(crate) const PARTY_ROWS: Field<[u8; 0x4C]> = Field::at(0x3534);
     pub(crate) const SORA: Field<[u8; 0x114]> = Field::at(0x24F0);
     pub(crate) const SORA_WEAPON: Field<u16> = Field::at(0x24F0);
     pub(crate) const SORA_LEVEL: Field<u8> = Field::at(0x24F0 + 0xF);
@@ -200,6 +220,38 @@ pub(crate) mod save {
     /// Hollow Bastion's: the player, two members and the bench.
     pub(crate) const GARDEN_PARTY_ROW: Field<[u8; 4]> = Field::at(0x3534 + 4 * 4);
     pub(crate) const SORA_DONALD_GOOFY: [u8; 4] = [0, 1, 2, 0x12];
+}
+
+pub(crate) mod container {
+    use super::{Field, Ptr};
+
+    pub(crate) const SIZE: u64 = 0x178;
+    /// It depends on the account.
+    pub(crate) const KEY_CHECK: Field<[u8; 16]> = Field::at(0);
+    pub(crate) const DATA: Field<Ptr> = Field::at(0x10);
+    pub(crate) const STATUS: Field<i32> = Field::at(0x3C);
+}
+
+pub(crate) mod treasure {
+    use super::Field;
+
+    pub(crate) const TABLE_ROWS: Field<u16> = Field::at(2);
+    pub(crate) const FIRST_ROW: u64 = 4;
+    pub(crate) const ROW_SIZE: u64 = 0xC;
+    pub(crate) const TYPE: Field<u8> = Field::at(4);
+    pub(crate) const CHEST: u8 = 0;
+    /// World and room.
+    pub(crate) const ROOM: Field<[u8; 2]> = Field::at(5);
+    pub(crate) const BIT: Field<u16> = Field::at(0xA);
+}
+
+pub(crate) mod steam {
+    use super::Field;
+
+    pub(crate) const STATS_VERSION: &std::ffi::CStr = c"STEAMUSERSTATS_INTERFACE_VERSION012";
+    pub(crate) const METHODS: Field<u64> = Field::at(0);
+    /// The two that set a stat, the one that unlocks, and the one that shows progress.
+    pub(crate) const WRITERS: [u64; 4] = [0x18, 0x20, 0x38, 0x68];
 }
 
 pub(crate) mod motion {

@@ -22,7 +22,7 @@ impl Ptr {
         Self { address, vouched: false }
     }
 
-    /// For a hook's argument, and only until the hook returns.
+    /// For a hook's argument or a call's result, and only until our callback returns.
     pub(crate) fn argument(address: u64) -> Self {
         Self { address, vouched: address != 0 }
     }
@@ -119,18 +119,25 @@ impl<'a> Memory<'a> {
             large = [0; LARGEST_VALUE];
             &mut large[..T::SIZE]
         };
-        let at = at.plus(field.0);
-        if self.allows(at, T::SIZE, 0..IMAGE_SIZE.into()) && !self.machine.read(at.address, bytes) {
+        if !self.read(at.plus(field.0), bytes) {
             bytes.fill(0);
         }
         T::load(bytes)
     }
 
     pub(crate) fn set<T: Stored>(self, at: Ptr, field: Field<T>, value: T) {
-        let at = at.plus(field.0);
-        if self.allows(at, T::SIZE, DATA) {
-            let bytes = &mut [0; LARGEST_VALUE][..T::SIZE];
-            value.store(bytes);
+        let bytes = &mut [0; LARGEST_VALUE][..T::SIZE];
+        value.store(bytes);
+        self.write(at.plus(field.0), bytes);
+    }
+
+    /// For more than a field can hold. False if they could not be read.
+    pub(crate) fn read(self, at: Ptr, bytes: &mut [u8]) -> bool {
+        self.allows(at, bytes.len(), 0..IMAGE_SIZE.into()) && self.machine.read(at.address, bytes)
+    }
+
+    pub(crate) fn write(self, at: Ptr, bytes: &[u8]) {
+        if self.allows(at, bytes.len(), DATA) {
             self.machine.write(at.address, bytes);
         }
     }

@@ -3,5 +3,7 @@
 pub(crate) mod actor;
 pub(crate) mod layout;
 pub(crate) mod memory;
+pub(crate) mod story;
 pub(crate) mod table;
+pub(crate) mod treasure;
 pub(crate) mod world;

@@ -101,6 +101,14 @@ functions! {
     HpBarLoss 0x3DCC10 Live "48 89 5C 24 08 48 89 74 24 10 57 48 83 EC 20 48 8B 05";
     HpBarGain 0x3DCBB0 Live "48 89 5C 24 08 48 89 74 24 10 57 48 83 EC 20 48 8B 05";
     SetInvulnerable 0x3D7E40 Live "F3 0F 11 89 70 0D 00 00 C3";
+    CommitLocation 0x152BE0 Live "48 89 5C 24 10 56 44 0F B6 11 4C 8B C1 44 88 15 ?? ?? ?? ?? 41 8B D2 44 0F B6 59 01 BE FF FF 00 00";
+    GroupFire 0x3FE320 Live "48 89 5C 24 10 57 48 83 EC 40";
+    ChestTake 0x3A1B60 Live "48 89 5C 24 08 48 89 6C 24 10 48 89 74 24 18 57 41 56 41 57 48 83 EC 20";
+    CutsceneSkip 0x2CFCD0 Live "C6 05 C5 52 89 00 01 E9";
+    SavePut 0x100340 Live "40 53 48 83 EC 20";
+    SaveFlush 0x100810 Live "48 8B C4 56 57 41 56 48 81 EC B0 05 00 00";
+    SaveOpen 0xFEF80 Live "40 55 56 57 41 54 41 55 41 56 41 57";
+    GameNew 0x439064 Live "40 53 48 83 EC 20 48 8B D9";
     InfoBar 0x17B710 Live "40 53 48 83 EC 20 48 8B D9 48 8B 0D ?? ?? ?? ?? E8 ?? ?? ?? ?? 48 8B 0D ?? ?? ?? ?? 48 8B D3";
 }
 
@@ -110,6 +118,8 @@ functions! {
 pub(crate) const LOAD_TASK_CALLERS: [u64; 2] = [0x15_28E4, 0x15_28FF];
 /// Where `RequestRoom` returns to when a door asks.
 pub(crate) const DOOR_CALLER: u64 = 0x3F_FD5A;
+/// And when Continue does.
+pub(crate) const CONTINUE_CALLER: u64 = 0x3F_CC49;
 
 pub(crate) const ACTOR_HEAD: Field<Ptr> = Field::at(0x2A1_71C8);
 pub(crate) const PLAYER: Field<Ptr> = Field::at(0x2A1_05D0);
@@ -130,6 +140,9 @@ pub(crate) const LOAD_TASK: Field<Ptr> = Field::at(0x9B_A928);
 pub(crate) const FROZEN_GROUPS: Field<u32> = Field::at(0x2A1_71E8);
 pub(crate) const OPEN_MENU: Field<u8> = Field::at(0x74_35D0);
 pub(crate) const CUTSCENE_STATE: Field<i32> = Field::at(0xB6_5210);
+pub(crate) const CUTSCENE_TIME: Field<i32> = Field::at(0xB6_4F98);
+pub(crate) const CUTSCENE_SKIPPED: Field<u8> = Field::at(0xB6_4F9C);
+pub(crate) const CUTSCENE_NAME: Field<[u8; 16]> = Field::at(0xB6_5578);
 pub(crate) const EVENT_CONTEXT: Field<Ptr> = Field::at(0x2A1_1478);
 pub(crate) const BATTLE_STATE: Field<u32> = Field::at(0x2A1_1404);
 pub(crate) const GAME_OVER: Field<Ptr> = Field::at(0x2AE_8050);
@@ -138,3 +151,9 @@ pub(crate) const CURRENT_LIMIT: Field<Ptr> = Field::at(0x2A2_4CC0);
 pub(crate) const SOFT_RESET: Field<u8> = Field::at(0xAB_AC5A);
 pub(crate) const INFO_BAR_READY: Field<Ptr> = Field::at(0xAB_E828);
 pub(crate) const SAVE: u64 = 0x9A_98B0;
+pub(crate) const SAVE_CONTAINER: Field<Ptr> = Field::at(0x79_CB10);
+pub(crate) const SAVE_SLOT_SIZE: Field<u32> = Field::at(0x79_CC2C);
+pub(crate) const SAVE_SLOTS: Field<u32> = Field::at(0x79_CD34);
+pub(crate) const TREASURE_TABLE: Field<Ptr> = Field::at(0x2A0_F7A0);
+/// The import of `SteamInternal_FindOrCreateUserInterface`.
+pub(crate) const STEAM_IMPORT: Field<u64> = Field::at(0x57_BC70);

@@ -9,6 +9,8 @@ use super::table::*;
 
 const MAX_ACTORS: usize = 1024;
 const NO_MENU: u8 = 0xFF;
+const LOAD_LIST: u8 = 3;
+const NO_WORLD: u8 = 0xFF;
 const FORCED_FIGHT: u32 = 2;
 
 impl Memory<'_> {
@@ -37,13 +39,34 @@ impl Memory<'_> {
         !self.global(LOAD_TASK).is_null()
     }
 
+    pub(crate) fn has_menu(self) -> bool {
+        self.global(OPEN_MENU) != NO_MENU
+    }
+
+    pub(crate) fn shows_load_list(self) -> bool {
+        self.global(OPEN_MENU) == LOAD_LIST
+    }
+
+    /// The title screen is published to look like this, but not always.
+    pub(crate) fn is_at_title(self) -> bool {
+        !self.is_in_field() && !self.has_pending_request() && self.global(NOW)[0] == NO_WORLD
+    }
+
+    pub(crate) fn is_in_cutscene(self) -> bool {
+        self.global(CUTSCENE_STATE) != 0
+    }
+
+    pub(crate) fn working_save(self) -> Ptr {
+        self.image.plus(SAVE)
+    }
+
     /// Every published test of "the player is free in the field". It also passes for single frames between events.
     pub(crate) fn gate_is_open(self) -> bool {
         self.is_in_field()
             && !self.has_pending_request()
             && self.global(FROZEN_GROUPS) == 0
-            && self.global(OPEN_MENU) == NO_MENU
-            && self.global(CUTSCENE_STATE) == 0
+            && !self.has_menu()
+            && !self.is_in_cutscene()
             && self.global(EVENT_CONTEXT).is_null()
             && self.global(GAME_OVER).is_null()
             && self.global(SOFT_RESET) == 0
@@ -52,7 +75,7 @@ impl Memory<'_> {
 
     /// A Drive Form, summon or Limit from before the party is still running. Its end rebuilds the party members.
     pub(crate) fn is_transformed(self) -> bool {
-        self.get(self.image.plus(SAVE), save::CURRENT_FORM) != 0
+        self.get(self.working_save(), save::CURRENT_FORM) != 0
             || self.global(SUMMON_STATE) != 0
             || !self.global(CURRENT_LIMIT).is_null()
     }

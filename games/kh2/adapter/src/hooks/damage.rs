@@ -50,7 +50,7 @@ impl Hook<'_> {
             } else {
                 // A player whom the owner has no body for is out of reach of forwarded attacks.
                 memory.player() == Some(victim)
-                    && (state.downed.is_down() || state.is_forwarded(Mode::Mirror, attackers))
+                    && (state.held || state.downed.is_down() || state.is_forwarded(Mode::Mirror, attackers))
             }
         });
         self.unless(refused)
@@ -98,8 +98,9 @@ impl Hook<'_> {
         let (delta, is_hp) = (self.call.int[1] as i32, self.call.int[2] as i32 == 0);
         let allowed = self.game.with(|state| match () {
             () if state.puppets.drives(actor) || (is_hp && state.enemies.mirrors(actor)) => None,
-            () if is_hp && memory.player() == Some(actor) => state.downed.filter_change(actor.hp(memory).now, delta),
-            () => Some(delta),
+            () if !is_hp || memory.player() != Some(actor) => Some(delta),
+            () if state.held && delta < 0 => None,
+            () => state.downed.filter_change(actor.hp(memory).now, delta),
         });
         let Some(delta) = allowed else {
             return actor.hp(memory).now.into();

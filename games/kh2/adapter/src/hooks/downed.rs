@@ -1,8 +1,9 @@
 //! Down instead of dead: a lethal blow leaves 1 HP while a friend is in the room.
 //!
-//! A real death would stop the room's packs and bring up Game Over. Only the leader ever has one, when everyone is down.
+//! A real death would stop the room's packs and bring up Game Over. When everyone in the room is down, one of them has
+//! one: the leader, or in free travel the room's owner.
 
-use coop_client::{Orders, Outcome, ZoneOrders};
+use coop_client::{Orders, Outcome, Role, Travel, ZoneOrders};
 
 use super::motion::Playing;
 use crate::game::actor::Actor;
@@ -32,6 +33,8 @@ pub(crate) struct Downed {
     has_company: bool,
     /// Damage that the owner's game has decided.
     wounds: Vec<u32>,
+    /// The last orders had everyone down.
+    wiped: bool,
 }
 
 impl Downed {
@@ -72,15 +75,19 @@ impl Downed {
 impl State {
     pub(crate) fn follow_knock_outs(&mut self, memory: Memory, orders: &Orders, zone: Option<&ZoneOrders>) {
         let (can_revive, takes_wounds) =
-            (self.can(Capability::Revive), self.can(Capability::Damage) && self.room.is_safe());
+            (self.can(Capability::Revive), self.can(Capability::Damage) && self.room.is_safe() && !self.held);
         let downed = &mut self.downed;
         downed.has_company =
             can_revive && self.room.is_shared() && !orders.puppets.is_empty() && !memory.is_transformed();
         // Those that come during a menu are dropped, rather than saved up for its end.
         downed.wounds.extend(zone.iter().filter(|_| takes_wounds).flat_map(|zone| &zone.wounds));
+        // It is decided once: the room passes to the next owner when this one continues.
+        let wiped = zone.is_some_and(|zone| zone.outcome == Some(Outcome::Wiped));
+        let just_wiped = !std::mem::replace(&mut downed.wiped, wiped) && wiped;
+        let owns = zone.is_some_and(|zone| matches!(zone.role, Role::Owner { .. }));
         if orders.get_up || !self.room.is_shared() {
             downed.rise_with(0.5);
-        } else if downed.is_down() && orders.leads && zone.is_some_and(|zone| zone.outcome == Some(Outcome::Wiped)) {
+        } else if downed.is_down() && just_wiped && if orders.mode == Travel::Free { owns } else { orders.leads } {
             downed.stance = Stance::Dying;
         }
     }
@@ -90,9 +97,7 @@ impl Context<'_> {
     /// Only just after `player`'s own update.
     pub(super) fn drive_player(self, player: Actor) {
         let memory = self.memory;
-        if self.with(|state| state.downed.stance == Stance::Standing && state.downed.wounds.is_empty())
-            || memory.player() != Some(player)
-        {
+        if self.with(|state| state.downed.stance == Stance::Standing && state.downed.wounds.is_empty()) {
             return;
         }
         while let Some(damage) = self.with(|state| state.downed.wounds.pop()) {

@@ -2,9 +2,12 @@
 //!
 //! They are the ordinary ones from roaming packs. Any other is left to each game.
 
-use coop_client::{ActorId, Blob, Claim, Enemy, InstanceId, LoadId, Role, Scaling, SeenEnemy, ZoneEvent, ZoneOrders};
+use coop_client::{
+    ActorId, Blob, Claim, Enemy, InstanceId, LoadId, Role, Scaling, SeenEnemy, SpawnKey, ZoneEvent, ZoneOrders,
+};
 
 use super::motion::Playing;
+use super::packs::Packs;
 use crate::Capability;
 use crate::game::actor::Actor;
 use crate::game::layout::{actor, group, object};
@@ -23,6 +26,29 @@ pub(super) enum Mode {
     Native,
     Owner,
     Mirror,
+}
+
+/// What a spawn key says.
+#[derive(Clone, Copy)]
+pub(super) struct Origin {
+    pub(super) pack: u16,
+    pub(super) serial: u16,
+    /// It depends on a battle level that can differ between PCs, so the first owner's stays with the enemy.
+    pub(super) base_hp: u32,
+}
+
+impl Origin {
+    pub(super) fn read(key: SpawnKey) -> Option<Self> {
+        let [a, b, c, d, base_hp @ ..] = <[u8; 8]>::try_from(key.bytes()).ok()?;
+        let (pack, serial) = (u16::from_le_bytes([a, b]), u16::from_le_bytes([c, d]));
+        Some(Self { pack, serial, base_hp: u32::from_le_bytes(base_hp) })
+    }
+
+    fn key(self) -> SpawnKey {
+        let ([a, b], [c, d]) = (self.pack.to_le_bytes(), self.serial.to_le_bytes());
+        let [e, f, g, h] = self.base_hp.to_le_bytes();
+        Blob::new([a, b, c, d, e, f, g, h])
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -66,8 +92,10 @@ pub(crate) struct Enemies {
     pub(super) removals: Vec<ActorId>,
     pub(super) kills: u32,
     pub(super) cleared: bool,
-    /// What the ids were given under.
-    numbering: Option<(LoadId, Option<InstanceId>, Role)>,
+    pub(crate) packs: Packs,
+    /// What the ids were given under. They outlast a change of role.
+    numbering: Option<(LoadId, Option<InstanceId>)>,
+    role: Option<Role>,
     next_id: u32,
 }
 
@@ -98,6 +126,29 @@ impl Enemies {
             })
         };
         living.filter_map(seen).collect()
+    }
+
+    fn take_role(&mut self, memory: Memory, zone: &ZoneOrders) {
+        if self.numbering.replace((zone.load, zone.instance)) != Some((zone.load, zone.instance)) {
+            self.tracked.iter_mut().for_each(|it| it.id = None);
+            (self.packs, self.role) = (Packs::default(), None);
+        }
+        zone.checkpoint.into_iter().for_each(|checkpoint| self.packs.inherit(checkpoint));
+        if self.role.replace(zone.role) == Some(zone.role) {
+            return;
+        }
+        self.next_id = if let Role::Owner { first_id } = zone.role { first_id.0 } else { FIRST_STRAY_ID };
+        for it in &mut self.tracked {
+            (it.id, it.playing) = (it.id.filter(|id| id.0 < FIRST_STRAY_ID), None);
+        }
+        // This game may have set packs off before the zone was shared.
+        if self.is_owner() {
+            let begun = |pack: &Pack| {
+                pack.is_beaten(memory)
+                    || self.tracked.iter().any(|it| memory.get(it.actor.0, actor::GROUP) == pack.group)
+            };
+            memory.packs().filter(begun).for_each(|pack| self.packs.note_sprung(pack.id(memory)));
+        }
     }
 
     pub(super) fn forget_actors(&mut self) {
@@ -154,7 +205,7 @@ impl State {
                 ActorId(enemies.next_id - 1)
             });
             let pack = Pack::at(memory, memory.get(it.actor.0, actor::GROUP)).map_or(0, |pack| pack.id(memory));
-            let ([a, b], [c, d]) = (pack.to_le_bytes(), memory.get(it.record, group::RECORD_SERIAL).to_le_bytes());
+            let origin = Origin { pack, serial: memory.get(it.record, group::RECORD_SERIAL), base_hp: it.base_hp };
             let target = Actor(memory.decode(memory.get(it.actor.0, actor::TARGET)));
             let target = if Some(target) == player { Some(self.seat) } else { self.puppets.seat_of(target) };
             // An owner reports the HP that it is about to write, so that nobody sees an enemy unscaled.
@@ -163,7 +214,7 @@ impl State {
             enemies.listed.push(Enemy {
                 id,
                 kind: it.object,
-                spawn_key: Blob::new([a, b, c, d]),
+                spawn_key: origin.key(),
                 pose: it.actor.pose(memory),
                 hp,
                 target,
@@ -172,7 +223,7 @@ impl State {
         self.judge_our_fight(memory);
     }
 
-    pub(crate) fn follow_enemies(&mut self, zone: Option<&ZoneOrders>) {
+    pub(crate) fn follow_enemies(&mut self, memory: Memory, zone: Option<&ZoneOrders>) {
         if !self.can(Capability::Enemies) || !self.room.is_shared() {
             return self.enemies.release();
         }
@@ -181,11 +232,7 @@ impl State {
         let zone = zone.unwrap_or(&idle);
         (enemies.mode, enemies.scaling) =
             (if matches!(zone.role, Role::Owner { .. }) { Mode::Owner } else { Mode::Mirror }, zone.scaling);
-        let numbering = Some((zone.load, zone.instance, zone.role));
-        if std::mem::replace(&mut enemies.numbering, numbering) != numbering {
-            enemies.next_id = if let Role::Owner { first_id } = zone.role { first_id.0 } else { FIRST_STRAY_ID };
-            enemies.tracked.iter_mut().for_each(|it| it.id = None);
-        }
+        enemies.take_role(memory, zone);
         zone.enemies.clone_into(&mut enemies.told);
         zone.removals.clone_into(&mut enemies.removals);
         enemies.deaths.clear();

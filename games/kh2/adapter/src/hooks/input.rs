@@ -23,11 +23,15 @@ impl Hook<'_> {
         let input = Ptr::argument(self.call.int[0]);
         let buttons = memory.get(input, BUTTONS);
         self.game.with(|state| {
-            let pad = &mut state.pad;
+            // A menu that is open already stays the player's.
+            let (held, pad) = (state.held && !memory.has_menu(), &mut state.pad);
             pad.pressed |= buttons & !pad.buttons;
             pad.buttons = buttons;
             pad.swallowed = buttons & if pad.captured { u16::MAX } else { pad.swallowed };
-            let mut hidden = pad.swallowed;
+            let mut hidden = if held { u16::MAX } else { pad.swallowed };
+            if state.owed.keeps_chests_shut(state.now) {
+                hidden |= TRIANGLE;
+            }
             if state.downed.is_down() {
                 hidden |= !START;
             }
@@ -38,7 +42,7 @@ impl Hook<'_> {
             if buttons & hidden != 0 {
                 memory.set(input, BUTTONS, buttons & !hidden);
             }
-            if pad.captured || state.downed.is_down() {
+            if pad.captured || held || state.downed.is_down() {
                 memory.set(input, LEFT_STICK, [CENTRE; 2]);
             }
         });

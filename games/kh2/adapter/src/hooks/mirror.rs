@@ -3,7 +3,7 @@
 use coop_client::{Enemy, ZoneEvent};
 
 use super::Hook;
-use super::enemies::{Mode, Tracked, can_die};
+use super::enemies::{Mode, Origin, Tracked, can_die};
 use super::motion::Playing;
 use crate::Function;
 use crate::game::actor::{Actor, BORROWED_MOTION};
@@ -27,10 +27,19 @@ enum Fate {
 }
 
 impl Hook<'_> {
-    /// A mirror's packs spawn nothing by themselves.
+    /// A mirror's packs spawn nothing by themselves, and nor do those that an earlier owner set off.
     pub(super) fn group_emit(&self) -> u64 {
-        let is_pack = Pack::at(self.game.memory, Ptr::argument(self.call.int[0])).is_some();
-        self.unless(is_pack && self.game.with(|state| state.enemies.mode == Mode::Mirror))
+        let memory = self.game.memory;
+        let Some(id) = Pack::at(memory, Ptr::argument(self.call.int[0])).map(|pack| pack.id(memory)) else {
+            return self.original();
+        };
+        self.unless(self.game.with(|state| {
+            let enemies = &mut state.enemies;
+            if enemies.is_owner() {
+                enemies.packs.note_sprung(id);
+            }
+            enemies.mode == Mode::Mirror || enemies.packs.is_blocked(id)
+        }))
     }
 
     /// Just after this is the one proven moment at which to create an actor.
@@ -44,7 +53,7 @@ impl Hook<'_> {
                 .filter(|told| enemies.mode == Mode::Mirror && state.room.is_safe() && !enemies.has(told.id));
             missing.filter_map(|told| Some((*told, source_of(memory, told)?))).take(SPAWNS_PER_FRAME).collect()
         });
-        for (told, (pack, record)) in wanted {
+        for (told, (pack, record, base_hp)) in wanted {
             let room_for_it = memory.gate_is_open() && memory.global(STATUS_FREE_COUNT) > SPARE_STATUS_RECORDS;
             if !room_for_it
                 || game.ask(Function::SpawningBlocked, [])
@@ -59,22 +68,23 @@ impl Hook<'_> {
                 Actor::at(game.call(Function::SpawnRecordAt, [record.address, pack.group.address, position.address]));
             game.with(|state| {
                 state.enemies.tracked.retain(|it| it.actor != actor);
-                state.enemies.tracked.extend(Tracked::new(memory, actor).map(|it| Tracked { id: Some(told.id), ..it }));
+                state.enemies.tracked.extend(Tracked::new(memory, actor).map(|it| Tracked {
+                    id: Some(told.id),
+                    base_hp,
+                    ..it
+                }));
             });
         }
         result
     }
 }
 
-/// The record in this room that `enemy` came from. An object that the room does not spawn has none, so
-/// no id from a peer ever reaches the game.
-fn source_of(memory: Memory, enemy: &Enemy) -> Option<(Pack, Ptr)> {
-    let &[a, b, c, d] = enemy.spawn_key.bytes() else {
-        return None;
-    };
-    let packs = memory.packs().filter(|pack| pack.id(memory) == u16::from_le_bytes([a, b]));
-    let mut records =
-        packs.filter_map(|pack| Some((pack, pack.record(memory, u16::from_le_bytes([c, d]), enemy.kind)?)));
+/// The record in this room that `enemy` came from, and its base HP. An object that the room does not spawn has none,
+/// so no id from a peer ever reaches the game.
+fn source_of(memory: Memory, enemy: &Enemy) -> Option<(Pack, Ptr, u32)> {
+    let Origin { pack: id, serial, base_hp } = Origin::read(enemy.spawn_key)?;
+    let packs = memory.packs().filter(|pack| pack.id(memory) == id);
+    let mut records = packs.filter_map(|pack| Some((pack, pack.record(memory, serial, enemy.kind)?, base_hp)));
     records.next().filter(|_| memory.is_ordinary_enemy(enemy.kind))
 }
 

@@ -4,27 +4,38 @@
 //! the game has just made it. Nothing is written to any actor between a room request and the end of
 //! that load. And no lock is held across a call into the game.
 
+mod achievements;
+mod chests;
 mod clones;
 mod commands;
 mod damage;
+mod doors;
 mod downed;
 mod enemies;
 mod input;
 mod mirror;
 mod motion;
 mod owner;
+mod packs;
 mod private_status;
 mod puppets;
 mod room;
+mod saves;
+mod scenes;
+mod story;
 mod warps;
 
 use std::cell::Cell;
 
+pub(crate) use self::chests::Owed;
 pub(crate) use self::downed::Downed;
 pub(crate) use self::enemies::Enemies;
 pub(crate) use self::input::Pad;
 pub(crate) use self::puppets::Puppets;
 pub(crate) use self::room::Room;
+pub(crate) use self::saves::Saves;
+pub(crate) use self::scenes::Scenes;
+pub(crate) use self::story::Stories;
 use crate::game::actor::Actor;
 use crate::game::table::ACTOR_HEAD;
 use crate::kh2::Context;
@@ -51,6 +62,11 @@ impl<'a> Hook<'a> {
             F::RequestRoom => self.request_room(),
             F::RoomReady => self.room_ready(),
             F::LoadDone | F::LoadDoneDirect => self.load_done(),
+            F::CommitLocation => self.commit_location(),
+            F::GroupFire => self.group_fire(),
+            F::ChestTake => self.chest_take(),
+            F::SavePut => self.save_put(),
+            F::SaveFlush => self.save_flush(),
             F::InputCollect => self.input_collect(),
             F::CommandState => self.command_state(),
             F::CommandRun | F::SummonRun => self.command_run(),
@@ -87,7 +103,8 @@ impl<'a> Hook<'a> {
 
     fn actor_update(&self) -> u64 {
         let (game, actor) = (self.game, self.actor(0));
-        if actor.0 == game.memory.global(ACTOR_HEAD) {
+        let first = actor.0 == game.memory.global(ACTOR_HEAD);
+        if first {
             game.warp_if_ordered();
         }
         let (outer, stood) = game.with(|state| {
@@ -99,7 +116,11 @@ impl<'a> Hook<'a> {
             stood.into_iter().for_each(|stood| game.drive_puppet(actor, stood));
             game.drive_mirror(actor);
             game.drive_owned(actor);
-            game.drive_player(actor);
+            if first && game.memory.player() == Some(actor) {
+                game.drive_player(actor);
+                game.recall_player(actor);
+                game.give_owed_item();
+            }
         }
         game.with(|state| state.puppets.updating = outer);
         result

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use coop_client::LoadId;
+use coop_client::{GameEvent, LoadId, Travel};
 
 use super::Hook;
 use super::warps::Warps;
@@ -38,12 +38,15 @@ pub(crate) struct Room {
     pub(super) previous: Option<Place>,
     load: u32,
     calm_frames: u32,
-    /// The party has yet to hear that its leader is here.
+    /// The party has yet to hear that the player is here.
     announce: bool,
-    /// The old room is still reported, so that it keeps its owner until the party knows where to go.
+    /// The old room is still reported, so that it keeps its owner until a party that travels together knows
+    /// where to go.
     lingers: bool,
     /// The party is somewhere that this game cannot follow.
     pub(super) waits: bool,
+    /// When the player was last kept from a door or an area that moves the story on.
+    pub(super) tripped: Option<Duration>,
     pub(super) warps: Warps,
 }
 
@@ -73,9 +76,9 @@ impl Room {
         std::mem::take(&mut self.announce).then_some(place)
     }
 
-    pub(crate) fn enter_party(&mut self, leads: bool) {
+    pub(crate) fn enter_party(&mut self, announce: bool) {
         self.renew();
-        self.announce = leads;
+        self.announce = announce;
     }
 
     pub(crate) fn release(&mut self) {
@@ -103,24 +106,40 @@ impl State {
             Phase::Playing if !memory.is_in_field() => self.leave_room(None),
             Phase::Playing
                 if self.active
-                    && self.leads
-                    && !self.room.place.alone
+                    && (self.leads || self.mode == Travel::Free)
+                    && self.room.is_shared()
                     && is_for_the_leader_alone(memory, self.room.place) =>
             {
-                tracing::info!("the leader plays {} alone from here", self.room.place);
-                self.room.place.alone = true;
-                self.room.enter_party(true);
+                self.stop_sharing();
             }
             _ => {}
         }
+        self.room.lingers &= !memory.is_at_title();
         self.room.calm_frames = if open { self.room.calm_frames.saturating_add(1) } else { 0 };
+    }
+
+    /// The leader plays on alone. Anyone else has got in by a door that looked ordinary, and steps back out.
+    fn stop_sharing(&mut self) {
+        tracing::info!("{} is not shared from here", self.room.place);
+        let room = &mut self.room;
+        room.place.alone = true;
+        match room.previous.filter(|back| !self.leads && !back.matches(room.place)) {
+            Some(back) => {
+                room.announce = false;
+                self.news.push(GameEvent::Door(back.location()));
+                self.notices
+                    .push("Bosses, forced fights and special bodies are the leader's alone, so you step back.".into());
+            }
+            None => room.enter_party(true),
+        }
     }
 
     /// Every actor is forgotten, without a write. Only the clones' addresses are kept, to know them by.
     pub(super) fn leave_room(&mut self, ordered: Option<Place>) {
         let room = &mut self.room;
-        room.lingers = self.active && self.leads && ordered.is_none() && room.reported().is_some();
-        (room.phase, room.calm_frames) = (Phase::Leaving { ordered }, 0);
+        let draws_party = self.active && self.leads && self.mode == Travel::Together;
+        room.lingers = draws_party && ordered.is_none() && room.reported().is_some();
+        (room.phase, room.calm_frames, room.tripped) = (Phase::Leaving { ordered }, 0, None);
         room.warps.forget_exit();
         self.puppets.forget_friends();
         self.enemies.forget_actors();
@@ -130,8 +149,8 @@ impl State {
         let ordered = if let Phase::Leaving { ordered } = self.room.phase { ordered } else { None };
         let mut place = Place::from_packet(memory.global(NOW));
         let as_ordered = ordered.is_some_and(|ordered| ordered.matches(place));
-        let announce = self.active && self.leads && !as_ordered;
-        place.alone = announce && is_for_the_leader_alone(memory, place);
+        let announce = self.active && !as_ordered && (self.leads || ordered.is_none());
+        place.alone = announce && self.leads && is_for_the_leader_alone(memory, place);
         tracing::info!("arrived at {place:?}, ordered to {ordered:?}");
 
         let room = &mut self.room;
@@ -141,6 +160,8 @@ impl State {
             (place, Phase::Ready(self.now), announce, false, false);
         room.renew();
         self.enemies = super::Enemies::default();
+        self.scenes = super::Scenes::default();
+        self.stories.read_again();
         self.events.clear();
         self.downed.note_arrival();
     }

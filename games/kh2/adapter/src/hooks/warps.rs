@@ -1,4 +1,4 @@
-//! Following the leader: warps, a guest's own exits, and the load barrier.
+//! Going where the party says: warps, recalls and the load barrier.
 
 use std::time::Duration;
 
@@ -6,8 +6,9 @@ use coop_client::{Orders, Role, ZoneOrders};
 
 use super::Hook;
 use super::room::Phase;
-use crate::game::memory::{Field, Ptr, own};
-use crate::game::table::{DOOR_CALLER, LOAD_TASK_CALLERS};
+use crate::game::actor::Actor;
+use crate::game::memory::{Field, own};
+use crate::game::table::LOAD_TASK_CALLERS;
 use crate::kh2::{Context, State};
 use crate::place::{NOT_BUILT, Place};
 use crate::{Call, Capability, Function};
@@ -22,17 +23,17 @@ const PACKET: Field<[u8; 16]> = Field::at(own::SCRATCH);
 
 /// A request of the game's own that was not let through.
 #[derive(Clone, Copy)]
-struct Exit {
-    to: Place,
-    arguments: [u64; 5],
+pub(super) struct Exit {
+    pub(super) to: Place,
+    pub(super) arguments: [u64; 5],
 }
 
 #[derive(Default)]
 pub(super) struct Warps {
     ordered: Option<Place>,
-    held_exit: Option<Exit>,
+    pub(super) held_exit: Option<Exit>,
     /// The load under way is one that we asked for.
-    requested: bool,
+    pub(super) requested: bool,
     /// The party has nothing more to wait for.
     released: bool,
     /// The last place that a warp did not reach, and how often.
@@ -61,14 +62,16 @@ impl Warps {
 impl State {
     /// Whether we may request a room in the coming frame.
     pub(crate) fn may_warp_now(&self) -> bool {
-        self.room.warps.ordered.is_some() || (self.room.warps.held_exit.is_some() && !self.active)
+        let warps = &self.room.warps;
+        warps.ordered.is_some() || (warps.held_exit.is_some() && !self.active) || self.way_home().is_some()
     }
 
     pub(crate) fn follow_travel(&mut self, orders: &Orders, zone: Option<&ZoneOrders>, tiers: &[u8]) {
         let (can_warp, room) = (self.can(Capability::Warps), &mut self.room);
         room.warps.released = zone.is_some_and(|zone| zone.role != Role::Idle) && !orders.hold;
         room.warps.ordered = None;
-        if !room.is_safe() {
+        // Whoever set out during the leader's cutscene would see it late, and alone.
+        if !room.is_safe() || orders.scene.is_some() {
             return;
         }
         let waited = std::mem::take(&mut room.waits);
@@ -84,6 +87,16 @@ impl State {
                 Some(format!("The party is at one of our fights. {NOT_BUILT}"))
             }
             Some(to) if !can_warp && to.matches(room.place) => {
+                room.renew();
+                None
+            }
+            // The cutscene that has changed the leader's event program has played here too.
+            Some(to)
+                if std::mem::take(&mut self.scenes.played_here)
+                    && to.event() != room.place.event()
+                    && to.matches(room.place.with_event(to.event())) =>
+            {
+                room.place = room.place.with_event(to.event());
                 room.renew();
                 None
             }
@@ -105,16 +118,17 @@ impl Context<'_> {
     /// Only at the start of the game's frame.
     pub(super) fn warp_if_ordered(self) {
         let request = self.with(|state| {
-            let warps = &state.room.warps;
-            let request = match (warps.ordered, warps.held_exit) {
+            let (warps, home) = (&state.room.warps, state.way_home());
+            let request = match (home.or(warps.ordered), warps.held_exit) {
                 (Some(to), Some(exit)) if exit.to.is_same_room(to) => Exit { to, ..exit },
                 (Some(to), _) => Exit { to, arguments: PLAIN_WARP },
                 (None, Some(exit)) if !state.active => exit,
                 (None, _) => return None,
             };
             (state.room.is_safe() && self.memory.gate_is_open() && !self.memory.is_transformed()).then(|| {
-                state.leave_room(Some(request.to).filter(|_| state.active));
+                state.leave_room(Some(request.to).filter(|_| state.active && home.is_none()));
                 state.room.warps.requested = true;
+                state.stories.homeward = home.is_some();
                 request
             })
         });
@@ -125,31 +139,16 @@ impl Context<'_> {
             self.memory.machine.call(Function::RequestRoom, Call::of(arguments));
         }
     }
+
+    /// Only just after `player`'s own update.
+    pub(super) fn recall_player(self, player: Actor) {
+        if let Some(position) = self.with(|state| state.recall.take().filter(|_| state.room.is_safe())) {
+            player.place(self.memory, position, player.pose(self.memory).facing);
+        }
+    }
 }
 
 impl Hook<'_> {
-    /// A guest's door is held. The end of a scene, Continue and a loaded save never are: the game would wait for ever.
-    pub(super) fn request_room(&self) -> u64 {
-        let memory = self.game.memory;
-        let to = Place::from_packet(memory.get(Ptr::argument(self.call.int[0]), Field::at(0)));
-
-        let refused = self.game.with(|state| {
-            // A second request before the first load has begun is a crash.
-            if state.room.warps.requested && memory.has_pending_request() {
-                return true;
-            }
-            let is_exit = self.returns_to(DOOR_CALLER) || (memory.gate_is_open() && state.room.is_safe());
-            let held = state.can(Capability::Warps) && !state.leads && is_exit && state.room.is_playing();
-            if !held {
-                state.leave_room(None);
-            } else if state.room.warps.held_exit.replace(Exit { to, arguments: self.call.int }).is_none() {
-                state.notices.push("The party travels together, so this door opens when the leader takes it.".into());
-            }
-            held
-        });
-        self.unless(refused)
-    }
-
     pub(super) fn room_ready(&self) -> u64 {
         let ready = self.original();
         if ready as u8 == 0 || !LOAD_TASK_CALLERS.iter().any(|&caller| self.returns_to(caller)) {

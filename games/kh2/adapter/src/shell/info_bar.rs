@@ -3,6 +3,9 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use coop_client::Hud;
+
+use super::MenuView;
 use crate::game::memory::{Field, own};
 use crate::game::table::INFO_BAR_READY;
 use crate::kh2::Context;
@@ -45,6 +48,14 @@ impl InfoBar {
             self.free_at = now + TIME_TO_READ;
         }
     }
+}
+
+/// What the player should see at once.
+pub(super) fn prompt(hud: &Hud, menu: Option<&MenuView>) -> Option<String> {
+    let scene = hud.scene.as_ref().filter(|scene| !scene.watching).map(|scene| &scene.by);
+    let wait = hud.paused_by.as_ref().or(scene).map(|name| format!("Waiting for {name}"));
+    let revive = hud.revive.as_ref().map(|it| format!("Hold Triangle to revive {}", it.name));
+    menu.map(|menu| format!("Coop menu {}", menu.items[menu.cursor])).or(wait).or(revive)
 }
 
 /// Only the codes of letters, the space and the new line are published. Digits are spelt, and all else is a gap.

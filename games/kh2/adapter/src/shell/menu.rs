@@ -1,6 +1,6 @@
 //! The co-op menu, which the game's own pad drives. The overlay only draws it.
 
-use coop_client::{Hud, Phase, Standing};
+use coop_client::{Hud, Phase, Standing, Travel};
 use kh2_files::ENCOUNTERS;
 
 use crate::game::layout::pad::{CIRCLE, CROSS, DOWN, L3, R3, UP};
@@ -12,6 +12,7 @@ pub enum Page {
     #[default]
     Party,
     Encounters,
+    Travel,
     Manifest,
     Capabilities,
 }
@@ -19,15 +20,16 @@ pub enum Page {
 #[derive(Clone, Debug, PartialEq)]
 pub struct MenuView {
     pub page: Page,
-    pub items: Vec<&'static str>,
+    pub items: Vec<String>,
     pub cursor: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Choice {
     /// A console command.
-    Line(&'static str),
-    Propose(u8),
+    Line(String),
+    Host,
+    UseCoopSaves,
     PasteAndJoin,
     CopyCode,
     Show(Page),
@@ -38,17 +40,19 @@ pub(super) enum Choice {
 pub(super) struct Menu {
     page: Option<Page>,
     /// The label under the cursor. Items come and go around it; when it goes itself, the cursor is on the first.
-    selected: &'static str,
+    selected: String,
+    /// The game is where it can turn to the co-op saves.
+    pub(super) at_title: bool,
 }
 
 impl Menu {
     pub(super) fn toggle(&mut self) {
-        (self.page, self.selected) = (self.page.xor(Some(Page::Party)), "");
+        (self.page, self.selected) = (self.page.xor(Some(Page::Party)), String::new());
     }
 
     pub(super) fn view(&self, hud: &Hud) -> Option<MenuView> {
         let (page, items) = (self.page?, self.items(hud));
-        let cursor = items.iter().position(|&(label, _)| label == self.selected).unwrap_or(0);
+        let cursor = items.iter().position(|(label, _)| *label == self.selected).unwrap_or(0);
         Some(MenuView { page, items: items.into_iter().map(|(label, _)| label).collect(), cursor })
     }
 
@@ -59,51 +63,83 @@ impl Menu {
         }
         let view = self.view(hud)?;
         let step = usize::from(pressed & DOWN != 0) + usize::from(pressed & UP != 0) * (view.items.len() - 1);
-        let label = view.items[(view.cursor + step) % view.items.len()];
+        let label = &view.items[(view.cursor + step) % view.items.len()];
         if step > 0 {
-            self.selected = label;
+            self.selected.clone_from(label);
         }
         if pressed & CROSS == 0 { None } else { self.choose(hud, label) }
     }
 
     /// Carries out what only concerns the menu, and returns the rest.
     pub(super) fn choose(&mut self, hud: &Hud, label: &str) -> Option<Choice> {
-        let (_, choice) = self.items(hud).into_iter().find(|&(it, _)| it == label)?;
+        let (_, choice) = self.items(hud).into_iter().find(|(it, _)| it == label)?;
         match choice {
-            Choice::Show(page) => (self.page, self.selected) = (Some(page), ""),
-            Choice::CopyCode | Choice::PasteAndJoin | Choice::Line("/host") => self.selected = "",
-            Choice::Close | Choice::Line(_) | Choice::Propose(_) => self.page = None,
+            Choice::Show(page) => (self.page, self.selected) = (Some(page), String::new()),
+            Choice::CopyCode | Choice::PasteAndJoin | Choice::Host => self.selected.clear(),
+            Choice::Close | Choice::Line(_) | Choice::UseCoopSaves => self.page = None,
         }
         Some(choice).filter(|choice| !matches!(choice, Choice::Show(_) | Choice::Close))
     }
 
-    fn items(&self, hud: &Hud) -> Vec<(&'static str, Choice)> {
-        use Choice::*;
-        let back = ("Back", Show(Page::Party));
-        match self.page {
+    fn items(&self, hud: &Hud) -> Vec<(String, Choice)> {
+        let mut items = match self.page {
+            Some(Page::Party) | None => return self.party_items(hud),
             Some(Page::Encounters) => {
-                return ENCOUNTERS.map(|it| (it.title, Propose(it.tier))).into_iter().chain([back]).collect();
+                ENCOUNTERS.map(|it| (it.title.into(), Choice::Line(format!("/propose arena {}", it.tier)))).into()
             }
-            Some(Page::Manifest | Page::Capabilities) => return vec![back],
-            Some(Page::Party) | None => {}
-        }
+            Some(Page::Travel) => travel_items(hud),
+            Some(Page::Manifest | Page::Capabilities) => Vec::new(),
+        };
+        items.push(("Back".into(), Choice::Show(Page::Party)));
+        items
+    }
+
+    fn party_items(&self, hud: &Hud) -> Vec<(String, Choice)> {
+        use Choice::*;
         let (solo, hosting) = (hud.standing == Standing::Solo, matches!(hud.standing, Standing::Hosting { .. }));
         let seated = hosting || hud.standing == Standing::Guest;
         let asked = hud.proposal.as_ref().is_some_and(|proposal| proposal.unanswered);
         let at_the_fight = hud.members.iter().any(|member| member.is_me && member.on_run);
-        let all = [
-            (asked, "Go along", Line("/yes")),
-            (asked, "Stay behind", Line("/no")),
-            (solo, "Host a party", Line("/host")),
+        offered([
+            (asked, "Go along", line("/yes")),
+            (asked, "Stay behind", line("/no")),
+            (hud.scene.as_ref().is_some_and(|scene| !scene.asked), "Ask to skip the scene", line("/skip")),
+            (hud.at_trigger && !leads(hud), "Call the leader", line("/call")),
+            (self.at_title, "Load from the co-op saves", UseCoopSaves),
+            (solo, "Host a party", Host),
             (solo, "Paste a code and join", PasteAndJoin),
             (seated && hud.proposal.is_none() && hud.phase != Phase::Run, "Propose a fight", Show(Page::Encounters)),
-            (seated && hud.phase == Phase::Run && !at_the_fight, "Join the fight", Line("/yes")),
+            (seated && hud.phase == Phase::Run && !at_the_fight, "Join the fight", line("/yes")),
+            (seated, "Travel", Show(Page::Travel)),
             (hosting, "Copy the code", CopyCode),
             (seated, "Manifest", Show(Page::Manifest)),
             (true, "Capabilities", Show(Page::Capabilities)),
-            (!solo, "Leave the party", Line("/leave")),
+            (!solo, "Leave the party", line("/leave")),
             (true, "Close", Close),
-        ];
-        all.into_iter().filter(|&(offered, ..)| offered).map(|(_, label, choice)| (label, choice)).collect()
+        ])
     }
+}
+
+fn travel_items(hud: &Hud) -> Vec<(String, Choice)> {
+    let free = hud.travel == Travel::Free;
+    let mut items = offered([
+        (leads(hud) && !free, "Travel freely (experimental)", line("/travel free")),
+        (leads(hud) && free, "Travel together", line("/travel together")),
+        (!leads(hud), "Call the leader", line("/call")),
+    ]);
+    let friends = hud.members.iter().filter(|it| it.connected && !it.is_me);
+    items.extend(friends.map(|it| (format!("Go to {}", it.name), Choice::Line(format!("/go @{}", it.name)))));
+    items
+}
+
+fn leads(hud: &Hud) -> bool {
+    hud.members.iter().any(|member| member.is_me && member.leads)
+}
+
+fn line(command: &str) -> Choice {
+    Choice::Line(command.into())
+}
+
+fn offered<const N: usize>(all: [(bool, &str, Choice); N]) -> Vec<(String, Choice)> {
+    all.into_iter().filter(|&(offered, ..)| offered).map(|(_, label, choice)| (label.into(), choice)).collect()
 }

@@ -1,5 +1,6 @@
 //! All of the mod that is around the fight: settings, the pad's menu, messages and the save guard.
 
+mod coop_load;
 mod info_bar;
 mod menu;
 mod plugin;

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use coop_client::{DataDir, Event, Hud, Options, Session, Standing, plain};
 use kh2_files::{Mods, installed_tiers};
 
-use super::info_bar::InfoBar;
+use super::info_bar::{self, InfoBar};
 use super::menu::{Choice, Menu, MenuView};
 use super::settings::{Settings, TEMPLATE};
 use crate::{Capabilities, Capability, Choices, Content, Kh2, Machine, Manifest, Program, SaveGuard, verify};
@@ -41,13 +41,20 @@ pub struct Places {
     pub build: Option<PathBuf>,
 }
 
+/// What waits for the save guard.
+enum Errand {
+    /// `/host` or `/join`.
+    Line(String),
+    UseCoopSaves,
+}
+
 pub struct Plugin {
     kh2: Arc<Kh2>,
     /// The reason, if there is none.
     session: Result<Session, String>,
     guard: Arc<SaveGuard>,
-    /// The backup that is being made, and the command that waits for it.
-    arming: Option<(JoinHandle<Result<(), String>>, String)>,
+    /// The backup that is being made, and what waits for it.
+    arming: Option<(JoinHandle<Result<(), String>>, Errand)>,
     code_file: PathBuf,
     menu: Menu,
     info_bar: InfoBar,
@@ -55,7 +62,7 @@ pub struct Plugin {
     /// Console lines for the next frame.
     lines: Vec<String>,
     picked: Option<String>,
-    /// What the information bar last said of the menu or of a fallen ally.
+    /// What the information bar last said of the menu, of a wait or of a fallen ally.
     prompt: Option<String>,
     manifest: Option<Manifest>,
     started: Instant,
@@ -205,6 +212,7 @@ impl Plugin {
             hud = session.hud(&kh2.seam(machine));
         }
         events.into_iter().for_each(|event| self.tell(event, desktop));
+        self.menu.at_title = kh2.context(machine).may_swap_saves();
         let menu = self.run_menu(&hud, desktop);
         let manifest = Manifest::read(&hud).filter(|_| kh2.with(|state| state.active));
         if std::mem::replace(&mut self.manifest, manifest.clone()) != manifest {
@@ -213,8 +221,7 @@ impl Plugin {
 
         let capabilities = kh2.capabilities();
         if !capabilities.has(Capability::Overlay) {
-            let revive = hud.revive.as_ref().map(|it| format!("Hold Triangle to revive {}", it.name));
-            let prompt = menu.as_ref().map(|menu| format!("Coop menu {}", menu.items[menu.cursor])).or(revive);
+            let prompt = info_bar::prompt(&hud, menu.as_ref());
             if std::mem::replace(&mut self.prompt, prompt.clone()) != prompt {
                 prompt.into_iter().for_each(|prompt| self.info_bar.interrupt(prompt));
             }
@@ -232,8 +239,9 @@ impl Plugin {
             .and_then(|label| self.menu.choose(hud, &label))
             .or_else(|| self.menu.press(hud, pressed, held));
         match (choice, &hud.standing) {
-            (Some(Choice::Line(line)), _) => self.lines.push(line.into()),
-            (Some(Choice::Propose(tier)), _) => self.lines.push(format!("/propose arena {tier}")),
+            (Some(Choice::Line(line)), _) => self.lines.push(line),
+            (Some(Choice::Host), _) => self.lines.push("/host".into()),
+            (Some(Choice::UseCoopSaves), _) => self.arm_for(Errand::UseCoopSaves),
             (Some(Choice::PasteAndJoin), _) => match desktop.paste() {
                 Ok(text) if !text.trim().is_empty() => self.lines.push(format!("/join {text}")),
                 _ => self.say("The clipboard holds no text. Copy your friend's code first.".into()),
@@ -252,27 +260,32 @@ impl Plugin {
         match self.obstacle() {
             Some(obstacle) => self.say(obstacle),
             None if word != "/host" && word != "/join" => self.send(machine, &line),
-            None if self.arming.is_some() => self.say("A party is about to start already.".into()),
-            None => {
-                let guard = self.guard.clone();
-                self.arming = Some((std::thread::spawn(move || guard.arm()), line));
-            }
+            None => self.arm_for(Errand::Line(line)),
         }
     }
 
+    fn arm_for(&mut self, errand: Errand) {
+        if self.arming.is_some() {
+            return self.say("Your save is being backed up. Try again in a moment.".into());
+        }
+        let guard = self.guard.clone();
+        self.arming = Some((std::thread::spawn(move || guard.arm()), errand));
+    }
+
     fn finish_arming(&mut self, machine: &dyn Machine) {
-        let Some((backup, line)) = self.arming.take_if(|(backup, _)| backup.is_finished()) else {
+        let Some((backup, errand)) = self.arming.take_if(|(backup, _)| backup.is_finished()) else {
             return;
         };
         self.kh2.install(machine);
-        match backup
-            .join()
-            .unwrap_or_else(|_| Err("Your save could not be backed up.".into()))
-            .err()
-            .or_else(|| self.obstacle())
-        {
-            Some(problem) => self.say(problem),
-            None => self.send(machine, &line),
+        let backed_up = backup.join().unwrap_or_else(|_| Err("Your save could not be backed up.".into()));
+        match (backed_up.err().or_else(|| self.obstacle()), errand) {
+            (Some(problem), _) => self.say(problem),
+            (None, Errand::Line(line)) => self.send(machine, &line),
+            (None, Errand::UseCoopSaves) => {
+                self.guard.resume();
+                let swapped = self.kh2.context(machine).swap_saves();
+                self.say(swapped.err().unwrap_or("Load now lists your co-op saves, until the game exits.").into());
+            }
         }
     }
 
@@ -290,7 +303,7 @@ impl Plugin {
         match event {
             Event::Invite { code } => self.share(&code, desktop),
             Event::Joined => {
-                self.show("You are in the party. Until the game exits, your saves go to a co-op copy, which the game does not load.".into())
+                self.show("You are in the party. Until the game exits, your saves go to a co-op copy.".into())
             }
             Event::Proposal { .. } => self.show(format!("{event} Press both sticks to answer.")),
             Event::EnemyDied { .. } | Event::ZoneEntered { .. } => {}

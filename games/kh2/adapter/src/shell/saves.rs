@@ -18,13 +18,16 @@ pub struct SaveGuard {
     store: SaveStore,
     documents: Option<PathBuf>,
     armed: AtomicBool,
+    /// The player goes on from the co-op copy, so it does not start again as the solo file.
+    resumed: AtomicBool,
     /// The co-op copies that this run has prepared.
     seeded: Mutex<BTreeSet<PathBuf>>,
 }
 
 impl SaveGuard {
     pub fn new(data: &Path, documents: Option<PathBuf>) -> Self {
-        Self { store: SaveStore::new(data), documents, armed: AtomicBool::new(false), seeded: Mutex::default() }
+        let (armed, resumed, seeded) = Default::default();
+        Self { store: SaveStore::new(data), documents, armed, resumed, seeded }
     }
 
     pub fn is_armed(&self) -> bool {
@@ -55,6 +58,11 @@ impl SaveGuard {
         Ok(())
     }
 
+    /// Call it before the game opens the co-op copy to load from it.
+    pub(super) fn resume(&self) {
+        self.resumed.store(true, Ordering::Release);
+    }
+
     /// The file that the game is to use in place of `path`. It is never refused one, as it would not notice.
     pub fn redirect(&self, path: &Path) -> Option<PathBuf> {
         let copy = self.copy_of(path).filter(|_| self.is_armed())?;
@@ -83,7 +91,9 @@ impl SaveGuard {
         }
         if solo.exists() {
             self.store.back_up(solo, Kind::SoloBackup, account)?;
-            write_whole(copy, &fs::read(solo)?)?;
+            if !(copy.exists() && self.resumed.load(Ordering::Acquire)) {
+                write_whole(copy, &fs::read(solo)?)?;
+            }
         }
         Ok(())
     }

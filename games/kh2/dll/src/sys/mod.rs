@@ -5,6 +5,7 @@ mod exports;
 mod files;
 mod keys;
 mod process;
+mod steam;
 
 pub(crate) use files::guard_files;
 pub(crate) use keys::Key;

@@ -2,6 +2,7 @@
 //!
 //! A fault would end the game even if we caught it, so an address is checked before it is touched.
 
+use std::ffi::CStr;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock, OnceLock};
 
@@ -13,6 +14,7 @@ use windows::Win32::System::Memory::{
 };
 
 use super::detour::{self, Registers};
+use super::steam;
 
 static KH2: OnceLock<Arc<Kh2>> = OnceLock::new();
 
@@ -118,6 +120,14 @@ impl Machine for Process {
         let registers = Registers { int: [a, b, c, d, e, 0, 0, 0], float: call.float, return_address: 0 };
         // SAFETY: the adapter calls only functions that it has verified, with their published arguments.
         unsafe { detour::invoke(detour::original_of(address_of(function)), &registers) }
+    }
+
+    fn steam_interface(&self, finder: u64, version: &CStr) -> Result<u64, String> {
+        steam::interface(finder, version)
+    }
+
+    fn mute(&self, slot: u64) -> Result<(), String> {
+        steam::mute(slot)
     }
 }
 

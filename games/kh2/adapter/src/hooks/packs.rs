@@ -1,0 +1,39 @@
+//! Which packs have been set off, as the zone's checkpoint.
+//!
+//! A mirror's wave counters do not advance and cannot be copied. So a pack that another owner has begun would start
+//! over in a new owner's game, and is kept from spawning there.
+
+use coop_client::Checkpoint;
+
+/// As many ids as a checkpoint holds. A full one stands for every pack.
+const CAPACITY: usize = 16;
+
+#[derive(Default)]
+pub(crate) struct Packs {
+    /// Their ids, those of earlier owners first.
+    sprung: Vec<u16>,
+    /// How many are from earlier owners.
+    inherited: usize,
+}
+
+impl Packs {
+    pub(crate) fn checkpoint(&self) -> Checkpoint {
+        Checkpoint::from_slice(&self.sprung.iter().flat_map(|id| id.to_le_bytes()).collect::<Vec<_>>())
+            .unwrap_or_default()
+    }
+
+    pub(super) fn inherit(&mut self, checkpoint: Checkpoint) {
+        self.sprung = checkpoint.bytes().as_chunks().0.iter().copied().map(u16::from_le_bytes).collect();
+        self.inherited = self.sprung.len();
+    }
+
+    pub(super) fn note_sprung(&mut self, id: u16) {
+        if !self.sprung.contains(&id) && self.sprung.len() < CAPACITY {
+            self.sprung.push(id);
+        }
+    }
+
+    pub(super) fn is_blocked(&self, id: u16) -> bool {
+        self.inherited == CAPACITY || self.sprung[..self.inherited].contains(&id)
+    }
+}

@@ -1,0 +1,151 @@
+//! The founder's story: read on their PC, and on a guest's put in place of their own for as long as they follow.
+
+use std::time::Duration;
+
+use coop_client::{ChestId, Orders, OwnStory};
+
+use super::Hook;
+use crate::Capability;
+use crate::game::layout::save;
+use crate::game::memory::{Memory, Ptr};
+use crate::game::story::{Chapter, Chests};
+use crate::kh2::State;
+use crate::place::Place;
+
+/// The founder's is also read after each load, cutscene and chest.
+const READ_EVERY: Duration = Duration::from_millis(500);
+
+/// What a guest's save would hold if they had never followed anyone.
+struct Aside {
+    story: Chapter,
+    party_rows: [u8; 0x4C],
+    place: Place,
+    /// The chests that show as open, and whose items are not this player's. All other bits in the working save are
+    /// their own, so if the game takes an item back, its bit goes with it.
+    borrowed: Chests,
+}
+
+#[derive(Default)]
+pub(crate) struct Stories {
+    /// As last read, and when.
+    published: Option<(OwnStory, Duration)>,
+    founders: Option<Chapter>,
+    /// By anyone in the party.
+    opened: Chests,
+    aside: Option<Aside>,
+    /// The load under way takes the player back to their own story.
+    pub(super) homeward: bool,
+}
+
+impl Stories {
+    pub(crate) fn follow(&mut self, orders: &Orders) {
+        self.founders = orders.story.as_ref().and_then(|story| Chapter::from_bytes(&story.bytes));
+        self.opened = Chests::of(orders.chests.iter().copied());
+    }
+
+    pub(crate) fn release(&mut self) {
+        self.founders = None;
+    }
+
+    pub(super) fn read_again(&mut self) {
+        self.published = None;
+    }
+
+    pub(super) fn note_received(&mut self, chest: ChestId) {
+        self.aside.iter_mut().for_each(|aside| aside.borrowed = aside.borrowed.without(Chests::of([chest])));
+        self.read_again();
+    }
+
+    /// The chests whose items the player has, according to `block`.
+    pub(super) fn received(&self, memory: Memory, block: Ptr) -> Chests {
+        Chests::read(memory, block).without(self.aside.as_ref().map(|aside| aside.borrowed).unwrap_or_default())
+    }
+
+    /// Makes `block` the player's own again. False if it always was.
+    pub(super) fn restore(&self, memory: Memory, block: Ptr) -> bool {
+        let Some(aside) = &self.aside else {
+            return false;
+        };
+        aside.story.write(memory, block, self.received(memory, block));
+        memory.set(block, save::PARTY_ROWS, aside.party_rows);
+        memory.set(block, save::LOCATION, aside.place.spot());
+        true
+    }
+}
+
+impl State {
+    pub(crate) fn own_story(&self, memory: Memory) -> Chapter {
+        self.stories.aside.as_ref().map_or_else(|| Chapter::read(memory, memory.working_save()), |it| it.story.clone())
+    }
+
+    pub(crate) fn story_to_publish(&mut self, memory: Memory) -> Option<OwnStory> {
+        let loads = self.saves.loads().filter(|_| self.founder && self.can(Capability::Story))?;
+        let fresh = |(story, at): &(OwnStory, Duration)| story.loads == loads && self.now - *at < READ_EVERY;
+        if !self.stories.published.as_ref().is_some_and(fresh) {
+            self.stories.published = Some((OwnStory { loads, bytes: self.own_story(memory).into_bytes() }, self.now));
+        }
+        self.stories.published.as_ref().map(|(story, _)| story.clone())
+    }
+
+    /// Where a request for `to` would take this guest, if the founder's story decides that.
+    pub(super) fn by_the_founders_story(&self, to: Place) -> Option<Place> {
+        let follows = self.can(Capability::Story) && self.can(Capability::Achievements);
+        Some(to.resolved(self.stories.founders.as_ref().filter(|_| follows)?.programs(to)?))
+    }
+
+    /// Where a player who follows nobody any more was in their own story.
+    pub(super) fn way_home(&self) -> Option<Place> {
+        let aside = self.stories.aside.as_ref().filter(|_| !self.active || self.founder)?;
+        Some(aside.place.as_the_save_has_it())
+    }
+
+    /// A load begins. Returns the story to take on in it.
+    fn cross_boundary(&mut self, memory: Memory) -> Option<Chapter> {
+        let (block, homeward) = (memory.working_save(), std::mem::take(&mut self.stories.homeward));
+        if self.saves.note_load(memory) {
+            // The save's room goes with the save's story.
+            self.stories.aside = None;
+            return None;
+        }
+        if homeward {
+            self.stories.restore(memory, block);
+            self.stories.aside = None;
+            self.notices.push("You are back in your own story, where you left it.".into());
+        }
+        // A cutscene that has just played here has moved the story on, perhaps before the founder's has arrived.
+        if homeward || !self.can(Capability::Story) || self.founder || self.scenes.is_unfinished() {
+            return None;
+        }
+        let place = self.room.place;
+        self.stories.aside.get_or_insert_with(|| Aside {
+            story: Chapter::read(memory, block),
+            party_rows: memory.get(block, save::PARTY_ROWS),
+            place,
+            borrowed: Chests::default(),
+        });
+        self.stories.founders.clone()
+    }
+
+    /// A chest whose item is still owed stays shut, and one that the player has had is open, whatever `story` says.
+    fn take_on(&mut self, memory: Memory, story: &Chapter) {
+        let (block, stories) = (memory.working_save(), &mut self.stories);
+        let own = stories.received(memory, block);
+        if let Some(aside) = &mut stories.aside {
+            aside.borrowed = story.chests().with(stories.opened).without(own).without(Chests::of(self.owed.chests()));
+            story.write(memory, block, own.with(aside.borrowed));
+        }
+    }
+}
+
+impl Hook<'_> {
+    /// The original takes the room's programs from the save, so what is written before it counts for this load.
+    pub(super) fn commit_location(&self) -> u64 {
+        let game = self.game;
+        if let Some(story) = game.with(|state| state.cross_boundary(game.memory))
+            && game.block_achievements()
+        {
+            game.with(|state| state.take_on(game.memory, &story));
+        }
+        self.original()
+    }
+}

@@ -1,0 +1,58 @@
+//! Reaching Steam's interfaces through the game's own import, and silencing their methods.
+
+use std::ffi::{CStr, c_char};
+
+use windows::Win32::Foundation::HMODULE;
+use windows::Win32::System::LibraryLoader::{
+    GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT, GetModuleHandleExW,
+    GetProcAddress,
+};
+use windows::Win32::System::Memory::{PAGE_EXECUTE_READWRITE, PAGE_PROTECTION_FLAGS, VirtualProtect};
+use windows::core::{PCWSTR, s};
+
+type Export = unsafe extern "system" fn() -> isize;
+type User = unsafe extern "C" fn() -> i32;
+type Finder = unsafe extern "C" fn(i32, *const c_char) -> u64;
+
+pub(super) fn interface(finder: u64, version: &CStr) -> Result<u64, String> {
+    let (find, user) = exports_around(finder)
+        .filter(|&(find, _)| find as usize as u64 == finder)
+        .ok_or("The game's import of Steam is not as published. Another mod may have changed it.")?;
+    // SAFETY: Steam's API gives these two exports these signatures, and `version` ends in zero.
+    unsafe {
+        match std::mem::transmute::<Export, User>(user)() {
+            0 => Err("Steam is not running.".into()),
+            user => Ok(std::mem::transmute::<Export, Finder>(find)(user, version.as_ptr())),
+        }
+    }
+}
+
+/// Steam's two functions, if the module that holds `address` has them.
+fn exports_around(address: u64) -> Option<(Export, Export)> {
+    let flags = GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT;
+    let mut module = HMODULE::default();
+    // SAFETY: with the first flag the address is only looked up. The game imports the module, so it stays loaded.
+    unsafe {
+        GetModuleHandleExW(flags, PCWSTR(address as _), &raw mut module).ok()?;
+        GetProcAddress(module, s!("SteamInternal_FindOrCreateUserInterface"))
+            .zip(GetProcAddress(module, s!("SteamAPI_GetHSteamUser")))
+    }
+}
+
+/// The caller clears the stack in this convention, so it can stand in for any method that answers with a `bool`.
+extern "C" fn agree() -> bool {
+    true
+}
+
+pub(super) fn mute(slot: u64) -> Result<(), String> {
+    let (slot, mut before) = (slot as *mut usize, PAGE_PROTECTION_FLAGS::default());
+    // SAFETY: the write happens only if the system has made the slot writable, and Rust holds no reference to it. The
+    // page may hold code that another thread runs, so it stays executable.
+    unsafe {
+        VirtualProtect(slot.cast(), size_of::<usize>(), PAGE_EXECUTE_READWRITE, &raw mut before)
+            .map_err(|error| format!("Steam's method table could not be changed: {error}."))?;
+        slot.write_unaligned(agree as *const () as usize);
+        VirtualProtect(slot.cast(), size_of::<usize>(), before, &raw mut before).ok();
+    }
+    Ok(())
+}
