@@ -25,6 +25,8 @@ enum Task {
     Full,
     /// Build kh2coop.dll, and play an evening in three stand-ins under Wine
     Kh2Demo,
+    /// Run the Wine tests whose names have this in them
+    Wine { filter: String },
     /// Make the mod package, and the archives for Windows and Linux
     Dist,
     /// Remake the README's picture
@@ -36,6 +38,7 @@ fn main() -> ExitCode {
         Task::Ci => ci(),
         Task::Full => ci().and_then(|()| long_runs()),
         Task::Kh2Demo => wine::test(Profile::Dev, "demo"),
+        Task::Wine { filter } => wine::test(Profile::Dev, &filter),
         Task::Dist => dist::make(Profile::Release).map(|path| println!("{}", path.display())),
         Task::Screenshot => screenshot::take(),
     };

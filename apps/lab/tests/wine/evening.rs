@@ -1,24 +1,17 @@
 //! A whole evening for three players, played through their pads, with a check for each capability.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
 
-use kh2_adapter::Capabilities;
 use kh2_adapter::Capability::{self, *};
 use kh2_standin::{Body, Command, Options, Status};
 
+use crate::party::{CROSS, GLANCE, MENU, NAMES, Party, agree};
 use crate::pc::{PATIENCE, Pc, comes_true, wait};
 
-const NAMES: [&str; 3] = ["Ash", "Birch", "Cedar"];
-const FRAME_RATES: [u32; 3] = [60, 30, 120];
-const MENU: u16 = 0x6;
 const TRIANGLE: u16 = 0x1000;
-const CROSS: u16 = 0x4000;
 const GARDEN_FIGHT: [u16; 6] = [4, 0x1A, 50, 0, 40, 0];
 const START: [u16; 6] = [4, 0x0A, 0, 0, 0, 0];
 const PACK: usize = 6;
-/// What is on shows within a second or two, so this long is enough to see that something is off.
-const GLANCE: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub(crate) struct Evening {
@@ -28,43 +21,14 @@ pub(crate) struct Evening {
     pub(crate) doors: usize,
 }
 
-struct Party {
-    pcs: Vec<Pc>,
-    expected: Capabilities,
-    failed: BTreeSet<Capability>,
-}
-
 impl Evening {
     /// Returns the capabilities whose checks failed. A trap, a desync or a failed check of one that is on is a panic.
     pub(crate) fn play(self) -> BTreeSet<Capability> {
         let roster = if self.trio { "trio" } else { "party" };
-        println!("\nRoster {roster}, with {} turned off", self.off.map_or("nothing", Capability::name));
-        let mut party = Party { pcs: Vec::new(), expected: Capabilities::default(), failed: BTreeSet::new() };
-        self.off.into_iter().for_each(|it| party.expected.turn_off(it, "off"));
-        let start = |index: usize, opening: &str| {
-            let (body, off) = (["sora", "sora", "roxas"][index], Vec::from_iter(self.off.map(Capability::name)));
-            let settings =
-                format!("overlay = false\nroster = \"{roster}\"\nbody = \"{body}\"\nturn_off = {off:?}\n{opening}");
-            let options =
-                Options { seed: index as u64, frames_per_second: FRAME_RATES[index], ..self.orders[index].clone() };
-            let mut pc = Pc::start(NAMES[index], &options, &settings);
-            pc.order(&Command::Truce(true));
-            pc
-        };
-        party.pcs.push(start(0, "host = true"));
-        wait(&mut party.pcs, "the mod's start", |pcs, games| {
-            games[0].settled && pcs[0].log().contains("capability info_bar")
-        });
-        let essential = if self.off == Some(SaveGuard) { SaveGuard } else { Base };
-        if !party.check(essential, "the host has a code", |pcs, _| pcs[0].code().is_some()) {
+        let mut party = Party::start(roster, &self.orders, self.off);
+        if !party.failed.is_empty() {
             return party.failed;
         }
-        let join = format!("join = \"{}\"", party.pcs[0].code().unwrap());
-        party.pcs.extend([1, 2].map(|index| start(index, &join)));
-        wait(&mut party.pcs, "the party", |pcs, games| {
-            games.iter().all(|it| it.settled) && pcs.iter().all(|pc| pc.log().contains("Entered the"))
-        });
-
         party.meet();
         party.go_to_the_garden();
         if self.trio {
@@ -74,11 +38,7 @@ impl Evening {
         party.fight();
         party.travel(self.doors);
         party.save();
-        for pc in &party.pcs {
-            let log = pc.log();
-            assert!(!log.contains("Out of step") && !log.contains("ERROR"), "{}:\n{log}", pc.name);
-        }
-        party.failed
+        party.finish()
     }
 }
 
@@ -87,35 +47,11 @@ fn body_at<'a>(game: &'a Status, owner: &Status) -> Option<&'a Body> {
     game.others.iter().find(|body| position.distance(body.position.into()) < 2.0)
 }
 
-fn health(game: &Status) -> BTreeSet<(u16, i32, i32)> {
-    game.enemies.iter().map(|it| (it.serial, it.hp, it.max_hp)).collect()
-}
-
-fn agree(games: &[Status]) -> bool {
-    games.iter().all(|game| health(game) == health(&games[0]))
-}
-
 fn all_at(games: &[Status], place: [u16; 6]) -> bool {
     games.iter().all(|game| game.settled && game.location == place)
 }
 
 impl Party {
-    fn check(&mut self, capability: Capability, what: &str, holds: impl FnMut(&[Pc], &[Status]) -> bool) -> bool {
-        let mut passed = true;
-        if self.expected.has(capability) {
-            wait(&mut self.pcs, what, holds);
-        } else {
-            passed = comes_true(&mut self.pcs, GLANCE, holds);
-        }
-        println!("  {:<6} {:<10} {what}", if passed { "ok" } else { "fails" }, capability.name());
-        self.failed.extend((!passed).then_some(capability));
-        passed
-    }
-
-    fn order_all(&mut self, command: &Command) {
-        self.pcs.iter_mut().for_each(|pc| pc.order(command));
-    }
-
     fn spread_out(&mut self) {
         let [x, _, z] = self.pcs[0].me().position;
         let spots = [-330.0, 0.0, 330.0].map(|side| [x + side, z - 60.0]);
@@ -256,7 +192,7 @@ impl Party {
             assert!(self.pcs[0].status().frames_held > before[0].frames_held, "the leader did not wait at the barrier");
             taken += 1;
         }
-        println!("  ok     {:<10} all followed through {taken} doors", Warps.name());
+        println!("  ok     {:<12} all followed through {taken} doors", Warps.name());
     }
 
     fn save(&mut self) {

@@ -4,7 +4,9 @@
 
 mod download;
 mod evening;
+mod journey;
 mod overlay;
+mod party;
 mod pc;
 
 use std::collections::BTreeSet;
@@ -18,6 +20,12 @@ use crate::evening::Evening;
 #[ignore = "needs Wine and the Windows build; `cargo xtask kh2-demo` runs it"]
 fn demo() {
     assert_eq!(Evening { trio: true, doors: 20, ..Evening::default() }.play(), BTreeSet::new());
+}
+
+#[test]
+#[ignore = "needs Wine and the Windows build; `cargo xtask ci` runs it"]
+fn three_rooms_and_one_story() {
+    assert_eq!(journey::play(None), BTreeSet::new());
 }
 
 /// Each open question is answered both ways in each roster, and the three PCs never answer alike.
@@ -34,12 +42,22 @@ fn matrix_of_rosters_and_orders() {
     }
 }
 
-/// The overlay has a test of its own.
+/// The overlay and the story have tests of their own.
 #[test]
 #[ignore = "needs Wine and the Windows build; `cargo xtask full` runs it"]
 fn matrix_of_capabilities() {
-    for capability in Capability::ALL.into_iter().filter(|&it| it != Capability::Overlay) {
+    for capability in
+        Capability::ALL.into_iter().filter(|&it| it != Capability::Overlay && !journey::CAPABILITIES.contains(&it))
+    {
         let failed = Evening { trio: true, off: Some(capability), doors: 1, ..Evening::default() }.play();
         assert!(failed.contains(&capability), "{capability:?} was off, but only the checks of {failed:?} failed");
+    }
+}
+
+#[test]
+#[ignore = "needs Wine and the Windows build; `cargo xtask full` runs it"]
+fn matrix_of_the_storys_capabilities() {
+    for capability in journey::CAPABILITIES {
+        assert_eq!(journey::play(Some(capability)), [capability].into());
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use kh2_standin::Options;
 
+use crate::party::{CROSS, DOWN, MENU};
 use crate::pc::{Pc, comes_true, wait};
 
 fn run(program: &str, arguments: &str) {
@@ -44,11 +45,11 @@ fn joining_fighting_and_leaving_by_keys() {
     press(&mut pcs, &["x"]);
     wait(&mut pcs, "the join", |pcs, _| pcs[1].log().contains("Entered the"));
 
-    run("xdotool", "mousemove 1000 405 sleep 0.3 mousedown 1 sleep 0.3 mouseup 1");
+    run("xdotool", "mousemove 1000 416 sleep 0.3 mousedown 1 sleep 0.3 mouseup 1");
     press(&mut pcs, &["h", "i", "Return"]);
     wait(&mut pcs, "the chat on the host's bar", |_, games| games[0].messages.contains(&"Birch hi".into()));
 
-    pcs[0].press(&[0x6, 0x4000, 0x4000]);
+    pcs[0].press(&[MENU, CROSS, CROSS]);
     wait(&mut pcs, "the proposal", |pcs, _| pcs[1].log().contains("Ash proposes"));
     press(&mut pcs, &["Down", "Up"]);
     screenshot("overlay-proposal");
@@ -60,6 +61,35 @@ fn joining_fighting_and_leaving_by_keys() {
     screenshot("overlay-fight");
     press(&mut pcs, &["F9"]);
     wait(&mut pcs, "the panic key", |pcs, _| pcs[0].log().contains("Birch left the party"));
+}
+
+#[test]
+#[ignore = "needs Wine, Xvfb and the Windows build; `cargo xtask ci` runs it"]
+fn going_to_a_friend_and_waiting_for_them_by_keys() {
+    use kh2_standin::Command::{Door, Press, Truce, WalkTo};
+    let mut pcs = vec![Pc::start("Ash", &Options::default(), "overlay = false\nhost = true")];
+    wait(&mut pcs, "a code", |pcs, _| pcs[0].code().is_some());
+    pcs.push(Pc::start("Birch", &window(), &format!("join = \"{}\"", pcs[0].code().unwrap())));
+    wait(&mut pcs, "the join", |pcs, _| {
+        ["the overlay draws", "Entered the"].iter().all(|it| pcs[1].log().contains(it))
+    });
+    run("xdotool", "mousemove 400 400 click 1");
+    pcs[0].press(&[MENU, DOWN, CROSS, CROSS]);
+    wait(&mut pcs, "free travel", |pcs, _| pcs[1].log().contains("is experimental"));
+    [Truce(true), Door(1)].iter().for_each(|command| pcs[0].order(command));
+    pcs[1].order(&Door(3));
+    wait(&mut pcs, "two doors", |pcs, games| {
+        pcs[1].log().contains("only the host can take it") && games[0].settled && games[0].location[0] == 5
+    });
+    press(&mut pcs, &["F8", "Down", "Down", "x", "Down"]);
+    screenshot("overlay-travel");
+    press(&mut pcs, &["x"]);
+    pcs[0].order(&WalkTo([0.0, 900.0]));
+    wait(&mut pcs, "the host's pack", |_, games| games[1].enemies.len() == 4);
+    pcs[0].order(&Press(0x8));
+    wait(&mut pcs, "the pause", |pcs, _| pcs[1].log().contains("Paused by Ash"));
+    press(&mut pcs, &["Up"]);
+    screenshot("overlay-pause");
 }
 
 #[test]

@@ -17,6 +17,8 @@ use sha2::{Digest, Sha256};
 pub(crate) const PATIENCE: Duration = Duration::from_secs(90);
 /// How often a condition is asked about. Each question costs a game a part of a frame.
 const POLL: Duration = Duration::from_millis(40);
+/// For the mod's data, and for the game's save.
+const FOLDERS: [&str; 2] = ["Данные игрока", "Мои игры"];
 
 pub(crate) fn provided(name: &str) -> PathBuf {
     std::env::var_os(name).unwrap_or_else(|| panic!("{name} is not set; run this through cargo xtask")).into()
@@ -91,7 +93,7 @@ impl Pc {
     }
 
     pub(crate) fn start_from(disk: Rc<Disk>, name: &'static str, options: &Options, settings: &str) -> Self {
-        let [data, saves] = ["Данные игрока", "Мои игры"].map(|part| disk.folder.path().join(part));
+        let [data, saves] = FOLDERS.map(|part| disk.folder.path().join(part));
         let hash: String =
             Sha256::digest(fs::read(&disk.exe).unwrap()).iter().map(|byte| format!("{byte:02x}")).collect();
         [&data, &saves].into_iter().try_for_each(fs::create_dir).unwrap();
@@ -100,7 +102,21 @@ impl Pc {
         fs::write(data.join("config.toml"), config).unwrap();
         let solo = solo_save();
         fs::write(saves.join("KHIIFM_WW.png"), &solo).unwrap();
+        Self::launch(disk, name, options, solo)
+    }
 
+    /// The same PC on another day, with no party in its settings.
+    pub(crate) fn restart_at_the_title(mut self) -> Self {
+        self.write("quit");
+        self.child.wait().unwrap();
+        let config = fs::read_to_string(self.data().join("config.toml")).unwrap();
+        fs::write(self.data().join("config.toml"), config.split("\njoin =").next().unwrap()).unwrap();
+        fs::remove_file(self.data().join("logs/kh2coop.log")).unwrap();
+        Self::launch(self.disk.clone(), self.name, &Options { title: true, ..Options::default() }, self.solo.clone())
+    }
+
+    fn launch(disk: Rc<Disk>, name: &'static str, options: &Options, solo: Vec<u8>) -> Self {
+        let [data, saves] = FOLDERS.map(|part| disk.folder.path().join(part));
         let options =
             serde_json::to_string(&Options { save_folder: for_windows(&saves).into(), ..options.clone() }).unwrap();
         let mut command = wine(&disk.exe);
@@ -154,7 +170,7 @@ impl Pc {
     }
 
     fn data(&self) -> PathBuf {
-        self.disk.folder.path().join("Данные игрока")
+        self.disk.folder.path().join(FOLDERS[0])
     }
 
     fn write(&mut self, line: &str) {
