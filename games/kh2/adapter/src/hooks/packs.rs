@@ -37,3 +37,19 @@ impl Packs {
         self.inherited == CAPACITY || self.sprung[..self.inherited].contains(&id)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn with_more_packs_than_a_checkpoint_holds_the_next_owner_blocks_them_all() {
+        for (count, blocks_others) in [(15, false), (17, true)] {
+            let (mut owner, mut heir) = (Packs::default(), Packs::default());
+            (300..300 + count).for_each(|id| owner.note_sprung(id));
+            heir.inherit(owner.checkpoint());
+            assert!(!owner.is_blocked(300) && heir.is_blocked(300 + count - 1));
+            assert_eq!(heir.is_blocked(7), blocks_others);
+        }
+    }
+}

@@ -13,6 +13,8 @@ const ALL_FROZEN: u32 = 3;
 const FIRST_SKIPPABLE_FRAME: i32 = 10;
 /// A stand-in value.
 const FRAMES: f32 = 300.0;
+/// The clock is published to keep the last cutscene's value. Here it does so this far into the next.
+const STALE_FRAMES: f32 = 8.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Cutscene {
@@ -53,13 +55,14 @@ impl Game {
             PLAYING => {
                 showing.time += self.step();
                 self.cutscene.set(Some(showing));
-                self.set_global(CUTSCENE_TIME, showing.time as i32);
+                if showing.time >= STALE_FRAMES {
+                    self.set_global(CUTSCENE_TIME, showing.time as i32);
+                }
                 if showing.skipped || showing.time >= FRAMES {
                     self.set_global(CUTSCENE_STATE, ENDING);
                 }
             }
             ENDING => self.finish(showing.cutscene),
-            // The clock keeps the last cutscene's value for one frame more.
             _ => {
                 self.set_global(CUTSCENE_STATE, PLAYING);
                 self.set_global(CUTSCENE_SKIPPED, 0);
