@@ -23,6 +23,8 @@ enum Task {
     Ci,
     /// All of ci, and the long runs
     Full,
+    /// Three bots play for 30 minutes on a bad network
+    Soak,
     /// Build kh2coop.dll, and play an evening in three stand-ins under Wine
     Kh2Demo,
     /// Make the mod package, and the archives for Windows and Linux
@@ -35,6 +37,7 @@ fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Ci => ci(),
         Task::Full => ci().and_then(|()| long_runs()),
+        Task::Soak => soak(),
         Task::Kh2Demo => wine::test(Profile::Dev, "demo"),
         Task::Dist => dist::make(Profile::Release).map(|path| println!("{}", path.display())),
         Task::Screenshot => screenshot::take(),
@@ -45,7 +48,12 @@ fn main() -> ExitCode {
 fn long_runs() -> Result<()> {
     cargo("run --locked --package kh2coop-lab -- sim --seeds 200..2000").run()?;
     wine::test(Profile::Dev, "matrix")?;
-    wine::test(Profile::Release, "download")
+    wine::test(Profile::Release, "download")?;
+    soak()
+}
+
+fn soak() -> Result<()> {
+    cargo("test --workspace --locked --test processes -- --ignored --nocapture namespaces::soak").run()
 }
 
 fn ci() -> Result<()> {
@@ -56,5 +64,6 @@ fn ci() -> Result<()> {
     windows::cargo("clippy --workspace --all-targets --locked")?.args(["--", "-D", "warnings"]).run()?;
     cargo("test --workspace --locked").run()?;
     cargo("test --workspace --locked -- --ignored needs_xvfb").run()?;
+    cargo("test --workspace --locked --test processes -- --ignored namespaces:: --skip soak").run()?;
     wine::test(Profile::Dev, "--skip matrix")
 }

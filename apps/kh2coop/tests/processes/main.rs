@@ -1,10 +1,12 @@
-//! The real program, as separate processes over QUIC on loopback.
+//! The real program, as separate processes over QUIC on loopback or between network namespaces.
 
 mod data_folder;
 mod fight;
 mod getting_in;
 #[cfg(target_os = "linux")]
 mod kh2;
+#[cfg(target_os = "linux")]
+mod namespaces;
 mod process;
 mod roaming;
 mod survival;

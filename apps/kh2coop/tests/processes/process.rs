@@ -34,11 +34,10 @@ impl Process {
     }
 
     pub(crate) fn start_as(mut command: Command, display: Option<&str>, folder: &Path, arguments: &[&str]) -> Self {
-        command
-            .envs(display.map(|name| ("DISPLAY", name)))
-            .args(arguments)
-            .args(["--json", "--network", "local", "--data-dir"])
-            .arg(folder);
+        command.envs(display.map(|name| ("DISPLAY", name))).args(arguments).args(["--json", "--data-dir"]).arg(folder);
+        if !arguments.contains(&"--network") {
+            command.args(["--network", "local"]);
+        }
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (stdout, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), channel());
         std::thread::spawn(move || {
@@ -59,6 +58,11 @@ impl Process {
         let mut guest = Self::start(folder, &[&["join", code], arguments].concat());
         guest.wait("joined");
         guest
+    }
+
+    #[cfg(target_os = "linux")]
+    pub(crate) fn id(&self) -> u32 {
+        self.child.id()
     }
 
     pub(crate) fn type_line(&mut self, line: &str) {

@@ -1,0 +1,7 @@
+//! The real program on made-up PCs and networks. Each is a network namespace with no way out, so these need root.
+
+mod addresses;
+mod lan;
+mod namespace;
+mod party;
+mod soak;
