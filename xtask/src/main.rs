@@ -23,6 +23,8 @@ enum Task {
     Ci,
     /// All of ci, and the long runs
     Full,
+    /// Three bots play for 30 minutes on a bad network
+    Soak,
     /// Build kh2coop.dll, and play an evening in three stand-ins under Wine
     Kh2Demo,
     /// Run the Wine tests whose names have this in them
@@ -37,6 +39,7 @@ fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Ci => ci(),
         Task::Full => ci().and_then(|()| long_runs()),
+        Task::Soak => soak(),
         Task::Kh2Demo => wine::test(Profile::Dev, "demo"),
         Task::Wine { filter } => wine::test(Profile::Dev, &filter),
         Task::Dist => dist::make(Profile::Release).map(|path| println!("{}", path.display())),
@@ -49,7 +52,12 @@ fn long_runs() -> Result<()> {
     cargo("run --locked --package kh2coop-lab -- sim --seeds 200..2000").run()?;
     cargo("run --locked --package kh2coop-lab -- sim --seeds 2000..10000 --only arena-chaos").run()?;
     wine::test(Profile::Dev, "matrix")?;
-    wine::test(Profile::Release, "download")
+    wine::test(Profile::Release, "download")?;
+    soak()
+}
+
+fn soak() -> Result<()> {
+    cargo("test --workspace --locked --test processes -- --ignored --nocapture namespaces::soak").run()
 }
 
 fn ci() -> Result<()> {
@@ -60,5 +68,6 @@ fn ci() -> Result<()> {
     windows::cargo("clippy --workspace --all-targets --locked")?.args(["--", "-D", "warnings"]).run()?;
     cargo("test --workspace --locked").run()?;
     cargo("test --workspace --locked -- --ignored needs_xvfb").run()?;
+    cargo("test --workspace --locked --test processes -- --ignored namespaces:: --skip soak").run()?;
     wine::test(Profile::Dev, "--skip matrix")
 }
