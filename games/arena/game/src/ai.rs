@@ -14,9 +14,17 @@ const NOTICE_RANGE: f32 = 650.0;
 const GRUDGE_RANGE: f32 = 400.0;
 const NOVA_ORBS: u8 = 14;
 
+/// How an enemy gets at its target.
+#[derive(Clone, Copy)]
+struct Chase {
+    toward: Vec3,
+    /// Infinite while rock is in between.
+    gap: f32,
+}
+
 impl Stage {
     pub(crate) fn drive_enemies(&mut self, dt: f32, heroes: &[Hero], rng: &mut Rng) {
-        let place = self.destination.place;
+        let (place, cavern, goals) = (self.destination.place, self.cavern().cloned(), self.survey(heroes));
         for index in 0..self.enemies.len() {
             let enemy = &mut self.enemies[index];
             let before = enemy.motion_time;
@@ -24,8 +32,20 @@ impl Stage {
             let released =
                 Attack::of(enemy.motion).is_some_and(|attack| (before..enemy.motion_time).contains(&attack.windup));
             let (motion, position, facing) = (enemy.motion, enemy.position, enemy.facing);
-            enemy.pick_target(dt, place, heroes, rng);
-            enemy.act(dt, place, heroes, rng);
+            match &cavern {
+                Some(cavern) => enemy.scent(self.flow.way(&cavern.grid, cavern.grid.cell_at(position)), goals),
+                None => enemy.pick_target(dt, place, heroes, rng),
+            }
+            if cavern.is_some() && enemy.target.is_none() && motion == EnemyMotion::Idle {
+                continue;
+            }
+            let quarry = heroes.iter().find(|hero| Some(hero.id) == enemy.target).map(|hero| hero.position);
+            let hidden = cavern.as_ref().filter(|it| quarry.is_some_and(|at| it.grid.clip(position, at) != at));
+            let chase = match hidden {
+                Some(cavern) => Some(Chase { toward: self.flow.heading(&cavern.grid, position), gap: f32::INFINITY }),
+                None => quarry.map(|at| Chase { toward: flat(at - position), gap: enemy.gap_to(at) }),
+            };
+            enemy.act(dt, place, chase, rng);
             let orbs = match motion {
                 EnemyMotion::Throw if released => 1,
                 EnemyMotion::Nova if released => NOVA_ORBS,
@@ -41,10 +61,11 @@ impl Stage {
 
     /// An orb is gone soon after it leaves the ground where its thrower may walk.
     pub(crate) fn fly_orbs(&mut self, dt: f32) {
-        let place = self.destination.place;
+        let (place, cavern) = (self.destination.place, self.cavern().cloned());
         self.orbs.retain_mut(|orb| {
             orb.fly(dt);
-            place.confine(orb.position, 0.0).distance(orb.position) < 160.0
+            let in_rock = cavern.as_ref().is_some_and(|it| it.grid.is_solid(it.grid.cell_at(orb.position)));
+            !in_rock && place.confine(orb.position, 0.0).distance(orb.position) < 160.0
         });
     }
 
@@ -55,7 +76,7 @@ impl Stage {
             let outside = push_out(position, other.position, radius + other.kind.radius());
             position = position.move_towards(outside, 400.0 * dt);
         }
-        self.enemies[index].position = self.destination.place.confine(position, radius);
+        self.enemies[index].position = self.confine(position, radius);
     }
 }
 
@@ -76,11 +97,10 @@ impl Enemy {
         }
     }
 
-    fn act(&mut self, dt: f32, place: Place, heroes: &[Hero], rng: &mut Rng) {
+    fn act(&mut self, dt: f32, place: Place, chase: Option<Chase>, rng: &mut Rng) {
         self.position += self.knockback * dt;
         self.knockback = self.knockback.move_towards(Vec3::ZERO, 2200.0 * dt);
-        let target = heroes.iter().find(|hero| Some(hero.id) == self.target);
-        let toward = target.map_or(Vec3::ZERO, |hero| flat(hero.position - self.position));
+        let toward = chase.map_or(Vec3::ZERO, |chase| chase.toward);
 
         if self.motion.duration().is_some_and(|end| self.motion_time < end) {
             if let Some(attack) = Attack::of(self.motion) {
@@ -97,7 +117,7 @@ impl Enemy {
             self.enraged = true;
             return self.play(EnemyMotion::Roar);
         }
-        let Some(target) = target else {
+        let Some(Chase { gap, .. }) = chase else {
             return match place.beat_of(self.id) {
                 Some(beat) => self.patrol(dt, beat),
                 None => self.play(EnemyMotion::Idle),
@@ -105,7 +125,6 @@ impl Enemy {
         };
         self.rest -= dt;
         self.facing = turn(self.facing, toward, 7.0 * dt);
-        let gap = self.gap_to(target.position);
         if self.rest <= 0.0
             && let Some(attack) = self.choose_attack(gap, rng)
         {

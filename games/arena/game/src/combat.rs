@@ -2,76 +2,43 @@
 
 use glam::Vec3;
 
-use crate::geometry::turn;
-use crate::projectile::FLIGHT_HEIGHT;
 use crate::{
-    Blow, Bolt, Driver, Effect, EffectKind, Enemy, Event, HERO_RADIUS, Hero, HeroId, HeroMotion, Mark, Orb, Stage,
+    Blow, Driver, Effect, EffectKind, Enemy, Event, HERO_RADIUS, Hero, HeroId, HeroMotion, Mark, Orb, Place, Stage,
     ThingId, World, facing_of, flat, forward,
 };
 
 const REACH: f32 = 150.0;
-const THUNDER_RADIUS: f32 = 300.0;
-const HEAL_RADIUS: f32 = 450.0;
 
 impl World {
     /// Releases each blow and spell whose moment has come, for posed heroes too.
     pub(crate) fn release_actions(&mut self) {
         for index in 0..self.heroes.len() {
             let hero = &mut self.heroes[index];
-            if hero.released != hero.action && hero.motion.release().is_some_and(|at| hero.motion_time >= at) {
+            let is_due = hero.released != hero.action && hero.motion.release().is_some_and(|at| hero.motion_time >= at);
+            let volleys = hero.volleyed.replace(hero.volley.count).is_some_and(|last| last != hero.volley.count);
+            if is_due {
                 hero.released = hero.action;
-                let hero = hero.clone();
+            }
+            let hero = hero.clone();
+            if is_due {
                 self.release(&hero);
+            }
+            if volleys && self.stage.destination.place == Place::Rift {
+                self.cast(&hero, hero.volley.spell);
             }
         }
     }
 
     fn release(&mut self, hero: &Hero) {
-        let stats = hero.character.stats();
-        let in_reach =
-            |enemy: &Enemy| enemy.gap_to(hero.position) < REACH && hero.position.y < enemy.kind.height() + 80.0;
-        match hero.motion {
-            HeroMotion::Slash1 | HeroMotion::Slash2 => {
-                let ahead = |enemy: &Enemy| {
-                    flat(enemy.position - hero.position).normalize_or_zero().dot(forward(hero.facing)) > 0.0
-                };
-                self.strike_all(hero, hero.damage(12.0, stats.melee), false, |enemy| in_reach(enemy) && ahead(enemy));
+        let (from, talent) = (hero.position, hero.character.stats().melee);
+        let in_reach = |enemy: &Enemy| enemy.gap_to(from) < REACH && from.y < enemy.kind.height() + 80.0;
+        let ahead = |enemy: &Enemy| flat(enemy.position - from).normalize_or_zero().dot(forward(hero.facing)) > 0.0;
+        match hero.motion.spell() {
+            Some(spell) => self.cast(hero, spell),
+            None if hero.motion == HeroMotion::Finisher => {
+                self.strike_all(hero.id, from, hero.damage(22.0, talent), true, in_reach)
             }
-            HeroMotion::Finisher => self.strike_all(hero, hero.damage(22.0, stats.melee), true, in_reach),
-            HeroMotion::CastFire => self.stage.bolts.push(Bolt {
-                position: (hero.position + forward(hero.facing) * 50.0).with_y(FLIGHT_HEIGHT),
-                facing: hero.facing,
-                caster: hero.id,
-                target: hero.target,
-                damage: hero.damage(20.0, stats.magic),
-                age: 0.0,
-            }),
-            HeroMotion::CastThunder => {
-                self.stage.effects.push(Effect::new(EffectKind::Thunder { radius: THUNDER_RADIUS }, hero.aim));
-                self.strike_all(hero, hero.damage(26.0, stats.magic), true, |enemy| {
-                    enemy.gap_to(hero.aim) < THUNDER_RADIUS
-                });
-            }
-            HeroMotion::CastHeal => self.heal_around(hero.position),
-            _ => {}
-        }
-    }
-
-    fn heal_around(&mut self, centre: Vec3) {
-        self.stage.effects.push(Effect::new(EffectKind::HealingWave { radius: HEAL_RADIUS }, flat(centre)));
-        for hero in self.heroes.iter_mut().filter(|hero| hero.driver == Driver::Here && !hero.is_down()) {
-            let gain = (hero.max_hp * 2 / 5).min(hero.max_hp - hero.hp);
-            if gain > 0 && hero.position.distance(centre) < HEAL_RADIUS {
-                hero.hp += gain;
-                self.stage.effects.push(Effect::new(EffectKind::Healed(gain), hero.position + Vec3::Y * 150.0));
-            }
-        }
-    }
-
-    fn strike_all(&mut self, hero: &Hero, damage: u32, heavy: bool, hits: impl Fn(&Enemy) -> bool) {
-        let victims = self.field().enemies().filter(|(_, enemy)| hits(enemy));
-        for (mark, position) in victims.map(|(mark, enemy)| (mark, enemy.position)).collect::<Vec<_>>() {
-            self.land(hero.id, mark, Blow { damage, direction: facing_of(position - hero.position), heavy });
+            None => self.strike_all(hero.id, from, hero.damage(12.0, talent), false, |it| in_reach(it) && ahead(it)),
         }
     }
 
@@ -81,7 +48,7 @@ impl World {
         self.land(hero, Mark { place: self.stage.destination.place, id: enemy }, blow);
     }
 
-    fn land(&mut self, hero: HeroId, Mark { place, id: enemy }: Mark, blow: Blow) {
+    pub(crate) fn land(&mut self, hero: HeroId, Mark { place, id: enemy }: Mark, blow: Blow) {
         let driven = self.hero(hero).is_some_and(|hero| hero.driver == Driver::Here);
         let Some(stage) = self.stages_mut().find(|stage| driven && stage.destination.place == place) else {
             return;
@@ -92,31 +59,13 @@ impl World {
         }
         stage.events.push(Event::Struck { enemy, blow, dealt });
     }
-
-    pub(crate) fn fly_bolts(&mut self, dt: f32) {
-        let mut bolts = std::mem::take(&mut self.stage.bolts);
-        bolts.retain_mut(|bolt| {
-            if let Some(enemy) = bolt.target.and_then(|mark| self.enemy(mark)) {
-                bolt.facing = turn(bolt.facing, enemy.position - bolt.position, 6.0 * dt);
-            }
-            bolt.position += forward(bolt.facing) * Bolt::SPEED * dt;
-            bolt.age += dt;
-            let victim = self.field().enemies().find(|(_, enemy)| enemy.gap_to(bolt.position) < Bolt::RADIUS);
-            let Some(victim) = victim.map(|(mark, _)| mark) else {
-                return bolt.age < Bolt::LIFETIME;
-            };
-            self.stage.effects.push(Effect::new(EffectKind::Burst, bolt.position));
-            self.land(bolt.caster, victim, Blow { damage: bolt.damage, direction: bolt.facing, heavy: false });
-            false
-        });
-        self.stage.bolts = bolts;
-    }
 }
 
 impl Stage {
     /// Tests every attack and orb against the heroes that are driven here.
     pub(crate) fn threaten(&mut self, heroes: &mut [Hero]) {
-        let scaled = |damage: u32| damage * (7 + u32::from(self.destination.tier)) / 8;
+        let percent = self.round_percent();
+        let scaled = |damage: u32| damage * (7 + u32::from(self.destination.tier)) * percent / 800;
         for hero in heroes.iter_mut().filter(|hero| hero.driver == Driver::Here) {
             let slot = usize::from(hero.id.0) % 4;
             for enemy in self.enemies.iter_mut().filter(|enemy| enemy.reached[slot] != Some(enemy.swing)) {

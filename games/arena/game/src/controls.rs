@@ -14,6 +14,9 @@ pub enum Button {
     LockOn,
     /// Held beside a fallen ally to revive them.
     Help,
+    Frost,
+    Lance,
+    Meteor,
 }
 
 /// A set of [`Button`]s, one bit each.
@@ -40,5 +43,7 @@ pub struct Controls {
     pub walk: Vec3,
     /// The facing of the player's view. It aims spells and lock-on.
     pub look: f32,
+    /// The spot on the ground that the player points at. In a reality skills go there, unless an enemy is locked on.
+    pub aim: Option<Vec3>,
     pub held: Buttons,
 }

@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::{Find, Spell};
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum EffectKind {
     /// An enemy lost this much health.
@@ -22,6 +24,23 @@ pub enum EffectKind {
     HealingWave {
         radius: f32,
     },
+    /// A fan from the caster.
+    Frost {
+        facing: f32,
+        reach: f32,
+    },
+    /// A beam from the caster.
+    Lance {
+        to: Vec3,
+    },
+    /// A meteor landed.
+    Impact {
+        radius: f32,
+    },
+    /// Where a skill will go, from the moment of the press.
+    Sigil(Spell),
+    /// A pickup reached the hero.
+    Found(Find),
     /// An enemy of this size died.
     Death {
         radius: f32,

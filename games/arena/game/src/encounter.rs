@@ -1,4 +1,4 @@
-//! The script of a stage: waves, the chest and the boss in the arena, the boss in the sanctum, packs elsewhere.
+//! The script of a stage: waves, the chest and the boss in the arena, a boss alone, or packs on patrol.
 
 use std::f32::consts::TAU;
 
@@ -35,13 +35,15 @@ impl Stage {
     /// Enemies are here, or more will come.
     pub fn is_fighting(&self) -> bool {
         !self.enemies.is_empty()
-            || (matches!(self.destination.place, Place::Arena | Place::Sanctum) && !self.progress.cleared)
+            || (matches!(self.destination.place, Place::Arena | Place::Sanctum | Place::Lair) && !self.progress.cleared)
     }
 
     pub(crate) fn direct(&mut self, dt: f32, heroes: &[Hero], rng: &mut Rng) {
         match self.destination.place {
             Place::Arena => self.direct_waves(dt, heroes, rng),
-            Place::Sanctum => self.direct_warden(),
+            Place::Sanctum | Place::Lair => self.direct_warden(),
+            Place::Rift => self.direct_rounds(dt, rng),
+            Place::Cavern => self.direct_cavern(dt, rng),
             _ if self.progress.wave == 0 => self.post_guards(rng),
             _ => {}
         }
@@ -93,7 +95,7 @@ impl Stage {
     }
 
     /// A pack grows as a whole, by repeating its small members.
-    fn grown(&self, pack: &[(EnemyKind, u32)]) -> Vec<EnemyKind> {
+    pub(crate) fn grown(&self, pack: &[(EnemyKind, u32)]) -> Vec<EnemyKind> {
         let mut kinds: Vec<_> = pack.iter().flat_map(|&(kind, count)| (0..count).map(move |_| kind)).collect();
         let size = (kinds.len() as u32 * self.pack_percent + 50) / 100;
         let small: Vec<_> = kinds.iter().copied().filter(|kind| matches!(kind, Imp | Wisp)).collect();
@@ -106,9 +108,12 @@ impl Stage {
         let (kinds, first) = (self.grown(pack), rng.f32() * TAU);
         for (index, &kind) in kinds.iter().enumerate() {
             let position = Vec3::Z * 100.0 + forward(first + TAU * index as f32 / kinds.len() as f32) * 380.0;
-            let mut enemy = Enemy::new(self.new_id(), kind, position, kind.life(self.destination.tier));
-            enemy.rest = rng.f32();
-            self.enemies.push(enemy);
+            self.spawn(kind, position, rng);
         }
+    }
+
+    pub(crate) fn spawn(&mut self, kind: EnemyKind, position: Vec3, rng: &mut Rng) -> &mut Enemy {
+        let enemy = Enemy::new(self.new_id(), kind, position, self.life_of(kind));
+        self.enemies.push_mut(Enemy { rest: rng.f32(), ..enemy })
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{Button, Buttons, Character, Controls, Driver, Mark};
+use crate::{Boon, Button, Buttons, Character, Controls, Driver, Gear, ItemKind, Mark, Spell};
 
 pub const HERO_RADIUS: f32 = 38.0;
 /// How near a hero must be to revive another.
@@ -11,31 +11,16 @@ pub const REVIVE_RANGE: f32 = 200.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct HeroId(pub u8);
 
+/// The last skill that cast itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Spell {
-    Fire,
-    Thunder,
-    Heal,
+pub struct Volley {
+    /// Wraps at [`Self::COUNTS`].
+    pub count: u8,
+    pub spell: Spell,
 }
 
-impl Spell {
-    pub const ALL: [Self; 3] = [Self::Fire, Self::Thunder, Self::Heal];
-
-    pub fn cost(self) -> f32 {
-        [14.0, 32.0, 40.0][self as usize]
-    }
-
-    pub fn cooldown(self) -> f32 {
-        [1.2, 5.0, 8.0][self as usize]
-    }
-
-    pub fn button(self) -> Button {
-        [Button::Fire, Button::Thunder, Button::Heal][self as usize]
-    }
-
-    pub(crate) fn motion(self) -> HeroMotion {
-        [HeroMotion::CastFire, HeroMotion::CastThunder, HeroMotion::CastHeal][self as usize]
-    }
+impl Volley {
+    pub const COUNTS: u8 = 32;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,11 +43,14 @@ pub enum HeroMotion {
     Down,
     /// Kneeling to revive an ally.
     Help,
+    CastFrost,
+    CastLance,
+    CastMeteor,
 }
 
 impl HeroMotion {
     /// In the order of their discriminants.
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 18] = [
         Self::Idle,
         Self::Run,
         Self::Jump,
@@ -78,7 +66,15 @@ impl HeroMotion {
         Self::Stagger,
         Self::Down,
         Self::Help,
+        Self::CastFrost,
+        Self::CastLance,
+        Self::CastMeteor,
     ];
+
+    /// The skill that it casts.
+    pub fn spell(self) -> Option<Spell> {
+        Spell::ALL.into_iter().find(|spell| spell.motion() == self)
+    }
 
     /// How long it plays, unless it loops or holds.
     pub fn duration(self) -> Option<f32> {
@@ -86,8 +82,8 @@ impl HeroMotion {
             Self::Slash1 | Self::Slash2 => Some(0.34),
             Self::Finisher => Some(0.56),
             Self::Dodge => Some(0.38),
-            Self::CastFire => Some(0.32),
-            Self::CastThunder | Self::CastHeal => Some(0.5),
+            Self::CastFire | Self::CastFrost | Self::CastLance => Some(0.32),
+            Self::CastThunder | Self::CastHeal | Self::CastMeteor => Some(0.5),
             Self::Stagger => Some(0.3),
             _ => None,
         }
@@ -96,8 +92,8 @@ impl HeroMotion {
     /// When its blow lands or its spell leaves.
     pub fn release(self) -> Option<f32> {
         match self {
-            Self::Slash1 | Self::Slash2 | Self::CastFire => Some(0.13),
-            Self::Finisher | Self::CastThunder | Self::CastHeal => Some(0.26),
+            Self::Slash1 | Self::Slash2 | Self::CastFire | Self::CastFrost | Self::CastLance => Some(0.13),
+            Self::Finisher | Self::CastThunder | Self::CastHeal | Self::CastMeteor => Some(0.26),
             _ => None,
         }
     }
@@ -139,7 +135,12 @@ pub struct Hero {
     /// Seconds of hit flash left.
     pub flash: f32,
     /// Seconds until each [`Spell`] is ready.
-    pub cooldowns: [f32; 3],
+    pub cooldowns: [f32; Spell::ALL.len()],
+    pub gear: Gear,
+    pub volley: Volley,
+    /// The count of the last volley that was let fly, or that had gone before this hero was first seen.
+    pub(crate) volleyed: Option<u8>,
+    pub(crate) volley_pause: f32,
     pub(crate) locking: bool,
     pub(crate) level: u32,
     pub(crate) released: u8,
@@ -171,7 +172,11 @@ impl Hero {
             controls: Controls::default(),
             invulnerable: 0.0,
             flash: 0.0,
-            cooldowns: [0.0; 3],
+            cooldowns: Default::default(),
+            gear: Gear::default(),
+            volley: Volley { count: 0, spell: Spell::Fire },
+            volleyed: None,
+            volley_pause: 0.0,
             locking: false,
             level,
             released: 0,
@@ -192,9 +197,11 @@ impl Hero {
         self.mp >= spell.cost() && self.cooldowns[spell as usize] <= 0.0
     }
 
-    /// Becomes another character, or level, on the spot. Health keeps its share.
-    pub fn change(&mut self, character: Character, level: u32) {
-        let new = Self::new(self.id, self.driver, character, level);
+    /// Becomes another character, level or gear, on the spot. Health keeps its share.
+    pub fn change(&mut self, character: Character, level: u32, gear: Gear) {
+        let mut new = Self::new(self.id, self.driver, character, level);
+        (self.gear, new.max_hp) =
+            (gear, (new.max_hp as f32 * gear.factor(ItemKind::Jewel(Boon::Vigour))).round() as u32);
         self.hp = (self.hp * new.max_hp).div_ceil(self.max_hp);
         self.mp = self.mp.min(new.max_mp);
         (self.character, self.level, self.max_hp, self.max_mp) = (character, level, new.max_hp, new.max_mp);
@@ -229,6 +236,7 @@ impl Hero {
 
     /// The damage of a blow of `base` power, with a character's `talent` for it.
     pub(crate) fn damage(&self, base: f32, talent: f32) -> u32 {
-        (base * talent * (1.0 + 0.03 * self.level.saturating_sub(1) as f32)).round() as u32
+        let might = self.gear.factor(ItemKind::Jewel(Boon::Might));
+        (base * talent * might * (1.0 + 0.03 * self.level.saturating_sub(1) as f32)).round() as u32
     }
 }

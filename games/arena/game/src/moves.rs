@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::field::Field;
 use crate::geometry::{push_out, turn};
-use crate::{Button, Enemy, HERO_RADIUS, Hero, HeroMotion, Mark, Spell, facing_of, flat, forward};
+use crate::{Boon, Button, Enemy, HERO_RADIUS, Hero, HeroMotion, ItemKind, Mark, Place, Spell, flat, forward};
 
 const GRAVITY: f32 = 2600.0;
 const JUMP_SPEED: f32 = 950.0;
@@ -12,6 +12,7 @@ const DODGE_SPEED: f32 = 1050.0;
 const LUNGE_SPEED: f32 = 900.0;
 const MP_PER_SECOND: f32 = 7.0;
 const LOCK_RANGE: f32 = 1800.0;
+const AIM_RANGE: f32 = 1300.0;
 /// A blow with no lock-on still turns to an enemy this near.
 const ASSIST_RANGE: f32 = 380.0;
 /// A press this long before the hero is free still counts.
@@ -21,22 +22,30 @@ impl Hero {
     pub(crate) fn drive(&mut self, dt: f32, field: Field) {
         self.motion_time += dt;
         self.invulnerable = (self.invulnerable - dt).max(0.0);
-        self.mp = (self.mp + MP_PER_SECOND * dt).min(self.max_mp);
+        let place = field.stage.destination.place;
+        // A reality has twice the skills to feed.
+        let spirit = self.gear.factor(ItemKind::Jewel(Boon::Spirit)) * if place.is_reality() { 2.0 } else { 1.0 };
+        self.mp = (self.mp + MP_PER_SECOND * spirit * dt).min(self.max_mp);
         for cooldown in &mut self.cooldowns {
-            *cooldown = (*cooldown - dt).max(0.0);
+            *cooldown = (*cooldown - self.gear.factor(ItemKind::Jewel(Boon::Haste)) * dt).max(0.0);
         }
         self.read_presses(dt, field);
         if !self.is_down() {
             self.choose_motion(field);
+            if place == Place::Rift {
+                self.cast_unbidden(dt, field);
+            } else if place.is_reality() || self.motion.spell().is_some() {
+                self.take_aim(field);
+            }
         }
         self.travel(dt, field);
     }
 
     fn read_presses(&mut self, dt: f32, field: Field) {
-        use Button::{Attack, Dodge, Fire, Heal, Jump, Thunder};
+        use Button::{Attack, Dodge, Fire, Frost, Heal, Jump, Lance, Meteor, Thunder};
         let pressed = self.controls.held.newly_held(self.held_before);
         self.held_before = self.controls.held;
-        self.queued = [Dodge, Heal, Thunder, Fire, Jump, Attack]
+        self.queued = [Dodge, Heal, Meteor, Lance, Frost, Thunder, Fire, Jump, Attack]
             .into_iter()
             .find(|&button| pressed.has(button))
             .map(|button| (button, PRESS_MEMORY))
@@ -47,7 +56,8 @@ impl Hero {
         if pressed.has(Button::LockOn) {
             self.locking = self.target.take().is_none();
         }
-        if self.locking && self.target.is_none_or(|mark| field.enemy(mark).is_none()) {
+        let locked = self.target.and_then(|mark| field.enemy(mark));
+        if self.locking && !locked.is_some_and(|enemy| field.stage.sees(self.position, enemy.position)) {
             self.target = self
                 .best_in_view(field, LOCK_RANGE)
                 .filter(|(_, enemy)| enemy.target.is_some() || self.target.is_some() || pressed.has(Button::LockOn))
@@ -63,12 +73,20 @@ impl Hero {
         };
         field
             .enemies()
-            .filter(|(_, enemy)| enemy.gap_to(self.position) < range)
+            .filter(|(_, enemy)| enemy.gap_to(self.position) < range && field.stage.sees(self.position, enemy.position))
             .min_by(|a, b| cost(a.1).total_cmp(&cost(b.1)))
     }
 
     fn focus<'a>(&self, field: Field<'a>, range: f32) -> Option<&'a Enemy> {
         self.target.and_then(|mark| field.enemy(mark)).or_else(|| Some(self.best_in_view(field, range)?.1))
+    }
+
+    fn take_aim(&mut self, field: Field) {
+        let here = flat(self.position);
+        let pointed = self.controls.aim.filter(|_| field.stage.destination.place.is_reality() && self.target.is_none());
+        let pointed = pointed.map(|aim| here + flat(aim - here).clamp_length_max(AIM_RANGE));
+        let aim = pointed.or_else(|| self.focus(field, LOCK_RANGE * 0.6).map(|enemy| flat(enemy.position)));
+        self.aim = field.stage.clip(here, aim.unwrap_or(here + forward(self.controls.look) * 600.0));
     }
 
     fn choose_motion(&mut self, field: Field) {
@@ -115,8 +133,9 @@ impl Hero {
                 self.play(HeroMotion::Dodge);
             }
             _ => {
-                let wanted = Spell::ALL.into_iter().find(|spell| spell.button() == button);
-                let Some(spell) = wanted.filter(|&spell| self.can_cast(spell)) else {
+                let wanted = field.stage.skills().iter().copied().find(|spell| spell.button() == button);
+                let by_hand = field.stage.destination.place != Place::Rift;
+                let Some(spell) = wanted.filter(|&spell| by_hand && self.can_cast(spell)) else {
                     return false;
                 };
                 self.mp -= spell.cost();
@@ -140,11 +159,8 @@ impl Hero {
                 let gap = self.focus(field, ASSIST_RANGE).map(|enemy| enemy.gap_to(self.position));
                 forward(self.facing) * gap.map_or(200.0, |gap| ((gap - 80.0) * 9.0).clamp(0.0, LUNGE_SPEED))
             }
-            M::CastFire | M::CastThunder => {
-                self.aim = self
-                    .focus(field, LOCK_RANGE * 0.6)
-                    .map_or(flat(self.position) + forward(self.controls.look) * 600.0, |enemy| flat(enemy.position));
-                self.facing = facing_of(self.aim - self.position);
+            motion if motion.spell().is_some_and(|spell| spell != Spell::Heal) => {
+                self.facing = turn(self.facing, self.aim - self.position, f32::MAX);
                 Vec3::ZERO
             }
             _ => Vec3::ZERO,
@@ -164,6 +180,6 @@ impl Hero {
                 self.position = self.position.move_towards(outside, 1000.0 * dt);
             }
         }
-        self.position = field.stage.destination.place.confine_hero(self.position);
+        self.position = field.stage.confine_hero(self.position);
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use crate::cavern::EXIT;
 use crate::geometry::push_out;
 use crate::passage::RUINS_CENTRE;
 use crate::{BEACON, BORDER, EnemyKind, HERO_RADIUS, HeroId, facing_of, flat, forward};
@@ -21,6 +22,11 @@ pub enum Place {
     Summit,
     /// The Warden's, behind the summit's sealed door.
     Sanctum,
+    Rift,
+    /// A reality's first part.
+    Cavern,
+    /// Its boss's arena.
+    Lair,
 }
 
 /// A place, how hard its enemies are, and the way in.
@@ -31,11 +37,13 @@ pub struct Destination {
     pub tier: u8,
     /// Heroes arrive by the way that leads there, if there is one.
     pub from: Option<Place>,
+    /// What a cavern is made from.
+    pub seed: u32,
 }
 
 impl From<Place> for Destination {
     fn from(place: Place) -> Self {
-        Self { place, tier: 1, from: None }
+        Self { place, tier: 1, from: None, seed: 0 }
     }
 }
 
@@ -55,7 +63,7 @@ impl Destination {
 #[derive(Clone, Copy, Debug)]
 pub struct Door {
     pub to: Place,
-    /// On the rim; the door faces the centre.
+    /// On the rim, but in a cavern. The door faces the centre.
     pub position: Vec3,
 }
 
@@ -68,15 +76,34 @@ pub struct Obstacle {
 
 impl Place {
     /// In the order of their discriminants.
-    pub const ALL: [Self; 6] = [Self::Hideout, Self::Arena, Self::Meadow, Self::Ruins, Self::Summit, Self::Sanctum];
+    pub const ALL: [Self; 9] = [
+        Self::Hideout,
+        Self::Arena,
+        Self::Meadow,
+        Self::Ruins,
+        Self::Summit,
+        Self::Sanctum,
+        Self::Rift,
+        Self::Cavern,
+        Self::Lair,
+    ];
 
     pub fn name(self) -> &'static str {
-        ["hideout", "arena", "meadow", "ruins", "summit", "sanctum"][self as usize]
+        ["hideout", "arena", "meadow", "ruins", "summit", "sanctum", "rift", "reality", "lair"][self as usize]
+    }
+
+    /// It has tiers, and is entered by a proposal.
+    pub fn is_run(self) -> bool {
+        matches!(self, Self::Arena | Self::Rift) || self.is_reality()
+    }
+
+    pub fn is_reality(self) -> bool {
+        matches!(self, Self::Cavern | Self::Lair)
     }
 
     /// Every place is a disc around its [centre](Self::centre).
     pub const fn radius(self) -> f32 {
-        [1000.0, 1150.0, 1700.0, 1500.0, 1400.0, 1150.0][self as usize]
+        [1000.0, 1150.0, 1700.0, 1500.0, 1400.0, 1150.0, 1300.0, 4400.0, 1150.0][self as usize]
     }
 
     pub fn centre(self) -> Vec3 {
@@ -86,21 +113,18 @@ impl Place {
     pub fn doors(self) -> impl Iterator<Item = Door> {
         let doors: &[(Self, f32)] = match self {
             Self::Hideout => &[(Self::Arena, 0.0), (Self::Meadow, 1.0)],
-            Self::Arena => &[],
+            Self::Arena | Self::Rift | Self::Cavern | Self::Lair => &[],
             Self::Meadow => &[(Self::Hideout, 2.7)],
             Self::Ruins => &[(Self::Summit, 0.0)],
             Self::Summit => &[(Self::Ruins, 2.7), (Self::Sanctum, 0.0), (Self::Hideout, -1.5)],
             Self::Sanctum => &[(Self::Summit, 2.7)],
         };
         let door = move |&(to, angle)| Door { to, position: self.centre() + forward(angle) * (self.radius() - 60.0) };
-        doors.iter().map(door)
+        doors.iter().map(door).chain((self == Self::Cavern).then_some(Door { to: Self::Hideout, position: EXIT }))
     }
 
-    /// In the hideout the first is the campfire.
     pub fn obstacles(self) -> impl Iterator<Item = Obstacle> {
         let obstacles: &[(f32, f32, f32)] = match self {
-            Self::Hideout => &[(-330.0, 120.0, 75.0), (-720.0, 420.0, 150.0), (760.0, -220.0, 150.0)],
-            Self::Arena | Self::Sanctum => &[],
             Self::Meadow => {
                 &[(-700.0, 100.0, 55.0), (820.0, 380.0, 55.0), (-420.0, 980.0, 55.0), (1050.0, -560.0, 55.0)]
             }
@@ -108,6 +132,7 @@ impl Place {
                 &[(-520.0, -250.0, 70.0), (520.0, -250.0, 70.0), (-520.0, 450.0, 70.0), (520.0, 450.0, 70.0)]
             }
             Self::Summit => &[(-640.0, 200.0, 110.0), (700.0, -120.0, 90.0)],
+            _ => &[],
         };
         obstacles.iter().map(move |&(x, z, radius)| Obstacle { position: self.centre() + Vec3::new(x, 0.0, z), radius })
     }
@@ -115,10 +140,10 @@ impl Place {
     /// The enemies that roam it, in two packs.
     pub(crate) fn guards(self) -> &'static [(EnemyKind, u32)] {
         match self {
-            Self::Hideout | Self::Arena | Self::Sanctum => &[],
             Self::Meadow => &[(EnemyKind::Imp, 4)],
             Self::Ruins => &[(EnemyKind::Imp, 3), (EnemyKind::Wisp, 2)],
             Self::Summit => &[(EnemyKind::Brute, 2), (EnemyKind::Wisp, 2)],
+            _ => &[],
         }
     }
 

@@ -1,12 +1,16 @@
 //! What a player keeps.
 
-use fastrand::Rng;
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{Character, Chest, Chests, EnemyKind, Journal};
+use crate::{Boon, Character, Chests, Gear, Haul, Item, ItemKind, Journal, OwnTown, Prize};
 
 const MAX_LEVEL: u32 = 50;
+/// How many jewels count at once.
+pub const JEWELS_WORN: usize = 2;
 
+/// A field that an older file lacks starts as a new player's.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Profile {
     pub character: Character,
@@ -14,18 +18,28 @@ pub struct Profile {
     pub shards: u64,
     /// How many kills and chests have paid out.
     pub prizes: u64,
+    #[serde(default)]
     pub journal: Journal,
     /// The chests that have paid this player, in whoever's story.
+    #[serde(default)]
     pub received: Chests,
-}
-
-/// What a reward is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Prize {
-    Kill(EnemyKind),
-    /// The arena's, which every run has.
-    Chest,
-    Treasure(Chest),
+    #[serde(default)]
+    pub coins: u64,
+    /// All that have dropped for this player.
+    #[serde(default)]
+    pub shards_found: u64,
+    /// Billed when there was none to pay with. The next that come in settle it.
+    #[serde(default)]
+    pub shards_owing: u64,
+    #[serde(default)]
+    pub bag: BTreeMap<Item, u32>,
+    /// The best jewel of each of these is worn. The oldest choice comes first.
+    #[serde(default)]
+    pub worn: Vec<Boon>,
+    #[serde(default)]
+    pub town: OwnTown,
+    #[serde(default)]
+    pub introduced: bool,
 }
 
 impl Profile {
@@ -38,26 +52,81 @@ impl Profile {
         (1..MAX_LEVEL).find(|&level| self.xp < Self::xp_for(level + 1)).unwrap_or(MAX_LEVEL)
     }
 
-    /// Adds a prize's experience and rolls its shards. The same `seed` gives the same roll.
-    /// Quantity raises the number of shards, and rarity the chance that they double. A treasure pays once, ever.
-    pub fn collect(&mut self, prize: Prize, tier: u8, seed: u64, quantity_percent: u32, rarity_percent: u32) {
-        let (xp, shard_percent) = match prize {
-            Prize::Kill(EnemyKind::Imp) => (5, 5),
-            Prize::Kill(EnemyKind::Wisp) => (6, 8),
-            Prize::Kill(EnemyKind::Brute) => (20, 40),
-            Prize::Kill(EnemyKind::Warden) => (100, 200),
-            Prize::Chest => (0, 100),
-            Prize::Treasure(chest) if self.received.has(chest) => return,
-            Prize::Treasure(chest) => {
-                self.received.add(chest);
-                (40, 300)
-            }
+    /// Has neither fought nor done the introduction.
+    pub fn is_new(&self) -> bool {
+        !self.introduced && self.xp == 0
+    }
+
+    pub fn gear(&self) -> Gear {
+        let counts = |item: &Item| match item.kind {
+            ItemKind::Jewel(boon) => self.worn.iter().take(JEWELS_WORN).any(|&worn| worn == boon),
+            ItemKind::Gem(_) => true,
         };
-        let mut rng = Rng::with_seed(seed);
-        let shards = (shard_percent * u64::from(quantity_percent) / 100 + rng.u64(0..100)) / 100;
-        let doubled = rng.u32(0..1000) < rarity_percent;
+        self.bag.keys().copied().filter(counts).collect()
+    }
+
+    /// Adds what `prize` has rolled. A treasure pays once, ever; after that this is false.
+    pub fn collect(&mut self, prize: Prize, haul: &Haul) -> bool {
+        if let Prize::Treasure(chest) = prize {
+            if self.received.has(chest) {
+                return false;
+            }
+            self.received.add(chest);
+        }
         self.prizes = self.prizes.saturating_add(1);
-        self.xp = self.xp.saturating_add(xp * u64::from(tier));
-        self.shards = self.shards.saturating_add(if doubled { 2 * shards } else { shards });
+        self.xp = self.xp.saturating_add(haul.xp);
+        self.coins = self.coins.saturating_add(haul.coins);
+        self.shards_found = self.shards_found.saturating_add(haul.shards);
+        self.add_shards(haul.shards);
+        haul.items.iter().for_each(|&item| self.add_item(item));
+        true
+    }
+
+    pub fn add_shards(&mut self, count: u64) {
+        let settled = count.min(self.shards_owing);
+        (self.shards, self.shards_owing) = (self.shards.saturating_add(count - settled), self.shards_owing - settled);
+    }
+
+    /// What cannot be paid now is owing.
+    pub fn pay_shards(&mut self, count: u64) {
+        let paid = count.min(self.shards);
+        (self.shards, self.shards_owing) = (self.shards - paid, self.shards_owing.saturating_add(count - paid));
+    }
+
+    /// Wears the best jewel of `boon`, in place of the one that has been worn longest.
+    pub fn wear(&mut self, boon: Boon) -> Result<(), String> {
+        if !self.has_jewel(boon) {
+            return Err(format!("You have no {}.", ItemKind::Jewel(boon)));
+        }
+        self.worn.retain(|&worn| worn != boon);
+        self.worn.push(boon);
+        self.worn.drain(..self.worn.len().saturating_sub(JEWELS_WORN));
+        Ok(())
+    }
+
+    /// A jewel is put on if there is room.
+    pub(crate) fn add_item(&mut self, item: Item) {
+        let count = self.bag.entry(item).or_default();
+        *count = count.saturating_add(1);
+        if let ItemKind::Jewel(boon) = item.kind
+            && self.worn.len() < JEWELS_WORN
+            && !self.worn.contains(&boon)
+        {
+            self.worn.push(boon);
+        }
+    }
+
+    pub(crate) fn remove_items(&mut self, item: Item, count: u32) -> Result<(), String> {
+        let held = self.bag.get(&item).copied().unwrap_or(0);
+        let left =
+            held.checked_sub(count).ok_or_else(|| format!("That takes {count} × {item}, and you have {held}."))?;
+        self.bag.insert(item, left);
+        self.bag.retain(|_, &mut count| count > 0);
+        self.worn = self.worn.iter().copied().filter(|&boon| self.has_jewel(boon)).collect();
+        Ok(())
+    }
+
+    fn has_jewel(&self, boon: Boon) -> bool {
+        self.bag.keys().any(|item| item.kind == ItemKind::Jewel(boon))
     }
 }

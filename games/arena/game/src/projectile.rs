@@ -38,10 +38,27 @@ pub struct Bolt {
     pub(crate) target: Option<Mark>,
     pub(crate) damage: u32,
     pub(crate) age: f32,
+    pub(crate) lifetime: f32,
 }
 
 impl Bolt {
     pub const RADIUS: f32 = 24.0;
     pub(crate) const SPEED: f32 = 1500.0;
     pub(crate) const LIFETIME: f32 = 1.3;
+}
+
+/// A hero's meteor, on its way down.
+#[derive(Clone, Debug)]
+pub struct Meteor {
+    /// Where it will land.
+    pub position: Vec3,
+    pub radius: f32,
+    pub age: f32,
+    pub(crate) caster: HeroId,
+    pub(crate) damage: u32,
+}
+
+impl Meteor {
+    /// Seconds until it lands.
+    pub const FALL: f32 = 0.7;
 }

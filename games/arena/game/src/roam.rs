@@ -22,7 +22,7 @@ impl Place {
             Self::Meadow => [(-700.0, 100.0, 280.0), (820.0, 380.0, 320.0)],
             Self::Ruins => [(-800.0, 120.0, 230.0), (800.0, 120.0, 230.0)],
             Self::Summit => [(-450.0, 650.0, 220.0), (500.0, 520.0, 240.0)],
-            Self::Hideout | Self::Arena | Self::Sanctum => return None,
+            _ => return None,
         };
         let (x, z, radius) = beats[enemy.0 as usize % beats.len()];
         Some(Beat { centre: self.centre() + Vec3::new(x, 0.0, z), radius })

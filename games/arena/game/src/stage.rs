@@ -2,7 +2,10 @@
 
 use glam::Vec3;
 
-use crate::{Blow, Bolt, Destination, Driver, Effect, EffectKind, Enemy, EnemyKind, Orb, Progress, ThingId};
+use crate::{
+    Blow, Bolt, Cavern, Destination, Driver, Effect, EffectKind, Enemy, EnemyKind, FlowField, Meteor, Orb, Place,
+    Progress, Spell, Terrain, ThingId,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
@@ -15,6 +18,7 @@ pub enum Event {
     Died {
         enemy: ThingId,
         kind: EnemyKind,
+        position: Vec3,
     },
     ChestOpened,
     Cleared,
@@ -30,15 +34,19 @@ pub struct Stage {
     /// The size of packs, against a lone hero's.
     pub pack_percent: u32,
     pub progress: Progress,
+    pub terrain: Terrain,
     pub enemies: Vec<Enemy>,
     pub orbs: Vec<Orb>,
     pub bolts: Vec<Bolt>,
+    pub meteors: Vec<Meteor>,
     pub effects: Vec<Effect>,
     /// What has happened since it was last drained. The stage across a border stays loaded until it is.
     pub events: Vec<Event>,
     next_id: ThingId,
     /// Seconds since the last wave fell.
     pub(crate) calm: f32,
+    /// In a cavern, the way to the nearest hero.
+    pub(crate) flow: FlowField,
 }
 
 impl Stage {
@@ -49,6 +57,12 @@ impl Stage {
             driver,
             pack_percent: 100,
             progress: Progress::default(),
+            terrain: match destination.place {
+                Place::Cavern => Terrain::Cavern(Cavern::new(destination.seed).into()),
+                _ => Terrain::Open,
+            },
+            meteors: Vec::new(),
+            flow: FlowField::default(),
             enemies: Vec::new(),
             orbs: Vec::new(),
             bolts: Vec::new(),
@@ -57,6 +71,27 @@ impl Stage {
             next_id: ThingId(1),
             calm: 0.0,
         }
+    }
+
+    /// Those that a hero has here.
+    pub fn skills(&self) -> &'static [Spell] {
+        let count = match self.destination.place {
+            Place::Rift => usize::from(self.progress.wave).clamp(1, Spell::ALL.len()),
+            Place::Hideout | Place::Cavern | Place::Lair => Spell::ALL.len(),
+            _ => 3,
+        };
+        &Spell::ALL[..count]
+    }
+
+    /// An enemy's health here and now, against one hero.
+    pub fn life_of(&self, kind: EnemyKind) -> u32 {
+        kind.life(self.destination.tier) * self.round_percent() / 100
+    }
+
+    /// In the rift, life and damage rise with each round.
+    pub(crate) fn round_percent(&self) -> u32 {
+        let past = if self.destination.place == Place::Rift { self.progress.wave.saturating_sub(1) } else { 0 };
+        100 + 10 * u32::from(past)
     }
 
     pub fn enemy(&self, id: ThingId) -> Option<&Enemy> {
@@ -112,7 +147,7 @@ impl Stage {
             let enemy = self.enemies.remove(index);
             let centre = enemy.position + Vec3::Y * enemy.kind.height() * 0.5;
             self.effects.push(Effect::new(EffectKind::Death { radius: enemy.kind.radius() }, centre));
-            self.events.push(Event::Died { enemy: id, kind: enemy.kind });
+            self.events.push(Event::Died { enemy: id, kind: enemy.kind, position: enemy.position });
         }
     }
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::encounter::CHEST_REACH;
-use crate::{BEACON, Chest, DOOR_RADIUS, Destination, Driver, Place, World, flat};
+use crate::{BEACON, Chest, DOOR_RADIUS, Destination, Driver, Place, Thing, World, flat};
 
 const BEACON_REACH: f32 = BEACON.radius + 130.0;
 
@@ -11,6 +11,8 @@ const BEACON_REACH: f32 = BEACON.radius + 130.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Touch {
     Door(Destination),
+    /// The cavern is empty, and takes its heroes on to the lair wherever they stand.
+    Onward(Destination),
     Chest(Chest),
     Beacon,
 }
@@ -19,6 +21,11 @@ impl World {
     /// A hero stands where the story would move on, if it were theirs.
     pub fn is_at_trigger(&self) -> bool {
         self.within_reach().is_some_and(|touch| self.is_withheld(touch))
+    }
+
+    /// The station that the first hero can use.
+    pub fn station_in_reach(&self) -> Option<Thing> {
+        self.town().station_near(self.heroes[0].position).filter(|_| self.stage.destination.place == Place::Hideout)
     }
 
     pub(crate) fn watch_touches(&mut self) {
@@ -32,7 +39,7 @@ impl World {
         self.follows_story
             && match touch {
                 Touch::Door(to) => self.story.turns_at(to.place),
-                Touch::Chest(_) => false,
+                Touch::Chest(_) | Touch::Onward(_) => false,
                 Touch::Beacon => true,
             }
     }
@@ -48,7 +55,11 @@ impl World {
             .into_iter()
             .find(|&chest| chest.place() == place && !story.opened.has(chest) && near(chest.position(), CHEST_REACH));
         let beacon = place == Place::Ruins && !story.beacon_lit && near(BEACON.position, BEACON_REACH);
+        let gate =
+            self.stage.cavern().filter(|cavern| near(cavern.gate(), DOOR_RADIUS)).and_then(|_| self.stage.open_gate());
         door.map(|door| Touch::Door(Destination { from: Some(place), ..door.to.into() }))
+            .or(self.stage.is_spent().then(|| Touch::Onward(self.stage.destination.lair())))
+            .or(gate.map(Touch::Door))
             .or(chest.map(Touch::Chest))
             .or(beacon.then_some(Touch::Beacon))
     }

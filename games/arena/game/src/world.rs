@@ -1,12 +1,14 @@
 //! The whole game, and the order of one step.
 
+use std::sync::Arc;
+
 use fastrand::Rng;
 use glam::Vec3;
 
 use crate::field::Field;
 use crate::{
-    CHEST_POSITION, Chest, Chests, Destination, Effect, EffectKind, Enemy, Hero, HeroId, Mark, Place, Stage, Story,
-    Touch, flat,
+    CHEST_POSITION, Chest, Chests, Destination, Effect, EffectKind, Enemy, Hero, HeroId, Mark, Pickup, Place, Spell,
+    Stage, Story, Terrain, Touch, Town, flat,
 };
 
 /// Longer frames are split, so that nothing passes through its victim.
@@ -45,6 +47,8 @@ pub struct World {
     pub touches: Vec<Touch>,
     /// Seconds since the last arrival.
     pub time: f32,
+    pub pickups: Vec<Pickup>,
+    town: Arc<Town>,
     pub(crate) touching: Option<Touch>,
     loading: Option<(Destination, f32)>,
     loads: u32,
@@ -68,6 +72,8 @@ impl World {
             frozen: false,
             touches: Vec::new(),
             time: 0.0,
+            pickups: Vec::new(),
+            town: Arc::default(),
             touching: None,
             loading: None,
             loads: 0,
@@ -96,6 +102,19 @@ impl World {
         self.heroes.iter().find(|hero| hero.id == id)
     }
 
+    /// The town that the hideout shows.
+    pub fn town(&self) -> &Arc<Town> {
+        &self.town
+    }
+
+    /// It changes in place, with no load.
+    pub fn show_town(&mut self, town: Arc<Town>) {
+        if self.stage.destination.place == Place::Hideout {
+            self.stage.terrain = Terrain::Town(town.clone());
+        }
+        self.town = town;
+    }
+
     /// Starts to load a stage. The old one stays on show, stopped, until then.
     pub fn travel(&mut self, to: Destination) {
         self.loading = Some((to, 0.0));
@@ -115,7 +134,7 @@ impl World {
     pub fn bring_to(&mut self, point: Vec3) {
         for hero in self.heroes.iter_mut().filter(|hero| hero.driver == Driver::Here) {
             let aside = flat(hero.position - point).normalize_or(Vec3::X) * 120.0;
-            hero.position = self.stage.destination.place.confine_hero(flat(point) + aside);
+            hero.position = self.stage.confine_hero(self.stage.clip(flat(point), flat(point) + aside));
             hero.velocity = Vec3::ZERO;
         }
     }
@@ -154,10 +173,16 @@ impl World {
 
     fn advance(&mut self, dt: f32) {
         for hero in self.heroes.iter_mut().filter(|hero| hero.driver == Driver::Here) {
+            let before = hero.action;
             hero.drive(dt, Field { stage: &self.stage, beside: self.beside.as_ref() });
+            if let Some(spell) = hero.motion.spell().filter(|_| hero.action != before) {
+                let at = if spell == Spell::Heal { flat(hero.position) } else { hero.aim };
+                self.stage.effects.push(Effect::new(EffectKind::Sigil(spell), at));
+            }
         }
         self.release_actions();
         self.fly_bolts(dt);
+        self.drop_meteors(dt);
         for stage in [&mut self.stage].into_iter().chain(&mut self.beside) {
             if stage.driver == Driver::Here {
                 stage.drive_enemies(dt, &self.heroes, &mut self.rng);
@@ -171,6 +196,7 @@ impl World {
 
     fn fade_effects(&mut self, dt: f32) {
         self.time += dt;
+        self.draw_pickups_in(dt);
         let fade = |flash: &mut f32| *flash = (*flash - dt).max(0.0);
         self.heroes.iter_mut().for_each(|hero| fade(&mut hero.flash));
         for stage in self.stages_mut() {
@@ -188,7 +214,9 @@ impl World {
         let before = std::mem::replace(&mut self.seen_open, now);
         let of_the_story =
             Chest::ALL.into_iter().filter(|&it| it.place() == place && now.1.has(it) && !before.1.has(it));
-        let opened = of_the_story.map(Chest::position).chain((now.0 && !before.0).then_some(CHEST_POSITION));
+        let opened = of_the_story
+            .map(Chest::position)
+            .chain((now.0 && !before.0 && self.stage.has_chest()).then_some(CHEST_POSITION));
         if self.time > 1.0 {
             self.stage.effects.extend(opened.map(|position| Effect::new(EffectKind::Treasure, position)));
         }
@@ -199,9 +227,13 @@ impl World {
         (self.loading, self.beside, self.scene, self.time) = (None, None, None, 0.0);
         self.arrivals += 1;
         self.stage = self.load(to);
+        self.show_town(self.town.clone());
+        self.pickups.clear();
         self.heroes.retain(|hero| hero.driver == Driver::Here);
         for hero in &mut self.heroes {
-            *hero = Hero::new(hero.id, Driver::Here, hero.character, hero.level);
+            let (character, level, gear) = (hero.character, hero.level, hero.gear);
+            *hero = Hero::new(hero.id, Driver::Here, character, level);
+            hero.change(character, level, gear);
             (hero.position, hero.facing) = to.entrance(hero.id);
         }
     }

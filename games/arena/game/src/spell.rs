@@ -1,0 +1,168 @@
+//! The six skills, and what each does when it leaves its caster.
+
+use glam::Vec3;
+
+use crate::geometry::turn;
+use crate::projectile::FLIGHT_HEIGHT;
+use crate::{
+    Blow, Bolt, Button, Driver, Effect, EffectKind, Enemy, Hero, HeroMotion, ItemKind, Meteor, Shape, World, facing_of,
+    flat, forward,
+};
+
+const THUNDER_RADIUS: f32 = 300.0;
+const HEAL_RADIUS: f32 = 450.0;
+const FROST_REACH: f32 = 520.0;
+/// Radians to either side.
+pub const FROST_SPREAD: f32 = 0.65;
+const LANCE_REACH: f32 = 1200.0;
+const LANCE_RADIUS: f32 = 60.0;
+const METEOR_RADIUS: f32 = 340.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Spell {
+    Fire,
+    Thunder,
+    Heal,
+    /// A fan that throws enemies back.
+    Frost,
+    /// Pierces all on a line.
+    Lance,
+    /// Falls a moment later.
+    Meteor,
+}
+
+impl Spell {
+    /// In the order of their discriminants.
+    pub const ALL: [Self; 6] = [Self::Fire, Self::Thunder, Self::Heal, Self::Frost, Self::Lance, Self::Meteor];
+
+    pub fn name(self) -> &'static str {
+        ["fire", "thunder", "heal", "frost", "lance", "meteor"][self as usize]
+    }
+
+    pub fn cost(self) -> f32 {
+        [14.0, 32.0, 40.0, 18.0, 22.0, 45.0][self as usize]
+    }
+
+    pub fn cooldown(self) -> f32 {
+        [1.2, 5.0, 8.0, 3.0, 4.0, 10.0][self as usize]
+    }
+
+    pub fn button(self) -> Button {
+        [Button::Fire, Button::Thunder, Button::Heal, Button::Frost, Button::Lance, Button::Meteor][self as usize]
+    }
+
+    pub fn motion(self) -> HeroMotion {
+        use HeroMotion::*;
+        [CastFire, CastThunder, CastHeal, CastFrost, CastLance, CastMeteor][self as usize]
+    }
+}
+
+impl World {
+    /// For posed heroes too, whose spells are seen and wound nobody.
+    pub(crate) fn cast(&mut self, hero: &Hero, spell: Spell) {
+        let gem = hero.gear.factor(ItemKind::Gem(spell));
+        let damage = |base: f32| hero.damage(base * gem, hero.character.stats().magic);
+        let (from, aim) = (flat(hero.position), hero.aim);
+        let facing = turn(hero.facing, aim - from, f32::MAX);
+        let show = |world: &mut Self, kind, at| world.stage.effects.push(Effect::new(kind, at));
+        match spell {
+            Spell::Fire => self.stage.bolts.push(Bolt {
+                position: (from + forward(facing) * 50.0).with_y(FLIGHT_HEIGHT),
+                facing,
+                caster: hero.id,
+                target: hero.target,
+                damage: damage(20.0),
+                age: 0.0,
+                lifetime: Bolt::LIFETIME * gem,
+            }),
+            Spell::Thunder => {
+                let radius = THUNDER_RADIUS * gem;
+                show(self, EffectKind::Thunder { radius }, aim);
+                self.strike_all(hero.id, from, damage(26.0), true, |enemy| enemy.gap_to(aim) < radius);
+            }
+            Spell::Heal => self.heal_around(hero.position, gem),
+            Spell::Frost => {
+                let reach = FROST_REACH * gem;
+                show(self, EffectKind::Frost { facing, reach }, from);
+                let in_fan = |enemy: &Enemy| {
+                    let ahead = flat(enemy.position - from).normalize_or(forward(facing)).dot(forward(facing));
+                    enemy.gap_to(from) < reach && ahead > FROST_SPREAD.cos()
+                };
+                self.strike_all(hero.id, from, damage(20.0), true, in_fan);
+            }
+            Spell::Lance => {
+                let to = self.stage.clip(from, from + forward(facing) * LANCE_REACH * gem);
+                show(self, EffectKind::Lance { to }, from);
+                let lane = |enemy: &Enemy| Shape::Lane { from, to, radius: LANCE_RADIUS + enemy.kind.radius() };
+                self.strike_all(hero.id, from, damage(34.0), false, |enemy| {
+                    lane(enemy).escape(enemy.position).is_some()
+                });
+            }
+            Spell::Meteor => self.stage.meteors.push(Meteor {
+                position: aim,
+                radius: METEOR_RADIUS * gem,
+                age: 0.0,
+                caster: hero.id,
+                damage: damage(70.0),
+            }),
+        }
+    }
+
+    fn heal_around(&mut self, centre: Vec3, gem: f32) {
+        let radius = HEAL_RADIUS * gem;
+        self.stage.effects.push(Effect::new(EffectKind::HealingWave { radius }, flat(centre)));
+        for hero in self.heroes.iter_mut().filter(|hero| hero.driver == Driver::Here && !hero.is_down()) {
+            let gain = (((hero.max_hp * 2 / 5) as f32 * gem) as u32).min(hero.max_hp - hero.hp);
+            if gain > 0 && hero.position.distance(centre) < radius {
+                hero.hp += gain;
+                self.stage.effects.push(Effect::new(EffectKind::Healed(gain), hero.position + Vec3::Y * 150.0));
+            }
+        }
+    }
+
+    pub(crate) fn fly_bolts(&mut self, dt: f32) {
+        let mut bolts = std::mem::take(&mut self.stage.bolts);
+        bolts.retain_mut(|bolt| {
+            let before = bolt.position;
+            if let Some(enemy) = bolt.target.and_then(|mark| self.enemy(mark)) {
+                bolt.facing = turn(bolt.facing, enemy.position - bolt.position, 6.0 * dt);
+            }
+            bolt.position += forward(bolt.facing) * Bolt::SPEED * dt;
+            bolt.age += dt;
+            let victim = self.field().enemies().find(|(_, enemy)| enemy.gap_to(bolt.position) < Bolt::RADIUS);
+            let victim = victim.map(|(mark, _)| mark);
+            if victim.is_none() && self.stage.sees(before, bolt.position) {
+                return bolt.age < bolt.lifetime;
+            }
+            self.stage.effects.push(Effect::new(EffectKind::Burst, bolt.position));
+            let blow = Blow { damage: bolt.damage, direction: bolt.facing, heavy: false };
+            victim.into_iter().for_each(|victim| self.land(bolt.caster, victim, blow));
+            false
+        });
+        self.stage.bolts = bolts;
+    }
+
+    pub(crate) fn drop_meteors(&mut self, dt: f32) {
+        self.stage.meteors.iter_mut().for_each(|meteor| meteor.age += dt);
+        while let Some(index) = self.stage.meteors.iter().position(|meteor| meteor.age >= Meteor::FALL) {
+            let Meteor { position, radius, caster, damage, .. } = self.stage.meteors.swap_remove(index);
+            self.stage.effects.push(Effect::new(EffectKind::Impact { radius }, position));
+            self.strike_all(caster, position, damage, true, |enemy| enemy.gap_to(position) < radius);
+        }
+    }
+
+    /// Strikes every enemy that `hits` picks and that no rock hides, away from `from`.
+    pub(crate) fn strike_all(
+        &mut self,
+        hero: crate::HeroId,
+        from: Vec3,
+        damage: u32,
+        heavy: bool,
+        hits: impl Fn(&Enemy) -> bool,
+    ) {
+        let victims = self.field().enemies().filter(|(_, enemy)| hits(enemy) && self.stage.sees(from, enemy.position));
+        for (mark, position) in victims.map(|(mark, enemy)| (mark, enemy.position)).collect::<Vec<_>>() {
+            self.land(hero, mark, Blow { damage, direction: facing_of(position - from), heavy });
+        }
+    }
+}
