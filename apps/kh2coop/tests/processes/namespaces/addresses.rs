@@ -17,9 +17,11 @@ fn a_changed_address_keeps_the_connection() {
     ash.type_line("/propose arena");
     birch.wait("enemy_died");
 
+    // As a lease does, the new address comes with a gateway, though nothing is there. iroh waits for one before it moves.
     party.pcs[1].run(&format!(
         "ip address delete {}/24 dev {ADAPTER}
-         ip address add 192.0.2.99/24 dev {ADAPTER}",
+         ip address add 192.0.2.99/24 dev {ADAPTER}
+         ip route add default via 192.0.2.254",
         ADDRESSES[1]
     ));
     birch.type_line("/say I have moved");
