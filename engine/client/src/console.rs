@@ -4,7 +4,7 @@ use coop_core::{ChatLine, Game, Name, Request, Travel, plain};
 
 const MAX_LINE_BYTES: usize = 4096;
 const HELP: &str = "Commands: /state, /say TEXT, /name NAME, /bot on|off, /propose MODE [TIER], /yes, /no, /go ZONE|NAME, \
-                    /travel together|free, /skip, /call, \
+                    /travel together|free, /skip, /call, /ping [X Z], /rules, /edit [save|cancel], /allow NAME, /deny NAME, \
                     /host, /join CODE, /rejoin, /leave, /end, /resync, /report, /quit";
 
 /// A command that is for the program around the session to carry out.
@@ -22,6 +22,9 @@ pub(crate) enum Command {
     Action(Action),
     /// To the friend of this name. If there is none, the player meant a zone, and this is what is wrong with it.
     Visit(String, String),
+    /// Lets the friend of this name edit the town, or no longer.
+    Allow(String, bool),
+    Rules,
     State,
     Host,
     Join(String),
@@ -63,6 +66,20 @@ pub(crate) fn parse(line: &str, game: &dyn Game) -> Result<Option<Command>, Stri
         },
         ("travel", ["together"]) => request(Request::SetTravel(Travel::Together)),
         ("travel", ["free"]) => request(Request::SetTravel(Travel::Free)),
+        ("ping", []) => request(Request::Ping(None)),
+        ("ping", _) => {
+            let coordinate = |text: &&str| text.parse::<f32>().ok().filter(|it| it.abs() <= 1e6);
+            match arguments.iter().map(coordinate).collect::<Option<Vec<_>>>().as_deref() {
+                Some(&[x, z]) => request(Request::Ping(Some([x, 0.0, z].into()))),
+                _ => return Err("Say where, in two numbers: /ping X Z. /ping alone points at you.".into()),
+            }
+        }
+        ("rules", []) => Command::Rules,
+        ("edit" | "allow" | "deny", _) if game.town().is_none() => return Err("This game has no town to edit.".into()),
+        ("edit", []) => request(Request::BeginEdit),
+        ("edit", ["save"]) => request(Request::SaveEdit(game.town().unwrap_or_default())),
+        ("edit", ["cancel"]) => request(Request::CancelEdit),
+        ("allow" | "deny", [_, ..]) => Command::Allow(rest.trim().into(), word == "allow"),
         ("skip", []) => request(Request::Skip),
         ("call", []) => request(Request::Call),
         ("join", [_, ..]) => Command::Join(rest.into()),
@@ -80,6 +97,8 @@ pub(crate) fn parse(line: &str, game: &dyn Game) -> Result<Option<Command>, Stri
         ("go", _) => return Err("Say where: /go ZONE, or /go NAME.".into()),
         ("travel", _) => return Err("Say which: /travel together, or /travel free.".into()),
         ("join", _) => return Err("Paste the host's code after it: /join CODE.".into()),
+        ("edit", _) => return Err("Say which: /edit, /edit save, or /edit cancel.".into()),
+        ("allow" | "deny", _) => return Err(format!("Say whom: /{word} NAME.")),
         ("bot", _) => return Err("Say which: /bot on, or /bot off.".into()),
         ("help", _) => Command::Help(HELP),
         _ => {

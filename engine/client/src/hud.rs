@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use coop_core::seam::{Loadout, Location};
-use coop_core::{Game, Health, Member, Outcome, Phase, Seat, Time, Travel};
+use coop_core::seam::{Loadout, Location, Price};
+use coop_core::{Game, Health, Member, Outcome, Phase, Scaling, Seat, Share, Time, Travel};
 
 /// Where this player stands.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -44,6 +44,24 @@ pub struct Hud {
     pub reconnecting: bool,
     /// The last run crashed in a party, which `/rejoin` would look for.
     pub can_rejoin: bool,
+    /// The rules in force: those of the run if one is on, or else of this zone.
+    pub scaling: Scaling,
+    /// Those that the run has left, if it counts them.
+    pub portals: Option<u8>,
+    /// Who dealt what in the last fight that ended.
+    pub shares: Vec<Share>,
+    /// The map pings in this zone.
+    pub pings: Vec<HudPing>,
+    /// The founder's game is checking the editor's layout.
+    pub layout_handed_in: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HudPing {
+    pub seat: Seat,
+    pub position: [f32; 3],
+    pub age: Duration,
 }
 
 /// The leader's cutscene holds this player.
@@ -68,6 +86,10 @@ pub struct HudMember {
     pub name: String,
     pub is_me: bool,
     pub leads: bool,
+    /// The story and the town are theirs.
+    pub founder: bool,
+    pub may_edit: bool,
+    pub editing: bool,
     /// False while their seat is held.
     pub connected: bool,
     pub down: bool,
@@ -95,6 +117,10 @@ pub struct HudProposal {
     pub time_left: Duration,
     /// This player has yet to answer.
     pub unanswered: bool,
+    /// What the proposer pays, if it starts.
+    pub price: Option<Price>,
+    /// For those who have said yes so far.
+    pub scaling: Scaling,
 }
 
 /// A fallen ally is within reach.
@@ -119,6 +145,9 @@ impl Hud {
                 name: it.name.to_string(),
                 is_me: it.seat == me.seat,
                 leads: record.leader().is_some_and(|leader| leader.seat == it.seat),
+                founder: it.key == record.founder,
+                may_edit: it.may_edit || it.key == record.founder,
+                editing: record.edit.is_some_and(|edit| edit.by == it.seat),
                 connected: it.connected,
                 down: it.is_down(),
                 on_run: it.on_run,
@@ -142,6 +171,8 @@ impl Hud {
                 title: game.title_of(it.location).unwrap_or_default(),
                 time_left: member.proposal_wait(now),
                 unanswered: member.owes_answer(),
+                price: it.terms.price,
+                scaling: Scaling::new(it.answers.iter().filter(|&&answer| answer == Some(true)).count(), record.rules),
             }),
             revive: member.revive_prompt().map(|it| HudRevive { name: name(it.seat), progress: it.progress }),
             outcome: member.instance().and_then(|instance| record.outcome_of(instance)),
@@ -158,6 +189,14 @@ impl Hud {
             at_trigger: member.is_at_trigger(),
             reconnecting: member.is_adrift(),
             can_rejoin: false,
+            scaling: member.scaling(),
+            portals: record.portals(),
+            shares: member.shares().to_vec(),
+            pings: member
+                .map_pings()
+                .map(|it| HudPing { seat: it.seat, position: it.position.into(), age: now - it.at })
+                .collect(),
+            layout_handed_in: record.edit.is_some_and(|edit| edit.handed_in.is_some()),
         }
     }
 }

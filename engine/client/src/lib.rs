@@ -17,11 +17,11 @@ pub use coop_core::seam::*;
 pub use coop_core::{
     ActorId, Blob, ClaimId, Dossier, Event, GameIdentity, Happening, Health, InstanceId, Keepsakes, LinkStats, LoadId,
     MAX_SEATS, Mod, Name, Outcome, Phase, Reward, RewardId, Scaling, Seat, Share, Shelf, Testimony, Text, TextError,
-    Travel, Vault, plain,
+    Transfer, Travel, Vault, plain,
 };
 pub use coop_net::{Network, Relay};
 pub use data::{DataDir, DataError, decode_text};
-pub use hud::{Hud, HudMember, HudProposal, HudRevive, HudScene, Standing};
+pub use hud::{Hud, HudMember, HudPing, HudProposal, HudRevive, HudScene, Standing};
 pub use logging::start_logging;
 pub use report::read_report;
 pub use session::{Options, Session};

@@ -45,6 +45,12 @@ pub enum Event {
         name: String,
         run: String,
     },
+    /// `name` points at a spot.
+    Ping {
+        name: String,
+        zone: String,
+        position: [f32; 3],
+    },
     ZoneEntered {
         zone: String,
     },
@@ -103,6 +109,7 @@ impl std::fmt::Display for Event {
             Self::MemberLeft { name } => write!(f, "{name} left the party."),
             Self::Chat { name, text } => write!(f, "{name}: {text}"),
             Self::Proposal { name, run } => write!(f, "{name} proposes: {run}."),
+            Self::Ping { name, zone, .. } => write!(f, "{name} points at a spot in the {zone}."),
             Self::ZoneEntered { zone } => write!(f, "Entered the {zone}."),
             Self::EnemyDied { id } => write!(f, "Enemy {id} died."),
             Self::Reward { id } => write!(f, "Reward {id} is stored."),

@@ -5,13 +5,11 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{Epoch, Seats};
-use crate::seam::{Loadout, Location, SceneId};
-use crate::{BootId, InstanceId, LoadId, MAX_SEATS, Name, PlayerKey, Scaling, Seat, Term};
+use crate::seam::{Loadout, Location, SceneId, Terms};
+use crate::{BootId, InstanceId, LoadId, MAX_SEATS, Name, PlayerKey, Proposal, Scaling, Seat, Term};
 
 /// Nobody waits longer than this at a load barrier.
 pub(crate) const BARRIER_WAIT: Duration = Duration::from_secs(5);
-/// A proposal is open for this long.
-pub(crate) const PROPOSAL_WAIT: Duration = Duration::from_secs(15);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -80,6 +78,8 @@ pub struct MemberRecord {
     /// False while the seat is held for a player whose link was lost.
     pub connected: bool,
     pub on_run: bool,
+    /// The founder lets them edit the town, for as long as they have this seat.
+    pub may_edit: bool,
     /// Where it should be.
     pub destination: InstanceId,
     pub(crate) boot: BootId,
@@ -131,13 +131,21 @@ pub(crate) struct ZoneRecord {
     pub(crate) outcome: Option<Outcome>,
 }
 
+/// The run that is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Proposal {
-    pub(crate) serial: u32,
+pub struct Run {
+    /// Where it began.
     pub location: Location,
+    /// With the portals that are left.
+    pub terms: Terms,
+}
+
+/// The lease on the town.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Edit {
     pub by: Seat,
-    /// By seat.
-    pub answers: [Option<bool>; MAX_SEATS],
+    /// The number of the layout that the founder's game is judging.
+    pub handed_in: Option<u32>,
 }
 
 /// The leader's cutscene.
@@ -168,6 +176,8 @@ pub struct PartyRecord {
     /// At most one for each location.
     pub(crate) zones: Vec<ZoneRecord>,
     pub proposal: Option<Proposal>,
+    pub run: Option<Run>,
+    pub edit: Option<Edit>,
     pub scene: Option<Scene>,
 }
 
@@ -203,6 +213,15 @@ impl PartyRecord {
     /// For the players who are in `instance` or on their way; a held seat does not count.
     pub fn scaling(&self, instance: InstanceId) -> Scaling {
         Scaling::new(self.bound_for(instance).count(), self.rules)
+    }
+
+    /// Those that the run has left, if it counts them.
+    pub fn portals(&self) -> Option<u8> {
+        self.run?.terms.portals
+    }
+
+    pub fn editor(&self) -> Option<&MemberRecord> {
+        self.member(self.edit?.by)
     }
 
     pub(crate) fn connected(&self) -> impl Iterator<Item = &MemberRecord> {

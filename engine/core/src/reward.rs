@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::blob::hex;
-use crate::seam::Bounty;
+use crate::seam::{Bounty, Fee};
 use crate::{ActorId, InstanceId, PlayerKey, Scaling, UnixTime};
 
 /// A reward is owed for this long.
@@ -16,7 +16,7 @@ pub(crate) const REWARD_LIFETIME_SECONDS: u64 = 30 * 24 * 60 * 60;
 pub struct RewardId(#[serde(with = "hex")] [u8; 16]);
 
 impl RewardId {
-    fn new(name: &str, recipient: PlayerKey) -> Self {
+    pub(crate) fn new(name: &str, recipient: PlayerKey) -> Self {
         Self(*blake3::keyed_hash(&recipient.0, name.as_bytes()).as_bytes().first_chunk().expect("a hash is longer"))
     }
 
@@ -56,6 +56,9 @@ pub struct Reward {
     /// Percent of a lone player's luck.
     pub rarity: u32,
     pub(crate) earned: UnixTime,
+    /// It is owed by the player, for a run that they proposed.
+    #[serde(default)]
+    pub(crate) bill: bool,
 }
 
 impl Reward {
@@ -67,7 +70,12 @@ impl Reward {
             quantity: scaling.loot_quantity,
             rarity: scaling.loot_rarity,
             earned,
+            bill: false,
         }
+    }
+
+    pub(crate) fn bill(Fee { id, price }: Fee, earned: UnixTime) -> Self {
+        Self { id, bounty: price, quantity: 100, rarity: 100, earned, bill: true }
     }
 
     /// Seeds the loot roll, which is then the same however often it is delivered.

@@ -3,7 +3,7 @@
 use crate::Rules;
 
 /// Percentages of what a lone player meets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Scaling {
     pub enemy_life: u32,
     pub boss_life: u32,
@@ -15,6 +15,14 @@ pub struct Scaling {
 impl Default for Scaling {
     fn default() -> Self {
         Self::new(1, Rules::default())
+    }
+}
+
+impl std::fmt::Display for Scaling {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [life, boss, packs] = [self.enemy_life, self.boss_life, self.pack_size].map(|it| f64::from(it) / 100.0);
+        let [loot, rarity] = [self.loot_quantity, self.loot_rarity].map(|it| it.saturating_sub(100));
+        write!(f, "life ×{life}, boss ×{boss}, packs ×{packs}, loot +{loot}%, rarity +{rarity}%")
     }
 }
 
@@ -67,6 +75,12 @@ mod tests {
         };
         assert_eq!([row(1), row(2)], [[100; 5], [150, 170, 120, 115, 110]]);
         assert_eq!([row(3), row(4)], [[200, 240, 140, 130, 120], [250, 310, 160, 145, 130]]);
+    }
+
+    #[test]
+    fn it_reads_as_the_table_does() {
+        let words = Scaling::new(4, Rules::default()).to_string();
+        assert_eq!(words, "life ×2.5, boss ×3.1, packs ×1.6, loot +45%, rarity +30%");
     }
 
     #[test]

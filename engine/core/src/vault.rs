@@ -1,11 +1,11 @@
-//! The recipient's half of "exactly once": a reward and its id reach the disk in one write.
+//! The player's half of "exactly once": a reward or a fee reaches the disk in one write with its id.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use crate::reward::REWARD_LIFETIME_SECONDS;
-use crate::seam::{GameEvent, Report};
+use crate::seam::{Fee, GameEvent, Orders, Price, Report};
 use crate::{Reward, RewardId, UnixTime};
 
 /// A game's profile, and the ids of the rewards that are in it.
@@ -13,11 +13,33 @@ use crate::{Reward, RewardId, UnixTime};
 pub struct Keepsakes<P> {
     pub profile: P,
     receipts: BTreeMap<RewardId, UnixTime>,
+    /// Out of the profile, for a run that may yet start.
+    #[serde(default)]
+    held: BTreeMap<RewardId, Price>,
+    /// The fees of runs that did.
+    #[serde(default)]
+    spent: BTreeMap<RewardId, UnixTime>,
+}
+
+/// What a fee needs done to a profile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Transfer {
+    /// Take the price, if the player has it.
+    Hold,
+    /// Give it back.
+    Release,
+    /// Take it, or else put it on account: its hold was released, and the run had started after all.
+    Charge,
 }
 
 impl<P> Keepsakes<P> {
     pub fn receipts(&self) -> impl Iterator<Item = RewardId> {
         self.receipts.keys().copied()
+    }
+
+    /// How many fees are held, and how many have lately been spent.
+    pub fn fees(&self) -> (usize, usize) {
+        (self.held.len(), self.spent.len())
     }
 }
 
@@ -35,12 +57,12 @@ pub struct Vault<P> {
     kept: Keepsakes<P>,
     shelf: Box<dyn Shelf<Keepsakes<P>>>,
     changed: bool,
-    /// Granted, and in no write yet.
-    unwritten: Vec<RewardId>,
-    /// What the write under way adds.
-    writing: Option<Vec<RewardId>>,
-    /// Delivered again after they were stored.
-    repeats: Vec<RewardId>,
+    /// What there is to say once the changes that are in no write yet are stored.
+    unwritten: Vec<GameEvent>,
+    /// The same for the write under way.
+    writing: Option<Vec<GameEvent>>,
+    /// Answers that need no write.
+    repeats: Vec<GameEvent>,
     failing: bool,
 }
 
@@ -63,28 +85,72 @@ impl<P: Clone> Vault<P> {
 
     /// Calls `grant` unless the reward is in the profile already. Call it for each owed reward, every frame.
     pub fn collect(&mut self, reward: &Reward, grant: impl FnOnce(&mut P)) {
-        if self.kept.receipts.insert(reward.id, reward.earned).is_none() {
-            // A receipt outlives its debt by a day, measured on the same clock: the hub's.
-            let oldest = UnixTime(reward.earned.0.saturating_sub(REWARD_LIFETIME_SECONDS + 24 * 60 * 60));
-            self.kept.receipts.retain(|_, earned| *earned >= oldest);
-            self.unwritten.push(reward.id);
+        let id = reward.id;
+        if note_receipt(&mut self.kept.receipts, reward) {
             grant(self.edit());
-        } else if !self.unwritten.iter().chain(self.writing.iter().flatten()).any(|&id| id == reward.id) {
-            self.repeats.push(reward.id);
+            self.tell_when_stored(GameEvent::Stored { id, new: true });
+        } else if !self.is_waiting(&GameEvent::Stored { id, new: true }) {
+            self.repeats.push(GameEvent::Stored { id, new: false });
         }
     }
 
-    /// Keeps the writes going, and reports the rewards that are now safe.
+    /// Holds, spends and releases this player's fees. Call it every frame. `transfer` is false if it could not hold.
+    ///
+    /// A hold that the orders no longer ask for is released, also after a crash. If its run did start, the party still
+    /// has the bill, and that is charged when the player meets it again.
+    pub fn tend_fees(&mut self, orders: &Orders, mut transfer: impl FnMut(&mut P, Transfer, Price) -> bool) {
+        for bill in &orders.bills {
+            let stored = GameEvent::Stored { id: bill.id, new: false };
+            if note_receipt(&mut self.kept.spent, bill) {
+                if self.kept.held.remove(&bill.id).is_none() {
+                    transfer(&mut self.kept.profile, Transfer::Charge, bill.bounty);
+                }
+                self.tell_when_stored(stored);
+            } else if !self.is_waiting(&stored) {
+                self.repeats.push(stored);
+            }
+        }
+        let wanted = orders.fee.filter(|fee| !self.kept.spent.contains_key(&fee.id));
+        for (_, price) in self.kept.held.extract_if(.., |&id, _| wanted.is_none_or(|fee| fee.id != id)) {
+            transfer(&mut self.kept.profile, Transfer::Release, price);
+            self.changed = true;
+        }
+        let Some(Fee { id, price }) =
+            wanted.filter(|fee| !self.is_waiting(&GameEvent::Held { id: fee.id, enough: true }))
+        else {
+            return;
+        };
+        if self.kept.held.contains_key(&id) {
+            self.repeats.push(GameEvent::Held { id, enough: true });
+        } else if transfer(&mut self.kept.profile, Transfer::Hold, price) {
+            self.kept.held.insert(id, price);
+            self.tell_when_stored(GameEvent::Held { id, enough: true });
+        } else {
+            self.repeats.push(GameEvent::Held { id, enough: false });
+        }
+    }
+
+    /// Reports `event` once the profile, as it is now, is on the shelf.
+    pub fn tell_when_stored(&mut self, event: GameEvent) {
+        self.changed = true;
+        self.unwritten.push(event);
+    }
+
+    fn is_waiting(&self, event: &GameEvent) -> bool {
+        self.unwritten.iter().chain(self.writing.iter().flatten()).any(|waiting| waiting == event)
+    }
+
+    /// Keeps the writes going, and reports what is now safe.
     pub fn report(&mut self, report: &mut Report) {
-        report.events.extend(self.repeats.drain(..).map(|id| GameEvent::Stored { id, new: false }));
+        report.events.append(&mut self.repeats);
         if let Some(result) = self.shelf.poll() {
-            let ids = self.writing.take().unwrap_or_default();
+            let events = self.writing.take().unwrap_or_default();
             let was_failing = std::mem::replace(&mut self.failing, result.is_err());
             match result {
-                Ok(()) => report.events.extend(ids.into_iter().map(|id| GameEvent::Stored { id, new: true })),
+                Ok(()) => report.events.extend(events),
                 Err(message) => {
                     self.changed = true;
-                    self.unwritten.extend(ids);
+                    self.unwritten.extend(events);
                     report.events.extend((!was_failing).then_some(GameEvent::Notice(message)));
                 }
             }
@@ -100,4 +166,15 @@ impl<P: Clone> Vault<P> {
     pub fn is_stored(&self) -> bool {
         !self.changed && self.writing.is_none()
     }
+}
+
+/// False if it is there already.
+fn note_receipt(receipts: &mut BTreeMap<RewardId, UnixTime>, reward: &Reward) -> bool {
+    let new = receipts.insert(reward.id, reward.earned).is_none();
+    // A receipt outlives its debt by a day, measured on the same clock: the hub's.
+    let oldest = UnixTime(reward.earned.0.saturating_sub(REWARD_LIFETIME_SECONDS + 24 * 60 * 60));
+    if new {
+        receipts.retain(|_, earned| *earned >= oldest);
+    }
+    new
 }

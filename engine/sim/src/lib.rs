@@ -67,6 +67,8 @@ macro_rules! delegate_game {
                 $crate::delegate_game!(@ $this $inner; fn run(&, mode: &str, tier: u8) -> Result<Location, String>);
                 $crate::delegate_game!(@ $this $inner; fn name_of(&, location: Location) -> Option<String>);
                 $crate::delegate_game!(@ $this $inner; fn title_of(&, location: Location) -> Option<String>);
+                $crate::delegate_game!(@ $this $inner; fn terms(&, location: Location) -> Result<Terms, String>);
+                $crate::delegate_game!(@ $this $inner; fn town(&) -> Option<Vec<u8>>);
                 $crate::delegate_game!(@ $this $inner; fn inspect(&) -> Inspection);
             }
         };

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use coop_core::seam::{GameInfo, Inspection, Location, Orders, Report};
+use coop_core::seam::{GameInfo, Inspection, Location, Orders, Report, Terms};
 use coop_core::{Delivery, Dossier, Event, Game, Member, Packet, Parties, PartySecret, PortId, Station, Time};
 use fastrand::Rng;
 
@@ -197,6 +197,10 @@ impl<G: Game> Game for Tap<'_, G> {
 
     fn title_of(&self, location: Location) -> Option<String> {
         self.game.title_of(location)
+    }
+
+    fn terms(&self, location: Location) -> Result<Terms, String> {
+        self.game.terms(location)
     }
 
     fn inspect(&self) -> Inspection {

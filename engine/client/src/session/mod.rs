@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use coop_core::seam::Report;
 use coop_core::{
-    BootId, Event, Game, HubConfig, MemberConfig, Name, PartySecret, Request, Shelf, Station, Status, UnixTime,
+    BootId, Event, Game, HubConfig, MemberConfig, Name, PartySecret, Request, Seat, Shelf, Station, Status, UnixTime,
 };
 use coop_net::{Clock, NetConfig, Network, Node, Relay, public_key};
 
@@ -135,7 +135,7 @@ impl Session {
         let seated = *self.current.member.status() == Status::Seated;
         let must_wait = match command {
             Command::Request(Request::Report) => !seated,
-            Command::Request(_) | Command::Visit(..) => {
+            Command::Request(_) | Command::Visit(..) | Command::Allow(..) => {
                 !seated
                     || self.current.member.is_adrift()
                     || matches!(self.mode, Mode::Joining(..) | Mode::StartingToHost)
@@ -146,7 +146,12 @@ impl Session {
         match command {
             _ if must_wait && self.waiting.len() < MAX_WAITING => self.waiting.push_back(command),
             Command::Request(request) => self.request(request),
-            Command::Visit(name, why) => self.visit(&name, why),
+            Command::Visit(name, why) => self.request_for(&name, Request::Visit, why),
+            Command::Allow(name, allowed) => {
+                let why = format!("Nobody in the party is called \"{name}\".");
+                self.request_for(&name, |seat| Request::Allow(seat, allowed), why);
+            }
+            Command::Rules => self.tell(Ok(format!("In force: {}.", self.current.member.scaling()))),
             Command::State => self.emit(Event::State(Box::new(self.current.member.state(game)))),
             Command::Host => self.host(),
             Command::Join(code) => self.join(&code),
@@ -156,6 +161,11 @@ impl Session {
             Command::Help(help) => self.emit(Event::Notice { message: help.into() }),
             Command::Action(_) => {}
         }
+    }
+
+    /// Emits the answer to a command of the game's own, as a notice or an error.
+    pub fn tell(&mut self, answer: Result<String, String>) {
+        self.emit(answer.map_or_else(|message| Event::Error { message }, |message| Event::Notice { message }));
     }
 
     /// Answers the open proposal.
@@ -199,14 +209,14 @@ impl Session {
     }
 
     /// An `@` before the name tells a friend from a zone that is called the same.
-    fn visit(&mut self, name: &str, no_such_zone: String) {
+    fn request_for(&mut self, name: &str, request: impl FnOnce(Seat) -> Request, unknown: String) {
         let members = || self.current.member.record().into_iter().flat_map(|record| &record.members);
         let names = [name, name.strip_prefix('@').unwrap_or(name)];
         let exact = members().find(|member| names.contains(&member.name.as_str()));
         let alike = || members().find(|it| names.map(str::to_lowercase).contains(&it.name.as_str().to_lowercase()));
         match exact.or_else(alike).map(|member| member.seat) {
-            Some(seat) => self.request(Request::Visit(seat)),
-            None => self.emit(Event::Error { message: no_such_zone }),
+            Some(seat) => self.request(request(seat)),
+            None => self.emit(Event::Error { message: unknown }),
         }
     }
 

@@ -83,13 +83,23 @@ impl Hub {
         if let Some(old) = self.link_of(seat) {
             self.close(now, old, DISPLACED.into());
         }
+        // An edit under way was in the process that has gone.
+        if self.record.editor().is_some_and(|editor| editor.seat == seat && editor.boot != hello.boot)
+            && self.record.edit.is_some_and(|edit| edit.handed_in.is_none())
+        {
+            self.end_edit("dropped out while editing");
+        }
         let same_game = self.record.member(seat).filter(|member| member.boot == hello.boot);
         let (raised, doors) = same_game.map_or((0, 0), |member| (member.raised, member.doors));
+        let may_edit = self.record.member(seat).is_some_and(|member| member.may_edit);
         self.held.remove(&seat);
         let (destination, on_run) = match (self.record.member(seat), self.record.leader()) {
             (Some(returning), _) => (returning.destination, returning.on_run),
-            (None, Some(leader)) => (leader.destination, leader.on_run && self.record.phase == Phase::Run),
-            (None, None) => (self.instance_at(self.record.home), false),
+            // Where portals are counted, spending one is the newcomer's own choice.
+            (None, Some(leader)) if !leader.on_run || self.record.portals().is_none() => {
+                (leader.destination, leader.on_run && self.record.phase == Phase::Run)
+            }
+            (None, _) => (self.instance_at(self.record.home), false),
         };
         self.record.members.retain(|member| member.seat != seat);
         self.record.members.push(MemberRecord {
@@ -99,6 +109,7 @@ impl Hub {
             loadout: hello.loadout,
             connected: true,
             on_run,
+            may_edit,
             destination,
             boot: hello.boot,
             presence: Presence::default(),
@@ -138,6 +149,12 @@ impl Hub {
     fn unseat(&mut self, now: Time, seat: Seat, message: &str) {
         if let Some(link) = self.link_of(seat) {
             self.close(now, link, message.into());
+        }
+        if self.record.proposal.is_some_and(|proposal| proposal.by == seat) {
+            self.cancel_proposal(seat, "left");
+        }
+        if self.record.edit.is_some_and(|edit| edit.by == seat && edit.handed_in.is_none()) {
+            self.end_edit("left while editing");
         }
         self.held.remove(&seat);
         self.record.members.retain(|member| member.seat != seat);

@@ -99,6 +99,9 @@ impl Hub {
             let on_run = self.record.bound_for(instance).any(|member| member.on_run);
             match outcome {
                 Some(Outcome::Wiped) if shown => {
+                    if on_run && !self.may_try_again(now) {
+                        continue;
+                    }
                     // Travelling freely, a friend who was only on the way still gets there.
                     let together = self.record.rules.travel == Travel::Together;
                     self.send_to(self.record.home, |it| {

@@ -7,6 +7,7 @@ mod admission;
 mod custody;
 mod fight;
 mod ledger;
+mod proposal;
 mod relay;
 mod repair;
 mod run;
@@ -15,6 +16,7 @@ mod story;
 mod succession;
 #[cfg(test)]
 mod tests;
+mod town;
 mod travel;
 mod zone;
 
@@ -24,17 +26,18 @@ pub use custody::HandOvers;
 pub(crate) use succession::Legacy;
 
 use self::ledger::Ledger;
+use self::proposal::Poll;
 use self::repair::Repairs;
-use self::run::Run;
 use self::scene::Showing;
 use self::story::Chronicle;
+use self::town::Lease;
 use self::zone::Zone;
 use crate::seam::GameInfo;
 use crate::state::AvatarState;
 use crate::wire::{self, Channel, ToHub, ToMember};
 use crate::{
-    BootId, InstanceId, MAX_SEATS, Packet, PartyRecord, PartySecret, Phase, PlayerKey, Rules, Seat, StoredParty, Term,
-    Time, UnixTime, WireError,
+    BootId, InstanceId, MAX_SEATS, Packet, PartyRecord, PartySecret, Phase, PlayerKey, Rules, Run, Seat, StoredParty,
+    Term, Time, UnixTime, WireError,
 };
 
 /// One connection to the hub. The transport chooses the numbers and never repeats one.
@@ -85,7 +88,12 @@ pub struct Hub {
     avatars: [Option<AvatarState>; MAX_SEATS],
     /// One for each zone of the record.
     zones: BTreeMap<InstanceId, Zone>,
-    run: Run,
+    poll: Poll,
+    /// When the last run ended.
+    last_run: (Time, Option<Run>),
+    lease: Lease,
+    /// When each seat may next ping the map.
+    next_points: [Time; MAX_SEATS],
     showing: Showing,
     chronicle: Chronicle,
     ledger: Ledger,
@@ -117,6 +125,8 @@ impl Hub {
             members: Vec::new(),
             zones: Vec::new(),
             proposal: None,
+            run: None,
+            edit: None,
             scene: None,
         };
         Self {
@@ -127,7 +137,10 @@ impl Hub {
             held: BTreeMap::new(),
             avatars: [None; MAX_SEATS],
             zones: BTreeMap::new(),
-            run: Run::default(),
+            poll: Poll::default(),
+            last_run: (now, None),
+            lease: Lease::default(),
+            next_points: [now; MAX_SEATS],
             showing: Showing::default(),
             chronicle: Chronicle::default(),
             ledger,
@@ -225,7 +238,11 @@ impl Hub {
                 self.take_door(now, seat, location, way);
             }
             ToHub::SetTravel(travel) => self.set_travel(seat, travel),
-            ToHub::Propose { location, loadout } => self.propose(now, seat, location, loadout),
+            ToHub::Propose { location, terms, loadout } => self.propose(now, seat, location, terms, loadout),
+            ToHub::Held { id, enough } => self.note_fee(seat, id, enough),
+            ToHub::Onward(from) => self.go_onward(seat, from),
+            ToHub::Town(act) => self.act_on_town(now, seat, act)?,
+            ToHub::Point(position) => self.relay_point(now, seat, position),
             ToHub::Answer { proposal, yes, loadout } => self.answer(seat, proposal, yes, loadout),
             ToHub::Claim { instance, claim } => self.take_claim(seat, instance, claim),
             ToHub::Revive { seat: fallen, fall } => self.revive(seat, fallen, fall),
@@ -246,6 +263,7 @@ impl Hub {
     fn settle(&mut self, now: Time) {
         if !self.is_regrouping(now) {
             self.decide_proposal(now);
+            self.settle_edit(now);
             self.settle_scene(now);
             self.judge_fights(now);
             self.advance_phase(now);
@@ -267,6 +285,14 @@ impl Hub {
     fn next_serial(&mut self) -> u32 {
         self.serial += 1;
         self.serial
+    }
+
+    fn name_of(&self, seat: Seat) -> &str {
+        self.record.member(seat).map_or("A player who has left", |member| member.name.as_str())
+    }
+
+    fn announce(&mut self, message: String) {
+        self.broadcast(&ToMember::Notice(message), |_| true);
     }
 
     fn send(&mut self, seat: Seat, message: &ToMember) {

@@ -11,8 +11,18 @@ use crate::{MAX_SEATS, Seat, Time, WireError};
 const PING_INTERVAL: Duration = Duration::from_secs(1);
 /// A ping that moves by fewer milliseconds than this is not worth a message.
 const PING_STEP: u16 = 3;
+const POINT_PAUSE: Duration = Duration::from_millis(500);
 
 impl Hub {
+    /// A map ping. One that comes too soon after its sender's last is dropped.
+    pub(super) fn relay_point(&mut self, now: Time, seat: Seat, position: [i32; 3]) {
+        let here = self.record.member(seat).and_then(|member| member.presence.zones.first());
+        if let Some(&(instance, _)) = here.filter(|_| now >= self.next_points[seat.index()]) {
+            self.next_points[seat.index()] = now + POINT_PAUSE;
+            self.broadcast(&ToMember::Point(seat, instance, position), |_| true);
+        }
+    }
+
     pub(super) fn handle_state(&mut self, now: Time, link: LinkId, seat: Seat, bytes: &[u8]) -> Result<(), WireError> {
         let Some(snapshot) = self.links.get_mut(&link).map_or(Ok(None), |link| link.channel.receive(now, bytes))?
         else {

@@ -25,10 +25,7 @@ impl Hub {
             _ if now < self.repairs.next_resync => "The last resync was only a moment ago.".into(),
             _ => {
                 self.repairs.next_resync = now + RESYNC_PAUSE;
-                self.broadcast(
-                    &ToMember::Notice("Resync: everyone but each zone's owner loads it again.".into()),
-                    |_| true,
-                );
+                self.announce("Resync: everyone but each zone's owner loads it again.".into());
                 return self.broadcast(&ToMember::Resync, |_| true);
             }
         };
@@ -40,7 +37,7 @@ impl Hub {
         if let Some(member) = self.record.member(seat).filter(|_| now >= *next) {
             *next = now + RESYNC_PAUSE;
             let message = format!("{}'s game was out of step, and loads its zone again.", member.name);
-            self.broadcast(&ToMember::Notice(message), |_| true);
+            self.announce(message);
         }
     }
 

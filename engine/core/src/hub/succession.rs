@@ -35,7 +35,7 @@ impl Hub {
             hub.zones.insert(zone.instance, Zone::inherited(now, zone, load));
         }
         let (term, host) = (hub.record.term, hub.record.host);
-        hub.record = PartyRecord { term, host, open: true, proposal: None, scene: None, ..record };
+        hub.record = PartyRecord { term, host, open: true, proposal: None, edit: None, scene: None, ..record };
         for member in &mut hub.record.members {
             (member.connected, member.presence) = (false, Presence::default());
             hub.held.insert(member.seat, now);

@@ -14,6 +14,10 @@ impl Hub {
         let (there, to_the_run) = (self.is_bound_for(member, to), self.is_the_run(to));
         match (self.record.rules.travel, way) {
             (_, Way::Asked) if there => self.send(seat, &ToMember::Notice("You are there already.".into())),
+            _ if !to_the_run && self.is_closed(to) => self.send(seat, &ToMember::Rejected("That run is over.".into())),
+            (_, Way::Asked) if on_run && self.config.game.home.is_some_and(|home| home.is_same_zone(to)) => {
+                self.go_alone(seat, to, way)
+            }
             (Travel::Free, _) => self.go_alone(seat, to, way),
             (Travel::Together, Way::Loaded) if leads => {
                 if let Some(stale) = self.record.zone_at(to).map(|zone| zone.instance) {
@@ -28,6 +32,10 @@ impl Hub {
             _ if running && if on_run { to.is_same_zone(self.record.home) } else { to_the_run } => {
                 self.go_alone(seat, to, way)
             }
+            _ if leads => self.send(
+                seat,
+                &ToMember::Rejected("The others are on a run. Join it with /yes, or wait for them.".into()),
+            ),
             _ => {
                 let leader = self.record.leader().map(|leader| leader.name.to_string()).unwrap_or_default();
                 let message = format!("The party travels together, and only its leader, {leader}, takes doors.");
@@ -51,7 +59,7 @@ impl Hub {
             Travel::Free => "Travel is free: go where you like. /go NAME takes you to a friend.",
             Travel::Together => "The party travels together, behind its leader.",
         };
-        self.broadcast(&ToMember::Notice(message.into()), |_| true);
+        self.announce(message.into());
         if let Some(location) = gathering.filter(|_| travel == Travel::Together) {
             self.send_to(location, |member| !member.on_run);
         }
@@ -69,6 +77,9 @@ impl Hub {
     /// Moves one player, into the run or out of it as the case may be. Only a boss takes others along.
     fn go_alone(&mut self, seat: Seat, to: Location, way: Way) {
         let to_the_run = self.is_the_run(to);
+        if to_the_run && self.record.member(seat).is_some_and(|member| !member.on_run) && !self.admit_to_run(seat) {
+            return;
+        }
         let lost = self.record.zone_at(to).filter(|zone| way == Way::Loaded && zone.outcome == Some(Outcome::Wiped));
         if let Some(lost) = lost.map(|zone| zone.instance) {
             self.replace(lost, to);
@@ -83,7 +94,7 @@ impl Hub {
         self.send_to(to, |member| member.seat == seat || pulled(member));
     }
 
-    fn is_bound_for(&self, member: &MemberRecord, location: Location) -> bool {
+    pub(super) fn is_bound_for(&self, member: &MemberRecord, location: Location) -> bool {
         self.record.location_of(member.destination).is_some_and(|it| it.is_same_zone(location))
     }
 

@@ -32,7 +32,8 @@ impl Member {
         self.report.loadout = report.loadout;
         self.publish_story(&report);
         report.events.drain(..).for_each(|event| self.handle_game_event(event));
-        self.announce_proposal(game);
+        self.tend_proposals(game);
+        self.tend_points(now, game);
         if self.me().is_some_and(|me| !me.on_run)
             && std::mem::replace(&mut self.equipped, report.loadout) != report.loadout
         {
@@ -47,6 +48,8 @@ impl Member {
             self.order_puppets(now, &record);
             self.order_player(now, &record, &report, game);
             self.order_story(now, &record, &report);
+            self.order_town(&record);
+            self.order_fee(&record);
             let revive = self.revival.update(dt, &report, &self.orders.puppets, &record, self.config.game.revive_range);
             self.transmit.extend(revive.as_ref().map(wire::encode));
             self.record = Some(record);
@@ -82,24 +85,14 @@ impl Member {
             }
             GameEvent::Stored { id, new } => {
                 self.orders.rewards.retain(|reward| reward.id != id);
+                self.orders.bills.retain(|bill| bill.id != id);
                 self.send(&ToHub::Stored(id));
                 self.events.extend(new.then(|| Event::Reward { id: id.to_string() }));
             }
+            GameEvent::Held { id, enough } => self.tell_of_fee(id, enough),
+            GameEvent::Onward => self.transmit.extend(self.instance().map(|here| wire::encode(&ToHub::Onward(here)))),
+            GameEvent::Judged { serial, flaw } => self.pass_verdict(serial, flaw),
             GameEvent::Notice(message) => self.events.push_back(Event::Notice { message }),
-        }
-    }
-
-    /// A run in a place that this game does not have gets a no.
-    fn announce_proposal(&mut self, game: &dyn Game) {
-        let Some((record, proposal)) = self.record.as_ref().and_then(|record| Some((record, record.proposal?))) else {
-            return;
-        };
-        if !std::mem::replace(&mut self.proposal_seen.1, true) {
-            let name = record.member(proposal.by).map(|member| member.name.to_string()).unwrap_or_default();
-            match game.title_of(proposal.location) {
-                Some(run) => self.events.push_back(Event::Proposal { name, run }),
-                None => self.answer(false),
-            }
         }
     }
 

@@ -65,16 +65,23 @@ impl Member {
             ToMember::Enquiry(by) if self.journal.asked.len() < crate::MAX_SEATS => self.journal.asked.push((by, now)),
             ToMember::Testimony(from, testimony) => self.journal.take_testimony(from, *testimony),
             ToMember::Enquiry(_) | ToMember::Charter(_) | ToMember::Elsewhere(_) | ToMember::Stance(_) => {}
-            ToMember::Ended { outcome: Outcome::Wiped, .. } => self.outcome = Some(Event::Wiped),
-            ToMember::Ended { outcome: Outcome::Cleared, damage } => {
-                self.outcome = Some(Event::EncounterCleared { damage: self.shares(damage) })
+            ToMember::Ended { outcome, damage } => {
+                self.shares = self.name_shares(damage);
+                self.outcome = Some(match outcome {
+                    Outcome::Wiped => Event::Wiped,
+                    Outcome::Cleared => Event::EncounterCleared { damage: self.shares.clone() },
+                });
             }
+            ToMember::Layout(layout) => self.telling.layout = Some(layout),
+            ToMember::Point(seat, instance, position) => self.note_point(now, seat, instance, position),
             ToMember::Wounded { instance, damage } => {
                 self.zone_mut(instance).into_iter().for_each(|zone| zone.mirror.note_wound(now, damage))
             }
             ToMember::Owed(rewards) => {
-                self.orders.rewards.retain(|old| rewards.iter().all(|new| new.id != old.id));
-                self.orders.rewards.extend(rewards);
+                for (owed, bills) in [(&mut self.orders.rewards, false), (&mut self.orders.bills, true)] {
+                    owed.retain(|old| rewards.iter().all(|new| new.id != old.id));
+                    owed.extend(rewards.iter().filter(|new| new.bill == bills));
+                }
             }
             ToMember::Grant(Grant { instance, load, epoch, state, claims }) => {
                 let state = state.as_deref().map(wire::decode_zone).transpose()?;
@@ -131,12 +138,12 @@ impl Member {
         }
         let serial = |record: &PartyRecord| record.proposal.map(|proposal| proposal.serial);
         if serial(&record) != old.as_ref().and_then(serial) {
-            self.proposal_seen = (now, false);
+            (self.ballot.arrived, self.ballot.is_news) = (now, true);
         }
         self.record = Some(record);
     }
 
-    fn shares(&self, damage: Tally) -> Vec<Share> {
+    fn name_shares(&self, damage: Tally) -> Vec<Share> {
         let members = self.record.iter().flat_map(|record| &record.members);
         members
             .filter(|member| member.on_run || damage[member.seat.index()] > 0)

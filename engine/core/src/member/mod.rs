@@ -7,15 +7,18 @@ mod journal;
 mod leash;
 mod mirror;
 mod owner;
+mod ping;
 mod playback;
 mod resume;
 mod revive;
+mod run;
 mod story;
 mod view;
 mod zone;
 
 use std::collections::VecDeque;
 
+pub use ping::Ping;
 pub use revive::RevivePrompt;
 
 use self::journal::Journal;
@@ -23,16 +26,17 @@ use self::leash::Leash;
 use self::playback::Playback;
 use self::resume::{Linkage, Recent};
 use self::revive::Revival;
+use self::run::Ballot;
 use self::story::Telling;
 use self::zone::Zone;
 use crate::ids::ClaimNumber;
 use crate::record::Presence;
 use crate::seam::{GameInfo, Loadout, Location, Orders, Report};
 use crate::state::AvatarState;
-use crate::wire::{self, Channel, Greeting, Hello, ToHub, Way};
+use crate::wire::{self, Channel, Greeting, Hello, ToHub, TownAct, Way};
 use crate::{
-    BootId, ChatLine, Event, LoadId, MAX_SEATS, MemberRecord, Name, Packet, PartyRecord, PartySecret, Phase, PlayerKey,
-    Route, Seat, Time, Travel,
+    BootId, ChatLine, Event, LoadId, MAX_SEATS, MemberRecord, Name, Packet, PartyRecord, PartySecret, PlayerKey, Route,
+    Seat, Share, Time, Travel,
 };
 
 #[derive(Clone, Debug)]
@@ -67,6 +71,15 @@ pub enum Request {
     Visit(Seat),
     /// Only the leader may.
     SetTravel(Travel),
+    /// Pings the map: a spot in the player's zone, or else where they stand.
+    Ping(Option<glam::Vec3>),
+    /// Lets a friend edit the town, or no longer. Only the founder may.
+    Allow(Seat, bool),
+    /// Asks to be the town's one editor.
+    BeginEdit,
+    /// Hands in what [`Game::town`](crate::Game::town) gave.
+    SaveEdit(Vec<u8>),
+    CancelEdit,
     /// Votes to skip the cutscene.
     Skip,
     /// Asks the leader to come.
@@ -96,10 +109,11 @@ pub struct Member {
     noted: usize,
     seat: Seat,
     record: Option<PartyRecord>,
-    /// When the open proposal arrived, and whether the player has been told of it.
-    proposal_seen: (Time, bool),
-    /// The last proposal that the player answered, which the record shows only a round trip later.
-    answered: Option<u32>,
+    ballot: Ballot,
+    /// Each seat's map ping.
+    points: [Option<Ping>; MAX_SEATS],
+    /// Who dealt what in the last fight that ended.
+    shares: Vec<Share>,
     pings: [u16; MAX_SEATS],
     channel: Channel,
     puppets: [Playback<AvatarState>; MAX_SEATS],
@@ -147,8 +161,9 @@ impl Member {
             noted: 0,
             seat: Seat::default(),
             record: None,
-            proposal_seen: (now, true),
-            answered: None,
+            ballot: Ballot::default(),
+            points: [None; MAX_SEATS],
+            shares: Vec::new(),
             pings: [0; MAX_SEATS],
             channel: Channel::default(),
             puppets: Default::default(),
@@ -185,7 +200,6 @@ impl Member {
 
     /// A request that is turned down comes back as [`Event::Error`].
     pub fn request(&mut self, request: Request) {
-        let loadout = self.report.loadout;
         match request {
             Request::Say(text) => self.send(&ToHub::Chat(text)),
             Request::Rename(name) => {
@@ -194,7 +208,12 @@ impl Member {
             }
             Request::Resync => self.send(&ToHub::Resync),
             Request::Report => self.journal.wanted = Some("It was asked for.".into()),
-            Request::Propose(location) => self.send(&ToHub::Propose { location, loadout }),
+            Request::Propose(location) => self.ballot.wishes.push(location),
+            Request::Ping(at) => self.point(at),
+            Request::Allow(friend, allowed) => self.send(&ToHub::Town(TownAct::Allow(friend, allowed))),
+            Request::BeginEdit => self.send(&ToHub::Town(TownAct::Begin)),
+            Request::SaveEdit(bytes) => self.send(&ToHub::Town(TownAct::HandIn(bytes))),
+            Request::CancelEdit => self.send(&ToHub::Town(TownAct::Cancel)),
             Request::Answer(yes) => self.answer(yes),
             Request::Go(location) => self.send_door(location, Way::Asked),
             Request::Visit(friend) => self.visit(friend),
@@ -221,21 +240,6 @@ impl Member {
     fn note_events(&mut self) {
         let noted = std::mem::replace(&mut self.noted, self.events.len());
         self.events.range(noted..).for_each(|event| self.journal.note_event(self.last_frame, event));
-    }
-
-    fn answer(&mut self, yes: bool) {
-        let record = self.record.as_ref();
-        let run = record.filter(|record| yes && record.phase == Phase::Run && self.me().is_some_and(|me| !me.on_run));
-        let run =
-            run.and_then(|record| record.location_of(record.members.iter().find(|member| member.on_run)?.destination));
-        match (record.and_then(|record| record.proposal), run) {
-            (Some(proposal), _) => {
-                self.answered = Some(proposal.serial);
-                self.send(&ToHub::Answer { proposal: proposal.serial, yes, loadout: self.report.loadout });
-            }
-            (None, Some(location)) => self.request(Request::Go(location)),
-            (None, None) => self.events.push_back(Event::Error { message: "There is no proposal to answer.".into() }),
-        }
     }
 
     fn visit(&mut self, friend: Seat) {

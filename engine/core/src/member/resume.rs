@@ -94,7 +94,7 @@ impl Member {
 
     fn reroute(&mut self, route: Route) {
         (self.route, self.linkage, self.channel) = (route, Linkage::Rerouted, Channel::default());
-        (self.answered, self.puppets) = Default::default();
+        (self.ballot.answered, self.ballot.fee, self.puppets) = Default::default();
         self.transmit.clear();
         self.telling.start_over();
         let since = |at: Time| self.last_heard - at < DEED_MEMORY;
@@ -122,6 +122,18 @@ impl Member {
         if let Some((location, way)) = self.recent.door.take().filter(|_| unanswered) {
             self.send_door(location, way);
         }
+        let lost = [
+            (self.orders.editing && record.edit.is_none_or(|edit| edit.by != self.seat), "Your edit of the town"),
+            (
+                self.record.as_ref().is_some_and(|old| old.proposal.is_some())
+                    && record.proposal.is_none()
+                    && record.run.is_none(),
+                "The proposal",
+            ),
+        ];
+        let lost = lost.into_iter().filter(|&(is_lost, _)| is_lost);
+        self.events
+            .extend(lost.map(|(_, what)| Event::Notice { message: format!("{what} ended while the link was down.") }));
         let host = record.members.iter().find(|member| member.key == record.host);
         let news = host.filter(|_| self.record.as_ref().is_some_and(|old| old.host != record.host));
         let news = news.map(|host| format!("{} hosts the party now.", host.name));

@@ -1,11 +1,11 @@
-//! The founder's story on its way out, and the leader's cutscene on its way in.
+//! The founder's story and town on their way out, and the leader's cutscene on its way in.
 
 use std::time::Duration;
 
 use super::Member;
-use crate::seam::{MAX_STORY_BYTES, OwnStory, Report, SceneOrders};
-use crate::wire::ToHub;
-use crate::{Event, PartyRecord, Time};
+use crate::seam::{Layout, MAX_STORY_BYTES, OwnStory, Report, SceneOrders};
+use crate::wire::{ToHub, TownAct};
+use crate::{ChatLine, Event, PartyRecord, Time};
 
 /// A game that has not begun the leader's scene by now cannot.
 const SCENE_START_WAIT: Duration = Duration::from_millis(1500);
@@ -18,6 +18,8 @@ pub(super) struct Telling {
     at_trigger: bool,
     /// The story that the game follows is numbered by the present hub.
     pub(super) current: bool,
+    /// The last that was handed in, until the game has judged it.
+    pub(super) layout: Option<Layout>,
 }
 
 impl Telling {
@@ -67,6 +69,18 @@ impl Member {
             let message = format!("{leader} is in a scene that you cannot watch. You go on together when it ends.");
             self.events.push_back(Event::Notice { message });
         }
+    }
+
+    pub(super) fn order_town(&mut self, record: &PartyRecord) {
+        self.orders.editing = record.edit.is_some_and(|edit| edit.by == self.seat);
+        let awaited = record.edit.and_then(|edit| edit.handed_in);
+        self.orders.layout = self.telling.layout.as_ref().filter(|layout| Some(layout.serial) == awaited).cloned();
+    }
+
+    pub(super) fn pass_verdict(&mut self, serial: u32, flaw: Option<String>) {
+        self.telling.layout.take_if(|layout| layout.serial == serial);
+        let flaw = flaw.map(|flaw| ChatLine::new(&flaw).or(ChatLine::new("it is not legal")).expect("that is short"));
+        self.send(&ToHub::Town(TownAct::Judged { serial, flaw }));
     }
 
     pub(super) fn ask_to_skip(&mut self) {

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::{Member, RevivePrompt};
-use crate::record::PROPOSAL_WAIT;
+use crate::proposal::PROPOSAL_WAIT;
 use crate::seam::{Avatar, Loadout, State, StateEnemy, StateMember};
-use crate::{Game, InstanceId, MemberRecord, PartyRecord, Seat, Time};
+use crate::{Game, InstanceId, MemberRecord, PartyRecord, Scaling, Seat, Share, Time};
 
 impl Member {
     /// The party, once this member is seated.
@@ -39,13 +39,28 @@ impl Member {
 
     /// How much longer the open proposal waits for answers.
     pub fn proposal_wait(&self, now: Time) -> Duration {
-        PROPOSAL_WAIT.saturating_sub(now - self.proposal_seen.0)
+        PROPOSAL_WAIT.saturating_sub(now - self.ballot.arrived)
     }
 
     /// Whether there is a proposal that this player has not answered.
     pub fn owes_answer(&self) -> bool {
-        let open = self.record().and_then(|record| record.proposal).filter(|it| Some(it.serial) != self.answered);
+        let open =
+            self.record().and_then(|record| record.proposal).filter(|it| Some(it.serial) != self.ballot.answered);
         open.is_some_and(|it| it.answers[self.seat.index()].is_none())
+    }
+
+    /// The rules in force: those of the run if one is on, or else of the player's zone.
+    pub fn scaling(&self) -> Scaling {
+        let of = |record: &PartyRecord| {
+            let member = record.members.iter().find(|member| member.on_run).or(self.me())?;
+            Some(record.scaling(member.destination))
+        };
+        self.record().and_then(of).unwrap_or_default()
+    }
+
+    /// Who dealt what in the last fight that ended.
+    pub fn shares(&self) -> &[Share] {
+        &self.shares
     }
 
     pub fn revive_prompt(&self) -> Option<RevivePrompt> {
@@ -121,6 +136,10 @@ impl Member {
                 .map(|it| it.name.to_string()),
             travel: self.record().map(|record| record.rules.travel).unwrap_or_default(),
             owner: self.record().and_then(|record| record.owner_of(instance)).map(|it| it.name.to_string()),
+            scaling: self.scaling(),
+            portals: self.record().and_then(PartyRecord::portals),
+            editor: self.record().and_then(PartyRecord::editor).map(|it| it.name.to_string()),
+            layout: seen.layout,
             members: self.record().into_iter().flat_map(PartyRecord::connected).map(describe).collect(),
             enemies: enemies.collect(),
             profile: seen.profile,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use serde::Serialize;
 
-use crate::{ActorId, Health, Phase, Seat, Travel};
+use crate::{ActorId, Health, Phase, Scaling, Seat, Travel};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Inspection {
@@ -13,6 +13,8 @@ pub struct Inspection {
     pub zone: Option<String>,
     /// This game runs the zone's enemies.
     pub runs_enemies: bool,
+    /// A digest of the ground here, where that is made from a seed or edited.
+    pub layout: Option<u32>,
     /// The local player and the puppets.
     pub players: Vec<SeenPlayer>,
     pub enemies: Vec<SeenEnemy>,
@@ -49,6 +51,12 @@ pub struct State {
     pub travel: Travel,
     /// Whose game runs this zone's enemies.
     pub owner: Option<String>,
+    pub scaling: Scaling,
+    /// Those that the run has left, if it counts them.
+    pub portals: Option<u8>,
+    /// Who is editing the town.
+    pub editor: Option<String>,
+    pub layout: Option<u32>,
     pub members: Vec<StateMember>,
     pub enemies: Vec<StateEnemy>,
     pub profile: BTreeMap<&'static str, u64>,

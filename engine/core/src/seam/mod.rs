@@ -11,12 +11,14 @@ mod inspection;
 mod orders;
 mod report;
 mod story;
+mod terms;
 
 pub use actors::{Avatar, Enemy, Flags, Pose, Projectile};
 pub use inspection::{Inspection, SeenEnemy, SeenPlayer, State, StateEnemy, StateMember};
-pub use orders::{Claim, Companion, Orders, Puppet, Role, SceneOrders, ZoneOrders};
+pub use orders::{Claim, Companion, Layout, Orders, Puppet, Role, SceneOrders, ZoneOrders};
 pub use report::{GameEvent, Grip, Hit, Report, ZoneEvent, ZoneReport};
 pub use story::{ChestId, MAX_STORY_BYTES, OwnStory, Story, StoryVersion};
+pub use terms::{Fee, Terms};
 
 use crate::{Blob, GameIdentity};
 
@@ -47,6 +49,8 @@ pub type AttackData = Blob<16>;
 pub type Checkpoint = Blob<32>;
 /// What a reward is for.
 pub type Bounty = Blob<8>;
+/// What a run costs.
+pub type Price = Bounty;
 /// What a player brings to a run.
 pub type Loadout = Blob<64>;
 
@@ -91,6 +95,16 @@ pub trait Game {
     /// What a proposal for `location` is called.
     fn title_of(&self, location: Location) -> Option<String> {
         self.name_of(location)
+    }
+
+    /// The terms of the run at `location`, or why this player cannot propose it.
+    fn terms(&self, _location: Location) -> Result<Terms, String> {
+        Ok(Terms::default())
+    }
+
+    /// The town as it is on screen, with this player's edits, in at most [`MAX_STORY_BYTES`]. `None` in a game that has none.
+    fn town(&self) -> Option<Vec<u8>> {
+        None
     }
 
     /// Reads the game itself, never the orders, for `/state` and the simulator's checkers.

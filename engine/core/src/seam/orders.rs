@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Avatar, Checkpoint, ChestId, Enemy, Hit, Loadout, Location, Projectile, SceneId, Story};
+use super::{Avatar, Checkpoint, ChestId, Enemy, Fee, Hit, Loadout, Location, Projectile, SceneId, Story};
 use crate::{ActorId, ClaimId, InstanceId, LoadId, Outcome, Reward, Scaling, Seat, Travel};
 
 #[derive(Clone, Debug, Default)]
@@ -21,7 +21,7 @@ pub struct Orders {
     pub hold: bool,
     /// Put the player here, in the zone where they stand.
     pub recall: Option<Vec3>,
-    /// For anyone but the founder: the story to take on at the next zone boundary, and never to save.
+    /// For anyone but the founder: the story, never to be saved. Its flags are for the next zone boundary.
     pub story: Option<Story>,
     /// The chests that anyone has opened since the founder loaded their save, which `story` may not show yet.
     pub chests: Vec<ChestId>,
@@ -37,6 +37,21 @@ pub struct Orders {
     pub zones: Vec<ZoneOrders>,
     /// Owed to this player, until the game reports them stored.
     pub rewards: Vec<Reward>,
+    /// This player's run is agreed on, and starts once the game reports this held.
+    pub fee: Option<Fee>,
+    /// The fees of this player's runs that have started, each with its price as the bounty, until reported stored.
+    pub bills: Vec<Reward>,
+    /// This player is the town's one editor. When that ends, what they have not handed in is dropped.
+    pub editing: bool,
+    /// For the founder: an editor's town, to take on or turn down whole, and then to report as judged.
+    pub layout: Option<Layout>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Layout {
+    pub serial: u32,
+    /// As the editor's game gave them.
+    pub bytes: Vec<u8>,
 }
 
 /// The leader's cutscene.

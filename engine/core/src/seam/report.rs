@@ -88,6 +88,12 @@ pub enum GameEvent {
     Treasure { chest: ChestId, bounty: Bounty },
     /// A reward is on disk. It is not `new` if it was there before this delivery.
     Stored { id: RewardId, new: bool },
+    /// The fee is set aside on disk, or the player does not have it.
+    Held { id: RewardId, enough: bool },
+    /// The run is to go on to its finale.
+    Onward,
+    /// The founder's game has stored a layout, or says in a few words what is wrong with it.
+    Judged { serial: u32, flaw: Option<String> },
     /// Something that the player should know.
     Notice(String),
 }

@@ -10,7 +10,7 @@ pub const MAX_STORY_BYTES: usize = 32 * 1024;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct ChestId(pub u16);
 
-/// A player's own flags and chests. Only the founder's leave their machine.
+/// A player's own flags, chests and town. Only the founder's leave their machine.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct OwnStory {
     /// Changes whenever the player loads a save.

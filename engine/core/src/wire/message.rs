@@ -8,7 +8,7 @@ use crate::charter::Debt;
 use crate::handshake::PROTOCOL;
 use crate::ids::{Epoch, Seats};
 use crate::record::Presence;
-use crate::seam::{Bounty, ChestId, Claim, Loadout, Location, OwnStory, Story};
+use crate::seam::{Bounty, ChestId, Claim, Layout, Loadout, Location, OwnStory, Story, Terms};
 use crate::state::{EnemyState, Tally};
 use crate::{
     ActorId, Addresses, BootId, ChatLine, Contact, GameIdentity, InstanceId, LoadId, MAX_SEATS, Name, Outcome,
@@ -111,8 +111,18 @@ pub(crate) enum ToHub {
     SetTravel(Travel),
     Propose {
         location: Location,
+        terms: Terms,
         loadout: Loadout,
     },
+    Held {
+        id: RewardId,
+        enough: bool,
+    },
+    /// Asks for the finale of the run that is in this instance.
+    Onward(InstanceId),
+    Town(TownAct),
+    /// A map ping, in whole units.
+    Point([i32; 3]),
     Answer {
         proposal: u32,
         yes: bool,
@@ -142,6 +152,20 @@ pub(crate) enum ToHub {
         instance: InstanceId,
         epoch: Epoch,
         deed: Deed,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum TownAct {
+    /// From the founder: gives or takes back the permission to edit.
+    Allow(Seat, bool),
+    Begin,
+    Cancel,
+    HandIn(Vec<u8>),
+    /// From the founder.
+    Judged {
+        serial: u32,
+        flaw: Option<ChatLine>,
     },
 }
 
@@ -224,6 +248,9 @@ pub(crate) enum ToMember {
     Enquiry(Seat),
     Testimony(Seat, Box<Testimony>),
     Story(Story),
+    /// For the founder.
+    Layout(Layout),
+    Point(Seat, InstanceId, [i32; 3]),
     /// All that were opened under the newest story's load.
     Chests(Vec<ChestId>),
 }

@@ -9,7 +9,7 @@ mod tests;
 
 pub(crate) use channel::Channel;
 pub(crate) use codec::{decode_zone, encode_zone};
-pub(crate) use message::{Deed, Grant, Greeting, Hello, Offer, Stance, ToHub, ToMember, Way, decode, encode};
+pub(crate) use message::{Deed, Grant, Greeting, Hello, Offer, Stance, ToHub, ToMember, TownAct, Way, decode, encode};
 
 /// No reliable message is longer.
 pub const MAX_MESSAGE_BYTES: usize = 64 * 1024;

@@ -3,16 +3,18 @@
 use std::collections::BTreeMap;
 
 use arena_game::{
-    Character, Controls, Destination, Driver, Hero, HeroId, MAX_TIER, Place, Profile, REVIVE_RANGE, World,
+    Character, Controls, Destination, Driver, Hero, HeroId, Lesson, MAX_TIER, Place, Profile, REVIVE_RANGE, Terrain,
+    WELCOME_COINS, World,
 };
 use coop_client::{
-    ActorId, Game, GameIdentity, GameInfo, Health, Inspection, Location, MAX_SEATS, Orders, Report, SeenEnemy,
-    SeenPlayer, Text, Vault,
+    ActorId, Game, GameEvent, GameIdentity, GameInfo, Health, Inspection, Location, MAX_SEATS, Orders, Report,
+    SeenEnemy, SeenPlayer, Terms, Text, Vault,
 };
 
 use crate::bot::Bot;
-use crate::convert;
 use crate::loaded::Loaded;
+use crate::town::Towns;
+use crate::{Takings, convert};
 
 /// Raise it when two versions would no longer agree on rules or numbering.
 const BUILD: &str = "1";
@@ -34,6 +36,12 @@ pub struct Arena {
     pub(crate) story_taken_in: Option<u32>,
     /// The founder has set a flag since then.
     pub(crate) story_moved_on: bool,
+    pub(crate) towns: Towns,
+    pub(crate) takings: Takings,
+    /// What the introduction asks for now, while it is played.
+    pub(crate) lesson: Option<Lesson>,
+    /// For the next report.
+    pub(crate) news: Vec<GameEvent>,
     in_menu: bool,
     seed: u64,
 }
@@ -45,6 +53,7 @@ impl Arena {
         // Nothing may appear on a stage until the party has said who owns it.
         world.first_driver = Driver::Outside;
         world.story = vault.profile().journal.story();
+        world.show_town(vault.profile().town.shown().into());
         Self {
             world,
             vault,
@@ -53,6 +62,10 @@ impl Arena {
             door: None,
             story_taken_in: None,
             story_moved_on: false,
+            towns: Towns::default(),
+            takings: Takings::default(),
+            lesson: None,
+            news: Vec::new(),
             in_menu: false,
             seed,
         }
@@ -63,6 +76,32 @@ impl Arena {
         self.world.heroes[0].controls = self.bot.as_mut().map_or(controls, |bot| bot.think(dt, &self.world));
         self.world.frozen |= self.is_paused();
         self.world.step(dt);
+        if self.world.stage.destination.place.is_run() && !self.world.stage.progress.cleared {
+            self.takings.seconds += dt;
+        }
+        self.teach();
+    }
+
+    pub fn takings(&self) -> &Takings {
+        &self.takings
+    }
+
+    /// What the introduction asks for. It waits while the player is away from the hideout.
+    pub fn lesson(&self) -> Option<Lesson> {
+        self.lesson.filter(|_| self.is_home())
+    }
+
+    fn teach(&mut self) {
+        if let Some(lesson) = self.lesson().filter(|lesson| lesson.is_shown(&self.world)) {
+            self.lesson = lesson.next();
+            if self.lesson.is_none() {
+                let profile = self.vault.edit();
+                let coins = if std::mem::replace(&mut profile.introduced, true) { 0 } else { WELCOME_COINS };
+                profile.coins = profile.coins.saturating_add(coins);
+                self.news
+                    .push(GameEvent::Notice(format!("That was the introduction. You have {} coins.", profile.coins)));
+            }
+        }
     }
 
     /// Says whether the player has the menu open.
@@ -87,7 +126,8 @@ impl Arena {
     pub fn choose(&mut self, character: Character) {
         if character != self.profile().character {
             self.vault.edit().character = character;
-            self.world.heroes[0].change(character, self.vault.profile().level());
+            let hero = &mut self.world.heroes[0];
+            hero.change(character, self.vault.profile().level(), hero.gear);
         }
     }
 
@@ -133,8 +173,9 @@ impl Game for Arena {
 
     fn place(&self, name: &str) -> Result<Location, String> {
         match Place::ALL.into_iter().find(|place| place.name() == name) {
-            Some(Place::Arena) => {
-                Err("The arena is a run. Start it with /propose arena, or join one that is on with /yes.".into())
+            Some(Place::Lair) => Err("The lair is through the gate at the far end of a reality.".into()),
+            Some(place) if place.is_run() => {
+                Err(format!("The {name} is a run. Start it with /propose {name}, or join one that is on with /yes."))
             }
             Some(place) => self.barrier_to(place).map_or(Ok(convert::location(place.into())), |why| Err(why.into())),
             None => {
@@ -144,11 +185,19 @@ impl Game for Arena {
     }
 
     fn run(&self, mode: &str, tier: u8) -> Result<Location, String> {
-        match (mode, tier) {
-            ("arena", 1..=MAX_TIER) => Ok(convert::location(Destination { tier, ..Place::Arena.into() })),
-            ("arena", _) => Err(format!("The arena's tiers go from 1 to {MAX_TIER}.")),
-            _ => Err(format!("There is no run \"{mode}\". Try /propose arena.")),
+        match ([Place::Arena, Place::Rift, Place::Cavern].into_iter().find(|place| place.name() == mode), tier) {
+            (Some(place), 1..=MAX_TIER) => Ok(convert::proposal(place, tier)),
+            (Some(_), _) => Err(format!("The {mode}'s tiers go from 1 to {MAX_TIER}.")),
+            (None, _) => Err(format!("There is no run \"{mode}\". The runs are arena, rift and reality.")),
         }
+    }
+
+    fn terms(&self, location: Location) -> Result<Terms, String> {
+        self.terms_of(convert::destination(location).ok_or("There is no such run.")?)
+    }
+
+    fn town(&self) -> Option<Vec<u8>> {
+        Some(self.world.town().to_bytes())
     }
 
     fn name_of(&self, location: Location) -> Option<String> {
@@ -156,7 +205,9 @@ impl Game for Arena {
     }
 
     fn title_of(&self, location: Location) -> Option<String> {
-        convert::destination(location).map(|to| format!("the {}, tier {}", to.place.name(), to.tier))
+        convert::destination(location).map(|Destination { place, tier, .. }| {
+            format!("{} {}, tier {tier}", if place == Place::Cavern { "a" } else { "the" }, place.name())
+        })
     }
 
     fn inspect(&self) -> Inspection {
@@ -178,7 +229,19 @@ impl Game for Arena {
             runs_enemies: loaded && world.stage.driver == Driver::Here,
             players: players.collect(),
             enemies: enemies.collect(),
-            profile: [("xp", profile.xp), ("shards", profile.shards), ("level", profile.level().into())].into(),
+            profile: [
+                ("xp", profile.xp),
+                ("shards", profile.shards),
+                ("level", profile.level().into()),
+                ("coins", profile.coins),
+                ("items", profile.bag.values().map(|&count| u64::from(count)).sum()),
+            ]
+            .into(),
+            layout: match &world.stage.terrain {
+                Terrain::Town(town) if loaded => Some(town.digest()),
+                Terrain::Cavern(cavern) if loaded => Some(cavern.digest()),
+                _ => None,
+            },
             ..Inspection::default()
         }
     }

@@ -1,7 +1,8 @@
 //! A bot. It sees what a player would and answers with the same controls.
 
 use arena_game::{
-    Button, Buttons, CHEST_POSITION, Controls, Enemy, EnemyMotion, Hero, REVIVE_RANGE, Spell, World, facing_of, flat,
+    Button, Buttons, CHEST_POSITION, Controls, Enemy, EnemyMotion, FlowField, Hero, Place, REVIVE_RANGE, Spell, World,
+    facing_of, flat,
 };
 use fastrand::Rng;
 use glam::Vec3;
@@ -16,6 +17,8 @@ pub(crate) struct Bot {
     rng: Rng,
     /// Seconds until its thumb is free for the next press.
     thumb: f32,
+    /// Its way through a cavern, and the load that this is for.
+    flow: (u32, FlowField),
 }
 
 /// What it wants this frame.
@@ -28,7 +31,7 @@ struct Plan {
 
 impl Bot {
     pub(crate) fn new(seed: u64) -> Self {
-        Self { rng: Rng::with_seed(seed), thumb: 0.0 }
+        Self { rng: Rng::with_seed(seed), thumb: 0.0, flow: Default::default() }
     }
 
     pub(crate) fn think(&mut self, dt: f32, world: &World) -> Controls {
@@ -37,9 +40,10 @@ impl Bot {
         let foe = locked.and_then(|mark| world.enemy(mark)).or_else(|| nearest_foe(me, world));
         let plan = evade(me, world)
             .or_else(|| heal(me, world))
+            .or_else(|| self.explore(me, foe, world))
             .or_else(|| rescue(me, world))
             .or_else(|| loot(me, world))
-            .or_else(|| foe.map(|foe| make_room(me, foe, world).unwrap_or_else(|| fight(me, foe))))
+            .or_else(|| foe.map(|foe| make_room(me, foe, world).unwrap_or_else(|| fight(me, foe, world))))
             .unwrap_or_else(|| follow(me, world));
 
         let mut held = Buttons::default();
@@ -50,7 +54,28 @@ impl Bot {
             held.add(button);
         }
         plan.hold.into_iter().for_each(|button| held.add(button));
-        Controls { walk: plan.walk, look: foe.map_or(me.facing, |foe| facing_of(foe.position - me.position)), held }
+        Controls {
+            walk: plan.walk,
+            look: foe.map_or(me.facing, |foe| facing_of(foe.position - me.position)),
+            aim: None,
+            held,
+        }
+    }
+
+    /// In a cavern it finds its way to a fallen friend, or with no foe in sight to its guide, or else to more foes.
+    fn explore(&mut self, me: &Hero, foe: Option<&Enemy>, world: &World) -> Option<Plan> {
+        let (stage, grid) = (&world.stage, &world.stage.cavern()?.grid);
+        let fallen = world.heroes[1..].iter().find(|hero| hero.is_down());
+        let friend = fallen.or(guide(me, world).filter(|_| foe.is_none()));
+        if friend.map_or(foe.is_some(), |friend| stage.sees(me.position, friend.position)) {
+            return None;
+        }
+        if self.flow.0 != stage.load {
+            self.flow = (stage.load, FlowField::default());
+        }
+        let foes = stage.enemies.iter().filter(|_| friend.is_none()).map(|enemy| enemy.position);
+        self.flow.1.aim(grid, friend.map(|hero| hero.position).into_iter().chain(foes).map(|at| grid.cell_at(at)));
+        Some(Plan { walk: self.flow.1.heading(grid, me.position), ..Plan::default() })
     }
 }
 
@@ -66,7 +91,7 @@ fn guide<'a>(me: &Hero, world: &'a World) -> Option<&'a Hero> {
 fn nearest_foe<'a>(me: &Hero, world: &'a World) -> Option<&'a Enemy> {
     let in_range = |enemy: &Enemy| guide(me, world).is_none_or(|guide| enemy.gap_to(guide.position) < STRAYS_UP_TO);
     (world.stage.enemies.iter())
-        .filter(|enemy| enemy.target.is_some() || in_range(enemy))
+        .filter(|enemy| (enemy.target.is_some() || in_range(enemy)) && world.stage.sees(me.position, enemy.position))
         .min_by(|a, b| a.gap_to(me.position).total_cmp(&b.gap_to(me.position)))
 }
 
@@ -85,7 +110,7 @@ fn evade(me: &Hero, world: &World) -> Option<Plan> {
 fn heal(me: &Hero, world: &World) -> Option<Plan> {
     let needs_it =
         |hero: &Hero| !hero.is_down() && hero.hp < hero.max_hp / 2 && hero.position.distance(me.position) < 400.0;
-    (me.can_cast(Spell::Heal) && world.heroes.iter().any(needs_it))
+    (casts(me, Spell::Heal, world) && world.heroes.iter().any(needs_it))
         .then(|| Plan { press: Some(Button::Heal), ..Plan::default() })
 }
 
@@ -116,12 +141,20 @@ fn make_room(me: &Hero, foe: &Enemy, world: &World) -> Option<Plan> {
         .then(|| Plan { walk, ..Plan::default() })
 }
 
-fn fight(me: &Hero, foe: &Enemy) -> Plan {
+fn casts(me: &Hero, spell: Spell, world: &World) -> bool {
+    me.can_cast(spell) && world.stage.skills().contains(&spell) && world.stage.destination.place != Place::Rift
+}
+
+fn fight(me: &Hero, foe: &Enemy, world: &World) -> Plan {
     let gap = foe.gap_to(me.position);
-    let spare =
-        |spell: Spell| me.can_cast(spell) && (me.hp > me.max_hp * 3 / 4 || me.mp >= spell.cost() + Spell::Heal.cost());
+    let spare = |spell: Spell| {
+        casts(me, spell, world) && (me.hp > me.max_hp * 3 / 4 || me.mp >= spell.cost() + Spell::Heal.cost())
+    };
     let press = match gap {
         _ if me.target.is_none() => Some(Button::LockOn),
+        ..900.0 if spare(Spell::Meteor) && me.motion.combo_step() == 0 => Some(Button::Meteor),
+        ..900.0 if spare(Spell::Lance) && me.motion.combo_step() == 0 => Some(Button::Lance),
+        ..350.0 if spare(Spell::Frost) && me.motion.combo_step() == 0 => Some(Button::Frost),
         ..1000.0 if spare(Spell::Thunder) && me.motion.combo_step() == 0 => Some(Button::Thunder),
         ..200.0 => Some(Button::Attack),
         320.0..1400.0 if spare(Spell::Fire) => Some(Button::Fire),

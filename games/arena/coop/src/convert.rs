@@ -4,16 +4,15 @@ use std::f32::consts::TAU;
 
 use arena_game as game;
 use arena_game::{
-    Blow, Buttons, Character, Chest, Chests, Destination, EnemyKind, EnemyMotion, Hero, HeroId, HeroMotion, MAX_TIER,
-    Mark, Orb, Place, Prize, Progress, Story, ThingId,
+    Blow, Buttons, Character, Chest, Chests, Destination, EnemyKind, EnemyMotion, Gear, Hero, HeroId, HeroMotion, Item,
+    ItemKind, MAX_TIER, Mark, Orb, Place, Profile, Progress, Rarity, Spell, Story, ThingId, Town, Volley,
 };
 use coop_client::{
-    ActorId, AttackData, Avatar, Blob, Bounty, Checkpoint, ChestId, Enemy, Flags, Health, Hit, Location, Pose,
+    ActorId, AttackData, Avatar, Blob, Checkpoint, ChestId, Enemy, Flags, Health, Hit, Loadout, Location, Pose,
     Projectile, Seat,
 };
 
 const ENRAGED: u16 = 1 << 8;
-const NO_TIER: u8 = 0;
 
 pub(crate) fn hero_id(seat: Seat) -> HeroId {
     HeroId(seat.index() as u8)
@@ -24,29 +23,44 @@ pub(crate) fn seat(id: HeroId) -> Option<Seat> {
 }
 
 pub(crate) fn location(to: Destination) -> Location {
+    let (place, tier, [a, b, c, d]) = (to.place as u8, to.tier, to.seed.to_le_bytes());
     Location {
-        zone: Blob::new([to.place as u8, to.tier]),
+        zone: if to.place == Place::Cavern { Blob::new([place, tier, a, b, c, d]) } else { Blob::new([place, tier]) },
         entrance: to.from.map_or(0, |from| from as u8 + 1),
-        boss: matches!(to.place, Place::Arena | Place::Sanctum),
+        boss: to.place.is_run() || to.place == Place::Sanctum,
     }
 }
 
+/// A cavern has no seed until the hub adds one.
+pub(crate) fn proposal(place: Place, tier: u8) -> Location {
+    Location { zone: Blob::new([place as u8, tier]), ..location(place.into()) }
+}
+
 pub(crate) fn destination(location: Location) -> Option<Destination> {
-    let &[place, tier @ 1..=MAX_TIER] = location.zone.bytes() else {
+    let &[place, tier @ 1..=MAX_TIER, ref seed @ ..] = location.zone.bytes() else {
         return None;
     };
     let known = |index: u8| Place::ALL.get(usize::from(index)).copied();
-    // Only the arena has tiers. A second meadow would not be the one at the end of the passage.
-    let place = known(place).filter(|&place| tier == 1 || place == Place::Arena)?;
-    Some(Destination { place, tier, from: location.entrance.checked_sub(1).and_then(known) })
+    // Only runs have tiers. A second meadow would not be the one at the end of the passage.
+    let place = known(place).filter(|&place| tier == 1 || place.is_run())?;
+    let seed = match seed.try_into() {
+        Ok(seed) if place == Place::Cavern => u32::from_le_bytes(seed),
+        _ => seed.is_empty().then_some(0)?,
+    };
+    Some(Destination { place, tier, seed, from: location.entrance.checked_sub(1).and_then(known) })
 }
 
-pub(crate) fn story_bytes(story: Story) -> [u8; 3] {
-    [story.beacon_lit.into(), story.warden_met.into(), story.opened.0]
+pub(crate) fn story_bytes(story: Story, town: &Town) -> Vec<u8> {
+    [&[story.beacon_lit.into(), story.warden_met.into(), story.opened.0], &town.to_bytes()[..]].concat()
+}
+
+/// The one in a story's bytes. A town that is not legal could trap a hero, and is not shown.
+pub(crate) fn town(bytes: &[u8]) -> Option<Town> {
+    Town::from_bytes(bytes.get(3..)?).filter(|town| town.check(town).is_ok())
 }
 
 pub(crate) fn story(bytes: &[u8]) -> Story {
-    let [beacon_lit, warden_met, opened] = bytes.try_into().unwrap_or([0; 3]);
+    let [beacon_lit, warden_met, opened] = bytes.first_chunk().copied().unwrap_or([0; 3]);
     Story { beacon_lit: beacon_lit != 0, warden_met: warden_met != 0, opened: Chests(opened) }
 }
 
@@ -62,24 +76,29 @@ pub(crate) fn progress(checkpoint: Checkpoint) -> Option<Progress> {
     let &[wave, chest_open, cleared] = checkpoint.bytes() else {
         return checkpoint.bytes().is_empty().then(Progress::default);
     };
-    Some(Progress { wave: wave.min(game::WAVES), chest_open: chest_open != 0, cleared: cleared != 0 })
+    Some(Progress { wave: wave.min(game::WAVES.max(game::ROUNDS)), chest_open: chest_open != 0, cleared: cleared != 0 })
 }
 
-pub(crate) fn bounty(prize: Prize, tier: u8) -> Bounty {
-    match prize {
-        Prize::Kill(kind) => Blob::new([tier, kind as u8]),
-        Prize::Chest => Blob::new([tier]),
-        Prize::Treasure(chest) => Blob::new([NO_TIER, chest as u8]),
-    }
+/// The character that a player brings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Kit {
+    pub level: u8,
+    pub gear: Gear,
 }
 
-pub(crate) fn prize(bounty: Bounty) -> Option<(Prize, u8)> {
-    match *bounty.bytes() {
-        [tier @ 1..=MAX_TIER] => Some((Prize::Chest, tier)),
-        [NO_TIER, id] => Some((Prize::Treasure(chest(ChestId(id.into()))?), 1)),
-        [tier @ 1..=MAX_TIER, kind] => Some((Prize::Kill(enemy_kind(kind.into())?), tier)),
-        _ => None,
-    }
+pub(crate) fn loadout(profile: &Profile) -> Loadout {
+    let gear = profile.gear();
+    let mut ranks = ItemKind::all().map(|kind| gear.of(kind).map_or(0, |rarity| rarity as u8 + 1));
+    Blob::new::<{ 1 + ItemKind::COUNT }>(std::array::from_fn(|index| {
+        if index == 0 { profile.level() as u8 } else { ranks.next().unwrap_or(0) }
+    }))
+}
+
+pub fn kit(loadout: Loadout) -> Kit {
+    let (&level, ranks) = loadout.bytes().split_first().unwrap_or((&1, &[]));
+    let item =
+        |(kind, &rank): (_, &u8)| Some(Item { kind, rarity: *Rarity::ALL.get(usize::from(rank).checked_sub(1)?)? });
+    Kit { level, gear: ItemKind::all().zip(ranks).filter_map(item).collect() }
 }
 
 pub(crate) fn hit(enemy: ThingId, blow: Blow) -> Hit {
@@ -99,9 +118,10 @@ pub(crate) fn enemy_kind(kind: u32) -> Option<EnemyKind> {
 /// A target across the border from `place` is left out, as its id would name another enemy.
 pub(crate) fn avatar(hero: &Hero, place: Place) -> Avatar {
     let Hero { position, facing, motion_time, velocity, aim, .. } = *hero;
+    let action = u16::from_le_bytes([hero.action, hero.volley.count + Volley::COUNTS * hero.volley.spell as u8]);
     Avatar {
         character: hero.character as u16,
-        pose: Pose { position, facing, motion: hero.motion as u16, motion_time, action: hero.action.into() },
+        pose: Pose { position, facing, motion: hero.motion as u16, motion_time, action },
         velocity,
         combo_step: hero.motion.combo_step(),
         hp: Health { now: hero.hp, max: hero.max_hp },
@@ -123,6 +143,9 @@ pub(crate) fn pose_hero(hero: &mut Hero, avatar: &Avatar, place: Place) {
     let Pose { position, facing, motion, motion_time, action } = avatar.pose;
     (hero.position, hero.facing, hero.motion_time, hero.action) = (position, facing, motion_time, action as u8);
     hero.position.y = position.y.max(0.0);
+    let [_, volley] = action.to_le_bytes();
+    let spell = Spell::ALL.get(usize::from(volley / Volley::COUNTS)).copied().unwrap_or(Spell::Fire);
+    hero.volley = Volley { count: volley % Volley::COUNTS, spell };
     hero.motion = HeroMotion::ALL.get(usize::from(motion)).copied().unwrap_or(HeroMotion::Idle);
     hero.character = Character::ALL.get(usize::from(avatar.character)).copied().unwrap_or_default();
     (hero.velocity, hero.aim, hero.controls.held) = (avatar.velocity, avatar.aim, Buttons(avatar.buttons));

@@ -4,6 +4,8 @@
 
 mod adapter;
 mod bot;
+mod bounty;
+mod console;
 mod convert;
 mod loaded;
 mod obey;
@@ -11,6 +13,10 @@ mod observe;
 mod player;
 mod scene;
 mod story;
+mod town;
+mod wallet;
 
 pub use adapter::Arena;
+pub use convert::{Kit, kit};
 pub use player::Player;
+pub use wallet::Takings;

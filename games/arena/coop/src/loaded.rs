@@ -1,11 +1,12 @@
 //! One stage's side of the seam: its report, and its orders.
 
-use arena_game::{Driver, Enemy, EnemyKind, Event, Orb, Place, Prize, Stage, ThingId};
+use arena_game::{Destination, Driver, Enemy, EnemyKind, Event, Orb, Place, Prize, Stage, ThingId};
 use coop_client::{ActorId, Grip, Health, InstanceId, LoadId, Role, Scaling, ZoneEvent, ZoneOrders, ZoneReport};
 
+use crate::bounty::Award;
 use crate::convert;
 
-/// The arena has one chest.
+/// A run has at most one chest.
 const CHEST: ActorId = ActorId(0);
 
 /// What the adapter keeps for a stage, for as long as that is loaded.
@@ -24,7 +25,7 @@ impl Loaded {
         self.rescale(stage);
         self.shown_hits.clear();
         let mut events = std::mem::take(&mut self.settled);
-        events.extend(stage.events.drain(..).map(|event| self.translate(event, stage.destination.tier)));
+        events.extend(stage.events.drain(..).map(|event| self.translate(event, stage.destination)));
         ZoneReport {
             load: LoadId(stage.load),
             location: convert::location(stage.destination),
@@ -39,8 +40,9 @@ impl Loaded {
 
     pub(crate) fn follow(&mut self, stage: &mut Stage, orders: &ZoneOrders) {
         if orders.instance.is_some_and(|new| self.instance.replace(new).is_some_and(|old| old != new)) {
+            let terrain = std::mem::take(&mut stage.terrain);
             *stage = Stage::new(stage.destination, Driver::Outside);
-            stage.load = orders.load.0;
+            (stage.load, stage.terrain) = (orders.load.0, terrain);
         }
         self.scaling = orders.scaling;
         stage.pack_percent = orders.scaling.pack_size;
@@ -60,23 +62,26 @@ impl Loaded {
 
     /// Done just before each report, so that nobody sees a new enemy with a lone hero's health.
     fn rescale(&self, stage: &mut Stage) {
+        let lives = EnemyKind::ALL.map(|kind| stage.life_of(kind));
         for enemy in stage.enemies.iter_mut().filter(|_| stage.driver == Driver::Here) {
-            let base = enemy.kind.life(stage.destination.tier);
+            let base = lives[enemy.kind as usize];
             let health = self.scaling.apply(Health { now: enemy.hp, max: enemy.max_hp }, base, enemy.kind.is_boss());
             (enemy.hp, enemy.max_hp) = (health.now, health.max);
         }
     }
 
-    fn translate(&mut self, event: Event, tier: u8) -> ZoneEvent {
+    fn translate(&mut self, event: Event, here: Destination) -> ZoneEvent {
+        let bounty = |prize, spot| Award { prize, tier: here.tier, spot }.bounty();
         match event {
             Event::Struck { enemy, blow, dealt } => {
                 self.shown_hits.push((enemy, blow.damage));
                 ZoneEvent::Hit { hit: convert::hit(enemy, blow), applied: dealt.is_some() }
             }
-            Event::Died { enemy, kind } => {
-                ZoneEvent::Died { enemy: ActorId(enemy.0), bounty: Some(convert::bounty(Prize::Kill(kind), tier)) }
+            Event::Died { enemy, kind, position } => {
+                let prize = if here.place.is_reality() { Prize::Spoils(kind) } else { Prize::Kill(kind) };
+                ZoneEvent::Died { enemy: ActorId(enemy.0), bounty: Some(bounty(prize, Some(position))) }
             }
-            Event::ChestOpened => ZoneEvent::ChestOpened { chest: CHEST, bounty: convert::bounty(Prize::Chest, tier) },
+            Event::ChestOpened => ZoneEvent::ChestOpened { chest: CHEST, bounty: bounty(Prize::Chest, None) },
             Event::Cleared => ZoneEvent::Cleared,
         }
     }

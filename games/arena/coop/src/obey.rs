@@ -1,29 +1,26 @@
 //! From orders to the world.
 
 use arena_game::{Character, Destination, Driver, Effect, EffectKind, Hero};
-use coop_client::{Orders, Puppet, Role, Seat, ZoneOrders};
+use coop_client::{Companion, Orders, Puppet, Role, Seat, ZoneOrders};
 use glam::Vec3;
 
-use crate::{Arena, convert};
+use crate::{Arena, Takings, convert};
 
 impl Arena {
     pub(crate) fn follow(&mut self, orders: &Orders) {
-        for reward in &orders.rewards {
-            self.vault.collect(reward, |profile| {
-                if let Some((prize, tier)) = convert::prize(reward.bounty) {
-                    profile.collect(prize, tier, reward.seed(), reward.quantity, reward.rarity);
-                }
-            });
-        }
-        let profile = self.vault.profile();
+        self.collect_rewards(orders);
+        self.pay_fees(orders);
+        let (profile, on_run) = (self.vault.profile(), self.world.stage.destination.place.is_run());
         let hero = &mut self.world.heroes[0];
-        hero.change(profile.character, profile.level());
+        // A run is played with the gear that was sent with the yes.
+        hero.change(profile.character, profile.level(), if on_run { hero.gear } else { profile.gear() });
         if orders.get_up {
             hero.revive();
         }
         self.take_seat(orders.seat);
         self.follow_story(orders);
-        self.pose_puppets(&orders.puppets);
+        self.follow_town(orders);
+        self.pose_puppets(&orders.puppets, &orders.companions);
         match orders.travel.and_then(convert::destination) {
             // The stages make no more reports, so their claims are left for the next owner.
             Some(to) => self.set_out(to),
@@ -46,11 +43,14 @@ impl Arena {
 
     /// The orders name the way in of whoever got there first. This player's own door comes before that.
     fn set_out(&mut self, to: Destination) {
+        if to.place.is_run() && !self.world.stage.destination.place.is_run() {
+            self.takings = Takings::default();
+        }
         let own = self.door.take().filter(|door| door.place == to.place);
         self.world.travel(own.unwrap_or(to));
     }
 
-    fn pose_puppets(&mut self, puppets: &[Puppet]) {
+    fn pose_puppets(&mut self, puppets: &[Puppet], companions: &[Companion]) {
         let place = self.world.stage.destination.place;
         let heroes = &mut self.world.heroes;
         heroes.retain(|hero| {
@@ -67,6 +67,7 @@ impl Arena {
                 let hurt = EffectKind::Hurt(hero.hp - avatar.hp.now);
                 self.world.stage.effects.push(Effect::new(hurt, hero.position + Vec3::Y * 120.0));
             }
+            companions.iter().filter(|it| it.seat == *seat).for_each(|it| hero.gear = convert::kit(it.loadout).gear);
             convert::pose_hero(hero, avatar, place.side_of(avatar.pose.position));
         }
     }

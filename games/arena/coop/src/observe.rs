@@ -1,20 +1,22 @@
 //! From the world to a report.
 
-use arena_game::{Destination, HeroMotion, MAX_TIER, Place, Prize, Touch};
-use coop_client::{Blob, ChestId, GameEvent, Report};
+use arena_game::{HeroMotion, MAX_TIER, Place, Prize, Touch};
+use coop_client::{ChestId, GameEvent, Report};
 
+use crate::bounty::Award;
 use crate::{Arena, convert, scene};
 
 impl Arena {
     pub(crate) fn fill(&mut self, report: &mut Report) {
         // A bot takes no doors, and leaves the story to people.
         for touch in std::mem::take(&mut self.world.touches) {
-            if !self.has_bot() {
+            if !self.has_bot() || touch == Touch::Onward {
                 self.answer(touch, report);
             }
         }
         self.vault.report(report);
-        report.loadout = Blob::new(self.profile().level().to_le_bytes());
+        report.events.append(&mut self.news);
+        report.loadout = convert::loadout(self.profile());
         report.story = Some(self.own_story());
         if self.world.loading().is_some() {
             return;
@@ -35,14 +37,15 @@ impl Arena {
             Touch::Door(to) if to.place == Place::Arena => {
                 // The arena's gate keeps up with the hero who walks into it.
                 let tier = self.profile().level().min(MAX_TIER.into()) as u8;
-                report.events.push(GameEvent::Propose(convert::location(Destination { tier, ..to })));
+                report.events.push(GameEvent::Propose(convert::proposal(to.place, tier)));
             }
+            Touch::Gate | Touch::Onward => report.events.push(GameEvent::Onward),
             Touch::Door(to) => {
                 self.door = Some(to);
                 report.events.push(GameEvent::Door(convert::location(to)));
             }
             Touch::Chest(chest) => {
-                let bounty = convert::bounty(Prize::Treasure(chest), 1);
+                let bounty = Award { prize: Prize::Treasure(chest), tier: 1, spot: None }.bounty();
                 report.events.push(GameEvent::Treasure { chest: ChestId(chest as u16), bounty });
             }
             Touch::Beacon => {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use arena_game::{Controls, Profile};
 use coop_client::{Action, DataDir, DataError, Hud, Options, Session};
 
-use crate::Arena;
+use crate::{Arena, console};
 
 pub struct Player {
     // The profile's last write ends before the session lets go of the data folder.
@@ -53,6 +53,12 @@ impl Player {
 
     /// Runs one console line.
     pub fn command(&mut self, line: &str) {
+        if let Some(answer) = self.arena.command(line) {
+            return self.session.tell(answer);
+        }
+        if line.trim().eq_ignore_ascii_case("/help") {
+            self.session.tell(Ok(console::HELP.into()));
+        }
         match self.session.command(line, &self.arena) {
             Some(Action::Bot(on)) => self.arena.set_bot(on),
             Some(Action::Quit) => {

@@ -3,12 +3,13 @@
 use arena_game::{Place, Prize, Story};
 use coop_client::{Orders, OwnStory};
 
+use crate::bounty::Award;
 use crate::{Arena, convert};
 
 impl Arena {
-    pub(crate) fn own_story(&self) -> OwnStory {
+    pub(crate) fn own_story(&mut self) -> OwnStory {
         // A profile is loaded once, when the program starts.
-        OwnStory { loads: 0, bytes: convert::story_bytes(self.profile().journal.story()).into() }
+        OwnStory { loads: 0, bytes: self.own_story_bytes() }
     }
 
     pub(crate) fn follow_story(&mut self, orders: &Orders) {
@@ -39,7 +40,7 @@ impl Arena {
     /// Even a chest that pays nothing, because it paid in a friend's story, is open in this one from now on.
     fn note_treasures(&mut self, orders: &Orders) {
         for reward in &orders.rewards {
-            if let Some((Prize::Treasure(chest), _)) = convert::prize(reward.bounty)
+            if let Some(Award { prize: Prize::Treasure(chest), .. }) = Award::read(reward.bounty)
                 && !self.profile().journal.story().opened.has(chest)
             {
                 self.vault.edit().journal.open(chest);

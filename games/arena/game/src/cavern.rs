@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use glam::Vec3;
 
+use crate::terrain::digest;
 use crate::{Cell, FlowField, Grid};
 
 const REACH: i8 = 18;
@@ -51,11 +52,10 @@ impl Cavern {
         self.grid.centre(self.chambers[self.chambers.len() - 1])
     }
 
-    /// FNV-1a of its cells and chambers, to tell whether two machines have made the same.
+    /// To tell whether two machines have made the same.
     pub fn digest(&self) -> u32 {
         let cells = self.grid.cells().map(|cell| u8::from(self.grid.is_solid(cell)));
-        let bytes = cells.chain(self.chambers.iter().flat_map(|cell| [cell.x as u8, cell.z as u8]));
-        bytes.fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+        digest(cells.chain(self.chambers.iter().flat_map(|cell| [cell.x as u8, cell.z as u8])))
     }
 }
 

@@ -47,3 +47,8 @@ impl Stage {
         self.destination.place.confine_hero(self.terrain.confine(position, HERO_RADIUS))
     }
 }
+
+/// FNV-1a.
+pub(crate) fn digest(bytes: impl IntoIterator<Item = u8>) -> u32 {
+    bytes.into_iter().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}

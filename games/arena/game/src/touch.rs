@@ -11,8 +11,10 @@ const BEACON_REACH: f32 = BEACON.radius + 130.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Touch {
     Door(Destination),
+    /// The gate to a reality's lair.
+    Gate,
     /// The cavern is empty, and takes its heroes on to the lair wherever they stand.
-    Onward(Destination),
+    Onward,
     Chest(Chest),
     Beacon,
 }
@@ -39,7 +41,7 @@ impl World {
         self.follows_story
             && match touch {
                 Touch::Door(to) => self.story.turns_at(to.place),
-                Touch::Chest(_) | Touch::Onward(_) => false,
+                Touch::Chest(_) | Touch::Gate | Touch::Onward => false,
                 Touch::Beacon => true,
             }
     }
@@ -58,8 +60,8 @@ impl World {
         let gate =
             self.stage.cavern().filter(|cavern| near(cavern.gate(), DOOR_RADIUS)).and_then(|_| self.stage.open_gate());
         door.map(|door| Touch::Door(Destination { from: Some(place), ..door.to.into() }))
-            .or(self.stage.is_spent().then(|| Touch::Onward(self.stage.destination.lair())))
-            .or(gate.map(Touch::Door))
+            .or(self.stage.is_spent().then_some(Touch::Onward))
+            .or(gate.map(|_| Touch::Gate))
             .or(chest.map(Touch::Chest))
             .or(beacon.then_some(Touch::Beacon))
     }

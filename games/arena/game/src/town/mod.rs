@@ -75,6 +75,11 @@ impl Town {
         self.pieces.iter().flat_map(triple).collect()
     }
 
+    /// To tell whether two machines show the same.
+    pub fn digest(&self) -> u32 {
+        crate::terrain::digest(self.to_bytes())
+    }
+
     /// The cells that can be built on.
     pub fn ground() -> impl Iterator<Item = Cell> + Clone {
         Cell::new(0, 0).block(GROUND_RADIUS).filter(|&cell| Self::is_ground(cell))

@@ -1,0 +1,100 @@
+//! From a proposal to the start of its run.
+
+use std::time::Duration;
+
+use super::Hub;
+use crate::charter::Debt;
+use crate::proposal::{PROPOSAL_WAIT, Verdict};
+use crate::seam::{Fee, Loadout, Location, Terms};
+use crate::wire::ToMember;
+use crate::{MAX_SEATS, Phase, Proposal, Reward, RewardId, Seat, Time};
+
+/// The proposer's game has this long to set the fee aside.
+const FEE_WAIT: Duration = Duration::from_secs(5);
+
+#[derive(Default)]
+pub(super) struct Poll {
+    /// When the answers are due, and then the fee.
+    deadline: Time,
+    /// What the proposer's game has said of the fee.
+    held: Option<bool>,
+}
+
+impl Hub {
+    /// Of two at once, the first to arrive stands.
+    pub(super) fn propose(&mut self, now: Time, seat: Seat, location: Location, terms: Terms, loadout: Loadout) {
+        let obstacle = match self.record.phase {
+            Phase::Run => Some("A run is on. Join it with /yes, or propose the next when it is over."),
+            _ => self.record.proposal.map(|_| "A proposal is open already. Answer it with /yes or /no."),
+        };
+        if let Some(obstacle) = obstacle {
+            return self.send(seat, &ToMember::Rejected(obstacle.into()));
+        }
+        let serial = self.next_serial();
+        self.record.proposal =
+            Some(Proposal { serial, location, terms, by: seat, answers: [None; MAX_SEATS], fee: None });
+        self.poll = Poll { deadline: now + PROPOSAL_WAIT, held: None };
+        self.answer(seat, serial, true, loadout);
+    }
+
+    pub(super) fn answer(&mut self, seat: Seat, serial: u32, yes: bool, loadout: Loadout) {
+        let Some(proposal) = self.record.proposal.as_mut().filter(|proposal| proposal.serial == serial) else {
+            return;
+        };
+        proposal.answers[seat.index()] = Some(yes);
+        if let Some(member) = self.record.member_mut(seat).filter(|_| yes) {
+            member.loadout = loadout;
+        }
+    }
+
+    pub(super) fn note_fee(&mut self, seat: Seat, id: RewardId, enough: bool) {
+        if self.record.proposal.is_some_and(|it| it.by == seat && it.fee.is_some_and(|fee| fee.id == id)) {
+            self.poll.held = Some(enough);
+        }
+    }
+
+    pub(super) fn decide_proposal(&mut self, now: Time) {
+        let (Some(proposal), Some(leader)) = (self.record.proposal, self.record.leader()) else {
+            self.record.proposal = None;
+            return;
+        };
+        let (late, present) = (now >= self.poll.deadline, self.record.connected().map(|it| it.seat).collect());
+        match (proposal.verdict(present, leader.seat, late || proposal.fee.is_some()), proposal.terms.price) {
+            (Verdict::Open, _) => {}
+            (Verdict::Cancelled(seat, why), _) => self.cancel_proposal(seat, why),
+            (Verdict::Agreed, None) => self.start_run(proposal),
+            (Verdict::Agreed, Some(price)) => {
+                let Some(payer) = self.record.member(proposal.by).map(|member| member.key) else {
+                    return;
+                };
+                let fee = Fee { id: RewardId::new(&format!("fee {}", self.run_name(&proposal)), payer), price };
+                match (proposal.fee, self.poll.held) {
+                    (None, _) => {
+                        self.record.proposal = Some(Proposal { fee: Some(fee), ..proposal });
+                        self.poll.deadline = now + FEE_WAIT;
+                    }
+                    (Some(fee), Some(true)) => {
+                        // It is copied at once, so that nobody learns of the run who does not have its bill.
+                        let bill = Reward::bill(fee, self.date(now));
+                        self.ledger.owe(None, Debt { recipient: payer, reward: bill });
+                        self.send(proposal.by, &ToMember::Owed(vec![bill]));
+                        self.start_run(proposal);
+                    }
+                    (_, Some(false)) => self.cancel_proposal(proposal.by, "cannot pay"),
+                    (_, None) if late => self.cancel_proposal(proposal.by, "could not pay in time"),
+                    (_, None) => {}
+                }
+            }
+        }
+    }
+
+    /// Never used again.
+    pub(super) fn run_name(&self, proposal: &Proposal) -> String {
+        format!("{}.{:08x}.{}", self.record.term.counter, self.record.term.hub, proposal.serial)
+    }
+
+    pub(super) fn cancel_proposal(&mut self, because_of: Seat, why: &str) {
+        self.record.proposal = None;
+        self.announce(format!("The proposal is cancelled: {} {why}.", self.name_of(because_of)));
+    }
+}

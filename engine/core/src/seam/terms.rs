@@ -1,0 +1,28 @@
+//! The terms on which a run is played. The game sets them, and the hub keeps to them.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Location, Price};
+use crate::RewardId;
+
+/// By default a run is free, open to latecomers, and tried again after each wipe.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Terms {
+    /// What the proposer pays, if it starts.
+    pub price: Option<Price>,
+    /// The hub adds four random bytes to the end of the location's zone, for every game to make the same place from.
+    pub seeded: bool,
+    /// Where [`GameEvent::Onward`](super::GameEvent::Onward) takes everyone on the run.
+    pub finale: Option<Location>,
+    /// How often its players can enter after the start, between them. Trying again after a wipe takes one each.
+    pub portals: Option<u8>,
+    pub ends_at_wipe: bool,
+}
+
+/// The price of one run. See [`Vault::tend_fees`](crate::Vault::tend_fees).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fee {
+    /// Derives from the run and its proposer.
+    pub id: RewardId,
+    pub price: Price,
+}
