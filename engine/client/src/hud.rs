@@ -115,6 +115,8 @@ pub struct HudProposal {
     pub by: String,
     pub title: String,
     pub time_left: Duration,
+    /// The same, from 1 down to 0.
+    pub share_left: f32,
     /// This player has yet to answer.
     pub unanswered: bool,
     /// What the proposer pays, if it starts.
@@ -170,6 +172,7 @@ impl Hud {
                 by: name(it.by),
                 title: game.title_of(it.location).unwrap_or_default(),
                 time_left: member.proposal_wait(now),
+                share_left: member.proposal_wait(now).div_duration_f32(coop_core::PROPOSAL_WAIT),
                 unanswered: member.owes_answer(),
                 price: it.terms.price,
                 scaling: Scaling::new(it.answers.iter().filter(|&&answer| answer == Some(true)).count(), record.rules),

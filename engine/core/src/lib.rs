@@ -37,7 +37,7 @@ pub use handshake::{GameIdentity, Mod};
 pub use hub::{HandOvers, Hub, HubConfig, HubOutput, LinkId};
 pub use ids::{ActorId, BootId, ClaimId, InstanceId, LoadId, MAX_SEATS, PartySecret, PlayerKey, Seat, Term};
 pub use member::{Member, MemberConfig, Ping, Request, RevivePrompt, Status};
-pub use proposal::Proposal;
+pub use proposal::{PROPOSAL_WAIT, Proposal};
 pub use record::{Edit, MemberRecord, Outcome, PartyRecord, Phase, Rules, Run, Scene, Travel};
 pub use reward::{Reward, RewardId};
 pub use scaling::{Health, Scaling};

@@ -9,7 +9,7 @@ use crate::seam::{Fee, Location, Terms};
 use crate::{MAX_SEATS, Seat};
 
 /// A proposal is open for this long.
-pub(crate) const PROPOSAL_WAIT: Duration = Duration::from_secs(15);
+pub const PROPOSAL_WAIT: Duration = Duration::from_secs(15);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Proposal {

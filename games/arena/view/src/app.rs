@@ -1,20 +1,34 @@
 //! One frame of the window.
 
-use arena_game::{Controls, World};
-use coop_client::Event;
+use arena_coop::Takings;
+use arena_game::{Button, Controls, Lesson, Profile, World};
+use coop_client::{Event, Hud};
 use eframe::egui::{self, Color32, CursorGrab, Rect, TextureId, ViewportCommand, pos2};
 use eframe::egui_wgpu::RenderState;
 
 use crate::chat::Chat;
-use crate::hud::{self, Overlay};
+use crate::editor::{self, Change, Editor};
+use crate::hud::{self, Moment, Overlay};
 use crate::input::{Devices, Hands};
 use crate::menu::Menu;
 use crate::orbit::{Orbit, portrait};
 use crate::pace::Table;
+use crate::panels::{Facts, Panels};
 use crate::scene::{Camera, Scene};
 use crate::{ExtraPage, Start, cutscene};
 
-const RESULTS_SECONDS: f64 = 6.0;
+const WON_SECONDS: f64 = 6.0;
+
+/// Drawing can be slow, so it works on a copy and leaves the game free to run.
+struct Shot {
+    world: World,
+    party: Hud,
+    profile: Profile,
+    takings: Takings,
+    events: Vec<Event>,
+    lesson: Option<Lesson>,
+    paused: bool,
+}
 
 pub(crate) struct App<'a, 'b> {
     table: &'a Table<'b>,
@@ -26,10 +40,13 @@ pub(crate) struct App<'a, 'b> {
     orbit: Orbit,
     menu: Menu,
     chat: Chat,
+    panels: Panels,
+    /// While the player has the lease on the town.
+    editor: Option<Editor>,
     /// The mouse steers the camera.
     captured: bool,
-    /// Who dealt what in the last encounter, and when it ended.
-    results: Option<(f64, Vec<coop_client::Share>)>,
+    /// When the last fight was won.
+    won_at: Option<f64>,
 }
 
 impl<'a, 'b> App<'a, 'b> {
@@ -43,12 +60,14 @@ impl<'a, 'b> App<'a, 'b> {
         let menu = Menu::new(start, table.lock().player.session.name().to_string(), extra);
         let (scene, devices, orbit, chat) =
             (Scene::new(&gpu.device), Devices::default(), Orbit::default(), Chat::default());
-        Some(Self { table, gpu, scene, picture: None, devices, orbit, menu, chat, captured: false, results: None })
+        Some(Self { table, gpu, scene, picture: None, devices, orbit, menu, chat, panels: Panels::default(), editor: None, captured: false, won_at: None })
     }
 
-    /// A click on the scene takes the mouse, and a menu, the chat box or another window gives it back.
-    fn read_hands(&mut self, context: &egui::Context) -> Hands {
-        let busy = self.menu.is_open() || self.chat.is_typing();
+    /// A click on the scene takes the mouse, and a menu, the chat box or another window gives it back. Returns
+    /// what is for the hero, and what is for the editor.
+    fn read_hands(&mut self, context: &egui::Context) -> (Hands, Hands) {
+        let typing = self.chat.is_typing() || context.egui_wants_keyboard_input();
+        let busy = self.menu.is_open() || self.chat.is_typing() || self.panels.is_open() || self.editor.is_some();
         let hands = context.input(|input| self.devices.read(input, self.captured));
         let captured = !busy && context.input(|input| input.focused && (self.captured || input.pointer.any_pressed()));
         if std::mem::replace(&mut self.captured, captured) != captured {
@@ -56,10 +75,59 @@ impl<'a, 'b> App<'a, 'b> {
             context.send_viewport_cmd(ViewportCommand::CursorGrab(if captured { grab } else { CursorGrab::None }));
             context.send_viewport_cmd(ViewportCommand::CursorVisible(!captured));
         }
-        if hands.menu && !self.chat.is_typing() {
-            self.menu.toggle();
+        match (hands.menu && !self.chat.is_typing(), self.panels.is_open()) {
+            (true, true) => self.panels.close(),
+            (true, false) => self.menu.toggle(),
+            (false, _) if hands.bag && !typing && !self.menu.is_open() => self.panels.toggle_bag(),
+            (false, _) => {}
         }
-        if busy { Hands::default() } else { hands }
+        // The popup can be answered over a panel, but a gamepad's arrows then steer that.
+        let answer = hands.answer.filter(|_| !typing && context.input(|it| it.key_pressed(egui::Key::Y) || it.key_pressed(egui::Key::N)));
+        match (busy, self.chat.is_typing()) {
+            (false, _) => (hands, Hands::default()),
+            (true, false) => (Hands { answer, ..Hands::default() }, hands),
+            (true, true) => Default::default(),
+        }
+    }
+
+    /// Plays one frame of the game.
+    fn play(&mut self, hands: &Hands) -> Shot {
+        let mut running = self.table.lock();
+        running.player.arena.set_menu(self.menu.is_open());
+        let (walk, aim) = (self.orbit.to_world(hands.walk), self.orbit.aim(running.player.arena.hero().position));
+        running.play(Controls { walk, look: self.orbit.yaw(), aim: Some(aim), held: hands.held }, hands.tapped);
+        if let Some(yes) = hands.answer.filter(|_| running.player.session.owes_answer()) {
+            running.player.session.answer(yes);
+        }
+        let events = std::mem::take(&mut running.unseen);
+        let (arena, party) = (&running.player.arena, running.player.hud());
+        self.editor = arena.is_editing().then(|| self.editor.take().unwrap_or_default());
+        let (world, profile, takings) = (arena.world().clone(), arena.profile().clone(), arena.takings().clone());
+        Shot { world, party, profile, takings, events, lesson: arena.lesson(), paused: arena.is_paused() }
+    }
+
+    fn note(&mut self, now: f64, event: &Event, facts: &Facts) {
+        self.menu.note(event);
+        self.chat.note(now, event, facts.world.stage.destination.place.name());
+        self.panels.note(event, facts);
+        match (event, &mut self.editor) {
+            (Event::EncounterCleared { .. }, _) => self.won_at = Some(now).filter(|_| !self.panels.shows_results()),
+            (Event::Error { message }, Some(editor)) => editor.problem = Some(message.clone()),
+            _ => {}
+        }
+    }
+
+    /// What the buttons ask for beyond moving the hero, as console commands.
+    fn answer_hands(&mut self, hands: &Hands, Shot { world, party, .. }: &Shot) -> Vec<String> {
+        if let Some(station) = world.station_in_reach().filter(|_| hands.tapped.has(Button::Help)) {
+            self.panels.open_station(station);
+        }
+        let from = self.orbit.watching().and_then(|id| world.hero(id)).unwrap_or(&world.heroes[0]);
+        let locked = from.target.and_then(|mark| world.enemy(mark)).map(|enemy| enemy.position);
+        let spot = locked.unwrap_or_else(|| world.stage.clip(from.position, self.orbit.aim(from.position)));
+        let skip = (hands.skip && party.scene.is_some()).then(|| "/skip".into());
+        let call = (hands.call && party.at_trigger).then(|| "/call".into());
+        [skip, call, hands.ping.then(|| format!("/ping {:.0} {:.0}", spot.x, spot.z))].into_iter().flatten().collect()
     }
 
     fn draw_scene(&mut self, ui: &egui::Ui, world: &World, camera: &Camera) {
@@ -80,7 +148,7 @@ impl<'a, 'b> App<'a, 'b> {
 
 impl eframe::App for App<'_, '_> {
     fn raw_input_hook(&mut self, _: &egui::Context, raw: &mut egui::RawInput) {
-        self.devices.poll(raw, self.menu.is_open());
+        self.devices.poll(raw, self.menu.is_open() || self.panels.is_open());
     }
 
     fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
@@ -95,51 +163,49 @@ impl eframe::App for App<'_, '_> {
         // The layout is made for 1280 by 720, and keeps its share of any other window.
         let size = context.content_rect().size() * context.zoom_factor();
         context.set_zoom_factor((((size.y / 720.0).min(size.x / 1100.0)) * 20.0).round().max(1.0) / 20.0);
-        let hands = self.read_hands(&context);
-
-        // Drawing can be slow, so it works on a copy and leaves the game free to run.
-        let mut running = self.table.lock();
-        running.player.arena.set_menu(self.menu.is_open());
-        running.play(
-            Controls { walk: self.orbit.to_world(hands.walk), look: self.orbit.yaw(), held: hands.held },
-            hands.tapped,
-        );
-        if let Some(yes) = hands.answer.filter(|_| running.player.session.owes_answer()) {
-            running.player.session.answer(yes);
-        }
-        let events = std::mem::take(&mut running.unseen);
-        let paused = running.player.arena.is_paused();
-        let (mut world, party, profile) =
-            (running.player.arena.world().clone(), running.player.hud(), running.player.arena.profile().clone());
-        drop(running);
+        let (hands, for_editor) = self.read_hands(&context);
+        let mut shot = self.play(&hands);
 
         let (now, dt) = context.input(|input| (input.time, input.stable_dt));
-        for event in &events {
-            self.menu.note(event);
-            self.chat.note(now, event);
-            if let Event::EncounterCleared { damage } = event {
-                self.results = Some((now, damage.clone()));
+        let camera = cutscene::stage(&mut shot.world).unwrap_or_else(|| {
+            let subject = self.orbit.subject(&shot.world, hands.tapped.has(Button::LockOn));
+            let own = self.orbit.follow(dt, hands.turn, subject, &shot.world);
+            match (self.menu.is_title(), self.editor.is_some()) {
+                (true, _) => portrait(subject),
+                (false, true) => editor::CAMERA,
+                (false, false) => own,
             }
-        }
-        self.results.take_if(|(ended, _)| now - *ended > RESULTS_SECONDS);
-        let camera = cutscene::stage(&mut world).unwrap_or_else(|| {
-            let (hero, own) = (&world.heroes[0], self.orbit.follow(dt, hands.turn, &world.heroes[0], &world));
-            if self.menu.is_title() { portrait(hero) } else { own }
         });
-        self.draw_scene(ui, &world, &camera);
+        let Shot { world, party, profile, takings, .. } = &shot;
+        let facts = Facts { world, party, profile, takings };
+        shot.events.iter().for_each(|event| self.note(now, event, &facts));
+        self.draw_scene(ui, world, &camera);
 
-        let mut lines = Vec::new();
-        lines.extend((hands.skip && party.scene.is_some()).then(|| "/skip".into()));
-        lines.extend((hands.call && party.at_trigger).then(|| "/call".into()));
+        let (mut lines, mut change) = (self.answer_hands(&hands, &shot), None);
         if !self.menu.is_title() {
-            let overlay =
-                Overlay { painter: ui.painter(), screen: context.content_rect(), world: &world, party: &party };
-            hud::draw(&overlay, &camera, &profile, self.results.as_ref().map(|(_, shares)| &shares[..]));
-            lines.extend(self.chat.show(&overlay, now, !self.menu.is_open()));
+            let screen = context.content_rect();
+            let lens = camera.view_projection(screen.aspect_ratio());
+            let overlay = Overlay { painter: ui.painter(), screen, world, party, lens };
+            let (watching, just_won) = (self.orbit.watching(), self.won_at.is_some_and(|at| now - at < WON_SECONDS));
+            let covered = self.menu.is_open() || self.panels.is_open();
+            match &mut self.editor {
+                Some(editor) if !covered => change = editor.show(&overlay, &for_editor, &mut lines),
+                _ => hud::draw(&overlay, profile, &Moment { watching, lesson: shot.lesson, just_won, covered }),
+            }
+            lines.extend(self.chat.show(&overlay, now, !covered));
         }
-        let choices = self.menu.show(&context, &party, &profile, paused);
-        let mut running = self.table.lock();
-        lines.iter().chain(&choices.lines).for_each(|line| running.player.command(line));
-        choices.character.into_iter().for_each(|character| running.player.arena.choose(character));
+        lines.extend(self.panels.show(&context, &facts));
+        let choices = self.menu.show(&context, party, profile, shot.paused);
+
+        let player = &mut self.table.lock().player;
+        lines.iter().chain(&choices.lines).for_each(|line| player.command(line));
+        choices.character.into_iter().for_each(|character| player.arena.choose(character));
+        if let Some((editor, change)) = self.editor.as_mut().zip(change) {
+            let result = player.arena.edit_town(|town| match change {
+                Change::Place(thing, cell) => town.place(thing, cell),
+                Change::Take(cell) => town.take(cell).map(drop),
+            });
+            editor.problem = result.err();
+        }
     }
 }

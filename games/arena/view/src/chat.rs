@@ -24,13 +24,14 @@ impl Chat {
         self.draft.is_some()
     }
 
-    pub(crate) fn note(&mut self, now: f64, event: &Event) {
+    pub(crate) fn note(&mut self, now: f64, event: &Event, here: &str) {
         let (text, colour) = match event {
             // The rest of the screen shows these.
             Event::EnemyDied { .. } | Event::Reward { .. } | Event::ZoneEntered { .. } | Event::Proposal { .. } => {
                 return;
             }
             Event::EncounterCleared { .. } | Event::Wiped | Event::Paused { .. } | Event::Resumed => return,
+            Event::Ping { zone, .. } if zone == here => return,
             Event::SceneStarted | Event::SceneEnded => return,
             Event::Invite { .. } => ("You are hosting. Press Esc to copy the code.".into(), GOLD),
             Event::Chat { .. } => (event.to_string(), PAPER),

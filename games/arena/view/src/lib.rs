@@ -3,12 +3,14 @@
 mod app;
 mod chat;
 mod cutscene;
+mod editor;
 mod extra;
 mod hud;
 mod input;
 mod menu;
 mod orbit;
 mod pace;
+mod panels;
 mod scene;
 mod theme;
 mod window;

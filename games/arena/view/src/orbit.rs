@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use arena_game::{Hero, World, facing_of, flat, forward};
+use arena_game::{Hero, HeroId, World, facing_of, flat, forward};
 use glam::{Vec2, Vec3};
 
 use crate::scene::Camera;
@@ -17,11 +17,13 @@ pub(crate) struct Orbit {
     focus: Vec3,
     /// The arrival that it is set up for.
     arrival: u32,
+    /// The friend whom it follows while the player is down.
+    watching: Option<HeroId>,
 }
 
 impl Default for Orbit {
     fn default() -> Self {
-        Self { yaw: 0.0, pitch: 0.36, distance: DISTANCE, focus: Vec3::ZERO, arrival: 0 }
+        Self { yaw: 0.0, pitch: 0.36, distance: DISTANCE, focus: Vec3::ZERO, arrival: 0, watching: None }
     }
 }
 
@@ -34,6 +36,26 @@ impl Orbit {
     pub(crate) fn to_world(&self, walk: Vec2) -> Vec3 {
         let ahead = forward(self.yaw);
         ahead * walk.y + ahead.cross(Vec3::Y) * walk.x
+    }
+
+    /// The spot that `hero` points at: straight ahead, and nearer the more the camera looks down.
+    pub(crate) fn aim(&self, hero: Vec3) -> Vec3 {
+        flat(hero) + forward(self.yaw) * 290.0 / (self.pitch + 0.12)
+    }
+
+    pub(crate) fn watching(&self) -> Option<HeroId> {
+        self.watching
+    }
+
+    /// Whom to follow: the player, or while they are down a friend who stands. `next` changes the friend.
+    pub(crate) fn subject<'a>(&mut self, world: &'a World, next: bool) -> &'a Hero {
+        let me = &world.heroes[0];
+        // The fall is seen to its end first.
+        let friends = world.heroes[1..].iter().filter(|hero| me.is_down() && me.motion_time > 1.0 && !hero.is_down());
+        let from_current = friends.clone().filter(|hero| Some(hero.id) > self.watching || (!next && Some(hero.id) == self.watching));
+        let friend = from_current.min_by_key(|hero| hero.id).or(friends.min_by_key(|hero| hero.id));
+        self.watching = friend.map(|hero| hero.id);
+        friend.unwrap_or(me)
     }
 
     /// Follows `hero`, turned by `turn` radians (right, down), and towards what they have locked on to.
@@ -70,9 +92,24 @@ pub(crate) fn portrait(hero: &Hero) -> Camera {
 
 #[cfg(test)]
 mod tests {
-    use arena_game::{Character, Driver, HeroId};
+    use arena_game::{Character, Driver};
 
     use super::*;
+
+    #[test]
+    fn a_fallen_player_watches_each_standing_friend_in_turn_until_revived() {
+        let hero = |id, driver| Hero::new(HeroId(id), driver, Character::Ember, 1);
+        let (mut world, mut orbit) = (World::new(hero(1, Driver::Here), 0), Orbit::default());
+        world.heroes.extend([3, 0, 2].map(|id| hero(id, Driver::Outside)));
+        assert_eq!(orbit.subject(&world, true).id, HeroId(1));
+        for fallen in [0, 3] {
+            world.heroes[fallen].hurt(1000);
+            world.heroes[fallen].motion_time = 2.0;
+        }
+        assert_eq!([false, false, true, true].map(|next| orbit.subject(&world, next).id.0), [0, 0, 3, 0]);
+        world.heroes[0].revive();
+        assert_eq!((orbit.subject(&world, false).id, orbit.watching()), (HeroId(1), None));
+    }
 
     #[test]
     fn right_on_the_stick_is_right_on_the_screen_however_the_camera_is_turned() {

@@ -1,5 +1,6 @@
 //! Colours and widget styles.
 
+use arena_game::{Rarity, Spell};
 use eframe::egui::{self, Color32, FontId, TextStyle};
 
 pub(crate) const INK: Color32 = Color32::from_rgb(0x1c, 0x14, 0x2b);
@@ -18,6 +19,24 @@ pub(crate) const SEATS: [Color32; 4] = [
     Color32::from_rgb(0xff, 0x9d, 0xd1),
     Color32::from_rgb(0xc3, 0xf0, 0x7a),
 ];
+
+pub(crate) fn of_rarity(rarity: Rarity) -> Color32 {
+    [Color32::from_rgb(0xd8, 0xd8, 0xe0), GREEN, BLUE, Color32::from_rgb(0xff, 0xa0, 0x30)][rarity as usize]
+}
+
+pub(crate) fn of_spell(spell: Spell) -> Color32 {
+    let [fire, frost, meteor] = [[0xff, 0x8a, 0x3c], [0x9f, 0xe8, 0xff], [0xc8, 0x90, 0xff]].map(|[r, g, b]| Color32::from_rgb(r, g, b));
+    [fire, GOLD, GREEN, frost, SEATS[2], meteor][spell as usize]
+}
+
+pub(crate) fn capitalised(name: &str) -> String {
+    name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect()
+}
+
+/// Such as "1 shard" or "2 shards".
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
 
 pub(crate) fn card() -> egui::Frame {
     egui::Frame::new().fill(INK.gamma_multiply(0.94)).corner_radius(14).inner_margin(22)

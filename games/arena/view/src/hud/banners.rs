@@ -1,15 +1,14 @@
 //! The parts of the HUD that come and go.
 
 use arena_game::Place;
-use coop_client::{HudProposal, Outcome, Share};
+use coop_client::Outcome;
 use eframe::egui::{Align2, Color32, Rect, vec2};
 
-use super::{Overlay, letterbox};
-use crate::theme::{DIM, GLASS, GOLD, GREEN, PAPER, RED};
+use super::{Moment, Overlay, letterbox};
+use crate::theme::{GLASS, GOLD, GREEN, PAPER, RED};
 
 impl Overlay<'_> {
-    /// `results` are those of a fight that was won a moment ago.
-    pub(super) fn banners(&self, results: Option<&[Share]>) {
+    pub(super) fn banners(&self, moment: &Moment) {
         if self.party.reconnecting {
             return self.banner(
                 "Looking for the party…",
@@ -30,9 +29,9 @@ impl Overlay<'_> {
             let lines = [("You join them when it ends".into(), PAPER), (letterbox::vote(scene), GOLD)];
             return self.banner(&format!("{} is in a scene", scene.by), PAPER, &lines);
         }
-        match self.party.outcome.filter(|&outcome| outcome == Outcome::Wiped || results.is_some()) {
+        match self.party.outcome.filter(|&outcome| outcome == Outcome::Wiped || moment.just_won) {
             Some(Outcome::Cleared) => {
-                let shares = results.unwrap_or_default().iter();
+                let shares = self.party.shares.iter();
                 let lines: Vec<_> =
                     shares.map(|share| (format!("{} dealt {}", share.name, share.damage), PAPER)).collect();
                 self.banner("Cleared!", GOLD, &lines);
@@ -42,9 +41,12 @@ impl Overlay<'_> {
             }
             None if self.party.waiting && self.world.time > 0.5 => self.banner("Waiting for the others…", PAPER, &[]),
             None if self.world.heroes[0].is_down() && self.world.heroes.len() > 1 => {
-                self.banner("You are down", RED, &[("A friend can revive you, or win the fight".into(), PAPER)]);
+                let watched = self.party.members.iter().find(|it| moment.watching.is_some_and(|id| usize::from(id.0) == it.seat.index()));
+                let watched = watched.map(|friend| (format!("Watching {}. Q for the next", friend.name), GOLD));
+                let lines = [("A friend can revive you, or win the fight".into(), PAPER)].into_iter().chain(watched);
+                self.banner("You are down", RED, &Vec::from_iter(lines));
             }
-            None => self.party.proposal.iter().for_each(|proposal| self.proposal(proposal)),
+            None => moment.lesson.into_iter().for_each(|lesson| self.lesson(lesson)),
         }
         if let Some(revive) = &self.party.revive {
             let at = self.screen.center() + vec2(0.0, 170.0);
@@ -57,24 +59,7 @@ impl Overlay<'_> {
         }
     }
 
-    fn proposal(&self, proposal: &HudProposal) {
-        let answers = self.party.members.iter().filter(|member| member.connected).map(|member| match member.answer {
-            Some(true) => (format!("{} is in", member.name), GREEN),
-            Some(false) => (format!("{} stays behind", member.name), RED),
-            None => (format!("{} has not answered", member.name), DIM),
-        });
-        let seconds = proposal.time_left.as_secs() + 1;
-        let prompt =
-            if proposal.unanswered { format!("Y to go, N to stay  ·  {seconds} s") } else { format!("{seconds} s") };
-        let lines: Vec<_> = [(format!("proposed by {}", proposal.by), DIM)]
-            .into_iter()
-            .chain(answers)
-            .chain([(prompt, GOLD)])
-            .collect();
-        self.banner(&super::capitalised(&proposal.title), PAPER, &lines);
-    }
-
-    fn banner(&self, title: &str, colour: Color32, lines: &[(String, Color32)]) {
+    pub(super) fn banner(&self, title: &str, colour: Color32, lines: &[(String, Color32)]) {
         let top = self.screen.center_top() + vec2(0.0, 96.0);
         let width = (17.0 * title.chars().count() as f32).max(440.0);
         self.painter.rect_filled(

@@ -1,16 +1,18 @@
 //! What is drawn over the scene. It only paints, so it never takes a click or a key from the game.
 
 mod banners;
+mod guidance;
 mod icons;
 mod letterbox;
+mod map;
 mod panels;
 mod tags;
 
-use arena_game::{Profile, World};
-use coop_client::{Hud, Share};
+use arena_game::{HeroId, Lesson, Profile, World};
+use coop_client::Hud;
 use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, vec2};
+use glam::{Mat4, Vec3, Vec4};
 
-use crate::scene::Camera;
 use crate::theme::INK;
 
 pub(crate) struct Overlay<'a> {
@@ -18,13 +20,28 @@ pub(crate) struct Overlay<'a> {
     pub(crate) screen: Rect,
     pub(crate) world: &'a World,
     pub(crate) party: &'a Hud,
+    /// The camera's view and projection.
+    pub(crate) lens: Mat4,
 }
 
-pub(crate) fn draw(overlay: &Overlay, camera: &Camera, profile: &Profile, results: Option<&[Share]>) {
+/// What the window is in the middle of.
+pub(crate) struct Moment {
+    /// Whom the camera follows while the player is down.
+    pub(crate) watching: Option<HeroId>,
+    pub(crate) lesson: Option<Lesson>,
+    /// A fight was won a moment ago.
+    pub(crate) just_won: bool,
+    /// A panel or the menu is in front.
+    pub(crate) covered: bool,
+}
+
+pub(crate) fn draw(overlay: &Overlay, profile: &Profile, moment: &Moment) {
     if let Some(played) = overlay.world.scene {
         return overlay.letterbox(played);
     }
-    overlay.tags(camera);
+    overlay.reticle();
+    overlay.tags();
+    overlay.pings();
     let arrival = (1.0 - overlay.world.time * 4.0).max(0.0);
     overlay.painter.rect_filled(
         overlay.screen,
@@ -35,12 +52,33 @@ pub(crate) fn draw(overlay: &Overlay, camera: &Camera, profile: &Profile, result
     overlay.profile_panel(profile);
     overlay.spells();
     overlay.objective();
-    overlay.banners(results);
+    overlay.map();
+    if !moment.covered {
+        overlay.banners(moment);
+        overlay.station_prompt();
+    }
 }
 
 impl Overlay<'_> {
+    /// Where a point of the scene is on screen, unless it is behind the camera.
+    pub(crate) fn project(&self, point: Vec3) -> Option<Pos2> {
+        let clip = self.clip(point);
+        (clip.w > 100.0).then(|| self.screen.center() + vec2(clip.x, -clip.y) / clip.w * self.screen.size() / 2.0)
+    }
+
+    /// The ground that shows at a point of the screen.
+    pub(crate) fn ground_at(&self, at: Pos2) -> Option<Vec3> {
+        let (offset, back) = ((at - self.screen.center()) / self.screen.size() * 2.0, self.lens.inverse());
+        let [near, far] = [0.0, 0.99].map(|depth| back.project_point3(Vec3::new(offset.x, -offset.y, depth)));
+        (far.y < near.y).then(|| near.lerp(far, near.y / (near.y - far.y)))
+    }
+
+    fn clip(&self, point: Vec3) -> Vec4 {
+        self.lens * point.extend(1.0)
+    }
+
     /// Text with a dark edge, which can be read on any background.
-    fn text(&self, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) {
+    pub(crate) fn text(&self, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) {
         let galley = self.painter.layout_no_wrap(text.into(), FontId::proportional(size), colour);
         let corner = anchor.anchor_size(at, galley.size()).min;
         let (edge, ink) = ((size / 16.0).clamp(1.0, 2.0), INK.gamma_multiply(f32::from(colour.a()) / 255.0));
@@ -59,8 +97,4 @@ impl Overlay<'_> {
             self.painter.rect_filled(rect.with_max_x(rect.left() + rect.width() * share.min(1.0)), radius, colour);
         }
     }
-}
-
-fn capitalised(name: &str) -> String {
-    name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect()
 }

@@ -1,11 +1,11 @@
 //! The parts of the HUD that are always there.
 
-use arena_game::{Place, Profile, Spell, WAVES};
-use coop_client::{HudMember, Standing, Travel};
-use eframe::egui::{Align2, Color32, Pos2, Rect, Stroke, StrokeKind, vec2};
+use arena_game::{Place, Profile};
+use coop_client::{HudMember, Scaling, Standing, Travel};
+use eframe::egui::{Align2, Pos2, Rect, Stroke, StrokeKind, vec2};
 
-use super::{Overlay, capitalised, icons};
-use crate::theme::{BLUE, DIM, GLASS, GOLD, GREEN, INK, PAPER, RED, SEATS};
+use super::{Overlay, icons};
+use crate::theme::{self, capitalised, counted, BLUE, DIM, GLASS, GOLD, GREEN, INK, PAPER, RED, SEATS};
 
 const CARD_WIDTH: f32 = 240.0;
 
@@ -16,6 +16,10 @@ impl Overlay<'_> {
             self.member_card(corner, member);
             corner.y += 66.0;
         }
+        let rules = (self.party.scaling != Scaling::default()).then(|| capitalised(&self.party.scaling.to_string()));
+        let rules = rules.iter().flat_map(|rules| [rules.replacen(", loot", "\nLoot", 1)]);
+        let portals = self.party.portals.map(|left| format!("{} left", counted(left.into(), "portal")));
+        self.text(corner + vec2(4.0, 0.0), Align2::LEFT_TOP, &Vec::from_iter(rules.chain(portals)).join("\n"), 14.0, PAPER);
     }
 
     fn member_card(&self, corner: Pos2, member: &HudMember) {
@@ -34,6 +38,7 @@ impl Overlay<'_> {
         self.text(corner + vec2(if crowned { 29.0 } else { 11.0 }, 6.0), Align2::LEFT_TOP, &short, 16.0, colour);
         let (status, tint) = match () {
             () if !member.connected => ("away".into(), RED),
+            () if member.editing => ("editing".into(), GOLD),
             () if member.down => ("down".into(), RED),
             () if member.zone != self.world.stage.destination.place.name() => (member.zone.clone(), GOLD),
             () if solo => (String::new(), DIM),
@@ -54,13 +59,13 @@ impl Overlay<'_> {
     }
 
     pub(super) fn profile_panel(&self, profile: &Profile) {
-        let card = Align2::RIGHT_TOP.anchor_size(self.screen.right_top() + vec2(-16.0, 16.0), vec2(190.0, 46.0));
+        let card = Align2::RIGHT_TOP.anchor_size(self.screen.right_top() + vec2(-16.0, 16.0), vec2(190.0, 66.0));
         let level = profile.level();
         let (from, to) = (Profile::xp_for(level), Profile::xp_for(level + 1));
         self.painter.rect_filled(card, 9, GLASS);
         self.text(card.left_top() + vec2(11.0, 6.0), Align2::LEFT_TOP, &format!("Level {level}"), 16.0, PAPER);
-        let shards = format!("{} shard{}", profile.shards, if profile.shards == 1 { "" } else { "s" });
-        self.text(card.right_top() + vec2(-11.0, 7.0), Align2::RIGHT_TOP, &shards, 14.0, BLUE);
+        self.text(card.left_bottom() + vec2(11.0, -6.0), Align2::LEFT_BOTTOM, &counted(profile.coins, "coin"), 14.0, GOLD);
+        self.text(card.right_bottom() + vec2(-11.0, -6.0), Align2::RIGHT_BOTTOM, &counted(profile.shards, "shard"), 14.0, BLUE);
         self.bar(
             Rect::from_min_size(card.left_top() + vec2(12.0, 31.0), vec2(166.0, 6.0)),
             (profile.xp - from) as f32 / (to - from) as f32,
@@ -70,11 +75,12 @@ impl Overlay<'_> {
 
     pub(super) fn spells(&self) {
         let hero = &self.world.heroes[0];
-        let looks = [("Fire", Color32::from_rgb(0xff, 0x8a, 0x3c)), ("Thunder", GOLD), ("Heal", GREEN)];
-        for (index, (spell, (name, colour))) in Spell::ALL.into_iter().zip(looks).enumerate() {
+        let (skills, unbidden) = (self.world.stage.skills(), self.world.stage.destination.place == Place::Rift);
+        for (index, &spell) in skills.iter().enumerate() {
+            let (name, colour) = (&capitalised(spell.name()), theme::of_spell(spell));
             let slot = Rect::from_center_size(
-                self.screen.right_bottom() + vec2(-204.0 + 76.0 * index as f32, -52.0),
-                vec2(68.0, 72.0),
+                self.screen.right_bottom() + vec2(20.0 - 72.0 * (skills.len() - index) as f32, -52.0),
+                vec2(66.0, 72.0),
             );
             let (wait, colour) =
                 (hero.cooldowns[index], if hero.can_cast(spell) { colour } else { DIM.lerp_to_gamma(INK, 0.4) });
@@ -89,49 +95,12 @@ impl Overlay<'_> {
                 self.text(slot.center() - vec2(0.0, 7.0), Align2::CENTER_CENTER, &format!("{wait:.1}"), 20.0, PAPER);
             }
             self.painter.rect_stroke(slot, 9, Stroke::new(1.5, colour), StrokeKind::Inside);
-            self.text(slot.left_top() + vec2(7.0, 4.0), Align2::LEFT_TOP, &(index + 1).to_string(), 13.0, PAPER);
-            let label = if hero.mp < spell.cost() { "No MP" } else { name };
+            self.text(slot.left_top() + vec2(7.0, 4.0), Align2::LEFT_TOP, &if unbidden { "auto".into() } else { (index + 1).to_string() }, 13.0, PAPER);
+            if let Some(rarity) = hero.gear.of(arena_game::ItemKind::Gem(spell)) {
+                self.painter.circle(slot.right_top() + vec2(-11.0, 11.0), 5.0, theme::of_rarity(rarity), Stroke::new(1.0, INK));
+            }
+            let label = if hero.mp < spell.cost() && !unbidden { "No MP" } else { name };
             self.text(slot.center_bottom() - vec2(0.0, 5.0), Align2::CENTER_BOTTOM, label, 13.0, PAPER);
-        }
-    }
-
-    pub(super) fn objective(&self) {
-        let (stage, top) = (&self.world.stage, self.screen.center_top() + vec2(0.0, 14.0));
-        let place = stage.destination.place;
-        if let Some(boss) = stage.enemies.iter().find(|enemy| enemy.kind.is_boss()) {
-            self.text(
-                top,
-                Align2::CENTER_TOP,
-                if boss.enraged { "The Warden, enraged" } else { "The Warden" },
-                20.0,
-                PAPER,
-            );
-            let bar = Rect::from_center_size(top + vec2(0.0, 38.0), vec2(460.0, 14.0));
-            return self.bar(
-                bar,
-                boss.hp as f32 / boss.max_hp as f32,
-                if boss.enraged { Color32::from_rgb(0xff, 0x8a, 0x3c) } else { RED },
-            );
-        }
-        let title = match place {
-            Place::Arena => format!("Tier {}, wave {} of {WAVES}", stage.destination.tier, stage.progress.wave.max(1)),
-            _ => capitalised(place.name()),
-        };
-        self.text(top, Align2::CENTER_TOP, &title, 22.0, PAPER);
-        let story = self.world.story;
-        let hint = match place {
-            Place::Hideout => "Walk into the Arena gate to start a fight",
-            Place::Meadow if !story.beacon_lit => "Cross the bridge to the ruins",
-            Place::Ruins if !story.beacon_lit && self.world.follows_story => "The beacon is the host's to light",
-            Place::Ruins if !story.beacon_lit => "Light the beacon",
-            Place::Summit if !story.beacon_lit => "The beacon in the ruins opens the sealed door",
-            Place::Meadow | Place::Ruins | Place::Summit if !story.warden_met => "The door on the summit is open",
-            _ => "",
-        };
-        self.text(top + vec2(0.0, 30.0), Align2::CENTER_TOP, hint, 16.0, GOLD);
-        if place == Place::Hideout {
-            let help = "WASD move  ·  Click or J attack  ·  Q lock on  ·  Shift dodge  ·  Esc menu";
-            self.text(self.screen.center_bottom() - vec2(0.0, 16.0), Align2::CENTER_BOTTOM, help, 15.0, PAPER);
         }
     }
 }

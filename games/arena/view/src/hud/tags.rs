@@ -1,20 +1,15 @@
 //! Labels that follow things in the scene: names, health, the lock-on mark and damage numbers.
 
-use arena_game::{BEACON, Effect, EffectKind, Place};
+use arena_game::{BEACON, Class, Effect, EffectKind, Find, Place};
 use eframe::egui::{Align2, Pos2, Rect, Stroke, Vec2, vec2};
 use glam::Vec3;
 
-use super::{Overlay, capitalised};
-use crate::scene::Camera;
-use crate::theme::{BLUE, GOLD, GREEN, INK, PAPER, RED, SEATS};
+use super::Overlay;
+use crate::theme::{self, capitalised, BLUE, GOLD, GREEN, INK, PAPER, RED, SEATS};
 
 impl Overlay<'_> {
-    pub(super) fn tags(&self, camera: &Camera) {
-        let matrix = camera.view_projection(self.screen.aspect_ratio());
-        let place = |point: Vec3, height: f32| {
-            let clip = matrix * (point + Vec3::Y * height).extend(1.0);
-            (clip.w > 100.0).then(|| self.screen.center() + vec2(clip.x, -clip.y) / clip.w * self.screen.size() / 2.0)
-        };
+    pub(super) fn tags(&self) {
+        let place = |point: Vec3, height: f32| self.project(point + Vec3::Y * height);
         let (world, me) = (self.world, &self.world.heroes[0]);
         let here = world.stage.destination.place;
         let doors = here.doors().map(|door| match door.to {
@@ -23,7 +18,12 @@ impl Overlay<'_> {
         });
         let beacon =
             (here == Place::Ruins && !world.story.beacon_lit).then(|| (BEACON.position, "Beacon".into(), GOLD));
-        for (point, label, colour) in doors.chain(beacon) {
+        let gate = world.stage.cavern().filter(|_| world.stage.open_gate().is_some()).map(|it| (it.gate(), "Lair".into(), GOLD));
+        let stations = world.town().placed().filter(|(thing, _)| here == Place::Hideout && thing.class() == Class::Station);
+        for (thing, at) in stations.filter_map(|(thing, cell)| Some((thing, place(world.town().centre(cell), 270.0)?))) {
+            self.text(at, Align2::CENTER_BOTTOM, &capitalised(thing.name()), 17.0, BLUE);
+        }
+        for (point, label, colour) in doors.chain(beacon).chain(gate) {
             place(point, 400.0).into_iter().for_each(|at| self.text(at, Align2::CENTER_BOTTOM, &label, 20.0, colour));
         }
         let enemies = world.stages().flat_map(|stage| &stage.enemies);
@@ -73,6 +73,8 @@ impl Overlay<'_> {
             EffectKind::Hurt(amount) => (format!("−{amount}"), 24.0, RED),
             EffectKind::Healed(amount) => (format!("+{amount}"), 24.0, GREEN),
             EffectKind::Blocked => ("Blocked".into(), 18.0, BLUE),
+            EffectKind::Found(Find::Shard) => ("Shard".into(), 20.0, BLUE),
+            EffectKind::Found(Find::Item(item)) => (capitalised(&item.to_string()), 20.0, theme::of_rarity(item.rarity)),
             _ => return,
         };
         // Each drifts its own way, so that a combo's numbers do not pile up.

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::{Hands, TURN_SPEED};
 
 const RADIANS_PER_POINT: f32 = 0.004;
-const KEYS: [(Key, Button); 11] = [
+const KEYS: [(Key, Button); 14] = [
     (Key::J, Button::Attack),
     (Key::K, Button::Guard),
     (Key::L, Button::Dodge),
@@ -16,6 +16,9 @@ const KEYS: [(Key, Button); 11] = [
     (Key::Num1, Button::Fire),
     (Key::Num2, Button::Thunder),
     (Key::Num3, Button::Heal),
+    (Key::Num4, Button::Frost),
+    (Key::Num5, Button::Lance),
+    (Key::Num6, Button::Meteor),
     (Key::Q, Button::LockOn),
     (Key::Tab, Button::LockOn),
     (Key::E, Button::Help),
@@ -40,6 +43,7 @@ pub(super) fn read(input: &InputState, captured: bool, hands: &mut Hands) {
         * input.stable_dt;
     hands.answer = [(Key::Y, true), (Key::N, false)].into_iter().find(|&(key, _)| tapped(key)).map(|(_, yes)| yes);
     (hands.menu, hands.skip, hands.call) = (tapped(Key::Escape), tapped(Key::X), tapped(Key::C));
+    (hands.ping, hands.bag) = (tapped(Key::G), tapped(Key::I));
 
     let keys = KEYS.map(|(key, button)| (button, input.key_down(key), tapped(key)));
     let clicks =

@@ -26,6 +26,8 @@ pub(crate) struct Hands {
     pub(crate) skip: bool,
     /// Calls the leader.
     pub(crate) call: bool,
+    pub(crate) ping: bool,
+    pub(crate) bag: bool,
 }
 
 #[derive(Default)]

@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::{Hands, TURN_SPEED};
 
-const BUTTONS: [(Pad, Button); 9] = [
+const BUTTONS: [(Pad, Button); 12] = [
     (Pad::West, Button::Attack),
     (Pad::South, Button::Jump),
     (Pad::East, Button::Dodge),
@@ -17,6 +17,9 @@ const BUTTONS: [(Pad, Button); 9] = [
     (Pad::RightTrigger2, Button::Fire),
     (Pad::LeftTrigger2, Button::Thunder),
     (Pad::DPadUp, Button::Heal),
+    (Pad::DPadLeft, Button::Frost),
+    (Pad::DPadRight, Button::Lance),
+    (Pad::DPadDown, Button::Meteor),
 ];
 
 pub(super) struct Pads {
@@ -77,6 +80,8 @@ fn apply(down: impl Fn(Pad) -> bool, axis: impl Fn(Axis) -> f32, pressed: &[Pad]
     hands.answer = hands.answer.or(answer.map(|(_, yes)| yes));
     hands.menu |= pressed.contains(&Pad::Start);
     hands.skip |= pressed.contains(&Pad::Select);
+    hands.ping |= pressed.contains(&Pad::RightThumb);
+    hands.bag |= pressed.contains(&Pad::LeftThumb);
     hands.call |= pressed.contains(&Pad::DPadDown);
 }
 

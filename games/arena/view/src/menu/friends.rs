@@ -41,7 +41,7 @@ impl Menu {
         if wide(ui, leave) {
             choices.lines.push("/leave".into());
         }
-        if in_company && matches!(standing, Standing::Hosting { .. }) && wide(ui, "End the party for everyone") {
+        if in_company && matches!(standing, Standing::Hosting { .. }) && wide(ui, "Stop hosting, and send them home") {
             choices.lines.push("/end".into());
         }
         if in_company && wide(ui, "Write a report of a problem") {

@@ -13,7 +13,7 @@ use crate::{ExtraPage, Start};
 const WIDTH: f32 = 360.0;
 /// With its card, it just fits the smallest layout.
 const EXTRA_SIZE: egui::Vec2 = vec2(1040.0, 650.0);
-const CONTROLS: [[&str; 3]; 13] = [
+const CONTROLS: [[&str; 3]; 16] = [
     ["", "Keys and mouse", "Gamepad"],
     ["Move", "W A S D", "Left stick"],
     ["Camera", "Mouse, arrows", "Right stick"],
@@ -21,9 +21,12 @@ const CONTROLS: [[&str; 3]; 13] = [
     ["Guard", "Right click, K", "LB"],
     ["Dodge", "Shift, L", "B"],
     ["Jump", "Space", "A"],
-    ["Spells", "1, 2, 3", "RT, LT, up"],
+    ["Skills", "1, 2, 3", "RT, LT, up"],
+    ["More skills", "4, 5, 6", "Left, right, down"],
     ["Lock on", "Q, Tab", "RB"],
-    ["Revive", "Hold E", "Hold Y"],
+    ["Use, revive", "E, held to revive", "Y"],
+    ["Ping", "G", "Right stick in"],
+    ["Bag", "I", "Left stick in"],
     ["Skip a scene", "X", "Back"],
     ["Call the host", "C", "Down"],
     ["Chat", "Enter", ""],
@@ -34,6 +37,8 @@ enum Page {
     Main,
     Friends,
     Controls,
+    /// Asks a new character whether to play the introduction, on the way to friends or else to solo play.
+    Introduction { friends: bool },
     Extra,
 }
 
@@ -123,6 +128,7 @@ impl Menu {
                     Page::Extra => return self.extra(ui),
                     Page::Main => self.main(ui, party, profile, &mut choices),
                     Page::Friends => self.friends(ui, party, &mut choices),
+                    Page::Introduction { friends } => self.introduction(ui, friends, &mut choices),
                     Page::Controls => controls(ui),
                 }
                 if let Some(problem) = &self.problem {
@@ -161,6 +167,7 @@ impl Menu {
         );
         self.rejoin(ui, party, choices);
         let solo = party.standing == Standing::Solo;
+        let asks = self.title && solo && profile.is_new();
         if wide(
             ui,
             if !self.title {
@@ -171,10 +178,15 @@ impl Menu {
                 "Play"
             },
         ) {
-            self.go(None);
+            self.go(asks.then_some(Page::Introduction { friends: false }));
         }
-        if wide(ui, "With friends") {
+        if !self.title && solo && wide(ui, "Invite friends") {
+            self.code.clear();
+            choices.lines.push("/host".into());
             self.go(Some(Page::Friends));
+        }
+        if wide(ui, if !self.title && solo { "Join a friend" } else { "With friends" }) {
+            self.go(Some(if asks { Page::Introduction { friends: true } } else { Page::Friends }));
         }
         if !self.title {
             self.runs(ui, party, choices);
@@ -192,6 +204,18 @@ impl Menu {
         }
         if wide(ui, "Quit") {
             choices.lines.push("/quit".into());
+        }
+    }
+
+    fn introduction(&mut self, ui: &mut Ui, friends: bool, choices: &mut Choices) {
+        ui.label("This character is new. Play the short introduction first? It takes a minute, and pays for something from the shop.");
+        if wide(ui, "Play the introduction") {
+            choices.lines.push("/intro".into());
+            self.go(None);
+        }
+        if wide(ui, "Skip it") {
+            choices.lines.push("/intro skip".into());
+            self.go(friends.then_some(Page::Friends));
         }
     }
 
@@ -237,7 +261,7 @@ impl Menu {
 }
 
 fn controls(ui: &mut Ui) {
-    egui::Grid::new("controls").spacing([26.0, 7.0]).show(ui, |ui| {
+    egui::Grid::new("controls").spacing([14.0, 6.0]).show(ui, |ui| {
         for [action, keys, pad] in CONTROLS {
             ui.label(RichText::new(action).color(GOLD));
             ui.label(keys);

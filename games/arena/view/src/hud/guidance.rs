@@ -1,0 +1,72 @@
+//! What to do next: the objective, the introduction, and the station within reach.
+
+use arena_game::{Lesson, Place, ROUNDS, Thing, WAVES};
+use eframe::egui::{Align2, Color32, Rect, vec2};
+
+use super::Overlay;
+use crate::theme::{DIM, GOLD, PAPER, RED, capitalised, counted};
+
+impl Overlay<'_> {
+    pub(super) fn objective(&self) {
+        let (stage, top) = (&self.world.stage, self.screen.center_top() + vec2(0.0, 14.0));
+        let (place, tier, wave) = (stage.destination.place, stage.destination.tier, stage.progress.wave.max(1));
+        if let Some(boss) = stage.enemies.iter().find(|enemy| enemy.kind.is_boss()) {
+            self.text(top, Align2::CENTER_TOP, if boss.enraged { "The Warden, enraged" } else { "The Warden" }, 20.0, PAPER);
+            let bar = Rect::from_center_size(top + vec2(0.0, 38.0), vec2(460.0, 14.0));
+            let colour = if boss.enraged { Color32::from_rgb(0xff, 0x8a, 0x3c) } else { RED };
+            return self.bar(bar, boss.hp as f32 / boss.max_hp as f32, colour);
+        }
+        let host = self.party.members.iter().find(|member| member.founder && !member.is_me);
+        let title = match (place, host) {
+            (Place::Arena, _) => format!("Tier {tier}, wave {wave} of {WAVES}"),
+            (Place::Rift, _) => format!("Tier {tier}, round {wave} of {ROUNDS}"),
+            (Place::Cavern, _) => format!("Tier {tier}, {} left", counted(stage.enemies.len() as u64, "monster")),
+            (Place::Hideout, Some(host)) => format!("{}'s hideout", host.name),
+            _ => capitalised(place.name()),
+        };
+        self.text(top, Align2::CENTER_TOP, &title, 22.0, PAPER);
+        let story = self.world.story;
+        let hint = match place {
+            Place::Hideout if self.party.members.iter().any(|it| it.on_run) => "A run is on. Join it from the menu",
+            Place::Hideout => "Runs begin at the Arena gate, the riftstone and the Mirror",
+            Place::Rift => "Your skills cast themselves",
+            Place::Cavern if stage.open_gate().is_some() => "The gate to the lair is open, and takes everyone",
+            Place::Cavern => "Find the gate, and beat its keepers",
+            Place::Meadow if !story.beacon_lit => "Cross the bridge to the ruins",
+            Place::Ruins if !story.beacon_lit && self.world.follows_story => "The beacon is the host's to light",
+            Place::Ruins if !story.beacon_lit => "Light the beacon",
+            Place::Summit if !story.beacon_lit => "The beacon in the ruins opens the sealed door",
+            Place::Meadow | Place::Ruins | Place::Summit if !story.warden_met => "The door on the summit is open",
+            _ => "",
+        };
+        self.text(top + vec2(0.0, 30.0), Align2::CENTER_TOP, hint, 16.0, GOLD);
+        if place == Place::Hideout {
+            let help = "WASD move  ·  J attack  ·  I bag  ·  G ping  ·  Esc menu";
+            self.text(self.screen.center_bottom() - vec2(60.0, 16.0), Align2::CENTER_BOTTOM, help, 15.0, PAPER);
+        }
+    }
+
+    pub(super) fn lesson(&self, lesson: Lesson) {
+        let (title, how) = match lesson {
+            Lesson::Run => ("Run", "W A S D or the left stick. The mouse turns the camera"),
+            Lesson::Jump => ("Jump", "Space, or A on a gamepad"),
+            Lesson::Combo => ("Land a combo", "Click, J or X, three times in a row"),
+            Lesson::Dodge => ("Dodge", "Shift, L or B. Nothing hits you in the roll"),
+            Lesson::Cast => ("Cast a skill", "Any of 1 to 6, or a trigger"),
+            Lesson::Station => ("Walk up to a station", "Shop, Mirror, riftstone or workbench"),
+        };
+        let step = format!("Step {} of {}", lesson as usize + 1, Lesson::ALL.len());
+        self.banner(title, GOLD, &[(how.into(), PAPER), (step, DIM)]);
+    }
+
+    pub(super) fn station_prompt(&self) {
+        let label = match self.world.station_in_reach() {
+            Some(Thing::Shop) => "E to shop",
+            Some(Thing::Mirror) => "E to open a reality",
+            Some(Thing::Riftstone) => "E to open the rift",
+            Some(_) => "E to edit the town",
+            None => return,
+        };
+        self.text(self.screen.center() + vec2(0.0, 190.0), Align2::CENTER_BOTTOM, label, 22.0, GOLD);
+    }
+}

@@ -1,0 +1,70 @@
+//! Where things are: the cavern's map, friends' pings, and where skills will go.
+
+use std::f32::consts::TAU;
+
+use arena_game::forward;
+use eframe::egui::{Align2, Color32, Rect, Shape, Stroke, vec2};
+use glam::Vec3;
+
+use super::Overlay;
+use crate::theme::{DIM, GLASS, GOLD, INK, PAPER, RED, SEATS};
+
+const SIZE: f32 = 190.0;
+/// Across the map, in the game's lengths.
+const SPAN: f32 = 7400.0;
+
+impl Overlay<'_> {
+    pub(super) fn map(&self) {
+        let (stage, Some(cavern)) = (&self.world.stage, self.world.stage.cavern()) else {
+            return;
+        };
+        let frame = Align2::RIGHT_TOP.anchor_size(self.screen.right_top() + vec2(-16.0, 90.0), vec2(SIZE, SIZE));
+        // As a hero sees it on arriving.
+        let spot = |point: Vec3| frame.clamp(frame.center() - vec2(point.x, point.z) * SIZE / SPAN);
+        self.painter.rect_filled(frame, 9, GLASS);
+        let mut floor = eframe::egui::Mesh::default();
+        for cell in cavern.grid.cells().filter(|&cell| !cavern.grid.is_solid(cell)) {
+            let square = Rect::from_center_size(spot(cavern.grid.centre(cell)), vec2(1.0, 1.0) * cavern.grid.pitch() * SIZE / SPAN);
+            floor.add_colored_rect(square, Color32::from_rgb(0x5c, 0x52, 0x78));
+        }
+        self.painter.add(floor);
+        self.painter.circle_stroke(spot(cavern.gate()), 6.0, Stroke::new(2.0, if stage.open_gate().is_some() { GOLD } else { DIM }));
+        stage.enemies.iter().for_each(|enemy| _ = self.painter.circle_filled(spot(enemy.position), 1.6, RED));
+        for hero in self.world.heroes.iter().rev() {
+            self.painter.circle(spot(hero.position), 3.8, SEATS[usize::from(hero.id.0) % SEATS.len()], Stroke::new(1.0, INK));
+        }
+        let (me, look) = (spot(self.world.heroes[0].position), forward(self.world.heroes[0].controls.look));
+        self.painter.line_segment([me, me - vec2(look.x, look.z) * 11.0], Stroke::new(2.0, PAPER));
+        for ping in &self.party.pings {
+            let radius = 4.0 + 8.0 * ping.age.as_secs_f32().fract();
+            self.painter.circle_stroke(spot(ping.position.into()), radius, Stroke::new(2.0, SEATS[ping.seat.index()]));
+        }
+    }
+
+    /// One that is out of sight keeps to the edge of the screen.
+    pub(super) fn pings(&self) {
+        for ping in &self.party.pings {
+            let (point, colour) = (Vec3::from(ping.position).with_y(0.0), SEATS[ping.seat.index()]);
+            self.ring(point, 40.0 + 110.0 * ping.age.as_secs_f32().fract(), Stroke::new(3.0, colour));
+            let behind = self.screen.center_bottom() + vec2(self.clip(point).x, 0.0);
+            let at = self.screen.shrink(110.0).clamp(self.project(point + Vec3::Y * 60.0).unwrap_or(behind));
+            let arrow = vec![at, at + vec2(-11.0, -20.0), at + vec2(11.0, -20.0)];
+            self.painter.add(Shape::convex_polygon(arrow, colour, Stroke::new(2.0, INK)));
+            let name = self.party.members.iter().find(|it| it.seat == ping.seat).map_or("", |it| &it.name);
+            let metres = point.distance(self.world.heroes[0].position) / 100.0;
+            self.text(at - vec2(0.0, 24.0), Align2::CENTER_BOTTOM, &format!("{name}, {metres:.0} m"), 16.0, colour);
+        }
+    }
+
+    pub(super) fn reticle(&self) {
+        let me = &self.world.heroes[0];
+        if self.world.stage.destination.place.is_reality() && me.target.is_none() && !me.is_down() {
+            [14.0, 55.0].into_iter().for_each(|radius| self.ring(me.aim, radius, Stroke::new(2.0, PAPER.gamma_multiply(0.8))));
+        }
+    }
+
+    fn ring(&self, centre: Vec3, radius: f32, stroke: Stroke) {
+        let points = (0..24_u8).map(|step| self.project(centre + forward(f32::from(step) * TAU / 24.0) * radius));
+        self.painter.extend(points.collect::<Option<_>>().map(|points| Shape::closed_line(points, stroke)));
+    }
+}

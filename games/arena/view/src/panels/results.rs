@@ -1,0 +1,59 @@
+//! How a run went.
+
+use std::collections::BTreeMap;
+
+use arena_game::{Destination, Place, ROUNDS};
+use eframe::egui::{self, RichText, Ui};
+
+use super::Facts;
+use crate::theme::{self, DIM, GOLD, counted};
+
+pub(super) struct Results {
+    won: bool,
+    run: Destination,
+    round: u8,
+}
+
+impl Results {
+    /// `None` unless the fight that has just ended ends a run.
+    pub(super) fn of(won: bool, Facts { world, party, .. }: &Facts) -> Option<Self> {
+        let (run, players) = (world.stage.destination, party.members.iter().filter(|it| it.on_run && it.connected).count());
+        let is_lost = run.place == Place::Rift || party.portals.is_some_and(|left| usize::from(left) < players);
+        (run.place.is_run() && (won || is_lost)).then_some(Self { won, run, round: world.stage.progress.wave })
+    }
+
+    pub(super) fn heading(&self) -> &'static str {
+        if self.won { "Cleared!" } else { "Defeated" }
+    }
+
+    pub(super) fn show(&self, ui: &mut Ui, Facts { party, takings, .. }: &Facts) {
+        let run = match self.run.place {
+            Place::Rift => format!("The rift, round {} of {ROUNDS}", self.round),
+            Place::Arena => "The arena".into(),
+            _ => "A reality".into(),
+        };
+        let seconds = takings.seconds as u32;
+        ui.label(format!("{run}, tier {}, in {}:{:02}", self.run.tier, seconds / 60, seconds % 60));
+        let most = party.shares.iter().map(|share| share.damage).max().unwrap_or(0).max(1);
+        for share in &party.shares {
+            let text = format!("{} dealt {}", share.name, share.damage);
+            ui.add(egui::ProgressBar::new(share.damage as f32 / most as f32).desired_height(24.0).text(text));
+        }
+        let haul = &takings.haul;
+        ui.label(RichText::new(format!("Yours, from {}", counted(takings.kills.into(), "kill"))).small().color(DIM));
+        let (coins, shards) = (counted(haul.coins, "coin"), counted(haul.shards, "shard"));
+        ui.label(RichText::new(format!("{} experience, {coins}, {shards}", haul.xp)).color(GOLD));
+        let mut counts = BTreeMap::new();
+        haul.items.iter().for_each(|&item| *counts.entry((std::cmp::Reverse(item.rarity), item)).or_insert(0) += 1);
+        egui::ScrollArea::vertical().max_height(190.0).show(ui, |ui| {
+            egui::Grid::new("loot").spacing([24.0, 3.0]).show(ui, |ui| {
+                for (index, ((_, item), count)) in counts.into_iter().enumerate() {
+                    ui.label(RichText::new(format!("{count} × {item}")).color(theme::of_rarity(item.rarity)));
+                    if index % 2 == 1 {
+                        ui.end_row();
+                    }
+                }
+            });
+        });
+    }
+}

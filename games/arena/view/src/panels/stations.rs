@@ -1,0 +1,65 @@
+//! The Mirror, the riftstone and the workbench.
+
+use arena_game::{MAX_TIER, PORTALS, ROUNDS};
+use coop_client::{Hud, Phase};
+use eframe::egui::{Button, RichText, Ui};
+
+use super::{Facts, Panels};
+use crate::theme::{DIM, GOLD, counted};
+
+impl Panels {
+    /// Proposes a reality, or else the rift.
+    pub(super) fn gateway(&mut self, ui: &mut Ui, reality: bool, facts: &Facts) {
+        let (party, wide) = (facts.party, [ui.available_width(), 40.0]);
+        ui.label(match reality {
+            true => format!(
+                "An Altered Reality: a cavern that nobody has seen, and a boss in its lair. Jewels and gems drop there, \
+                 rarer at higher tiers. The party shares {PORTALS} portals to go back in."
+            ),
+            false => format!(
+                "The Survival Rift: {ROUNDS} rounds, each harder than the last. Your skills cast themselves, and each \
+                 round brings one more. It ends when everyone is down. Clearing it pays a shard."
+            ),
+        });
+        if party.phase == Phase::Run {
+            let left = party.portals.map(|left| format!(" ({} left)", counted(left.into(), "portal"))).unwrap_or_default();
+            let button = Button::new(format!("Join the run that is on{left}"));
+            return self.command(ui, party.portals != Some(0), wide, button, || "/yes".into());
+        }
+        ui.horizontal(|ui| {
+            self.tier = (self.tier - u8::from(ui.add_sized([60.0, 40.0], Button::new("−")).clicked())).max(1);
+            let tier = RichText::new(format!("Tier {}", self.tier)).size(24.0).color(GOLD);
+            ui.add_sized([wide[0] - 136.0, 40.0], eframe::egui::Label::new(tier));
+            self.tier = (self.tier + u8::from(ui.add_sized([60.0, 40.0], Button::new("+")).clicked())).min(MAX_TIER);
+        });
+        let (tier, alone) = (self.tier, party.members.len() < 2);
+        let (mode, cost) = if reality { ("reality", ", for a shard") } else { ("rift", "") };
+        let button = Button::new(format!("{}{cost}", if alone { "Open it" } else { "Propose it" }));
+        let affordable = !reality || facts.profile.shards > 0;
+        self.command(ui, affordable && party.proposal.is_none(), wide, button, || format!("/propose {mode} {tier}"));
+        if reality {
+            let note = if affordable { "You pay only if it starts." } else { "You have no shard. The rift and the shop have them." };
+            ui.label(RichText::new(note).small().color(DIM));
+        }
+    }
+
+    pub(super) fn workbench(&mut self, ui: &mut Ui, party: &Hud) {
+        let wide = [ui.available_width(), 40.0];
+        let Some(me) = party.members.iter().find(|member| member.is_me) else {
+            return;
+        };
+        let owner = party.members.iter().find(|member| member.founder && member.connected);
+        let obstacle = match (owner, party.members.iter().find(|member| member.editing)) {
+            (None, _) => Some("The town stands still while the host is away.".into()),
+            (_, Some(editor)) => Some(format!("{} is editing. The town has one editor at a time.", editor.name)),
+            (Some(owner), None) => (!me.may_edit).then(|| format!("This is {}'s town. Ask them to let you edit it.", owner.name)),
+        };
+        ui.label(obstacle.clone().unwrap_or("Move the stations, and lay tiles, walls and decorations.".into()));
+        self.command(ui, obstacle.is_none(), wide, Button::new("Edit the town"), || "/edit".into());
+        for friend in party.members.iter().filter(|member| me.founder && !member.is_me) {
+            let (word, state) = if friend.may_edit { ("deny", "may edit") } else { ("allow", "may not edit") };
+            let button = Button::new(format!("{} {state}", friend.name)).selected(friend.may_edit).truncate();
+            self.command(ui, true, wide, button, || format!("/{word} @{}", friend.name));
+        }
+    }
+}
