@@ -23,6 +23,12 @@ impl Camera {
         Mat4::perspective_rh(FIELD_OF_VIEW, aspect, NEAR, FAR) * Mat4::look_to_rh(self.eye, ahead, up)
     }
 
+    /// 1 well within `sight` of a spot ahead of the target, falling to 0 at that distance.
+    pub(super) fn nearness(&self, point: Vec3, sight: f32) -> f32 {
+        let ahead = self.target + flat(self.target - self.eye).clamp_length_max(700.0);
+        ramp(flat(point - ahead).length(), sight, sight - 250.0)
+    }
+
     /// How much to show of an upright cylinder on `base`: nothing at the eye, and a ghost of what hides the target.
     pub(super) fn opacity_of(&self, base: Vec3, radius: f32, height: f32) -> f32 {
         let offset = flat(base - self.eye);

@@ -9,6 +9,7 @@ use glam::Vec3;
 use super::ease::{burst, hump, ramp};
 use super::mesh::Mesh;
 use super::pen::{Look, Pen};
+use super::{pickups, spells};
 
 pub(super) fn draw(pen: Pen, stage: &Stage, time: f32) {
     for orb in &stage.orbs {
@@ -16,6 +17,9 @@ pub(super) fn draw(pen: Pen, stage: &Stage, time: f32) {
     }
     for bolt in &stage.bolts {
         comet(pen, bolt.position, bolt.facing, Bolt::RADIUS, time, [0xfff6c0, 0xffa028, 0xf04818]);
+    }
+    for meteor in &stage.meteors {
+        spells::meteor(pen.at(meteor.position), meteor.radius, meteor.age);
     }
     for effect in &stage.effects {
         play(pen, effect);
@@ -64,6 +68,11 @@ fn play(pen: Pen, effect: &Effect) {
             wall.stand(Mesh::Beam, radius * burst(age, 0.0, 0.85), 110.0, 0x50f090);
             motes(below, rng, age, 26, radius * 0.9, 0xc8ffc0);
         }
+        EffectKind::Frost { facing, reach } => spells::frost(below.yaw(facing), rng, age, reach),
+        EffectKind::Lance { to } => spells::lance(below, rng, age, to - effect.position),
+        EffectKind::Impact { radius } => spells::crater(below, rng, age, radius),
+        EffectKind::Sigil(spell) => spells::sigil(below, age, spell),
+        EffectKind::Found(find) => pickups::found(here, rng, age, find),
         EffectKind::Death { radius } => {
             puffs(here, rng, age, radius * 1.25, [0xf4e0ff, 0x6a4a98]);
             ripple(below, age, 0.5, radius * 3.2, 0xd8a8ff);
@@ -83,11 +92,11 @@ fn play(pen: Pen, effect: &Effect) {
 }
 
 /// A direction for one of many. Stepping by the golden angle keeps a handful from bunching.
-fn scatter(rng: &mut Rng, index: u32) -> Vec3 {
+pub(super) fn scatter(rng: &mut Rng, index: u32) -> Vec3 {
     forward(index as f32 * 2.4 + rng.f32()).with_y(rng.f32() * 1.6 - 0.5).normalize()
 }
 
-fn impact(pen: Pen, rng: &mut Rng, age: f32, sparks: u32, colour: u32) {
+pub(super) fn impact(pen: Pen, rng: &mut Rng, age: f32, sparks: u32, colour: u32) {
     let left = 1.0 - ramp(age, 0.05, 0.4);
     // Brought forward, because it happens inside its victim.
     let flash = pen.billboard().up(50.0);
@@ -108,7 +117,7 @@ pub(super) fn ripple(pen: Pen, age: f32, duration: f32, radius: f32, colour: u32
     );
 }
 
-fn puffs(pen: Pen, rng: &mut Rng, age: f32, radius: f32, [young, old]: [u32; 2]) {
+pub(super) fn puffs(pen: Pen, rng: &mut Rng, age: f32, radius: f32, [young, old]: [u32; 2]) {
     let pen = pen.look(Look::Figure).tinted(old, ramp(age, 0.0, 0.55));
     for index in 0..9 {
         let centre = scatter(rng, index) * radius * 1.3 * burst(age, -0.05, 0.6) + Vec3::Y * radius * age;
@@ -117,7 +126,7 @@ fn puffs(pen: Pen, rng: &mut Rng, age: f32, radius: f32, [young, old]: [u32; 2])
 }
 
 /// Stars that rise from within `radius`.
-fn motes(pen: Pen, rng: &mut Rng, age: f32, count: u32, radius: f32, colour: u32) {
+pub(super) fn motes(pen: Pen, rng: &mut Rng, age: f32, count: u32, radius: f32, colour: u32) {
     for index in 0..count {
         let start = scatter(rng, index).with_y(0.0) * radius * (0.5 + 0.6 * rng.f32());
         let mote = pen.at(start).up(20.0 + rng.f32() * 70.0 + age * (100.0 + rng.f32() * 140.0));

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use arena_game::forward;
+use arena_game::{FROST_SPREAD, forward};
 use glam::{Vec2, Vec3, vec2};
 
 /// Each shape comes in this many levels of detail, coarsest first.
@@ -40,6 +40,8 @@ pub(super) enum Mesh {
     Beam,
     /// The trail of a blade that has come round from -x to point along z.
     Swoosh,
+    /// The sector about z that frost covers, fading towards its point.
+    Fan,
 }
 
 #[repr(C)]
@@ -58,11 +60,11 @@ pub(super) struct Geometry {
 
 impl Mesh {
     /// In the order of their discriminants.
-    pub(super) const ALL: [Self; 19] = {
+    pub(super) const ALL: [Self; 20] = {
         use Mesh::*;
         [
             Ball, Rod, Cone, Bell, Torus, Cube, Rock, Gem, Spire, Column, Square, Disc, HalfDisc, HalfRing, Star, Halo,
-            Wave, Beam, Swoosh,
+            Wave, Beam, Swoosh, Fan,
         ]
     };
 
@@ -99,6 +101,7 @@ impl Mesh {
                 let out = forward(u * TAU);
                 (out.with_y(v * 2.0 - 1.0), out, (1.0 - v).powi(2))
             }),
+            Self::Fan => sheet(round / 2, 1, |u, v| flat((u * 2.0 - 1.0) * FROST_SPREAD, 1.0 - v, 1.0 - 0.8 * v)),
             Self::Swoosh => sheet(20, 2, |u, v| flat((u - 1.0) * 2.6, 1.0 - 0.6 * v * u, u * (1.0 - v * v))),
         }
     }

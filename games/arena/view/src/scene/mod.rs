@@ -4,13 +4,16 @@
 //! Only [`gpu`] knows about the graphics device, so the rest is tested without one.
 
 mod camera;
+mod colours;
 mod ease;
 mod effects;
 mod figures;
 mod gpu;
 mod mesh;
 mod pen;
+mod pickups;
 mod places;
+mod spells;
 mod telegraph;
 #[cfg(test)]
 mod tests;
@@ -19,6 +22,9 @@ use arena_game::World;
 
 pub(crate) use camera::Camera;
 use pen::{Canvas, Part};
+
+/// A cavern has too many enemies for a software renderer to draw them all.
+const ENEMY_SIGHT: f32 = 1800.0;
 
 pub(crate) struct Scene {
     renderer: gpu::Renderer,
@@ -38,7 +44,7 @@ impl Scene {
         world: &World,
         camera: &Camera,
     ) -> &wgpu::TextureView {
-        self.renderer.draw(device, queue, size, world.stage.destination.place, camera, &compose(world, camera))
+        self.renderer.draw(device, queue, size, world, camera, &compose(world, camera))
     }
 }
 
@@ -49,10 +55,14 @@ fn compose(world: &World, camera: &Camera) -> Vec<Part> {
         figures::hero(pen, hero, time);
     }
     for enemy in world.stages().flat_map(|stage| &stage.enemies) {
-        figures::enemy(pen, enemy, time);
-        telegraph::draw(pen, enemy);
+        let shown = if world.stage.cavern().is_some() { camera.nearness(enemy.position, ENEMY_SIGHT) } else { 1.0 };
+        if shown > 0.0 {
+            figures::enemy(pen.faded(shown), enemy, time);
+            telegraph::draw(pen, enemy);
+        }
     }
     places::draw(pen, world);
     world.stages().for_each(|stage| effects::draw(pen, stage, time));
+    world.pickups.iter().for_each(|pickup| pickups::draw(pen, pickup));
     canvas.into_parts()
 }

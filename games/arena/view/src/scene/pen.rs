@@ -13,6 +13,12 @@ pub(super) fn rgb(colour: u32) -> Vec3 {
     Vec3::new(red.into(), green.into(), blue.into()) / 255.0
 }
 
+/// Goes a `share` of the way from one `0xRRGGBB` to another.
+pub(super) fn mix(from: u32, to: u32, share: f32) -> u32 {
+    let [red, green, blue] = (rgb(from).lerp(rgb(to), share) * 255.0).round().to_array().map(|channel| channel as u8);
+    u32::from_be_bytes([0, red, green, blue])
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Look {
     Scenery,
@@ -69,6 +75,15 @@ pub(super) struct Pen<'a> {
 }
 
 impl Pen<'_> {
+    pub(super) fn position(self) -> Vec3 {
+        self.frame.translation.into()
+    }
+
+    /// See [`Camera::nearness`].
+    pub(super) fn nearness(self, sight: f32) -> f32 {
+        self.canvas.camera.nearness(self.position(), sight)
+    }
+
     pub(super) fn at(mut self, offset: impl Into<Vec3>) -> Self {
         self.frame.translation = self.frame.transform_point3a(offset.into().into());
         self
@@ -153,7 +168,7 @@ impl Pen<'_> {
     /// Fades what it draws if a cylinder of this size, standing here, would block the view.
     pub(super) fn yielding(self, radius: f32, height: f32) -> Self {
         let scale = self.frame.x_axis.length();
-        self.faded(self.canvas.camera.opacity_of(self.frame.translation.into(), radius * scale, height * scale))
+        self.faded(self.canvas.camera.opacity_of(self.position(), radius * scale, height * scale))
     }
 
     /// Puts a shape with these half-extents.

@@ -3,15 +3,16 @@
 use std::f32::consts::{PI, TAU};
 
 use arena_game::{Hero, HeroMotion, flat, forward};
-use glam::Vec3;
 
 use super::costume::{Costume, Mood};
 use super::hero_pose::{Pose, stroke};
 use super::{GOLD, SIDES};
+use crate::scene::colours;
 use crate::scene::ease::{burst, hump, ramp};
 use crate::scene::effects::ripple;
 use crate::scene::mesh::Mesh;
 use crate::scene::pen::{Look, Pen};
+use crate::scene::spells::circle;
 
 pub(in crate::scene) fn draw(pen: Pen, hero: &Hero, time: f32) {
     let clock = time + f32::from(hero.id.0) * 1.3;
@@ -84,8 +85,9 @@ fn flourish(root: Pen, tip: Pen, hero: &Hero, trail: u32, clock: f32) {
         let strength = hump(time, 0.0, motion.duration().unwrap_or(1.0));
         tip.halo(70.0 * strength, 1.0, colour);
         tip.sparkle(30.0 * strength, time * 8.0, 0xffffff);
-        sigil(root.up(3.0).yaw(time * 3.0).film(strength), 85.0 * burst(time, 0.0, 0.2), colour);
+        circle(root.up(3.0).yaw(time * 3.0).film(strength), 85.0 * burst(time, 0.0, 0.2), colour);
     };
+    motion.spell().map(colours::of_spell).into_iter().for_each(cast);
     match motion {
         // Tilted up in front, or a camera behind the hero would see it nearly edge-on.
         HeroMotion::Slash1 => arc(root.up(80.0).pitch(-0.3).roll(-0.15)),
@@ -100,9 +102,6 @@ fn flourish(root: Pen, tip: Pen, hero: &Hero, trail: u32, clock: f32) {
             root.look(Look::Bubble).faded(0.8).ball([0.0, 84.0, 0.0], radius, 0x80dcff);
             root.up(3.0).film(0.7).flat(Mesh::Wave, radius * 0.63, 0xb0ecff);
         }
-        HeroMotion::CastFire => cast(0xff8830),
-        HeroMotion::CastThunder => cast(0xffe650),
-        HeroMotion::CastHeal => cast(0x68f598),
         HeroMotion::Run | HeroMotion::Dodge if !hero.is_airborne() => {
             for (index, side) in [-12.0, 12.0, 0.0].into_iter().enumerate() {
                 let age = (time * 2.6 + index as f32 / 3.0).fract();
@@ -121,13 +120,5 @@ fn flourish(root: Pen, tip: Pen, hero: &Hero, trail: u32, clock: f32) {
             ripple(root.up(3.0), time % 0.9, 0.9, arena_game::REVIVE_RANGE, 0x90ffb0);
         }
         _ => {}
-    }
-}
-
-/// The magic circle under a caster.
-fn sigil(pen: Pen, radius: f32, colour: u32) {
-    pen.flat(Mesh::Wave, radius, colour);
-    for rune in 0..6 {
-        pen.yaw(rune as f32 * TAU / 6.0).at(Vec3::Z * radius * 0.62).flat(Mesh::Star, radius * 0.17, colour);
     }
 }

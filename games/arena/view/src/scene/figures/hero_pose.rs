@@ -88,6 +88,20 @@ impl Pose {
                 let open = Self { lift: 16.0, nod: -0.35, legs: REST.legs, ..both(vec3(2.1, 0.2, 1.1), 0.3, -0.15) };
                 act(Self { nod: 0.35, ..both(vec3(0.7, 1.4, -0.6), 0.0, 0.2) }, open)
             }
+            M::CastFrost => {
+                let flung = Self { lift: -12.0, ..both(vec3(1.5, 0.1, 1.0), 1.4, 0.35) };
+                act(Self { nod: 0.2, ..both(vec3(1.2, 1.5, -0.9), -0.3, -0.1) }, flung)
+            }
+            M::CastLance => {
+                let legs = [vec2(-0.8, 0.2), vec2(1.2, 1.1)];
+                let thrust = Self { lift: -15.0, lean: 0.45, legs, ..holding(vec3(2.0, 0.0, -0.7), 1.15, 0.7) };
+                act(holding(vec3(-0.7, 1.7, 0.7), 1.4, -0.9), thrust)
+            }
+            M::CastMeteor => {
+                let legs = [vec2(-0.2, 0.5), vec2(0.6, 1.3)];
+                let reaching = Self { lift: 34.0, nod: -0.5, legs, ..both(vec3(3.0, 0.1, 0.3), 0.0, -0.25) };
+                act(reaching, Self { lift: -16.0, ..both(vec3(1.4, 0.2, -0.2), 0.9, 0.5) })
+            }
             M::Stagger => {
                 let hit = Self { tumble: -0.15, nod: -0.15, ..both(vec3(1.3, 0.6, 0.9), 0.7, -0.25) };
                 hit.towards(REST, smooth(time, 0.1, motion.duration().unwrap_or(1.0)))

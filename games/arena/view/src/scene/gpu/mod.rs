@@ -6,7 +6,7 @@ mod pipelines;
 
 use std::ops::Range;
 
-use arena_game::Place;
+use arena_game::{Destination, Driver, Place, Stage, World};
 use wgpu::util::DeviceExt;
 use wgpu::{BindingResource, BufferUsages, TextureUsages, TextureView};
 
@@ -56,15 +56,21 @@ impl Target {
 }
 
 struct Ground {
-    place: Place,
+    destination: Destination,
     vertices: wgpu::Buffer,
     count: u32,
 }
 
 impl Ground {
-    fn new(device: &wgpu::Device, place: Place) -> Self {
-        let vertices = places::ground(place);
-        Self { place, vertices: filled(device, &vertices, BufferUsages::VERTEX), count: vertices.len() as u32 }
+    fn new(device: &wgpu::Device, stage: &Stage) -> Self {
+        let (vertices, destination) = (places::ground(stage), stage.destination);
+        Self { destination, vertices: filled(device, &vertices, BufferUsages::VERTEX), count: vertices.len() as u32 }
+    }
+
+    /// The two ends of the passage share one ground.
+    fn serves(&self, destination: Destination) -> bool {
+        self.destination == destination
+            || (self.destination.place.neighbour().is_some() && destination.place.neighbour().is_some())
     }
 }
 
@@ -111,7 +117,7 @@ impl Renderer {
             vertices: filled(device, &geometry.vertices, BufferUsages::VERTEX),
             indices: filled(device, &geometry.indices, BufferUsages::INDEX),
             instances: writable(device, 1 << 18, BufferUsages::VERTEX),
-            ground: Ground::new(device, Place::Hideout),
+            ground: Ground::new(device, &Stage::new(Place::Hideout.into(), Driver::Here)),
             target: Target::new(device, [1, 1], quality.samples),
             quality,
             pipelines,
@@ -126,7 +132,7 @@ impl Renderer {
         device: &wgpu::Device,
         queue: &wgpu::Queue,
         size: [u32; 2],
-        place: Place,
+        world: &World,
         camera: &Camera,
         parts: &[Part],
     ) -> &TextureView {
@@ -135,10 +141,10 @@ impl Renderer {
         if self.target.size != size {
             self.target = Target::new(device, size, self.quality.samples);
         }
-        if self.ground.place != place && self.ground.place.neighbour() != Some(place) {
-            self.ground = Ground::new(device, place);
+        if !self.ground.serves(world.stage.destination) {
+            self.ground = Ground::new(device, &world.stage);
         }
-        let climate = Climate::at(place, camera.target);
+        let climate = Climate::new(world, camera);
         let view = camera.view_projection(aspect);
         let sun = sun_projection(climate.to_sun, camera, self.quality.shadow_texels);
         queue.write_buffer(&self.globals, 0, bytemuck::bytes_of(&Globals::new(&climate, camera.eye, view, sun)));

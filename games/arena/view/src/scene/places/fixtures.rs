@@ -6,11 +6,12 @@ use arena_game::{DOOR_RADIUS, Door, Place, facing_of, forward};
 use glam::Vec3;
 
 use crate::scene::ease::hump;
-use crate::scene::mesh::Mesh::{Ball, Bell, Column, Cone, Gem, HalfDisc, Halo, Rock, Rod, Spire, Square, Wave};
+use crate::scene::effects::ripple;
+use crate::scene::mesh::Mesh::{Ball, Bell, Column, Cone, Disc, Gem, HalfDisc, Halo, Rock, Rod, Spire, Square, Wave};
 use crate::scene::pen::{Look, Pen};
 
-const WOOD: u32 = 0x8a5c3c;
-const BRASS: u32 = 0xf6c445;
+pub(super) const WOOD: u32 = 0x8a5c3c;
+pub(super) const BRASS: u32 = 0xf6c445;
 pub(super) const FIRE: [u32; 2] = [0xff7828, 0xffe878];
 
 pub(in crate::scene) fn flame(pen: Pen, radius: f32, time: f32, [outer, inner]: [u32; 2]) {
@@ -35,6 +36,8 @@ pub(super) fn door(pen: Pen, door: Door, centre: Vec3, sealed: bool, time: f32) 
         Place::Ruins => 0xb880ff,
         Place::Summit => 0x68d0ff,
         Place::Sanctum => 0xffd860,
+        Place::Rift => 0xc060ff,
+        Place::Cavern | Place::Lair => 0x9fe8ff,
     };
     let pen = pen.at(door.position).yaw(facing_of(centre - door.position));
     let arch = pen.yielding(DOOR_RADIUS + 40.0, 330.0);
@@ -151,6 +154,44 @@ pub(super) fn lantern(pen: Pen, time: f32) {
     lamp.up(-18.0).bright().stand(Bell, 13.0, -26.0, 0xffdc80);
     lamp.up(-30.0).halo(75.0, 0.6, 0xffa840);
     pen.at([0.0, 2.0, 42.0]).glow(0.3).flat(Halo, 170.0, 0xffa840);
+}
+
+/// A standard whose cloth hangs towards z.
+pub(super) fn banner(pen: Pen, cloth: u32, time: f32) {
+    let pen = pen.yielding(50.0, 290.0);
+    pen.stand(Column, 46.0, 12.0, 0x8c8898);
+    pen.stand(Column, 30.0, 26.0, 0xb4b0b8);
+    pen.stand(Rod, 5.5, 270.0, WOOD);
+    pen.up(264.0).stand(Gem, 11.0, 34.0, BRASS);
+    pen.cube([0.0, 252.0, 8.0], [50.0, 4.0, 4.0], BRASS);
+    // Blown well out, so that it shows from above too.
+    let hung = pen.at([0.0, 250.0, 10.0]).pitch(-0.3 - (time * 1.8).sin() * 0.07);
+    hung.cube([0.0, -58.0, 0.0], [42.0, 58.0, 2.0], cloth);
+    hung.put(Gem, [0.0, -62.0, 0.0], [22.0, 34.0, 6.0], BRASS);
+    let tails = hung.up(-116.0).pitch(-0.15 - (time * 1.8 - 1.0).sin() * 0.15);
+    for side in [-21.0, 21.0] {
+        tails.at([side, 0.0, 0.0]).stretch([1.0, 1.0, 0.1]).stand(Cone, 21.0, -44.0, cloth);
+    }
+}
+
+pub(super) fn fountain(pen: Pen, time: f32) {
+    const STONE: u32 = 0xd0ccd4;
+    const WATER: u32 = 0x58b4e0;
+    for side in 0..8 {
+        let shade = [STONE, 0xb4b0b8][side % 2];
+        pen.yaw(side as f32 * TAU / 8.0).cube([0.0, 18.0, 60.0], [28.0, 18.0 + (side % 2) as f32, 8.0], shade);
+    }
+    pen.bright().stand(Column, 60.0, 27.0, WATER);
+    pen.stand(Bell, 18.0, 80.0, STONE);
+    pen.up(96.0).stand(Bell, 32.0, -20.0, STONE);
+    pen.up(97.0).bright().flat(Disc, 26.0, WATER);
+    pen.up(96.0).film(0.8).stand(Cone, 8.0, 52.0 + (time * 9.0).sin() * 4.0, 0xd0f4fc);
+    ripple(pen.up(28.0), time % 1.2, 1.2, 54.0, 0xd0f4fc);
+    for drop in 0..14 {
+        let age = (time * 0.9 + drop as f32 * 0.37).fract();
+        let spot = (forward(drop as f32 * 2.4) * 48.0 * age).with_y(135.0 + (130.0 - 238.0 * age) * age);
+        pen.bright().put(Gem, spot, [4.0, 7.0, 4.0], 0xd0f4fc);
+    }
 }
 
 /// A length of rail fence along x.

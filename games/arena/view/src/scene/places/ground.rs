@@ -2,12 +2,13 @@
 
 use std::f32::consts::TAU;
 
-use arena_game::{BORDER, PASSAGE_HALF_WIDTH, PASSAGE_LENGTH, Place, forward};
+use arena_game::{BORDER, Grid, PASSAGE_HALF_WIDTH, PASSAGE_LENGTH, Place, Stage, forward};
 use fastrand::Rng;
-use glam::Vec3;
+use glam::{FloatExt, Vec3};
 
+use super::palette::Palette;
 use super::passage::STREAM_HALF_WIDTH;
-use crate::scene::pen::rgb;
+use crate::scene::pen::{mix, rgb};
 
 /// Beyond the thickest fog.
 const EXTENT: f32 = 13_000.0;
@@ -20,16 +21,17 @@ pub(in crate::scene) struct GroundVertex {
 }
 
 /// Triangles, the topmost first so that the depth test saves shading those below.
-pub(in crate::scene) fn ground(place: Place) -> Vec<GroundVertex> {
+pub(in crate::scene) fn ground(stage: &Stage) -> Vec<GroundVertex> {
+    let place = stage.destination.place;
     if place.neighbour().is_none() {
-        return land(place, 0.0);
+        return land(place, stage, 0.0);
     }
     let mut floor = Floor { vertices: Vec::new(), rng: Rng::with_seed(1), level: 0.0, centre: BORDER };
     floor.path();
     floor.stream();
     // Each land is squashed onto its own side of the stream.
     for (place, [from, to]) in [(Place::Meadow, [f32::MIN, BORDER.z]), (Place::Ruins, [BORDER.z, f32::MAX])] {
-        floor.vertices.extend(land(place, floor.level).into_iter().map(|mut vertex| {
+        floor.vertices.extend(land(place, stage, floor.level).into_iter().map(|mut vertex| {
             vertex.position[2] = vertex.position[2].clamp(from, to);
             vertex
         }));
@@ -37,20 +39,12 @@ pub(in crate::scene) fn ground(place: Place) -> Vec<GroundVertex> {
     floor.vertices
 }
 
-fn land(place: Place, level: f32) -> Vec<GroundVertex> {
+fn land(place: Place, stage: &Stage, level: f32) -> Vec<GroundVertex> {
     let mut floor =
         Floor { vertices: Vec::new(), rng: Rng::with_seed(place as u64 + 3), level, centre: place.centre() };
-    let rim = place.radius();
+    let (rim, palette) = (place.radius(), Palette::of(stage.destination.tier));
     match place {
         Place::Hideout => {
-            floor.trails(place, 42.0, 0xb0a098);
-            for obstacle in place.obstacles().take(1) {
-                floor.blob(obstacle.position, 110.0, 0.1, rgb(0x5c4844));
-                floor.sink();
-                floor.blob(obstacle.position, 230.0, 0.08, rgb(0xa88c68));
-            }
-            floor.patches(70, 620.0, 26.0, 0x8c7458);
-            floor.patches(46, 560.0, 170.0, 0x9c8464);
             floor.patches(70, rim * 1.6, 70.0, 0x6c9858);
             floor.patches(50, rim * 2.0, 170.0, 0x528050);
             floor.base(rim, 0x5e8c54, 0x3c684c);
@@ -94,6 +88,28 @@ fn land(place: Place, level: f32) -> Vec<GroundVertex> {
             floor.paving(rim - 60.0, rim + 20.0, 80.0, 1.0, 0x54949c);
             floor.patches(70, rim * 2.2, 150.0, 0x9c9cd0);
             floor.base(rim, 0x403868, 0x7c7cb4);
+        }
+        Place::Rift => {
+            floor.paving(0.0, 150.0, 150.0, 1.0, 0x584888);
+            floor.paving(150.0, 750.0, 150.0, 0.94, 0x8c80b4);
+            floor.paving(750.0, rim - 100.0, 150.0, 0.7, 0x7c70a8);
+            floor.paving(rim - 100.0, rim + 20.0, 120.0, 0.9, 0x665890);
+            floor.torn(rim + 25.0, 130.0, 0x4c4078);
+            floor.torn(rim + 70.0, 190.0, 0xd890ff);
+            floor.whirl(rim, 0x48208c);
+            floor.base(rim, 0x140828, 0x140828);
+        }
+        Place::Cavern => {
+            stage.cavern().into_iter().for_each(|cavern| floor.hollows(&cavern.grid, palette));
+            floor.base(rim, palette.gloom, palette.gloom);
+        }
+        Place::Lair => {
+            floor.chequer([0.0, 260.0], 1, 16, [0xf0f4ff, palette.crystal]);
+            floor.chequer([260.0, 290.0], 1, 1, [0xe8c470; 2]);
+            floor.chequer([290.0, rim - 90.0], 5, 32, [0xb8bcd8, mix(palette.floor, 0x9094b8, 0.5)]);
+            floor.chequer([rim - 90.0, rim - 65.0], 1, 1, [0xe8c470; 2]);
+            floor.paving(rim - 65.0, rim + 205.0, 135.0, 1.0, palette.rock);
+            floor.base(rim + 210.0, palette.gloom, mix(palette.gloom, palette.rock, 0.3));
         }
     }
     floor.vertices
@@ -222,6 +238,65 @@ impl Floor {
                     );
                 }
             }
+        }
+    }
+
+    /// A disc whose edge is ripped into teeth up to `tooth` long.
+    fn torn(&mut self, radius: f32, tooth: f32, colour: u32) {
+        const CORNERS: usize = 96;
+        self.sink();
+        // The same rips each time, so that one disc outlines another.
+        let mut rng = Rng::with_seed(9);
+        let corners: [Vec3; CORNERS] = std::array::from_fn(|index| {
+            forward(index as f32 * TAU / CORNERS as f32) * (radius + tooth * rng.f32() * [0.3, 1.0][index % 2])
+        });
+        for index in 0..CORNERS {
+            self.triangle([Vec3::ZERO, corners[index], corners[(index + 1) % CORNERS]], rgb(colour));
+        }
+    }
+
+    /// Spiral arms from the rim outwards.
+    fn whirl(&mut self, rim: f32, colour: u32) {
+        self.sink();
+        for (arm, step) in (0..9).flat_map(|arm| (0..24).map(move |step| (arm as f32, step as f32))) {
+            let at = |step: f32, side: f32| forward(arm * TAU / 9.0 + step * 0.13 + side) * rim * 1.07_f32.powf(step);
+            self.triangle([at(step, 0.0), at(step + 1.0, 0.0), at(step + 1.0, 0.25)], rgb(colour));
+            self.triangle([at(step, 0.0), at(step + 1.0, 0.25), at(step, 0.25)], rgb(colour));
+        }
+    }
+
+    /// Polished tiles, with no joints.
+    fn chequer(&mut self, [inner, outer]: [f32; 2], rings: usize, spokes: usize, colours: [u32; 2]) {
+        self.sink();
+        for (ring, spoke) in (0..rings).flat_map(|ring| (0..spokes).map(move |spoke| (ring, spoke))) {
+            // A little too wide, or the chords of neighbouring rings would leave slits.
+            let radii = [ring, ring + 1].map(|edge| (inner - 3.0).max(0.0).lerp(outer, edge as f32 / rings as f32));
+            let angles = [spoke, spoke + 1].map(|edge| TAU * edge as f32 / spokes as f32);
+            self.sector(radii, angles, rgb(colours[(ring + spoke) % 2]));
+        }
+    }
+
+    /// A cavern's floor, which runs on under the nearest rock, and darkens there.
+    fn hollows(&mut self, grid: &Grid, palette: Palette) {
+        let open = || grid.cells().filter(|&cell| !grid.is_solid(cell));
+        let (pale, dark) = (mix(palette.floor, 0xffffff, 0.13), mix(palette.floor, palette.rock, 0.35));
+        for (share, size, colour) in [(0.5, 22.0, pale), (0.12, 60.0, palette.moss), (0.4, 95.0, dark)] {
+            for cell in open() {
+                let spot = grid.centre(cell) + forward(self.rng.f32() * TAU) * 80.0;
+                if self.rng.f32() < share {
+                    let radius = size * (0.6 + 0.7 * self.rng.f32());
+                    self.blob(spot, radius, 0.16, rgb(colour));
+                }
+            }
+            self.sink();
+        }
+        for cell in grid.cells() {
+            let colour = match (0..=2).find(|&reach| cell.block(reach).any(|near| !grid.is_solid(near))) {
+                Some(0 | 1) => palette.floor,
+                Some(_) => mix(palette.rock, palette.gloom, 0.6),
+                None => continue,
+            };
+            self.slab(grid.centre(cell), [grid.pitch() / 2.0; 2], rgb(colour));
         }
     }
 

@@ -1,130 +1,46 @@
 //! What stands where. Nothing within the rim is taller than grass, unless it is an obstacle.
 
-use std::f32::consts::{PI, TAU};
-use std::ops::Range;
+use std::f32::consts::TAU;
 
-use arena_game::{BORDER, PASSAGE_HALF_WIDTH, PASSAGE_LENGTH, Place, facing_of, forward};
+use arena_game::{Place, Town, World};
 use fastrand::Rng;
-use glam::{FloatExt, Vec3};
+use glam::Vec3;
 
-use super::passage::STREAM_HALF_WIDTH;
-use super::{fixtures, masonry, nature};
+use super::site::{Site, pick};
+use super::{cavern, fixtures, lair, masonry, nature, rift, town};
 use crate::scene::mesh::Mesh;
 use crate::scene::pen::Pen;
 
-pub(super) fn draw(pen: Pen, place: Place, time: f32) {
-    let site = Site { pen, place };
+pub(super) fn draw(pen: Pen, place: Place, world: &World) {
+    let (site, time) = (Site { pen, place }, world.time);
     match place {
-        Place::Hideout => hideout(site, time),
+        Place::Hideout => hideout(site, world.town(), time),
         Place::Arena => arena(site, time),
         Place::Meadow => meadow(site, time),
         Place::Ruins => ruins(site, time),
         Place::Summit => summit(site, time),
         Place::Sanctum => sanctum(site, time),
+        Place::Rift => rift::draw(site, rift::anger(&world.stage), time),
+        Place::Cavern => cavern::draw(pen, &world.stage, time),
+        Place::Lair => lair::draw(site, world.stage.destination.tier, time),
     }
 }
 
-#[derive(Clone, Copy)]
-struct Site<'a> {
-    pen: Pen<'a>,
-    place: Place,
-}
-
-impl Site<'_> {
-    /// Spaces things evenly at `beyond` the rim, facing the centre. `put` gets the index and the spacing.
-    fn ring(self, count: u32, beyond: f32, mut put: impl FnMut(Pen, u32, f32)) {
-        let radius = self.place.radius() + beyond;
-        for index in 0..count {
-            let angle = (index as f32 + 0.5) * TAU / count as f32;
-            let position = self.place.centre() + forward(angle) * radius;
-            if self.is_free(position) {
-                put(self.pen.at(position).yaw(angle + PI), index, radius * TAU / count as f32);
-            }
-        }
-    }
-
-    /// Strews things, turned and sized at random but alike in every frame, over a band measured from the rim.
-    fn strew(self, count: u32, beyond: Range<f32>, mut put: impl FnMut(Pen, &mut Rng)) {
-        let mut rng = Rng::with_seed(u64::from(count) << 32 | u64::from(beyond.start.to_bits()));
-        let [inner, outer] = [beyond.start, beyond.end].map(|edge| (self.place.radius() + edge).max(0.0).powi(2));
-        for index in 0..count {
-            let angle = (index as f32 + rng.f32() * 0.8) * TAU / count as f32;
-            let position = self.place.centre() + forward(angle) * inner.lerp(outer, rng.f32()).sqrt();
-            if self.is_free(position) {
-                put(self.pen.at(position).yaw(rng.f32() * TAU).scale(0.8 + rng.f32() * 0.5), &mut rng);
-            }
-        }
-    }
-
-    fn is_free(self, position: Vec3) -> bool {
-        self.place.doors().all(|door| door.position.distance(position) > 175.0) && self.clear_of_passage(position)
-    }
-
-    /// Off the path and the stream, and nearer to its own rim than to the neighbour's.
-    fn clear_of_passage(self, position: Vec3) -> bool {
-        let beyond = |place: Place| position.distance(place.centre()) - place.radius();
-        let (offset, margin) = ((position - BORDER).abs(), beyond(self.place).clamp(90.0, 220.0));
-        let on_path = offset.x < PASSAGE_HALF_WIDTH + margin && offset.z < PASSAGE_LENGTH / 2.0 + 150.0;
-        let in_stream = offset.z < STREAM_HALF_WIDTH + 90.0;
-        self.place.neighbour().is_none_or(|other| !on_path && !in_stream && beyond(self.place) < beyond(other))
-    }
-
-    fn grass(self, count: u32, colour: u32, time: f32) {
-        self.strew(count, -self.place.radius() * 0.6..200.0, |pen, rng| {
-            nature::tuft(pen, colour, time + rng.f32() * 9.0)
-        });
-    }
-
-    fn hills(self, colour: u32) {
-        self.strew(18, 3000.0..4200.0, |pen, rng| {
-            pen.put(Mesh::Rock, Vec3::ZERO, [1300.0, 380.0 + rng.f32() * 380.0, 1100.0], colour);
-        });
-    }
-
-    fn clouds(self, colour: u32) {
-        let mut rng = Rng::with_seed(3);
-        self.ring(13, 5800.0, |pen, _, gap| {
-            let spot = [rng.f32() * gap * 0.5, 800.0 + rng.f32() * 1300.0, 0.0];
-            nature::cloud(pen.at(spot).scale(0.7 + rng.f32() * 0.6), colour);
-        });
-    }
-
-    fn stars(self, time: f32) {
-        self.strew(90, 3000.0..8000.0, |pen, rng| {
-            pen.up(1900.0 + rng.f32() * 3500.0).sparkle(
-                30.0 + 9.0 * (time * 2.0 + rng.f32() * 9.0).sin(),
-                0.0,
-                0xfff4e0,
-            );
-        });
-    }
-
-    fn drift(self, count: u32, fall: f32, colour: u32, time: f32) {
-        let pen = self.pen.at(self.place.centre());
-        nature::drift(pen, &mut Rng::with_seed(7), count, self.place.radius() + 300.0, fall, colour, time);
-    }
-}
-
-fn pick<T: Copy, const N: usize>(rng: &mut Rng, choices: [T; N]) -> T {
-    choices[rng.usize(..N)]
-}
-
-fn hideout(site: Site, time: f32) {
-    for (index, obstacle) in site.place.obstacles().enumerate() {
-        let pen = site.pen.at(obstacle.position).yaw(facing_of(-obstacle.position));
-        match index {
-            0 => fixtures::campfire(pen, obstacle.radius, time),
-            _ => fixtures::tent(pen, obstacle.radius, [0x48a0a8, 0xe06050][index % 2], time),
-        }
-    }
+fn hideout(site: Site, town: &Town, time: f32) {
+    town::draw(site.pen, town, time);
+    let is_bare = |pen: Pen| town.topmost(town.cell_at(pen.position())).is_none();
     site.ring(40, 12.0, |pen, _, length| fixtures::fence(pen, length, 0xa07850));
     site.ring(10, 45.0, |pen, index, _| fixtures::lantern(pen, time + index as f32));
     site.strew(26, 110.0..260.0, |pen, rng| nature::bush(pen, pick(rng, [0x48845c, 0x5c9458])));
     site.strew(30, 330.0..700.0, |pen, rng| nature::pine(pen, pick(rng, [0x387860, 0x48886c]), false));
     site.strew(34, 900.0..1900.0, |pen, _| nature::pine(pen.scale(1.3), 0x346860, false));
-    site.strew(24, -350.0..0.0, |pen, rng| nature::flower(pen, pick(rng, [0xd0b8ff, 0xfff0e0]), time));
+    // Nothing here takes from the random numbers, or laying one tile would move all that grows.
+    site.strew(70, -600.0..200.0, |pen, _| {
+        if is_bare(pen) {
+            nature::tuft(pen, 0x84b060, time + pen.position().x);
+        }
+    });
     site.stars(time);
-    site.grass(70, 0x84b060, time);
     site.hills(0x484878);
     site.clouds(0xe8a098);
     site.drift(44, -22.0, 0xf0ff90, time);

@@ -1,12 +1,19 @@
 //! The light, ground and scenery of each place.
 
+mod cavern;
 mod climate;
 mod fixtures;
 mod ground;
+mod lair;
 mod layout;
 mod masonry;
 mod nature;
+mod palette;
 mod passage;
+mod rift;
+mod site;
+mod stations;
+mod town;
 
 use arena_game::{BEACON, CHEST_POSITION, Chest, Place, World};
 
@@ -21,9 +28,10 @@ pub(super) fn draw(pen: Pen, world: &World) {
     let (stage, story, time) = (&world.stage, world.story, world.time);
     let here = stage.destination.place;
     for place in [here].into_iter().chain(here.neighbour()) {
-        layout::draw(pen, place, time);
+        layout::draw(pen, place, world);
+        let middle = stage.cavern().map_or(place.centre(), |cavern| cavern.grid.centre(cavern.chambers[0]));
         for door in place.doors() {
-            fixtures::door(pen, door, place.centre(), story.seals(door.to), time);
+            fixtures::door(pen, door, middle, story.seals(door.to), time);
         }
         for chest in Chest::ALL.into_iter().filter(|chest| chest.place() == place) {
             fixtures::chest(pen.at(chest.position()), story.opened.has(chest), time);

@@ -79,6 +79,17 @@ pub(super) fn crystals(pen: Pen, radius: f32, colour: u32) {
     pen.up(0.03).glow(0.5).flat(Halo, 2.2, colour);
 }
 
+/// A clump whose caps glow.
+pub(super) fn mushrooms(pen: Pen, colour: u32, time: f32) {
+    for (index, size) in [1.0, 0.65, 0.45].into_iter().enumerate() {
+        let stalk = pen.yaw(index as f32 * 2.2).at(Vec3::Z * 55.0 * (1.0 - size)).pitch(0.6 * (1.0 - size)).scale(size);
+        stalk.stand(Bell, 12.0, 72.0, 0xf0e8dc);
+        stalk.up(64.0).bright().stand(Bell, 36.0, 18.0, colour);
+        stalk.bright().tinted(0xffffff, 0.5).egg([0.0, 82.0, 0.0], [18.0, 6.0, 18.0], colour);
+    }
+    pen.up(1.5).glow(0.4 + (time * 1.5).sin() * 0.1).flat(Halo, 170.0, colour);
+}
+
 pub(super) fn mountain(pen: Pen, radius: f32, stone: u32) {
     pen.stand(Spire, radius, radius * 1.15, stone);
     pen.up(radius * 0.6).stand(Spire, radius * 0.5, radius * 0.58, SNOW);
