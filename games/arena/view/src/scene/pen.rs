@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use arena_game::facing_of;
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
 
 use super::Camera;
@@ -133,6 +134,11 @@ impl Pen<'_> {
         let across = Vec3A::Y.cross(out).normalize_or(Vec3A::X);
         self.frame.matrix3 = Mat3A::from_cols(across, out, across.cross(out)) * self.frame.x_axis.length();
         self
+    }
+
+    /// Turns z towards the eye, and stays upright. The pen must not be turned already.
+    pub(super) fn facing_eye(self) -> Self {
+        self.yaw(facing_of(self.canvas.camera.eye - self.position()))
     }
 
     fn warp(mut self, by: Mat3A) -> Self {

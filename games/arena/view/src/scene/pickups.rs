@@ -27,7 +27,7 @@ pub(super) fn draw(pen: Pen, pickup: &Pickup) {
     here.halo(70.0, 0.7, colour);
     here.billboard().at([16.0, 30.0, -20.0]).sparkle(12.0 + (age * 14.0).sin() * 6.0, age * 3.0, 0xffffff);
     below.glow(0.7).flat(Halo, 80.0, colour);
-    let body = here.yaw(age * 6.0).look(Look::Figure);
+    let body = here.scale(1.35).yaw(age * 6.0).look(Look::Figure);
     let Find::Item(item) = pickup.find else {
         body.roll(0.35).put(Gem, Vec3::ZERO, [15.0, 34.0, 6.0], SHARD);
         return body.roll(-0.5).put(Gem, [12.0, -4.0, 0.0], [8.0, 19.0, 5.0], 0xf4ecff);
@@ -41,8 +41,8 @@ pub(super) fn draw(pen: Pen, pickup: &Pickup) {
     }
     let rank = f32::from(item.rarity as u8);
     let height = (420.0 + 170.0 * rank) * burst(age, -0.05, 0.25);
-    below.film(0.55).stand(Beam, 18.0 + 5.0 * rank, height, colour);
-    below.glow(0.9).stand(Beam, 7.0, height * 1.2, colour);
+    below.film(0.4).stand(Beam, 18.0 + 5.0 * rank, height, colour);
+    below.glow(0.6).stand(Beam, 6.0, height * 1.2, colour);
 }
 
 pub(super) fn found(pen: Pen, rng: &mut Rng, age: f32, find: Find) {

@@ -94,7 +94,7 @@ impl Pose {
             }
             M::CastLance => {
                 let legs = [vec2(-0.8, 0.2), vec2(1.2, 1.1)];
-                let thrust = Self { lift: -15.0, lean: 0.45, legs, ..holding(vec3(2.0, 0.0, -0.7), 1.15, 0.7) };
+                let thrust = Self { lift: -15.0, lean: 0.45, legs, ..holding(vec3(2.0, 0.0, 0.5), 1.15, 0.5) };
                 act(holding(vec3(-0.7, 1.7, 0.7), 1.4, -0.9), thrust)
             }
             M::CastMeteor => {

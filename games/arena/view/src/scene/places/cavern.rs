@@ -15,8 +15,8 @@ use crate::scene::mesh::Mesh::{Beam, Column, Gem, Halo, Rock, Spire, Wave};
 use crate::scene::pen::{Pen, mix};
 use crate::scene::spells::circle;
 
-/// It ends where the fog is all but opaque.
-const SIGHT: f32 = 2300.0;
+/// It ends deep in the fog.
+const SIGHT: f32 = 2500.0;
 
 pub(super) fn draw(pen: Pen, stage: &Stage, time: f32) {
     let Some(cavern) = stage.cavern() else {
@@ -44,7 +44,7 @@ pub(super) fn draw(pen: Pen, stage: &Stage, time: f32) {
     }
     if open {
         // Seen from all over the cavern.
-        gate_pen.yielding(DOOR_RADIUS, 1600.0).glow(0.35).stand(Beam, DOOR_RADIUS, 1600.0, palette.crystal);
+        gate_pen.yielding(DOOR_RADIUS, 1600.0).glow(0.3).stand(Beam, DOOR_RADIUS * 0.55, 1600.0, palette.crystal);
     }
 }
 
@@ -70,14 +70,16 @@ fn litter(pen: Pen, rng: &mut Rng, palette: Palette, time: f32) {
 
 /// Rock that a hero can stand against, so it is low enough to see them over.
 fn ledge(pen: Pen, rng: &mut Rng, palette: Palette, way_in: Option<f32>, time: f32) {
-    let (turned, height) = (pen.yaw(rng.f32() * TAU), 62.0 + rng.f32() * 34.0);
-    turned.put(Rock, [0.0, 8.0, 0.0], [136.0, height, 136.0], mix(palette.rock, palette.floor, rng.f32() * 0.3));
+    let (turned, height) = (pen.yaw(rng.f32() * TAU), 74.0 + rng.f32() * 34.0);
+    turned.put(Rock, [0.0, 8.0, 0.0], [136.0, height, 136.0], mix(palette.rock, palette.gloom, rng.f32() * 0.2));
+    let lump = turned.at([0.0, 30.0, 55.0]).pitch(0.5);
+    lump.put(Rock, Vec3::ZERO, [70.0, height - 10.0, 62.0], mix(palette.rock, 0xffffff, 0.05 + rng.f32() * 0.15));
     let Some(facing) = way_in else {
         return stalagmite(turned, 58.0, 170.0 + rng.f32() * 130.0, palette.rock);
     };
     let foot = pen.yaw(facing).at([rng.f32() * 100.0 - 50.0, 0.0, 95.0]);
     match rng.u8(..12) {
-        0 | 1 => nature::crystals(foot.up(1.0), 42.0 + rng.f32() * 14.0, palette.crystal),
+        0 | 1 => nature::crystals(foot.up(1.0), 52.0 + rng.f32() * 16.0, palette.crystal),
         2 | 3 => nature::mushrooms(foot.at(Vec3::Z * 25.0), palette.fungus, time + rng.f32() * 9.0),
         4 | 5 => {
             stalagmite(turned.at(Vec3::Z * 30.0), 42.0, 150.0 + rng.f32() * 70.0, mix(palette.rock, palette.floor, 0.5))
@@ -108,14 +110,14 @@ fn stalagmite(pen: Pen, radius: f32, height: f32, stone: u32) {
     pen.yielding(radius, height).stand(Spire, radius, height, stone);
 }
 
-/// A mirror that hangs over a dais. It turns, since heroes come from any side.
+/// A mirror that hangs over a dais. It faces the eye, since heroes come from any side.
 fn gate(pen: Pen, palette: Palette, open: bool, time: f32) {
     let (light, pace) = if open { (mix(palette.crystal, 0xffffff, 0.3), 1.5) } else { (0x302c48, 0.3) };
     pen.stand(Column, DOOR_RADIUS + 55.0, 1.0, palette.gloom);
     circle(pen.up(1.6).yaw(time * pace * 0.4).film(1.0), DOOR_RADIUS + 30.0, if open { light } else { palette.rock });
     let hung = pen.yielding(DOOR_RADIUS, 400.0).tinted(0x141028, if open { 0.0 } else { 0.6 });
     looking_glass(
-        hung.up(40.0 + (time * 1.3).sin() * 8.0).yaw(time * 0.5).scale(1.25),
+        hung.up(40.0 + (time * 1.3).sin() * 8.0).facing_eye().scale(1.25),
         light,
         if open { time } else { 0.0 },
     );

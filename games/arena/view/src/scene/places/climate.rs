@@ -65,10 +65,10 @@ impl Climate {
             Place::Summit => ([0.6, 0.7, -0.4], 0xfffaf8, 0xa4b0e0, 0x4468c8, 0xd8dcf8, 9000.0),
             Place::Sanctum => ([-0.45, 0.8, -0.45], 0xe4dcfc, 0x7470b0, 0x120e34, 0x5c4494, 8000.0),
             Place::Rift => {
-                let (light, horizon) = (mix(0xe0d8fc, 0xffd0e0, anger), mix(0x40207c, 0x8c1c58, anger));
+                let (light, horizon) = (mix(0xf4f0ff, 0xffe0e8, anger), mix(0x40207c, 0x8c1c58, anger));
                 ([0.45, 0.8, -0.45], light, 0x7868b0, 0x0c0620, horizon, 7000.0)
             }
-            Place::Cavern => ([0.4, 0.9, -0.35], 0xf0ecf8, 0x8484ac, mix(gloom, 0, 0.7), gloom, 2600.0),
+            Place::Cavern => ([0.6, 0.7, -0.35], 0xfffcf8, 0x8484ac, mix(gloom, 0, 0.7), gloom, 3700.0),
             Place::Lair => ([-0.4, 0.85, -0.45], 0xf4f4ff, 0x8888b8, mix(gloom, 0, 0.7), gloom, 4500.0),
         };
         let hearth = Vec4::new(1e5, 0.0, 0.0, 1000.0);

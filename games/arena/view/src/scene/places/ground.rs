@@ -91,10 +91,10 @@ fn land(place: Place, stage: &Stage, level: f32) -> Vec<GroundVertex> {
         }
         Place::Rift => {
             floor.paving(0.0, 150.0, 150.0, 1.0, 0x584888);
-            floor.paving(150.0, 750.0, 150.0, 0.94, 0x8c80b4);
-            floor.paving(750.0, rim - 100.0, 150.0, 0.7, 0x7c70a8);
+            floor.paving(150.0, 750.0, 150.0, 0.94, 0x9894b4);
+            floor.paving(750.0, rim - 100.0, 150.0, 0.7, 0x8880a8);
             floor.paving(rim - 100.0, rim + 20.0, 120.0, 0.9, 0x665890);
-            floor.torn(rim + 25.0, 130.0, 0x4c4078);
+            floor.torn(rim + 25.0, 130.0, 0x585080);
             floor.torn(rim + 70.0, 190.0, 0xd890ff);
             floor.whirl(rim, 0x48208c);
             floor.base(rim, 0x140828, 0x140828);

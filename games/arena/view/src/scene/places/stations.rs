@@ -83,14 +83,15 @@ pub(super) fn riftstone(pen: Pen, time: f32) {
     // The pieces of a shell, with the light showing between them.
     for piece in 0..3 {
         let (out, around) = (27.0 + pulse * 2.5, stone.yaw(piece as f32 * TAU / 3.0));
-        around.pitch(-0.16).put(Rock, [0.0, 34.0, out + 5.0], [29.0, 54.0, 21.0], 0x6c6098);
-        around.yaw(0.7).pitch(0.3).put(Rock, [0.0, -40.0, out + 8.0], [27.0, 40.0, 19.0], 0x504478);
+        around.pitch(-0.16).put(Rock, [0.0, 34.0, out + 5.0], [29.0, 54.0, 21.0], 0x9088b8);
+        around.yaw(0.7).pitch(0.3).put(Rock, [0.0, -40.0, out + 8.0], [27.0, 40.0, 19.0], 0x746ca4);
         let chip = pen.yaw(piece as f32 * TAU / 3.0 - time * 0.9).at([0.0, 90.0 + piece as f32 * 45.0, 68.0]);
         chip.roll(time).put(Rock, Vec3::ZERO, [9.0, 12.0, 8.0], 0x8c80b4);
     }
 }
 
 pub(super) fn workbench(pen: Pen) {
+    pen.up(2.0).glow(0.35).flat(Halo, 150.0, 0xffd860);
     let pen = pen.yielding(70.0, 160.0);
     pen.cube([0.0, 66.0, 4.0], [66.0, 6.0, 42.0], PALE_WOOD);
     pen.cube([0.0, 20.0, 4.0], [56.0, 3.0, 32.0], WOOD);

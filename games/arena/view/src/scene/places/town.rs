@@ -28,7 +28,7 @@ pub(super) fn draw(pen: Pen, town: &Town, time: f32) {
             Thing::Shop => stations::shop(pen, time),
             Thing::Mirror => stations::mirror(pen, time),
             Thing::Riftstone => stations::riftstone(pen, time),
-            Thing::Workbench => stations::workbench(pen),
+            Thing::Workbench => stations::workbench(pen.stretch([1.1, 1.2, 1.2])),
             Thing::Campfire => fixtures::campfire(pen, THING_RADIUS + 6.0, time),
             Thing::Tent => fixtures::tent(pen.scale(0.72), THING_RADIUS / 0.66, pick(rng, CLOTHS), time),
             Thing::Lantern => {
@@ -88,6 +88,9 @@ fn wall(pen: Pen, rng: &mut Rng, town: &Town, cell: Cell) {
     const INSET: f32 = 14.0;
     pen.cube([0.0, 32.0, 0.0], [HALF, 32.0, HALF], 0x8c8494);
     pen.cube([0.0, 71.0, 0.0], [HALF - INSET, 7.0, HALF - INSET], COPING);
+    for (x, z) in [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)] {
+        pen.cube([x * 28.0, 79.0, z * 28.0], [25.0, 3.0, 25.0], mix(0xb4acb8, 0xe8e0d4, rng.f32()));
+    }
     for beside in cell.neighbours() {
         let side = pen.yaw(facing_of(town.centre(beside) - town.centre(cell)));
         if town.pieces().contains(&Piece { thing: Thing::Wall, at: Some(beside) }) {
