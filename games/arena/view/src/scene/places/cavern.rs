@@ -31,7 +31,7 @@ pub(super) fn draw(pen: Pen, stage: &Stage, time: f32) {
         }
         // Far rock rises out of the ground rather than pops up.
         let (pen, rng) = (pen.stretch([1.0, nearness.max(0.01), 1.0]), &mut cell_rng(cell, stage.destination.seed));
-        match (0..=2).find(|&reach| cell.block(reach).any(|near| !grid.is_solid(near))) {
+        match depth(grid, cell) {
             Some(0) => litter(pen, rng, palette, time),
             Some(1) => ledge(pen, rng, palette, way_in(grid, cell), time),
             Some(_) => crag(pen, rng, palette),
@@ -46,6 +46,11 @@ pub(super) fn draw(pen: Pen, stage: &Stage, time: f32) {
         // Seen from all over the cavern.
         gate_pen.yielding(DOOR_RADIUS, 1600.0).glow(0.3).stand(Beam, DOOR_RADIUS * 0.55, 1600.0, palette.crystal);
     }
+}
+
+/// How many cells it lies into the rock: 0 if it is open, and `None` if it is too deep to be drawn.
+pub(super) fn depth(grid: &Grid, cell: Cell) -> Option<i8> {
+    (0..=2).find(|&reach| cell.block(reach).any(|near| !grid.is_solid(near)))
 }
 
 /// The facing from a solid cell to an open one that shares an edge with it.
@@ -79,7 +84,8 @@ fn ledge(pen: Pen, rng: &mut Rng, palette: Palette, way_in: Option<f32>, time: f
     };
     let foot = pen.yaw(facing).at([rng.f32() * 100.0 - 50.0, 0.0, 95.0]);
     match rng.u8(..12) {
-        0 | 1 => nature::crystals(foot.up(1.0), 52.0 + rng.f32() * 16.0, palette.crystal),
+        // Set back, because nothing yields that is right beside the hero.
+        0 | 1 => nature::crystals(pen.up(height - 22.0), 38.0 + rng.f32() * 14.0, palette.crystal),
         2 | 3 => nature::mushrooms(foot.at(Vec3::Z * 25.0), palette.fungus, time + rng.f32() * 9.0),
         4 | 5 => {
             stalagmite(turned.at(Vec3::Z * 30.0), 42.0, 150.0 + rng.f32() * 70.0, mix(palette.rock, palette.floor, 0.5))

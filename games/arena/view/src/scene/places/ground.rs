@@ -6,6 +6,7 @@ use arena_game::{BORDER, Grid, PASSAGE_HALF_WIDTH, PASSAGE_LENGTH, Place, Stage,
 use fastrand::Rng;
 use glam::{FloatExt, Vec3};
 
+use super::cavern;
 use super::palette::Palette;
 use super::passage::STREAM_HALF_WIDTH;
 use crate::scene::pen::{mix, rgb};
@@ -90,7 +91,7 @@ fn land(place: Place, stage: &Stage, level: f32) -> Vec<GroundVertex> {
             floor.base(rim, 0x403868, 0x7c7cb4);
         }
         Place::Rift => {
-            floor.paving(0.0, 150.0, 150.0, 1.0, 0x584888);
+            floor.chequer([0.0, 147.0], 1, 10, [0xb8a8dc, 0x8070b4]);
             floor.paving(150.0, 750.0, 150.0, 0.94, 0x9894b4);
             floor.paving(750.0, rim - 100.0, 150.0, 0.7, 0x8880a8);
             floor.paving(rim - 100.0, rim + 20.0, 120.0, 0.9, 0x665890);
@@ -291,7 +292,7 @@ impl Floor {
             self.sink();
         }
         for cell in grid.cells() {
-            let colour = match (0..=2).find(|&reach| cell.block(reach).any(|near| !grid.is_solid(near))) {
+            let colour = match cavern::depth(grid, cell) {
                 Some(0 | 1) => palette.floor,
                 Some(_) => mix(palette.rock, palette.gloom, 0.6),
                 None => continue,
