@@ -18,9 +18,15 @@ pub struct SimArena {
 impl SimArena {
     /// A new player, with a bot at the controls.
     pub fn new(seed: u64) -> Self {
-        let mut game = Self::on_disk(seed, SimShelf::default());
-        game.arena.choose(Character::ALL[(seed % 3) as usize]);
-        game
+        Self::with(seed, |_| {})
+    }
+
+    /// A new player, but for what `change` does to their profile.
+    pub fn with(seed: u64, change: impl FnOnce(&mut Profile)) -> Self {
+        let mut kept = Keepsakes::<Profile>::default();
+        kept.profile.character = Character::ALL[(seed % 3) as usize];
+        change(&mut kept.profile);
+        Self::on_disk(seed, SimShelf::holding(kept))
     }
 
     /// A player who starts again from `disk`.
@@ -45,6 +51,10 @@ impl SimGame for SimArena {
 
     fn receipts(&self) -> Vec<RewardId> {
         self.disk.kept().receipts().collect()
+    }
+
+    fn fees(&self) -> (usize, usize) {
+        self.disk.kept().fees()
     }
 
     fn set_disk_full(&mut self, full: bool) {

@@ -3,6 +3,7 @@
 mod accuracy;
 mod arena;
 mod kh2;
+mod party;
 mod scenarios;
 mod timeline;
 

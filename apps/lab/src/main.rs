@@ -100,23 +100,28 @@ fn sim(seeds: Range<u64>, only: &[String], json: bool) -> ExitCode {
     });
     let results = results.into_inner().expect("a seed's panic is caught");
     let failed: BTreeSet<_> = results.iter().filter_map(|result| result.err()).collect();
-    let Tally { hand_overs, hand_overs_with_claims, successions, merges } = results.into_iter().flatten().sum();
+    let Tally { hand_overs, hand_overs_with_claims, successions, merges, paid_runs, layouts } =
+        results.into_iter().flatten().sum();
     if json {
         let summary = serde_json::json!({
             "seeds": count, "failures": failed.len(), "failed_seeds": failed, "hand_overs": hand_overs,
             "hand_overs_with_claims": hand_overs_with_claims, "successions": successions, "merges": merges,
+            "paid_runs": paid_runs, "layouts": layouts,
         });
         println!("{summary}");
     } else {
         println!("{count} seeds, {} failures", failed.len());
         println!(
-            "{hand_overs} hand-overs, {hand_overs_with_claims} with claims in flight, {successions} successions, {merges} merges"
+            "{hand_overs} hand-overs, {hand_overs_with_claims} with claims in flight, {successions} successions, {merges} merges, \
+             {paid_runs} paid runs, {layouts} layouts saved"
         );
     }
     let needed = [
         ("roam", "hand-over with claims in flight", hand_overs_with_claims),
         ("chaos", "succession", successions),
         ("chaos", "merge", merges),
+        ("party", "paid run", paid_runs),
+        ("party", "saved layout", layouts),
     ];
     let is_missing = |&(kind, _, seen): &(&str, _, u64)| seen == 0 && chosen().any(|(name, _)| name.ends_with(kind));
     if let Some((_, what, _)) = needed.into_iter().find(is_missing).filter(|_| count >= ENOUGH_SEEDS) {

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use coop_core::{Phase, Request, Status, Travel};
+use coop_core::{Request, Status, Travel};
 use fastrand::Rng;
 
-use crate::{Failure, PlayerId, Setup, Sim, SimGame, Tally};
+use crate::{Failure, PlayerId, Setup, Sim, SimGame, Tally, checks};
 
 const PLAY: Duration = Duration::from_secs(60);
 /// After the last fault there is one party again within this long.
@@ -18,11 +18,13 @@ enum Mend {
     EmptyDisk(PlayerId),
 }
 
-/// `new_game` gets a seed, and for a restart the game that was killed. `wander` sends a player somewhere.
+/// `new_game` gets a seed, and for a restart the game that was killed. `act` has a player do something of a number's
+/// choosing, and `audit` checks at the end what only the game can.
 pub fn chaos<G: SimGame>(
     seed: u64,
     new_game: impl Fn(u64, Option<&G>) -> G,
-    wander: impl Fn(&mut Sim<G>, PlayerId, u64),
+    act: impl Fn(&mut Sim<G>, PlayerId, u64),
+    audit: impl Fn(&Sim<G>) -> Result<(), String>,
 ) -> Result<Tally, Failure> {
     let mut rng = Rng::with_seed(seed);
     let (mut sim, host) = (Sim::new(rng.u64(..), new_game(rng.u64(..), None)), Sim::<G>::HOST);
@@ -68,15 +70,8 @@ pub fn chaos<G: SimGame>(
                 sim.game_mut(victim).set_disk_full(true);
                 mends.push((sim.now() + span / 4, Mend::EmptyDisk(victim)));
             }
-            9..14 => {
-                wander(&mut sim, someone, rng.u64(..));
-                continue;
-            }
-            14..30 if sim.member(someone).record().is_some_and(|record| record.phase == Phase::Hideout) => {
-                sim.game(someone)
-                    .run("arena", 1)
-                    .into_iter()
-                    .for_each(|run| sim.request(someone, Request::Propose(run)));
+            9..30 => {
+                act(&mut sim, someone, rng.u64(..));
                 continue;
             }
             _ => continue,
@@ -85,7 +80,11 @@ pub fn chaos<G: SimGame>(
     }
     sim.mend_links();
     let deadline = sim.now() + REUNION;
-    while let Err(failure) = sim.settle().and_then(|()| everyone_is_seated(&sim)) {
+    let books = |sim: &Sim<G>| {
+        let fees = checks::every_paid_run_was_paid_once(&sim.players, &sim.paid_runs);
+        fees.and_then(|()| audit(sim)).map_err(|message| sim.failure(message))
+    };
+    while let Err(failure) = sim.settle().and_then(|()| everyone_is_seated(&sim)).and_then(|()| books(&sim)) {
         if sim.now() > deadline || failure.message.contains("both run") {
             return Err(failure);
         }

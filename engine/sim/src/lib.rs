@@ -48,6 +48,11 @@ pub trait SimGame: Game {
         Vec::new()
     }
 
+    /// How many fees its disk has as held, and as spent.
+    fn fees(&self) -> (usize, usize) {
+        (0, 0)
+    }
+
     /// While set, the game's own writes fail.
     fn set_disk_full(&mut self, _full: bool) {}
 }

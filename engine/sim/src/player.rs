@@ -3,8 +3,10 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use coop_core::seam::{GameInfo, Inspection, Location, Orders, Report, Terms};
-use coop_core::{Delivery, Dossier, Event, Game, Member, Packet, Parties, PartySecret, PortId, Station, Time};
+use coop_core::seam::{GameEvent, GameInfo, Inspection, Location, Orders, Report, Terms};
+use coop_core::{
+    Blob, Delivery, Dossier, Event, Game, Member, Packet, Parties, PartyRecord, PartySecret, PortId, Station, Time,
+};
 use fastrand::Rng;
 
 use crate::checks::Diary;
@@ -130,13 +132,22 @@ impl<G: SimGame> Process<G> {
             self.tally.successions += u64::from((before, role(&self.member)) == (Some(false), Some(true)));
             self.tally.merges += u64::from((before, role(&self.member)) == (Some(true), Some(false)));
         }
-        let mut tap = Tap { game: &mut self.game, diary: &mut self.diary, tampers: &mut self.tampers, now };
+        let mut tap = Tap {
+            game: &mut self.game,
+            diary: &mut self.diary,
+            tampers: &mut self.tampers,
+            layouts: &mut self.tally.layouts,
+            now,
+        };
         self.member.frame(self.clock.read(now), &mut tap);
         if self.setup.agreeable && self.member.owes_answer() {
             self.member.request(coop_core::Request::Answer(true));
         }
         self.flush(now);
         self.events.extend(std::iter::from_fn(|| self.member.poll_event()));
+        if let Some(run) = self.member.record().and_then(paid_run) {
+            self.diary.paid_runs.entry(run).or_insert(now);
+        }
         self.reports.extend(self.member.poll_report());
         self.diary.note_inspection(self.game.inspect());
     }
@@ -154,17 +165,25 @@ impl<G: SimGame> Process<G> {
     }
 }
 
+/// The run that is on, if it has a price. Its seed tells it from any other.
+pub(crate) fn paid_run(record: &PartyRecord) -> Option<Blob<16>> {
+    record.run.filter(|run| run.terms.price.is_some()).map(|run| run.location.zone)
+}
+
 /// Sits on the seam, to keep the checkers' diary and to plant faults.
 struct Tap<'a, G> {
     game: &'a mut G,
     diary: &'a mut Diary,
     tampers: &'a mut [Tamper],
+    layouts: &'a mut u64,
     now: Time,
 }
 
 impl<G: Game> Game for Tap<'_, G> {
     fn observe(&mut self, report: &mut Report) {
         self.game.observe(report);
+        *self.layouts +=
+            report.events.iter().filter(|it| matches!(it, GameEvent::Judged { flaw: None, .. })).count() as u64;
         self.diary.note_report(self.now, report);
     }
 

@@ -26,6 +26,10 @@ impl<T> Clone for SimShelf<T> {
 }
 
 impl<T: Clone> SimShelf<T> {
+    pub fn holding(kept: T) -> Self {
+        Self { disk: Arc::new(Mutex::new(Disk { kept, full: false })), writing: None }
+    }
+
     pub fn kept(&self) -> T {
         self.disk().kept.clone()
     }

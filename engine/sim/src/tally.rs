@@ -10,6 +10,9 @@ pub struct Tally {
     pub successions: u64,
     /// A process gave up its hub for another's.
     pub merges: u64,
+    pub paid_runs: u64,
+    /// A founder stored an editor's.
+    pub layouts: u64,
 }
 
 impl From<HandOvers> for Tally {
@@ -25,6 +28,8 @@ impl std::iter::Sum for Tally {
             hand_overs_with_claims: sum.hand_overs_with_claims + it.hand_overs_with_claims,
             successions: sum.successions + it.successions,
             merges: sum.merges + it.merges,
+            paid_runs: sum.paid_runs + it.paid_runs,
+            layouts: sum.layouts + it.layouts,
         })
     }
 }

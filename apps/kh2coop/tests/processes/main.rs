@@ -7,6 +7,7 @@ mod getting_in;
 mod kh2;
 #[cfg(target_os = "linux")]
 mod namespaces;
+mod party;
 mod process;
 mod roaming;
 mod survival;

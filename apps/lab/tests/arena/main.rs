@@ -1,17 +1,22 @@
 //! The real engine and the real arena in the simulator.
 
+mod fees;
 mod fighting;
 mod getting_in;
 mod hand_over;
 mod outdoors;
 mod party;
 mod passage;
+mod proposals;
 mod puppets;
+mod realities;
 mod repair;
 mod rewards;
+mod rift;
 mod roaming;
 mod scenes;
 mod seeds;
 mod stage;
 mod story;
 mod survival;
+mod town;

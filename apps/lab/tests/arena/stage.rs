@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use arena_game::{Blow, Enemy, EnemyKind, Hero, ThingId, World};
+use arena_game::{Blow, Enemy, EnemyKind, Hero, Profile, ThingId, World};
 use coop_core::{Event, Game, Request};
 use coop_sim::{Conditions, PlayerId, Setup, Sim};
 use glam::Vec3;
@@ -27,6 +27,26 @@ pub(crate) fn rough() -> Conditions {
     Conditions { jitter: ms(30), duplication: 0.3, ..Conditions::new(100, 5) }
 }
 
+/// 200 ms there and back.
+pub(crate) fn distant() -> Conditions {
+    Conditions::new(200, 1)
+}
+
+/// A host and `N` guests who stand still in the hideout, each with 2 shards and 100 coins.
+pub(crate) fn well_off<const N: usize>(seed: u64, conditions: Conditions) -> (Party, [PlayerId; N]) {
+    let game = |seed| {
+        let mut game = SimArena::with(seed, |profile| (profile.shards, profile.coins) = (2, 100));
+        game.arena.set_bot(false);
+        game
+    };
+    let mut party = Party::new(seed, game(0));
+    party.wait_in("hideout");
+    let guests =
+        std::array::from_fn(|index| party.join(Setup::new(index as u8 + 1, conditions), game(index as u64 + 1)));
+    party.wait_in("hideout");
+    (party, guests)
+}
+
 pub(crate) trait Stage {
     /// A host and `N` guests, in the hideout.
     fn gather<const N: usize>(seed: u64, conditions: Conditions) -> (Party, [PlayerId; N]);
@@ -36,6 +56,14 @@ pub(crate) trait Stage {
     fn wait_in(&mut self, zone: &str);
     fn go(&mut self, id: PlayerId, zone: &str);
     fn propose(&mut self, id: PlayerId);
+    fn propose_run(&mut self, id: PlayerId, mode: &str, tier: u8);
+    /// One of the arena's own commands, which must work.
+    fn type_line(&mut self, id: PlayerId, line: &str);
+    /// Starts a killed player again, standing still.
+    fn start_again(&mut self, last: PlayerId) -> PlayerId;
+    /// As it is on disk.
+    fn profile(&self, id: PlayerId) -> Profile;
+    fn hear(&mut self, id: PlayerId, words: &str);
     fn world(&self, id: PlayerId) -> &World;
     fn hero(&mut self, id: PlayerId) -> &mut Hero;
     fn zone(&self, id: PlayerId) -> String;
@@ -99,7 +127,29 @@ impl Stage for Party {
     }
 
     fn propose(&mut self, id: PlayerId) {
-        self.request(id, Request::Propose(self.game(id).run("arena", 1).unwrap()));
+        self.propose_run(id, "arena", 1);
+    }
+
+    fn propose_run(&mut self, id: PlayerId, mode: &str, tier: u8) {
+        self.request(id, Request::Propose(self.game(id).run(mode, tier).unwrap()));
+    }
+
+    fn type_line(&mut self, id: PlayerId, line: &str) {
+        self.game_mut(id).arena.command(line).unwrap().unwrap();
+    }
+
+    fn start_again(&mut self, last: PlayerId) -> PlayerId {
+        let mut game = SimArena::on_disk(9, self.game(last).disk.clone());
+        game.arena.set_bot(false);
+        self.restart(last, game)
+    }
+
+    fn profile(&self, id: PlayerId) -> Profile {
+        self.game(id).disk.kept().profile
+    }
+
+    fn hear(&mut self, id: PlayerId, words: &str) {
+        self.wait(words, 20_000, |party| party.said(id, words));
     }
 
     fn world(&self, id: PlayerId) -> &World {

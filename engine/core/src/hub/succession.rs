@@ -54,7 +54,7 @@ impl Hub {
         }
     }
 
-    pub(crate) fn record(&self) -> &PartyRecord {
+    pub fn record(&self) -> &PartyRecord {
         &self.record
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use coop_core::seam::{ChestId, GameEvent, Inspection, Orders, Report, Role, ZoneEvent};
-use coop_core::{ActorId, ClaimId, InstanceId, LoadId, RewardId, Time};
+use coop_core::{ActorId, Blob, ClaimId, InstanceId, LoadId, RewardId, Time};
 
 pub(super) type EnemyId = (InstanceId, ActorId);
 
@@ -43,6 +43,8 @@ pub(crate) struct Diary {
     pub(super) claims_made: BTreeMap<InstanceId, usize>,
     pub(super) claims_applied: Vec<(InstanceId, ClaimId)>,
     pub(super) rewards_ordered: BTreeSet<RewardId>,
+    /// The runs with a price that its member has heard of, and when.
+    pub(crate) paid_runs: BTreeMap<Blob<16>, Time>,
     pub(super) rewards_at_start: u64,
     pub(super) longest_frame: Duration,
     /// The first thing that it did twice.

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use coop_core::{ActorId, Event, InstanceId, Status, Time};
 pub(crate) use diary::Diary;
+pub(crate) use survival::every_paid_run_was_paid_once;
 
 use self::diary::EnemyId;
 use crate::SimGame;

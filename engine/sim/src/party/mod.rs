@@ -3,12 +3,12 @@
 mod faults;
 mod trace;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
 use coop_core::seam::Orders;
 use coop_core::{
-    Addresses, BootId, Contact, Dossier, Event, Hub, HubConfig, Member, MemberConfig, Name, Parties, PartySecret,
+    Addresses, Blob, BootId, Contact, Dossier, Event, Hub, HubConfig, Member, MemberConfig, Name, Parties, PartySecret,
     PlayerKey, Request, Rules, Scaling, Station, StationOutput, StoredParty, Time, UnixTime,
 };
 use fastrand::Rng;
@@ -16,7 +16,7 @@ use fastrand::Rng;
 use self::trace::Trace;
 use crate::checks::{self, Diary};
 use crate::network::{Arrival, Network};
-use crate::player::{Clock, PORT, PartyDisk, Process};
+use crate::player::{Clock, PORT, PartyDisk, Process, paid_run};
 use crate::{Conditions, Failure, Setup, SimGame, Tally};
 
 const SECRET: PartySecret = PartySecret([1; 12]);
@@ -38,6 +38,8 @@ pub struct Sim<G> {
     trace: Option<Trace>,
     /// A hub has gone, or a link has been down for long enough to end.
     pub(crate) upheaved: bool,
+    /// The runs with a price that any hub has started.
+    pub(crate) paid_runs: BTreeSet<Blob<16>>,
     pub(crate) players: Vec<Process<G>>,
 }
 
@@ -65,6 +67,7 @@ impl<G: SimGame> Sim<G> {
             trace: Trace::from_environment(),
             counts_hits: false,
             upheaved: false,
+            paid_runs: BTreeSet::new(),
             players: Vec::new(),
         };
         sim.start(Setup::new(0, Conditions::default()), game, parties);
@@ -167,9 +170,9 @@ impl<G: SimGame> Sim<G> {
         self.drain(id.0);
     }
 
-    /// Its successions and merges so far.
+    /// What it has met with so far.
     pub fn tally(&self) -> Tally {
-        self.players.iter().map(|player| player.tally).sum()
+        Tally { paid_runs: self.paid_runs.len() as u64, ..self.players.iter().map(|player| player.tally).sum() }
     }
 
     /// The reports that a player's member has gathered.
@@ -353,6 +356,7 @@ impl<G: SimGame> Sim<G> {
             }
         }
         let player = &mut self.players[id];
+        self.paid_runs.extend(player.station.as_ref().and_then(|station| paid_run(station.hub()?.record())));
         player.station_due =
             player.station.as_ref().map_or(self.now, |station| player.clock.when(station.poll_timeout()));
     }

@@ -60,7 +60,20 @@ impl<'a, 'b> App<'a, 'b> {
         let menu = Menu::new(start, table.lock().player.session.name().to_string(), extra);
         let (scene, devices, orbit, chat) =
             (Scene::new(&gpu.device), Devices::default(), Orbit::default(), Chat::default());
-        Some(Self { table, gpu, scene, picture: None, devices, orbit, menu, chat, panels: Panels::default(), editor: None, captured: false, won_at: None })
+        Some(Self {
+            table,
+            gpu,
+            scene,
+            picture: None,
+            devices,
+            orbit,
+            menu,
+            chat,
+            panels: Panels::default(),
+            editor: None,
+            captured: false,
+            won_at: None,
+        })
     }
 
     /// A click on the scene takes the mouse, and a menu, the chat box or another window gives it back. Returns
@@ -82,7 +95,9 @@ impl<'a, 'b> App<'a, 'b> {
             (false, _) => {}
         }
         // The popup can be answered over a panel, but a gamepad's arrows then steer that.
-        let answer = hands.answer.filter(|_| !typing && context.input(|it| it.key_pressed(egui::Key::Y) || it.key_pressed(egui::Key::N)));
+        let answer = hands
+            .answer
+            .filter(|_| !typing && context.input(|it| it.key_pressed(egui::Key::Y) || it.key_pressed(egui::Key::N)));
         match (busy, self.chat.is_typing()) {
             (false, _) => (hands, Hands::default()),
             (true, false) => (Hands { answer, ..Hands::default() }, hands),

@@ -10,7 +10,8 @@ use crate::scene::Camera;
 use crate::theme::{self, DIM, GOLD, GREEN, PAPER, RED, capitalised};
 
 /// The town sits to one side of the palette.
-pub(crate) const CAMERA: Camera = Camera { eye: Vec3::new(-260.0, 2050.0, -1150.0), target: Vec3::new(-260.0, 0.0, -130.0) };
+pub(crate) const CAMERA: Camera =
+    Camera { eye: Vec3::new(-260.0, 2050.0, -1150.0), target: Vec3::new(-260.0, 0.0, -130.0) };
 const WIDTH: f32 = 270.0;
 const CURSOR_SPEED: f32 = 900.0;
 
@@ -44,7 +45,8 @@ impl Editor {
 
         let (pointer, dt) = context.input(|input| (input.pointer.clone(), input.stable_dt));
         let over_town = pointer.latest_pos().filter(|&at| !palette.response.rect.contains(at));
-        let pointed = over_town.filter(|_| pointer.delta() != egui::Vec2::ZERO || pointer.any_down() || pointer.any_pressed());
+        let pointed =
+            over_town.filter(|_| pointer.delta() != egui::Vec2::ZERO || pointer.any_down() || pointer.any_pressed());
         // Seen from behind, x runs to the left.
         let steered = self.cursor + Vec3::new(-hands.walk.x, 0.0, hands.walk.y) * CURSOR_SPEED * dt;
         self.cursor = pointed.and_then(|at| overlay.ground_at(at)).unwrap_or(steered).clamp_length_max(1100.0);
@@ -119,7 +121,11 @@ impl Editor {
             Some(thing) => (if town.room_for(thing, cursor).is_ok() { GREEN } else { RED }, Some(thing)),
             None => (PAPER, town.topmost(cursor)),
         };
-        overlay.painter.add(Shape::convex_polygon(outline(cursor), colour.gamma_multiply(0.3), Stroke::new(2.5, colour)));
+        overlay.painter.add(Shape::convex_polygon(
+            outline(cursor),
+            colour.gamma_multiply(0.3),
+            Stroke::new(2.5, colour),
+        ));
         if let Some((thing, at)) = thing.zip(overlay.project(town.centre(cursor))) {
             overlay.text(at - vec2(0.0, 30.0), Align2::CENTER_BOTTOM, &capitalised(thing.name()), 17.0, colour);
         }

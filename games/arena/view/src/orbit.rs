@@ -52,7 +52,8 @@ impl Orbit {
         let me = &world.heroes[0];
         // The fall is seen to its end first.
         let friends = world.heroes[1..].iter().filter(|hero| me.is_down() && me.motion_time > 1.0 && !hero.is_down());
-        let from_current = friends.clone().filter(|hero| Some(hero.id) > self.watching || (!next && Some(hero.id) == self.watching));
+        let from_current =
+            friends.clone().filter(|hero| Some(hero.id) > self.watching || (!next && Some(hero.id) == self.watching));
         let friend = from_current.min_by_key(|hero| hero.id).or(friends.min_by_key(|hero| hero.id));
         self.watching = friend.map(|hero| hero.id);
         friend.unwrap_or(me)

@@ -25,7 +25,8 @@ pub(crate) fn of_rarity(rarity: Rarity) -> Color32 {
 }
 
 pub(crate) fn of_spell(spell: Spell) -> Color32 {
-    let [fire, frost, meteor] = [[0xff, 0x8a, 0x3c], [0x9f, 0xe8, 0xff], [0xc8, 0x90, 0xff]].map(|[r, g, b]| Color32::from_rgb(r, g, b));
+    let [fire, frost, meteor] =
+        [[0xff, 0x8a, 0x3c], [0x9f, 0xe8, 0xff], [0xc8, 0x90, 0xff]].map(|[r, g, b]| Color32::from_rgb(r, g, b));
     [fire, GOLD, GREEN, frost, SEATS[2], meteor][spell as usize]
 }
 

@@ -41,7 +41,11 @@ impl Overlay<'_> {
             }
             None if self.party.waiting && self.world.time > 0.5 => self.banner("Waiting for the others…", PAPER, &[]),
             None if self.world.heroes[0].is_down() && self.world.heroes.len() > 1 => {
-                let watched = self.party.members.iter().find(|it| moment.watching.is_some_and(|id| usize::from(id.0) == it.seat.index()));
+                let watched = self
+                    .party
+                    .members
+                    .iter()
+                    .find(|it| moment.watching.is_some_and(|id| usize::from(id.0) == it.seat.index()));
                 let watched = watched.map(|friend| (format!("Watching {}. Q for the next", friend.name), GOLD));
                 let lines = [("A friend can revive you, or win the fight".into(), PAPER)].into_iter().chain(watched);
                 self.banner("You are down", RED, &Vec::from_iter(lines));

@@ -11,7 +11,13 @@ impl Overlay<'_> {
         let (stage, top) = (&self.world.stage, self.screen.center_top() + vec2(0.0, 14.0));
         let (place, tier, wave) = (stage.destination.place, stage.destination.tier, stage.progress.wave.max(1));
         if let Some(boss) = stage.enemies.iter().find(|enemy| enemy.kind.is_boss()) {
-            self.text(top, Align2::CENTER_TOP, if boss.enraged { "The Warden, enraged" } else { "The Warden" }, 20.0, PAPER);
+            self.text(
+                top,
+                Align2::CENTER_TOP,
+                if boss.enraged { "The Warden, enraged" } else { "The Warden" },
+                20.0,
+                PAPER,
+            );
             let bar = Rect::from_center_size(top + vec2(0.0, 38.0), vec2(460.0, 14.0));
             let colour = if boss.enraged { Color32::from_rgb(0xff, 0x8a, 0x3c) } else { RED };
             return self.bar(bar, boss.hp as f32 / boss.max_hp as f32, colour);

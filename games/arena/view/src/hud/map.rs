@@ -24,14 +24,26 @@ impl Overlay<'_> {
         self.painter.rect_filled(frame, 9, GLASS);
         let mut floor = eframe::egui::Mesh::default();
         for cell in cavern.grid.cells().filter(|&cell| !cavern.grid.is_solid(cell)) {
-            let square = Rect::from_center_size(spot(cavern.grid.centre(cell)), vec2(1.0, 1.0) * cavern.grid.pitch() * SIZE / SPAN);
+            let square = Rect::from_center_size(
+                spot(cavern.grid.centre(cell)),
+                vec2(1.0, 1.0) * cavern.grid.pitch() * SIZE / SPAN,
+            );
             floor.add_colored_rect(square, Color32::from_rgb(0x5c, 0x52, 0x78));
         }
         self.painter.add(floor);
-        self.painter.circle_stroke(spot(cavern.gate()), 6.0, Stroke::new(2.0, if stage.open_gate().is_some() { GOLD } else { DIM }));
+        self.painter.circle_stroke(
+            spot(cavern.gate()),
+            6.0,
+            Stroke::new(2.0, if stage.open_gate().is_some() { GOLD } else { DIM }),
+        );
         stage.enemies.iter().for_each(|enemy| _ = self.painter.circle_filled(spot(enemy.position), 1.6, RED));
         for hero in self.world.heroes.iter().rev() {
-            self.painter.circle(spot(hero.position), 3.8, SEATS[usize::from(hero.id.0) % SEATS.len()], Stroke::new(1.0, INK));
+            self.painter.circle(
+                spot(hero.position),
+                3.8,
+                SEATS[usize::from(hero.id.0) % SEATS.len()],
+                Stroke::new(1.0, INK),
+            );
         }
         let (me, look) = (spot(self.world.heroes[0].position), forward(self.world.heroes[0].controls.look));
         self.painter.line_segment([me, me - vec2(look.x, look.z) * 11.0], Stroke::new(2.0, PAPER));
@@ -59,7 +71,9 @@ impl Overlay<'_> {
     pub(super) fn reticle(&self) {
         let me = &self.world.heroes[0];
         if self.world.stage.destination.place.is_reality() && me.target.is_none() && !me.is_down() {
-            [14.0, 55.0].into_iter().for_each(|radius| self.ring(me.aim, radius, Stroke::new(2.0, PAPER.gamma_multiply(0.8))));
+            [14.0, 55.0]
+                .into_iter()
+                .for_each(|radius| self.ring(me.aim, radius, Stroke::new(2.0, PAPER.gamma_multiply(0.8))));
         }
     }
 

@@ -5,7 +5,7 @@ use coop_client::{HudMember, Scaling, Standing, Travel};
 use eframe::egui::{Align2, Pos2, Rect, Stroke, StrokeKind, vec2};
 
 use super::{Overlay, icons};
-use crate::theme::{self, capitalised, counted, BLUE, DIM, GLASS, GOLD, GREEN, INK, PAPER, RED, SEATS};
+use crate::theme::{self, BLUE, DIM, GLASS, GOLD, GREEN, INK, PAPER, RED, SEATS, capitalised, counted};
 
 const CARD_WIDTH: f32 = 240.0;
 
@@ -19,7 +19,13 @@ impl Overlay<'_> {
         let rules = (self.party.scaling != Scaling::default()).then(|| capitalised(&self.party.scaling.to_string()));
         let rules = rules.iter().flat_map(|rules| [rules.replacen(", loot", "\nLoot", 1)]);
         let portals = self.party.portals.map(|left| format!("{} left", counted(left.into(), "portal")));
-        self.text(corner + vec2(4.0, 0.0), Align2::LEFT_TOP, &Vec::from_iter(rules.chain(portals)).join("\n"), 14.0, PAPER);
+        self.text(
+            corner + vec2(4.0, 0.0),
+            Align2::LEFT_TOP,
+            &Vec::from_iter(rules.chain(portals)).join("\n"),
+            14.0,
+            PAPER,
+        );
     }
 
     fn member_card(&self, corner: Pos2, member: &HudMember) {
@@ -64,8 +70,20 @@ impl Overlay<'_> {
         let (from, to) = (Profile::xp_for(level), Profile::xp_for(level + 1));
         self.painter.rect_filled(card, 9, GLASS);
         self.text(card.left_top() + vec2(11.0, 6.0), Align2::LEFT_TOP, &format!("Level {level}"), 16.0, PAPER);
-        self.text(card.left_bottom() + vec2(11.0, -6.0), Align2::LEFT_BOTTOM, &counted(profile.coins, "coin"), 14.0, GOLD);
-        self.text(card.right_bottom() + vec2(-11.0, -6.0), Align2::RIGHT_BOTTOM, &counted(profile.shards, "shard"), 14.0, BLUE);
+        self.text(
+            card.left_bottom() + vec2(11.0, -6.0),
+            Align2::LEFT_BOTTOM,
+            &counted(profile.coins, "coin"),
+            14.0,
+            GOLD,
+        );
+        self.text(
+            card.right_bottom() + vec2(-11.0, -6.0),
+            Align2::RIGHT_BOTTOM,
+            &counted(profile.shards, "shard"),
+            14.0,
+            BLUE,
+        );
         self.bar(
             Rect::from_min_size(card.left_top() + vec2(12.0, 31.0), vec2(166.0, 6.0)),
             (profile.xp - from) as f32 / (to - from) as f32,
@@ -95,9 +113,20 @@ impl Overlay<'_> {
                 self.text(slot.center() - vec2(0.0, 7.0), Align2::CENTER_CENTER, &format!("{wait:.1}"), 20.0, PAPER);
             }
             self.painter.rect_stroke(slot, 9, Stroke::new(1.5, colour), StrokeKind::Inside);
-            self.text(slot.left_top() + vec2(7.0, 4.0), Align2::LEFT_TOP, &if unbidden { "auto".into() } else { (index + 1).to_string() }, 13.0, PAPER);
+            self.text(
+                slot.left_top() + vec2(7.0, 4.0),
+                Align2::LEFT_TOP,
+                &if unbidden { "auto".into() } else { (index + 1).to_string() },
+                13.0,
+                PAPER,
+            );
             if let Some(rarity) = hero.gear.of(arena_game::ItemKind::Gem(spell)) {
-                self.painter.circle(slot.right_top() + vec2(-11.0, 11.0), 5.0, theme::of_rarity(rarity), Stroke::new(1.0, INK));
+                self.painter.circle(
+                    slot.right_top() + vec2(-11.0, 11.0),
+                    5.0,
+                    theme::of_rarity(rarity),
+                    Stroke::new(1.0, INK),
+                );
             }
             let label = if hero.mp < spell.cost() && !unbidden { "No MP" } else { name };
             self.text(slot.center_bottom() - vec2(0.0, 5.0), Align2::CENTER_BOTTOM, label, 13.0, PAPER);

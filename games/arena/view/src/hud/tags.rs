@@ -5,7 +5,7 @@ use eframe::egui::{Align2, Pos2, Rect, Stroke, Vec2, vec2};
 use glam::Vec3;
 
 use super::Overlay;
-use crate::theme::{self, capitalised, BLUE, GOLD, GREEN, INK, PAPER, RED, SEATS};
+use crate::theme::{self, BLUE, GOLD, GREEN, INK, PAPER, RED, SEATS, capitalised};
 
 impl Overlay<'_> {
     pub(super) fn tags(&self) {
@@ -18,9 +18,15 @@ impl Overlay<'_> {
         });
         let beacon =
             (here == Place::Ruins && !world.story.beacon_lit).then(|| (BEACON.position, "Beacon".into(), GOLD));
-        let gate = world.stage.cavern().filter(|_| world.stage.open_gate().is_some()).map(|it| (it.gate(), "Lair".into(), GOLD));
-        let stations = world.town().placed().filter(|(thing, _)| here == Place::Hideout && thing.class() == Class::Station);
-        for (thing, at) in stations.filter_map(|(thing, cell)| Some((thing, place(world.town().centre(cell), 270.0)?))) {
+        let gate = world
+            .stage
+            .cavern()
+            .filter(|_| world.stage.open_gate().is_some())
+            .map(|it| (it.gate(), "Lair".into(), GOLD));
+        let stations =
+            world.town().placed().filter(|(thing, _)| here == Place::Hideout && thing.class() == Class::Station);
+        for (thing, at) in stations.filter_map(|(thing, cell)| Some((thing, place(world.town().centre(cell), 270.0)?)))
+        {
             self.text(at, Align2::CENTER_BOTTOM, &capitalised(thing.name()), 17.0, BLUE);
         }
         for (point, label, colour) in doors.chain(beacon).chain(gate) {
@@ -74,7 +80,9 @@ impl Overlay<'_> {
             EffectKind::Healed(amount) => (format!("+{amount}"), 24.0, GREEN),
             EffectKind::Blocked => ("Blocked".into(), 18.0, BLUE),
             EffectKind::Found(Find::Shard) => ("Shard".into(), 20.0, BLUE),
-            EffectKind::Found(Find::Item(item)) => (capitalised(&item.to_string()), 20.0, theme::of_rarity(item.rarity)),
+            EffectKind::Found(Find::Item(item)) => {
+                (capitalised(&item.to_string()), 20.0, theme::of_rarity(item.rarity))
+            }
             _ => return,
         };
         // Each drifts its own way, so that a combo's numbers do not pile up.

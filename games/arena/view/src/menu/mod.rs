@@ -38,7 +38,9 @@ enum Page {
     Friends,
     Controls,
     /// Asks a new character whether to play the introduction, on the way to friends or else to solo play.
-    Introduction { friends: bool },
+    Introduction {
+        friends: bool,
+    },
     Extra,
 }
 

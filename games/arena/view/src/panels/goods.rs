@@ -20,7 +20,8 @@ impl Panels {
                 ui.label(RichText::new(heading).color(DIM));
                 for ware in Ware::all().filter(holds) {
                     let price = RichText::new(ware.price().to_string()).size(16.0).color(GOLD);
-                    let button = Button::new(RichText::new(capitalised(&ware.to_string())).size(16.0)).right_text(price);
+                    let button =
+                        Button::new(RichText::new(capitalised(&ware.to_string())).size(16.0)).right_text(price);
                     let size = [ui.available_width(), 32.0];
                     self.command(ui, profile.coins >= ware.price(), size, button, || format!("/buy {ware}"));
                 }
@@ -31,7 +32,9 @@ impl Panels {
 
     pub(super) fn bag(&mut self, ui: &mut Ui, facts: &Facts) {
         let profile = facts.profile;
-        let rules = format!("You wear {JEWELS_WORN} jewels, and the best gem of each skill. {FUSED} alike fuse into a rarer one.");
+        let rules = format!(
+            "You wear {JEWELS_WORN} jewels, and the best gem of each skill. {FUSED} alike fuse into a rarer one."
+        );
         ui.label(RichText::new(rules).small().color(DIM));
         if profile.bag.is_empty() {
             ui.label("It is empty. Jewels and gems drop in realities, and the shop has common ones.");

@@ -87,7 +87,8 @@ impl Panels {
             // It makes way for the popup.
             let aside = if facts.party.proposal.is_some() { -150.0 } else { 0.0 };
             let area = egui::Area::new(egui::Id::unique(("panel", id))).anchor(Align2::CENTER_CENTER, vec2(aside, 0.0));
-            let stays = area.show(context, |ui| theme::card().show(ui, |ui| self.card(ui, &panel, (&title, width), facts)).inner);
+            let stays = area
+                .show(context, |ui| theme::card().show(ui, |ui| self.card(ui, &panel, (&title, width), facts)).inner);
             self.open = stays.inner.then_some(panel);
         }
         self.problem.take_if(|_| self.open.is_none() || !self.lines.is_empty());
@@ -111,7 +112,8 @@ impl Panels {
         if let Some(problem) = &self.problem {
             ui.label(RichText::new(problem).color(RED));
         }
-        let leaves = self.lines[before..].iter().any(|line| ["/propose", "/yes", "/edit"].iter().any(|it| line.starts_with(it)));
+        let leaves =
+            self.lines[before..].iter().any(|line| ["/propose", "/yes", "/edit"].iter().any(|it| line.starts_with(it)));
         let close = if matches!(panel, Panel::Results(_)) { "Back to the hideout" } else { "Close" };
         !ui.add_sized([width, 36.0], Button::new(close)).clicked() && !leaves
     }

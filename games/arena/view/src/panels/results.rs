@@ -17,7 +17,8 @@ pub(super) struct Results {
 impl Results {
     /// `None` unless the fight that has just ended ends a run.
     pub(super) fn of(won: bool, Facts { world, party, .. }: &Facts) -> Option<Self> {
-        let (run, players) = (world.stage.destination, party.members.iter().filter(|it| it.on_run && it.connected).count());
+        let (run, players) =
+            (world.stage.destination, party.members.iter().filter(|it| it.on_run && it.connected).count());
         let is_lost = run.place == Place::Rift || party.portals.is_some_and(|left| usize::from(left) < players);
         (run.place.is_run() && (won || is_lost)).then_some(Self { won, run, round: world.stage.progress.wave })
     }

@@ -22,7 +22,8 @@ impl Panels {
             ),
         });
         if party.phase == Phase::Run {
-            let left = party.portals.map(|left| format!(" ({} left)", counted(left.into(), "portal"))).unwrap_or_default();
+            let left =
+                party.portals.map(|left| format!(" ({} left)", counted(left.into(), "portal"))).unwrap_or_default();
             let button = Button::new(format!("Join the run that is on{left}"));
             return self.command(ui, party.portals != Some(0), wide, button, || "/yes".into());
         }
@@ -38,7 +39,11 @@ impl Panels {
         let affordable = !reality || facts.profile.shards > 0;
         self.command(ui, affordable && party.proposal.is_none(), wide, button, || format!("/propose {mode} {tier}"));
         if reality {
-            let note = if affordable { "You pay only if it starts." } else { "You have no shard. The rift and the shop have them." };
+            let note = if affordable {
+                "You pay only if it starts."
+            } else {
+                "You have no shard. The rift and the shop have them."
+            };
             ui.label(RichText::new(note).small().color(DIM));
         }
     }
@@ -52,7 +57,9 @@ impl Panels {
         let obstacle = match (owner, party.members.iter().find(|member| member.editing)) {
             (None, _) => Some("The town stands still while the host is away.".into()),
             (_, Some(editor)) => Some(format!("{} is editing. The town has one editor at a time.", editor.name)),
-            (Some(owner), None) => (!me.may_edit).then(|| format!("This is {}'s town. Ask them to let you edit it.", owner.name)),
+            (Some(owner), None) => {
+                (!me.may_edit).then(|| format!("This is {}'s town. Ask them to let you edit it.", owner.name))
+            }
         };
         ui.label(obstacle.clone().unwrap_or("Move the stations, and lay tiles, walls and decorations.".into()));
         self.command(ui, obstacle.is_none(), wide, Button::new("Edit the town"), || "/edit".into());

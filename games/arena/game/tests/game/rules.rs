@@ -1,9 +1,9 @@
-//! The arena by itself, with no engine.
+//! Moving, fighting and the world.
 
 use arena_game::*;
 use glam::Vec3;
 
-const FRAME: f32 = 1.0 / 60.0;
+pub(crate) const FRAME: f32 = 1.0 / 60.0;
 const FOE: ThingId = ThingId(900);
 
 /// A hero at the origin, and a posed enemy just ahead who faces them.
@@ -15,13 +15,13 @@ fn duel(kind: EnemyKind, driver: Driver) -> World {
     world
 }
 
-fn run(world: &mut World, frames: u32, button: Option<Button>) {
+pub(crate) fn run(world: &mut World, frames: u32, button: Option<Button>) {
     world.heroes[0].controls.held = Buttons::default();
     button.into_iter().for_each(|button| world.heroes[0].controls.held.add(button));
     (0..frames).for_each(|_| world.step(FRAME));
 }
 
-fn blows(world: &World) -> Vec<(u32, Option<u32>)> {
+pub(crate) fn blows(world: &World) -> Vec<(u32, Option<u32>)> {
     let blow = |event: &Event| match *event {
         Event::Struck { blow, dealt, .. } => Some((blow.damage, dealt)),
         _ => None,
@@ -202,7 +202,7 @@ fn a_posed_boss_that_becomes_driven_keeps_its_target_and_phase_and_draws_breath(
 fn a_treasure_pays_once_however_often_it_is_collected() {
     let mut profile = Profile::default();
     for chest in [Chest::Meadow, Chest::Meadow, Chest::Ruins] {
-        profile.collect(Prize::Treasure(chest), 1, 0, 100, 0);
+        profile.collect(Prize::Treasure(chest), &Prize::Treasure(chest).roll(1, 0, Luck { quantity: 100, rarity: 0 }));
     }
     assert_eq!((profile.prizes, profile.shards, profile.journal), (2, 6, Journal::default()));
 }
@@ -214,6 +214,8 @@ fn tables_follow_their_discriminants() {
     assert!(EnemyKind::ALL.iter().enumerate().all(|(index, &it)| it as usize == index));
     assert!(Character::ALL.iter().enumerate().all(|(index, &it)| it as usize == index));
     assert!(Chest::ALL.iter().enumerate().all(|(index, &it)| it as usize == index));
+    assert!(Thing::ALL.iter().enumerate().all(|(index, &it)| it as usize == index));
+    assert!(Spell::ALL.iter().enumerate().all(|(index, &it)| it as usize == index && it.motion().spell() == Some(it)));
     assert!(Place::ALL.iter().enumerate().all(|(index, &it)| it as usize == index));
 }
 

@@ -1,0 +1,86 @@
+//! What a party gets up to amid chaos: proposals, both modes, portals, and edits of the town.
+
+use arena_game::{Cell, OwnTown, Thing, Touch};
+use coop_core::{Game, Phase, Request, Seat};
+use coop_sim::{PlayerId, Sim, SimGame};
+use fastrand::Rng;
+
+use crate::SimArena;
+
+const FIRST_SHARDS: u64 = 2;
+
+pub(crate) fn start(seed: u64, last: Option<&SimArena>) -> SimArena {
+    match last {
+        Some(last) => SimArena::on_disk(seed, last.disk.clone()),
+        None => SimArena::with(seed, |profile| profile.shards = FIRST_SHARDS),
+    }
+}
+
+/// Everyone has a turn, so that requests cross. Many are turned down, as they should be.
+pub(crate) fn act(sim: &mut Sim<SimArena>, _: PlayerId, choice: u64) {
+    let mut rng = Rng::with_seed(choice);
+    for id in sim.players() {
+        let request = choose(sim, id, &mut rng);
+        request.into_iter().for_each(|request| sim.request(id, request));
+    }
+}
+
+fn choose(sim: &mut Sim<SimArena>, id: PlayerId, rng: &mut Rng) -> Option<Request> {
+    let (running, editing) = (sim.member(id).record()?.phase == Phase::Run, sim.game(id).arena.is_editing());
+    Some(match (rng.u8(..20), running) {
+        (0, _) if editing => Request::CancelEdit,
+        (1..16, _) if editing => {
+            for _ in 0..rng.u8(..12) {
+                let (cell, thing) = (Cell::new(rng.i8(-5..=5), rng.i8(-5..=5)), rng.choice(Thing::ALL)?);
+                let takes = rng.u8(..4) == 0;
+                sim.game_mut(id)
+                    .arena
+                    .edit_town(|it| if takes { it.take(cell).map(drop) } else { it.place(thing, cell) })
+                    .ok();
+            }
+            Request::SaveEdit(sim.game(id).town()?)
+        }
+        (0..4, _) => Request::BeginEdit,
+        (4..8, _) => Request::Allow(Seat::try_from(rng.u8(1..4)).ok()?, rng.u8(..4) > 0),
+        (8..12, false) => {
+            Request::Propose(sim.game(id).run(rng.choice(["rift", "reality", "reality"])?, rng.u8(1..4)).ok()?)
+        }
+        (12, false) => Request::Answer(false),
+        (8..13, true) => Request::Go(sim.game(id).place("hideout").ok()?),
+        (13..15, true) => Request::Answer(true),
+        (15, true) => {
+            sim.game_mut(id).arena.world_mut().touches.push(Touch::Onward);
+            return None;
+        }
+        _ => return None,
+    })
+}
+
+/// Every shard is accounted for, the founder's town has all that it began with, and it is on every screen and on no
+/// other disk. Those who share a cavern have made the same.
+pub(crate) fn audit(sim: &Sim<SimArena>) -> Result<(), String> {
+    let is_founder =
+        |id: &PlayerId| sim.member(*id).record().zip(sim.member(*id).me()).is_some_and(|(it, me)| it.founder == me.key);
+    let founder = sim.players().into_iter().find(is_founder).ok_or("the founder is not back")?;
+    let town = sim.game(founder).disk.kept().profile.town.shown();
+    town.check(&OwnTown::default().shown()).map_err(|flaw| format!("the stored town is not legal: {flaw}"))?;
+    for id in sim.players() {
+        let (game, profile) = (sim.game(id), sim.game(id).disk.kept().profile);
+        if profile.shards + game.fees().1 as u64 != FIRST_SHARDS + profile.shards_found + profile.shards_owing {
+            return Err(format!("{id:?} has spent {} fees, and has {profile:?}", game.fees().1));
+        }
+        if id != founder && profile.town != OwnTown::default() {
+            return Err(format!("the own town of {id:?} has changed"));
+        }
+        if **game.arena.world().town() != town && !game.arena.is_editing() {
+            return Err(format!("{id:?} shows another town than the founder has stored"));
+        }
+        let cavern = |id| sim.game(id).arena.world().stage.cavern();
+        if !sim
+            .everyone(|other| sim.member(other).instance() != sim.member(id).instance() || cavern(other) == cavern(id))
+        {
+            return Err(format!("{id:?} is in a cavern of their own"));
+        }
+    }
+    Ok(())
+}

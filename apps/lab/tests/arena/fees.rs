@@ -1,0 +1,110 @@
+//! A reality's shard: paid once if it starts, and not at all otherwise.
+
+use coop_core::{Phase, Request};
+use coop_sim::{Conditions, PlayerId, SimGame};
+
+use crate::stage::*;
+
+fn shards(party: &Party, id: PlayerId) -> u64 {
+    party.profile(id).shards
+}
+
+#[test]
+fn only_the_proposer_pays_and_only_when_it_starts() {
+    let (mut party, [proposer]) = well_off(1, distant());
+    party.set_agreeable(HOST, false);
+    for (yes, left) in [(false, 2), (true, 1)] {
+        party.propose_run(proposer, "reality", 4);
+        party.run_for(ms(3000)).unwrap();
+        assert_eq!(shards(&party, proposer), 2);
+        party.request(HOST, Request::Answer(yes));
+        party.run_for(ms(2000)).unwrap();
+        assert_eq!((shards(&party, HOST), shards(&party, proposer)), (2, left));
+    }
+    party.wait_in("reality");
+    assert_eq!((party.game(proposer).fees(), party.count(proposer, "reward")), ((0, 1), 0));
+}
+
+#[test]
+fn a_proposer_with_no_shard_is_told_before_anyone_is_asked() {
+    let (mut party, [guest]) = Party::gather(1, distant());
+    party.propose_run(guest, "reality", 1);
+    party.hear(guest, "A reality costs a shard, and you have none.");
+    party.run_for(ms(1000)).unwrap();
+    assert_eq!(party.count(HOST, "proposal"), 0);
+}
+
+#[test]
+fn a_shard_that_cannot_be_set_aside_on_disk_cancels_it_and_is_kept() {
+    let (mut party, [guest]) = well_off(1, distant());
+    party.game(guest).disk.set_full(true);
+    party.propose_run(guest, "reality", 1);
+    party.hear(HOST, "The proposal is cancelled: Birch could not pay in time.");
+    party.game(guest).disk.set_full(false);
+    party.run_for(ms(1000)).unwrap();
+    assert_eq!((shards(&party, guest), party.game(guest).fees()), (2, (0, 0)));
+}
+
+#[test]
+fn a_proposer_whose_shard_is_gone_when_it_is_due_cancels_it() {
+    let (mut party, [guest]) = well_off(1, distant());
+    party.set_agreeable(HOST, false);
+    party.propose_run(guest, "reality", 1);
+    party.wait("the popup", 1000, |party| party.member(HOST).owes_answer());
+    // As if the bills of two earlier runs had just come in.
+    let bill = |id: &str| {
+        let bill =
+            serde_json::json!({ "id": id.repeat(16), "bounty": "01", "quantity": 100, "rarity": 100, "earned": 0 });
+        serde_json::from_value::<coop_core::Reward>(bill).unwrap()
+    };
+    party.tamper(guest, move |orders| orders.bills.extend([bill("01"), bill("02")]));
+    party.request(HOST, Request::Answer(true));
+    party.hear(HOST, "The proposal is cancelled: Birch cannot pay.");
+    assert_eq!(
+        (shards(&party, guest), party.profile(guest).shards_owing, party.zone(HOST).as_str()),
+        (0, 0, "hideout")
+    );
+}
+
+/// Kills `victim` at each moment from the yes to well after the start, and has everyone meet again.
+fn crash_at_every_moment(proposer_is_host: bool, victim_is_host: bool) {
+    let mut seen = Vec::new();
+    for moment in (0..700).step_by(20) {
+        let (mut party, [guest, witness]) = well_off(1, Conditions::new(100, 0));
+        let [proposer, victim] = [proposer_is_host, victim_is_host].map(|host| if host { HOST } else { guest });
+        party.propose_run(proposer, "reality", 1);
+        party.run_for(ms(moment)).unwrap();
+        party.kill(victim);
+        let was_held = party.game(proposer).fees().0 == 1;
+        party.run_for(ms(12_000)).unwrap();
+        let again = party.start_again(victim);
+        party.run_for(ms(6000)).unwrap();
+
+        let proposer = if proposer == victim { again } else { proposer };
+        let started = party.member(witness).record().unwrap().phase == Phase::Run;
+        let profile = party.profile(proposer);
+        assert_eq!(
+            (profile.shards, party.game(proposer).fees().0),
+            (2 - u64::from(started), 0),
+            "killed after {moment} ms"
+        );
+        seen.push((was_held, started));
+    }
+    assert!(seen.contains(&(true, true)) && seen.contains(&(false, false)), "{seen:?}");
+    assert!(proposer_is_host || !victim_is_host || seen.contains(&(true, false)), "{seen:?}");
+}
+
+#[test]
+fn a_proposer_who_crashes_between_paying_and_starting_neither_loses_the_shard_nor_plays_free() {
+    crash_at_every_moment(false, false);
+}
+
+#[test]
+fn nor_does_one_whose_host_crashes_then() {
+    crash_at_every_moment(false, true);
+}
+
+#[test]
+fn nor_does_a_host_who_proposed_it() {
+    crash_at_every_moment(true, true);
+}
