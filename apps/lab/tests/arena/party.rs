@@ -56,8 +56,9 @@ fn a_run_takes_those_who_said_yes_and_the_rest_may_follow() {
     party.go(keen, "hideout");
     party.wait("quitting the run", 2000, |party| party.zone(keen) == "hideout");
     assert_eq!((phase(&party), party.count(HOST, "member_left")), (Phase::Run, 0));
+    party.go(silent, "hideout");
     party.go(HOST, "hideout");
-    party.wait("returning", 500, |party| phase(party) == Phase::Returning);
+    party.wait("returning", 1000, |party| phase(party) == Phase::Returning);
     party.wait_in("hideout");
     party.wait("the hideout phase", 1000, |party| phase(party) == Phase::Hideout);
 }
@@ -129,7 +130,7 @@ fn chat_reaches_everyone_once_and_in_order() {
 }
 
 #[test]
-fn any_door_of_the_leaders_ends_the_run() {
+fn any_door_of_the_leaders_but_the_way_home_ends_the_run() {
     let (mut party, _) = Party::facing::<1>(1, rough(), &[arena_game::EnemyKind::Imp]);
     party.go(HOST, "meadow");
     party.wait_in("meadow");

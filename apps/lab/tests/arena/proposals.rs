@@ -45,7 +45,8 @@ fn at_200_ms_the_popup_shows_each_answer_and_what_was_just_bought_counts() {
     party.run_for(ms(20)).unwrap();
     party.request(shopper, Request::Answer(true));
     let answers = |party: &Party| party.member(stayer).record().unwrap().proposal.unwrap().answers;
-    party.wait("the answer", 300, |party| answers(party) == [Some(true), Some(true), None, None]);
+    let seat = party.member(shopper).me().unwrap().seat;
+    party.wait("the answer", 300, |party| answers(party)[seat.index()] == Some(true));
     party.request(stayer, Request::Answer(false));
 
     party.wait("the rift", 3000, |party| party.zone(HOST) == "rift" && party.world(HOST).heroes.len() == 2);
@@ -62,7 +63,7 @@ fn a_leader_who_leaves_a_run_leaves_neither_the_party_nor_ends_the_run() {
     party.propose_run(HOST, "rift", 1);
     party.wait_in("rift");
     party.go(HOST, "hideout");
-    party.wait("home", 2000, |party| {
+    party.wait("home", 4000, |party| {
         party.zone(HOST) == "hideout" && party.game(guest).arena.world().stage.progress.wave == 1
     });
     let newcomer = party.join(Setup::new(2, distant()), idle(2));

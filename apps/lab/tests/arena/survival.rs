@@ -259,3 +259,20 @@ fn a_greeting_from_before_a_crash_does_not_cost_the_seat_but_a_second_game_does(
     let has_ended = |id| matches!(party.member(id).status(), Status::Ended(why) if why.contains("another game"));
     assert!(has_ended(guest) && !has_ended(rival));
 }
+
+#[test]
+fn a_new_host_who_crashes_just_as_a_guest_calls_does_not_turn_that_guest_out() {
+    for moment in (0..1200).step_by(60) {
+        let (mut party, [heir]) = Party::gather(1, Conditions::default());
+        let far = party.join(Setup::new(2, Conditions::new(400, 0)), idle(2));
+        party.wait_in("hideout");
+        party.kill(HOST);
+        party.wait("the heir's hub", 8000, |party| party.member(heir).hosts());
+        party.run_for(ms(moment)).unwrap();
+        party.kill(heir);
+        party.start_again(heir);
+        party.run_for(ms(15_000)).unwrap();
+        assert_eq!(*party.member(far).status(), Status::Seated, "killed after {moment} ms");
+        assert!(!party.member(far).is_adrift(), "killed after {moment} ms");
+    }
+}

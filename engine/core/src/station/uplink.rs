@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::search::Search;
 use super::{Delivery, Footing, Port, PortId, Route, Station, StationOutput};
-use crate::handshake::{DISPLACED, NOT_HOSTING};
+use crate::handshake::{DISPLACED, NOT_HOSTING, WRONG_SECRET};
 use crate::hub::Legacy;
 use crate::wire::{self, ToHub, ToMember};
 use crate::{Contact, LinkId, Packet, PartySecret, Time};
@@ -145,6 +145,10 @@ impl Station {
         let Some(Attempt { hub, blind, .. }) = self.drop_attempt() else {
             return;
         };
+        // It was this party's hub a moment ago, and has started again or left since. That is no word on this player.
+        if self.visit.is_none() && [WRONG_SECRET, NOT_HOSTING].contains(&reason.as_str()) {
+            return self.search.doubt(now, hub, None);
+        }
         self.search.shun(now, hub.key);
         // A founder who has stopped hosting may have left a party that goes on.
         let has_others = blind && reason == NOT_HOSTING && self.sought().any(|it| it.key != hub.key);

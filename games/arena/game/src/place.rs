@@ -52,7 +52,7 @@ impl Destination {
     pub fn entrance(self, hero: HeroId) -> (Vec3, f32) {
         let (place, side) = (self.place, [0.0, 150.0, -150.0, 300.0][usize::from(hero.0) % 4]);
         let ways = place.doors().map(|door| (door.to, door.position)).chain(place.neighbour().map(|to| (to, BORDER)));
-        let way = ways.into_iter().find(|&(to, _)| Some(to) == self.from);
+        let way = ways.into_iter().find(|&(to, _)| Some(to) == self.from && !place.is_run());
         let (inward, distance) = way.map_or((Vec3::Z, place.radius() * 0.5), |(_, position)| {
             ((place.centre() - position).normalize(), place.radius() - THRESHOLD)
         });
@@ -103,7 +103,7 @@ impl Place {
 
     /// Every place is a disc around its [centre](Self::centre).
     pub const fn radius(self) -> f32 {
-        [1000.0, 1150.0, 1700.0, 1500.0, 1400.0, 1150.0, 1300.0, 4400.0, 1150.0][self as usize]
+        [1000.0, 1150.0, 1700.0, 1500.0, 1400.0, 1150.0, 1300.0, 4800.0, 1150.0][self as usize]
     }
 
     pub fn centre(self) -> Vec3 {

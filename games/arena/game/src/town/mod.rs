@@ -18,6 +18,8 @@ pub const TOWN_PITCH: f32 = 150.0;
 /// Of what stands in one, unless it is a wall.
 pub const THING_RADIUS: f32 = 58.0;
 const GROUND_RADIUS: i8 = 6;
+/// A little over the radius squared, so that no cell sticks out alone.
+const GROUND_LIMIT: i32 = 38;
 const MAX_PIECES: usize = 400;
 /// In place of a coordinate.
 const IN_STORE: u8 = 0x80;
@@ -86,7 +88,7 @@ impl Town {
     }
 
     pub fn is_ground(cell: Cell) -> bool {
-        cell.squared_distance(Cell::new(0, 0)) <= i32::from(GROUND_RADIUS).pow(2)
+        cell.squared_distance(Cell::new(0, 0)) <= GROUND_LIMIT
     }
 
     pub fn centre(&self, cell: Cell) -> Vec3 {

@@ -41,7 +41,7 @@ proptest! {
 /// If this fails, players on two versions would see different caverns: raise the adapter's build number too.
 #[test]
 fn a_seed_gives_the_same_cavern_on_every_machine() {
-    assert_eq!([0, 1, 0xdead_beef].map(|seed| Cavern::new(seed).digest()), [0, 0, 0]);
+    assert_eq!([0, 1, 0xdead_beef].map(|seed| Cavern::new(seed).digest()), [2_645_935_980, 2_316_217_652, 540_502_707]);
 }
 
 #[test]
@@ -50,11 +50,14 @@ fn a_monster_goes_for_whoever_is_the_shortest_walk_away_and_gets_there_around_th
     for seed in 0..12 {
         let mut world = enter(Place::Cavern, seed);
         let cavern = world.stage.cavern().unwrap().clone();
-        let [start, den, far] = [0, 1, 8].map(|index| cavern.grid.centre(cavern.chambers[index]));
+        let [start, far] = [0, 8].map(|index| cavern.grid.centre(cavern.chambers[index]));
         world.heroes.insert(0, Hero::new(HeroId(1), Driver::Outside, Character::Wren, 1));
-        (world.heroes[0].position, world.heroes[1].position) =
-            (far + Vec3::X * 300.0, start + Vec3::new(500.0, 0.0, -500.0));
-        let dens = [(1, den.lerp(cavern.grid.clip(den, start), 0.9)), (2, far)];
+        (world.heroes[0].position, world.heroes[1].position) = (far + Vec3::X * 300.0, start);
+        let from_start = FlowField::towards(&cavern.grid, cavern.chambers[0]);
+        let near =
+            cavern.grid.cells().filter(|&cell| from_start.way(&cavern.grid, cell).is_some_and(|way| way.steps == 9));
+        let den = near.map(|cell| cavern.grid.centre(cell)).min_by_key(|&at| world.stage.sees(at, start)).unwrap();
+        let dens = [(1, den), (2, far)];
         world.stage.enemies = dens.map(|(id, at)| Enemy::new(ThingId(id), EnemyKind::Imp, at, 100)).into();
         detours += u32::from(!world.stage.sees(world.stage.enemies[0].position, world.heroes[1].position));
         run(&mut world, 2, None);

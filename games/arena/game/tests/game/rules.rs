@@ -151,7 +151,11 @@ fn packs_patrol_without_finding_a_hero_at_the_entrance() {
 
 #[test]
 fn a_hero_arrives_by_the_door_that_leads_back_and_does_not_take_it() {
-    for (place, door) in Place::ALL.into_iter().flat_map(|place| place.doors().map(move |door| (place, door))) {
+    for (place, door) in Place::ALL
+        .into_iter()
+        .filter(|place| !place.is_run())
+        .flat_map(|place| place.doors().map(move |door| (place, door)))
+    {
         let mut world = arrived(Destination { from: Some(door.to), ..place.into() });
         run(&mut world, 1, None);
         assert!(world.heroes[0].position.distance(door.position) < 510.0 && world.touches.is_empty(), "{place:?}");
