@@ -114,6 +114,8 @@ impl Machine for Bridge<'_> {
 pub struct SimKh2 {
     pub stand_in: StandIn,
     pub kh2: Arc<Kh2>,
+    options: Options,
+    choices: Choices,
     clock: Duration,
 }
 
@@ -139,23 +141,29 @@ impl SimKh2 {
     }
 
     pub fn with(options: Options, choices: Choices, off: &[Capability]) -> Self {
-        Self::with_content(
-            options,
-            choices,
-            off,
-            Content { tiers: ENCOUNTERS.map(|it| it.tier).into(), mods: Vec::new() },
-        )
+        Self::with_content(options, choices, off, all_content())
     }
 
     pub fn with_content(options: Options, choices: Choices, off: &[Capability], content: Content) -> Self {
-        let stand_in = StandIn::new(options);
+        Self::on(Native::new(options.seed, built_package()), options, choices, off, content)
+    }
+
+    /// The same PC after a crash: at the title screen, with nothing but its save file.
+    pub fn restarted(&self) -> Self {
+        let native = Native::new(self.options.seed + 1, built_package());
+        self.stand_in.native.save().inspect(|file| _ = native.write_save(file));
+        Self::on(native, Options { title: true, ..self.options.clone() }, self.choices, &[], all_content())
+    }
+
+    fn on(native: Rc<Native>, options: Options, choices: Choices, off: &[Capability], content: Content) -> Self {
+        let stand_in = StandIn::on(native, options.clone());
         let program = Program { file_name: MODULE_NAME, sha256: "stand-in", trusted_sha256: Some("stand-in") };
         let mut capabilities = verify(&stand_in.machine(), program);
         off.iter().for_each(|&capability| capabilities.turn_off(capability, "A test turned it off."));
         let kh2 = Arc::new(Kh2::new(capabilities, choices, content));
         stand_in.serve(kh2.clone());
         kh2.install(&stand_in.machine());
-        Self { stand_in, kh2, clock: Duration::ZERO }
+        Self { stand_in, kh2, options, choices, clock: Duration::ZERO }
     }
 
     pub fn command(&self, command: Command) {
@@ -165,6 +173,10 @@ impl SimKh2 {
     pub fn status(&self) -> Status {
         self.stand_in.game.status()
     }
+}
+
+fn all_content() -> Content {
+    Content { tiers: ENCOUNTERS.map(|it| it.tier).into(), mods: Vec::new() }
 }
 
 impl SimGame for SimKh2 {

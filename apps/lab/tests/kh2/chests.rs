@@ -8,7 +8,7 @@ use kh2_standin::Command;
 use crate::stage::*;
 use crate::story::loaded_solo;
 
-fn stored(party: &Party, id: PlayerId) -> usize {
+pub(crate) fn stored(party: &Party, id: PlayerId) -> usize {
     party.events(id).iter().filter(|event| matches!(event, Event::Reward { .. })).count()
 }
 
@@ -69,8 +69,7 @@ fn a_reward_is_owed_until_a_save_holds_it_and_comes_again_after_a_crash_or_a_con
 
         party.kill(guest);
         let guest = party.join(coop_sim::Setup::new(1, link()), varied(1, orders));
-        party.wait_at(&[(guest, START)]);
-        party.order(guest, door_to(HALL));
+        party.wait_at(&[(guest, HALL)]);
         party.wait("the item", 15_000, |party| party.status(guest).items == [1]);
         party.run_for(ms(2000)).unwrap();
         assert_eq!((party.play(guest, Command::Save).items, stored(&party, guest)), (vec![1], 1));

@@ -2,9 +2,8 @@
 
 use coop_core::{ActorId, Game, Health};
 use coop_sim::{PlayerId, Setup};
-use kh2_adapter::{Choices, Roster};
-use kh2_standin::{Command, Options};
-use kh2coop_lab::SimKh2;
+use kh2_adapter::Roster;
+use kh2_standin::Command;
 
 use crate::stage::*;
 
@@ -18,21 +17,10 @@ fn owns(party: &Party, id: PlayerId) -> bool {
     party.game(id).inspect().runs_enemies
 }
 
-/// The host owns the hall, whose near pack is half fought. The guests' battle level is higher.
-fn in_the_hall<const N: usize>(orders: u64) -> (Party, [PlayerId; N]) {
-    let tougher = |index| Options { toughness: 60, ..options(index as u8 + 1, orders) };
-    let guests = std::array::from_fn(|index| SimKh2::with(tougher(index), Choices::default(), &[]));
-    let (mut party, guests) = Party::of(varied(0, orders), guests);
-    party.order(HOST, door_to(HALL));
-    party.wait_in(HALL);
-    party.fight(HOST, is_half_fought);
-    (party, guests)
-}
-
 #[test]
 fn a_frozen_owners_enemies_go_on_in_another_game_and_come_back_to_it_as_mirrors() {
     for orders in ORDERS {
-        let (mut party, [heir]) = in_the_hall(orders);
+        let (mut party, [heir]) = Party::in_the_hall(orders);
         let (before, bodies) = (enemies(&party, HOST), [HOST, heir].map(|id| party.status(id).enemies));
         party.stall(HOST, ms(3000));
         party.wait("the hand-over", 1000, |party| owns(party, heir));
@@ -55,7 +43,7 @@ fn a_frozen_owners_enemies_go_on_in_another_game_and_come_back_to_it_as_mirrors(
 #[test]
 fn when_the_owner_walks_out_the_pack_that_it_set_off_spawns_no_more_but_the_next_one_does() {
     for orders in ORDERS {
-        let (mut party, [heir]) = in_the_hall(orders);
+        let (mut party, [heir]) = Party::in_the_hall(orders);
         party.travel_freely();
         let before = enemies(&party, heir);
         party.order(HOST, Command::Door(0));
@@ -78,7 +66,7 @@ fn when_the_owner_walks_out_the_pack_that_it_set_off_spawns_no_more_but_the_next
 #[test]
 fn the_owners_menu_pauses_the_others_for_thirty_seconds_and_nothing_is_saved_up() {
     for orders in ORDERS {
-        let (mut party, [guest, _]) = in_the_hall(orders);
+        let (mut party, [guest, _]) = Party::in_the_hall(orders);
         party.order_all(&Command::Truce(false));
         party.order(guest, Command::Fight);
         party.wait("the guest's first hit", 10_000, |party| party.status(guest).hits_landed > 0);
@@ -113,7 +101,7 @@ fn our_own_fight_waits_for_a_frozen_owner_and_is_never_handed_over() {
 #[test]
 fn a_friend_who_joins_as_an_enemy_dies_sees_the_living_and_the_open_chest_and_is_paid_for_neither() {
     for orders in ORDERS {
-        let (mut party, []) = in_the_hall(orders);
+        let (mut party, []) = Party::in_the_hall(orders);
         party.play(HOST, Command::Open(411));
         let friend = party.join(Setup::new(1, link()), varied(1, orders));
         party.order(friend, Command::Truce(true));

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use coop_client::{DataDir, Standing};
+use coop_client::{DataDir, HudMember, Standing};
 use kh2_adapter::{Capability, Desktop, Function, MODULE_NAME, Places, Plugin, View};
 use kh2_standin::{Command, Machine, Native, Options, Status};
 use kh2_standin_openkh::{Manager, built_package, package};
@@ -127,6 +127,17 @@ impl Pc {
     fn restart(self) -> Self {
         let Self { plugin, stand_in, folder, .. } = self;
         drop((plugin, stand_in));
+        Self::with_a_save_file(folder)
+    }
+
+    /// The same, with the party's file as it was before any goodbye.
+    fn crash(mut self) -> Self {
+        let path = self.folder.path().join("party.json");
+        let read = || std::fs::read_to_string(&path).unwrap_or_default();
+        until(&mut [&mut self], |_| read().contains("\"current\": \""));
+        let (party, Self { plugin, stand_in, folder, .. }) = (read(), self);
+        drop((plugin, stand_in));
+        std::fs::write(&path, party).unwrap();
         Self::with_a_save_file(folder)
     }
 
@@ -373,14 +384,6 @@ fn the_menu_frees_travel_goes_to_a_friend_calls_and_skips_and_the_bar_names_who_
     until(&mut [&mut host], |pcs| !pcs[0].clipboard.0.is_empty());
     guest.plugin.type_line(format!("/join {}", host.clipboard.0));
     let pcs = &mut [&mut host, &mut guest];
-    let pick = |pcs: &mut [&mut Pc], index: usize, labels: &[&str]| {
-        pcs[index].plugin.toggle_menu();
-        for label in labels {
-            until(pcs, |pcs| pcs[index].items().contains(label));
-            pcs[index].plugin.pick(label);
-        }
-        until(pcs, |pcs| pcs[index].view.menu.is_none());
-    };
     let is_in =
         |pc: &Pc, room: [u16; 2]| pc.stand_in.game.status().settled && pc.stand_in.game.status().location[..2] == room;
     let friend = "Go to ".to_owned() + &pcs[0].view.hud.members[0].name;
@@ -407,6 +410,72 @@ fn the_menu_frees_travel_goes_to_a_friend_calls_and_skips_and_the_bar_names_who_
     until(pcs, |pcs| pcs[0].view.hud.scene.as_ref().is_some_and(|it| it.skips == 2));
     pcs[0].step = FRAME;
     until(pcs, |pcs| pcs[0].stand_in.game.status().cutscenes_skipped == 1);
+}
+
+/// Until each has `count` players in view, all of whom have loaded.
+fn together(pcs: &mut [&mut Pc], count: usize) {
+    let is_in = |it: &&HudMember| it.connected && it.zone != "loading";
+    until(pcs, |pcs| pcs.iter().all(|pc| pc.view.hud.members.iter().filter(is_in).count() == count));
+}
+
+fn pick(pcs: &mut [&mut Pc], index: usize, labels: &[&str]) {
+    pcs[index].plugin.toggle_menu();
+    for label in labels {
+        until(pcs, |pcs| pcs[index].items().contains(label));
+        pcs[index].plugin.pick(label);
+    }
+    until(pcs, |pcs| pcs[index].view.menu.is_none());
+}
+
+fn invite(host: &mut Pc, guest: &mut Pc) {
+    until(&mut [host], |pcs| !pcs[0].clipboard.0.is_empty());
+    guest.plugin.type_line(format!("/join {}", host.clipboard.0));
+    together(&mut [host, guest], 2);
+}
+
+#[test]
+fn rejoining_arms_the_guard_and_turns_to_the_last_save() {
+    let (mut host, mut guest) = (Pc::new("host = true"), Pc::with_a_save_file(tempfile::tempdir().unwrap()));
+    guest.play(Command::Idle);
+    guest.play(Command::Save);
+    let solo = std::fs::read(guest.folder.path().join("KHIIFM_WW.png")).unwrap();
+    guest.plugin.type_line("/rejoin".into());
+    until(&mut [&mut guest], |pcs| pcs[0].says("No party was interrupted"));
+    assert!(!guest.plugin.save_guard().is_armed());
+    invite(&mut host, &mut guest);
+    guest.play(Command::Open(1));
+    guest.play(Command::Save);
+
+    guest = guest.crash();
+    pick(&mut [&mut host, &mut guest], 1, &["Rejoin your party"]);
+    until(&mut [&mut host, &mut guest], |pcs| pcs[1].view.hud.standing == Standing::Guest);
+    assert!(guest.plugin.save_guard().is_armed() && guest.says("Load now lists your co-op saves"));
+    assert_eq!(guest.play(Command::Load).items, [1]);
+    together(&mut [&mut host, &mut guest], 2);
+    assert_eq!(guest.play(Command::Save).saves, 1);
+    assert!(std::fs::read(guest.folder.path().join("KHIIFM_WW.png")).unwrap() == solo);
+}
+
+#[test]
+fn the_menu_resyncs_reports_hands_over_and_ends_and_an_heirs_clipboard_is_left_alone() {
+    let (mut host, mut guest) = (Pc::new("host = true"), Pc::new(""));
+    guest.clipboard.0 = "a shopping list".into();
+    invite(&mut host, &mut guest);
+    let pcs = &mut [&mut host, &mut guest];
+    let loads = pcs[1].stand_in.game.status().loads;
+    pick(pcs, 0, &["Resync everyone"]);
+    until(pcs, |pcs| pcs[1].stand_in.game.status().loads > loads);
+    pick(pcs, 1, &["Write a report of a problem"]);
+    until(pcs, |pcs| pcs[1].says(".zip"));
+
+    pick(pcs, 0, &["Hand the party over and leave"]);
+    until(pcs, |pcs| matches!(pcs[1].view.hud.standing, Standing::Hosting { .. }) && pcs[1].says("The link is back"));
+    let code = std::fs::read_to_string(pcs[1].folder.path().join("invite.txt")).unwrap();
+    assert_eq!(pcs[1].clipboard.0, "a shopping list");
+    pcs[0].plugin.type_line(format!("/join {code}"));
+    together(pcs, 2);
+    pick(pcs, 1, &["End the party for everyone"]);
+    until(pcs, |pcs| pcs.iter().all(|pc| pc.view.hud.standing == Standing::Solo));
 }
 
 #[test]

@@ -31,6 +31,8 @@ pub(crate) const GARDEN: [u16; 2] = [4, 0x1A];
 pub(crate) const TRIANGLE: u16 = 0x1000;
 pub(crate) const CROSS: u16 = 0x4000;
 pub(crate) const PACK: usize = 6;
+/// The milliseconds that one of the stand-in's loads takes, at most.
+pub(crate) const LOAD: u64 = 900;
 
 pub(crate) fn ms(milliseconds: u64) -> Duration {
     Duration::from_millis(milliseconds)
@@ -85,6 +87,8 @@ pub(crate) trait Stage {
     /// The same with these games, and under a truce.
     fn of<const N: usize>(host: SimKh2, guests: [SimKh2; N]) -> (Party, [PlayerId; N]);
     fn in_order<const N: usize>(orders: u64) -> (Party, [PlayerId; N]);
+    /// The host owns the hall, whose near pack is half fought. The guests' battle level is higher.
+    fn in_the_hall<const N: usize>(orders: u64) -> (Party, [PlayerId; N]);
     fn travel_freely(&mut self);
     /// Until each has loaded that room, and is free to move.
     fn wait_at(&mut self, places: &[(PlayerId, [u16; 2])]);
@@ -94,6 +98,8 @@ pub(crate) trait Stage {
     /// The same in the Garden, facing the whole pack, under a truce.
     fn at_the_fight<const N: usize>(roster: Roster) -> (Party, [PlayerId; N]);
     fn wait(&mut self, what: &str, milliseconds: u64, done: impl FnMut(&Party) -> bool);
+    /// The same, and prints how long it took.
+    fn time(&mut self, what: &str, milliseconds: u64, done: impl FnMut(&Party) -> bool);
     fn wait_in(&mut self, room: [u16; 2]);
     fn status(&self, id: PlayerId) -> Status;
     fn me(&self, id: PlayerId) -> Body;
@@ -125,6 +131,16 @@ impl Stage for Party {
 
     fn in_order<const N: usize>(orders: u64) -> (Party, [PlayerId; N]) {
         Self::of(varied(0, orders), std::array::from_fn(|index| varied(index as u8 + 1, orders)))
+    }
+
+    fn in_the_hall<const N: usize>(orders: u64) -> (Party, [PlayerId; N]) {
+        let tougher = |index| Options { toughness: 60, ..options(index as u8 + 1, orders) };
+        let guests = std::array::from_fn(|index| SimKh2::with(tougher(index), Choices::default(), &[]));
+        let (mut party, guests) = Party::of(varied(0, orders), guests);
+        party.order(HOST, door_to(HALL));
+        party.wait_in(HALL);
+        party.fight(HOST, is_half_fought);
+        (party, guests)
     }
 
     fn travel_freely(&mut self) {
@@ -167,6 +183,12 @@ impl Stage for Party {
             let games: Vec<_> = self.players().into_iter().map(|id| (self.status(id), self.events(id))).collect();
             panic!("{failure}\n{games:?}");
         }
+    }
+
+    fn time(&mut self, what: &str, milliseconds: u64, done: impl FnMut(&Party) -> bool) {
+        let start = self.now();
+        self.wait(what, milliseconds, done);
+        println!("{what}: {} ms", (self.now() - start).as_millis());
     }
 
     /// Until everyone is there with the leader's programs, and free to move.

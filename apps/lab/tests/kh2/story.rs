@@ -13,7 +13,7 @@ use crate::stage::*;
 const SAVE: u64 = 0x9A_98B0;
 const BOTH_FLAGS: [Command; 2] = [Command::Flag(THRONE_SEEN), Command::Flag(CHAPEL_SEEN)];
 
-fn after(index: u8, orders: u64, commands: &[Command]) -> SimKh2 {
+pub(crate) fn after(index: u8, orders: u64, commands: &[Command]) -> SimKh2 {
     let mut game = varied(index, orders);
     play_alone(&mut game, commands);
     game

@@ -109,7 +109,7 @@ fn come_back_another_day(party: &mut Party) {
         games[1].saves == 1 && games[1..].iter().all(|it| it.steam_writes == 0 && it.cutscenes.len() == 1)
     });
     party.finish();
-    party.pcs = vec![party.pcs.swap_remove(1).restart_at_the_title()];
+    party.pcs = vec![party.pcs.swap_remove(1).quit().restart_at_the_title()];
     wait(&mut party.pcs, "the mod's start", |pcs, _| pcs[0].log().contains("Co-op is ready"));
     party.pcs[0].press(&[MENU, CROSS]);
     if party.check(CoopLoad, "Birch turns to the co-op saves", |pcs, _| pcs[0].log().contains("Load now lists")) {

@@ -2,6 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod crashes;
 mod download;
 mod evening;
 mod journey;

@@ -45,7 +45,7 @@ fn joining_fighting_and_leaving_by_keys() {
     press(&mut pcs, &["x"]);
     wait(&mut pcs, "the join", |pcs, _| pcs[1].log().contains("Entered the"));
 
-    run("xdotool", "mousemove 1000 416 sleep 0.3 mousedown 1 sleep 0.3 mouseup 1");
+    run("xdotool", "mousemove 1000 427 sleep 0.3 mousedown 1 sleep 0.3 mouseup 1");
     press(&mut pcs, &["h", "i", "Return"]);
     wait(&mut pcs, "the chat on the host's bar", |_, games| games[0].messages.contains(&"Birch hi".into()));
 
@@ -90,6 +90,38 @@ fn going_to_a_friend_and_waiting_for_them_by_keys() {
     wait(&mut pcs, "the pause", |pcs, _| pcs[1].log().contains("Paused by Ash"));
     press(&mut pcs, &["Up"]);
     screenshot("overlay-pause");
+}
+
+#[test]
+#[ignore = "needs Wine, Xvfb and the Windows build; `cargo xtask ci` runs it"]
+fn reconnecting_and_rejoining_by_keys() {
+    let mut pcs = vec![Pc::start("Ash", &Options::default(), "overlay = false\nhost = true")];
+    wait(&mut pcs, "a code", |pcs, _| pcs[0].code().is_some());
+    pcs.push(Pc::start("Birch", &window(), &format!("join = \"{}\"", pcs[0].code().unwrap())));
+    let draws_and =
+        |words| move |pcs: &[Pc], _: &[_]| ["the overlay draws", words].iter().all(|it| pcs[1].log().contains(it));
+    wait(&mut pcs, "the join", draws_and("Entered the"));
+    let birch = pcs.remove(1).kill().restart_at_the_title();
+    pcs.push(birch);
+    wait(&mut pcs, "the offer", draws_and("last ended in a party"));
+    run("xdotool", "mousemove 400 400 click 1");
+    press(&mut pcs, &["F8", "Down"]);
+    screenshot("overlay-rejoin");
+    press(&mut pcs, &["x"]);
+    pcs[1].order(&kh2_standin::Command::Load);
+    wait(&mut pcs, "the return", draws_and("Entered the"));
+
+    let ash = pcs.remove(0).kill();
+    wait(&mut pcs, "the silence", |pcs, _| pcs[0].log().contains("Looking for the party"));
+    screenshot("overlay-reconnecting");
+    wait(&mut pcs, "the succession", |pcs, _| pcs[0].log().contains("Birch hosts the party now"));
+    pcs.insert(0, ash.restart_at_the_title());
+    crate::crashes::rejoin(&mut pcs, 0);
+    wait(&mut pcs, "the host's return", |pcs, _| pcs[0].log().contains("Entered the"));
+    press(&mut pcs, &["F8", "Up", "Up"]);
+    screenshot("overlay-hosting");
+    press(&mut pcs, &["x"]);
+    wait(&mut pcs, "the party's end", |pcs, _| pcs[0].log().contains("The host ended the party"));
 }
 
 #[test]

@@ -76,6 +76,7 @@ fn solo_save() -> Vec<u8> {
 
 pub(crate) struct Pc {
     pub(crate) name: &'static str,
+    options: Options,
     child: Child,
     output: Receiver<String>,
     disk: Rc<Disk>,
@@ -105,26 +106,29 @@ impl Pc {
         Self::launch(disk, name, options, solo)
     }
 
-    /// The same PC on another day, with no party in its settings.
-    pub(crate) fn restart_at_the_title(mut self) -> Self {
+    pub(crate) fn quit(mut self) -> Ended {
         self.write("quit");
         self.child.wait().unwrap();
-        let config = fs::read_to_string(self.data().join("config.toml")).unwrap();
-        fs::write(self.data().join("config.toml"), config.split("\njoin =").next().unwrap()).unwrap();
-        fs::remove_file(self.data().join("logs/kh2coop.log")).unwrap();
-        Self::launch(self.disk.clone(), self.name, &Options { title: true, ..Options::default() }, self.solo.clone())
+        Ended(self)
+    }
+
+    /// With SIGKILL. Wine's loader has become the game, so nothing of it is left.
+    pub(crate) fn kill(mut self) -> Ended {
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
+        Ended(self)
     }
 
     fn launch(disk: Rc<Disk>, name: &'static str, options: &Options, solo: Vec<u8>) -> Self {
         let [data, saves] = FOLDERS.map(|part| disk.folder.path().join(part));
-        let options =
+        let arguments =
             serde_json::to_string(&Options { save_folder: for_windows(&saves).into(), ..options.clone() }).unwrap();
         let mut command = wine(&disk.exe);
-        command.arg(options).current_dir(disk.exe.parent().unwrap()).env("KH2COOP_DATA_DIR", for_windows(&data));
+        command.arg(arguments).current_dir(disk.exe.parent().unwrap()).env("KH2COOP_DATA_DIR", for_windows(&data));
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (stdout, (lines, output)) = (BufReader::new(child.stdout.take().unwrap()), channel());
         std::thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| lines.send(line)));
-        Self { name, output, child, disk, solo }
+        Self { name, options: options.clone(), output, child, disk, solo }
     }
 
     pub(crate) fn order(&mut self, command: &Command) {
@@ -183,6 +187,21 @@ impl Drop for Pc {
     fn drop(&mut self) {
         self.child.kill().ok();
         self.child.wait().ok();
+    }
+}
+
+/// A PC whose game does not run.
+pub(crate) struct Ended(Pc);
+
+impl Ended {
+    /// With no party in its settings, and a new log.
+    pub(crate) fn restart_at_the_title(self) -> Pc {
+        let (pc, path) = (&self.0, self.0.data().join("config.toml"));
+        let config = fs::read_to_string(&path).unwrap();
+        let kept = config.lines().filter(|line| !line.starts_with("join =") && !line.starts_with("host ="));
+        fs::write(path, kept.collect::<Vec<_>>().join("\n")).unwrap();
+        fs::remove_file(pc.data().join("logs/kh2coop.log")).unwrap();
+        Pc::launch(pc.disk.clone(), pc.name, &Options { title: true, ..pc.options.clone() }, pc.solo.clone())
     }
 }
 

@@ -18,7 +18,7 @@ use crate::kh2::{Context, State};
 use crate::manifest::Kit;
 use crate::place::{NOT_BUILT, Place};
 
-const SEATS: usize = 3;
+pub(crate) const SEATS: usize = 3;
 /// These two are guesses: no room's size and no speed is published.
 const LEASH: f32 = 4000.0;
 const TOP_SPEED: f32 = 10_000.0;
@@ -91,7 +91,8 @@ impl Game for Seam<'_> {
     fn inspect(&self) -> Inspection {
         let memory = self.0.memory;
         self.0.with(|state| {
-            let mut seen = Inspection::default();
+            let capabilities = Capability::ALL.map(|it| (it.name(), state.capabilities.has(it))).into();
+            let mut seen = Inspection { capabilities, ..Inspection::default() };
             if state.room.is_playing() {
                 let bodies =
                     memory.player().map(|player| (state.seat, player)).into_iter().chain(state.puppets.shown());
@@ -184,8 +185,10 @@ impl State {
         if std::mem::replace(&mut self.mode, orders.mode) != orders.mode && orders.mode == Travel::Free {
             self.notices.push(EXPERIMENTAL.into());
         }
-        if !std::mem::replace(&mut self.active, true) {
-            self.room.enter_party(orders.leads);
+        let entering = !std::mem::replace(&mut self.active, true);
+        if entering {
+            // A founder who comes back from a crash leads, and still goes to the others rather than they to the founder.
+            self.room.take_seat(orders.leads && orders.companions.is_empty());
         }
         let zone = orders.zones.first().filter(|zone| Some(zone.load) == self.room.reported().map(|(load, _)| load));
         let waits = zone.is_some_and(|zone| zone.paused) || (orders.scene.is_some() && !memory.is_in_cutscene());
@@ -193,7 +196,10 @@ impl State {
         self.stories.follow(orders);
         self.owed.follow(&orders.rewards);
         self.scenes.follow(orders.scene);
-        self.follow_travel(orders, zone, tiers);
+        // The first orders answer a report from outside the party, and so name no destination.
+        if !entering {
+            self.follow_travel(memory, orders, zone, tiers);
+        }
         let together = self.room.is_shared();
         let puppets = if together && self.can(Capability::Puppets) { &orders.puppets[..] } else { &[] };
         self.puppets.follow(&orders.companions, puppets);

@@ -119,7 +119,7 @@ impl Overlay {
                 }
             });
         }
-        let waits = hud.waiting || hud.paused_by.is_some() || hud.scene.is_some() || hud.at_trigger;
+        let waits = hud.reconnecting || hud.waiting || hud.paused_by.is_some() || hud.scene.is_some() || hud.at_trigger;
         if hud.proposal.is_some() || hud.revive.is_some() || hud.outcome.is_some() || waits {
             panel(ui, "prompt", [0.5, 0.0], 26.0, false, || prompts(ui, hud, view.menu.is_some()));
         }
@@ -203,6 +203,9 @@ fn roster_entry(ui: &Ui, member: &HudMember) {
 }
 
 fn prompts(ui: &Ui, hud: &Hud, menu_is_open: bool) {
+    if hud.reconnecting {
+        ui.text_colored(GOLD, "Reconnecting to the party...");
+    }
     if let Some(proposal) = &hud.proposal {
         ui.text_wrapped(format!("{} proposes {} ({} s).", proposal.by, proposal.title, proposal.time_left.as_secs()));
         for member in hud.members.iter().filter(|member| member.connected) {

@@ -15,9 +15,12 @@ use crate::game::memory::{Memory, Ptr};
 use crate::game::world::Pack;
 use crate::kh2::State;
 use crate::place::Place;
+use crate::seam::SEATS;
 
 /// A mirror numbers the enemies that the owner never listed from here, so that the engine can have them removed.
 const FIRST_STRAY_ID: u32 = 0xFFF0_0000;
+// An owner has the 2^22 ids from `epoch << 24 | seat << 22`. Ours are in the last epoch's range for a seat that KH2 lacks.
+const _: () = assert!(FIRST_STRAY_ID >= (u8::MAX as u32) << 24 | (SEATS as u32) << 22 && SEATS < 4);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Mode {

@@ -40,6 +40,10 @@ pub(crate) struct Room {
     calm_frames: u32,
     /// The party has yet to hear that the player is here.
     announce: bool,
+    /// The player has yet to be free to go to the party. Until then, where their own game takes them is nobody's business.
+    pub(super) newcomer: bool,
+    /// The game has loaded this room by itself and nobody will follow, so there is no barrier to wait at.
+    pub(super) astray: bool,
     /// The old room is still reported, so that it keeps its owner until a party that travels together knows
     /// where to go.
     lingers: bool,
@@ -76,7 +80,13 @@ impl Room {
         std::mem::take(&mut self.announce).then_some(place)
     }
 
-    pub(crate) fn enter_party(&mut self, announce: bool) {
+    /// The party `gathers` here, or else this player is to go to it.
+    pub(crate) fn take_seat(&mut self, gathers: bool) {
+        self.enter_party(gathers);
+        self.newcomer = !gathers;
+    }
+
+    pub(super) fn enter_party(&mut self, announce: bool) {
         self.renew();
         self.announce = announce;
     }
@@ -106,6 +116,7 @@ impl State {
             Phase::Playing if !memory.is_in_field() => self.leave_room(None),
             Phase::Playing
                 if self.active
+                    && !self.room.newcomer
                     && (self.leads || self.mode == Travel::Free)
                     && self.room.is_shared()
                     && is_for_the_leader_alone(memory, self.room.place) =>
@@ -149,7 +160,10 @@ impl State {
         let ordered = if let Phase::Leaving { ordered } = self.room.phase { ordered } else { None };
         let mut place = Place::from_packet(memory.global(NOW));
         let as_ordered = ordered.is_some_and(|ordered| ordered.matches(place));
-        let announce = self.active && !as_ordered && (self.leads || ordered.is_none());
+        let announce = self.active && !self.room.newcomer && !as_ordered && (self.leads || ordered.is_none());
+        // A cutscene's last load is the leader's too.
+        let follows = !self.leads && self.mode == Travel::Together && !self.scenes.is_unfinished();
+        self.room.astray = ordered.is_none() && (self.room.newcomer || follows);
         place.alone = announce && self.leads && is_for_the_leader_alone(memory, place);
         tracing::info!("arrived at {place:?}, ordered to {ordered:?}");
 

@@ -7,7 +7,7 @@ use coop_client::{Orders, Role, ZoneOrders};
 use super::Hook;
 use super::room::Phase;
 use crate::game::actor::Actor;
-use crate::game::memory::{Field, own};
+use crate::game::memory::{Field, Memory, own};
 use crate::game::table::LOAD_TASK_CALLERS;
 use crate::kh2::{Context, State};
 use crate::place::{NOT_BUILT, Place};
@@ -66,7 +66,7 @@ impl State {
         warps.ordered.is_some() || (warps.held_exit.is_some() && !self.active) || self.way_home().is_some()
     }
 
-    pub(crate) fn follow_travel(&mut self, orders: &Orders, zone: Option<&ZoneOrders>, tiers: &[u8]) {
+    pub(crate) fn follow_travel(&mut self, memory: Memory, orders: &Orders, zone: Option<&ZoneOrders>, tiers: &[u8]) {
         let (can_warp, room) = (self.can(Capability::Warps), &mut self.room);
         room.warps.released = zone.is_some_and(|zone| zone.role != Role::Idle) && !orders.hold;
         room.warps.ordered = None;
@@ -74,9 +74,25 @@ impl State {
         if !room.is_safe() || orders.scene.is_some() {
             return;
         }
-        let waited = std::mem::take(&mut room.waits);
+        let (waited, is_new) = (std::mem::take(&mut room.waits), std::mem::take(&mut room.newcomer));
         let obstacle = match orders.travel.and_then(Place::from_location) {
+            // The party is nowhere yet.
+            None if is_new && self.leads && zone.is_none_or(|zone| zone.instance.is_none()) => {
+                room.enter_party(true);
+                None
+            }
             None => None,
+            // The party was waiting for another leader, or for this one before a crash.
+            Some(to) if self.leads && to.alone => {
+                room.enter_party(true);
+                None
+            }
+            // The others may have gone on while the link was down.
+            Some(_) if self.leads && room.place.alone && memory.is_in_battle() => {
+                room.enter_party(true);
+                self.notices.push("You cannot leave this fight, so the party waits for you.".into());
+                None
+            }
             Some(to) if to.alone => {
                 // A guest who got in before the boss showed itself steps back out.
                 room.warps.ordered =
@@ -162,8 +178,8 @@ impl Hook<'_> {
                 return ready;
             };
             let room = &state.room;
-            let holds =
-                state.can(Capability::Warps) && room.is_shared() && room.reported().is_some() && !room.warps.released;
+            let expected = room.is_shared() && room.reported().is_some() && !room.astray;
+            let holds = state.can(Capability::Warps) && expected && !room.warps.released;
             if holds && state.now - since < LONGEST_HOLD { 0 } else { ready }
         })
     }

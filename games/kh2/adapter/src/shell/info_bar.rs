@@ -54,6 +54,7 @@ impl InfoBar {
 pub(super) fn prompt(hud: &Hud, menu: Option<&MenuView>) -> Option<String> {
     let scene = hud.scene.as_ref().filter(|scene| !scene.watching).map(|scene| &scene.by);
     let wait = hud.paused_by.as_ref().or(scene).map(|name| format!("Waiting for {name}"));
+    let wait = hud.reconnecting.then(|| "Reconnecting to the party".into()).or(wait);
     let revive = hud.revive.as_ref().map(|it| format!("Hold Triangle to revive {}", it.name));
     menu.map(|menu| format!("Coop menu {}", menu.items[menu.cursor])).or(wait).or(revive)
 }

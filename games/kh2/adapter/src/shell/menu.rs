@@ -98,6 +98,8 @@ impl Menu {
         use Choice::*;
         let (solo, hosting) = (hud.standing == Standing::Solo, matches!(hud.standing, Standing::Hosting { .. }));
         let seated = hosting || hud.standing == Standing::Guest;
+        let in_company = hud.members.iter().any(|member| member.connected && !member.is_me);
+        let hands_over = hosting && in_company;
         let asked = hud.proposal.as_ref().is_some_and(|proposal| proposal.unanswered);
         let at_the_fight = hud.members.iter().any(|member| member.is_me && member.on_run);
         offered([
@@ -106,6 +108,7 @@ impl Menu {
             (hud.scene.as_ref().is_some_and(|scene| !scene.asked), "Ask to skip the scene", line("/skip")),
             (hud.at_trigger && !leads(hud), "Call the leader", line("/call")),
             (self.at_title, "Load from the co-op saves", UseCoopSaves),
+            (hud.can_rejoin, "Rejoin your party", line("/rejoin")),
             (solo, "Host a party", Host),
             (solo, "Paste a code and join", PasteAndJoin),
             (seated && hud.proposal.is_none() && hud.phase != Phase::Run, "Propose a fight", Show(Page::Encounters)),
@@ -114,7 +117,11 @@ impl Menu {
             (hosting, "Copy the code", CopyCode),
             (seated, "Manifest", Show(Page::Manifest)),
             (true, "Capabilities", Show(Page::Capabilities)),
-            (!solo, "Leave the party", line("/leave")),
+            (in_company && leads(hud), "Resync everyone", line("/resync")),
+            (seated, "Write a report of a problem", line("/report")),
+            (!solo && !hands_over, "Leave the party", line("/leave")),
+            (hands_over, "Hand the party over and leave", line("/leave")),
+            (hands_over, "End the party for everyone", line("/end")),
             (true, "Close", Close),
         ])
     }

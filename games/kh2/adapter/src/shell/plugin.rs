@@ -16,6 +16,8 @@ use crate::{Capabilities, Capability, Choices, Content, Kh2, Machine, Manifest, 
 
 const FEED_LINES: usize = 6;
 const FEED_TIME: Duration = Duration::from_secs(10);
+const LAST_SAVE_ELSEWHERE: &str =
+    "Your last save is in the co-op copy. To go on from it, choose Load from the co-op saves at the title screen.";
 
 /// What the mod needs of the player's desktop.
 pub trait Desktop {
@@ -43,8 +45,10 @@ pub struct Places {
 
 /// What waits for the save guard.
 enum Errand {
-    /// `/host` or `/join`.
-    Line(String),
+    Host,
+    /// A whole `/join` line.
+    Join(String),
+    Rejoin,
     UseCoopSaves,
 }
 
@@ -56,6 +60,10 @@ pub struct Plugin {
     /// The backup that is being made, and what waits for it.
     arming: Option<(JoinHandle<Result<(), String>>, Errand)>,
     code_file: PathBuf,
+    /// The player has asked to host, so the next code may replace what is on their clipboard.
+    wants_code: bool,
+    /// The player has been told that they are in this party. The session says so again after each reconnect.
+    welcomed: bool,
     menu: Menu,
     info_bar: InfoBar,
     feed: VecDeque<(Instant, String)>,
@@ -119,6 +127,8 @@ impl Plugin {
             guard,
             arming: None,
             code_file,
+            wants_code: false,
+            welcomed: false,
             menu,
             info_bar,
             feed,
@@ -160,6 +170,9 @@ impl Plugin {
             .and_then(|it| Some(format!("Co-op lacks its {} capability. {}", it.name(), capabilities.why_off(it)?)));
         let problem = self.obstacle().or(first_off);
         self.say(problem.unwrap_or_else(|| "Co-op is ready. Press both sticks for its menu.".into()));
+        if self.obstacle().is_none() && self.can_rejoin() && self.lines.is_empty() {
+            self.say("The game last ended in a party. To go back, choose Rejoin your party in the menu.".into());
+        }
     }
 
     /// Takes a console line.
@@ -207,9 +220,12 @@ impl Plugin {
         self.finish_arming(machine);
         let (mut hud, mut events) = (Hud::default(), Vec::new());
         if let Ok(session) = &mut self.session {
+            // Orders reach the game only here. Should a command ever get round the guard, this acts as the panic key.
+            assert!(self.guard.is_armed() || !session.is_in_party(), "a party began without the save guard");
             session.frame(&mut kh2.seam(machine));
             events.extend(std::iter::from_fn(|| session.poll_event()));
             hud = session.hud(&kh2.seam(machine));
+            self.welcomed &= session.is_in_party();
         }
         events.into_iter().for_each(|event| self.tell(event, desktop));
         self.menu.at_title = kh2.context(machine).may_swap_saves();
@@ -257,11 +273,18 @@ impl Plugin {
     /// No party begins before the save is backed up and guarded.
     fn run_line(&mut self, machine: &dyn Machine, line: String) {
         let word = plain(&line).split(' ').next().unwrap_or_default().to_lowercase();
-        match self.obstacle() {
-            Some(obstacle) => self.say(obstacle),
-            None if word != "/host" && word != "/join" => self.send(machine, &line),
-            None => self.arm_for(Errand::Line(line)),
+        match (self.obstacle(), word.as_str()) {
+            (Some(obstacle), _) => self.say(obstacle),
+            (None, "/host") => self.arm_for(Errand::Host),
+            (None, "/join") => self.arm_for(Errand::Join(line)),
+            // With no party to go back to it is only turned down, and solo saves stay solo.
+            (None, "/rejoin") if self.can_rejoin() => self.arm_for(Errand::Rejoin),
+            (None, _) => self.send(machine, &line),
         }
+    }
+
+    fn can_rejoin(&self) -> bool {
+        self.session.as_ref().is_ok_and(Session::was_interrupted)
     }
 
     fn arm_for(&mut self, errand: Errand) {
@@ -280,13 +303,27 @@ impl Plugin {
         let backed_up = backup.join().unwrap_or_else(|_| Err("Your save could not be backed up.".into()));
         match (backed_up.err().or_else(|| self.obstacle()), errand) {
             (Some(problem), _) => self.say(problem),
-            (None, Errand::Line(line)) => self.send(machine, &line),
-            (None, Errand::UseCoopSaves) => {
-                self.guard.resume();
-                let swapped = self.kh2.context(machine).swap_saves();
-                self.say(swapped.err().unwrap_or("Load now lists your co-op saves, until the game exits.").into());
+            (None, Errand::Host) => {
+                self.wants_code = true;
+                self.send(machine, "/host");
             }
+            (None, Errand::Join(line)) => self.send(machine, &line),
+            (None, Errand::Rejoin) => {
+                match self.guard.left_off_in_the_copy() {
+                    true if self.kh2.context(machine).may_swap_saves() => self.use_coop_saves(machine),
+                    true => self.say(LAST_SAVE_ELSEWHERE.into()),
+                    false => {}
+                }
+                self.send(machine, "/rejoin");
+            }
+            (None, Errand::UseCoopSaves) => self.use_coop_saves(machine),
         }
+    }
+
+    fn use_coop_saves(&mut self, machine: &dyn Machine) {
+        self.guard.resume();
+        let swapped = self.kh2.context(machine).swap_saves();
+        self.say(swapped.err().unwrap_or("Load now lists your co-op saves, until the game exits.").into());
     }
 
     fn send(&mut self, machine: &dyn Machine, line: &str) {
@@ -301,9 +338,17 @@ impl Plugin {
 
     fn tell(&mut self, event: Event, desktop: &mut dyn Desktop) {
         match event {
-            Event::Invite { code } => self.share(&code, desktop),
+            Event::Invite { code } if std::mem::take(&mut self.wants_code) => self.share(&code, desktop),
+            // The player has come to host in the middle of play, and old codes still work.
+            Event::Invite { code } => _ = self.file_code(&code),
+            Event::Joined if std::mem::replace(&mut self.welcomed, true) => self.show("The link is back.".into()),
             Event::Joined => {
                 self.show("You are in the party. Until the game exits, your saves go to a co-op copy.".into())
+            }
+            Event::Refused { .. } | Event::Error { .. } | Event::Left { .. } => {
+                // Only a player who is still on the way to hosting has a code coming.
+                self.wants_code &= self.session.as_ref().is_ok_and(Session::is_in_party) && !self.welcomed;
+                self.show(event.to_string());
             }
             Event::Proposal { .. } => self.show(format!("{event} Press both sticks to answer.")),
             Event::EnemyDied { .. } | Event::ZoneEntered { .. } => {}
@@ -312,13 +357,16 @@ impl Plugin {
     }
 
     fn share(&mut self, code: &str, desktop: &mut dyn Desktop) {
-        let (copied, filed) =
-            (desktop.copy(code).is_ok(), std::fs::write(&self.code_file, format!("{code}\n")).is_ok());
+        let (copied, filed) = (desktop.copy(code).is_ok(), self.file_code(code));
         self.say(match (copied, filed) {
             (true, _) => "Your invite code is on the clipboard. Send it to your friends.".into(),
             (false, true) => "Your invite code is in invite.txt, in kh2coop's data folder.".into(),
             (false, false) => "Your invite code could be neither copied nor stored. Try Copy the code.".into(),
         });
+    }
+
+    fn file_code(&self, code: &str) -> bool {
+        std::fs::write(&self.code_file, format!("{code}\n")).is_ok()
     }
 
     /// Shows and logs. The session logs its own events.

@@ -13,6 +13,8 @@ use kh2_files::{Account, Kind, STEAM_SAVES, SaveStore, write_whole};
 
 /// The container, and any temporary file that is named after it. No file of ours starts like this.
 const SAVE_PREFIX: &str = "khiifm";
+/// An empty file in the data folder. It is there if the last run that had the guard on loaded from the copy or saved to it.
+const MARK: &str = "saves/copy-in-use";
 
 pub struct SaveGuard {
     store: SaveStore,
@@ -22,12 +24,16 @@ pub struct SaveGuard {
     resumed: AtomicBool,
     /// The co-op copies that this run has prepared.
     seeded: Mutex<BTreeSet<PathBuf>>,
+    mark: PathBuf,
+    /// The mark was there when this run began.
+    was_marked: bool,
 }
 
 impl SaveGuard {
     pub fn new(data: &Path, documents: Option<PathBuf>) -> Self {
         let (armed, resumed, seeded) = Default::default();
-        Self { store: SaveStore::new(data), documents, armed, resumed, seeded }
+        let mark = data.join(MARK);
+        Self { store: SaveStore::new(data), documents, armed, resumed, seeded, was_marked: mark.exists(), mark }
     }
 
     pub fn is_armed(&self) -> bool {
@@ -53,9 +59,15 @@ impl SaveGuard {
                 "Your save could not be backed up ({error}), so no party was started. Check that the disk has room."
             )
         })?;
+        fs::remove_file(&self.mark).ok();
         self.armed.store(true, Ordering::Release);
         tracing::info!("the save guard is on");
         Ok(())
+    }
+
+    /// Whether the player's last save is in the co-op copy, and this run has not turned to it.
+    pub(super) fn left_off_in_the_copy(&self) -> bool {
+        self.was_marked && !self.resumed.load(Ordering::Acquire)
     }
 
     /// Call it before the game opens the co-op copy to load from it.
@@ -68,6 +80,8 @@ impl SaveGuard {
         let copy = self.copy_of(path).filter(|_| self.is_armed())?;
         let mut seeded = self.seeded.lock().unwrap_or_else(PoisonError::into_inner);
         if !seeded.contains(&copy) {
+            // Without it the player only has to choose the copy themselves.
+            fs::write(&self.mark, "").ok();
             match self.seed(path, &copy) {
                 Ok(()) => seeded.extend([copy.clone()]),
                 Err(error) => tracing::error!(
@@ -149,6 +163,18 @@ mod tests {
             assert_eq!(fs::read_to_string(guard.redirect(&solo).unwrap()).unwrap(), day);
         }
         assert_eq!(backups(root.path()), ["solo".into(), "monday".into()].into());
+    }
+
+    #[test]
+    fn the_next_run_knows_whether_the_last_party_used_the_copy() {
+        let root = tempfile::tempdir().unwrap();
+        let solo = solo_save(root.path());
+        for saves in [false, true, false] {
+            let run = guard(root.path());
+            run.arm().unwrap();
+            saves.then(|| run.redirect(&solo));
+            assert_eq!(guard(root.path()).left_off_in_the_copy(), saves);
+        }
     }
 
     #[test]

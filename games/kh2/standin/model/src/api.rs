@@ -114,6 +114,24 @@ pub enum Command {
     Warp([u16; 6]),
     /// A fixture: while true, enemies and AI party members stand still and nobody's attacks hit.
     Truce(bool),
+    /// A fixture: this goes wrong in the next frame of free play, unseen by any hook.
+    Plant(Fault),
+}
+
+/// A way in which one game can come to differ from another.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fault {
+    /// The first enemy has this much HP.
+    Hp(i32),
+    /// The first enemy fades away.
+    Missing,
+    /// The same, and until the next load the room has no budget for another.
+    MissingForGood,
+    /// The first enemy's record spawns again.
+    Extra,
+    /// An event requests this location. Unlike a door, it cannot be refused.
+    Room([u16; 6]),
 }
 
 /// Read from the game's memory.

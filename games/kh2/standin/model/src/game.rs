@@ -15,7 +15,7 @@ use crate::layout::{block, save};
 use crate::load::Phase;
 use crate::rooms::Scene;
 use crate::steam::Achievements;
-use crate::{Call, Command, Machine, Options, Status, Trap, functions};
+use crate::{Call, Command, Fault, Machine, Options, Status, Trap, functions};
 
 const STEPS_PER_SECOND: f32 = 60.0;
 const LONGEST_STEP: f32 = 6.0;
@@ -55,6 +55,7 @@ pub struct Game {
     pub(crate) hurt: Cell<i32>,
     pub(crate) warp: Cell<Option<[u16; 6]>>,
     pub(crate) truce: Cell<bool>,
+    pub(crate) fault: Cell<Option<Fault>>,
 }
 
 impl Game {
@@ -84,6 +85,7 @@ impl Game {
             hurt: Cell::default(),
             warp: Cell::default(),
             truce: Cell::default(),
+            fault: Cell::default(),
         };
         // An even state would decay to zero under multiplication.
         game.set_global(RANDOM_STATE, fastrand::Rng::with_seed(game.options.seed).u32(..) | 1);
@@ -117,6 +119,7 @@ impl Game {
         if self.global(IN_FIELD) != 0 && !self.menu_is_open() {
             self.run_world();
         }
+        self.plant_fault();
         self.publish_battle_state();
         if self.options.input_last {
             self.input_task();
@@ -152,6 +155,7 @@ impl Game {
             Command::Hurt(damage) => self.hurt.set(self.hurt.get().saturating_add(damage)),
             Command::Warp(location) => self.warp.set(Some(location)),
             Command::Truce(truce) => self.truce.set(truce),
+            Command::Plant(fault) => self.fault.set(Some(fault)),
             Command::Quit => self.set_global(SOFT_RESET, 1),
             Command::Flag(flag) => self.set_story_flag(flag),
             pad => self.script.borrow_mut().take_command(pad),

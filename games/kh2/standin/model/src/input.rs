@@ -81,7 +81,12 @@ impl Script {
             Command::Fight => self.goal = Goal::Fight,
             Command::WalkTo(place) => self.goal = Goal::WalkTo(place.into()),
             Command::Door(index) => self.goal = Goal::Door(index),
-            Command::Hurt(_) | Command::Warp(_) | Command::Truce(_) | Command::Quit | Command::Flag(_) => {}
+            Command::Hurt(_)
+            | Command::Warp(_)
+            | Command::Truce(_)
+            | Command::Quit
+            | Command::Flag(_)
+            | Command::Plant(_) => {}
         }
     }
 

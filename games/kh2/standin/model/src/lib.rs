@@ -15,6 +15,7 @@ mod cutscene;
 mod damage;
 mod dispatch;
 mod enemies;
+mod faults;
 mod friends;
 mod functions;
 mod game;
@@ -40,7 +41,7 @@ mod title;
 mod trap;
 mod update;
 
-pub use api::{Body, Call, Command, Function, Machine, Options, Status};
+pub use api::{Body, Call, Command, Fault, Function, Machine, Options, Status};
 pub use functions::{CALL_SITES, EXE_NAME, FUNCTIONS, IMAGE_SIZE, TIMESTAMP};
 pub use game::Game;
 pub use native::Native;
