@@ -174,9 +174,10 @@ fn while_the_host_is_away_the_story_is_theirs_and_stands_still() {
     let other = party.restart(other, varied(2, 0));
     party.wait_at(&[(other, START)]);
     party.order(heir, door_to(CHAPEL));
-    party.wait_at(&[(heir, CHAPEL), (other, CHAPEL)]);
-    party.play(heir, STORY_AREA);
-    party.wait("the notice", 3000, |party| party.said(heir, "The story stands still"));
+    party.wait("the held door", 10_000, |party| party.said(heir, "The story stands still"));
+    party.play(heir, Command::WalkTo([0.0, 0.0]));
+    party.order(heir, door_to(HALL));
+    party.wait_at(&[(heir, HALL), (other, HALL)]);
     assert!(party.everyone(|id| party.status(id).flags == [THRONE_SEEN] && party.status(id).cutscenes.is_empty()));
 }
 

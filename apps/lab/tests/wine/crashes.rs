@@ -9,6 +9,7 @@ use crate::pc::{Ended, Pc, wait};
 
 const GARDEN: [u16; 2] = [4, 0x1A];
 const PACK: usize = 6;
+const NO_MENU: u8 = 0xFF;
 
 /// What a player does at the title screen after a crash.
 pub(crate) fn rejoin(pcs: &mut [Pc], index: usize) {
@@ -36,6 +37,14 @@ fn kill_one(party: &mut Party, index: usize) -> usize {
     party.pcs[index].status().enemies.len()
 }
 
+/// Cedar opens it, and waits for the item's window to close.
+fn open(party: &mut Party, chest: u16) {
+    party.pcs[2].order(&Command::Open(chest));
+    wait(&mut party.pcs, "Cedar's item", |_, games| games[2].items.contains(&chest));
+    let frames = party.pcs[2].status().frames;
+    wait(&mut party.pcs, "its window", |_, games| games[2].frames > frames + 240);
+}
+
 fn bring_back(party: &mut Party, index: usize, ended: Ended) {
     let started = Instant::now();
     party.pcs.insert(index, ended.restart_at_the_title());
@@ -56,14 +65,10 @@ fn bring_back(party: &mut Party, index: usize, ended: Ended) {
 #[ignore = "needs Wine and the Windows build; `cargo xtask ci` runs it"]
 fn a_guest_and_then_the_host_are_killed_in_a_fight() {
     let mut party = Party::start("party", &Default::default(), None);
-    for (chest, command) in [(1, Command::Save), (2, Command::Idle)] {
-        party.pcs[2].order(&Command::Open(chest));
-        wait(&mut party.pcs, "Cedar's item", |_, games| games[2].items.contains(&chest));
-        party.pcs[2].order(&command);
-        let frames = party.pcs[2].status().frames;
-        // The item window takes no other chest for a moment.
-        wait(&mut party.pcs, "Cedar's save", |_, games| games[2].saves == 1 && games[2].frames > frames + 240);
-    }
+    open(&mut party, 1);
+    party.pcs[2].order(&Command::Save);
+    wait(&mut party.pcs, "Cedar's save", |_, games| games[2].saves == 1 && games[2].menu == NO_MENU);
+    open(&mut party, 2);
     party.pcs[0].press(&[MENU, CROSS, CROSS]);
     wait(&mut party.pcs, "the proposal", |pcs, _| pcs.iter().all(|pc| pc.log().contains("Ash proposes")));
     party.pcs[1..].iter_mut().for_each(|pc| pc.press(&[MENU, CROSS]));
