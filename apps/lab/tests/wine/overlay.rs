@@ -113,6 +113,8 @@ fn reconnecting_and_rejoining_by_keys() {
 
     let ash = pcs.remove(0).kill();
     wait(&mut pcs, "the silence", |pcs, _| pcs[0].log().contains("Looking for the party"));
+    let frame = pcs[0].status().frames;
+    wait(&mut pcs, "the panel to take its size", |_, games| games[0].frames > frame + 4);
     screenshot("overlay-reconnecting");
     wait(&mut pcs, "the succession", |pcs, _| pcs[0].log().contains("Birch hosts the party now"));
     pcs.insert(0, ash.restart_at_the_title());
