@@ -63,7 +63,7 @@ impl Hub {
         let Some(zone) = self.zones.get_mut(&instance).filter(unheard) else {
             return false;
         };
-        zone.gone.insert(source, matches!(deed, Deed::Died { .. }));
+        zone.gone.insert(source, matches!(deed, Deed::Died { .. }).then_some(earners));
         zone.custody.drop_enemies(|enemy| Source::Enemy(enemy) == source);
         if let Some(bounty) = bounty {
             self.reward(now, &source.name(instance), bounty, self.record.scaling(instance), earners);

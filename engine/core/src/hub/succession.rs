@@ -93,8 +93,11 @@ impl Hub {
             return Ok(());
         };
         let listed = state.iter().flat_map(|state| &state.enemies);
-        let missed: Vec<_> =
-            listed.filter(|enemy| zone.gone.get(&Source::Enemy(enemy.id)) == Some(&true)).copied().collect();
+        let missed = listed.filter_map(|&enemy| {
+            let earned = (*zone.gone.get(&Source::Enemy(enemy.id))?)?.has(seat);
+            Some(if earned { Deed::Died { enemy, bounty: None } } else { Deed::Despawned(enemy.id) })
+        });
+        let missed: Vec<_> = missed.collect();
         let (counts, epoch) = (goes_on.is_some() || zone.custody.is_inherited(), record.epoch);
         let offered_epoch = state.as_ref().map(|state| state.epoch).max(owns.map(|(epoch, _)| epoch));
         let behind = counts && offered_epoch > Some(epoch);
@@ -106,8 +109,8 @@ impl Hub {
         }
         let claims: Vec<_> = zone.custody.pending().iter().filter(|_| goes_on.is_some()).copied().collect();
         claims.into_iter().for_each(|claim| self.send(seat, &ToMember::Claim { instance, claim }));
-        for enemy in missed.into_iter().filter(|_| goes_on.is_none()) {
-            self.send(seat, &ToMember::Deed { instance, epoch, number: 0, deed: Deed::Died { enemy, bounty: None } });
+        for deed in missed.into_iter().filter(|_| goes_on.is_none()) {
+            self.send(seat, &ToMember::Deed { instance, epoch, number: 0, deed });
         }
         for (deed, earners) in deeds.into_iter().filter(|_| counts) {
             if self.apply_deed(now, instance, deed, earners) {

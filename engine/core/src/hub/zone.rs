@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Hub;
 use super::custody::Custody;
-use crate::ids::Epoch;
+use crate::ids::{Epoch, Seats};
 use crate::record::{BARRIER_WAIT, Presence, ZoneRecord};
 use crate::reward::Source;
 use crate::seam::Location;
@@ -15,8 +15,8 @@ use crate::{BootId, InstanceId, LoadId, MemberRecord, Seat, Time, Travel, WireEr
 #[derive(Default)]
 pub(super) struct Zone {
     pub(super) custody: Custody,
-    /// The enemies that died or left and the chests that opened. This is final. True is for a death.
-    pub(super) gone: BTreeMap<Source, bool>,
+    /// The enemies that died or left and the chests that opened. This is final. A death has those who earned by it.
+    pub(super) gone: BTreeMap<Source, Option<Seats>>,
     pub(super) damage: Tally,
     /// Since when everyone here has been down.
     pub(super) all_down: Option<Time>,

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use coop_client::{Health, Hud, HudMember, Outcome, Standing, Travel};
+use coop_client::{Health, Hud, HudMember, Outcome, Scaling, Standing, Travel};
 use hudhook::hooks::dx12::ImguiDx12Hooks;
 use hudhook::imgui::{self, Condition, ProgressBar, StyleColor, Ui, WindowFlags};
 use hudhook::{Hudhook, ImguiRenderLoop, MessageFilter, RenderContext};
@@ -114,6 +114,10 @@ impl Overlay {
         if matches!(hud.standing, Standing::Hosting { .. } | Standing::Guest) {
             panel(ui, "party", [0.0, 0.0], 16.0, false, || {
                 hud.members.iter().for_each(|member| roster_entry(ui, member));
+                if hud.scaling != Scaling::default() {
+                    let _colour = ui.push_style_color(StyleColor::Text, DIM);
+                    ui.text_wrapped(format!("Enemies: {}", enemy_rules(hud.scaling)));
+                }
                 if hud.travel == Travel::Free {
                     ui.text_colored(GOLD, "Free travel (experimental)");
                 }
@@ -214,6 +218,7 @@ fn prompts(ui: &Ui, hud: &Hud, menu_is_open: bool) {
                 .map_or((DIM, "has not answered"), |yes| if yes { (GREEN, "goes") } else { (RED, "stays") });
             ui.text_colored(colour, format!("{} {answer}", member.name));
         }
+        ui.text_colored(DIM, format!("Enemies: {}", enemy_rules(proposal.scaling)));
         if proposal.unanswered && !menu_is_open {
             ui.text_colored(GOLD, "Press both sticks, or F8, to answer.");
         }
@@ -240,6 +245,11 @@ fn prompts(ui: &Ui, hud: &Hud, menu_is_open: bool) {
         None if hud.waiting => ui.text("Waiting for the others to load."),
         None => {}
     }
+}
+
+/// Packs and drops are the game's own, so only life is scaled.
+fn enemy_rules(scaling: Scaling) -> String {
+    format!("{}% life", scaling.enemy_life)
 }
 
 fn capabilities(ui: &Ui, capabilities: &Capabilities) {

@@ -70,3 +70,17 @@ fn a_death_that_is_told_again_is_played_only_for_those_who_were_there() {
         assert_eq!(Vec::from_iter(told), [expected]);
     }
 }
+
+#[test]
+fn so_is_one_that_a_returning_member_has_missed() {
+    for (seats, expected) in [(&[0_u8, 1][..], "Died"), (&[0], "Despawned")] {
+        let (mut hub, instance) = successor();
+        let deeds = vec![(death(7), seats.iter().map(|&seat| Seat::try_from(seat).unwrap()).collect())];
+        say(&mut hub, HOST, &resume(Offer { instance, owns: Some((Epoch(0), 1)), state: None, deeds }));
+        let enemies = vec![EnemyState { id: ActorId(7), ..EnemyState::default() }];
+        let state = Some(wire::encode_zone(&ZoneState { instance, enemies, ..ZoneState::default() }));
+        let heard = say(&mut hub, GUEST, &resume(Offer { instance, owns: None, state, deeds: Vec::new() }));
+        let is_told = |(to, message): &_| matches!(message, ToMember::Deed { deed, .. } if *to == GUEST && format!("{deed:?}").starts_with(expected));
+        assert!(heard.iter().any(is_told), "{heard:?}");
+    }
+}
