@@ -2,6 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod cavern;
 mod crashes;
 mod download;
 mod evening;

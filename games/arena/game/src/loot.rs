@@ -43,7 +43,7 @@ impl Prize {
     pub fn roll(self, tier: u8, seed: u64, luck: Luck) -> Haul {
         // Experience, and hundredths of a coin, a shard and an item.
         let (xp, coins, shards, items) = match self {
-            Self::Kill(kind) => [(5, 100, 5, 0), (6, 100, 8, 0), (20, 400, 40, 0), (100, 2000, 200, 0)][kind as usize],
+            Self::Kill(kind) => [(5, 100, 1, 0), (6, 100, 2, 0), (20, 400, 8, 0), (100, 2000, 60, 0)][kind as usize],
             Self::Spoils(kind) => {
                 [(5, 200, 1, 10), (6, 200, 2, 12), (20, 800, 8, 50), (100, 4000, 60, 300)][kind as usize]
             }

@@ -1,6 +1,6 @@
 //! The town editor: a view from above, a cursor, and the store to choose from.
 
-use arena_game::{Button, Cell, TOWN_PITCH, Thing, Town};
+use arena_game::{Button, Cell, Flaw, TOWN_PITCH, Thing, Town};
 use eframe::egui::{self, Align2, Color32, Pos2, RichText, Shape, Stroke, vec2};
 use glam::Vec3;
 
@@ -117,6 +117,11 @@ impl Editor {
         };
         let faint = Stroke::new(1.0, Color32::from_white_alpha(36));
         overlay.painter.extend(Town::ground().map(|cell| Shape::closed_line(outline(cell), faint)));
+        if let Err(Flaw::WalledOff(cell)) = town.check(town) {
+            overlay.painter.add(Shape::convex_polygon(outline(cell), RED.gamma_multiply(0.5), Stroke::new(2.5, RED)));
+            let at = overlay.project(town.centre(cell)).unwrap_or_default() + vec2(0.0, 26.0);
+            overlay.text(at, Align2::CENTER_TOP, "Nobody could walk here", 16.0, RED);
+        }
         let (colour, thing) = match self.in_hand {
             Some(thing) => (if town.room_for(thing, cursor).is_ok() { GREEN } else { RED }, Some(thing)),
             None => (PAPER, town.topmost(cursor)),

@@ -30,7 +30,11 @@ pub(crate) struct Running<'a> {
 impl Running<'_> {
     /// Plays a frame. `tapped` went down since the last one, and may be up again already.
     pub(crate) fn play(&mut self, controls: Controls, tapped: Buttons) {
-        self.controls = (controls, Instant::now());
+        let (before, _) = std::mem::replace(&mut self.controls, (controls, Instant::now()));
+        // A slow window can miss the release between two presses.
+        if before.held.0 & tapped.0 != 0 {
+            self.frame(Controls { held: Buttons(controls.held.0 & !tapped.0), ..controls });
+        }
         self.frame(Controls { held: Buttons(controls.held.0 | tapped.0), ..controls });
     }
 

@@ -25,9 +25,9 @@ impl Overlay<'_> {
             .map(|it| (it.gate(), "Lair".into(), GOLD));
         let stations =
             world.town().placed().filter(|(thing, _)| here == Place::Hideout && thing.class() == Class::Station);
-        for (thing, at) in stations.filter_map(|(thing, cell)| Some((thing, place(world.town().centre(cell), 270.0)?)))
+        for (thing, at) in stations.filter_map(|(thing, cell)| Some((thing, place(world.town().centre(cell), 320.0)?)))
         {
-            self.text(at, Align2::CENTER_BOTTOM, &capitalised(thing.name()), 17.0, BLUE);
+            self.text(at, Align2::CENTER_BOTTOM, &capitalised(thing.name()), 17.0, PAPER);
         }
         for (point, label, colour) in doors.chain(beacon).chain(gate) {
             place(point, 400.0).into_iter().for_each(|at| self.text(at, Align2::CENTER_BOTTOM, &label, 20.0, colour));
