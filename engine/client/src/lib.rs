@@ -19,8 +19,9 @@ pub use coop_core::{
     MAX_SEATS, Mod, Name, Outcome, Phase, Reward, RewardId, Scaling, Seat, Share, Shelf, Testimony, Text, TextError,
     Transfer, Travel, Vault, plain,
 };
+pub use coop_disk::{DataError, decode_text};
 pub use coop_net::{Network, Relay};
-pub use data::{DataDir, DataError, decode_text};
+pub use data::DataDir;
 pub use hud::{Hud, HudMember, HudPing, HudProposal, HudRevive, HudScene, Standing};
 pub use logging::start_logging;
 pub use report::read_report;

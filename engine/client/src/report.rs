@@ -11,7 +11,7 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use crate::DataError;
-use crate::data::replace_file;
+use coop_disk::file;
 
 const INDEX: &str = "report.json";
 const VERSION: u32 = 1;
@@ -105,7 +105,7 @@ fn write(folder: &Path, dossier: &Dossier) -> Result<PathBuf, DataError> {
     let path =
         folder.join(format!("report-{:013}.zip", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis()));
     std::fs::create_dir_all(folder).map_err(DataError::io("make the folder", folder))?;
-    replace_file(&path, &zipped(dossier).map_err(DataError::io("write", &path))?)?;
+    file::replace(&path, &zipped(dossier).map_err(DataError::io("write", &path))?)?;
     let is_ours = |name: &String| {
         name.strip_prefix("report-").and_then(|it| it.strip_suffix(".zip")?.parse::<u64>().ok()).is_some()
     };

@@ -7,26 +7,21 @@ use std::sync::{Arc, mpsc as std_mpsc};
 use std::time::Duration;
 
 use coop_core::{
-    Addresses, Contact, Delivery, LinkId, Packet, Parties, PartySecret, PlayerKey, PortId, Route, Station,
-    StationOutput, WireError,
+    Contact, Delivery, LinkId, Packet, Parties, PartySecret, PortId, Route, Station, StationOutput, WireError,
 };
-use iroh::endpoint::{Connection, Incoming, RecvStream, SendStream};
 use iroh::{Endpoint, Watcher};
 use tokio::sync::mpsc;
 use tokio::task::{JoinSet, spawn_local};
 use tokio::time::{sleep_until, timeout};
 
+use crate::calls::{INPUT_QUEUE, Input, LOST, answer, call, listen};
 use crate::endpoint::port_of;
 use crate::link::Mailbox;
-use crate::pump::{End, Outbox, Outgoing, outbox, pump};
+use crate::pump::{Outbox, outbox};
 use crate::{Clock, Invite, NetConfig};
 
-const INPUT_QUEUE: usize = 256;
-/// A connection that has not opened its stream by now is dropped.
-const STREAM_WAIT: Duration = Duration::from_secs(5);
 /// At exit, goodbyes and then the endpoint's closing each get this long.
 const EXIT_WAIT: Duration = Duration::from_millis(700);
-const LOST: &str = "The connection to the host was lost. Try again.";
 
 /// From the game thread, in order.
 pub(crate) enum Wish {
@@ -37,16 +32,6 @@ pub(crate) enum Wish {
     Invite(PartySecret, std_mpsc::Sender<Result<Invite, String>>),
     Leave { end: bool },
     Exit,
-}
-
-/// From the other tasks of the network thread.
-enum Input {
-    Incoming(Box<Incoming>),
-    Caller(LinkId, PlayerKey, Outbox),
-    Packet(LinkId, Packet),
-    Closed(LinkId, String),
-    Oversized(LinkId),
-    Addresses(Addresses),
 }
 
 pub(crate) struct Driver {
@@ -146,9 +131,9 @@ impl Driver {
     fn take(&mut self, input: Input) {
         let now = self.clock.now();
         match input {
-            Input::Incoming(incoming) => {
+            Input::Incoming(incoming, ticket) => {
                 self.callers += 1;
-                self.connections.spawn_local(answer(*incoming, LinkId(self.callers), self.inputs.clone()));
+                self.connections.spawn_local(answer(*incoming, ticket, LinkId(self.callers), self.inputs.clone()));
             }
             Input::Caller(link, key, outbox) => {
                 self.outboxes.insert(link.0, outbox);
@@ -203,12 +188,7 @@ impl Driver {
         let endpoint = self.config.bind().await?;
         self.udp_port.store(port_of(&endpoint), Ordering::Relaxed);
         self.station.set_addresses(self.clock.now(), self.config.hints(&endpoint).addresses());
-        let (listener, inputs) = (endpoint.clone(), self.inputs.clone());
-        spawn_local(async move {
-            while let Some(incoming) = listener.accept().await {
-                inputs.send(Input::Incoming(incoming.into())).await.ok();
-            }
-        });
+        spawn_local(listen(endpoint.clone(), self.inputs.clone()));
         let (watched, config, inputs) = (endpoint.clone(), self.config.clone(), self.inputs.clone());
         spawn_local(async move {
             let mut watcher = watched.watch_addr();
@@ -218,59 +198,4 @@ impl Driver {
         });
         Ok(self.endpoint.insert(endpoint).clone())
     }
-}
-
-/// Strangers are not logged, so that they cannot fill the log.
-async fn answer(incoming: Incoming, link: LinkId, inputs: mpsc::Sender<Input>) {
-    let opened = timeout(STREAM_WAIT, async {
-        let connection = incoming.await.ok()?;
-        let stream = connection.accept_bi().await.ok()?;
-        Some((connection, stream))
-    });
-    if let Ok(Some((connection, stream))) = opened.await {
-        let (outbox, outgoing) = outbox();
-        inputs.send(Input::Caller(link, PlayerKey(*connection.remote_id().as_bytes()), outbox)).await.ok();
-        serve(&connection, stream, link, outgoing, inputs).await;
-    }
-}
-
-async fn call(
-    config: Rc<NetConfig>,
-    endpoint: Option<Endpoint>,
-    contact: Contact,
-    link: LinkId,
-    mut outgoing: Outgoing,
-    inputs: mpsc::Sender<Input>,
-) {
-    let open = async {
-        let connection = config.dial(&endpoint.ok_or(LOST)?, &contact).await?;
-        let stream = connection.open_bi().await.map_err(|_| LOST)?;
-        Ok((connection, stream))
-    };
-    // A call that was given up meanwhile must not greet, or it would take the seat of the next.
-    tokio::select! {
-        biased;
-        _ = &mut outgoing.dropped => {}
-        opened = open => match opened {
-            Ok((connection, stream)) => serve(&connection, stream, link, outgoing, inputs).await,
-            Err(reason) => drop(inputs.send(Input::Closed(link, reason)).await),
-        },
-    }
-}
-
-/// Sending to `inputs` fails only at exit, when nobody needs telling.
-async fn serve(
-    connection: &Connection,
-    stream: (SendStream, RecvStream),
-    link: LinkId,
-    outgoing: Outgoing,
-    inputs: mpsc::Sender<Input>,
-) {
-    let end =
-        pump(connection, stream, outgoing, async |packet| drop(inputs.send(Input::Packet(link, packet)).await)).await;
-    let input = match end {
-        End::Closed => Input::Closed(link, LOST.into()),
-        End::Oversized => Input::Oversized(link),
-    };
-    inputs.send(input).await.ok();
 }

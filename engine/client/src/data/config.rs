@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml_edit::DocumentMut;
 
-use super::{DataError, decode_text, file};
+use coop_disk::{DataError, decode_text, file};
 
 const MAX_BYTES: u64 = 64 * 1024;
 const TEMPLATE: &str = r#"# What your friends see.

@@ -13,9 +13,10 @@ use coop_net::{Clock, NetConfig, Network, Node, Relay, public_key};
 
 use self::membership::{Code, Connection, Mode};
 use crate::console::{self, Command};
-use crate::data::{Config, Identity, PARTY, Writer, random};
+use crate::data::{Config, Identity, PARTY};
 use crate::report::Reports;
 use crate::{Action, DataDir, DataError, Hud, Standing};
+use coop_disk::{Writer, random};
 
 /// If nobody polls events, the oldest are dropped beyond this.
 const MAX_EVENTS: usize = 16_384;

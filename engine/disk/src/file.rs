@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{DataError, decode_text};
+use crate::{DataError, decode_text};
 
 const VERSION: u32 = 1;
 
@@ -19,7 +19,7 @@ struct Versioned<T> {
 }
 
 /// `None` only if there has never been such a file. A damaged one is an error, so that nothing starts afresh over it.
-pub(super) fn load<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, DataError> {
+pub fn load<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, DataError> {
     let has_backup = || matches!(read::<T>(&backup_of(path)), Ok(Some(_)));
     match read(path) {
         Err(DataError::Damaged { path, cause, .. }) => {
@@ -52,7 +52,7 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, DataError> {
 }
 
 /// The backup is a second copy of the same version, so going back to it loses nothing.
-pub(super) fn save<T: Serialize>(path: &Path, contents: &T) -> Result<(), DataError> {
+pub fn save<T: Serialize>(path: &Path, contents: &T) -> Result<(), DataError> {
     let bytes = serde_json::to_vec_pretty(&Versioned { version: VERSION, contents }).map_err(io::Error::from);
     let bytes = bytes.map_err(DataError::io("write", path))?;
     replace(path, &bytes)?;
@@ -60,7 +60,7 @@ pub(super) fn save<T: Serialize>(path: &Path, contents: &T) -> Result<(), DataEr
 }
 
 /// Whenever the process dies, `path` holds all of the old bytes or all of the new.
-pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), DataError> {
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), DataError> {
     // One name, rather than a random one, so that crashes leave no litter. The folder's lock makes that safe.
     let temporary = path.with_added_extension("new");
     let write = || {
@@ -81,7 +81,7 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), DataError> {
 }
 
 /// Returns `path` if it needed its backup.
-pub(super) fn restore<T: DeserializeOwned>(path: PathBuf) -> Result<Option<PathBuf>, DataError> {
+pub fn restore<T: DeserializeOwned>(path: PathBuf) -> Result<Option<PathBuf>, DataError> {
     match load::<T>(&path) {
         Err(error) if error.has_backup() => {}
         other => return other.map(|_| None),

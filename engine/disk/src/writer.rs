@@ -8,7 +8,7 @@ use std::time::Duration;
 use coop_core::Shelf;
 use serde::Serialize;
 
-use super::{DataError, file};
+use crate::{DataError, file};
 
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
 
@@ -31,25 +31,25 @@ impl<T> Shared<T> {
 }
 
 /// Dropping it waits for the last value to be written.
-pub(crate) struct Writer<T> {
+pub struct Writer<T> {
     shared: Arc<Shared<T>>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl<T: Serialize + Send + 'static> Writer<T> {
-    pub(crate) fn start(path: PathBuf) -> Result<Self, DataError> {
+    pub fn start(path: PathBuf) -> Result<Self, DataError> {
         Self::with(path.clone(), false, move |value| file::save(&path, value))
     }
 
     /// For an owner who will not put a value again: one that fails is retried until it is written or replaced.
-    pub(crate) fn insisting(path: PathBuf) -> Result<Self, DataError> {
+    pub fn insisting(path: PathBuf) -> Result<Self, DataError> {
         Self::with(path.clone(), true, move |value| file::save(&path, value))
     }
 }
 
 impl<T: Send + 'static> Writer<T> {
     /// Stores each value with `write`.
-    pub(crate) fn with(
+    pub fn with(
         path: PathBuf,
         insist: bool,
         write: impl Fn(&T) -> Result<(), DataError> + Send + 'static,

@@ -1,0 +1,118 @@
+//! The task of each connection, made or taken.
+
+use std::cell::RefCell;
+use std::net::IpAddr;
+use std::rc::Rc;
+use std::time::Duration;
+
+use coop_core::{Addresses, Contact, LinkId, Packet, PlayerKey};
+use iroh::Endpoint;
+use iroh::endpoint::{Connection, Incoming, IncomingAddr, RecvStream, SendStream};
+use tokio::sync::mpsc;
+use tokio::time::timeout;
+
+use crate::NetConfig;
+use crate::pump::{End, Outbox, Outgoing, outbox, pump};
+
+pub(crate) const INPUT_QUEUE: usize = 256;
+pub(crate) const LOST: &str = "The connection to the host was lost. Try again.";
+/// A connection that has not opened its stream by now is dropped.
+const STREAM_WAIT: Duration = Duration::from_secs(5);
+/// Handshakes that may be under way at once, and from one address or through relays.
+const MAX_PENDING: usize = 256;
+const MAX_PENDING_EACH: usize = 64;
+
+/// From the other tasks of the network thread.
+pub(crate) enum Input {
+    Incoming(Box<Incoming>, Ticket),
+    Caller(LinkId, PlayerKey, Outbox),
+    Packet(LinkId, Packet),
+    Closed(LinkId, String),
+    Oversized(LinkId),
+    Addresses(Addresses),
+}
+
+/// One of the places for a handshake. Dropping it frees that.
+pub(crate) struct Ticket(Rc<RefCell<Vec<Option<IpAddr>>>>, Option<IpAddr>);
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        let mut pending = self.0.borrow_mut();
+        pending.iter().position(|&from| from == self.1).map(|index| pending.swap_remove(index));
+    }
+}
+
+/// Takes calls until the endpoint closes, and refuses at once those for which there is no place.
+pub(crate) async fn listen(endpoint: Endpoint, inputs: mpsc::Sender<Input>) {
+    let pending = Rc::new(RefCell::new(Vec::new()));
+    while let Some(incoming) = endpoint.accept().await {
+        let from = if let IncomingAddr::Ip(address) = incoming.remote_addr() { Some(address.ip()) } else { None };
+        let (all, theirs) = (pending.borrow().len(), pending.borrow().iter().filter(|&&other| other == from).count());
+        if all >= MAX_PENDING || theirs >= MAX_PENDING_EACH {
+            incoming.refuse();
+        } else if all >= MAX_PENDING / 2 && from.is_some() && !incoming.remote_addr_validated() {
+            // Forged addresses cannot answer this, and so cannot take the other half.
+            incoming.retry().ok();
+        } else {
+            pending.borrow_mut().push(from);
+            inputs.send(Input::Incoming(incoming.into(), Ticket(pending.clone(), from))).await.ok();
+        }
+    }
+}
+
+/// Strangers are not logged, so that they cannot fill the log.
+pub(crate) async fn answer(incoming: Incoming, ticket: Ticket, link: LinkId, inputs: mpsc::Sender<Input>) {
+    let opened = timeout(STREAM_WAIT, async {
+        let connection = incoming.await.ok()?;
+        let stream = connection.accept_bi().await.ok()?;
+        Some((connection, stream))
+    });
+    let opened = opened.await;
+    drop(ticket);
+    if let Ok(Some((connection, stream))) = opened {
+        let (outbox, outgoing) = outbox();
+        inputs.send(Input::Caller(link, PlayerKey(*connection.remote_id().as_bytes()), outbox)).await.ok();
+        serve(&connection, stream, link, outgoing, inputs).await;
+    }
+}
+
+pub(crate) async fn call(
+    config: Rc<NetConfig>,
+    endpoint: Option<Endpoint>,
+    contact: Contact,
+    link: LinkId,
+    mut outgoing: Outgoing,
+    inputs: mpsc::Sender<Input>,
+) {
+    let open = async {
+        let connection = config.dial(&endpoint.ok_or(LOST)?, &contact).await?;
+        let stream = connection.open_bi().await.map_err(|_| LOST)?;
+        Ok((connection, stream))
+    };
+    // A call that was given up meanwhile must not greet, or it would take the seat of the next.
+    tokio::select! {
+        biased;
+        _ = &mut outgoing.dropped => {}
+        opened = open => match opened {
+            Ok((connection, stream)) => serve(&connection, stream, link, outgoing, inputs).await,
+            Err(reason) => drop(inputs.send(Input::Closed(link, reason)).await),
+        },
+    }
+}
+
+/// Sending to `inputs` fails only at exit, when nobody needs telling.
+async fn serve(
+    connection: &Connection,
+    stream: (SendStream, RecvStream),
+    link: LinkId,
+    outgoing: Outgoing,
+    inputs: mpsc::Sender<Input>,
+) {
+    let end =
+        pump(connection, stream, outgoing, async |packet| drop(inputs.send(Input::Packet(link, packet)).await)).await;
+    let input = match end {
+        End::Closed => Input::Closed(link, LOST.into()),
+        End::Oversized => Input::Oversized(link),
+    };
+    inputs.send(input).await.ok();
+}
