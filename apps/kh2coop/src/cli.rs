@@ -34,12 +34,18 @@ pub(crate) enum Command {
     },
     /// Put the last good backup in place of a damaged profile
     Restore(Folder),
-    /// Check that Kingdom Hearts II is ready for co-op, and say what to do if not
+    /// Check that Kingdom Hearts II and the network are ready for co-op, and say what to do if not
     Doctor {
         #[command(flatten)]
         folders: ModFolders,
         #[command(flatten)]
         data: Kh2Data,
+        /// The mode to check, in place of the mod's setting: internet, lan or local
+        #[arg(long, value_name = "MODE")]
+        network: Option<Network>,
+        /// The relay to check, in place of the mod's setting or the public ones
+        #[arg(long, value_name = "URL")]
+        relay: Option<Relay>,
         /// As one JSON object
         #[arg(long)]
         json: bool,

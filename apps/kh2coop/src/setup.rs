@@ -1,10 +1,11 @@
 //! `doctor`, `install`, `uninstall`, and the list of saves.
 
 use anyhow::bail;
+use coop_client::{Network, Relay};
 use kh2_setup::{ListedSave, Pc};
 
-pub(crate) fn doctor(pc: &Pc, json: bool) -> anyhow::Result<()> {
-    let checks = kh2_setup::doctor(pc);
+pub(crate) fn doctor(pc: &Pc, network: Option<Network>, relay: Option<Relay>, json: bool) -> anyhow::Result<()> {
+    let checks = [kh2_setup::doctor(pc), kh2_setup::check_network(pc, network, relay)].concat();
     let failure = checks.iter().find(|check| !check.ok);
     if json {
         println!("{}", serde_json::json!({ "ok": failure.is_none(), "checks": checks }));

@@ -2,8 +2,11 @@
 
 use std::time::Duration;
 
-use coop_core::seam::{Loadout, Location, Price};
+use coop_core::seam::{LinkQuality, Loadout, Location, Price};
 use coop_core::{Game, Health, Member, Outcome, Phase, Scaling, Seat, Share, Time, Travel};
+use coop_net::Node;
+
+use crate::links::link_of;
 
 /// Where this player stands.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -105,6 +108,8 @@ pub struct HudMember {
     pub drive: Health,
     /// Their round trip to the hub.
     pub ping: Duration,
+    /// A host has it for each guest, and a guest for themselves.
+    pub link: Option<LinkQuality>,
     /// Their answer to the open proposal.
     pub answer: Option<bool>,
 }
@@ -135,7 +140,7 @@ pub struct HudRevive {
 }
 
 impl Hud {
-    pub(crate) fn read(now: Time, standing: Standing, member: &Member, game: &dyn Game) -> Self {
+    pub(crate) fn read(now: Time, standing: Standing, member: &Member, node: &Node, game: &dyn Game) -> Self {
         let Some((record, me)) = member.record().zip(member.me()) else {
             return Self { standing, ..Self::default() };
         };
@@ -161,6 +166,7 @@ impl Hud {
                 mp: avatar.mp,
                 drive: avatar.drive,
                 ping: member.ping(it.seat),
+                link: link_of(it, member, node),
                 answer: record.proposal.and_then(|proposal| proposal.answers[it.seat.index()]),
             }
         });

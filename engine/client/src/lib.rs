@@ -8,6 +8,7 @@
 mod console;
 mod data;
 mod hud;
+mod links;
 mod logging;
 mod report;
 mod session;
@@ -20,7 +21,7 @@ pub use coop_core::{
     Transfer, Travel, Vault, plain,
 };
 pub use coop_disk::{DataError, decode_text};
-pub use coop_net::{Network, Relay};
+pub use coop_net::{Checkup, Network, Relay};
 pub use data::DataDir;
 pub use hud::{Hud, HudMember, HudPing, HudProposal, HudRevive, HudScene, Standing};
 pub use logging::start_logging;

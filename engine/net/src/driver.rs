@@ -9,14 +9,15 @@ use std::time::Duration;
 use coop_core::{
     Contact, Delivery, LinkId, Packet, Parties, PartySecret, PortId, Route, Station, StationOutput, WireError,
 };
-use iroh::{Endpoint, Watcher};
 use tokio::sync::mpsc;
 use tokio::task::{JoinSet, spawn_local};
 use tokio::time::{sleep_until, timeout};
 
-use crate::calls::{INPUT_QUEUE, Input, LOST, answer, call, listen};
+use crate::calls::{INPUT_QUEUE, Input, LOST, answer, call};
 use crate::endpoint::port_of;
+use crate::gauge::Gauge;
 use crate::link::Mailbox;
+use crate::presence::Presence;
 use crate::pump::{Outbox, outbox};
 use crate::{Clock, Invite, NetConfig};
 
@@ -40,7 +41,12 @@ pub(crate) struct Driver {
     station: Station,
     store: Box<dyn FnMut(Parties)>,
     udp_port: Arc<AtomicU16>,
-    endpoint: Option<Endpoint>,
+    gauge: Gauge,
+    presence: Option<Presence>,
+    /// The player has asked to host, and the hub has not opened yet.
+    opening: bool,
+    /// The player has asked to join, and the first to be called decides the relay.
+    follows_next_call: bool,
     inputs: mpsc::Sender<Input>,
     outboxes: HashMap<u64, Outbox>,
     mailboxes: BTreeMap<PortId, Mailbox>,
@@ -54,18 +60,21 @@ impl Driver {
         clock: Clock,
         station: Station,
         store: Box<dyn FnMut(Parties)>,
-        udp_port: Arc<AtomicU16>,
+        (udp_port, gauge): (Arc<AtomicU16>, Gauge),
         mut wishes: mpsc::Receiver<Wish>,
     ) {
         let (inputs, mut receiver) = mpsc::channel(INPUT_QUEUE);
-        let (config, (endpoint, outboxes, mailboxes, connections, callers)) = (config.into(), Default::default());
+        let (config, (presence, outboxes, mailboxes, connections, callers)) = (config.into(), Default::default());
         let mut driver = Self {
             config,
             clock,
             station,
             store,
             udp_port,
-            endpoint,
+            gauge,
+            presence,
+            opening: false,
+            follows_next_call: false,
             inputs,
             outboxes,
             mailboxes,
@@ -82,7 +91,8 @@ impl Driver {
                 () = sleep_until(clock.instant(driver.station.poll_timeout()).into()) => {}
             }
             driver.station.handle_timeout(clock.now());
-            driver.flush();
+            driver.flush().await;
+            driver.map_port();
         }
         drop(receiver);
         driver.exit().await;
@@ -90,11 +100,12 @@ impl Driver {
 
     async fn exit(mut self) {
         self.station.leave(self.clock.now(), false);
-        self.flush();
+        self.flush().await;
+        self.presence.iter().for_each(|presence| presence.set_hosting(false));
         self.outboxes.clear();
         timeout(EXIT_WAIT, self.connections.join_all()).await.ok();
-        if let Some(endpoint) = self.endpoint {
-            timeout(EXIT_WAIT, endpoint.close()).await.ok();
+        if let Some(presence) = self.presence {
+            timeout(EXIT_WAIT, presence.close()).await.ok();
         }
     }
 
@@ -106,24 +117,32 @@ impl Driver {
                 self.mailboxes.insert(port, mailbox);
                 self.station.attach(now, port);
             }
-            Wish::Join(port, mailbox, secret, host) => match self.endpoint().await {
+            Wish::Join(port, mailbox, secret, host) => match self.presence().await {
                 Ok(_) => {
+                    (self.opening, self.follows_next_call) = (false, true);
                     self.mailboxes.insert(port, mailbox);
                     self.station.join(self.clock.now(), port, secret, host);
                 }
                 Err(message) => mailbox.close(message),
             },
             Wish::Packet(port, route, packet) => self.station.handle_member(now, port, route, packet),
-            // The invite that goes with it says what is wrong.
-            Wish::Host if self.endpoint().await.is_err() => {}
-            Wish::Host => self.station.host(self.clock.now()),
-            Wish::Invite(secret, answer) => {
-                let (endpoint, config) = (self.endpoint().await, self.config.clone());
-                spawn_local(
-                    async move { answer.send(async { Ok(config.invite(&endpoint?, secret).await) }.await).ok() },
-                );
+            Wish::Host => {
+                // The invite that goes with it says what is wrong.
+                let config = self.config.clone();
+                if let Ok(presence) = self.presence().await {
+                    presence.use_relay_of(&config, None).await;
+                    (self.opening, self.follows_next_call) = (true, false);
+                    self.station.host(self.clock.now());
+                }
             }
-            Wish::Leave { end } => self.station.leave(now, end),
+            Wish::Invite(secret, answer) => {
+                let invite = self.presence().await.map(|presence| presence.invite(secret));
+                spawn_local(async move { answer.send(async { Ok(invite?.await) }.await).ok() });
+            }
+            Wish::Leave { end } => {
+                self.opening = false;
+                self.station.leave(now, end);
+            }
             Wish::Exit => {}
         }
     }
@@ -152,14 +171,25 @@ impl Driver {
         }
     }
 
-    fn flush(&mut self) {
+    fn map_port(&mut self) {
+        let open = self.station.hub().map(|hub| hub.record().open);
+        self.opening &= open == Some(false);
+        self.presence.iter().for_each(|presence| presence.set_hosting(self.opening || open == Some(true)));
+    }
+
+    async fn flush(&mut self) {
         while self.connections.try_join_next().is_some() {}
         while let Some(output) = self.station.poll_output() {
             match output {
                 StationOutput::Dial(link, contact) => {
+                    if let Some(presence) = self.presence.as_mut().filter(|_| self.follows_next_call) {
+                        presence.use_relay_of(&self.config, Some(&contact)).await;
+                        self.follows_next_call = false;
+                    }
                     let (outbox, outgoing) = outbox();
                     self.outboxes.insert(link.0, outbox);
-                    let (config, endpoint, inputs) = (self.config.clone(), self.endpoint.clone(), self.inputs.clone());
+                    let endpoint = self.presence.as_ref().map(|presence| presence.endpoint.clone());
+                    let (config, inputs) = (self.config.clone(), self.inputs.clone());
                     self.connections.spawn_local(call(config, endpoint, contact, link, outgoing, inputs));
                 }
                 StationOutput::Send(link, packet) => {
@@ -181,21 +211,16 @@ impl Driver {
         }
     }
 
-    async fn endpoint(&mut self) -> Result<Endpoint, String> {
-        if let Some(endpoint) = &self.endpoint {
-            return Ok(endpoint.clone());
-        }
-        let endpoint = self.config.bind().await?;
-        self.udp_port.store(port_of(&endpoint), Ordering::Relaxed);
-        self.station.set_addresses(self.clock.now(), self.config.hints(&endpoint).addresses());
-        spawn_local(listen(endpoint.clone(), self.inputs.clone()));
-        let (watched, config, inputs) = (endpoint.clone(), self.config.clone(), self.inputs.clone());
-        spawn_local(async move {
-            let mut watcher = watched.watch_addr();
-            while inputs.send(Input::Addresses(config.hints(&watched).addresses())).await.is_ok()
-                && watcher.updated().await.is_ok()
-            {}
-        });
-        Ok(self.endpoint.insert(endpoint).clone())
+    async fn presence(&mut self) -> Result<&mut Presence, String> {
+        let presence = match self.presence.take() {
+            Some(presence) => presence,
+            None => {
+                let presence = Presence::open(self.config.clone(), self.gauge.clone(), self.inputs.clone()).await?;
+                self.udp_port.store(port_of(&presence.endpoint), Ordering::Relaxed);
+                self.station.set_addresses(self.clock.now(), self.config.hints(&presence.endpoint).addresses());
+                presence
+            }
+        };
+        Ok(self.presence.insert(presence))
     }
 }

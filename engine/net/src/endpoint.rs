@@ -1,24 +1,30 @@
 //! The iroh endpoint for each network mode.
 
 use std::fmt;
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
 use std::str::FromStr;
 use std::time::Duration;
 
 use coop_core::{Contact, PartySecret, PlayerKey};
+use iroh::address_lookup::{AddressLookupBuilder, DnsAddressLookup, PkarrPublisher, PkarrResolver};
 use iroh::dns::DnsResolver;
-use iroh::endpoint::{Builder, Connection, QuicTransportConfig, VarInt, presets};
-use iroh::{Endpoint, EndpointAddr, EndpointId, RelayMode, RelayUrl, SecretKey, Watcher};
-use tokio::time::timeout;
+use iroh::endpoint::{Connection, QuicTransportConfig, VarInt, presets};
+use iroh::{Endpoint, EndpointAddr, EndpointId, NetReportConfig, RelayMap, RelayMode, RelayUrl, SecretKey, Watcher};
+use tokio::time::{sleep, timeout};
 
-use crate::Invite;
+use crate::gauge::Gauge;
 use crate::invite::{Hints, MAX_ADDRESSES};
 use crate::pump::DATAGRAM_BUFFER_BYTES;
+use crate::{Invite, Relay, diagnosis, trust};
 
 /// It has no version: the greeting has, so that a mismatch can explain itself.
 const ALPN: &[u8] = b"kh2coop";
 const DIAL_WAIT: Duration = Duration::from_secs(6);
-const ADDRESS_WAIT: Duration = Duration::from_secs(4);
+/// A call that is still unanswered has its relay tried, for the rest of its time. A probe has been given up by then.
+const DIAGNOSIS_DELAY: Duration = Duration::from_millis(3200);
+/// Where UDP is blocked, iroh takes over 3 s to settle on a relay.
+const ADDRESS_WAIT: Duration = Duration::from_secs(6);
+const ADAPTERS_WAIT: Duration = Duration::from_millis(300);
 const KEEP_ALIVE: Duration = Duration::from_secs(1);
 const IDLE_MILLISECONDS: u32 = 6000;
 
@@ -47,19 +53,6 @@ impl FromStr for Network {
     }
 }
 
-/// The address of a relay server.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Relay(RelayUrl);
-
-impl FromStr for Relay {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let url = text.trim().parse::<RelayUrl>().ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        url.map(Self).ok_or_else(|| "give a URL that starts with https:// or http://".into())
-    }
-}
-
 #[derive(Clone)]
 pub struct NetConfig {
     pub secret_key: [u8; 32],
@@ -83,30 +76,45 @@ pub fn public_key(secret_key: &[u8; 32]) -> PlayerKey {
 
 impl NetConfig {
     pub(crate) async fn bind(&self) -> Result<Endpoint, String> {
-        match self.bind_port(self.port).await {
-            Err(_) if self.port != 0 => self.bind_port(0).await,
+        let endpoint = self.bind_quietly(None).await?;
+        self.set_relays(&endpoint, None).await;
+        Ok(endpoint)
+    }
+
+    /// The endpoint has no relay or look-up yet, and so contacts nobody.
+    pub(crate) async fn bind_quietly(&self, gauge: Option<Gauge>) -> Result<Endpoint, String> {
+        let endpoint = match self.bind_port(self.port, gauge.clone()).await {
+            Err(_) if self.port != 0 => self.bind_port(0, gauge).await,
             result => result,
         }
         .map_err(|error| {
             format!("Could not open a network socket ({error}). Check that a firewall does not block kh2coop.")
-        })
+        })?;
+        // Once it has a relay, iroh lists not even the adapters' addresses until that has answered or timed out.
+        timeout(ADAPTERS_WAIT, any_address(&endpoint)).await.ok();
+        Ok(endpoint)
     }
 
-    async fn bind_port(&self, port: u16) -> Result<Endpoint, Box<dyn std::error::Error>> {
+    async fn bind_port(&self, port: u16, gauge: Option<Gauge>) -> Result<Endpoint, String> {
+        let relays = if self.uses_relays() { RelayMode::Custom(RelayMap::empty()) } else { RelayMode::Disabled };
+        // The check for a sign-in page would call port 80 of the relay's machine.
+        let mut probes = NetReportConfig::default();
+        probes.captive_portal_check = false;
+        let builder = Endpoint::builder(presets::Minimal)
+            .relay_mode(relays)
+            .net_report_config(probes)
+            .ca_tls_config(trust::tls(self.relay.clone()));
         // iroh's default resolver falls back to public DNS servers.
-        let private = || Endpoint::builder(presets::Minimal).relay_mode(RelayMode::Disabled);
-        let mut builder: Builder = match self.network {
-            Network::Internet => Endpoint::builder(presets::N0).bind_addr((Ipv4Addr::UNSPECIFIED, port))?,
-            Network::Lan => private()
-                .dns_resolver(DnsResolver::builder().with_system_defaults().disable_fallback().build())
-                .bind_addr((Ipv4Addr::UNSPECIFIED, port))?,
-            Network::Local => private()
-                .dns_resolver(DnsResolver::builder().disable_fallback().build())
-                .clear_ip_transports()
-                .bind_addr((Ipv4Addr::LOCALHOST, port))?,
-        };
-        if let Some(Relay(url)) = self.relay.clone().filter(|_| self.network != Network::Local) {
-            builder = builder.relay_mode(RelayMode::custom([url]));
+        let resolver = DnsResolver::builder().disable_fallback();
+        let mut builder = match self.network {
+            Network::Local => {
+                builder.dns_resolver(resolver.build()).clear_ip_transports().bind_addr((Ipv4Addr::LOCALHOST, port))
+            }
+            _ => builder.dns_resolver(resolver.with_system_defaults().build()).bind_addr((Ipv4Addr::UNSPECIFIED, port)),
+        }
+        .map_err(|error| error.to_string())?;
+        if let Some(gauge) = gauge {
+            builder = builder.hooks(gauge);
         }
         let transport = QuicTransportConfig::builder()
             .keep_alive_interval(KEEP_ALIVE)
@@ -115,10 +123,37 @@ impl NetConfig {
             .max_concurrent_bidi_streams(1_u8.into())
             .max_concurrent_uni_streams(0_u8.into());
         let builder = builder.secret_key(SecretKey::from_bytes(&self.secret_key)).alpns(vec![ALPN.to_vec()]);
-        Ok(builder.transport_config(transport.build()).bind().await?)
+        builder.transport_config(transport.build()).bind().await.map_err(|error| error.to_string())
     }
 
-    fn uses_relays(&self) -> bool {
+    /// Gives `endpoint` these settings' relays in place of those of `former`. Address look-up goes with the public ones.
+    pub(crate) async fn set_relays(&self, endpoint: &Endpoint, former: Option<&Self>) {
+        self.relay.iter().for_each(trust::learn);
+        for url in former.map(|former| former.relays().urls::<Vec<RelayUrl>>()).unwrap_or_default() {
+            endpoint.remove_relay(&url).await;
+        }
+        for relay in self.relays().relays::<Vec<_>>() {
+            endpoint.insert_relay(relay.url.clone(), relay).await;
+        }
+        if let Ok(services) = endpoint.address_lookup() {
+            services.clear();
+            if self.network == Network::Internet && self.relay.is_none() {
+                PkarrPublisher::n0_dns().into_address_lookup(endpoint).into_iter().for_each(|it| services.add(it));
+                PkarrResolver::n0_dns().into_address_lookup(endpoint).into_iter().for_each(|it| services.add(it));
+                DnsAddressLookup::n0_dns().into_address_lookup(endpoint).into_iter().for_each(|it| services.add(it));
+            }
+        }
+    }
+
+    fn relays(&self) -> RelayMap {
+        match &self.relay {
+            _ if !self.uses_relays() => RelayMap::empty(),
+            Some(relay) => relay.config().into(),
+            None => RelayMode::Default.relay_map(),
+        }
+    }
+
+    pub(crate) fn uses_relays(&self) -> bool {
         self.network == Network::Internet || (self.network == Network::Lan && self.relay.is_some())
     }
 
@@ -128,8 +163,7 @@ impl NetConfig {
             if self.uses_relays() {
                 endpoint.online().await;
             }
-            let mut watcher = endpoint.watch_addr();
-            while watcher.get().ip_addrs().next().is_none() && watcher.updated().await.is_ok() {}
+            any_address(endpoint).await;
         };
         if timeout(ADDRESS_WAIT, known).await.is_err() {
             tracing::warn!("no relay or address was found in time; the code may reach fewer friends");
@@ -140,13 +174,22 @@ impl NetConfig {
 
     pub(crate) fn hints(&self, endpoint: &Endpoint) -> Hints {
         let address = endpoint.addr();
-        let mut addresses: Vec<_> = address.ip_addrs().copied().take(MAX_ADDRESSES).collect();
+        let mut addresses: Vec<_> = address.ip_addrs().copied().collect();
+        // However many adapters there are, the router's outside address must fit.
+        addresses.sort_by_key(|address| (address.is_ipv6(), is_private(address.ip())));
+        addresses.truncate(MAX_ADDRESSES);
         if addresses.is_empty() {
             addresses.push((Ipv4Addr::LOCALHOST, port_of(endpoint)).into());
         }
-        let relay =
-            address.relay_urls().next().or(self.relay.as_ref().map(|relay| &relay.0)).filter(|_| self.uses_relays());
-        Hints { direct: addresses, relay: relay.map(RelayUrl::to_string) }
+        let public = || address.relay_urls().cloned().map(Relay::from).find(Relay::is_public);
+        let relay = self.relay.clone().or_else(public).filter(|_| self.uses_relays());
+        Hints { direct: addresses, relay: relay.map(|relay| relay.to_string()) }
+    }
+
+    /// The relay through which this mode would call `contact`.
+    pub(crate) fn relay_to(&self, contact: &Contact) -> Option<Relay> {
+        let theirs = Hints::of(contact).relay.and_then(|url| url.parse().ok());
+        theirs.filter(|_| self.network == Network::Internet).or(self.relay.clone()).filter(|_| self.uses_relays())
     }
 
     /// The part of a code's hints that this mode may use.
@@ -156,13 +199,9 @@ impl NetConfig {
         let allowed = |address: &&SocketAddr| self.network != Network::Local || address.ip().is_loopback();
         let mut route =
             hints.direct.iter().filter(allowed).fold(EndpointAddr::new(id), |route, &it| route.with_ip_addr(it));
-        let theirs = hints
-            .relay
-            .as_ref()
-            .and_then(|url| url.parse::<Relay>().ok())
-            .filter(|_| self.network == Network::Internet);
-        if let Some(Relay(url)) = theirs.or(self.relay.clone()).filter(|_| self.uses_relays()) {
-            route = route.with_relay_url(url);
+        if let Some(relay) = self.relay_to(contact) {
+            trust::learn(&relay);
+            route = route.with_relay_url(relay.url);
         }
         match route.is_empty() && self.network != Network::Internet {
             true => Err("This code has no address that your --network mode may use. Try --network internet.".into()),
@@ -177,12 +216,57 @@ impl NetConfig {
                     .into(),
             );
         }
-        const REMEDY: &str = "Check that they are hosting now and that you have their current code.";
-        match timeout(DIAL_WAIT, endpoint.connect(self.route(contact)?, ALPN)).await {
-            Ok(Ok(connection)) => Ok(connection),
-            Ok(Err(error)) => Err(format!("The host could not be reached ({error:#}). {REMEDY}")),
-            Err(_) => Err(format!("The host did not answer at any address in the code. {REMEDY}")),
+        let (route, relay) = (self.route(contact)?, self.relay_to(contact));
+        let diagnosis = async {
+            sleep(DIAGNOSIS_DELAY).await;
+            let rest = DIAL_WAIT - DIAGNOSIS_DELAY;
+            let tried = async {
+                let relay = relay.as_ref()?;
+                Some((relay, diagnosis::try_relay(endpoint, relay, rest).await))
+            };
+            diagnosis::silence(endpoint, self.network, tokio::join!(tried, sleep(rest)).0)
+        };
+        tokio::select! {
+            connected = endpoint.connect(route, ALPN) => connected.map_err(|error| {
+                format!("The host could not be reached ({error:#}). Check that they are hosting now, and try again.")
+            }),
+            fault = diagnosis => Err(fault),
         }
+    }
+}
+
+async fn any_address(endpoint: &Endpoint) {
+    let mut watcher = endpoint.watch_addr();
+    while watcher.get().ip_addrs().next().is_none() && watcher.updated().await.is_ok() {}
+}
+
+/// The IPv4 address at which others most likely reach this machine: a public one, or else that of the default route.
+/// Nothing is sent.
+pub async fn own_address(network: Network) -> IpAddr {
+    let network = if network == Network::Local { network } else { Network::Lan };
+    let config = NetConfig { secret_key: SecretKey::generate().to_bytes(), network, relay: None, port: 0 };
+    let Ok(endpoint) = config.bind().await else {
+        return Ipv4Addr::LOCALHOST.into();
+    };
+    let all: Vec<_> = endpoint.addr().ip_addrs().map(SocketAddr::ip).filter(IpAddr::is_ipv4).collect();
+    endpoint.close().await;
+    let routed = UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0)).and_then(|socket| {
+        // A documentation address, which only the default route leads to.
+        socket.connect((Ipv4Addr::new(192, 0, 2, 1), 9))?;
+        Ok(socket.local_addr()?.ip())
+    });
+    let routed = routed.ok();
+    all.into_iter().min_by_key(|&ip| (is_private(ip), Some(ip) != routed)).unwrap_or(Ipv4Addr::LOCALHOST.into())
+}
+
+/// Whether an address means nothing beyond its own network, or its carrier's.
+pub fn is_private(address: IpAddr) -> bool {
+    match address {
+        IpAddr::V4(ip) => {
+            let carriers = matches!(ip.octets(), [100, 64..128, ..]);
+            ip.is_private() || ip.is_loopback() || ip.is_link_local() || ip.is_unspecified() || carriers
+        }
+        IpAddr::V6(ip) => ip.is_loopback() || ip.is_unique_local() || ip.is_unicast_link_local(),
     }
 }
 

@@ -6,14 +6,24 @@
 #![forbid(unsafe_code)]
 
 mod calls;
+mod checkup;
+mod diagnosis;
 mod driver;
 mod endpoint;
+mod gauge;
 mod invite;
 mod link;
 mod node;
+mod presence;
 mod pump;
+mod relay;
+mod trust;
+mod upnp;
 
-pub use endpoint::{NetConfig, Network, Relay, public_key};
+pub use checkup::Checkup;
+pub use endpoint::{NetConfig, Network, is_private, own_address, public_key};
+pub use gauge::Reading;
 pub use invite::{Invite, InviteError};
 pub use link::{Clock, Link};
 pub use node::Node;
+pub use relay::Relay;

@@ -5,11 +5,12 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use std::sync::{Arc, mpsc as std_mpsc};
 use std::thread::JoinHandle;
 
-use coop_core::{Contact, Parties, PartySecret, PortId, Station};
+use coop_core::{Contact, Parties, PartySecret, PlayerKey, PortId, Station};
 use tokio::sync::mpsc;
 use tokio::task::LocalSet;
 
 use crate::driver::{Driver, Wish};
+use crate::gauge::{Gauge, Reading};
 use crate::link::{MAX_MESSAGES, Mailbox};
 use crate::{Clock, Invite, Link, NetConfig};
 
@@ -18,6 +19,7 @@ pub struct Node {
     wishes: mpsc::Sender<Wish>,
     ports: Cell<u64>,
     udp_port: Arc<AtomicU16>,
+    gauge: Gauge,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -31,12 +33,13 @@ impl Node {
     ) -> std::io::Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let ((wishes, receiver), udp_port) = (mpsc::channel(MAX_MESSAGES), Arc::new(AtomicU16::new(0)));
-        let bound = udp_port.clone();
+        let gauge = Gauge::default();
+        let shared = (udp_port.clone(), gauge.clone());
         let thread = std::thread::Builder::new().name("network".into()).spawn(move || {
-            LocalSet::new().block_on(&runtime, Driver::run(config, clock, station, Box::new(store), bound, receiver));
+            LocalSet::new().block_on(&runtime, Driver::run(config, clock, station, Box::new(store), shared, receiver));
             runtime.shutdown_background();
         })?;
-        Ok(Self { wishes, ports: Cell::new(0), udp_port, thread: Some(thread) })
+        Ok(Self { wishes, ports: Cell::new(0), udp_port, gauge, thread: Some(thread) })
     }
 
     /// A link for a new member, in place of the last.
@@ -69,6 +72,11 @@ impl Node {
     /// For the next [`NetConfig::port`], once a socket is open.
     pub fn udp_port(&self) -> Option<u16> {
         Some(self.udp_port.load(Ordering::Relaxed)).filter(|&port| port != 0)
+    }
+
+    /// How the connection to `peer` is doing, if there is one.
+    pub fn reading(&self, peer: PlayerKey) -> Option<Reading> {
+        self.gauge.reading(peer)
     }
 
     fn link(&self, wish: impl FnOnce(PortId, Mailbox) -> Wish) -> Link {

@@ -20,7 +20,8 @@ fn from_the_download_to_a_fight_and_back() {
     }
     let run = |command: &str| {
         let mut program = wine(&downloads.path().join("kh2coop.exe"));
-        let output = program.args([command, "--game", &for_windows(disk.exe.parent().unwrap())]).output().unwrap();
+        program.args(command.split(' ')).args(["--game", &for_windows(disk.exe.parent().unwrap())]);
+        let output = program.output().unwrap();
         let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         println!("$ kh2coop {command}\n{text}");
         output.status.success()
@@ -30,9 +31,10 @@ fn from_the_download_to_a_fight_and_back() {
     disk.manager.build().unwrap();
     let before = disk.manager.files();
 
-    assert!(!run("doctor") && run("install") && run("install") && !run("doctor"));
+    let doctor = "doctor --network local";
+    assert!(!run(doctor) && run("install") && run("install") && !run(doctor));
     disk.manager.build().unwrap();
-    assert!(run("doctor"));
+    assert!(run(doctor));
 
     let mut pcs = [Pc::start_from(disk.clone(), "Ash", &Options::default(), "overlay = false\nhost = true")];
     wait(&mut pcs, "the party", |pcs, games| games[0].settled && pcs[0].log().contains("Entered the"));

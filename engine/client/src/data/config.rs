@@ -5,6 +5,7 @@ use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use coop_core::{Name, Rules, Travel};
+use coop_net::Relay;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml_edit::DocumentMut;
@@ -14,6 +15,8 @@ use coop_disk::{DataError, decode_text, file};
 const MAX_BYTES: u64 = 64 * 1024;
 const TEMPLATE: &str = r#"# What your friends see.
 name = "Player"
+# The URL of a relay to use instead of the public ones, as kh2coop-server prints it.
+relay = ""
 
 # These apply to the parties that you host.
 [rules]
@@ -28,6 +31,7 @@ boss_health_percent = 100
 #[serde(default)]
 struct File<G: Default> {
     name: Option<Name>,
+    relay: RelaySetting,
     rules: RulesTable,
     game: G,
 }
@@ -41,6 +45,18 @@ struct RulesTable {
     travel: Travel,
     enemy_health_percent: Option<Percent>,
     boss_health_percent: Option<Percent>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(try_from = "String")]
+struct RelaySetting(Option<Relay>);
+
+impl TryFrom<String> for RelaySetting {
+    type Error = String;
+
+    fn try_from(url: String) -> Result<Self, String> {
+        (!url.trim().is_empty()).then(|| url.parse()).transpose().map(Self)
+    }
 }
 
 #[derive(Deserialize)]
@@ -62,6 +78,7 @@ impl TryFrom<i64> for Percent {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Config {
     pub(crate) name: Name,
+    pub(crate) relay: Option<Relay>,
     pub(crate) rules: Rules,
     /// One for each key that means nothing to this version.
     pub(crate) warnings: Vec<String>,
@@ -95,6 +112,7 @@ impl Config {
         let percent = |value: Option<Percent>| value.map_or(100, |it| it.0);
         let config = Self {
             name: file.name.unwrap_or_else(|| Name::new("Player").expect("it is a valid name")),
+            relay: file.relay.0,
             rules: Rules {
                 travel,
                 enemy_health_percent: percent(enemy_health_percent),
@@ -170,7 +188,7 @@ mod tests {
     #[test]
     fn every_way_of_saving_gives_the_same_values() {
         let rules = Rules { travel: Travel::Free, enemy_health_percent: 100, boss_health_percent: 250 };
-        let expected = Config { name: Name::new("Даша").unwrap(), rules, warnings: Vec::new() };
+        let expected = Config { name: Name::new("Даша").unwrap(), relay: None, rules, warnings: Vec::new() };
         for text in [TEXT.into(), TEXT.replace('\n', "\r\n"), TEXT.replace('\n', "\r")] {
             for text in [format!("\u{feff}{text}"), text] {
                 let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
@@ -186,6 +204,7 @@ mod tests {
         for (bytes, expected) in [
             (&b"name = \"Ash\"\r\n[rules\r\n"[..], "line 2"),
             (b"\n\n[rules]\nenemy_health_percent = 0\n", "line 4: a percentage must be from 1 to 10000"),
+            (b"\nrelay = \"relay.example\"\n", "line 2: give a URL that starts with https://"),
             (b"[rules]\ntravel = \"apart\"\n", "line 2"),
             (b"\nname = \"Zo\xEB\"\n", "line 2: this is neither UTF-8 nor UTF-16"),
             ("name = “Ash”".as_bytes(), "straight quotes"),

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use config::Config;
 use coop_core::{Keepsakes, Parties, PartySecret, Vault};
 use coop_disk::{DataError, Writer, file, random};
+use coop_net::Relay;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -59,6 +60,12 @@ impl DataDir {
         let path = Config::path(&self.path);
         Config::create(&path, template)?;
         Config::load_with(&path).map(|(config, game)| (game, config.warnings))
+    }
+
+    /// The relay and the `[game]` table of the folder at `path`, if it has sound settings. A game may be using it.
+    pub fn peek<G: Default + DeserializeOwned>(path: &Path) -> Option<(Option<Relay>, G)> {
+        let path = Some(Config::path(path)).filter(|path| path.is_file())?;
+        Config::load_with(&path).ok().map(|(config, game)| (config.relay, game))
     }
 
     /// Puts the last good backup in place of each damaged file, and returns those files. What was

@@ -15,7 +15,7 @@ use self::membership::{Code, Connection, Mode};
 use crate::console::{self, Command};
 use crate::data::{Config, Identity, PARTY};
 use crate::report::Reports;
-use crate::{Action, DataDir, DataError, Hud, Standing};
+use crate::{Action, DataDir, DataError, Hud, Standing, links};
 use coop_disk::{Writer, random};
 
 /// If nobody polls events, the oldest are dropped beyond this.
@@ -29,7 +29,7 @@ pub struct Options {
     /// In place of the name in the settings.
     pub name: Option<Name>,
     pub network: Network,
-    /// In place of the public relays.
+    /// In place of the relay in the settings, or the public ones.
     pub relay: Option<Relay>,
 }
 
@@ -69,7 +69,7 @@ impl Session {
         let net = NetConfig {
             secret_key: identity.secret_key,
             network: options.network,
-            relay: options.relay,
+            relay: options.relay.or(config.relay),
             port: identity.port,
         };
         let mut party_file = Writer::insisting(data.path().join(PARTY))?;
@@ -153,7 +153,7 @@ impl Session {
                 self.request_for(&name, |seat| Request::Allow(seat, allowed), why);
             }
             Command::Rules => self.tell(Ok(format!("In force: {}.", self.current.member.scaling()))),
-            Command::State => self.emit(Event::State(Box::new(self.current.member.state(game)))),
+            Command::State => self.emit(Event::State(Box::new(links::state(&self.current.member, &self.node, game)))),
             Command::Host => self.host(),
             Command::Join(code) => self.join(&code),
             Command::Rejoin => self.rejoin(),
@@ -193,7 +193,10 @@ impl Session {
             (Mode::Party, _) => Standing::Guest,
             (Mode::StartingToHost, _) => Standing::StartingToHost,
         };
-        Hud { can_rejoin: self.was_interrupted(), ..Hud::read(self.clock.now(), standing, &self.current.member, game) }
+        Hud {
+            can_rejoin: self.was_interrupted(),
+            ..Hud::read(self.clock.now(), standing, &self.current.member, &self.node, game)
+        }
     }
 
     /// The name that this player goes by.

@@ -115,6 +115,7 @@ impl Member {
                 hp: hp.now,
                 max_hp: hp.max,
                 position: position.to_array(),
+                link: None,
             }
         };
         let instance = self.instance().unwrap_or_default();

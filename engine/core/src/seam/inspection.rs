@@ -69,6 +69,24 @@ pub struct StateMember {
     pub hp: u32,
     pub max_hp: u32,
     pub position: [f32; 3],
+    /// Only the transport knows it, so the member leaves it out.
+    pub link: Option<LinkQuality>,
+}
+
+/// How a player's link to the hub is doing. Only its two ends know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct LinkQuality {
+    pub relayed: bool,
+    pub ping_ms: u32,
+    /// Of what this end sent in the last ten seconds.
+    pub loss_percent: u8,
+}
+
+impl std::fmt::Display for LinkQuality {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let path = if self.relayed { "relayed" } else { "direct" };
+        write!(f, "{path}, {} ms, {}% loss", self.ping_ms, self.loss_percent)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

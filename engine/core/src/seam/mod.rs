@@ -14,7 +14,7 @@ mod story;
 mod terms;
 
 pub use actors::{Avatar, Enemy, Flags, Pose, Projectile};
-pub use inspection::{Inspection, SeenEnemy, SeenPlayer, State, StateEnemy, StateMember};
+pub use inspection::{Inspection, LinkQuality, SeenEnemy, SeenPlayer, State, StateEnemy, StateMember};
 pub use orders::{Claim, Companion, Layout, Orders, Puppet, Role, SceneOrders, ZoneOrders};
 pub use report::{GameEvent, Grip, Hit, Report, ZoneEvent, ZoneReport};
 pub use story::{ChestId, MAX_STORY_BYTES, OwnStory, Story, StoryVersion};

@@ -192,11 +192,13 @@ fn roster_entry(ui: &Ui, member: &HudMember) {
     match () {
         () if !member.connected => ui.text_colored(RED, "away"),
         () if member.down => ui.text_colored(RED, "down"),
+        () if member.link.is_some() => ui.text_colored(DIM, if member.leads { "leader" } else { "" }),
         () => ui
             .text_colored(DIM, format!("{}{} ms", if member.leads { "leader, " } else { "" }, member.ping.as_millis())),
     }
     if member.connected {
         let _colour = ui.push_style_color(StyleColor::Text, DIM);
+        member.link.iter().for_each(|link| ui.text_wrapped(link.to_string()));
         ui.text_wrapped(&member.zone);
     }
     let Health { now, max } = member.hp;

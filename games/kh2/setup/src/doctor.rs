@@ -34,6 +34,10 @@ pub enum Subject {
     Clashes,
     Save,
     Config,
+    Network,
+    Relay,
+    Udp,
+    Upnp,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -44,6 +48,12 @@ pub struct Check {
     pub message: String,
 }
 
+impl Check {
+    pub(crate) fn new(name: Subject, verdict: Verdict) -> Self {
+        Self { name, ok: verdict.is_ok(), message: verdict.unwrap_or_else(|message| message) }
+    }
+}
+
 type Verdict = Result<String, String>;
 
 #[derive(Default)]
@@ -52,7 +62,7 @@ struct Report(Vec<Check>);
 impl Report {
     fn add(&mut self, name: Subject, verdict: Verdict) -> Option<()> {
         let ok = verdict.is_ok();
-        self.0.push(Check { name, ok, message: verdict.unwrap_or_else(|message| message) });
+        self.0.push(Check::new(name, verdict));
         ok.then_some(())
     }
 

@@ -130,7 +130,7 @@ impl Deck {
 
     /// Each check's name, whether it passed, and its message.
     pub(super) fn doctor(&self, arguments: &[&str]) -> Vec<(String, bool, String)> {
-        let (stdout, failure) = self.output(&[&["doctor", "--json"], arguments].concat());
+        let (stdout, failure) = self.output(&[&["doctor", "--json", "--network", "local"], arguments].concat());
         let report: Value = serde_json::from_str(&stdout).unwrap();
         let field = |check: &Value, name: &str| check[name].as_str().unwrap().to_owned();
         let checks = report["checks"].as_array().unwrap().iter();

@@ -41,10 +41,10 @@ fn another_build(rva: usize, byte: u8) -> Vec<u8> {
 fn a_ready_deck_passes_every_check_and_is_not_changed() {
     let deck = Deck::ready();
     let before = tree(&deck.home);
-    assert_eq!(names(&deck), "game build hooks panacea proton manager installed enabled built clashes save");
+    assert_eq!(names(&deck), "game build hooks panacea proton manager installed enabled built clashes save network");
     let words =
         ["KH 1.5+2.5", "Steam Global 1.0.0.10", "SHA-256 is not the known", "no save yet", "not yet run in the retail"];
-    assert_says(&deck.run(&["doctor"]).unwrap(), &words);
+    assert_says(&deck.run(&["doctor", "--network", "local"]).unwrap(), &words);
     assert_passes(&deck, &["--game", text(&deck.game.join(EXE))], "proton", &["is told"]);
     assert!(tree(&deck.home) == before);
 }
@@ -63,7 +63,7 @@ fn no_game() {
     let deck = Deck::ready();
     fs::remove_file(deck.game.join(EXE)).unwrap();
     assert_fails(&deck, &[], "game", &["was not found", "from Steam", "--game"]);
-    assert_eq!(names(&deck), "game");
+    assert_eq!(names(&deck), "game network");
     assert_fails(&deck, &["--game", text(&deck.solo(ME))], "game", &[EXE, "Browse local files"]);
 }
 
@@ -85,7 +85,10 @@ fn an_epic_build_is_found_through_its_manifest_and_named() {
     assert_says(&checks[0].2, &["from Epic"]);
     assert_eq!((&*checks[1].0, checks[1].1, &*checks[2].0), ("build", false, "panacea"));
     assert_says(&checks[1].2, &["This is Epic 1.0.0.10", "needs the game from Steam"]);
-    assert_says(&checks.last().unwrap().2, &["Epic Games Store/(account)/KHIIFM.png", "level 12"]);
+    assert_says(
+        &checks.iter().find(|it| it.0 == "save").unwrap().2,
+        &["Epic Games Store/(account)/KHIIFM.png", "level 12"],
+    );
 }
 
 #[test]
@@ -125,7 +128,7 @@ fn no_panacea() {
     fs::remove_file(deck.game.join("panacea_settings.txt")).unwrap();
     write(deck.game.join("version.dll"), "another mod's");
     assert_fails(&deck, &[], "panacea", &["no panacea_settings.txt", "setup wizard"]);
-    assert_eq!(names(&deck), "game build hooks panacea proton save");
+    assert_eq!(names(&deck), "game build hooks panacea proton save network");
 }
 
 #[test]

@@ -13,8 +13,7 @@ impl Overlay<'_> {
     pub(super) fn party_panel(&self) {
         let mut corner = self.screen.left_top() + vec2(16.0, 16.0);
         for member in &self.party.members {
-            self.member_card(corner, member);
-            corner.y += 66.0;
+            corner.y = self.member_card(corner, member).bottom() + 6.0;
         }
         let rules = (self.party.scaling != Scaling::default()).then(|| capitalised(&self.party.scaling.to_string()));
         let rules = rules.iter().flat_map(|rules| [rules.replacen(", loot", "\nLoot", 1)]);
@@ -28,8 +27,8 @@ impl Overlay<'_> {
         );
     }
 
-    fn member_card(&self, corner: Pos2, member: &HudMember) {
-        let card = Rect::from_min_size(corner, vec2(CARD_WIDTH, 60.0));
+    fn member_card(&self, corner: Pos2, member: &HudMember) -> Rect {
+        let card = Rect::from_min_size(corner, vec2(CARD_WIDTH, if member.link.is_some() { 74.0 } else { 60.0 }));
         let colour = SEATS[member.seat.index()];
         self.painter.rect_filled(card, 9, GLASS);
         if member.is_me {
@@ -49,6 +48,7 @@ impl Overlay<'_> {
             () if member.zone != self.world.stage.destination.place.name() => (member.zone.clone(), GOLD),
             () if solo => (String::new(), DIM),
             () if self.party.travel == Travel::Free => (member.zone.clone(), DIM),
+            () if member.link.is_some() => (String::new(), DIM),
             () => (format!("{} ms", member.ping.as_millis()), DIM),
         };
         self.text(card.right_top() + vec2(-11.0, 8.0), Align2::RIGHT_TOP, &status, 13.0, tint);
@@ -62,6 +62,11 @@ impl Overlay<'_> {
             17.0,
             PAPER,
         );
+        if let Some(link) = member.link {
+            let tint = if link.loss_percent >= 5 { GOLD } else { DIM };
+            self.text(corner + vec2(12.0, 55.0), Align2::LEFT_TOP, &capitalised(&link.to_string()), 12.0, tint);
+        }
+        card
     }
 
     pub(super) fn profile_panel(&self, profile: &Profile) {

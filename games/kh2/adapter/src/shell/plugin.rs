@@ -113,7 +113,7 @@ impl Plugin {
         tracing::info!("{content:?}");
         let kh2 = Arc::new(Kh2::new(capabilities, Choices { roster: settings.roster, body: settings.body }, content));
         let (guard, code_file) = (Arc::new(SaveGuard::new(data.path(), documents)), data.path().join("invite.txt"));
-        let options = Options { name: None, network: settings.network.unwrap_or_default(), relay: settings.relay };
+        let options = Options { name: None, network: settings.network.unwrap_or_default(), relay: None };
         let session =
             read.and_then(|_| Session::open(data, options, &mut kh2.seam(machine))).map_err(|error| error.to_string());
         let lines = match settings.join.trim() {

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use coop_client::{Network, Relay};
+use coop_client::Network;
 use serde::{Deserialize, Deserializer};
 
 use crate::{Body, Capability, Roster};
@@ -30,9 +30,7 @@ pub struct Settings {
     pub(super) host: bool,
     pub(super) join: String,
     #[serde(deserialize_with = "parsed")]
-    pub(super) network: Option<Network>,
-    #[serde(deserialize_with = "parsed")]
-    pub(super) relay: Option<Relay>,
+    pub network: Option<Network>,
     /// For finding out which part of the mod a fault is in.
     pub(super) turn_off: Vec<Capability>,
     /// Lets the functions that have no published first bytes be called in an executable with this hash.
