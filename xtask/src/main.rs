@@ -13,7 +13,7 @@ use anyhow::Result;
 use clap::Parser;
 
 use crate::build::Profile;
-use crate::shell::{Run, cargo};
+use crate::shell::{Run, cargo, command};
 
 /// The project's chores. `.ci/packages` installs what they need.
 #[derive(Parser)]
@@ -25,6 +25,8 @@ enum Task {
     Full,
     /// Three bots play for 30 minutes on a bad network
     Soak,
+    /// Run the namespace tests whose names have this in them, but for the soak
+    Network { filter: String },
     /// Build kh2coop.dll, and play an evening in three stand-ins under Wine
     Kh2Demo,
     /// Run the Wine tests whose names have this in them
@@ -40,6 +42,7 @@ fn main() -> ExitCode {
         Task::Ci => ci(),
         Task::Full => ci().and_then(|()| long_runs()),
         Task::Soak => soak(),
+        Task::Network { filter } => namespaces(&format!("{filter} --skip soak --skip needs_xvfb")),
         Task::Kh2Demo => wine::test(Profile::Dev, "demo"),
         Task::Wine { filter } => wine::test(Profile::Dev, &filter),
         Task::Dist => dist::make(Profile::Release).map(|path| println!("{}", path.display())),
@@ -51,9 +54,19 @@ fn main() -> ExitCode {
 fn long_runs() -> Result<()> {
     cargo("run --locked --package kh2coop-lab -- sim --seeds 200..2000").run()?;
     cargo("run --locked --package kh2coop-lab -- sim --seeds 2000..10000 --only arena-chaos").run()?;
+    namespaces("getting_through::matrix")?;
     wine::test(Profile::Dev, "matrix")?;
     wine::test(Profile::Release, "download")?;
     soak()
+}
+
+fn namespaces(filter: &str) -> Result<()> {
+    let tools = windows::tools()?;
+    command("bash", ".ci/miniupnpd").arg(&tools).run()?;
+    // With a test named too, the dependencies keep their features and are not built again.
+    cargo("build --workspace --locked --bin kh2coop-server --test processes").run()?;
+    let mut tests = cargo(&format!("test --workspace --locked --test processes -- --ignored {filter}"));
+    tests.env("KH2COOP_MINIUPNPD", tools.join("miniupnpd")).run()
 }
 
 fn soak() -> Result<()> {
@@ -68,6 +81,6 @@ fn ci() -> Result<()> {
     windows::cargo("clippy --workspace --all-targets --locked")?.args(["--", "-D", "warnings"]).run()?;
     cargo("test --workspace --locked").run()?;
     cargo("test --workspace --locked -- --ignored needs_xvfb").run()?;
-    cargo("test --workspace --locked --test processes -- --ignored namespaces:: --skip soak").run()?;
+    namespaces("namespaces:: --skip soak --skip matrix")?;
     wine::test(Profile::Dev, "--skip matrix")
 }

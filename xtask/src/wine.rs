@@ -12,7 +12,7 @@ pub(crate) fn test(profile: Profile, filter: &str) -> Result<()> {
     let (dist, stand_in) = (dist::make(profile)?, build::stand_in(profile)?);
     command("bash", ".ci/wine").arg(tools()?).run()?;
     let test = "test --locked --workspace --test wine";
-    cargo(test).arg("--no-run").run()?;
+    cargo("build --locked --workspace --bin kh2coop-server --test wine").run()?;
     // With no Unix socket file, the display too exists only in the namespace.
     let script = format!(
         "Xvfb :7 -screen 0 1280x720x24 -nolisten tcp -nolisten unix -nolock -noreset & trap 'kill $!' EXIT

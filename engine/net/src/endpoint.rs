@@ -160,9 +160,12 @@ impl NetConfig {
     /// Waits a little for the endpoint to learn its addresses; one that it has not learnt by then is left out.
     pub(crate) async fn invite(&self, endpoint: &Endpoint, secret: PartySecret) -> Invite {
         let known = async {
-            if self.uses_relays() {
-                endpoint.online().await;
-            }
+            // For a moment the endpoint may still be at the relay of the last party.
+            let (wanted, mut status) = (self.relays(), endpoint.home_relay_status());
+            while !wanted.is_empty()
+                && !status.get().iter().any(|relay| relay.is_connected() && wanted.contains(relay.url()))
+                && status.updated().await.is_ok()
+            {}
             any_address(endpoint).await;
         };
         if timeout(ADDRESS_WAIT, known).await.is_err() {

@@ -9,6 +9,7 @@ use tokio::task::{JoinHandle, spawn_local};
 
 use crate::calls::{Input, listen};
 use crate::gauge::Gauge;
+use crate::invite::MAX_ADDRESSES;
 use crate::upnp::PortMapper;
 use crate::{Invite, NetConfig, Network};
 
@@ -53,12 +54,14 @@ impl Presence {
 
     pub(crate) fn invite(&self, secret: PartySecret) -> impl Future<Output = Invite> + use<> {
         let (endpoint, config) = (self.endpoint.clone(), self.config.clone());
-        let mapped = self.mapper.as_ref().map(PortMapper::settled);
+        let mapped = self.mapper.as_ref().map(PortMapper::outside);
         async move {
-            if let Some(mapped) = mapped {
-                mapped.await;
+            let (outside, mut invite) = tokio::join!(async { mapped?.await }, config.invite(&endpoint, secret));
+            if let Some(outside) = outside.filter(|outside| !invite.addresses.contains(outside)) {
+                invite.addresses.insert(0, outside);
+                invite.addresses.truncate(MAX_ADDRESSES);
             }
-            config.invite(&endpoint, secret).await
+            invite
         }
     }
 

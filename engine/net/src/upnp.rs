@@ -29,28 +29,30 @@ pub(crate) async fn find_router() -> Option<Gateway<Tokio>> {
     search_gateway(SearchOptions { timeout: Some(SEARCH_WAIT), ..SearchOptions::default() }).await.ok()
 }
 
+/// `None` until the router has been asked since the port was last wanted; then the outside address, if it gave one.
+type Answer = Option<Option<SocketAddr>>;
+
 pub(crate) struct PortMapper {
     wanted: watch::Sender<bool>,
-    /// Whether the router has been asked since the port was last wanted.
-    asked: watch::Receiver<bool>,
+    answer: watch::Receiver<Answer>,
     task: JoinHandle<()>,
 }
 
 impl PortMapper {
     /// It sends nothing until the port is wanted.
     pub(crate) fn start(endpoint: Endpoint) -> Self {
-        let ((wanted, wishes), (progress, asked)) = (watch::channel(false), watch::channel(false));
-        Self { wanted, asked, task: spawn_local(keep(endpoint, wishes, progress)) }
+        let ((wanted, wishes), (progress, answer)) = (watch::channel(false), watch::channel(None));
+        Self { wanted, answer, task: spawn_local(keep(endpoint, wishes, progress)) }
     }
 
     pub(crate) fn want(&self, wanted: bool) {
         self.wanted.send_if_modified(|old| std::mem::replace(old, wanted) != wanted);
     }
 
-    /// Ends when the endpoint has the router's address among its own, or cannot expect it soon.
-    pub(crate) fn settled(&self) -> impl Future<Output = ()> + use<> {
-        let mut asked = self.asked.clone();
-        async move { drop(timeout(CODE_WAIT, asked.wait_for(|&asked| asked)).await) }
+    /// The mapped address, if it comes soon enough for a code. The endpoint itself lists it only later.
+    pub(crate) fn outside(&self) -> impl Future<Output = Option<SocketAddr>> + use<> {
+        let mut answer = self.answer.clone();
+        async move { timeout(CODE_WAIT, answer.wait_for(Option::is_some)).await.ok()?.ok()?.flatten() }
     }
 
     /// Ends when the port is closed.
@@ -60,13 +62,13 @@ impl PortMapper {
     }
 }
 
-async fn keep(endpoint: Endpoint, mut wanted: watch::Receiver<bool>, asked: watch::Sender<bool>) {
+async fn keep(endpoint: Endpoint, mut wanted: watch::Receiver<bool>, answer: watch::Sender<Answer>) {
     while wanted.wait_for(|&wanted| wanted).await.is_ok() {
         let mut lease = Lease { endpoint: &endpoint, held: None };
         let renewing = async {
             loop {
                 lease.renew().await;
-                asked.send_replace(true);
+                answer.send_replace(Some(lease.held.as_ref().map(|&(_, outside)| outside)));
                 sleep(RENEWAL).await;
             }
         };
@@ -74,7 +76,7 @@ async fn keep(endpoint: Endpoint, mut wanted: watch::Receiver<bool>, asked: watc
             () = renewing => {}
             _ = wanted.wait_for(|&wanted| !wanted) => {}
         }
-        asked.send_replace(false);
+        answer.send_replace(None);
         lease.release().await;
     }
 }

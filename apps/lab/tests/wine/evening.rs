@@ -19,13 +19,15 @@ pub(crate) struct Evening {
     pub(crate) orders: [Options; 3],
     pub(crate) off: Option<Capability>,
     pub(crate) doors: usize,
+    /// Ash's. With it all play in `internet` mode.
+    pub(crate) relay: Option<String>,
 }
 
 impl Evening {
     /// Returns the capabilities whose checks failed. A trap, a desync or a failed check of one that is on is a panic.
     pub(crate) fn play(self) -> BTreeSet<Capability> {
         let roster = if self.trio { "trio" } else { "party" };
-        let mut party = Party::start(roster, &self.orders, self.off);
+        let mut party = Party::start_on(self.relay.as_deref(), roster, &self.orders, self.off);
         if !party.failed.is_empty() {
             return party.failed;
         }

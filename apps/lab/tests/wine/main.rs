@@ -10,6 +10,7 @@ mod journey;
 mod overlay;
 mod party;
 mod pc;
+mod relayed;
 
 use std::collections::BTreeSet;
 

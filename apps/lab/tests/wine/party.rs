@@ -33,6 +33,11 @@ pub(crate) fn agree(games: &[Status]) -> bool {
 impl Party {
     /// Under a truce. If the host gets no code, that is a failed check and the host is alone.
     pub(crate) fn start(roster: &str, orders: &[Options; 3], off: Option<Capability>) -> Self {
+        Self::start_on(None, roster, orders, off)
+    }
+
+    /// With a `relay` all are in `internet` mode, and the guests have it only from the code.
+    pub(crate) fn start_on(relay: Option<&str>, roster: &str, orders: &[Options; 3], off: Option<Capability>) -> Self {
         println!("\nRoster {roster}, with {} turned off", off.map_or("nothing", Capability::name));
         let mut party = Self { pcs: Vec::new(), expected: Capabilities::default(), failed: BTreeSet::new() };
         off.into_iter().for_each(|it| party.expected.turn_off(it, "off"));
@@ -42,7 +47,10 @@ impl Party {
                 format!("overlay = false\nroster = \"{roster}\"\nbody = \"{body}\"\nturn_off = {off:?}\n{opening}");
             let options =
                 Options { seed: index as u64, frames_per_second: FRAME_RATES[index], ..orders[index].clone() };
-            let mut pc = Pc::start(NAMES[index], &options, &settings);
+            let mut pc = match relay {
+                Some(url) => Pc::start_online(NAMES[index], &options, if index == 0 { url } else { "" }, &settings),
+                None => Pc::start(NAMES[index], &options, &settings),
+            };
             pc.order(&Command::Truce(true));
             pc
         };

@@ -61,6 +61,14 @@ impl Disk {
         let exe = kh2_standin_exe::install(&folder.path().join("HD 1.5+2.5"), &provided("KH2COOP_HOST_DLL"), &mod_path);
         Self { folder, exe: exe.unwrap(), manager }
     }
+
+    fn with_the_mod() -> Self {
+        static PACKAGE: LazyLock<Files> = LazyLock::new(|| unzip("kh2coop.zip"));
+        let disk = Self::new();
+        disk.manager.add("kh2coop", &PACKAGE);
+        disk.manager.build().unwrap();
+        disk
+    }
 }
 
 /// A container with one save in it, made by the stand-in itself.
@@ -86,20 +94,26 @@ pub(crate) struct Pc {
 impl Pc {
     /// `settings` go into the `[game]` table.
     pub(crate) fn start(name: &'static str, options: &Options, settings: &str) -> Self {
-        static PACKAGE: LazyLock<Files> = LazyLock::new(|| unzip("kh2coop.zip"));
-        let disk = Disk::new();
-        disk.manager.add("kh2coop", &PACKAGE);
-        disk.manager.build().unwrap();
-        Self::start_from(disk.into(), name, options, settings)
+        Self::start_from(Disk::with_the_mod().into(), name, options, settings)
+    }
+
+    /// In `internet` mode. `relay` may be empty.
+    pub(crate) fn start_online(name: &'static str, options: &Options, relay: &str, settings: &str) -> Self {
+        let config = format!("relay = \"{relay}\"\n[game]\nnetwork = \"internet\"\n{settings}");
+        Self::configure(Disk::with_the_mod().into(), name, options, &config)
     }
 
     pub(crate) fn start_from(disk: Rc<Disk>, name: &'static str, options: &Options, settings: &str) -> Self {
+        Self::configure(disk, name, options, &format!("[game]\nnetwork = \"local\"\n{settings}"))
+    }
+
+    /// `config` must end in the `[game]` table.
+    fn configure(disk: Rc<Disk>, name: &'static str, options: &Options, config: &str) -> Self {
         let [data, saves] = FOLDERS.map(|part| disk.folder.path().join(part));
         let hash: String =
             Sha256::digest(fs::read(&disk.exe).unwrap()).iter().map(|byte| format!("{byte:02x}")).collect();
         [&data, &saves].into_iter().try_for_each(fs::create_dir).unwrap();
-        let config =
-            format!("name = \"{name}\"\n[game]\nnetwork = \"local\"\ntrusted_sha256 = \"{hash}\"\n{settings}\n");
+        let config = format!("name = \"{name}\"\n{config}\ntrusted_sha256 = \"{hash}\"\n");
         fs::write(data.join("config.toml"), config).unwrap();
         let solo = solo_save();
         fs::write(saves.join("KHIIFM_WW.png"), &solo).unwrap();

@@ -1,12 +1,14 @@
 //! PCs with several addresses, or whose address changes.
 
+use std::ops::Range;
 use std::path::Path;
+use std::time::Duration;
 
 use coop_net::Invite;
 
 use super::lan::{Conditions, Lan};
 use super::namespace::Namespace;
-use super::party::{ADAPTER, ADDRESSES, Party, all_in, enemies};
+use super::party::{ADAPTER, ADDRESSES, Party, all_in, clear_the_fight, enemies};
 
 #[test]
 #[ignore = "needs root and iproute2; `cargo xtask ci` runs it"]
@@ -36,6 +38,22 @@ fn a_changed_address_keeps_the_connection() {
         player.state_when(|state| all_in("arena", state) && !enemies(state).is_empty());
         assert_eq!(player.all("member_left", "name"), [""; 0]);
         assert_eq!(player.all("joined", "event").len(), 1);
+    }
+    clear_the_fight(&mut party.players);
+}
+
+#[test]
+#[ignore = "needs root, nftables and VDE; `cargo xtask ci` runs it"]
+fn both_ends_show_a_links_ping_and_loss() {
+    let root = tempfile::tempdir().unwrap();
+    let mut party = Party::gather(root.path(), Conditions { round_trip: Duration::from_millis(80), loss_percent: 10 });
+    party.players[0].type_line("/propose arena");
+    for player in &mut party.players[..2] {
+        player.state_when(|state| {
+            let link = &state["members"][1]["link"];
+            let within = |field: &str, range: Range<u64>| link[field].as_u64().is_some_and(|it| range.contains(&it));
+            link["relayed"] == false && within("ping_ms", 70..140) && within("loss_percent", 8..13)
+        });
     }
 }
 

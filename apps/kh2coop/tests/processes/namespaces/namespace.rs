@@ -67,9 +67,22 @@ impl Namespace {
 
     /// Starts `kh2coop`, headless and with direct addresses only.
     pub(super) fn play(&self, root: &Path, name: &str, arguments: &[&str]) -> Process {
+        self.play_on("lan", root, name, arguments)
+    }
+
+    pub(super) fn play_on(&self, network: &str, root: &Path, name: &str, arguments: &[&str]) -> Process {
         let mut command = self.command("");
         command.arg(env!("CARGO_BIN_EXE_kh2coop"));
-        let arguments = [arguments, &["--name", name, "--headless", "--network", "lan"]].concat();
+        let arguments = [arguments, &["--name", name, "--headless", "--network", network]].concat();
         Process::start_as(command, None, &root.join(name), &arguments)
+    }
+
+    /// Starts `kh2coop-server` with no settings.
+    pub(super) fn serve(&self, folder: &Path) -> Process {
+        let program = Path::new(env!("CARGO_BIN_EXE_kh2coop")).with_file_name("kh2coop-server");
+        assert!(program.exists(), "build it first: cargo build --workspace");
+        let mut command = self.command("");
+        command.arg(program);
+        Process::start_as(command, None, folder, &["--network", "internet"])
     }
 }

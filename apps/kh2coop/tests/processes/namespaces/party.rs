@@ -47,6 +47,23 @@ impl Party {
     }
 }
 
+/// Ends when the first enemy has died.
+pub(super) fn start_a_fight([host, guest, _]: &mut [Process; 3]) {
+    host.type_line("/propose arena");
+    guest.wait("enemy_died");
+}
+
+/// Everyone must see the clearing, get rewards, and stay in step.
+pub(super) fn clear_the_fight(players: &mut [Process; 3]) {
+    for player in players {
+        if player.all("encounter_cleared", "event").is_empty() {
+            player.wait("encounter_cleared");
+        }
+        assert!(!player.all("reward", "id").is_empty());
+        assert_eq!(player.all("desync", "message"), [""; 0]);
+    }
+}
+
 /// Each enemy's id, HP and maximum HP.
 pub(super) fn enemies(state: &Value) -> Vec<(&str, u64, u64)> {
     let all = state["enemies"].as_array().unwrap().iter();

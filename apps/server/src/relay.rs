@@ -1,0 +1,151 @@
+//! The embedded relay: it carries the players' encrypted packets, and tells them their outside addresses.
+
+use std::net::{IpAddr, Ipv4Addr, TcpListener, UdpSocket};
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use coop_disk::file;
+use coop_net::{Network, Relay, is_private};
+use iroh_relay::server::{CertConfig, ClientRateLimit, QuicConfig, RelayConfig, Server, ServerConfig, TlsConfig};
+use iroh_relay::tls::{CaTlsConfig, default_provider};
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
+use serde::{Deserialize, Serialize};
+
+const STORED: &str = "relay.json";
+/// The library's default is sized for a million clients.
+const KEYS_CACHED: usize = 4096;
+
+#[derive(clap::Args, Debug)]
+#[command(next_help_heading = "Relay")]
+pub(crate) struct RelayArgs {
+    /// Run no relay
+    #[arg(long, conflicts_with_all = ["relay_port", "public_address", "relay_cert", "relay_rate"])]
+    no_relay: bool,
+    /// The relay's port, for TCP and UDP alike [default: the last one, or 7842, or any that is free]
+    #[arg(long, value_name = "PORT", value_parser = clap::value_parser!(u16).range(1..))]
+    relay_port: Option<u16>,
+    /// The name or IPv4 address at which players reach this machine [default: that of its adapter]
+    #[arg(long, value_name = "HOST", value_parser = host)]
+    public_address: Option<String>,
+    /// A certificate chain in PEM, in place of the self-signed one
+    #[arg(long, value_name = "FILE", requires = "relay_key")]
+    relay_cert: Option<PathBuf>,
+    /// Its private key, in PEM
+    #[arg(long, value_name = "FILE", requires = "relay_cert")]
+    relay_key: Option<PathBuf>,
+    /// What each player may send through the relay, in KiB a second
+    #[arg(long, value_name = "KIB", default_value_t = 512, value_parser = clap::value_parser!(u32).range(16..=1_000_000))]
+    relay_rate: u32,
+}
+
+fn host(text: &str) -> Result<String, &'static str> {
+    let sound = ServerName::try_from(text).is_ok() && !text.contains(':');
+    sound.then(|| text.to_owned()).ok_or("give a name or an IPv4 address, with no scheme or port")
+}
+
+/// Made once, as every code that names this relay depends on it.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    certificate: String,
+    key: String,
+    port: u16,
+}
+
+/// Dropping it stops the relay.
+pub(crate) struct Running {
+    /// For players, and for codes.
+    pub(crate) url: Relay,
+    _server: Server,
+}
+
+/// `None` if the relay is turned off.
+pub(crate) async fn start(args: &RelayArgs, data: &Path, network: Network) -> Result<Option<Running>> {
+    if args.no_relay {
+        return Ok(None);
+    }
+    let ip = if network == Network::Local { Ipv4Addr::LOCALHOST } else { Ipv4Addr::UNSPECIFIED };
+    let mut stored = file::load(&data.join(STORED))?.map_or_else(self_signed, Ok)?;
+    stored.port = args.relay_port.map_or_else(|| free_port(ip, stored.port, network), Ok)?;
+    let (chain, key) = match args.relay_cert.as_ref().zip(args.relay_key.as_ref()) {
+        Some((chain, key)) => parse(&read(chain)?, &read(key)?),
+        None => parse(stored.certificate.as_bytes(), stored.key.as_bytes()),
+    }?;
+    let host = match &args.public_address {
+        Some(host) => host.clone(),
+        None => own_address(network).await.to_string(),
+    };
+    let url = format!("https://{host}:{}", stored.port).parse::<Relay>().map_err(|error| anyhow!("{host}: {error}."))?;
+    // An authority's certificate is renewed, so its hash must stay out of the codes.
+    let url = if is_publicly_trusted(&chain, &host) { url } else { url.pinned(&chain[0]) }.with_udp_port(stored.port);
+
+    let server_config = rustls::ServerConfig::builder_with_provider(default_provider())
+        .with_safe_default_protocol_versions()?
+        .with_no_client_auth()
+        .with_single_cert(chain, key)
+        .map_err(|error| anyhow!("The relay's key does not suit its certificate ({error}). Check --relay-key."))?;
+    // The library insists on a plain HTTP port too, which nobody needs.
+    let mut relay = RelayConfig::new((Ipv4Addr::LOCALHOST, 0));
+    relay.tls = Some(TlsConfig::new((ip, stored.port), CertConfig::Manual { server_config }));
+    relay.limits.client_rx = NonZeroU32::new(args.relay_rate * 1024).map(|rate| {
+        let mut limit = ClientRateLimit::new(rate);
+        limit.max_burst_bytes = Some(rate);
+        limit
+    });
+    relay.key_cache_capacity = Some(KEYS_CACHED);
+    let mut config = ServerConfig::default();
+    (config.relay, config.quic) = (Some(relay), Some(QuicConfig::new((ip, stored.port))));
+    let server = Server::spawn(config).await.map_err(|error| {
+        anyhow!("The relay could not listen on port {} ({error:#}). Choose another with --relay-port.", stored.port)
+    })?;
+    file::save(&data.join(STORED), &stored)?;
+    Ok(Some(Running { url, _server: server }))
+}
+
+fn self_signed() -> Result<Stored> {
+    let made = rcgen::generate_simple_self_signed(["kh2coop-relay".to_owned()])?;
+    Ok(Stored { certificate: made.cert.pem(), key: made.signing_key.serialize_pem(), port: 0 })
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    std::fs::read(path)
+        .map_err(|error| anyhow!("Could not read {} ({error}). Check the path and its permissions.", path.display()))
+}
+
+fn parse(chain: &[u8], key: &[u8]) -> Result<(Vec<CertificateDer<'static>>, PrivateKeyDer<'static>)> {
+    let chain = CertificateDer::pem_slice_iter(chain).collect::<Result<Vec<_>, _>>().ok().filter(|it| !it.is_empty());
+    let chain = chain.context("The relay's certificate is not in PEM. Check --relay-cert.")?;
+    Ok((chain, PrivateKeyDer::from_pem_slice(key).ok().context("The relay's key is not in PEM. Check --relay-key.")?))
+}
+
+fn is_publicly_trusted(chain: &[CertificateDer], host: &str) -> bool {
+    let verifier = CaTlsConfig::embedded().server_cert_verifier(default_provider());
+    verifier.ok().zip(ServerName::try_from(host).ok()).is_some_and(|(verifier, name)| {
+        verifier.verify_server_cert(&chain[0], &chain[1..], &name, &[], UnixTime::now()).is_ok()
+    })
+}
+
+/// The first that is free for both TCP and UDP: the last run's, the usual one, then any.
+fn free_port(ip: Ipv4Addr, last: u16, network: Network) -> Result<u16> {
+    let usual = (network != Network::Local).then_some(Relay::UDP_PORT);
+    let try_port = |port| {
+        let tcp = TcpListener::bind((ip, port)).ok()?;
+        Some(UdpSocket::bind(tcp.local_addr().ok()?).ok()?.local_addr().ok()?.port())
+    };
+    let wanted = Some(last).filter(|&last| last != 0).or(usual);
+    let port = wanted.into_iter().chain(usual).chain([0; 16]).find_map(try_port);
+    let port = port.context("The relay found no free port. Name one with --relay-port, or use --no-relay.")?;
+    if let Some(wanted) = wanted.filter(|&wanted| wanted != port) {
+        tracing::warn!("port {wanted} is taken, so the relay has port {port}; codes with the other one miss the relay");
+    }
+    Ok(port)
+}
+
+async fn own_address(network: Network) -> IpAddr {
+    let address = coop_net::own_address(network).await;
+    if network == Network::Internet && is_private(address) {
+        tracing::warn!("the relay's address, {address}, is private; for players elsewhere, give --public-address");
+    }
+    address
+}
