@@ -24,9 +24,17 @@ pub(crate) enum Command {
     Demo(Mode),
     /// Host a party in the arena and print its invite code
     Host(PlayArgs),
-    /// Join a friend's party
+    /// Join a friend's party, or with a server's code open one there
     Join {
         /// The invite code; it may be in pieces
+        #[arg(required = true)]
+        code: Vec<String>,
+        #[command(flatten)]
+        play: PlayArgs,
+    },
+    /// Watch a party in the arena, with no seat in it
+    Watch {
+        /// The party's invite code; it may be in pieces
         #[arg(required = true)]
         code: Vec<String>,
         #[command(flatten)]

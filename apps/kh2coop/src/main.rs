@@ -33,6 +33,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Demo(mode)) => demo::run(mode),
         Some(Command::Host(args)) => play::run(args, Opening::Host),
         Some(Command::Join { code, play }) => play::run(play, Opening::Join(code.join(" "))),
+        Some(Command::Watch { code, play }) => play::run(play, Opening::Watch(code.join(" "))),
         Some(Command::Doctor { folders, data, json }) => setup::doctor(&data.of(folders.pc()), json),
         Some(Command::Install { folders, package }) => {
             setup::tell(kh2_setup::install(&folders.pc(), package.as_deref()))

@@ -17,6 +17,7 @@ pub(crate) enum Opening {
     Menu,
     Host,
     Join(String),
+    Watch(String),
 }
 
 pub(crate) fn run(args: PlayArgs, opening: Opening) -> anyhow::Result<()> {
@@ -47,6 +48,10 @@ pub(crate) fn run(args: PlayArgs, opening: Opening) -> anyhow::Result<()> {
         }
         Opening::Join(code) => {
             player.session.join(code);
+            (Start::Playing, until_joined(&mut player, &terminal)?)
+        }
+        Opening::Watch(code) => {
+            player.session.watch(code);
             (Start::Playing, until_joined(&mut player, &terminal)?)
         }
     };

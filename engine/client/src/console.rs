@@ -1,11 +1,12 @@
 //! Console commands, as typed on stdin or in a chat box.
 
-use coop_core::{ChatLine, Game, Name, Request, Travel, plain};
+use coop_core::{ChatLine, Game, Name, Request, Ruling, Seat, Travel, plain};
 
 const MAX_LINE_BYTES: usize = 4096;
 const HELP: &str = "Commands: /state, /say TEXT, /name NAME, /bot on|off, /propose MODE [TIER], /yes, /no, /go ZONE|NAME, \
                     /travel together|free, /skip, /call, /ping [X Z], /rules, /edit [save|cancel], /allow NAME, /deny NAME, \
-                    /host, /join CODE, /rejoin, /leave, /end, /resync, /report, /quit";
+                    /kick NAME, /ban NAME, /unban NAME, /lock, /unlock, /newcode, \
+                    /host, /join CODE, /watch CODE, /rejoin, /leave, /end, /resync, /report, /quit";
 
 /// A command that is for the program around the session to carry out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,8 +23,9 @@ pub(crate) enum Command {
     Action(Action),
     /// To the friend of this name. If there is none, the player meant a zone, and this is what is wrong with it.
     Visit(String, String),
-    /// Lets the friend of this name edit the town, or no longer.
-    Allow(String, bool),
+    /// A request about the player of this name.
+    About(String, Concern),
+    Watch(String),
     Rules,
     State,
     Host,
@@ -32,6 +34,23 @@ pub(crate) enum Command {
     Leave,
     End,
     Help(&'static str),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Concern {
+    Allow(bool),
+    Kick,
+    Ban,
+}
+
+impl Concern {
+    pub(crate) fn request(self, seat: Seat) -> Request {
+        match self {
+            Self::Allow(allowed) => Request::Allow(seat, allowed),
+            Self::Kick => Request::Moderate(Ruling::Kick(seat)),
+            Self::Ban => Request::Moderate(Ruling::Ban(seat)),
+        }
+    }
 }
 
 /// A line that does not start with a slash is chat, and a blank one is nothing.
@@ -79,7 +98,14 @@ pub(crate) fn parse(line: &str, game: &dyn Game) -> Result<Option<Command>, Stri
         ("edit", []) => request(Request::BeginEdit),
         ("edit", ["save"]) => request(Request::SaveEdit(game.town().unwrap_or_default())),
         ("edit", ["cancel"]) => request(Request::CancelEdit),
-        ("allow" | "deny", [_, ..]) => Command::Allow(rest.trim().into(), word == "allow"),
+        ("allow" | "deny", [_, ..]) => Command::About(rest.trim().into(), Concern::Allow(word == "allow")),
+        ("kick", [_, ..]) => Command::About(rest.trim().into(), Concern::Kick),
+        ("ban", [_, ..]) => Command::About(rest.trim().into(), Concern::Ban),
+        ("unban", [_, ..]) => request(Request::Moderate(Ruling::Unban(Name::shortened(rest)))),
+        ("lock" | "unlock", []) => request(Request::Moderate(Ruling::Lock(word == "lock"))),
+        ("newcode", []) => request(Request::Moderate(Ruling::NewCode(coop_disk::random()))),
+        ("watch", _) if !game.can_spectate() => return Err("This game cannot be watched without playing.".into()),
+        ("watch", [_, ..]) => Command::Watch(rest.into()),
         ("skip", []) => request(Request::Skip),
         ("call", []) => request(Request::Call),
         ("join", [_, ..]) => Command::Join(rest.into()),
@@ -96,9 +122,9 @@ pub(crate) fn parse(line: &str, game: &dyn Game) -> Result<Option<Command>, Stri
         ("propose", _) => return Err("Say which run: /propose MODE [TIER].".into()),
         ("go", _) => return Err("Say where: /go ZONE, or /go NAME.".into()),
         ("travel", _) => return Err("Say which: /travel together, or /travel free.".into()),
-        ("join", _) => return Err("Paste the host's code after it: /join CODE.".into()),
+        ("join" | "watch", _) => return Err(format!("Paste the host's code after it: /{word} CODE.")),
         ("edit", _) => return Err("Say which: /edit, /edit save, or /edit cancel.".into()),
-        ("allow" | "deny", _) => return Err(format!("Say whom: /{word} NAME.")),
+        ("allow" | "deny" | "kick" | "ban" | "unban", _) => return Err(format!("Say whom: /{word} NAME.")),
         ("bot", _) => return Err("Say which: /bot on, or /bot off.".into()),
         ("help", _) => Command::Help(HELP),
         _ => {

@@ -54,6 +54,14 @@ pub struct Hud {
     pub pings: Vec<HudPing>,
     /// The founder's game is checking the editor's layout.
     pub layout_handed_in: bool,
+    /// This player's process runs the hub, so they can end the party.
+    pub hosts: bool,
+    pub on_a_server: bool,
+    /// Nobody new gets in.
+    pub locked: bool,
+    pub spectators: u8,
+    /// For a spectator: whom they watch.
+    pub watching: Option<Seat>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -145,7 +153,7 @@ impl Hud {
             HudMember {
                 seat: it.seat,
                 name: it.name.to_string(),
-                is_me: it.seat == me.seat,
+                is_me: it.seat == me.seat && member.watching().is_none(),
                 leads: record.leader().is_some_and(|leader| leader.seat == it.seat),
                 founder: it.key == record.founder,
                 may_edit: it.may_edit || it.key == record.founder,
@@ -192,6 +200,11 @@ impl Hud {
             at_trigger: member.is_at_trigger(),
             reconnecting: member.is_adrift(),
             can_rejoin: false,
+            hosts: member.hosts(),
+            on_a_server: record.dedicated,
+            locked: record.locked,
+            spectators: record.spectators,
+            watching: member.watching(),
             scaling: member.scaling(),
             portals: record.portals(),
             shares: member.shares().to_vec(),

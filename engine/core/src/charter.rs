@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::blob::hex;
-use crate::{PartySecret, PlayerKey, Reward};
+use crate::{Name, PartySecret, PlayerKey, Reward};
 
 pub(crate) const MAX_CONTACTS: usize = 8;
 pub(crate) const MAX_ADDRESS_BYTES: usize = 1024;
@@ -26,6 +26,31 @@ pub struct StoredParty {
     pub(crate) owed: Vec<Debt>,
     /// Everyone who has been in it and has not left on purpose, the latest last.
     pub(crate) contacts: Vec<Contact>,
+    #[serde(default)]
+    pub(crate) gate: Gate,
+}
+
+/// Who gets into a party.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Gate {
+    /// The secret of its invite code, if that is no longer the party's first, by which its members know it.
+    pub(crate) code: Option<PartySecret>,
+    pub(crate) banned: Vec<(PlayerKey, Name)>,
+}
+
+impl StoredParty {
+    /// Whether `secret` is good for this player at the party of `id`: its code, or for one of its own its id too.
+    pub(crate) fn accepts(&self, id: PartySecret, key: PlayerKey, secret: PartySecret) -> bool {
+        secret.matches(self.gate.code.unwrap_or(id)) || (secret.matches(id) && self.knows(key))
+    }
+
+    pub(crate) fn knows(&self, key: PlayerKey) -> bool {
+        self.contacts.iter().any(|contact| contact.key == key)
+    }
+
+    pub(crate) fn bans(&self, key: PlayerKey) -> bool {
+        self.gate.banned.iter().any(|&(banned, _)| banned == key)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -10,6 +10,9 @@ use crate::Text;
 pub(crate) const PROTOCOL: u16 = 1;
 
 pub(crate) const WRONG_SECRET: &str = "The host does not accept this code's secret. Ask them for their current code.";
+pub(crate) const OLD_CODE: &str = "That code has been replaced. Ask the host for the new one.";
+pub(crate) const BANNED: &str = "You are banned from this party.";
+pub(crate) const LOCKED: &str = "The party is locked. Ask its leader to unlock it, then try again.";
 pub(crate) const DISPLACED: &str = "You joined this party again from another game.";
 pub(crate) const NOT_HOSTING: &str = "The host is playing but not hosting. Ask them to host, then try again.";
 

@@ -12,11 +12,23 @@ pub const MAX_SEATS: usize = 4;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct PlayerKey(#[serde(with = "hex")] pub [u8; 32]);
 
+impl fmt::Display for PlayerKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&data_encoding::HEXLOWER.encode(&self.0))
+    }
+}
+
 /// What an invite code proves.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PartySecret(#[serde(with = "hex")] pub [u8; 12]);
 
 impl PartySecret {
+    /// Another, which cannot be foreseen without this one.
+    pub(crate) fn derive(self, from: &[u8]) -> Self {
+        let hash = blake3::Hasher::new().update(&self.0).update(from).finalize();
+        Self(*hash.as_bytes().first_chunk().expect("a hash is longer"))
+    }
+
     /// Compares in constant time.
     pub(crate) fn matches(self, other: Self) -> bool {
         blake3::hash(&self.0) == blake3::hash(&other.0)

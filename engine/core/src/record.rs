@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ids::{Epoch, Seats};
 use crate::seam::{Loadout, Location, SceneId, Terms};
-use crate::{BootId, InstanceId, LoadId, MAX_SEATS, Name, PlayerKey, Proposal, Scaling, Seat, Term};
+use crate::{BootId, InstanceId, LoadId, MAX_SEATS, Name, PartySecret, PlayerKey, Proposal, Scaling, Seat, Term};
 
 /// Nobody waits longer than this at a load barrier.
 pub(crate) const BARRIER_WAIT: Duration = Duration::from_secs(5);
@@ -162,6 +162,15 @@ pub struct Scene {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PartyRecord {
     pub(crate) term: Term,
+    /// The party's first secret, by which its members know it for good.
+    pub id: PartySecret,
+    /// The secret that lets a newcomer in.
+    pub code: PartySecret,
+    /// Only those who have been in it get in.
+    pub locked: bool,
+    /// Its hub is a server's, and no member ever starts another.
+    pub dedicated: bool,
+    pub spectators: u8,
     pub founder: PlayerKey,
     /// Whose process runs the hub.
     pub host: PlayerKey,

@@ -59,6 +59,14 @@ pub fn save<T: Serialize>(path: &Path, contents: &T) -> Result<(), DataError> {
     replace(&backup_of(path), &bytes)
 }
 
+/// With its backup, which goes first so that nothing is left to restore.
+pub fn remove(path: &Path) -> Result<(), DataError> {
+    [&backup_of(path), path].into_iter().try_for_each(|path| match fs::remove_file(path) {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(DataError::io("remove", path)(error)),
+        _ => Ok(()),
+    })
+}
+
 /// Whenever the process dies, `path` holds all of the old bytes or all of the new.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), DataError> {
     // One name, rather than a random one, so that crashes leave no litter. The folder's lock makes that safe.

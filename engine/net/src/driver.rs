@@ -117,6 +117,9 @@ impl Driver {
             // The invite that goes with it says what is wrong.
             Wish::Host if self.endpoint().await.is_err() => {}
             Wish::Host => self.station.host(self.clock.now()),
+            Wish::Invite(secret, answer) if let Some(server) = self.station.server() => {
+                answer.send(Ok(Invite::to(server, secret))).ok();
+            }
             Wish::Invite(secret, answer) => {
                 let (endpoint, config) = (self.endpoint().await, self.config.clone());
                 spawn_local(

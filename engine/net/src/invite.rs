@@ -42,6 +42,12 @@ impl Hints {
 }
 
 impl Invite {
+    /// A code that leads to `contact`.
+    pub(crate) fn to(contact: &Contact, secret: PartySecret) -> Self {
+        let Hints { direct, relay } = Hints::of(contact);
+        Self { key: contact.key, secret, addresses: direct, relay }
+    }
+
     pub fn contact(&self) -> Contact {
         Contact {
             key: self.key,

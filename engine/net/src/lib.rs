@@ -12,8 +12,10 @@ mod invite;
 mod link;
 mod node;
 mod pump;
+mod server;
 
 pub use endpoint::{NetConfig, Network, Relay, public_key};
 pub use invite::{Invite, InviteError};
 pub use link::{Clock, Link};
 pub use node::Node;
+pub use server::{Keeper, Server};

@@ -50,7 +50,16 @@ fn an_oversized_message_ends_its_connection_and_the_hub_goes_on() {
     host.host();
     let invite = host.invite(SECRET).recv().unwrap().unwrap();
     let (key, name) = (public_key(&[2; 32]), Name::new("Birch").unwrap());
-    let config = MemberConfig { game: game(), key, name, secret: SECRET, boot: BootId(0), loadout: Blob::default() };
+    let config = MemberConfig {
+        game: game(),
+        key,
+        name,
+        secret: SECRET,
+        boot: BootId(0),
+        loadout: Blob::default(),
+        rules: Rules::default(),
+        spectates: false,
+    };
     let (mut member, link) = (Member::new(Time::default(), config), guest.join(SECRET, Some(invite.contact())));
     exchange_until(&mut member, &link, |member| *member.status() == Status::Seated);
     link.send(member.route(), Packet::Message(vec![0; MAX_MESSAGE_BYTES + 1]));

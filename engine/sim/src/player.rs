@@ -28,6 +28,7 @@ pub struct Setup {
     pub drift: i32,
     /// Says yes to every proposal.
     pub agreeable: bool,
+    pub spectates: bool,
     /// In place of the party's own.
     pub secret: Option<PartySecret>,
     /// In place of the game's own.
@@ -37,7 +38,17 @@ pub struct Setup {
 impl Setup {
     pub fn new(key: u8, conditions: Conditions) -> Self {
         let name = ["Ash", "Birch", "Cedar", "Elm", "Fir"][usize::from(key) % 5];
-        Self { name, key, conditions, frames_per_second: 60, drift: 0, agreeable: true, secret: None, info: None }
+        Self {
+            name,
+            key,
+            conditions,
+            frames_per_second: 60,
+            drift: 0,
+            agreeable: true,
+            spectates: false,
+            secret: None,
+            info: None,
+        }
     }
 
     /// With any link up to the worst, and any usual frame rate.

@@ -2,7 +2,7 @@
 
 use std::sync::mpsc::{Receiver, TryRecvError};
 
-use coop_core::{Contact, Event, Member, MemberConfig, PartySecret, Status, Time};
+use coop_core::{Contact, Event, Member, MemberConfig, PartyRecord, PartySecret, Status, Time};
 use coop_net::{Invite, Link};
 
 use super::{Session, new_boot};
@@ -27,14 +27,15 @@ pub(super) enum Mode {
     Solo,
     StartingToHost,
     /// Solo play goes on until the party gives a seat.
-    Joining(Box<Connection>, PartySecret),
+    Joining(Box<Connection>),
     Party,
 }
 
 pub(super) enum Code {
     None,
-    Asked(Receiver<Result<Invite, String>>),
-    Made(String),
+    Asked(PartySecret, Receiver<Result<Invite, String>>),
+    Made(PartySecret, String),
+    Failed(PartySecret),
 }
 
 impl Session {
@@ -55,18 +56,28 @@ impl Session {
             (Mode::Solo, _) => {
                 self.node.host();
                 self.secret = self.identity.party_secret;
-                (self.mode, self.code) = (Mode::StartingToHost, Code::Asked(self.node.invite(self.secret)));
+                (self.mode, self.code) = (Mode::StartingToHost, Code::None);
             }
             (Mode::StartingToHost, _) => {}
-            (Mode::Party, Code::Made(code)) => self.emit(Event::Invite { code: code.clone() }),
+            (Mode::Party, Code::Made(_, code)) => self.emit(Event::Invite { code: code.clone() }),
             _ => self.must_leave_first(),
         }
     }
 
-    /// Joins a friend by their code, as pasted. [`Event::Joined`] or [`Event::Refused`] follows within 10 seconds.
+    /// Joins a friend by their code, as pasted; a server's code opens the player's own party there.
+    /// [`Event::Joined`] or [`Event::Refused`] follows within 10 seconds.
     pub fn join(&mut self, code: &str) {
+        self.call_code(code, false);
+    }
+
+    /// The same with no seat, for a game that [can spectate](coop_core::Game::can_spectate).
+    pub fn watch(&mut self, code: &str) {
+        self.call_code(code, true);
+    }
+
+    fn call_code(&mut self, code: &str, spectates: bool) {
         match code.parse::<Invite>() {
-            Ok(invite) => self.call(invite.secret, Some(invite.contact())),
+            Ok(invite) => self.call(invite.secret, Some(invite.contact()), spectates),
             Err(error) => self.emit(Event::Refused { message: error.to_string() }),
         }
     }
@@ -75,7 +86,7 @@ impl Session {
     pub fn rejoin(&mut self) {
         match self.interrupted {
             Some(secret) if secret == self.identity.party_secret => self.host(),
-            Some(secret) => self.call(secret, None),
+            Some(secret) => self.call(secret, None, false),
             None => self.emit(Event::Error { message: "No party was interrupted. Join one with /join CODE.".into() }),
         }
     }
@@ -114,11 +125,11 @@ impl Session {
         }
     }
 
-    fn call(&mut self, secret: PartySecret, host: Option<Contact>) {
+    fn call(&mut self, secret: PartySecret, host: Option<Contact>, spectates: bool) {
         if self.is_in_party() {
             return self.must_leave_first();
         }
-        self.mode = Mode::Joining(Box::new(self.connect(secret, self.node.join(secret, host))), secret);
+        self.mode = Mode::Joining(Box::new(self.connect(secret, spectates, self.node.join(secret, host))));
     }
 
     fn must_leave_first(&mut self) {
@@ -127,38 +138,39 @@ impl Session {
         });
     }
 
-    fn connect(&self, secret: PartySecret, link: Link) -> Connection {
+    fn connect(&self, secret: PartySecret, spectates: bool, link: Link) -> Connection {
         let loadout = self.current.member.loadout();
         Connection::new(
             self.clock.now(),
-            MemberConfig { secret, boot: new_boot(), loadout, ..self.template.clone() },
+            MemberConfig { secret, boot: new_boot(), loadout, spectates, ..self.template.clone() },
             link,
         )
     }
 
     fn go_home(&mut self, message: String) {
         self.mode = Mode::Solo;
-        self.current = self.connect(self.identity.party_secret, self.node.attach());
+        self.current = self.connect(self.identity.party_secret, false, self.node.attach());
         self.emit(Event::Left { message });
     }
 
     pub(super) fn change_mode(&mut self) {
         self.take_code();
         match std::mem::replace(&mut self.mode, Mode::Solo) {
-            Mode::Joining(mut connection, secret) => {
+            Mode::Joining(mut connection) => {
                 connection.exchange();
                 match connection.member.status().clone() {
                     // The solo member is closed a moment before the new one hears of its seat.
-                    Status::Joining => return self.mode = Mode::Joining(connection, secret),
+                    Status::Joining => return self.mode = Mode::Joining(connection),
                     Status::Ended(message) => self.emit(Event::Refused { message }),
                     Status::Seated => {
+                        let secret = connection.member.record().map_or(self.secret, |record| record.id);
                         (self.current, self.secret, self.code) = (*connection, secret, Code::None);
                         self.enter_party();
                     }
                 }
             }
             Mode::StartingToHost => match &self.code {
-                Code::Made(code) if self.current.member.record().is_some_and(|record| record.open) => {
+                Code::Made(_, code) if self.current.member.record().is_some_and(|record| record.open) => {
                     self.emit(Event::Invite { code: code.clone() });
                     self.enter_party();
                 }
@@ -170,13 +182,16 @@ impl Session {
             return;
         };
         let in_party = matches!(self.mode, Mode::Party);
-        if in_party && !self.current.link.overflowed() {
+        if in_party && (!self.current.link.overflowed() || self.current.member.watching().is_some()) {
             self.node.leave(false);
             self.go_home(message);
         } else if self.current.member.record().is_some() {
             tracing::warn!("this process's member starts again: {message}");
-            self.current =
-                self.connect(if in_party { self.secret } else { self.identity.party_secret }, self.node.attach());
+            self.current = self.connect(
+                if in_party { self.secret } else { self.identity.party_secret },
+                false,
+                self.node.attach(),
+            );
         }
     }
 
@@ -185,26 +200,35 @@ impl Session {
         self.emit(Event::Joined);
     }
 
-    /// A guest who comes to host gets a code too, for friends who have no way to the founder.
+    /// Whether this player has a code to give. A guest who comes to host has, for friends with no way to the founder.
+    pub(super) fn invites(&self) -> bool {
+        let member = &self.current.member;
+        let leads_on_a_server =
+            |it: &PartyRecord| it.dedicated && it.leader().is_some_and(|it| it.key == self.template.key);
+        member.hosts() || member.record().is_some_and(|it| it.founder == self.template.key || leads_on_a_server(it))
+    }
+
     fn take_code(&mut self) {
+        let is_wanted = matches!(self.mode, Mode::Party | Mode::StartingToHost) && self.invites();
+        let Some(secret) = self.current.member.record().map(|record| record.code).filter(|_| is_wanted) else {
+            return;
+        };
         let answer = match &self.code {
-            Code::None if matches!(self.mode, Mode::Party) && self.current.member.hosts() => {
-                return self.code = Code::Asked(self.node.invite(self.secret));
-            }
-            Code::Asked(answer) => answer.try_recv(),
-            _ => return,
+            Code::Asked(of, answer) if *of == secret => answer.try_recv(),
+            Code::Made(of, _) | Code::Failed(of) if *of == secret => return,
+            _ => return self.code = Code::Asked(secret, self.node.invite(secret)),
         };
         match answer {
             Err(TryRecvError::Empty) => {}
             Ok(Ok(invite)) => {
-                self.code = Code::Made(invite.to_string());
+                self.code = Code::Made(secret, invite.to_string());
                 if matches!(self.mode, Mode::Party) {
                     self.emit(Event::Invite { code: invite.to_string() });
                 }
             }
             failed => {
                 let message = failed.ok().and_then(Result::err).unwrap_or("Hosting failed. Restart the game.".into());
-                self.code = Code::None;
+                self.code = Code::Failed(secret);
                 if matches!(self.mode, Mode::StartingToHost) {
                     self.mode = Mode::Solo;
                     self.emit(Event::Refused { message });

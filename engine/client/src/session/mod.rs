@@ -46,7 +46,7 @@ pub struct Session {
     identity: Identity,
     /// Of the party that the player is in, or was last.
     secret: PartySecret,
-    /// For when this process hosts that party.
+    /// For a player who hosts that party, founded it, or leads it on a server.
     code: Code,
     /// The party that the last run crashed in, until the player is in one again.
     interrupted: Option<PartySecret>,
@@ -80,7 +80,16 @@ impl Session {
         let mut report = Report::default();
         game.observe(&mut report);
         let name = options.name.unwrap_or(config.name);
-        let template = MemberConfig { game: game.info(), key, name, secret, boot: new_boot(), loadout: report.loadout };
+        let template = MemberConfig {
+            game: game.info(),
+            key,
+            name,
+            secret,
+            boot: new_boot(),
+            loadout: report.loadout,
+            rules: config.rules,
+            spectates: false,
+        };
         Ok(Self {
             mode: Mode::Solo,
             current: Connection::new(clock.now(), template.clone(), node.attach()),
@@ -136,7 +145,7 @@ impl Session {
         let seated = *self.current.member.status() == Status::Seated;
         let must_wait = match command {
             Command::Request(Request::Report) => !seated,
-            Command::Request(_) | Command::Visit(..) | Command::Allow(..) => {
+            Command::Request(_) | Command::Visit(..) | Command::About(..) => {
                 !seated
                     || self.current.member.is_adrift()
                     || matches!(self.mode, Mode::Joining(..) | Mode::StartingToHost)
@@ -148,14 +157,15 @@ impl Session {
             _ if must_wait && self.waiting.len() < MAX_WAITING => self.waiting.push_back(command),
             Command::Request(request) => self.request(request),
             Command::Visit(name, why) => self.request_for(&name, Request::Visit, why),
-            Command::Allow(name, allowed) => {
+            Command::About(name, concern) => {
                 let why = format!("Nobody in the party is called \"{name}\".");
-                self.request_for(&name, |seat| Request::Allow(seat, allowed), why);
+                self.request_for(&name, |seat| concern.request(seat), why);
             }
             Command::Rules => self.tell(Ok(format!("In force: {}.", self.current.member.scaling()))),
             Command::State => self.emit(Event::State(Box::new(self.current.member.state(game)))),
             Command::Host => self.host(),
             Command::Join(code) => self.join(&code),
+            Command::Watch(code) => self.watch(&code),
             Command::Rejoin => self.rejoin(),
             Command::Leave => self.leave(),
             Command::End => self.end(),
@@ -189,7 +199,7 @@ impl Session {
         let standing = match (&self.mode, &self.code) {
             (Mode::Solo, _) => Standing::Solo,
             (Mode::Joining(..), _) => Standing::Joining,
-            (Mode::Party, Code::Made(code)) if self.current.member.hosts() => Standing::Hosting { code: code.clone() },
+            (Mode::Party, Code::Made(_, code)) if self.invites() => Standing::Hosting { code: code.clone() },
             (Mode::Party, _) => Standing::Guest,
             (Mode::StartingToHost, _) => Standing::StartingToHost,
         };

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Hub, HubOutput, Link, LinkId};
-use crate::handshake::{DISPLACED, NOT_HOSTING, WRONG_SECRET, protocol_difference};
+use crate::handshake::{BANNED, DISPLACED, LOCKED, NOT_HOSTING, OLD_CODE, WRONG_SECRET, protocol_difference};
 use crate::record::Presence;
 use crate::wire::{self, Channel, Greeting, Hello, ToMember};
 use crate::{MemberRecord, Name, Phase, PlayerKey, Seat, Time, WireError};
@@ -18,8 +18,11 @@ const REWARDS_PER_MESSAGE: usize = 256;
 impl Hub {
     /// A transport has proved that the peer on `link` holds `key`.
     pub fn connect(&mut self, now: Time, link: LinkId, key: PlayerKey) {
-        self.links
-            .insert(link, Link { key, opened: now, seat: None, channel: Channel::default(), keeps_a_copy: false });
+        let (allowance, channel, returns) = (Default::default(), Channel::default(), self.is_known(key));
+        self.links.insert(
+            link,
+            Link { key, opened: now, seat: None, watches: None, allowance, channel, keeps_a_copy: false, returns },
+        );
     }
 
     /// A link was lost. Its seat is held.
@@ -30,7 +33,10 @@ impl Hub {
 
     /// Starts or stops hosting. Stopping sends the guests home.
     pub fn admit_guests(&mut self, now: Time, admit: bool) {
-        self.record.open = admit;
+        (self.record.open, self.record.locked) = (admit, false);
+        if !admit {
+            self.drop_spectators(now, "The host ended the party.");
+        }
         let guests = self.record.members.iter().filter(|member| !admit && member.key != self.config.key);
         for seat in guests.map(|member| member.seat).collect::<Vec<_>>() {
             self.dismiss(now, seat, "The host ended the party.");
@@ -64,12 +70,19 @@ impl Hub {
         let leader = self.record.leader().map(|it| it.seat).filter(|_| key != self.record.founder);
         let free = Seat::all().take(seats).filter(|&seat| self.record.member(seat).is_none());
         let free = free.min_by_key(|&seat| Some(seat) < leader);
-        if !hello.secret.matches(self.config.secret) {
-            self.close(now, link, WRONG_SECRET.into());
+        let (known, is_id) = (self.is_known(key), hello.secret.matches(self.record.id));
+        if !(hello.secret.matches(self.record.code) || (is_id && known)) {
+            self.close(now, link, if is_id { OLD_CODE } else { WRONG_SECRET }.into());
+        } else if self.ledger.stored().bans(key) {
+            self.close(now, link, BANNED.into());
+        } else if self.record.locked && !known {
+            self.close(now, link, LOCKED.into());
         } else if !self.record.open && key != self.config.key {
             self.close(now, link, NOT_HOSTING.into());
         } else if let Some(difference) = self.config.game.identity.difference(&hello.identity) {
             self.refuse_aloud(now, link, hello.name.as_str(), difference);
+        } else if hello.spectates {
+            self.admit_spectator(now, link);
         } else if let Some(seat) = own.or(free) {
             self.seat(now, link, seat, key, hello);
         } else {
@@ -165,7 +178,10 @@ impl Hub {
     }
 
     pub(super) fn expire_waits(&mut self, now: Time) {
-        let silent = self.links.iter().filter(|(_, link)| link.seat.is_none() && now - link.opened >= GREETING_WAIT);
+        let silent = self
+            .links
+            .iter()
+            .filter(|(_, link)| link.seat.or(link.watches).is_none() && now - link.opened >= GREETING_WAIT);
         for link in silent.map(|(&id, _)| id).collect::<Vec<_>>() {
             self.close(now, link, "The host heard no greeting in time. Try again.".into());
         }
@@ -189,13 +205,21 @@ impl Hub {
     }
 
     fn forget(&mut self, now: Time, link: LinkId) {
-        let seat = self.links.remove(&link).and_then(|link| link.seat);
+        let link = self.links.remove(&link);
+        self.record.spectators -= u8::from(link.as_ref().is_some_and(|link| link.watches.is_some()));
+        let seat = link.and_then(|link| link.seat);
         if let Some(member) = seat.and_then(|seat| self.record.member_mut(seat)) {
             member.connected = false;
             member.presence = Presence::default();
             self.avatars[member.seat.index()] = None;
             self.held.insert(member.seat, now);
         }
+    }
+
+    /// Whether this player is of the party, and has not left it on purpose.
+    fn is_known(&self, key: PlayerKey) -> bool {
+        let seated = self.record.members.iter().any(|member| member.key == key);
+        seated || [self.config.key, self.record.founder].contains(&key) || self.ledger.stored().knows(key)
     }
 
     fn link_of(&self, seat: Seat) -> Option<LinkId> {

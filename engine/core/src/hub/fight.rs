@@ -47,6 +47,7 @@ impl Hub {
         let number = self.zones.get_mut(&instance).map_or(0, |zone| zone.custody.note_deed(epoch));
         let mirrors = |member: &MemberRecord| member.seat != seat && member.has_loaded(instance);
         self.broadcast(&ToMember::Deed { instance, epoch, number, deed }, mirrors);
+        self.show(&ToMember::Deed { instance, epoch, number, deed }, Some(instance));
         self.apply_deed(now, instance, deed, self.record.occupants(instance));
     }
 
@@ -131,6 +132,7 @@ impl Hub {
         };
         (record.outcome, zone.ended) = (Some(outcome), Some(now));
         let ended = ToMember::Ended { outcome, damage: zone.damage };
+        self.show(&ended, Some(instance));
         self.broadcast(&ended, |member| member.destination == instance || member.stands_in(instance));
         true
     }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::charter::{Debt, MAX_CONTACTS};
+use crate::charter::{Debt, Gate, MAX_CONTACTS};
 use crate::reward::REWARD_LIFETIME_SECONDS;
 use crate::{Contact, PlayerKey, RewardId, StoredParty, Time, UnixTime};
 
@@ -38,6 +38,16 @@ impl Ledger {
     pub(super) fn outlast(&mut self, other: u32) {
         self.stored.term = self.stored.term.max(other.saturating_add(1));
         (self.changed, self.copy_changed) = (true, true);
+    }
+
+    pub(super) fn stored(&self) -> &StoredParty {
+        &self.stored
+    }
+
+    /// To change it.
+    pub(super) fn gate(&mut self) -> &mut Gate {
+        (self.changed, self.copy_changed) = (true, true);
+        &mut self.stored.gate
     }
 
     pub(super) fn len(&self) -> usize {
@@ -105,7 +115,12 @@ impl Ledger {
         let old = self.stored.owed.iter().rev().filter(|debt| self.young.iter().all(|&(_, id)| id != debt.reward.id));
         let mut owed: Vec<_> = old.take(MAX_SHARED).cloned().collect();
         owed.reverse();
-        StoredParty { term: self.stored.term, owed, contacts: self.stored.contacts.clone() }
+        StoredParty {
+            term: self.stored.term,
+            owed,
+            contacts: self.stored.contacts.clone(),
+            gate: self.stored.gate.clone(),
+        }
     }
 
     fn forget(&mut self, which: impl Fn(&Debt) -> bool) {

@@ -4,14 +4,18 @@
 //! from it (owners, barriers, outcomes, phases) and publishes the record if it changed.
 
 mod admission;
+mod allowance;
 mod custody;
+mod dedicated;
 mod fight;
 mod ledger;
+mod moderation;
 mod proposal;
 mod relay;
 mod repair;
 mod run;
 mod scene;
+mod spectators;
 mod story;
 mod succession;
 #[cfg(test)]
@@ -25,6 +29,7 @@ use std::collections::{BTreeMap, VecDeque};
 pub use custody::HandOvers;
 pub(crate) use succession::Legacy;
 
+use self::allowance::Allowance;
 use self::ledger::Ledger;
 use self::proposal::Poll;
 use self::repair::Repairs;
@@ -70,9 +75,14 @@ struct Link {
     opened: Time,
     /// `None` until its greeting is accepted.
     seat: Option<Seat>,
+    /// For a spectator: whose zone they are shown.
+    watches: Option<Seat>,
+    allowance: Allowance,
     channel: Channel,
     /// It is sent the charter.
     keeps_a_copy: bool,
+    /// Its player has been in the party before, and may know of debts that this hub does not.
+    returns: bool,
 }
 
 /// Drive it with [`connect`](Self::connect), [`handle_packet`](Self::handle_packet),
@@ -116,6 +126,11 @@ impl Hub {
         let ledger = Ledger::resume(stored);
         let record = PartyRecord {
             term: Term::new(ledger.term(), config.key, config.boot),
+            id: config.secret,
+            code: ledger.stored().gate.code.unwrap_or(config.secret),
+            locked: false,
+            dedicated: false,
+            spectators: 0,
             founder: config.key,
             host: config.key,
             open: false,
@@ -157,18 +172,23 @@ impl Hub {
 
     /// Whatever `packet` holds, the worst that happens is that its sender is dropped.
     pub fn handle_packet(&mut self, now: Time, link: LinkId, packet: &Packet) {
-        let Some(seat) = self.links.get(&link).map(|link| link.seat) else {
+        let Some((seat, watches)) = self.links.get(&link).map(|link| (link.seat, link.watches.is_some())) else {
             return;
         };
+        let owed = self.ledger.len();
         let handled = match (packet, seat) {
+            _ if watches => self.hear_spectator(now, link, packet),
             (Packet::Message(bytes), None) => self.greet(now, link, bytes),
             (Packet::Message(bytes), Some(seat)) => {
-                wire::decode(bytes).and_then(|it| self.handle_message(now, seat, it))
+                wire::decode(bytes).and_then(|it| self.handle_message(now, link, seat, it))
             }
             (Packet::Datagram(_), None) => Ok(()),
             (Packet::Datagram(bytes), Some(seat)) => self.handle_state(now, link, seat, bytes),
         };
-        if let Err(error) = handled {
+        // A player who comes back has thousands of rewards to confirm, and this process's own is no threat.
+        let sender = self.links.get_mut(&link).filter(|it| it.key != self.config.key && self.ledger.len() >= owed);
+        let floods = sender.is_some_and(|sender| !sender.allowance.spend(now, packet));
+        if let Err(error) = if floods { Err(WireError::Flood) } else { handled } {
             self.reject(now, link, error);
         } else if matches!(packet, Packet::Message(_)) {
             self.settle(now);
@@ -211,14 +231,24 @@ impl Hub {
         [self.links.len(), self.held.len(), record.members.len(), record.zones.len(), self.zones.len(), in_zones, owed]
     }
 
-    fn handle_message(&mut self, now: Time, seat: Seat, message: ToHub) -> Result<(), WireError> {
+    fn handle_message(&mut self, now: Time, link: LinkId, seat: Seat, message: ToHub) -> Result<(), WireError> {
+        let may_say = self.links.get_mut(&link).is_some_and(|link| link.allowance.may_say(now, &message));
         match message {
+            _ if !may_say => {
+                self.send(seat, &ToMember::Rejected("That was too much at once. Try again in a moment.".into()))
+            }
+            ToHub::Watch(_) => {}
+            ToHub::Moderate(ruling) => self.moderate(now, seat, ruling),
             ToHub::Leave => self.dismiss(now, seat, "You left the party."),
             ToHub::Presence(presence) => self.note_presence(seat, presence)?,
             ToHub::Resume(presence, offers) => self.resume(now, seat, presence, offers)?,
             ToHub::Reachable(addresses) => {
                 if let Some(member) = self.record.member(seat) {
-                    self.note_addresses(member.key, Some(addresses));
+                    // On a server, members have no need to know where the others live.
+                    self.note_addresses(
+                        member.key,
+                        Some(if self.record.dedicated { Default::default() } else { addresses }),
+                    );
                 }
             }
             ToHub::Debts { term, debts } => self.take_debts(now, seat, term, debts),
@@ -230,7 +260,7 @@ impl Hub {
             ToHub::Equip(loadout) => self.record.member_mut(seat).into_iter().for_each(|it| it.loadout = loadout),
             ToHub::Chat(text) => {
                 if let Some(name) = self.record.member(seat).map(|member| member.name.clone()) {
-                    self.broadcast(&ToMember::Chat { name, text }, |_| true);
+                    self.tell_all(&ToMember::Chat { name, text });
                 }
             }
             ToHub::Door { location, serial, way } => {
@@ -273,7 +303,7 @@ impl Hub {
         self.output.extend(self.ledger.take_changed().map(HubOutput::Store));
         if self.published.as_ref() != Some(&self.record) {
             self.published = Some(self.record.clone());
-            self.broadcast(&ToMember::Record(Box::new(self.record.clone())), |_| true);
+            self.tell_all(&ToMember::Record(Box::new(self.record.clone())));
         }
     }
 
@@ -292,7 +322,13 @@ impl Hub {
     }
 
     fn announce(&mut self, message: String) {
-        self.broadcast(&ToMember::Notice(message), |_| true);
+        self.tell_all(&ToMember::Notice(message));
+    }
+
+    /// Spectators too.
+    fn tell_all(&mut self, message: &ToMember) {
+        self.broadcast(message, |_| true);
+        self.show(message, None);
     }
 
     fn send(&mut self, seat: Seat, message: &ToMember) {

@@ -19,7 +19,7 @@ impl Hub {
         let here = self.record.member(seat).and_then(|member| member.presence.zones.first());
         if let Some(&(instance, _)) = here.filter(|_| now >= self.next_points[seat.index()]) {
             self.next_points[seat.index()] = now + POINT_PAUSE;
-            self.broadcast(&ToMember::Point(seat, instance, position), |_| true);
+            self.tell_all(&ToMember::Point(seat, instance, position));
         }
     }
 
@@ -44,24 +44,27 @@ impl Hub {
     pub(super) fn send_state(&mut self, now: Time) {
         let mut pings = [0; MAX_SEATS];
         for (&id, link) in &mut self.links {
-            let Some(member) = link.seat.and_then(|seat| self.record.member(seat)) else {
+            let Some(seat) = link.seat.or(link.watches) else {
                 continue;
             };
             let mut snapshot = Snapshot { avatars: self.avatars, zones: Vec::new() };
-            snapshot.avatars[member.seat.index()] = None;
-            for &(instance, _) in &member.presence.zones {
-                let mirrors = self.record.zone(instance).is_some_and(|zone| zone.owner != Some(member.seat));
+            if let Some(own) = link.seat {
+                snapshot.avatars[own.index()] = None;
+                pings[own.index()] = link.channel.round_trip().map_or(0, |it| it.as_millis().min(9999) as u16);
+            }
+            for &(instance, _) in self.record.member(seat).into_iter().flat_map(|member| &member.presence.zones) {
+                let mirrors =
+                    self.record.zone(instance).is_some_and(|zone| link.seat.is_none() || zone.owner != link.seat);
                 snapshot
                     .zones
                     .extend(self.zones.get(&instance).filter(|_| mirrors).and_then(|zone| zone.custody.to_relay()));
             }
             link.channel.send(now, snapshot, |packet| self.output.push_back(HubOutput::Send(id, packet)));
-            pings[member.seat.index()] = link.channel.round_trip().map_or(0, |it| it.as_millis().min(9999) as u16);
         }
         let (published, at) = self.pings;
         if now - at >= PING_INTERVAL && pings.iter().zip(published).any(|(new, old)| new.abs_diff(old) >= PING_STEP) {
             self.pings = (pings, now);
-            self.broadcast(&ToMember::Pings(pings), |_| true);
+            self.tell_all(&ToMember::Pings(pings));
         }
     }
 }

@@ -25,8 +25,7 @@ impl Hub {
             _ if now < self.repairs.next_resync => "The last resync was only a moment ago.".into(),
             _ => {
                 self.repairs.next_resync = now + RESYNC_PAUSE;
-                self.announce("Resync: everyone but each zone's owner loads it again.".into());
-                return self.broadcast(&ToMember::Resync, |_| true);
+                return self.order_resync();
             }
         };
         self.send(seat, &ToMember::Rejected(refusal));

@@ -22,6 +22,10 @@ impl Chronicle {
     pub(super) fn inherit(&mut self, story: Option<Story>, chests: Vec<ChestId>) {
         (self.story, self.chests) = (story, chests.into_iter().collect());
     }
+
+    pub(super) fn bequest(&self) -> (Option<Story>, Vec<ChestId>) {
+        (self.story.clone(), self.chests.iter().copied().collect())
+    }
 }
 
 impl Hub {
@@ -49,6 +53,7 @@ impl Hub {
     pub(super) fn tell_story(&mut self, to: impl Fn(&MemberRecord) -> bool) {
         if let Some(story) = self.chronicle.story.clone() {
             let founder = self.record.founder;
+            self.show(&ToMember::Story(story.clone()), None);
             self.broadcast(&ToMember::Story(story), |member| to(member) && member.key != founder);
         }
         self.tell_chests(to);
@@ -78,6 +83,8 @@ impl Hub {
     }
 
     fn tell_chests(&mut self, to: impl Fn(&MemberRecord) -> bool) {
-        self.broadcast(&ToMember::Chests(self.chronicle.chests.iter().copied().collect()), to);
+        let chests = ToMember::Chests(self.chronicle.chests.iter().copied().collect());
+        self.show(&chests, None);
+        self.broadcast(&chests, to);
     }
 }

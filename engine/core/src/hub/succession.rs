@@ -15,7 +15,7 @@ use crate::{Addresses, Contact, PartyRecord, PlayerKey, Seat, StoredParty, Term,
 const REGROUP_WAIT: Duration = Duration::from_secs(2);
 
 /// What a member's process knows of the party beyond its stored copy.
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Legacy {
     pub(crate) record: PartyRecord,
     pub(crate) story: Option<Story>,
@@ -34,8 +34,18 @@ impl Hub {
                 record.owner_of(zone.instance).and_then(|owner| Some((owner.boot, owner.load_of(zone.instance)?)));
             hub.zones.insert(zone.instance, Zone::inherited(now, zone, load));
         }
-        let (term, host) = (hub.record.term, hub.record.host);
-        hub.record = PartyRecord { term, host, open: true, proposal: None, edit: None, scene: None, ..record };
+        let PartyRecord { term, host, code, .. } = hub.record;
+        hub.record = PartyRecord {
+            term,
+            host,
+            code,
+            spectators: 0,
+            open: true,
+            proposal: None,
+            edit: None,
+            scene: None,
+            ..record
+        };
         for member in &mut hub.record.members {
             (member.connected, member.presence) = (false, Presence::default());
             hub.held.insert(member.seat, now);
@@ -131,8 +141,11 @@ impl Hub {
 
     /// Unites a member's copy of the debts with this hub's. One that was settled meanwhile is turned down by its receipt.
     pub(super) fn take_debts(&mut self, now: Time, seat: Seat, term: u32, debts: Vec<Debt>) {
-        let last = debts.is_empty();
-        let new: Vec<_> = debts.into_iter().filter(|debt| self.ledger.owe(None, debt.clone())).collect();
+        // Only one who may have run a hub of this party is believed, and only on arriving. A server needs no reminding.
+        let link = self.links.values().find(|link| link.seat == Some(seat));
+        let (last, believed) =
+            (debts.is_empty(), link.is_some_and(|it| it.returns && !it.keeps_a_copy) && !self.record.dedicated);
+        let new: Vec<_> = debts.into_iter().filter(|debt| believed && self.ledger.owe(None, debt.clone())).collect();
         self.ledger.expire(self.date(now));
         for (seat, key) in self.record.connected().map(|member| (member.seat, member.key)).collect::<Vec<_>>() {
             let is_new = |reward: &crate::Reward| new.iter().any(|debt| debt.reward.id == reward.id);
@@ -141,7 +154,7 @@ impl Hub {
                 self.send(seat, &ToMember::Owed(owed));
             }
         }
-        if term > self.ledger.term() {
+        if term > self.ledger.term() && !self.record.dedicated {
             self.ledger.outlast(term);
             self.record.term = Term::new(self.ledger.term(), self.config.key, self.config.boot);
         }

@@ -50,6 +50,7 @@ impl Member {
             self.order_story(now, &record, &report);
             self.order_town(&record);
             self.order_fee(&record);
+            self.order_spectator();
             let revive = self.revival.update(dt, &report, &self.orders.puppets, &record, self.config.game.revive_range);
             self.transmit.extend(revive.as_ref().map(wire::encode));
             self.record = Some(record);
@@ -191,7 +192,10 @@ impl Member {
 
     fn order_puppets(&mut self, now: Time, record: &PartyRecord) {
         self.orders.puppets.clear();
-        for member in record.connected().filter(|member| member.seat != self.seat) {
+        for member in record.connected() {
+            if self.is_own(member.seat) {
+                continue;
+            }
             let playback = &mut self.puppets[member.seat.index()];
             let (Some(newest), Some(moment)) = (playback.newest().copied(), playback.advance(now)) else {
                 continue;
@@ -227,7 +231,7 @@ impl Member {
         let in_sight = if arrival.is_some() && me.doors == self.doors { &orders.puppets[..] } else { &[] };
         orders.recall = self.leash.update(now, &self.config.game, report, in_sight, leader, &mut self.events);
         orders.companions.clear();
-        let others = record.bound_for(me.destination).filter(|other| other.seat != self.seat);
+        let others = record.bound_for(me.destination).filter(|other| other.seat != self.seat || self.config.spectates);
         orders.companions.extend(others.map(|other| Companion { seat: other.seat, loadout: other.loadout }));
         orders.hold = arrival.is_some_and(|zone| zone.is_at_barrier(now, record));
         orders.get_up = self.presence.down && me.raised >= self.presence.falls;

@@ -105,10 +105,12 @@ impl Member {
     }
 
     fn adopt(&mut self, now: Time, record: PartyRecord) {
-        let Some(me) = record.connected().find(|member| member.key == self.config.key) else {
-            return;
-        };
-        (self.seat, self.status) = (me.seat, Status::Seated);
+        match record.connected().find(|member| member.key == self.config.key) {
+            _ if self.config.spectates => self.keep_watch(&record, self.seat),
+            Some(me) => self.seat = me.seat,
+            None => return,
+        }
+        self.status = Status::Seated;
         if self.linkage == Linkage::Rerouted {
             self.settle_in(now, &record);
         } else if record.member(self.seat).is_some_and(|me| me.doors == self.doors) {
@@ -127,7 +129,7 @@ impl Member {
                     (true, false) if after.raised > before.raised => self.events.push_back(Event::Revived { name }),
                     _ => {}
                 }
-            } else if seat != self.seat {
+            } else if !self.is_own(seat) {
                 self.puppets[seat.index()] = Playback::default();
                 self.events.extend(before.map(|member| Event::MemberLeft { name: member.name.to_string() }));
                 self.events.extend(after.map(|member| Event::MemberJoined { name: member.name.to_string() }));

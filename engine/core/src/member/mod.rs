@@ -12,6 +12,7 @@ mod playback;
 mod resume;
 mod revive;
 mod run;
+mod spectator;
 mod story;
 mod view;
 mod zone;
@@ -33,10 +34,10 @@ use crate::ids::ClaimNumber;
 use crate::record::Presence;
 use crate::seam::{GameInfo, Loadout, Location, Orders, Report};
 use crate::state::AvatarState;
-use crate::wire::{self, Channel, Greeting, Hello, ToHub, TownAct, Way};
+use crate::wire::{self, Channel, Greeting, Hello, Setting, ToHub, TownAct, Way};
 use crate::{
     BootId, ChatLine, Event, LoadId, MAX_SEATS, MemberRecord, Name, Packet, PartyRecord, PartySecret, PlayerKey, Route,
-    Seat, Share, Time, Travel,
+    Rules, Ruling, Seat, Share, Time, Travel,
 };
 
 #[derive(Clone, Debug)]
@@ -47,6 +48,10 @@ pub struct MemberConfig {
     pub secret: PartySecret,
     pub boot: BootId,
     pub loadout: Loadout,
+    /// For a party that this player founds on a server.
+    pub rules: Rules,
+    /// Takes no seat, and is shown what one player sees.
+    pub spectates: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -88,6 +93,8 @@ pub enum Request {
     Resync,
     /// Gathers everyone's account, for [`Member::poll_report`].
     Report,
+    /// Only the leader may.
+    Moderate(Ruling),
     /// Gives up the seat.
     Leave,
 }
@@ -107,6 +114,7 @@ pub struct Member {
     next_reload: Time,
     /// How many of `events` the journal has seen.
     noted: usize,
+    /// For a spectator, that of the player whom they watch.
     seat: Seat,
     record: Option<PartyRecord>,
     ballot: Ballot,
@@ -147,8 +155,25 @@ pub struct Member {
 impl Member {
     /// Starts to join: the greeting is ready to transmit.
     pub fn new(now: Time, config: MemberConfig) -> Self {
-        let MemberConfig { secret, boot, loadout, .. } = config;
-        let hello = Hello { secret, identity: config.game.identity.clone(), name: config.name.clone(), boot, loadout };
+        let MemberConfig {
+            secret,
+            boot,
+            loadout,
+            rules,
+            spectates,
+            game: GameInfo { seats, home, retry_after, .. },
+            ..
+        } = config;
+        let setting = Setting { seats: seats as u8, home, retry_after, rules };
+        let hello = Hello {
+            secret,
+            identity: config.game.identity.clone(),
+            name: config.name.clone(),
+            boot,
+            loadout,
+            setting,
+            spectates,
+        };
         Self {
             config,
             status: Status::Joining,
@@ -201,6 +226,8 @@ impl Member {
     /// A request that is turned down comes back as [`Event::Error`].
     pub fn request(&mut self, request: Request) {
         match request {
+            _ if self.config.spectates && request != Request::Leave => self.request_as_spectator(&request),
+            Request::Moderate(ruling) => self.send(&ToHub::Moderate(ruling)),
             Request::Say(text) => self.send(&ToHub::Chat(text)),
             Request::Rename(name) => {
                 self.config.name = name.clone();
@@ -258,6 +285,9 @@ impl Member {
     }
 
     fn send_door(&mut self, location: Location, way: Way) {
+        if self.config.spectates {
+            return;
+        }
         (self.doors, self.recent.door) = (self.doors + 1, Some((location, way)));
         self.send(&ToHub::Door { location, serial: self.doors, way });
     }
@@ -266,7 +296,7 @@ impl Member {
         self.transmit.push_back(wire::encode(message));
     }
 
-    /// This player's entry in the record.
+    /// This player's entry in the record, or for a spectator that of the player whom they watch.
     pub fn me(&self) -> Option<&MemberRecord> {
         self.record.as_ref()?.member(self.seat)
     }

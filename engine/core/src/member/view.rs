@@ -20,7 +20,7 @@ impl Member {
 
     /// The newest word on a player's avatar, wherever they are.
     pub fn avatar(&self, seat: Seat) -> Option<Avatar> {
-        if seat == self.seat {
+        if self.is_own(seat) {
             self.report.avatar
         } else {
             self.puppets[seat.index()].newest().map(|state| state.unpack())
@@ -46,7 +46,7 @@ impl Member {
     pub fn owes_answer(&self) -> bool {
         let open =
             self.record().and_then(|record| record.proposal).filter(|it| Some(it.serial) != self.ballot.answered);
-        open.is_some_and(|it| it.answers[self.seat.index()].is_none())
+        open.is_some_and(|it| !self.config.spectates && it.answers[self.seat.index()].is_none())
     }
 
     /// The rules in force: those of the run if one is on, or else of the player's zone.
@@ -127,7 +127,7 @@ impl Member {
             position: enemy.position.to_array(),
         });
         State {
-            name: self.me().map_or(&self.config.name, |me| &me.name).to_string(),
+            name: self.me().filter(|me| self.is_own(me.seat)).map_or(&self.config.name, |me| &me.name).to_string(),
             phase: self.record().map(|record| record.phase).unwrap_or_default(),
             leader: self
                 .record()

@@ -107,6 +107,11 @@ pub trait Game {
         None
     }
 
+    /// Whether this game obeys [`Orders::spectates`].
+    fn can_spectate(&self) -> bool {
+        false
+    }
+
     /// Reads the game itself, never the orders, for `/state` and the simulator's checkers.
     fn inspect(&self) -> Inspection;
 }

@@ -9,7 +9,10 @@ use crate::{ActorId, ClaimId, InstanceId, LoadId, Outcome, Reward, Scaling, Seat
 pub struct Orders {
     /// The player is in a party of their own that nobody can join.
     pub solo: bool,
+    /// For a spectator, that of the player to follow.
     pub seat: Seat,
+    /// The player has no body, and all who are here are puppets.
+    pub spectates: bool,
     /// This player's cutscenes are the party's, and so are their doors while it travels together.
     pub leads: bool,
     /// The story is this player's own.

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::{Footing, Station, StationOutput};
-use crate::handshake::{NOT_HOSTING, WRONG_SECRET, protocol_difference};
-use crate::wire::{self, Greeting, Stance, ToMember};
+use crate::handshake::{BANNED, NOT_HOSTING, OLD_CODE, WRONG_SECRET, protocol_difference};
+use crate::wire::{self, Greeting, Hello, Stance, ToMember};
 use crate::{Contact, LinkId, Packet, Time};
 
 const GREETING_WAIT: Duration = Duration::from_secs(5);
@@ -17,8 +17,13 @@ impl Station {
         let Some((key, _)) = self.callers.remove(&link) else {
             return;
         };
-        let answer = match (Greeting::decode(bytes), &mut self.footing) {
-            (Ok(Greeting::Probe { secret, .. }), _) if !secret.matches(self.secret) => ToMember::Stance(Stance::Absent),
+        let stored = self.parties.get(self.secret).cloned().unwrap_or_default();
+        let is_ours = |secret| stored.accepts(self.secret, key, secret) && !stored.bans(key);
+        let own_code = self.parties.get(self.own.secret).and_then(|own| own.gate.code).unwrap_or(self.own.secret);
+        let greeting = Greeting::decode(bytes);
+        let trusted = matches!(&greeting, Ok(Greeting::Probe { secret, .. } | Greeting::Hello(Hello { secret, .. })) if is_ours(*secret));
+        let answer = match (greeting, &mut self.footing) {
+            (Ok(Greeting::Probe { .. }), _) if !trusted => ToMember::Stance(Stance::Absent),
             (Ok(Greeting::Probe { addresses, stance, .. }), _) => {
                 // Our hub's process has started again. Were we to say that we follow it, it would open a party afresh.
                 if stance == Stance::Absent && matches!(&self.footing, Footing::Guest { hub, .. } if hub.key == key) {
@@ -33,15 +38,13 @@ impl Station {
                 hub.connect(now, link, key);
                 return hub.handle_packet(now, link, &packet);
             }
-            (Ok(Greeting::Hello(hello)), footing) if hello.secret.matches(self.secret) => {
-                ToMember::Elsewhere(match footing {
-                    Footing::Guest { hub, .. } => Some(hub.clone()),
-                    _ => None,
-                })
-            }
-            (Ok(Greeting::Hello(hello)), _) if hello.secret.matches(self.own.secret) => {
-                ToMember::Goodbye(NOT_HOSTING.into())
-            }
+            (Ok(Greeting::Hello(_)), footing) if trusted => ToMember::Elsewhere(match footing {
+                Footing::Guest { hub, .. } => Some(hub.clone()),
+                _ => None,
+            }),
+            (Ok(Greeting::Hello(_)), _) if stored.bans(key) => ToMember::Goodbye(BANNED.into()),
+            (Ok(Greeting::Hello(hello)), _) if hello.secret.matches(self.secret) => ToMember::Goodbye(OLD_CODE.into()),
+            (Ok(Greeting::Hello(hello)), _) if hello.secret.matches(own_code) => ToMember::Goodbye(NOT_HOSTING.into()),
             (Ok(Greeting::OtherProtocol(theirs)), _) => {
                 ToMember::Goodbye(protocol_difference(theirs).unwrap_or_default())
             }

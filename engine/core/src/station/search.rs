@@ -20,6 +20,8 @@ const PROBE_LIFE: Duration = Duration::from_secs(3);
 const ANSWER_LIFE: Duration = Duration::from_secs(2);
 /// A hub that only the others can reach, or a better heir who starts none, is waited for no longer.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
+/// A server is waited for this long.
+const SERVER_WAIT: Duration = Duration::from_secs(10 * 60);
 const PROBE_PAUSE: Duration = Duration::from_millis(300);
 /// A hub looks for absent members less often, and for this long after the last one went.
 const HUB_PROBE_PAUSE: Duration = Duration::from_secs(1);
@@ -199,6 +201,22 @@ impl Station {
             return;
         };
         let since = *since;
+        if let Some(record) = self.legacy.as_ref().map(|legacy| &legacy.record).filter(|_| self.opening.is_none()) {
+            let spectates = record.members.iter().all(|member| member.key != self.own.key);
+            match (record.dedicated, spectates) {
+                (true, _) if now - since >= SERVER_WAIT => {
+                    return self.close_port(
+                        now,
+                        "The server has not come back. Join again with the same code when it has.".into(),
+                    );
+                }
+                (false, true) if now - since >= LONGEST_WAIT => {
+                    return self.close_port(now, "The party's host has gone.".into());
+                }
+                (true, _) | (_, true) => return,
+                (false, false) => {}
+            }
+        }
         let all_answered = self.sought().all(|contact| self.search.answers.contains_key(&contact.key));
         let defers = answers().any(|(key, theirs)| match (theirs, &ours) {
             (Stance::Follows(hub), _) => hub.key != self.own.key,

@@ -6,7 +6,7 @@ use super::search::Search;
 use super::{Delivery, Footing, Port, PortId, Route, Station, StationOutput};
 use crate::handshake::{DISPLACED, NOT_HOSTING, WRONG_SECRET};
 use crate::hub::Legacy;
-use crate::wire::{self, ToHub, ToMember};
+use crate::wire::{self, Greeting, Hello, ToHub, ToMember};
 use crate::{Contact, LinkId, Packet, PartySecret, Time};
 
 /// A hub sends at least four times a second, whatever its own game does.
@@ -51,6 +51,12 @@ impl Station {
         self.search = Search::default();
     }
 
+    /// The server that the player's party is on, if it is on one.
+    pub fn server(&self) -> Option<&Contact> {
+        self.legacy.as_ref().filter(|legacy| legacy.record.dedicated)?;
+        if let Footing::Guest { hub, .. } = &self.footing { Some(hub) } else { self.sought().next() }
+    }
+
     pub(super) fn greet(&mut self, now: Time, hub: Contact, blind: bool) {
         let port = self.visit.as_ref().map(|visit| &visit.port).or(self.port.as_ref());
         if let Some(greeting) = port.and_then(|port| port.greeting.clone()) {
@@ -89,7 +95,12 @@ impl Station {
         }
         *heard = now;
         match (message, &mut self.legacy) {
-            (Some(ToMember::Charter(party)), _) => return self.store(party, true),
+            (Some(ToMember::Charter(mut party)), legacy) => {
+                if legacy.as_ref().is_some_and(|legacy| legacy.record.dedicated) {
+                    party.contacts = vec![hub.clone()];
+                }
+                return self.store(party, true);
+            }
             // A greeting from before a crash can arrive after the next one. Only a second game that runs does it twice.
             (Some(ToMember::Goodbye(reason)), _)
                 if reason == DISPLACED && self.displaced.replace(now).is_none_or(|last| now - last > RIVAL_PAUSE) =>
@@ -124,7 +135,14 @@ impl Station {
             self.drain_hub();
         }
         match self.visit.take() {
-            Some(Visit { port, secret, .. }) => {
+            Some(Visit { mut port, .. }) => {
+                // From now on a member greets with the party's id, which no new code takes from them.
+                let secret = legacy.record.id;
+                if let Some(Ok(Greeting::Hello(hello))) = port.greeting.as_ref().map(|it| Greeting::decode(it.bytes()))
+                    && !hello.spectates
+                {
+                    port.greeting = Some(Greeting::Hello(Hello { secret, ..hello }).encode());
+                }
                 self.deliver(|_| Delivery::Closed("You joined another party.".into()));
                 (self.port, self.secret) = (Some(port), secret);
             }

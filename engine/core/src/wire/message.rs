@@ -12,7 +12,7 @@ use crate::seam::{Bounty, ChestId, Claim, Layout, Loadout, Location, OwnStory, S
 use crate::state::{EnemyState, Tally};
 use crate::{
     ActorId, Addresses, BootId, ChatLine, Contact, GameIdentity, InstanceId, LoadId, MAX_SEATS, Name, Outcome,
-    PartyRecord, PartySecret, Reward, RewardId, Seat, StoredParty, Testimony, Travel,
+    PartyRecord, PartySecret, Reward, RewardId, Rules, Seat, StoredParty, Testimony, Travel,
 };
 
 /// Asks for a seat.
@@ -23,6 +23,18 @@ pub(crate) struct Hello {
     pub(crate) name: Name,
     pub(crate) boot: BootId,
     pub(crate) loadout: Loadout,
+    pub(crate) setting: Setting,
+    /// Asks to watch, with no seat.
+    pub(crate) spectates: bool,
+}
+
+/// What a hub needs to know of a game. A server has no game, and takes it from whoever comes first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Setting {
+    pub(crate) seats: u8,
+    pub(crate) home: Option<Location>,
+    pub(crate) retry_after: std::time::Duration,
+    pub(crate) rules: Rules,
 }
 
 /// The first message on a link. The protocol's number goes before it, and is the same field in every protocol.
@@ -80,6 +92,9 @@ pub(crate) struct Offer {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum ToHub {
     Leave,
+    /// From a spectator: whose zone to show.
+    Watch(Seat),
+    Moderate(Ruling),
     Presence(Presence),
     /// In place of the first presence on a new link.
     Resume(Presence, Vec<Offer>),
@@ -153,6 +168,19 @@ pub(crate) enum ToHub {
         epoch: Epoch,
         deed: Deed,
     },
+}
+
+/// What a leader can do about who is in the party.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Ruling {
+    Kick(Seat),
+    /// By key, so that a new name is no way back.
+    Ban(Seat),
+    /// By the name that they had.
+    Unban(Name),
+    Lock(bool),
+    /// Makes every code so far useless to newcomers. It takes random bytes.
+    NewCode([u8; 12]),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -9,7 +9,10 @@ mod tests;
 
 pub(crate) use channel::Channel;
 pub(crate) use codec::{decode_zone, encode_zone};
-pub(crate) use message::{Deed, Grant, Greeting, Hello, Offer, Stance, ToHub, ToMember, TownAct, Way, decode, encode};
+pub use message::Ruling;
+pub(crate) use message::{
+    Deed, Grant, Greeting, Hello, Offer, Setting, Stance, ToHub, ToMember, TownAct, Way, decode, encode,
+};
 
 /// No reliable message is longer.
 pub const MAX_MESSAGE_BYTES: usize = 64 * 1024;
@@ -32,4 +35,13 @@ pub enum WireError {
     Oversized,
     #[error("a packet could not be decoded")]
     Malformed,
+    #[error("far more was sent than any game needs to")]
+    Flood,
+}
+
+impl Packet {
+    pub fn bytes(&self) -> &[u8] {
+        let (Self::Message(bytes) | Self::Datagram(bytes)) = self;
+        bytes
+    }
 }

@@ -87,7 +87,7 @@ pub(crate) fn every_hit_once<G>(players: &[Process<G>]) -> Result<(), String> {
 
 /// What must hold once nothing new has happened for a while. A party that resumed may have `old_debts`.
 pub(crate) fn once_settled<G: SimGame>(players: &[Process<G>], old_debts: bool, upheaved: bool) -> Result<(), String> {
-    for player in running(players) {
+    for player in running(players).filter(|it| !it.setup.spectates) {
         let here = || running(players).filter(|it| it.diary.instance == player.diary.instance);
         // A game shows the checkers only the zone that it stands in, so those here are then compared with each other.
         let run_from_next_door =

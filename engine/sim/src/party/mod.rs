@@ -97,6 +97,8 @@ impl<G: SimGame> Sim<G> {
             secret,
             boot: BootId(rng.u32(..)),
             loadout: Default::default(),
+            rules: Rules::default(),
+            spectates: setup.spectates,
         };
         let own = HubConfig {
             game: config.game.clone(),

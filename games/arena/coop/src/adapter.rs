@@ -196,6 +196,10 @@ impl Game for Arena {
         self.terms_of(convert::destination(location).ok_or("There is no such run.")?)
     }
 
+    fn can_spectate(&self) -> bool {
+        true
+    }
+
     fn town(&self) -> Option<Vec<u8>> {
         Some(self.world.town().to_bytes())
     }

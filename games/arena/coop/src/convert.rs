@@ -12,6 +12,7 @@ use coop_client::{
     Projectile, Seat,
 };
 
+pub(crate) const GHOST: HeroId = HeroId(u8::MAX);
 const ENRAGED: u16 = 1 << 8;
 
 pub(crate) fn hero_id(seat: Seat) -> HeroId {

@@ -1,6 +1,6 @@
 //! From orders to the world.
 
-use arena_game::{Character, Destination, Driver, Effect, EffectKind, Hero};
+use arena_game::{Character, Destination, Driver, Effect, EffectKind, Hero, HeroMotion};
 use coop_client::{Companion, Orders, Puppet, Role, Seat, ZoneOrders};
 use glam::Vec3;
 
@@ -17,7 +17,10 @@ impl Arena {
         if orders.get_up {
             hero.revive();
         }
-        self.take_seat(orders.seat);
+        match orders.spectates {
+            true => self.haunt(orders),
+            false => self.take_seat(orders.seat),
+        }
         self.follow_story(orders);
         self.follow_town(orders);
         self.pose_puppets(&orders.puppets, &orders.companions);
@@ -32,10 +35,21 @@ impl Arena {
             orders.hold || orders.scene.is_some() || orders.zones.first().is_some_and(|zone| zone.paused);
     }
 
+    /// A spectator's hero has no seat and is never shown. Being down it can do nothing, and being where the watched
+    /// player is it loads what they do.
+    fn haunt(&mut self, orders: &Orders) {
+        let (hero, watched) = (&mut self.world.heroes[0], orders.puppets.iter().find(|it| it.seat == orders.seat));
+        (hero.id, hero.motion, hero.target) = (convert::GHOST, HeroMotion::Down, None);
+        watched.into_iter().for_each(|puppet| hero.position = puppet.avatar.pose.position);
+    }
+
     /// A hero who has not stirred moves to the new seat's spot, so that no two stand in one.
     fn take_seat(&mut self, seat: Seat) {
         let (hero, here) = (&mut self.world.heroes[0], self.world.stage.destination);
         let before = std::mem::replace(&mut hero.id, convert::hero_id(seat));
+        if before == convert::GHOST {
+            hero.motion = HeroMotion::Idle;
+        }
         if hero.id != before && hero.position.distance(here.entrance(before).0) < 1.0 {
             hero.position = here.entrance(hero.id).0;
         }

@@ -24,7 +24,8 @@ impl Arena {
         report.scene = self.world.scene.map(|_| scene::id());
         report.safe = report.scene.is_none() && !self.is_paused();
         report.at_trigger = self.world.is_at_trigger() && !self.story_moved_on;
-        report.avatar = Some(convert::avatar(self.hero(), self.world.stage.destination.place));
+        report.avatar = Some(convert::avatar(self.hero(), self.world.stage.destination.place))
+            .filter(|_| self.hero().id != convert::GHOST);
         report.reviving = self.hero().motion == HeroMotion::Help && !self.world.frozen;
         self.loaded.retain(|&load, _| self.world.stages().any(|stage| stage.load == load));
         report

@@ -134,6 +134,14 @@ impl<'a, 'b> App<'a, 'b> {
 
     /// What the buttons ask for beyond moving the hero, as console commands.
     fn answer_hands(&mut self, hands: &Hands, Shot { world, party, .. }: &Shot) -> Vec<String> {
+        if let Some(watched) = party.watching {
+            let players = party.members.iter().filter(|member| member.connected);
+            let next =
+                players.clone().find(|member| member.seat > watched).or(players.min_by_key(|member| member.seat));
+            return Vec::from_iter(
+                next.filter(|_| hands.tapped.has(Button::LockOn)).map(|it| format!("/go @{}", it.name)),
+            );
+        }
         if let Some(station) = world.station_in_reach().filter(|_| hands.tapped.has(Button::Help)) {
             self.panels.open_station(station);
         }
@@ -181,6 +189,15 @@ impl eframe::App for App<'_, '_> {
         let (hands, for_editor) = self.read_hands(&context);
         let mut shot = self.play(&hands);
 
+        // A spectator sees it all as the watched player does.
+        let watched = shot
+            .party
+            .watching
+            .and_then(|seat| shot.world.heroes.iter().position(|it| usize::from(it.id.0) == seat.index()));
+        if let Some(index) = watched {
+            shot.world.heroes.swap(0, index);
+            shot.world.heroes.remove(index);
+        }
         let (now, dt) = context.input(|input| (input.time, input.stable_dt));
         let camera = cutscene::stage(&mut shot.world).unwrap_or_else(|| {
             let subject = self.orbit.subject(&shot.world, hands.tapped.has(Button::LockOn));

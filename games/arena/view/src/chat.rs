@@ -33,7 +33,7 @@ impl Chat {
             Event::EncounterCleared { .. } | Event::Wiped | Event::Paused { .. } | Event::Resumed => return,
             Event::Ping { zone, .. } if zone == here => return,
             Event::SceneStarted | Event::SceneEnded => return,
-            Event::Invite { .. } => ("You are hosting. Press Esc to copy the code.".into(), GOLD),
+            Event::Invite { .. } => ("The party's code is in the menu, under With friends.".into(), GOLD),
             Event::Chat { .. } => (event.to_string(), PAPER),
             Event::Error { .. } | Event::Refused { .. } | Event::Desync { .. } => (event.to_string(), RED),
             _ => (event.to_string(), DIM),

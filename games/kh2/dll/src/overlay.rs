@@ -135,7 +135,11 @@ impl Overlay {
                 ui,
                 "menu",
                 [1.0, 0.5],
-                if matches!(menu.page, Page::Party | Page::Encounters | Page::Travel) { 24.0 } else { 36.0 },
+                if matches!(menu.page, Page::Party | Page::Encounters | Page::Travel | Page::Gate) {
+                    24.0
+                } else {
+                    36.0
+                },
                 true,
                 || self.menu(ui, menu, view),
             );
@@ -156,7 +160,7 @@ impl Overlay {
             Page::Capabilities => capabilities(ui, &view.capabilities),
             Page::Manifest => view.manifest.iter().for_each(|manifest| ui.text_wrapped(manifest.to_string())),
             Page::Encounters => ui.text_colored(DIM, "From the easiest to the hardest:"),
-            Page::Party | Page::Travel => {}
+            Page::Party | Page::Travel | Page::Gate => {}
         }
         for (index, label) in menu.items.iter().enumerate() {
             if ui.selectable_config(label).selected(index == menu.cursor).build() {

@@ -1,5 +1,6 @@
 //! What a member may not do, and handshakes that no honest member of this version sends.
 
+mod guards;
 mod succession;
 
 use std::time::Duration;
@@ -65,11 +66,23 @@ fn party() -> (Hub, InstanceId) {
     (hub, instance)
 }
 
-fn greet(hub: &mut Hub, link: LinkId, key: u8) -> Vec<(LinkId, ToMember)> {
+fn greeting(hub: &Hub) -> Packet {
     let (secret, identity) = (hub.config.secret, hub.config.game.identity.clone());
-    let hello = Hello { secret, identity, name: Name::new("Ash").unwrap(), boot: BootId(0), loadout: Blob::default() };
+    let hello = Hello {
+        secret,
+        identity,
+        name: Name::new("Ash").unwrap(),
+        boot: BootId(0),
+        loadout: Blob::default(),
+        setting: Default::default(),
+        spectates: false,
+    };
+    Greeting::Hello(hello).encode()
+}
+
+fn greet(hub: &mut Hub, link: LinkId, key: u8) -> Vec<(LinkId, ToMember)> {
     hub.connect(NOW, link, PlayerKey([key; 32]));
-    hub.handle_packet(NOW, link, &Greeting::Hello(hello).encode());
+    hub.handle_packet(NOW, link, &greeting(hub));
     heard(hub)
 }
 

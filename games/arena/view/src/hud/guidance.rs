@@ -46,7 +46,7 @@ impl Overlay<'_> {
             _ => "",
         };
         self.text(top + vec2(0.0, 30.0), Align2::CENTER_TOP, hint, 16.0, GOLD);
-        if place == Place::Hideout {
+        if place == Place::Hideout && self.party.watching.is_none() {
             let help = "WASD move  ·  J attack  ·  I bag  ·  G ping  ·  Esc menu";
             self.text(self.screen.center_bottom() - vec2(60.0, 16.0), Align2::CENTER_BOTTOM, help, 15.0, PAPER);
         }

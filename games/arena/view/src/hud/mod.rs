@@ -13,7 +13,7 @@ use coop_client::Hud;
 use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, vec2};
 use glam::{Mat4, Vec3, Vec4};
 
-use crate::theme::INK;
+use crate::theme::{GOLD, INK};
 
 pub(crate) struct Overlay<'a> {
     pub(crate) painter: &'a Painter,
@@ -49,10 +49,20 @@ pub(crate) fn draw(overlay: &Overlay, profile: &Profile, moment: &Moment) {
         INK.gamma_multiply(overlay.world.loading().unwrap_or(arrival).min(1.0)),
     );
     overlay.party_panel();
-    overlay.profile_panel(profile);
-    overlay.spells();
     overlay.objective();
     overlay.map();
+    if let Some(watched) = overlay.party.members.iter().find(|it| Some(it.seat) == overlay.party.watching) {
+        let at = overlay.screen.center_bottom() - vec2(0.0, 48.0);
+        return overlay.text(
+            at,
+            Align2::CENTER_BOTTOM,
+            &format!("Watching {}. Q for the next", watched.name),
+            22.0,
+            GOLD,
+        );
+    }
+    overlay.profile_panel(profile);
+    overlay.spells();
     if !moment.covered {
         overlay.banners(moment);
         overlay.station_prompt();

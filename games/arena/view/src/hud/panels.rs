@@ -19,10 +19,11 @@ impl Overlay<'_> {
         let rules = (self.party.scaling != Scaling::default()).then(|| capitalised(&self.party.scaling.to_string()));
         let rules = rules.iter().flat_map(|rules| [rules.replacen(", loot", "\nLoot", 1)]);
         let portals = self.party.portals.map(|left| format!("{} left", counted(left.into(), "portal")));
+        let watchers = (self.party.spectators > 0).then(|| counted(self.party.spectators.into(), "spectator"));
         self.text(
             corner + vec2(4.0, 0.0),
             Align2::LEFT_TOP,
-            &Vec::from_iter(rules.chain(portals)).join("\n"),
+            &Vec::from_iter(rules.chain(portals).chain(watchers)).join("\n"),
             14.0,
             PAPER,
         );

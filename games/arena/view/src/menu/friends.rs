@@ -21,8 +21,13 @@ impl Menu {
                 if wide(ui, "Play") {
                     self.go(None);
                 }
-                if in_company { "Leave, and let the others go on" } else { "Stop hosting" }
+                match (party.hosts, in_company) {
+                    (false, _) => "Leave the party",
+                    (true, true) => "Leave, and let the others go on",
+                    (true, false) => "Stop hosting",
+                }
             }
+            Standing::Guest if party.watching.is_some() => "Stop watching",
             Standing::Guest => "Leave the party",
             _ => {
                 ui.horizontal(|ui| {
@@ -38,13 +43,17 @@ impl Menu {
                 "Cancel"
             }
         };
+        let leads = party.members.iter().any(|member| member.is_me && member.leads);
+        if leads && matches!(standing, Standing::Hosting { .. } | Standing::Guest) && wide(ui, "Who gets in") {
+            self.go(Some(Page::Gate));
+        }
         if wide(ui, leave) {
             choices.lines.push("/leave".into());
         }
-        if in_company && matches!(standing, Standing::Hosting { .. }) && wide(ui, "Stop hosting, and send them home") {
+        if in_company && party.hosts && wide(ui, "Stop hosting, and send them home") {
             choices.lines.push("/end".into());
         }
-        if in_company && wide(ui, "Write a report of a problem") {
+        if in_company && party.watching.is_none() && wide(ui, "Write a report of a problem") {
             choices.lines.push("/report".into());
             self.go(None);
         }
@@ -65,7 +74,7 @@ impl Menu {
             self.code.clear();
             choices.lines.push("/host".into());
         }
-        ui.label("Or paste a friend's code:");
+        ui.label("Or paste a code: a friend's, or a server's to open a party there.");
         let field = ui.add(
             TextEdit::singleline(&mut self.code).hint_text("kh2coop-…").char_limit(2000).desired_width(f32::INFINITY),
         );
@@ -77,6 +86,25 @@ impl Menu {
             }
         } else if wide(ui, "Join") || entered {
             choices.lines.push(format!("/join {}", self.code));
+        } else if wide(ui, "Only watch") {
+            choices.lines.push(format!("/watch {}", self.code));
         }
+    }
+}
+
+/// The leader's say in who is in the party.
+pub(super) fn gate(ui: &mut Ui, party: &Hud, choices: &mut Choices) {
+    for friend in party.members.iter().filter(|member| !member.is_me && !member.founder) {
+        ui.horizontal(|ui| {
+            ui.add_sized([WIDTH - 176.0, 36.0], egui::Label::new(&friend.name).truncate());
+            for (label, word) in [("Kick", "kick"), ("Ban", "ban")] {
+                let clicked = ui.add_sized([80.0, 36.0], Button::new(label)).clicked();
+                choices.lines.extend(clicked.then(|| format!("/{word} @{}", friend.name)));
+            }
+        });
+    }
+    let lock = if party.locked { ("Unlock the party", "/unlock") } else { ("Lock the party", "/lock") };
+    for (label, line) in [lock, ("Replace the code", "/newcode")] {
+        choices.lines.extend(wide(ui, label).then(|| line.into()));
     }
 }

@@ -36,6 +36,7 @@ const CONTROLS: [[&str; 3]; 16] = [
 enum Page {
     Main,
     Friends,
+    Gate,
     Controls,
     /// Asks a new character whether to play the introduction, on the way to friends or else to solo play.
     Introduction {
@@ -131,6 +132,7 @@ impl Menu {
                     Page::Main => self.main(ui, party, profile, &mut choices),
                     Page::Friends => self.friends(ui, party, &mut choices),
                     Page::Introduction { friends } => self.introduction(ui, friends, &mut choices),
+                    Page::Gate => friends::gate(ui, party, &mut choices),
                     Page::Controls => controls(ui),
                 }
                 if let Some(problem) = &self.problem {
@@ -191,7 +193,9 @@ impl Menu {
             self.go(Some(if asks { Page::Introduction { friends: true } } else { Page::Friends }));
         }
         if !self.title {
-            self.runs(ui, party, choices);
+            if party.watching.is_none() {
+                self.runs(ui, party, choices);
+            }
             self.travel(ui, party, choices);
         }
         if let Some(extra) = self.extra.as_mut().filter(|_| self.title) {

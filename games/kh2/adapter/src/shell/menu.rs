@@ -13,6 +13,7 @@ pub enum Page {
     Party,
     Encounters,
     Travel,
+    Gate,
     Manifest,
     Capabilities,
 }
@@ -88,6 +89,7 @@ impl Menu {
                 ENCOUNTERS.map(|it| (it.title.into(), Choice::Line(format!("/propose arena {}", it.tier)))).into()
             }
             Some(Page::Travel) => travel_items(hud),
+            Some(Page::Gate) => gate_items(hud),
             Some(Page::Manifest | Page::Capabilities) => Vec::new(),
         };
         items.push(("Back".into(), Choice::Show(Page::Party)));
@@ -99,7 +101,7 @@ impl Menu {
         let (solo, hosting) = (hud.standing == Standing::Solo, matches!(hud.standing, Standing::Hosting { .. }));
         let seated = hosting || hud.standing == Standing::Guest;
         let in_company = hud.members.iter().any(|member| member.connected && !member.is_me);
-        let hands_over = hosting && in_company;
+        let hands_over = hud.hosts && in_company;
         let asked = hud.proposal.as_ref().is_some_and(|proposal| proposal.unanswered);
         let at_the_fight = hud.members.iter().any(|member| member.is_me && member.on_run);
         offered([
@@ -111,10 +113,12 @@ impl Menu {
             (hud.can_rejoin, "Rejoin your party", line("/rejoin")),
             (solo, "Host a party", Host),
             (solo, "Paste a code and join", PasteAndJoin),
+            (solo, "Paste a server's code and open a party", PasteAndJoin),
             (seated && hud.proposal.is_none() && hud.phase != Phase::Run, "Propose a fight", Show(Page::Encounters)),
             (seated && hud.phase == Phase::Run && !at_the_fight, "Join the fight", line("/yes")),
             (seated, "Travel", Show(Page::Travel)),
             (hosting, "Copy the code", CopyCode),
+            ((in_company || hud.locked) && leads(hud), "Who gets in", Show(Page::Gate)),
             (seated, "Manifest", Show(Page::Manifest)),
             (true, "Capabilities", Show(Page::Capabilities)),
             (in_company && leads(hud), "Resync everyone", line("/resync")),
@@ -136,6 +140,18 @@ fn travel_items(hud: &Hud) -> Vec<(String, Choice)> {
     ]);
     let friends = hud.members.iter().filter(|it| it.connected && !it.is_me);
     items.extend(friends.map(|it| (format!("Go to {}", it.name), Choice::Line(format!("/go @{}", it.name)))));
+    items
+}
+
+fn gate_items(hud: &Hud) -> Vec<(String, Choice)> {
+    let mut items = offered([
+        (!hud.locked, "Lock the party", line("/lock")),
+        (hud.locked, "Unlock the party", line("/unlock")),
+        (true, "Replace the code", line("/newcode")),
+    ]);
+    for name in hud.members.iter().filter(|it| !it.is_me && !it.founder).map(|it| &it.name) {
+        items.extend(["Kick", "Ban"].map(|verb| (format!("{verb} {name}"), Choice::Line(format!("/{verb} @{name}")))));
+    }
     items
 }
 

@@ -1,0 +1,73 @@
+//! The command line.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use coop_disk::DataError;
+use coop_net::Network;
+use serde::{Deserialize, Serialize};
+
+/// A dedicated server for kh2coop. With no command it serves; the commands talk to one that is running.
+#[derive(Parser)]
+#[command(name = "kh2coop-server", version)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+    /// Where its key and its parties are kept; made if missing
+    #[arg(long, value_name = "DIR", global = true)]
+    data_dir: Option<PathBuf>,
+    /// Events and answers on stdout as JSON, one object a line
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    #[command(flatten)]
+    pub(crate) serve: ServeArgs,
+}
+
+impl Cli {
+    pub(crate) fn folder(&self) -> Result<PathBuf, DataError> {
+        self.data_dir.clone().map_or_else(|| coop_disk::default_folder("server"), Ok)
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct ServeArgs {
+    /// internet; lan: direct addresses only; local: this machine only
+    #[arg(long, value_name = "MODE", default_value = "internet")]
+    pub(crate) network: Network,
+    /// The UDP port for players. By default the last one used, or at first any
+    #[arg(long, value_name = "PORT")]
+    pub(crate) port: Option<u16>,
+    /// Where the status page and the commands are served. By default on loopback, at the last port used
+    #[arg(long, value_name = "ADDRESS:PORT")]
+    pub(crate) admin: Option<SocketAddr>,
+    #[arg(long, value_name = "COUNT", default_value_t = 256, value_parser = clap::value_parser!(u16).range(1..))]
+    pub(crate) max_parties: u16,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// List the parties, their players and the banned keys
+    List,
+    /// Print the address of the status page, with its token
+    Page,
+    /// Exit with 0 if the server is serving
+    Health,
+    #[command(flatten)]
+    Order(Order),
+}
+
+#[derive(Subcommand, Debug, Serialize, Deserialize)]
+#[serde(tag = "order", rename_all = "snake_case")]
+pub(crate) enum Order {
+    /// Remove a player, by name or by the first 8 digits of their key
+    Kick { player: String },
+    /// Remove a player and keep their key out of every party
+    Ban { player: String },
+    /// Let a banned key in again
+    Unban { key: String },
+    /// End a party for good
+    Close { party: String },
+    /// Have a party's games load their zones again
+    Resync { party: String },
+}

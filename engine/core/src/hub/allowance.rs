@@ -1,0 +1,47 @@
+//! How much one sender may send.
+
+use std::time::Duration;
+
+use crate::wire::ToHub;
+use crate::{Packet, Time};
+
+/// Each packet uses up some time, and a sender may be this far ahead of the clock.
+const BURST: Duration = Duration::from_secs(10);
+const PER_MESSAGE: Duration = Duration::from_millis(3);
+const PER_DATAGRAM: Duration = Duration::from_micros(250);
+const PER_BYTE: Duration = Duration::from_micros(2);
+/// For what puts a line on other players' screens.
+const PER_LINE: Duration = Duration::from_millis(333);
+
+#[derive(Default)]
+pub(super) struct Allowance {
+    traffic: Time,
+    lines: Time,
+}
+
+impl Allowance {
+    /// False if its sender is flooding.
+    pub(super) fn spend(&mut self, now: Time, packet: &Packet) -> bool {
+        let each = if matches!(packet, Packet::Message(_)) { PER_MESSAGE } else { PER_DATAGRAM };
+        spend(&mut self.traffic, now, each + PER_BYTE * packet.bytes().len() as u32)
+    }
+
+    /// False if it is one line too many.
+    pub(super) fn may_say(&mut self, now: Time, message: &ToHub) -> bool {
+        use ToHub::*;
+        let is_seen = match message {
+            Town(act) => !matches!(act, crate::wire::TownAct::Judged { .. }),
+            _ => matches!(message, Chat(_) | Call | Propose { .. } | SetTravel(_) | Moderate(_)),
+        };
+        !is_seen || spend(&mut self.lines, now, PER_LINE)
+    }
+}
+
+fn spend(until: &mut Time, now: Time, cost: Duration) -> bool {
+    let next = now.max(*until) + cost;
+    let allowed = next - now <= BURST;
+    if allowed {
+        *until = next;
+    }
+    allowed
+}

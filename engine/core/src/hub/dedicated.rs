@@ -1,0 +1,53 @@
+//! A hub in a server, and what that server's operator can do with it.
+
+use super::{Hub, HubConfig, Legacy};
+use crate::wire::ToMember;
+use crate::{PlayerKey, Seat, StoredParty, Time};
+
+impl Hub {
+    /// With a `legacy` it goes on from where the server stopped.
+    pub(crate) fn dedicated(
+        now: Time,
+        config: HubConfig,
+        stored: StoredParty,
+        founder: PlayerKey,
+        legacy: Option<Legacy>,
+    ) -> Self {
+        let mut hub = match legacy {
+            Some(legacy) => Self::succeed(now, config, stored, legacy),
+            None => Self::new(now, config, stored),
+        };
+        (hub.record.founder, hub.record.dedicated, hub.record.open) = (founder, true, true);
+        hub
+    }
+
+    pub(crate) fn legacy(&self) -> Legacy {
+        let (story, chests) = self.chronicle.bequest();
+        Legacy { record: self.record.clone(), story, chests }
+    }
+
+    /// Nobody is linked to it, and no seat is held.
+    pub(crate) fn is_deserted(&self) -> bool {
+        self.links.is_empty() && self.record.members.is_empty()
+    }
+
+    pub(crate) fn ping_ms(&self, seat: Seat) -> u16 {
+        self.pings.0[seat.index()]
+    }
+
+    /// Removes the players and spectators whom `who` picks.
+    pub(crate) fn expel(&mut self, now: Time, who: impl Fn(PlayerKey) -> bool, why: &str) {
+        for seat in Vec::from_iter(self.record.members.iter().filter(|it| who(it.key)).map(|it| it.seat)) {
+            self.dismiss(now, seat, why);
+        }
+        for link in Vec::from_iter(self.links.iter().filter(|(_, link)| who(link.key)).map(|(&id, _)| id)) {
+            self.close(now, link, why.into());
+        }
+        self.settle(now);
+    }
+
+    pub(crate) fn order_resync(&mut self) {
+        self.announce("Resync: everyone but each zone's owner loads it again.".into());
+        self.broadcast(&ToMember::Resync, |_| true);
+    }
+}

@@ -1,0 +1,85 @@
+//! What a guest, a spectator or a flood cannot do.
+
+use super::*;
+use crate::charter::Debt;
+use crate::wire::TownAct;
+use crate::{Reward, Ruling, Scaling, Travel};
+
+const THIRD: LinkId = LinkId(2);
+
+fn all_that_a_leader_can_say() -> [ToHub; 7] {
+    let host = Seat::default();
+    [
+        ToHub::Moderate(Ruling::Kick(host)),
+        ToHub::Moderate(Ruling::Lock(true)),
+        ToHub::Moderate(Ruling::NewCode([7; 12])),
+        ToHub::SetTravel(Travel::Free),
+        ToHub::Resync,
+        ToHub::Door { location: place(9), serial: 0, way: Way::Asked },
+        ToHub::Town(TownAct::Allow(Seat::try_from(1).unwrap(), true)),
+    ]
+}
+
+#[test]
+fn a_guest_cannot_act_as_leader() {
+    let (mut hub, _) = party();
+    for message in all_that_a_leader_can_say() {
+        assert!(matches!(say(&mut hub, GUEST, &message)[..], [(GUEST, ToMember::Rejected(_))]), "{message:?}");
+    }
+}
+
+#[test]
+fn a_spectator_takes_no_seat_and_changes_nothing() {
+    let (mut hub, instance) = party();
+    let Ok(Greeting::Hello(hello)) = Greeting::decode(greeting(&hub).bytes()) else { unreachable!() };
+    hub.connect(NOW, THIRD, PlayerKey([2; 32]));
+    hub.handle_packet(NOW, THIRD, &Greeting::Hello(Hello { spectates: true, ..hello }).encode());
+    heard(&mut hub);
+    assert_eq!((hub.record.members.len(), hub.record.spectators), (2, 1));
+    let more = [
+        deed(instance, death(1)),
+        ToHub::Claim { instance, claim: claim(0, 1) },
+        ToHub::Chat(Text::new("hello").unwrap()),
+        ToHub::Treasure { chest: crate::seam::ChestId(1), bounty: Blob::default() },
+    ];
+    for message in all_that_a_leader_can_say().into_iter().chain(more) {
+        assert_eq!(say(&mut hub, THIRD, &message), [], "{message:?}");
+    }
+    assert!(
+        say(&mut hub, HOST, &deed(instance, death(1)))
+            .iter()
+            .any(|heard| matches!(heard, (THIRD, ToMember::Deed { .. })))
+    );
+}
+
+#[test]
+fn a_made_up_debt_is_believed_neither_of_a_newcomer_nor_during_play_nor_on_a_server() {
+    let offer = |hub: &mut Hub, link| {
+        let recipient = PlayerKey([1; 32]);
+        let reward = Reward::new("made up", recipient, Blob::default(), Scaling::default(), UnixTime(0));
+        say(hub, link, &ToHub::Debts { term: 0, debts: vec![Debt { recipient, reward }] });
+        hub.ledger.len()
+    };
+    for dedicated in [false, true] {
+        let (mut hub, _) = party();
+        hub.record.dedicated = dedicated;
+        assert_eq!(offer(&mut hub, GUEST), 0);
+        greet(&mut hub, THIRD, 1);
+        say(&mut hub, THIRD, &ToHub::Debts { term: 0, debts: Vec::new() });
+        assert_eq!(offer(&mut hub, THIRD), 0);
+        greet(&mut hub, LinkId(3), 1);
+        assert_eq!(offer(&mut hub, LinkId(3)), usize::from(!dedicated), "one who returns may have run a hub");
+    }
+}
+
+#[test]
+fn a_flood_shows_others_thirty_lines_and_ends_its_senders_link() {
+    let (mut hub, _) = party();
+    let heard: Vec<_> =
+        (0..4000).flat_map(|_| say(&mut hub, GUEST, &ToHub::Chat(Text::new("spam").unwrap()))).collect();
+    assert_eq!(heard.iter().filter(|heard| matches!(heard, (HOST, ToMember::Chat { .. }))).count(), 30);
+    assert!(
+        heard.iter().any(|heard| matches!(heard, (GUEST, ToMember::Goodbye(why)) if why.contains("far more was sent")))
+    );
+    assert_eq!(Vec::from_iter(hub.links.keys()), [&HOST]);
+}
