@@ -43,8 +43,8 @@ fn after_a_thousand_zone_changes_memory_and_every_table_are_as_they_were() {
     party.request(Party::HOST, Request::SetTravel(Travel::Free));
     party.run_for(Duration::from_secs(1)).unwrap();
     let tables = roam(&mut party, 0);
-    // Queues and histories reach their full size.
-    roam(&mut party, 48);
+    // Queues and histories, such as the 200 events that are kept for a report, reach their full size.
+    roam(&mut party, 660);
 
     let growth = allocation_counter::measure(|| assert_eq!(roam(&mut party, 1000), tables));
     println!("{growth:?}, {:?}", party.hub().hand_overs());

@@ -237,11 +237,14 @@ impl Hub {
     /// Tells an owner who has the zone loaded to run it, once. False if all that it needs does not fit a message.
     fn grant(&mut self, now: Time, instance: InstanceId) -> bool {
         let owner = self.record.owner_of(instance).and_then(|it| Some((it.seat, it.boot, it.load_of(instance)?)));
-        let epoch = self.record.zone(instance).map(|zone| zone.epoch);
         let custody = self.zones.get_mut(&instance).map(|zone| &mut zone.custody).filter(|it| it.granted.is_none());
-        let (Some((seat, boot, load)), Some(epoch), Some(custody)) = (owner, epoch, custody) else {
+        let (Some((seat, boot, load)), Some(zone), Some(custody)) = (owner, self.record.zone_mut(instance), custody)
+        else {
             return true;
         };
+        // Another hub may have given this epoch to someone else, whose state the mirrors could not tell from the new.
+        zone.epoch.0 = zone.epoch.0.saturating_add(custody.inherited.into());
+        let epoch = zone.epoch;
         (custody.granted, custody.heard, custody.running) =
             (Some((boot, load)), now + FIRST_STATE_WAIT, now + FIRST_STATE_WAIT);
         custody.inherited = false;

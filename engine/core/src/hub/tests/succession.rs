@@ -84,3 +84,18 @@ fn so_is_one_that_a_returning_member_has_missed() {
         assert!(heard.iter().any(is_told), "{heard:?}");
     }
 }
+
+#[test]
+fn an_owner_who_was_still_loading_does_not_share_an_epoch_with_one_under_another_hub() {
+    let (mut last, instance) = party();
+    last.record.members[0].presence = Presence::default();
+    let record = PartyRecord { host: PlayerKey([9; 32]), ..last.record };
+    let legacy = Legacy { record, story: None, chests: Vec::new() };
+    let mut hub = Hub::succeed(NOW, last.config, StoredParty::default(), legacy);
+    [HOST, GUEST].into_iter().for_each(|link| drop(greet(&mut hub, link, link.0 as u8)));
+    let state = Some(wire::encode_zone(&ZoneState { instance, ..ZoneState::default() }));
+    say(&mut hub, GUEST, &resume(Offer { instance, owns: None, state, deeds: Vec::new() }));
+    let loaded = Presence { zones: vec![(instance, LoadId(1))], ..Presence::default() };
+    let heard = say(&mut hub, HOST, &ToHub::Resume(loaded, Vec::new()));
+    assert!(heard.iter().any(|heard| matches!(heard, (HOST, ToMember::Grant(it)) if it.epoch > Epoch(0))), "{heard:?}");
+}

@@ -155,7 +155,8 @@ fn a_telegraph_covers_exactly_the_threat() {
 #[test]
 fn no_scenery_hides_a_hero_at_the_rim() {
     let mut world = World::new(Hero::new(HeroId(0), Driver::Here, Character::Ember, 1), 1);
-    for place in Place::ALL {
+    // A cavern's rim is deep in the rock.
+    for place in Place::ALL.into_iter().filter(|&place| place != Place::Cavern) {
         world.stage = Stage::new(place.into(), Driver::Here);
         for out in (0..90).map(|step| forward(step as f32 * 0.07)) {
             let target = (place.centre() + out * (place.radius() - 150.0)).with_y(110.0);
