@@ -76,7 +76,8 @@ pub(crate) async fn start(args: &RelayArgs, data: &Path, network: Network) -> Re
         Some(host) => host.clone(),
         None => own_address(network).await.to_string(),
     };
-    let url = format!("https://{host}:{}", stored.port).parse::<Relay>().map_err(|error| anyhow!("{host}: {error}."))?;
+    let url =
+        format!("https://{host}:{}", stored.port).parse::<Relay>().map_err(|error| anyhow!("{host}: {error}."))?;
     // An authority's certificate is renewed, so its hash must stay out of the codes.
     let url = if is_publicly_trusted(&chain, &host) { url } else { url.pinned(&chain[0]) }.with_udp_port(stored.port);
 
@@ -148,4 +149,58 @@ async fn own_address(network: Network) -> IpAddr {
         tracing::warn!("the relay's address, {address}, is private; for players elsewhere, give --public-address");
     }
     address
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    #[derive(Parser)]
+    struct Cli {
+        #[command(flatten)]
+        relay: RelayArgs,
+    }
+
+    async fn run(data: &Path, options: &[&str]) -> Result<Option<Running>, String> {
+        let cli = Cli::try_parse_from([&["server"], options].concat()).map_err(|error| error.to_string())?;
+        start(&cli.relay, data, Network::Local).await.map_err(|error| error.to_string())
+    }
+
+    #[tokio::test]
+    async fn a_local_relay_is_on_loopback_and_a_port_in_use_is_reported() {
+        let data = tempfile::tempdir().unwrap();
+        assert!(run(data.path(), &["--no-relay"]).await.unwrap().is_none());
+        let relay = run(data.path(), &[]).await.unwrap().unwrap();
+        let address = relay._server.https_addr().unwrap();
+        assert!(address.ip().is_loopback() && relay._server.quic_addr() == Some(address));
+        assert!(relay.url.to_string().starts_with(&format!("https://{address}/#cert=")));
+        let fault = run(data.path(), &["--relay-port", &address.port().to_string()]).await.err().unwrap();
+        assert!(fault.contains("Choose another with --relay-port"), "{fault}");
+    }
+
+    #[tokio::test]
+    async fn pem_files_are_pinned_and_bad_ones_are_named() {
+        let (data, ours, other) = (tempfile::tempdir().unwrap(), self_signed().unwrap(), self_signed().unwrap());
+        let path = |name| data.path().join(name).display().to_string();
+        for (name, text) in [("cert", &ours.certificate), ("key", &ours.key), ("other key", &other.key)] {
+            std::fs::write(path(name), text).unwrap();
+        }
+        let with = async |cert, key| {
+            let options = ["--public-address", "relay.example", "--relay-cert", &path(cert), "--relay-key", &path(key)];
+            run(data.path(), &options).await
+        };
+        let url = with("cert", "key").await.unwrap().unwrap().url;
+        assert!(url.to_string().starts_with("https://relay.example:"));
+        assert_eq!(url.clone().pinned(&CertificateDer::from_pem_slice(ours.certificate.as_bytes()).unwrap()), url);
+        for (cert, key, words) in [
+            ("missing", "key", "Could not read"),
+            ("key", "key", "certificate is not in PEM"),
+            ("cert", "cert", "key is not in PEM"),
+            ("cert", "other key", "does not suit"),
+        ] {
+            assert!(with(cert, key).await.err().unwrap().contains(words), "{words}");
+        }
+    }
 }

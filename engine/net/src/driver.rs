@@ -135,6 +135,9 @@ impl Driver {
                     self.station.host(self.clock.now());
                 }
             }
+            Wish::Invite(secret, answer) if let Some(server) = self.station.server() => {
+                answer.send(Ok(Invite::to(server, secret))).ok();
+            }
             Wish::Invite(secret, answer) => {
                 let invite = self.presence().await.map(|presence| presence.invite(secret));
                 spawn_local(async move { answer.send(async { Ok(invite?.await) }.await).ok() });

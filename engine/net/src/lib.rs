@@ -17,6 +17,7 @@ mod node;
 mod presence;
 mod pump;
 mod relay;
+mod server;
 mod trust;
 mod upnp;
 
@@ -27,3 +28,4 @@ pub use invite::{Invite, InviteError};
 pub use link::{Clock, Link};
 pub use node::Node;
 pub use relay::Relay;
+pub use server::{Keeper, Server};
