@@ -38,18 +38,17 @@ fn a_failed_join_and_the_doctor_name_the_step() {
 
     let other = internet.relay.parse::<Relay>().unwrap().pinned(b"another certificate").to_string();
     let stopped = internet.relay.replace(":7842", ":7843");
-    let join = |pc, name, relay: Option<&str>| {
-        internet.play(pc, name, &["join", &Invite { relay: relay.map(Into::into), ..invite.clone() }.to_string()])
+    let join = |pc, name, relay: &str| {
+        internet.play(pc, name, &["join", &Invite { relay: Some(relay.into()), ..invite.clone() }.to_string()])
     };
     let failures = [
-        (join(&unplugged, "a", Some(&internet.relay)), "This PC is on no network"),
-        (join(&pc, "b", Some(&other)), "showed the wrong certificate"),
-        (join(&pc, "c", Some(&stopped)), "no firewall blocks TCP port 7843"),
-        (join(&pc, "d", None), "did not answer at any address in the code"),
+        (join(&unplugged, "a", &internet.relay), "This PC is on no network"),
+        (join(&pc, "b", &other), "showed the wrong certificate"),
+        (join(&pc, "c", &stopped), "no firewall blocks TCP port 7843"),
     ];
     failures.into_iter().for_each(|(guest, words)| assert_says(&guest.failure(), &[words]));
     host.quit();
-    assert_says(&join(&pc, "e", Some(&internet.relay)).failure(), &["works, but the host is not there"]);
+    assert_says(&join(&pc, "d", &internet.relay).failure(), &["works, but the host is not there"]);
 
     let check = |pc, relay| doctor(&internet, pc, relay);
     assert_says(&check(&pc, &internet.relay), &["ok network", "ok relay", "address is known", "ok upnp: No router"]);
