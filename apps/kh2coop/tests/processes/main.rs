@@ -5,10 +5,12 @@ mod fight;
 mod getting_in;
 #[cfg(target_os = "linux")]
 mod kh2;
+mod moderation;
 #[cfg(target_os = "linux")]
 mod namespaces;
 mod party;
 mod process;
 mod roaming;
+mod server;
 mod survival;
 mod window;

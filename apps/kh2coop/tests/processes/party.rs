@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::process::Process;
+use crate::process::{Process, hear, with};
 
 const NAMES: [&str; 4] = ["Ash", "Birch", "Cedar", "Elm"];
 
@@ -21,17 +21,6 @@ fn write_old_profile(root: &Path, name: &str, xp: u64, shards: u64) {
     std::fs::create_dir_all(root.join(name)).unwrap();
     let file = json!({ "version": 1, "profile": profile, "receipts": {} });
     std::fs::write(root.join(name).join("profile.json"), file.to_string()).unwrap();
-}
-
-fn with(count: usize, zone: &str) -> impl Fn(&Value) -> bool {
-    move |state| {
-        state["zone"] == zone
-            && state["members"].as_array().unwrap().iter().filter(|it| it["zone"] == zone).count() == count
-    }
-}
-
-fn hear(player: &mut Process, words: &str) {
-    while !player.wait("notice")["message"].as_str().unwrap().contains(words) {}
 }
 
 /// Puts up a banner in the town on screen, and returns the town's digest.

@@ -24,6 +24,18 @@ pub(crate) fn kh2coop() -> Command {
     command
 }
 
+/// This game is in `zone`, and shows `count` players there.
+pub(crate) fn with(count: usize, zone: &str) -> impl Fn(&Value) -> bool {
+    move |state| {
+        state["zone"] == zone
+            && state["members"].as_array().unwrap().iter().filter(|it| it["zone"] == zone).count() == count
+    }
+}
+
+pub(crate) fn hear(player: &mut Process, words: &str) {
+    while !player.wait("notice")["message"].as_str().unwrap().contains(words) {}
+}
+
 impl Process {
     pub(crate) fn start(folder: &Path, arguments: &[&str]) -> Self {
         Self::start_on(None, folder, &[arguments, &["--headless"]].concat())
