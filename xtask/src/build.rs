@@ -62,6 +62,14 @@ pub(crate) fn for_linux(profile: Profile) -> Result<PathBuf> {
     Ok(target_dir().join(run_build(cargo(build), profile)?).join("kh2coop"))
 }
 
+/// For Windows and for Linux. It is built apart, so that the relay's features stay out of what players run.
+pub(crate) fn servers() -> Result<[PathBuf; 2]> {
+    let build = "build --locked --package kh2coop-server";
+    let windows = target_dir().join(TARGET).join(run_build(windows::cargo(build)?, Profile::Release)?);
+    let linux = target_dir().join(run_build(cargo(build), Profile::Release)?).join("kh2coop-server");
+    Ok([stripped(&windows, "kh2coop-server.exe", "kh2coop-server-stripped.exe")?, linux])
+}
+
 /// All at once, so that their dependencies are built once.
 fn build_for_windows(profile: Profile) -> Result<PathBuf> {
     let cargo = windows::cargo("build --locked --package kh2coop --package kh2coop-dll --package kh2-standin-host")?;

@@ -1,24 +1,24 @@
-//! What players download: the mod's zip, and `kh2coop` with that zip beside it, for Windows and for Linux.
+//! What players download: the mod's zip, and `kh2coop` with that zip beside it and the server, for Windows and for Linux.
 //!
 //! The same commit and tools give the same bytes: no date, and no path of the machine that built it, goes in.
 
 use std::fs;
 use std::io::{Cursor, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use kh2_standin_openkh::{Files, extraction, package, patch};
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
 
-use crate::build::{Profile, dll, for_linux, for_windows};
+use crate::build::{Profile, dll, for_linux, for_windows, servers};
 use crate::shell::{root, target_dir};
 
 /// It has no version in its name, as the Mod Manager would take each name for another mod.
 const PACKAGE: &str = "kh2coop.zip";
 const PAPERS: [&str; 4] = ["README.md", "LICENSE-MIT", "LICENSE-APACHE", "docs/kh2.md"];
 
-/// Returns the folder that the three archives are in.
+/// Returns the folder that the archives are in. Only a release has the server's.
 pub(crate) fn make(profile: Profile) -> Result<PathBuf> {
     let files = package(&fs::read(dll(profile)?)?);
     patch(&files, &extraction("us"), &mut Files::new())
@@ -36,13 +36,30 @@ pub(crate) fn make(profile: Profile) -> Result<PathBuf> {
         let files = common.clone().into_iter().chain([(name.into(), fs::read(program)?)]).collect();
         fs::write(folder.join(format!("kh2coop-{system}.zip")), zipped(&files)?)?;
     }
+    if profile == Profile::Release {
+        pack_servers(&folder)?;
+    }
     Ok(folder)
+}
+
+fn pack_servers(folder: &Path) -> Result<()> {
+    let papers =
+        ["LICENSE-MIT", "LICENSE-APACHE", "docs/server.md", "docs/network.md"].map(|name| (name, root().join(name)));
+    let unit = ("kh2coop-server.service", root().join("apps/server/kh2coop-server.service"));
+    let [windows, linux] = servers()?;
+    for (system, own) in
+        [("windows", vec![("kh2coop-server.exe", windows)]), ("linux", vec![("kh2coop-server", linux), unit])]
+    {
+        let files = papers.iter().chain(&own).map(|(name, path)| Ok((name.to_string(), fs::read(path)?)));
+        fs::write(folder.join(format!("kh2coop-server-{system}.zip")), zipped(&files.collect::<Result<_>>()?)?)?;
+    }
+    Ok(())
 }
 
 fn zipped(files: &Files) -> Result<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
-        let mode = if name == "kh2coop" { 0o755 } else { 0o644 };
+        let mode = if ["kh2coop", "kh2coop-server"].contains(&name.as_str()) { 0o755 } else { 0o644 };
         zip.start_file(
             name,
             SimpleFileOptions::default().last_modified_time(DateTime::DEFAULT).unix_permissions(mode),

@@ -2,6 +2,7 @@
 
 mod build;
 mod dist;
+mod fuzz;
 mod screenshot;
 mod shell;
 mod windows;
@@ -29,6 +30,11 @@ enum Task {
     Kh2Demo,
     /// Run the Wine tests whose names have this in them
     Wine { filter: String },
+    /// Fuzz each parser
+    Fuzz {
+        #[arg(default_value_t = 10)]
+        minutes: u32,
+    },
     /// Make the mod package, and the archives for Windows and Linux
     Dist,
     /// Remake the README's picture
@@ -42,6 +48,7 @@ fn main() -> ExitCode {
         Task::Soak => soak(),
         Task::Kh2Demo => wine::test(Profile::Dev, "demo"),
         Task::Wine { filter } => wine::test(Profile::Dev, &filter),
+        Task::Fuzz { minutes } => fuzz::run(minutes),
         Task::Dist => dist::make(Profile::Release).map(|path| println!("{}", path.display())),
         Task::Screenshot => screenshot::take(),
     };
@@ -53,6 +60,7 @@ fn long_runs() -> Result<()> {
     cargo("run --locked --package kh2coop-lab -- sim --seeds 2000..10000 --only arena-chaos").run()?;
     wine::test(Profile::Dev, "matrix")?;
     wine::test(Profile::Release, "download")?;
+    fuzz::run(10)?;
     soak()
 }
 
@@ -67,7 +75,7 @@ fn ci() -> Result<()> {
     cargo("clippy --workspace --all-targets --locked --features kh2coop/gamepad -- -D warnings").run()?;
     windows::cargo("clippy --workspace --all-targets --locked")?.args(["--", "-D", "warnings"]).run()?;
     cargo("test --workspace --locked").run()?;
-    cargo("test --workspace --locked -- --ignored needs_xvfb").run()?;
+    cargo("test --workspace --locked -- --ignored needs_xvfb needs_chromium").run()?;
     cargo("test --workspace --locked --test processes -- --ignored namespaces:: --skip soak").run()?;
     wine::test(Profile::Dev, "--skip matrix")
 }

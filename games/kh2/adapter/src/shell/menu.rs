@@ -113,7 +113,6 @@ impl Menu {
             (hud.can_rejoin, "Rejoin your party", line("/rejoin")),
             (solo, "Host a party", Host),
             (solo, "Paste a code and join", PasteAndJoin),
-            (solo, "Paste a server's code and open a party", PasteAndJoin),
             (seated && hud.proposal.is_none() && hud.phase != Phase::Run, "Propose a fight", Show(Page::Encounters)),
             (seated && hud.phase == Phase::Run && !at_the_fight, "Join the fight", line("/yes")),
             (seated, "Travel", Show(Page::Travel)),
