@@ -26,6 +26,8 @@ pub(crate) enum Command {
     /// A request about the player of this name.
     About(String, Concern),
     Watch(String),
+    /// The town is read only when this runs, which may be in another moment.
+    SaveEdit,
     Rules,
     State,
     Host,
@@ -96,7 +98,7 @@ pub(crate) fn parse(line: &str, game: &dyn Game) -> Result<Option<Command>, Stri
         ("rules", []) => Command::Rules,
         ("edit" | "allow" | "deny", _) if game.town().is_none() => return Err("This game has no town to edit.".into()),
         ("edit", []) => request(Request::BeginEdit),
-        ("edit", ["save"]) => request(Request::SaveEdit(game.town().unwrap_or_default())),
+        ("edit", ["save"]) => Command::SaveEdit,
         ("edit", ["cancel"]) => request(Request::CancelEdit),
         ("allow" | "deny", [_, ..]) => Command::About(rest.trim().into(), Concern::Allow(word == "allow")),
         ("kick", [_, ..]) => Command::About(rest.trim().into(), Concern::Kick),

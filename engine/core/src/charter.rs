@@ -35,6 +35,8 @@ pub struct StoredParty {
 pub(crate) struct Gate {
     /// The secret of its invite code, if that is no longer the party's first, by which its members know it.
     pub(crate) code: Option<PartySecret>,
+    /// Only those who are of the party get in.
+    pub(crate) locked: bool,
     pub(crate) banned: Vec<(PlayerKey, Name)>,
 }
 

@@ -8,6 +8,8 @@ use crate::Text;
 
 /// The wire protocol. Both sides must speak the same one.
 pub(crate) const PROTOCOL: u16 = 1;
+const MAX_MODS: usize = 256;
+const MAX_OVERLAPS: usize = 2048;
 
 pub(crate) const WRONG_SECRET: &str = "The host does not accept this code's secret. Ask them for their current code.";
 pub(crate) const OLD_CODE: &str = "That code has been replaced. Ask the host for the new one.";
@@ -44,6 +46,11 @@ pub(crate) fn protocol_difference(guest: u16) -> Option<String> {
 }
 
 impl GameIdentity {
+    /// Comparing two takes time with the square of their size.
+    pub(crate) fn is_oversized(&self) -> bool {
+        self.mods.len() > MAX_MODS || self.mods.iter().map(|it| it.below.len()).sum::<usize>() > MAX_OVERLAPS
+    }
+
     /// What keeps `guest` from playing with this host, if anything does.
     pub(crate) fn difference(&self, guest: &Self) -> Option<String> {
         if self.game != guest.game {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{Epoch, Seats};
-use crate::seam::{Loadout, Location, SceneId, Terms};
+use crate::seam::{Fee, Loadout, Location, SceneId, Terms};
 use crate::{BootId, InstanceId, LoadId, MAX_SEATS, Name, PartySecret, PlayerKey, Proposal, Scaling, Seat, Term};
 
 /// Nobody waits longer than this at a load barrier.
@@ -138,6 +138,8 @@ pub struct Run {
     pub location: Location,
     /// With the portals that are left.
     pub terms: Terms,
+    /// Who pays what, which stays set aside until the bill comes.
+    pub(crate) fee: Option<(PlayerKey, Fee)>,
 }
 
 /// The lease on the town.

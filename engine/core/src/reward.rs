@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::blob::hex;
-use crate::seam::{Bounty, Fee};
+use crate::seam::{Bounty, ChestId, Fee};
 use crate::{ActorId, InstanceId, PlayerKey, Scaling, UnixTime};
 
 /// A reward is owed for this long.
@@ -51,6 +51,9 @@ pub struct Reward {
     pub id: RewardId,
     /// What it is for, as the owner's game put it.
     pub bounty: Bounty,
+    /// The story's chest that it is for. Any member can name one, so a game pays only what that chest holds.
+    #[serde(default)]
+    pub chest: Option<ChestId>,
     /// Percent of a lone player's loot.
     pub quantity: u32,
     /// Percent of a lone player's luck.
@@ -67,6 +70,7 @@ impl Reward {
         Self {
             id: RewardId::new(name, recipient),
             bounty,
+            chest: None,
             quantity: scaling.loot_quantity,
             rarity: scaling.loot_rarity,
             earned,
@@ -75,7 +79,7 @@ impl Reward {
     }
 
     pub(crate) fn bill(Fee { id, price }: Fee, earned: UnixTime) -> Self {
-        Self { id, bounty: price, quantity: 100, rarity: 100, earned, bill: true }
+        Self { id, bounty: price, chest: None, quantity: 100, rarity: 100, earned, bill: true }
     }
 
     /// Seeds the loot roll, which is then the same however often it is delivered.

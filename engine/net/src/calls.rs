@@ -1,6 +1,6 @@
 //! The task of each connection, made or taken.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::net::IpAddr;
 use std::rc::Rc;
 use std::time::Duration;
@@ -18,7 +18,7 @@ pub(crate) const INPUT_QUEUE: usize = 256;
 pub(crate) const LOST: &str = "The connection to the host was lost. Try again.";
 /// A connection that has not opened its stream by now is dropped.
 const STREAM_WAIT: Duration = Duration::from_secs(5);
-/// Handshakes that may be under way at once, and from one address or through relays.
+/// Callers who have not greeted yet: in all, and from one address or through relays.
 const MAX_PENDING: usize = 256;
 const MAX_PENDING_EACH: usize = 64;
 
@@ -32,7 +32,7 @@ pub(crate) enum Input {
     Addresses(Addresses),
 }
 
-/// One of the places for a handshake. Dropping it frees that.
+/// A caller's place until they have greeted. Dropping it frees that.
 pub(crate) struct Ticket(Rc<RefCell<Vec<Option<IpAddr>>>>, Option<IpAddr>);
 
 impl Drop for Ticket {
@@ -67,12 +67,10 @@ pub(crate) async fn answer(incoming: Incoming, ticket: Ticket, link: LinkId, inp
         let stream = connection.accept_bi().await.ok()?;
         Some((connection, stream))
     });
-    let opened = opened.await;
-    drop(ticket);
-    if let Ok(Some((connection, stream))) = opened {
+    if let Ok(Some((connection, stream))) = opened.await {
         let (outbox, outgoing) = outbox();
         inputs.send(Input::Caller(link, PlayerKey(*connection.remote_id().as_bytes()), outbox)).await.ok();
-        serve(&connection, stream, link, outgoing, inputs).await;
+        serve(&connection, stream, link, outgoing, inputs, Some(ticket)).await;
     }
 }
 
@@ -94,7 +92,7 @@ pub(crate) async fn call(
         biased;
         _ = &mut outgoing.dropped => {}
         opened = open => match opened {
-            Ok((connection, stream)) => serve(&connection, stream, link, outgoing, inputs).await,
+            Ok((connection, stream)) => serve(&connection, stream, link, outgoing, inputs, None).await,
             Err(reason) => drop(inputs.send(Input::Closed(link, reason)).await),
         },
     }
@@ -107,10 +105,16 @@ async fn serve(
     link: LinkId,
     outgoing: Outgoing,
     inputs: mpsc::Sender<Input>,
+    ticket: Option<Ticket>,
 ) {
-    let end =
-        pump(connection, stream, outgoing, async |packet| drop(inputs.send(Input::Packet(link, packet)).await)).await;
-    let input = match end {
+    let ticket = Cell::new(ticket);
+    let deliver = async |packet| {
+        if matches!(packet, Packet::Message(_)) {
+            ticket.take();
+        }
+        inputs.send(Input::Packet(link, packet)).await.ok();
+    };
+    let input = match pump(connection, stream, outgoing, deliver).await {
         End::Closed => Input::Closed(link, LOST.into()),
         End::Oversized => Input::Oversized(link),
     };

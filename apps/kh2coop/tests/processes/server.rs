@@ -66,6 +66,20 @@ fn a_fight_outlives_a_killed_server_with_no_reward_lost_or_doubled() {
 }
 
 #[test]
+fn what_was_typed_for_a_party_that_has_gone_is_not_done_at_home() {
+    let root = tempfile::tempdir().unwrap();
+    let (mut server, [code, _]) = start(root.path());
+    let mut ash = Process::guest(&root.path().join("Ash"), &code, &[]);
+    server.kill();
+    hear(&mut ash, "The link to the host is lost");
+    ["/edit", "/edit save", "/propose rift", "/leave", "/say home"].into_iter().for_each(|line| ash.type_line(line));
+    ash.wait("chat");
+    assert!(
+        ash.all("proposal", "run").is_empty() && ash.all("notice", "message").iter().all(|it| !it.contains("town"))
+    );
+}
+
+#[test]
 fn players_open_their_own_parties_and_the_operator_has_the_last_word() {
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path();

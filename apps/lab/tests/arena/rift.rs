@@ -72,7 +72,7 @@ fn the_introduction_takes_each_lesson_in_turn_and_pays_once() {
                 let walk = (Vec3::X * 450.0 - party.hero(HOST).position) * f32::from(button == Button::LockOn);
                 let walk = if lesson == Lesson::Run { Vec3::X } else { walk };
                 party.game_mut(HOST).controls =
-                    Controls { walk, held: Buttons(tap % 2 << button as u16), ..Controls::default() };
+                    Controls { walk, held: Buttons((tap % 2) << button as u16), ..Controls::default() };
                 party.run_for(ms(60)).unwrap();
                 if party.game(HOST).arena.lesson() != Some(lesson) {
                     break;

@@ -57,6 +57,7 @@ fn listing(Status { parties, banned }: &Status) -> String {
             let link = if player.connected { format!("{} ms", player.ping_ms) } else { "seat held".into() };
             format!("  {}  {link:>9}  {}", &player.key.to_string()[..16], player.name)
         }));
+        lines.extend(party.spectators.iter().map(|key| format!("  {}  spectator", &key.to_string()[..16])));
     }
     lines.extend(banned.iter().map(|key| format!("banned  {key}")));
     lines.join("\n")

@@ -37,7 +37,7 @@ impl Metrics {
                 parties.iter().filter(|it| !it.players.is_empty()).count(),
             ),
             ("players", "Players who are connected", players().count()),
-            ("spectators", "Spectators", parties.iter().map(|it| usize::from(it.spectators)).sum()),
+            ("spectators", "Spectators", parties.iter().map(|it| it.spectators.len()).sum()),
             ("rewards_owed", "Rewards that no player has stored yet", parties.iter().map(|it| it.rewards_owed).sum()),
             (
                 "worst_ping_milliseconds",

@@ -43,7 +43,7 @@ fn card(party: &PartyStatus) -> Markup {
             h2 { code { (party.id) } " " (party.game.as_deref().unwrap_or_default()) }
             p {
                 (format!("{:?}", party.phase)) @if party.locked { ", locked" }
-                " · Spectators: " (party.spectators) " · Rewards owed: " (party.rewards_owed)
+                " · Spectators: " (party.spectators.len()) " · Rewards owed: " (party.rewards_owed)
                 " · In: " (size(party.bytes_in)) " · Out: " (size(party.bytes_out))
             }
             table {

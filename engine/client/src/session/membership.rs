@@ -117,7 +117,10 @@ impl Session {
         }
         match mode {
             Mode::Solo => self.emit(Event::Error { message: "You are in no party.".into() }),
-            Mode::Joining(..) => self.emit(Event::Notice { message: "Joining was cancelled.".into() }),
+            Mode::Joining(..) => {
+                self.waiting.clear();
+                self.emit(Event::Notice { message: "Joining was cancelled.".into() });
+            }
             Mode::StartingToHost => {}
             Mode::Party if hosts && ends && own => self.emit(Event::Left { message: "You stopped hosting.".into() }),
             Mode::Party if hosts && !ends => self.go_home("You left the party, and it goes on without you.".into()),

@@ -145,7 +145,7 @@ impl Session {
         let seated = *self.current.member.status() == Status::Seated;
         let must_wait = match command {
             Command::Request(Request::Report) => !seated,
-            Command::Request(_) | Command::Visit(..) | Command::About(..) => {
+            Command::Request(_) | Command::Visit(..) | Command::About(..) | Command::SaveEdit => {
                 !seated
                     || self.current.member.is_adrift()
                     || matches!(self.mode, Mode::Joining(..) | Mode::StartingToHost)
@@ -161,6 +161,7 @@ impl Session {
                 let why = format!("Nobody in the party is called \"{name}\".");
                 self.request_for(&name, |seat| concern.request(seat), why);
             }
+            Command::SaveEdit => self.request(Request::SaveEdit(game.town().unwrap_or_default())),
             Command::Rules => self.tell(Ok(format!("In force: {}.", self.current.member.scaling()))),
             Command::State => self.emit(Event::State(Box::new(links::state(&self.current.member, &self.node, game)))),
             Command::Host => self.host(),
@@ -244,6 +245,10 @@ impl Session {
     }
 
     fn emit(&mut self, event: Event) {
+        // What was meant for a party must not be done in solo play instead.
+        if matches!(event, Event::Left { .. } | Event::Refused { .. }) && !self.is_in_party() {
+            self.waiting.retain(|command| *command == Command::State);
+        }
         match event {
             // A code is a secret, chat is private, and the rest are too many.
             Event::Invite { .. }

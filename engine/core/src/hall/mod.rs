@@ -17,6 +17,8 @@ use crate::{BootId, LinkId, Packet, PartySecret, PlayerKey, Time, UnixTime, Wire
 const GREETING_WAIT: Duration = Duration::from_secs(5);
 /// Links that have not greeted yet.
 const MAX_CALLERS: usize = 512;
+/// One for each game, with some to spare.
+const MAX_FOUNDED: usize = 4;
 const SWEEP: Duration = Duration::from_secs(1);
 const BANNED: &str = "You are banned from this server.";
 
@@ -198,6 +200,9 @@ impl Hall {
         }
         if let Some((&id, _)) = self.rooms.iter().find(|(_, room)| room.stored.is_own(key, &hello.identity.game)) {
             return Ok(id);
+        }
+        if self.rooms.values().filter(|room| room.stored.founder == Some(key)).count() >= MAX_FOUNDED {
+            return Err("You have founded as many parties on this server as one player may.");
         }
         let date = self.date(now);
         let unused = self.rooms.iter().find(|(_, room)| room.is_abandoned(date)).map(|(&id, _)| id);

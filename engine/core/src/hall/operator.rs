@@ -16,7 +16,7 @@ pub struct PartyStatus {
     pub phase: Phase,
     pub locked: bool,
     pub players: Vec<PlayerStatus>,
-    pub spectators: u8,
+    pub spectators: Vec<PlayerKey>,
     pub rewards_owed: usize,
     /// Since the server started, without the transport's own.
     pub bytes_in: u64,
@@ -52,7 +52,7 @@ impl Hall {
                 phase: record.map(|record| record.phase).unwrap_or_default(),
                 locked: record.is_some_and(|record| record.locked),
                 players: players.collect(),
-                spectators: record.map_or(0, |record| record.spectators),
+                spectators: room.hub.as_ref().map(|hub| hub.spectators()).unwrap_or_default(),
                 rewards_owed: room.stored.party.owed.len(),
                 bytes_in: room.bytes_in,
                 bytes_out: room.bytes_out,
@@ -114,10 +114,13 @@ impl Hall {
 
     /// A key comes before a name, so that nobody can take a name to stand in for another.
     fn find_player(&self, who: &str) -> Result<(PlayerKey, String), String> {
-        let players = Vec::from_iter(self.parties().into_iter().flat_map(|party| party.players));
-        let by_key = players.iter().any(|it| is_named(it.key, who));
-        let found = players.into_iter().filter(|it| if by_key { is_named(it.key, who) } else { it.name == who });
-        let mut found = std::collections::BTreeMap::from_iter(found.map(|it| (it.key, it.name)));
+        let people = self.parties().into_iter().flat_map(|party| {
+            let spectators = party.spectators.into_iter().map(|key| (key, "A spectator".to_owned()));
+            party.players.into_iter().map(|it| (it.key, it.name)).chain(spectators)
+        });
+        let mut found = std::collections::BTreeMap::from_iter(people);
+        let by_key = found.keys().any(|&key| is_named(key, who));
+        found.retain(|&key, name| if by_key { is_named(key, who) } else { name == who });
         match (found.pop_first(), found.len()) {
             (Some(player), 0) => Ok(player),
             (None, _) => Err("No player here has that name or key. See the list.".into()),

@@ -40,7 +40,7 @@ pub struct StoredRoom {
     secret: PartySecret,
     /// The server opened it by itself, for whoever came first.
     pub(super) is_first: bool,
-    founder: Option<PlayerKey>,
+    pub(super) founder: Option<PlayerKey>,
     pub(super) game: Option<Text<40>>,
     /// The founder's, from their last visit.
     rules: Rules,
@@ -112,9 +112,9 @@ impl Room {
 
     pub(super) fn resume(&mut self, now: Time, boot: BootId, hall: &HallConfig) {
         let is_recent = hall.date.0.saturating_sub(self.stored.last_played.0) < RESUMES_WITHIN_SECONDS;
-        let moment =
-            postcard::from_bytes::<Moment>(&self.stored.moment).ok().filter(|it| is_recent && it.protocol == PROTOCOL);
-        if let Some(Moment { identity, setting, legacy, .. }) = moment {
+        self.moment = postcard::from_bytes::<Moment>(&self.stored.moment).ok().filter(|it| it.protocol == PROTOCOL);
+        let in_play = self.moment.clone().filter(|it| is_recent && !it.legacy.record.members.is_empty());
+        if let Some(Moment { identity, setting, legacy, .. }) = in_play {
             self.start(now, boot, hall, legacy.record.founder, (identity, setting), Some(legacy));
         }
     }
@@ -161,7 +161,9 @@ impl Room {
         };
         let config =
             HubConfig { game, rules: setting.rules, key: hall.key, secret: self.stored.secret, boot, date: hall.date };
-        let hub = Hub::dedicated(now, config, self.stored.party.clone(), founder, legacy);
+        let story = self.moment.take().filter(|_| legacy.is_none()).map(|last| last.legacy.story);
+        let mut hub = Hub::dedicated(now, config, self.stored.party.clone(), founder, legacy);
+        story.into_iter().for_each(|story| hub.recall(story));
         self.moment = Some(Moment { protocol: PROTOCOL, identity, setting, legacy: hub.legacy() });
         self.hub = Some(hub.into());
     }
@@ -197,6 +199,10 @@ impl Room {
         };
         let (party, old) = (self.stored.id(), std::mem::replace(&mut moment.legacy, hub.legacy()));
         let mut notes = Vec::new();
+        // A caller who was turned away is no sign of life.
+        if old.record.members.is_empty() && moment.legacy.record.members.is_empty() {
+            return notes;
+        }
         for (from, to, present) in [(&old, &moment.legacy, false), (&moment.legacy, &old, true)] {
             let moved = from.record.connected().filter(|member| to.record.connected().all(|it| it.key != member.key));
             notes.extend(moved.map(|it| HallNote::Player { party, name: it.name.to_string(), key: it.key, present }));
@@ -206,8 +212,7 @@ impl Room {
             || today.0 >= self.stored.last_played.0 + REFRESH_SECONDS
         {
             self.stored.last_played = today;
-            self.stored.moment =
-                if hub.is_deserted() { Vec::new() } else { postcard::to_stdvec(moment).unwrap_or_default() };
+            self.stored.moment = postcard::to_stdvec(moment).unwrap_or_default();
             notes.push(HallNote::Store(party, Some(self.stored.clone().into())));
         }
         notes

@@ -18,10 +18,10 @@ const REWARDS_PER_MESSAGE: usize = 256;
 impl Hub {
     /// A transport has proved that the peer on `link` holds `key`.
     pub fn connect(&mut self, now: Time, link: LinkId, key: PlayerKey) {
-        let (allowance, channel, returns) = (Default::default(), Channel::default(), self.is_known(key));
+        let (channel, returns) = (Channel::default(), self.is_known(key));
         self.links.insert(
             link,
-            Link { key, opened: now, seat: None, watches: None, allowance, channel, keeps_a_copy: false, returns },
+            Link { key, opened: now, seat: None, watches: None, resumed: false, channel, keeps_a_copy: false, returns },
         );
     }
 
@@ -33,8 +33,9 @@ impl Hub {
 
     /// Starts or stops hosting. Stopping sends the guests home.
     pub fn admit_guests(&mut self, now: Time, admit: bool) {
-        (self.record.open, self.record.locked) = (admit, false);
+        self.record.open = admit;
         if !admit {
+            (self.record.locked, self.ledger.gate().locked) = (false, false);
             self.drop_spectators(now, "The host ended the party.");
         }
         let guests = self.record.members.iter().filter(|member| !admit && member.key != self.config.key);
@@ -75,6 +76,8 @@ impl Hub {
             self.close(now, link, if is_id { OLD_CODE } else { WRONG_SECRET }.into());
         } else if self.ledger.stored().bans(key) {
             self.close(now, link, BANNED.into());
+        } else if self.allowances.get(&key).is_some_and(|allowance| allowance.is_out(now)) {
+            self.close(now, link, "Your game sent far too much a moment ago. Try again in ten seconds.".into());
         } else if self.record.locked && !known {
             self.close(now, link, LOCKED.into());
         } else if !self.record.open && key != self.config.key {
@@ -104,6 +107,10 @@ impl Hub {
         }
         let same_game = self.record.member(seat).filter(|member| member.boot == hello.boot);
         let (raised, doors) = same_game.map_or((0, 0), |member| (member.raised, member.doors));
+        // The founder's game takes a layout only from those whom it has itself allowed.
+        if key == self.record.founder && same_game.is_none() {
+            self.record.members.iter_mut().for_each(|member| member.may_edit = false);
+        }
         let may_edit = self.record.member(seat).is_some_and(|member| member.may_edit);
         self.held.remove(&seat);
         let (destination, on_run) = match (self.record.member(seat), self.record.leader()) {
@@ -178,6 +185,10 @@ impl Hub {
     }
 
     pub(super) fn expire_waits(&mut self, now: Time) {
+        self.allowances.retain(|_, allowance| !allowance.is_full(now));
+        if self.record.members.is_empty() && self.record.dedicated {
+            self.drop_spectators(now, "Everyone has left the party.");
+        }
         let silent = self
             .links
             .iter()

@@ -7,6 +7,8 @@ use crate::{Packet, Time};
 
 /// Each packet uses up some time, and a sender may be this far ahead of the clock.
 const BURST: Duration = Duration::from_secs(10);
+/// One who goes further is not let in again for this long.
+const TIME_OUT: Duration = Duration::from_secs(10);
 const PER_MESSAGE: Duration = Duration::from_millis(3);
 const PER_DATAGRAM: Duration = Duration::from_micros(250);
 const PER_BYTE: Duration = Duration::from_micros(2);
@@ -23,7 +25,20 @@ impl Allowance {
     /// False if its sender is flooding.
     pub(super) fn spend(&mut self, now: Time, packet: &Packet) -> bool {
         let each = if matches!(packet, Packet::Message(_)) { PER_MESSAGE } else { PER_DATAGRAM };
-        spend(&mut self.traffic, now, each + PER_BYTE * packet.bytes().len() as u32)
+        let allowed = spend(&mut self.traffic, now, each + PER_BYTE * packet.bytes().len() as u32);
+        if !allowed {
+            self.traffic = now + BURST + TIME_OUT;
+        }
+        allowed
+    }
+
+    /// It has flooded a moment ago.
+    pub(super) fn is_out(&self, now: Time) -> bool {
+        self.traffic - now > BURST
+    }
+
+    pub(super) fn is_full(&self, now: Time) -> bool {
+        now >= self.traffic.max(self.lines)
     }
 
     /// False if it is one line too many.

@@ -1,6 +1,7 @@
 //! A hub in a server, and what that server's operator can do with it.
 
 use super::{Hub, HubConfig, Legacy};
+use crate::seam::Story;
 use crate::wire::ToMember;
 use crate::{PlayerKey, Seat, StoredParty, Time};
 
@@ -19,6 +20,15 @@ impl Hub {
         };
         (hub.record.founder, hub.record.dedicated, hub.record.open) = (founder, true, true);
         hub
+    }
+
+    /// So that whoever comes before the founder sees the founder's town.
+    pub(crate) fn recall(&mut self, story: Option<Story>) {
+        self.chronicle.inherit(story, Vec::new());
+    }
+
+    pub(crate) fn spectators(&self) -> Vec<PlayerKey> {
+        self.links.values().filter(|link| link.watches.is_some()).map(|link| link.key).collect()
     }
 
     pub(crate) fn legacy(&self) -> Legacy {

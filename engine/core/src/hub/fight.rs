@@ -7,7 +7,7 @@ use crate::charter::Debt;
 use crate::ids::{Epoch, Seats};
 use crate::record::ZoneRecord;
 use crate::reward::Source;
-use crate::seam::{Bounty, Claim};
+use crate::seam::{Bounty, ChestId, Claim};
 use crate::wire::{Deed, ToMember};
 use crate::{InstanceId, MemberRecord, Outcome, Reward, Scaling, Seat, Time, Travel, UnixTime};
 
@@ -16,7 +16,7 @@ const WIPE_GRACE: Duration = Duration::from_secs(1);
 /// A run that is won goes home after this long.
 const VICTORY_PAUSE: Duration = Duration::from_secs(4);
 /// Bounds what an owner can make the hub remember of one instance.
-const MAX_GONE: usize = 1 << 20;
+const MAX_GONE: usize = 1 << 16;
 
 impl Hub {
     pub(super) fn take_claim(&mut self, seat: Seat, instance: InstanceId, claim: Claim) {
@@ -67,7 +67,7 @@ impl Hub {
         zone.gone.insert(source, matches!(deed, Deed::Died { .. }).then_some(earners));
         zone.custody.drop_enemies(|enemy| Source::Enemy(enemy) == source);
         if let Some(bounty) = bounty {
-            self.reward(now, &source.name(instance), bounty, self.record.scaling(instance), earners);
+            self.reward(now, &source.name(instance), (bounty, None), self.record.scaling(instance), earners);
         }
         true
     }
@@ -148,10 +148,17 @@ impl Hub {
     }
 
     /// Each recipient earns their own, held seats too.
-    pub(super) fn reward(&mut self, now: Time, name: &str, bounty: Bounty, scaling: Scaling, to: Seats) {
+    pub(super) fn reward(
+        &mut self,
+        now: Time,
+        name: &str,
+        (bounty, chest): (Bounty, Option<ChestId>),
+        scaling: Scaling,
+        to: Seats,
+    ) {
         let recipients = self.record.members.iter().filter(|member| to.has(member.seat));
         for (seat, recipient) in recipients.map(|member| (member.seat, member.key)).collect::<Vec<_>>() {
-            let reward = Reward::new(name, recipient, bounty, scaling, self.date(now));
+            let reward = Reward { chest, ..Reward::new(name, recipient, bounty, scaling, self.date(now)) };
             if self.ledger.owe(Some(now), Debt { recipient, reward }) {
                 self.send(seat, &ToMember::Owed(vec![reward]));
             }

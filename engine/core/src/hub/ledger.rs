@@ -1,6 +1,6 @@
 //! The hub's half of "exactly once": a reward is owed until its recipient says that it is stored.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
 use crate::charter::{Debt, Gate, MAX_CONTACTS};
@@ -8,7 +8,7 @@ use crate::reward::REWARD_LIFETIME_SECONDS;
 use crate::{Contact, PlayerKey, RewardId, StoredParty, Time, UnixTime};
 
 /// Beyond this the oldest debt is forgotten. A player who is away earns only while their seat is held.
-const MAX_OWED: usize = 16_384;
+const MAX_OWED: usize = 4096;
 /// The members' copy has the newest of them, as many as fit a message.
 const MAX_SHARED: usize = 512;
 /// Most debts are settled sooner, and are never copied. Members remember the deeds behind them for longer than this.
@@ -112,7 +112,8 @@ impl Ledger {
     }
 
     pub(super) fn copy(&self) -> StoredParty {
-        let old = self.stored.owed.iter().rev().filter(|debt| self.young.iter().all(|&(_, id)| id != debt.reward.id));
+        let young = BTreeSet::from_iter(self.young.iter().map(|&(_, id)| id));
+        let old = self.stored.owed.iter().rev().filter(|debt| !young.contains(&debt.reward.id));
         let mut owed: Vec<_> = old.take(MAX_SHARED).cloned().collect();
         owed.reverse();
         StoredParty {

@@ -77,7 +77,7 @@ struct Link {
     seat: Option<Seat>,
     /// For a spectator: whose zone they are shown.
     watches: Option<Seat>,
-    allowance: Allowance,
+    resumed: bool,
     channel: Channel,
     /// It is sent the charter.
     keeps_a_copy: bool,
@@ -93,6 +93,10 @@ pub struct Hub {
     record: PartyRecord,
     published: Option<PartyRecord>,
     links: BTreeMap<LinkId, Link>,
+    /// By key, so that a new link is no fresh start. An entry goes once it is full again.
+    allowances: BTreeMap<PlayerKey, Allowance>,
+    /// A bill that waits for a server to have stored its run: until when, and whose.
+    unsent_bill: Option<(Time, PlayerKey)>,
     /// When each held seat was lost.
     held: BTreeMap<Seat, Time>,
     avatars: [Option<AvatarState>; MAX_SEATS],
@@ -128,7 +132,7 @@ impl Hub {
             term: Term::new(ledger.term(), config.key, config.boot),
             id: config.secret,
             code: ledger.stored().gate.code.unwrap_or(config.secret),
-            locked: false,
+            locked: ledger.stored().gate.locked,
             dedicated: false,
             spectators: 0,
             founder: config.key,
@@ -149,6 +153,8 @@ impl Hub {
             published: None,
             record,
             links: BTreeMap::new(),
+            allowances: BTreeMap::new(),
+            unsent_bill: None,
             held: BTreeMap::new(),
             avatars: [None; MAX_SEATS],
             zones: BTreeMap::new(),
@@ -172,7 +178,9 @@ impl Hub {
 
     /// Whatever `packet` holds, the worst that happens is that its sender is dropped.
     pub fn handle_packet(&mut self, now: Time, link: LinkId, packet: &Packet) {
-        let Some((seat, watches)) = self.links.get(&link).map(|link| (link.seat, link.watches.is_some())) else {
+        let Some((key, seat, watches)) =
+            self.links.get(&link).map(|link| (link.key, link.seat, link.watches.is_some()))
+        else {
             return;
         };
         let owed = self.ledger.len();
@@ -180,14 +188,14 @@ impl Hub {
             _ if watches => self.hear_spectator(now, link, packet),
             (Packet::Message(bytes), None) => self.greet(now, link, bytes),
             (Packet::Message(bytes), Some(seat)) => {
-                wire::decode(bytes).and_then(|it| self.handle_message(now, link, seat, it))
+                wire::decode(bytes).and_then(|it| self.handle_message(now, key, seat, it))
             }
             (Packet::Datagram(_), None) => Ok(()),
             (Packet::Datagram(bytes), Some(seat)) => self.handle_state(now, link, seat, bytes),
         };
         // A player who comes back has thousands of rewards to confirm, and this process's own is no threat.
-        let sender = self.links.get_mut(&link).filter(|it| it.key != self.config.key && self.ledger.len() >= owed);
-        let floods = sender.is_some_and(|sender| !sender.allowance.spend(now, packet));
+        let is_charged = key != self.config.key && self.ledger.len() >= owed;
+        let floods = is_charged && !self.allowances.entry(key).or_default().spend(now, packet);
         if let Err(error) = if floods { Err(WireError::Flood) } else { handled } {
             self.reject(now, link, error);
         } else if matches!(packet, Packet::Message(_)) {
@@ -231,8 +239,8 @@ impl Hub {
         [self.links.len(), self.held.len(), record.members.len(), record.zones.len(), self.zones.len(), in_zones, owed]
     }
 
-    fn handle_message(&mut self, now: Time, link: LinkId, seat: Seat, message: ToHub) -> Result<(), WireError> {
-        let may_say = self.links.get_mut(&link).is_some_and(|link| link.allowance.may_say(now, &message));
+    fn handle_message(&mut self, now: Time, key: PlayerKey, seat: Seat, message: ToHub) -> Result<(), WireError> {
+        let may_say = self.allowances.entry(key).or_default().may_say(now, &message);
         match message {
             _ if !may_say => {
                 self.send(seat, &ToMember::Rejected("That was too much at once. Try again in a moment.".into()))
@@ -293,6 +301,7 @@ impl Hub {
     fn settle(&mut self, now: Time) {
         if !self.is_regrouping(now) {
             self.decide_proposal(now);
+            self.send_bill(now);
             self.settle_edit(now);
             self.settle_scene(now);
             self.judge_fights(now);

@@ -33,7 +33,11 @@ impl Hub {
                 if bans {
                     self.ledger.gate().banned.push((key, name.clone()));
                 }
-                self.dismiss(now, seat, if bans { BANNED } else { "The leader removed you from the party." });
+                self.expel(
+                    now,
+                    |other| other == key,
+                    if bans { BANNED } else { "The leader removed you from the party." },
+                );
                 Ok(format!("{name} is {}.", if bans { "banned" } else { "removed from the party" }))
             }
             Ruling::Unban(name) => {
@@ -45,12 +49,17 @@ impl Hub {
                     .ok_or(format!("Nobody called {name} is banned."))
             }
             Ruling::Lock(locked) => {
-                self.record.locked = locked;
+                (self.record.locked, self.ledger.gate().locked) = (locked, locked);
                 Ok(if locked { "The party is locked: nobody new gets in." } else { "The party is unlocked." }.into())
             }
             Ruling::NewCode(random) => {
                 self.record.code = self.record.id.derive(&random);
                 self.ledger.gate().code = Some(self.record.code);
+                // Whoever has no seat needs it too.
+                let strays = self.absentees().map(|it| it.key).filter(|&key| key != self.record.founder);
+                for key in Vec::from_iter(strays.filter(|&key| self.record.members.iter().all(|it| it.key != key))) {
+                    self.note_addresses(key, None);
+                }
                 self.drop_spectators(now, OLD_CODE);
                 Ok("The party has a new code. Earlier ones no longer let anyone in.".into())
             }

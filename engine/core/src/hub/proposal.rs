@@ -11,6 +11,8 @@ use crate::{MAX_SEATS, Phase, Proposal, Reward, RewardId, Seat, Time};
 
 /// The proposer's game has this long to set the fee aside.
 const FEE_WAIT: Duration = Duration::from_secs(5);
+/// A server that dies before it has stored a run comes back without it, so it bills only this much later.
+const STORING: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
 pub(super) struct Poll {
@@ -77,7 +79,8 @@ impl Hub {
                         // It is copied at once, so that nobody learns of the run who does not have its bill.
                         let bill = Reward::bill(fee, self.date(now));
                         self.ledger.owe(None, Debt { recipient: payer, reward: bill });
-                        self.send(proposal.by, &ToMember::Owed(vec![bill]));
+                        let wait = if self.record.dedicated { STORING } else { Duration::ZERO };
+                        self.unsent_bill = Some((now + wait, payer));
                         self.start_run(proposal);
                     }
                     (_, Some(false)) => self.cancel_proposal(proposal.by, "cannot pay"),
@@ -85,6 +88,13 @@ impl Hub {
                     (_, None) => {}
                 }
             }
+        }
+    }
+
+    pub(super) fn send_bill(&mut self, now: Time) {
+        if let Some((_, payer)) = self.unsent_bill.take_if(|&mut (due, _)| now >= due || self.record.run.is_none()) {
+            let bills = self.ledger.owed_to(payer).into_iter().filter(|reward| reward.bill).collect();
+            self.broadcast(&ToMember::Owed(bills), |member| member.key == payer);
         }
     }
 

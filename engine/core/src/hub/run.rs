@@ -15,7 +15,8 @@ impl Hub {
             location.zone = Blob::from_slice(&seeded).unwrap_or(location.zone);
         }
         (self.record.proposal, self.record.phase) = (None, Phase::Run);
-        self.record.run = Some(Run { location, terms });
+        self.record.run =
+            Some(Run { location, terms, fee: self.record.member(proposal.by).map(|it| it.key).zip(proposal.fee) });
         for member in &mut self.record.members {
             member.on_run = answers[member.seat.index()] == Some(true);
         }

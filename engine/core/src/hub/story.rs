@@ -64,7 +64,7 @@ impl Hub {
     pub(super) fn open_chest(&mut self, now: Time, chest: ChestId, bounty: Bounty) {
         if self.chronicle.chests.len() < MAX_CHESTS && self.chronicle.chests.insert(chest) {
             let scaling = Scaling::new(self.record.connected().count(), self.record.rules);
-            self.reward(now, &format!("treasure {}", chest.0), bounty, scaling, Seat::all().collect());
+            self.reward(now, &format!("treasure {}", chest.0), (bounty, Some(chest)), scaling, Seat::all().collect());
             self.tell_chests(|_| true);
         }
     }

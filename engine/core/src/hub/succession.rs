@@ -34,11 +34,12 @@ impl Hub {
                 record.owner_of(zone.instance).and_then(|owner| Some((owner.boot, owner.load_of(zone.instance)?)));
             hub.zones.insert(zone.instance, Zone::inherited(now, zone, load));
         }
-        let PartyRecord { term, host, code, .. } = hub.record;
+        let PartyRecord { term, host, code, locked, .. } = hub.record;
         hub.record = PartyRecord {
             term,
             host,
             code,
+            locked,
             spectators: 0,
             open: true,
             proposal: None,
@@ -85,6 +86,11 @@ impl Hub {
         presence: Presence,
         offers: Vec<Offer>,
     ) -> Result<(), WireError> {
+        let link = self.links.values_mut().find(|link| link.seat == Some(seat));
+        let is_repeat = link.is_some_and(|link| std::mem::replace(&mut link.resumed, true));
+        if is_repeat || offers.iter().map(|offer| offer.deeds.len()).sum::<usize>() > wire::MAX_DEEDS {
+            return Err(WireError::Oversized);
+        }
         self.note_presence(seat, presence)?;
         self.regrouping.iter_mut().for_each(|(_, awaited)| awaited.retain(|&other| other != seat));
         offers.into_iter().take(MAX_LOADED_ZONES).try_for_each(|offer| self.take_offer(now, seat, offer))
@@ -145,7 +151,13 @@ impl Hub {
         let link = self.links.values().find(|link| link.seat == Some(seat));
         let (last, believed) =
             (debts.is_empty(), link.is_some_and(|it| it.returns && !it.keeps_a_copy) && !self.record.dedicated);
-        let new: Vec<_> = debts.into_iter().filter(|debt| believed && self.ledger.owe(None, debt.clone())).collect();
+        let (sender, today) = (link.map(|link| link.key), self.date(now));
+        let mut new = debts;
+        new.iter_mut().for_each(|debt| debt.reward.earned = debt.reward.earned.min(today));
+        // Nobody's word bills another. A proposer's own copy has their bill.
+        new.retain(|it| {
+            believed && (!it.reward.bill || Some(it.recipient) == sender) && self.ledger.owe(None, it.clone())
+        });
         self.ledger.expire(self.date(now));
         for (seat, key) in self.record.connected().map(|member| (member.seat, member.key)).collect::<Vec<_>>() {
             let is_new = |reward: &crate::Reward| new.iter().any(|debt| debt.reward.id == reward.id);

@@ -26,11 +26,20 @@ impl Hub {
             TownAct::Begin => self.begin_edit(now, seat).err(),
             TownAct::Allow(..) if !is_founder => Some("Only the town's owner says who may edit it.".into()),
             TownAct::Allow(friend, _) if friend == seat => Some("The town is yours to edit.".into()),
-            TownAct::Allow(friend, allowed) => return Ok(self.allow(friend, allowed)),
-            TownAct::Judged { serial, flaw } => return Ok(self.pass_verdict(is_founder, serial, flaw)),
+            TownAct::Allow(friend, allowed) => {
+                self.allow(friend, allowed);
+                None
+            }
+            TownAct::Judged { serial, flaw } => {
+                self.pass_verdict(is_founder, serial, flaw);
+                None
+            }
             _ if own.is_none() => Some("You are not editing the town. Begin with /edit.".into()),
             _ if own.is_some_and(|edit| edit.handed_in.is_some()) => Some("Your layout is being checked.".into()),
-            TownAct::Cancel => return Ok(self.end_edit("stopped editing")),
+            TownAct::Cancel => {
+                self.end_edit("stopped editing");
+                None
+            }
             TownAct::HandIn(bytes) => {
                 let (serial, founder) = (self.next_serial(), self.record.founder);
                 self.record.edit = Some(Edit { by: seat, handed_in: Some(serial) });

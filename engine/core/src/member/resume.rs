@@ -6,12 +6,11 @@ use std::time::Duration;
 use super::{Member, Status};
 use crate::ids::Seats;
 use crate::seam::{Bounty, ChestId, Claim, Location};
-use crate::wire::{Channel, Deed, ToHub, Way};
+use crate::wire::{Channel, Deed, MAX_DEEDS, ToHub, Way};
 use crate::{Delivery, Event, InstanceId, PartyRecord, Route, Time};
 
 /// Longer than a hub takes to copy a debt to the members, or a link to be found dead.
 const DEED_MEMORY: Duration = Duration::from_secs(10);
-const MAX_DEEDS: usize = 192;
 const MAX_CLAIMS: usize = 256;
 
 /// What the member has lately said or heard.

@@ -62,6 +62,8 @@ impl Member {
     }
 
     pub(super) fn order_fee(&mut self, record: &PartyRecord) {
-        self.orders.fee = record.proposal.filter(|proposal| proposal.by == self.seat).and_then(|proposal| proposal.fee);
+        let asked = record.proposal.filter(|proposal| proposal.by == self.seat).and_then(|proposal| proposal.fee);
+        let unbilled = record.run.and_then(|run| run.fee).filter(|&(payer, _)| payer == self.config.key);
+        self.orders.fee = asked.or(unbilled.map(|(_, fee)| fee));
     }
 }

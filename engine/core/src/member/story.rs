@@ -1,11 +1,12 @@
 //! The founder's story and town on their way out, and the leader's cutscene on its way in.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::Member;
 use crate::seam::{Layout, MAX_STORY_BYTES, OwnStory, Report, SceneOrders};
 use crate::wire::{ToHub, TownAct};
-use crate::{ChatLine, Event, PartyRecord, Time};
+use crate::{ChatLine, Event, PartyRecord, PlayerKey, Seat, Time};
 
 /// A game that has not begun the leader's scene by now cannot.
 const SCENE_START_WAIT: Duration = Duration::from_millis(1500);
@@ -20,6 +21,10 @@ pub(super) struct Telling {
     pub(super) current: bool,
     /// The last that was handed in, until the game has judged it.
     pub(super) layout: Option<Layout>,
+    /// The hub is not believed about who may change this player's town: only these have been allowed to.
+    allowed: BTreeSet<PlayerKey>,
+    /// What this player last handed in.
+    own_layout: Vec<u8>,
 }
 
 impl Telling {
@@ -71,10 +76,24 @@ impl Member {
         }
     }
 
+    pub(super) fn allow(&mut self, friend: Seat, allowed: bool) {
+        let key = self.record.as_ref().and_then(|record| record.member(friend)).map(|member| member.key);
+        self.telling.allowed.extend(key.filter(|&key| allowed && key != self.config.key));
+        self.send(&ToHub::Town(TownAct::Allow(friend, allowed)));
+    }
+
+    pub(super) fn hand_in(&mut self, bytes: Vec<u8>) {
+        self.telling.own_layout.clone_from(&bytes);
+        self.send(&ToHub::Town(TownAct::HandIn(bytes)));
+    }
+
     pub(super) fn order_town(&mut self, record: &PartyRecord) {
         self.orders.editing = record.edit.is_some_and(|edit| edit.by == self.seat);
         let awaited = record.edit.and_then(|edit| edit.handed_in);
-        self.orders.layout = self.telling.layout.as_ref().filter(|layout| Some(layout.serial) == awaited).cloned();
+        let Telling { layout, allowed, own_layout, .. } = &self.telling;
+        let is_allowed = record.editor().map_or(!allowed.is_empty(), |editor| allowed.contains(&editor.key));
+        let is_due = |layout: &&Layout| Some(layout.serial) == awaited && (is_allowed || layout.bytes == *own_layout);
+        self.orders.layout = layout.as_ref().filter(is_due).cloned();
     }
 
     pub(super) fn pass_verdict(&mut self, serial: u32, flaw: Option<String>) {

@@ -29,7 +29,8 @@ impl Station {
                 if stance == Stance::Absent && matches!(&self.footing, Footing::Guest { hub, .. } if hub.key == key) {
                     self.cast_off(now);
                 }
-                if self.visit.is_none() {
+                // The code alone must not let a stranger draw the party to a hub of theirs.
+                if self.visit.is_none() && stored.knows(key) {
                     self.search.note(now, Contact { key, addresses }, stance);
                 }
                 ToMember::Stance(self.stance(now))

@@ -58,7 +58,10 @@ impl Greeting {
 
     pub(crate) fn decode(bytes: &[u8]) -> Result<Self, WireError> {
         match postcard::take_from_bytes(bytes).map_err(|_| WireError::Malformed)? {
-            (PROTOCOL, rest) => decode(rest),
+            (PROTOCOL, rest) => match decode(rest)? {
+                Self::Hello(hello) if hello.identity.is_oversized() => Err(WireError::Oversized),
+                greeting => Ok(greeting),
+            },
             (other, _) => Ok(Self::OtherProtocol(other)),
         }
     }

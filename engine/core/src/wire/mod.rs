@@ -16,6 +16,8 @@ pub(crate) use message::{
 
 /// No reliable message is longer.
 pub const MAX_MESSAGE_BYTES: usize = 64 * 1024;
+/// A member tells a new hub of no more deeds than this.
+pub(crate) const MAX_DEEDS: usize = 192;
 /// No datagram is longer. It fits QUIC's smallest packet, on any path.
 pub const MAX_DATAGRAM_BYTES: usize = 1100;
 

@@ -1,6 +1,6 @@
 //! All that a run puts into the profile or takes out of it, alone or with friends.
 
-use arena_game::{Destination, Haul, Luck, PORTALS, Place, REALITY_SHARDS};
+use arena_game::{Destination, Haul, Luck, PORTALS, Place, Prize, REALITY_SHARDS};
 use coop_client::{GameEvent, Orders, Price, Terms, Transfer};
 
 use crate::bounty::Award;
@@ -38,6 +38,9 @@ impl Arena {
                 let Some(Award { prize, tier, spot }) = Award::read(reward.bounty) else {
                     return;
                 };
+                if reward.chest.is_some_and(|id| convert::chest(id).map(Prize::Treasure) != Some(prize)) {
+                    return;
+                }
                 let haul = prize.roll(tier, reward.seed(), Luck { quantity: reward.quantity, rarity: reward.rarity });
                 if profile.collect(prize, &haul) {
                     self.world.scatter(&haul, spot.unwrap_or(self.world.heroes[0].position));

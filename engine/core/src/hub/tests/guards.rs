@@ -81,5 +81,52 @@ fn a_flood_shows_others_thirty_lines_and_ends_its_senders_link() {
     assert!(
         heard.iter().any(|heard| matches!(heard, (GUEST, ToMember::Goodbye(why)) if why.contains("far more was sent")))
     );
+    assert!(greet(&mut hub, THIRD, 1).iter().any(|heard| matches!(heard, (THIRD, ToMember::Goodbye(_)))));
     assert_eq!(Vec::from_iter(hub.links.keys()), [&HOST]);
+}
+
+fn is_refused(hub: &mut Hub, link: u64, key: u8) -> bool {
+    greet(hub, LinkId(link), key).iter().any(|heard| matches!(heard, (to, ToMember::Goodbye(_)) if to.0 == link))
+}
+
+#[test]
+fn a_new_code_also_shuts_out_one_who_closed_their_game_and_a_lock_outlives_the_hub() {
+    let (mut hub, _) = party();
+    say(&mut hub, GUEST, &ToHub::Reachable(Default::default()));
+    hub.disconnect(NOW, GUEST);
+    hub.handle_timeout(NOW + Duration::from_secs(61));
+    say(&mut hub, HOST, &ToHub::Moderate(Ruling::Lock(true)));
+    let mut next = Hub::new(NOW, hub.config.clone(), hub.ledger.stored().clone());
+    next.admit_guests(NOW, true);
+    assert!(is_refused(&mut next, 5, 7) && !is_refused(&mut next, 6, 1));
+
+    say(&mut hub, HOST, &ToHub::Moderate(Ruling::NewCode([7; 12])));
+    assert!(is_refused(&mut hub, 7, 1));
+}
+
+#[test]
+fn too_many_deeds_or_mods_end_a_link_before_any_is_looked_at() {
+    let (mut hub, instance) = party();
+    let deeds = (0..200).map(|id| (death(id), Seat::all().collect())).collect();
+    let offer = wire::Offer { instance, owns: Some((Epoch(0), 0)), state: None, deeds };
+    say(&mut hub, HOST, &ToHub::Resume(Presence::default(), vec![offer]));
+    assert_eq!((hub.ledger.len(), hub.links.contains_key(&HOST)), (0, false));
+
+    hub.config.game.identity.mods = vec![crate::Mod { name: Text::new("a").unwrap(), hash: 1, below: Vec::new() }; 257];
+    assert!(is_refused(&mut hub, 5, 7));
+}
+
+#[test]
+fn a_server_bills_for_a_run_only_once_it_has_had_time_to_store_it() {
+    let (mut hub, _) = party();
+    hub.record.dedicated = true;
+    let (terms, loadout) = (crate::seam::Terms { price: Some(Blob::new([1])), ..Default::default() }, Blob::default());
+    say(&mut hub, GUEST, &ToHub::Propose { location: place(5), terms, loadout });
+    let proposal = hub.record.proposal.unwrap().serial;
+    say(&mut hub, HOST, &ToHub::Answer { proposal, yes: true, loadout });
+    let id = hub.record.proposal.unwrap().fee.unwrap().id;
+    let bills = |heard: Vec<_>| heard.iter().filter(|heard| matches!(heard, (GUEST, ToMember::Owed(_)))).count();
+    assert_eq!((bills(say(&mut hub, GUEST, &ToHub::Held { id, enough: true })), hub.record.phase), (0, Phase::Run));
+    hub.handle_timeout(NOW + Duration::from_secs(3));
+    assert_eq!(bills(heard(&mut hub)), 1);
 }
