@@ -19,7 +19,7 @@ fn main() {
 }
 
 fn megabytes(pid: u32) -> f64 {
-    let (mut system, pid) = (System::new(), Pid::from_u32(pid));
+    let (mut system, pid) = (System::new().unwrap(), Pid::from_u32(pid));
     system.refresh_processes(ProcessesToUpdate::Some(&[pid]), false);
     system.process(pid).unwrap().memory() as f64 / 1e6
 }
