@@ -1,11 +1,14 @@
 //! What a server can hold: `cargo bench -p kh2coop-server`. Everything runs on loopback, for a fixed time.
 
-#[path = "../tests/rig/mod.rs"]
+#[path = "../../tests/rig/mod.rs"]
 mod rig;
+
+mod recording;
 
 use std::time::{Duration, Instant};
 
 use coop_core::*;
+use recording::Recording;
 use rig::*;
 use sysinfo::{Pid, ProcessesToUpdate, System};
 
@@ -13,8 +16,7 @@ const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 const SPAN: Duration = Duration::from_secs(20);
 
 fn main() {
-    let small = in_process(10);
-    println!("100 parties cost {:.1} times what 10 do", in_process(100) / small);
+    in_process();
     over_quic();
 }
 
@@ -24,44 +26,21 @@ fn megabytes(pid: u32) -> f64 {
     system.process(pid).unwrap().memory() as f64 / 1e6
 }
 
-/// On a made-up clock. Returns the hall's share of a core.
-fn in_process(parties: u32) -> f64 {
-    let (pass, seed, mut now, mut spent) =
-        (PartySecret([1; 12]), PartySecret([2; 12]), Time::default(), Duration::ZERO);
-    let config = HallConfig { key: PlayerKey([0; 32]), pass, seed, date: UnixTime(0), max_parties: 256 };
-    let (mut hall, mut players) =
-        (Hall::new(now, config, Vec::new(), Default::default()), Vec::<(Member, Herd)>::new());
-    let (start, mut outputs) = (Time(FRAME * (3 * parties + 120)), Vec::new());
-    while now < start + SPAN {
-        now = now + FRAME;
-        if let Some(number) = Some(players.len() as u32).filter(|&number| number < 3 * parties) {
-            let secret = if number % 3 == 0 { pass } else { players.last().unwrap().0.record().unwrap().code };
-            hall.connect(now, LinkId(number.into()), coop_net::public_key(&secret_key(number)));
-            players.push((member(number, "Player", &Herd::new("a herd"), secret), Herd::new("a herd")));
-        }
-        let mut packets = Vec::new();
-        for (link, (member, game)) in (0..).zip(&mut players) {
-            member.frame(now, game);
-            packets.extend(std::iter::from_fn(|| member.poll_transmit()).map(|packet| (LinkId(link), packet)));
-        }
-        let began = Instant::now();
-        packets.iter().for_each(|(link, packet)| hall.handle_packet(now, *link, packet));
-        hall.handle_timeout(now);
-        outputs.extend(std::iter::from_fn(|| hall.poll_output()));
-        spent += began.elapsed() * u32::from(now >= start);
-        for output in outputs.drain(..) {
-            if let HallOutput::Send(link, packet) = output {
-                players[link.0 as usize].0.handle_delivery(now, Delivery::Packet(Route(0), packet));
-            }
-        }
-    }
-    assert!(hall.parties().iter().all(|party| party.players.len() == 3 && party.bytes_out > 100_000));
-    let (share, memory) = (spent.div_duration_f64(SPAN), megabytes(std::process::id()));
-    println!(
-        "{parties} parties in process: {:.2}% of a core, and {memory:.0} MB with all their members",
-        share * 100.0
-    );
-    share
+/// The sizes take turns and each counts by its fastest, as a shared machine's speed comes and goes.
+fn in_process() {
+    let recordings = [10, 100].map(|parties| {
+        let (recording, memory) = Recording::make(parties, || megabytes(std::process::id()));
+        println!("{parties} parties in process: {memory:.0} MB with all their members and the recordings");
+        recording
+    });
+    let rounds: Vec<_> = (0..10).map(|_| recordings.each_ref().map(Recording::replay)).collect();
+    let [small, large] = [0, 1].map(|size| {
+        let mut shares: Vec<_> = rounds.iter().map(|round| round[size].div_duration_f64(SPAN) * 100.0).collect();
+        shares.sort_by(f64::total_cmp);
+        println!("{} parties: {shares:.2?}% of a core", [10, 100][size]);
+        shares[0]
+    });
+    println!("100 parties cost {:.1} times what 10 do", large / small);
 }
 
 fn over_quic() {
