@@ -38,7 +38,7 @@ pub use hall::{Hall, HallConfig, HallNote, HallOutput, PartyId, PartyStatus, Pla
 pub use handshake::{GameIdentity, Mod};
 pub use hub::{HandOvers, Hub, HubConfig, HubOutput, LinkId};
 pub use ids::{ActorId, BootId, ClaimId, InstanceId, LoadId, MAX_SEATS, PartySecret, PlayerKey, Seat, Term};
-pub use member::{Member, MemberConfig, Ping, Request, RevivePrompt, Status};
+pub use member::{Member, MemberConfig, Ping, Request, RevivePrompt, Starvation, Status};
 pub use proposal::{PROPOSAL_WAIT, Proposal};
 pub use record::{Edit, MemberRecord, Outcome, PartyRecord, Phase, Rules, Run, Scene, Travel};
 pub use reward::{Reward, RewardId};
@@ -49,4 +49,6 @@ pub use testimony::{Dossier, Happening, LinkStats, Testimony};
 pub use text::{ChatLine, Name, Text, TextError, plain};
 pub use time::{Time, UnixTime};
 pub use vault::{Keepsakes, Shelf, Transfer, Vault};
-pub use wire::{MAX_DATAGRAM_BYTES, MAX_MESSAGE_BYTES, Packet, Ruling, WireError};
+pub use wire::{
+    Listener, MAX_DATAGRAM_BYTES, MAX_MESSAGE_BYTES, Packet, Ruling, Sighting, Subject, TokenCounts, WireError,
+};

@@ -49,7 +49,11 @@ impl From<Time> for Stamp {
 
 impl Stamp {
     pub(crate) fn seconds_since(self, earlier: Self) -> f64 {
-        f64::from(self.0.wrapping_sub(earlier.0)) / 1000.0
+        f64::from(self.milliseconds_since(earlier)) / 1000.0
+    }
+
+    pub(crate) fn milliseconds_since(self, earlier: Self) -> i32 {
+        self.0.wrapping_sub(earlier.0)
     }
 
     pub(crate) fn plus_seconds(self, seconds: f64) -> Self {

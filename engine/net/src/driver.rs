@@ -125,7 +125,10 @@ impl Driver {
                 }
                 Err(message) => mailbox.close(message),
             },
-            Wish::Packet(port, route, packet) => self.station.handle_member(now, port, route, packet),
+            Wish::Packet(port, route, packet) => {
+                self.mailboxes.get(&port).into_iter().for_each(Mailbox::restock);
+                self.station.handle_member(now, port, route, packet);
+            }
             Wish::Host => {
                 // The invite that goes with it says what is wrong.
                 let config = self.config.clone();

@@ -8,7 +8,7 @@ use std::time::Duration;
 use coop_core::{Contact, PartySecret, PlayerKey};
 use iroh::address_lookup::{AddressLookupBuilder, DnsAddressLookup, PkarrPublisher, PkarrResolver};
 use iroh::dns::DnsResolver;
-use iroh::endpoint::{Connection, QuicTransportConfig, VarInt, presets};
+use iroh::endpoint::{AckFrequencyConfig, Connection, QuicTransportConfig, VarInt, presets};
 use iroh::{Endpoint, EndpointAddr, EndpointId, NetReportConfig, RelayMap, RelayMode, RelayUrl, SecretKey, Watcher};
 use tokio::time::{sleep, timeout};
 
@@ -26,6 +26,10 @@ const DIAGNOSIS_DELAY: Duration = Duration::from_millis(3200);
 const ADDRESS_WAIT: Duration = Duration::from_secs(6);
 const ADAPTERS_WAIT: Duration = Duration::from_millis(300);
 const KEEP_ALIVE: Duration = Duration::from_secs(1);
+/// Longer than a tick, so that QUIC's acknowledgements ride along with state rather than in packets of their own.
+const ACK_DELAY: Duration = Duration::from_millis(40);
+/// Packets that may wait for that.
+const ACK_BACKLOG: u8 = 6;
 const IDLE_MILLISECONDS: u32 = 6000;
 
 /// Who may be contacted.
@@ -116,9 +120,12 @@ impl NetConfig {
         if let Some(gauge) = gauge {
             builder = builder.hooks(gauge);
         }
+        let mut acks = AckFrequencyConfig::default();
+        acks.max_ack_delay(Some(ACK_DELAY)).ack_eliciting_threshold(ACK_BACKLOG.into());
         let transport = QuicTransportConfig::builder()
             .keep_alive_interval(KEEP_ALIVE)
             .max_idle_timeout(Some(VarInt::from_u32(IDLE_MILLISECONDS).into()))
+            .ack_frequency_config(Some(acks))
             .datagram_send_buffer_size(DATAGRAM_BUFFER_BYTES)
             .max_concurrent_bidi_streams(1_u8.into())
             .max_concurrent_uni_streams(0_u8.into());

@@ -10,12 +10,15 @@ use iroh::endpoint::{AfterHandshakeOutcome, Connection, EndpointHooks, PathId, W
 const SAMPLE_PAUSE: Duration = Duration::from_millis(500);
 /// Loss is that of the last ten seconds.
 const SAMPLES: usize = 20;
+const HEADER_BYTES: u64 = 28;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Reading {
     pub relayed: bool,
     /// Of the packets that this process sent.
     pub loss_percent: u8,
+    /// All that has arrived on the connection, with the headers of UDP and IPv4.
+    pub bytes_received: u64,
 }
 
 /// As an endpoint's hook it hears of each connection. Each lock is held only for a moment.
@@ -78,7 +81,8 @@ impl Meter {
         let paths = connection.paths();
         let path = paths.iter().find(|path| path.is_selected())?;
         let stats = path.stats();
-        let heard = connection.stats().udp_rx.datagrams;
+        let received = connection.stats().udp_rx;
+        let (heard, bytes_received) = (received.datagrams, received.bytes + HEADER_BYTES * received.datagrams);
         let now = Counts { path: path.id(), sent: stats.sent_packets, lost: stats.lost_packets, heard };
         let heard = heard.saturating_sub(self.history.back().map_or(0, |last| last.heard));
         self.history.retain(|counts| counts.path == now.path);
@@ -87,6 +91,10 @@ impl Meter {
         let then = then.unwrap_or(now);
         let (sent, lost) = (now.sent.saturating_sub(then.sent), now.lost.saturating_sub(then.lost));
         let loss_percent = ((100 * lost + sent / 2) / sent.max(1)).min(100) as u8;
-        Some((heard, PlayerKey(*connection.remote_id().as_bytes()), Reading { relayed: path.is_relay(), loss_percent }))
+        Some((
+            heard,
+            PlayerKey(*connection.remote_id().as_bytes()),
+            Reading { relayed: path.is_relay(), loss_percent, bytes_received },
+        ))
     }
 }

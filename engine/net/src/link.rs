@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use coop_core::{Delivery, Member, Packet, PortId, Route, Time};
+use coop_core::{Delivery, MAX_DATAGRAM_BYTES, Member, Packet, PortId, Route, Time};
 use tokio::sync::mpsc;
 
 use crate::driver::Wish;
@@ -13,6 +13,7 @@ use crate::driver::Wish;
 pub(crate) const MAX_MESSAGES: usize = 8192;
 /// The parts of the largest snapshot, or eight seconds of ordinary ones.
 pub(crate) const MAX_DATAGRAMS: usize = 256;
+const BLANKS: usize = 4;
 
 /// The one steady clock of a process, shared by its threads.
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +46,7 @@ impl Link {
         while let Some((arrived, delivery)) = self.mailbox.take() {
             member.handle_delivery(arrived, delivery);
         }
+        member.stock(std::iter::from_fn(|| self.mailbox.lock().blanks.pop()));
         while let Some(packet) = member.poll_transmit() {
             self.send(member.route(), packet);
         }
@@ -70,6 +72,8 @@ impl Link {
 struct Mail {
     messages: VecDeque<(Time, Delivery)>,
     datagrams: VecDeque<(Time, Delivery)>,
+    /// For the member to make datagrams in, so that the game's thread need not allocate.
+    blanks: Vec<Vec<u8>>,
     closed: Option<String>,
     overflowed: bool,
 }
@@ -94,6 +98,14 @@ impl Mailbox {
             }
             _ => mail.messages.push_back((at, delivery)),
         }
+    }
+
+    /// Replaces the buffer of a datagram that the member has sent, with one to spare.
+    pub(crate) fn restock(&self) {
+        let blanks = [(); 2].map(|()| Vec::with_capacity(MAX_DATAGRAM_BYTES));
+        let mut mail = self.lock();
+        let wanted = BLANKS - mail.blanks.len();
+        mail.blanks.extend(blanks.into_iter().take(wanted));
     }
 
     pub(crate) fn close(&self, reason: String) {

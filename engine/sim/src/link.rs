@@ -52,7 +52,7 @@ impl Conditions {
     }
 
     /// When a message that leaves at `sent` arrives, but for those ahead of it.
-    pub(crate) fn message_arrival(self, sent: Time, rng: &mut Rng) -> Time {
+    pub fn message_arrival(self, sent: Time, rng: &mut Rng) -> Time {
         let mut at = sent + self.flight(rng);
         while rng.f64() < self.loss {
             at = at + self.round_trip.mul_f64(1.25) + Duration::from_millis(25);
@@ -61,7 +61,7 @@ impl Conditions {
     }
 
     /// When each copy of a datagram arrives.
-    pub(crate) fn datagram_arrivals(self, sent: Time, rng: &mut Rng) -> [Option<Time>; 2] {
+    pub fn datagram_arrivals(self, sent: Time, rng: &mut Rng) -> [Option<Time>; 2] {
         [rng.f64() >= self.loss, rng.f64() < self.duplication].map(|arrives| arrives.then(|| sent + self.flight(rng)))
     }
 

@@ -52,12 +52,9 @@ impl Game for Herd {
             self.enemies = (1..=ENEMIES).map(enemy).collect();
         }
         (report.safe, report.avatar) = (true, Some(Avatar { pose: self.pose(0), ..Avatar::default() }));
-        report.zones.push(ZoneReport {
-            load: self.load,
-            enemies: self.enemies.clone(),
-            fighting: true,
-            ..ZoneReport::default()
-        });
+        let zone = report.add_zone(self.load, Location::default());
+        zone.enemies.extend_from_slice(&self.enemies);
+        zone.fighting = true;
     }
 
     fn obey(&mut self, orders: &Orders) {

@@ -12,6 +12,7 @@ const TIME_OUT: Duration = Duration::from_secs(10);
 const PER_MESSAGE: Duration = Duration::from_millis(3);
 const PER_DATAGRAM: Duration = Duration::from_micros(250);
 const PER_BYTE: Duration = Duration::from_micros(2);
+const PER_ACTOR: Duration = Duration::from_micros(4);
 /// For what puts a line on other players' screens.
 const PER_LINE: Duration = Duration::from_millis(333);
 
@@ -30,6 +31,11 @@ impl Allowance {
             self.traffic = now + BURST + TIME_OUT;
         }
         allowed
+    }
+
+    /// The next [`Self::spend`] tells whether that was too much.
+    pub(super) fn charge_for_actors(&mut self, now: Time, actors: usize) {
+        self.traffic = now.max(self.traffic) + PER_ACTOR * actors as u32;
     }
 
     /// It has flooded a moment ago.

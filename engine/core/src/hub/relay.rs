@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use super::{Hub, HubOutput, LinkId};
 use crate::reward::Source;
-use crate::state::Snapshot;
+use crate::state::{MAX_LOADED_ZONES, PoseRow, Snapshot};
+use crate::wire::Audience;
 use crate::wire::ToMember;
 use crate::{MAX_SEATS, Seat, Time, WireError};
 
@@ -23,9 +24,25 @@ impl Hub {
         }
     }
 
+    /// A few bytes can stand for many actors, so a sender pays for those too.
+    pub(super) fn receive_state(
+        &mut self,
+        now: Time,
+        link: LinkId,
+        bytes: &[u8],
+    ) -> Result<Option<Snapshot>, WireError> {
+        let Some(link) = self.links.get_mut(&link) else {
+            return Ok(None);
+        };
+        let snapshot = link.channel.receive(now, bytes)?;
+        if let Some(snapshot) = snapshot.as_ref().filter(|_| link.key != self.config.key) {
+            self.allowances.entry(link.key).or_default().charge_for_actors(now, snapshot.actor_count());
+        }
+        Ok(snapshot)
+    }
+
     pub(super) fn handle_state(&mut self, now: Time, link: LinkId, seat: Seat, bytes: &[u8]) -> Result<(), WireError> {
-        let Some(snapshot) = self.links.get_mut(&link).map_or(Ok(None), |link| link.channel.receive(now, bytes))?
-        else {
+        let Some(snapshot) = self.receive_state(now, link, bytes)? else {
             return Ok(());
         };
         self.avatars[seat.index()] = snapshot.avatars[seat.index()];
@@ -47,19 +64,22 @@ impl Hub {
             let Some(seat) = link.seat.or(link.watches) else {
                 continue;
             };
-            let mut snapshot = Snapshot { avatars: self.avatars, zones: Vec::new() };
+            let mut snapshot = Snapshot { avatars: self.avatars, ..Snapshot::default() };
+            let mut audience = Audience::default();
+            audience[seat.index()] = self.avatars[seat.index()].map(|avatar| PoseRow::of(&avatar.row));
             if let Some(own) = link.seat {
                 snapshot.avatars[own.index()] = None;
                 pings[own.index()] = link.channel.round_trip().map_or(0, |it| it.as_millis().min(9999) as u16);
             }
-            for &(instance, _) in self.record.member(seat).into_iter().flat_map(|member| &member.presence.zones) {
+            let loaded = self.record.member(seat).into_iter().flat_map(|member| &member.presence.zones);
+            for &(instance, _) in loaded.take(MAX_LOADED_ZONES) {
                 let mirrors =
                     self.record.zone(instance).is_some_and(|zone| link.seat.is_none() || zone.owner != link.seat);
                 snapshot
                     .zones
                     .extend(self.zones.get(&instance).filter(|_| mirrors).and_then(|zone| zone.custody.to_relay()));
             }
-            link.channel.send(now, snapshot, |packet| self.output.push_back(HubOutput::Send(id, packet)));
+            link.channel.send(now, snapshot, &audience, |packet| self.output.push_back(HubOutput::Send(id, packet)));
         }
         let (published, at) = self.pings;
         if now - at >= PING_INTERVAL && pings.iter().zip(published).any(|(new, old)| new.abs_diff(old) >= PING_STEP) {

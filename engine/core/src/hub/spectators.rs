@@ -25,7 +25,7 @@ impl Hub {
             return Ok(());
         };
         match packet {
-            Packet::Datagram(bytes) => drop(link.channel.receive(now, bytes)?),
+            Packet::Datagram(bytes) => drop(self.receive_state(now, id, bytes)?),
             Packet::Message(bytes) => match wire::decode(bytes)? {
                 ToHub::Watch(seat) => link.watches = Some(seat),
                 ToHub::Leave => self.close(now, id, "You stopped watching.".into()),

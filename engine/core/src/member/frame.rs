@@ -14,8 +14,6 @@ use crate::{Event, Game, PartyRecord, Time, Travel};
 const LONGEST_FRAME: Duration = Duration::from_millis(100);
 /// A fault that a reload does not mend must not keep the player loading.
 const RELOAD_PAUSE: Duration = Duration::from_secs(30);
-/// A frame this soon before a tick is due sends it, or 60 Hz frames would beat against 30 Hz ticks.
-const TICK_SLACK: Duration = Duration::from_millis(4);
 
 impl Member {
     /// Asks `game` what it shows and tells it what to do. Does nothing unless the member is seated.
@@ -58,8 +56,7 @@ impl Member {
         if self.zones.iter().all(|zone| !zone.mirror.has_deaths()) {
             self.events.extend(self.outcome.take());
         }
-        if now + TICK_SLACK >= self.next_tick {
-            self.next_tick = self.next_tick.next_tick(now + TICK_SLACK);
+        if self.cadence.is_due(now, dt) {
             self.send_state(now, &report);
         }
         self.note_events();
@@ -143,15 +140,19 @@ impl Member {
 
     fn publish_presence(&mut self, report: &Report) {
         let down = report.avatar.map_or(self.presence.down, |avatar| avatar.flags.down);
-        let presence = Presence {
-            zones: self.zones.iter().filter_map(|zone| Some((zone.instance?, zone.load))).collect(),
+        let zones = self.zones.iter().filter_map(|zone| Some((zone.instance?, zone.load)));
+        let mut presence = Presence {
+            zones: Vec::new(),
             beside: report.zones.get(1).map(|zone| zone.location),
             busy: !report.safe && !report.zones.is_empty(),
             scene: report.scene,
             down,
             falls: self.presence.falls + u32::from(down && !self.presence.down),
         };
-        if presence != self.presence {
+        if presence != (Presence { zones: Vec::new(), ..self.presence })
+            || !zones.clone().eq(self.presence.zones.iter().copied())
+        {
+            presence.zones.extend(zones);
             self.send(&ToHub::Presence(presence.clone()));
             self.presence = presence;
         }
@@ -202,6 +203,7 @@ impl Member {
             };
             let here = |state: &AvatarState| self.zones.iter().any(|zone| zone.instance == Some(state.instance));
             if here(&newest) && here(moment.to) {
+                self.starvation.note(&moment);
                 let from = here(moment.from).then(|| PoseRow::of(&moment.from.row));
                 let (pose, past_start) = moment.pose(from, PoseRow::of(&moment.to.row));
                 let state = if past_start { moment.to } else { moment.from };
@@ -253,6 +255,8 @@ impl Member {
         if snapshot.zones.iter().any(|zone| zone.fighting) {
             self.channel.insist();
         }
-        self.channel.send(now, snapshot, |packet| self.transmit.push_back(packet));
+        let mut audience = self.puppets.each_ref().map(|puppet| puppet.newest().map(|it| PoseRow::of(&it.row)));
+        audience[self.seat.index()] = None;
+        self.channel.send(now, snapshot, &audience, |packet| self.transmit.push_back(packet));
     }
 }

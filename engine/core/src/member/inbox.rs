@@ -25,7 +25,9 @@ impl Member {
     }
 
     fn handle_state(&mut self, arrived: Time, bytes: &[u8]) -> Result<(), WireError> {
-        let Some(snapshot) = self.channel.receive(arrived, bytes)? else {
+        let snapshot = self.channel.receive(arrived, bytes)?;
+        self.channel.take_echo().into_iter().for_each(|echo| self.cadence.note(echo));
+        let Some(snapshot) = snapshot else {
             return Ok(());
         };
         for (puppet, avatar) in self.puppets.iter_mut().zip(snapshot.avatars) {

@@ -1,5 +1,6 @@
 //! One player's side of the engine.
 
+mod cadence;
 mod desync;
 mod frame;
 mod inbox;
@@ -20,8 +21,10 @@ mod zone;
 use std::collections::VecDeque;
 
 pub use ping::Ping;
+pub use playback::Starvation;
 pub use revive::RevivePrompt;
 
+use self::cadence::Cadence;
 use self::journal::Journal;
 use self::leash::Leash;
 use self::playback::Playback;
@@ -147,7 +150,8 @@ pub struct Member {
     report: Report,
     orders: Orders,
     last_frame: Time,
-    next_tick: Time,
+    cadence: Cadence,
+    starvation: Starvation,
     transmit: VecDeque<Packet>,
     events: VecDeque<Event>,
 }
@@ -174,6 +178,8 @@ impl Member {
             setting,
             spectates,
         };
+        let mut report = Report::default();
+        report.loadout = loadout;
         Self {
             config,
             status: Status::Joining,
@@ -205,10 +211,11 @@ impl Member {
             telling: Telling::default(),
             revival: Revival::default(),
             outcome: None,
-            report: Report { loadout, ..Report::default() },
+            report,
             orders: Orders::default(),
             last_frame: now,
-            next_tick: now,
+            cadence: Cadence::new(now),
+            starvation: Starvation::default(),
             transmit: VecDeque::from([Greeting::Hello(hello).encode()]),
             events: VecDeque::new(),
         }
@@ -256,6 +263,11 @@ impl Member {
 
     pub fn poll_transmit(&mut self) -> Option<Packet> {
         self.transmit.pop_front()
+    }
+
+    /// Takes what it needs of `blanks`, which have room for a datagram each. With those, steady play allocates nothing.
+    pub fn stock(&mut self, blanks: impl Iterator<Item = Vec<u8>>) {
+        self.channel.stock(blanks);
     }
 
     pub fn poll_event(&mut self) -> Option<Event> {

@@ -7,7 +7,7 @@ use super::resume::remember;
 use super::zone::Context;
 use crate::ids::{ClaimNumber, Epoch};
 use crate::seam::{Claim, Enemy, ZoneEvent, ZoneOrders, ZoneReport};
-use crate::state::{ActorState, EnemyState, MAX_ACTORS, ProjectileState, ZoneState};
+use crate::state::{ActorState, EnemyState, MAX_ACTORS, ProjectileState, ZonePool, ZoneState};
 use crate::wire::{Deed, ToHub};
 use crate::{ClaimId, InstanceId, MAX_SEATS, Time};
 
@@ -27,6 +27,9 @@ pub(super) struct Owner {
     pub(super) deeds: u32,
     /// The enemies of the last report, in the order of their ids.
     pub(super) living: Vec<Enemy>,
+    /// The list of the report before, kept for its memory.
+    spare: Vec<Enemy>,
+    pool: ZonePool,
     /// The game has reported since it was told that it is the owner.
     started: bool,
     pub(super) last_state: Option<Arc<ZoneState>>,
@@ -37,7 +40,7 @@ pub(super) struct Owner {
 
 impl Owner {
     pub(super) fn new(instance: InstanceId, epoch: Epoch, settled: [ClaimNumber; MAX_SEATS]) -> Self {
-        let (claims, deaths, own_claims, living) = Default::default();
+        let (claims, deaths, own_claims, living, spare, pool) = Default::default();
         Self {
             instance,
             epoch,
@@ -46,6 +49,8 @@ impl Owner {
             settled,
             deeds: 0,
             living,
+            spare,
+            pool,
             started: false,
             last_state: None,
             deaths,
@@ -99,12 +104,13 @@ impl Owner {
                 ZoneEvent::Cleared => self.tell(context, Deed::Cleared),
             }
         }
-        let mut living = report.enemies.clone();
+        let mut living = std::mem::take(&mut self.spare);
+        living.clone_from(&report.enemies);
         living.sort_unstable_by_key(|enemy| enemy.id);
         for left in before.iter().filter(|old| living.binary_search_by_key(&old.id, |enemy| enemy.id).is_err()) {
             self.tell(context, Deed::Despawned(left.id));
         }
-        (self.living, self.started) = (living, true);
+        (self.living, self.spare, self.started) = (living, before, true);
         self.order_claims(orders);
     }
 
@@ -127,19 +133,24 @@ impl Owner {
     pub(super) fn capture(&mut self, now: Time, report: &ZoneReport) -> Option<Arc<ZoneState>> {
         if self.started && self.claims.iter().all(|(_, applied)| !applied) {
             let (at, last) = (now.into(), self.last_state.take().unwrap_or_default());
-            self.last_state = Some(Arc::new(ZoneState {
-                at,
-                instance: self.instance,
-                epoch: self.epoch,
-                fighting: report.fighting,
-                grip: report.grip,
-                checkpoint: report.checkpoint,
-                deeds: self.deeds,
-                settled: self.settled,
-                enemies: listed(self.living.iter().map(|it| EnemyState::pack(it, at, &last.enemies))),
-                projectiles: listed(
-                    report.projectiles.iter().map(|it| ProjectileState::pack(it, at, &last.projectiles)),
-                ),
+            self.last_state = Some(self.pool.fill(|state| {
+                let (enemies, projectiles) =
+                    (std::mem::take(&mut state.enemies), std::mem::take(&mut state.projectiles));
+                *state = ZoneState {
+                    at,
+                    instance: self.instance,
+                    epoch: self.epoch,
+                    fighting: report.fighting,
+                    grip: report.grip,
+                    checkpoint: report.checkpoint,
+                    deeds: self.deeds,
+                    settled: self.settled,
+                    enemies: listed(enemies, self.living.iter().map(|it| EnemyState::pack(it, at, &last.enemies))),
+                    projectiles: listed(
+                        projectiles,
+                        report.projectiles.iter().map(|it| ProjectileState::pack(it, at, &last.projectiles)),
+                    ),
+                };
             }));
         }
         self.last_state.clone()
@@ -163,8 +174,12 @@ impl Owner {
 }
 
 /// Actors as the wire needs them, whatever the game reported.
-fn listed<const N: usize>(actors: impl Iterator<Item = ActorState<N>>) -> Vec<ActorState<N>> {
-    let mut actors: Vec<_> = actors.collect();
+fn listed<const N: usize>(
+    mut actors: Vec<ActorState<N>>,
+    reported: impl Iterator<Item = ActorState<N>>,
+) -> Vec<ActorState<N>> {
+    actors.clear();
+    actors.extend(reported);
     actors.sort_unstable_by_key(|actor| actor.id);
     actors.dedup_by_key(|actor| actor.id);
     actors.truncate(MAX_ACTORS);

@@ -6,16 +6,21 @@
 use std::collections::VecDeque;
 use std::f32::consts::{PI, TAU};
 
+use arrayvec::ArrayVec;
+
 use crate::Time;
 use crate::seam::Pose;
 use crate::state::{PoseRow, Sampled};
 use crate::time::{Stamp, TICK};
 
 const KEPT_SAMPLES: usize = 32;
-/// About two seconds of arrivals.
-const KEPT_NEEDS: usize = 64;
-/// The share of samples that should arrive in time. The rest are bridged by carrying the motion on.
-const IN_TIME: f64 = 0.9;
+/// About six seconds of arrivals. The delay suits all but the worst, so that about one sample in a hundred is late, and
+/// bridged by carrying the motion on.
+const KEPT_NEEDS: usize = 192;
+/// The usual need is the median of this many of the latest.
+const RECENT_NEEDS: usize = 31;
+/// A need that is this much above the usual was an outage, which no delay could hide.
+const OUTAGE_SECONDS: f64 = 0.2;
 const MARGIN_SECONDS: f64 = 0.002;
 const LONGEST_GUESS_SECONDS: f64 = 0.1;
 /// Samples further apart are from a sender that had nothing to say, rather than from a lossy link.
@@ -50,6 +55,21 @@ pub(super) struct Moment<'a, T> {
     at: Stamp,
 }
 
+/// Counts the frames in which a puppet was shown, and those in which it moved and playback had run out of samples.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Starvation {
+    pub frames: u64,
+    pub starved: u64,
+}
+
+impl Starvation {
+    pub(super) fn note<T: Sampled>(&mut self, moment: &Moment<T>) {
+        let is_past = moment.at.milliseconds_since(moment.to.at()) > 0;
+        self.frames += 1;
+        self.starved += u64::from(is_past && !moment.to.looks_like(moment.from));
+    }
+}
+
 impl<T: Sampled> Playback<T> {
     pub(super) fn newest(&self) -> Option<&T> {
         self.samples.back()
@@ -58,6 +78,8 @@ impl<T: Sampled> Playback<T> {
     pub(super) fn push(&mut self, arrived: Time, sample: T) {
         let Some(last) = self.samples.back() else {
             let delay = TICK.as_secs_f64();
+            self.samples.reserve(KEPT_SAMPLES);
+            self.needs.reserve(KEPT_NEEDS);
             (self.origin, self.wanted_delay, self.delay, self.played) = ((sample.at(), arrived), delay, delay, arrived);
             return self.samples.push_back(sample);
         };
@@ -106,11 +128,13 @@ impl<T: Sampled> Playback<T> {
             self.needs.pop_front();
         }
         self.needs.push_back(need);
-        let mut sorted = [0.0; KEPT_NEEDS];
-        let sorted = &mut sorted[..self.needs.len()];
-        sorted.iter_mut().zip(&self.needs).for_each(|(slot, &need)| *slot = need);
-        let rank = ((sorted.len() - 1) as f64 * IN_TIME).round() as usize;
-        self.wanted_delay = *sorted.select_nth_unstable_by(rank, f64::total_cmp).1 + MARGIN_SECONDS;
+        let mut recent: ArrayVec<f64, RECENT_NEEDS> = self.needs.iter().rev().take(RECENT_NEEDS).copied().collect();
+        let middle = recent.len() / 2;
+        let usual = *recent.select_nth_unstable_by(middle, f64::total_cmp).1;
+        let ordinary = self.needs.iter().filter(|&&need| need <= usual + OUTAGE_SECONDS);
+        let [_, second] =
+            ordinary.fold([usual; 2], |[worst, second], &need| [worst.max(need), second.max(worst.min(need))]);
+        self.wanted_delay = second + MARGIN_SECONDS;
         if self.needs.len() == 1 {
             self.delay = self.wanted_delay;
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Member, RevivePrompt};
+use super::{Member, RevivePrompt, Starvation};
 use crate::proposal::PROPOSAL_WAIT;
 use crate::seam::{Avatar, Loadout, State, StateEnemy, StateMember};
 use crate::{Game, InstanceId, MemberRecord, PartyRecord, Scaling, Seat, Share, Time};
@@ -35,6 +35,11 @@ impl Member {
     /// A player's round trip to the hub.
     pub fn ping(&self, seat: Seat) -> Duration {
         Duration::from_millis(self.pings[seat.index()].into())
+    }
+
+    /// Of the puppets, since this member began.
+    pub fn starvation(&self) -> Starvation {
+        self.starvation
     }
 
     /// How much longer the open proposal waits for answers.

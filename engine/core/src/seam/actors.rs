@@ -10,11 +10,11 @@ use crate::{ActorId, Health, Seat};
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pose {
     pub position: Vec3,
-    /// Radians.
+    /// Radians. Motion costs the fewest bytes if 0 faces along +z, and a quarter turn along +x.
     pub facing: f32,
     /// The game's own number for the animation.
     pub motion: u16,
-    /// Seconds into it.
+    /// Seconds into it. It arrives to about a frame.
     pub motion_time: f32,
     /// The game's own.
     pub action: u16,

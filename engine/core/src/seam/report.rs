@@ -1,6 +1,7 @@
 //! What a game shows.
 
 use super::{AttackData, Avatar, Bounty, Checkpoint, ChestId, Enemy, Loadout, Location, OwnStory, Projectile, SceneId};
+use crate::state::MAX_LOADED_ZONES;
 use crate::{ActorId, ClaimId, LoadId, RewardId, Seat};
 
 #[derive(Clone, Debug, Default)]
@@ -22,6 +23,8 @@ pub struct Report {
     /// The player stands where only the founder can move the story on.
     pub at_trigger: bool,
     pub events: Vec<GameEvent>,
+    /// Earlier frames' zones, kept for their memory.
+    spare_zones: Vec<ZoneReport>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -99,10 +102,20 @@ pub enum GameEvent {
 }
 
 impl Report {
+    /// Adds an empty zone to fill in. Unlike a new one, it has the memory of an earlier frame's lists.
+    pub fn add_zone(&mut self, load: LoadId, location: Location) -> &mut ZoneReport {
+        let ZoneReport { mut enemies, mut projectiles, mut events, .. } = self.spare_zones.pop().unwrap_or_default();
+        enemies.clear();
+        projectiles.clear();
+        events.clear();
+        self.zones.push_mut(ZoneReport { load, location, enemies, projectiles, events, ..ZoneReport::default() })
+    }
+
     pub(crate) fn clear(&mut self) {
         (self.avatar, self.safe, self.reviving) = (None, false, false);
         (self.story, self.scene, self.at_trigger) = (None, None, false);
-        self.zones.clear();
+        self.spare_zones.extend(self.zones.drain(..).rev());
+        self.spare_zones.truncate(MAX_LOADED_ZONES);
         self.events.clear();
     }
 }

@@ -1,10 +1,13 @@
 //! State as it travels: whole numbers, each with the time at which its sender sampled it.
 
+mod pool;
 mod rows;
 
 use std::sync::Arc;
 
-pub(crate) use rows::{AvatarRow, PoseRow};
+use arrayvec::ArrayVec;
+pub(crate) use pool::ZonePool;
+pub(crate) use rows::{ACTION, AvatarRow, FACING, MOTION, POSE_FIELDS, PoseRow, START, X, Y, Z};
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{ClaimNumber, Epoch};
@@ -24,7 +27,7 @@ pub(crate) type Tally = [u64; MAX_SEATS];
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Snapshot {
     pub(crate) avatars: [Option<AvatarState>; MAX_SEATS],
-    pub(crate) zones: Vec<Arc<ZoneState>>,
+    pub(crate) zones: ArrayVec<Arc<ZoneState>, MAX_LOADED_ZONES>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -60,6 +63,9 @@ pub(crate) struct ActorState<const N: usize> {
     pub(crate) id: ActorId,
     pub(crate) key: SpawnKey,
     pub(crate) row: [i32; N],
+    /// By how many milliseconds its pose is older than its zone's tick. That is 0 but inside a channel that is congested.
+    #[serde(skip)]
+    pub(crate) behind: i32,
 }
 
 pub(crate) type EnemyState = ActorState<11>;
@@ -67,11 +73,30 @@ pub(crate) type ProjectileState = ActorState<8>;
 
 impl<const N: usize> Default for ActorState<N> {
     fn default() -> Self {
-        Self { id: ActorId::default(), key: SpawnKey::default(), row: [0; N] }
+        Self { id: ActorId::default(), key: SpawnKey::default(), row: [0; N], behind: 0 }
+    }
+}
+
+impl ZoneState {
+    pub(crate) fn is_thinned(&self) -> bool {
+        self.enemies.iter().any(|enemy| enemy.behind != 0)
+    }
+
+    /// As `clone_from`, keeping its own lists' memory.
+    pub(crate) fn assign(&mut self, other: &Self) {
+        let (mut enemies, mut projectiles) = (std::mem::take(&mut self.enemies), std::mem::take(&mut self.projectiles));
+        enemies.clone_from(&other.enemies);
+        projectiles.clone_from(&other.projectiles);
+        *self = Self { enemies, projectiles, ..*other };
     }
 }
 
 impl<const N: usize> ActorState<N> {
+    /// When its pose was sampled, if its zone was at `tick`.
+    pub(crate) fn sampled(&self, tick: Stamp) -> Stamp {
+        Stamp(tick.0.wrapping_sub(self.behind))
+    }
+
     pub(crate) fn find(sorted: &[Self], id: ActorId) -> Option<&Self> {
         sorted.binary_search_by_key(&id, |actor| actor.id).ok().map(|index| &sorted[index])
     }
@@ -105,6 +130,10 @@ impl Sampled for Arc<ZoneState> {
 }
 
 impl Snapshot {
+    pub(crate) fn actor_count(&self) -> usize {
+        self.zones.iter().map(|zone| zone.enemies.len() + zone.projectiles.len()).sum()
+    }
+
     pub(crate) fn looks_like(&self, other: &Self) -> bool {
         let avatars = self.avatars.iter().zip(&other.avatars).all(|pair| match pair {
             (Some(ours), Some(theirs)) => ours.looks_like(theirs),

@@ -16,14 +16,26 @@ const REACH: i32 = 1_000_000;
 const FACINGS: f32 = 256.0;
 const LONGEST_MOTION_SECONDS: f64 = 3600.0;
 /// A motion's start may wander this far before it counts as a change.
-const START_TOLERANCE_SECONDS: f64 = 0.02;
+const START_TOLERANCE_SECONDS: f64 = 0.025;
+/// It travels in steps of 16 ms, which is about a frame.
+const START_SHIFT: u32 = 4;
+
+pub(crate) const X: usize = 0;
+pub(crate) const Y: usize = 1;
+pub(crate) const Z: usize = 2;
+/// From 0 to 255.
+pub(crate) const FACING: usize = 3;
+pub(crate) const MOTION: usize = 4;
+pub(crate) const START: usize = 5;
+pub(crate) const ACTION: usize = 6;
+pub(crate) const POSE_FIELDS: usize = 7;
 
 pub(crate) type AvatarRow = [i32; 24];
 
 /// The first seven fields of every row. A motion travels as the time at which it began, which does
 /// not change while it plays.
 #[derive(Clone, Copy)]
-pub(crate) struct PoseRow([i32; 7]);
+pub(crate) struct PoseRow([i32; POSE_FIELDS]);
 
 impl PoseRow {
     pub(crate) fn of(row: &[i32]) -> Self {
@@ -36,18 +48,27 @@ impl PoseRow {
         let start = at.plus_seconds(-f64::from(pose.motion_time));
         let steady =
             before.map(Self::motion_start).filter(|&old| start.seconds_since(old).abs() <= START_TOLERANCE_SECONDS);
-        Self([x, y, z, facing, pose.motion.into(), steady.unwrap_or(start).0, pose.action.into()])
+        Self([x, y, z, facing, pose.motion.into(), Self::start_field(steady.unwrap_or(start)), pose.action.into()])
     }
 
     pub(crate) fn motion_start(self) -> Stamp {
-        Stamp(self.0[5])
+        Stamp(self.0[START] << START_SHIFT)
+    }
+
+    /// The field for a motion that began `at`.
+    pub(crate) fn start_field(at: Stamp) -> i32 {
+        at.0.wrapping_add(1 << (START_SHIFT - 1)) >> START_SHIFT
+    }
+
+    pub(crate) fn position(self) -> Vec3 {
+        unpack_vector([self.0[X], self.0[Y], self.0[Z]])
     }
 
     /// The pose, with its motion played up to `at`.
     pub(crate) fn unpack(self, at: Stamp) -> Pose {
-        let [x, y, z, facing, motion, _, action] = self.0;
+        let [.., facing, motion, _, action] = self.0;
         Pose {
-            position: unpack_vector([x, y, z]),
+            position: self.position(),
             facing: (facing & 0xFF) as f32 * TAU / FACINGS,
             motion: motion as u16,
             motion_time: at.seconds_since(self.motion_start()).clamp(0.0, LONGEST_MOTION_SECONDS) as f32,
@@ -57,8 +78,8 @@ impl PoseRow {
 
     fn followed_by<const N: usize>(self, rest: &[i32]) -> [i32; N] {
         let mut row = [0; N];
-        row[..7].copy_from_slice(&self.0);
-        row[7..].copy_from_slice(rest);
+        row[..POSE_FIELDS].copy_from_slice(&self.0);
+        row[POSE_FIELDS..].copy_from_slice(rest);
         row
     }
 }
@@ -135,7 +156,7 @@ impl AvatarState {
 impl<const N: usize> ActorState<N> {
     fn with_pose(id: ActorId, key: SpawnKey, pose: &Pose, rest: &[i32], at: Stamp, before: &[Self]) -> Self {
         let before = Self::find(before, id).map(|it| PoseRow::of(&it.row));
-        Self { id, key, row: PoseRow::pack(pose, at, before).followed_by(rest) }
+        Self { id, key, row: PoseRow::pack(pose, at, before).followed_by(rest), behind: 0 }
     }
 }
 

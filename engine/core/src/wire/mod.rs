@@ -1,14 +1,16 @@
 //! Bytes between a hub and a member. `docs/protocol.md` gives the layout.
 
-mod bits;
 mod channel;
 mod codec;
+mod listener;
 mod message;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use channel::Channel;
+pub(crate) use channel::{Audience, Channel, Echo};
+pub use codec::TokenCounts;
 pub(crate) use codec::{decode_zone, encode_zone};
+pub use listener::{Listener, Sighting, Subject};
 pub use message::Ruling;
 pub(crate) use message::{
     Deed, Grant, Greeting, Hello, Offer, Setting, Stance, ToHub, ToMember, TownAct, Way, decode, encode,

@@ -1,3 +1,4 @@
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -6,16 +7,44 @@ use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::codec::Basis;
 use super::*;
 use crate::seam::{Avatar, Enemy, Flags, Pose};
-use crate::state::{ActorState, AvatarState, EnemyState, MAX_ACTORS, Snapshot, ZoneState};
+use crate::state::{
+    ActorState, AvatarState, EnemyState, FACING, MAX_ACTORS, POSE_FIELDS, PoseRow, Snapshot, Z, ZonePool, ZoneState,
+};
 use crate::time::{Stamp, TICK};
-use crate::{ActorId, Blob, Health, InstanceId, Time};
+use crate::{ActorId, Blob, Health, InstanceId, MAX_SEATS, Seat, Time};
+
+/// Most fields are small, so that two rows are often alike.
+fn row<const N: usize>() -> impl Strategy<Value = [i32; N]> {
+    let fields = vec(prop_oneof![3 => 0..2, 3 => -300..300, 1 => any::<i32>(), 1 => Just(i32::MIN)], N);
+    fields.prop_map(|fields| {
+        let mut row: [i32; N] = fields.try_into().unwrap();
+        row[FACING] &= 0xFF;
+        row
+    })
+}
+
+fn stamp() -> impl Strategy<Value = i32> {
+    prop_oneof![3 => 0..400, 1 => any::<i32>()]
+}
+
+fn encoded(snapshot: &Snapshot, basis: Basis) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    codec::encode(snapshot, basis, &mut bytes);
+    bytes
+}
+
+fn decoded(bytes: &[u8], basis: Basis) -> Result<Snapshot, WireError> {
+    codec::decode(bytes, basis, &mut ZonePool::default(), |_, _| {})
+}
 
 fn actors<const N: usize>() -> impl Strategy<Value = Vec<ActorState<N>>> {
     let id = prop_oneof![0..12_u32, any::<u32>(), Just(u32::MAX)];
-    btree_map(id, (vec(any::<u8>(), 0..=16), any::<[i32; N]>()), 0..8).prop_map(|actors| {
+    btree_map(id, (prop_oneof![Just(Vec::new()), vec(any::<u8>(), 0..=16)], row()), 0..8).prop_map(|actors| {
         let actor = |(id, (key, row)): (u32, (Vec<u8>, _))| ActorState {
+            behind: 0,
             id: ActorId(id),
             key: Blob::from_slice(&key).unwrap(),
             row,
@@ -25,31 +54,35 @@ fn actors<const N: usize>() -> impl Strategy<Value = Vec<ActorState<N>>> {
 }
 
 fn snapshot() -> impl Strategy<Value = Snapshot> {
-    let avatar = any::<Option<(i32, [i32; 24])>>()
+    let avatar = prop::option::of((stamp(), row()))
         .prop_map(|it| it.map(|(at, row)| AvatarState { at: Stamp(at), row, ..Default::default() }));
-    let zone =
-        (any::<(i32, u32, bool)>(), actors(), actors()).prop_map(|((at, serial, fighting), enemies, projectiles)| {
+    let zone = ((stamp(), any::<u32>(), any::<bool>()), actors(), actors()).prop_map(
+        |((at, serial, fighting), enemies, projectiles)| {
             let instance = InstanceId { serial, ..Default::default() };
             Arc::new(ZoneState { at: Stamp(at), instance, fighting, enemies, projectiles, ..Default::default() })
-        });
-    (prop::array::uniform4(avatar), vec(zone, 0..=2)).prop_map(|(avatars, zones)| Snapshot { avatars, zones })
+        },
+    );
+    (prop::array::uniform4(avatar), vec(zone, 0..=2))
+        .prop_map(|(avatars, zones)| Snapshot { avatars, zones: zones.into_iter().collect() })
 }
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn any_snapshot_comes_back_against_any_baseline(snapshot in snapshot(), baseline in snapshot()) {
-        prop_assert_eq!(codec::decode(&codec::encode(&snapshot, &baseline), &baseline), Ok(snapshot));
+    fn any_snapshot_comes_back_against_any_baseline(snapshot in snapshot(), base in snapshot(), before in snapshot(), age in 0..64_u8) {
+        let basis = Basis { base: Some(&base), before: Some(&before), age };
+        prop_assert_eq!(decoded(&encoded(&snapshot, basis), basis), Ok(snapshot));
     }
 
     #[test]
-    fn a_damaged_snapshot_is_an_error_or_still_sound(snapshot in snapshot(), flip in any::<prop::sample::Index>(), cut in 0..3_usize) {
-        let mut bytes = codec::encode(&snapshot, &Snapshot::default());
+    fn a_damaged_snapshot_is_an_error_or_still_sound(snapshot in snapshot(), base in snapshot(), flip in any::<prop::sample::Index>(), cut in 0..3_usize) {
+        let basis = Basis { base: Some(&base), before: Some(&snapshot), age: 1 };
+        let mut bytes = [encoded(&snapshot, basis), vec![0]].concat();
         let bit = flip.index(bytes.len() * 8);
         bytes[bit / 8] ^= 1 << (bit % 8);
         bytes.truncate(bytes.len().saturating_sub(cut));
-        for zone in codec::decode(&bytes, &Snapshot::default()).map(|it| it.zones).unwrap_or_default() {
+        for zone in decoded(&bytes, basis).map(|it| it.zones).unwrap_or_default() {
             prop_assert!(zone.enemies.is_sorted_by(|a, b| a.id < b.id) && zone.enemies.len() <= MAX_ACTORS);
         }
     }
@@ -89,6 +122,7 @@ proptest! {
 }
 
 fn crowd(count: u32, step: u32) -> Snapshot {
+    let at = Time(TICK * step).into();
     let enemy = |id: u32| {
         let pose =
             Pose { position: Vec3::new((id * 977 + step * 9) as f32, 0.0, id as f32 * -733.0), ..Pose::default() };
@@ -99,7 +133,9 @@ fn crowd(count: u32, step: u32) -> Snapshot {
         )
     };
     Snapshot {
-        zones: vec![Arc::new(ZoneState { enemies: (0..count).map(enemy).collect(), ..Default::default() })],
+        zones: [Arc::new(ZoneState { at, enemies: (0..count).map(enemy).collect(), ..Default::default() })]
+            .into_iter()
+            .collect(),
         ..Default::default()
     }
 }
@@ -113,12 +149,12 @@ fn deliver(
     arrives: impl Fn(usize) -> bool,
 ) -> (Vec<usize>, Option<Snapshot>) {
     let (now, mut datagrams) = (Time(TICK * tick), Vec::new());
-    from.send(now, snapshot, |packet| {
+    from.send(now, snapshot, &[None; MAX_SEATS], |packet| {
         datagrams.extend(if let Packet::Datagram(bytes) = packet { Some(bytes) } else { None })
     });
     let arriving = datagrams.iter().enumerate().rev().filter(|&(index, _)| arrives(index));
     let received = arriving.filter_map(|(_, bytes)| to.receive(now, bytes).unwrap()).last();
-    (datagrams.iter().map(Vec::len).collect(), received.map(|it| (*it).clone()))
+    (datagrams.iter().map(Vec::len).collect(), received)
 }
 
 #[test]
@@ -127,12 +163,13 @@ fn a_large_snapshot_is_split_and_a_lost_part_costs_only_its_tick() {
     assert_eq!(deliver(&mut hub, &mut guest, 0, crowd(1000, 0), |part| part != 3).1, None);
     let (whole, received) = deliver(&mut hub, &mut guest, 1, crowd(1000, 1), |_| true);
     assert_eq!(received, Some(crowd(1000, 1)));
-    assert!(whole.len() > 10 && whole.iter().all(|&size| size <= MAX_DATAGRAM_BYTES));
+    assert!(whole.len() > 3 && whole.iter().all(|&size| size <= MAX_DATAGRAM_BYTES));
 
     deliver(&mut guest, &mut hub, 1, Snapshot::default(), |_| true);
     let (delta, received) = deliver(&mut hub, &mut guest, 2, crowd(1000, 2), |_| true);
     assert_eq!(received, Some(crowd(1000, 2)));
-    assert!(delta.len() * 4 < whole.len(), "{} datagrams against a baseline, {} without", delta.len(), whole.len());
+    let [delta, whole] = [delta, whole].map(|sizes| sizes.iter().sum::<usize>());
+    assert!(delta * 2 < whole, "{delta} bytes against a baseline, {whole} without");
 }
 
 #[test]
@@ -180,7 +217,7 @@ fn every_field_of_an_avatar_arrives() {
         buttons: 0x8001,
         aim: Vec3::new(7.0, 8.0, -9.0),
     };
-    assert_eq!(AvatarState::pack(&avatar, InstanceId::default(), Stamp(i32::MIN + 5), None).unpack(), avatar);
+    assert_eq!(AvatarState::pack(&avatar, InstanceId::default(), Stamp(i32::MIN + 10), None).unpack(), avatar);
 }
 
 #[test]
@@ -197,8 +234,69 @@ fn a_nan_becomes_a_number() {
 
 #[test]
 fn limits_are_refused_as_such() {
-    let too_many = codec::encode(&crowd(MAX_ACTORS as u32 + 1, 0), &Snapshot::default());
-    assert_eq!(codec::decode(&too_many, &Snapshot::default()), Err(WireError::Oversized));
+    let too_many = encoded(&crowd(MAX_ACTORS as u32 + 1, 0), Basis::default());
+    assert_eq!(decoded(&too_many, Basis::default()), Err(WireError::Oversized));
     assert_eq!(decode::<ToHub>(&[0; MAX_MESSAGE_BYTES + 1]), Err(WireError::Oversized));
     assert_eq!(Channel::default().receive(Time::default(), &[1; MAX_DATAGRAM_BYTES + 1]), Err(WireError::Oversized));
+}
+
+/// Two builds with other priors would read each other's state as noise.
+#[test]
+fn new_priors_come_with_a_new_protocol_number() {
+    let hash = blake3::hash(codec::PRIORS.replace('\r', "").as_bytes());
+    assert_eq!((crate::handshake::PROTOCOL, &hash.to_hex()[..16]), (1, "e0dcc82df4f0affe"));
+}
+
+/// 300 enemies in a row, each on a winding way of its own. The last one is after the first seat.
+fn parade(tick: u32) -> Snapshot {
+    let at = Time(TICK * tick).into();
+    let enemy = |id: u32| {
+        let sway = (tick as f32 / 9.0 + id as f32).sin() * 40.0;
+        let pose = Pose {
+            position: Vec3::new(id as f32 * 100.0 + sway, 0.0, tick as f32 * 10.0),
+            motion_time: tick as f32 / 30.0,
+            ..Pose::default()
+        };
+        let (hp, target) = (Health { now: 1000 - u32::from(id == tick), max: 1000 }, (id == 299).then(Seat::default));
+        EnemyState::pack(&Enemy { id: ActorId(id), pose, hp, target, ..Enemy::default() }, at, &[])
+    };
+    let zone = ZoneState { at, enemies: (0..300).map(enemy).collect(), ..Default::default() };
+    Snapshot { zones: [Arc::new(zone)].into_iter().collect(), ..Default::default() }
+}
+
+#[test]
+fn a_queue_thins_the_poses_by_urgency_and_never_the_hp_and_all_comes_back_when_it_has_gone() {
+    let (mut hub, mut guest, mut acks) = (Channel::default(), Channel::default(), VecDeque::new());
+    let (mut sent, mut last_sent, mut thinned_ticks) = ([0; 300], [0; 300], 0);
+    for tick in 0..900 {
+        let (now, truth) = (Time(TICK * tick), parade(tick));
+        let audience = [Some(PoseRow::of(&truth.zones[0].enemies[0].row)), None, None, None];
+        let mut shown = None;
+        hub.send(now, truth.clone(), &audience, |packet| shown = guest.receive(now, packet.bytes()).unwrap());
+        let queue = if (30..200).contains(&tick) { 5 } else { 0 };
+        guest.send(now, Snapshot::default(), &audience, |packet| acks.push_back((tick + queue, packet)));
+        while let Some((_, packet)) = acks.pop_front_if(|(due, _)| *due <= tick) {
+            hub.receive(now, packet.bytes()).unwrap();
+        }
+
+        let (shown, travelled) = (shown.unwrap(), &guest.last_received().unwrap().zones[0]);
+        for (shown, truth) in shown.zones[0].enemies.iter().zip(&truth.zones[0].enemies) {
+            assert_eq!((shown.id, shown.behind, &shown.row[POSE_FIELDS..]), (truth.id, 0, &truth.row[POSE_FIELDS..]));
+        }
+        travelled.enemies.iter().zip(&mut last_sent).filter(|(it, _)| it.behind == 0).for_each(|(_, at)| *at = tick);
+        if travelled.is_thinned() {
+            thinned_ticks += 1;
+            travelled.enemies.iter().zip(&mut sent).for_each(|(enemy, sent)| *sent += u32::from(enemy.behind == 0));
+            for (shown, sent_at) in shown.zones[0].enemies.iter().zip(last_sent) {
+                let carried_on = 10 * tick.min(sent_at + 12) as i32;
+                assert!(shown.row[Z].abs_diff(carried_on) <= 3, "tick {tick}: {shown:?}");
+            }
+        }
+        assert!(shown == truth || (40..800).contains(&tick), "tick {tick}");
+    }
+    let (near, far, attacking) = (sent[0], sent[298], sent[299]);
+    assert!(
+        thinned_ticks > 100 && near > attacking && attacking > far && far > thinned_ticks / 20,
+        "{sent:?} of {thinned_ticks}"
+    );
 }

@@ -1,7 +1,7 @@
 //! One stage's side of the seam: its report, and its orders.
 
 use arena_game::{Destination, Driver, Enemy, EnemyKind, Event, Orb, Place, Prize, Stage, ThingId};
-use coop_client::{ActorId, Grip, Health, InstanceId, LoadId, Role, Scaling, ZoneEvent, ZoneOrders, ZoneReport};
+use coop_client::{ActorId, Grip, Health, InstanceId, LoadId, Report, Role, Scaling, ZoneEvent, ZoneOrders};
 
 use crate::bounty::Award;
 use crate::convert;
@@ -21,21 +21,16 @@ pub(crate) struct Loaded {
 }
 
 impl Loaded {
-    pub(crate) fn report(&mut self, stage: &mut Stage) -> ZoneReport {
+    pub(crate) fn report(&mut self, stage: &mut Stage, report: &mut Report) {
         self.rescale(stage);
         self.shown_hits.clear();
-        let mut events = std::mem::take(&mut self.settled);
-        events.extend(stage.events.drain(..).map(|event| self.translate(event, stage.destination)));
-        ZoneReport {
-            load: LoadId(stage.load),
-            location: convert::location(stage.destination),
-            enemies: stage.enemies.iter().map(convert::enemy).collect(),
-            projectiles: stage.orbs.iter().map(convert::projectile).collect(),
-            checkpoint: convert::checkpoint(stage.progress),
-            fighting: stage.is_fighting(),
-            grip: if stage.destination.place == Place::Sanctum { Grip::PausesInMenus } else { Grip::Loose },
-            events,
-        }
+        let zone = report.add_zone(LoadId(stage.load), convert::location(stage.destination));
+        zone.events.append(&mut self.settled);
+        zone.events.extend(stage.events.drain(..).map(|event| self.translate(event, stage.destination)));
+        zone.enemies.extend(stage.enemies.iter().map(convert::enemy));
+        zone.projectiles.extend(stage.orbs.iter().map(convert::projectile));
+        (zone.checkpoint, zone.fighting) = (convert::checkpoint(stage.progress), stage.is_fighting());
+        zone.grip = if stage.destination.place == Place::Sanctum { Grip::PausesInMenus } else { Grip::Loose };
     }
 
     pub(crate) fn follow(&mut self, stage: &mut Stage, orders: &ZoneOrders) {
@@ -89,15 +84,15 @@ impl Loaded {
     fn mirror(&self, stage: &mut Stage, orders: &ZoneOrders) {
         stage.progress = orders.checkpoint.and_then(convert::progress).unwrap_or(stage.progress);
         stage.enemies.retain(|enemy| orders.removals.iter().all(|id| id.0 != enemy.id.0));
-        for told in &orders.enemies {
+        for (place, told) in orders.enemies.iter().enumerate() {
             let id = ThingId(told.id.0);
-            if stage.enemy(id).is_none() {
-                stage.enemies.extend(
-                    convert::enemy_kind(told.kind).map(|kind| Enemy::new(id, kind, told.pose.position, told.hp.now)),
-                );
-            }
-            let Some(enemy) = stage.enemy_mut(id) else {
-                continue;
+            // The two lists are nearly always in one order.
+            let mut places = [place].into_iter().chain(0..stage.enemies.len());
+            let known = places.find(|&place| stage.enemies.get(place).is_some_and(|enemy| enemy.id == id));
+            let enemy = match (known, convert::enemy_kind(told.kind)) {
+                (Some(place), _) => &mut stage.enemies[place],
+                (None, Some(kind)) => stage.enemies.push_mut(Enemy::new(id, kind, told.pose.position, told.hp.now)),
+                (None, None) => continue,
             };
             let lost = if enemy.max_hp == told.hp.max { enemy.hp.saturating_sub(told.hp.now) } else { 0 };
             convert::pose_enemy(enemy, told);

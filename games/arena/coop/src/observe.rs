@@ -28,9 +28,7 @@ impl Arena {
             .filter(|_| self.hero().id != convert::GHOST);
         report.reviving = self.hero().motion == HeroMotion::Help && !self.world.frozen;
         self.loaded.retain(|&load, _| self.world.stages().any(|stage| stage.load == load));
-        report
-            .zones
-            .extend(self.world.stages_mut().map(|stage| self.loaded.entry(stage.load).or_default().report(stage)));
+        self.world.stages_mut().for_each(|stage| self.loaded.entry(stage.load).or_default().report(stage, report));
     }
 
     fn answer(&mut self, touch: Touch, report: &mut Report) {

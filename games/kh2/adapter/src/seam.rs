@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use coop_client::{
     Avatar, Flags, Game, GameEvent, GameIdentity, GameInfo, Grip, Health, Inspection, Location, Orders, Report,
-    SeenPlayer, Text, Travel, ZoneReport,
+    SeenPlayer, Text, Travel,
 };
 use glam::Vec3;
 use kh2_files::ENCOUNTERS;
@@ -139,16 +139,12 @@ impl State {
             report.reviving = self.pad.buttons & pad::TRIANGLE != 0;
         }
         let pinned = place.is_our_fight() || place.alone || memory.is_in_forced_fight();
-        report.zones.push(ZoneReport {
-            load,
-            location: place.location(),
-            enemies: self.enemies.listed.clone(),
-            fighting: self.enemies.is_fighting(place) || memory.is_in_battle(),
-            checkpoint: self.enemies.packs.checkpoint(),
-            grip: if pinned { Grip::Pinned } else { Grip::PausesInMenus },
-            events: std::mem::take(&mut self.events),
-            ..ZoneReport::default()
-        });
+        let zone = report.add_zone(load, place.location());
+        zone.enemies.extend_from_slice(&self.enemies.listed);
+        zone.events.append(&mut self.events);
+        zone.fighting = self.enemies.is_fighting(place) || memory.is_in_battle();
+        (zone.checkpoint, zone.grip) =
+            (self.enemies.packs.checkpoint(), if pinned { Grip::Pinned } else { Grip::PausesInMenus });
     }
 
     fn avatar(&self, memory: Memory, player: Actor) -> Avatar {

@@ -123,8 +123,9 @@ fn only_the_owner_speaks_for_a_zone_and_a_death_pays_once() {
 fn a_guest_moves_no_other_avatar_and_no_enemy() {
     let (mut hub, instance) = party();
     let zone = ZoneState { instance, ..ZoneState::default() };
-    let forged = Snapshot { avatars: [Some(AvatarState::default()); MAX_SEATS], zones: vec![zone.into()] };
-    Channel::default().send(NOW, forged, |packet| hub.handle_packet(NOW, GUEST, &packet));
+    let forged =
+        Snapshot { avatars: [Some(AvatarState::default()); MAX_SEATS], zones: [zone.into()].into_iter().collect() };
+    Channel::default().send(NOW, forged, &[None; MAX_SEATS], |packet| hub.handle_packet(NOW, GUEST, &packet));
     assert_eq!(hub.avatars.map(|avatar| avatar.is_some()), [false, true, false, false]);
     assert!(hub.zones[&instance].custody.latest.is_none());
 }
@@ -171,9 +172,11 @@ fn a_message_about_a_zone_that_has_unloaded_is_ignored() {
     for late in [deed(old, death(1)), deed(old, Deed::Cleared), ToHub::Claim { instance: old, claim: claim(0, 1) }] {
         assert_eq!(say(&mut hub, HOST, &late), []);
     }
-    let late =
-        Snapshot { zones: vec![ZoneState { instance: old, ..ZoneState::default() }.into()], ..Snapshot::default() };
-    Channel::default().send(NOW, late, |packet| hub.handle_packet(NOW, HOST, &packet));
+    let late = Snapshot {
+        zones: [ZoneState { instance: old, ..ZoneState::default() }.into()].into_iter().collect(),
+        ..Snapshot::default()
+    };
+    Channel::default().send(NOW, late, &[None; MAX_SEATS], |packet| hub.handle_packet(NOW, HOST, &packet));
     assert_eq!((heard(&mut hub), hub.table_sizes()), (Vec::new(), sizes));
 }
 
@@ -190,8 +193,8 @@ fn the_next_owner_starts_from_a_tick_whose_deaths_have_arrived_with_every_claim_
     dead.settled[1] = claim(1, 1).id.number;
     say(&mut hub, GUEST, &ToHub::Claim { instance, claim: claim(1, 1) });
     for state in [alive.clone(), dead] {
-        let snapshot = Snapshot { zones: vec![state.into()], ..Snapshot::default() };
-        channel.send(NOW, snapshot, |packet| hub.handle_packet(NOW, HOST, &packet));
+        let snapshot = Snapshot { zones: [state.into()].into_iter().collect(), ..Snapshot::default() };
+        channel.send(NOW, snapshot, &[None; MAX_SEATS], |packet| hub.handle_packet(NOW, HOST, &packet));
     }
     hub.disconnect(NOW, HOST);
     let Some((GUEST, ToMember::Grant(grant))) = heard(&mut hub).into_iter().next() else { panic!() };

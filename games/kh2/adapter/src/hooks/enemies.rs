@@ -182,15 +182,17 @@ impl State {
     pub(crate) fn count_enemies(&mut self, memory: Memory) {
         let enemies = &mut self.enemies;
         enemies.listed.clear();
-        let before = std::mem::take(&mut enemies.tracked);
+        let before = enemies.tracked.len();
         for actor in memory.actors() {
             let same = |it: &&Tracked| {
                 it.actor == actor
                     && it.record == memory.get(actor.0, actor::RECORD)
                     && it.object == actor.object(memory)
             };
-            enemies.tracked.extend(before.iter().find(same).copied().or_else(|| Tracked::new(memory, actor)));
+            let known = enemies.tracked[..before].iter().find(same).copied();
+            enemies.tracked.extend(known.or_else(|| Tracked::new(memory, actor)));
         }
+        enemies.tracked.drain(..before);
         if enemies.mode == Mode::Native {
             return;
         }

@@ -18,12 +18,14 @@ pub(crate) struct Packs {
 
 impl Packs {
     pub(crate) fn checkpoint(&self) -> Checkpoint {
-        Checkpoint::from_slice(&self.sprung.iter().flat_map(|id| id.to_le_bytes()).collect::<Vec<_>>())
-            .unwrap_or_default()
+        let ids: [_; CAPACITY] =
+            std::array::from_fn(|index| self.sprung.get(index).map_or([0; 2], |id| id.to_le_bytes()));
+        Checkpoint::from_slice(ids[..self.sprung.len()].as_flattened()).unwrap_or_default()
     }
 
     pub(super) fn inherit(&mut self, checkpoint: Checkpoint) {
-        self.sprung = checkpoint.bytes().as_chunks().0.iter().copied().map(u16::from_le_bytes).collect();
+        self.sprung.clear();
+        self.sprung.extend(checkpoint.bytes().as_chunks().0.iter().copied().map(u16::from_le_bytes));
         self.inherited = self.sprung.len();
     }
 
