@@ -164,6 +164,9 @@ pub(crate) struct Mode {
     /// Events on stdout, one JSON object a line
     #[arg(long)]
     pub(crate) json: bool,
+    /// How fine the picture is
+    #[arg(long, value_name = "PRESET", default_value = "auto")]
+    pub(crate) graphics: arena_view::Graphics,
 }
 
 #[derive(Args)]

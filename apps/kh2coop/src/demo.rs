@@ -72,7 +72,7 @@ pub(crate) fn run(mode: Mode) -> anyhow::Result<()> {
                 })
             });
         }
-        let shown = windowed.then(|| show(&mut host, &mut terminal, &tally, mode.bot));
+        let shown = windowed.then(|| show(&mut host, &mut terminal, &tally, mode));
         match &shown {
             Some(Err(error)) => terminal.remark(&format!("{error}\nThree bots play instead.")),
             None if !mode.headless => terminal.remark("There is no display, so three bots play."),
@@ -113,9 +113,9 @@ fn propose_once(host: &mut Player, proposed: &mut bool) {
     }
 }
 
-fn show(host: &mut Player, terminal: &mut Terminal, tally: &Tally, bot: bool) -> Result<(), arena_view::WindowError> {
-    let mut proposed = !bot;
-    arena_view::play(host, Start::Playing, None, Vec::new(), move |host, events| {
+fn show(host: &mut Player, terminal: &mut Terminal, tally: &Tally, mode: Mode) -> Result<(), arena_view::WindowError> {
+    let mut proposed = !mode.bot;
+    arena_view::play(host, Start::Playing, mode.graphics, None, Vec::new(), move |host, events| {
         let terminal = &mut *terminal;
         tally.count(events, true);
         events.iter().for_each(|event| terminal.show(event));

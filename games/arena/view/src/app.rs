@@ -54,12 +54,13 @@ impl<'a, 'b> App<'a, 'b> {
         creation: &eframe::CreationContext,
         table: &'a Table<'b>,
         start: Start,
+        graphics: crate::Graphics,
         extra: Option<Box<dyn ExtraPage>>,
     ) -> Option<Self> {
         let gpu = creation.wgpu_render_state.clone()?;
         let menu = Menu::new(start, table.lock().player.session.name().to_string(), extra);
         let (scene, devices, orbit, chat) =
-            (Scene::new(&gpu.device), Devices::default(), Orbit::default(), Chat::default());
+            (Scene::new(&gpu.device, graphics), Devices::default(), Orbit::default(), Chat::default());
         Some(Self {
             table,
             gpu,

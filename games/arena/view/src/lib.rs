@@ -17,5 +17,6 @@ mod window;
 
 pub use eframe::egui;
 pub use extra::ExtraPage;
+pub use scene::Graphics;
 pub use theme::{DIM, GOLD, GREEN, RED};
 pub use window::{Start, WindowError, ask, has_display, play};

@@ -8,7 +8,7 @@ use eframe::egui;
 
 use crate::app::App;
 use crate::pace::Table;
-use crate::{ExtraPage, theme};
+use crate::{ExtraPage, Graphics, theme};
 
 #[derive(Debug, thiserror::Error)]
 #[error(
@@ -33,13 +33,14 @@ pub fn has_display() -> bool {
 pub fn play(
     player: &mut Player,
     start: Start,
+    graphics: Graphics,
     extra: Option<Box<dyn ExtraPage>>,
     backlog: Vec<Event>,
     mut tend: impl FnMut(&mut Player, &[Event]) + Send,
 ) -> Result<(), WindowError> {
     Table::with(player, backlog, &mut tend, |table| {
         open([1280.0, 720.0], |creation| {
-            Ok(Box::new(App::new(creation, table, start, extra).ok_or("no graphics device")?))
+            Ok(Box::new(App::new(creation, table, start, graphics, extra).ok_or("no graphics device")?))
         })
     })
 }

@@ -13,6 +13,7 @@ mod mesh;
 mod pen;
 mod pickups;
 mod places;
+mod quality;
 mod spells;
 mod telegraph;
 #[cfg(test)]
@@ -22,6 +23,7 @@ use arena_game::World;
 
 pub(crate) use camera::Camera;
 use pen::{Canvas, Part};
+pub use quality::Graphics;
 
 /// A cavern has too many enemies for a software renderer to draw them all.
 const ENEMY_SIGHT: f32 = 1800.0;
@@ -31,8 +33,8 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
-    pub(crate) fn new(device: &wgpu::Device) -> Self {
-        Self { renderer: gpu::Renderer::new(device) }
+    pub(crate) fn new(device: &wgpu::Device, graphics: Graphics) -> Self {
+        Self { renderer: gpu::Renderer::new(device, graphics.quality(device)) }
     }
 
     /// Draws into its own `Rgba8Unorm` texture of gamma-encoded colour, which is remade when `size` changes.

@@ -14,26 +14,10 @@ use super::Camera;
 use super::mesh::{DETAILS, Geometry, Mesh};
 use super::pen::Part;
 use super::places::{self, Climate};
+use super::quality::Quality;
 use batch::{Batches, Pass};
 use globals::{Globals, sun_projection};
 use pipelines::{COLOUR, DEPTH, Pipelines};
-
-struct Quality {
-    samples: u32,
-    shadow_texels: u32,
-    sharpness: f32,
-    /// With more parts than this, the meshes get coarser.
-    part_budget: f32,
-}
-
-impl Quality {
-    fn of(device: &wgpu::Device) -> Self {
-        match device.adapter_info().device_type {
-            wgpu::DeviceType::Cpu => Self { samples: 1, shadow_texels: 1024, sharpness: 1.0, part_budget: 1700.0 },
-            _ => Self { samples: 4, shadow_texels: 2048, sharpness: 3.0, part_budget: 20_000.0 },
-        }
-    }
-}
 
 /// The textures that have the size of the picture.
 struct Target {
@@ -91,8 +75,7 @@ pub(super) struct Renderer {
 }
 
 impl Renderer {
-    pub(super) fn new(device: &wgpu::Device) -> Self {
-        let quality = Quality::of(device);
+    pub(super) fn new(device: &wgpu::Device, quality: Quality) -> Self {
         let pipelines = Pipelines::new(device, quality.samples);
         let (mut geometry, mut shapes) = (Geometry::default(), Vec::new());
         for mesh in Mesh::ALL {
@@ -137,7 +120,9 @@ impl Renderer {
         parts: &[Part],
     ) -> &TextureView {
         let aspect = size[0].max(1) as f32 / size[1].max(1) as f32;
-        let size = size.map(|side| side.clamp(1, device.limits().max_texture_dimension_2d));
+        let size = size
+            .map(|side| (side as f32 * self.quality.resolution) as u32)
+            .map(|side| side.clamp(1, device.limits().max_texture_dimension_2d));
         if self.target.size != size {
             self.target = Target::new(device, size, self.quality.samples);
         }
