@@ -1,5 +1,6 @@
 //! `cargo xtask`: the project's chores.
 
+mod bench;
 mod build;
 mod dist;
 mod fuzz;
@@ -37,6 +38,8 @@ enum Task {
         #[arg(default_value_t = 10)]
         minutes: u32,
     },
+    /// Measure every row of docs/performance.md, and redraw its chart
+    Bench,
     /// Make the mod package, and the archives for Windows and Linux
     Dist,
     /// Remake the README's picture
@@ -52,6 +55,7 @@ fn main() -> ExitCode {
         Task::Kh2Demo => wine::test(Profile::Dev, "demo"),
         Task::Wine { filter } => wine::test(Profile::Dev, &filter),
         Task::Fuzz { minutes } => fuzz::run(minutes),
+        Task::Bench => bench::run(),
         Task::Dist => dist::make(Profile::Release).map(|path| println!("{}", path.display())),
         Task::Screenshot => screenshot::take(),
     };

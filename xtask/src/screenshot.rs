@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use crate::shell::{Run, cargo, command, target_dir};
+use crate::shell::{Run, cargo, command, target_dir, xvfb};
 
 /// The enemies that three players meet before the boss.
 const KILLS_BEFORE_THE_BOSS: usize = 16;
@@ -14,11 +14,7 @@ const INTO_THE_BOSS_FIGHT: Duration = Duration::from_millis(2600);
 
 pub(crate) fn take() -> Result<()> {
     cargo("build --locked").run()?;
-    let mut xvfb =
-        command("Xvfb", "-displayfd 1 -screen 0 1920x1080x24 -nolisten tcp").stdout(Stdio::piped()).start()?;
-    let number =
-        BufReader::new(xvfb.0.stdout.take().context("no pipe")?).lines().next().context("Xvfb did not start")??;
-    let display = format!(":{number}");
+    let (_xvfb, display) = xvfb("1920x1080")?;
 
     // Drawn large and scaled down, as software rendering has no anti-aliasing.
     let mut demo = command(target_dir().join("debug/kh2coop"), "demo --bot --json");

@@ -1,7 +1,8 @@
 //! Running other programs.
 
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
@@ -27,6 +28,15 @@ pub(crate) fn command(program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> 
 
 pub(crate) fn cargo(arguments: &str) -> Command {
     command("cargo", arguments)
+}
+
+/// A display for as long as the first value lives, and its name.
+pub(crate) fn xvfb(size: &str) -> Result<(Running, String)> {
+    let mut xvfb =
+        command("Xvfb", &format!("-displayfd 1 -screen 0 {size}x24 -nolisten tcp")).stdout(Stdio::piped()).start()?;
+    let number =
+        BufReader::new(xvfb.0.stdout.take().context("no pipe")?).lines().next().context("Xvfb did not start")??;
+    Ok((xvfb, format!(":{number}")))
 }
 
 pub(crate) trait Run {

@@ -40,14 +40,19 @@ pub fn puppet_accuracy(seed: u64, conditions: Conditions) -> Result<Accuracy, Fa
         }
         sim.now() >= end
     })?;
+    Ok(best_fit(&truth, &shown))
+}
+
+/// Each track is positions in the order of their times.
+pub(crate) fn best_fit(truth: &[(Duration, Vec3)], shown: &[(Duration, Vec3)]) -> Accuracy {
     let fits = (0..=LONGEST_DELAY_MS).map(Duration::from_millis).map(|delay| {
         let errors: Vec<_> = shown
             .iter()
-            .filter_map(|&(at, position)| Some(position.distance(position_at(&truth, at - delay)?)))
+            .filter_map(|&(at, position)| Some(position.distance(position_at(truth, at.checked_sub(delay)?)?)))
             .collect();
         Accuracy { delay, mean_error: errors.iter().sum::<f32>() / errors.len() as f32 }
     });
-    Ok(fits.min_by(|a, b| a.mean_error.total_cmp(&b.mean_error)).expect("there is a delay to try"))
+    fits.min_by(|a, b| a.mean_error.total_cmp(&b.mean_error)).expect("there is a delay to try")
 }
 
 fn position_at(track: &[(Duration, Vec3)], at: Duration) -> Option<Vec3> {

@@ -39,13 +39,17 @@ impl StandIn {
 
     /// Sends the hooks that `kh2` will install to it.
     pub fn serve(&self, kh2: Arc<Kh2>) {
+        self.serve_with(move |machine, function, call| kh2.on_hook(machine, function, call));
+    }
+
+    pub fn serve_with(&self, on_hook: impl Fn(&dyn Machine, Function, Call) -> u64 + 'static) {
         let (native, changes, planted_panic) =
             (Rc::downgrade(&self.native), self.changes.clone(), self.planted_panic.clone());
         self.native.set_plugin(Rc::new(move |game, rva, call| {
             let native = native.upgrade().expect("the machine is making this call");
             let function = Function::ALL.iter().find(|it| it.rva() == rva).expect("only the adapter hooks");
             let call = Call { int: call.int, float: call.float, return_address: native.base() + u64::from(call.from) };
-            kh2.on_hook(
+            on_hook(
                 &Bridge { native: &native, game, changes: &changes, planted_panic: &planted_panic },
                 *function,
                 call,

@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod arena;
+pub mod bench;
 mod kh2;
 mod party;
 mod scenarios;

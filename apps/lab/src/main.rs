@@ -1,4 +1,6 @@
-//! `kh2coop-lab`: the simulator's command line.
+//! `kh2coop-lab`: the command line of the simulator and the benchmarks.
+
+mod suite;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -8,6 +10,7 @@ use std::sync::Mutex;
 
 use clap::Parser;
 use coop_sim::{Conditions, Tally};
+use kh2coop_lab::bench::{Crowd, train};
 use kh2coop_lab::{SCENARIOS, Timeline, puppet_accuracy};
 
 /// A run of this many seeds that never meets what a scenario is for has tested too little.
@@ -29,6 +32,31 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Measures bytes, delay and time. Use a release build.
+    Bench {
+        /// Measures only this motion trace: a CSV file, as the trace command prints.
+        #[arg(long, value_name = "FILE", conflicts_with = "only")]
+        trace: Option<PathBuf>,
+        /// Plays that in real time, over QUIC on loopback, and reports IP bytes.
+        #[arg(long, requires = "trace")]
+        sockets: bool,
+        /// Measures only this part; it may be given several times.
+        #[arg(long, value_name = "PART")]
+        only: Vec<suite::Part>,
+        /// Prints the result as one JSON object.
+        #[arg(long)]
+        json: bool,
+    },
+    /// Prints a made-up motion trace as CSV.
+    Trace {
+        crowd: Crowd,
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+        #[arg(long, default_value_t = 40, value_parser = clap::value_parser!(u32).range(1..=600))]
+        seconds: u32,
+    },
+    /// Prints the snapshot codec's priors, trained afresh.
+    Train,
     /// Prints a report as a timeline, and shows where the players first disagreed.
     Report { file: PathBuf },
     /// Measures how closely one guest's puppet follows another, at 100 ms round trip and 2% loss.
@@ -64,7 +92,15 @@ fn main() -> ExitCode {
             }
         },
         Command::Puppets { seeds } => puppets(seeds),
+        Command::Bench { trace: Some(file), sockets, json, .. } => finish(suite::one_trace(&file, sockets, json)),
+        Command::Bench { only, json, .. } => finish(suite::everything(&only, json)),
+        Command::Trace { crowd, seed, seconds } => finish(crowd.trace(seed, seconds).write(std::io::stdout().lock())),
+        Command::Train => finish(train().map(|priors| print!("{priors}"))),
     }
+}
+
+fn finish(result: anyhow::Result<()>) -> ExitCode {
+    result.inspect_err(|error| eprintln!("{error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
 fn puppets(seeds: Range<u64>) -> ExitCode {

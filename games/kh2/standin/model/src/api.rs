@@ -130,6 +130,8 @@ pub enum Fault {
     MissingForGood,
     /// The first enemy's record spawns again.
     Extra,
+    /// The same until there are this many. The room has no budget to keep to, and from now on no attack hits.
+    Crowd(usize),
     /// An event requests this location. Unlike a door, it cannot be refused.
     Room([u16; 6]),
 }

@@ -90,7 +90,7 @@ impl Game {
 
     pub(crate) fn hit_pass(&self) {
         let attacks = self.attacks.take();
-        if self.truce.get() {
+        if self.truce.get() || self.harmless.get() {
             return;
         }
         for mut attack in attacks {

@@ -23,6 +23,13 @@ impl Game {
                 self.set_global(SPAWN_BUDGET, 0.0);
                 self.fade_away(enemy);
             }
+            (Fault::Crowd(count), Some(enemy)) => {
+                self.set_global(SPAWN_BUDGET, f32::MAX);
+                self.harmless.set(true);
+                for _ in self.actors().into_iter().filter(|&actor| self.is_living_enemy(actor)).count()..count {
+                    self.spawn_record(self.get(enemy, actor::RECORD), self.get(enemy, actor::GROUP));
+                }
+            }
             (Fault::Extra, Some(enemy)) => {
                 self.spawn_record(self.get(enemy, actor::RECORD), self.get(enemy, actor::GROUP));
             }

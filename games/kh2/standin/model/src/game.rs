@@ -55,6 +55,7 @@ pub struct Game {
     pub(crate) hurt: Cell<i32>,
     pub(crate) warp: Cell<Option<[u16; 6]>>,
     pub(crate) truce: Cell<bool>,
+    pub(crate) harmless: Cell<bool>,
     pub(crate) fault: Cell<Option<Fault>>,
 }
 
@@ -85,6 +86,7 @@ impl Game {
             hurt: Cell::default(),
             warp: Cell::default(),
             truce: Cell::default(),
+            harmless: Cell::default(),
             fault: Cell::default(),
         };
         // An even state would decay to zero under multiplication.

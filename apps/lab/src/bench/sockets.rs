@@ -1,0 +1,105 @@
+//! A trace in real time, over QUIC on loopback.
+//!
+//! Loopback has no delay and no loss, which would give the codec younger baselines than the simulated link does. So each
+//! guest's own packets are held back for that link's whole round trip, and lose both ways' share.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow, ensure};
+use coop_core::*;
+use coop_net::{Clock, Link, NetConfig, Network, Node, public_key};
+use coop_sim::SimGame;
+use fastrand::Rng;
+
+use super::table::{FRAME, SECRET, hub_config, member_config};
+use super::{Replay, Trace, USUAL_LINK};
+
+const JOIN_WAIT: Duration = Duration::from_secs(20);
+/// A node reads its connections' counters this often.
+const READING_PAUSE: Duration = Duration::from_millis(500);
+
+struct Peer {
+    game: Replay,
+    member: Member,
+    held: VecDeque<(Time, Packet)>,
+    next_frame: Time,
+    link: Link,
+    node: Node,
+}
+
+/// IP bytes a second from the hub to the guest who got the most.
+pub fn over_sockets(trace: &Arc<Trace>) -> Result<u64> {
+    ensure!(trace.seconds() >= 6.0 * READING_PAUSE.as_secs_f64(), "Sockets need a trace of at least 3 seconds.");
+    let (clock, mut peers, mut rng) = (Clock::start(), Vec::<Peer>::new(), Rng::with_seed(1));
+    let mut host = None::<Contact>;
+    for index in 0..MAX_SEATS {
+        let (game, secret_key) = (Replay::new(trace), [index as u8 + 1; 32]);
+        let config = member_config(&game, public_key(&secret_key), index);
+        let own = HubConfig { secret: if index == 0 { SECRET } else { PartySecret([0; 12]) }, ..hub_config(&config) };
+        let net = NetConfig { secret_key, network: Network::Local, relay: None, port: 0 };
+        let node = Node::start(net, clock, Station::new(clock.now(), own, Parties::default()), drop)?;
+        let link = if index == 0 { node.attach() } else { node.join(SECRET, host.clone()) };
+        if index == 0 {
+            node.host();
+            host = Some(node.invite(SECRET).recv_timeout(JOIN_WAIT)?.map_err(|why| anyhow!(why))?.contact());
+        }
+        let (member, next_frame) = (Member::new(clock.now(), config), clock.now() + FRAME.mul_f64(rng.f64()));
+        peers.push(Peer { game, member, held: VecDeque::new(), next_frame, link, node });
+        let is_in = |peers: &[Peer]| peers[index].member.record().is_some_and(|record| record.open);
+        play_until(clock, &mut peers, &mut rng, JOIN_WAIT, is_in)?;
+    }
+    play_until(clock, &mut peers, &mut rng, JOIN_WAIT, |peers| peers.iter().all(|peer| peer.game.is_ready()))?;
+    peers.iter_mut().for_each(|peer| peer.game.playing = true);
+
+    // Each guest's counter, at each moment when it was read afresh.
+    let (hub, mut readings) = (public_key(&[1; 32]), [const { Vec::<(Instant, u64)>::new() }; MAX_SEATS]);
+    play_until(clock, &mut peers, &mut rng, JOIN_WAIT + Duration::from_secs_f64(2.0 * trace.seconds()), |peers| {
+        for (peer, readings) in peers.iter().zip(&mut readings).skip(1) {
+            let bytes = peer.node.reading(hub).map(|reading| reading.bytes_received);
+            let fresh = bytes.filter(|&bytes| readings.last().is_none_or(|&(_, last)| last != bytes));
+            readings.extend(fresh.map(|bytes| (Instant::now(), bytes)));
+        }
+        peers.iter().any(|peer| peer.game.is_over())
+    })?;
+    let rates = readings.iter().filter_map(|readings| match readings[..] {
+        [_, (began, first), .., (ended, last)] => {
+            Some((last.checked_sub(first)? as f64 / (ended - began).as_secs_f64()) as u64)
+        }
+        _ => None,
+    });
+    rates.max().ok_or_else(|| anyhow!("No guest's connection lasted."))
+}
+
+fn play_until(
+    clock: Clock,
+    peers: &mut [Peer],
+    rng: &mut Rng,
+    limit: Duration,
+    mut done: impl FnMut(&[Peer]) -> bool,
+) -> Result<()> {
+    let end = clock.now() + limit;
+    while !done(peers) {
+        ensure!(clock.now() < end, "The players on loopback stalled.");
+        for (index, Peer { game, member, held, next_frame, link, .. }) in peers.iter_mut().enumerate() {
+            let now = clock.now();
+            if now >= *next_frame {
+                *next_frame = *next_frame + FRAME;
+                game.step(FRAME);
+                link.exchange(member);
+                member.frame(now, game);
+            }
+            while let Some(packet) = member.poll_transmit() {
+                let is_lost = index > 0 && matches!(packet, Packet::Datagram(_)) && rng.f64() < 2.0 * USUAL_LINK.loss;
+                let due = if index > 0 { now + USUAL_LINK.round_trip } else { now };
+                held.extend((!is_lost).then_some((due, packet)));
+            }
+            while let Some((_, packet)) = held.pop_front_if(|(due, _)| *due <= now) {
+                link.send(member.route(), packet);
+            }
+        }
+        std::thread::sleep(Duration::from_micros(500));
+    }
+    Ok(())
+}

@@ -1,0 +1,190 @@
+//! `kh2coop-lab bench`: one trace, or every row of `docs/performance.md` that needs no other program.
+
+mod game_thread;
+mod stopwatch;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use coop_sim::Conditions;
+use kh2coop_lab::bench::*;
+use serde::Serialize;
+
+const SEED: u64 = 1;
+const SECONDS: u32 = 40;
+const CAP: u32 = 6000;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(crate) enum Part {
+    Traces,
+    Sockets,
+    Arena,
+    Delay,
+    Scale,
+    GameThread,
+}
+
+#[derive(Serialize)]
+struct Row {
+    what: String,
+    value: f64,
+    unit: &'static str,
+    /// The most that it should be.
+    target: Option<f64>,
+}
+
+/// Prints each row as it comes, unless they are wanted as JSON at the end.
+struct Sheet {
+    rows: Vec<Row>,
+    json: bool,
+}
+
+impl Sheet {
+    fn add(&mut self, what: impl Into<String>, value: f64, unit: &'static str, target: Option<f64>) {
+        let (what, decimals) = (what.into(), if value >= 100.0 || value.fract() == 0.0 { 0 } else { 2 });
+        let verdict =
+            target.map(|target| format!("{}: at most {target}", if value <= target { "met" } else { "MISSED" }));
+        if !self.json {
+            println!(
+                "{}",
+                format!("{what:<66}{value:>9.decimals$} {unit:<6}{}", verdict.unwrap_or_default()).trim_end()
+            );
+        }
+        self.rows.push(Row { what, value, unit, target });
+    }
+
+    fn add_traffic(&mut self, name: &str, it: &Traffic, target: Option<f64>) {
+        self.add(format!("{name}: hub to guest"), it.wire_bytes_per_second as f64, "B/s", target);
+        self.add(format!("{name}: largest position error"), it.max_position_error.into(), "cm", Some(1.0));
+        self.add(format!("{name}: staleness, mean"), it.staleness_ms_mean, "ms", None);
+        self.add(format!("{name}: staleness, p99"), it.staleness_ms_p99, "ms", None);
+    }
+}
+
+pub(crate) fn one_trace(path: &Path, sockets: bool, json: bool) -> Result<()> {
+    let trace = Arc::new(Trace::load(path)?);
+    let simulated = traffic(&trace, None)?;
+    let mut result = simulated;
+    if sockets {
+        result.wire_bytes_per_second = over_sockets(&trace)?;
+    }
+    if json {
+        let mut object = serde_json::to_value(result)?;
+        object["simulated_bytes_per_second"] = simulated.wire_bytes_per_second.into();
+        println!("{object}");
+    } else {
+        let mut sheet = Sheet { rows: Vec::new(), json };
+        sheet.add_traffic("simulated", &simulated, None);
+        sheet.add("simulated: encoding for three guests, p99", simulated.encode_us_p99, "µs", None);
+        if sockets {
+            sheet.add("on sockets: IP bytes, hub to guest", result.wire_bytes_per_second as f64, "B/s", None);
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn everything(only: &[Part], json: bool) -> Result<()> {
+    if cfg!(debug_assertions) {
+        eprintln!("This is not a release build, so its times mean little.");
+    }
+    let mut sheet = Sheet { rows: Vec::new(), json };
+    for part in <Part as clap::ValueEnum>::value_variants().iter().filter(|part| only.is_empty() || only.contains(part))
+    {
+        match part {
+            Part::Traces => traces(&mut sheet),
+            Part::Sockets => sockets(&mut sheet),
+            Part::Arena => arena(&mut sheet),
+            Part::Delay => delay(&mut sheet),
+            Part::Scale => scale(&mut sheet),
+            Part::GameThread => game_thread::measure(&mut sheet),
+        }?;
+    }
+    if json {
+        println!("{}", serde_json::json!({ "rows": sheet.rows }));
+    }
+    Ok(())
+}
+
+fn traces(sheet: &mut Sheet) -> Result<()> {
+    for (name, crowd, target) in
+        [("busy", Crowd::Busy, 11_500.0), ("calm", Crowd::Calm, 7500.0), ("boss", Crowd::Boss, 4000.0)]
+    {
+        sheet.add_traffic(name, &traffic(&Arc::new(crowd.trace(SEED, SECONDS)), None)?, Some(target));
+    }
+    let busy = Arc::new(Crowd::Busy.trace(SEED, SECONDS));
+    let runs = (0..5).map(|_| traffic(&busy, None)).collect::<Result<Vec<_>>>()?;
+    let median = |of: fn(&Traffic) -> f64| percentile(&mut Vec::from_iter(runs.iter().map(of)), 0.5);
+    sheet.add("busy: encoding for three guests, median", median(|it| it.encode_us_p50), "µs", None);
+    sheet.add("busy: encoding for three guests, p99", median(|it| it.encode_us_p99), "µs", Some(100.0));
+    let (capped, name) = (traffic(&busy, Some(CAP))?, format!("busy, capped at {CAP} B/s"));
+    sheet.add_traffic(&name, &capped, None);
+    sheet.add(format!("{name}: staleness, longest"), capped.staleness_ms_max, "ms", None);
+    sheet.add(format!("{name}: staleness within 10 m, mean"), capped.near_staleness_ms_mean, "ms", None);
+    Ok(())
+}
+
+fn sockets(sheet: &mut Sheet) -> Result<()> {
+    for (name, crowd) in [("busy", Crowd::Busy), ("boss", Crowd::Boss)] {
+        let trace = Arc::new(crowd.trace(SEED, SECONDS));
+        let (simulated, real) = (traffic(&trace, None)?.wire_bytes_per_second as f64, over_sockets(&trace)? as f64);
+        sheet.add(format!("{name}: IP bytes on sockets"), real, "B/s", None);
+        sheet.add(
+            format!("{name}: their distance from the simulated figure"),
+            (real / simulated - 1.0).abs() * 100.0,
+            "%",
+            Some(15.0),
+        );
+    }
+    Ok(())
+}
+
+fn arena(sheet: &mut Sheet) -> Result<()> {
+    let runs = (1..=3).map(reality_bytes).collect::<Result<Vec<_>>>()?;
+    for (index, (name, target)) in [("exploring", 6000.0), ("boss", 4000.0)].into_iter().enumerate() {
+        let worst = runs.iter().map(|run| run[index]).max().unwrap_or(0);
+        sheet.add(format!("tier-10 reality, {name}: hub to guest"), worst as f64, "B/s", Some(target));
+    }
+    sheet.add("idle in the hideout: hub to guest", idle_bytes()? as f64, "B/s", Some(600.0));
+    Ok(())
+}
+
+fn delay(sheet: &mut Sheet) -> Result<()> {
+    let rough = Conditions { jitter: Duration::from_millis(30), ..Conditions::new(100, 5) };
+    for (name, link, target) in
+        [("clean link", Conditions::new(100, 0), Some(60.0)), ("30 ms jitter, 5% loss", rough, None)]
+    {
+        let runs = (1..=8).map(|seed| puppet_delay(seed, link)).collect::<Result<Vec<_>>>()?;
+        let worst = |of: fn(&Delay) -> f64| runs.iter().map(of).fold(0.0, f64::max);
+        sheet.add(format!("{name}: a puppet's added delay"), worst(|it| it.added.as_millis() as f64), "ms", target);
+        sheet.add(format!("{name}: its mean error at that delay"), worst(|it| it.mean_error.into()), "cm", None);
+        sheet.add(format!("{name}: starved frames"), worst(|it| it.starved_percent), "%", Some(1.0));
+    }
+    Ok(())
+}
+
+/// The sizes take turns and each counts by its fastest, as a shared machine's speed comes and goes.
+fn scale(sheet: &mut Sheet) -> Result<()> {
+    let traces = [100, 1000].map(|actors| Arc::new(Crowd::Busy.trace_of(actors, SEED, 10)));
+    let (mut seconds, mut bytes) = ([f64::MAX; 2], [0.0; 2]);
+    for size in (0..14).map(|turn| turn % 2) {
+        let mut spent = Ok(Duration::ZERO);
+        let heap = allocation_counter::measure(|| {
+            spent = Table::replaying(&traces[size], SEED, USUAL_LINK).map(|mut table| {
+                table.stop_listening();
+                let began = Instant::now();
+                while !table.is_over() {
+                    table.frame();
+                }
+                began.elapsed()
+            });
+        });
+        (seconds[size], bytes[size]) = (seconds[size].min(spent?.as_secs_f64()), heap.bytes_max as f64);
+    }
+    sheet.add("100 actors: a hub and four members, of a core", seconds[0] / traces[0].seconds() * 100.0, "%", None);
+    sheet.add("100 actors: their heap", bytes[0] / 1e6, "MB", None);
+    sheet.add("1,000 actors against 100: CPU", seconds[1] / seconds[0], "times", Some(12.0));
+    sheet.add("1,000 actors against 100: memory", bytes[1] / bytes[0], "times", Some(12.0));
+    Ok(())
+}
