@@ -8,6 +8,9 @@ use crate::reward::REWARD_LIFETIME_SECONDS;
 use crate::seam::{Fee, GameEvent, Orders, Price, Report};
 use crate::{Reward, RewardId, UnixTime};
 
+/// A bill for a hold that was released before this many others is no longer paid.
+const MAX_RELEASED: usize = 64;
+
 /// A game's profile, and the ids of the rewards that are in it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Keepsakes<P> {
@@ -19,6 +22,9 @@ pub struct Keepsakes<P> {
     /// The fees of runs that did.
     #[serde(default)]
     spent: BTreeMap<RewardId, UnixTime>,
+    /// The latest holds that were given back, in case their runs did start.
+    #[serde(default)]
+    released: Vec<Fee>,
 }
 
 /// What a fee needs done to a profile.
@@ -97,13 +103,16 @@ impl<P: Clone> Vault<P> {
     /// Holds, spends and releases this player's fees. Call it every frame. `transfer` is false if it could not hold.
     ///
     /// A hold that the orders no longer ask for is released, also after a crash. If its run did start, the party still
-    /// has the bill, and that is charged when the player meets it again.
+    /// has the bill, and that is charged when the player meets it again. Only a fee that this player has held is ever
+    /// charged, and at the price that was held, so a bill needs no trust in whoever passes it on.
     pub fn tend_fees(&mut self, orders: &Orders, mut transfer: impl FnMut(&mut P, Transfer, Price) -> bool) {
         for bill in &orders.bills {
             let stored = GameEvent::Stored { id: bill.id, new: false };
-            if note_receipt(&mut self.kept.spent, bill) {
-                if self.kept.held.remove(&bill.id).is_none() {
-                    transfer(&mut self.kept.profile, Transfer::Charge, bill.bounty);
+            let released = self.kept.released.extract_if(.., |fee| fee.id == bill.id).last();
+            let was_held = self.kept.held.remove(&bill.id).is_some();
+            if (was_held || released.is_some()) && note_receipt(&mut self.kept.spent, bill) {
+                if let Some(fee) = released.filter(|_| !was_held) {
+                    transfer(&mut self.kept.profile, Transfer::Charge, fee.price);
                 }
                 self.tell_when_stored(stored);
             } else if !self.is_waiting(&stored) {
@@ -111,10 +120,12 @@ impl<P: Clone> Vault<P> {
             }
         }
         let wanted = orders.fee.filter(|fee| !self.kept.spent.contains_key(&fee.id));
-        for (_, price) in self.kept.held.extract_if(.., |&id, _| wanted.is_none_or(|fee| fee.id != id)) {
+        for (id, price) in self.kept.held.extract_if(.., |&id, _| wanted.is_none_or(|fee| fee.id != id)) {
             transfer(&mut self.kept.profile, Transfer::Release, price);
+            self.kept.released.push(Fee { id, price });
             self.changed = true;
         }
+        self.kept.released.drain(..self.kept.released.len().saturating_sub(MAX_RELEASED));
         let Some(Fee { id, price }) =
             wanted.filter(|fee| !self.is_waiting(&GameEvent::Held { id: fee.id, enough: true }))
         else {

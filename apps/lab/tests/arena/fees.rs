@@ -1,6 +1,7 @@
 //! A reality's shard: paid once if it starts, and not at all otherwise.
 
-use coop_core::{Phase, Request};
+use coop_core::seam::Fee;
+use coop_core::{Phase, Request, Reward};
 use coop_sim::{Conditions, PlayerId, SimGame};
 
 use crate::stage::*;
@@ -45,18 +46,50 @@ fn a_shard_that_cannot_be_set_aside_on_disk_cancels_it_and_is_kept() {
     assert_eq!((shards(&party, guest), party.game(guest).fees()), (2, (0, 0)));
 }
 
+fn bill(id: &str) -> Reward {
+    let bill = serde_json::json!({ "id": id.repeat(16), "bounty": "01", "quantity": 100, "rarity": 100, "earned": 0 });
+    serde_json::from_value(bill).unwrap()
+}
+
+#[test]
+fn a_bill_for_a_fee_that_was_never_held_is_not_paid() {
+    let (mut party, [guest]) = well_off(1, distant());
+    party.tamper(guest, |orders| orders.bills = vec![bill("01")]);
+    party.run_for(ms(200)).unwrap();
+    assert_eq!((shards(&party, guest), party.game(guest).fees()), (2, (0, 0)));
+}
+
+#[test]
+fn a_run_that_only_a_cut_off_host_knew_of_is_paid_when_the_party_is_one_again() {
+    let mut paid_late = false;
+    for moment in (100..500).step_by(40) {
+        let (mut party, [proposer, _]) = well_off(1, Conditions::new(100, 0));
+        party.propose_run(proposer, "reality", 1);
+        party.run_for(ms(moment)).unwrap();
+        party.partition(&[HOST], ms(10_000));
+        party.run_for(ms(9000)).unwrap();
+        let (started, before) = (party.zone(HOST) == "reality", shards(&party, proposer));
+        party.run_for(ms(15_000)).unwrap();
+        assert_eq!(shards(&party, proposer), 2 - u64::from(started), "cut off after {moment} ms");
+        paid_late |= started && before == 2;
+    }
+    assert!(paid_late);
+}
+
 #[test]
 fn a_proposer_whose_shard_is_gone_when_it_is_due_cancels_it() {
     let (mut party, [guest]) = well_off(1, distant());
     party.set_agreeable(HOST, false);
+    // Two earlier runs' fees were held and given back, and now their bills come in.
+    for id in ["01", "02"] {
+        let (fee, mut frames) = (Fee { id: bill(id).id, price: bill(id).bounty }, 0..);
+        party.tamper(guest, move |orders| {
+            orders.fee = orders.fee.or(frames.next().is_some_and(|it| it < 10).then_some(fee))
+        });
+        party.run_for(ms(500)).unwrap();
+    }
     party.propose_run(guest, "reality", 1);
     party.wait("the popup", 1000, |party| party.member(HOST).owes_answer());
-    // As if the bills of two earlier runs had just come in.
-    let bill = |id: &str| {
-        let bill =
-            serde_json::json!({ "id": id.repeat(16), "bounty": "01", "quantity": 100, "rarity": 100, "earned": 0 });
-        serde_json::from_value::<coop_core::Reward>(bill).unwrap()
-    };
     party.tamper(guest, move |orders| orders.bills.extend([bill("01"), bill("02")]));
     party.request(HOST, Request::Answer(true));
     party.hear(HOST, "The proposal is cancelled: Birch cannot pay.");

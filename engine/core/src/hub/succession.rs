@@ -151,13 +151,10 @@ impl Hub {
         let link = self.links.values().find(|link| link.seat == Some(seat));
         let (last, believed) =
             (debts.is_empty(), link.is_some_and(|it| it.returns && !it.keeps_a_copy) && !self.record.dedicated);
-        let (sender, today) = (link.map(|link| link.key), self.date(now));
-        let mut new = debts;
+        let (mut new, today) = (debts, self.date(now));
         new.iter_mut().for_each(|debt| debt.reward.earned = debt.reward.earned.min(today));
-        // Nobody's word bills another. A proposer's own copy has their bill.
-        new.retain(|it| {
-            believed && (!it.reward.bill || Some(it.recipient) == sender) && self.ledger.owe(None, it.clone())
-        });
+        // A false bill does no harm, as a vault pays only for what it has held.
+        new.retain(|it| believed && self.ledger.owe(None, it.clone()));
         self.ledger.expire(self.date(now));
         for (seat, key) in self.record.connected().map(|member| (member.seat, member.key)).collect::<Vec<_>>() {
             let is_new = |reward: &crate::Reward| new.iter().any(|debt| debt.reward.id == reward.id);
