@@ -138,7 +138,8 @@ impl<G: Crowded> Pair<G> {
     fn wait(&mut self, what: &str, done: impl Fn(&mut Player<G>) -> bool) -> Result<()> {
         let end = self.frame + WAIT_FRAMES;
         while !self.players.iter_mut().all(&done) {
-            ensure!(self.frame < end, "In the {}, {what} took too long.", G::NAME);
+            let enemies = self.players.each_mut().map(Player::enemies);
+            ensure!(self.frame < end, "In the {}, {what} took too long. There are {enemies:?} enemies.", G::NAME);
             self.play();
         }
         Ok(())
@@ -169,6 +170,7 @@ fn measure_in<G: Crowded>(sheet: &mut Sheet) -> Result<()> {
     pair.wait("joining", |it| it.game.with(|game| game.inspect().players.len()) == 2)?;
     pair.command(0, "/propose arena");
     pair.wait("the fight's start", |it| it.enemies() > 0)?;
+    (0..WARM_UP_FRAMES).for_each(|_| pair.play());
     for player in &mut pair.players {
         let owns = player.game.with(|game| game.inspect().runs_enemies);
         player.game.fill(owns);

@@ -26,7 +26,7 @@ pub(super) fn ours<T>(work: impl FnOnce() -> T) -> T {
 }
 
 fn count<T>(sign: i8, work: impl FnOnce() -> T) -> T {
-    let (began, mut result) = (Instant::now(), None);
+    let (mut result, began) = (None, Instant::now());
     let allocations = allocation_counter::measure(|| result = Some(work())).count_total;
     SPENT.with(|spent| {
         spent.update(|cost| Cost {

@@ -47,7 +47,10 @@ impl Recording {
             if let Some(number) = Some(players.len() as u32).filter(|&number| number < 3 * parties) {
                 let secret = if number % 3 == 0 { PASS } else { players.last().unwrap().0.record().unwrap().code };
                 turn.caller = Some((LinkId(number.into()), coop_net::public_key(&secret_key(number))));
-                players.push((member(number, "Player", &Herd::new("a herd"), secret), Herd::new("a herd")));
+                // No party repeats another's motion, which a branch predictor would learn by heart.
+                let mut herd = Herd::new("a herd");
+                herd.frames = number * 1999;
+                players.push((member(number, "Player", &herd, secret), herd));
             }
             for (link, (member, game)) in (0..).zip(&mut players) {
                 member.frame(now, game);

@@ -10,7 +10,8 @@ const ENEMIES: u32 = 30;
 
 pub(crate) struct Herd {
     name: &'static str,
-    frames: u32,
+    /// Where in their circles they are.
+    pub(crate) frames: u32,
     load: LoadId,
     owns: bool,
     enemies: Vec<Enemy>,

@@ -116,7 +116,7 @@ impl Custody {
     /// How much of a claim's damage its enemy has left to lose, as far as the hub knows.
     pub(super) fn worth(&self, Claim { id, hit }: Claim) -> u32 {
         let unsettled = self.whole.as_ref().filter(|state| !state.settled[id.attacker.index()].covers(id.number));
-        let hp = unsettled.and_then(|state| Some(ActorState::find(&state.enemies, hit.enemy)?.unpack(state.at).hp.now));
+        let hp = unsettled.and_then(|state| Some(ActorState::find(&state.enemies, hit.enemy)?.hp().now));
         let earlier = self.pending.iter().filter(|claim| claim.hit.enemy == hit.enemy);
         earlier.fold(hp.unwrap_or(u32::MAX), |hp, claim| hp.saturating_sub(claim.hit.damage)).min(hit.damage)
     }

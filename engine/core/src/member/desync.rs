@@ -73,6 +73,8 @@ impl Watch {
         listed: impl Iterator<Item = ActorId>,
         mut raise: impl FnMut(ActorId, Fault),
     ) {
+        let before = std::mem::take(&mut self.suspects);
+        self.note_agreement(dt);
         self.shown.clear();
         self.shown.extend(shown.iter().map(|enemy| enemy.id));
         self.shown.sort_unstable();
@@ -81,8 +83,6 @@ impl Watch {
             Some(told) => (told != enemy.hp).then_some((enemy.id, Fault::Health { shown: enemy.hp, told })),
         });
         let missing = listed.filter(|id| self.shown.binary_search(id).is_err()).map(|id| (id, Fault::Missing));
-        let before = std::mem::take(&mut self.suspects);
-        (self.settled, self.alarmed) = (self.settled + dt, self.alarmed.saturating_sub(dt));
         for (id, fault) in wrong.chain(missing) {
             let mut it = before.get(&id).copied().unwrap_or_default();
             (it.lasted, it.unlisted) = (it.lasted + dt, matches!(fault, Fault::Unlisted));
@@ -97,6 +97,12 @@ impl Watch {
             }
             self.suspects.insert(id, it);
         }
+    }
+
+    /// What [`Self::compare`] comes to when nothing differs.
+    pub(super) fn note_agreement(&mut self, dt: Duration) {
+        self.suspects.clear();
+        (self.settled, self.alarmed) = (self.settled + dt, self.alarmed.saturating_sub(dt));
     }
 
     /// The zone has a new owner.

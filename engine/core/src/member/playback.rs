@@ -156,8 +156,14 @@ impl<T> Moment<'_, T> {
         }
         // Two samples that are very close in time say little about speed, so the guess is capped.
         pose.position = start.position.lerp(end.position, self.blend.min(4.0));
-        let turn = (end.facing - start.facing + PI).rem_euclid(TAU) - PI;
-        pose.facing = (start.facing + turn * self.blend.min(1.0)).rem_euclid(TAU);
+        let turn = within_a_turn(end.facing - start.facing + PI) - PI;
+        pose.facing = within_a_turn(start.facing + turn * self.blend.min(1.0));
         (pose, later)
     }
+}
+
+/// For an angle that is at most one turn out. `rem_euclid` would be much of a mirror's frame.
+fn within_a_turn(angle: f32) -> f32 {
+    let angle = if angle < 0.0 { angle + TAU } else { angle };
+    if angle >= TAU { angle - TAU } else { angle }
 }

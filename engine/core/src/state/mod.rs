@@ -97,6 +97,14 @@ impl<const N: usize> ActorState<N> {
         Stamp(tick.0.wrapping_sub(self.behind))
     }
 
+    /// As [`Self::find`], for a caller who asks in the order of the ids. It drops from `sorted` what it has passed.
+    pub(crate) fn seek<'a>(sorted: &mut &'a [Self], id: ActorId) -> Option<&'a Self> {
+        while sorted.first()?.id < id {
+            *sorted = &sorted[1..];
+        }
+        sorted.first().filter(|actor| actor.id == id)
+    }
+
     pub(crate) fn find(sorted: &[Self], id: ActorId) -> Option<&Self> {
         sorted.binary_search_by_key(&id, |actor| actor.id).ok().map(|index| &sorted[index])
     }

@@ -44,7 +44,7 @@ impl PoseRow {
 
     fn pack(pose: &Pose, at: Stamp, before: Option<Self>) -> Self {
         let [x, y, z] = pack_vector(pose.position);
-        let facing = (pose.facing.rem_euclid(TAU) / TAU * FACINGS).round() as i32 & 0xFF;
+        let facing = nearest(pose.facing * (FACINGS / TAU)) & 0xFF;
         let start = at.plus_seconds(-f64::from(pose.motion_time));
         let steady =
             before.map(Self::motion_start).filter(|&old| start.seconds_since(old).abs() <= START_TOLERANCE_SECONDS);
@@ -167,14 +167,19 @@ impl EnemyState {
         Self::with_pose(enemy.id, enemy.spawn_key, &enemy.pose, &[enemy.kind as i32, hp, max_hp, target], at, before)
     }
 
+    pub(crate) fn hp(&self) -> Health {
+        let [.., hp, max_hp, _] = self.row;
+        unpack_health(hp, max_hp)
+    }
+
     pub(crate) fn unpack(&self, at: Stamp) -> Enemy {
-        let [.., kind, hp, max_hp, target] = self.row;
+        let [.., kind, _, _, target] = self.row;
         Enemy {
             id: self.id,
             kind: kind as u32,
             spawn_key: self.key,
             pose: PoseRow::of(&self.row).unpack(at),
-            hp: unpack_health(hp, max_hp),
+            hp: self.hp(),
             target: Seat::all().find(|seat| seat.index() as i32 + 1 == target),
         }
     }
@@ -192,7 +197,12 @@ impl ProjectileState {
 }
 
 fn pack_vector(vector: Vec3) -> [i32; 3] {
-    vector.to_array().map(|value| (value.round() as i32).clamp(-REACH, REACH))
+    vector.to_array().map(|value| nearest(value).clamp(-REACH, REACH))
+}
+
+/// `round` is a call into the system's library, on the processors that we build for.
+fn nearest(value: f32) -> i32 {
+    (value + 0.5_f32.copysign(value)) as i32
 }
 
 fn unpack_vector(fields: [i32; 3]) -> Vec3 {

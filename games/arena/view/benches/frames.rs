@@ -10,7 +10,7 @@ use coop_client::{DataDir, Network, Options};
 
 const ENEMIES: u32 = 100;
 const WARM_UP: Duration = Duration::from_secs(5);
-const SPAN: Duration = Duration::from_secs(20);
+const SPAN: Duration = Duration::from_secs(15);
 
 #[derive(Parser)]
 struct Arguments {

@@ -3,9 +3,10 @@
 use arena_coop::Takings;
 use arena_game::{Button, Controls, Lesson, Profile, World};
 use coop_client::{Event, Hud};
-use eframe::egui::{self, Color32, CursorGrab, Rect, TextureId, ViewportCommand, pos2};
+use eframe::egui::{self, CursorGrab, ViewportCommand};
 use eframe::egui_wgpu::RenderState;
 
+use crate::backdrop::Backdrop;
 use crate::chat::Chat;
 use crate::editor::{self, Change, Editor};
 use crate::hud::{self, Moment, Overlay};
@@ -34,8 +35,7 @@ pub(crate) struct App<'a, 'b> {
     table: &'a Table<'b>,
     gpu: RenderState,
     scene: Scene,
-    /// The scene's texture as egui knows it, and its size.
-    picture: Option<(TextureId, [u32; 2])>,
+    backdrop: Backdrop,
     devices: Devices,
     orbit: Orbit,
     menu: Menu,
@@ -63,9 +63,9 @@ impl<'a, 'b> App<'a, 'b> {
             (Scene::new(&gpu.device, graphics), Devices::default(), Orbit::default(), Chat::default());
         Some(Self {
             table,
+            backdrop: Backdrop::new(&gpu),
             gpu,
             scene,
-            picture: None,
             devices,
             orbit,
             menu,
@@ -158,15 +158,7 @@ impl<'a, 'b> App<'a, 'b> {
         let (screen, device) = (ui.ctx().content_rect(), &self.gpu.device);
         let size =
             [screen.width(), screen.height()].map(|points| (points * ui.ctx().pixels_per_point()).max(1.0) as u32);
-        let view = self.scene.draw(device, &self.gpu.queue, size, world, camera);
-        let mut renderer = self.gpu.renderer.write();
-        if let Some((outgrown, _)) = self.picture.take_if(|(_, old)| *old != size) {
-            renderer.free_texture(&outgrown);
-        }
-        let (picture, _) = self
-            .picture
-            .get_or_insert_with(|| (renderer.register_native_texture(device, view, wgpu::FilterMode::Nearest), size));
-        ui.painter().image(*picture, screen, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+        self.backdrop.show(ui, device, self.scene.draw(device, &self.gpu.queue, size, world, camera));
     }
 }
 

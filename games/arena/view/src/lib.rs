@@ -1,6 +1,7 @@
 //! The arena's window: the 3D scene, the HUD, the menu, and a player's hands on the controls.
 
 mod app;
+mod backdrop;
 mod chat;
 mod cutscene;
 mod editor;

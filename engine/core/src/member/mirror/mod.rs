@@ -185,10 +185,15 @@ impl Mirror {
 
     /// Compares the game's report with what it was last told, before that changes.
     fn check(&mut self, context: &mut Context, instance: InstanceId, report: &ZoneReport, orders: &mut ZoneOrders) {
-        let told = |id| self.registry.get(&id).map(|entry| entry.enemy.hp);
-        self.watch.compare(context.dt, &report.enemies, told, self.registry.keys().copied(), |id, fault| {
-            context.events.push_back(Event::Desync { message: format!("enemy {} {fault}", instance.label(id)) });
-        });
+        let listed = self.registry.values().map(|entry| (entry.enemy.id, entry.enemy.hp));
+        if listed.eq(report.enemies.iter().map(|enemy| (enemy.id, enemy.hp))) {
+            self.watch.note_agreement(context.dt);
+        } else {
+            let told = |id| self.registry.get(&id).map(|entry| entry.enemy.hp);
+            self.watch.compare(context.dt, &report.enemies, told, self.registry.keys().copied(), |id, fault| {
+                context.events.push_back(Event::Desync { message: format!("enemy {} {fault}", instance.label(id)) });
+            });
+        }
         let alive_here = |id: ActorId| self.dying.iter().all(|dying| dying.id != id);
         let unwanted = |&id: &ActorId| alive_here(id) && (self.gone.contains(&id) || self.watch.wants_removed(id));
         orders.removals.extend(report.enemies.iter().map(|enemy| enemy.id).filter(unwanted));
@@ -200,10 +205,11 @@ impl Mirror {
             return;
         };
         self.unconfirmed.retain(|claim| !newest.settled[seat.index()].covers(claim.id.number));
-        for listed in &newest.enemies {
-            if let Some(entry) = self.registry.get_mut(&listed.id) {
+        let mut enemies = &newest.enemies[..];
+        for (&id, entry) in &mut self.registry {
+            if let Some(listed) = ActorState::seek(&mut enemies, id) {
                 let mine = self.unconfirmed.iter().filter(|claim| claim.hit.enemy == listed.id);
-                let hp = listed.unpack(newest.at).hp;
+                let hp = listed.hp();
                 let now = mine.fold(hp.now, |hp, claim| hp.saturating_sub(claim.hit.damage)).max(1);
                 entry.enemy.hp = crate::Health { now, max: hp.max.max(1) };
             }
@@ -215,10 +221,11 @@ impl Mirror {
         let Some(moment) = self.playback.advance(now) else {
             return orders.enemies.extend(self.registry.values().map(|entry| entry.enemy));
         };
+        let mut lists = [&moment.from.enemies[..], &moment.to.enemies[..]];
         orders.enemies.extend(self.registry.values().map(|entry| {
-            let row =
-                |state: &ZoneState| ActorState::find(&state.enemies, entry.enemy.id).map(|it| PoseRow::of(&it.row));
-            let pose = row(moment.to).map_or(entry.enemy.pose, |to| moment.pose(row(moment.from), to).0);
+            let [from, to] =
+                lists.each_mut().map(|list| ActorState::seek(list, entry.enemy.id).map(|it| PoseRow::of(&it.row)));
+            let pose = to.map_or(entry.enemy.pose, |to| moment.pose(from, to).0);
             Enemy { pose, ..entry.enemy }
         }));
         orders.projectiles.extend(moment.to.projectiles.iter().map(|to| {

@@ -5,7 +5,6 @@ mod framing;
 mod reckoning;
 mod triage;
 
-use std::collections::VecDeque;
 use std::time::Duration;
 
 pub(crate) use triage::Audience;
@@ -34,9 +33,10 @@ struct Entry {
     snapshot: Snapshot,
 }
 
-/// The snapshots that may yet be needed, oldest first.
+/// The snapshots that may yet be needed, the newest last. Keeping few, in the same few places, is what keeps a server's
+/// many parties in the processor's cache.
 #[derive(Default)]
-struct History(VecDeque<Entry>);
+struct History(Vec<Entry>);
 
 impl History {
     fn get(&self, sequence: Option<Sequence>) -> Option<&Entry> {
@@ -44,16 +44,17 @@ impl History {
     }
 
     fn newest(&self) -> Option<&Entry> {
-        self.0.back()
+        self.0.last()
     }
 
-    /// Forgetting early is what keeps a server's many parties in the processor's cache.
+    /// A sender forgets what is too old for a header to name. Its receiver goes by the same numbers, so never forgets sooner.
     fn push(&mut self, entry: Entry, oldest_needed: Option<Sequence>) {
-        let is_stale = |old: &Entry| oldest_needed.is_some_and(|it| it.is_after(old.sequence));
-        while self.0.len() >= MAX_AGE.into() || self.0.front().is_some_and(is_stale) {
-            self.0.pop_front();
+        let age = |sequence: Sequence| entry.sequence.0.wrapping_sub(sequence.0);
+        let limit = oldest_needed.map_or(u16::MAX, age).min(u16::from(MAX_AGE) - 1);
+        while let Some(stale) = self.0.iter().position(|old| age(old.sequence) > limit) {
+            self.0.swap_remove(stale);
         }
-        self.0.push_back(entry);
+        self.0.push(entry);
     }
 }
 
@@ -187,7 +188,7 @@ impl Channel {
         let missed = last.map_or(0, |last| header.sequence.0.wrapping_sub(last.sequence.0) - 1);
         self.counts = (self.counts.0 + 1, self.counts.1 + u64::from(missed));
         self.owes_ack |= last.is_none_or(|last| !last.snapshot.looks_like(&snapshot));
-        let earlier = self.received.0.iter().rev().take(2).rev().map(|entry| &entry.snapshot);
+        let earlier = [before, base, last].into_iter().flatten().map(|entry| &entry.snapshot);
         let (filled, oldest) =
             (self.reckoning.fill_in(&snapshot, earlier, &mut self.pool), before.map(|it| it.sequence));
         self.received.push(Entry { sequence: header.sequence, baseline, at: now, snapshot }, oldest);

@@ -169,15 +169,12 @@ fn code_actors<C: Coder, const N: usize>(
         if let Ok(gone) = usize::try_from(gone) {
             let base;
             (base, bases) = bases.get(gone..).and_then(<[_]>::split_first).ok_or(WireError::Malformed)?;
-            while befores.first().is_some_and(|it| it.id < base.id) {
-                befores = &befores[1..];
-            }
             let sampled = base.sampled(base_at);
             last = if thinned && coder.flag(context(3), actor.behind != 0) {
                 let row = row::held(coder, kind, &actor.row, &base.row);
                 ActorState { row, behind: at.milliseconds_since(sampled), ..*base }
             } else {
-                let before = befores.first().filter(|it| it.id == base.id).map(|it| (&it.row, it.sampled(before_at)));
+                let before = ActorState::seek(&mut befores, base.id).map(|it| (&it.row, it.sampled(before_at)));
                 let row = row::changed(coder, kind, (&actor.row, at), (&base.row, sampled), before);
                 ActorState { row, behind: 0, ..*base }
             };

@@ -119,7 +119,9 @@ impl Odds {
     #[inline]
     pub(super) fn token_at(&self, point: u64) -> usize {
         let point = point.min(1 << ODDS_BITS) as u16;
-        usize::from(self.0.iter().map(|&start| u16::from(start <= point)).sum::<u16>()) - 1
+        [16, 8, 4, 2, 1]
+            .into_iter()
+            .fold(0, |token, step| token + step * usize::from(self.0[(token + step) % TOKENS] <= point))
     }
 }
 

@@ -6,6 +6,7 @@ use glam::{Mat4, Vec3, Vec4};
 
 use crate::scene::mesh::{DETAILS, Mesh};
 use crate::scene::pen::{Look, Part};
+use crate::scene::quality::Quality;
 
 const SHAPES: usize = Mesh::ALL.len() * DETAILS;
 
@@ -67,8 +68,9 @@ pub(super) struct Batches {
 }
 
 impl Batches {
-    /// A higher `sharpness` keeps fine meshes further from the eye.
-    pub(super) fn new(parts: &[Part], eye: Vec3, view: Mat4, sun: Mat4, sharpness: f32) -> Self {
+    pub(super) fn new(parts: &[Part], eye: Vec3, view: Mat4, sun: Mat4, quality: Quality) -> Self {
+        let sharpness = quality.sharpness * (quality.part_budget / parts.len() as f32).clamp(0.5, 1.0);
+        let smallest = if quality.bare { 0.0025 } else { 0.0008 };
         let (view, sun) = (Frustum::new(view), Frustum::new(sun));
         let mut bins = vec![Vec::new(); (Pass::Glow as usize + 1) * SHAPES];
         for part in parts {
@@ -83,17 +85,17 @@ impl Batches {
                 bins[pass as usize * SHAPES + part.mesh as usize * DETAILS + detail].push(instance);
             };
             let casts = matches!(part.look, Look::Scenery | Look::Figure) && half.max_element() * sharpness > 11.0;
-            if casts && apparent > 0.003 && sun.touches(centre, half.length()) {
+            if casts && !quality.bare && apparent > 0.003 && sun.touches(centre, half.length()) {
                 add(Pass::Shadow, detail.saturating_sub(1).max(usize::from(girth > 30.0)));
             }
-            if part.alpha < 0.01 || apparent < 0.0008 || !view.touches(centre, half.length()) {
+            if part.alpha < 0.01 || apparent < smallest || !view.touches(centre, half.length()) {
                 continue;
             }
             match part.look {
                 Look::Film | Look::Bubble => add(Pass::Film, detail),
                 Look::Glow => add(Pass::Glow, detail),
                 _ if part.alpha < 0.97 => add(Pass::Dithered, detail),
-                Look::Figure if apparent > 0.004 => {
+                Look::Figure if !quality.bare && apparent > 0.004 => {
                     add(Pass::Figure, detail);
                     add(Pass::Outline, detail);
                 }
@@ -102,7 +104,11 @@ impl Batches {
             }
         }
         let mut batches = Self { instances: Vec::new(), ranges: Vec::new() };
-        for bin in bins {
+        for (index, mut bin) in bins.into_iter().enumerate() {
+            // Near things first, so that few pixels are shaded twice.
+            if [Pass::Figure, Pass::Solid].iter().any(|&pass| pass as usize == index / SHAPES) {
+                bin.sort_by_cached_key(|it: &Instance| eye.distance_squared(it.origin.into()).to_bits());
+            }
             let first = batches.instances.len() as u32;
             batches.ranges.push(first..first + bin.len() as u32);
             batches.instances.extend(bin);

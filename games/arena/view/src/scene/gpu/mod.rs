@@ -76,7 +76,7 @@ pub(super) struct Renderer {
 
 impl Renderer {
     pub(super) fn new(device: &wgpu::Device, quality: Quality) -> Self {
-        let pipelines = Pipelines::new(device, quality.samples);
+        let pipelines = Pipelines::new(device, quality);
         let (mut geometry, mut shapes) = (Geometry::default(), Vec::new());
         for mesh in Mesh::ALL {
             for detail in 0..DETAILS {
@@ -134,8 +134,7 @@ impl Renderer {
         let sun = sun_projection(climate.to_sun, camera, self.quality.shadow_texels);
         queue.write_buffer(&self.globals, 0, bytemuck::bytes_of(&Globals::new(&climate, camera.eye, view, sun)));
 
-        let relief = (self.quality.part_budget / parts.len() as f32).clamp(0.5, 1.0);
-        let batches = Batches::new(parts, camera.eye, view, sun, self.quality.sharpness * relief);
+        let batches = Batches::new(parts, camera.eye, view, sun, self.quality);
         let bytes: &[u8] = bytemuck::cast_slice(&batches.instances);
         if self.instances.size() < bytes.len() as u64 {
             self.instances = writable(device, bytes.len().next_power_of_two(), BufferUsages::VERTEX);

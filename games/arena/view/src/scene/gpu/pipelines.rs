@@ -5,6 +5,7 @@ use wgpu::{BindingType, CompareFunction, Face, ShaderStages, TextureFormat, Vert
 use super::batch::Instance;
 use crate::scene::mesh::Vertex;
 use crate::scene::places::GroundVertex;
+use crate::scene::quality::Quality;
 
 pub(super) const COLOUR: TextureFormat = TextureFormat::Rgba8Unorm;
 pub(super) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
@@ -46,7 +47,7 @@ pub(super) struct Pipelines {
 }
 
 impl Pipelines {
-    pub(super) fn new(device: &wgpu::Device, samples: u32) -> Self {
+    pub(super) fn new(device: &wgpu::Device, Quality { samples, bare, .. }: Quality) -> Self {
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some("scene"),
             source: wgpu::ShaderSource::Wgsl(SHADER.into()),
@@ -65,6 +66,7 @@ impl Pipelines {
         let globals_layout = bindings(device, ShaderStages::VERTEX_FRAGMENT, &[uniform]);
         let shadow_layout = bindings(device, ShaderStages::FRAGMENT, &[map, sampler]);
 
+        let constants = [("SHADOWS", f64::from(!bare))];
         // One with no fragment shader draws the shadow map, and so cannot read it.
         let pipeline = |vertex, fragment: Option<&str>, buffers, cull_mode, blend: Option<wgpu::BlendState>| {
             let groups = [Some(&globals_layout), Some(&shadow_layout)];
@@ -92,7 +94,10 @@ impl Pipelines {
                 fragment: fragment.map(|entry_point| wgpu::FragmentState {
                     module: &module,
                     entry_point: Some(entry_point),
-                    compilation_options: Default::default(),
+                    compilation_options: wgpu::PipelineCompilationOptions {
+                        constants: &constants,
+                        ..Default::default()
+                    },
                     targets: &targets,
                 }),
                 multiview_mask: None,

@@ -16,6 +16,8 @@ struct Globals {
     hearth: vec4<f32>,
 }
 
+override SHADOWS: bool = true;
+
 @group(0) @binding(0) var<uniform> globals: Globals;
 @group(1) @binding(0) var shadow_map: texture_depth_2d;
 @group(1) @binding(1) var shadow_sampler: sampler_comparison;
@@ -68,6 +70,9 @@ fn in_shadow_map(world: vec3<f32>) -> vec3<f32> {
 
 // Shadows fade out towards the edge of the map rather than stop at it.
 fn sunlight(at: vec3<f32>) -> f32 {
+    if !SHADOWS {
+        return 1.0;
+    }
     let off_centre = abs(at.xy - 0.5);
     let lit = textureSampleCompareLevel(shadow_map, shadow_sampler, at.xy, at.z);
     return max(lit, saturate(max(off_centre.x, off_centre.y) * 16.0 - 7.0));
