@@ -26,22 +26,23 @@ fn megabytes(pid: u32) -> f64 {
     system.process(pid).unwrap().memory() as f64 / 1e6
 }
 
-/// The sizes take turns of about the same length, and each counts by its fastest, as a shared machine's speed comes and goes.
+/// The sizes take turns and each counts by its median, as a shared machine's speed comes and goes.
 fn in_process() {
     let [few, many] = [10, 100].map(|parties| {
         let (recording, memory) = Recording::make(parties, || megabytes(std::process::id()));
         println!("{parties} parties in process: {memory:.0} MB with all their members and the recordings");
         recording
     });
-    let rounds: Vec<_> =
-        (0..10).map(|_| [(0..10).map(|_| few.replay()).sum::<Duration>() / 10, many.replay()]).collect();
-    let [small, large] = [0, 1].map(|size| {
-        let mut shares: Vec<_> = rounds.iter().map(|round| round[size].div_duration_f64(SPAN) * 100.0).collect();
-        shares.sort_by(f64::total_cmp);
-        println!("{} parties: {shares:.2?}% of a core", [10, 100][size]);
-        shares[0]
-    });
-    println!("100 parties cost {:.1} times what 10 do", large / small);
+    for (pace, real_time) in [("in real time", true), ("flat out", false)] {
+        let rounds = [(); 3].map(|()| [few.replay(real_time), many.replay(real_time)]);
+        let [small, large] = [0, 1].map(|size| {
+            let mut shares = rounds.map(|round| round[size].div_duration_f64(SPAN) * 100.0);
+            shares.sort_by(f64::total_cmp);
+            println!("{} parties {pace}: {shares:.2?}% of a core", [10, 100][size]);
+            shares[1]
+        });
+        println!("{pace}, 100 parties cost {:.1} times what 10 do", large / small);
+    }
 }
 
 fn over_quic() {

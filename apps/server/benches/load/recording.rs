@@ -68,14 +68,20 @@ impl Recording {
         (Self { joining: turns, playing, bytes_sent }, measure())
     }
 
-    /// The hall's time over [`SPAN`] of play.
-    pub(crate) fn replay(&self) -> Duration {
+    /// The hall's time over [`SPAN`] of play. In `real_time` it waits for each turn, as a server does.
+    pub(crate) fn replay(&self, real_time: bool) -> Duration {
         let (mut hall, mut bytes_sent) = (new_hall(), 0);
         let mut play = |turn: &Turn| turn.play(&mut hall, |_, packet| bytes_sent += packet.bytes().len());
         self.joining.iter().for_each(&mut play);
-        let began = Instant::now();
-        self.playing.iter().for_each(&mut play);
-        let spent = began.elapsed();
+        let (start, mut spent) = (Instant::now(), Duration::ZERO);
+        for (frame, turn) in (0..).zip(&self.playing) {
+            if real_time {
+                std::thread::sleep((FRAME * frame).saturating_sub(start.elapsed()));
+            }
+            let began = Instant::now();
+            play(turn);
+            spent += began.elapsed();
+        }
         assert_eq!(bytes_sent, self.bytes_sent);
         spent
     }

@@ -21,6 +21,13 @@ pub(crate) struct Chapter(Arc<[u8]>);
 impl Chapter {
     pub(crate) fn read(memory: Memory, block: Ptr) -> Self {
         let mut bytes = Vec::new();
+        Self::read_into(memory, block, &mut bytes);
+        Self(bytes.into())
+    }
+
+    /// Replaces what `bytes` holds.
+    pub(crate) fn read_into(memory: Memory, block: Ptr, bytes: &mut Vec<u8>) {
+        bytes.clear();
         for (offset, size) in STORY {
             let start = bytes.len();
             bytes.resize(start + size, 0);
@@ -29,7 +36,6 @@ impl Chapter {
                 _ => drop(memory.read(block.plus(offset), &mut bytes[start..])),
             }
         }
-        Self(bytes.into())
     }
 
     /// `None` unless it is exactly as long as one.

@@ -29,6 +29,8 @@ struct Aside {
 pub(crate) struct Stories {
     /// As last read, and when.
     published: Option<(OwnStory, Duration)>,
+    /// What it is read into, as it has seldom changed.
+    scratch: Vec<u8>,
     founders: Option<Chapter>,
     /// By anyone in the party.
     opened: Chests,
@@ -82,7 +84,14 @@ impl State {
         let loads = self.saves.loads().filter(|_| self.founder && self.can(Capability::Story))?;
         let fresh = |(story, at): &(OwnStory, Duration)| story.loads == loads && self.now - *at < READ_EVERY;
         if !self.stories.published.as_ref().is_some_and(fresh) {
-            self.stories.published = Some((OwnStory { loads, bytes: self.own_story(memory).into_bytes() }, self.now));
+            let Stories { published, scratch, aside, .. } = &mut self.stories;
+            Chapter::read_into(memory, memory.working_save(), scratch);
+            let same = published
+                .take()
+                .map(|(story, _)| story.bytes)
+                .filter(|bytes| aside.is_none() && bytes[..] == scratch[..]);
+            let bytes = same.unwrap_or_else(|| self.own_story(memory).into_bytes());
+            self.stories.published = Some((OwnStory { loads, bytes }, self.now));
         }
         self.stories.published.as_ref().map(|(story, _)| story.clone())
     }
