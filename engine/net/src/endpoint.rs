@@ -26,8 +26,9 @@ const DIAGNOSIS_DELAY: Duration = Duration::from_millis(3200);
 const ADDRESS_WAIT: Duration = Duration::from_secs(6);
 const ADAPTERS_WAIT: Duration = Duration::from_millis(300);
 const KEEP_ALIVE: Duration = Duration::from_secs(1);
-/// Longer than a tick, so that QUIC's acknowledgements ride along with state rather than in packets of their own.
-const ACK_DELAY: Duration = Duration::from_millis(40);
+/// iroh's QUIC sends an acknowledgement as a packet of its own, so one should cover several ticks. It shortens this to the
+/// round trip, or on a shorter path to 25 ms.
+const ACK_DELAY: Duration = Duration::from_millis(110);
 /// Packets that may wait for that.
 const ACK_BACKLOG: u8 = 6;
 const IDLE_MILLISECONDS: u32 = 6000;

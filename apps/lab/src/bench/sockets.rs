@@ -1,7 +1,7 @@
 //! A trace in real time, over QUIC on loopback.
 //!
-//! Loopback has no delay and no loss, which would give the codec younger baselines than the simulated link does. So each
-//! guest's own packets are held back for that link's whole round trip, and lose both ways' share.
+//! Loopback has no delay and no loss, which gives the codec younger baselines than the simulated link does. For the same
+//! ones, each guest's own packets can be held back for a link's whole round trip, and lose both ways' share.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -10,11 +10,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, ensure};
 use coop_core::*;
 use coop_net::{Clock, Link, NetConfig, Network, Node, public_key};
-use coop_sim::SimGame;
+use coop_sim::{Conditions, SimGame};
 use fastrand::Rng;
 
 use super::table::{FRAME, SECRET, hub_config, member_config};
-use super::{Replay, Trace, USUAL_LINK};
+use super::{Replay, Trace};
 
 const JOIN_WAIT: Duration = Duration::from_secs(20);
 /// A node reads its connections' counters this often.
@@ -25,12 +25,13 @@ struct Peer {
     member: Member,
     held: VecDeque<(Time, Packet)>,
     next_frame: Time,
+    mimics: Conditions,
     link: Link,
     node: Node,
 }
 
 /// IP bytes a second from the hub to the guest who got the most.
-pub fn over_sockets(trace: &Arc<Trace>) -> Result<u64> {
+pub fn over_sockets(trace: &Arc<Trace>, mimics: Conditions) -> Result<u64> {
     ensure!(trace.seconds() >= 6.0 * READING_PAUSE.as_secs_f64(), "Sockets need a trace of at least 3 seconds.");
     let (clock, mut peers, mut rng) = (Clock::start(), Vec::<Peer>::new(), Rng::with_seed(1));
     let mut host = None::<Contact>;
@@ -46,7 +47,8 @@ pub fn over_sockets(trace: &Arc<Trace>) -> Result<u64> {
             host = Some(node.invite(SECRET).recv_timeout(JOIN_WAIT)?.map_err(|why| anyhow!(why))?.contact());
         }
         let (member, next_frame) = (Member::new(clock.now(), config), clock.now() + FRAME.mul_f64(rng.f64()));
-        peers.push(Peer { game, member, held: VecDeque::new(), next_frame, link, node });
+        let mimics = if index == 0 { Conditions::default() } else { mimics };
+        peers.push(Peer { game, member, held: VecDeque::new(), next_frame, mimics, link, node });
         let is_in = |peers: &[Peer]| peers[index].member.record().is_some_and(|record| record.open);
         play_until(clock, &mut peers, &mut rng, JOIN_WAIT, is_in)?;
     }
@@ -82,7 +84,7 @@ fn play_until(
     let end = clock.now() + limit;
     while !done(peers) {
         ensure!(clock.now() < end, "The players on loopback stalled.");
-        for (index, Peer { game, member, held, next_frame, link, .. }) in peers.iter_mut().enumerate() {
+        for Peer { game, member, held, next_frame, mimics, link, .. } in peers.iter_mut() {
             let now = clock.now();
             if now >= *next_frame {
                 *next_frame = *next_frame + FRAME;
@@ -91,9 +93,8 @@ fn play_until(
                 member.frame(now, game);
             }
             while let Some(packet) = member.poll_transmit() {
-                let is_lost = index > 0 && matches!(packet, Packet::Datagram(_)) && rng.f64() < 2.0 * USUAL_LINK.loss;
-                let due = if index > 0 { now + USUAL_LINK.round_trip } else { now };
-                held.extend((!is_lost).then_some((due, packet)));
+                let is_lost = matches!(packet, Packet::Datagram(_)) && rng.f64() < 2.0 * mimics.loss;
+                held.extend((!is_lost).then_some((now + mimics.round_trip, packet)));
             }
             while let Some((_, packet)) = held.pop_front_if(|(due, _)| *due <= now) {
                 link.send(member.route(), packet);

@@ -68,7 +68,7 @@ pub(crate) fn one_trace(path: &Path, sockets: bool, json: bool) -> Result<()> {
     let simulated = traffic(&trace, None)?;
     let mut result = simulated;
     if sockets {
-        result.wire_bytes_per_second = over_sockets(&trace)?;
+        result.wire_bytes_per_second = over_sockets(&trace, Conditions::default())?;
     }
     if json {
         let mut object = serde_json::to_value(result)?;
@@ -128,14 +128,17 @@ fn traces(sheet: &mut Sheet) -> Result<()> {
 fn sockets(sheet: &mut Sheet) -> Result<()> {
     for (name, crowd) in [("busy", Crowd::Busy), ("boss", Crowd::Boss)] {
         let trace = Arc::new(crowd.trace(SEED, SECONDS));
-        let (simulated, real) = (traffic(&trace, None)?.wire_bytes_per_second as f64, over_sockets(&trace)? as f64);
-        sheet.add(format!("{name}: IP bytes on sockets"), real, "B/s", None);
-        sheet.add(
-            format!("{name}: their distance from the simulated figure"),
-            (real / simulated - 1.0).abs() * 100.0,
-            "%",
-            Some(15.0),
-        );
+        let simulated = traffic(&trace, None)?.wire_bytes_per_second as f64;
+        for (path, mimics) in [("on loopback", Conditions::default()), ("with the simulated baselines", USUAL_LINK)] {
+            let real = over_sockets(&trace, mimics)? as f64;
+            sheet.add(format!("{name}, {path}: IP bytes"), real, "B/s", None);
+            sheet.add(
+                format!("{name}, {path}: off the simulated by"),
+                (real / simulated - 1.0).abs() * 100.0,
+                "%",
+                Some(15.0),
+            );
+        }
     }
     Ok(())
 }
