@@ -104,7 +104,7 @@ impl<P: Clone> Vault<P> {
     ///
     /// A hold that the orders no longer ask for is released, also after a crash. If its run did start, the party still
     /// has the bill, and that is charged when the player meets it again. Only a fee that this player has held is ever
-    /// charged, and at the price that was held, so a bill needs no trust in whoever passes it on.
+    /// charged, and at the price that was held.
     pub fn tend_fees(&mut self, orders: &Orders, mut transfer: impl FnMut(&mut P, Transfer, Price) -> bool) {
         for bill in &orders.bills {
             let stored = GameEvent::Stored { id: bill.id, new: false };

@@ -12,7 +12,7 @@ const TIME_OUT: Duration = Duration::from_secs(10);
 const PER_MESSAGE: Duration = Duration::from_millis(3);
 const PER_DATAGRAM: Duration = Duration::from_micros(250);
 const PER_BYTE: Duration = Duration::from_micros(2);
-const PER_ACTOR: Duration = Duration::from_micros(4);
+const PER_ACTOR: Duration = Duration::from_micros(1);
 /// For what puts a line on other players' screens.
 const PER_LINE: Duration = Duration::from_millis(333);
 

@@ -153,7 +153,7 @@ impl Hub {
             (debts.is_empty(), link.is_some_and(|it| it.returns && !it.keeps_a_copy) && !self.record.dedicated);
         let (mut new, today) = (debts, self.date(now));
         new.iter_mut().for_each(|debt| debt.reward.earned = debt.reward.earned.min(today));
-        // A false bill does no harm, as a vault pays only for what it has held.
+        // A false bill costs its payer at most a fee that they had offered, as a vault pays only for what it has held.
         new.retain(|it| believed && self.ledger.owe(None, it.clone()));
         self.ledger.expire(self.date(now));
         for (seat, key) in self.record.connected().map(|member| (member.seat, member.key)).collect::<Vec<_>>() {

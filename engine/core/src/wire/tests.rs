@@ -269,7 +269,11 @@ fn a_queue_thins_the_poses_by_urgency_and_never_the_hp_and_all_comes_back_when_i
     let (mut hub, mut guest, mut acks) = (Channel::default(), Channel::default(), VecDeque::new());
     let (mut sent, mut last_sent, mut thinned_ticks) = ([0; 300], [0; 300], 0);
     for tick in 0..900 {
-        let (now, truth) = (Time(TICK * tick), parade(tick));
+        let (now, mut truth) = (Time(TICK * tick), parade(tick));
+        // In the middle of it an owner takes over whose clock is far behind.
+        if let Some(zone) = Arc::get_mut(&mut truth.zones[0]).filter(|_| tick >= 120) {
+            (zone.epoch.0, zone.at) = (1, zone.at.plus_seconds(-100.0));
+        }
         let audience = [Some(PoseRow::of(&truth.zones[0].enemies[0].row)), None, None, None];
         let mut shown = None;
         hub.send(now, truth.clone(), &audience, |packet| shown = guest.receive(now, packet.bytes()).unwrap());
@@ -289,7 +293,7 @@ fn a_queue_thins_the_poses_by_urgency_and_never_the_hp_and_all_comes_back_when_i
             travelled.enemies.iter().zip(&mut sent).for_each(|(enemy, sent)| *sent += u32::from(enemy.behind == 0));
             for (shown, sent_at) in shown.zones[0].enemies.iter().zip(last_sent) {
                 let carried_on = 10 * tick.min(sent_at + 12) as i32;
-                assert!(shown.row[Z].abs_diff(carried_on) <= 3, "tick {tick}: {shown:?}");
+                assert!(shown.row[Z].abs_diff(carried_on) <= 3 || (120..140).contains(&tick), "tick {tick}: {shown:?}");
             }
         }
         assert!(shown == truth || (40..800).contains(&tick), "tick {tick}");
@@ -299,4 +303,29 @@ fn a_queue_thins_the_poses_by_urgency_and_never_the_hp_and_all_comes_back_when_i
         thinned_ticks > 100 && near > attacking && attacking > far && far > thinned_ticks / 20,
         "{sent:?} of {thinned_ticks}"
     );
+}
+
+#[test]
+fn only_an_enemy_s_pose_may_wait() {
+    let with = |behind| {
+        let zone = ZoneState { projectiles: vec![ActorState { behind, ..Default::default() }], ..Default::default() };
+        Snapshot { zones: [Arc::new(zone)].into_iter().collect(), ..Default::default() }
+    };
+    let base = with(0);
+    let basis = Basis { base: Some(&base), before: None, age: 1 };
+    assert_eq!(decoded(&encoded(&with(100), basis), basis), Err(WireError::Malformed));
+}
+
+#[test]
+fn with_no_acknowledgements_large_snapshots_slow_to_the_heartbeat_until_one_comes() {
+    let (mut hub, mut guest) = (Channel::default(), Channel::default());
+    let mut second = |first: u32, acks: bool| {
+        let sent = (first * 30..first * 30 + 30).filter(|&tick| {
+            deliver(&mut guest, &mut hub, tick, Snapshot::default(), |_| acks);
+            deliver(&mut hub, &mut guest, tick, parade(tick), |_| true).1.is_some()
+        });
+        sent.count()
+    };
+    let sent = [true, false, false, false, false, true, true].into_iter().zip(0..).map(|(acks, at)| second(at, acks));
+    assert!(matches!(sent.collect::<Vec<_>>()[..], [30, 30, 30, _, 3 | 4, _, 30]));
 }

@@ -23,6 +23,9 @@ const HEARTBEAT: Duration = Duration::from_millis(250);
 const LINGER: u8 = 3;
 /// However tight the budget, one in this many of the poses that could wait is sent.
 const LEAST_SHARE: usize = 32;
+/// When acknowledgements have stopped for so long that no baseline is left, larger snapshots go only at the heartbeat.
+/// They cannot be thinned, and would keep full the queue that may be the cause.
+const LARGE_BODY: usize = MAX_DATAGRAM_BYTES / 4;
 const THINNING_TRIES: usize = 3;
 const SPARE_BUFFERS: usize = 4;
 
@@ -130,7 +133,8 @@ impl Channel {
         let differs = |entry: Option<&Entry>| entry.is_none_or(|entry| !entry.snapshot.looks_like(&snapshot));
         self.linger = if differs(self.sent.newest()) { LINGER } else { self.linger.saturating_sub(1) };
         let due = self.sent.newest().is_none_or(|last| now - last.at >= HEARTBEAT);
-        if !(due || self.owes_ack || self.linger > 0 || differs(base)) {
+        let is_choked = self.acked.is_some() && base.is_none() && self.body.len() > LARGE_BODY;
+        if !due && (is_choked || !(self.owes_ack || self.linger > 0 || differs(base))) {
             return;
         }
         let (before, newest) = (self.sent.get(base.and_then(|base| base.baseline)), self.received.newest());

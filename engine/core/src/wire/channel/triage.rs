@@ -30,6 +30,10 @@ impl Triage {
     pub(super) fn rank(&mut self, snapshot: &Snapshot, base: &Snapshot, audience: &Audience) -> usize {
         self.queue.clear();
         for (index, (zone, base)) in snapshot.zones.iter().zip(&base.zones).enumerate() {
+            // Another zone's poses, or those on another owner's clock, are nothing to fall back on.
+            if (zone.instance, zone.epoch) != (base.instance, base.epoch) {
+                continue;
+            }
             for (place, enemy) in zone.enemies.iter().enumerate() {
                 let Some(old) = ActorState::find(&base.enemies, enemy.id).filter(|old| can_wait(enemy, old)) else {
                     continue;

@@ -158,6 +158,9 @@ fn code_actors<C: Coder, const N: usize>(
     let same = given.len() == bases.len() && given.iter().zip(bases).all(|(a, b)| a.id == b.id && a.key == b.key);
     let traits = coder.token(context(0), usize::from(same) | usize::from(given.iter().any(|it| it.behind != 0)) << 1);
     let (same, thinned) = (traits & 1 != 0, traits & 2 != 0);
+    if thinned && !matches!(kind, Kind::Enemy) {
+        return Err(WireError::Malformed);
+    }
     let count = if same { Some(bases.len()) } else { code_count(coder, context(1), given.len(), bases.len()) };
     let (blank, mut last, mut least) = (ActorState::default(), ActorState::default(), 0_u64);
     read.clear();

@@ -53,7 +53,7 @@ pub(super) fn changed<const N: usize>(
         | (differs(FACING) * TURNED)
         | (differs(Y) * CLIMBED)
         | ((differs(MOTION) | differs(START) | differs(ACTION)) * NEW_MOTION)
-        | (usize::from(row[POSE_FIELDS..] != base[POSE_FIELDS..]) * OTHER);
+        | (usize::from(rest_differs(row, base)) * OTHER);
     let changes = coder.token(Field::Changes.given([kind, span, past.changes, usize::from(age < 3)]), changes);
     let mut new = *base;
     if changes & NEW_MOTION != 0 {
@@ -91,7 +91,7 @@ pub(super) fn changed<const N: usize>(
 /// A row whose pose is left as in its baseline.
 pub(super) fn held<const N: usize>(coder: &mut impl Coder, kind: Kind, row: &[i32; N], base: &[i32; N]) -> [i32; N] {
     let mut new = *base;
-    if coder.flag(Field::List.given([5, 1]), row[POSE_FIELDS..] != base[POSE_FIELDS..]) {
+    if coder.flag(Field::List.given([5, 1]), rest_differs(row, base)) {
         code_rest(coder, kind as usize, row, &mut new, base);
     }
     new
@@ -132,7 +132,7 @@ impl Past {
         let [x, y, z] =
             [X, Y, Z].map(|field| base[field].wrapping_sub(before[field]).clamp(-LONGEST_STEP, LONGEST_STEP));
         let onward = |change: i32| ((change * scale + 128) >> 8).clamp(-LONGEST_STEP, LONGEST_STEP);
-        let (turn, other) = (turn_between(before[FACING], base[FACING]), base[POSE_FIELDS..] != before[POSE_FIELDS..]);
+        let (turn, other) = (turn_between(before[FACING], base[FACING]), rest_differs(base, before));
         let flags = usize::from((x, z) != (0, 0)) | usize::from(turn != 0) << 1 | usize::from(other) << 2;
         Self { changes: 3 * flags + (y.signum() + 1) as usize, turn, step: [onward(x), onward(z)], climb: onward(y) }
     }
@@ -181,6 +181,12 @@ fn oriented(coder: &mut impl Coder, context: super::Context, value: i32, expecte
 #[inline]
 fn class<const N: usize>(value: i32, bounds: [i32; N]) -> usize {
     bounds.iter().map(|&bound| usize::from(value >= bound)).sum()
+}
+
+/// Comparing the slices would be a call into the system's library for each actor.
+#[inline]
+fn rest_differs<const N: usize>(a: &[i32; N], b: &[i32; N]) -> bool {
+    (POSE_FIELDS..N).fold(0, |bits, field| bits | (a[field] ^ b[field])) != 0
 }
 
 fn turn_between(from: i32, to: i32) -> i32 {
