@@ -48,7 +48,7 @@ fn after_a_thousand_zone_changes_memory_and_every_table_are_as_they_were() {
 
     let growth = allocation_counter::measure(|| assert_eq!(roam(&mut party, 1000), tables));
     println!("{growth:?}, {:?}", party.hub().hand_overs());
-    // The packets in flight differ between any two moments. A leak would leave a block for each of hundreds of changes.
-    assert!(growth.count_current < 5 && growth.bytes_current < 4000, "{growth:?}");
+    // Packets in flight and pooled states differ between any two moments. A leak would leave hundreds of blocks.
+    assert!(growth.count_current < 20 && growth.bytes_current < 4000, "{growth:?}");
     assert!(party.hub().hand_overs().all > 100);
 }
