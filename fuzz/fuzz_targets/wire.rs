@@ -69,7 +69,7 @@ impl Table {
         for player in 0..self.players.len() {
             let (member, game) = &mut self.players[player];
             member.frame(self.now, game);
-            member.state(game);
+            member.state(game, |_| None);
             while let Some(packet) = self.players[player].0.poll_transmit() {
                 self.carry(player, true, packet);
             }

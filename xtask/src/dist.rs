@@ -16,17 +16,14 @@ use crate::shell::{root, target_dir};
 
 /// It has no version in its name, as the Mod Manager would take each name for another mod.
 const PACKAGE: &str = "kh2coop.zip";
-const PAPERS: [&str; 4] = ["README.md", "LICENSE-MIT", "LICENSE-APACHE", "docs/kh2.md"];
 
 /// Returns the folder that the archives are in. Only a release has the server's.
 pub(crate) fn make(profile: Profile) -> Result<PathBuf> {
     let files = package(&fs::read(dll(profile)?)?);
     patch(&files, &extraction("us"), &mut Files::new())
         .map_err(|mistake| anyhow!("the package is wrong: {mistake:?}"))?;
-    let mut common = Files::from([(PACKAGE.into(), zipped(&files)?)]);
-    for paper in PAPERS {
-        common.insert(paper.into(), fs::read_to_string(root().join(paper))?.replace("\r\n", "\n").into());
-    }
+    let mut common = papers()?;
+    common.insert(PACKAGE.into(), zipped(&files)?);
     let folder = target_dir().join(if profile == Profile::Release { "dist" } else { "dist-dev" });
     fs::create_dir_all(&folder)?;
     fs::write(folder.join(PACKAGE), &common[PACKAGE])?;
@@ -42,16 +39,31 @@ pub(crate) fn make(profile: Profile) -> Result<PathBuf> {
     Ok(folder)
 }
 
+/// The licences and the whole manual, so that its links and pictures work.
+fn papers() -> Result<Files> {
+    let mut names = Vec::from(["README.md", "LICENSE-MIT", "LICENSE-APACHE"].map(String::from));
+    for page in fs::read_dir(root().join("docs"))? {
+        names.push(format!("docs/{}", page?.file_name().display()));
+    }
+    let read = |name: String| {
+        // A checkout may have changed the line ends of a text.
+        let text = String::from_utf8(fs::read(root().join(&name))?);
+        Ok((name, text.map_or_else(|picture| picture.into_bytes(), |text| text.replace("\r\n", "\n").into())))
+    };
+    names.into_iter().map(read).collect()
+}
+
 fn pack_servers(folder: &Path) -> Result<()> {
-    let papers =
-        ["LICENSE-MIT", "LICENSE-APACHE", "docs/server.md", "docs/network.md"].map(|name| (name, root().join(name)));
     let unit = ("kh2coop-server.service", root().join("apps/server/kh2coop-server.service"));
     let [windows, linux] = servers()?;
     for (system, own) in
         [("windows", vec![("kh2coop-server.exe", windows)]), ("linux", vec![("kh2coop-server", linux), unit])]
     {
-        let files = papers.iter().chain(&own).map(|(name, path)| Ok((name.to_string(), fs::read(path)?)));
-        fs::write(folder.join(format!("kh2coop-server-{system}.zip")), zipped(&files.collect::<Result<_>>()?)?)?;
+        let mut files = papers()?;
+        for (name, path) in own {
+            files.insert(name.into(), fs::read(path)?);
+        }
+        fs::write(folder.join(format!("kh2coop-server-{system}.zip")), zipped(&files)?)?;
     }
     Ok(())
 }

@@ -15,7 +15,7 @@ use anyhow::Result;
 use clap::Parser;
 
 use crate::build::Profile;
-use crate::shell::{Run, cargo, command};
+use crate::shell::{Run, cargo, command, require_tests};
 
 /// The project's chores. `.ci/packages` installs what they need.
 #[derive(Parser)]
@@ -77,6 +77,7 @@ fn namespaces(filter: &str) -> Result<()> {
     command("bash", ".ci/miniupnpd").arg(&tools).run()?;
     // With a test named too, the dependencies keep their features and are not built again.
     cargo("build --workspace --locked --bin kh2coop-server --test processes").run()?;
+    require_tests("processes", filter)?;
     let mut tests = cargo(&format!("test --workspace --locked --test processes -- --ignored {filter}"));
     tests.env("KH2COOP_MINIUPNPD", tools.join("miniupnpd")).run()
 }

@@ -30,6 +30,14 @@ pub(crate) fn cargo(arguments: &str) -> Command {
     command("cargo", arguments)
 }
 
+/// A filter that selects none of the ignored tests of `target` would pass.
+pub(crate) fn require_tests(target: &str, filter: &str) -> Result<()> {
+    let mut list = cargo(&format!("test --workspace --locked --test {target} -- --ignored --list {filter}"));
+    let listed = list.stderr(Stdio::inherit()).output()?.stdout;
+    ensure!(String::from_utf8(listed)?.lines().any(|line| line.ends_with(": test")), "no test matches `{filter}`");
+    Ok(())
+}
+
 /// A display for as long as the first value lives, and its name.
 pub(crate) fn xvfb(size: &str) -> Result<(Running, String)> {
     let mut xvfb =

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::build::{self, Profile};
 use crate::dist;
-use crate::shell::{Run, cargo, command};
+use crate::shell::{Run, cargo, command, require_tests};
 use crate::windows::tools;
 
 /// Runs the Wine tests that the words of `filter` select.
@@ -13,6 +13,7 @@ pub(crate) fn test(profile: Profile, filter: &str) -> Result<()> {
     command("bash", ".ci/wine").arg(tools()?).run()?;
     let test = "test --locked --workspace --test wine";
     cargo("build --locked --workspace --bin kh2coop-server --test wine").run()?;
+    require_tests("wine", filter)?;
     // With no Unix socket file, the display too exists only in the namespace.
     let script = format!(
         "Xvfb :7 -screen 0 1280x720x24 -nolisten tcp -nolisten unix -nolock -noreset & trap 'kill $!' EXIT

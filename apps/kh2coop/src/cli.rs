@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use arena_coop::Player;
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use coop_client::{DataError, Name, Network, Options, Relay};
+use coop_client::{DataError, Network, Options, Relay};
+use coop_core::Name;
 use kh2_setup::Pc;
 
 /// Online co-op: one player hosts, friends paste a code. With no command it opens the menu.
@@ -40,8 +41,8 @@ pub(crate) enum Command {
         #[command(flatten)]
         play: PlayArgs,
     },
-    /// Put the last good backup in place of a damaged profile
-    Restore(Folder),
+    /// Put the last good backup in place of each damaged file in the data folder
+    Repair(Folder),
     /// Check that Kingdom Hearts II and the network are ready for co-op, and say what to do if not
     Doctor {
         #[command(flatten)]
@@ -155,7 +156,7 @@ impl Kh2Data {
 
 #[derive(Args, Clone, Copy)]
 pub(crate) struct Mode {
-    /// No window; console commands come from stdin
+    /// No window. But for in the demo, console commands then come from stdin
     #[arg(long)]
     pub(crate) headless: bool,
     /// A bot plays this character, and says yes to proposals
@@ -200,13 +201,18 @@ pub(crate) struct PlayArgs {
 }
 
 impl PlayArgs {
-    /// Exits with a usage error if the options contradict each other.
     pub(crate) fn options(&self) -> Options {
-        if self.network == Network::Local && self.relay.is_some() {
-            Cli::command()
-                .error(ErrorKind::ArgumentConflict, "--network local uses no relay; use --network lan with --relay")
-                .exit();
-        }
-        Options { name: self.name.clone(), network: self.network, relay: self.relay.clone() }
+        check_relay(Some(self.network), self.relay.as_ref());
+        let mut options = Options::new(self.network);
+        (options.name, options.relay) = (self.name.as_ref().map(Name::to_string), self.relay.clone());
+        options
+    }
+}
+
+/// Exits with a usage error if the two contradict each other.
+pub(crate) fn check_relay(network: Option<Network>, relay: Option<&Relay>) {
+    if network == Some(Network::Local) && relay.is_some() {
+        let message = "--network local uses no relay; use --network lan with --relay";
+        Cli::command().error(ErrorKind::ArgumentConflict, message).exit();
     }
 }

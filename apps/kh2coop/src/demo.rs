@@ -9,7 +9,7 @@ use anyhow::{Context, ensure};
 use arena_coop::Player;
 use arena_game::{Character, WAVES};
 use arena_view::Start;
-use coop_client::{DataDir, Event, Name, Network, Options};
+use coop_client::{DataDir, Event, Network, Options};
 
 use crate::cli::Mode;
 use crate::play::run_headless;
@@ -52,11 +52,12 @@ pub(crate) fn run(mode: Mode) -> anyhow::Result<()> {
     let (mut host, guests) = (host?, guests.into_iter().collect::<anyhow::Result<Vec<_>>>()?);
     host.arena.set_bot(mode.bot);
     host.session.host();
-    let code = run_headless(&mut host, |_, events| match events.first() {
-        Some(Event::Invite { code }) => Break(Ok(code.clone())),
-        Some(Event::Refused { message }) => Break(Err(anyhow::anyhow!(message.clone()))),
-        _ => Continue(()),
-    });
+    let answer = |event: &Event| match event {
+        Event::Invite { code, .. } => Some(Ok(code.clone())),
+        Event::Refused { message, .. } => Some(Err(anyhow::anyhow!(message.clone()))),
+        _ => None,
+    };
+    let code = run_headless(&mut host, |_, events| events.iter().find_map(answer).map_or(Continue(()), Break));
     let code = code.context("The demo was interrupted.")??;
 
     let (tally, over) = (Tally::default(), AtomicBool::new(false));
@@ -99,7 +100,8 @@ pub(crate) fn run(mode: Mode) -> anyhow::Result<()> {
 }
 
 fn open(folder: &Path, character: Character) -> anyhow::Result<Player> {
-    let options = Options { name: Some(Name::new(character.name())?), network: Network::Local, relay: None };
+    let mut options = Options::new(Network::Local);
+    options.name = Some(character.name().into());
     let mut player = Player::open(DataDir::open(&folder.join(character.name()))?, options)?;
     player.arena.choose(character);
     Ok(player)
@@ -146,7 +148,7 @@ fn narrate(host: &mut Player, terminal: &Terminal, tally: &Tally) -> bool {
 fn progress(host: &Player, elapsed: Duration) -> String {
     let stage = &host.arena.world().stage;
     let life: u32 = stage.enemies.iter().map(|enemy| enemy.hp).sum();
-    let party: Vec<_> = host.hud().members.iter().map(|it| format!("{} {:>3}", it.name, it.hp.now)).collect();
+    let party: Vec<_> = host.hud().members.iter().map(|it| format!("{} {:>3}", it.name, it.avatar.hp.now)).collect();
     let (seconds, wave, enemies) = (elapsed.as_secs(), stage.progress.wave, stage.enemies.len());
     format!("{seconds:>3} s | wave {wave}/{WAVES} | enemies {enemies}, HP {life:>4} | {}", party.join(", "))
 }

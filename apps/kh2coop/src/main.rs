@@ -35,6 +35,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Join { code, play }) => play::run(play, Opening::Join(code.join(" "))),
         Some(Command::Watch { code, play }) => play::run(play, Opening::Watch(code.join(" "))),
         Some(Command::Doctor { folders, data, network, relay, json }) => {
+            cli::check_relay(network, relay.as_ref());
             setup::doctor(&data.of(folders.pc()), network, relay, json)
         }
         Some(Command::Install { folders, package }) => {
@@ -46,7 +47,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Save(Save::Restore { id, folders })) => setup::tell(kh2_setup::restore(&folders.pc(), &id)),
         Some(Command::Save(Save::Promote(folders))) => setup::tell(kh2_setup::promote(&folders.pc())),
         Some(Command::Mods(what)) => inspect::mods(what),
-        Some(Command::Restore(folder)) => {
+        Some(Command::Repair(folder)) => {
             let restored = Player::restore(&folder.path()?)?;
             for path in &restored {
                 println!("Restored {} from its backup. What was there is kept beside it.", path.display());

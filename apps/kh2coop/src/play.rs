@@ -7,7 +7,7 @@ use anyhow::bail;
 use arena_coop::Player;
 use arena_game::Controls;
 use arena_view::Start;
-use coop_client::{DataDir, DataError, Event, Options, Standing, start_logging};
+use coop_client::{DataDir, DataError, Event, Options, Standing};
 
 use crate::cli::PlayArgs;
 use crate::page::Kh2Page;
@@ -72,7 +72,7 @@ pub(crate) fn run(args: PlayArgs, opening: Opening) -> anyhow::Result<()> {
 
 fn open(folder: &Path, options: Options) -> Result<Player, DataError> {
     let data = DataDir::open(folder)?;
-    start_logging(&data)?;
+    data.start_logging(&["arena", "kh2"])?;
     Player::open(data, options)
 }
 
@@ -94,7 +94,7 @@ fn until_joined(player: &mut Player, terminal: &Terminal) -> anyhow::Result<Vec<
             None => ControlFlow::Continue(()),
         }
     });
-    if let Some(Event::Refused { message }) = outcome {
+    if let Some(Event::Refused { message, .. }) = outcome {
         bail!(message);
     }
     Ok(backlog)

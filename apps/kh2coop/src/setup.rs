@@ -35,7 +35,13 @@ pub(crate) fn list_saves(pc: &Pc, json: bool) -> anyhow::Result<()> {
         return Ok(());
     }
     for save in &saves {
-        println!("{:<8}  {}  {:<12}  {}", save.id.as_deref().unwrap_or_default(), save.date, save.kind, contents(save));
+        println!(
+            "{:<8}  {}  {:<12}  {}",
+            save.id.as_deref().unwrap_or_default(),
+            save.local_date,
+            save.kind,
+            contents(save)
+        );
     }
     println!(
         "{}",

@@ -40,10 +40,8 @@ impl Terminal {
     }
 
     pub(crate) fn show(&self, event: &Event) {
-        match event {
-            // Too many for a person to read.
-            Event::EnemyDied { .. } | Event::Reward { .. } if !self.json => {}
-            _ => self.print(event, event),
+        if self.json || !event.is_for_scripts() {
+            self.print(event, event);
         }
     }
 

@@ -78,7 +78,7 @@ fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
 fn main() -> ExitCode {
     match Command::parse() {
         Command::Sim { seeds, only, json } => sim(seeds, &only, json),
-        Command::Report { file } => match coop_client::read_report(&file) {
+        Command::Report { file } => match coop_disk::read_report(&file) {
             Ok(dossier) => {
                 print!("{}", Timeline(&dossier));
                 ExitCode::SUCCESS

@@ -10,9 +10,9 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use coop_core::StoredRoom;
-use coop_disk::{DataError, file};
+use coop_disk::{DiskError, remove_stored};
 
-use crate::folder::Bans;
+use crate::folder::{BANS, Bans, PARTY};
 
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
 
@@ -62,10 +62,10 @@ fn work(queue: &Queue, rings: &Receiver<()>, failing: &AtomicBool) {
         let is_last = rings.recv_timeout(RETRY_PAUSE) == Err(RecvTimeoutError::Disconnected);
         let (batch, mut failure) = (std::mem::take(&mut *lock()), None);
         for (path, contents) in batch {
-            let written: Result<(), DataError> = match &contents {
-                Contents::Party(room) => file::save(&path, room),
-                Contents::Bans(bans) => file::save(&path, bans),
-                Contents::Deleted => file::remove(&path),
+            let written: Result<(), DiskError> = match &contents {
+                Contents::Party(room) => PARTY.save(&path, room),
+                Contents::Bans(bans) => BANS.save(&path, bans),
+                Contents::Deleted => remove_stored(&path),
             };
             if let Err(error) = written {
                 lock().entry(path).or_insert(contents);

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use coop_disk::DataError;
+use coop_disk::DiskError;
 use coop_net::Network;
 use serde::{Deserialize, Serialize};
 
@@ -27,7 +27,7 @@ pub(crate) struct Cli {
 }
 
 impl Cli {
-    pub(crate) fn folder(&self) -> Result<PathBuf, DataError> {
+    pub(crate) fn folder(&self) -> Result<PathBuf, DiskError> {
         self.data_dir.clone().map_or_else(|| coop_disk::default_folder("server"), Ok)
     }
 }

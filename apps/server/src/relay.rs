@@ -5,15 +5,14 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use coop_disk::file;
 use coop_net::{Network, Relay, is_private};
 use iroh_relay::server::{CertConfig, ClientRateLimit, QuicConfig, RelayConfig, Server, ServerConfig, TlsConfig};
 use iroh_relay::tls::{CaTlsConfig, default_provider};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
-use serde::{Deserialize, Serialize};
 
-const STORED: &str = "relay.json";
+use crate::folder::{Folder, RELAY, RelayIdentity};
+
 /// The library's default is sized for a million clients.
 const KEYS_CACHED: usize = 4096;
 
@@ -35,7 +34,7 @@ pub(crate) struct RelayArgs {
     /// Its private key, in PEM
     #[arg(long, value_name = "FILE", requires = "relay_cert")]
     relay_key: Option<PathBuf>,
-    /// What each player may send through the relay, in KiB a second
+    /// What each connection may send through the relay, in KiB a second. This server is one, for all its relayed players
     #[arg(long, value_name = "KIB", default_value_t = 512, value_parser = clap::value_parser!(u32).range(16..=1_000_000))]
     relay_rate: u32,
 }
@@ -43,14 +42,6 @@ pub(crate) struct RelayArgs {
 fn host(text: &str) -> Result<String, &'static str> {
     let sound = ServerName::try_from(text).is_ok() && !text.contains(':');
     sound.then(|| text.to_owned()).ok_or("give a name or an IPv4 address, with no scheme or port")
-}
-
-/// Made once, as every code that names this relay depends on it.
-#[derive(Serialize, Deserialize)]
-struct Stored {
-    certificate: String,
-    key: String,
-    port: u16,
 }
 
 /// Dropping it stops the relay.
@@ -61,12 +52,12 @@ pub(crate) struct Running {
 }
 
 /// `None` if the relay is turned off.
-pub(crate) async fn start(args: &RelayArgs, data: &Path, network: Network) -> Result<Option<Running>> {
+pub(crate) async fn start(args: &RelayArgs, folder: &Folder, network: Network) -> Result<Option<Running>> {
     if args.no_relay {
         return Ok(None);
     }
     let ip = if network == Network::Local { Ipv4Addr::LOCALHOST } else { Ipv4Addr::UNSPECIFIED };
-    let mut stored = file::load(&data.join(STORED))?.map_or_else(self_signed, Ok)?;
+    let mut stored = folder.relay()?.map_or_else(self_signed, Ok)?;
     stored.port = args.relay_port.map_or_else(|| free_port(ip, stored.port, network), Ok)?;
     let (chain, key) = match args.relay_cert.as_ref().zip(args.relay_key.as_ref()) {
         Some((chain, key)) => parse(&read(chain)?, &read(key)?),
@@ -100,13 +91,13 @@ pub(crate) async fn start(args: &RelayArgs, data: &Path, network: Network) -> Re
     let server = Server::spawn(config).await.map_err(|error| {
         anyhow!("The relay could not listen on port {} ({error:#}). Choose another with --relay-port.", stored.port)
     })?;
-    file::save(&data.join(STORED), &stored)?;
+    RELAY.save(&folder.relay_path(), &stored)?;
     Ok(Some(Running { url, _server: server }))
 }
 
-fn self_signed() -> Result<Stored> {
+fn self_signed() -> Result<RelayIdentity> {
     let made = rcgen::generate_simple_self_signed(["kh2coop-relay".to_owned()])?;
-    Ok(Stored { certificate: made.cert.pem(), key: made.signing_key.serialize_pem(), port: 0 })
+    Ok(RelayIdentity { certificate: made.cert.pem(), key: made.signing_key.serialize_pem(), port: 0 })
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
@@ -165,7 +156,7 @@ mod tests {
 
     async fn run(data: &Path, options: &[&str]) -> Result<Option<Running>, String> {
         let cli = Cli::try_parse_from([&["server"], options].concat()).map_err(|error| error.to_string())?;
-        start(&cli.relay, data, Network::Local).await.map_err(|error| error.to_string())
+        start(&cli.relay, &Folder(data.into()), Network::Local).await.map_err(|error| error.to_string())
     }
 
     #[tokio::test]

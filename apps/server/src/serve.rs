@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, anyhow, bail};
 use coop_core::{Hall, HallConfig, HallNote, PartySecret, UnixTime};
-use coop_disk::{file, random};
+use coop_disk::random;
 use coop_net::{Clock, Keeper, NetConfig, Server, public_key};
 use serde_json::json;
 use tokio::net::TcpListener;
@@ -21,7 +21,7 @@ use tracing_subscriber::util::SubscriberInitExt;
 use crate::admin::{self, Desk, Metrics};
 use crate::archive::{Archive, Contents};
 use crate::cli::ServeArgs;
-use crate::folder::{Bans, Folder};
+use crate::folder::{Bans, Folder, IDENTITY};
 use crate::relay;
 
 pub(crate) async fn run(path: &Path, args: ServeArgs, json: bool) -> Result<()> {
@@ -40,7 +40,7 @@ pub(crate) async fn run(path: &Path, args: ServeArgs, json: bool) -> Result<()> 
     let keeper =
         Books { folder: folder.clone(), archive: Archive::start(disk_fails.clone())?, metrics: metrics.clone() };
     let port = args.port.unwrap_or(identity.port);
-    let relay = relay::start(&args.relay, path, args.network).await?;
+    let relay = relay::start(&args.relay, &folder, args.network).await?;
     let relay_url = relay.as_ref().map(|relay| relay.url.clone());
     let net = NetConfig { secret_key: identity.secret_key, network: args.network, relay: relay_url.clone(), port };
     let server = Server::start(net, clock, hall, keeper).await.map_err(anyhow::Error::msg)?;
@@ -55,7 +55,7 @@ pub(crate) async fn run(path: &Path, args: ServeArgs, json: bool) -> Result<()> 
         );
     }
     (identity.port, identity.admin) = (server.udp_port(), listener.local_addr()?);
-    file::save(&folder.identity_path(), &identity)?;
+    IDENTITY.save(&folder.identity_path(), &identity)?;
 
     let (code, own) = (server.invite(first).await, server.invite(pass).await);
     let tell = |event: serde_json::Value, text: String| {
@@ -104,6 +104,8 @@ async fn listen(wanted: Option<SocketAddr>, last_port: u16) -> Result<TcpListene
 /// One JSON object a line, on stderr. Libraries warn of much that is routine.
 fn start_logging() {
     let ours = Targets::new().with_target("kh2coop_server", Level::INFO).with_target("coop", Level::INFO);
+    // It logs an error for each failed handshake, with which any stranger could fill the log.
+    let ours = ours.with_target("iroh_relay::server::http_server", tracing::level_filters::LevelFilter::OFF);
     let lines = tracing_subscriber::fmt::layer().json().flatten_event(true).with_writer(std::io::stderr);
     tracing_subscriber::registry().with(lines).with(ours.with_default(Level::ERROR)).init();
 }

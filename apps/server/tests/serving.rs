@@ -81,17 +81,17 @@ fn a_flooder_is_dropped_and_beside_it_and_one_who_never_reads_the_party_plays_on
     let (server, [mut ash, mut birch, _]) = busy(folder.path());
     let code = ash.code(&server.own);
     let deaf = code.clone();
-    std::thread::spawn(move || misbehave(Vice::NeverReads, 4, &deaf, Duration::from_secs(120), 1));
+    let deaf = std::thread::spawn(move || misbehave(Vice::NeverReads, 4, &deaf, Duration::from_secs(120), 1));
     ash.play_until(|member| member.record().unwrap().members.len() == 3);
     assert_eq!(misbehave(Vice::Floods, 5, &code, Duration::from_secs(120), 2), 2);
 
     ash.member.request(Request::Say(ChatLine::new("still here").unwrap()));
     ash.exchange();
     let is_it = |event| matches!(event, Event::Chat { text, .. } if text == "still here");
-    while !std::iter::from_fn(|| birch.member.poll_event()).any(is_it) {
-        birch.exchange();
-    }
+    birch.play_until(|member| std::iter::from_fn(|| member.poll_event()).any(is_it));
     assert_eq!([ash.member.route().0, birch.member.route().0], [0; 2]);
+    drop(server);
+    assert_eq!(deaf.join().unwrap(), 1);
 }
 
 #[test]

@@ -14,6 +14,7 @@ const HELP: &str = "Commands: /state, /say TEXT, /name NAME, /bot on|off, /propo
 pub enum Action {
     /// Let a bot play this character, or stop it.
     Bot(bool),
+    /// End the program. Leave the party first.
     Quit,
 }
 

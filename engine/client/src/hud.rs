@@ -2,44 +2,54 @@
 
 use std::time::Duration;
 
-use coop_core::seam::{LinkQuality, Loadout, Location, Price};
-use coop_core::{Game, Health, Member, Outcome, Phase, Scaling, Seat, Share, Time, Travel};
+use coop_core::seam::{Avatar, LinkQuality, Loadout, Location, Price, Vec3};
+use coop_core::{Game, Member, MemberRecord, Outcome, Phase, Scaling, Seat, Share, Time, Travel};
 use coop_net::Node;
-
-use crate::links::link_of;
 
 /// Where this player stands.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Standing {
+    /// In no party.
     #[default]
     Solo,
     /// Waiting for an invite code.
     StartingToHost,
+    /// In a party, with a code to give.
+    #[non_exhaustive]
     Hosting {
+        /// What friends paste.
         code: String,
     },
     /// Still solo, while the host is called.
     Joining,
+    /// In a party, with none.
     Guest,
 }
 
+/// What to show of the party at one moment.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Hud {
+    /// Whether the player is in one.
     pub standing: Standing,
+    /// Whether a run is on.
     pub phase: Phase,
     /// In the order of their seats, this player included.
     pub members: Vec<HudMember>,
+    /// The run that waits for answers.
     pub proposal: Option<HudProposal>,
+    /// A fallen ally is within reach.
     pub revive: Option<HudRevive>,
     /// How the fight in this zone ended, if it has.
     pub outcome: Option<Outcome>,
     /// The player waits for others to load.
     pub waiting: bool,
+    /// How the party travels.
     pub travel: Travel,
     /// Whom the fight in this zone waits for.
     pub paused_by: Option<String>,
+    /// The leader's cutscene holds this player.
     pub scene: Option<HudScene>,
     /// Only the founder can move the story on from here. `/call` asks them to come.
     pub at_trigger: bool,
@@ -59,19 +69,23 @@ pub struct Hud {
     pub layout_handed_in: bool,
     /// This player's process runs the hub, so they can end the party.
     pub hosts: bool,
-    pub on_a_server: bool,
     /// Nobody new gets in.
     pub locked: bool,
+    /// How many are watching.
     pub spectators: u8,
     /// For a spectator: whom they watch.
     pub watching: Option<Seat>,
 }
 
+/// A spot that a player points at.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct HudPing {
+    /// Whose it is.
     pub seat: Seat,
-    pub position: [f32; 3],
+    /// Where it is.
+    pub position: Vec3,
+    /// Since it was made.
     pub age: Duration,
 }
 
@@ -79,6 +93,7 @@ pub struct HudPing {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct HudScene {
+    /// The leader's name.
     pub by: String,
     /// False if this player only waits for its end.
     pub watching: bool,
@@ -90,30 +105,38 @@ pub struct HudScene {
     pub majority: usize,
 }
 
+/// One player of the party.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct HudMember {
+    /// Their place in it.
     pub seat: Seat,
+    /// No other member has the same.
     pub name: String,
+    /// They are this player.
     pub is_me: bool,
+    /// They take doors and decide proposals.
     pub leads: bool,
     /// The story and the town are theirs.
     pub founder: bool,
+    /// They are allowed to edit the town.
     pub may_edit: bool,
+    /// They are doing so.
     pub editing: bool,
     /// False while their seat is held.
     pub connected: bool,
+    /// They are knocked out.
     pub down: bool,
+    /// They take part in the run that is on.
     pub on_run: bool,
     /// The place where they stand, or "loading".
     pub zone: String,
     /// Where they should be.
     pub destination: Option<Location>,
+    /// What they bring to a run.
     pub loadout: Loadout,
-    pub character: u16,
-    pub hp: Health,
-    pub mp: Health,
-    pub drive: Health,
+    /// The newest word on their body, wherever they are.
+    pub avatar: Avatar,
     /// Their round trip to the hub.
     pub ping: Duration,
     /// A host has it for each guest, and a guest for themselves.
@@ -122,11 +145,15 @@ pub struct HudMember {
     pub answer: Option<bool>,
 }
 
+/// A run that waits for answers.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct HudProposal {
+    /// The proposer's name.
     pub by: String,
+    /// As [`Game::title_of`] gives it.
     pub title: String,
+    /// Until it is decided.
     pub time_left: Duration,
     /// The same, from 1 down to 0.
     pub share_left: f32,
@@ -142,12 +169,23 @@ pub struct HudProposal {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct HudRevive {
+    /// The ally's.
     pub name: String,
     /// From 0 to 1.
     pub progress: f32,
 }
 
 impl Hud {
+    /// This player, unless they only watch.
+    pub fn me(&self) -> Option<&HudMember> {
+        self.members.iter().find(|member| member.is_me)
+    }
+
+    /// The other players whose links are up.
+    pub fn friends(&self) -> impl Iterator<Item = &HudMember> {
+        self.members.iter().filter(|member| member.connected && !member.is_me)
+    }
+
     pub(crate) fn read(now: Time, standing: Standing, member: &Member, node: &Node, game: &dyn Game) -> Self {
         let Some((record, me)) = member.record().zip(member.me()) else {
             return Self { standing, ..Self::default() };
@@ -169,10 +207,7 @@ impl Hud {
                 zone: member.whereabouts(it, game),
                 destination: record.location_of(it.destination),
                 loadout: it.loadout,
-                character: avatar.character,
-                hp: avatar.hp,
-                mp: avatar.mp,
-                drive: avatar.drive,
+                avatar,
                 ping: member.ping(it.seat),
                 link: link_of(it, member, node),
                 answer: record.proposal.and_then(|proposal| proposal.answers[it.seat.index()]),
@@ -207,7 +242,6 @@ impl Hud {
             reconnecting: member.is_adrift(),
             can_rejoin: false,
             hosts: member.hosts(),
-            on_a_server: record.dedicated,
             locked: record.locked,
             spectators: record.spectators,
             watching: member.watching(),
@@ -216,9 +250,20 @@ impl Hud {
             shares: member.shares().to_vec(),
             pings: member
                 .map_pings()
-                .map(|it| HudPing { seat: it.seat, position: it.position.into(), age: now - it.at })
+                .map(|it| HudPing { seat: it.seat, position: it.position, age: now - it.at })
                 .collect(),
             layout_handed_in: record.edit.is_some_and(|edit| edit.handed_in.is_some()),
         }
     }
+}
+
+/// A host knows each guest's link, and a guest their own.
+pub(crate) fn link_of(player: &MemberRecord, member: &Member, node: &Node) -> Option<LinkQuality> {
+    let peer = match (member.hosts(), member.me()?.seat == player.seat) {
+        (true, false) => player.key,
+        (false, true) => member.record()?.host,
+        _ => return None,
+    };
+    let reading = node.reading(peer).filter(|_| player.connected)?;
+    Some(LinkQuality::new(reading.relayed, member.ping(player.seat), reading.loss_percent))
 }

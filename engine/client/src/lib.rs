@@ -1,29 +1,44 @@
-//! Co-op for a game: implement [`Game`], open a [`Session`], and call [`Session::frame`] once a frame.
+//! Online co-op for a game: implement [`Game`], open a [`Session`], and call [`Session::frame`] once a frame.
 //!
-//! The session does the rest: hosting and joining, the console, settings, the data folder and what
-//! a HUD should show. Solo play is a party of one, so a game has one path for both.
+//! The session does the rest: hosting and joining, the console, settings, the data folder and what a HUD should show.
+//! Solo play is a party of one, so a game has one path for both. `docs/adapters.md` is the guide, and
+//! `examples/whack.rs` a whole game.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Start | [`DataDir`], [`Options`], [`Session`] |
+//! | Say what the game shows | [`Report`], [`ZoneReport`], [`Avatar`], [`Enemy`], [`ZoneEvent`], [`GameEvent`] |
+//! | Learn what it should show | [`Orders`], [`ZoneOrders`], [`Role`], [`Puppet`], [`Claim`] |
+//! | Store rewards exactly once | [`Vault`], [`Reward`] |
+//! | Talk to the player | [`Event`], [`Hud`], [`Session::command`] |
+//!
+//! # What is promised
+//!
+//! A program that uses what these pages show keeps working with every later release. Types may gain fields and
+//! variants, and [`Game`] may gain methods that have defaults. The workspace's other crates, hidden items, the wording
+//! of messages, and the serialised form of anything but an [`Event`] are not part of that.
 
 #![forbid(unsafe_code)]
+#![warn(missing_docs, clippy::exhaustive_enums, clippy::exhaustive_structs)]
 
 mod console;
 mod data;
 mod hud;
-mod links;
-mod logging;
-mod report;
+mod reports;
 mod session;
 
 pub use console::Action;
-pub use coop_core::seam::*;
-pub use coop_core::{
-    ActorId, Blob, ClaimId, Dossier, Event, GameIdentity, Happening, Health, InstanceId, Keepsakes, LinkStats, LoadId,
-    MAX_SEATS, Mod, Name, Outcome, Phase, Reward, RewardId, Scaling, Seat, Share, Shelf, Testimony, Text, TextError,
-    Transfer, Travel, Vault, plain,
+pub use coop_core::seam::{
+    AttackData, Avatar, Bounty, Checkpoint, ChestId, Claim, Companion, Enemy, Fee, Flags, Game, GameEvent, GameInfo,
+    Grip, Hit, Inspection, Layout, LinkQuality, Loadout, Location, MAX_STORY_BYTES, Orders, OwnStory, Pose, Price,
+    Projectile, Puppet, Report, Role, SceneId, SceneOrders, SeenEnemy, SeenPlayer, SpawnKey, Story, StoryVersion,
+    Terms, Vec3, ZoneEvent, ZoneOrders, ZoneReport,
 };
-pub use coop_disk::{DataError, decode_text};
-pub use coop_net::{Checkup, Network, Relay};
-pub use data::DataDir;
+pub use coop_core::{
+    ActorId, Blob, ClaimId, Event, Health, InstanceId, LoadId, MAX_SEATS, Mod, Outcome, Phase, Reward, RewardId,
+    Scaling, Seat, Share, State, Transfer, Travel, Vault, plain,
+};
+pub use coop_net::{Network, Relay};
+pub use data::{DataDir, DataError};
 pub use hud::{Hud, HudMember, HudPing, HudProposal, HudRevive, HudScene, Standing};
-pub use logging::start_logging;
-pub use report::read_report;
 pub use session::{Options, Session};

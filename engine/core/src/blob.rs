@@ -27,6 +27,7 @@ impl<const N: usize> Blob<N> {
         Some(blob)
     }
 
+    /// As many as it was given.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes[..usize::from(self.length)]
     }
@@ -58,17 +59,17 @@ impl<'de, const N: usize> Deserialize<'de> for Blob<N> {
 }
 
 /// Bytes as themselves on the wire, and as hexadecimal text in files.
-pub(crate) mod hex {
+pub mod hex {
     use super::{Deserialize, Deserializer, Error, HEXLOWER, Serializer};
 
-    pub(crate) fn serialize<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    pub fn serialize<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
         match serializer.is_human_readable() {
             true => serializer.serialize_str(&HEXLOWER.encode(bytes)),
             false => serializer.serialize_bytes(bytes),
         }
     }
 
-    pub(crate) fn deserialize<'de, D: Deserializer<'de>, T: TryFrom<Vec<u8>>>(deserializer: D) -> Result<T, D::Error> {
+    pub fn deserialize<'de, D: Deserializer<'de>, T: TryFrom<Vec<u8>>>(deserializer: D) -> Result<T, D::Error> {
         let bytes = match deserializer.is_human_readable() {
             true => HEXLOWER.decode(String::deserialize(deserializer)?.as_bytes()).map_err(D::Error::custom)?,
             false => Vec::deserialize(deserializer)?,

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::blob::hex;
+use crate::handshake::Refusal;
 use crate::{Name, PartySecret, PlayerKey, Reward};
 
 pub(crate) const MAX_CONTACTS: usize = 8;
@@ -26,7 +27,6 @@ pub struct StoredParty {
     pub(crate) owed: Vec<Debt>,
     /// Everyone who has been in it and has not left on purpose, the latest last.
     pub(crate) contacts: Vec<Contact>,
-    #[serde(default)]
     pub(crate) gate: Gate,
 }
 
@@ -41,17 +41,23 @@ pub(crate) struct Gate {
 }
 
 impl StoredParty {
-    /// Whether `secret` is good for this player at the party of `id`: its code, or for one of its own its id too.
-    pub(crate) fn accepts(&self, id: PartySecret, key: PlayerKey, secret: PartySecret) -> bool {
-        secret.matches(self.gate.code.unwrap_or(id)) || (secret.matches(id) && self.knows(key))
+    /// Whether this player may enter the party of `id` with `secret`: its code, or for one who is `known` its id too.
+    pub(crate) fn judge(
+        &self,
+        id: PartySecret,
+        key: PlayerKey,
+        secret: PartySecret,
+        known: bool,
+    ) -> Result<(), Refusal> {
+        let is_id = secret.matches(id);
+        if !(secret.matches(self.gate.code.unwrap_or(id)) || (is_id && known)) {
+            return Err(if is_id { Refusal::OldCode } else { Refusal::WrongSecret });
+        }
+        if self.gate.banned.iter().any(|&(banned, _)| banned == key) { Err(Refusal::Banned) } else { Ok(()) }
     }
 
     pub(crate) fn knows(&self, key: PlayerKey) -> bool {
         self.contacts.iter().any(|contact| contact.key == key)
-    }
-
-    pub(crate) fn bans(&self, key: PlayerKey) -> bool {
-        self.gate.banned.iter().any(|&(banned, _)| banned == key)
     }
 }
 

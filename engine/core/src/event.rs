@@ -1,103 +1,197 @@
 //! What happened, for people and for scripts.
 
+#![warn(missing_docs, clippy::exhaustive_enums, clippy::exhaustive_structs)]
+
 use serde::Serialize;
 
-use crate::seam::State;
+use crate::State;
 
 /// The damage that one player dealt in an encounter.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Share {
+    /// The player's.
     pub name: String,
+    /// In HP.
     pub damage: u64,
 }
 
-/// Serialises to the JSON lines of `--json`. Ids are the same on every machine.
+/// Something that happened. It prints as a sentence, and serialises to the JSON lines of `--json`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Event {
-    /// Hosting began.
+    /// This player has a code to give.
+    #[non_exhaustive]
     Invite {
+        /// What friends paste. It lets anyone in.
         code: String,
     },
     /// This player entered a party, as its host or as a guest, or is back in it after a lost link.
     Joined,
     /// This player is solo again.
+    #[non_exhaustive]
     Left {
+        /// Why.
         message: String,
     },
     /// Joining or hosting failed.
+    #[non_exhaustive]
     Refused {
+        /// The cause and the remedy.
         message: String,
     },
+    /// Another player is in the party. A newcomer gets one for each who was there.
+    #[non_exhaustive]
     MemberJoined {
+        /// The player's.
         name: String,
     },
+    /// Another player is no longer in it.
+    #[non_exhaustive]
     MemberLeft {
+        /// The player's.
         name: String,
     },
+    /// A player said something, perhaps this one.
+    #[non_exhaustive]
     Chat {
+        /// The player's.
         name: String,
+        /// One line, with no control characters.
         text: String,
     },
     /// `name` proposes a run.
+    #[non_exhaustive]
     Proposal {
+        /// The player's.
         name: String,
-        run: String,
+        /// The name of the zone where it is played.
+        zone: String,
+        /// What it is called, for the player to read.
+        title: String,
     },
     /// `name` points at a spot.
+    #[non_exhaustive]
     Ping {
+        /// The player's.
         name: String,
+        /// The zone's name.
         zone: String,
+        /// The spot.
         position: [f32; 3],
     },
+    /// This player arrived somewhere.
+    #[non_exhaustive]
     ZoneEntered {
+        /// The zone's name.
         zone: String,
     },
     /// An enemy died in this game.
+    #[non_exhaustive]
     EnemyDied {
+        /// The same on every machine, and never used again.
         id: String,
     },
     /// A reward was stored in this player's profile.
+    #[non_exhaustive]
     Reward {
+        /// Never used again.
         id: String,
     },
+    /// A player is down.
+    #[non_exhaustive]
     KnockedOut {
+        /// The player's.
         name: String,
     },
+    /// A player is up again.
+    #[non_exhaustive]
     Revived {
+        /// The player's.
         name: String,
     },
+    /// The fight in this zone is won.
+    #[non_exhaustive]
     EncounterCleared {
+        /// Who dealt what.
         damage: Vec<Share>,
     },
+    /// Everyone in this zone is down.
     Wiped,
     /// The fight in this zone waits for `name`.
+    #[non_exhaustive]
     Paused {
+        /// The player's.
         name: String,
     },
+    /// The pause is over.
     Resumed,
     /// The leader's cutscene began.
     SceneStarted,
+    /// It is over.
     SceneEnded,
     /// This game has disagreed with its zone's owner for more than a moment.
+    #[non_exhaustive]
     Desync {
+        /// What differs.
         message: String,
     },
     /// Something that the player should know.
+    #[non_exhaustive]
     Notice {
+        /// For the player to read.
         message: String,
     },
     /// A command was rejected.
+    #[non_exhaustive]
     Error {
+        /// Why.
         message: String,
     },
     /// A report was written.
+    #[non_exhaustive]
     Report {
+        /// Of its zip.
         path: String,
     },
     /// The answer to `/state`.
     State(Box<State>),
+}
+
+impl Event {
+    /// Whether it is one of those that come with every kill, which are too many to show to a player.
+    pub fn is_for_scripts(&self) -> bool {
+        matches!(self, Self::EnemyDied { .. } | Self::Reward { .. })
+    }
+}
+
+/// The session makes these, from outside this crate.
+#[doc(hidden)]
+impl Event {
+    pub fn invite(code: impl Into<String>) -> Self {
+        Self::Invite { code: code.into() }
+    }
+
+    pub fn left(message: impl Into<String>) -> Self {
+        Self::Left { message: message.into() }
+    }
+
+    pub fn refused(message: impl Into<String>) -> Self {
+        Self::Refused { message: message.into() }
+    }
+
+    pub fn notice(message: impl Into<String>) -> Self {
+        Self::Notice { message: message.into() }
+    }
+
+    pub fn error(message: impl Into<String>) -> Self {
+        Self::Error { message: message.into() }
+    }
+
+    pub fn report(path: impl Into<String>) -> Self {
+        Self::Report { path: path.into() }
+    }
 }
 
 impl std::fmt::Display for Event {
@@ -108,9 +202,9 @@ impl std::fmt::Display for Event {
             Self::MemberJoined { name } => write!(f, "{name} is in the party."),
             Self::MemberLeft { name } => write!(f, "{name} left the party."),
             Self::Chat { name, text } => write!(f, "{name}: {text}"),
-            Self::Proposal { name, run } => write!(f, "{name} proposes: {run}."),
-            Self::Ping { name, zone, .. } => write!(f, "{name} points at a spot in the {zone}."),
-            Self::ZoneEntered { zone } => write!(f, "Entered the {zone}."),
+            Self::Proposal { name, title, .. } => write!(f, "{name} proposes: {title}."),
+            Self::Ping { name, zone, .. } => write!(f, "{name} points at a spot ({zone})."),
+            Self::ZoneEntered { zone } => write!(f, "Entered: {zone}."),
             Self::EnemyDied { id } => write!(f, "Enemy {id} died."),
             Self::Reward { id } => write!(f, "Reward {id} is stored."),
             Self::KnockedOut { name } => write!(f, "{name} is down."),
@@ -130,7 +224,7 @@ impl std::fmt::Display for Event {
                 f.write_str(message)
             }
             Self::State(state) => {
-                write!(f, "{} is in the {} with {} enemies.", state.name, state.zone, state.enemies.len())?;
+                write!(f, "{}: {}, with {} enemies.", state.name, state.zone, state.enemies.len())?;
                 state
                     .members
                     .iter()

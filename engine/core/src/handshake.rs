@@ -1,6 +1,7 @@
 //! Whether two games can play together, and who should change what if not.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,30 +12,57 @@ pub(crate) const PROTOCOL: u16 = 1;
 const MAX_MODS: usize = 256;
 const MAX_OVERLAPS: usize = 2048;
 
-pub(crate) const WRONG_SECRET: &str = "The host does not accept this code's secret. Ask them for their current code.";
-pub(crate) const OLD_CODE: &str = "That code has been replaced. Ask the host for the new one.";
-pub(crate) const BANNED: &str = "You are banned from this party.";
-pub(crate) const LOCKED: &str = "The party is locked. Ask its leader to unlock it, then try again.";
-pub(crate) const DISPLACED: &str = "You joined this party again from another game.";
-pub(crate) const NOT_HOSTING: &str = "The host is playing but not hosting. Ask them to host, then try again.";
+/// A link that has not greeted by now is closed.
+pub(crate) const GREETING_WAIT: Duration = Duration::from_secs(5);
+
+/// The reasons for ending a link that a station tells apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub(crate) enum Refusal {
+    #[error("The host does not accept this code's secret. Ask them for their current code.")]
+    WrongSecret,
+    #[error("That code has been replaced. Ask the host for the new one.")]
+    OldCode,
+    #[error("You are banned from this party.")]
+    Banned,
+    #[error("The party is locked. Ask its leader to unlock it, then try again.")]
+    Locked,
+    #[error("You joined this party again from another game.")]
+    Displaced,
+    #[error("The host is playing but not hosting. Ask them to host, then try again.")]
+    NotHosting,
+}
 
 /// What two players must share.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct GameIdentity {
-    pub game: Text<40>,
-    pub build: Text<80>,
+pub(crate) struct GameIdentity {
+    pub(crate) game: Text<40>,
+    pub(crate) build: Text<80>,
     /// The mods that affect play, in any order.
-    pub mods: Vec<Mod>,
+    pub(crate) mods: Vec<Mod>,
 }
 
+/// A change to the game that all players must share.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Mod {
     /// Only for messages.
-    pub name: Text<80>,
+    pub(crate) name: Text<80>,
     /// Two mods are the same if this is.
     pub hash: u64,
     /// The hashes of the mods that change the same things, and win over this one.
     pub below: Vec<u64>,
+}
+
+impl Mod {
+    /// `name` is only for messages.
+    pub fn new(name: &str, hash: u64) -> Self {
+        Self { name: Text::shortened(name), hash, below: Vec::new() }
+    }
+
+    /// Cut to 80 characters.
+    pub fn name(&self) -> &str {
+        self.name.as_str()
+    }
 }
 
 /// The same words go to both sides, so each names the guest and the host.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::blob::hex;
 
+/// No party has more players.
 pub const MAX_SEATS: usize = 4;
 
 /// A player's public key: who they are, whatever they are called.
@@ -47,6 +48,7 @@ impl fmt::Debug for PartySecret {
 pub struct Seat(u8);
 
 impl Seat {
+    /// In order.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..MAX_SEATS as u8).map(Self)
     }
@@ -86,7 +88,7 @@ pub struct BootId(pub u32);
 
 /// One hub's spell in charge of a party.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Term {
+pub(crate) struct Term {
     pub(crate) counter: u32,
     /// Stands for the hub's key and its start, so that a counter lost in a crash cannot repeat an id.
     pub(crate) hub: u32,
@@ -109,6 +111,7 @@ pub struct InstanceId {
 
 impl InstanceId {
     /// An actor's id as events give it: the same on every machine, and never used again.
+    #[doc(hidden)]
     pub fn label(self, actor: ActorId) -> String {
         format!("{}.{:08x}.{}:{}", self.term.counter, self.term.hub, self.serial, actor.0)
     }
@@ -117,6 +120,12 @@ impl InstanceId {
 /// An enemy, a projectile or a chest within an instance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct ActorId(pub u32);
+
+impl ActorId {
+    /// No owner gives this id or a higher one. A mirror reports an enemy that the owner never listed under one of them,
+    /// and is then ordered to remove it.
+    pub const FIRST_STRAY: Self = Self(0xFFF0_0000);
+}
 
 /// A game's own count of its zone loads. A reload gets a new one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -150,6 +159,7 @@ impl ClaimNumber {
 /// Names one hit on an enemy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ClaimId {
+    /// Who landed it.
     pub attacker: Seat,
     pub(crate) number: ClaimNumber,
 }

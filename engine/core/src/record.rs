@@ -5,33 +5,11 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{Epoch, Seats};
-use crate::seam::{Fee, Loadout, Location, SceneId, Terms};
+use crate::seam::{Fee, Loadout, Location, Outcome, Phase, SceneId, Terms, Travel};
 use crate::{BootId, InstanceId, LoadId, MAX_SEATS, Name, PartySecret, PlayerKey, Proposal, Scaling, Seat, Term};
 
 /// Nobody waits longer than this at a load barrier.
 pub(crate) const BARRIER_WAIT: Duration = Duration::from_secs(5);
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Phase {
-    /// Nobody has arrived anywhere yet.
-    #[default]
-    Lobby,
-    /// No run is on.
-    Hideout,
-    Run,
-    /// The run is over and its players are on their way home.
-    Returning,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Travel {
-    /// Only the leader takes doors, and the others are kept near.
-    #[default]
-    Together,
-    Free,
-}
 
 /// The host's settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,13 +23,6 @@ impl Default for Rules {
     fn default() -> Self {
         Self { travel: Travel::Together, enemy_health_percent: 100, boss_health_percent: 100 }
     }
-}
-
-/// How a zone's fight ended. The hub gives one, and it is final.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Outcome {
-    Cleared,
-    Wiped,
 }
 
 /// What a member says of itself, reliably, whenever it changes.

@@ -1,5 +1,7 @@
 //! What a player is owed for a kill or a chest.
 
+#![warn(missing_docs, clippy::exhaustive_enums, clippy::exhaustive_structs)]
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -11,7 +13,7 @@ use crate::{ActorId, InstanceId, PlayerKey, Scaling, UnixTime};
 /// A reward is owed for this long.
 pub(crate) const REWARD_LIFETIME_SECONDS: u64 = 30 * 24 * 60 * 60;
 
-/// Derives from the instance, the source and the recipient, so that nothing can pay twice.
+/// Names a reward or a fee. It derives from the instance, the source and the recipient, so that nothing can pay twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct RewardId(#[serde(with = "hex")] [u8; 16]);
 
@@ -20,6 +22,7 @@ impl RewardId {
         Self(*blake3::keyed_hash(&recipient.0, name.as_bytes()).as_bytes().first_chunk().expect("a hash is longer"))
     }
 
+    #[doc(hidden)]
     pub fn of_kill(instance: InstanceId, enemy: ActorId, recipient: PlayerKey) -> Self {
         Self::new(&Source::Enemy(enemy).name(instance), recipient)
     }
@@ -46,13 +49,15 @@ impl Source {
     }
 }
 
+/// What a player is owed. It is delivered every frame until the game reports it stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Reward {
+    /// The same at every delivery.
     pub id: RewardId,
-    /// What it is for, as the owner's game put it.
+    /// What it is for, as the owner's game put it. It is empty for a chest of the story.
     pub bounty: Bounty,
-    /// The story's chest that it is for. Any member can name one, so a game pays only what that chest holds.
-    #[serde(default)]
+    /// The story's chest that it is for. Any member can name one, so a game checks that it has such a chest.
     pub chest: Option<ChestId>,
     /// Percent of a lone player's loot.
     pub quantity: u32,
@@ -60,7 +65,6 @@ pub struct Reward {
     pub rarity: u32,
     pub(crate) earned: UnixTime,
     /// It is owed by the player, for a run that they proposed.
-    #[serde(default)]
     pub(crate) bill: bool,
 }
 

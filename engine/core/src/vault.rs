@@ -17,18 +17,16 @@ pub struct Keepsakes<P> {
     pub profile: P,
     receipts: BTreeMap<RewardId, UnixTime>,
     /// Out of the profile, for a run that may yet start.
-    #[serde(default)]
     held: BTreeMap<RewardId, Price>,
     /// The fees of runs that did.
-    #[serde(default)]
     spent: BTreeMap<RewardId, UnixTime>,
     /// The latest holds that were given back, in case their runs did start.
-    #[serde(default)]
     released: Vec<Fee>,
 }
 
 /// What a fee needs done to a profile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Transfer {
     /// Take the price, if the player has it.
     Hold,
@@ -58,7 +56,8 @@ pub trait Shelf<T>: Send {
     fn poll(&mut self) -> Option<Result<(), String>>;
 }
 
-/// A profile in memory that is kept on a [`Shelf`].
+/// A game's profile, kept on disk without making a frame wait. A reward or a fee reaches the disk in one write with its
+/// id, so no crash can lose or double it.
 pub struct Vault<P> {
     kept: Keepsakes<P>,
     shelf: Box<dyn Shelf<Keepsakes<P>>>,
@@ -72,13 +71,16 @@ pub struct Vault<P> {
     failing: bool,
 }
 
+#[warn(missing_docs)]
 impl<P: Clone> Vault<P> {
     /// `kept` is what `shelf` holds now.
+    #[doc(hidden)]
     pub fn new(kept: Keepsakes<P>, shelf: impl Shelf<Keepsakes<P>> + 'static) -> Self {
         let shelf = Box::new(shelf);
         Self { kept, shelf, changed: false, unwritten: Vec::new(), writing: None, repeats: Vec::new(), failing: false }
     }
 
+    /// With every change so far, stored or not.
     pub fn profile(&self) -> &P {
         &self.kept.profile
     }
@@ -141,7 +143,7 @@ impl<P: Clone> Vault<P> {
         }
     }
 
-    /// Reports `event` once the profile, as it is now, is on the shelf.
+    /// Reports `event` once the profile, as it is now, is on disk.
     pub fn tell_when_stored(&mut self, event: GameEvent) {
         self.changed = true;
         self.unwritten.push(event);
@@ -151,7 +153,7 @@ impl<P: Clone> Vault<P> {
         self.unwritten.iter().chain(self.writing.iter().flatten()).any(|waiting| waiting == event)
     }
 
-    /// Keeps the writes going, and reports what is now safe.
+    /// Keeps the writes going, and reports what is now safe. Call it in each [`Game::observe`](crate::Game::observe).
     pub fn report(&mut self, report: &mut Report) {
         report.events.append(&mut self.repeats);
         if let Some(result) = self.shelf.poll() {
@@ -171,11 +173,6 @@ impl<P: Clone> Vault<P> {
             self.writing = Some(std::mem::take(&mut self.unwritten));
             self.shelf.put(self.kept.clone());
         }
-    }
-
-    /// Whether every change has reached the shelf.
-    pub fn is_stored(&self) -> bool {
-        !self.changed && self.writing.is_none()
     }
 }
 

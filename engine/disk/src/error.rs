@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// Why the data folder cannot be used. The message names the cause and the remedy.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum DataError {
+pub enum DiskError {
     #[error("This system has no standard place for data. Choose a folder with --data-dir.")]
     NoHome,
     #[error(
@@ -26,18 +25,17 @@ pub enum DataError {
 fn remedy(path: &Path, has_backup: bool) -> String {
     let folder = path.parent().unwrap_or(path).display();
     match has_backup {
-        true => format!("To go on from the last good backup, run: kh2coop restore --data-dir \"{folder}\""),
+        true => format!("To go on from the last good backup, run: kh2coop repair --data-dir \"{folder}\""),
         false => "It has no good backup. To start afresh, move it and its .backup file out of the folder.".into(),
     }
 }
 
-impl DataError {
+impl DiskError {
     /// Whether going back to a backup would mend it.
     pub fn has_backup(&self) -> bool {
         matches!(self, Self::Damaged { has_backup: true, .. })
     }
 
-    #[doc(hidden)]
     pub fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         let path = path.to_owned();
         move |error| Self::Io { action, path, error }

@@ -4,35 +4,51 @@
 
 mod encoding;
 mod error;
-pub mod file;
+mod format;
+mod report;
+mod whole;
 mod writer;
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 pub use encoding::decode_text;
-pub use error::DataError;
+pub use error::DiskError;
+pub use format::{Format, remove_stored};
+pub use report::{read_report, write_report};
+pub use whole::{temporary_of, write_private, write_whole};
 pub use writer::Writer;
 
 /// The platform's own place for the data of the game or program `name`.
-pub fn default_folder(name: &str) -> Result<PathBuf, DataError> {
-    Ok(directories::BaseDirs::new().ok_or(DataError::NoHome)?.data_dir().join("kh2coop").join(name))
+pub fn default_folder(name: &str) -> Result<PathBuf, DiskError> {
+    Ok(directories::BaseDirs::new().ok_or(DiskError::NoHome)?.data_dir().join("kh2coop").join(name))
 }
 
-/// Makes the folder if it is missing. This process has it to itself for as long as the file is open.
-pub fn lock(path: &Path) -> Result<File, DataError> {
-    fs::create_dir_all(path).map_err(DataError::io("make the folder", path))?;
+/// This process has a folder to itself for as long as this lives.
+#[derive(Debug)]
+pub struct Lock(File);
+
+impl Drop for Lock {
+    /// Closing is not enough: a child process that is being started has the file open too.
+    fn drop(&mut self) {
+        self.0.unlock().ok();
+    }
+}
+
+/// Makes the folder if it is missing.
+pub fn lock(path: &Path) -> Result<Lock, DiskError> {
+    fs::create_dir_all(path).map_err(DiskError::io("make the folder", path))?;
     let lock_path = path.join("lock");
     let lock = File::options()
         .create(true)
         .truncate(false)
         .write(true)
         .open(&lock_path)
-        .map_err(DataError::io("open", &lock_path))?;
+        .map_err(DiskError::io("open", &lock_path))?;
     match lock.try_lock() {
-        Ok(()) => Ok(lock),
-        Err(TryLockError::WouldBlock) => Err(DataError::InUse(path.to_owned())),
-        Err(TryLockError::Error(error)) => Err(DataError::io("lock", &lock_path)(error)),
+        Ok(()) => Ok(Lock(lock)),
+        Err(TryLockError::WouldBlock) => Err(DiskError::InUse(path.to_owned())),
+        Err(TryLockError::Error(error)) => Err(DiskError::io("lock", &lock_path)(error)),
     }
 }
 

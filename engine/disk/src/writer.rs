@@ -8,7 +8,7 @@ use std::time::Duration;
 use coop_core::Shelf;
 use serde::Serialize;
 
-use crate::{DataError, file};
+use crate::{DiskError, Format};
 
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
 
@@ -37,13 +37,13 @@ pub struct Writer<T> {
 }
 
 impl<T: Serialize + Send + 'static> Writer<T> {
-    pub fn start(path: PathBuf) -> Result<Self, DataError> {
-        Self::with(path.clone(), false, move |value| file::save(&path, value))
+    pub fn start(format: Format<T>, path: PathBuf) -> Result<Self, DiskError> {
+        Self::with(path.clone(), false, move |value| format.save(&path, value))
     }
 
     /// For an owner who will not put a value again: one that fails is retried until it is written or replaced.
-    pub fn insisting(path: PathBuf) -> Result<Self, DataError> {
-        Self::with(path.clone(), true, move |value| file::save(&path, value))
+    pub fn insisting(format: Format<T>, path: PathBuf) -> Result<Self, DiskError> {
+        Self::with(path.clone(), true, move |value| format.save(&path, value))
     }
 }
 
@@ -52,8 +52,8 @@ impl<T: Send + 'static> Writer<T> {
     pub fn with(
         path: PathBuf,
         insist: bool,
-        write: impl Fn(&T) -> Result<(), DataError> + Send + 'static,
-    ) -> Result<Self, DataError> {
+        write: impl Fn(&T) -> Result<(), DiskError> + Send + 'static,
+    ) -> Result<Self, DiskError> {
         let shared = Arc::new(Shared {
             desk: Mutex::new(Desk { next: None, result: None, closing: false }),
             bell: Condvar::new(),
@@ -86,7 +86,7 @@ impl<T: Send + 'static> Writer<T> {
         let thread = std::thread::Builder::new()
             .name("disk".into())
             .spawn(work)
-            .map_err(DataError::io("start writing", &path))?;
+            .map_err(DiskError::io("start writing", &path))?;
         Ok(Self { shared, thread: Some(thread) })
     }
 }
@@ -120,7 +120,7 @@ mod tests {
         let (tries, tried) = std::sync::mpsc::channel();
         let fail = move |value: &u8| {
             tries.send(*value).unwrap();
-            Err(DataError::NoHome)
+            Err(DiskError::NoHome)
         };
         let mut writer = Writer::with(PathBuf::new(), true, fail).unwrap();
         writer.put(7);

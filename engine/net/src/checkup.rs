@@ -65,7 +65,7 @@ async fn check(config: &NetConfig) -> Result<Checkup, String> {
 }
 
 async fn any_relay(endpoint: &Endpoint, own: Option<Relay>) -> Result<String, String> {
-    let public = || RelayMode::Default.relay_map().urls::<Vec<RelayUrl>>().into_iter().map(Relay::from).collect();
+    let public = || RelayMode::Default.relay_map().urls::<Vec<RelayUrl>>().into_iter().map(Relay::at).collect();
     let mut tries = JoinSet::new();
     for relay in own.map_or_else(public, |own| vec![own]) {
         let endpoint = endpoint.clone();

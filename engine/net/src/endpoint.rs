@@ -24,7 +24,6 @@ const DIAL_WAIT: Duration = Duration::from_secs(6);
 const DIAGNOSIS_DELAY: Duration = Duration::from_millis(3200);
 /// Where UDP is blocked, iroh takes over 3 s to settle on a relay.
 const ADDRESS_WAIT: Duration = Duration::from_secs(6);
-const ADAPTERS_WAIT: Duration = Duration::from_millis(300);
 const KEEP_ALIVE: Duration = Duration::from_secs(1);
 /// iroh's QUIC sends an acknowledgement as a packet of its own, so one should cover several ticks. It shortens this to the
 /// round trip, or on a shorter path to 25 ms.
@@ -33,8 +32,9 @@ const ACK_DELAY: Duration = Duration::from_millis(110);
 const ACK_BACKLOG: u8 = 6;
 const IDLE_MILLISECONDS: u32 = 6000;
 
-/// Who may be contacted.
+/// Who may be contacted. It parses from `internet`, `lan` or `local`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Network {
     /// Direct addresses, relays and address look-up.
     #[default]
@@ -88,16 +88,13 @@ impl NetConfig {
 
     /// The endpoint has no relay or look-up yet, and so contacts nobody.
     pub(crate) async fn bind_quietly(&self, gauge: Option<Gauge>) -> Result<Endpoint, String> {
-        let endpoint = match self.bind_port(self.port, gauge.clone()).await {
+        let bound = match self.bind_port(self.port, gauge.clone()).await {
             Err(_) if self.port != 0 => self.bind_port(0, gauge).await,
             result => result,
-        }
-        .map_err(|error| {
+        };
+        bound.map_err(|error| {
             format!("Could not open a network socket ({error}). Check that a firewall does not block kh2coop.")
-        })?;
-        // Once it has a relay, iroh lists not even the adapters' addresses until that has answered or timed out.
-        timeout(ADAPTERS_WAIT, any_address(&endpoint)).await.ok();
-        Ok(endpoint)
+        })
     }
 
     async fn bind_port(&self, port: u16, gauge: Option<Gauge>) -> Result<Endpoint, String> {
@@ -192,7 +189,7 @@ impl NetConfig {
         if addresses.is_empty() {
             addresses.push((Ipv4Addr::LOCALHOST, port_of(endpoint)).into());
         }
-        let public = || address.relay_urls().cloned().map(Relay::from).find(Relay::is_public);
+        let public = || address.relay_urls().cloned().map(Relay::at).find(Relay::is_public);
         let relay = self.relay.clone().or_else(public).filter(|_| self.uses_relays());
         Hints { direct: addresses, relay: relay.map(|relay| relay.to_string()) }
     }

@@ -18,7 +18,7 @@ pub(crate) fn pin_of(certificate: &[u8]) -> Pin {
     std::array::from_fn(|index| blake3::hash(certificate).as_bytes()[index])
 }
 
-/// The address of a relay server: `https://HOST:PORT/#cert=HASH,udp=PORT`, where each part of the fragment is optional.
+/// The address of a relay server. It parses from and prints as `https://HOST:PORT/#cert=HASH,udp=PORT`, where each part of the fragment is optional.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Relay {
     /// With no fragment.
@@ -28,14 +28,21 @@ pub struct Relay {
 }
 
 impl Relay {
+    pub(crate) fn at(url: RelayUrl) -> Self {
+        Self { url, pin: None, udp_port: Self::UDP_PORT }
+    }
+
     /// Where a relay tells a player their outside address, unless its URL names another port.
+    #[doc(hidden)]
     pub const UDP_PORT: u16 = DEFAULT_RELAY_QUIC_PORT;
 
     /// The same relay, trusted for showing this certificate (in DER), whoever signed it.
+    #[doc(hidden)]
     pub fn pinned(self, certificate: &[u8]) -> Self {
         Self { pin: Some(pin_of(certificate)), ..self }
     }
 
+    #[doc(hidden)]
     pub fn with_udp_port(self, udp_port: u16) -> Self {
         Self { udp_port, ..self }
     }
@@ -54,12 +61,6 @@ impl Relay {
     }
 }
 
-impl From<RelayUrl> for Relay {
-    fn from(url: RelayUrl) -> Self {
-        Self { url, pin: None, udp_port: Self::UDP_PORT }
-    }
-}
-
 impl FromStr for Relay {
     type Err = String;
 
@@ -69,7 +70,7 @@ impl FromStr for Relay {
         }
         let (url, fragment) = text.trim().split_once('#').unwrap_or((text.trim(), ""));
         let url = url.parse::<RelayUrl>().ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let mut relay = Self::from(url.ok_or("give a URL that starts with https:// or http://")?);
+        let mut relay = Self::at(url.ok_or("give a URL that starts with https:// or http://")?);
         const DAMAGED: &str = "the part of the relay's URL after # is damaged; copy the whole URL again";
         for part in fragment.split(',').filter(|part| !part.is_empty()) {
             match part.split_once('=').ok_or(DAMAGED)? {

@@ -9,16 +9,7 @@ use coop_net::{Clock, Link, NetConfig, Network, Node, public_key};
 const SECRET: PartySecret = PartySecret([1; 12]);
 
 fn game() -> GameInfo {
-    let identity = GameIdentity { game: Text::new("test").unwrap(), build: Text::new("1").unwrap(), mods: Vec::new() };
-    GameInfo {
-        identity,
-        seats: 4,
-        home: None,
-        retry_after: Duration::ZERO,
-        revive_range: 1.0,
-        leash: 1.0,
-        top_speed: 1.0,
-    }
+    GameInfo::new("test", "1")
 }
 
 fn node(key: u8) -> Node {

@@ -27,7 +27,9 @@ pub fn roam<G: SimGame>(
         sim.join(Setup::random(key as u8, &mut rng), new_game(rng.u64(..)));
     }
     let players = sim.players();
-    sim.fix_scaling(Scaling { enemy_life: ENEMY_LIFE_PERCENT, boss_life: ENEMY_LIFE_PERCENT, ..Scaling::default() });
+    let mut scaling = Scaling::default();
+    (scaling.enemy_health, scaling.boss_health) = (ENEMY_LIFE_PERCENT, ENEMY_LIFE_PERCENT);
+    sim.fix_scaling(scaling);
     let arrived = |sim: &Sim<G>| sim.everyone(|id| sim.member(id).me().is_some_and(|me| !me.is_loading()));
     sim.run_until("gathering", Duration::from_secs(10), arrived)?;
     meddle(&mut sim, players[1]);

@@ -44,7 +44,7 @@ fn row(ui: &mut Ui, save: &ListedSave) -> Option<Job> {
     let describe = |ui: &mut Ui| {
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            ui.label(format!("{}, {}", save.kind, save.date));
+            ui.label(format!("{}, {}", save.kind, save.local_date));
             let id = save.id.as_ref().map(|id| format!(" ({id})")).unwrap_or_default();
             ui.label(RichText::new(contents(save) + &id).small().color(if save.ok { DIM } else { RED }));
         })

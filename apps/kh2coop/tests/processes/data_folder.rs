@@ -20,6 +20,7 @@ fn any_path_works_and_gets_no_stray_folder() {
     assert!(fs::read_to_string(folder.join("logs").join("kh2coop.log")).unwrap().contains("You are in the party"));
     assert!(folder.join("identity.json.backup").is_file());
     Process::host(&folder, &[]).0.state_when(|state| state["name"] == "Даша");
+    assert!(fs::read_to_string(folder.join("logs").join("previous.log")).unwrap().contains("You are in the party"));
 }
 
 #[test]
@@ -56,12 +57,12 @@ fn a_cut_off_profile_is_kept_and_its_backup_is_one_command_away() {
     fs::write(&path, &cut).unwrap();
     let message = Process::start(folder.path(), &["host"]).failure();
     assert!(
-        message.contains("profile.json is damaged (it is cut off)") && message.contains("kh2coop restore"),
+        message.contains("profile.json is damaged (it is cut off)") && message.contains("kh2coop repair"),
         "{message}"
     );
     assert_eq!(fs::read(&path).unwrap(), cut);
 
-    assert!(kh2coop().args(["restore", "--data-dir"]).arg(folder.path()).output().unwrap().status.success());
+    assert!(kh2coop().args(["repair", "--data-dir"]).arg(folder.path()).output().unwrap().status.success());
     assert_eq!(fs::read(folder.path().join("profile.json.damaged1")).unwrap(), cut);
     assert!(Process::host(folder.path(), &[]).0.state_when(|_| true)["profile"]["xp"].as_u64() >= xp);
 }

@@ -24,7 +24,7 @@ fn three_processes_clear_an_encounter_together() {
     players[1].type_line("/propose arena");
     let mid_fight = players[2].state_when(|state| all_in("arena")(state) && state["enemies"][0]["max_hp"] == 56);
     assert_eq!((&mid_fight["phase"], &mid_fight["enemies"][0]["kind"]), (&"run".into(), &"imp".into()));
-    let results = players.each_mut().map(|player| player.wait("encounter_cleared"));
+    let results = players.each_mut().map(|player| player.nth(1, "encounter_cleared"));
     let homes = players
         .each_mut()
         .map(|player| player.state_when(|state| all_in("hideout")(state) && state["phase"] == "hideout"));

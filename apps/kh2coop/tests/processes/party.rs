@@ -13,13 +13,15 @@ fn stored(root: &Path, name: &str) -> Value {
     serde_json::from_slice(&std::fs::read(root.join(name).join("profile.json")).unwrap()).unwrap()
 }
 
-/// As the version before towns and loot wrote it.
-fn write_old_profile(root: &Path, name: &str, xp: u64, shards: u64) {
+/// With only the fields that a profile must have.
+fn write_profile(root: &Path, name: &str, xp: u64, shards: u64) {
     let journal = json!({ "beacon_lit": true, "warden_met": false, "opened": 1 });
     let profile =
         json!({ "character": "ember", "xp": xp, "shards": shards, "prizes": 0, "journal": journal, "received": 1 });
     std::fs::create_dir_all(root.join(name)).unwrap();
-    let file = json!({ "version": 1, "profile": profile, "receipts": {} });
+    let file = json!({
+    "version": 1, "game_version": 1, "profile": profile, "receipts": {}, "held": {}, "spent": {}, "released": []
+    });
     std::fs::write(root.join(name).join("profile.json"), file.to_string()).unwrap();
 }
 
@@ -45,7 +47,7 @@ fn banners(file: &Value) -> Vec<String> {
 fn four_processes_go_through_the_rift_and_a_tier_ten_reality_and_keep_only_their_own() {
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path();
-    NAMES.iter().for_each(|name| write_old_profile(root, name, 60_000, 1));
+    NAMES.iter().for_each(|name| write_profile(root, name, 60_000, 1));
     let (ash, code) = Process::host(&root.join("Ash"), &["--bot", "--name", "Ash"]);
     let mut birch = Process::start(&root.join("Birch"), &["host", "--bot", "--name", "Birch"]);
     birch.wait("joined");
@@ -64,12 +66,13 @@ fn four_processes_go_through_the_rift_and_a_tier_ten_reality_and_keep_only_their
     players.iter_mut().for_each(|player| drop(player.state_when(|state| state["layout"] == town)));
 
     players[2].type_line("/propose rift");
-    assert_eq!(players[3].wait("proposal")["run"], "the rift, tier 1");
+    let proposal = json!({ "event": "proposal", "name": "Cedar", "zone": "rift", "title": "the rift, tier 1" });
+    assert_eq!(players[3].wait("proposal"), proposal);
     players[3].type_line("/no");
     for player in &mut players[..3] {
-        assert_eq!(player.state_when(with(3, "rift"))["scaling"]["boss_life"], 240);
+        assert_eq!(player.state_when(with(3, "rift"))["scaling"]["boss_health"], 240);
     }
-    players[..3].iter_mut().for_each(|player| drop(player.wait("encounter_cleared")));
+    players[..3].iter_mut().for_each(|player| drop(player.nth(1, "encounter_cleared")));
     let home = |state: &Value| with(4, "hideout")(state) && state["phase"] == "hideout";
     let before = players.each_mut().map(|player| player.state_when(home)["profile"].clone());
     assert_eq!((players[3].all("reward", "id").len(), &before[3]["xp"]), (0, &json!(60_000)));
@@ -86,7 +89,7 @@ fn four_processes_go_through_the_rift_and_a_tier_ten_reality_and_keep_only_their
         let boss = player.state_when(|state| with(4, "lair")(state) && state["enemies"][0]["boss"] == true);
         assert_eq!(boss["enemies"][0]["max_hp"], 1820 * 310 / 100);
     }
-    players.iter_mut().for_each(|player| drop(player.wait("encounter_cleared")));
+    players.iter_mut().zip([2, 2, 2, 1]).for_each(|(player, count)| drop(player.nth(count, "encounter_cleared")));
     players.iter_mut().for_each(|player| assert_eq!(player.state_when(home)["layout"], town));
     players.iter_mut().rev().for_each(Process::quit);
 
@@ -147,9 +150,16 @@ fn each_bad_command_of_the_hideout_says_what_is_wrong() {
         ("/propose reality", "costs a shard"),
         ("/propose rift 21", "1 to 20"),
         ("/go lair", "through the gate"),
+        ("/deny Nobody", "Nobody in the party is called"),
+        ("/edit cancel", "not editing"),
+        ("/watch", "Paste the host's code"),
     ] {
         host.type_line(line);
         let message = host.wait("error")["message"].to_string();
         assert!(message.contains(words), "{line}: {message}");
+    }
+    for (line, words) in [("/rules", "In force: life ×1,"), ("/help", "/propose MODE [TIER]")] {
+        host.type_line(line);
+        hear(&mut host, words);
     }
 }

@@ -32,6 +32,15 @@ pub(crate) fn with(count: usize, zone: &str) -> impl Fn(&Value) -> bool {
     }
 }
 
+/// For a condition that no event announces.
+pub(crate) fn until(what: &str, mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !holds() {
+        assert!(Instant::now() < deadline, "gave up on {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
 pub(crate) fn hear(player: &mut Process, words: &str) {
     while !player.wait("notice")["message"].as_str().unwrap().contains(words) {}
 }
@@ -98,6 +107,16 @@ impl Process {
         }
     }
 
+    /// The `count`th event of this kind, even if it went by during another wait.
+    pub(crate) fn nth(&mut self, count: usize, kind: &str) -> Value {
+        loop {
+            match self.seen.iter().filter(|event| event["event"] == kind).nth(count - 1) {
+                Some(event) => return event.clone(),
+                None => drop(self.wait(kind)),
+            }
+        }
+    }
+
     /// Asks for the state until it `holds`.
     pub(crate) fn state_when(&mut self, holds: impl Fn(&Value) -> bool) -> Value {
         let deadline = Instant::now() + PATIENCE;
@@ -123,6 +142,7 @@ impl Process {
     /// Waits for it to end, and returns its exit code and stderr.
     pub(crate) fn finish(&mut self) -> (Option<i32>, String) {
         self.seen.extend(std::iter::from_fn(|| self.lines.recv_timeout(PATIENCE).ok()));
+        assert_eq!(self.lines.try_recv(), Err(std::sync::mpsc::TryRecvError::Disconnected), "it did not end");
         let mut stderr = String::new();
         self.child.stderr.take().unwrap().read_to_string(&mut stderr).unwrap();
         (self.child.wait().unwrap().code(), stderr)

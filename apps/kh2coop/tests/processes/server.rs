@@ -5,23 +5,25 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::process::{Process, hear, with};
+use crate::process::{Process, hear, until, with};
 
 const NAMES: [&str; 3] = ["Ash", "Birch", "Cedar"];
 
-/// `cargo test --workspace` builds it.
 pub(crate) fn program() -> PathBuf {
-    Path::new(env!("CARGO_BIN_EXE_kh2coop")).with_file_name(format!("kh2coop-server{}", std::env::consts::EXE_SUFFIX))
+    let name = format!("kh2coop-server{}", std::env::consts::EXE_SUFFIX);
+    let program = Path::new(env!("CARGO_BIN_EXE_kh2coop")).with_file_name(name);
+    assert!(program.exists(), "the server is not built; run the tests with --workspace");
+    program
 }
 
 /// A server, its first party's code, and its own.
-fn start(root: &Path) -> (Process, [String; 2]) {
+pub(crate) fn start(root: &Path) -> (Process, [String; 2]) {
     let mut server = Process::start_as(Command::new(program()), None, &root.join("server"), &[]);
     let codes = ["invite", "server"].map(|kind| server.wait(kind)["code"].as_str().unwrap().to_owned());
     (server, codes)
 }
 
-fn order(root: &Path, words: &[&str]) -> Value {
+pub(crate) fn order(root: &Path, words: &[&str]) -> Value {
     let output =
         Command::new(program()).args(words).args(["--json", "--data-dir"]).arg(root.join("server")).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
@@ -44,10 +46,10 @@ fn a_fight_outlives_a_killed_server_with_no_reward_lost_or_doubled() {
     assert_eq!(same, code);
     for player in &mut players {
         player.wait("joined");
-        player.wait("encounter_cleared");
+        player.nth(1, "encounter_cleared");
         player.state_when(|state| with(3, "hideout")(state) && state["phase"] == "hideout");
     }
-    while order(root, &["list"])["parties"][0]["rewards_owed"] != 0 {}
+    until("every reward", || order(root, &["list"])["parties"][0]["rewards_owed"] == 0);
     players.iter_mut().for_each(Process::quit);
 
     let deaths = players[0].all("enemy_died", "id");
@@ -110,7 +112,7 @@ fn players_open_their_own_parties_and_the_operator_has_the_last_word() {
 
     order(root, &["close", id]);
     assert!(ash.wait("left")["message"].as_str().unwrap().contains("closed the party"));
-    while root.join(format!("server/parties/{id}.json")).exists() {}
+    until("the party's file to go", || !root.join(format!("server/parties/{id}.json")).exists());
     server.kill();
     let _server = start(root);
     elm.wait("joined");

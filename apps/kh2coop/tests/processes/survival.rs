@@ -62,7 +62,7 @@ fn a_fight_outlives_a_killed_guest_and_a_killed_host_and_each_reward_is_stored_o
     assert_eq!((instance(&state), &state["leader"], same_code), (fight, &"Ash".into(), code));
 
     let mut players = [ash_again, birch, cedar_again];
-    players.iter_mut().for_each(|player| drop(player.wait("encounter_cleared")));
+    players.iter_mut().for_each(|player| drop(player.nth(1, "encounter_cleared")));
     players.iter_mut().for_each(|player| drop(player.state_when(all_in("hideout", 3))));
     players.iter_mut().for_each(Process::quit);
     let deaths = BTreeSet::from_iter(players[1].all("enemy_died", "id")).len();
@@ -128,7 +128,7 @@ fn a_report_has_everyones_account_and_no_secret_address_or_path() {
     players[2].type_line("/say my door code is 4711");
     players[1].wait("chat");
     players[1].type_line("/report");
-    let report = coop_client::read_report(Path::new(players[1].wait("report")["path"].as_str().unwrap())).unwrap();
+    let report = coop_disk::read_report(Path::new(players[1].wait("report")["path"].as_str().unwrap())).unwrap();
     assert_eq!(BTreeSet::from_iter(report.testimonies.iter().map(|it| it.name.as_str())), NAMES.into());
     assert!(
         report

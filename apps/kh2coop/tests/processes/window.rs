@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
-use crate::process::Process;
+use crate::process::{Process, until};
 
 pub(crate) struct Display {
     xvfb: Child,
@@ -38,27 +38,32 @@ impl Drop for Display {
 fn keys_walk_a_guest_into_the_gate_and_a_fight_needs_xvfb() {
     let (root, display) = (tempfile::tempdir().unwrap(), Display::start());
     let (mut host, code) = Process::host(&root.path().join("host"), &["--bot"]);
-    let mut guest =
-        Process::start_on(Some(&display.name), &root.path().join("guest"), &["join", &code, "--name", "Birch"]);
+    let mut guest = Process::start_on(
+        Some(&display.name),
+        &root.path().join("guest"),
+        &["join", &code, "--name", "Birch", "--graphics", "low"],
+    );
     guest.wait("joined");
     display.xdotool("search --sync --onlyvisible --name kh2coop windowfocus --sync");
 
     // The gate is ahead, and a little to the right of the second seat.
     let x = |state: &serde_json::Value| state["members"][1]["position"][0].as_f64().unwrap();
-    while x(&host.state_when(|state| state["members"][1]["zone"] == "hideout")).abs() > 60.0 {
-        display.xdotool(if x(&host.state_when(|_| true)) > 0.0 {
-            "keydown d sleep 0.08 keyup d sleep 0.4"
-        } else {
-            "keydown a sleep 0.08 keyup a sleep 0.4"
-        });
-    }
+    until("the way to the gate", || {
+        let x = x(&host.state_when(|state| state["members"][1]["zone"] == "hideout"));
+        let key = if x > 0.0 { "d" } else { "a" };
+        if x.abs() > 60.0 {
+            display.xdotool(&format!("keydown {key} sleep 0.08 keyup {key} sleep 0.4"));
+        }
+        x.abs() <= 60.0
+    });
     display.xdotool("keydown w");
     assert_eq!(host.wait("proposal")["name"], "Birch");
     display.xdotool("keyup w");
-    while host.all("encounter_cleared", "damage").is_empty() {
+    until("the clearing", || {
         display.xdotool("key --delay 120 1 2 j j j 3");
         host.state_when(|_| true);
-    }
-    let result = host.seen.iter().find(|event| event["event"] == "encounter_cleared").unwrap();
+        !host.all("encounter_cleared", "damage").is_empty()
+    });
+    let result = host.nth(1, "encounter_cleared");
     assert!(result["damage"][1]["damage"].as_u64() > Some(0), "{result}");
 }

@@ -4,9 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use coop_core::seam::*;
-use coop_core::{ActorId, GameIdentity, Health, LoadId, MAX_SEATS, Seat, Text};
+use coop_core::{ActorId, Health, LoadId, MAX_SEATS, Seat};
 use coop_sim::SimGame;
-use glam::Vec3;
 
 use super::trace::{FRAMES_PER_SECOND, Sample, Trace};
 
@@ -50,38 +49,30 @@ impl Replay {
 
 fn pose(sample: &Sample) -> Pose {
     let motion_time = sample.frame.saturating_sub(sample.motion_start) as f32 / FRAMES_PER_SECOND as f32;
-    Pose { position: sample.position(), facing: sample.yaw, motion: sample.motion, motion_time, action: 0 }
+    Pose::new(sample.position(), sample.yaw).playing(sample.motion, motion_time, 0)
 }
 
 impl Game for Replay {
     fn info(&self) -> GameInfo {
-        let (game, build) = Text::new("a trace").ok().zip(Text::new("1").ok()).expect("both are short");
-        GameInfo {
-            identity: GameIdentity { game, build, mods: Vec::new() },
-            seats: MAX_SEATS,
-            home: Some(Location::default()),
-            retry_after: Duration::ZERO,
-            revive_range: 0.0,
-            leash: f32::MAX,
-            top_speed: f32::MAX,
-        }
+        let mut info = GameInfo::new("a trace", "1");
+        info.home = Some(Location::default());
+        info
     }
 
     fn observe(&mut self, report: &mut Report) {
         let (own, last) = (self.own(), &self.trace.frame(self.frame.saturating_sub(1))[self.seat.index()]);
         let velocity = (own.position() - last.position()) * FRAMES_PER_SECOND as f32;
-        let flags = Flags { airborne: own.y > 0.0, ..Flags::default() };
-        report.avatar = Some(Avatar { pose: pose(own), velocity, hp: self.health(own), flags, ..Avatar::default() });
+        let avatar = report.avatar.insert(Avatar::new(pose(own), self.health(own)));
+        (avatar.velocity, avatar.flags.airborne) = (velocity, own.y > 0.0);
         report.safe = true;
         if self.owns {
             let mut enemies = std::mem::take(&mut self.enemies);
             enemies.clear();
-            enemies.extend(self.trace.frame(self.frame)[MAX_SEATS..].iter().map(|sample| Enemy {
-                id: ActorId(sample.actor as u32),
-                pose: pose(sample),
-                hp: self.health(sample),
-                ..Enemy::default()
-            }));
+            enemies.extend(
+                self.trace.frame(self.frame)[MAX_SEATS..]
+                    .iter()
+                    .map(|sample| Enemy::new(ActorId(sample.actor as u32), 0, pose(sample), self.health(sample))),
+            );
             self.enemies = enemies;
         }
         let zone = report.add_zone(self.load, Location::default());
@@ -90,7 +81,7 @@ impl Game for Replay {
     }
 
     fn obey(&mut self, orders: &Orders) {
-        self.load.0 += u32::from(orders.travel.is_some());
+        self.load.0 += u32::from(orders.go_to.is_some());
         (self.seat, self.puppets) = (orders.seat, Default::default());
         orders.puppets.iter().for_each(|it| self.puppets[it.seat.index()] = Some(it.avatar.pose.position));
         for zone in &orders.zones {
@@ -99,14 +90,6 @@ impl Game for Replay {
                 self.enemies.clone_from(&zone.enemies);
             }
         }
-    }
-
-    fn place(&self, _: &str) -> Result<Location, String> {
-        Ok(Location::default())
-    }
-
-    fn run(&self, _: &str, _: u8) -> Result<Location, String> {
-        Err("A trace has no runs.".into())
     }
 
     fn name_of(&self, _: Location) -> Option<String> {

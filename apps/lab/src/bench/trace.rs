@@ -49,7 +49,7 @@ impl Trace {
             ensure!(file.metadata()?.len() <= MAX_BYTES, too_large);
             ensure!(file.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 <= MAX_BYTES, too_large);
             Self::parse(
-                &coop_client::decode_text(&bytes).map_err(|line| anyhow!("line {line} is neither UTF-8 nor UTF-16"))?,
+                &coop_disk::decode_text(&bytes).map_err(|line| anyhow!("line {line} is neither UTF-8 nor UTF-16"))?,
             )
         };
         read().with_context(|| format!("The trace {} cannot be used", path.display()))

@@ -107,8 +107,7 @@ impl<G: Crowded> Pair<G> {
     fn open() -> Result<Self> {
         let open = |seed| -> Result<Player<G>> {
             let (mut game, folder) = (G::start(seed), tempfile::tempdir()?);
-            let (data, options) =
-                (DataDir::open(folder.path())?, Options { network: Network::Local, ..Options::default() });
+            let (data, options) = (DataDir::open(folder.path())?, Options::new(Network::Local));
             let session = game.with(|game| Session::open(data, options, game))?;
             Ok(Player { game, session, code: None, costs: Vec::new(), _folder: folder })
         };
@@ -125,7 +124,7 @@ impl<G: Crowded> Pair<G> {
             game.with(|game| ours(|| drop(session.hud(game))));
             costs.push([together, stopwatch::take()]);
             while let Some(event) = session.poll_event() {
-                if let Event::Invite { code: new } = event {
+                if let Event::Invite { code: new, .. } = event {
                     *code = Some(new);
                 }
             }

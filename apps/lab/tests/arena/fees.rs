@@ -82,7 +82,8 @@ fn a_proposer_whose_shard_is_gone_when_it_is_due_cancels_it() {
     party.set_agreeable(HOST, false);
     // Two earlier runs' fees were held and given back, and now their bills come in.
     for id in ["01", "02"] {
-        let (fee, mut frames) = (Fee { id: bill(id).id, price: bill(id).bounty }, 0..);
+        let fee = serde_json::json!({ "id": bill(id).id, "price": bill(id).bounty });
+        let (fee, mut frames) = (serde_json::from_value::<Fee>(fee).unwrap(), 0..);
         party.tamper(guest, move |orders| {
             orders.fee = orders.fee.or(frames.next().is_some_and(|it| it < 10).then_some(fee))
         });

@@ -2,11 +2,21 @@
 
 use arena_game::EnemyKind::{Brute, Imp, Warden};
 use arena_game::{Button, Enemy, EnemyMotion, HeroId};
-use coop_core::Request;
 use coop_sim::{Conditions, Setup, SimGame};
 use glam::Vec3;
 
 use crate::stage::*;
+
+#[test]
+fn a_killing_blow_counts_for_what_was_left_whoever_lands_it() {
+    let (mut party, [guest]) = Party::facing(1, rough(), &[Imp, Brute]);
+    party.settle().unwrap();
+    let lives = [0, 1].map(|index| u64::from(party.hp(HOST, index).unwrap()));
+    party.strike(HOST, 0, 9999);
+    party.strike(guest, 1, 9999);
+    party.wait("the clearing", 3000, |party| party.count(guest, "encounter_cleared") == 1);
+    assert!(party.member(guest).shares().iter().map(|it| it.damage).eq(lives), "{:?}", party.member(guest).shares());
+}
 
 #[test]
 fn two_hits_in_one_moment_both_count_and_no_bar_rises() {
@@ -145,6 +155,7 @@ fn an_ally_revives_by_holding_the_button_beside_the_fallen() {
     party.run_for(ms(1400)).unwrap();
     assert!(party.hero(fallen).is_down() && party.member(helper).revive_prompt().unwrap().progress > 0.8);
     party.wait("the revive", 1000, |party| party.everyone(|id| party.count(id, "revived") == 1));
+    assert!(party.everyone(|id| party.count(id, "knocked_out") == 1));
     let hero = party.hero(fallen);
     assert_eq!(hero.hp, hero.max_hp / 2);
 }
@@ -205,8 +216,7 @@ fn a_leaver_rescales_the_boss_without_moving_its_bar_or_its_phase() {
     party.wait("the second phase", 5000, |party| {
         boss(party, stayer).enraged && boss(party, HOST).motion != EnemyMotion::Roar
     });
-    party.request(leaver, Request::Leave);
-    party.kill(leaver);
+    party.leave(leaver, false);
     let end = party.now() + ms(5000);
     party.wait("five seconds", 6000, |party| {
         assert!(party.everyone(|id| (boss(party, id).hp * 1000 / boss(party, id).max_hp).abs_diff(400) <= 1));

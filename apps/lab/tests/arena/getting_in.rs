@@ -1,6 +1,6 @@
 //! The handshake, and seats.
 
-use coop_core::{Game, MAX_MESSAGE_BYTES, Mod, Packet, PartySecret, Request, Status, Text};
+use coop_core::{Game, MAX_MESSAGE_BYTES, Mod, Packet, PartySecret, Status};
 use coop_sim::{Conditions, PlayerId, Setup};
 
 use crate::stage::*;
@@ -22,9 +22,9 @@ fn both_sides_are_told_what_differs_and_who_should_change_it() {
     let (mut party, []) = Party::gather(1, rough());
     let ours = party.game(HOST).info();
     let (mut game, mut build, mut mods) = (ours.clone(), ours.clone(), ours);
-    game.identity.game = Text::new("chess").unwrap();
-    build.identity.build = Text::new("0.9").unwrap();
-    mods.identity.mods.push(Mod { name: Text::new("Hard mode").unwrap(), hash: 1, below: Vec::new() });
+    game.name = "chess".into();
+    build.build = "0.9".into();
+    mods.mods.push(Mod::new("Hard mode", 1));
     for (info, expected) in [
         (game, "The guest should join from the arena"),
         (build, "has build 0.9. The guest should switch to 1"),
@@ -61,7 +61,7 @@ fn a_lost_players_seat_is_held_for_a_minute_and_a_leavers_not_at_all() {
     let (mut party, [lost, leaver, _]) = Party::gather(1, Conditions::default());
     let seats = |party: &Party| party.member(HOST).record().unwrap().members.len();
     party.disconnect(lost);
-    party.request(leaver, Request::Leave);
+    party.leave(leaver, false);
     party.run_for(ms(59_000)).unwrap();
     assert_eq!((seats(&party), party.count(HOST, "member_left")), (3, 2));
     party.wait("the seat's release", 1500, |party| seats(party) == 2);

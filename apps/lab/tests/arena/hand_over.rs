@@ -1,7 +1,7 @@
 //! A zone changes hands in the middle of a fight.
 
 use arena_game::EnemyKind::{Brute, Imp, Warden};
-use coop_core::{Game, Request};
+use coop_core::Game;
 use coop_sim::{Conditions, PlayerId};
 
 use crate::stage::*;
@@ -32,7 +32,7 @@ fn watch_the_hand_over(party: &mut Party, guests: [PlayerId; 2]) {
 #[test]
 fn an_owner_who_leaves_drops_or_stalls_is_replaced_within_a_second() {
     let faults: [fn(&mut Party); 4] = [
-        |party| party.request(HOST, Request::Leave),
+        |party| party.leave(HOST, false),
         |party| party.disconnect(HOST),
         |party| party.stall(HOST, ms(2000)),
         |party| party.stall(HOST, ms(30_000)),

@@ -79,8 +79,8 @@ fn a_ping_shows_for_a_while_to_those_in_its_zone_and_a_flood_of_them_is_cut() {
     let (mut party, [a, b]) = well_off(1, distant());
     (0..50).for_each(|step| party.request(a, Request::Ping(Some(Vec3::new(120.0, 0.0, step as f32)))));
     party.run_for(ms(1000)).unwrap();
-    let expected = Event::Ping { name: "Birch".into(), zone: "hideout".into(), position: [120.0, 0.0, 0.0] };
-    assert!(party.everyone(|id| party.count(id, "ping") == 1 && party.events(id).contains(&expected)));
+    let is_it = |event: &Event| matches!(event, Event::Ping { name, zone, position: [120.0, 0.0, 0.0], .. } if name == "Birch" && zone == "hideout");
+    assert!(party.everyone(|id| party.count(id, "ping") == 1 && party.events(id).iter().any(is_it)));
     assert_eq!(party.member(b).map_pings().count(), 1);
     party.wait("its end", 6000, |party| party.member(b).map_pings().count() == 0);
 }

@@ -140,6 +140,7 @@ fn anyone_at_the_gate_pulls_in_all_who_are_on_the_run_and_a_kill_pays_only_them(
     let owner = if party.game(HOST).inspect().runs_enemies { HOST } else { scout };
     let stage = &mut party.game_mut(owner).arena.world_mut().stage;
     let keepers = Vec::from_iter(stage.enemies.iter().filter(|it| it.gap_to(gate) < 1200.0).map(|it| it.id));
+    assert!(!keepers.is_empty());
     keepers.iter().for_each(|&id| stage.kill(id));
     party.settle().unwrap();
     party.hero(scout).position = gate;

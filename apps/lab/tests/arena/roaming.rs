@@ -35,8 +35,7 @@ fn each_hears_only_of_their_own_zone_and_sees_where_the_others_are() {
     party.settle().unwrap();
     assert!(party.everyone(|id| party.game(id).inspect().runs_enemies && party.world(id).heroes.len() == 1));
     party.wait("the whereabouts", 2000, |party| {
-        let state = party.member(players[2]).state(party.game(players[2]));
-        let is_in = |(name, zone)| state.members.iter().any(|it| it.name == name && it.zone == zone);
+        let is_in = |(name, zone)| party.whereabouts(players[2], name).is_some_and(|it| it == zone);
         [("Ash", "meadow"), ("Birch", "ruins"), ("Cedar", "summit")].into_iter().all(is_in)
     });
 

@@ -1,6 +1,5 @@
 //! Puppets in both rosters, and all that keeps a clone harmless.
 
-use coop_core::Request;
 use coop_sim::Setup;
 use kh2_adapter::Roster;
 use kh2_standin::Command;
@@ -84,7 +83,7 @@ fn drive_summon_and_limit_are_greyed_and_roxas_has_no_magic() {
 fn the_main_menu_is_withheld_while_there_is_a_clone() {
     for roster in ROSTERS {
         let (mut party, [guest]) = Party::gather(roster);
-        party.order(HOST, Command::Warp([4, 0x1A, 50, 0, 0, 0]));
+        party.order(HOST, Command::Warp([4, 0x1A, 1, 0, 0, 0]));
         party.wait_in(GARDEN);
         party.order(guest, Command::ChangeKeyblade);
         party.run_for(ms(2000)).unwrap();
@@ -102,8 +101,7 @@ fn a_late_joiner_borrows_a_member_and_a_leavers_clone_stays_inert() {
     assert_eq!(party.shows(HOST, late).unwrap().object, DONALD);
 
     let clone = party.shows(HOST, leaver).unwrap();
-    party.request(leaver, Request::Leave);
-    party.kill(leaver);
+    party.leave(leaver, false);
     party.order(HOST, Command::Fight);
     party.run_for(ms(3000)).unwrap();
     let left = party.status(HOST).others.into_iter().find(|body| body.address == clone.address).unwrap();

@@ -27,7 +27,7 @@ fn guests_alone_can_clear_the_pack_and_each_pc_rolls_its_own_drops_once() {
         let damage = party
             .events(HOST)
             .iter()
-            .find_map(|event| if let Event::EncounterCleared { damage } = event { Some(damage) } else { None });
+            .find_map(|event| if let Event::EncounterCleared { damage, .. } = event { Some(damage) } else { None });
         assert_eq!(
             damage.unwrap().iter().map(|share| share.damage).sum::<u64>(),
             800,

@@ -156,7 +156,7 @@ fn a_load_of_forty_five_seconds_holds_nobody_up_and_ends_in_the_fight_as_it_stan
     party.order(HOST, door_to(HALL));
     party.wait_at(&[(HOST, HALL)]);
     party.fight(HOST, is_half_fought);
-    assert_eq!(party.member(HOST).state(party.game(HOST)).members[1].zone, "loading");
+    assert_eq!(party.whereabouts(HOST, "Birch").unwrap(), "loading");
     party.wait("the load's end", 50_000, |party| {
         let settled = party.status(slow).settled;
         assert!(settled || party.game(slow).stand_in.changes.get() == changes, "it was written to during its load");

@@ -1,5 +1,8 @@
 //! Whatever a peer says, no trap fires. The values go in behind the engine's own checks, which would stop some.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use coop_core::seam::{Claim, Enemy, Orders};
 use coop_core::{ActorId, Blob, Health};
 use glam::Vec3;
@@ -11,11 +14,18 @@ fn survives(victim_is_host: bool, plant: fn(&mut Orders)) {
     for roster in ROSTERS {
         let (mut party, [guest, _]) = Party::at_the_fight(roster);
         let victim = if victim_is_host { HOST } else { guest };
-        party.tamper(victim, plant);
+        let changed = Rc::new(Cell::new(false));
+        let noted = changed.clone();
+        party.tamper(victim, move |orders| {
+            let before = (!noted.get()).then(|| format!("{orders:?}"));
+            plant(orders);
+            noted.set(before.is_none_or(|before| before != format!("{orders:?}")));
+        });
         party.order_all(&Command::Truce(false));
         party.order_all(&Command::Fight);
         party.run_for(ms(2500)).unwrap();
         let status = party.status(victim);
+        assert!(changed.get(), "nothing was planted");
         assert!(status.enemies.len() <= 60 && status.enemies.iter().all(|it| [301, 302].contains(&it.object)));
         assert!(
             status
@@ -25,6 +35,11 @@ fn survives(victim_is_host: bool, plant: fn(&mut Orders)) {
                 .all(|it| Vec3::from(it.position).is_finite() && it.motion_time.is_finite())
         );
     }
+}
+
+fn like(mut enemy: Enemy, id: u32, kind: u32) -> Enemy {
+    (enemy.id, enemy.kind) = (ActorId(id), kind);
+    enemy
 }
 
 fn enemies(orders: &mut Orders) -> impl Iterator<Item = &mut Enemy> {
@@ -73,16 +88,8 @@ fn unknown_objects_and_records() {
     survives(false, |orders| {
         for zone in &mut orders.zones {
             let real = zone.enemies.first().copied().unwrap_or_default();
-            let kinds = [0, 0x54, 0x236, 81, 9999, u32::MAX].map(|kind| Enemy {
-                id: ActorId(5000 + kind % 1000),
-                kind,
-                ..real
-            });
-            zone.enemies.extend(kinds.into_iter().chain([Enemy {
-                id: ActorId(4000),
-                spawn_key: Blob::new([1, 2, 3]),
-                ..real
-            }]));
+            zone.enemies.extend([0, 0x54, 0x236, 81, 9999, u32::MAX].map(|kind| like(real, 5000 + kind % 1000, kind)));
+            zone.enemies.push_mut(like(real, 4000, real.kind)).spawn_key = Blob::new([1, 2, 3]);
         }
     });
 }
@@ -92,7 +99,7 @@ fn ten_thousand_enemies() {
     survives(false, |orders| {
         for zone in &mut orders.zones {
             let real = zone.enemies.first().copied().unwrap_or_default();
-            zone.enemies.extend((0..10_000).map(|index| Enemy { id: ActorId(1000 + index), ..real }));
+            zone.enemies.extend((0..10_000).map(|index| like(real, 1000 + index, real.kind)));
         }
     });
 }

@@ -2,8 +2,9 @@
 
 use coop_core::{Event, Request};
 use coop_sim::PlayerId;
-use kh2_adapter::Capability;
-use kh2_standin::{Command, Fault};
+use kh2_adapter::{Capability, Choices};
+use kh2_standin::{Command, Fault, Options};
+use kh2coop_lab::SimKh2;
 
 use crate::stage::*;
 
@@ -57,6 +58,21 @@ fn an_extra_enemy_is_held_still_and_removed_with_no_reward() {
         assert!(party.said(guest, "is alive in this game but not in the owner's"));
         assert_eq!((alarms(&party, guest), party.status(guest).brain_ticks), (1, 0));
     }
+}
+
+#[test]
+fn an_enemy_that_lingers_after_its_fade_is_made_to_go() {
+    let lingering = SimKh2::with(Options { fades_linger: true, ..Options::default() }, Choices::default(), &[]);
+    let (mut party, [guest]) = Party::of(game(0, ROSTERS[0]), [lingering]);
+    party.order(HOST, door_to(HALL));
+    party.wait_in(HALL);
+    party.fight(HOST, is_half_fought);
+    party.run_for(ms(4000)).unwrap();
+    party.order(guest, Command::Plant(Fault::Extra));
+    let extra = |party: &Party| party.status(guest).enemies.len() - party.status(HOST).enemies.len();
+    party.run_for(ms(2000)).unwrap();
+    assert_eq!(extra(&party), 1, "it has faded, and is still there");
+    party.wait("its removal", 2000, |party| extra(party) == 0);
 }
 
 #[test]

@@ -53,10 +53,7 @@ fn a_long_load_keeps_its_seat_and_is_not_written_to_while_the_others_go_on() {
     party.wait("the others going on", 7000, |party| {
         [HOST, quick].iter().all(|&id| party.status(id).settled && party.status(id).location[..2] == COURTYARD)
     });
-    assert_eq!(
-        party.member(quick).state(party.game(quick)).members.iter().find(|it| it.name == "Cedar").unwrap().zone,
-        "loading"
-    );
+    assert_eq!(party.whereabouts(quick, "Cedar").unwrap(), "loading");
     party.order(HOST, Command::Door(0));
 
     party.wait("the load's end", 50_000, |party| {
@@ -94,7 +91,7 @@ fn the_leader_plays_bosses_and_special_bodies_alone_and_the_others_are_told() {
 #[test]
 fn guests_get_the_leaders_programs_and_not_their_own_saves() {
     let (mut party, _) = Party::gather::<1>(Roster::Party);
-    party.order(HOST, Command::Warp([4, 0x1A, 50, 0, 41, 0]));
+    party.order(HOST, Command::Warp([4, 0x1A, 1, 0, 41, 0]));
     party.wait_in(GARDEN);
     assert!(party.everyone(|id| party.status(id).location[4] == 41));
 }

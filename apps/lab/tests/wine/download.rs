@@ -37,9 +37,9 @@ fn from_the_download_to_a_fight_and_back() {
     assert!(run(doctor));
 
     let mut pcs = [Pc::start_from(disk.clone(), "Ash", &Options::default(), "overlay = false\nhost = true")];
-    wait(&mut pcs, "the party", |pcs, games| games[0].settled && pcs[0].log().contains("Entered the"));
+    wait(&mut pcs, "the party", |pcs, games| games[0].settled && pcs[0].log().contains("Entered: "));
     pcs[0].press(&[MENU, CROSS, UP, UP, UP, UP, CROSS]);
-    wait(&mut pcs, "the second encounter", |_, games| games[0].location == [4, 0x1A, 50, 0, 41, 0]);
+    wait(&mut pcs, "the second encounter", |_, games| games[0].location == [4, 0x1A, 1, 0, 41, 0]);
     pcs[0].order(&Command::Fight);
     wait(&mut pcs, "its end", |pcs, _| pcs[0].log().contains("Encounter cleared"));
     let mut deaths = pcs[0].status().deaths;

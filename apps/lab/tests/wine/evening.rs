@@ -9,7 +9,7 @@ use crate::party::{CROSS, GLANCE, MENU, NAMES, Party, agree};
 use crate::pc::{PATIENCE, Pc, comes_true, wait};
 
 const TRIANGLE: u16 = 0x1000;
-const GARDEN_FIGHT: [u16; 6] = [4, 0x1A, 50, 0, 40, 0];
+const GARDEN_FIGHT: [u16; 6] = [4, 0x1A, 1, 0, 40, 0];
 const START: [u16; 6] = [4, 0x0A, 0, 0, 0, 0];
 const PACK: usize = 6;
 
@@ -194,7 +194,9 @@ impl Party {
             assert!(self.pcs[0].status().frames_held > before[0].frames_held, "the leader did not wait at the barrier");
             taken += 1;
         }
-        println!("  ok     {:<12} all followed through {taken} doors", Warps.name());
+        if taken > 0 {
+            println!("  ok     {:<12} all followed through {taken} doors", Warps.name());
+        }
     }
 
     fn save(&mut self) {

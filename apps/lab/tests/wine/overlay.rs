@@ -12,15 +12,18 @@ fn run(program: &str, arguments: &str) {
     assert!(Command::new(program).args(arguments.split(' ')).status().unwrap().success(), "{program} {arguments}");
 }
 
-/// Each key is held for long enough to be seen at any frame rate. Arrows, X and C are the stand-in's D-pad, Cross and Circle.
-fn press(pcs: &mut [Pc], keys: &[&str]) {
-    for key in keys {
-        for action in ["keydown", "keyup"] {
-            run("xdotool", &format!("{action} {key}"));
-            let frame = pcs[1].status().frames;
-            wait(pcs, "a few frames", |_, games| games[1].frames > frame + 4);
-        }
+/// Each lasts for long enough to be seen at any frame rate.
+fn act(pcs: &mut [Pc], actions: impl IntoIterator<Item = String>) {
+    for action in actions {
+        run("xdotool", &action);
+        let frame = pcs[1].status().frames;
+        wait(pcs, "a few frames", |_, games| games[1].frames > frame + 4);
     }
+}
+
+/// Arrows, X and C are the stand-in's D-pad, Cross and Circle.
+fn press(pcs: &mut [Pc], keys: &[&str]) {
+    act(pcs, keys.iter().flat_map(|key| [format!("keydown {key}"), format!("keyup {key}")]));
 }
 
 fn screenshot(name: &str) {
@@ -43,9 +46,9 @@ fn joining_fighting_and_leaving_by_keys() {
     press(&mut pcs, &["F8", "Down"]);
     screenshot("overlay-menu");
     press(&mut pcs, &["x"]);
-    wait(&mut pcs, "the join", |pcs, _| pcs[1].log().contains("Entered the"));
+    wait(&mut pcs, "the join", |pcs, _| pcs[1].log().contains("Entered: "));
 
-    run("xdotool", "mousemove 1000 427 sleep 0.3 mousedown 1 sleep 0.3 mouseup 1");
+    act(&mut pcs, ["mousemove 1000 427", "mousedown 1", "mouseup 1", "type 😀"].map(String::from));
     press(&mut pcs, &["h", "i", "Return"]);
     wait(&mut pcs, "the chat on the host's bar", |_, games| games[0].messages.contains(&"Birch hi".into()));
 
@@ -70,9 +73,7 @@ fn going_to_a_friend_and_waiting_for_them_by_keys() {
     let mut pcs = vec![Pc::start("Ash", &Options::default(), "overlay = false\nhost = true")];
     wait(&mut pcs, "a code", |pcs, _| pcs[0].code().is_some());
     pcs.push(Pc::start("Birch", &window(), &format!("join = \"{}\"", pcs[0].code().unwrap())));
-    wait(&mut pcs, "the join", |pcs, _| {
-        ["the overlay draws", "Entered the"].iter().all(|it| pcs[1].log().contains(it))
-    });
+    wait(&mut pcs, "the join", |pcs, _| ["the overlay draws", "Entered: "].iter().all(|it| pcs[1].log().contains(it)));
     run("xdotool", "mousemove 400 400 click 1");
     pcs[0].press(&[MENU, DOWN, CROSS, CROSS]);
     wait(&mut pcs, "free travel", |pcs, _| pcs[1].log().contains("is experimental"));
@@ -100,7 +101,7 @@ fn reconnecting_and_rejoining_by_keys() {
     pcs.push(Pc::start("Birch", &window(), &format!("join = \"{}\"", pcs[0].code().unwrap())));
     let draws_and =
         |words| move |pcs: &[Pc], _: &[_]| ["the overlay draws", words].iter().all(|it| pcs[1].log().contains(it));
-    wait(&mut pcs, "the join", draws_and("Entered the"));
+    wait(&mut pcs, "the join", draws_and("Entered: "));
     let birch = pcs.remove(1).kill().restart_at_the_title();
     pcs.push(birch);
     wait(&mut pcs, "the offer", draws_and("last ended in a party"));
@@ -109,7 +110,7 @@ fn reconnecting_and_rejoining_by_keys() {
     screenshot("overlay-rejoin");
     press(&mut pcs, &["x"]);
     pcs[1].order(&kh2_standin::Command::Load);
-    wait(&mut pcs, "the return", draws_and("Entered the"));
+    wait(&mut pcs, "the return", draws_and("Entered: "));
 
     let ash = pcs.remove(0).kill();
     wait(&mut pcs, "the silence", |pcs, _| pcs[0].log().contains("Looking for the party"));
@@ -119,7 +120,7 @@ fn reconnecting_and_rejoining_by_keys() {
     wait(&mut pcs, "the succession", |pcs, _| pcs[0].log().contains("Birch hosts the party now"));
     pcs.insert(0, ash.restart_at_the_title());
     crate::crashes::rejoin(&mut pcs, 0);
-    wait(&mut pcs, "the host's return", |pcs, _| pcs[0].log().contains("Entered the"));
+    wait(&mut pcs, "the host's return", |pcs, _| pcs[0].log().contains("Entered: "));
     press(&mut pcs, &["F8", "Up", "Up"]);
     screenshot("overlay-hosting");
     press(&mut pcs, &["x"]);

@@ -63,7 +63,7 @@ impl Party {
             let join = format!("join = \"{}\"", party.pcs[0].code().unwrap());
             party.pcs.extend([1, 2].map(|index| start(index, &join)));
             wait(&mut party.pcs, "the party", |pcs, games| {
-                games.iter().all(|it| it.settled) && pcs.iter().all(|pc| pc.log().contains("Entered the"))
+                games.iter().all(|it| it.settled) && pcs.iter().all(|pc| pc.log().contains("Entered: "))
             });
         }
         party

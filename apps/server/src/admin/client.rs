@@ -7,17 +7,17 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use coop_core::plain;
-use coop_disk::file;
 use serde_json::json;
 
 use super::Status;
 use crate::cli::Command;
-use crate::folder::{Folder, Identity};
+use crate::folder::{Folder, IDENTITY, Identity};
 
 const WAIT: Duration = Duration::from_secs(10);
 
 pub(crate) fn run(folder: &Path, command: &Command, json: bool) -> Result<()> {
-    let Identity { token, mut admin, .. } = file::load(&Folder(folder.into()).identity_path())?
+    let Identity { token, mut admin, .. } = IDENTITY
+        .load(&Folder(folder.into()).identity_path())?
         .with_context(|| format!("No server has run in {}. Give its folder with --data-dir.", folder.display()))?;
     if admin.ip().is_unspecified() {
         admin.set_ip(Ipv4Addr::LOCALHOST.into());
@@ -26,8 +26,10 @@ pub(crate) fn run(folder: &Path, command: &Command, json: bool) -> Result<()> {
     let (agent, bearer) = (agent.build().new_agent(), format!("Bearer {token}"));
     let get = |path| answer(agent.get(format!("http://{admin}/{path}")).header("Authorization", &bearer).call());
     let message = |text: String| if json { json!({ "message": text }).to_string() } else { plain(&text) };
+    let page = format!("http://{admin}/?token={token}");
     let output = match command {
-        Command::Page => message(format!("http://{admin}/?token={token}")),
+        Command::Page if json => json!({ "url": page }).to_string(),
+        Command::Page => page,
         Command::Health => message(get("health")?),
         Command::List if json => get("status")?,
         Command::List => listing(&serde_json::from_str(&get("status")?)?),

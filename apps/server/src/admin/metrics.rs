@@ -39,13 +39,10 @@ impl Metrics {
             ("players", "Players who are connected", players().count()),
             ("spectators", "Spectators", parties.iter().map(|it| it.spectators.len()).sum()),
             ("rewards_owed", "Rewards that no player has stored yet", parties.iter().map(|it| it.rewards_owed).sum()),
-            (
-                "worst_ping_milliseconds",
-                "The longest round trip",
-                players().map(|it| it.ping_ms.into()).max().unwrap_or(0),
-            ),
         ];
         gauges.into_iter().for_each(|(name, help, value)| registry.register(name, help, ConstGauge::new(value as i64)));
+        let worst_ping = f64::from(players().map(|it| it.ping_ms).max().unwrap_or(0)) / 1000.0;
+        registry.register("worst_ping_seconds", "The longest round trip", ConstGauge::new(worst_ping));
         let traffic = Family::<[(&str, String); 2], Counter>::default();
         for party in parties.iter().filter(|party| party.bytes_in > 0) {
             for (direction, bytes) in [("in", party.bytes_in), ("out", party.bytes_out)] {

@@ -121,9 +121,9 @@ impl Player {
         self.exchange();
     }
 
-    pub(crate) fn play_until(&mut self, mut holds: impl FnMut(&Member) -> bool) {
+    pub(crate) fn play_until(&mut self, mut holds: impl FnMut(&mut Member) -> bool) {
         let deadline = Instant::now() + Duration::from_secs(120);
-        while !holds(&self.member) {
+        while !holds(&mut self.member) {
             assert!(Instant::now() < deadline, "still {:?}", self.member.status());
             self.frame();
             std::thread::sleep(Duration::from_millis(2));

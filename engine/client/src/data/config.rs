@@ -10,10 +10,15 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml_edit::DocumentMut;
 
-use coop_disk::{DataError, decode_text, file};
+use coop_disk::{DiskError, decode_text, write_private};
 
+/// A file that names none is of the first.
+const VERSION: i64 = 1;
 const MAX_BYTES: u64 = 64 * 1024;
-const TEMPLATE: &str = r#"# What your friends see.
+const TEMPLATE: &str = r#"# Of this file's format. Leave it as it is.
+version = 1
+
+# What your friends see.
 name = "Player"
 # The URL of a relay to use instead of the public ones, as kh2coop-server prints it.
 relay = ""
@@ -30,6 +35,9 @@ boss_health_percent = 100
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct File<G: Default> {
+    /// It has been checked by now.
+    #[serde(rename = "version")]
+    _version: Option<i64>,
     name: Option<Name>,
     relay: RelaySetting,
     rules: RulesTable,
@@ -82,6 +90,8 @@ pub(crate) struct Config {
     pub(crate) rules: Rules,
     /// One for each key that means nothing to this version.
     pub(crate) warnings: Vec<String>,
+    /// The same for the `[game]` table.
+    pub(crate) game_warnings: Vec<String>,
 }
 
 impl Config {
@@ -90,16 +100,17 @@ impl Config {
     }
 
     /// Writes the defaults if there is no file yet.
-    pub(crate) fn load(path: &Path) -> Result<Self, DataError> {
+    pub(crate) fn load(path: &Path) -> Result<Self, DiskError> {
         Ok(Self::load_with::<Ignored>(path)?.0)
     }
 
     /// Also reads the `[game]` table, which belongs to the game's adapter.
-    pub(crate) fn load_with<G: Default + DeserializeOwned>(path: &Path) -> Result<(Self, G), DataError> {
+    pub(crate) fn load_with<G: Default + DeserializeOwned>(path: &Path) -> Result<(Self, G), DiskError> {
         let text = read(path)?;
-        let mut warnings = Vec::new();
+        let (mut warnings, mut game_warnings) = (Vec::new(), Vec::new());
         let unknown = |key: serde_ignored::Path| {
-            warnings.push(coop_core::plain(&format!(
+            let list = if key.to_string().starts_with("game.") { &mut game_warnings } else { &mut warnings };
+            list.push(coop_core::plain(&format!(
                 "{}: \"{key}\" is no setting, and is ignored. Check its spelling.",
                 path.display()
             )));
@@ -119,17 +130,18 @@ impl Config {
                 boss_health_percent: percent(boss_health_percent),
             },
             warnings,
+            game_warnings,
         };
         Ok((config, file.game))
     }
 
     /// Writes the defaults, and then `game_table`, if there is no file yet.
-    pub(crate) fn create(path: &Path, game_table: &str) -> Result<(), DataError> {
-        if path.exists() { Ok(()) } else { file::replace(path, format!("{TEMPLATE}\n[game]\n{game_table}").as_bytes()) }
+    pub(crate) fn create(path: &Path, game_table: &str) -> Result<(), DiskError> {
+        if path.exists() { Ok(()) } else { write_private(path, format!("{TEMPLATE}\n[game]\n{game_table}").as_bytes()) }
     }
 
     /// Changes the name and nothing else, comments included.
-    pub(crate) fn store_name(path: &Path, name: &Name) -> Result<(), DataError> {
+    pub(crate) fn store_name(path: &Path, name: &Name) -> Result<(), DiskError> {
         let text = read(path)?;
         let mut document = text.parse::<DocumentMut>().map_err(|it| problem(path, &text, it.span(), it.message()))?;
         let mut value = toml_edit::Value::from(name.as_str());
@@ -137,27 +149,32 @@ impl Config {
             *value.decor_mut() = old.decor().clone();
         }
         document["name"] = value.into();
-        file::replace(path, document.to_string().as_bytes())
+        write_private(path, document.to_string().as_bytes())
     }
 }
 
-fn read(path: &Path) -> Result<String, DataError> {
+fn read(path: &Path) -> Result<String, DiskError> {
     let mut bytes = Vec::new();
     match fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)) {
         Err(error) if error.kind() == ErrorKind::NotFound => {
-            return file::replace(path, TEMPLATE.as_bytes()).map(|()| TEMPLATE.into());
+            return write_private(path, TEMPLATE.as_bytes()).map(|()| TEMPLATE.into());
         }
-        other => other.map_err(DataError::io("read", path))?,
+        other => other.map_err(DiskError::io("read", path))?,
     };
-    let refuse = |line, problem: &str| DataError::Config { path: path.into(), line, problem: problem.into() };
+    let refuse = |line, problem: &str| DiskError::Config { path: path.into(), line, problem: problem.into() };
     if bytes.len() as u64 > MAX_BYTES {
         return Err(refuse(None, "it is larger than 64 KiB"));
     }
-    decode_text(&bytes)
-        .map_err(|line| refuse(Some(line), "this is neither UTF-8 nor UTF-16, so save the file as UTF-8"))
+    let text = decode_text(&bytes)
+        .map_err(|line| refuse(Some(line), "this is neither UTF-8 nor UTF-16, so save the file as UTF-8"))?;
+    let document = text.parse::<DocumentMut>().map_err(|it| problem(path, &text, it.span(), it.message()))?;
+    match document.get("version").and_then(|version| version.as_integer()) {
+        Some(version) if version > VERSION => Err(DiskError::Newer(path.into())),
+        _ => Ok(text),
+    }
 }
 
-fn problem(path: &Path, text: &str, span: Option<std::ops::Range<usize>>, message: &str) -> DataError {
+fn problem(path: &Path, text: &str, span: Option<std::ops::Range<usize>>, message: &str) -> DiskError {
     let line = span.map(|span| text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1);
     let written = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();
     let hint = match written {
@@ -167,7 +184,7 @@ fn problem(path: &Path, text: &str, span: Option<std::ops::Range<usize>>, messag
         _ if message.starts_with("it is") => " (that is the name)",
         _ => "",
     };
-    DataError::Config { path: path.into(), line, problem: format!("{}{hint}", coop_core::plain(message)) }
+    DiskError::Config { path: path.into(), line, problem: format!("{}{hint}", coop_core::plain(message)) }
 }
 
 #[cfg(test)]
@@ -188,7 +205,13 @@ mod tests {
     #[test]
     fn every_way_of_saving_gives_the_same_values() {
         let rules = Rules { travel: Travel::Free, enemy_health_percent: 100, boss_health_percent: 250 };
-        let expected = Config { name: Name::new("Даша").unwrap(), relay: None, rules, warnings: Vec::new() };
+        let expected = Config {
+            name: Name::new("Даша").unwrap(),
+            relay: None,
+            rules,
+            warnings: Vec::new(),
+            game_warnings: Vec::new(),
+        };
         for text in [TEXT.into(), TEXT.replace('\n', "\r\n"), TEXT.replace('\n', "\r")] {
             for text in [format!("\u{feff}{text}"), text] {
                 let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
@@ -208,6 +231,7 @@ mod tests {
             (b"[rules]\ntravel = \"apart\"\n", "line 2"),
             (b"\nname = \"Zo\xEB\"\n", "line 2: this is neither UTF-8 nor UTF-16"),
             ("name = “Ash”".as_bytes(), "straight quotes"),
+            (b"version = 2\nname = [\"Ash\"]\n", "written by a newer kh2coop"),
             (&[b'#'; 70_000], "larger than 64 KiB"),
         ] {
             let message = load(bytes).unwrap_err();

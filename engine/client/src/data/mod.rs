@@ -1,40 +1,46 @@
 //! The data folder: a player's key, settings, profile and logs.
 
 mod config;
+mod error;
+mod logging;
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 pub(crate) use config::Config;
 use coop_core::{Keepsakes, Parties, PartySecret, Vault};
-use coop_disk::{DataError, Writer, file, random};
+use coop_disk::{DiskError, Format, Lock, Writer, random};
 use coop_net::Relay;
+pub use error::DataError;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-const IDENTITY: &str = "identity.json";
-pub(crate) const PARTY: &str = "party.json";
-const PROFILE: &str = "profile.json";
+const IDENTITY: (&str, Format<Identity>) = ("identity.json", Format::new(1));
+const PARTIES: (&str, Format<Parties>) = ("party.json", Format::new(1));
+
+const fn profile<P>(game_version: u32) -> (&'static str, Format<Keepsakes<P>>) {
+    ("profile.json", Format::new(1).of_game(game_version))
+}
 
 /// Who the player is, and how their friends find them. It never changes, but for the port.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Identity {
+    #[serde(with = "coop_core::hex")]
     pub(crate) secret_key: [u8; 32],
     pub(crate) party_secret: PartySecret,
     pub(crate) port: u16,
 }
 
-/// A data folder that this process has to itself, for as long as the value lives.
+/// The folder of one player's key, settings and profile. This process has it to itself for as long as the value lives.
 #[derive(Debug)]
 pub struct DataDir {
     path: PathBuf,
-    _lock: File,
+    _lock: Lock,
 }
 
 impl DataDir {
     /// The platform's own place for `game`'s data. Each game has its own, so that two can run at once.
     pub fn default_path(game: &str) -> Result<PathBuf, DataError> {
-        coop_disk::default_folder(game)
+        Ok(coop_disk::default_folder(game)?)
     }
 
     /// Makes the folder if it is missing, and locks it.
@@ -42,57 +48,70 @@ impl DataDir {
         Ok(Self { path: path.to_owned(), _lock: coop_disk::lock(path)? })
     }
 
+    /// Where it is. A game may keep files of its own there.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// The game's profile, which a thread of its own keeps on disk.
-    pub fn vault<P>(&self) -> Result<Vault<P>, DataError>
+    /// The game's profile, which a thread of its own keeps on disk as JSON.
+    ///
+    /// Raise `version` whenever `P` gains something that an earlier build would lose. A file of a higher version is
+    /// refused and left as it is. One of a lower version is read, so `P` needs defaults for its later fields.
+    pub fn vault<P>(&self, version: u32) -> Result<Vault<P>, DataError>
     where
         P: Clone + Default + Serialize + DeserializeOwned + Send + 'static,
     {
-        let path = self.path.join(PROFILE);
-        Ok(Vault::new(file::load(&path)?.unwrap_or_default(), Writer::start(path)?))
+        let (name, format) = profile(version);
+        let path = self.path.join(name);
+        Ok(Vault::new(format.load(&path)?.unwrap_or_default(), Writer::start(format, path)?))
     }
 
-    /// The `[game]` table of `config.toml`, and a warning for each unknown key in the file. A new file gets `template` as that table.
+    /// The `[game]` table of `config.toml`, and a warning for each unknown key in it. A new file gets `template` as
+    /// that table.
     pub fn settings<G: Default + DeserializeOwned>(&self, template: &str) -> Result<(G, Vec<String>), DataError> {
         let path = Config::path(&self.path);
         Config::create(&path, template)?;
-        Config::load_with(&path).map(|(config, game)| (game, config.warnings))
+        let (config, game) = Config::load_with(&path)?;
+        Ok((game, config.game_warnings))
     }
 
-    /// The relay and the `[game]` table of the folder at `path`, if it has sound settings. A game may be using it.
-    pub fn peek<G: Default + DeserializeOwned>(path: &Path) -> Option<(Option<Relay>, G)> {
+    /// The relay, the `[game]` table and all warnings of the folder at `path`, if it has settings. It takes no lock.
+    #[doc(hidden)]
+    #[expect(clippy::type_complexity, reason = "only the doctor reads it")]
+    pub fn peek<G: Default + DeserializeOwned>(
+        path: &Path,
+    ) -> Option<Result<(Option<Relay>, G, Vec<String>), DiskError>> {
         let path = Some(Config::path(path)).filter(|path| path.is_file())?;
-        Config::load_with(&path).ok().map(|(config, game)| (config.relay, game))
+        Some(Config::load_with(&path).map(|(it, game)| (it.relay, game, [it.warnings, it.game_warnings].concat())))
     }
 
-    /// Puts the last good backup in place of each damaged file, and returns those files. What was
-    /// damaged is kept beside them. `P` is the game's profile.
-    pub fn restore<P: DeserializeOwned>(&self) -> Result<Vec<PathBuf>, DataError> {
-        let restored = [
-            file::restore::<Identity>(self.path.join(IDENTITY))?,
-            file::restore::<Parties>(self.path.join(PARTY))?,
-            file::restore::<Keepsakes<P>>(self.path.join(PROFILE))?,
-        ];
+    /// Puts the last good backup in place of each damaged file, and returns those files. What was damaged is kept
+    /// beside them. `P` and `version` are those of [`Self::vault`].
+    pub fn restore<P: DeserializeOwned>(&self, version: u32) -> Result<Vec<PathBuf>, DataError> {
+        let restored = [self.mend(IDENTITY)?, self.mend(PARTIES)?, self.mend(profile::<P>(version))?];
         Ok(restored.into_iter().flatten().collect())
     }
 
-    pub(crate) fn identity(&self) -> Result<Identity, DataError> {
-        if let Some(identity) = file::load(&self.identity_path())? {
-            return Ok(identity);
-        }
-        let identity = Identity { secret_key: random(), party_secret: PartySecret(random()), port: 0 };
-        file::save(&self.identity_path(), &identity)?;
-        Ok(identity)
+    fn mend<T: DeserializeOwned>(&self, (name, format): (&str, Format<T>)) -> Result<Option<PathBuf>, DiskError> {
+        let path = self.path.join(name);
+        Ok(format.restore(&path)?.then_some(path))
     }
 
-    pub(crate) fn identity_path(&self) -> PathBuf {
-        self.path.join(IDENTITY)
+    /// It is made and stored if there is none.
+    pub(crate) fn identity(&self) -> Result<(Identity, Writer<Identity>), DiskError> {
+        let (path, format) = (self.path.join(IDENTITY.0), IDENTITY.1);
+        let identity = match format.load(&path)? {
+            Some(identity) => identity,
+            None => {
+                let identity = Identity { secret_key: random(), party_secret: PartySecret(random()), port: 0 };
+                format.save(&path, &identity).map(|()| identity)?
+            }
+        };
+        Ok((identity, Writer::insisting(format, path)?))
     }
 
-    pub(crate) fn party(&self) -> Result<Parties, DataError> {
-        Ok(file::load(&self.path.join(PARTY))?.unwrap_or_default())
+    pub(crate) fn parties(&self) -> Result<(Parties, Writer<Parties>), DiskError> {
+        let (path, format) = (self.path.join(PARTIES.0), PARTIES.1);
+        Ok((format.load(&path)?.unwrap_or_default(), Writer::insisting(format, path)?))
     }
 }

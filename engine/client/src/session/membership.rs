@@ -59,7 +59,7 @@ impl Session {
                 (self.mode, self.code) = (Mode::StartingToHost, Code::None);
             }
             (Mode::StartingToHost, _) => {}
-            (Mode::Party, Code::Made(_, code)) => self.emit(Event::Invite { code: code.clone() }),
+            (Mode::Party, Code::Made(_, code)) => self.emit(Event::invite(code.clone())),
             _ => self.must_leave_first(),
         }
     }
@@ -70,7 +70,7 @@ impl Session {
         self.call_code(code, false);
     }
 
-    /// The same with no seat, for a game that [can spectate](coop_core::Game::can_spectate).
+    /// The same with no seat, for a game that [can spectate](crate::Game::can_spectate).
     pub fn watch(&mut self, code: &str) {
         self.call_code(code, true);
     }
@@ -78,7 +78,7 @@ impl Session {
     fn call_code(&mut self, code: &str, spectates: bool) {
         match code.parse::<Invite>() {
             Ok(invite) => self.call(invite.secret, Some(invite.contact()), spectates),
-            Err(error) => self.emit(Event::Refused { message: error.to_string() }),
+            Err(error) => self.emit(Event::refused(error.to_string())),
         }
     }
 
@@ -87,7 +87,7 @@ impl Session {
         match self.interrupted {
             Some(secret) if secret == self.identity.party_secret => self.host(),
             Some(secret) => self.call(secret, None, false),
-            None => self.emit(Event::Error { message: "No party was interrupted. Join one with /join CODE.".into() }),
+            None => self.emit(Event::error("No party was interrupted. Join one with /join CODE.")),
         }
     }
 
@@ -97,10 +97,10 @@ impl Session {
     }
 
     /// For the host: sends everyone home.
-    pub fn end(&mut self) {
+    pub(super) fn end(&mut self) {
         match self.mode {
             Mode::Party if !self.current.member.hosts() => {
-                self.emit(Event::Error { message: "Only the host can end the party. /leave leaves it.".into() });
+                self.emit(Event::error("Only the host can end the party. /leave leaves it."));
             }
             _ => self.depart(true),
         }
@@ -116,13 +116,13 @@ impl Session {
             self.node.leave(end);
         }
         match mode {
-            Mode::Solo => self.emit(Event::Error { message: "You are in no party.".into() }),
+            Mode::Solo => self.emit(Event::error("You are in no party.")),
             Mode::Joining(..) => {
                 self.waiting.clear();
-                self.emit(Event::Notice { message: "Joining was cancelled.".into() });
+                self.emit(Event::notice("Joining was cancelled."));
             }
             Mode::StartingToHost => {}
-            Mode::Party if hosts && ends && own => self.emit(Event::Left { message: "You stopped hosting.".into() }),
+            Mode::Party if hosts && ends && own => self.emit(Event::left("You stopped hosting.")),
             Mode::Party if hosts && !ends => self.go_home("You left the party, and it goes on without you.".into()),
             Mode::Party => self.go_home("You left the party.".into()),
         }
@@ -136,9 +136,7 @@ impl Session {
     }
 
     fn must_leave_first(&mut self) {
-        self.emit(Event::Error {
-            message: "You are in a party, or on your way to one. Leave it first with /leave.".into(),
-        });
+        self.emit(Event::error("You are in a party, or on your way to one. Leave it first with /leave."));
     }
 
     fn connect(&self, secret: PartySecret, spectates: bool, link: Link) -> Connection {
@@ -153,7 +151,7 @@ impl Session {
     fn go_home(&mut self, message: String) {
         self.mode = Mode::Solo;
         self.current = self.connect(self.identity.party_secret, false, self.node.attach());
-        self.emit(Event::Left { message });
+        self.emit(Event::left(message));
     }
 
     pub(super) fn change_mode(&mut self) {
@@ -164,7 +162,7 @@ impl Session {
                 match connection.member.status().clone() {
                     // The solo member is closed a moment before the new one hears of its seat.
                     Status::Joining => return self.mode = Mode::Joining(connection),
-                    Status::Ended(message) => self.emit(Event::Refused { message }),
+                    Status::Ended(message) => self.emit(Event::refused(message)),
                     Status::Seated => {
                         let secret = connection.member.record().map_or(self.secret, |record| record.id);
                         (self.current, self.secret, self.code) = (*connection, secret, Code::None);
@@ -174,7 +172,7 @@ impl Session {
             }
             Mode::StartingToHost => match &self.code {
                 Code::Made(_, code) if self.current.member.record().is_some_and(|record| record.open) => {
-                    self.emit(Event::Invite { code: code.clone() });
+                    self.emit(Event::invite(code.clone()));
                     self.enter_party();
                 }
                 _ => self.mode = Mode::StartingToHost,
@@ -226,7 +224,7 @@ impl Session {
             Ok(Ok(invite)) => {
                 self.code = Code::Made(secret, invite.to_string());
                 if matches!(self.mode, Mode::Party) {
-                    self.emit(Event::Invite { code: invite.to_string() });
+                    self.emit(Event::invite(invite.to_string()));
                 }
             }
             failed => {
@@ -234,7 +232,7 @@ impl Session {
                 self.code = Code::Failed(secret);
                 if matches!(self.mode, Mode::StartingToHost) {
                     self.mode = Mode::Solo;
-                    self.emit(Event::Refused { message });
+                    self.emit(Event::refused(message));
                 }
             }
         }

@@ -13,10 +13,11 @@ use coop_net::{Clock, NetConfig, Network, Node, Relay, public_key};
 
 use self::membership::{Code, Connection, Mode};
 use crate::console::{self, Command};
-use crate::data::{Config, Identity, PARTY};
-use crate::report::Reports;
-use crate::{Action, DataDir, DataError, Hud, Standing, links};
-use coop_disk::{Writer, random};
+use crate::data::{Config, Identity};
+use crate::hud::link_of;
+use crate::reports::Reports;
+use crate::{Action, DataDir, DataError, Hud, Standing};
+use coop_disk::{DiskError, Writer, random};
 
 /// If nobody polls events, the oldest are dropped beyond this.
 const MAX_EVENTS: usize = 16_384;
@@ -25,15 +26,24 @@ const MAX_WAITING: usize = 256;
 
 /// Choices for one run of the program.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Options {
-    /// In place of the name in the settings.
-    pub name: Option<Name>,
+    /// In place of the name in the settings. It is cut to 24 characters.
+    pub name: Option<String>,
+    /// Who may be contacted.
     pub network: Network,
     /// In place of the relay in the settings, or the public ones.
     pub relay: Option<Relay>,
 }
 
-/// Starts solo. No call waits for the network or the disk, but for opening and dropping it.
+impl Options {
+    /// With the name and the relay of the settings.
+    pub fn new(network: Network) -> Self {
+        Self { network, ..Self::default() }
+    }
+}
+
+/// One player's side of co-op. It starts solo. No call waits for the network or the disk, but for opening and dropping it.
 pub struct Session {
     // Fields drop in this order: goodbyes, then the threads, then the folder's lock.
     mode: Mode,
@@ -62,7 +72,7 @@ impl Session {
     pub fn open(data: DataDir, options: Options, game: &mut dyn Game) -> Result<Self, DataError> {
         let config_path = Config::path(data.path());
         let config = Config::load(&config_path)?;
-        let (identity, stored) = (data.identity()?, data.party()?);
+        let ((identity, identity_file), (stored, mut party_file)) = (data.identity()?, data.parties()?);
         let (clock, key, secret) = (Clock::start(), public_key(&identity.secret_key), identity.party_secret);
         let date = UnixTime(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs());
         let hub = HubConfig { game: game.info(), rules: config.rules, key, secret, boot: new_boot(), date };
@@ -72,14 +82,13 @@ impl Session {
             relay: options.relay.or(config.relay),
             port: identity.port,
         };
-        let mut party_file = Writer::insisting(data.path().join(PARTY))?;
         let interrupted = stored.interrupted();
         let node = Node::start(net, clock, Station::new(clock.now(), hub, stored), move |party| party_file.put(party));
-        let node = node.map_err(DataError::io("start the network thread for", data.path()))?;
+        let node = node.map_err(DiskError::io("start the network thread for", data.path()))?;
 
         let mut report = Report::default();
         game.observe(&mut report);
-        let name = options.name.unwrap_or(config.name);
+        let name = options.name.as_deref().map_or(config.name, Name::shortened);
         let template = MemberConfig {
             game: game.info(),
             key,
@@ -94,7 +103,7 @@ impl Session {
             mode: Mode::Solo,
             current: Connection::new(clock.now(), template.clone(), node.attach()),
             node,
-            identity_file: Writer::insisting(data.identity_path())?,
+            identity_file,
             name_file: Writer::with(config_path.clone(), false, move |name| Config::store_name(&config_path, name))?,
             reports: Reports::start(data.path())?,
             _data: data,
@@ -105,7 +114,7 @@ impl Session {
             template,
             clock,
             waiting: VecDeque::new(),
-            events: config.warnings.into_iter().map(|message| Event::Notice { message }).collect(),
+            events: config.warnings.into_iter().map(Event::notice).collect(),
         })
     }
 
@@ -127,7 +136,7 @@ impl Session {
         }
         for failure in [self.identity_file.poll(), self.name_file.poll()].into_iter().flatten().filter_map(Result::err)
         {
-            self.emit(Event::Error { message: failure });
+            self.emit(Event::error(failure));
         }
     }
 
@@ -136,7 +145,7 @@ impl Session {
         match console::parse(line, game).transpose()? {
             Ok(Command::Action(action)) => return Some(action),
             Ok(command) => self.run(command, game),
-            Err(message) => self.emit(Event::Error { message }),
+            Err(message) => self.emit(Event::error(message)),
         }
         None
     }
@@ -163,21 +172,23 @@ impl Session {
             }
             Command::SaveEdit => self.request(Request::SaveEdit(game.town().unwrap_or_default())),
             Command::Rules => self.tell(Ok(format!("In force: {}.", self.current.member.scaling()))),
-            Command::State => self.emit(Event::State(Box::new(links::state(&self.current.member, &self.node, game)))),
+            Command::State => self.emit(Event::State(Box::new(
+                self.current.member.state(game, |player| link_of(player, &self.current.member, &self.node)),
+            ))),
             Command::Host => self.host(),
             Command::Join(code) => self.join(&code),
             Command::Watch(code) => self.watch(&code),
             Command::Rejoin => self.rejoin(),
             Command::Leave => self.leave(),
             Command::End => self.end(),
-            Command::Help(help) => self.emit(Event::Notice { message: help.into() }),
+            Command::Help(help) => self.emit(Event::notice(help)),
             Command::Action(_) => {}
         }
     }
 
     /// Emits the answer to a command of the game's own, as a notice or an error.
     pub fn tell(&mut self, answer: Result<String, String>) {
-        self.emit(answer.map_or_else(|message| Event::Error { message }, |message| Event::Notice { message }));
+        self.emit(answer.map_or_else(Event::error, Event::notice));
     }
 
     /// Answers the open proposal.
@@ -211,8 +222,8 @@ impl Session {
     }
 
     /// The name that this player goes by.
-    pub fn name(&self) -> &Name {
-        &self.template.name
+    pub fn name(&self) -> &str {
+        self.template.name.as_str()
     }
 
     fn request(&mut self, request: Request) {
@@ -231,7 +242,7 @@ impl Session {
         let alike = || members().find(|it| names.map(str::to_lowercase).contains(&it.name.as_str().to_lowercase()));
         match exact.or_else(alike).map(|member| member.seat) {
             Some(seat) => self.request(request(seat)),
-            None => self.emit(Event::Error { message: unknown }),
+            None => self.emit(Event::error(unknown)),
         }
     }
 
@@ -251,12 +262,8 @@ impl Session {
         }
         match event {
             // A code is a secret, chat is private, and the rest are too many.
-            Event::Invite { .. }
-            | Event::Chat { .. }
-            | Event::State(_)
-            | Event::EnemyDied { .. }
-            | Event::Reward { .. }
-            | Event::Report { .. } => {}
+            Event::Invite { .. } | Event::Chat { .. } | Event::State(_) | Event::Report { .. } => {}
+            _ if event.is_for_scripts() => {}
             _ => tracing::info!("{event}"),
         }
         if self.events.len() == MAX_EVENTS {

@@ -10,11 +10,11 @@ pub use operator::{PartyStatus, PlayerStatus};
 use room::Room;
 pub use room::{PartyId, StoredRoom};
 
+use crate::handshake::GREETING_WAIT;
 use crate::handshake::protocol_difference;
 use crate::wire::{self, Greeting, Hello, Stance, ToMember};
 use crate::{BootId, LinkId, Packet, PartySecret, PlayerKey, Time, UnixTime, WireError};
 
-const GREETING_WAIT: Duration = Duration::from_secs(5);
 /// Links that have not greeted yet.
 const MAX_CALLERS: usize = 512;
 /// One for each game, with some to spare.

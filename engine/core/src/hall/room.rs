@@ -13,8 +13,7 @@ use crate::reward::REWARD_LIFETIME_SECONDS;
 use crate::seam::GameInfo;
 use crate::wire::{Hello, Setting};
 use crate::{
-    BootId, GameIdentity, Hub, HubConfig, HubOutput, MAX_SEATS, PartySecret, PlayerKey, Rules, StoredParty, Text, Time,
-    UnixTime,
+    BootId, GameIdentity, Hub, HubConfig, HubOutput, PartySecret, PlayerKey, Rules, StoredParty, Text, Time, UnixTime,
 };
 
 /// A party is stored at most this often. Its members remember their deeds for far longer.
@@ -150,14 +149,11 @@ impl Room {
         legacy: Option<Legacy>,
     ) {
         let game = GameInfo {
-            identity: identity.clone(),
-            seats: usize::from(setting.seats).clamp(1, MAX_SEATS),
+            mods: identity.mods.clone(),
+            seats: setting.seats.into(),
             home: setting.home,
             retry_after: setting.retry_after.min(LONGEST_RETRY),
-            // Only members use these.
-            revive_range: 0.0,
-            leash: 0.0,
-            top_speed: 0.0,
+            ..GameInfo::new(identity.game.as_str(), identity.build.as_str())
         };
         let config =
             HubConfig { game, rules: setting.rules, key: hall.key, secret: self.stored.secret, boot, date: hall.date };

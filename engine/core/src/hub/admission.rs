@@ -3,17 +3,14 @@
 use std::time::Duration;
 
 use super::{Hub, HubOutput, Link, LinkId};
-use crate::handshake::{BANNED, DISPLACED, LOCKED, NOT_HOSTING, OLD_CODE, WRONG_SECRET, protocol_difference};
+use crate::handshake::{GREETING_WAIT, Refusal, protocol_difference};
 use crate::record::Presence;
 use crate::wire::{self, Channel, Greeting, Hello, ToMember};
 use crate::{MemberRecord, Name, Phase, PlayerKey, Seat, Time, WireError};
 
-/// A link that has not greeted by now is closed.
-const GREETING_WAIT: Duration = Duration::from_secs(5);
 /// A lost player's seat is theirs for this long.
 const SEAT_HOLD: Duration = Duration::from_secs(60);
 const STRANGER_NOTICE_PAUSE: Duration = Duration::from_secs(30);
-const REWARDS_PER_MESSAGE: usize = 256;
 
 impl Hub {
     /// A transport has proved that the peer on `link` holds `key`.
@@ -65,24 +62,22 @@ impl Hub {
                 return Ok(());
             }
         };
-        let seats = self.config.game.seats;
+        let seats = self.config.game.seats.clamp(1, crate::MAX_SEATS);
         let own = self.record.members.iter().find(|member| member.key == key).map(|member| member.seat);
         // With the founder away the lowest seat leads, so a newcomer sits below the leader only if they must.
         let leader = self.record.leader().map(|it| it.seat).filter(|_| key != self.record.founder);
         let free = Seat::all().take(seats).filter(|&seat| self.record.member(seat).is_none());
         let free = free.min_by_key(|&seat| Some(seat) < leader);
-        let (known, is_id) = (self.is_known(key), hello.secret.matches(self.record.id));
-        if !(hello.secret.matches(self.record.code) || (is_id && known)) {
-            self.close(now, link, if is_id { OLD_CODE } else { WRONG_SECRET }.into());
-        } else if self.ledger.stored().bans(key) {
-            self.close(now, link, BANNED.into());
+        let known = self.is_known(key);
+        if let Err(refusal) = self.ledger.stored().judge(self.record.id, key, hello.secret, known) {
+            self.refuse(now, link, refusal);
         } else if self.allowances.get(&key).is_some_and(|allowance| allowance.is_out(now)) {
             self.close(now, link, "Your game sent far too much a moment ago. Try again in ten seconds.".into());
         } else if self.record.locked && !known {
-            self.close(now, link, LOCKED.into());
+            self.refuse(now, link, Refusal::Locked);
         } else if !self.record.open && key != self.config.key {
-            self.close(now, link, NOT_HOSTING.into());
-        } else if let Some(difference) = self.config.game.identity.difference(&hello.identity) {
+            self.refuse(now, link, Refusal::NotHosting);
+        } else if let Some(difference) = self.config.game.identity().difference(&hello.identity) {
             self.refuse_aloud(now, link, hello.name.as_str(), difference);
         } else if hello.spectates {
             self.admit_spectator(now, link);
@@ -97,7 +92,7 @@ impl Hub {
 
     fn seat(&mut self, now: Time, link: LinkId, seat: Seat, key: PlayerKey, hello: Hello) {
         if let Some(old) = self.link_of(seat) {
-            self.close(now, old, DISPLACED.into());
+            self.refuse(now, old, Refusal::Displaced);
         }
         // An edit under way was in the process that has gone.
         if self.record.editor().is_some_and(|editor| editor.seat == seat && editor.boot != hello.boot)
@@ -144,9 +139,7 @@ impl Hub {
         self.send(seat, &ToMember::Pings(self.pings.0));
         self.tell_story(|member| member.seat == seat);
         self.ledger.expire(self.date(now));
-        for batch in self.ledger.owed_to(key).chunks(REWARDS_PER_MESSAGE) {
-            self.send(seat, &ToMember::Owed(batch.to_vec()));
-        }
+        self.send_owed(key, |_| true);
     }
 
     /// A name that is taken gets the seat's number, so that players can tell each other apart.
@@ -202,7 +195,15 @@ impl Hub {
     }
 
     pub(super) fn close(&mut self, now: Time, link: LinkId, message: String) {
-        self.output.push_back(HubOutput::Send(link, wire::encode(&ToMember::Goodbye(message))));
+        self.end_link(now, link, &ToMember::Goodbye(message));
+    }
+
+    fn refuse(&mut self, now: Time, link: LinkId, refusal: Refusal) {
+        self.end_link(now, link, &ToMember::Refused(refusal));
+    }
+
+    fn end_link(&mut self, now: Time, link: LinkId, last_words: &ToMember) {
+        self.output.push_back(HubOutput::Send(link, wire::encode(last_words)));
         self.output.push_back(HubOutput::Close(link));
         self.forget(now, link);
     }

@@ -3,13 +3,12 @@
 use std::time::Duration;
 
 use super::Hub;
-use crate::charter::Debt;
 use crate::ids::{Epoch, Seats};
 use crate::record::ZoneRecord;
 use crate::reward::Source;
-use crate::seam::{Bounty, ChestId, Claim};
+use crate::seam::Claim;
 use crate::wire::{Deed, ToMember};
-use crate::{InstanceId, MemberRecord, Outcome, Reward, Scaling, Seat, Time, Travel, UnixTime};
+use crate::{InstanceId, MemberRecord, Outcome, Reward, Seat, Time, Travel};
 
 /// When everyone is down, a blow or a revive that is on its way still has this long to land.
 const WIPE_GRACE: Duration = Duration::from_secs(1);
@@ -67,7 +66,8 @@ impl Hub {
         zone.gone.insert(source, matches!(deed, Deed::Died { .. }).then_some(earners));
         zone.custody.drop_enemies(|enemy| Source::Enemy(enemy) == source);
         if let Some(bounty) = bounty {
-            self.reward(now, &source.name(instance), (bounty, None), self.record.scaling(instance), earners);
+            let (name, scaling, date) = (source.name(instance), self.record.scaling(instance), self.date(now));
+            self.reward(now, earners, |recipient| Reward::new(&name, recipient, bounty, scaling, date));
         }
         true
     }
@@ -120,10 +120,6 @@ impl Hub {
         }
     }
 
-    pub(super) fn date(&self, now: Time) -> UnixTime {
-        UnixTime(self.config.date.0 + now.0.as_secs())
-    }
-
     /// False if it has ended before.
     fn end_fight(&mut self, now: Time, instance: InstanceId, outcome: Outcome) -> bool {
         let record = self.record.zone_mut(instance).filter(|zone| zone.outcome.is_none());
@@ -145,23 +141,5 @@ impl Hub {
 
     pub(super) fn owns(&self, seat: Seat, instance: InstanceId, epoch: Epoch) -> bool {
         self.record.zone(instance).is_some_and(|zone| (zone.owner, zone.epoch) == (Some(seat), epoch))
-    }
-
-    /// Each recipient earns their own, held seats too.
-    pub(super) fn reward(
-        &mut self,
-        now: Time,
-        name: &str,
-        (bounty, chest): (Bounty, Option<ChestId>),
-        scaling: Scaling,
-        to: Seats,
-    ) {
-        let recipients = self.record.members.iter().filter(|member| to.has(member.seat));
-        for (seat, recipient) in recipients.map(|member| (member.seat, member.key)).collect::<Vec<_>>() {
-            let reward = Reward { chest, ..Reward::new(name, recipient, bounty, scaling, self.date(now)) };
-            if self.ledger.owe(Some(now), Debt { recipient, reward }) {
-                self.send(seat, &ToMember::Owed(vec![reward]));
-            }
-        }
     }
 }

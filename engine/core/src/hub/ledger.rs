@@ -76,8 +76,8 @@ impl Ledger {
         self.forget(|debt| today.0.saturating_sub(debt.reward.earned.0) > REWARD_LIFETIME_SECONDS);
     }
 
-    pub(super) fn owed_to(&self, recipient: PlayerKey) -> Vec<crate::Reward> {
-        self.stored.owed.iter().filter(|debt| debt.recipient == recipient).map(|debt| debt.reward).collect()
+    pub(super) fn owed_to(&self, recipient: PlayerKey) -> impl Iterator<Item = crate::Reward> {
+        self.stored.owed.iter().filter(move |debt| debt.recipient == recipient).map(|debt| debt.reward)
     }
 
     pub(super) fn contacts(&self) -> &[Contact] {

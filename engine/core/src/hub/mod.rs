@@ -6,6 +6,7 @@
 mod admission;
 mod allowance;
 mod custody;
+mod debts;
 mod dedicated;
 mod fight;
 mod ledger;
@@ -241,12 +242,11 @@ impl Hub {
 
     fn handle_message(&mut self, now: Time, key: PlayerKey, seat: Seat, message: ToHub) -> Result<(), WireError> {
         let may_say = self.allowances.entry(key).or_default().may_say(now, &message);
+        let mut outcome = Ok(());
         match message {
-            _ if !may_say => {
-                self.send(seat, &ToMember::Rejected("That was too much at once. Try again in a moment.".into()))
-            }
+            _ if !may_say => outcome = Err("That was too much at once. Try again in a moment.".into()),
             ToHub::Watch(_) => {}
-            ToHub::Moderate(ruling) => self.moderate(now, seat, ruling),
+            ToHub::Moderate(ruling) => outcome = self.moderate(now, seat, ruling),
             ToHub::Leave => self.dismiss(now, seat, "You left the party."),
             ToHub::Presence(presence) => self.note_presence(seat, presence)?,
             ToHub::Resume(presence, offers) => self.resume(now, seat, presence, offers)?,
@@ -260,7 +260,7 @@ impl Hub {
                 }
             }
             ToHub::Debts { term, debts } => self.take_debts(now, seat, term, debts),
-            ToHub::Resync => self.resync(now, seat),
+            ToHub::Resync => outcome = self.resync(now, seat),
             ToHub::Reloaded => self.note_reload(now, seat),
             ToHub::Enquire => self.enquire(now, seat),
             ToHub::Testify { to, testimony } => self.pass_testimony(now, seat, to, testimony),
@@ -275,7 +275,7 @@ impl Hub {
                 self.record.member_mut(seat).into_iter().for_each(|member| member.doors = serial);
                 self.take_door(now, seat, location, way);
             }
-            ToHub::SetTravel(travel) => self.set_travel(seat, travel),
+            ToHub::SetTravel(travel) => outcome = self.set_travel(seat, travel),
             ToHub::Propose { location, terms, loadout } => self.propose(now, seat, location, terms, loadout),
             ToHub::Held { id, enough } => self.note_fee(seat, id, enough),
             ToHub::Onward(from) => self.go_onward(seat, from),
@@ -284,18 +284,21 @@ impl Hub {
             ToHub::Answer { proposal, yes, loadout } => self.answer(seat, proposal, yes, loadout),
             ToHub::Claim { instance, claim } => self.take_claim(seat, instance, claim),
             ToHub::Revive { seat: fallen, fall } => self.revive(seat, fallen, fall),
-            ToHub::Stored(id) => {
-                if let Some(member) = self.record.member(seat) {
-                    self.ledger.settle(member.key, id);
-                }
-            }
+            ToHub::Stored(id) => self.ledger.settle(key, id),
             ToHub::Story(story) => self.note_story(seat, story)?,
-            ToHub::Treasure { chest, bounty } => self.open_chest(now, chest, bounty),
+            ToHub::Treasure(chest) => self.open_chest(now, chest),
             ToHub::Skip { scene } => self.ask_to_skip(seat, scene),
             ToHub::Call => self.call_leader(seat),
             ToHub::Deed { instance, epoch, deed } => self.accept_deed(now, seat, instance, epoch, deed),
         }
+        outcome.unwrap_or_else(|why| self.send(seat, &ToMember::Rejected(why)));
         Ok(())
+    }
+
+    /// `deed` completes "Only the leader …".
+    fn require_leader(&self, seat: Seat, deed: &str) -> Result<&crate::MemberRecord, String> {
+        let leader = self.record.leader().ok_or("The party has no leader just now.")?;
+        if leader.seat == seat { Ok(leader) } else { Err(format!("Only the leader, {}, {deed}.", leader.name)) }
     }
 
     fn settle(&mut self, now: Time) {

@@ -1,22 +1,15 @@
 //! The leader's say in who is in the party.
 
 use super::Hub;
-use crate::handshake::{BANNED, OLD_CODE};
-use crate::wire::ToMember;
+use crate::handshake::Refusal;
 use crate::{Ruling, Seat, Time};
 
 const MAX_BANS: usize = 64;
 
 impl Hub {
-    pub(super) fn moderate(&mut self, now: Time, seat: Seat, ruling: Ruling) {
-        let outcome = match self.record.leader() {
-            Some(leader) if leader.seat != seat => Err(format!("Only the leader, {}, can do that.", leader.name)),
-            _ => self.rule(now, seat, ruling),
-        };
-        match outcome {
-            Ok(news) => self.announce(news),
-            Err(why) => self.send(seat, &ToMember::Rejected(why)),
-        }
+    pub(super) fn moderate(&mut self, now: Time, seat: Seat, ruling: Ruling) -> Result<(), String> {
+        self.require_leader(seat, "can do that")?;
+        self.rule(now, seat, ruling).map(|news| self.announce(news))
     }
 
     fn rule(&mut self, now: Time, leader: Seat, ruling: Ruling) -> Result<String, String> {
@@ -36,7 +29,7 @@ impl Hub {
                 self.expel(
                     now,
                     |other| other == key,
-                    if bans { BANNED } else { "The leader removed you from the party." },
+                    &if bans { Refusal::Banned.to_string() } else { "The leader removed you from the party.".into() },
                 );
                 Ok(format!("{name} is {}.", if bans { "banned" } else { "removed from the party" }))
             }
@@ -60,7 +53,7 @@ impl Hub {
                 for key in Vec::from_iter(strays.filter(|&key| self.record.members.iter().all(|it| it.key != key))) {
                     self.note_addresses(key, None);
                 }
-                self.drop_spectators(now, OLD_CODE);
+                self.drop_spectators(now, &Refusal::OldCode.to_string());
                 Ok("The party has a new code. Earlier ones no longer let anyone in.".into())
             }
         }

@@ -91,13 +91,6 @@ impl Hub {
         }
     }
 
-    pub(super) fn send_bill(&mut self, now: Time) {
-        if let Some((_, payer)) = self.unsent_bill.take_if(|&mut (due, _)| now >= due || self.record.run.is_none()) {
-            let bills = self.ledger.owed_to(payer).into_iter().filter(|reward| reward.bill).collect();
-            self.broadcast(&ToMember::Owed(bills), |member| member.key == payer);
-        }
-    }
-
     /// Never used again.
     pub(super) fn run_name(&self, proposal: &Proposal) -> String {
         format!("{}.{:08x}.{}", self.record.term.counter, self.record.term.hub, proposal.serial)

@@ -19,16 +19,14 @@ pub(super) struct Repairs {
 }
 
 impl Hub {
-    pub(super) fn resync(&mut self, now: Time, seat: Seat) {
-        let refusal = match self.record.leader() {
-            Some(leader) if leader.seat != seat => format!("Only the leader, {}, can force a resync.", leader.name),
-            _ if now < self.repairs.next_resync => "The last resync was only a moment ago.".into(),
-            _ => {
-                self.repairs.next_resync = now + RESYNC_PAUSE;
-                return self.order_resync();
-            }
-        };
-        self.send(seat, &ToMember::Rejected(refusal));
+    pub(super) fn resync(&mut self, now: Time, seat: Seat) -> Result<(), String> {
+        self.require_leader(seat, "can force a resync")?;
+        if now < self.repairs.next_resync {
+            return Err("The last resync was only a moment ago.".into());
+        }
+        self.repairs.next_resync = now + RESYNC_PAUSE;
+        self.order_resync();
+        Ok(())
     }
 
     pub(super) fn note_reload(&mut self, now: Time, seat: Seat) {

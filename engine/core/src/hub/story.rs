@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Hub;
 use crate::seam::{Bounty, ChestId, MAX_STORY_BYTES, OwnStory, Story, StoryVersion};
 use crate::wire::ToMember;
-use crate::{BootId, MemberRecord, Scaling, Seat, Time, WireError};
+use crate::{BootId, MemberRecord, Reward, Scaling, Seat, Time, WireError};
 
 const MAX_CHESTS: usize = 4096;
 
@@ -61,10 +61,15 @@ impl Hub {
 
     /// It pays the whole party, wherever they are. The reward's id is the same each time, and a game that may meet a
     /// chest again after its receipt has expired keeps its own list of those received.
-    pub(super) fn open_chest(&mut self, now: Time, chest: ChestId, bounty: Bounty) {
+    pub(super) fn open_chest(&mut self, now: Time, chest: ChestId) {
         if self.chronicle.chests.len() < MAX_CHESTS && self.chronicle.chests.insert(chest) {
             let scaling = Scaling::new(self.record.connected().count(), self.record.rules);
-            self.reward(now, &format!("treasure {}", chest.0), (bounty, Some(chest)), scaling, Seat::all().collect());
+            let (name, date) = (format!("treasure {}", chest.0), self.date(now));
+            let reward = |recipient| Reward {
+                chest: Some(chest),
+                ..Reward::new(&name, recipient, Bounty::default(), scaling, date)
+            };
+            self.reward(now, Seat::all().collect(), reward);
             self.tell_chests(|_| true);
         }
     }

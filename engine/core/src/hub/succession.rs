@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use super::{Hub, HubConfig, HubOutput, Zone};
-use crate::charter::{Debt, MAX_ADDRESS_BYTES};
+use crate::charter::MAX_ADDRESS_BYTES;
 use crate::record::Presence;
 use crate::reward::Source;
 use crate::seam::{ChestId, Story};
 use crate::state::MAX_LOADED_ZONES;
 use crate::wire::{self, Deed, Offer, ToMember};
-use crate::{Addresses, Contact, PartyRecord, PlayerKey, Seat, StoredParty, Term, Time, WireError};
+use crate::{Addresses, Contact, PartyRecord, PlayerKey, Seat, StoredParty, Time, WireError};
 
 /// A new hub decides nothing for this long, unless everyone is back sooner.
 const REGROUP_WAIT: Duration = Duration::from_secs(2);
@@ -145,46 +145,9 @@ impl Hub {
         Ok(())
     }
 
-    /// Unites a member's copy of the debts with this hub's. One that was settled meanwhile is turned down by its receipt.
-    pub(super) fn take_debts(&mut self, now: Time, seat: Seat, term: u32, debts: Vec<Debt>) {
-        // Only one who may have run a hub of this party is believed, and only on arriving. A server needs no reminding.
-        let link = self.links.values().find(|link| link.seat == Some(seat));
-        let (last, believed) =
-            (debts.is_empty(), link.is_some_and(|it| it.returns && !it.keeps_a_copy) && !self.record.dedicated);
-        let (mut new, today) = (debts, self.date(now));
-        new.iter_mut().for_each(|debt| debt.reward.earned = debt.reward.earned.min(today));
-        // A false bill costs its payer at most a fee that they had offered, as a vault pays only for what it has held.
-        new.retain(|it| believed && self.ledger.owe(None, it.clone()));
-        self.ledger.expire(self.date(now));
-        for (seat, key) in self.record.connected().map(|member| (member.seat, member.key)).collect::<Vec<_>>() {
-            let is_new = |reward: &crate::Reward| new.iter().any(|debt| debt.reward.id == reward.id);
-            let owed: Vec<_> = self.ledger.owed_to(key).into_iter().filter(is_new).collect();
-            if !owed.is_empty() {
-                self.send(seat, &ToMember::Owed(owed));
-            }
-        }
-        if term > self.ledger.term() && !self.record.dedicated {
-            self.ledger.outlast(term);
-            self.record.term = Term::new(self.ledger.term(), self.config.key, self.config.boot);
-        }
-        // Only now can the member's copy be replaced with nothing lost.
-        if last {
-            self.links.values_mut().filter(|link| link.seat == Some(seat)).for_each(|link| link.keeps_a_copy = true);
-            self.send(seat, &ToMember::Charter(self.ledger.copy()));
-        }
-    }
-
     pub(crate) fn note_addresses(&mut self, key: PlayerKey, addresses: Option<Addresses>) {
         let contact =
             addresses.filter(|it| it.0.len() <= MAX_ADDRESS_BYTES).map(|addresses| Contact { key, addresses });
         self.ledger.set_contact(key, contact, |key| self.record.members.iter().any(|member| member.key == key));
-    }
-
-    pub(super) fn share_charter(&mut self, now: Option<Time>) {
-        if self.ledger.take_copy_changed(now) {
-            let packet = wire::encode(&ToMember::Charter(self.ledger.copy()));
-            let keepers = self.links.iter().filter(|(_, link)| link.keeps_a_copy);
-            self.output.extend(keepers.map(|(&id, _)| HubOutput::Send(id, packet.clone())));
-        }
     }
 }

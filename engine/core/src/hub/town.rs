@@ -67,7 +67,7 @@ impl Hub {
             None => self.end_edit("dropped out while editing"),
             Some(_) if self.founder().is_none() => self.end_edit("cannot edit with the host away"),
             Some(editor) if !self.may_edit(editor) => self.end_edit("may no longer edit"),
-            Some(editor) if !self.is_at_home(editor) => self.end_edit("left the hideout while editing"),
+            Some(editor) if !self.is_at_home(editor) => self.end_edit("walked away while editing"),
             Some(_) if now >= self.lease.ends => self.end_edit("ran out of time to edit"),
             Some(_) => {}
         }
@@ -89,7 +89,7 @@ impl Hub {
             None if self.record.edit.is_some() => {
                 return Err("A layout is being checked. Try again in a moment.".into());
             }
-            None if !self.is_at_home(member) => return Err("The town is edited from the hideout.".into()),
+            None if !self.is_at_home(member) => return Err("The town is edited from home. Go there first.".into()),
             None => {}
         }
         (self.record.edit, self.lease.ends) = (Some(Edit { by: seat, handed_in: None }), now + LEASE);

@@ -44,14 +44,8 @@ impl Hub {
         }
     }
 
-    pub(super) fn set_travel(&mut self, seat: Seat, travel: Travel) {
-        let Some(leader) = self.record.leader() else {
-            return;
-        };
-        if leader.seat != seat {
-            let message = format!("Only the leader, {}, chooses how the party travels.", leader.name);
-            return self.send(seat, &ToMember::Rejected(message));
-        }
+    pub(super) fn set_travel(&mut self, seat: Seat, travel: Travel) -> Result<(), String> {
+        let leader = self.require_leader(seat, "chooses how the party travels")?;
         let gathering =
             if leader.on_run { Some(self.record.home) } else { self.record.location_of(leader.destination) };
         self.record.rules.travel = travel;
@@ -63,6 +57,7 @@ impl Hub {
         if let Some(location) = gathering.filter(|_| travel == Travel::Together) {
             self.send_to(location, |member| !member.on_run);
         }
+        Ok(())
     }
 
     /// Takes the whole party to `location`, which ends any run.

@@ -47,13 +47,14 @@ impl Member {
     fn handle_message(&mut self, now: Time, message: ToMember) -> Result<(), WireError> {
         match message {
             ToMember::Goodbye(reason) => self.handle_closed(&reason),
+            ToMember::Refused(refusal) => self.handle_closed(&refusal.to_string()),
             ToMember::Record(record) => self.adopt(now, *record),
             ToMember::Notice(message) => self.events.push_back(Event::Notice { message: plain(&message) }),
             ToMember::Rejected(message) => self.events.push_back(Event::Error { message: plain(&message) }),
             ToMember::Chat { name, text } => {
                 self.events.push_back(Event::Chat { name: name.to_string(), text: text.to_string() })
             }
-            ToMember::Pings(pings) => self.pings = pings,
+            ToMember::Pings(pings) => self.round_trips = pings,
             ToMember::Claim { instance, claim } => {
                 self.zone_mut(instance).into_iter().for_each(|zone| zone.handle_claim(claim))
             }
@@ -74,7 +75,7 @@ impl Member {
                     Outcome::Cleared => Event::EncounterCleared { damage: self.shares.clone() },
                 });
             }
-            ToMember::Layout(layout) => self.telling.layout = Some(layout),
+            ToMember::Layout(layout) => self.editing.layout = Some(layout),
             ToMember::Point(seat, instance, position) => self.note_point(now, seat, instance, position),
             ToMember::Wounded { instance, damage } => {
                 self.zone_mut(instance).into_iter().for_each(|zone| zone.mirror.note_wound(now, damage))
@@ -99,7 +100,7 @@ impl Member {
                 self.orders.story = old.into_iter().chain([story]).max_by_key(|story| story.version);
             }
             ToMember::Chests(chests) => {
-                self.recent.treasures.retain(|(chest, _)| !chests.contains(chest));
+                self.recent.treasures.retain(|chest| !chests.contains(chest));
                 self.orders.chests = chests;
             }
         }

@@ -89,7 +89,7 @@ impl Member {
 
     fn testify(&mut self, asked: Time, game: &dyn Game) -> Testimony {
         let (seen, identity, instance) =
-            (game.inspect(), &self.config.game.identity, self.instance().unwrap_or_default());
+            (game.inspect(), self.config.game.identity(), self.instance().unwrap_or_default());
         let (snapshots_received, snapshots_missed) = self.channel.counts;
         let round_trip_ms = self.ping(self.seat).as_millis() as u32;
         let happening = |(at, text, desync): &(Time, String, bool)| Happening {

@@ -13,8 +13,11 @@ mod playback;
 mod resume;
 mod revive;
 mod run;
+mod scene;
 mod spectator;
 mod story;
+mod town;
+mod travel;
 mod view;
 mod zone;
 
@@ -31,7 +34,9 @@ use self::playback::Playback;
 use self::resume::{Linkage, Recent};
 use self::revive::Revival;
 use self::run::Ballot;
+use self::scene::KnownScene;
 use self::story::Telling;
+use self::town::Editing;
 use self::zone::Zone;
 use crate::ids::ClaimNumber;
 use crate::record::Presence;
@@ -98,8 +103,6 @@ pub enum Request {
     Report,
     /// Only the leader may.
     Moderate(Ruling),
-    /// Gives up the seat.
-    Leave,
 }
 
 /// Drive it with [`handle_delivery`](Self::handle_delivery) for all that has arrived, then
@@ -125,7 +128,8 @@ pub struct Member {
     points: [Option<Ping>; MAX_SEATS],
     /// Who dealt what in the last fight that ended.
     shares: Vec<Share>,
-    pings: [u16; MAX_SEATS],
+    /// In milliseconds.
+    round_trips: [u16; MAX_SEATS],
     channel: Channel,
     puppets: [Playback<AvatarState>; MAX_SEATS],
     /// The zones of the last report.
@@ -144,6 +148,8 @@ pub struct Member {
     paused: bool,
     leash: Leash,
     telling: Telling,
+    scene: Option<KnownScene>,
+    editing: Editing,
     revival: Revival,
     /// An outcome that waits for the deaths before it to happen in this game.
     outcome: Option<Event>,
@@ -168,10 +174,10 @@ impl Member {
             game: GameInfo { seats, home, retry_after, .. },
             ..
         } = config;
-        let setting = Setting { seats: seats as u8, home, retry_after, rules };
+        let setting = Setting { seats: seats.min(MAX_SEATS) as u8, home, retry_after, rules };
         let hello = Hello {
             secret,
-            identity: config.game.identity.clone(),
+            identity: config.game.identity(),
             name: config.name.clone(),
             boot,
             loadout,
@@ -195,7 +201,7 @@ impl Member {
             ballot: Ballot::default(),
             points: [None; MAX_SEATS],
             shares: Vec::new(),
-            pings: [0; MAX_SEATS],
+            round_trips: [0; MAX_SEATS],
             channel: Channel::default(),
             puppets: Default::default(),
             zones: Vec::new(),
@@ -209,6 +215,8 @@ impl Member {
             paused: false,
             leash: Leash::default(),
             telling: Telling::default(),
+            scene: None,
+            editing: Editing::default(),
             revival: Revival::default(),
             outcome: None,
             report,
@@ -233,7 +241,7 @@ impl Member {
     /// A request that is turned down comes back as [`Event::Error`].
     pub fn request(&mut self, request: Request) {
         match request {
-            _ if self.config.spectates && request != Request::Leave => self.request_as_spectator(&request),
+            _ if self.config.spectates => self.request_as_spectator(&request),
             Request::Moderate(ruling) => self.send(&ToHub::Moderate(ruling)),
             Request::Say(text) => self.send(&ToHub::Chat(text)),
             Request::Rename(name) => {
@@ -254,10 +262,6 @@ impl Member {
             Request::SetTravel(travel) => self.send(&ToHub::SetTravel(travel)),
             Request::Skip => self.ask_to_skip(),
             Request::Call => self.send(&ToHub::Call),
-            Request::Leave => {
-                self.send(&ToHub::Leave);
-                self.status = Status::Ended("You left the party.".into());
-            }
         }
     }
 
@@ -279,29 +283,6 @@ impl Member {
     fn note_events(&mut self) {
         let noted = std::mem::replace(&mut self.noted, self.events.len());
         self.events.range(noted..).for_each(|event| self.journal.note_event(self.last_frame, event));
-    }
-
-    fn visit(&mut self, friend: Seat) {
-        let friend =
-            self.record().and_then(|record| record.connected().find(|it| it.seat == friend && friend != self.seat));
-        let Some((seat, there)) = friend.map(|friend| (friend.seat, friend.destination)) else {
-            return self
-                .events
-                .push_back(Event::Error { message: "That is no friend who is in the party now.".into() });
-        };
-        self.leash.visit(self.last_frame, seat);
-        let elsewhere = self.me().is_some_and(|me| me.destination != there);
-        if let Some(location) = self.record().and_then(|record| record.location_of(there)).filter(|_| elsewhere) {
-            self.send_door(location, Way::Asked);
-        }
-    }
-
-    fn send_door(&mut self, location: Location, way: Way) {
-        if self.config.spectates {
-            return;
-        }
-        (self.doors, self.recent.door) = (self.doors + 1, Some((location, way)));
-        self.send(&ToHub::Door { location, serial: self.doors, way });
     }
 
     fn send(&mut self, message: &ToHub) {

@@ -84,7 +84,9 @@ impl Owner {
 
     pub(super) fn frame(&mut self, context: &mut Context, report: &ZoneReport, orders: &mut ZoneOrders) {
         let mut before = std::mem::take(&mut self.living);
-        for &event in &report.events {
+        // A game may report a death before the blow that caused it, and the hub counts no hit on the dead.
+        let is_hit = |event: &&ZoneEvent| matches!(event, ZoneEvent::Hit { .. });
+        for &event in report.events.iter().filter(is_hit).chain(report.events.iter().filter(|it| !is_hit(it))) {
             match event {
                 ZoneEvent::Hit { hit, applied } => {
                     let claim = context.claim(self.instance, hit);

@@ -1,11 +1,11 @@
 //! A new link, to the same hub or the next: saying again all that the last one may have lost.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
 use super::{Member, Status};
 use crate::ids::Seats;
-use crate::seam::{Bounty, ChestId, Claim, Location};
+use crate::seam::{ChestId, Claim, Location};
 use crate::wire::{Channel, Deed, MAX_DEEDS, ToHub, Way};
 use crate::{Delivery, Event, InstanceId, PartyRecord, Route, Time};
 
@@ -20,7 +20,7 @@ pub(super) struct Recent {
     deeds: VecDeque<(Time, InstanceId, Deed, Seats)>,
     claims: VecDeque<(InstanceId, Claim)>,
     /// Those that the hub has not listed as open yet.
-    pub(super) treasures: Vec<(ChestId, Bounty)>,
+    pub(super) treasures: BTreeSet<ChestId>,
     /// Unless the hub has answered it.
     pub(super) door: Option<(Location, Way)>,
 }
@@ -105,7 +105,7 @@ impl Member {
         let mut messages = vec![ToHub::Resume(self.presence.clone(), offers.collect())];
         messages.extend([ToHub::Rename(self.config.name.clone()), ToHub::Equip(self.equipped)]);
         messages.extend(self.recent.claims.iter().map(|&(instance, claim)| ToHub::Claim { instance, claim }));
-        messages.extend(self.recent.treasures.iter().map(|&(chest, bounty)| ToHub::Treasure { chest, bounty }));
+        messages.extend(self.recent.treasures.iter().map(|&chest| ToHub::Treasure(chest)));
         messages.iter().for_each(|message| self.send(message));
     }
 

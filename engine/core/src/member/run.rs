@@ -48,8 +48,8 @@ impl Member {
         };
         if std::mem::take(&mut self.ballot.is_news) {
             let name = record.member(proposal.by).map(|member| member.name.to_string()).unwrap_or_default();
-            match game.title_of(proposal.location) {
-                Some(run) => self.events.push_back(Event::Proposal { name, run }),
+            match game.name_of(proposal.location).zip(game.title_of(proposal.location)) {
+                Some((zone, title)) => self.events.push_back(Event::Proposal { name, zone, title }),
                 None => self.answer(false),
             }
         }

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use super::{Member, RevivePrompt, Starvation};
+use crate::overview::{State, StateEnemy, StateMember};
 use crate::proposal::PROPOSAL_WAIT;
-use crate::seam::{Avatar, Loadout, State, StateEnemy, StateMember};
+use crate::seam::{Avatar, LinkQuality, Loadout};
 use crate::{Game, InstanceId, MemberRecord, PartyRecord, Scaling, Seat, Share, Time};
 
 impl Member {
@@ -34,7 +35,7 @@ impl Member {
 
     /// A player's round trip to the hub.
     pub fn ping(&self, seat: Seat) -> Duration {
-        Duration::from_millis(self.pings[seat.index()].into())
+        Duration::from_millis(self.round_trips[seat.index()].into())
     }
 
     /// Of the puppets, since this member began.
@@ -104,8 +105,9 @@ impl Member {
         location.and_then(|location| game.name_of(location)).unwrap_or_else(|| LOADING.into())
     }
 
-    /// What `game` shows. Only for players whom it does not show does the network's word stand in.
-    pub fn state(&self, game: &dyn Game) -> State {
+    /// What `game` shows. Only for players whom it does not show does the network's word stand in. Only the
+    /// transport knows the links.
+    pub fn state(&self, game: &dyn Game, link_of: impl Fn(&MemberRecord) -> Option<LinkQuality>) -> State {
         let seen = game.inspect();
         let zone = seen.zone.unwrap_or_else(|| LOADING.into());
         let describe = |member: &MemberRecord| {
@@ -120,7 +122,7 @@ impl Member {
                 hp: hp.now,
                 max_hp: hp.max,
                 position: position.to_array(),
-                link: None,
+                link: link_of(member),
             }
         };
         let instance = self.instance().unwrap_or_default();

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use serde::Serialize;
 
-use crate::{ActorId, Health, Phase, Scaling, Seat, Travel};
+use crate::{ActorId, Health, Seat};
 
+/// What the game itself shows, as [`Game::inspect`](super::Game::inspect) reads it.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Inspection {
     /// The name of the zone that the player stands in; `None` during a load.
     pub zone: Option<String>,
@@ -17,6 +18,7 @@ pub struct Inspection {
     pub layout: Option<u32>,
     /// The local player and the puppets.
     pub players: Vec<SeenPlayer>,
+    /// The living enemies where the player stands.
     pub enemies: Vec<SeenEnemy>,
     /// The profile's figures, by name.
     pub profile: BTreeMap<&'static str, u64>,
@@ -24,77 +26,44 @@ pub struct Inspection {
     pub capabilities: BTreeMap<&'static str, bool>,
 }
 
+/// A body that the game shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct SeenPlayer {
+    /// Whose it is.
     pub seat: Seat,
+    /// Its life.
     pub hp: Health,
+    /// Where it is.
     pub position: Vec3,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct SeenEnemy {
-    pub id: ActorId,
-    pub kind: String,
-    pub boss: bool,
-    pub hp: Health,
-    pub position: Vec3,
-}
-
-/// An [`Inspection`] with the party's names and ids: the answer to `/state`.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct State {
-    pub name: String,
-    pub phase: Phase,
-    pub zone: String,
-    /// `None` in solo play.
-    pub leader: Option<String>,
-    pub travel: Travel,
-    /// Whose game runs this zone's enemies.
-    pub owner: Option<String>,
-    pub scaling: Scaling,
-    /// Those that the run has left, if it counts them.
-    pub portals: Option<u8>,
-    /// Who is editing the town.
-    pub editor: Option<String>,
-    pub layout: Option<u32>,
-    pub members: Vec<StateMember>,
-    pub enemies: Vec<StateEnemy>,
-    pub profile: BTreeMap<&'static str, u64>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct StateMember {
-    pub name: String,
-    pub zone: String,
-    pub hp: u32,
-    pub max_hp: u32,
-    pub position: [f32; 3],
-    /// Only the transport knows it, so the member leaves it out.
-    pub link: Option<LinkQuality>,
-}
-
-/// How a player's link to the hub is doing. Only its two ends know.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct LinkQuality {
-    pub relayed: bool,
-    pub ping_ms: u32,
-    /// Of what this end sent in the last ten seconds.
-    pub loss_percent: u8,
-}
-
-impl std::fmt::Display for LinkQuality {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let path = if self.relayed { "relayed" } else { "direct" };
-        write!(f, "{path}, {} ms, {}% loss", self.ping_ms, self.loss_percent)
+impl SeenPlayer {
+    /// From its fields.
+    pub fn new(seat: Seat, hp: Health, position: Vec3) -> Self {
+        Self { seat, hp, position }
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct StateEnemy {
-    pub id: String,
+/// An enemy that the game shows.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SeenEnemy {
+    /// As in the report.
+    pub id: ActorId,
+    /// A name, for people.
     pub kind: String,
+    /// Whether it is one.
     pub boss: bool,
-    pub hp: u32,
-    pub max_hp: u32,
-    pub position: [f32; 3],
+    /// Its life.
+    pub hp: Health,
+    /// Where it is.
+    pub position: Vec3,
+}
+
+impl SeenEnemy {
+    /// One that is no boss.
+    pub fn new(id: ActorId, kind: &str, hp: Health, position: Vec3) -> Self {
+        Self { id, kind: kind.into(), boss: false, hp, position }
+    }
 }

@@ -6,24 +6,32 @@
 //! adapter may keep them as plain data, act on them from hooks in the middle of its next frame, or
 //! skip a frame in which it is not safe to write.
 
+#![warn(missing_docs, clippy::exhaustive_enums, clippy::exhaustive_structs)]
+
 mod actors;
 mod inspection;
 mod orders;
+mod party;
 mod report;
 mod story;
 mod terms;
 
+use std::time::Duration;
+
 pub use actors::{Avatar, Enemy, Flags, Pose, Projectile};
-pub use inspection::{Inspection, LinkQuality, SeenEnemy, SeenPlayer, State, StateEnemy, StateMember};
+pub use glam::Vec3;
+pub use inspection::{Inspection, SeenEnemy, SeenPlayer};
 pub use orders::{Claim, Companion, Layout, Orders, Puppet, Role, SceneOrders, ZoneOrders};
+pub use party::{LinkQuality, Outcome, Phase, Travel};
 pub use report::{GameEvent, Grip, Hit, Report, ZoneEvent, ZoneReport};
 pub use story::{ChestId, MAX_STORY_BYTES, OwnStory, Story, StoryVersion};
 pub use terms::{Fee, Terms};
 
-use crate::{Blob, GameIdentity};
+use crate::{Blob, GameIdentity, MAX_SEATS, Mod, Text};
 
 /// A place to go.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
 pub struct Location {
     /// Players with the same bytes here share a zone.
     pub zone: Blob<16>,
@@ -34,6 +42,12 @@ pub struct Location {
 }
 
 impl Location {
+    /// By entrance 0, with no boss.
+    pub fn new(zone: Blob<16>) -> Self {
+        Self { zone, ..Self::default() }
+    }
+
+    /// Whatever their entrances.
     pub fn is_same_zone(self, other: Self) -> bool {
         self.zone == other.zone
     }
@@ -56,14 +70,20 @@ pub type Loadout = Blob<64>;
 
 /// What does not change while a game runs.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct GameInfo {
-    pub identity: GameIdentity,
-    /// At most [`crate::MAX_SEATS`].
+    /// What the game is called, in up to 40 characters. Only the same games can play together.
+    pub name: String,
+    /// Up to 80 characters that change whenever two builds would no longer agree. Both sides must have the same.
+    pub build: String,
+    /// Those that affect play, in any order. Both sides must have the same.
+    pub mods: Vec<Mod>,
+    /// How many can play together: at most [`MAX_SEATS`].
     pub seats: usize,
     /// Where a party starts, and where runs return to. With none, that is wherever the leader last went.
     pub home: Option<Location>,
     /// After a wipe the party tries again this much later, unless the leader's game reloads first.
-    pub retry_after: std::time::Duration,
+    pub retry_after: Duration,
     /// How near a player must be to revive another.
     pub revive_range: f32,
     /// While the party travels together, a player further than this from the leader is brought back.
@@ -72,9 +92,31 @@ pub struct GameInfo {
     pub top_speed: f32,
 }
 
+impl GameInfo {
+    /// With all seats, no mods and no home. A wipe is retried after 4 s, a revive reaches 200 units, and nobody is leashed.
+    pub fn new(name: &str, build: &str) -> Self {
+        Self {
+            name: name.into(),
+            build: build.into(),
+            mods: Vec::new(),
+            seats: MAX_SEATS,
+            home: None,
+            retry_after: Duration::from_secs(4),
+            revive_range: 200.0,
+            leash: f32::MAX,
+            top_speed: f32::MAX,
+        }
+    }
+
+    pub(crate) fn identity(&self) -> GameIdentity {
+        GameIdentity { game: Text::shortened(&self.name), build: Text::shortened(&self.build), mods: self.mods.clone() }
+    }
+}
+
 /// A game, as its adapter presents it. All that reaches it from other players is input: an adapter
 /// checks each kind, motion and opaque value before its game sees it.
 pub trait Game {
+    /// It is read when a session opens.
     fn info(&self) -> GameInfo;
 
     /// Fills in `report`, which is empty, with what the game shows now.
@@ -84,10 +126,14 @@ pub trait Game {
     fn obey(&mut self, orders: &Orders);
 
     /// The place that a player means by `name`, or why there is none.
-    fn place(&self, name: &str) -> Result<Location, String>;
+    fn place(&self, name: &str) -> Result<Location, String> {
+        Err(format!("There is no zone \"{name}\" to go to."))
+    }
 
     /// The place where a run of `mode` is played, or why there is none.
-    fn run(&self, mode: &str, tier: u8) -> Result<Location, String>;
+    fn run(&self, _mode: &str, _tier: u8) -> Result<Location, String> {
+        Err("This game has no runs to propose.".into())
+    }
 
     /// What a location is called, or `None` if this game has no such place.
     fn name_of(&self, location: Location) -> Option<String>;
@@ -112,6 +158,6 @@ pub trait Game {
         false
     }
 
-    /// Reads the game itself, never the orders, for `/state` and the simulator's checkers.
+    /// Reads the game itself, never the orders, for `/state` and for reports.
     fn inspect(&self) -> Inspection;
 }

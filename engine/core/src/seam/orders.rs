@@ -5,11 +5,13 @@ use glam::Vec3;
 use super::{Avatar, Checkpoint, ChestId, Enemy, Fee, Hit, Loadout, Location, Projectile, SceneId, Story};
 use crate::{ActorId, ClaimId, InstanceId, LoadId, Outcome, Reward, Scaling, Seat, Travel};
 
+/// What the game should show. Each order stands until a [`Report`](super::Report) shows that it was carried out.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Orders {
     /// The player is in a party of their own that nobody can join.
     pub solo: bool,
-    /// For a spectator, that of the player to follow.
+    /// This player's; for a spectator, that of the player to follow.
     pub seat: Seat,
     /// The player has no body, and all who are here are puppets.
     pub spectates: bool,
@@ -17,9 +19,10 @@ pub struct Orders {
     pub leads: bool,
     /// The story is this player's own.
     pub founder: bool,
-    pub mode: Travel,
+    /// How the party moves between zones.
+    pub travel: Travel,
     /// Load this, even if it is loaded now. Given only after a report that was safe.
-    pub travel: Option<Location>,
+    pub go_to: Option<Location>,
     /// Others are still loading: let nothing start.
     pub hold: bool,
     /// Put the player here, in the zone where they stand.
@@ -50,8 +53,11 @@ pub struct Orders {
     pub layout: Option<Layout>,
 }
 
+/// A town that an editor has handed in.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
 pub struct Layout {
+    /// For [`GameEvent::Judged`](super::GameEvent::Judged).
     pub serial: u32,
     /// As the editor's game gave them.
     pub bytes: Vec<u8>,
@@ -59,7 +65,9 @@ pub struct Layout {
 
 /// The leader's cutscene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct SceneOrders {
+    /// As the leader's game reported it.
     pub id: SceneId,
     /// It plays in the zone where this player stands. A game that cannot show it only waits.
     pub here: bool,
@@ -67,44 +75,66 @@ pub struct SceneOrders {
     pub skip: bool,
 }
 
+/// Another player who is bound for the same place, so that a load can make room for them.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Companion {
+    /// Who it is.
     pub seat: Seat,
+    /// What they bring.
     pub loadout: Loadout,
 }
 
+/// Another player's body, to be shown as it is.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Puppet {
+    /// Whose it is.
     pub seat: Seat,
+    /// Smoothed for this frame.
     pub avatar: Avatar,
 }
 
+/// What this game does with a zone's enemies. Treat one that you do not know as `Idle`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Role {
     /// The party is not in this zone, or no longer: run no enemies, and expect to travel.
     #[default]
     Idle,
     /// Run the enemies and the script. Number what appears from `first_id` up. A game that was a mirror goes on from the
     /// enemies that it shows, under their ids, and from the last checkpoint.
-    Owner { first_id: ActorId },
+    Owner {
+        /// No other owner of this instance uses the three million ids from here on.
+        first_id: ActorId,
+    },
     /// Run no enemies; show the owner's. A game that was the owner keeps its enemies, under their ids.
     Mirror,
 }
 
 /// Another player's hit, for the owner to apply once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
 pub struct Claim {
+    /// For [`ZoneEvent::Settled`](super::ZoneEvent::Settled).
     pub id: ClaimId,
+    /// As the attacker's game reported it.
     pub hit: Hit,
 }
 
+/// What the game should do in one loaded zone.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct ZoneOrders {
+    /// The load that these are for.
     pub load: LoadId,
-    /// When this changes under one load, the enemies of the old instance mean nothing any more.
+    /// `None` until the hub has issued one. When it changes under one load, the enemies of the old instance mean nothing any more.
     pub instance: Option<InstanceId>,
+    /// Whether to run its enemies.
     pub role: Role,
+    /// For the players who are in it.
     pub scaling: Scaling,
+    /// How its fight ended, if it has.
     pub outcome: Option<Outcome>,
     /// For a mirror: the owner has stopped. The player has no controls and cannot be hurt, and their hits do not count.
     pub paused: bool,

@@ -4,7 +4,9 @@ use super::{AttackData, Avatar, Bounty, Checkpoint, ChestId, Enemy, Loadout, Loc
 use crate::state::MAX_LOADED_ZONES;
 use crate::{ActorId, ClaimId, LoadId, RewardId, Seat};
 
+/// What the game shows in one frame.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Report {
     /// The local player, who stands in the first zone.
     pub avatar: Option<Avatar>,
@@ -15,6 +17,7 @@ pub struct Report {
     pub safe: bool,
     /// The player holds the button that revives an ally.
     pub reviving: bool,
+    /// What the player brings to a run. The others get it as a [`Companion`](super::Companion).
     pub loadout: Loadout,
     /// The player's own story, never the one that they follow. `None` while the game has none loaded.
     pub story: Option<OwnStory>,
@@ -22,22 +25,30 @@ pub struct Report {
     pub scene: Option<SceneId>,
     /// The player stands where only the founder can move the story on.
     pub at_trigger: bool,
+    /// What happened since the last report, in order.
     pub events: Vec<GameEvent>,
     /// Earlier frames' zones, kept for their memory.
     spare_zones: Vec<ZoneReport>,
 }
 
+/// What the game shows of one loaded zone. [`Report::add_zone`] makes one.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct ZoneReport {
+    /// Which load of it this is.
     pub load: LoadId,
+    /// Which place it is.
     pub location: Location,
     /// Every living enemy, whoever runs it. One that each game runs for itself is left out.
     /// When the owner stops listing one that has not died, it has left.
     pub enemies: Vec<Enemy>,
+    /// For the owner: all that are in flight.
     pub projectiles: Vec<Projectile>,
+    /// For the owner: what its successor would need to go on.
     pub checkpoint: Checkpoint,
     /// While this is false on the owner, those who are down get up.
     pub fighting: bool,
+    /// Whether another game could take it over.
     pub grip: Grip,
     /// What happened since the last report, in order. `enemies` already shows the result.
     pub events: Vec<ZoneEvent>,
@@ -45,6 +56,7 @@ pub struct ZoneReport {
 
 /// What becomes of a zone's fight when its owner's game stops.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Grip {
     /// Another player takes it over.
     #[default]
@@ -57,29 +69,64 @@ pub enum Grip {
 
 /// The local player's hit on an enemy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
 pub struct Hit {
+    /// What was hit.
     pub enemy: ActorId,
+    /// The HP that it should lose.
     pub damage: u32,
+    /// What else the owner's game needs to land it.
     pub data: AttackData,
 }
 
+impl Hit {
+    /// With no attack data.
+    pub fn new(enemy: ActorId, damage: u32) -> Self {
+        Self { enemy, damage, data: AttackData::default() }
+    }
+}
+
+/// Something that happened in a zone.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum ZoneEvent {
     /// The local player landed a hit. Unless an owner's game has `applied` it, it comes back as a claim.
-    Hit { hit: Hit, applied: bool },
+    Hit {
+        /// What it did.
+        hit: Hit,
+        /// Its damage is already off the enemy's HP in this report.
+        applied: bool,
+    },
     /// The owner's game applied a claim, or found its enemy gone.
     Settled(ClaimId),
     /// In the owner's game, an enemy hit a puppet with an attack that the victim's game cannot see.
-    HitPlayer { victim: Seat, damage: u32 },
+    HitPlayer {
+        /// Whose puppet.
+        victim: Seat,
+        /// Their game gets it among its wounds.
+        damage: u32,
+    },
     /// An enemy died. The owner's `bounty`, if any, is owed to everyone in the zone.
-    Died { enemy: ActorId, bounty: Option<Bounty> },
+    Died {
+        /// Which.
+        enemy: ActorId,
+        /// What its rewards are for. A mirror's is not read.
+        bounty: Option<Bounty>,
+    },
     /// The owner's game opened a chest that belongs to this instance, and to no story.
-    ChestOpened { chest: ActorId, bounty: Bounty },
+    ChestOpened {
+        /// It pays once in an instance.
+        chest: ActorId,
+        /// What it holds, for everyone in the zone.
+        bounty: Bounty,
+    },
     /// The owner's game finished the zone's encounter.
     Cleared,
 }
 
+/// Something that happened in the game, in no zone in particular.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum GameEvent {
     /// The player would like to take a door. The game waits for the order to travel.
     Door(Location),
@@ -87,16 +134,31 @@ pub enum GameEvent {
     Moved(Location),
     /// The player asks the party to play a run.
     Propose(Location),
-    /// The player opened a chest of the story. Everyone in the party is owed its `bounty`, this player too.
-    Treasure { chest: ChestId, bounty: Bounty },
-    /// A reward is on disk. It is not `new` if it was there before this delivery.
-    Stored { id: RewardId, new: bool },
-    /// The fee is set aside on disk, or the player does not have it.
-    Held { id: RewardId, enough: bool },
+    /// The player opened a chest of the story. Everyone in the party, this player too, is owed a reward that names it.
+    Treasure(ChestId),
+    /// A reward is on disk. A [`Vault`](crate::Vault) reports this by itself.
+    Stored {
+        /// Which.
+        id: RewardId,
+        /// This delivery put it there.
+        new: bool,
+    },
+    /// The fee is set aside on disk, or the player does not have it. A vault reports this too.
+    Held {
+        /// Which.
+        id: RewardId,
+        /// It is set aside.
+        enough: bool,
+    },
     /// The run is to go on to its finale.
     Onward,
     /// The founder's game has stored a layout, or says in a few words what is wrong with it.
-    Judged { serial: u32, flaw: Option<String> },
+    Judged {
+        /// That of the [`Layout`](super::Layout).
+        serial: u32,
+        /// `None` if it is stored.
+        flaw: Option<String>,
+    },
     /// Something that the player should know.
     Notice(String),
 }

@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::{Location, Price};
 use crate::RewardId;
 
-/// By default a run is free, open to latecomers, and tried again after each wipe.
+/// The terms on which a run is played. By default a run is free, open to latecomers, and tried again after each wipe.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Terms {
     /// What the proposer pays, if it starts.
     pub price: Option<Price>,
@@ -16,13 +17,16 @@ pub struct Terms {
     pub finale: Option<Location>,
     /// How often its players can enter after the start, between them. Trying again after a wipe takes one each.
     pub portals: Option<u8>,
+    /// It is not tried again.
     pub ends_at_wipe: bool,
 }
 
 /// The price of one run. See [`Vault::tend_fees`](crate::Vault::tend_fees).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Fee {
     /// Derives from the run and its proposer.
     pub id: RewardId,
+    /// As in its terms.
     pub price: Price,
 }

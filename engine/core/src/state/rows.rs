@@ -90,7 +90,7 @@ impl AvatarState {
         let flags =
             [airborne, invulnerable, staggered, down].into_iter().rev().fold(0, |bits, bit| bits << 1 | i32::from(bit));
         let ([vx, vy, vz], [ax, ay, az]) = (pack_vector(avatar.velocity), pack_vector(avatar.aim));
-        let [[hp, max_hp], [mp, max_mp], [drive, max_drive]] = [avatar.hp, avatar.mp, avatar.drive].map(pack_health);
+        let [[hp, max_hp], [mp, max_mp], [meter, max_meter]] = [avatar.hp, avatar.mp, avatar.meter].map(pack_health);
         let target = avatar.target.map_or(0, |id| id.0.wrapping_add(1) as i32);
         let rest = [
             vx,
@@ -103,12 +103,12 @@ impl AvatarState {
             max_hp,
             mp,
             max_mp,
-            drive,
-            max_drive,
+            meter,
+            max_meter,
             target,
             flags,
             avatar.buttons.into(),
-            avatar.combo_step.into(),
+            avatar.stance.into(),
             avatar.character.into(),
         ];
         let row = PoseRow::pack(&avatar.pose, at, before.map(|it| PoseRow::of(&it.row))).followed_by(&rest);
@@ -128,12 +128,12 @@ impl AvatarState {
             max_hp,
             mp,
             max_mp,
-            drive,
-            max_drive,
+            meter,
+            max_meter,
             target,
             flags,
             buttons,
-            combo_step,
+            stance,
             character,
         ] = self.row;
         let [airborne, invulnerable, staggered, down] = [1, 2, 4, 8].map(|bit| flags & bit != 0);
@@ -141,10 +141,10 @@ impl AvatarState {
             character: character as u16,
             pose: PoseRow::of(&self.row).unpack(self.at),
             velocity: unpack_vector([vx, vy, vz]),
-            combo_step: combo_step as u8,
+            stance: stance as u8,
             hp: unpack_health(hp, max_hp),
             mp: unpack_health(mp, max_mp),
-            drive: unpack_health(drive, max_drive),
+            meter: unpack_health(meter, max_meter),
             target: (target as u32).checked_sub(1).map(ActorId),
             flags: Flags { airborne, invulnerable, staggered, down },
             buttons: buttons as u16,

@@ -1,13 +1,9 @@
 //! Links that others open: a probe is answered, and a greeting goes to the hub, wherever that is.
 
-use std::time::Duration;
-
 use super::{Footing, Station, StationOutput};
-use crate::handshake::{BANNED, NOT_HOSTING, OLD_CODE, WRONG_SECRET, protocol_difference};
+use crate::handshake::{GREETING_WAIT, Refusal, protocol_difference};
 use crate::wire::{self, Greeting, Hello, Stance, ToMember};
 use crate::{Contact, LinkId, Packet, Time};
-
-const GREETING_WAIT: Duration = Duration::from_secs(5);
 
 impl Station {
     pub(super) fn answer_caller(&mut self, now: Time, link: LinkId, packet: Packet) {
@@ -18,12 +14,15 @@ impl Station {
             return;
         };
         let stored = self.parties.get(self.secret).cloned().unwrap_or_default();
-        let is_ours = |secret| stored.accepts(self.secret, key, secret) && !stored.bans(key);
+        let judge = |secret| stored.judge(self.secret, key, secret, stored.knows(key));
         let own_code = self.parties.get(self.own.secret).and_then(|own| own.gate.code).unwrap_or(self.own.secret);
         let greeting = Greeting::decode(bytes);
-        let trusted = matches!(&greeting, Ok(Greeting::Probe { secret, .. } | Greeting::Hello(Hello { secret, .. })) if is_ours(*secret));
+        let verdict = match &greeting {
+            Ok(Greeting::Probe { secret, .. } | Greeting::Hello(Hello { secret, .. })) => judge(*secret),
+            _ => Err(Refusal::WrongSecret),
+        };
         let answer = match (greeting, &mut self.footing) {
-            (Ok(Greeting::Probe { .. }), _) if !trusted => ToMember::Stance(Stance::Absent),
+            (Ok(Greeting::Probe { .. }), _) if verdict.is_err() => ToMember::Stance(Stance::Absent),
             (Ok(Greeting::Probe { addresses, stance, .. }), _) => {
                 // Our hub's process has started again. Were we to say that we follow it, it would open a party afresh.
                 if stance == Stance::Absent && matches!(&self.footing, Footing::Guest { hub, .. } if hub.key == key) {
@@ -39,17 +38,18 @@ impl Station {
                 hub.connect(now, link, key);
                 return hub.handle_packet(now, link, &packet);
             }
-            (Ok(Greeting::Hello(_)), footing) if trusted => ToMember::Elsewhere(match footing {
-                Footing::Guest { hub, .. } => Some(hub.clone()),
-                _ => None,
-            }),
-            (Ok(Greeting::Hello(_)), _) if stored.bans(key) => ToMember::Goodbye(BANNED.into()),
-            (Ok(Greeting::Hello(hello)), _) if hello.secret.matches(self.secret) => ToMember::Goodbye(OLD_CODE.into()),
-            (Ok(Greeting::Hello(hello)), _) if hello.secret.matches(own_code) => ToMember::Goodbye(NOT_HOSTING.into()),
+            (Ok(Greeting::Hello(hello)), footing) => match (verdict, footing) {
+                (Ok(()), Footing::Guest { hub, .. }) => ToMember::Elsewhere(Some(hub.clone())),
+                (Ok(()), _) => ToMember::Elsewhere(None),
+                (Err(Refusal::WrongSecret), _) if hello.secret.matches(own_code) => {
+                    ToMember::Refused(Refusal::NotHosting)
+                }
+                (Err(refusal), _) => ToMember::Refused(refusal),
+            },
             (Ok(Greeting::OtherProtocol(theirs)), _) => {
                 ToMember::Goodbye(protocol_difference(theirs).unwrap_or_default())
             }
-            _ => ToMember::Goodbye(WRONG_SECRET.into()),
+            (Err(_), _) => ToMember::Refused(Refusal::WrongSecret),
         };
         self.output.extend([StationOutput::Send(link, wire::encode(&answer)), StationOutput::Close(link)]);
     }

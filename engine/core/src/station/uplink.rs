@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::search::Search;
 use super::{Delivery, Footing, Port, PortId, Route, Station, StationOutput};
-use crate::handshake::{DISPLACED, NOT_HOSTING, WRONG_SECRET};
+use crate::handshake::Refusal;
 use crate::hub::Legacy;
 use crate::wire::{self, Greeting, Hello, ToHub, ToMember};
 use crate::{Contact, LinkId, Packet, PartySecret, Time};
@@ -72,13 +72,17 @@ impl Station {
             Packet::Message(bytes) => wire::decode::<ToMember>(bytes).ok(),
             Packet::Datagram(_) => None,
         };
+        let (refusal, message) = match message {
+            Some(ToMember::Refused(refusal)) => (Some(refusal), Some(ToMember::Goodbye(refusal.to_string()))),
+            other => (None, other),
+        };
         if let Some(attempt) = self.attempt.as_mut().filter(|attempt| attempt.link == link) {
             return match message {
                 Some(ToMember::Record(record)) => {
                     attempt.early.push(packet);
                     self.take_seat(now, Legacy { record: *record, story: None, chests: Vec::new() });
                 }
-                Some(ToMember::Goodbye(reason)) => self.refused(now, reason),
+                Some(ToMember::Goodbye(reason)) => self.refused(now, refusal, reason),
                 Some(ToMember::Elsewhere(other)) => {
                     self.search.doubt(now, attempt.hub.clone(), other);
                     self.drop_attempt();
@@ -102,8 +106,8 @@ impl Station {
                 return self.store(party, true);
             }
             // A greeting from before a crash can arrive after the next one. Only a second game that runs does it twice.
-            (Some(ToMember::Goodbye(reason)), _)
-                if reason == DISPLACED && self.displaced.replace(now).is_none_or(|last| now - last > RIVAL_PAUSE) =>
+            _ if refusal == Some(Refusal::Displaced)
+                && self.displaced.replace(now).is_none_or(|last| now - last > RIVAL_PAUSE) =>
             {
                 return self.cast_off(now);
             }
@@ -159,17 +163,17 @@ impl Station {
         early.into_iter().for_each(|packet| self.hear_hub(now, link, packet));
     }
 
-    fn refused(&mut self, now: Time, reason: String) {
+    fn refused(&mut self, now: Time, refusal: Option<Refusal>, reason: String) {
         let Some(Attempt { hub, blind, .. }) = self.drop_attempt() else {
             return;
         };
         // It was this party's hub a moment ago, and has started again or left since. That is no word on this player.
-        if self.visit.is_none() && [WRONG_SECRET, NOT_HOSTING].contains(&reason.as_str()) {
+        if self.visit.is_none() && matches!(refusal, Some(Refusal::WrongSecret | Refusal::NotHosting)) {
             return self.search.doubt(now, hub, None);
         }
         self.search.shun(now, hub.key);
         // A founder who has stopped hosting may have left a party that goes on.
-        let has_others = blind && reason == NOT_HOSTING && self.sought().any(|it| it.key != hub.key);
+        let has_others = blind && refusal == Some(Refusal::NotHosting) && self.sought().any(|it| it.key != hub.key);
         match (&mut self.visit, &self.footing) {
             (Some(visit), _) if has_others => visit.failure = reason,
             (Some(_), _) => self.end_visit(reason),

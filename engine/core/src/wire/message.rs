@@ -156,10 +156,7 @@ pub(crate) enum ToHub {
     },
     Stored(RewardId),
     Story(OwnStory),
-    Treasure {
-        chest: ChestId,
-        bounty: Bounty,
-    },
+    Treasure(ChestId),
     Skip {
         scene: u32,
     },
@@ -237,6 +234,8 @@ pub(crate) struct Grant {
 pub(crate) enum ToMember {
     /// Why the link ends. It stays first, so that every protocol can read it.
     Goodbye(String),
+    /// The same, for a reason that a station acts on.
+    Refused(crate::handshake::Refusal),
     /// The member is seated once the record lists it.
     Record(Box<PartyRecord>),
     Notice(String),

@@ -193,7 +193,7 @@ fn when_nothing_changes_about_four_datagrams_go_a_second() {
     };
     second(0);
     assert!((3..=4).contains(&second(30)));
-    assert!(hub.round_trip() < Some(Duration::from_millis(2)));
+    assert!(hub.round_trip().is_some_and(|it| it < Duration::from_millis(2)));
 }
 
 #[test]
@@ -208,10 +208,10 @@ fn every_field_of_an_avatar_arrives() {
             action: 9,
         },
         velocity: Vec3::new(4.0, -5.0, 6.0),
-        combo_step: 3,
+        stance: 3,
         hp: Health { now: 10, max: 11 },
         mp: Health { now: 12, max: 13 },
-        drive: Health { now: 14, max: 15 },
+        meter: Health { now: 14, max: 15 },
         target: Some(ActorId(0)),
         flags: Flags { airborne: true, invulnerable: false, staggered: true, down: false },
         buttons: 0x8001,

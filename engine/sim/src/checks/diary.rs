@@ -80,7 +80,7 @@ impl Diary {
             zone.events.iter().for_each(|&event| self.note_event(now, zone.load, event));
         }
         for event in &report.events {
-            if let GameEvent::Treasure { chest, .. } = *event {
+            if let GameEvent::Treasure(chest) = *event {
                 self.treasures.insert(chest);
             }
         }
@@ -130,7 +130,7 @@ impl Diary {
                 self.bounties.extend(bounty.map(|_| (((instance, enemy), false), now)));
             }
             ZoneEvent::ChestOpened { chest, .. } => self.bounties.extend([(((instance, chest), true), now)]),
-            ZoneEvent::Hit { .. } | ZoneEvent::HitPlayer { .. } | ZoneEvent::Cleared => {}
+            _ => {}
         }
     }
 }

@@ -172,6 +172,13 @@ impl<G: SimGame> Sim<G> {
         self.drain(id.0);
     }
 
+    /// Where a player's HUD shows the member of this name.
+    pub fn whereabouts(&self, id: PlayerId, name: &str) -> Option<String> {
+        let member = self.member(id);
+        let friend = member.record()?.members.iter().find(|it| it.name.as_str() == name)?;
+        Some(member.whereabouts(friend, self.game(id)))
+    }
+
     /// What it has met with so far.
     pub fn tally(&self) -> Tally {
         Tally { paid_runs: self.paid_runs.len() as u64, ..self.players.iter().map(|player| player.tally).sum() }

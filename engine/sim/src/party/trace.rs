@@ -1,4 +1,4 @@
-//! With `COOP_SIM_TRACE` set, each change in what a process believes is printed, to explain a seed that failed.
+//! With `KH2COOP_SIM_TRACE` set, each change in what a process believes is printed, to explain a seed that failed.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ pub(super) struct Trace(BTreeMap<usize, (String, usize)>);
 
 impl Trace {
     pub(super) fn from_environment() -> Option<Self> {
-        std::env::var_os("COOP_SIM_TRACE").map(|_| Self(BTreeMap::new()))
+        std::env::var_os("KH2COOP_SIM_TRACE").map(|_| Self(BTreeMap::new()))
     }
 
     pub(super) fn note<G: SimGame>(&mut self, now: Time, player: &Process<G>) {

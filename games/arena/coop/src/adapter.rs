@@ -3,13 +3,9 @@
 use std::collections::BTreeMap;
 
 use arena_game::{
-    Character, Controls, Destination, Driver, Hero, HeroId, Lesson, MAX_TIER, Place, Profile, REVIVE_RANGE, Terrain,
-    WELCOME_COINS, World,
+    Character, Controls, Destination, Driver, Hero, HeroId, Lesson, MAX_TIER, Place, Profile, REVIVE_RANGE, World,
 };
-use coop_client::{
-    ActorId, Game, GameEvent, GameIdentity, GameInfo, Health, Inspection, Location, MAX_SEATS, Orders, Report,
-    SeenEnemy, SeenPlayer, Terms, Text, Vault,
-};
+use coop_client::{Game, GameEvent, GameInfo, Inspection, Location, Orders, Report, Terms, Vault};
 
 use crate::bot::Bot;
 use crate::loaded::Loaded;
@@ -86,24 +82,6 @@ impl Arena {
         &self.takings
     }
 
-    /// What the introduction asks for. It waits while the player is away from the hideout.
-    pub fn lesson(&self) -> Option<Lesson> {
-        self.lesson.filter(|_| self.is_home())
-    }
-
-    fn teach(&mut self) {
-        if let Some(lesson) = self.lesson().filter(|lesson| lesson.is_shown(&self.world)) {
-            self.lesson = lesson.next();
-            if self.lesson.is_none() {
-                let profile = self.vault.edit();
-                let coins = if std::mem::replace(&mut profile.introduced, true) { 0 } else { WELCOME_COINS };
-                profile.coins = profile.coins.saturating_add(coins);
-                self.news
-                    .push(GameEvent::Notice(format!("That was the introduction. You have {} coins.", profile.coins)));
-            }
-        }
-    }
-
     /// Says whether the player has the menu open.
     pub fn set_menu(&mut self, open: bool) {
         self.in_menu = open;
@@ -151,20 +129,14 @@ impl Arena {
 
 impl Game for Arena {
     fn info(&self) -> GameInfo {
-        let (game, build) = Text::new("the arena").ok().zip(Text::new(BUILD).ok()).expect("both are short");
-        GameInfo {
-            identity: GameIdentity { game, build, mods: Vec::new() },
-            seats: MAX_SEATS,
-            home: Some(convert::location(Place::Hideout.into())),
-            retry_after: std::time::Duration::from_secs(4),
-            revive_range: REVIVE_RANGE,
-            leash: LEASH,
-            top_speed: TOP_SPEED,
-        }
+        let mut info = GameInfo::new("the arena", BUILD);
+        info.home = Some(convert::location(Place::Hideout.into()));
+        (info.revive_range, info.leash, info.top_speed) = (REVIVE_RANGE, LEASH, TOP_SPEED);
+        info
     }
 
     fn observe(&mut self, report: &mut Report) {
-        self.fill(report);
+        self.report(report);
     }
 
     fn obey(&mut self, orders: &Orders) {
@@ -215,38 +187,6 @@ impl Game for Arena {
     }
 
     fn inspect(&self) -> Inspection {
-        let (world, profile) = (&self.world, self.profile());
-        let loaded = world.loading().is_none();
-        let players = world.heroes.iter().filter_map(|hero| {
-            let hp = Health { now: hero.hp, max: hero.max_hp };
-            Some(SeenPlayer { seat: convert::seat(hero.id)?, hp, position: hero.position })
-        });
-        let enemies = world.stage.enemies.iter().filter(|_| loaded).map(|enemy| SeenEnemy {
-            id: ActorId(enemy.id.0),
-            kind: enemy.kind.name().into(),
-            boss: enemy.kind.is_boss(),
-            hp: Health { now: enemy.hp, max: enemy.max_hp },
-            position: enemy.position,
-        });
-        Inspection {
-            zone: loaded.then(|| world.stage.destination.place.name().into()),
-            runs_enemies: loaded && world.stage.driver == Driver::Here,
-            players: players.collect(),
-            enemies: enemies.collect(),
-            profile: [
-                ("xp", profile.xp),
-                ("shards", profile.shards),
-                ("level", profile.level().into()),
-                ("coins", profile.coins),
-                ("items", profile.bag.values().map(|&count| u64::from(count)).sum()),
-            ]
-            .into(),
-            layout: match &world.stage.terrain {
-                Terrain::Town(town) if loaded => Some(town.digest()),
-                Terrain::Cavern(cavern) if loaded => Some(cavern.digest()),
-                _ => None,
-            },
-            ..Inspection::default()
-        }
+        self.inspection()
     }
 }

@@ -1,12 +1,10 @@
 //! What a reward is for, as the engine carries and stores it.
 
 use arena_game::{MAX_TIER, Prize};
-use coop_client::{Blob, Bounty, ChestId};
+use coop_client::{Blob, Bounty, Reward};
 use glam::Vec3;
 
 use crate::convert::{chest, enemy_kind};
-
-const NO_TIER: u8 = 0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Award {
@@ -24,16 +22,15 @@ impl Award {
             Prize::Kill(kind) => Blob::new([tier, kind as u8, 0, a, b, c, d]),
             Prize::Spoils(kind) => Blob::new([tier, kind as u8, 1, a, b, c, d]),
             Prize::Chest => Blob::new([tier]),
-            Prize::Treasure(chest) => Blob::new([NO_TIER, chest as u8]),
+            Prize::Treasure(_) => Blob::default(),
         }
     }
 
-    pub(crate) fn read(bounty: Bounty) -> Option<Self> {
+    pub(crate) fn read(reward: &Reward) -> Option<Self> {
         let at = |low, high| f32::from(i16::from_le_bytes([low, high]));
-        let (prize, tier, spot) = match *bounty.bytes() {
+        let (prize, tier, spot) = match *reward.bounty.bytes() {
             [tier @ 1..=MAX_TIER] => (Prize::Chest, tier, None),
-            [NO_TIER, id] => (Prize::Treasure(chest(ChestId(id.into()))?), 1, None),
-            [tier @ 1..=MAX_TIER, kind] => (Prize::Kill(enemy_kind(kind.into())?), tier, None),
+            [] => (Prize::Treasure(chest(reward.chest?)?), 1, None),
             [tier @ 1..=MAX_TIER, kind, rich @ 0..=1, a, b, c, d] => {
                 let prize = if rich == 1 { Prize::Spoils } else { Prize::Kill };
                 (prize(enemy_kind(kind.into())?), tier, Some(Vec3::new(at(a, b), 0.0, at(c, d))))

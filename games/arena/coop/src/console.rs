@@ -1,6 +1,6 @@
 //! The arena's own console commands. Its panels can do nothing that these cannot.
 
-use arena_game::{Boon, Cell, Item, ItemKind, Lesson, Place, Profile, Thing, Ware};
+use arena_game::{Boon, Cell, Item, ItemKind, Place, Profile, Thing, Ware};
 use coop_client::plain;
 
 use crate::Arena;
@@ -40,15 +40,8 @@ impl Arena {
             ("take", &[x, z]) => cell(x, z)
                 .and_then(|cell| self.edit_town(|town| town.take(cell)))
                 .map(|thing| format!("Put in store: {}.", thing.name())),
-            ("intro", []) if self.is_home() => {
-                self.lesson = Some(Lesson::Run);
-                Ok("The introduction begins. /intro skip ends it.".into())
-            }
-            ("intro", []) => Err("The introduction is played in the hideout.".into()),
-            ("intro", ["skip"]) => {
-                (self.lesson, self.vault.edit().introduced) = (None, true);
-                Ok("The introduction is skipped. /intro plays it.".into())
-            }
+            ("intro", []) => self.begin_introduction(),
+            ("intro", ["skip"]) => Ok(self.skip_introduction()),
             ("shop" | "bag" | "town" | "place" | "take" | "intro", _) => {
                 Err(format!("That is no command as it stands. {HELP}"))
             }

@@ -8,8 +8,8 @@ use arena_game::{
     ItemKind, MAX_TIER, Mark, Orb, Place, Profile, Progress, Rarity, Spell, Story, ThingId, Town, Volley,
 };
 use coop_client::{
-    ActorId, AttackData, Avatar, Blob, Checkpoint, ChestId, Enemy, Flags, Health, Hit, Loadout, Location, Pose,
-    Projectile, Seat,
+    ActorId, AttackData, Avatar, Blob, Checkpoint, ChestId, Enemy, Health, Hit, Loadout, Location, Pose, Projectile,
+    Seat,
 };
 
 pub(crate) const GHOST: HeroId = HeroId(u8::MAX);
@@ -25,16 +25,18 @@ pub(crate) fn seat(id: HeroId) -> Option<Seat> {
 
 pub(crate) fn location(to: Destination) -> Location {
     let (place, tier, [a, b, c, d]) = (to.place as u8, to.tier, to.seed.to_le_bytes());
-    Location {
-        zone: if to.place == Place::Cavern { Blob::new([place, tier, a, b, c, d]) } else { Blob::new([place, tier]) },
-        entrance: to.from.map_or(0, |from| from as u8 + 1),
-        boss: to.place.is_run() || to.place == Place::Sanctum,
-    }
+    let zone = if to.place == Place::Cavern { Blob::new([place, tier, a, b, c, d]) } else { Blob::new([place, tier]) };
+    let mut location = Location::new(zone);
+    location.entrance = to.from.map_or(0, |from| from as u8 + 1);
+    location.boss = to.place.is_run() || to.place == Place::Sanctum;
+    location
 }
 
 /// A cavern has no seed until the hub adds one.
 pub(crate) fn proposal(place: Place, tier: u8) -> Location {
-    Location { zone: Blob::new([place as u8, tier]), ..location(place.into()) }
+    let mut location = location(place.into());
+    location.zone = Blob::new([place as u8, tier]);
+    location
 }
 
 pub(crate) fn destination(location: Location) -> Option<Destination> {
@@ -104,7 +106,9 @@ pub fn kit(loadout: Loadout) -> Kit {
 
 pub(crate) fn hit(enemy: ThingId, blow: Blow) -> Hit {
     let direction = (blow.direction.rem_euclid(TAU) / TAU * 255.0) as u8;
-    Hit { enemy: ActorId(enemy.0), damage: blow.damage, data: AttackData::new([direction, blow.heavy.into()]) }
+    let mut hit = Hit::new(ActorId(enemy.0), blow.damage);
+    hit.data = AttackData::new([direction, blow.heavy.into()]);
+    hit
 }
 
 pub(crate) fn blow(hit: Hit) -> Blow {
@@ -120,28 +124,20 @@ pub(crate) fn enemy_kind(kind: u32) -> Option<EnemyKind> {
 pub(crate) fn avatar(hero: &Hero, place: Place) -> Avatar {
     let Hero { position, facing, motion_time, velocity, aim, .. } = *hero;
     let action = u16::from_le_bytes([hero.action, hero.volley.count + Volley::COUNTS * hero.volley.spell as u8]);
-    Avatar {
-        character: hero.character as u16,
-        pose: Pose { position, facing, motion: hero.motion as u16, motion_time, action },
-        velocity,
-        combo_step: hero.motion.combo_step(),
-        hp: Health { now: hero.hp, max: hero.max_hp },
-        mp: Health { now: hero.mp as u32, max: hero.max_mp as u32 },
-        drive: Health::default(),
-        target: hero.target.filter(|mark| mark.place == place).map(|mark| ActorId(mark.id.0)),
-        flags: Flags {
-            airborne: hero.is_airborne(),
-            invulnerable: hero.invulnerable > 0.0,
-            staggered: hero.motion == HeroMotion::Stagger,
-            down: hero.is_down(),
-        },
-        buttons: hero.controls.held.0,
-        aim,
-    }
+    let pose = Pose::new(position, facing).playing(hero.motion as u16, motion_time, action);
+    let mut avatar = Avatar::new(pose, Health { now: hero.hp, max: hero.max_hp });
+    (avatar.character, avatar.stance) = (hero.character as u16, hero.motion.combo_step());
+    (avatar.velocity, avatar.aim, avatar.buttons) = (velocity, aim, hero.controls.held.0);
+    avatar.mp = Health { now: hero.mp as u32, max: hero.max_mp as u32 };
+    avatar.target = hero.target.filter(|mark| mark.place == place).map(|mark| ActorId(mark.id.0));
+    let flags = &mut avatar.flags;
+    (flags.airborne, flags.invulnerable) = (hero.is_airborne(), hero.invulnerable > 0.0);
+    (flags.staggered, flags.down) = (hero.motion == HeroMotion::Stagger, hero.is_down());
+    avatar
 }
 
 pub(crate) fn pose_hero(hero: &mut Hero, avatar: &Avatar, place: Place) {
-    let Pose { position, facing, motion, motion_time, action } = avatar.pose;
+    let Pose { position, facing, motion, motion_time, action, .. } = avatar.pose;
     (hero.position, hero.facing, hero.motion_time, hero.action) = (position, facing, motion_time, action as u8);
     hero.position.y = position.y.max(0.0);
     let [_, volley] = action.to_le_bytes();
@@ -159,18 +155,15 @@ pub(crate) fn pose_hero(hero: &mut Hero, avatar: &Avatar, place: Place) {
 pub(crate) fn enemy(enemy: &game::Enemy) -> Enemy {
     let game::Enemy { position, facing, motion_time, .. } = *enemy;
     let action = u16::from(enemy.swing) | if enemy.enraged { ENRAGED } else { 0 };
-    Enemy {
-        id: ActorId(enemy.id.0),
-        kind: enemy.kind as u32,
-        spawn_key: Blob::default(),
-        pose: Pose { position, facing, motion: enemy.motion as u16, motion_time, action },
-        hp: Health { now: enemy.hp, max: enemy.max_hp },
-        target: enemy.target.and_then(seat),
-    }
+    let pose = Pose::new(position, facing).playing(enemy.motion as u16, motion_time, action);
+    let mut told =
+        Enemy::new(ActorId(enemy.id.0), enemy.kind as u32, pose, Health { now: enemy.hp, max: enemy.max_hp });
+    told.target = enemy.target.and_then(seat);
+    told
 }
 
 pub(crate) fn pose_enemy(enemy: &mut game::Enemy, told: &Enemy) {
-    let Pose { position, facing, motion, motion_time, action } = told.pose;
+    let Pose { position, facing, motion, motion_time, action, .. } = told.pose;
     (enemy.position, enemy.facing, enemy.motion_time) = (position, facing, motion_time);
     enemy.motion = EnemyMotion::ALL.get(usize::from(motion)).copied().unwrap_or(EnemyMotion::Idle);
     // A new owner may start from a pose that is older than the roar.
@@ -179,9 +172,5 @@ pub(crate) fn pose_enemy(enemy: &mut game::Enemy, told: &Enemy) {
 }
 
 pub(crate) fn projectile(orb: &Orb) -> Projectile {
-    Projectile {
-        id: ActorId(orb.id.0),
-        kind: 0,
-        pose: Pose { position: orb.position, facing: orb.facing, ..Pose::default() },
-    }
+    Projectile::new(ActorId(orb.id.0), 0, Pose::new(orb.position, orb.facing))
 }

@@ -7,6 +7,8 @@ mod bot;
 mod bounty;
 mod console;
 mod convert;
+mod inspect;
+mod introduction;
 mod loaded;
 mod obey;
 mod observe;

@@ -43,7 +43,6 @@ impl Loaded {
         stage.pack_percent = orders.scaling.pack_size;
         stage.hand_to(if matches!(orders.role, Role::Owner { .. }) { Driver::Here } else { Driver::Outside });
         match orders.role {
-            Role::Idle => {}
             Role::Mirror => self.mirror(stage, orders),
             Role::Owner { first_id } => {
                 stage.number_from(ThingId(first_id.0));
@@ -52,6 +51,7 @@ impl Loaded {
                     self.settled.push(ZoneEvent::Settled(claim.id));
                 }
             }
+            _ => {}
         }
     }
 

@@ -24,7 +24,7 @@ impl Arena {
         self.follow_story(orders);
         self.follow_town(orders);
         self.pose_puppets(&orders.puppets, &orders.companions);
-        match orders.travel.and_then(convert::destination) {
+        match orders.go_to.and_then(convert::destination) {
             // The stages make no more reports, so their claims are left for the next owner.
             Some(to) => self.set_out(to),
             None => self.follow_zones(&orders.zones),
@@ -70,7 +70,7 @@ impl Arena {
         heroes.retain(|hero| {
             hero.driver == Driver::Here || puppets.iter().any(|it| convert::hero_id(it.seat) == hero.id)
         });
-        for Puppet { seat, avatar } in puppets {
+        for Puppet { seat, avatar, .. } in puppets {
             let id = convert::hero_id(*seat);
             let known = heroes.iter().position(|hero| hero.id == id);
             heroes.extend(known.is_none().then(|| Hero::new(id, Driver::Outside, Character::default(), 1)));

@@ -1,13 +1,12 @@
 //! From the world to a report.
 
-use arena_game::{HeroMotion, MAX_TIER, Place, Prize, Touch};
+use arena_game::{HeroMotion, MAX_TIER, Place, Touch};
 use coop_client::{ChestId, GameEvent, Report};
 
-use crate::bounty::Award;
 use crate::{Arena, convert, scene};
 
 impl Arena {
-    pub(crate) fn fill(&mut self, report: &mut Report) {
+    pub(crate) fn report(&mut self, report: &mut Report) {
         // A bot takes no doors, and leaves the story to people.
         for touch in std::mem::take(&mut self.world.touches) {
             if !self.has_bot() || touch == Touch::Onward {
@@ -43,10 +42,7 @@ impl Arena {
                 self.door = Some(to);
                 report.events.push(GameEvent::Door(convert::location(to)));
             }
-            Touch::Chest(chest) => {
-                let bounty = Award { prize: Prize::Treasure(chest), tier: 1, spot: None }.bounty();
-                report.events.push(GameEvent::Treasure { chest: ChestId(chest as u16), bounty });
-            }
+            Touch::Chest(chest) => report.events.push(GameEvent::Treasure(ChestId(chest as u16))),
             Touch::Beacon => {
                 self.vault.edit().journal.light_beacon();
                 report.events.push(GameEvent::Notice("The beacon burns. On the summit, a seal breaks.".into()));

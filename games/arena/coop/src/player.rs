@@ -21,7 +21,7 @@ impl Player {
     pub const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
     pub fn open(data: DataDir, options: Options) -> Result<Self, DataError> {
-        let mut arena = Arena::new(data.vault()?, fastrand::u64(..));
+        let mut arena = Arena::new(data.vault(Profile::VERSION)?, fastrand::u64(..));
         let session = Session::open(data, options, &mut arena)?;
         Ok(Self { arena, session, last_frame: Instant::now(), quitting: false })
     }
@@ -32,7 +32,7 @@ impl Player {
 
     /// Puts the last good backup in place of each damaged file in `folder`, and returns those files.
     pub fn restore(folder: &Path) -> Result<Vec<PathBuf>, DataError> {
-        DataDir::open(folder)?.restore::<Profile>()
+        DataDir::open(folder)?.restore::<Profile>(Profile::VERSION)
     }
 
     /// Plays the time since the last frame.

@@ -9,7 +9,7 @@ use crate::{Arena, convert};
 impl Arena {
     pub(crate) fn own_story(&mut self) -> OwnStory {
         // A profile is loaded once, when the program starts.
-        OwnStory { loads: 0, bytes: self.own_story_bytes() }
+        OwnStory::new(0, self.own_story_bytes())
     }
 
     pub(crate) fn follow_story(&mut self, orders: &Orders) {
@@ -40,7 +40,7 @@ impl Arena {
     /// Even a chest that pays nothing, because it paid in a friend's story, is open in this one from now on.
     fn note_treasures(&mut self, orders: &Orders) {
         for reward in &orders.rewards {
-            if let Some(Award { prize: Prize::Treasure(chest), .. }) = Award::read(reward.bounty)
+            if let Some(Award { prize: Prize::Treasure(chest), .. }) = Award::read(reward)
                 && !self.profile().journal.story().opened.has(chest)
             {
                 self.vault.edit().journal.open(chest);

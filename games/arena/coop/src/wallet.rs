@@ -1,6 +1,6 @@
 //! All that a run puts into the profile or takes out of it, alone or with friends.
 
-use arena_game::{Destination, Haul, Luck, PORTALS, Place, Prize, REALITY_SHARDS};
+use arena_game::{Destination, Haul, Luck, PORTALS, Place, REALITY_SHARDS};
 use coop_client::{GameEvent, Orders, Price, Terms, Transfer};
 
 use crate::bounty::Award;
@@ -16,31 +16,27 @@ pub struct Takings {
 
 impl Arena {
     pub(crate) fn terms_of(&self, run: Destination) -> Result<Terms, String> {
-        match run.place {
-            Place::Cavern if self.profile().shards < REALITY_SHARDS.into() => {
-                Err("A reality costs a shard, and you have none. Clear the rift for one, or buy one in the shop."
-                    .into())
+        let mut terms = Terms::default();
+        terms.ends_at_wipe = run.place == Place::Rift;
+        if run.place == Place::Cavern {
+            if self.profile().shards < REALITY_SHARDS.into() {
+                return Err(
+                    "A reality costs a shard, and you have none. Clear the rift for one, or buy one in the shop."
+                        .into(),
+                );
             }
-            Place::Cavern => Ok(Terms {
-                price: Some(Price::new([REALITY_SHARDS])),
-                seeded: true,
-                finale: Some(convert::location(run.lair())),
-                portals: Some(PORTALS),
-                ends_at_wipe: false,
-            }),
-            place => Ok(Terms { ends_at_wipe: place == Place::Rift, ..Terms::default() }),
+            (terms.price, terms.seeded) = (Some(Price::new([REALITY_SHARDS])), true);
+            (terms.finale, terms.portals) = (Some(convert::location(run.lair())), Some(PORTALS));
         }
+        Ok(terms)
     }
 
     pub(crate) fn collect_rewards(&mut self, orders: &Orders) {
         for reward in &orders.rewards {
             self.vault.collect(reward, |profile| {
-                let Some(Award { prize, tier, spot }) = Award::read(reward.bounty) else {
+                let Some(Award { prize, tier, spot }) = Award::read(reward) else {
                     return;
                 };
-                if reward.chest.is_some_and(|id| convert::chest(id).map(Prize::Treasure) != Some(prize)) {
-                    return;
-                }
                 let haul = prize.roll(tier, reward.seed(), Luck { quantity: reward.quantity, rarity: reward.rarity });
                 if profile.collect(prize, &haul) {
                     self.world.scatter(&haul, spot.unwrap_or(self.world.heroes[0].position));
@@ -69,6 +65,7 @@ impl Arena {
                     profile.pay_shards(shards);
                     tell("You pay a shard for the reality that opened as you dropped out.");
                 }
+                _ => return false,
             }
             true
         });

@@ -10,7 +10,7 @@ const MAX_LEVEL: u32 = 50;
 /// How many jewels count at once.
 pub const JEWELS_WORN: usize = 2;
 
-/// A field that an older file lacks starts as a new player's.
+/// An optional field that a file lacks starts as a new player's.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Profile {
     pub character: Character,
@@ -43,6 +43,9 @@ pub struct Profile {
 }
 
 impl Profile {
+    /// Raise it with any change to what is stored, or to the bytes of a bounty, a price or a story.
+    pub const VERSION: u32 = 1;
+
     /// The experience at which `level` begins.
     pub fn xp_for(level: u32) -> u64 {
         100 * u64::from(level) * u64::from(level.saturating_sub(1))

@@ -23,7 +23,7 @@ struct Arguments {
 
 fn main() {
     let (graphics, folder) = (Arguments::parse().graphics, tempfile::tempdir().unwrap());
-    let options = Options { network: Network::Local, ..Options::default() };
+    let options = Options::new(Network::Local);
     let mut player = Player::open(DataDir::open(folder.path()).unwrap(), options).unwrap();
     player.command("/propose arena");
     let (window_thread, mut filled, mut frames) = (std::thread::current().id(), None, Vec::new());

@@ -128,7 +128,7 @@ impl<'a, 'b> App<'a, 'b> {
         self.panels.note(event, facts);
         match (event, &mut self.editor) {
             (Event::EncounterCleared { .. }, _) => self.won_at = Some(now).filter(|_| !self.panels.shows_results()),
-            (Event::Error { message }, Some(editor)) => editor.problem = Some(message.clone()),
+            (Event::Error { message, .. }, Some(editor)) => editor.problem = Some(message.clone()),
             _ => {}
         }
     }

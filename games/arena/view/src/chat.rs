@@ -27,7 +27,7 @@ impl Chat {
     pub(crate) fn note(&mut self, now: f64, event: &Event, here: &str) {
         let (text, colour) = match event {
             // The rest of the screen shows these.
-            Event::EnemyDied { .. } | Event::Reward { .. } | Event::ZoneEntered { .. } | Event::Proposal { .. } => {
+            _ if event.is_for_scripts() || matches!(event, Event::ZoneEntered { .. } | Event::Proposal { .. }) => {
                 return;
             }
             Event::EncounterCleared { .. } | Event::Wiped | Event::Paused { .. } | Event::Resumed => return,

@@ -104,9 +104,16 @@ impl Capability {
             Self::Puppets => &[FindMotion, SetMotion],
             Self::Clones => &[ActorIsLive],
             Self::PrivateHp => &[StatusInit, StatusBuild, StatusRelease, PointerToHandle],
-            Self::Enemies => {
-                &[SpawnRecordAt, SpawningBlocked, ObjectLoaded, FindMotion, SetMotion, HpBarLoss, HpBarGain]
-            }
+            Self::Enemies => &[
+                SpawnRecordAt,
+                SpawningBlocked,
+                ObjectLoaded,
+                FindMotion,
+                SetMotion,
+                HpBarLoss,
+                HpBarGain,
+                StartRemoval,
+            ],
             Self::Damage => &[RecordAttacker],
             Self::Revive => &[SetInvulnerable, FindMotion, SetMotion],
             Self::InfoBar => &[InfoBar],

@@ -20,7 +20,7 @@ mod shell;
 mod verify;
 
 pub use capability::{Capabilities, Capability};
-pub use game::table::{Confidence, Function, MODULE_NAME};
+pub use game::table::{Function, MODULE_NAME};
 pub use kh2::{Body, Choices, Content, Kh2, Roster};
 pub use machine::{Call, Machine};
 pub use manifest::{Kit, Manifest};

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use coop_client::{Blob, Location};
-use kh2_files::{ENCOUNTERS, Encounter};
+use kh2_files::{ENCOUNTERS, Encounter, GARDEN_DOOR};
 
 const WORLDS: [&str; 19] = [
     "World zz",
@@ -31,7 +31,6 @@ const ATLANTICA: u8 = 11;
 const WORLD_MAP: u8 = 15;
 const GARDEN: (u8, u8) = (4, 0x1A);
 const STATION: (u8, u8) = (4, 0x26);
-const BY_THE_TERMINAL: u8 = 50;
 /// In a request, the program that the save has for the room.
 const DEFAULT_PROGRAM: u16 = 0xFFFF;
 /// Those above it are unique in their world.
@@ -55,7 +54,7 @@ pub(crate) struct Place {
 impl Place {
     /// Event 0 is the only one with which clones have been seen.
     pub(crate) const GARDEN: Self =
-        Self { world: GARDEN.0, room: GARDEN.1, door: BY_THE_TERMINAL, programs: [0; 3], alone: false };
+        Self { world: GARDEN.0, room: GARDEN.1, door: GARDEN_DOOR, programs: [0; 3], alone: false };
 
     pub(crate) fn of(Encounter { world, room, door, program, .. }: Encounter) -> Self {
         Self { world, room, door, programs: [0, program, 0], alone: false }
@@ -75,7 +74,9 @@ impl Place {
     pub(crate) fn location(self) -> Location {
         let mut bytes = Self { door: 0, ..self }.packet();
         bytes[10] = self.alone.into();
-        Location { zone: Blob::new(bytes), entrance: self.door, boss: self.is_our_fight() }
+        let mut location = Location::new(Blob::new(bytes));
+        (location.entrance, location.boss) = (self.door, self.is_our_fight());
+        location
     }
 
     pub(crate) fn from_location(location: Location) -> Option<Self> {

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use coop_client::{
-    Avatar, Flags, Game, GameEvent, GameIdentity, GameInfo, Grip, Health, Inspection, Location, Orders, Report,
-    SeenPlayer, Text, Travel,
+    Avatar, Game, GameEvent, GameInfo, Grip, Health, Inspection, Location, Orders, Report, SeenPlayer, Travel,
 };
 use glam::Vec3;
 use kh2_files::ENCOUNTERS;
@@ -31,18 +30,10 @@ pub struct Seam<'a>(pub(crate) Context<'a>);
 
 impl Game for Seam<'_> {
     fn info(&self) -> GameInfo {
-        let (game, build) =
-            Text::new("Kingdom Hearts II").ok().zip(Text::new(BUILD_NAME).ok()).expect("both are short");
-        let identity = GameIdentity { game, build, mods: self.0.kh2.content.mods.clone() };
-        GameInfo {
-            identity,
-            seats: SEATS,
-            home: None,
-            retry_after: CONTINUE_WAIT,
-            revive_range: REVIVE_RANGE,
-            leash: LEASH,
-            top_speed: TOP_SPEED,
-        }
+        let mut info = GameInfo::new("Kingdom Hearts II", BUILD_NAME);
+        (info.mods, info.seats, info.retry_after) = (self.0.kh2.content.mods.clone(), SEATS, CONTINUE_WAIT);
+        (info.revive_range, info.leash, info.top_speed) = (REVIVE_RANGE, LEASH, TOP_SPEED);
+        info
     }
 
     fn observe(&mut self, report: &mut Report) {
@@ -91,16 +82,12 @@ impl Game for Seam<'_> {
     fn inspect(&self) -> Inspection {
         let memory = self.0.memory;
         self.0.with(|state| {
-            let capabilities = Capability::ALL.map(|it| (it.name(), state.capabilities.has(it))).into();
-            let mut seen = Inspection { capabilities, ..Inspection::default() };
+            let mut seen = Inspection::default();
+            seen.capabilities = Capability::ALL.map(|it| (it.name(), state.capabilities.has(it))).into();
             if state.room.is_playing() {
                 let bodies =
                     memory.player().map(|player| (state.seat, player)).into_iter().chain(state.puppets.shown());
-                seen.players.extend(bodies.map(|(seat, it)| SeenPlayer {
-                    seat,
-                    hp: it.hp(memory),
-                    position: it.position(memory),
-                }));
+                seen.players.extend(bodies.map(|(seat, it)| SeenPlayer::new(seat, it.hp(memory), it.position(memory))));
                 (seen.zone, seen.runs_enemies, seen.enemies) =
                     (Some(state.room.place.to_string()), state.enemies.is_owner(), state.enemies.inspect(memory));
             }
@@ -150,23 +137,17 @@ impl State {
     fn avatar(&self, memory: Memory, player: Actor) -> Avatar {
         let (pose, status) = (player.pose(memory), player.status(memory));
         let [fill, bars, max_bars] = memory.get(status, status::DRIVE).map(u32::from);
-        Avatar {
-            character: player.object(memory) as u16,
-            pose,
-            // The game moves by this much a frame.
-            velocity: Vec3::from_array(memory.get(player.0, actor::VELOCITY)) * FRAMES_PER_SECOND,
-            hp: player.hp(memory),
-            mp: gauge(memory.get(status, status::MP)),
-            drive: Health { now: bars * 100 + fill, max: max_bars * 100 },
-            flags: Flags {
-                airborne: memory.get(player.0, actor::AIRBORNE) != 0,
-                invulnerable: memory.get(player.0, actor::INVULNERABLE) > 0.0,
-                staggered: motion::DAMAGE.contains(&pose.motion),
-                down: self.downed.is_down() || player.is_dead(memory),
-            },
-            buttons: self.pad.buttons,
-            ..Avatar::default()
-        }
+        let mut avatar = Avatar::new(pose, player.hp(memory));
+        (avatar.character, avatar.buttons) = (player.object(memory) as u16, self.pad.buttons);
+        // No source gives the unit. If it is not a frame's step, puppets run where they should stand, or the reverse.
+        avatar.velocity = Vec3::from_array(memory.get(player.0, actor::VELOCITY)) * FRAMES_PER_SECOND;
+        avatar.mp = gauge(memory.get(status, status::MP));
+        avatar.meter = Health { now: bars * 100 + fill, max: max_bars * 100 };
+        avatar.flags.airborne = memory.get(player.0, actor::AIRBORNE) != 0;
+        avatar.flags.invulnerable = memory.get(player.0, actor::INVULNERABLE) > 0.0;
+        avatar.flags.staggered = motion::DAMAGE.contains(&pose.motion);
+        avatar.flags.down = self.downed.is_down() || player.is_dead(memory);
+        avatar
     }
 
     fn obey(&mut self, memory: Memory, orders: &Orders, tiers: &[u8]) {
@@ -178,7 +159,7 @@ impl State {
             return;
         }
         (self.leads, self.founder, self.seat) = (orders.leads, orders.founder, orders.seat);
-        if std::mem::replace(&mut self.mode, orders.mode) != orders.mode && orders.mode == Travel::Free {
+        if std::mem::replace(&mut self.mode, orders.travel) != orders.travel && orders.travel == Travel::Free {
             self.notices.push(EXPERIMENTAL.into());
         }
         let entering = !std::mem::replace(&mut self.active, true);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use coop_client::{DataDir, DataError, start_logging};
+use coop_client::{DataDir, DataError};
 use kh2_adapter::{Capability, Desktop, MODULE_NAME, Places, Plugin, View};
 use sha2::{Digest, Sha256};
 
@@ -114,11 +114,11 @@ fn open_data() -> Result<DataDir, DataError> {
     let path =
         std::env::var_os("KH2COOP_DATA_DIR").map_or_else(|| DataDir::default_path("kh2"), |path| Ok(path.into()))?;
     let data = DataDir::open(&path)?;
-    start_logging(&data)?;
+    data.start_logging(&["kh2"])?;
     Ok(data)
 }
 
-struct Clipboard;
+pub(crate) struct Clipboard;
 
 impl Desktop for Clipboard {
     fn copy(&mut self, text: &str) -> Result<(), String> {

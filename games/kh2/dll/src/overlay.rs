@@ -7,8 +7,12 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use coop_client::{Health, Hud, HudMember, Outcome, Scaling, Standing, Travel};
 use hudhook::hooks::dx12::ImguiDx12Hooks;
 use hudhook::imgui::{self, Condition, ProgressBar, StyleColor, Ui, WindowFlags};
-use hudhook::{Hudhook, ImguiRenderLoop, MessageFilter, RenderContext};
-use kh2_adapter::{Capabilities, Capability, MenuView, Page, View};
+use hudhook::{BeforeWndProc, Hudhook, ImguiRenderLoop, MessageFilter, RenderContext};
+use kh2_adapter::{Capabilities, Capability, Desktop, MenuView, Page, View};
+use windows::Win32::Foundation::{HWND, LPARAM, WPARAM};
+use windows::Win32::UI::WindowsAndMessaging::WM_CHAR;
+
+use crate::app::Clipboard;
 
 type Colour = [f32; 4];
 
@@ -76,6 +80,7 @@ struct Overlay {
 impl ImguiRenderLoop for Overlay {
     fn initialize(&mut self, context: &mut imgui::Context, _: &mut dyn RenderContext) {
         context.set_ini_filename(None);
+        context.set_clipboard_backend(Clipboard);
         let config = imgui::FontConfig { size_pixels: FONT_PIXELS, ..Default::default() };
         context.fonts().add_font(&[imgui::FontSource::DefaultFontData { config: Some(config) }]);
         let style = context.style_mut();
@@ -103,8 +108,30 @@ impl ImguiRenderLoop for Overlay {
         }
     }
 
+    /// hudhook panics at half of a UTF-16 pair, as an emoji brings, where no unwinding is possible.
+    fn before_wnd_proc(&self, _: HWND, message: u32, unit: WPARAM, _: LPARAM) -> BeforeWndProc {
+        match message == WM_CHAR && char::from_u32(unit.0 as u32).is_none() {
+            true => BeforeWndProc::Break,
+            false => BeforeWndProc::Continue,
+        }
+    }
+
     fn message_filter(&self, io: &imgui::Io) -> MessageFilter {
-        if io.want_text_input { MessageFilter::InputKeyboard } else { MessageFilter::empty() }
+        let mut filter = MessageFilter::empty();
+        filter.set(MessageFilter::InputKeyboard, io.want_text_input);
+        filter.set(MessageFilter::InputMouse, io.want_capture_mouse);
+        filter
+    }
+}
+
+impl imgui::ClipboardBackend for Clipboard {
+    fn get(&mut self) -> Option<String> {
+        // imgui panics at a NUL.
+        self.paste().ok().map(|text| coop_client::plain(&text))
+    }
+
+    fn set(&mut self, text: &str) {
+        self.copy(text).ok();
     }
 }
 
@@ -205,10 +232,10 @@ fn roster_entry(ui: &Ui, member: &HudMember) {
         member.link.iter().for_each(|link| ui.text_wrapped(link.to_string()));
         ui.text_wrapped(&member.zone);
     }
-    let Health { now, max } = member.hp;
-    bar(ui, member.hp.share(), GREEN, 1.0, &format!("HP {now}/{max}"));
-    bar(ui, member.mp.share(), BLUE, 0.35, "");
-    bar(ui, member.drive.share(), GOLD, 0.35, "");
+    let Health { now, max } = member.avatar.hp;
+    bar(ui, member.avatar.hp.share(), GREEN, 1.0, &format!("HP {now}/{max}"));
+    bar(ui, member.avatar.mp.share(), BLUE, 0.35, "");
+    bar(ui, member.avatar.meter.share(), GOLD, 0.35, "");
     ui.spacing();
 }
 
@@ -255,7 +282,7 @@ fn prompts(ui: &Ui, hud: &Hud, menu_is_open: bool) {
 
 /// Packs and drops are the game's own, so only life is scaled.
 fn enemy_rules(scaling: Scaling) -> String {
-    format!("{}% life", scaling.enemy_life)
+    format!("{}% life", scaling.enemy_health)
 }
 
 fn capabilities(ui: &Ui, capabilities: &Capabilities) {

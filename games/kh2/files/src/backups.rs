@@ -1,14 +1,21 @@
 //! The co-op copies and backups in the data folder: the save guard makes them, and the launcher lists and restores them.
 //!
 //! ```text
+//! saves/version                              of this layout
+//! saves/copy-in-use                          empty: the last run in a party loaded from the copy or saved to it
 //! saves/coop/coop-ACCOUNT-KHIIFM_WW.png      what the game saves to in a party
 //! saves/backups/solo-ACCOUNT-CONTENTS.png    a solo save, before a party or before it was replaced
 //! saves/backups/coop-ACCOUNT-CONTENTS.png    an earlier run's co-op copy
 //! ```
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
+
+use coop_disk::{DiskError, write_whole};
+
+/// Of the folder as a whole. The saves in it are the game's own files, and have no room for one.
+const VERSION: u32 = 1;
 
 /// Under Documents. It has a folder for each account.
 pub const STEAM_SAVES: &str = "My Games/KINGDOM HEARTS HD 1.5+2.5 ReMIX/Steam";
@@ -69,13 +76,36 @@ impl SaveStore {
         Self(data.join("saves"))
     }
 
-    /// The folder of the co-op copies.
-    pub fn copies(&self) -> PathBuf {
-        self.0.join(Kind::CoopCopy.folder_and_prefix().0)
+    /// Makes the folders. Nothing may be written to them if this fails.
+    pub fn prepare(&self) -> Result<(), DiskError> {
+        self.check_version()?;
+        let (copies, version) = (self.0.join(Kind::CoopCopy.folder_and_prefix().0), self.0.join("version"));
+        fs::create_dir_all(&copies).map_err(DiskError::io("make the folder", &copies))?;
+        match version.exists() {
+            true => Ok(()),
+            false => write_whole(&version, format!("{VERSION}\n").as_bytes()).map_err(DiskError::io("write", &version)),
+        }
+    }
+
+    /// A damaged version file must not come between a player and their backups.
+    fn check_version(&self) -> Result<(), DiskError> {
+        match fs::read_to_string(self.0.join("version")).ok().and_then(|text| text.trim().parse::<u32>().ok()) {
+            Some(version) if version > VERSION => Err(DiskError::Newer(self.0.clone())),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn mark(&self) -> PathBuf {
+        self.0.join("copy-in-use")
     }
 
     pub fn copy_of(&self, solo: &Path) -> PathBuf {
         self.path(Kind::CoopCopy, Account::of(solo), &solo.file_name().unwrap_or_default().to_string_lossy())
+    }
+
+    /// Makes the co-op copy the same as the solo save.
+    pub fn start_copy(&self, solo: &Path) -> io::Result<()> {
+        write_whole(&self.copy_of(solo), &fs::read(solo)?)
     }
 
     /// Named by its contents, so that an unchanged save is kept once and no backup replaces another.
@@ -93,7 +123,8 @@ impl SaveStore {
     }
 
     /// In no order.
-    pub fn list(&self) -> Vec<Kept> {
+    pub fn list(&self) -> Result<Vec<Kept>, DiskError> {
+        self.check_version()?;
         let of_kind = |kind: Kind| {
             let (folder, prefix) = kind.folder_and_prefix();
             fs::read_dir(self.0.join(folder)).into_iter().flatten().flatten().filter_map(move |entry| {
@@ -102,7 +133,7 @@ impl SaveStore {
                 Some(Kept { path: entry.path(), kind, account: Account(u32::from_str_radix(account, 16).ok()?) })
             })
         };
-        [Kind::CoopCopy, Kind::CoopBackup, Kind::SoloBackup].into_iter().flat_map(of_kind).collect()
+        Ok([Kind::CoopCopy, Kind::CoopBackup, Kind::SoloBackup].into_iter().flat_map(of_kind).collect())
     }
 
     fn path(&self, kind: Kind, Account(account): Account, rest: &str) -> PathBuf {
@@ -113,19 +144,6 @@ impl SaveStore {
 
 fn named_by(contents: &[u8]) -> String {
     format!("{}.png", &blake3::hash(contents).to_hex()[..16])
-}
-
-/// Whenever the process dies, `path` holds all of the old bytes or all of the new.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let temporary = temporary_of(path);
-    let write = |mut file: File| file.write_all(bytes).and_then(|()| file.sync_all());
-    let written = File::create(&temporary).and_then(write).and_then(|()| fs::rename(&temporary, path));
-    written.inspect_err(|_| drop(fs::remove_file(&temporary)))
-}
-
-/// What a [`write_whole`] that died leaves behind. Its name does not start like a save's.
-pub fn temporary_of(path: &Path) -> PathBuf {
-    path.with_file_name(format!(".{}.new", path.file_name().unwrap_or_default().to_string_lossy()))
 }
 
 #[cfg(test)]
@@ -139,7 +157,7 @@ mod tests {
         fs::write(&file, "same").unwrap();
         let back_up = |solo| store.back_up(&file, Kind::SoloBackup, Account::of(Path::new(solo))).unwrap();
         let (one, other) = (back_up("1/KHIIFM_WW.png"), back_up("2/KHIIFM_WW.png"));
-        assert!(one.id() != other.id() && [&one, &other].iter().all(|it| store.list().contains(it)));
+        assert!(one.id() != other.id() && [&one, &other].iter().all(|it| store.list().unwrap().contains(it)));
         fs::write(&one.path, "sane").unwrap();
         assert!(!one.is_intact(b"sane"));
         assert_eq!(fs::read(back_up("1/KHIIFM_WW.png").path).unwrap(), b"same");

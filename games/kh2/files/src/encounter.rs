@@ -24,7 +24,10 @@ pub struct Encounter {
     pub entry: &'static str,
 }
 
-const GARDEN: Encounter = Encounter { tier: 0, title: "", world: 4, room: 26, door: 50, program: 0, entry: "" };
+/// On the lower floor. Entrance 50, by the terminal, is in a spawn entry that event program 0 is not known to load.
+pub const GARDEN_DOOR: u8 = 1;
+const GARDEN: Encounter =
+    Encounter { tier: 0, title: "", world: 4, room: 26, door: GARDEN_DOOR, program: 0, entry: "" };
 
 /// By rising difficulty, and all in Hollow Bastion.
 pub const ENCOUNTERS: [Encounter; 4] = [

@@ -12,8 +12,8 @@ mod save;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-pub use backups::{Account, Kept, Kind, STEAM_SAVES, SaveStore, temporary_of, write_whole};
-pub use encounter::{DLL_ASSET, ENCOUNTERS, Encounter, MOD_TITLE, installed_tiers};
+pub use backups::{Account, Kept, Kind, STEAM_SAVES, SaveStore};
+pub use encounter::{DLL_ASSET, ENCOUNTERS, Encounter, GARDEN_DOOR, MOD_TITLE, installed_tiers};
 pub use mods::{Clash, ENABLED_LIST, InstalledMod, ModError, ModYml, Mods};
 pub use room::{Entry, entries, programs};
 pub use save::{Save, SaveError, SaveFile, seal, story_hash};

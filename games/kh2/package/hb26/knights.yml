@@ -10,7 +10,7 @@
   - {ObjectId: 301, PositionX: -55, PositionY: 460, PositionZ: 720, SpawnType: 2, SpawnDelay: 15, Serial: 914}
   - {ObjectId: 301, PositionX: -55, PositionY: 460, PositionZ: -720, SpawnType: 2, SpawnDelay: 15, Serial: 915}
   - {ObjectId: 301, PositionX: 0, PositionY: 460, PositionZ: 900, SpawnType: 2, SpawnDelay: 15, Serial: 916}
-  EventActivators: [{Shape: 1, PositionY: 460, ScaleX: 1000, ScaleY: 500, ScaleZ: 1000}]
+  EventActivators: [{Shape: 1, PositionY: 460, ScaleX: 2000, ScaleY: 500, ScaleZ: 2000}]
   WalkPath: []
   ReturnParameters: [{Id: 0}, {Id: 0}, {Id: 0}]
   Signals: []

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use coop_client::{DataDir, DataError, plain};
+use coop_client::{DataDir, plain};
 use kh2_adapter::{Build, Capability, MODULE_NAME, Program, Settings, verify};
 use kh2_files::{DLL_ASSET, ENCOUNTERS, InstalledMod, MOD_TITLE, Mods, find_file, installed_tiers};
 use serde::Serialize;
@@ -23,7 +23,7 @@ pub const LAUNCH_OPTIONS: &str = r#"WINEDLLOVERRIDES="version,dinput8=n,b" %comm
 #[serde(rename_all = "snake_case")]
 pub enum Subject {
     Game,
-    Build,
+    Version,
     Hooks,
     Panacea,
     Proton,
@@ -103,9 +103,9 @@ fn check_exe(report: &mut Report, game: &Game) -> Option<()> {
     let bytes = fs::read(&game.exe);
     let Some(exe) = bytes.as_deref().ok().and_then(Exe::parse) else {
         let cause = bytes.as_ref().err().map_or("it is damaged or cut off".into(), ToString::to_string);
-        return report.add(Subject::Build, Err(format!("{MODULE_NAME} cannot be read: {cause}. {REPAIR}")));
+        return report.add(Subject::Version, Err(format!("{MODULE_NAME} cannot be read: {cause}. {REPAIR}")));
     };
-    report.add(Subject::Build, build(Build::of(&exe), game.store))?;
+    report.add(Subject::Version, build(Build::of(&exe), game.store))?;
     report.add(Subject::Hooks, hooks(&exe))
 }
 
@@ -252,12 +252,10 @@ fn clashes(manager: &Manager) -> Option<Verdict> {
     }))
 }
 
-/// `None` before the DLL has made the file, and while the game has the folder.
+/// `None` before the DLL has made the file.
 fn config(data: &Path) -> Option<Verdict> {
-    find_file(data, "config.toml")?;
-    match DataDir::open(data).and_then(|data| data.settings::<Settings>("")) {
-        Ok((_, warnings)) => Some(Ok(plain(&format!("config.toml can be read. {}", warnings.join(" "))))),
-        Err(DataError::InUse(_)) => None,
-        Err(error) => Some(Err(plain(&error.to_string()))),
-    }
+    Some(match DataDir::peek::<Settings>(data)? {
+        Ok((.., warnings)) => Ok(plain(&format!("config.toml can be read. {}", warnings.join(" ")))),
+        Err(error) => Err(plain(&error.to_string())),
+    })
 }

@@ -19,4 +19,4 @@ pub use find::FindError;
 pub use install::{InstallError, install, uninstall};
 pub use network::check_network;
 pub use pc::Pc;
-pub use saves::{ListedSave, RestoreError, SaveKind, list_saves, promote, restore};
+pub use saves::{ListedSave, SaveKind, SavesError, list_saves, promote, restore};

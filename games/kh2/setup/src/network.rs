@@ -1,6 +1,7 @@
 //! The doctor's checks of the network. They take seconds and contact other machines, so they are apart from the rest.
 
-use coop_client::{Checkup, DataDir, Network, Relay};
+use coop_client::{DataDir, Network, Relay};
+use coop_net::Checkup;
 use kh2_adapter::Settings;
 
 use crate::find::Game;
@@ -9,7 +10,7 @@ use crate::{Check, Pc, Subject};
 /// Where `network` or `relay` is `None`, the mod's settings decide.
 pub fn check_network(pc: &Pc, network: Option<Network>, relay: Option<Relay>) -> Vec<Check> {
     let data = Game::find(pc).map_or_else(|_| pc.data.clone().or(pc.usual_data.clone()), |game| game.data(pc));
-    let (stored_relay, settings) = data.and_then(|data| DataDir::peek::<Settings>(&data)).unwrap_or_default();
+    let (stored_relay, settings, _) = data.and_then(|data| DataDir::peek::<Settings>(&data)?.ok()).unwrap_or_default();
     let Checkup { network, relay, udp, upnp } =
         Checkup::run(network.or(settings.network).unwrap_or_default(), relay.or(stored_relay));
     let verdicts = [

@@ -83,7 +83,7 @@ fn an_epic_build_is_found_through_its_manifest_and_named() {
     save(&documents.join(format!("KINGDOM HEARTS HD 1.5+2.5 ReMIX/Epic Games Store/{EPIC_ID}/KHIIFM.png")), 12, 1);
     let checks = deck.doctor(&[]);
     assert_says(&checks[0].2, &["from Epic"]);
-    assert_eq!((&*checks[1].0, checks[1].1, &*checks[2].0), ("build", false, "panacea"));
+    assert_eq!((&*checks[1].0, checks[1].1, &*checks[2].0), ("version", false, "panacea"));
     assert_says(&checks[1].2, &["This is Epic 1.0.0.10", "needs the game from Steam"]);
     assert_says(
         &checks.iter().find(|it| it.0 == "save").unwrap().2,
@@ -101,7 +101,7 @@ fn an_unknown_build_a_japanese_one_and_a_cut_off_file() {
         (Vec::new(), ["cut off", "Verify integrity"]),
     ] {
         write(deck.game.join(EXE), exe);
-        assert_fails(&deck, &[], "build", &words);
+        assert_fails(&deck, &[], "version", &words);
     }
 }
 

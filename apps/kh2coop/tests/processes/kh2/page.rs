@@ -1,6 +1,5 @@
 //! The menu's page, with real clicks.
 
-use std::fs;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -27,7 +26,8 @@ fn clicks_install_restore_promote_and_uninstall_needs_xvfb() {
     save(&deck.solo(ME), 5, 1);
     // The page installs the package that is beside the program.
     let program = deck.package.with_file_name("kh2coop");
-    fs::copy(env!("CARGO_BIN_EXE_kh2coop"), &program).unwrap();
+    // A copy made here could still be open in a child of another test, and then not be run.
+    assert!(Command::new("cp").arg(env!("CARGO_BIN_EXE_kh2coop")).arg(&program).status().unwrap().success());
     let mut command = deck.confine(Command::new(program));
     command.env_remove("WAYLAND_DISPLAY");
     let _window = Process::start_as(command, Some(&display.name), &deck.home.join("arena"), &[]);

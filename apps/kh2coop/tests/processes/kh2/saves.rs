@@ -110,9 +110,9 @@ fn a_backup_that_has_rotted_outside_its_slots_is_refused() {
 #[test]
 fn a_backup_or_a_write_that_fails_leaves_the_solo_save() {
     let deck = after_two_evenings();
-    fs::create_dir(kh2_files::temporary_of(&deck.solo(ME))).unwrap();
+    fs::create_dir(coop_disk::temporary_of(&deck.solo(ME))).unwrap();
     assert_says(&promote(&deck.pc()).unwrap_err().to_string(), &["could not be replaced", "is as it was"]);
-    fs::remove_dir(kh2_files::temporary_of(&deck.solo(ME))).unwrap();
+    fs::remove_dir(coop_disk::temporary_of(&deck.solo(ME))).unwrap();
     fs::remove_dir_all(deck.data().join("saves/backups")).unwrap();
     write(deck.data().join("saves/backups"), "in the way");
     assert_says(&promote(&deck.pc()).unwrap_err().to_string(), &["could not be backed up"]);

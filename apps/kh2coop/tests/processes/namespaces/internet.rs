@@ -86,6 +86,6 @@ pub(super) fn wait_for_links([host, guests @ ..]: &mut [Process; 3], relayed: [b
 /// Nobody has lost their link, even for a moment.
 pub(super) fn assert_unbroken(players: &mut [Process; 3]) {
     players[0].type_line("/report");
-    let report = coop_client::read_report(Path::new(players[0].wait("report")["path"].as_str().unwrap())).unwrap();
+    let report = coop_disk::read_report(Path::new(players[0].wait("report")["path"].as_str().unwrap())).unwrap();
     assert_eq!(report.testimonies.iter().map(|it| it.link.reconnects).collect::<Vec<_>>(), [0; 3]);
 }

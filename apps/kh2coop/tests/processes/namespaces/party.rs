@@ -56,9 +56,7 @@ pub(super) fn start_a_fight([host, guest, _]: &mut [Process; 3]) {
 /// Everyone must see the clearing, get rewards, and stay in step.
 pub(super) fn clear_the_fight(players: &mut [Process; 3]) {
     for player in players {
-        if player.all("encounter_cleared", "event").is_empty() {
-            player.wait("encounter_cleared");
-        }
+        player.nth(1, "encounter_cleared");
         assert!(!player.all("reward", "id").is_empty());
         assert_eq!(player.all("desync", "message"), [""; 0]);
     }

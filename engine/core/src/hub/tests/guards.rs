@@ -40,7 +40,7 @@ fn a_spectator_takes_no_seat_and_changes_nothing() {
         deed(instance, death(1)),
         ToHub::Claim { instance, claim: claim(0, 1) },
         ToHub::Chat(Text::new("hello").unwrap()),
-        ToHub::Treasure { chest: crate::seam::ChestId(1), bounty: Blob::default() },
+        ToHub::Treasure(crate::seam::ChestId(1)),
     ];
     for message in all_that_a_leader_can_say().into_iter().chain(more) {
         assert_eq!(say(&mut hub, THIRD, &message), [], "{message:?}");
@@ -112,7 +112,7 @@ fn too_many_deeds_or_mods_end_a_link_before_any_is_looked_at() {
     say(&mut hub, HOST, &ToHub::Resume(Presence::default(), vec![offer]));
     assert_eq!((hub.ledger.len(), hub.links.contains_key(&HOST)), (0, false));
 
-    hub.config.game.identity.mods = vec![crate::Mod { name: Text::new("a").unwrap(), hash: 1, below: Vec::new() }; 257];
+    hub.config.game.mods = vec![crate::Mod { name: Text::new("a").unwrap(), hash: 1, below: Vec::new() }; 257];
     assert!(is_refused(&mut hub, 5, 7));
 }
 

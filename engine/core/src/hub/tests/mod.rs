@@ -11,7 +11,7 @@ use crate::record::Presence;
 use crate::seam::{Claim, Hit, Location, OwnStory};
 use crate::state::{EnemyState, Snapshot, ZoneState};
 use crate::wire::{Deed, Greeting, Hello, Way};
-use crate::{ActorId, Blob, ClaimId, GameIdentity, LoadId, Name, Text};
+use crate::{ActorId, Blob, ClaimId, LoadId, Name, Text};
 
 const NOW: Time = Time(Duration::ZERO);
 const HOST: LinkId = LinkId(0);
@@ -36,16 +36,7 @@ fn claim(seat: u8, count: u32) -> Claim {
 
 /// A host and a guest, both at home, with nothing left to read.
 fn party() -> (Hub, InstanceId) {
-    let identity = GameIdentity { game: Text::new("test").unwrap(), build: Text::new("1").unwrap(), mods: Vec::new() };
-    let game = GameInfo {
-        identity,
-        seats: 4,
-        home: Some(place(0)),
-        retry_after: Duration::ZERO,
-        revive_range: 1.0,
-        leash: 1.0,
-        top_speed: 1.0,
-    };
+    let game = GameInfo { home: Some(place(0)), retry_after: Duration::ZERO, ..GameInfo::new("test", "1") };
     let secret = PartySecret([1; 12]);
     let config = HubConfig {
         game,
@@ -67,7 +58,7 @@ fn party() -> (Hub, InstanceId) {
 }
 
 fn greeting(hub: &Hub) -> Packet {
-    let (secret, identity) = (hub.config.secret, hub.config.game.identity.clone());
+    let (secret, identity) = (hub.config.secret, hub.config.game.identity());
     let hello = Hello {
         secret,
         identity,

@@ -7,7 +7,7 @@ fn item(name: &str) -> Item {
 }
 
 #[test]
-fn a_profile_from_before_towns_and_loot_opens_whole() {
+fn a_profile_that_lacks_optional_fields_opens_whole() {
     let old = r#"{"character": "wren", "xp": 700, "shards": 3, "prizes": 41}"#;
     let expected = Profile { character: Character::Wren, xp: 700, shards: 3, prizes: 41, ..Profile::default() };
     assert_eq!(serde_json::from_str::<Profile>(old).unwrap(), expected);

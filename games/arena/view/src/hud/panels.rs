@@ -54,12 +54,16 @@ impl Overlay<'_> {
         };
         self.text(card.right_top() + vec2(-11.0, 8.0), Align2::RIGHT_TOP, &status, 13.0, tint);
         let health = Rect::from_min_size(corner + vec2(12.0, 29.0), vec2(CARD_WIDTH - 62.0, 11.0));
-        self.bar(health, member.hp.share(), if member.hp.share() < 0.3 { RED } else { GREEN });
-        self.bar(Rect::from_min_size(corner + vec2(12.0, 45.0), vec2(health.width(), 6.0)), member.mp.share(), BLUE);
+        self.bar(health, member.avatar.hp.share(), if member.avatar.hp.share() < 0.3 { RED } else { GREEN });
+        self.bar(
+            Rect::from_min_size(corner + vec2(12.0, 45.0), vec2(health.width(), 6.0)),
+            member.avatar.mp.share(),
+            BLUE,
+        );
         self.text(
             corner + vec2(CARD_WIDTH - 11.0, 39.0),
             Align2::RIGHT_CENTER,
-            &member.hp.now.to_string(),
+            &member.avatar.hp.now.to_string(),
             17.0,
             PAPER,
         );

@@ -8,10 +8,10 @@ use crate::theme::{DIM, GREEN, INK};
 
 impl Menu {
     pub(super) fn friends(&mut self, ui: &mut Ui, party: &Hud, choices: &mut Choices) {
-        let (standing, in_company) = (&party.standing, party.members.iter().any(|it| it.connected && !it.is_me));
+        let (standing, in_company) = (&party.standing, party.friends().next().is_some());
         let leave = match standing {
             Standing::Solo => return self.host_or_join(ui, choices),
-            Standing::Hosting { code } => {
+            Standing::Hosting { code, .. } => {
                 ui.label("Send this code to your friends:");
                 ui.add(egui::Label::new(RichText::new(code).monospace().color(DIM)).wrap().selectable(true));
                 if wide(ui, if self.copied { "Copied" } else { "Copy the code" }) {
@@ -43,7 +43,7 @@ impl Menu {
                 "Cancel"
             }
         };
-        let leads = party.members.iter().any(|member| member.is_me && member.leads);
+        let leads = party.me().is_some_and(|me| me.leads);
         if leads && matches!(standing, Standing::Hosting { .. } | Standing::Guest) && wide(ui, "Who gets in") {
             self.go(Some(Page::Gate));
         }

@@ -97,7 +97,7 @@ impl Menu {
 
     pub(crate) fn note(&mut self, event: &Event) {
         match event {
-            Event::Refused { message } | Event::Error { message } if self.is_open() => {
+            Event::Refused { message, .. } | Event::Error { message, .. } if self.is_open() => {
                 (self.problem, self.rejoining) = (Some(message.clone()), false)
             }
             // A guest is in, or a friend wants an answer.
@@ -240,7 +240,7 @@ impl Menu {
     }
 
     fn runs(&mut self, ui: &mut Ui, party: &Hud, choices: &mut Choices) {
-        let on_run = party.members.iter().any(|member| member.is_me && member.on_run);
+        let on_run = party.me().is_some_and(|me| me.on_run);
         let mut line = None;
         if party.phase == Phase::Run {
             let (label, command) = if on_run { ("Give up the run", "/go hideout") } else { ("Join the run", "/yes") };

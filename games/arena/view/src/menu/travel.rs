@@ -7,14 +7,14 @@ use super::{Choices, Menu, WIDTH};
 
 impl Menu {
     pub(super) fn travel(&mut self, ui: &mut Ui, party: &Hud, choices: &mut Choices) {
-        for friend in party.members.iter().filter(|member| member.connected && !member.is_me) {
+        for friend in party.friends() {
             let button = Button::new(format!("Go to {} ({})", friend.name, friend.zone)).truncate();
             if ui.add_sized([WIDTH, 36.0], button).clicked() {
                 choices.lines.push(format!("/go @{}", friend.name));
                 self.go(None);
             }
         }
-        if party.standing == Standing::Solo || !party.members.iter().any(|member| member.is_me && member.leads) {
+        if party.standing == Standing::Solo || !party.me().is_some_and(|me| me.leads) {
             return;
         }
         let modes = [(Travel::Together, "Travel together", "together"), (Travel::Free, "Travel freely", "free")];

@@ -64,12 +64,12 @@ impl Panels {
 
     pub(crate) fn note(&mut self, event: &Event, facts: &Facts) {
         match event {
-            Event::Error { message } if self.is_open() => self.problem = Some(message.clone()),
+            Event::Error { message, .. } if self.is_open() => self.problem = Some(message.clone()),
             Event::EncounterCleared { .. } | Event::Wiped => {
                 self.open = Results::of(*event != Event::Wiped, facts).map(Panel::Results).or(self.open.take());
             }
             // The results go home with the player.
-            Event::ZoneEntered { zone } if zone != "hideout" || !self.shows_results() => self.close(),
+            Event::ZoneEntered { zone, .. } if zone != "hideout" || !self.shows_results() => self.close(),
             _ => {}
         }
     }

@@ -50,7 +50,7 @@ impl Panels {
 
     pub(super) fn workbench(&mut self, ui: &mut Ui, party: &Hud) {
         let wide = [ui.available_width(), 40.0];
-        let Some(me) = party.members.iter().find(|member| member.is_me) else {
+        let Some(me) = party.me() else {
             return;
         };
         let owner = party.members.iter().find(|member| member.founder && member.connected);

@@ -68,24 +68,26 @@ impl Actor {
         memory.get(self.0, FLAGS) & GOING_AWAY != 0
     }
 
+    /// Its `POSITION` is then an offset from a bone of another actor's.
+    fn is_attached(self, memory: Memory) -> bool {
+        memory.get(self.0, PARENT).0 != 0
+    }
+
     pub(crate) fn position(self, memory: Memory) -> Vec3 {
-        let attached = memory.get(self.0, PARENT).0 != 0;
-        Vec3::from_array(memory.get(self.0, if attached { DRAWN_POSITION } else { POSITION }))
+        Vec3::from_array(memory.get(self.0, if self.is_attached(memory) { DRAWN_POSITION } else { POSITION }))
     }
 
     pub(crate) fn pose(self, memory: Memory) -> Pose {
-        Pose {
-            position: self.position(memory),
-            facing: memory.get(self.0, YAW),
-            motion: memory.get(self.0, MOTION).try_into().unwrap_or(0),
-            motion_time: memory.get(self.0, MOTION_TIME) / FRAMES_PER_SECOND,
-            action: if memory.get(self.0, MOTION_BANK).is_null() { 0 } else { BORROWED_MOTION },
-        }
+        Pose::new(self.position(memory), memory.get(self.0, YAW)).playing(
+            memory.get(self.0, MOTION).try_into().unwrap_or(0),
+            memory.get(self.0, MOTION_TIME) / FRAMES_PER_SECOND,
+            if memory.get(self.0, MOTION_BANK).is_null() { 0 } else { BORROWED_MOTION },
+        )
     }
 
     /// Only just after the actor's own update.
     pub(crate) fn place(self, memory: Memory, position: Vec3, facing: f32) {
-        if position.is_finite() && facing.is_finite() {
+        if position.is_finite() && facing.is_finite() && !self.is_attached(memory) {
             let yaw = (facing + PI).rem_euclid(TAU) - PI;
             memory.set(self.0, POSITION, position.to_array());
             [(YAW, yaw), (FACING_SIN, yaw.sin()), (FACING_COS, yaw.cos())]

@@ -48,6 +48,10 @@ impl<T> Field<T> {
     pub(crate) const fn at(offset: u64) -> Self {
         Self(offset, std::marker::PhantomData)
     }
+
+    pub(crate) fn of(self, base: Ptr) -> Ptr {
+        base.plus(self.0)
+    }
 }
 
 /// A value as the game stores it.

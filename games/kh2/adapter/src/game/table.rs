@@ -19,17 +19,8 @@ pub(crate) const OTHER_BUILDS: [(&str, u64, u8); 5] = [
     ("another Steam 1.0.0.10, such as the Japanese one", 0x66_0EF4, 0x6A),
 ];
 
-/// How a fact is known. None of them has been seen by this project.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Confidence {
-    /// Worked out from other facts.
-    Inferred,
-    /// From disassembly.
-    Static,
-    /// Reported from the running game.
-    Live,
-}
-
+/// The third column says how a function is known: `Live` if another project reports it from the running game, `Static`
+/// if from disassembly. None has been seen by this project.
 macro_rules! functions {
     ($($name:ident $rva:literal $confidence:ident $bytes:literal;)*) => {
         /// A function of the game's that is hooked or called.
@@ -42,10 +33,6 @@ macro_rules! functions {
 
             pub fn rva(self) -> u32 {
                 match self { $(Self::$name => $rva),* }
-            }
-
-            pub fn confidence(self) -> Confidence {
-                match self { $(Self::$name => Confidence::$confidence),* }
             }
 
             /// In hexadecimal, with `??` for any byte. Empty if none are published.
@@ -93,6 +80,7 @@ functions! {
     SpawningBlocked 0x3ABC80 Live "48 83 EC 28 8B 05 76 57 66 02";
     ObjectLoaded 0x3E6100 Live "48 83 EC 28 E8 57 A0 FF FF A9 F3 FF FF FF";
     EnemyBrain 0x3B4460 Live "40 53 48 83 EC 20 48 8B D9";
+    StartRemoval 0x3B4700 Live "40 53 48 83 EC 20 8B 81 20 01 00 00";
     SetTarget 0x3BE2B0 Live "48 89 5C 24 10 48 89 6C 24 18 57";
     CanHit 0x3D2060 Live "48 89 5C 24 08 57 48 83 EC 20 48 8B FA 48 8B D9";
     ApplyHit 0x3D3BA0 Live "48 89 74 24 18 57 48 83 EC 20 48 8B F1 48 8B FA";
@@ -112,7 +100,7 @@ functions! {
     InfoBar 0x17B710 Live "40 53 48 83 EC 20 48 8B D9 48 8B 0D ?? ?? ?? ?? E8 ?? ?? ?? ?? 48 8B 0D ?? ?? ?? ?? 48 8B D3";
 }
 
-// The rest are all `Confidence::Live`.
+// The rest are all `Live`.
 
 /// Where `RoomReady` returns to when the load task asks.
 pub(crate) const LOAD_TASK_CALLERS: [u64; 2] = [0x15_28E4, 0x15_28FF];
@@ -142,6 +130,7 @@ pub(crate) const OPEN_MENU: Field<u8> = Field::at(0x74_35D0);
 pub(crate) const CUTSCENE_STATE: Field<i32> = Field::at(0xB6_5210);
 pub(crate) const CUTSCENE_TIME: Field<i32> = Field::at(0xB6_4F98);
 pub(crate) const CUTSCENE_SKIPPED: Field<u8> = Field::at(0xB6_4F9C);
+/// Its length is not published. This much only has to tell two scenes apart.
 pub(crate) const CUTSCENE_NAME: Field<[u8; 16]> = Field::at(0xB6_5578);
 pub(crate) const EVENT_CONTEXT: Field<Ptr> = Field::at(0x2A1_1478);
 pub(crate) const BATTLE_STATE: Field<u32> = Field::at(0x2A1_1404);

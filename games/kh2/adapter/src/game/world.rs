@@ -76,7 +76,7 @@ impl Memory<'_> {
     /// A Drive Form, summon or Limit from before the party is still running. Its end rebuilds the party members.
     pub(crate) fn is_transformed(self) -> bool {
         self.get(self.working_save(), save::CURRENT_FORM) != 0
-            || self.global(SUMMON_STATE) != 0
+            || matches!(self.global(SUMMON_STATE), 1 | 2)
             || !self.global(CURRENT_LIMIT).is_null()
     }
 

@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use coop_client::{Blob, ChestId, GameEvent, Reward, RewardId};
+use coop_client::{ChestId, GameEvent, Reward, RewardId};
 
 use super::Hook;
 use crate::game::memory::{Memory, Ptr};
@@ -15,7 +15,7 @@ use crate::{Capability, Function};
 
 /// Two items within half a second jam the item window, and 1.07 s apart is published as safe.
 const SPACING: Duration = Duration::from_millis(1200);
-/// Stands for a bounty that names none.
+/// Stands for a reward that names none.
 const NO_CHEST: ChestId = ChestId(0);
 
 #[derive(Default)]
@@ -31,9 +31,8 @@ pub(crate) struct Owed {
 
 impl Owed {
     pub(crate) fn follow(&mut self, rewards: &[Reward]) {
-        let chest = |it: &Reward| it.bounty.bytes().try_into().map_or(NO_CHEST, |it| ChestId(u16::from_le_bytes(it)));
         self.rewards.clear();
-        self.rewards.extend(rewards.iter().map(|reward| (reward.id, chest(reward))));
+        self.rewards.extend(rewards.iter().map(|reward| (reward.id, reward.chest.unwrap_or(NO_CHEST))));
     }
 
     pub(crate) fn release(&mut self) {
@@ -107,7 +106,7 @@ impl Hook<'_> {
         self.game.with(|state| {
             state.note_item(treasure.map_or(NO_CHEST, |it| it.chest), false);
             if let Some(Treasure { chest, .. }) = treasure.filter(|_| state.can(Capability::Chests)) {
-                state.news.push(GameEvent::Treasure { chest, bounty: Blob::new(chest.0.to_le_bytes()) });
+                state.news.push(GameEvent::Treasure(chest));
             }
         });
         result

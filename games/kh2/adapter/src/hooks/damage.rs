@@ -8,15 +8,15 @@
 //! | An enemy known to fight hand to hand | A player | Decided in the victim's own game |
 //! | Any other shared enemy | A player | Decided in the owner's game, and forwarded |
 
-use coop_client::{AttackData, Hit, ZoneEvent};
+use coop_client::{Hit, ZoneEvent};
 
 use super::Hook;
 use super::enemies::Mode;
-use crate::Capability;
 use crate::game::actor::Actor;
 use crate::game::layout::{actor, attack, hit, object, team};
 use crate::game::memory::{Memory, Ptr};
-use crate::kh2::State;
+use crate::kh2::{Context, State};
+use crate::{Capability, Function};
 
 /// Those whose mirrored swing has been seen to hit. An enemy with no brain fires no projectile.
 const MELEE: [u32; 1] = [object::SHADOW];
@@ -30,6 +30,14 @@ impl State {
     fn is_forwarded(&mut self, mode: Mode, attackers: [Actor; 2]) -> bool {
         self.can(Capability::Damage)
             && attackers.into_iter().any(|it| self.enemies.find(mode, it).is_some_and(|it| !MELEE.contains(&it.object)))
+    }
+}
+
+impl Context<'_> {
+    /// Through the game's own path, in which 0 HP is a death.
+    pub(super) fn change_hp(self, actor: Actor, delta: i32) {
+        self.call(Function::AddStat, [actor.address(), (delta as u32).into(), 0, 0]);
+        self.with(|state| state.note_death(self.memory, actor));
     }
 }
 
@@ -66,7 +74,7 @@ impl Hook<'_> {
         };
         let attackers = attackers(memory, attack);
         let by_player = memory.player().is_some_and(|player| attackers.contains(&player));
-        let hit = |enemy| Hit { enemy, damage, data: AttackData::default() };
+        let hit = |enemy| Hit::new(enemy, damage);
 
         let owned = self.game.with(|state| {
             let mirrored = state.enemies.find(Mode::Mirror, victim).map(|it| it.id);

@@ -87,7 +87,7 @@ impl State {
         let owns = zone.is_some_and(|zone| matches!(zone.role, Role::Owner { .. }));
         if orders.get_up || !self.room.is_shared() {
             downed.rise_with(0.5);
-        } else if downed.is_down() && just_wiped && if orders.mode == Travel::Free { owns } else { orders.leads } {
+        } else if downed.is_down() && just_wiped && if orders.travel == Travel::Free { owns } else { orders.leads } {
             downed.stance = Stance::Dying;
         }
     }

@@ -15,12 +15,6 @@ use crate::game::memory::{Memory, Ptr};
 use crate::game::world::Pack;
 use crate::kh2::State;
 use crate::place::Place;
-use crate::seam::SEATS;
-
-/// A mirror numbers the enemies that the owner never listed from here, so that the engine can have them removed.
-const FIRST_STRAY_ID: u32 = 0xFFF0_0000;
-// An owner has the 2^22 ids from `epoch << 24 | seat << 22`. Ours are in the last epoch's range for a seat that KH2 lacks.
-const _: () = assert!(FIRST_STRAY_ID >= (u8::MAX as u32) << 24 | (SEATS as u32) << 22 && SEATS < 4);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Mode {
@@ -65,8 +59,8 @@ pub(super) struct Tracked {
     pub(super) base_hp: u32,
     /// Dead or fading. It stays in the list, so that it is not taken for a new one.
     pub(super) finished: bool,
-    /// We are taking it away, which the game may take its time over.
-    pub(super) fading: bool,
+    /// We are taking it away, which the game may take its time over. It counts the frames since.
+    pub(super) fading: Option<u32>,
     pub(super) playing: Option<Playing>,
 }
 
@@ -77,7 +71,7 @@ impl Tracked {
         let ordinary = actor.object_type(memory) == Some(object::ORDINARY_ENEMY) && actor.has_pool_status(memory);
         (ordinary && !record.is_null() && Pack::at(memory, memory.get(actor.0, actor::GROUP)).is_some()).then(|| {
             let (object, base_hp, finished) = (actor.object(memory), actor.hp(memory).max, actor.is_dead(memory));
-            Self { actor, record, object, id: None, base_hp, finished, fading: false, playing: None }
+            Self { actor, record, object, id: None, base_hp, finished, fading: None, playing: None }
         })
     }
 }
@@ -120,13 +114,12 @@ impl Enemies {
         let living =
             self.tracked.iter().filter(|it| self.mode != Mode::Native && !it.finished && !it.actor.is_dead(memory));
         let seen = |it: &Tracked| {
-            Some(SeenEnemy {
-                id: it.id?,
-                kind: format!("object {}", it.object),
-                boss: false,
-                hp: it.actor.hp(memory),
-                position: it.actor.position(memory),
-            })
+            Some(SeenEnemy::new(
+                it.id?,
+                &format!("object {}", it.object),
+                it.actor.hp(memory),
+                it.actor.position(memory),
+            ))
         };
         living.filter_map(seen).collect()
     }
@@ -140,9 +133,9 @@ impl Enemies {
         if self.role.replace(zone.role) == Some(zone.role) {
             return;
         }
-        self.next_id = if let Role::Owner { first_id } = zone.role { first_id.0 } else { FIRST_STRAY_ID };
+        self.next_id = if let Role::Owner { first_id } = zone.role { first_id.0 } else { ActorId::FIRST_STRAY.0 };
         for it in &mut self.tracked {
-            (it.id, it.playing) = (it.id.filter(|id| id.0 < FIRST_STRAY_ID), None);
+            (it.id, it.playing) = (it.id.filter(|&id| id < ActorId::FIRST_STRAY), None);
         }
         // This game may have set packs off before the zone was shared.
         if self.is_owner() {
@@ -169,7 +162,7 @@ impl Enemies {
     }
 
     pub(super) fn is_fading(&self, actor: Actor) -> bool {
-        self.tracked.iter().any(|it| it.actor == actor && it.fading)
+        self.tracked.iter().any(|it| it.actor == actor && it.fading.is_some())
     }
 
     pub(super) fn has(&self, id: ActorId) -> bool {
@@ -200,9 +193,10 @@ impl State {
         for it in enemies.tracked.iter_mut().filter(|it| !it.finished) {
             it.finished = it.actor.is_going_away(memory) || it.actor.is_dead(memory);
             if it.finished {
-                self.events.extend(
-                    it.id.filter(|_| it.actor.is_dead(memory)).map(|enemy| ZoneEvent::Died { enemy, bounty: None }),
-                );
+                if it.actor.is_dead(memory) {
+                    self.events.extend(it.id.map(death));
+                    enemies.kills += 1;
+                }
                 continue;
             }
             let id = *it.id.get_or_insert_with(|| {
@@ -216,14 +210,8 @@ impl State {
             // An owner reports the HP that it is about to write, so that nobody sees an enemy unscaled.
             let hp = it.actor.hp(memory);
             let hp = if enemies.mode == Mode::Owner { enemies.scaling.apply(hp, it.base_hp, false) } else { hp };
-            enemies.listed.push(Enemy {
-                id,
-                kind: it.object,
-                spawn_key: origin.key(),
-                pose: it.actor.pose(memory),
-                hp,
-                target,
-            });
+            let listed = enemies.listed.push_mut(Enemy::new(id, it.object, it.actor.pose(memory), hp));
+            (listed.spawn_key, listed.target) = (origin.key(), target);
         }
         self.judge_our_fight(memory);
     }
@@ -243,11 +231,7 @@ impl State {
         enemies.deaths.clear();
         for enemy in zone.deaths.iter().map(|dead| dead.id) {
             // One that was never created here has no body to die, and so drops nothing.
-            if enemies.has(enemy) {
-                enemies.deaths.push(enemy)
-            } else {
-                self.events.push(ZoneEvent::Died { enemy, bounty: None })
-            }
+            if enemies.has(enemy) { enemies.deaths.push(enemy) } else { self.events.push(death(enemy)) }
         }
         enemies.claims.clear();
         for &claim in &zone.claims {
@@ -263,10 +247,15 @@ impl State {
         let mode = self.enemies.mode;
         if let Some(it) = self.enemies.find(mode, actor).filter(|_| mode != Mode::Native && actor.is_dead(memory)) {
             it.finished = true;
-            self.events.extend(it.id.map(|enemy| ZoneEvent::Died { enemy, bounty: None }));
+            self.events.extend(it.id.map(death));
             self.enemies.kills += 1;
         }
     }
+}
+
+/// It owes nobody anything, as each game rolls its own drops.
+pub(super) fn death(enemy: ActorId) -> ZoneEvent {
+    ZoneEvent::Died { enemy, bounty: None }
 }
 
 /// Whether the game's death path can be run on it.

@@ -1,9 +1,9 @@
 //! Showing the owner's enemies: creating each from the room's own record, posing it, and ending it.
 
-use coop_client::{Enemy, ZoneEvent};
+use coop_client::Enemy;
 
 use super::Hook;
-use super::enemies::{Mode, Origin, Tracked, can_die};
+use super::enemies::{Mode, Origin, Tracked, can_die, death};
 use super::motion::Playing;
 use crate::Function;
 use crate::game::actor::{Actor, BORROWED_MOTION};
@@ -13,6 +13,8 @@ use crate::game::table::STATUS_FREE_COUNT;
 use crate::game::world::Pack;
 use crate::kh2::Context;
 
+/// An enemy with an effect still playing does not go by itself once it has faded, and counts against the room's budget.
+const FADE_FRAMES: u32 = 90;
 const SPAWNS_PER_FRAME: usize = 4;
 /// Status records that are left for the game itself. It does not notice when they run out.
 const SPARE_STATUS_RECORDS: i32 = 20;
@@ -93,8 +95,20 @@ impl Context<'_> {
     fn take_away(self, enemy: Actor) {
         enemy.fade_out(self.memory);
         self.with(|state| {
-            state.enemies.tracked.iter_mut().filter(|it| it.actor == enemy).for_each(|it| it.fading = true)
+            state.enemies.tracked.iter_mut().filter(|it| it.actor == enemy).for_each(|it| it.fading = Some(0))
         });
+    }
+
+    /// Only just after `enemy`'s own update, and not once it is going away.
+    pub(super) fn finish_fade(self, enemy: Actor) {
+        let is_overdue = self.with(|state| {
+            let frames = state.enemies.tracked.iter_mut().find(|it| it.actor == enemy)?.fading.as_mut()?;
+            *frames += 1;
+            Some(*frames == FADE_FRAMES)
+        });
+        if is_overdue == Some(true) {
+            self.call(Function::StartRemoval, [enemy.address()]);
+        }
     }
 
     /// Only just after `enemy`'s own update.
@@ -111,7 +125,7 @@ impl Context<'_> {
             let it = enemies.find(Mode::Mirror, enemy)?;
             // From here the game's own motions are let through again.
             it.finished = dies || leaves;
-            state.events.extend(dies.then_some(ZoneEvent::Died { enemy: id, bounty: None }));
+            state.events.extend(dies.then_some(death(id)));
             Some(match told {
                 _ if dies => Fate::Kill,
                 _ if leaves => Fate::Remove,

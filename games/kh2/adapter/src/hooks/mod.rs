@@ -116,6 +116,7 @@ impl<'a> Hook<'a> {
             stood.into_iter().for_each(|stood| game.drive_puppet(actor, stood));
             game.drive_mirror(actor);
             game.drive_owned(actor);
+            game.finish_fade(actor);
             if first && game.memory.player() == Some(actor) {
                 game.drive_player(actor);
                 game.recall_player(actor);

@@ -48,12 +48,6 @@ impl Context<'_> {
             self.with(|state| state.events.push(ZoneEvent::Settled(claim.id)));
         }
     }
-
-    /// Through the game's own path, in which 0 HP is a death.
-    pub(super) fn change_hp(self, actor: Actor, delta: i32) {
-        self.call(Function::AddStat, [actor.address(), (delta as u32).into(), 0, 0]);
-        self.with(|state| state.note_death(self.memory, actor));
-    }
 }
 
 impl State {
@@ -99,7 +93,9 @@ impl Hook<'_> {
     pub(super) fn set_target(&self) -> u64 {
         let (result, enemy) = (self.original(), self.actor(2));
         self.game.with(|state| {
-            if state.enemies.find(Mode::Owner, enemy).is_some() {
+            // A script can have slots of its own filled too.
+            if self.call.int[0] == actor::TARGET.of(enemy.0).address && state.enemies.find(Mode::Owner, enemy).is_some()
+            {
                 state.retarget(self.game.memory, enemy, self.call.int[1] as u32);
             }
         });

@@ -153,6 +153,8 @@ impl Context<'_> {
                     memory.get(actor.0, actor::TEAM),
                     memory.get(actor.0, actor::MOTION_FLAGS) & actor::NO_COLLISION,
                 ));
+                // Its timers may run in the update that we skip, and it would never be hit again.
+                memory.update(actor.0, actor::INVULNERABLE, |frames| (frames - 1.0).max(0.0));
                 // Its AI no longer notices when the target is freed.
                 memory.set(actor.0, actor::FRIEND_TARGET, Ptr::NULL);
                 memory.set(actor.0, actor::FOLLOW_TIMER, if avatar.is_some() { PINNED_FOLLOW_TIMER } else { 0.0 });

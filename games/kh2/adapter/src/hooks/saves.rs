@@ -7,6 +7,9 @@ use crate::game::story::Chests;
 use crate::game::table::SOFT_RESET;
 use crate::kh2::State;
 
+/// The game's settings are saved by the same function.
+const SYSTEM_BLOCK_BYTES: usize = 0x400;
+
 #[derive(Default)]
 pub(crate) struct Saves {
     /// Nothing has happened since the last load that could replace the working save.
@@ -54,7 +57,11 @@ impl Hook<'_> {
     /// The game hands over a copy of the working save, so the copy can differ from it.
     pub(super) fn save_put(&self) -> u64 {
         let (memory, block) = (self.game.memory, Ptr::argument(self.call.int[1]));
-        if self.call.int[2] as u32 as usize == save::SIZE && memory.get(block, save::MAGIC) == *b"KH2J" {
+        let (size, is_ours) = (self.call.int[2] as u32 as usize, memory.get(block, save::MAGIC) == *b"KH2J");
+        // The size is that of a slot, and no source gives it as this argument.
+        if is_ours && ![save::SIZE, SYSTEM_BLOCK_BYTES].contains(&size) {
+            tracing::warn!("a save of {size:#x} bytes is left as it is: in a party it may hold the host's story");
+        } else if is_ours && size == save::SIZE {
             self.game.with(|state| {
                 let mut bytes = vec![0; save::SIZE];
                 if state.stories.restore(memory, block) && memory.read(block, &mut bytes) {

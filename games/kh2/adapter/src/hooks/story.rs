@@ -91,7 +91,7 @@ impl State {
                 .map(|(story, _)| story.bytes)
                 .filter(|bytes| aside.is_none() && bytes[..] == scratch[..]);
             let bytes = same.unwrap_or_else(|| self.own_story(memory).into_bytes());
-            self.stories.published = Some((OwnStory { loads, bytes }, self.now));
+            self.stories.published = Some((OwnStory::new(loads, bytes), self.now));
         }
         self.stories.published.as_ref().map(|(story, _)| story.clone())
     }

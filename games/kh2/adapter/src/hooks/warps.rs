@@ -75,7 +75,7 @@ impl State {
             return;
         }
         let (waited, is_new) = (std::mem::take(&mut room.waits), std::mem::take(&mut room.newcomer));
-        let obstacle = match orders.travel.and_then(Place::from_location) {
+        let obstacle = match orders.go_to.and_then(Place::from_location) {
             // The party is nowhere yet.
             None if is_new && self.leads && zone.is_none_or(|zone| zone.instance.is_none()) => {
                 room.enter_party(true);

@@ -100,10 +100,10 @@ impl Menu {
         use Choice::*;
         let (solo, hosting) = (hud.standing == Standing::Solo, matches!(hud.standing, Standing::Hosting { .. }));
         let seated = hosting || hud.standing == Standing::Guest;
-        let in_company = hud.members.iter().any(|member| member.connected && !member.is_me);
+        let in_company = hud.friends().next().is_some();
         let hands_over = hud.hosts && in_company;
         let asked = hud.proposal.as_ref().is_some_and(|proposal| proposal.unanswered);
-        let at_the_fight = hud.members.iter().any(|member| member.is_me && member.on_run);
+        let at_the_fight = hud.me().is_some_and(|me| me.on_run);
         offered([
             (asked, "Go along", line("/yes")),
             (asked, "Stay behind", line("/no")),
@@ -137,7 +137,7 @@ fn travel_items(hud: &Hud) -> Vec<(String, Choice)> {
         (leads(hud) && free, "Travel together", line("/travel together")),
         (!leads(hud), "Call the leader", line("/call")),
     ]);
-    let friends = hud.members.iter().filter(|it| it.connected && !it.is_me);
+    let friends = hud.friends();
     items.extend(friends.map(|it| (format!("Go to {}", it.name), Choice::Line(format!("/go @{}", it.name)))));
     items
 }
@@ -155,7 +155,7 @@ fn gate_items(hud: &Hud) -> Vec<(String, Choice)> {
 }
 
 fn leads(hud: &Hud) -> bool {
-    hud.members.iter().any(|member| member.is_me && member.leads)
+    hud.me().is_some_and(|me| me.leads)
 }
 
 fn line(command: &str) -> Choice {

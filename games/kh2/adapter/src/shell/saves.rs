@@ -9,12 +9,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
-use kh2_files::{Account, Kind, STEAM_SAVES, SaveStore, write_whole};
+use kh2_files::{Account, Kind, STEAM_SAVES, SaveStore};
 
 /// The container, and any temporary file that is named after it. No file of ours starts like this.
 const SAVE_PREFIX: &str = "khiifm";
-/// An empty file in the data folder. It is there if the last run that had the guard on loaded from the copy or saved to it.
-const MARK: &str = "saves/copy-in-use";
 
 pub struct SaveGuard {
     store: SaveStore,
@@ -24,16 +22,15 @@ pub struct SaveGuard {
     resumed: AtomicBool,
     /// The co-op copies that this run has prepared.
     seeded: Mutex<BTreeSet<PathBuf>>,
-    mark: PathBuf,
-    /// The mark was there when this run began.
+    /// The store's mark was there when this run began.
     was_marked: bool,
 }
 
 impl SaveGuard {
     pub fn new(data: &Path, documents: Option<PathBuf>) -> Self {
         let (armed, resumed, seeded) = Default::default();
-        let mark = data.join(MARK);
-        Self { store: SaveStore::new(data), documents, armed, resumed, seeded, was_marked: mark.exists(), mark }
+        let store = SaveStore::new(data);
+        Self { was_marked: store.mark().exists(), store, documents, armed, resumed, seeded }
     }
 
     pub fn is_armed(&self) -> bool {
@@ -52,14 +49,15 @@ impl SaveGuard {
             self.store.back_up(&solo, Kind::SoloBackup, Account::of(&solo))?;
             self.copy_of(&solo).filter(|copy| !copy.exists()).map_or(Ok(()), |copy| self.seed(&solo, &copy))
         };
-        let backed_up = fs::create_dir_all(self.store.copies())
-            .and_then(|()| saves.filter(|path| is_save(path)).try_for_each(prepare));
-        backed_up.map_err(|error| {
+        self.store
+            .prepare()
+            .map_err(|error| format!("Your save could not be backed up, so no party was started. {error}"))?;
+        saves.filter(|path| is_save(path)).try_for_each(prepare).map_err(|error| {
             format!(
                 "Your save could not be backed up ({error}), so no party was started. Check that the disk has room."
             )
         })?;
-        fs::remove_file(&self.mark).ok();
+        fs::remove_file(self.store.mark()).ok();
         self.armed.store(true, Ordering::Release);
         tracing::info!("the save guard is on");
         Ok(())
@@ -81,7 +79,7 @@ impl SaveGuard {
         let mut seeded = self.seeded.lock().unwrap_or_else(PoisonError::into_inner);
         if !seeded.contains(&copy) {
             // Without it the player only has to choose the copy themselves.
-            fs::write(&self.mark, "").ok();
+            fs::write(self.store.mark(), "").ok();
             match self.seed(path, &copy) {
                 Ok(()) => seeded.extend([copy.clone()]),
                 Err(error) => tracing::error!(
@@ -106,7 +104,7 @@ impl SaveGuard {
         if solo.exists() {
             self.store.back_up(solo, Kind::SoloBackup, account)?;
             if !(copy.exists() && self.resumed.load(Ordering::Acquire)) {
-                write_whole(copy, &fs::read(solo)?)?;
+                self.store.start_copy(solo)?;
             }
         }
         Ok(())

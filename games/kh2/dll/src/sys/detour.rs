@@ -116,17 +116,19 @@ extern "win64" fn dispatch(slot: usize, registers: &Registers) -> u64 {
 /// `target` must be the start of a function in the Windows x64 convention that has at most eight
 /// arguments, none a double or a vector, and no floating-point result. Only one thread may install.
 pub(super) unsafe fn install(target: usize, handler: Handler, tag: usize) -> Result<(), String> {
-    if original_of(target) != target {
-        return Ok(());
+    if original_of(target) == target {
+        let free = INSTALLED.iter().position(|slot| slot.get().is_none()).ok_or("there are too many hooks")?;
+        let entry = kh2coop_entries as *const () as usize + free * ENTRY_BYTES;
+        // SAFETY: the caller vouches for `target`, and `entry` can stand in for any such function.
+        let original = unsafe { MinHook::create_hook(target as _, entry as _) };
+        let original = original.map_err(|status| format!("{status:?}"))? as usize;
+        INSTALLED[free].get_or_init(|| Slot { handler, tag, target, original });
     }
-    let free = INSTALLED.iter().position(|slot| slot.get().is_none()).ok_or("there are too many hooks")?;
-    let entry = kh2coop_entries as *const () as usize + free * ENTRY_BYTES;
-    // SAFETY: the caller vouches for `target`, and `entry` can stand in for any such function.
-    let original =
-        unsafe { MinHook::create_hook(target as _, entry as _) }.map_err(|status| format!("{status:?}"))? as usize;
-    INSTALLED[free].get_or_init(|| Slot { handler, tag, target, original });
-    // SAFETY: the hook was just made. It is enabled alone, as the overlay shares this MinHook.
-    unsafe { MinHook::enable_hook(target as _) }.map_err(|status| format!("{status:?}"))
+    // SAFETY: the hook is ours. It is enabled alone, as the overlay shares this MinHook.
+    match unsafe { MinHook::enable_hook(target as _) } {
+        Ok(()) | Err(minhook::MH_STATUS::MH_ERROR_ENABLED) => Ok(()),
+        Err(status) => Err(format!("{status:?}")),
+    }
 }
 
 /// Where to call `target` without passing through our hook.

@@ -11,7 +11,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 pub use clash::Clash;
-use coop_client::{decode_text, plain};
+use coop_client::plain;
+use coop_disk::decode_text;
 pub use yml::{ModError, ModYml};
 
 use self::piece::{Asset, Piece};

@@ -7,7 +7,7 @@ use std::fs::File;
 use std::path::Path;
 
 use blake3::Hasher;
-use coop_client::{Mod, Text};
+use coop_client::Mod;
 
 use super::{InstalledMod, Mods, read_text};
 use crate::DLL_ASSET;
@@ -34,7 +34,7 @@ impl Mods {
                 }
             }
             let below = below.into_iter().filter_map(|index| Some(set.get(index)?.hash)).collect();
-            set.push(Mod { name: Text::shortened(&it.title()), hash, below });
+            set.push_mut(Mod::new(&it.title(), hash)).below = below;
         }
         set
     }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use coop_client::{decode_text, plain};
+use coop_client::plain;
+use coop_disk::decode_text;
 use serde::{Deserialize, Serialize};
 use serde_saphyr::DuplicateKeyPolicy;
 

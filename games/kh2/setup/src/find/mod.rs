@@ -73,6 +73,6 @@ fn read_lossy(path: &Path) -> Option<String> {
 fn read_text(path: &Path, remedy: &'static str) -> Result<(Vec<u8>, String), FindError> {
     let unreadable = |cause| FindError::Unreadable { path: crate::shown::shown(path), cause, remedy };
     let bytes = kh2_files::read(path).map_err(|error| unreadable(error.to_string()))?;
-    let text = coop_client::decode_text(&bytes);
+    let text = coop_disk::decode_text(&bytes);
     Ok((bytes, text.map_err(|line| unreadable(format!("line {line} is not UTF-8")))?))
 }

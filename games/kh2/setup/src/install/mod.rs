@@ -28,6 +28,8 @@ pub enum InstallError {
     BadPackage { path: String, cause: String },
     #[error("Another mod is installed under the name kh2coop, in {0}. Remove it in the Mod Manager, and try again.")]
     NameTaken(String),
+    #[error("{0} was written by a newer kh2coop, so nothing was changed. Use that one.")]
+    Newer(String),
     #[error(
         "{path} could not be changed: {error}. Close the game and the Mod Manager, check that the disk has room and that you may write there, and try again."
     )]

@@ -8,7 +8,8 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use kh2_files::{DLL_ASSET, ENABLED_LIST, InstalledMod, find_file, temporary_of};
+use coop_disk::temporary_of;
+use kh2_files::{DLL_ASSET, ENABLED_LIST, InstalledMod, find_file};
 
 use super::InstallError;
 use super::list::List;
@@ -25,6 +26,8 @@ const SHELF: &str = "mods/kh2";
 const STAGING: &str = "kh2coop-staging";
 /// Names what was not there before the install, so that the uninstall can take it away again.
 const RECEIPT: &str = "kh2coop-made.txt";
+/// On its first line, after the word `version`.
+const RECEIPT_VERSION: u32 = 1;
 const FOLDERS: [&str; 2] = [SHELF, "mods"];
 
 pub(super) fn install(manager: &Manager, package: &Package) -> Result<Vec<Step>, InstallError> {
@@ -36,7 +39,8 @@ pub(super) fn install(manager: &Manager, package: &Package) -> Result<Vec<Step>,
     let missing: Vec<_> = missing.chain((!plan.list_file.exists()).then_some(ENABLED_LIST)).collect();
     if missing.iter().any(|name| !plan.made.contains(name)) {
         plan.made.extend(missing);
-        plan.steps.push(Step::Write(manager.store.join(RECEIPT), plan.made.join("\r\n").into()));
+        let receipt = format!("version {RECEIPT_VERSION}\r\n{}\r\n", plan.made.join("\r\n"));
+        plan.steps.push(Step::Write(manager.store.join(RECEIPT), receipt.into()));
     }
 
     let (home, second) = (folder_of(&manager.store, NAME), folder_of(&manager.store, SECOND_NAME));
@@ -119,6 +123,10 @@ impl<'a> Plan<'a> {
         let folders = elsewhere.chain(&own).cloned().collect();
 
         let receipt = fs::read_to_string(store.join(RECEIPT)).unwrap_or_default();
+        let version = receipt.lines().find_map(|line| line.strip_prefix("version ")?.parse::<u32>().ok());
+        if version > Some(RECEIPT_VERSION) {
+            return Err(InstallError::Newer(shown(&store.join(RECEIPT))));
+        }
         let made = FOLDERS.into_iter().chain([ENABLED_LIST]).filter(|&name| receipt.lines().any(|it| it == name));
         let leftovers = [store.join(STAGING), temporary_of(&list_file), temporary_of(&store.join(RECEIPT))];
         let steps = leftovers.into_iter().filter(|path| path.exists()).map(Step::Remove).collect();

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use kh2_files::write_whole;
+use coop_disk::write_whole;
 
 use super::InstallError;
 use crate::shown::shown;

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::fmt;
 use std::path::Path;
 
+use coop_disk::DiskError;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use kh2_files::{Kept, Kind, Save, SaveStore};
@@ -11,7 +12,7 @@ use serde::Serialize;
 
 use super::solo::modified;
 use super::{Places, read, summary, whole};
-use crate::{FindError, Pc};
+use crate::{Pc, SavesError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -34,8 +35,11 @@ pub struct ListedSave {
     /// What [`crate::restore`] takes. The solo save itself has none.
     pub id: Option<String>,
     pub kind: SaveKind,
-    /// When it was saved, in local time.
-    pub date: String,
+    /// When it was saved, as RFC 3339 has it.
+    pub date: Option<String>,
+    /// The same in local time, for people.
+    #[serde(skip)]
+    pub local_date: String,
     /// It is not of the account that the game will use next.
     pub other_account: bool,
     /// The level and place or, if it is not `ok`, what is wrong with it.
@@ -45,11 +49,11 @@ pub struct ListedSave {
 }
 
 /// The solo save, then the co-op copies, then the backups from the newest to the oldest.
-pub fn list_saves(pc: &Pc) -> Result<Vec<ListedSave>, FindError> {
+pub fn list_saves(pc: &Pc) -> Result<Vec<ListedSave>, SavesError> {
     let places = Places::find(pc)?;
     let solo = places.current().filter(|solo| solo.path.exists());
     let solo = solo.map(|solo| listed(&solo.path, SaveKind::Solo, read(&solo.path).and_then(|bytes| whole(&bytes))));
-    let kept = all_kept(&places).into_iter().map(|kept| {
+    let kept = all_kept(&places)?.into_iter().map(|kept| {
         let kind = match kept.kind {
             Kind::CoopCopy => SaveKind::Coop,
             Kind::CoopBackup => SaveKind::CoopBackup,
@@ -64,10 +68,10 @@ pub fn list_saves(pc: &Pc) -> Result<Vec<ListedSave>, FindError> {
     Ok(solo.into_iter().chain(kept).collect())
 }
 
-pub(super) fn all_kept(places: &Places) -> Vec<Kept> {
-    let mut kept = places.data.as_ref().map(|data| SaveStore::new(data).list()).unwrap_or_default();
+pub(super) fn all_kept(places: &Places) -> Result<Vec<Kept>, DiskError> {
+    let mut kept = places.data.as_ref().map(|data| SaveStore::new(data).list()).transpose()?.unwrap_or_default();
     kept.sort_by_cached_key(|it| (it.kind != Kind::CoopCopy, Reverse(modified(&it.path)), it.id()));
-    kept
+    Ok(kept)
 }
 
 /// Its bytes and its saves, if it is fit to be someone's solo save.
@@ -85,7 +89,8 @@ fn listed(path: &Path, kind: SaveKind, saves: Result<Vec<Save>, String>) -> List
     ListedSave {
         id: None,
         kind,
-        date: time
+        date: time.map(|it| format!("{it:.0}")),
+        local_date: time
             .map(|it| it.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string())
             .unwrap_or_default(),
         other_account: false,

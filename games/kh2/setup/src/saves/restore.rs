@@ -2,8 +2,9 @@
 
 use std::io;
 
-use coop_client::{DataDir, DataError, plain};
-use kh2_files::{Kept, Kind, SaveStore, write_whole};
+use coop_client::plain;
+use coop_disk::{DiskError, write_whole};
+use kh2_files::{Kept, Kind, SaveStore};
 
 use super::list::{all_kept, open};
 use super::{Places, summary};
@@ -11,7 +12,7 @@ use crate::{FindError, Pc};
 
 /// After any of these, the solo save is as it was.
 #[derive(Debug, thiserror::Error)]
-pub enum RestoreError {
+pub enum SavesError {
     #[error(transparent)]
     Find(#[from] FindError),
     #[error("Kingdom Hearts II is running, and would save over the change. Close the game, and try again.")]
@@ -27,7 +28,7 @@ pub enum RestoreError {
     )]
     NoAccount,
     #[error(transparent)]
-    Data(DataError),
+    Data(#[from] DiskError),
     #[error(
         "Your solo save could not be {action} ({error}), and is as it was. Check that the disk has room and that you may write there."
     )]
@@ -35,34 +36,34 @@ pub enum RestoreError {
 }
 
 /// Makes the listed save with this id the solo save of the account that made it. Returns what to tell the player.
-pub fn restore(pc: &Pc, id: &str) -> Result<String, RestoreError> {
+pub fn restore(pc: &Pc, id: &str) -> Result<String, SavesError> {
     let places = Places::find(pc)?;
-    let kept = all_kept(&places).into_iter().find(|kept| kept.id().eq_ignore_ascii_case(&plain(id)));
-    replace(pc, &places, &kept.ok_or_else(|| RestoreError::NoSuchId(plain(id)))?)
+    let kept = all_kept(&places)?.into_iter().find(|kept| kept.id().eq_ignore_ascii_case(&plain(id)));
+    replace(pc, &places, &kept.ok_or_else(|| SavesError::NoSuchId(plain(id)))?)
 }
 
 /// Makes the current account's co-op save its solo save. Returns what to tell the player.
-pub fn promote(pc: &Pc) -> Result<String, RestoreError> {
+pub fn promote(pc: &Pc) -> Result<String, SavesError> {
     let places = Places::find(pc)?;
     let is_ours = |kept: &Kept| places.current().is_some_and(|solo| solo.account == kept.account);
-    let copy = all_kept(&places).into_iter().find(|kept| kept.kind == Kind::CoopCopy && is_ours(kept));
-    replace(pc, &places, &copy.ok_or(RestoreError::NoCoopSave)?)
+    let copy = all_kept(&places)?.into_iter().find(|kept| kept.kind == Kind::CoopCopy && is_ours(kept));
+    replace(pc, &places, &copy.ok_or(SavesError::NoCoopSave)?)
 }
 
-fn replace(pc: &Pc, places: &Places, source: &Kept) -> Result<String, RestoreError> {
+fn replace(pc: &Pc, places: &Places, source: &Kept) -> Result<String, SavesError> {
     if (pc.game_is_running)() {
-        return Err(RestoreError::GameRunning);
+        return Err(SavesError::GameRunning);
     }
-    let (bytes, saves) = open(source).map_err(RestoreError::Unfit)?;
-    let solo = places.solos.iter().find(|solo| solo.account == source.account).ok_or(RestoreError::NoAccount)?;
+    let (bytes, saves) = open(source).map_err(SavesError::Unfit)?;
+    let solo = places.solos.iter().find(|solo| solo.account == source.account).ok_or(SavesError::NoAccount)?;
     // The DLL holds this lock while the game runs, even under another name. It also keeps out a second launcher.
-    let data =
-        places.data.as_deref().ok_or(DataError::NoHome).and_then(DataDir::open).map_err(|error| match error {
-            DataError::InUse(_) => RestoreError::GameRunning,
-            other => RestoreError::Data(other),
-        })?;
-    let failed = |action| move |error| RestoreError::Io { action, error };
-    let back_up = || SaveStore::new(data.path()).back_up(&solo.path, Kind::SoloBackup, solo.account);
+    let data = places.data.as_deref().ok_or(DiskError::NoHome)?;
+    let _lock = coop_disk::lock(data).map_err(|error| match error {
+        DiskError::InUse(_) => SavesError::GameRunning,
+        other => other.into(),
+    })?;
+    let failed = |action| move |error| SavesError::Io { action, error };
+    let back_up = || SaveStore::new(data).back_up(&solo.path, Kind::SoloBackup, solo.account);
     let backup = solo.path.try_exists().and_then(|it| it.then(back_up).transpose()).map_err(failed("backed up"))?;
     // A link to the save stays a link.
     let target = solo.path.canonicalize().unwrap_or_else(|_| solo.path.clone());

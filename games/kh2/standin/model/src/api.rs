@@ -65,6 +65,8 @@ pub struct Options {
     pub scenes_end_in_place: bool,
     /// Continue puts the working save back as it was when the room had loaded.
     pub continue_rewinds: bool,
+    /// A living enemy that has faded stays until its removal is started, as one does with an effect still playing.
+    pub fades_linger: bool,
     /// Added to the percentage of their HP that enemies get, as by another battle level.
     pub toughness: i32,
     /// Start at the title screen, and not in the first room.

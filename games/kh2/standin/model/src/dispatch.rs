@@ -75,6 +75,7 @@ impl Game {
             SET_MOTION => self.set_motion(call),
             SET_TARGET => self.set_target(a, b as u32, c),
             SPAWN_TASK => self.spawn_task(),
+            START_REMOVAL => self.start_removal(a),
             STATUS_BUILD => self.status_build(a, b),
             STATUS_INIT => self.status_init(a),
             STATUS_RELEASE => self.status_release(a),

@@ -28,7 +28,7 @@ macro_rules! functions {
 // Unpublished displacements are worked out from the global that the instruction is known to reach. Those in
 // `info_bar`, and the upper half of the one in `request_room`, are stand-in values.
 functions! {
-        SAVE_OPEN "save_open" 0xFEF80 "40 55 56 57 41 54 41 55 41 56 41 57"
+    SAVE_OPEN "save_open" 0xFEF80 "40 55 56 57 41 54 41 55 41 56 41 57"
     SAVE_PUT "save_put" 0x100340 "40 53 48 83 EC 20"
     SAVE_FLUSH "save_flush" 0x100810 "48 8B C4 56 57 41 56 48 81 EC B0 05 00 00"
     INPUT_COLLECT "input_collect" 0x105810 "4C 8B DC 56 48 81 EC F0 00 00 00"
@@ -44,7 +44,7 @@ functions! {
         "40 53 48 83 EC 20 48 8B D9 48 8B 0D 08 31 94 00 E8 DB F8 FF FF 48 8B 0D FC 30 94 00 48 8B D3"
     FRIEND_UPDATE "friend_update" 0x1B0020 "48 8B CA E9 38 36 21 00"
     FRIEND_THINK "friend_think" 0x1B53B0 "40 53 48 83 EC 30 8B 81 B8 09 00 00"
-        CUTSCENE_SKIP "cutscene_skip" 0x2CFCD0 "C6 05 C5 52 89 00 01 E9"
+    CUTSCENE_SKIP "cutscene_skip" 0x2CFCD0 "C6 05 C5 52 89 00 01 E9"
     CHEST_TAKE "chest_take" 0x3A1B60 "48 89 5C 24 08 48 89 6C 24 10 48 89 74 24 18 57 41 56 41 57 48 83 EC 20"
     SPAWN_TASK "spawn_task" 0x3A4F90 "48 83 EC 38 F3 0F 10 05 E4 EA 27 00"
     PLAYER_DISPOSE "player_dispose" 0x3A7120 "40 53 48 83 EC 20 48 83 3D"
@@ -53,6 +53,7 @@ functions! {
     PLAYER_REMOVED "player_removed" 0x3A8F30 "40 53 48 83 EC 20 48 83 3D"
     SPAWNING_BLOCKED "spawning_blocked" 0x3ABC80 "48 83 EC 28 8B 05 76 57 66 02"
     ENEMY_BRAIN "enemy_brain" 0x3B4460 "40 53 48 83 EC 20 48 8B D9"
+    START_REMOVAL "start_removal" 0x3B4700 "40 53 48 83 EC 20 8B 81 20 01 00 00"
     ACTOR_IS_LIVE "actor_is_live" 0x3BA720 "40 53 48 83 EC 20 48 8B D9"
     SET_TARGET "set_target" 0x3BE2B0 "48 89 5C 24 10 48 89 6C 24 18 57"
     ACTOR_UPDATE "actor_update" 0x3BFD30 "40 53 48 83 EC 30 48 8B D9 0F 29 74 24 20 8B 49 04"
@@ -82,7 +83,7 @@ functions! {
     LIMIT_ROW "limit_row" 0x3E7C30 "4C 8B 1D 59 DA 6F 02 45 33 C9 4D 63 53 04 4D 85"
     ITEM_TRIGGER "item_trigger" 0x3F6790 "40 56 48 83 EC 20 44 0F B7 81 AA 0D"
     COMMAND_MENU_TICK "command_menu_tick" 0x3FD690 "40 57 48 83 EC 20 48 83 B9 38 0C 00"
-        GROUP_FIRE "group_fire" 0x3FE320 "48 89 5C 24 10 57 48 83 EC 40"
+    GROUP_FIRE "group_fire" 0x3FE320 "48 89 5C 24 10 57 48 83 EC 40"
     SPAWN_RECORD "spawn_record" 0x3FE590 "48 89 5C 24 08 48 89 74 24 10 57 48 83 EC 30"
     SPAWN_RECORD_AT "spawn_record_at" 0x3FE650 "48 89 5C 24 08 48 89 74 24 10 57 48 83 EC 20 F3"
     GROUP_EMIT "group_emit" 0x3FE6F0 "48 8B C4 48 89 58 08 48 89 70 10 48 89 78 18 55"

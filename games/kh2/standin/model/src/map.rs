@@ -1,6 +1,6 @@
 //! The rooms, and what is in each.
 //!
-//! Published: the Garden's entrance 50, the two stations' positions, and the courtyard's programs, group id, serials
+//! Published: the Garden's entrance 1, the two stations' positions, and the courtyard's programs, group id, serials
 //! and HP. All other places, ids and budgets are stand-in values. Further battle programs come from mods.
 
 use glam::{Vec3, vec3};
@@ -19,7 +19,7 @@ pub(crate) const THRONE: Place = [0x05, 0x03];
 const DUNGEON: Place = [0x05, 0x04];
 pub(crate) const CHAPEL: Place = [0x05, 0x05];
 const COURTYARD: Place = [0x05, 0x06];
-const GARDEN: Place = [0x04, 0x1A];
+pub(crate) const GARDEN: Place = [0x04, 0x1A];
 
 /// An object, its serial and its place, which like all of a room's is from the entrance.
 pub(crate) type Entity = (u32, u16, Vec3);
@@ -151,7 +151,7 @@ pub(crate) static ROOMS: [Room; 11] = [
         walk_in: Some(Cutscene { name: *b"chapel\0\0", flag: CHAPEL_SEEN, may_reload: false }),
         ..PLAIN
     },
-    Room { place: GARDEN, entrance: vec3(90.0, 460.0, -1.0), budget: 120.0, ..PLAIN },
+    Room { place: GARDEN, entrance: vec3(-1050.0, 552.0, 0.0), budget: 120.0, ..PLAIN },
     Room {
         place: [0x04, 0x21],
         entrance: vec3(0.0, 0.0, -50.0),

@@ -5,7 +5,7 @@ use glam::{Vec3, vec3};
 use crate::battle::Battle;
 use crate::layout::global::{GROUP_COUNT, SPAWN_BUDGET};
 use crate::layout::{block, group, header, record, scratch};
-use crate::map::{Entity, ROOMS, Room};
+use crate::map::{Entity, GARDEN, ROOMS, Room};
 use crate::memory::FREED_FILL;
 use crate::objects::{PLACEHOLDERS, SAVE_POINT};
 use crate::{Game, Trap};
@@ -71,6 +71,9 @@ impl Game {
     pub(crate) fn load_room(&self) {
         let room = self.room();
         let [_, _, door, _, battle, event] = self.now();
+        if room.place == GARDEN && door == 50 && event != 2 {
+            self.trap(Trap::UnknownRoom, format_args!("the Garden has entrance 50 only with event program 2"));
+        }
         self.set_global(SPAWN_BUDGET, room.budget);
 
         let mut placed = vec![(SAVE_POINT, 1, SAVE_POINT_PLACE)];

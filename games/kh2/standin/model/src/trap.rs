@@ -15,7 +15,7 @@ pub enum Trap {
     TwoRoomRequests,
     /// A plugin requested a room while the field gate was shut.
     RequestWhileGateShut,
-    /// A room that does not exist was requested.
+    /// A room or an entrance that does not exist was requested.
     UnknownRoom,
     /// A room was loaded with a battle program that it lacks. What the game does then is not published.
     UnknownProgram,

@@ -59,10 +59,18 @@ impl Game {
                 self.remove_player_with(actor, |actor| self.call_method(actor, DISPOSE_METHOD));
             }
             self.mark_torn_down(actor);
-        } else if self.has(actor, actor::LIFE_FLAGS, actor::REMOVE_WHEN_FADED) && self.get(actor, actor::FADE) <= 0.0 {
-            self.raise(actor, actor::FLAGS, actor::REMOVAL_STARTED);
+        } else if self.has(actor, actor::LIFE_FLAGS, actor::REMOVE_WHEN_FADED)
+            && self.get(actor, actor::FADE) <= 0.0
+            && (!self.options.fades_linger || self.is_dead(actor))
+        {
+            self.start_removal(actor);
         }
         self.going_away(actor)
+    }
+
+    pub(crate) fn start_removal(&self, actor: u64) {
+        self.object_of(actor, "start_removal");
+        self.raise(actor, actor::FLAGS, actor::REMOVAL_STARTED);
     }
 
     fn physics(&self, actor: u64) {

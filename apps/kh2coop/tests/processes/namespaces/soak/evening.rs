@@ -115,7 +115,7 @@ impl Evening {
         let ask = |player: &mut Process| {
             player.state_when(|_| true);
             player.type_line("/report");
-            let report = coop_client::read_report(Path::new(player.wait("report")["path"].as_str().unwrap())).unwrap();
+            let report = coop_disk::read_report(Path::new(player.wait("report")["path"].as_str().unwrap())).unwrap();
             let host = report.testimonies.iter().find(|it| it.hosts)?;
             NAMES.iter().position(|&name| name == host.name)
         };

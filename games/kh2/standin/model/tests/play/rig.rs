@@ -9,7 +9,7 @@ use std::time::Duration;
 use kh2_standin::{Call, Command, FUNCTIONS, Game, Machine, Native, Options, Status, Trap};
 
 pub(crate) const START_ROOM: [u16; 6] = [4, 0x0A, 0, 0, 0, 0];
-pub(crate) const GARDEN_FIGHT: [u16; 6] = [4, 0x1A, 50, 0, 40, 0];
+pub(crate) const GARDEN_FIGHT: [u16; 6] = [4, 0x1A, 1, 0, 40, 0];
 pub(crate) const START: u16 = 0x8;
 pub(crate) const CROSS: u16 = 0x4000;
 

@@ -78,7 +78,7 @@ fn an_unknown_room() {
 #[test]
 fn a_battle_program_that_no_mod_has_added() {
     let rig = Rig::new();
-    rig.game.command(Command::Warp([4, 0x1A, 50, 0, 39, 0]));
+    rig.game.command(Command::Warp([4, 0x1A, 1, 0, 39, 0]));
     rig.expect(Trap::UnknownProgram, |_| drop(rig.run(2)));
 }
 

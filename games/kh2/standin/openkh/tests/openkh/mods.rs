@@ -26,7 +26,7 @@ impl Player {
     }
 
     fn set(&self) -> Vec<(String, u64, Vec<u64>)> {
-        self.mods().set().into_iter().map(|it| (it.name.to_string(), it.hash, it.below)).collect()
+        self.mods().set().into_iter().map(|it| (it.name().to_string(), it.hash, it.below)).collect()
     }
 }
 

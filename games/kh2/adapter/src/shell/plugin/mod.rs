@@ -1,23 +1,24 @@
 //! The whole mod, but for what only Windows can do.
 
+mod errands;
+mod news;
+
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use coop_client::{DataDir, Event, Hud, Options, Session, Standing, plain};
+use coop_client::{DataDir, Hud, Options, Session, Standing};
 use kh2_files::{Mods, installed_tiers};
 
+use self::errands::Errand;
 use super::info_bar::{self, InfoBar};
 use super::menu::{Choice, Menu, MenuView};
 use super::settings::{Settings, TEMPLATE};
 use crate::{Capabilities, Capability, Choices, Content, Kh2, Machine, Manifest, Program, SaveGuard, verify};
 
-const FEED_LINES: usize = 6;
 const FEED_TIME: Duration = Duration::from_secs(10);
-const LAST_SAVE_ELSEWHERE: &str =
-    "Your last save is in the co-op copy. To go on from it, choose Load from the co-op saves at the title screen.";
 
 /// What the mod needs of the player's desktop.
 pub trait Desktop {
@@ -41,15 +42,6 @@ pub struct Places {
     pub documents: Option<PathBuf>,
     /// The Mod Manager's build, which Panacea has loaded us from.
     pub build: Option<PathBuf>,
-}
-
-/// What waits for the save guard.
-enum Errand {
-    Host,
-    /// A whole `/join` line.
-    Join(String),
-    Rejoin,
-    UseCoopSaves,
 }
 
 pub struct Plugin {
@@ -113,7 +105,7 @@ impl Plugin {
         tracing::info!("{content:?}");
         let kh2 = Arc::new(Kh2::new(capabilities, Choices { roster: settings.roster, body: settings.body }, content));
         let (guard, code_file) = (Arc::new(SaveGuard::new(data.path(), documents)), data.path().join("invite.txt"));
-        let options = Options { name: None, network: settings.network.unwrap_or_default(), relay: None };
+        let options = Options::new(settings.network.unwrap_or_default());
         let session =
             read.and_then(|_| Session::open(data, options, &mut kh2.seam(machine))).map_err(|error| error.to_string());
         let lines = match settings.join.trim() {
@@ -141,8 +133,7 @@ impl Plugin {
         if let Some(sign) = mods.as_ref().and_then(Mods::stale) {
             plugin.say(format!("Build again in the Mod Manager before you play together: {sign}."));
         }
-        // The session gives the same for all but our own table.
-        warnings.into_iter().filter(|warning| warning.contains("\"game.")).for_each(|warning| plugin.say(warning));
+        warnings.into_iter().for_each(|warning| plugin.say(warning));
         plugin
     }
 
@@ -262,7 +253,7 @@ impl Plugin {
                 Ok(text) if !text.trim().is_empty() => self.lines.push(format!("/join {text}")),
                 _ => self.say("The clipboard holds no text. Copy your friend's code first.".into()),
             },
-            (Some(Choice::CopyCode), Standing::Hosting { code }) => self.share(code, desktop),
+            (Some(Choice::CopyCode), Standing::Hosting { code, .. }) => self.share(code, desktop),
             _ => {}
         }
         let menu = self.menu.view(hud);
@@ -270,114 +261,7 @@ impl Plugin {
         menu
     }
 
-    /// No party begins before the save is backed up and guarded.
-    fn run_line(&mut self, machine: &dyn Machine, line: String) {
-        let word = plain(&line).split(' ').next().unwrap_or_default().to_lowercase();
-        match (self.obstacle(), word.as_str()) {
-            (Some(obstacle), _) => self.say(obstacle),
-            (None, "/host") => self.arm_for(Errand::Host),
-            (None, "/join") => self.arm_for(Errand::Join(line)),
-            // With no party to go back to it is only turned down, and solo saves stay solo.
-            (None, "/rejoin") if self.can_rejoin() => self.arm_for(Errand::Rejoin),
-            (None, _) => self.send(machine, &line),
-        }
-    }
-
-    fn can_rejoin(&self) -> bool {
-        self.session.as_ref().is_ok_and(Session::was_interrupted)
-    }
-
-    fn arm_for(&mut self, errand: Errand) {
-        if self.arming.is_some() {
-            return self.say("Your save is being backed up. Try again in a moment.".into());
-        }
-        let guard = self.guard.clone();
-        self.arming = Some((std::thread::spawn(move || guard.arm()), errand));
-    }
-
-    fn finish_arming(&mut self, machine: &dyn Machine) {
-        let Some((backup, errand)) = self.arming.take_if(|(backup, _)| backup.is_finished()) else {
-            return;
-        };
-        self.kh2.install(machine);
-        let backed_up = backup.join().unwrap_or_else(|_| Err("Your save could not be backed up.".into()));
-        match (backed_up.err().or_else(|| self.obstacle()), errand) {
-            (Some(problem), _) => self.say(problem),
-            (None, Errand::Host) => {
-                self.wants_code = true;
-                self.send(machine, "/host");
-            }
-            (None, Errand::Join(line)) => self.send(machine, &line),
-            (None, Errand::Rejoin) => {
-                match self.guard.left_off_in_the_copy() {
-                    true if self.kh2.context(machine).may_swap_saves() => self.use_coop_saves(machine),
-                    true => self.say(LAST_SAVE_ELSEWHERE.into()),
-                    false => {}
-                }
-                self.send(machine, "/rejoin");
-            }
-            (None, Errand::UseCoopSaves) => self.use_coop_saves(machine),
-        }
-    }
-
-    fn use_coop_saves(&mut self, machine: &dyn Machine) {
-        self.guard.resume();
-        let swapped = self.kh2.context(machine).swap_saves();
-        self.say(swapped.err().unwrap_or("Load now lists your co-op saves, until the game exits.").into());
-    }
-
-    fn send(&mut self, machine: &dyn Machine, line: &str) {
-        if self.session.as_mut().is_ok_and(|session| session.command(line, &self.kh2.seam(machine)).is_some()) {
-            self.say("That command is only for the arena.".into());
-        }
-    }
-
     fn obstacle(&self) -> Option<String> {
         self.kh2.capabilities().obstacle().or_else(|| self.session.as_ref().err().cloned())
-    }
-
-    fn tell(&mut self, event: Event, desktop: &mut dyn Desktop) {
-        match event {
-            Event::Invite { code } if std::mem::take(&mut self.wants_code) => self.share(&code, desktop),
-            // The player has come to host in the middle of play, and old codes still work.
-            Event::Invite { code } => _ = self.file_code(&code),
-            Event::Joined if std::mem::replace(&mut self.welcomed, true) => self.show("The link is back.".into()),
-            Event::Joined => {
-                self.show("You are in the party. Until the game exits, your saves go to a co-op copy.".into())
-            }
-            Event::Refused { .. } | Event::Error { .. } | Event::Left { .. } => {
-                // Only a player who is still on the way to hosting has a code coming.
-                self.wants_code &= self.session.as_ref().is_ok_and(Session::is_in_party) && !self.welcomed;
-                self.show(event.to_string());
-            }
-            Event::Proposal { .. } => self.show(format!("{event} Press both sticks to answer.")),
-            Event::EnemyDied { .. } | Event::ZoneEntered { .. } => {}
-            _ => self.show(event.to_string()),
-        }
-    }
-
-    fn share(&mut self, code: &str, desktop: &mut dyn Desktop) {
-        let (copied, filed) = (desktop.copy(code).is_ok(), self.file_code(code));
-        self.say(match (copied, filed) {
-            (true, _) => "Your invite code is on the clipboard. Send it to your friends.".into(),
-            (false, true) => "Your invite code is in invite.txt, in kh2coop's data folder.".into(),
-            (false, false) => "Your invite code could be neither copied nor stored. Try Copy the code.".into(),
-        });
-    }
-
-    fn file_code(&self, code: &str) -> bool {
-        std::fs::write(&self.code_file, format!("{code}\n")).is_ok()
-    }
-
-    /// Shows and logs. The session logs its own events.
-    fn say(&mut self, message: String) {
-        tracing::info!("{message}");
-        self.show(message);
-    }
-
-    fn show(&mut self, message: String) {
-        self.info_bar.queue(message.clone());
-        self.feed.push_back((Instant::now(), message));
-        self.feed.drain(..self.feed.len().saturating_sub(FEED_LINES));
     }
 }

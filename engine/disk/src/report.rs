@@ -2,16 +2,14 @@
 
 use std::io::{self, Cursor, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::SystemTime;
 
-use coop_core::{Dossier, Event};
+use coop_core::Dossier;
 use serde::{Deserialize, Serialize};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use crate::DataError;
-use coop_disk::file;
+use crate::{DiskError, write_private};
 
 const INDEX: &str = "report.json";
 const VERSION: u32 = 1;
@@ -27,7 +25,7 @@ struct Index {
     silent: Vec<String>,
 }
 
-/// Reads a report that [`Event::Report`] has named. The error says what is wrong with the file.
+/// The error says what is wrong with the file.
 pub fn read_report(path: &Path) -> Result<Dossier, String> {
     let damaged = |error: &dyn std::fmt::Display| format!("it is no kh2coop report, or a damaged one ({error})");
     let mut zip =
@@ -58,54 +56,12 @@ fn file_of(player: usize) -> String {
     format!("player-{}.json", player + 1)
 }
 
-/// Writes reports on a thread of their own.
-pub(crate) struct Reports {
-    dossiers: Option<Sender<Dossier>>,
-    results: Receiver<Event>,
-    thread: Option<std::thread::JoinHandle<()>>,
-}
-
-impl Reports {
-    pub(crate) fn start(data: &Path) -> Result<Self, DataError> {
-        let ((dossiers, queue), (outcomes, results), folder) = (channel(), channel(), data.join("reports"));
-        let work = move || {
-            for dossier in queue {
-                let event = match write(&folder, &dossier) {
-                    Ok(path) => Event::Report { path: path.display().to_string() },
-                    Err(error) => Event::Error { message: error.to_string() },
-                };
-                outcomes.send(event).ok();
-            }
-        };
-        let thread = std::thread::Builder::new()
-            .name("reports".into())
-            .spawn(work)
-            .map_err(DataError::io("start writing", data))?;
-        Ok(Self { dossiers: Some(dossiers), results, thread: Some(thread) })
-    }
-
-    pub(crate) fn write(&self, dossier: Dossier) {
-        self.dossiers.as_ref().map(|dossiers| dossiers.send(dossier));
-    }
-
-    pub(crate) fn poll(&self) -> Option<Event> {
-        self.results.try_recv().ok()
-    }
-}
-
-impl Drop for Reports {
-    fn drop(&mut self) {
-        self.dossiers = None;
-        self.thread.take().map(std::thread::JoinHandle::join);
-    }
-}
-
 /// The oldest make room, so that a game which is often out of step cannot fill the disk.
-fn write(folder: &Path, dossier: &Dossier) -> Result<PathBuf, DataError> {
+pub fn write_report(folder: &Path, dossier: &Dossier) -> Result<PathBuf, DiskError> {
     let path =
         folder.join(format!("report-{:013}.zip", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis()));
-    std::fs::create_dir_all(folder).map_err(DataError::io("make the folder", folder))?;
-    file::replace(&path, &zipped(dossier).map_err(DataError::io("write", &path))?)?;
+    std::fs::create_dir_all(folder).map_err(DiskError::io("make the folder", folder))?;
+    write_private(&path, &zipped(dossier).map_err(DiskError::io("write", &path))?)?;
     let is_ours = |name: &String| {
         name.strip_prefix("report-").and_then(|it| it.strip_suffix(".zip")?.parse::<u64>().ok()).is_some()
     };
@@ -138,7 +94,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let dossier =
             Dossier { cause: "why".into(), testimonies: vec![Default::default(); 2], silent: vec!["Elm".into()] };
-        let path = write(folder.path(), &dossier).unwrap();
+        let path = write_report(folder.path(), &dossier).unwrap();
         assert_eq!(read_report(&path), Ok(dossier));
         std::fs::write(&path, &std::fs::read(&path).unwrap()[..100]).unwrap();
         assert!(read_report(&path).unwrap_err().contains("damaged"));

@@ -1,0 +1,215 @@
+//! The whole mod with a real session.
+
+mod menu;
+mod panics;
+mod saves;
+mod starting;
+
+use std::time::{Duration, Instant};
+
+use coop_client::{DataDir, HudMember, Standing};
+use kh2_adapter::{Capability, Desktop, Function, MODULE_NAME, Places, Plugin, View};
+use kh2_standin::{Command, Machine, Native, Options, Status};
+use kh2_standin_openkh::{Manager, built_package, package};
+use kh2coop_lab::StandIn;
+
+use crate::stage::{CHAPEL, CROSS, GARDEN, HALL, START, STORY_AREA, door_to};
+
+const CHORD: u16 = 0x6;
+const DOWN: u16 = 0x40;
+/// A guest who has followed no story is not taken back to their own.
+const STAYS_BEHIND: &str = "turn_off = [\"story\"]";
+const FRAME: Duration = Duration::from_micros(16_667);
+
+#[derive(Default)]
+struct Clipboard(String);
+
+impl Desktop for Clipboard {
+    fn copy(&mut self, text: &str) -> Result<(), String> {
+        text.clone_into(&mut self.0);
+        Ok(())
+    }
+
+    fn paste(&mut self) -> Result<String, String> {
+        Ok(self.0.clone())
+    }
+}
+
+struct Pc {
+    plugin: Plugin,
+    stand_in: StandIn,
+    clipboard: Clipboard,
+    view: View,
+    /// The game time of a frame.
+    step: Duration,
+    folder: tempfile::TempDir,
+}
+
+impl Pc {
+    fn start(settings: &str, file_name: &str, change: impl FnOnce(&StandIn)) -> Self {
+        Self::with_mods(settings, file_name, change, |_| {})
+    }
+
+    /// `add` acts on a Mod Manager that has built our package.
+    fn with_mods(settings: &str, file_name: &str, change: impl FnOnce(&StandIn), add: impl FnOnce(&Manager)) -> Self {
+        Self::in_folder(
+            tempfile::tempdir().unwrap(),
+            StandIn::new(Options::default()),
+            settings,
+            file_name,
+            change,
+            add,
+        )
+    }
+
+    /// At the title screen, with its save file on disk and behind the save guard.
+    fn with_a_save_file(folder: tempfile::TempDir) -> Self {
+        let (native, solo) = (Native::new(0, built_package()), folder.path().join("KHIIFM_WW.png"));
+        let path = solo.clone();
+        native.keep_save_at(move || path.clone());
+        std::fs::remove_dir_all(folder.path().join("OpenKH")).ok();
+        let stand_in = StandIn::on(native, Options { title: solo.exists(), ..Options::default() });
+        let pc = Self::in_folder(folder, stand_in, "", MODULE_NAME, |_| {}, |_| {});
+        let guard = pc.plugin.save_guard().clone();
+        pc.stand_in.native.keep_save_at(move || guard.redirect(&solo).unwrap_or(solo.clone()));
+        pc
+    }
+
+    fn in_folder(
+        folder: tempfile::TempDir,
+        stand_in: StandIn,
+        settings: &str,
+        file_name: &str,
+        change: impl FnOnce(&StandIn),
+        add: impl FnOnce(&Manager),
+    ) -> Self {
+        std::fs::write(folder.path().join("config.toml"), format!("[game]\nnetwork = \"local\"\n{settings}")).unwrap();
+        change(&stand_in);
+        let manager = Manager::set_up(&folder.path().join("OpenKH"), "us");
+        manager.add("kh2coop", &package(b"a DLL"));
+        manager.build().unwrap();
+        add(&manager);
+        let places = Places { documents: None, build: Some(manager.folder.join("mod/kh2")) };
+        let mut plugin =
+            Plugin::open(&stand_in.machine(), DataDir::open(folder.path()).unwrap(), file_name, "abc", places);
+        stand_in.serve(plugin.kh2().clone());
+        plugin.begin(&stand_in.machine());
+        Self { plugin, stand_in, clipboard: Clipboard::default(), view: View::default(), step: FRAME, folder }
+    }
+
+    fn new(settings: &str) -> Self {
+        let mut pc = Self::start(settings, MODULE_NAME, |_| {});
+        until(&mut [&mut pc], |pcs| pcs[0].stand_in.game.status().settled);
+        pc
+    }
+
+    fn frame(&mut self) {
+        if let Some(view) = self.plugin.frame(&self.stand_in.machine(), &mut self.clipboard) {
+            self.view = view;
+        }
+        self.stand_in.frame(self.step);
+    }
+
+    fn says(&self, words: &str) -> bool {
+        self.view.feed.iter().any(|line| line.contains(words))
+    }
+
+    fn press(&self, buttons: &[u16]) {
+        buttons.iter().for_each(|&it| self.stand_in.game.command(Command::Press(it)));
+    }
+
+    fn play(&mut self, command: Command) -> Status {
+        self.stand_in.game.command(command);
+        (0..120).for_each(|_| self.frame());
+        self.stand_in.game.status()
+    }
+
+    fn items(&self) -> Vec<&str> {
+        self.view.menu.iter().flat_map(|menu| &menu.items).map(String::as_str).collect()
+    }
+
+    /// Quits, and starts the game again on the same disk.
+    fn restart(self) -> Self {
+        let Self { plugin, stand_in, folder, .. } = self;
+        drop((plugin, stand_in));
+        Self::with_a_save_file(folder)
+    }
+
+    /// The same, with the party's file as it was before any goodbye.
+    fn crash(mut self) -> Self {
+        let path = self.folder.path().join("party.json");
+        let read = || std::fs::read_to_string(&path).unwrap_or_default();
+        until(&mut [&mut self], |_| read().contains("\"current\": \""));
+        let (party, Self { plugin, stand_in, folder, .. }) = (read(), self);
+        drop((plugin, stand_in));
+        std::fs::write(&path, party).unwrap();
+        Self::with_a_save_file(folder)
+    }
+
+    fn beats_the_courtyard(&mut self) {
+        until(&mut [self], |pcs| pcs[0].stand_in.game.status().settled);
+        self.stand_in.game.command(Command::Warp([5, 6, 0, 1, 1, 0]));
+        until(&mut [self], |pcs| pcs[0].stand_in.game.status().location[0] == 5);
+        self.stand_in.game.command(Command::Fight);
+        until(&mut [self], |pcs| pcs[0].stand_in.game.status().deaths.len() == 5);
+    }
+}
+
+/// Runs frames as fast as they go.
+fn until(pcs: &mut [&mut Pc], done: impl Fn(&[&mut Pc]) -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(90);
+    while !done(pcs) {
+        assert!(
+            Instant::now() < deadline,
+            "{:?}",
+            pcs.iter().map(|pc| (&pc.view, pc.stand_in.game.status())).collect::<Vec<_>>()
+        );
+        pcs.iter_mut().for_each(|pc| pc.frame());
+        std::thread::yield_now();
+    }
+}
+
+/// Two players with clones in the Garden, brought there by their pads alone.
+fn in_the_garden(guests_settings: &str) -> (Pc, Pc) {
+    let (mut host, mut guest) =
+        (Pc::new("roster = \"trio\""), Pc::new(&format!("roster = \"trio\"\n{guests_settings}")));
+    [&host, &guest].into_iter().for_each(|pc| pc.stand_in.game.command(Command::Truce(true)));
+    host.press(&[CHORD, CROSS]);
+    until(&mut [&mut host], |pcs| !pcs[0].clipboard.0.is_empty());
+    assert_eq!(std::fs::read_to_string(host.folder.path().join("invite.txt")).unwrap().trim(), host.clipboard.0);
+    guest.clipboard.0 = format!("`{}`\r\n", host.clipboard.0);
+    guest.press(&[CHORD, DOWN, CROSS]);
+    until(&mut [&mut host, &mut guest], |pcs| {
+        pcs.iter().all(|pc| pc.view.hud.members.iter().filter(|it| it.zone != "loading").count() == 2)
+    });
+    host.press(&[CROSS, CROSS]);
+    until(&mut [&mut host, &mut guest], |pcs| pcs[1].view.hud.proposal.is_some());
+    guest.plugin.pick("Go along");
+    until(&mut [&mut host, &mut guest], |pcs| {
+        pcs.iter()
+            .map(|pc| pc.stand_in.game.status())
+            .all(|it| it.settled && it.location[..2] == GARDEN && it.enemies.len() == 6)
+    });
+    (host, guest)
+}
+
+/// Until each has `count` players in view, all of whom have loaded.
+fn together(pcs: &mut [&mut Pc], count: usize) {
+    let is_in = |it: &&HudMember| it.connected && it.zone != "loading";
+    until(pcs, |pcs| pcs.iter().all(|pc| pc.view.hud.members.iter().filter(is_in).count() == count));
+}
+
+fn pick(pcs: &mut [&mut Pc], index: usize, labels: &[&str]) {
+    pcs[index].plugin.toggle_menu();
+    for label in labels {
+        until(pcs, |pcs| pcs[index].items().contains(label));
+        pcs[index].plugin.pick(label);
+    }
+    until(pcs, |pcs| pcs[index].view.menu.is_none());
+}
+
+fn invite(host: &mut Pc, guest: &mut Pc) {
+    until(&mut [host], |pcs| !pcs[0].clipboard.0.is_empty());
+    guest.plugin.type_line(format!("/join {}", host.clipboard.0));
+    together(&mut [host, guest], 2);
+}

@@ -1,0 +1,65 @@
+//! The save guard, from one start of the game to the next.
+
+use super::*;
+
+fn save_in_company(host: &mut Pc, guest: &mut Pc) {
+    let before = guest.stand_in.game.status().saves;
+    guest.stand_in.game.command(Command::Save);
+    until(&mut [host, guest], |pcs| pcs[1].stand_in.game.status().saves > before);
+}
+
+#[test]
+fn rejoining_arms_the_guard_and_turns_to_the_last_save() {
+    let (mut host, mut guest) = (Pc::new("host = true"), Pc::with_a_save_file(tempfile::tempdir().unwrap()));
+    guest.play(Command::Idle);
+    guest.play(Command::Save);
+    let solo = std::fs::read(guest.folder.path().join("KHIIFM_WW.png")).unwrap();
+    guest.plugin.type_line("/rejoin".into());
+    until(&mut [&mut guest], |pcs| pcs[0].says("No party was interrupted"));
+    assert!(!guest.plugin.save_guard().is_armed());
+    invite(&mut host, &mut guest);
+    guest.stand_in.game.command(Command::Open(1));
+    until(&mut [&mut host, &mut guest], |pcs| pcs[1].stand_in.game.status().items == [1]);
+    save_in_company(&mut host, &mut guest);
+
+    guest = guest.crash();
+    pick(&mut [&mut host, &mut guest], 1, &["Rejoin your party"]);
+    until(&mut [&mut host, &mut guest], |pcs| pcs[1].says("Load now lists your co-op saves"));
+    until(&mut [&mut host, &mut guest], |pcs| pcs[1].view.hud.standing == Standing::Guest);
+    assert!(guest.plugin.save_guard().is_armed());
+    guest.stand_in.game.command(Command::Load);
+    together(&mut [&mut host, &mut guest], 2);
+    assert_eq!(guest.stand_in.game.status().items, [1]);
+    save_in_company(&mut host, &mut guest);
+    assert!(!guest.says("Reward"));
+    assert!(std::fs::read(guest.folder.path().join("KHIIFM_WW.png")).unwrap() == solo);
+}
+
+#[test]
+fn the_title_screen_loads_the_solo_save_unless_the_menu_turns_to_the_co_op_copy() {
+    let mut pc = Pc::with_a_save_file(tempfile::tempdir().unwrap());
+    pc.play(Command::Idle);
+    pc.play(Command::Save);
+    let solo = std::fs::read(pc.folder.path().join("KHIIFM_WW.png")).unwrap();
+    pc.plugin.type_line("/host".into());
+    until(&mut [&mut pc], |pcs| !pcs[0].clipboard.0.is_empty());
+    pc.play(Command::Open(1));
+    pc.play(Command::Save);
+
+    for (chest, items) in [(2, vec![1]), (200, vec![1, 2])] {
+        pc = pc.restart();
+        pc.plugin.toggle_menu();
+        pc.play(Command::Press(CROSS));
+        until(&mut [&mut pc], |pcs| pcs[0].says("Load now lists your co-op saves"));
+        assert_eq!(pc.play(Command::Load).items, items);
+        pc.play(Command::Open(chest));
+        assert_eq!(pc.play(Command::Save).saves, 1);
+    }
+    pc = pc.restart();
+    let loaded = pc.play(Command::Load);
+    assert!(loaded.settled && loaded.items.is_empty() && !pc.plugin.save_guard().is_armed());
+    pc.plugin.toggle_menu();
+    pc.frame();
+    assert_eq!(pc.items()[0], "Host a party");
+    assert!(std::fs::read(pc.folder.path().join("KHIIFM_WW.png")).unwrap() == solo);
+}
