@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 
-use crate::shell::{Run, cargo, command};
+use crate::shell::{Run, both, cargo, command};
 use crate::windows::tools;
 
-const TARGETS: [&str; 4] = ["wire", "invite", "save", "layout"];
+/// A target uses one core.
+const PAIRS: [(&str, &str); 2] = [("wire", "invite"), ("save", "layout")];
 
 /// No sanitizer is used, as these crates have no unsafe code, so stable Rust will do.
 pub(crate) fn run(minutes: u32) -> Result<()> {
@@ -14,9 +15,9 @@ pub(crate) fn run(minutes: u32) -> Result<()> {
     if !program.exists() {
         cargo("install --debug cargo-fuzz --root").arg(&home).run()?;
     }
-    let seconds = 60 * minutes;
-    let fuzz = |target| {
-        command(&program, &format!("run --sanitizer none {target} -- -max_total_time={seconds} -timeout=10")).run()
-    };
-    TARGETS.into_iter().try_for_each(fuzz)
+    let limits = format!("-max_total_time={} -timeout=10 -verbosity=0 -print_final_stats=1", 60 * minutes);
+    let cargo_fuzz = |arguments: &str| command("nice", "").arg(&program).args(arguments.split(' ')).run();
+    let fuzz = |target| cargo_fuzz(&format!("run --sanitizer none {target} -- {limits}"));
+    cargo_fuzz("build --sanitizer none")?;
+    PAIRS.into_iter().try_for_each(|(one, other)| both(|| fuzz(one), || fuzz(other)))
 }

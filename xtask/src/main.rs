@@ -15,7 +15,7 @@ use anyhow::Result;
 use clap::Parser;
 
 use crate::build::Profile;
-use crate::shell::{Run, cargo, command, require_tests};
+use crate::shell::{Run, both, cargo, command, require_tests};
 
 /// The project's chores. `.ci/packages` installs what they need.
 #[derive(Parser)]
@@ -63,13 +63,17 @@ fn main() -> ExitCode {
 }
 
 fn long_runs() -> Result<()> {
-    cargo("run --locked --package kh2coop-lab -- sim --seeds 200..2000").run()?;
-    cargo("run --locked --package kh2coop-lab -- sim --seeds 2000..10000 --only arena-chaos").run()?;
     namespaces("getting_through::matrix")?;
     wine::test(Profile::Dev, "matrix")?;
     wine::test(Profile::Release, "download")?;
-    fuzz::run(10)?;
-    soak()
+    // The soak mostly waits, so the rest runs beside it, with whatever time it leaves.
+    both(soak, || seeds().and_then(|()| fuzz::run(10)))
+}
+
+fn seeds() -> Result<()> {
+    let sim = "cargo run --locked --profile sim --package kh2coop-lab -- sim --seeds";
+    command("nice", &format!("{sim} 200..2000")).run()?;
+    command("nice", &format!("{sim} 2000..10000 --only arena-chaos")).run()
 }
 
 fn namespaces(filter: &str) -> Result<()> {

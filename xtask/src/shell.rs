@@ -30,6 +30,14 @@ pub(crate) fn cargo(arguments: &str) -> Command {
     command("cargo", arguments)
 }
 
+/// Runs the two at once, each to its end.
+pub(crate) fn both(one: impl FnOnce() -> Result<()> + Send, other: impl FnOnce() -> Result<()>) -> Result<()> {
+    std::thread::scope(|scope| {
+        let (one, other) = (scope.spawn(one), other());
+        one.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(other)
+    })
+}
+
 /// A filter that selects none of the ignored tests of `target` would pass.
 pub(crate) fn require_tests(target: &str, filter: &str) -> Result<()> {
     let mut list = cargo(&format!("test --workspace --locked --test {target} -- --ignored --list {filter}"));

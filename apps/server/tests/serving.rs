@@ -116,10 +116,10 @@ fn a_damaged_party_is_restored_or_left_alone_and_bad_commands_say_why() {
     let files = std::fs::read_dir(folder.path().join("parties")).unwrap().map(|it| it.unwrap().path());
     let files: Vec<_> = files.filter(|path| path.extension().unwrap() == "json").collect();
     std::fs::write(&files[0], "{\"version\": 1, \"sec").unwrap();
-    std::fs::write(&files[1], "{\"version\": 2}").unwrap();
+    [&files[1], &files[1].with_added_extension("backup")].iter().for_each(|it| std::fs::write(it, "{").unwrap());
     let log = Server::start(folder.path(), &[]).stop();
-    assert!(log.contains("restored from its backup") && log.contains("written by a newer"), "{log}");
-    assert_eq!(std::fs::read_to_string(&files[1]).unwrap(), "{\"version\": 2}");
+    assert!(log.contains("restored from its backup") && log.contains("a party is left out"), "{log}");
+    assert_eq!(std::fs::read_to_string(&files[1]).unwrap(), "{");
 }
 
 #[test]

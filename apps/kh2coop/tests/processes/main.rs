@@ -2,6 +2,8 @@
 
 mod data_folder;
 mod fight;
+mod folders;
+mod formats;
 mod getting_in;
 #[cfg(target_os = "linux")]
 mod kh2;

@@ -47,7 +47,7 @@ fn a_shard_that_cannot_be_set_aside_on_disk_cancels_it_and_is_kept() {
 }
 
 fn bill(id: &str) -> Reward {
-    let bill = serde_json::json!({ "id": id.repeat(16), "bounty": "01", "quantity": 100, "rarity": 100, "earned": 0 });
+    let bill = serde_json::json!({ "id": id.repeat(16), "bounty": "01", "quantity": 100, "rarity": 100, "earned": 0, "bill": true });
     serde_json::from_value(bill).unwrap()
 }
 

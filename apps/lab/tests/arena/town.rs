@@ -127,7 +127,7 @@ fn a_layout_is_not_called_saved_until_it_is_on_the_hosts_disk() {
 fn an_edit_ends_with_a_run_and_with_its_lease() {
     let (mut party, [editor, _]) = mid_edit();
     party.propose(HOST);
-    party.hear(editor, "Birch left the hideout while editing.");
+    party.hear(editor, "Birch walked away while editing.");
     is_as_it_was(&mut party);
     let (mut party, []) = well_off(1, distant());
     party.request(HOST, Request::BeginEdit);

@@ -1,7 +1,7 @@
 //! One item for each player from each chest.
 
-use coop_core::seam::Orders;
-use coop_core::{Blob, Event};
+use coop_core::Event;
+use coop_core::seam::{ChestId, Orders};
 use coop_sim::PlayerId;
 use kh2_standin::Command;
 
@@ -95,11 +95,10 @@ fn a_player_whose_save_already_has_the_chest_gets_nothing_more_and_is_owed_nothi
 }
 
 #[test]
-fn a_bounty_that_names_no_chest_of_this_games_gives_nothing() {
-    let bounties = [7_u16, 0, 5, 412, u16::MAX].map(|bit| Blob::new(bit.to_le_bytes()));
-    for bounty in bounties.into_iter().chain([Blob::new([1, 0, 0]), Blob::default()]) {
+fn a_reward_that_names_no_chest_of_this_games_gives_nothing() {
+    for chest in [7, 0, 5, 412, u16::MAX].map(|bit| Some(ChestId(bit))).into_iter().chain([None]) {
         let (mut party, guest) = apart(0);
-        party.tamper(guest, move |orders: &mut Orders| orders.rewards.iter_mut().for_each(|it| it.bounty = bounty));
+        party.tamper(guest, move |orders: &mut Orders| orders.rewards.iter_mut().for_each(|it| it.chest = chest));
         party.play(HOST, Command::Open(1));
         assert!(party.status(guest).items.is_empty());
     }

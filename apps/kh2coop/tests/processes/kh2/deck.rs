@@ -12,6 +12,8 @@ use kh2_standin_openkh::{Files, Manager, package};
 use serde_json::Value;
 use zip::write::SimpleFileOptions;
 
+pub(super) use crate::folders::tree;
+
 pub(super) const EXE: &str = "KINGDOM HEARTS II FINAL MIX.exe";
 pub(super) const ME: &str = "76561198000000042";
 pub(super) const MY_SHORT_ID: &str = "39734314";
@@ -157,17 +159,6 @@ pub(super) fn zip(files: &Files) -> Vec<u8> {
         archive.write_all(bytes).unwrap();
     }
     archive.finish().unwrap().into_inner()
-}
-
-/// Every folder and file under `folder`, with each file's bytes. Links are not followed.
-pub(super) fn tree(folder: &Path) -> Vec<(PathBuf, Option<Vec<u8>>)> {
-    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
-    let expand = |path: PathBuf| {
-        let inner = if path.is_dir() && !path.is_symlink() { tree(&path) } else { Vec::new() };
-        [(path.clone(), fs::read(path).ok())].into_iter().chain(inner)
-    };
-    paths.into_iter().flat_map(expand).collect()
 }
 
 pub(super) fn other_mod(title: &str) -> Files {

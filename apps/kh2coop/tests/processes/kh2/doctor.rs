@@ -41,7 +41,7 @@ fn another_build(rva: usize, byte: u8) -> Vec<u8> {
 fn a_ready_deck_passes_every_check_and_is_not_changed() {
     let deck = Deck::ready();
     let before = tree(&deck.home);
-    assert_eq!(names(&deck), "game build hooks panacea proton manager installed enabled built clashes save network");
+    assert_eq!(names(&deck), "game version hooks panacea proton manager installed enabled built clashes save network");
     let words =
         ["KH 1.5+2.5", "Steam Global 1.0.0.10", "SHA-256 is not the known", "no save yet", "not yet run in the retail"];
     assert_says(&deck.run(&["doctor", "--network", "local"]).unwrap(), &words);
@@ -128,7 +128,7 @@ fn no_panacea() {
     fs::remove_file(deck.game.join("panacea_settings.txt")).unwrap();
     write(deck.game.join("version.dll"), "another mod's");
     assert_fails(&deck, &[], "panacea", &["no panacea_settings.txt", "setup wizard"]);
-    assert_eq!(names(&deck), "game build hooks panacea proton save network");
+    assert_eq!(names(&deck), "game version hooks panacea proton save network");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod deck;
 mod doctor;
+mod formats;
 mod install;
 mod page;
 mod save_files;

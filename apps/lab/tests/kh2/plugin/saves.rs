@@ -2,10 +2,16 @@
 
 use super::*;
 
+/// The party may be holding the guest, so they try until it works.
 fn save_in_company(host: &mut Pc, guest: &mut Pc) {
     let before = guest.stand_in.game.status().saves;
-    guest.stand_in.game.command(Command::Save);
-    until(&mut [host, guest], |pcs| pcs[1].stand_in.game.status().saves > before);
+    until(&mut [host, guest], |pcs| {
+        let status = pcs[1].stand_in.game.status();
+        if status.frames % 120 == 0 {
+            pcs[1].stand_in.game.command(Command::Save);
+        }
+        status.saves > before
+    });
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn a_whole_playthrough_works_in_every_order() {
         assert_eq!(rig.travel(Command::Door(0)).location, [4, 0x1A, 0, 0, 0, 0]);
         assert_eq!(rig.travel(Command::Door(0)).location, START_ROOM);
 
-        assert_eq!(rig.warp(GARDEN_FIGHT).player.unwrap().position, [90.0, 460.0, -1.0]);
+        assert_eq!(rig.warp(GARDEN_FIGHT).player.unwrap().position, [-1050.0, 552.0, 0.0]);
         rig.game.command(Command::Fight);
         let won = rig.until(|status| status.deaths.len() == 11);
         assert_eq!((won.drops, won.experience), (11, 110));

@@ -126,7 +126,7 @@ fn a_puppet_whose_target_is_freed() {
     let rig = Rig::facing_the_pack();
     let donald = rig.status().others[0].address;
     rig.game.command(Command::Truce(false));
-    rig.run(1);
+    rig.until(|_| rig.inside().pointer(donald + 0xF88) != 0);
     rig.hook("friend_update", |_, _| 0);
     rig.hook("group_emit", |_, _| 0);
     rig.expect(Trap::DanglingFriendTarget, |inside| inside.dismiss(inside.pointer(donald + 0xF88)));
