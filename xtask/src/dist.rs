@@ -41,7 +41,8 @@ pub(crate) fn make(profile: Profile) -> Result<PathBuf> {
 
 /// The licences and the whole manual, so that its links and pictures work.
 fn papers() -> Result<Files> {
-    let mut names = Vec::from(["README.md", "LICENSE-MIT", "LICENSE-APACHE"].map(String::from));
+    let mut names =
+        Vec::from(["README.md", "LICENSE-MIT", "LICENSE-APACHE", "engine/client/examples/whack.rs"].map(String::from));
     for page in fs::read_dir(root().join("docs"))? {
         names.push(format!("docs/{}", page?.file_name().display()));
     }

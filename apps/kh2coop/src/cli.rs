@@ -156,7 +156,7 @@ impl Kh2Data {
 
 #[derive(Args, Clone, Copy)]
 pub(crate) struct Mode {
-    /// No window. But for in the demo, console commands then come from stdin
+    /// No window. Console commands come from stdin, except in the demo
     #[arg(long)]
     pub(crate) headless: bool,
     /// A bot plays this character, and says yes to proposals

@@ -36,7 +36,7 @@ impl Game for Whack {
         match orders.zones.first().filter(|_| orders.go_to.is_none()) {
             None => (self.load.0, self.moles, self.spawned) = (self.load.0 + 1, Vec::new(), 0),
             Some(lawn) => match lawn.role {
-                Role::Owner { first_id } => self.run_moles(lawn, first_id, !orders.puppets.is_empty()),
+                Role::Owner { first_id } => self.run_moles(lawn, first_id, !orders.hold && !orders.puppets.is_empty()),
                 Role::Mirror => {
                     self.moles.clone_from(&lawn.enemies);
                     self.events.extend(lawn.deaths.iter().map(|mole| ZoneEvent::Died { enemy: mole.id, bounty: None }));
@@ -61,7 +61,7 @@ impl Game for Whack {
 
 impl Whack {
     /// Only the owner changes a mole. Every hit comes to it as a claim, its own too.
-    fn run_moles(&mut self, lawn: &ZoneOrders, first_id: ActorId, has_company: bool) {
+    fn run_moles(&mut self, lawn: &ZoneOrders, first_id: ActorId, may_spawn: bool) {
         for claim in &lawn.claims {
             let struck = self.moles.iter_mut().filter(|mole| mole.id == claim.hit.enemy);
             struck.for_each(|mole| mole.hp.now = mole.hp.now.saturating_sub(claim.hit.damage));
@@ -69,7 +69,7 @@ impl Whack {
         }
         let dead = self.moles.extract_if(.., |mole| mole.hp.now == 0);
         self.events.extend(dead.map(|mole| ZoneEvent::Died { enemy: mole.id, bounty: Some(Bounty::default()) }));
-        if has_company && self.moles.is_empty() && self.spawned < MOLES {
+        if may_spawn && self.moles.is_empty() && self.spawned < MOLES {
             let hp = lawn.scaling.apply(Health { now: 1, max: 1 }, 20, false);
             self.moles.push(Enemy::new(ActorId(first_id.0 + u32::from(self.spawned)), 0, Pose::default(), hp));
             self.spawned += 1;

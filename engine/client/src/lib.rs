@@ -15,8 +15,9 @@
 //! # What is promised
 //!
 //! A program that uses what these pages show keeps working with every later release. Types may gain fields and
-//! variants, and [`Game`] may gain methods that have defaults. The workspace's other crates, hidden items, the wording
-//! of messages, and the serialised form of anything but an [`Event`] are not part of that.
+//! variants, and [`Game`] may gain methods that have defaults. Limits may rise, so use the constants and the
+//! names of the [`Blob`]s rather than their numbers. The workspace's other crates, hidden items, the wording of messages,
+//! and the serialised form of anything but an [`Event`], a [`Blob`] or a [`ChestId`] are not part of that.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs, clippy::exhaustive_enums, clippy::exhaustive_structs)]

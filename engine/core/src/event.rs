@@ -143,7 +143,7 @@ pub enum Event {
         /// For the player to read.
         message: String,
     },
-    /// A command was rejected.
+    /// A command was rejected, or the settings or a report could not be written.
     #[non_exhaustive]
     Error {
         /// Why.
@@ -224,7 +224,7 @@ impl std::fmt::Display for Event {
                 f.write_str(message)
             }
             Self::State(state) => {
-                write!(f, "{}: {}, with {} enemies.", state.name, state.zone, state.enemies.len())?;
+                write!(f, "Enemies here: {}.", state.enemies.len())?;
                 state
                     .members
                     .iter()

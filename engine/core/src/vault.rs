@@ -52,13 +52,16 @@ pub trait Shelf<T>: Send {
     /// Starts to replace what is kept. It is not called again until `poll` has answered.
     fn put(&mut self, value: T);
 
+    /// The caller is going away, and a `put` may be under way. A shelf that can wait keeps this value first.
+    fn put_last(&mut self, _value: T) {}
+
     /// How the last `put` ended, once. A shelf that fails takes its time to say so, as the caller retries at once.
     fn poll(&mut self) -> Option<Result<(), String>>;
 }
 
 /// A game's profile, kept on disk without making a frame wait. A reward or a fee reaches the disk in one write with its
-/// id, so no crash can lose or double it.
-pub struct Vault<P> {
+/// id, so no crash can lose or double it. Dropping it waits for the last change to be written.
+pub struct Vault<P: Clone> {
     kept: Keepsakes<P>,
     shelf: Box<dyn Shelf<Keepsakes<P>>>,
     changed: bool,
@@ -172,6 +175,15 @@ impl<P: Clone> Vault<P> {
             self.changed = false;
             self.writing = Some(std::mem::take(&mut self.unwritten));
             self.shelf.put(self.kept.clone());
+        }
+    }
+}
+
+impl<P: Clone> Drop for Vault<P> {
+    fn drop(&mut self) {
+        // A panic may have come in the middle of a change.
+        if (self.changed || self.writing.is_some()) && !std::thread::panicking() {
+            self.shelf.put_last(self.kept.clone());
         }
     }
 }

@@ -24,7 +24,8 @@ struct Versions {
     game_version: Option<u32>,
 }
 
-#[derive(Serialize, Deserialize)]
+/// Only for writing: a flattened field cannot read a map whose keys are numbers.
+#[derive(Serialize)]
 struct Versioned<T> {
     #[serde(flatten)]
     versions: Versions,
@@ -99,7 +100,7 @@ impl<T: DeserializeOwned> Format<T> {
         if found.version > ours.version || found.game_version > ours.game_version {
             return Err(DiskError::Newer(path.into()));
         }
-        Ok(Some(serde_json::from_str::<Versioned<T>>(&text).map_err(unreadable)?.contents))
+        serde_json::from_str(&text).map(Some).map_err(unreadable)
     }
 }
 
@@ -122,12 +123,16 @@ mod tests {
     use super::*;
     use crate::temporary_of;
 
-    type Contents = BTreeMap<String, u64>;
+    #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+    struct Contents {
+        xp: BTreeMap<u32, u128>,
+    }
+
     const FORMAT: Format<Contents> = Format::new(1).of_game(4);
 
     fn saved(xp: u64) -> (tempfile::TempDir, PathBuf, Contents) {
         let folder = tempfile::tempdir().unwrap();
-        let (path, contents) = (folder.path().join("file.json"), Contents::from([("xp".into(), xp)]));
+        let (path, contents) = (folder.path().join("file.json"), Contents { xp: [(7, xp.into())].into() });
         FORMAT.save(&path, &contents).unwrap();
         (folder, path, contents)
     }
@@ -157,7 +162,7 @@ mod tests {
     fn a_write_that_fails_says_so_and_leaves_the_old_contents() {
         let (_folder, path, contents) = saved(120);
         fs::create_dir(temporary_of(&path)).unwrap();
-        assert!(FORMAT.save(&path, &Contents::new()).unwrap_err().to_string().starts_with("Could not write"));
+        assert!(FORMAT.save(&path, &Contents::default()).unwrap_err().to_string().starts_with("Could not write"));
         assert_eq!(FORMAT.load(&path).unwrap(), Some(contents));
     }
 

@@ -37,10 +37,6 @@ pub struct Writer<T> {
 }
 
 impl<T: Serialize + Send + 'static> Writer<T> {
-    pub fn start(format: Format<T>, path: PathBuf) -> Result<Self, DiskError> {
-        Self::with(path.clone(), false, move |value| format.save(&path, value))
-    }
-
     /// For an owner who will not put a value again: one that fails is retried until it is written or replaced.
     pub fn insisting(format: Format<T>, path: PathBuf) -> Result<Self, DiskError> {
         Self::with(path.clone(), true, move |value| format.save(&path, value))
@@ -96,6 +92,10 @@ impl<T: Send> Shelf<T> for Writer<T> {
     fn put(&mut self, value: T) {
         self.shared.desk().next = Some(value);
         self.shared.bell.notify_one();
+    }
+
+    fn put_last(&mut self, value: T) {
+        self.put(value);
     }
 
     fn poll(&mut self) -> Option<Result<(), String>> {

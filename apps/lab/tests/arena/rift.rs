@@ -1,6 +1,6 @@
 //! The Survival Rift with friends and alone, and the introduction.
 
-use arena_game::{Button, Buttons, Controls, Lesson, ROUNDS, WELCOME_COINS};
+use arena_game::{Button, Buttons, Controls, Lesson, Place, ROUNDS, WELCOME_COINS};
 use coop_core::Phase;
 use glam::Vec3;
 
@@ -85,4 +85,19 @@ fn the_introduction_takes_each_lesson_in_turn_and_pays_once() {
             (None, WELCOME_COINS, false)
         );
     }
+}
+
+#[test]
+fn the_arenas_gate_waits_for_the_end_of_the_introduction() {
+    let (mut party, []) = Party::gather(1, distant());
+    let gate = Place::Hideout.doors().find(|door| door.to == Place::Arena).unwrap().position;
+    for (line, zone) in [("/intro", "hideout"), ("/intro skip", "arena")] {
+        party.type_line(HOST, line);
+        for position in [Vec3::ZERO, gate] {
+            party.hero(HOST).position = position;
+            party.run_for(ms(2000)).unwrap();
+        }
+        assert_eq!(party.zone(HOST), zone);
+    }
+    assert!(party.said(HOST, "The arena opens once the introduction is over."));
 }

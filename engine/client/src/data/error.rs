@@ -4,7 +4,8 @@ use std::fmt;
 
 use coop_disk::DiskError;
 
-/// Why the data folder cannot be used. Its message names the cause and the remedy.
+/// Why the data folder cannot be used. Its message names the cause and the remedy, which may be an option or a
+/// command of `kh2coop`. Another program can offer its own, by [`Self::has_backup`].
 #[derive(Debug)]
 pub struct DataError(DiskError);
 

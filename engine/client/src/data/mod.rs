@@ -5,6 +5,7 @@ mod error;
 mod logging;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub(crate) use config::Config;
 use coop_core::{Keepsakes, Parties, PartySecret, Vault};
@@ -30,11 +31,12 @@ pub(crate) struct Identity {
     pub(crate) port: u16,
 }
 
-/// The folder of one player's key, settings and profile. This process has it to itself for as long as the value lives.
+/// The folder of one player's key, settings and profile. This process has it to itself for as long as the value,
+/// or a [`Vault`] from it, lives.
 #[derive(Debug)]
 pub struct DataDir {
     path: PathBuf,
-    _lock: Lock,
+    lock: Arc<Lock>,
 }
 
 impl DataDir {
@@ -45,7 +47,7 @@ impl DataDir {
 
     /// Makes the folder if it is missing, and locks it.
     pub fn open(path: &Path) -> Result<Self, DataError> {
-        Ok(Self { path: path.to_owned(), _lock: coop_disk::lock(path)? })
+        Ok(Self { path: path.to_owned(), lock: coop_disk::lock(path)?.into() })
     }
 
     /// Where it is. A game may keep files of its own there.
@@ -53,7 +55,7 @@ impl DataDir {
         &self.path
     }
 
-    /// The game's profile, which a thread of its own keeps on disk as JSON.
+    /// The game's profile, which a thread of its own keeps on disk as JSON. So its floats must be finite.
     ///
     /// Raise `version` whenever `P` gains something that an earlier build would lose. A file of a higher version is
     /// refused and left as it is. One of a lower version is read, so `P` needs defaults for its later fields.
@@ -62,8 +64,13 @@ impl DataDir {
         P: Clone + Default + Serialize + DeserializeOwned + Send + 'static,
     {
         let (name, format) = profile(version);
-        let path = self.path.join(name);
-        Ok(Vault::new(format.load(&path)?.unwrap_or_default(), Writer::start(format, path)?))
+        let (path, lock) = (self.path.join(name), self.lock.clone());
+        let kept = format.load(&path)?.unwrap_or_default();
+        let writer = Writer::with(path.clone(), false, move |kept| {
+            let _held = &lock;
+            format.save(&path, kept)
+        });
+        Ok(Vault::new(kept, writer?))
     }
 
     /// The `[game]` table of `config.toml`, and a warning for each unknown key in it. A new file gets `template` as
@@ -113,5 +120,21 @@ impl DataDir {
     pub(crate) fn parties(&self) -> Result<(Parties, Writer<Parties>), DiskError> {
         let (path, format) = (self.path.join(PARTIES.0), PARTIES.1);
         Ok((format.load(&path)?.unwrap_or_default(), Writer::insisting(format, path)?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_vault_keeps_the_folder_locked_and_stores_its_last_change() {
+        let folder = tempfile::tempdir().unwrap();
+        let vault = |version| DataDir::open(folder.path()).and_then(|data| data.vault::<u32>(version));
+        let mut first = vault(1).unwrap();
+        *first.edit() = 7;
+        assert!(vault(1).is_err_and(|error| error.to_string().contains("is in use")));
+        drop(first);
+        assert_eq!(*vault(2).unwrap().profile(), 7);
     }
 }

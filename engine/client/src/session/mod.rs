@@ -68,7 +68,8 @@ pub struct Session {
 }
 
 impl Session {
-    /// Reads the settings and the player's key from `data`, and starts the network thread.
+    /// Reads the settings and the player's key from `data`, and starts the network thread. It calls
+    /// [`Game::observe`] once, and takes only the loadout from that report.
     pub fn open(data: DataDir, options: Options, game: &mut dyn Game) -> Result<Self, DataError> {
         let config_path = Config::path(data.path());
         let config = Config::load(&config_path)?;
@@ -118,7 +119,8 @@ impl Session {
         })
     }
 
-    /// Call once a frame, on the game's thread. It calls [`Game::observe`], then [`Game::obey`].
+    /// Call once a frame, on the game's thread. It calls [`Game::observe`], then [`Game::obey`], except in the
+    /// few frames before the player has a seat.
     pub fn frame(&mut self, game: &mut dyn Game) {
         self.current.exchange();
         self.take_events();

@@ -61,9 +61,9 @@ pub type SpawnKey = Blob<16>;
 pub type AttackData = Blob<16>;
 /// How far a zone's script has run.
 pub type Checkpoint = Blob<32>;
-/// What a reward is for.
+/// What a reward is for. One may come from an earlier build, weeks later, so never change what existing bytes mean.
 pub type Bounty = Blob<8>;
-/// What a run costs.
+/// What a run costs. Its bytes must keep their meaning too.
 pub type Price = Bounty;
 /// What a player brings to a run.
 pub type Loadout = Blob<64>;
@@ -80,7 +80,8 @@ pub struct GameInfo {
     pub mods: Vec<Mod>,
     /// How many can play together: at most [`MAX_SEATS`].
     pub seats: usize,
-    /// Where a party starts, and where runs return to. With none, that is wherever the leader last went.
+    /// Where a party starts, and where runs return to. With none, that is wherever the leader's game last
+    /// reported [`GameEvent::Moved`].
     pub home: Option<Location>,
     /// After a wipe the party tries again this much later, unless the leader's game reloads first.
     pub retry_after: Duration,
@@ -119,7 +120,7 @@ pub trait Game {
     /// It is read when a session opens.
     fn info(&self) -> GameInfo;
 
-    /// Fills in `report`, which is empty, with what the game shows now.
+    /// Fills in `report`, which is empty but for the last loadout, with what the game shows now.
     fn observe(&mut self, report: &mut Report);
 
     /// Takes the answer to the last report.
@@ -135,7 +136,7 @@ pub trait Game {
         Err("This game has no runs to propose.".into())
     }
 
-    /// What a location is called, or `None` if this game has no such place.
+    /// What a location is called, or `None` if this game has no such place. It is never ordered to one with no name.
     fn name_of(&self, location: Location) -> Option<String>;
 
     /// What a proposal for `location` is called.

@@ -112,7 +112,7 @@ pub enum Role {
     Mirror,
 }
 
-/// Another player's hit, for the owner to apply once.
+/// A hit for the owner to apply once: another player's, or one of its own that it has not applied yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Claim {

@@ -135,6 +135,7 @@ pub enum GameEvent {
     /// The player asks the party to play a run.
     Propose(Location),
     /// The player opened a chest of the story. Everyone in the party, this player too, is owed a reward that names it.
+    /// A [`Vault`](crate::Vault) forgets a reward after a month, so a game keeps its own list of the chests that have paid.
     Treasure(ChestId),
     /// A reward is on disk. A [`Vault`](crate::Vault) reports this by itself.
     Stored {

@@ -29,7 +29,7 @@ impl Arena {
             return Err("The introduction is played in the hideout.".into());
         }
         self.lesson = Some(Lesson::Run);
-        Ok("The introduction begins. /intro skip ends it.".into())
+        Ok("The introduction begins. To end it, press Enter and type /intro skip.".into())
     }
 
     pub(crate) fn skip_introduction(&mut self) -> String {

@@ -32,6 +32,10 @@ impl Arena {
 
     fn answer(&mut self, touch: Touch, report: &mut Report) {
         match touch {
+            // The lunges of a combo and a dodge would carry a newcomer through it.
+            Touch::Door(to) if to.place == Place::Arena && self.lesson().is_some() => {
+                report.events.push(GameEvent::Notice("The arena opens once the introduction is over.".into()));
+            }
             Touch::Door(to) if to.place == Place::Arena => {
                 // The arena's gate keeps up with the hero who walks into it.
                 let tier = self.profile().level().min(MAX_TIER.into()) as u8;

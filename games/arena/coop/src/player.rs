@@ -9,7 +9,6 @@ use coop_client::{Action, DataDir, DataError, Hud, Options, Session};
 use crate::{Arena, console};
 
 pub struct Player {
-    // The profile's last write ends before the session lets go of the data folder.
     pub arena: Arena,
     pub session: Session,
     last_frame: Instant,

@@ -43,7 +43,7 @@ pub struct Profile {
 }
 
 impl Profile {
-    /// Raise it with any change to what is stored, or to the bytes of a bounty, a price or a story.
+    /// Raise it with any change to what is stored.
     pub const VERSION: u32 = 1;
 
     /// The experience at which `level` begins.

@@ -52,7 +52,7 @@ pub(crate) struct Place {
 }
 
 impl Place {
-    /// Event 0 is the only one with which clones have been seen.
+    /// Event 0 is the only one with which clones are reported to work.
     pub(crate) const GARDEN: Self =
         Self { world: GARDEN.0, room: GARDEN.1, door: GARDEN_DOOR, programs: [0; 3], alone: false };
 

@@ -86,7 +86,9 @@ fn a_flood_shows_others_thirty_lines_and_ends_its_senders_link() {
 }
 
 fn is_refused(hub: &mut Hub, link: u64, key: u8) -> bool {
-    greet(hub, LinkId(link), key).iter().any(|heard| matches!(heard, (to, ToMember::Refused(_)) if to.0 == link))
+    greet(hub, LinkId(link), key)
+        .iter()
+        .any(|heard| matches!(heard, (to, ToMember::Refused(_) | ToMember::Goodbye(_)) if to.0 == link))
 }
 
 #[test]

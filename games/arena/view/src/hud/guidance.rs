@@ -56,8 +56,8 @@ impl Overlay<'_> {
         let (title, how) = match lesson {
             Lesson::Run => ("Run", "W A S D or the left stick. The mouse turns the camera"),
             Lesson::Jump => ("Jump", "Space, or A on a gamepad"),
-            Lesson::Combo => ("Land a combo", "Click, J or X, three times in a row"),
-            Lesson::Dodge => ("Dodge", "Shift, L or B. Nothing hits you in the roll"),
+            Lesson::Combo => ("Land a combo", "Three quick clicks, or J, or X on a gamepad"),
+            Lesson::Dodge => ("Dodge", "Shift, or B on a gamepad. Nothing hits you"),
             Lesson::Cast => ("Cast a skill", "Any of 1 to 6, or a trigger"),
             Lesson::Station => ("Walk up to a station", "Shop, Mirror, riftstone or workbench"),
         };

@@ -49,14 +49,14 @@ impl Overlay<'_> {
         self.painter.line_segment([me, me - vec2(look.x, look.z) * 11.0], Stroke::new(2.0, PAPER));
         for ping in &self.party.pings {
             let radius = 4.0 + 8.0 * ping.age.as_secs_f32().fract();
-            self.painter.circle_stroke(spot(ping.position.into()), radius, Stroke::new(2.0, SEATS[ping.seat.index()]));
+            self.painter.circle_stroke(spot(ping.position), radius, Stroke::new(2.0, SEATS[ping.seat.index()]));
         }
     }
 
     /// One that is out of sight keeps to the edge of the screen.
     pub(super) fn pings(&self) {
         for ping in &self.party.pings {
-            let (point, colour) = (Vec3::from(ping.position).with_y(0.0), SEATS[ping.seat.index()]);
+            let (point, colour) = (ping.position.with_y(0.0), SEATS[ping.seat.index()]);
             self.ring(point, 40.0 + 110.0 * ping.age.as_secs_f32().fract(), Stroke::new(3.0, colour));
             let behind = self.screen.center_bottom() + vec2(self.clip(point).x, 0.0);
             let at = self.screen.shrink(110.0).clamp(self.project(point + Vec3::Y * 60.0).unwrap_or(behind));

@@ -50,12 +50,12 @@ impl Menu {
         if wide(ui, leave) {
             choices.lines.push("/leave".into());
         }
-        if in_company && party.hosts && wide(ui, "Stop hosting, and send them home") {
-            choices.lines.push("/end".into());
-        }
         if in_company && party.watching.is_none() && wide(ui, "Write a report of a problem") {
             choices.lines.push("/report".into());
             self.go(None);
+        }
+        if in_company && party.hosts && wide(ui, "Stop hosting, and send them home") {
+            choices.lines.push("/end".into());
         }
     }
 
@@ -94,6 +94,10 @@ impl Menu {
 
 /// The leader's say in who is in the party.
 pub(super) fn gate(ui: &mut Ui, party: &Hud, choices: &mut Choices) {
+    let lock = if party.locked { ("Unlock the party", "/unlock") } else { ("Lock the party", "/lock") };
+    for (label, line) in [lock, ("Replace the code", "/newcode")] {
+        choices.lines.extend(wide(ui, label).then(|| line.into()));
+    }
     for friend in party.members.iter().filter(|member| !member.is_me && !member.founder) {
         ui.horizontal(|ui| {
             ui.add_sized([WIDTH - 176.0, 36.0], egui::Label::new(&friend.name).truncate());
@@ -102,9 +106,5 @@ pub(super) fn gate(ui: &mut Ui, party: &Hud, choices: &mut Choices) {
                 choices.lines.extend(clicked.then(|| format!("/{word} @{}", friend.name)));
             }
         });
-    }
-    let lock = if party.locked { ("Unlock the party", "/unlock") } else { ("Lock the party", "/lock") };
-    for (label, line) in [lock, ("Replace the code", "/newcode")] {
-        choices.lines.extend(wide(ui, label).then(|| line.into()));
     }
 }

@@ -116,10 +116,13 @@ impl Menu {
         let Some(page) = self.page else {
             return choices;
         };
-        let (anchor, offset) = if self.title && page != Page::Extra {
-            (Align2::LEFT_CENTER, vec2(90.0, 0.0))
-        } else {
-            (Align2::CENTER_CENTER, vec2(0.0, 0.0))
+        // These two grow when a friend joins, and no button may move under the pointer then.
+        let grows = matches!(page, Page::Friends | Page::Gate);
+        let (anchor, offset) = match (self.title && page != Page::Extra, grows) {
+            (true, true) => (Align2::LEFT_TOP, vec2(90.0, 70.0)),
+            (true, false) => (Align2::LEFT_CENTER, vec2(90.0, 0.0)),
+            (false, true) => (Align2::CENTER_TOP, vec2(0.0, 70.0)),
+            (false, false) => (Align2::CENTER_CENTER, vec2(0.0, 0.0)),
         };
         egui::Area::new(egui::Id::unique(("menu", page == Page::Extra))).anchor(anchor, offset).show(context, |ui| {
             theme::card().show(ui, |ui| {

@@ -33,7 +33,7 @@ impl Panels {
     pub(super) fn bag(&mut self, ui: &mut Ui, facts: &Facts) {
         let profile = facts.profile;
         let rules = format!(
-            "You wear {JEWELS_WORN} jewels, and the best gem of each skill. {FUSED} alike fuse into a rarer one."
+            "You can wear {JEWELS_WORN} jewels, and the best gem of each skill counts. {FUSED} alike fuse into a rarer one."
         );
         ui.label(RichText::new(rules).small().color(DIM));
         if profile.bag.is_empty() {

@@ -9,6 +9,7 @@ pub enum Graphics {
     Low,
     /// No anti-aliasing, coarser shadows and simpler figures
     Medium,
+    /// Everything
     High,
 }
 

@@ -18,7 +18,7 @@ use crate::game::memory::{Memory, Ptr};
 use crate::kh2::{Context, State};
 use crate::{Capability, Function};
 
-/// Those whose mirrored swing has been seen to hit. An enemy with no brain fires no projectile.
+/// Those whose mirrored swing is reported to hit. An enemy with no brain fires no projectile.
 const MELEE: [u32; 1] = [object::SHADOW];
 
 fn attackers(memory: Memory, attack: Ptr) -> [Actor; 2] {
