@@ -276,7 +276,7 @@ fn prompts(ui: &Ui, hud: &Hud, menu_is_open: bool) {
         Some(Outcome::Cleared) => ui.text_colored(GOLD, "Cleared!"),
         Some(Outcome::Wiped) => ui.text_wrapped("Everyone is down. One Continue takes you all back in."),
         None if hud.waiting => ui.text("Waiting for the others to load."),
-        None => {}
+        _ => {}
     }
 }
 
