@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::pc::{for_windows, unzip, wine};
 
@@ -54,9 +54,8 @@ fn linux_and_windows_make_the_same_cavern() {
     let root = folder.path();
     unpack("kh2coop-linux.zip", "kh2coop", root);
     unpack("kh2coop-windows.zip", "kh2coop.exe", root);
-    let profile =
-        json!({ "version": 1, "profile": { "character": "wren", "xp": 0, "shards": 1, "prizes": 0 }, "receipts": {} });
-    fs::write(root.join("profile.json"), profile.to_string()).unwrap();
+    // It has a shard.
+    fs::write(root.join("profile.json"), include_bytes!("../../../../fixtures/1/arena/profile.json")).unwrap();
 
     let mut linux = Player::start(Command::new(root.join("kh2coop")), &["host"], root.to_str().unwrap());
     let code = linux.wait("invite")["code"].as_str().unwrap().to_owned();
