@@ -1,6 +1,6 @@
 //! What players download: the mod's zip, and `kh2coop` with that zip beside it and the server, for Windows and for Linux.
 //!
-//! The same commit and tools give the same bytes: no date, and no path of the machine that built it, goes in.
+//! No date, and no path of the machine that built it, goes in.
 
 use std::fs;
 use std::io::{Cursor, Write};

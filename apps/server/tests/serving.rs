@@ -4,6 +4,7 @@
 
 mod rig;
 
+use std::net::{TcpListener, UdpSocket};
 use std::process::Command;
 use std::time::Duration;
 
@@ -47,6 +48,7 @@ fn all_but_the_health_check_needs_the_token_and_names_stay_text() {
     assert!(
         metrics.contains("kh2coop_players 3\n")
             && metrics.contains("kh2coop_hub_seconds_count")
+            && metrics.contains("kh2coop_worst_ping_seconds ")
             && !metrics.contains("Ash")
     );
     let list = String::from_utf8(program(folder.path()).arg("list").output().unwrap().stdout).unwrap();
@@ -61,6 +63,34 @@ fn all_but_the_health_check_needs_the_token_and_names_stay_text() {
     players[0]
         .play_until(|member| !member.is_adrift() && member.record().unwrap().members.iter().all(|it| it.connected));
     assert!(!players[0].member.hosts());
+}
+
+#[test]
+fn an_address_that_was_asked_for_and_is_in_use_stops_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let (udp, tcp) = (UdpSocket::bind("127.0.0.1:0").unwrap(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let taken =
+        [("--port", udp.local_addr().unwrap().port().to_string()), ("--admin", tcp.local_addr().unwrap().to_string())];
+    for (option, value) in taken {
+        let output =
+            program(folder.path()).args(["--network", "local", "--no-relay", option, &value]).output().unwrap();
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.code() == Some(1) && message.contains(&format!("with {option}")), "{message}");
+    }
+}
+
+#[test]
+fn it_is_unhealthy_for_as_long_as_it_cannot_write() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = Server::start(folder.path(), &[]);
+    let mut player = Player::join(1, "Ash", Herd::new("a herd"), &server.own);
+    let in_the_way = coop_disk::temporary_of(&folder.path().join("bans.json"));
+    std::fs::create_dir(&in_the_way).unwrap();
+    assert!(program(folder.path()).args(["ban", &"ab".repeat(32)]).output().unwrap().status.success());
+    player.play_until(|_| server.get("health", "").0 == 503);
+    std::fs::remove_dir(in_the_way).unwrap();
+    player.play_until(|_| server.get("health", "").0 == 200);
+    assert!(std::fs::read_to_string(folder.path().join("bans.json")).unwrap().contains("abab"));
 }
 
 #[test]

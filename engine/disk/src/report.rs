@@ -99,4 +99,23 @@ mod tests {
         std::fs::write(&path, &std::fs::read(&path).unwrap()[..100]).unwrap();
         assert!(read_report(&path).unwrap_err().contains("damaged"));
     }
+
+    #[test]
+    fn only_the_last_twenty_are_kept_and_no_other_file_goes() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |number: u32| folder.path().join(format!("report-{number:013}.zip"));
+        let other = folder.path().join("report-for-a-friend.zip");
+        (0..20).map(path).chain([other.clone()]).for_each(|path| std::fs::write(path, "").unwrap());
+        let newest = write_report(folder.path(), &Dossier::default()).unwrap();
+        assert_eq!([path(0), path(1), newest, other].map(|it| it.exists()), [false, true, true, true]);
+    }
+
+    #[test]
+    fn a_newer_report_is_not_read() {
+        let (folder, mut zip) = (tempfile::tempdir().unwrap(), ZipWriter::new(Cursor::new(Vec::new())));
+        zip.start_file(INDEX, SimpleFileOptions::default()).unwrap();
+        zip.write_all(br#"{"version": 2}"#).unwrap();
+        std::fs::write(folder.path().join("report.zip"), zip.finish().unwrap().into_inner()).unwrap();
+        assert!(read_report(&folder.path().join("report.zip")).unwrap_err().contains("newer"));
+    }
 }

@@ -10,8 +10,7 @@ pub use operator::{PartyStatus, PlayerStatus};
 use room::Room;
 pub use room::{PartyId, StoredRoom};
 
-use crate::handshake::GREETING_WAIT;
-use crate::handshake::protocol_difference;
+use crate::handshake::{GREETING_WAIT, protocol_difference};
 use crate::wire::{self, Greeting, Hello, Stance, ToMember};
 use crate::{BootId, LinkId, Packet, PartySecret, PlayerKey, Time, UnixTime, WireError};
 

@@ -31,7 +31,7 @@ fn a_guest_cannot_act_as_leader() {
 #[test]
 fn a_spectator_takes_no_seat_and_changes_nothing() {
     let (mut hub, instance) = party();
-    let Ok(Greeting::Hello(hello)) = Greeting::decode(greeting(&hub).bytes()) else { unreachable!() };
+    let hello = hello(hub.config.secret, &hub.config.game);
     hub.connect(NOW, THIRD, PlayerKey([2; 32]));
     hub.handle_packet(NOW, THIRD, &Greeting::Hello(Hello { spectates: true, ..hello }).encode());
     heard(&mut hub);

@@ -1,6 +1,7 @@
 //! What a member may not do, and handshakes that no honest member of this version sends.
 
 mod guards;
+mod limits;
 mod succession;
 
 use std::time::Duration;
@@ -58,17 +59,19 @@ fn party() -> (Hub, InstanceId) {
 }
 
 fn greeting(hub: &Hub) -> Packet {
-    let (secret, identity) = (hub.config.secret, hub.config.game.identity());
-    let hello = Hello {
+    Greeting::Hello(hello(hub.config.secret, &hub.config.game)).encode()
+}
+
+fn hello(secret: PartySecret, game: &GameInfo) -> Hello {
+    Hello {
         secret,
-        identity,
+        identity: game.identity(),
         name: Name::new("Ash").unwrap(),
         boot: BootId(0),
         loadout: Blob::default(),
         setting: Default::default(),
         spectates: false,
-    };
-    Greeting::Hello(hello).encode()
+    }
 }
 
 fn greet(hub: &mut Hub, link: LinkId, key: u8) -> Vec<(LinkId, ToMember)> {
