@@ -280,12 +280,12 @@ fn a_new_host_who_crashes_just_as_a_guest_calls_does_not_turn_that_guest_out() {
 #[test]
 fn a_new_hub_counts_only_the_damage_that_is_dealt_under_it() {
     let (mut party, guests @ [heir, other]) = fight(1);
-    party.strike(other, 1, 9999);
+    party.strike(other, 1, 5);
     party.pass(1000);
     party.leave(HOST, false);
     party.wait("the succession", 5000, |party| fighting_together(party, &guests));
     party.pass(1000);
-    let left = party.hp(heir, 0).unwrap();
+    let left = party.hp(heir, 0).unwrap() + party.hp(heir, 1).unwrap();
     finish(&mut party, heir);
     let shares = Vec::from_iter(party.member(heir).shares().iter().map(|it| it.damage).filter(|&damage| damage > 0));
     assert_eq!(shares, [u64::from(left)]);

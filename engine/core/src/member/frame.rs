@@ -35,7 +35,7 @@ impl Member {
             self.send(&ToHub::Equip(report.loadout));
         }
 
-        if let Some(record) = self.record.take() {
+        if let Some(record) = self.record.clone() {
             self.bind_zones(now, &record, &mut report, game);
             self.publish_presence(&report);
             self.order_zones(now, dt, &record, &report);
@@ -49,7 +49,6 @@ impl Member {
             self.order_spectator();
             let revive = self.revival.update(dt, &report, &self.orders.puppets, &record, self.config.game.revive_range);
             self.transmit.extend(revive.as_ref().map(wire::encode));
-            self.record = Some(record);
         }
         if self.zones.iter().all(|zone| !zone.mirror.has_deaths()) {
             self.events.extend(self.outcome.take());

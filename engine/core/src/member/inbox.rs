@@ -142,10 +142,10 @@ impl Member {
             self.zone_mut(listed.instance).into_iter().for_each(|zone| zone.handle_epoch(now, listed.epoch));
         }
         let serial = |record: &PartyRecord| record.proposal.map(|proposal| proposal.serial);
-        if serial(&record) != old.as_ref().and_then(serial) {
+        if serial(&record) != old.as_deref().and_then(serial) {
             (self.ballot.arrived, self.ballot.is_news) = (now, true);
         }
-        self.record = Some(record);
+        self.record = Some(record.into());
     }
 
     fn name_shares(&self, damage: Tally) -> Vec<Share> {

@@ -22,6 +22,7 @@ mod view;
 mod zone;
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 pub use ping::Ping;
 pub use playback::Starvation;
@@ -122,7 +123,8 @@ pub struct Member {
     noted: usize,
     /// For a spectator, that of the player whom they watch.
     seat: Seat,
-    record: Option<PartyRecord>,
+    /// Shared, so that a frame can read it while it changes the rest.
+    record: Option<Arc<PartyRecord>>,
     ballot: Ballot,
     /// Each seat's map ping.
     points: [Option<Ping>; MAX_SEATS],

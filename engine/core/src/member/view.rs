@@ -11,7 +11,7 @@ use crate::{Game, InstanceId, MemberRecord, PartyRecord, Scaling, Seat, Share, T
 impl Member {
     /// The party, once this member is seated.
     pub fn record(&self) -> Option<&PartyRecord> {
-        self.record.as_ref()
+        self.record.as_deref()
     }
 
     /// The instance in which the player stands.
