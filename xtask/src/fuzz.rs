@@ -13,7 +13,8 @@ pub(crate) fn run(minutes: u32) -> Result<()> {
     let home = tools()?.join("cargo-fuzz");
     let program = home.join("bin/cargo-fuzz");
     if !program.exists() {
-        cargo("install --debug cargo-fuzz --root").arg(&home).run()?;
+        // Its newest dependencies may need a newer Rust than ours.
+        cargo("install --debug --locked cargo-fuzz@0.13.2 --root").arg(&home).run()?;
     }
     let limits = format!("-max_total_time={} -timeout=10 -verbosity=0 -print_final_stats=1", 60 * minutes);
     let cargo_fuzz = |arguments: &str| command("nice", "").arg(&program).args(arguments.split(' ')).run();
