@@ -57,8 +57,11 @@ pub(crate) fn for_windows(profile: Profile) -> Result<PathBuf> {
 }
 
 pub(crate) fn for_linux(profile: Profile) -> Result<PathBuf> {
-    let build =
-        if profile == Profile::Release { "build --locked --features gamepad" } else { "build --locked --workspace" };
+    let build = match profile {
+        Profile::Release => "build --locked --features gamepad",
+        // With a test named too, it is the program that the tests have built.
+        Profile::Dev => "build --locked --workspace --bin kh2coop --test wine",
+    };
     Ok(target_dir().join(run_build(cargo(build), profile)?).join("kh2coop"))
 }
 
