@@ -17,6 +17,7 @@ mod roaming;
 mod scenes;
 mod seeds;
 mod stage;
+mod state;
 mod story;
 mod survival;
 mod town;

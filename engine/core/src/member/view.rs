@@ -137,11 +137,7 @@ impl Member {
         State {
             name: self.me().filter(|me| self.is_own(me.seat)).map_or(&self.config.name, |me| &me.name).to_string(),
             phase: self.record().map(|record| record.phase).unwrap_or_default(),
-            leader: self
-                .record()
-                .and_then(PartyRecord::leader)
-                .filter(|_| !self.orders.solo)
-                .map(|it| it.name.to_string()),
+            leader: self.record().filter(|it| it.open).and_then(PartyRecord::leader).map(|it| it.name.to_string()),
             travel: self.record().map(|record| record.rules.travel).unwrap_or_default(),
             owner: self.record().and_then(|record| record.owner_of(instance)).map(|it| it.name.to_string()),
             scaling: self.scaling(),
