@@ -97,7 +97,7 @@ fn ci() -> Result<()> {
     cargo("clippy --workspace --all-targets --locked --features kh2coop/gamepad -- -D warnings").run()?;
     windows::cargo("clippy --workspace --all-targets --locked")?.args(["--", "-D", "warnings"]).run()?;
     cargo("test --workspace --locked").run()?;
-    cargo("test --workspace --locked -- --ignored needs_xvfb needs_chromium").run()?;
+    cargo("test --workspace --locked -- --ignored needs_xvfb needs_chromium needs_root").run()?;
     namespaces("namespaces:: --skip soak --skip matrix")?;
     wine::test(Profile::Dev, "--skip matrix")
 }

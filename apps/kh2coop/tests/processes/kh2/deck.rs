@@ -111,7 +111,11 @@ impl Deck {
 
     /// Its stdout, and its one message if it failed. No account id may be in either.
     pub(super) fn output(&self, arguments: &[&str]) -> (String, Option<String>) {
-        let output = self.confine(crate::process::kh2coop()).args(arguments).output().unwrap();
+        self.output_of(crate::process::kh2coop(), arguments)
+    }
+
+    fn output_of(&self, program: Command, arguments: &[&str]) -> (String, Option<String>) {
+        let output = self.confine(program).args(arguments).output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         let expected = if stderr.is_empty() { (Some(0), 0) } else { (Some(1), 1) };
         assert_eq!((output.status.code(), stderr.lines().count()), expected, "{stderr}");
@@ -123,6 +127,11 @@ impl Deck {
 
     pub(super) fn run(&self, arguments: &[&str]) -> Result<String, String> {
         let (stdout, failure) = self.output(arguments);
+        failure.map_or(Ok(stdout), Err)
+    }
+
+    pub(super) fn run_alone(&self, arguments: &[&str]) -> Result<String, String> {
+        let (stdout, failure) = self.output_of(alone(env!("CARGO_BIN_EXE_kh2coop").as_ref()), arguments);
         failure.map_or(Ok(stdout), Err)
     }
 
@@ -141,6 +150,15 @@ impl Deck {
         assert_eq!(checks.iter().find(|(_, ok, _)| !ok).map(|(.., message)| message), failure.as_ref());
         checks
     }
+}
+
+/// Runs `program` with a process list of its own, which needs root. On the machine's list there may be a game: a
+/// stand-in under Wine, another test's, or the real one. No save is replaced while there is.
+pub(super) fn alone(program: &Path) -> Command {
+    let mut command = Command::new("unshare");
+    command.args(["--pid", "--mount-proc", "--kill-child"]).arg(program);
+    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command
 }
 
 pub(super) fn write(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {

@@ -3,8 +3,8 @@
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use super::deck::{Deck, ME};
-use super::save_files::{level, process_list, save};
+use super::deck::{Deck, ME, alone};
+use super::save_files::{level, save};
 use crate::process::Process;
 use crate::window::Display;
 
@@ -17,9 +17,9 @@ const CONFIRM: &str = "812 249";
 const FIRST_RESTORE: &str = "1115 348";
 
 #[test]
-#[ignore = "needs Xvfb, xdotool and a Vulkan driver; `cargo xtask ci` runs it"]
+#[ignore = "needs root, Xvfb, xdotool and a Vulkan driver; `cargo xtask ci` runs it"]
 fn clicks_install_restore_promote_and_uninstall_needs_xvfb() {
-    let (deck, display, _alone) = (Deck::new(), Display::start(), process_list());
+    let (deck, display) = (Deck::new(), Display::start());
     save(&deck.solo(ME), 10, 2);
     deck.play_coop(ME, 12, 3);
     // Its backup will be dated last in the list, so no button moves.
@@ -28,8 +28,7 @@ fn clicks_install_restore_promote_and_uninstall_needs_xvfb() {
     let program = deck.package.with_file_name("kh2coop");
     // A copy made here could still be open in a child of another test, and then not be run.
     assert!(Command::new("cp").arg(env!("CARGO_BIN_EXE_kh2coop")).arg(&program).status().unwrap().success());
-    let mut command = deck.confine(Command::new(program));
-    command.env_remove("WAYLAND_DISPLAY");
+    let command = deck.confine(alone(&program));
     let _window = Process::start_as(command, Some(&display.name), &deck.home.join("arena"), &[]);
     display.xdotool("search --sync --onlyvisible --name kh2coop windowfocus --sync");
 

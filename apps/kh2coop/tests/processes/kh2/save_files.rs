@@ -2,7 +2,6 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use kh2_adapter::SaveGuard;
@@ -40,12 +39,6 @@ pub(super) fn save(path: &Path, level: u8, day: u64) {
 
 pub(super) fn level(path: &Path) -> u8 {
     fs::read(path).unwrap()[FIRST_SAVE + 0x24FF]
-}
-
-/// Held by each test in which the program looks for the running game, as one of them starts a process of that name.
-pub(super) fn process_list() -> MutexGuard<'static, ()> {
-    static LIST: Mutex<()> = Mutex::new(());
-    LIST.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Deck {

@@ -147,22 +147,35 @@ fn nothing_changes_while_the_game_runs_or_its_dll_has_the_data_folder() {
     assert_eq!(level(&deck.solo(ME)), 10);
 }
 
-#[test]
-fn a_real_process_with_the_games_name_is_noticed() {
-    let (deck, _alone) = (after_two_evenings(), process_list());
+/// Runs `meanwhile` beside a process that is named as Wine names the game.
+fn beside_a_game<T>(meanwhile: impl FnOnce() -> T) -> T {
     let mut game = Command::new("cat");
     game.arg0(format!(r"Z:\игры\{EXE}")).stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut game = game.spawn().unwrap();
     // Its echo shows that it has started.
     game.stdin.as_mut().unwrap().write_all(b"!").unwrap();
     game.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-    let refusal = deck.run(&["save", "promote"]);
+    let result = meanwhile();
     game.wait().unwrap();
-    assert_says(&refusal.unwrap_err(), &["is running"]);
+    result
+}
 
-    // A command line that only mentions the game is not the game.
-    deck.run(&["save", "promote", "--game", text(&deck.game.join(EXE))]).unwrap();
-    assert_eq!(level(&deck.solo(ME)), 12);
-    deck.run(&["save", "restore", &id_of(&deck, SaveKind::SoloBackup, 10)]).unwrap();
+#[test]
+fn a_real_process_with_the_games_name_is_noticed() {
+    let deck = after_two_evenings();
+    assert_says(&beside_a_game(|| deck.run(&["save", "promote"])).unwrap_err(), &["is running"]);
     assert_eq!(level(&deck.solo(ME)), 10);
+}
+
+#[test]
+#[ignore = "needs root, for a process list of its own; `cargo xtask ci` runs it"]
+fn a_command_line_that_only_mentions_the_game_is_not_the_game_needs_root() {
+    let deck = after_two_evenings();
+    // This game is outside the list, and shows that no other on the machine matters.
+    beside_a_game(|| {
+        deck.run_alone(&["save", "promote", "--game", text(&deck.game.join(EXE))]).unwrap();
+        assert_eq!(level(&deck.solo(ME)), 12);
+        deck.run_alone(&["save", "restore", &id_of(&deck, SaveKind::SoloBackup, 10)]).unwrap();
+        assert_eq!(level(&deck.solo(ME)), 10);
+    });
 }
