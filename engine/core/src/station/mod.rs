@@ -4,6 +4,8 @@
 
 mod callers;
 mod search;
+#[cfg(test)]
+mod tests;
 mod uplink;
 
 use std::collections::{BTreeMap, VecDeque};
