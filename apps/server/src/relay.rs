@@ -144,9 +144,16 @@ async fn own_address(network: Network) -> IpAddr {
 
 #[cfg(test)]
 mod tests {
+    use std::time::{Duration, Instant};
+
     use clap::Parser;
+    use iroh::dns::DnsResolver;
+    use iroh::endpoint::presets;
+    use iroh::{Endpoint, EndpointAddr, NetReportConfig, RelayMode, RelayUrl};
 
     use super::*;
+
+    const ALPN: &[u8] = b"test";
 
     #[derive(Parser)]
     struct Cli {
@@ -169,6 +176,53 @@ mod tests {
         assert!(relay.url.to_string().starts_with(&format!("https://{address}/#cert=")));
         let fault = run(data.path(), &["--relay-port", &address.port().to_string()]).await.err().unwrap();
         assert!(fault.contains("Choose another with --relay-port"), "{fault}");
+    }
+
+    /// It has no socket but the one to the relay.
+    async fn player(relay: &RelayUrl, certificate: &CertificateDer<'static>) -> Endpoint {
+        let mut probes = NetReportConfig::default();
+        probes.captive_portal_check = false;
+        let builder = Endpoint::builder(presets::Minimal)
+            .clear_ip_transports()
+            .relay_mode(RelayMode::Custom(iroh::RelayConfig::new(relay.clone(), None).into()))
+            .net_report_config(probes)
+            .ca_tls_config(CaTlsConfig::custom_roots([certificate.clone()]))
+            .dns_resolver(DnsResolver::builder().disable_fallback().build());
+        let endpoint = builder.alpns(vec![ALPN.into()]).bind().await.unwrap();
+        endpoint.online().await;
+        endpoint
+    }
+
+    #[tokio::test]
+    async fn a_sender_past_the_rate_is_slowed_and_not_dropped() {
+        let data = tempfile::tempdir().unwrap();
+        let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+        let [cert, key] = ["cert", "key"].map(|name| data.path().join(name).display().to_string());
+        std::fs::write(&cert, made.cert.pem()).unwrap();
+        std::fs::write(&key, made.signing_key.serialize_pem()).unwrap();
+        let options = ["--relay-rate", "16", "--relay-cert", &cert, "--relay-key", &key];
+        let relay = run(data.path(), &options).await.unwrap().unwrap();
+        let url: RelayUrl = format!("https://{}", relay._server.https_addr().unwrap()).parse().unwrap();
+        let (sent, start) = (vec![7; 64 * 1024], Instant::now());
+        let exchange = async {
+            let (sender, receiver) = tokio::join!(player(&url, made.cert.der()), player(&url, made.cert.der()));
+            let address = EndpointAddr::new(receiver.id()).with_relay_url(url.clone());
+            let send = async {
+                let connection = sender.connect(address, ALPN).await.unwrap();
+                let mut stream = connection.open_uni().await.unwrap();
+                stream.write_all(&sent).await.unwrap();
+                stream.finish().unwrap();
+                connection
+            };
+            let receive = async {
+                let connection = receiver.accept().await.unwrap().await.unwrap();
+                connection.accept_uni().await.unwrap().read_to_end(sent.len()).await.unwrap()
+            };
+            tokio::join!(send, receive).1
+        };
+        assert!(tokio::time::timeout(Duration::from_secs(180), exchange).await.unwrap() == sent);
+        // A second's worth is in hand, and the last read is paid for afterwards. A busy machine can only add to it.
+        assert!(start.elapsed() >= Duration::from_secs(2), "{:?}", start.elapsed());
     }
 
     #[tokio::test]

@@ -120,3 +120,61 @@ async fn serve(
     };
     inputs.send(input).await.ok();
 }
+
+#[cfg(test)]
+mod tests {
+    use std::net::Ipv4Addr;
+
+    use iroh::dns::DnsResolver;
+    use iroh::endpoint::presets;
+    use iroh::{EndpointAddr, RelayMode};
+
+    use super::*;
+
+    const ALPN: &[u8] = b"test";
+
+    /// At 127.0.0.`number`.
+    async fn endpoint(number: u8) -> Endpoint {
+        let builder = Endpoint::builder(presets::Minimal).relay_mode(RelayMode::Disabled).clear_ip_transports();
+        let builder = builder.dns_resolver(DnsResolver::builder().disable_fallback().build()).alpns(vec![ALPN.into()]);
+        builder.bind_addr((Ipv4Addr::new(127, 0, 0, number), 0)).unwrap().bind().await.unwrap()
+    }
+
+    #[tokio::test]
+    #[cfg_attr(target_os = "macos", ignore = "needs more loopback addresses than one")]
+    async fn silent_callers_get_64_places_an_address_and_256_in_all() {
+        let (hub, (inputs, mut taken)) = (endpoint(1).await, mpsc::channel(INPUT_QUEUE));
+        let address = EndpointAddr::new(hub.id()).with_ip_addr(hub.bound_sockets()[0]);
+        // The call's place, which nobody answers, or nothing if it is refused.
+        let mut call = async |from: &Endpoint| {
+            let (from, address) = (from.clone(), address.clone());
+            let calling = tokio::spawn(async move { from.connect(address, ALPN).await });
+            tokio::select! {
+                place = taken.recv() => place,
+                ended = calling => {
+                    let fault = format!("{:#}", ended.unwrap().unwrap_err());
+                    assert!(fault.contains("refused"), "{fault}");
+                    None
+                }
+            }
+        };
+        let callers = async {
+            let mut places = Vec::new();
+            for number in 2..6 {
+                let caller = endpoint(number).await;
+                for _ in 0..64 {
+                    places.push(call(&caller).await.unwrap());
+                }
+                assert!(call(&caller).await.is_none());
+            }
+            let latecomer = endpoint(6).await;
+            assert!(call(&latecomer).await.is_none());
+            places.pop();
+            assert!(call(&latecomer).await.is_some());
+        };
+        tokio::select! {
+            () = listen(hub.clone(), inputs) => panic!("the endpoint closed"),
+            () = callers => {}
+        }
+    }
+}
