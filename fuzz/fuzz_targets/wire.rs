@@ -84,7 +84,7 @@ impl Table {
 }
 
 libfuzzer_sys::fuzz_target!(|steps: Vec<Step>| {
-    let config = HallConfig { key: PlayerKey([0; 32]), pass: PASS, seed: PASS, date: UnixTime(0), max_parties: 4 };
+    let config = HallConfig { key: PlayerKey([0; 32]), pass: PASS, seed: PASS, max_parties: 4 };
     let hall = Hall::new(Time::default(), config, Vec::new(), Default::default());
     let mut table = Table { now: Time::default(), hall, players: Vec::new(), spoil: None };
     for _ in 0..2 {

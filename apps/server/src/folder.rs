@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) const IDENTITY: Format<Identity> = Format::new(1);
 pub(crate) const BANS: Format<Bans> = Format::new(1);
-pub(crate) const PARTY: Format<StoredRoom> = Format::new(1);
+pub(crate) const PARTY: Format<StoredRoom> = Format::new(2);
 pub(crate) const RELAY: Format<RelayIdentity> = Format::new(1);
 
 /// Who the server is, and where it listens.

@@ -5,10 +5,10 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
-use coop_core::{Hall, HallConfig, HallNote, PartySecret, UnixTime};
+use coop_core::{Hall, HallConfig, HallNote, PartySecret};
 use coop_disk::random;
 use coop_net::{Clock, Keeper, NetConfig, Server, public_key};
 use serde_json::json;
@@ -30,9 +30,9 @@ pub(crate) async fn run(path: &Path, args: ServeArgs, json: bool) -> Result<()> 
     let mut identity = folder.identity()?;
     let listener = listen(args.admin, identity.admin.port()).await?;
 
-    let (clock, date) = (Clock::start(), UnixTime(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()));
+    let clock = Clock::start();
     let (key, pass, seed) = (public_key(&identity.secret_key), identity.pass, PartySecret(random()));
-    let config = HallConfig { key, pass, seed, date, max_parties: args.max_parties.into() };
+    let config = HallConfig { key, pass, seed, max_parties: args.max_parties.into() };
     let mut hall = Hall::new(clock.now(), config, folder.parties()?, folder.bans()?.keys);
     let first = hall.first_code(clock.now());
 
@@ -136,8 +136,8 @@ struct Books {
 impl Keeper for Books {
     fn note(&mut self, note: HallNote) {
         match note {
-            HallNote::Store(id, Some(room)) => self.archive.put(self.folder.party_path(id), Contents::Party(room)),
-            HallNote::Store(party, None) => {
+            HallNote::Store(id, _, Some(room)) => self.archive.put(self.folder.party_path(id), Contents::Party(room)),
+            HallNote::Store(party, _, None) => {
                 tracing::info!(%party, "party closed");
                 self.archive.put(self.folder.party_path(party), Contents::Deleted);
             }

@@ -1,12 +1,12 @@
 //! Console commands, as typed on stdin or in a chat box.
 
-use coop_core::{ChatLine, Game, Name, Request, Ruling, Seat, Travel, plain};
+use coop_core::{ChatLine, Game, Name, Request, Ruling, Seat, Travel, is_blank, plain};
 
 const MAX_LINE_BYTES: usize = 4096;
 const HELP: &str = "Commands: /state, /say TEXT, /name NAME, /bot on|off, /propose MODE [TIER], /yes, /no, /go ZONE|NAME, \
                     /travel together|free, /skip, /call, /ping [X Z], /rules, /edit [save|cancel], /allow NAME, /deny NAME, \
                     /kick NAME, /ban NAME, /unban NAME, /lock, /unlock, /newcode, \
-                    /host, /join CODE, /watch CODE, /rejoin, /leave, /end, /resync, /report, /quit";
+                    /host [new], /join CODE, /watch CODE, /rejoin, /leave, /end, /resync, /report, /quit";
 
 /// A command that is for the program around the session to carry out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +32,7 @@ pub(crate) enum Command {
     Rules,
     State,
     Host,
+    HostNew,
     Join(String),
     Rejoin,
     Leave,
@@ -72,6 +73,7 @@ pub(crate) fn parse(line: &str, game: &dyn Game) -> Result<Option<Command>, Stri
     let request = Command::Request;
     Ok(Some(match (word.as_str(), arguments.as_slice()) {
         ("say", _) => request(Request::Say(ChatLine::new(rest).map_err(|why| format!("That was not sent: {why}."))?)),
+        ("name", [_, ..]) if is_blank(rest) => return Err("That name will not do: nobody could see it.".into()),
         ("name", _) => {
             request(Request::Rename(Name::new(rest).map_err(|why| format!("That name will not do: {why}."))?))
         }
@@ -104,7 +106,7 @@ pub(crate) fn parse(line: &str, game: &dyn Game) -> Result<Option<Command>, Stri
         ("allow" | "deny", [_, ..]) => Command::About(rest.trim().into(), Concern::Allow(word == "allow")),
         ("kick", [_, ..]) => Command::About(rest.trim().into(), Concern::Kick),
         ("ban", [_, ..]) => Command::About(rest.trim().into(), Concern::Ban),
-        ("unban", [_, ..]) => request(Request::Moderate(Ruling::Unban(Name::shortened(rest)))),
+        ("unban", [_, ..]) => request(Request::Moderate(Ruling::Unban(ChatLine::shortened(rest)))),
         ("lock" | "unlock", []) => request(Request::Moderate(Ruling::Lock(word == "lock"))),
         ("newcode", []) => request(Request::Moderate(Ruling::NewCode(coop_disk::random()))),
         ("watch", _) if !game.can_spectate() => return Err("This game cannot be watched without playing.".into()),
@@ -117,6 +119,7 @@ pub(crate) fn parse(line: &str, game: &dyn Game) -> Result<Option<Command>, Stri
         ("quit", []) => Command::Action(Action::Quit),
         ("state", []) => Command::State,
         ("host", []) => Command::Host,
+        ("host", ["new"]) => Command::HostNew,
         ("rejoin", []) => Command::Rejoin,
         ("leave", []) => Command::Leave,
         ("end", []) => Command::End,

@@ -57,6 +57,8 @@ pub struct Hud {
     pub reconnecting: bool,
     /// The last run crashed in a party, which `/rejoin` would look for.
     pub can_rejoin: bool,
+    /// Hosting was refused, as the player's own party has gone on and cannot take them. `/host new` starts another.
+    pub own_party_is_full: bool,
     /// The rules in force: those of the run if one is on, or else of this zone.
     pub scaling: Scaling,
     /// Those that the run has left, if it counts them.
@@ -111,7 +113,7 @@ pub struct HudScene {
 pub struct HudMember {
     /// Their place in it.
     pub seat: Seat,
-    /// No other member has the same.
+    /// No other member has one that looks like it.
     pub name: String,
     /// They are this player.
     pub is_me: bool,
@@ -241,6 +243,7 @@ impl Hud {
             at_trigger: member.is_at_trigger(),
             reconnecting: member.is_adrift(),
             can_rejoin: false,
+            own_party_is_full: false,
             hosts: member.hosts(),
             locked: record.locked,
             spectators: record.spectators,

@@ -31,9 +31,9 @@ mod session;
 pub use console::Action;
 pub use coop_core::seam::{
     AttackData, Avatar, Bounty, Checkpoint, ChestId, Claim, Companion, Enemy, Fee, Flags, Game, GameEvent, GameInfo,
-    Grip, Hit, Inspection, Layout, LinkQuality, Loadout, Location, MAX_STORY_BYTES, Orders, OwnStory, Pose, Price,
-    Projectile, Puppet, Report, Role, SceneId, SceneOrders, SeenEnemy, SeenPlayer, SpawnKey, Story, StoryVersion,
-    Terms, Vec3, ZoneEvent, ZoneOrders, ZoneReport,
+    Grip, Hit, Inspection, Layout, LinkQuality, Loadout, Location, MAX_STORY_BYTES, Orders, OwnStory, PlaythroughId,
+    Pose, Price, Projectile, Puppet, Report, Role, SceneId, SceneOrders, SeenEnemy, SeenPlayer, SpawnKey, Story,
+    StoryVersion, Terms, Vec3, ZoneEvent, ZoneOrders, ZoneReport,
 };
 pub use coop_core::{
     ActorId, Blob, ClaimId, Event, Health, InstanceId, LoadId, MAX_SEATS, Mod, Outcome, Phase, Reward, RewardId,

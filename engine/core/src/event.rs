@@ -143,7 +143,7 @@ pub enum Event {
         /// For the player to read.
         message: String,
     },
-    /// A command was rejected, or the settings or a report could not be written.
+    /// A command was rejected, a chat line did not arrive, or something could not be stored.
     #[non_exhaustive]
     Error {
         /// Why.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::Text;
 
 /// The wire protocol. Both sides must speak the same one.
-pub(crate) const PROTOCOL: u16 = 1;
+pub(crate) const PROTOCOL: u16 = 2;
 const MAX_MODS: usize = 256;
 const MAX_OVERLAPS: usize = 2048;
 

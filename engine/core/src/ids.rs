@@ -4,20 +4,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::blob::hex;
+use crate::{PlayerKey, hex};
 
 /// No party has more players.
 pub const MAX_SEATS: usize = 4;
-
-/// A player's public key: who they are, whatever they are called.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct PlayerKey(#[serde(with = "hex")] pub [u8; 32]);
-
-impl fmt::Display for PlayerKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&data_encoding::HEXLOWER.encode(&self.0))
-    }
-}
 
 /// What an invite code proves.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

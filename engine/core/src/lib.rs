@@ -10,14 +10,13 @@
 
 #![forbid(unsafe_code)]
 
-mod blob;
-mod charter;
 mod event;
 mod hall;
 mod handshake;
 mod hub;
 mod ids;
 mod member;
+mod names;
 mod overview;
 mod proposal;
 mod record;
@@ -26,33 +25,38 @@ mod scaling;
 pub mod seam;
 mod state;
 mod station;
+mod stored;
 mod testimony;
 mod text;
 mod time;
 mod vault;
 mod wire;
 
-pub use blob::{Blob, hex};
-pub use charter::{Addresses, Contact, Parties, StoredParty};
+pub use coop_ledger::{
+    AccountUpdate, Discard, PlaythroughId, Receipt, Revision, Reward, RewardId, Shelf, StoredAccount, Transfer,
+};
+pub use coop_wire::{Blob, PlayerKey, hex};
 pub use event::{Event, Share};
-pub use hall::{Hall, HallConfig, HallNote, HallOutput, PartyId, PartyStatus, PlayerStatus, StoredRoom};
+pub use hall::{BanStatus, Hall, HallConfig, HallNote, HallOutput, PartyId, PartyStatus, PlayerStatus, StoredRoom};
 pub(crate) use handshake::GameIdentity;
 pub use handshake::Mod;
 pub use hub::{HandOvers, Hub, HubConfig, HubOutput, LinkId};
 pub(crate) use ids::Term;
-pub use ids::{ActorId, BootId, ClaimId, InstanceId, LoadId, MAX_SEATS, PartySecret, PlayerKey, Seat};
+pub use ids::{ActorId, BootId, ClaimId, InstanceId, LoadId, MAX_SEATS, PartySecret, Seat};
 pub use member::{Member, MemberConfig, Ping, Request, RevivePrompt, Starvation, Status};
+pub use names::{NameError, is_blank, pick_player};
 pub use overview::State;
 pub use proposal::{PROPOSAL_WAIT, Proposal};
 pub use record::{Edit, MemberRecord, PartyRecord, Rules, Run, Scene};
-pub use reward::{Reward, RewardId};
+pub use reward::kill_reward_id;
 pub use scaling::{Health, Scaling};
 pub use seam::{Game, Outcome, Phase, Travel};
-pub use station::{Delivery, PortId, Route, Station, StationOutput};
+pub use station::{Delivery, Parting, PortId, Route, Station, StationOutput};
+pub use stored::{Addresses, Contact, Parties, StoredParty};
 pub use testimony::{Dossier, Happening, LinkStats, Testimony};
 pub use text::{ChatLine, Name, Text, TextError, plain};
-pub use time::{Time, UnixTime};
-pub use vault::{Keepsakes, Shelf, Transfer, Vault};
+pub use time::Time;
+pub use vault::Vault;
 pub use wire::{
     Listener, MAX_DATAGRAM_BYTES, MAX_MESSAGE_BYTES, Packet, Ruling, Sighting, Subject, TokenCounts, WireError,
 };

@@ -2,11 +2,16 @@
 
 use std::time::Duration;
 
+use coop_ledger::{Debt, StartProof};
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{Epoch, Seats};
+use crate::reward::Earner;
 use crate::seam::{Fee, Loadout, Location, Outcome, Phase, SceneId, Terms, Travel};
-use crate::{BootId, InstanceId, LoadId, MAX_SEATS, Name, PartySecret, PlayerKey, Proposal, Scaling, Seat, Term};
+use crate::{
+    BootId, InstanceId, LoadId, MAX_SEATS, Name, PartySecret, PlayerKey, PlaythroughId, Proposal, Reward, Scaling,
+    Seat, Term,
+};
 
 /// Nobody waits longer than this at a load barrier.
 pub(crate) const BARRIER_WAIT: Duration = Duration::from_secs(5);
@@ -59,6 +64,10 @@ pub struct MemberRecord {
     pub(crate) raised: u32,
     /// Counts the doors that it has asked for and had an answer to.
     pub(crate) doors: u32,
+    /// Counts the links that it has had in this seat.
+    pub(crate) links: u32,
+    /// The last that its game reported.
+    pub(crate) playthrough: Option<PlaythroughId>,
 }
 
 impl MemberRecord {
@@ -69,6 +78,10 @@ impl MemberRecord {
 
     pub fn is_down(&self) -> bool {
         self.presence.down && self.presence.falls > self.raised
+    }
+
+    pub(crate) fn earner(&self) -> Earner {
+        Earner { key: self.key, playthrough: self.playthrough }
     }
 
     pub(crate) fn load_of(&self, instance: InstanceId) -> Option<LoadId> {
@@ -109,8 +122,22 @@ pub struct Run {
     pub location: Location,
     /// With the portals that are left.
     pub terms: Terms,
-    /// Who pays what, which stays set aside until the bill comes.
-    pub(crate) fee: Option<(PlayerKey, Fee)>,
+    /// Until it is billed.
+    pub(crate) payment: Option<Payment>,
+}
+
+/// Who pays what for a run that has started. Their game holds the fee until the bill comes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Payment {
+    pub(crate) payer: PlayerKey,
+    pub(crate) fee: Fee,
+    pub(crate) proof: StartProof,
+}
+
+impl Payment {
+    pub(crate) fn bill(self) -> Debt {
+        Debt { recipient: self.payer, reward: Reward::bill(self.fee, Some(self.proof)) }
+    }
 }
 
 /// The lease on the town.
@@ -204,6 +231,16 @@ impl PartyRecord {
 
     pub fn editor(&self) -> Option<&MemberRecord> {
         self.member(self.edit?.by)
+    }
+
+    /// What `payer` has yet to pay for the run that is on.
+    pub(crate) fn payment_by(&self, payer: PlayerKey) -> Option<Payment> {
+        self.run?.payment.filter(|payment| payment.payer == payer)
+    }
+
+    /// Whether this player is the founder, or has a seat, if only a held one.
+    pub(crate) fn has_place(&self, key: PlayerKey) -> bool {
+        key == self.founder || self.members.iter().any(|member| member.key == key)
     }
 
     pub(crate) fn connected(&self) -> impl Iterator<Item = &MemberRecord> {

@@ -1,93 +1,71 @@
-//! What a player is owed for a kill or a chest.
+//! Which reward a kill or a chest gives each player.
+//!
+//! The hub and each member who is shown it make the reward for themselves, and get the same id.
 
-#![warn(missing_docs, clippy::exhaustive_enums, clippy::exhaustive_structs)]
+use coop_ledger::{Bounty, ChestId, PlaythroughId, Reward, RewardId};
 
-use std::fmt;
+use crate::wire::Deed;
+use crate::{ActorId, InstanceId, PlayerKey, Scaling};
 
-use serde::{Deserialize, Serialize};
-
-use crate::blob::hex;
-use crate::seam::{Bounty, ChestId, Fee};
-use crate::{ActorId, InstanceId, PlayerKey, Scaling, UnixTime};
-
-/// A reward is owed for this long.
-pub(crate) const REWARD_LIFETIME_SECONDS: u64 = 30 * 24 * 60 * 60;
-
-/// Names a reward or a fee. It derives from the instance, the source and the recipient, so that nothing can pay twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct RewardId(#[serde(with = "hex")] [u8; 16]);
-
-impl RewardId {
-    pub(crate) fn new(name: &str, recipient: PlayerKey) -> Self {
-        Self(*blake3::keyed_hash(&recipient.0, name.as_bytes()).as_bytes().first_chunk().expect("a hash is longer"))
-    }
-
-    #[doc(hidden)]
-    pub fn of_kill(instance: InstanceId, enemy: ActorId, recipient: PlayerKey) -> Self {
-        Self::new(&Source::Enemy(enemy).name(instance), recipient)
-    }
-}
-
-impl fmt::Display for RewardId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&data_encoding::HEXLOWER.encode(&self.0))
-    }
-}
-
+/// Something in an instance that pays once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Source {
     Enemy(ActorId),
     Chest(ActorId),
 }
 
+/// A player, in the playthrough that they last reported.
+#[derive(Clone, Copy)]
+pub(crate) struct Earner {
+    pub(crate) key: PlayerKey,
+    pub(crate) playthrough: Option<PlaythroughId>,
+}
+
 impl Source {
-    pub(crate) fn name(self, instance: InstanceId) -> String {
-        match self {
+    /// What `deed` is the end of, and what that pays.
+    pub(crate) fn of(deed: Deed) -> Option<(Self, Option<Bounty>)> {
+        match deed {
+            Deed::Died { enemy, bounty } => Some((Self::Enemy(enemy.id), bounty)),
+            Deed::Despawned(enemy) => Some((Self::Enemy(enemy), None)),
+            Deed::ChestOpened { chest, bounty } => Some((Self::Chest(chest), Some(bounty))),
+            Deed::HitPlayer { .. } | Deed::Cleared => None,
+        }
+    }
+
+    pub(crate) fn reward(self, instance: InstanceId, bounty: Bounty, scaling: Scaling, earner: Earner) -> Reward {
+        scaled(self.id(instance, earner.key), bounty, scaling, earner)
+    }
+
+    fn id(self, instance: InstanceId, recipient: PlayerKey) -> RewardId {
+        let source = match self {
             Self::Enemy(id) => format!("enemy {}", instance.label(id)),
             Self::Chest(id) => format!("chest {}", instance.label(id)),
-        }
+        };
+        RewardId::new(&source, recipient)
     }
 }
 
-/// What a player is owed. It is delivered every frame until the game reports it stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Reward {
-    /// The same at every delivery.
-    pub id: RewardId,
-    /// What it is for, as the owner's game put it. It is empty for a chest of the story.
-    pub bounty: Bounty,
-    /// The story's chest that it is for. Any member can name one, so a game checks that it has such a chest.
-    pub chest: Option<ChestId>,
-    /// Percent of a lone player's loot.
-    pub quantity: u32,
-    /// Percent of a lone player's luck.
-    pub rarity: u32,
-    pub(crate) earned: UnixTime,
-    /// It is owed by the player, for a run that they proposed.
-    pub(crate) bill: bool,
+/// The id of one player's reward for one kill.
+#[doc(hidden)]
+pub fn kill_reward_id(instance: InstanceId, enemy: ActorId, recipient: PlayerKey) -> RewardId {
+    Source::Enemy(enemy).id(instance, recipient)
 }
 
-impl Reward {
-    /// One `name` gives one recipient the same id every time.
-    pub(crate) fn new(name: &str, recipient: PlayerKey, bounty: Bounty, scaling: Scaling, earned: UnixTime) -> Self {
-        Self {
-            id: RewardId::new(name, recipient),
-            bounty,
-            chest: None,
-            quantity: scaling.loot_quantity,
-            rarity: scaling.loot_rarity,
-            earned,
-            bill: false,
-        }
-    }
+/// A chest of the story pays once in each of a player's playthroughs, in whichever party it is opened.
+pub(crate) fn treasure_reward(chest: ChestId, scaling: Scaling, earner: Earner) -> Reward {
+    let source = match earner.playthrough {
+        Some(playthrough) => format!("treasure {} in {}", chest.0, playthrough.0),
+        None => format!("treasure {}", chest.0),
+    };
+    let mut reward = scaled(RewardId::new(&source, earner.key), Bounty::default(), scaling, earner);
+    reward.chest = Some(chest);
+    reward
+}
 
-    pub(crate) fn bill(Fee { id, price }: Fee, earned: UnixTime) -> Self {
-        Self { id, bounty: price, chest: None, quantity: 100, rarity: 100, earned, bill: true }
-    }
-
-    /// Seeds the loot roll, which is then the same however often it is delivered.
-    pub fn seed(&self) -> u64 {
-        u128::from_le_bytes(self.id.0) as u64
-    }
+fn scaled(id: RewardId, bounty: Bounty, scaling: Scaling, earner: Earner) -> Reward {
+    let mut reward = Reward::new(id, bounty);
+    reward.quantity = scaling.loot_quantity;
+    reward.rarity = scaling.loot_rarity;
+    reward.playthrough = earner.playthrough;
+    reward
 }

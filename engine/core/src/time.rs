@@ -3,8 +3,6 @@
 use std::ops::{Add, Sub};
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 /// State is sent 30 times a second, whatever the frame rate.
 pub(crate) const TICK: Duration = Duration::from_nanos(1_000_000_000 / 30);
 
@@ -60,7 +58,3 @@ impl Stamp {
         Self(self.0.wrapping_add((seconds * 1000.0).round() as i32))
     }
 }
-
-/// Seconds since 1970. Only the expiry of rewards uses the calendar.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct UnixTime(pub u64);

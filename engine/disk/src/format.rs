@@ -79,10 +79,7 @@ impl<T: DeserializeOwned> Format<T> {
             Err(error) if error.has_backup() => {}
             other => return other.map(|_| false),
         }
-        let unused = (1..).map(|count| path.with_added_extension(format!("damaged{count}"))).find(|it| !it.exists());
-        if let Some(kept) = unused.filter(|_| path.exists()) {
-            fs::copy(path, &kept).map_err(DiskError::io("write", &kept))?;
-        }
+        keep_damaged(path)?;
         let backup = backup_of(path);
         write_private(path, &fs::read(&backup).map_err(DiskError::io("read", &backup))?).map(|()| true)
     }
@@ -112,7 +109,16 @@ pub fn remove_stored(path: &Path) -> Result<(), DiskError> {
     })
 }
 
-fn backup_of(path: &Path) -> PathBuf {
+/// Copies a file that is about to be mended to a name of its own beside it.
+pub(crate) fn keep_damaged(path: &Path) -> Result<(), DiskError> {
+    let unused = (1..).map(|count| path.with_added_extension(format!("damaged{count}"))).find(|it| !it.exists());
+    if let Some(kept) = unused.filter(|_| path.exists()) {
+        fs::copy(path, &kept).map_err(DiskError::io("write", &kept))?;
+    }
+    Ok(())
+}
+
+pub(crate) fn backup_of(path: &Path) -> PathBuf {
     path.with_added_extension("backup")
 }
 

@@ -2,9 +2,11 @@
 
 #![forbid(unsafe_code)]
 
+mod account;
 mod encoding;
 mod error;
 mod format;
+mod receipts;
 mod report;
 mod whole;
 mod writer;
@@ -12,6 +14,7 @@ mod writer;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
+pub use account::AccountFiles;
 pub use encoding::decode_text;
 pub use error::DiskError;
 pub use format::{Format, remove_stored};

@@ -38,6 +38,7 @@ pub struct Writer<T> {
 
 impl<T: Serialize + Send + 'static> Writer<T> {
     /// For an owner who will not put a value again: one that fails is retried until it is written or replaced.
+    /// Of failures in a row, only the first is reported.
     pub fn insisting(format: Format<T>, path: PathBuf) -> Result<Self, DiskError> {
         Self::with(path.clone(), true, move |value| format.save(&path, value))
     }
@@ -48,7 +49,7 @@ impl<T: Send + 'static> Writer<T> {
     pub fn with(
         path: PathBuf,
         insist: bool,
-        write: impl Fn(&T) -> Result<(), DiskError> + Send + 'static,
+        mut write: impl FnMut(&T) -> Result<(), DiskError> + Send + 'static,
     ) -> Result<Self, DiskError> {
         let shared = Arc::new(Shared {
             desk: Mutex::new(Desk { next: None, result: None, closing: false }),
@@ -70,11 +71,13 @@ impl<T: Send + 'static> Writer<T> {
                     }
                     drop(ours.bell.wait_timeout_while(ours.desk(), RETRY_PAUSE, |desk| !desk.closing));
                 }
+                let is_news = !failing || result.is_ok();
                 failing = result.is_err();
                 let mut desk = ours.desk();
                 if failing && insist && !last_try {
                     desk.next.get_or_insert(value);
-                } else {
+                }
+                if is_news || !insist {
                     desk.result = Some(result);
                 }
             }

@@ -6,9 +6,7 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use std::sync::{Arc, mpsc as std_mpsc};
 use std::time::Duration;
 
-use coop_core::{
-    Contact, Delivery, LinkId, Packet, Parties, PartySecret, PortId, Route, Station, StationOutput, WireError,
-};
+use coop_core::{Contact, Delivery, LinkId, Packet, PartySecret, PortId, Route, Station, StationOutput, WireError};
 use tokio::sync::mpsc;
 use tokio::task::{JoinSet, spawn_local};
 use tokio::time::{sleep_until, timeout};
@@ -19,6 +17,7 @@ use crate::gauge::Gauge;
 use crate::link::Mailbox;
 use crate::presence::Presence;
 use crate::pump::{Outbox, outbox};
+use crate::storage::Storage;
 use crate::{Clock, Invite, NetConfig};
 
 /// At exit, goodbyes and then the endpoint's closing each get this long.
@@ -30,6 +29,7 @@ pub(crate) enum Wish {
     Join(PortId, Mailbox, PartySecret, Option<Contact>),
     Packet(PortId, Route, Packet),
     Host,
+    Found(PartySecret),
     Invite(PartySecret, std_mpsc::Sender<Result<Invite, String>>),
     Leave { end: bool },
     Exit,
@@ -39,12 +39,11 @@ pub(crate) struct Driver {
     config: Rc<NetConfig>,
     clock: Clock,
     station: Station,
-    store: Box<dyn FnMut(Parties)>,
+    storage: Storage,
     udp_port: Arc<AtomicU16>,
     gauge: Gauge,
     presence: Option<Presence>,
-    /// The player has asked to host, and the hub has not opened yet.
-    opening: bool,
+
     /// The player has asked to join, and the first to be called decides the relay.
     follows_next_call: bool,
     inputs: mpsc::Sender<Input>,
@@ -59,7 +58,7 @@ impl Driver {
         config: NetConfig,
         clock: Clock,
         station: Station,
-        store: Box<dyn FnMut(Parties)>,
+        storage: Storage,
         (udp_port, gauge): (Arc<AtomicU16>, Gauge),
         mut wishes: mpsc::Receiver<Wish>,
     ) {
@@ -69,11 +68,11 @@ impl Driver {
             config,
             clock,
             station,
-            store,
+            storage,
             udp_port,
             gauge,
             presence,
-            opening: false,
+
             follows_next_call: false,
             inputs,
             outboxes,
@@ -90,6 +89,9 @@ impl Driver {
                 Some(input) = receiver.recv() => driver.take(input),
                 () = sleep_until(clock.instant(driver.station.poll_timeout()).into()) => {}
             }
+            if let Some((revision, result)) = driver.storage.poll() {
+                driver.station.handle_stored(clock.now(), revision, result);
+            }
             driver.station.handle_timeout(clock.now());
             driver.flush().await;
             driver.map_port();
@@ -99,7 +101,7 @@ impl Driver {
     }
 
     async fn exit(mut self) {
-        self.station.leave(self.clock.now(), false);
+        self.station.shut_down(self.clock.now());
         self.flush().await;
         self.presence.iter().for_each(|presence| presence.set_hosting(false));
         self.outboxes.clear();
@@ -119,7 +121,7 @@ impl Driver {
             }
             Wish::Join(port, mailbox, secret, host) => match self.presence().await {
                 Ok(_) => {
-                    (self.opening, self.follows_next_call) = (false, true);
+                    self.follows_next_call = true;
                     self.mailboxes.insert(port, mailbox);
                     self.station.join(self.clock.now(), port, secret, host);
                 }
@@ -134,21 +136,19 @@ impl Driver {
                 let config = self.config.clone();
                 if let Ok(presence) = self.presence().await {
                     presence.use_relay_of(&config, None).await;
-                    (self.opening, self.follows_next_call) = (true, false);
+                    self.follows_next_call = false;
                     self.station.host(self.clock.now());
                 }
             }
             Wish::Invite(secret, answer) if let Some(server) = self.station.server() => {
-                answer.send(Ok(Invite::to(server, secret))).ok();
+                answer.send(Ok(Invite::to(&server, secret))).ok();
             }
             Wish::Invite(secret, answer) => {
                 let invite = self.presence().await.map(|presence| presence.invite(secret));
                 spawn_local(async move { answer.send(async { Ok(invite?.await) }.await).ok() });
             }
-            Wish::Leave { end } => {
-                self.opening = false;
-                self.station.leave(now, end);
-            }
+            Wish::Found(secret) => self.station.found_party(now, secret),
+            Wish::Leave { end } => self.station.leave(now, end),
             Wish::Exit => {}
         }
     }
@@ -178,9 +178,10 @@ impl Driver {
     }
 
     fn map_port(&mut self) {
-        let open = self.station.hub().map(|hub| hub.record().open);
-        self.opening &= open == Some(false);
-        self.presence.iter().for_each(|presence| presence.set_hosting(self.opening || open == Some(true)));
+        let is_hosting = self.station.is_opening() || self.station.hub().is_some_and(|hub| hub.record().open);
+        if let Some(presence) = &self.presence {
+            presence.set_hosting(is_hosting);
+        }
     }
 
     async fn flush(&mut self) {
@@ -212,7 +213,7 @@ impl Driver {
                         mailbox.deliver(self.clock.now(), delivery);
                     }
                 }
-                StationOutput::Store(parties) => (self.store)(parties),
+                StationOutput::Store(revision, parties) => self.storage.put(revision, parties),
             }
         }
     }

@@ -18,6 +18,7 @@ mod presence;
 mod pump;
 mod relay;
 mod server;
+mod storage;
 mod trust;
 mod upnp;
 

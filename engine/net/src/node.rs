@@ -5,13 +5,14 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use std::sync::{Arc, mpsc as std_mpsc};
 use std::thread::JoinHandle;
 
-use coop_core::{Contact, Parties, PartySecret, PlayerKey, PortId, Station};
+use coop_core::{Contact, Parties, PartySecret, PlayerKey, PortId, Shelf, Station};
 use tokio::sync::mpsc;
 use tokio::task::LocalSet;
 
 use crate::driver::{Driver, Wish};
 use crate::gauge::{Gauge, Reading};
 use crate::link::{MAX_MESSAGES, Mailbox};
+use crate::storage::Storage;
 use crate::{Clock, Invite, Link, NetConfig};
 
 /// No socket is opened until the player hosts or joins. Dropping it leaves the party, which takes a moment.
@@ -24,19 +25,20 @@ pub struct Node {
 }
 
 impl Node {
-    /// Starts the thread. `store` is called on it with what the station wants kept, and must not wait.
+    /// Starts the thread. `shelf` is given what the station wants kept.
     pub fn start(
         config: NetConfig,
         clock: Clock,
         station: Station,
-        store: impl FnMut(Parties) + Send + 'static,
+        shelf: impl Shelf<Parties> + 'static,
     ) -> std::io::Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let ((wishes, receiver), udp_port) = (mpsc::channel(MAX_MESSAGES), Arc::new(AtomicU16::new(0)));
         let gauge = Gauge::default();
         let shared = (udp_port.clone(), gauge.clone());
         let thread = std::thread::Builder::new().name("network".into()).spawn(move || {
-            LocalSet::new().block_on(&runtime, Driver::run(config, clock, station, Box::new(store), shared, receiver));
+            LocalSet::new()
+                .block_on(&runtime, Driver::run(config, clock, station, Storage::new(shelf), shared, receiver));
             runtime.shutdown_background();
         })?;
         Ok(Self { wishes, ports: Cell::new(0), udp_port, gauge, thread: Some(thread) })
@@ -55,6 +57,11 @@ impl Node {
     /// Opens the player's own party, or rejoins it.
     pub fn host(&self) {
         self.wishes.try_send(Wish::Host).ok();
+    }
+
+    /// As [`Station::found_party`].
+    pub fn found_party(&self, secret: PartySecret) {
+        self.wishes.try_send(Wish::Found(secret)).ok();
     }
 
     /// Makes a code that leads to this process. The receiver gets one answer.

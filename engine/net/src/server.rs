@@ -158,7 +158,12 @@ impl<K: Keeper> Porter<K> {
                     }
                 }
                 HallOutput::Close(link) => drop(self.outboxes.remove(&link.0)),
-                HallOutput::Note(note) => self.keeper.note(note),
+                HallOutput::Note(note) => {
+                    if let HallNote::Store(party, revision, _) = note {
+                        self.hall.handle_stored(self.clock.now(), party, revision, Ok(()));
+                    }
+                    self.keeper.note(note);
+                }
             }
         }
     }

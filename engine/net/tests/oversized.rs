@@ -20,10 +20,11 @@ fn node(key: u8) -> Node {
         key: public_key(&secret_key),
         secret: PartySecret([key; 12]),
         boot: BootId(0),
-        date: UnixTime(0),
+        seed: PartySecret([0; 12]),
     };
     let config = NetConfig { secret_key, network: Network::Local, relay: None, port: 0 };
-    Node::start(config, clock, Station::new(clock.now(), hub, Parties::default()), drop).unwrap()
+    Node::start(config, clock, Station::new(clock.now(), hub, Parties::default()), coop_core::Discard::default())
+        .unwrap()
 }
 
 fn exchange_until(member: &mut Member, link: &Link, done: impl Fn(&Member) -> bool) {

@@ -2,13 +2,13 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use coop_core::Shelf;
+use coop_core::{AccountUpdate, Shelf, StoredAccount};
 
 const FRAMES_PER_WRITE: u32 = 3;
 
 #[derive(Default)]
 struct Disk<T> {
-    kept: T,
+    kept: StoredAccount<T>,
     full: bool,
 }
 
@@ -16,7 +16,7 @@ struct Disk<T> {
 #[derive(Default)]
 pub struct SimShelf<T> {
     disk: Arc<Mutex<Disk<T>>>,
-    writing: Option<(T, u32)>,
+    writing: Option<(AccountUpdate<T>, u32)>,
 }
 
 impl<T> Clone for SimShelf<T> {
@@ -26,11 +26,11 @@ impl<T> Clone for SimShelf<T> {
 }
 
 impl<T: Clone> SimShelf<T> {
-    pub fn holding(kept: T) -> Self {
+    pub fn holding(kept: StoredAccount<T>) -> Self {
         Self { disk: Arc::new(Mutex::new(Disk { kept, full: false })), writing: None }
     }
 
-    pub fn kept(&self) -> T {
+    pub fn kept(&self) -> StoredAccount<T> {
         self.disk().kept.clone()
     }
 
@@ -44,8 +44,8 @@ impl<T: Clone> SimShelf<T> {
     }
 }
 
-impl<T: Clone + Send> Shelf<T> for SimShelf<T> {
-    fn put(&mut self, value: T) {
+impl<T: Clone + Send> Shelf<AccountUpdate<T>> for SimShelf<T> {
+    fn put(&mut self, value: AccountUpdate<T>) {
         self.writing = Some((value, FRAMES_PER_WRITE));
     }
 
@@ -58,7 +58,7 @@ impl<T: Clone + Send> Shelf<T> for SimShelf<T> {
         if disk.full {
             return Some(Err("The disk is full.".into()));
         }
-        disk.kept = value;
+        disk.kept.apply(value);
         Some(Ok(()))
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use arena_game::Profile;
-use coop_core::{Keepsakes, Parties, StoredRoom};
+use coop_core::{Parties, StoredAccount, StoredRoom};
 use coop_disk::{Format, read_report};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -19,20 +19,6 @@ const PARTY: &str = "parties/e4bb28f6.json";
 
 fn json_in(path: &Path) -> Value {
     serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
-}
-
-/// It fails for a field that is lost, and for a new one that came with no new version.
-fn is_written_again_as_it_was<T: Serialize + DeserializeOwned>(format: Format<T>, name: &str) {
-    let folder = tempfile::tempdir().unwrap();
-    format.save(&folder.path().join("copy"), &format.load(&sample(name)).unwrap().unwrap()).unwrap();
-    assert_eq!(json_in(&folder.path().join("copy")), json_in(&sample(name)));
-}
-
-#[test]
-fn no_field_of_a_profile_or_a_party_is_lost() {
-    is_written_again_as_it_was(Format::<Keepsakes<Profile>>::new(1).of_game(Profile::VERSION), "arena/profile.json");
-    is_written_again_as_it_was(Format::<Parties>::new(1), "arena/party.json");
-    is_written_again_as_it_was(Format::<StoredRoom>::new(1), &format!("server/{PARTY}"));
 }
 
 #[test]

@@ -40,7 +40,8 @@ pub fn over_sockets(trace: &Arc<Trace>, mimics: Conditions) -> Result<u64> {
         let config = member_config(&game, public_key(&secret_key), index);
         let own = HubConfig { secret: if index == 0 { SECRET } else { PartySecret([0; 12]) }, ..hub_config(&config) };
         let net = NetConfig { secret_key, network: Network::Local, relay: None, port: 0 };
-        let node = Node::start(net, clock, Station::new(clock.now(), own, Parties::default()), drop)?;
+        let node =
+            Node::start(net, clock, Station::new(clock.now(), own, Parties::default()), coop_core::Discard::default())?;
         let link = if index == 0 { node.attach() } else { node.join(SECRET, host.clone()) };
         if index == 0 {
             node.host();

@@ -77,7 +77,7 @@ pub(super) fn member_config(game: &dyn Game, key: PlayerKey, index: usize) -> Me
 
 pub(super) fn hub_config(member: &MemberConfig) -> HubConfig {
     let MemberConfig { game, rules, key, secret, boot, .. } = member.clone();
-    HubConfig { game, rules, key, secret, boot, date: UnixTime(0) }
+    HubConfig { game, rules, key, secret, boot, seed: PartySecret([0; 12]) }
 }
 
 impl Table<Replay> {
@@ -101,7 +101,7 @@ impl<G: SimGame> Table<G> {
     pub(super) fn new(seed: u64, link: Conditions, mut game: impl FnMut(u64) -> G) -> Result<Self> {
         let (now, key) = (Time::default(), |index: usize| PlayerKey([index as u8; 32]));
         let mut hub = Hub::new(now, hub_config(&member_config(&game(0), key(0), 0)), StoredParty::default());
-        hub.admit_guests(now, true);
+        hub.admit_guests(now);
         let ((players, cap, ticks, flying, serial), rng) = (Default::default(), Rng::with_seed(seed));
         let overheard = Some(Vec::new());
         let mut table =

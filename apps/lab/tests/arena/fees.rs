@@ -1,7 +1,7 @@
-//! A reality's shard: paid once if it starts, and not at all otherwise.
+//! A reality's shard: paid once if it is played, and not at all otherwise.
 
-use coop_core::seam::Fee;
-use coop_core::{Phase, Request, Reward};
+use coop_core::seam::{Fee, Price};
+use coop_core::{Phase, PlayerKey, Request, Reward, RewardId};
 use coop_sim::{Conditions, PlayerId, SimGame};
 
 use crate::stage::*;
@@ -23,7 +23,13 @@ fn only_the_proposer_pays_and_only_when_it_starts() {
         assert_eq!((shards(&party, HOST), shards(&party, proposer)), (2, left));
     }
     party.wait_in("reality");
-    assert_eq!((party.game(proposer).fees(), party.count(proposer, "reward")), ((0, 1), 0));
+    assert_eq!(party.game(proposer).fees(), (1, 0));
+
+    for id in [HOST, proposer] {
+        party.go(id, "hideout");
+    }
+    party.wait("the bill", 3000, |party| party.game(proposer).fees() == (0, 1));
+    assert_eq!((shards(&party, proposer), party.count(proposer, "reward")), (1, 0));
 }
 
 #[test]
@@ -46,9 +52,12 @@ fn a_shard_that_cannot_be_set_aside_on_disk_cancels_it_and_is_kept() {
     assert_eq!((shards(&party, guest), party.game(guest).fees()), (2, (0, 0)));
 }
 
-fn bill(id: &str) -> Reward {
-    let bill = serde_json::json!({ "id": id.repeat(16), "bounty": "01", "quantity": 100, "rarity": 100, "earned": 0, "bill": true });
-    serde_json::from_value(bill).unwrap()
+fn fee(name: &str) -> Fee {
+    Fee::new(RewardId::new(name, PlayerKey([1; 32])), Price::new([1]))
+}
+
+fn bill(name: &str) -> Reward {
+    Reward::bill(fee(name), None)
 }
 
 #[test]
@@ -60,16 +69,21 @@ fn a_bill_for_a_fee_that_was_never_held_is_not_paid() {
 }
 
 #[test]
-fn a_run_that_only_a_cut_off_host_knew_of_is_paid_when_the_party_is_one_again() {
+fn a_run_that_only_a_cut_off_host_played_is_paid_when_the_party_is_one_again() {
     let mut paid_late = false;
     for moment in (100..500).step_by(40) {
         let (mut party, [proposer, _]) = well_off(1, Conditions::new(100, 0));
         party.propose_run(proposer, "reality", 1);
         party.run_for(ms(moment)).unwrap();
-        party.partition(&[HOST], ms(10_000));
+        party.partition(&[HOST], ms(80_000));
         party.run_for(ms(9000)).unwrap();
-        let (started, before) = (party.zone(HOST) == "reality", shards(&party, proposer));
-        party.run_for(ms(15_000)).unwrap();
+        let started = party.zone(HOST) == "reality";
+        let before = shards(&party, proposer);
+        party.players().into_iter().for_each(|id| party.hero(id).invulnerable = 1000.0);
+        party.run_for(ms(60_000)).unwrap();
+        // The others' seats are free by now, so the run ends with the host's part in it.
+        party.go(HOST, "hideout");
+        party.run_for(ms(25_000)).unwrap();
         assert_eq!(shards(&party, proposer), 2 - u64::from(started), "cut off after {moment} ms");
         paid_late |= started && before == 2;
     }
@@ -82,8 +96,8 @@ fn a_proposer_whose_shard_is_gone_when_it_is_due_cancels_it() {
     party.set_agreeable(HOST, false);
     // Two earlier runs' fees were held and given back, and now their bills come in.
     for id in ["01", "02"] {
-        let fee = serde_json::json!({ "id": bill(id).id, "price": bill(id).bounty });
-        let (fee, mut frames) = (serde_json::from_value::<Fee>(fee).unwrap(), 0..);
+        let fee = fee(id);
+        let mut frames = 0..;
         party.tamper(guest, move |orders| {
             orders.fee = orders.fee.or(frames.next().is_some_and(|it| it < 10).then_some(fee))
         });
@@ -119,7 +133,7 @@ fn crash_at_every_moment(proposer_is_host: bool, victim_is_host: bool) {
         let profile = party.profile(proposer);
         assert_eq!(
             (profile.shards, party.game(proposer).fees().0),
-            (2 - u64::from(started), 0),
+            (2 - u64::from(started), usize::from(started)),
             "killed after {moment} ms"
         );
         seen.push((was_held, started));
@@ -141,4 +155,35 @@ fn nor_does_one_whose_host_crashes_then() {
 #[test]
 fn nor_does_a_host_who_proposed_it() {
     crash_at_every_moment(true, true);
+}
+
+#[test]
+fn a_reality_that_is_lost_when_its_side_of_a_split_gives_way_costs_nothing() {
+    let (mut party, [birch, _]) = well_off(1, Conditions::new(60, 0));
+    party.cut(birch, ms(20_000));
+    party.run_for(ms(9000)).unwrap();
+    party.propose_run(birch, "reality", 1);
+    party.wait("the reality", 8000, |party| party.zone(birch) == "reality");
+    party.hero(birch).invulnerable = 1000.0;
+
+    party.wait("the merge", 20_000, |party| party.zone(birch) == "hideout");
+    party.run_for(ms(1000)).unwrap();
+    assert_eq!(shards(&party, birch), 2 + party.profile(birch).shards_found);
+    assert!(party.said(birch, "You have your shard back"));
+}
+
+#[test]
+fn a_solo_reality_is_free_if_a_crash_ends_it_and_paid_for_if_its_player_quits() {
+    for crashes in [true, false] {
+        let (mut party, []) = well_off(1, Conditions::default());
+        party.propose_run(HOST, "reality", 1);
+        party.wait_in("reality");
+        if !crashes {
+            party.quit(HOST);
+        }
+        party.kill(HOST);
+        let again = party.start_again(HOST);
+        party.wait("the fee's end", 3000, |party| party.game(again).fees().0 == 0);
+        assert_eq!(shards(&party, again), if crashes { 2 } else { 1 });
+    }
 }

@@ -4,6 +4,8 @@ mod fees;
 mod fighting;
 mod getting_in;
 mod hand_over;
+mod lasting;
+mod news;
 mod outdoors;
 mod party;
 mod passage;

@@ -12,9 +12,9 @@ use crate::stage::idle;
 fn a_leader_is_named_only_while_the_party_is_open_even_before_the_next_frame() {
     let (now, link, mut game) = (Time::default(), LinkId(0), idle(1));
     let (key, secret, boot, name) = (PlayerKey([1; 32]), PartySecret([1; 12]), BootId(1), Name::new("Ash").unwrap());
-    let (rules, loadout, date) = Default::default();
+    let (rules, loadout) = Default::default();
     let mut hub =
-        Hub::new(now, HubConfig { game: game.info(), rules, key, secret, boot, date }, StoredParty::default());
+        Hub::new(now, HubConfig { game: game.info(), rules, key, secret, boot, seed: secret }, StoredParty::default());
     let config = MemberConfig { game: game.info(), key, name, secret, boot, loadout, rules, spectates: false };
     let mut member = Member::new(now, config);
     hub.connect(now, link, key);

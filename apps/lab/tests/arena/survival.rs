@@ -278,15 +278,27 @@ fn a_new_host_who_crashes_just_as_a_guest_calls_does_not_turn_that_guest_out() {
 }
 
 #[test]
-fn a_new_hub_counts_only_the_damage_that_is_dealt_under_it() {
-    let (mut party, guests @ [heir, other]) = fight(1);
-    party.strike(other, 1, 5);
-    party.pass(1000);
-    party.leave(HOST, false);
-    party.wait("the succession", 5000, |party| fighting_together(party, &guests));
-    party.pass(1000);
-    let left = party.hp(heir, 0).unwrap() + party.hp(heir, 1).unwrap();
-    finish(&mut party, heir);
-    let shares = Vec::from_iter(party.member(heir).shares().iter().map(|it| it.damage).filter(|&damage| damage > 0));
-    assert_eq!(shares, [u64::from(left)]);
+fn the_count_of_who_dealt_what_goes_on_under_a_new_host() {
+    for crashes in [false, true] {
+        let (mut party, guests @ [heir, other]) = fight(1);
+        party.strike(other, 1, 5);
+        party.pass(1000);
+        if crashes {
+            party.kill(HOST);
+        } else {
+            party.leave(HOST, false);
+        }
+        // This one is on its way when the hub goes.
+        party.strike(other, 1, 3);
+        party.wait("the succession", 8000, |party| {
+            guests.iter().any(|&id| party.member(id).hosts()) && fighting_together(party, &guests)
+        });
+        party.pass(3000);
+        let left = party.hp(heir, 0).unwrap() + party.hp(heir, 1).unwrap();
+        finish(&mut party, heir);
+
+        let dealt = |name| party.member(heir).shares().iter().find(|it| it.name == name).map(|it| it.damage);
+        let name_of = |id| party.member(id).me().unwrap().name.as_str();
+        assert_eq!((dealt(name_of(heir)), dealt(name_of(other))), (Some(left.into()), Some(8)));
+    }
 }

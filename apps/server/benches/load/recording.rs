@@ -89,6 +89,6 @@ impl Recording {
 
 fn new_hall() -> Hall {
     let seed = PartySecret([2; 12]);
-    let config = HallConfig { key: PlayerKey([0; 32]), pass: PASS, seed, date: UnixTime(0), max_parties: 256 };
+    let config = HallConfig { key: PlayerKey([0; 32]), pass: PASS, seed, max_parties: 256 };
     Hall::new(Time::default(), config, Vec::new(), Default::default())
 }

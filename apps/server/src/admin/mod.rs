@@ -106,7 +106,7 @@ async fn obey(operator: Operator, Json(order): Json<Order>) -> Result<String, Re
     let outcome = desk.server.with(move |hall, now| match order {
         Order::Kick { player } => hall.kick(now, &player),
         Order::Ban { player } => hall.ban(now, &player),
-        Order::Unban { key } => hall.unban(&key),
+        Order::Unban { key } => hall.unban(now, &key),
         Order::Close { party } => hall.close(now, &party),
         Order::Resync { party } => hall.resync(now, &party),
     });

@@ -97,9 +97,12 @@ impl Player {
     pub(crate) fn join(number: u32, name: &str, game: Herd, invite: &Invite) -> Self {
         let (secret_key, clock) = (secret_key(number), Clock::start());
         let (key, secret, boot) = (public_key(&secret_key), PartySecret([0; 12]), BootId(0));
-        let own = HubConfig { game: game.info(), rules: Rules::default(), key, secret, boot, date: UnixTime(0) };
+        let own =
+            HubConfig { game: game.info(), rules: Rules::default(), key, secret, boot, seed: PartySecret([0; 12]) };
         let net = NetConfig { secret_key, network: Network::Local, relay: None, port: 0 };
-        let node = Node::start(net, clock, Station::new(clock.now(), own, Parties::default()), drop).unwrap();
+        let node =
+            Node::start(net, clock, Station::new(clock.now(), own, Parties::default()), coop_core::Discard::default())
+                .unwrap();
         let (member, link) =
             (member(number, name, &game, invite.secret), node.join(invite.secret, Some(invite.contact())));
         let mut player = Self { member, game, link, clock, _node: node };

@@ -8,21 +8,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use config::Config;
-use coop_core::{Keepsakes, Parties, PartySecret, Vault};
-use coop_disk::{DiskError, Format, Lock, Writer, random};
+use coop_core::{Parties, PartySecret, Vault};
+use coop_disk::{AccountFiles, DiskError, Format, Lock, Writer, random};
 use coop_net::Relay;
 pub use error::DataError;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 const IDENTITY: (&str, Format<Identity>) = ("identity.json", Format::new(1));
-const PARTIES: (&str, Format<Parties>) = ("party.json", Format::new(1));
+const PARTIES: (&str, Format<Parties>) = ("party.json", Format::new(2));
 
-const fn profile<P>(game_version: u32) -> (&'static str, Format<Keepsakes<P>>) {
-    ("profile.json", Format::new(1).of_game(game_version))
-}
-
-/// Who the player is, and how their friends find them. It never changes, but for the port.
+/// Who the player is, and how their friends find them. The key never changes.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Identity {
     #[serde(with = "coop_core::hex")]
@@ -63,14 +59,14 @@ impl DataDir {
     where
         P: Clone + Default + Serialize + DeserializeOwned + Send + 'static,
     {
-        let (name, format) = profile(version);
-        let (path, lock) = (self.path.join(name), self.lock.clone());
-        let kept = format.load(&path)?.unwrap_or_default();
-        let writer = Writer::with(path.clone(), false, move |kept| {
+        let mut files = AccountFiles::new(&self.path, version);
+        let stored = files.load()?.unwrap_or_default();
+        let lock = self.lock.clone();
+        let writer = Writer::with(files.path().into(), false, move |update| {
             let _held = &lock;
-            format.save(&path, kept)
+            files.save(update)
         });
-        Ok(Vault::new(kept, writer?))
+        Ok(Vault::new(stored, writer?))
     }
 
     /// The `[game]` table of `config.toml`, and a warning for each unknown key in it. A new file gets `template` as
@@ -95,8 +91,9 @@ impl DataDir {
     /// Puts the last good backup in place of each damaged file, and returns those files. What was damaged is kept
     /// beside them. `P` and `version` are those of [`Self::vault`].
     pub fn restore<P: DeserializeOwned>(&self, version: u32) -> Result<Vec<PathBuf>, DataError> {
-        let restored = [self.mend(IDENTITY)?, self.mend(PARTIES)?, self.mend(profile::<P>(version))?];
-        Ok(restored.into_iter().flatten().collect())
+        let mut restored = Vec::from_iter([self.mend(IDENTITY)?, self.mend(PARTIES)?].into_iter().flatten());
+        restored.extend(AccountFiles::<P>::new(&self.path, version).restore()?);
+        Ok(restored)
     }
 
     fn mend<T: DeserializeOwned>(&self, (name, format): (&str, Format<T>)) -> Result<Option<PathBuf>, DiskError> {
@@ -119,7 +116,8 @@ impl DataDir {
 
     pub(crate) fn parties(&self) -> Result<(Parties, Writer<Parties>), DiskError> {
         let (path, format) = (self.path.join(PARTIES.0), PARTIES.1);
-        Ok((format.load(&path)?.unwrap_or_default(), Writer::insisting(format, path)?))
+        let parties = format.load(&path)?.unwrap_or_default();
+        Ok((parties, Writer::with(path.clone(), false, move |parties| format.save(&path, parties))?))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::mpsc::{Receiver, TryRecvError};
 
-use coop_core::{Contact, Event, Member, MemberConfig, PartyRecord, PartySecret, Status, Time};
+use coop_core::{Contact, Event, Member, MemberConfig, PartyRecord, PartySecret, Shelf, Status, Time};
 use coop_net::{Invite, Link};
 
 use super::{Session, new_boot};
@@ -64,6 +64,21 @@ impl Session {
         }
     }
 
+    /// Hosts a separate party, with a new code, which is the player's own from now on. Their last one may go on without
+    /// them, and they can still join it by a friend's code. Its bans hold in the new one too.
+    pub fn host_new_party(&mut self) {
+        if self.is_in_party() {
+            return self.must_leave_first();
+        }
+        let secret = PartySecret(coop_disk::random());
+        self.identity.party_secret = secret;
+        self.identity_file.put(self.identity.clone());
+        self.current.exchange();
+        self.node.found_party(secret);
+        self.current = self.connect(secret, false, self.node.attach());
+        self.host();
+    }
+
     /// Joins a friend by their code, as pasted; a server's code opens the player's own party there.
     /// [`Event::Joined`] or [`Event::Refused`] follows within 10 seconds.
     pub fn join(&mut self, code: &str) {
@@ -108,6 +123,8 @@ impl Session {
 
     fn depart(&mut self, end: bool) {
         self.current.exchange();
+        self.current.member.abandon();
+        self.take_events();
         let (member, own) = (&self.current.member, self.secret == self.identity.party_secret);
         let alone = member.record().is_none_or(|it| it.members.iter().filter(|member| member.connected).count() < 2);
         let (hosts, ends) = (member.hosts(), end || alone);
@@ -198,6 +215,7 @@ impl Session {
 
     fn enter_party(&mut self) {
         (self.mode, self.interrupted) = (Mode::Party, None);
+        self.own_party_is_full = false;
         self.emit(Event::Joined);
     }
 

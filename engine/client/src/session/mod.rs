@@ -3,16 +3,16 @@
 mod membership;
 
 use std::collections::VecDeque;
-use std::time::SystemTime;
 
 use coop_core::seam::Report;
 use coop_core::{
-    BootId, Event, Game, HubConfig, MemberConfig, Name, PartySecret, Request, Seat, Shelf, Station, Status, UnixTime,
+    BootId, ChatLine, Event, Game, HubConfig, MemberConfig, Name, NameError, PartySecret, Request, Ruling, Seat, Shelf,
+    Station, Status, pick_player,
 };
 use coop_net::{Clock, NetConfig, Network, Node, Relay, public_key};
 
 use self::membership::{Code, Connection, Mode};
-use crate::console::{self, Command};
+use crate::console::{self, Command, Concern};
 use crate::data::{Config, Identity};
 use crate::hud::link_of;
 use crate::reports::Reports;
@@ -60,6 +60,8 @@ pub struct Session {
     code: Code,
     /// The party that the last run crashed in, until the player is in one again.
     interrupted: Option<PartySecret>,
+    /// The last try at hosting found the player's own party, which could not take them.
+    own_party_is_full: bool,
     template: MemberConfig,
     clock: Clock,
     /// Commands that wait for a seat in the party that they were meant for.
@@ -73,10 +75,10 @@ impl Session {
     pub fn open(data: DataDir, options: Options, game: &mut dyn Game) -> Result<Self, DataError> {
         let config_path = Config::path(data.path());
         let config = Config::load(&config_path)?;
-        let ((identity, identity_file), (stored, mut party_file)) = (data.identity()?, data.parties()?);
+        let ((identity, identity_file), (stored, party_file)) = (data.identity()?, data.parties()?);
         let (clock, key, secret) = (Clock::start(), public_key(&identity.secret_key), identity.party_secret);
-        let date = UnixTime(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs());
-        let hub = HubConfig { game: game.info(), rules: config.rules, key, secret, boot: new_boot(), date };
+        let seed = PartySecret(random());
+        let hub = HubConfig { game: game.info(), rules: config.rules, key, secret, boot: new_boot(), seed };
         let net = NetConfig {
             secret_key: identity.secret_key,
             network: options.network,
@@ -84,7 +86,7 @@ impl Session {
             port: identity.port,
         };
         let interrupted = stored.interrupted();
-        let node = Node::start(net, clock, Station::new(clock.now(), hub, stored), move |party| party_file.put(party));
+        let node = Node::start(net, clock, Station::new(clock.now(), hub, stored), party_file);
         let node = node.map_err(DiskError::io("start the network thread for", data.path()))?;
 
         let mut report = Report::default();
@@ -112,6 +114,7 @@ impl Session {
             secret,
             code: Code::None,
             interrupted,
+            own_party_is_full: false,
             template,
             clock,
             waiting: VecDeque::new(),
@@ -167,17 +170,26 @@ impl Session {
         match command {
             _ if must_wait && self.waiting.len() < MAX_WAITING => self.waiting.push_back(command),
             Command::Request(request) => self.request(request),
-            Command::Visit(name, why) => self.request_for(&name, Request::Visit, why),
-            Command::About(name, concern) => {
-                let why = format!("Nobody in the party is called \"{name}\".");
-                self.request_for(&name, |seat| concern.request(seat), why);
-            }
+            Command::Visit(name, why) => match self.seat_of(&name) {
+                Ok(seat) => self.request(Request::Visit(seat)),
+                Err(NameError::Nobody) => self.emit(Event::error(why)),
+                Err(several) => self.emit(Event::error(several.to_string())),
+            },
+            Command::About(name, concern) => match self.seat_of(&name) {
+                Ok(seat) => self.request(concern.request(seat)),
+                Err(NameError::Nobody) if concern == Concern::Ban => {
+                    self.request(Request::Moderate(Ruling::BanAbsent(ChatLine::shortened(&name))));
+                }
+                Err(NameError::Nobody) => self.emit(Event::error(format!("Nobody in the party is called \"{name}\"."))),
+                Err(several) => self.emit(Event::error(several.to_string())),
+            },
             Command::SaveEdit => self.request(Request::SaveEdit(game.town().unwrap_or_default())),
             Command::Rules => self.tell(Ok(format!("In force: {}.", self.current.member.scaling()))),
             Command::State => self.emit(Event::State(Box::new(
                 self.current.member.state(game, |player| link_of(player, &self.current.member, &self.node)),
             ))),
             Command::Host => self.host(),
+            Command::HostNew => self.host_new_party(),
             Command::Join(code) => self.join(&code),
             Command::Watch(code) => self.watch(&code),
             Command::Rejoin => self.rejoin(),
@@ -219,6 +231,7 @@ impl Session {
         };
         Hud {
             can_rejoin: self.was_interrupted(),
+            own_party_is_full: self.own_party_is_full && !self.is_in_party(),
             ..Hud::read(self.clock.now(), standing, &self.current.member, &self.node, game)
         }
     }
@@ -236,20 +249,18 @@ impl Session {
         self.current.member.request(request);
     }
 
-    /// An `@` before the name tells a friend from a zone that is called the same.
-    fn request_for(&mut self, name: &str, request: impl FnOnce(Seat) -> Request, unknown: String) {
-        let members = || self.current.member.record().into_iter().flat_map(|record| &record.members);
-        let names = [name, name.strip_prefix('@').unwrap_or(name)];
-        let exact = members().find(|member| names.contains(&member.name.as_str()));
-        let alike = || members().find(|it| names.map(str::to_lowercase).contains(&it.name.as_str().to_lowercase()));
-        match exact.or_else(alike).map(|member| member.seat) {
-            Some(seat) => self.request(request(seat)),
-            None => self.emit(Event::error(unknown)),
-        }
+    fn seat_of(&self, typed: &str) -> Result<Seat, NameError> {
+        let members = self.current.member.record().map_or(&[][..], |record| &record.members);
+        let key = pick_player(typed, &Vec::from_iter(members.iter().map(|member| (member.key, member.name.as_str()))))?;
+        members.iter().find(|member| member.key == key).map(|member| member.seat).ok_or(NameError::Nobody)
     }
 
     fn take_events(&mut self) {
         while let Some(event) = self.current.member.poll_event() {
+            if matches!(event, Event::Refused { .. }) && matches!(self.mode, Mode::StartingToHost) {
+                self.mode = Mode::Solo;
+                self.own_party_is_full = true;
+            }
             // A founder who finds their party on the way to hosting hears of it once, with the code.
             if event != Event::Joined || matches!(self.mode, Mode::Party) {
                 self.emit(event);

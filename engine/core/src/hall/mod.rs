@@ -6,18 +6,21 @@ mod room;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
-pub use operator::{PartyStatus, PlayerStatus};
-use room::Room;
+use coop_ledger::Revision;
+pub use operator::{BanStatus, PartyStatus, PlayerStatus};
 pub use room::{PartyId, StoredRoom};
+use room::{Room, Uptime};
 
 use crate::handshake::{GREETING_WAIT, protocol_difference};
 use crate::wire::{self, Greeting, Hello, Stance, ToMember};
-use crate::{BootId, LinkId, Packet, PartySecret, PlayerKey, Time, UnixTime, WireError};
+use crate::{BootId, LinkId, Packet, PartySecret, PlayerKey, Time, WireError};
 
 /// Links that have not greeted yet.
 const MAX_CALLERS: usize = 512;
 /// One for each game, with some to spare.
 const MAX_FOUNDED: usize = 4;
+/// The operator can still name this many players after they have gone.
+const MAX_SEEN: usize = 4096;
 const SWEEP: Duration = Duration::from_secs(1);
 const BANNED: &str = "You are banned from this server.";
 
@@ -28,8 +31,7 @@ pub struct HallConfig {
     pub pass: PartySecret,
     /// Random for each start, and told to nobody. Parties' secrets derive from it.
     pub seed: PartySecret,
-    /// The date at [`Time`] zero.
-    pub date: UnixTime,
+
     pub max_parties: usize,
 }
 
@@ -44,8 +46,9 @@ pub enum HallOutput {
 /// What a server has to store or to log.
 #[derive(Debug)]
 pub enum HallNote {
-    /// Keep this in place of the last, for the next [`Hall::new`]; or with `None`, delete that.
-    Store(PartyId, Option<Box<StoredRoom>>),
+    /// Keep this in place of the last, for the next [`Hall::new`]; or with `None`, delete that. Answer with
+    /// [`Hall::handle_stored`], and try again after a failure.
+    Store(PartyId, Revision, Option<Box<StoredRoom>>),
     /// The same for the keys that the operator has banned.
     Bans(BTreeSet<PlayerKey>),
     Opened(PartyId),
@@ -66,17 +69,37 @@ pub struct Hall {
     links: BTreeMap<LinkId, PartyId>,
     callers: BTreeMap<LinkId, (PlayerKey, Time)>,
     banned: BTreeSet<PlayerKey>,
+    /// Each caller's key and name, the latest last.
+    seen: VecDeque<(PlayerKey, String)>,
+    /// At [`Time`] zero.
+    uptime: Uptime,
+    /// Of the last write that may have been asked for.
+    revision: Revision,
     serial: u32,
     next_sweep: Time,
     output: VecDeque<HallOutput>,
 }
 
 impl Hall {
-    /// Parties that were being played a short while ago go on from where they were.
+    /// Parties that were being played go on from where they were.
     pub fn new(now: Time, config: HallConfig, rooms: Vec<StoredRoom>, banned: BTreeSet<PlayerKey>) -> Self {
         let (timers, links, callers, output) = Default::default();
-        let mut hall =
-            Self { config, rooms: BTreeMap::new(), timers, links, callers, banned, serial: 0, next_sweep: now, output };
+        let last_played = rooms.iter().map(|room| room.idle_since).max().unwrap_or_default();
+        let uptime = Uptime(last_played.0.saturating_sub(now.0.as_secs()));
+        let mut hall = Self {
+            config,
+            rooms: BTreeMap::new(),
+            timers,
+            links,
+            callers,
+            banned,
+            seen: VecDeque::new(),
+            uptime,
+            revision: Revision::default(),
+            serial: 0,
+            next_sweep: now,
+            output,
+        };
         for stored in rooms {
             let (id, mut room) = (stored.id(), Room::new(stored));
             room.resume(now, hall.next_boot(), &hall.config);
@@ -89,7 +112,7 @@ impl Hall {
     /// The code of the party that the server offers to whoever comes first. It is opened if there is none.
     pub fn first_code(&mut self, now: Time) -> PartySecret {
         match self.rooms.values().find(|room| room.stored.is_first) {
-            Some(room) => room.stored.code(),
+            Some(room) => room.code(),
             None => self.open(now, None).1,
         }
     }
@@ -150,15 +173,27 @@ impl Hall {
         self.output.pop_front()
     }
 
+    /// The write of a party's `revision`, and so of all before it, has ended.
+    pub fn handle_stored(&mut self, now: Time, party: PartyId, revision: Revision, result: Result<(), String>) {
+        self.with_hub(now, party, |hub| hub.handle_stored(now, revision, result.is_ok()));
+    }
+
     /// Asks to have every party stored as it stands, and ends each link. The members wait for the next start.
     pub fn shut_down(&mut self, now: Time) {
-        let date = self.date(now);
+        let uptime = self.uptime(now);
+        let revision = self.next_revision();
         for room in self.rooms.values_mut() {
-            self.output.extend(room.take_notes(date).into_iter().map(HallOutput::Note));
+            if let Some(hub) = &mut room.hub {
+                hub.prepare_to_stop(now);
+            }
+            self.output.extend(room.take_notes(uptime, revision).into_iter().map(HallOutput::Note));
             room.hub = None;
+            room.due = None;
         }
         self.timers.clear();
-        self.output.extend(std::mem::take(&mut self.links).into_keys().map(HallOutput::Close));
+        for link in std::mem::take(&mut self.links).into_keys() {
+            self.output.extend([HallOutput::Send(link, wire::encode(&ToMember::Stopping)), HallOutput::Close(link)]);
+        }
     }
 
     /// Gives a new link to its party's hub, or else the answer that ends it.
@@ -168,14 +203,17 @@ impl Hall {
             Greeting::Hello(hello) => hello,
             // Whether the party is still here is for the greeting that follows to hear.
             Greeting::Probe { .. } => {
-                return Err(ToMember::Stance(Stance::Hub { members: u8::MAX, founder: true }).into());
+                return Err(
+                    ToMember::Stance(Stance::Hub { members: u8::MAX, founder: true, seated: Vec::new() }).into()
+                );
             }
             Greeting::OtherProtocol(theirs) => return Err(goodbye(protocol_difference(theirs).unwrap_or_default())),
         };
         let id = self.party_for(now, key, &hello).map_err(|why| goodbye(why.into()))?;
+        self.note_seen(key, hello.name.as_str());
         let boot = self.next_boot();
         if let Some(room) = self.rooms.get_mut(&id) {
-            let secret = if hello.secret.matches(self.config.pass) { room.stored.code() } else { hello.secret };
+            let secret = if hello.secret.matches(self.config.pass) { room.code() } else { hello.secret };
             room.wake(now, boot, &self.config, key, &hello).connect(now, link, key);
             self.links.insert(link, id);
             self.handle_packet(now, link, &Greeting::Hello(Hello { secret, ..hello }).encode());
@@ -188,8 +226,8 @@ impl Hall {
             return Err(BANNED);
         }
         if !hello.secret.matches(self.config.pass) {
-            let found = self.rooms.iter().find(|(_, room)| room.stored.answers_to(hello.secret));
-            return match found.ok_or("This server has no party with that code. It was closed, or its code replaced.")? {
+            let found = self.rooms.iter().find(|(_, room)| room.answers_to(hello.secret));
+            return match found.ok_or("This server has no party with that code. It may have been closed.")? {
                 (_, room) if hello.spectates && room.hub.is_none() => Err("Nobody is playing in that party now."),
                 (&id, _) => Ok(id),
             };
@@ -203,8 +241,8 @@ impl Hall {
         if self.rooms.values().filter(|room| room.stored.founder == Some(key)).count() >= MAX_FOUNDED {
             return Err("You have founded as many parties on this server as one player may.");
         }
-        let date = self.date(now);
-        let unused = self.rooms.iter().find(|(_, room)| room.is_abandoned(date)).map(|(&id, _)| id);
+        let uptime = self.uptime(now);
+        let unused = self.rooms.iter().find(|(_, room)| room.is_abandoned(uptime)).map(|(&id, _)| id);
         match (self.rooms.len() >= self.config.max_parties, unused) {
             (true, None) => return Err("This server has no room for another party. Ask its operator."),
             (true, Some(id)) => self.remove(id),
@@ -216,11 +254,13 @@ impl Hall {
     fn open(&mut self, now: Time, founder: Option<PlayerKey>) -> (PartyId, PartySecret) {
         loop {
             let secret = self.config.seed.derive(&self.next_boot().0.to_le_bytes());
-            let stored = StoredRoom::new(secret, founder, self.date(now));
+            let stored = StoredRoom::new(secret, founder, self.uptime(now));
             let id = stored.id();
             if !self.rooms.contains_key(&id) {
+                let revision = self.next_revision();
                 self.output.extend(
-                    [HallNote::Opened(id), HallNote::Store(id, Some(stored.clone().into()))].map(HallOutput::Note),
+                    [HallNote::Opened(id), HallNote::Store(id, revision, Some(stored.clone().into()))]
+                        .map(HallOutput::Note),
                 );
                 self.rooms.insert(id, Room::new(stored));
                 return (id, secret);
@@ -230,7 +270,8 @@ impl Hall {
 
     fn remove(&mut self, id: PartyId) {
         self.rooms.remove(&id).and_then(|room| room.due).map(|due| self.timers.remove(&(due, id)));
-        self.output.push_back(HallOutput::Note(HallNote::Store(id, None)));
+        let revision = self.next_revision();
+        self.output.push_back(HallOutput::Note(HallNote::Store(id, revision, None)));
     }
 
     fn with_hub(&mut self, now: Time, id: PartyId, work: impl FnOnce(&mut crate::Hub)) {
@@ -239,7 +280,8 @@ impl Hall {
     }
 
     fn drain(&mut self, now: Time, id: PartyId) {
-        let date = self.date(now);
+        let uptime = self.uptime(now);
+        let revision = self.next_revision();
         let Some(room) = self.rooms.get_mut(&id) else {
             return;
         };
@@ -249,7 +291,7 @@ impl Hall {
             }
             self.output.push_back(output);
         }
-        self.output.extend(room.tend(now, date).into_iter().map(HallOutput::Note));
+        self.output.extend(room.tend(now, uptime, revision).into_iter().map(HallOutput::Note));
         let due = room.hub.as_ref().map(|hub| hub.poll_timeout());
         if due != room.due {
             std::mem::replace(&mut room.due, due).map(|old| self.timers.remove(&(old, id)));
@@ -263,7 +305,20 @@ impl Hall {
         BootId(u32::from_le_bytes([a, b, c, d]))
     }
 
-    fn date(&self, now: Time) -> UnixTime {
-        UnixTime(self.config.date.0 + now.0.as_secs())
+    fn uptime(&self, now: Time) -> Uptime {
+        Uptime(self.uptime.0 + now.0.as_secs())
+    }
+
+    fn next_revision(&mut self) -> Revision {
+        self.revision = self.revision.next();
+        self.revision
+    }
+
+    fn note_seen(&mut self, key: PlayerKey, name: &str) {
+        self.seen.retain(|(other, _)| *other != key);
+        if self.seen.len() == MAX_SEEN {
+            self.seen.pop_front();
+        }
+        self.seen.push_back((key, name.into()));
     }
 }

@@ -5,8 +5,9 @@ use std::time::Duration;
 use super::{Hub, HubOutput, Link, LinkId};
 use crate::handshake::{GREETING_WAIT, Refusal, protocol_difference};
 use crate::record::Presence;
+use crate::stored::Caller;
 use crate::wire::{self, Channel, Greeting, Hello, ToMember};
-use crate::{MemberRecord, Name, Phase, PlayerKey, Seat, Time, WireError};
+use crate::{Addresses, MemberRecord, Name, Phase, PlayerKey, Seat, Time, WireError, names};
 
 /// A lost player's seat is theirs for this long.
 const SEAT_HOLD: Duration = Duration::from_secs(60);
@@ -15,10 +16,10 @@ const STRANGER_NOTICE_PAUSE: Duration = Duration::from_secs(30);
 impl Hub {
     /// A transport has proved that the peer on `link` holds `key`.
     pub fn connect(&mut self, now: Time, link: LinkId, key: PlayerKey) {
-        let (channel, returns) = (Channel::default(), self.is_known(key));
+        let channel = Channel::default();
         self.links.insert(
             link,
-            Link { key, opened: now, seat: None, watches: None, resumed: false, channel, keeps_a_copy: false, returns },
+            Link { key, opened: now, seat: None, watches: None, resumed: false, channel, has_copy: false },
         );
     }
 
@@ -28,19 +29,28 @@ impl Hub {
         self.settle(now);
     }
 
-    /// Starts or stops hosting. Stopping sends the guests home.
-    pub fn admit_guests(&mut self, now: Time, admit: bool) {
-        self.record.open = admit;
-        if !admit {
-            (self.record.locked, self.ledger.gate().locked) = (false, false);
-            self.drop_spectators(now, "The host ended the party.");
+    /// Starts hosting.
+    pub fn admit_guests(&mut self, now: Time) {
+        self.record.open = true;
+        self.writes.note_change();
+        self.settle(now);
+    }
+
+    /// Stops hosting, and sends the guests home. Those who are out of reach stay of the party: they may be playing on.
+    pub(crate) fn stop_hosting(&mut self, now: Time, ends_party: bool) {
+        const ENDED: &str = "The host ended the party.";
+        if ends_party || self.absentees().is_empty() {
+            self.party.set_locked(false);
         }
-        let guests = self.record.members.iter().filter(|member| !admit && member.key != self.config.key);
-        for seat in guests.map(|member| member.seat).collect::<Vec<_>>() {
-            self.dismiss(now, seat, "The host ended the party.");
-        }
-        for key in self.absentees().filter(|_| !admit).map(|contact| contact.key).collect::<Vec<_>>() {
-            self.note_addresses(key, None);
+        self.record.open = false;
+        self.drop_spectators(now, ENDED);
+        let guests = self.record.members.iter().filter(|member| member.key != self.config.key);
+        for (seat, connected) in Vec::from_iter(guests.map(|member| (member.seat, member.connected))) {
+            if connected {
+                self.dismiss(now, seat, ENDED);
+            } else {
+                self.give_up_seat(now, seat);
+            }
         }
         self.settle(now);
     }
@@ -68,13 +78,12 @@ impl Hub {
         let leader = self.record.leader().map(|it| it.seat).filter(|_| key != self.record.founder);
         let free = Seat::all().take(seats).filter(|&seat| self.record.member(seat).is_none());
         let free = free.min_by_key(|&seat| Some(seat) < leader);
-        let known = self.is_known(key);
-        if let Err(refusal) = self.ledger.stored().judge(self.record.id, key, hello.secret, known) {
+        let has_place = key == self.config.key || self.record.has_place(key);
+        let caller = Caller { key, secret: hello.secret, has_place, resumes: hello.resumes };
+        if let Err(refusal) = self.stored().judge(self.record.id, caller) {
             self.refuse(now, link, refusal);
         } else if self.allowances.get(&key).is_some_and(|allowance| allowance.is_out(now)) {
             self.close(now, link, "Your game sent far too much a moment ago. Try again in ten seconds.".into());
-        } else if self.record.locked && !known {
-            self.refuse(now, link, Refusal::Locked);
         } else if !self.record.open && key != self.config.key {
             self.refuse(now, link, Refusal::NotHosting);
         } else if let Some(difference) = self.config.game.identity().difference(&hello.identity) {
@@ -107,6 +116,8 @@ impl Hub {
             self.record.members.iter_mut().for_each(|member| member.may_edit = false);
         }
         let may_edit = self.record.member(seat).is_some_and(|member| member.may_edit);
+        let links = self.record.member(seat).map_or(0, |member| member.links.wrapping_add(1));
+        let playthrough = self.record.member(seat).and_then(|member| member.playthrough);
         self.held.remove(&seat);
         let (destination, on_run) = match (self.record.member(seat), self.record.leader()) {
             (Some(returning), _) => (returning.destination, returning.on_run),
@@ -130,6 +141,8 @@ impl Hub {
             presence: Presence::default(),
             raised,
             doors,
+            links,
+            playthrough,
         });
         self.record.members.sort_by_key(|member| member.seat);
         self.rename(seat, &hello.name);
@@ -138,24 +151,63 @@ impl Hub {
         self.published = None;
         self.send(seat, &ToMember::Pings(self.pings.0));
         self.tell_story(|member| member.seat == seat);
-        self.ledger.expire(self.date(now));
-        self.send_owed(key, |_| true);
+        self.send_all_owed(key);
+        self.party.prune_players(|key| self.record.has_place(key));
     }
 
-    /// A name that is taken gets the seat's number, so that players can tell each other apart.
-    pub(super) fn rename(&mut self, seat: Seat, name: &Name) {
-        let taken = self.record.members.iter().any(|other| other.seat != seat && other.name == *name);
+    /// A name that is like another's gets a number, so that players can tell each other apart.
+    pub(super) fn rename(&mut self, seat: Seat, wanted: &Name) {
+        let others = self.record.members.iter().filter(|other| other.seat != seat);
+        let name = names::distinct(wanted, &Vec::from_iter(others.map(|other| &other.name)), seat.index() + 1);
         if let Some(member) = self.record.member_mut(seat) {
-            member.name = if taken { name.numbered(seat.index() + 1) } else { name.clone() };
+            self.party.admit(member.key, &name, None);
+            member.name = name;
+        }
+    }
+
+    pub(super) fn note_addresses(&mut self, key: PlayerKey, addresses: Addresses) {
+        // On a server, members have no need to know where the others live.
+        if !self.record.dedicated
+            && let Some(member) = self.record.connected().find(|member| member.key == key)
+        {
+            self.party.admit(key, &member.name, Some(addresses));
         }
     }
 
     /// For a player who is not coming back by themselves, and need not be looked for.
     pub(crate) fn dismiss(&mut self, now: Time, seat: Seat, message: &str) {
-        if let Some(member) = self.record.member(seat) {
-            self.note_addresses(member.key, None);
+        let Some(key) = self.record.member(seat).map(|member| member.key) else {
+            return;
+        };
+        if self.record.payment_by(key).is_some() || self.is_last_on_run(seat) {
+            self.bill_run();
         }
+        self.party.dismiss(key);
         self.unseat(now, seat, message);
+    }
+
+    /// Removes the players and spectators whom `who` picks.
+    pub(super) fn send_away(&mut self, now: Time, who: impl Fn(PlayerKey) -> bool, why: &str) {
+        for seat in Vec::from_iter(self.record.members.iter().filter(|it| who(it.key)).map(|it| it.seat)) {
+            self.dismiss(now, seat, why);
+        }
+        for link in Vec::from_iter(self.links.iter().filter(|(_, link)| who(link.key)).map(|(&id, _)| id)) {
+            self.close(now, link, why.into());
+        }
+    }
+
+    /// Frees a held seat. A run that ends only because its last player has not come back is not billed.
+    fn give_up_seat(&mut self, now: Time, seat: Seat) {
+        if self.is_last_on_run(seat)
+            && let Some(run) = &mut self.record.run
+        {
+            run.payment = None;
+        }
+        self.unseat(now, seat, "Your seat was given up.");
+    }
+
+    fn is_last_on_run(&self, seat: Seat) -> bool {
+        self.record.members.iter().filter(|member| member.on_run).map(|member| member.seat).eq([seat])
     }
 
     /// Frees a seat at once.
@@ -190,7 +242,7 @@ impl Hub {
             self.close(now, link, "The host heard no greeting in time. Try again.".into());
         }
         while let Some((&seat, _)) = self.held.iter().find(|&(_, &since)| now - since >= SEAT_HOLD) {
-            self.unseat(now, seat, "Your seat was given up.");
+            self.give_up_seat(now, seat);
         }
     }
 
@@ -226,12 +278,6 @@ impl Hub {
             self.avatars[member.seat.index()] = None;
             self.held.insert(member.seat, now);
         }
-    }
-
-    /// Whether this player is of the party, and has not left it on purpose.
-    fn is_known(&self, key: PlayerKey) -> bool {
-        let seated = self.record.members.iter().any(|member| member.key == key);
-        seated || [self.config.key, self.record.founder].contains(&key) || self.ledger.stored().knows(key)
     }
 
     fn link_of(&self, seat: Seat) -> Option<LinkId> {

@@ -52,9 +52,13 @@ impl Allowance {
         use ToHub::*;
         let is_seen = match message {
             Town(act) => !matches!(act, crate::wire::TownAct::Judged { .. }),
-            _ => matches!(message, Chat(_) | Call | Propose { .. } | SetTravel(_) | Moderate(_)),
+            _ => matches!(message, Call | Propose { .. } | SetTravel(_) | Moderate(_)),
         };
-        !is_seen || spend(&mut self.lines, now, PER_LINE)
+        !is_seen || self.may_show_line(now)
+    }
+
+    pub(super) fn may_show_line(&mut self, now: Time) -> bool {
+        spend(&mut self.lines, now, PER_LINE)
     }
 }
 

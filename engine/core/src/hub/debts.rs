@@ -1,71 +1,114 @@
-//! Rewards and bills on their way into the ledger, to their players, and to the members who keep a copy.
+//! Rewards and bills on their way to their players.
+//!
+//! A player whose game is shown a kill rewards themselves. The hub owes it to them as well, in case that game never
+//! stores it, and to everyone whose seat is held.
 
-use super::{Hub, HubOutput};
-use crate::charter::Debt;
+use std::collections::{BTreeSet, VecDeque};
+use std::time::Duration;
+
+use coop_ledger::Debt;
+
+use super::Hub;
 use crate::ids::Seats;
-use crate::wire::{self, ToMember};
-use crate::{PlayerKey, Reward, Seat, Term, Time, UnixTime};
+use crate::reward::Earner;
+use crate::wire::ToMember;
+use crate::{PlayerKey, PlaythroughId, Reward, RewardId, Seat, Time};
 
 const REWARDS_PER_MESSAGE: usize = 256;
+/// Nearly every debt is settled sooner, and never enters the stored party. Members remember the deeds behind them for
+/// far longer, and tell the next hub.
+const FRESH_FOR: Duration = Duration::from_millis(500);
+
+/// The debts of the last moment to players who are connected, the oldest first.
+#[derive(Default)]
+pub(super) struct FreshDebts(VecDeque<(Time, Debt)>);
+
+impl FreshDebts {
+    fn owed_to(&self, key: PlayerKey) -> impl Iterator<Item = Reward> {
+        self.0.iter().filter(move |(_, debt)| debt.recipient == key).map(|(_, debt)| debt.reward)
+    }
+
+    /// Takes out those that `which` picks, by their time and their contents.
+    fn take(&mut self, which: impl Fn(Time, &Debt) -> bool) -> Vec<Debt> {
+        let mut taken = Vec::new();
+        self.0.retain(|(since, debt)| {
+            let goes = which(*since, debt);
+            if goes {
+                taken.push(*debt);
+            }
+            !goes
+        });
+        taken
+    }
+}
 
 impl Hub {
+    /// How many rewards and bills no player has said are stored.
+    pub fn debt_count(&self) -> usize {
+        self.fresh_debts.0.len() + self.stored().debts().iter().len()
+    }
+
     /// Each recipient earns their own, held seats too.
-    pub(super) fn reward(&mut self, now: Time, to: Seats, reward_for: impl Fn(PlayerKey) -> Reward) {
+    pub(super) fn reward(&mut self, now: Time, to: Seats, reward_for: impl Fn(Earner) -> Reward) {
         let recipients = self.record.members.iter().filter(|member| to.has(member.seat));
-        for recipient in Vec::from_iter(recipients.map(|member| member.key)) {
-            let reward = reward_for(recipient);
-            if self.ledger.owe(Some(now), Debt { recipient, reward }) {
-                self.send_owed(recipient, |owed| owed.id == reward.id);
-            }
+        for earner in Vec::from_iter(recipients.map(|member| member.earner())) {
+            let reward = reward_for(earner);
+            self.fresh_debts.0.push_back((now, Debt { recipient: earner.key, reward }));
+            self.send_rewards(earner.key, &[reward]);
         }
     }
 
-    pub(super) fn send_bill(&mut self, now: Time) {
-        if let Some((_, payer)) = self.unsent_bill.take_if(|&mut (due, _)| now >= due || self.record.run.is_none()) {
-            self.send_owed(payer, |reward| reward.bill);
+    /// The run has been played, so its fee is due. The bill goes out ahead of the record that no longer asks for the hold.
+    pub(super) fn bill_run(&mut self) {
+        if let Some(payment) = self.record.run.as_mut().and_then(|run| run.payment.take()) {
+            let bill = payment.bill();
+            self.party.owe(bill);
+            self.send_rewards(bill.recipient, &[bill.reward]);
         }
     }
 
-    pub(super) fn send_owed(&mut self, key: PlayerKey, which: impl Fn(&Reward) -> bool) {
-        for batch in Vec::from_iter(self.ledger.owed_to(key).filter(which)).chunks(REWARDS_PER_MESSAGE) {
+    pub(super) fn send_all_owed(&mut self, key: PlayerKey) {
+        let owed = Vec::from_iter(self.stored().debts().owed_to(key).chain(self.fresh_debts.owed_to(key)));
+        self.send_rewards(key, &owed);
+    }
+
+    pub(super) fn send_rewards(&mut self, key: PlayerKey, rewards: &[Reward]) {
+        for batch in rewards.chunks(REWARDS_PER_MESSAGE) {
             self.broadcast(&ToMember::Owed(batch.to_vec()), |member| member.key == key);
         }
     }
 
-    /// Unites a member's copy of the debts with this hub's. One that was settled meanwhile is turned down by its receipt.
-    pub(super) fn take_debts(&mut self, now: Time, seat: Seat, term: u32, debts: Vec<Debt>) {
-        // Only one who may have run a hub of this party is believed, and only on arriving. A server needs no reminding.
-        let link = self.links.values().find(|link| link.seat == Some(seat));
-        let (last, believed) =
-            (debts.is_empty(), link.is_some_and(|it| it.returns && !it.keeps_a_copy) && !self.record.dedicated);
-        let (mut new, today) = (debts, self.date(now));
-        new.iter_mut().for_each(|debt| debt.reward.earned = debt.reward.earned.min(today));
-        // A false bill costs its payer at most a fee that they had offered, as a vault pays only for what it has held.
-        new.retain(|it| believed && self.ledger.owe(None, it.clone()));
-        self.ledger.expire(self.date(now));
-        for key in Vec::from_iter(self.record.connected().map(|member| member.key)) {
-            self.send_owed(key, |reward| new.iter().any(|debt| debt.reward.id == reward.id));
-        }
-        if term > self.ledger.term() && !self.record.dedicated {
-            self.ledger.outlast(term);
-            self.record.term = Term::new(self.ledger.term(), self.config.key, self.config.boot);
-        }
-        // Only now can the member's copy be replaced with nothing lost.
-        if last {
-            self.links.values_mut().filter(|link| link.seat == Some(seat)).for_each(|link| link.keeps_a_copy = true);
-            self.send(seat, &ToMember::Charter(self.ledger.copy()));
+    pub(super) fn settle_debts(&mut self, key: PlayerKey, stored: Vec<RewardId>) {
+        let stored = BTreeSet::from_iter(stored);
+        self.fresh_debts.take(|_, debt| debt.recipient == key && stored.contains(&debt.reward.id));
+        self.party.settle(key, &stored);
+    }
+
+    /// Enters in the stored party those that have waited too long, and those whose player has gone.
+    pub(super) fn keep_late_debts(&mut self, now: Time) {
+        let record = &self.record;
+        let is_away = |key| record.connected().all(|member| member.key != key);
+        for debt in self.fresh_debts.take(|since, debt| now - since >= FRESH_FOR || is_away(debt.recipient)) {
+            self.party.owe(debt);
         }
     }
 
-    pub(super) fn share_charter(&mut self, now: Option<Time>) {
-        if self.ledger.take_copy_changed(now) {
-            let packet = wire::encode(&ToMember::Charter(self.ledger.copy()));
-            let keepers = self.links.iter().filter(|(_, link)| link.keeps_a_copy);
-            self.output.extend(keepers.map(|(&id, _)| HubOutput::Send(id, packet.clone())));
+    pub(super) fn keep_all_debts(&mut self) {
+        for debt in self.fresh_debts.take(|_, _| true) {
+            self.party.owe(debt);
         }
     }
 
-    pub(super) fn date(&self, now: Time) -> UnixTime {
-        UnixTime(self.config.date.0 + now.0.as_secs())
+    /// What a player earns from now on belongs to this playthrough.
+    pub(super) fn note_playthrough(&mut self, now: Time, seat: Seat, playthrough: PlaythroughId) {
+        let Some(member) = self.record.member_mut(seat) else {
+            return;
+        };
+        let is_another = member.playthrough.replace(playthrough).is_some_and(|last| last != playthrough);
+        if is_another && self.allowances.entry(member.key).or_default().may_show_line(now) {
+            let news =
+                format!("{} has loaded another playthrough. What the last one earned waits for it.", member.name);
+            self.announce(news);
+        }
     }
 }

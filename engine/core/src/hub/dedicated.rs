@@ -2,6 +2,7 @@
 
 use super::{Hub, HubConfig, Legacy};
 use crate::seam::Story;
+use crate::stored::PartyEditor;
 use crate::wire::ToMember;
 use crate::{PlayerKey, Seat, StoredParty, Time};
 
@@ -47,12 +48,23 @@ impl Hub {
 
     /// Removes the players and spectators whom `who` picks.
     pub(crate) fn expel(&mut self, now: Time, who: impl Fn(PlayerKey) -> bool, why: &str) {
-        for seat in Vec::from_iter(self.record.members.iter().filter(|it| who(it.key)).map(|it| it.seat)) {
-            self.dismiss(now, seat, why);
+        self.send_away(now, who, why);
+        self.settle(now);
+    }
+
+    /// Lets the operator change the stored party.
+    pub(crate) fn edit_party(&mut self, now: Time, edit: impl FnOnce(&mut PartyEditor)) {
+        edit(&mut self.party);
+        self.settle(now);
+    }
+
+    /// The new founder's story takes the place of the last one's as soon as their game tells it.
+    pub(crate) fn set_founder(&mut self, now: Time, founder: PlayerKey) {
+        self.record.founder = founder;
+        for member in &mut self.record.members {
+            member.may_edit = false;
         }
-        for link in Vec::from_iter(self.links.iter().filter(|(_, link)| who(link.key)).map(|(&id, _)| id)) {
-            self.close(now, link, why.into());
-        }
+        self.announce("The server's operator has given the party another founder.".into());
         self.settle(now);
     }
 

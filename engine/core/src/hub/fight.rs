@@ -8,14 +8,12 @@ use crate::record::ZoneRecord;
 use crate::reward::Source;
 use crate::seam::Claim;
 use crate::wire::{Deed, ToMember};
-use crate::{InstanceId, MemberRecord, Outcome, Reward, Seat, Time, Travel};
+use crate::{InstanceId, MemberRecord, Outcome, Seat, Time, Travel};
 
 /// When everyone is down, a blow or a revive that is on its way still has this long to land.
 const WIPE_GRACE: Duration = Duration::from_secs(1);
 /// A run that is won goes home after this long.
 const VICTORY_PAUSE: Duration = Duration::from_secs(4);
-/// Bounds what an owner can make the hub remember of one instance.
-const MAX_GONE: usize = 1 << 16;
 
 impl Hub {
     pub(super) fn take_claim(&mut self, seat: Seat, instance: InstanceId, claim: Claim) {
@@ -24,15 +22,21 @@ impl Hub {
         let Some(zone) = self.zones.get_mut(&instance).filter(|_| entitled) else {
             return;
         };
-        let dealt = if zone.gone.contains_key(&Source::Enemy(claim.hit.enemy)) { 0 } else { zone.custody.worth(claim) };
-        if zone.custody.note_claim(claim) {
-            zone.damage[seat.index()] += u64::from(dealt);
-            let owner =
-                self.record.owner_of(instance).filter(|owner| owner.has_loaded(instance)).map(|owner| owner.seat);
-            // An owner has its own claims, and one who is yet to be told gets them all then.
-            if let Some(owner) = owner.filter(|&owner| owner != seat && zone.custody.is_granted()) {
-                self.send(owner, &ToMember::Claim { instance, claim });
-            }
+        let dealt = if zone.gone.has_enemy(claim.hit.enemy) { 0 } else { zone.custody.worth(claim) };
+        if !zone.custody.note_claim(claim) {
+            return;
+        }
+        let is_granted = zone.custody.is_granted();
+        let damage = zone.score.count(claim.id, dealt).then(|| zone.score.damage());
+
+        let owner = self.record.owner_of(instance).filter(|owner| owner.has_loaded(instance)).map(|owner| owner.seat);
+        // An owner has its own claims, and one who is yet to be told gets them all then.
+        if let Some(owner) = owner.filter(|&owner| owner != seat && is_granted) {
+            self.send(owner, &ToMember::Claim { instance, claim });
+        }
+        if let Some(damage) = damage {
+            let score = ToMember::Dealt { instance, damage, by: seat, count: claim.id.number.count };
+            self.broadcast(&score, |member| member.has_loaded(instance));
         }
     }
 
@@ -52,22 +56,19 @@ impl Hub {
 
     /// Makes it final, and pays for it. True the first time only.
     pub(super) fn apply_deed(&mut self, now: Time, instance: InstanceId, deed: Deed, earners: Seats) -> bool {
-        let (source, bounty) = match deed {
-            Deed::HitPlayer { .. } => return false,
-            Deed::Cleared => return self.end_fight(now, instance, Outcome::Cleared),
-            Deed::Died { enemy, bounty } => (Source::Enemy(enemy.id), bounty),
-            Deed::Despawned(enemy) => (Source::Enemy(enemy), None),
-            Deed::ChestOpened { chest, bounty } => (Source::Chest(chest), Some(bounty)),
-        };
-        let unheard = |zone: &&mut super::Zone| zone.gone.len() < MAX_GONE && !zone.gone.contains_key(&source);
-        let Some(zone) = self.zones.get_mut(&instance).filter(unheard) else {
+        if deed == Deed::Cleared {
+            return self.end_fight(now, instance, Outcome::Cleared);
+        }
+        let (Some((source, bounty)), Some(zone)) = (Source::of(deed), self.zones.get_mut(&instance)) else {
             return false;
         };
-        zone.gone.insert(source, matches!(deed, Deed::Died { .. }).then_some(earners));
+        if !zone.gone.insert(source, matches!(deed, Deed::Died { .. }).then_some(earners)) {
+            return false;
+        }
         zone.custody.drop_enemies(|enemy| Source::Enemy(enemy) == source);
         if let Some(bounty) = bounty {
-            let (name, scaling, date) = (source.name(instance), self.record.scaling(instance), self.date(now));
-            self.reward(now, earners, |recipient| Reward::new(&name, recipient, bounty, scaling, date));
+            let scaling = self.record.scaling(instance);
+            self.reward(now, earners, |earner| source.reward(instance, bounty, scaling, earner));
         }
         true
     }
@@ -127,7 +128,10 @@ impl Hub {
             return false;
         };
         (record.outcome, zone.ended) = (Some(outcome), Some(now));
-        let ended = ToMember::Ended { outcome, damage: zone.damage };
+        let ended = ToMember::Ended { outcome, damage: zone.score.damage() };
+        if outcome == Outcome::Cleared && self.record.bound_for(instance).any(|member| member.on_run) {
+            self.bill_run();
+        }
         self.show(&ended, Some(instance));
         self.broadcast(&ended, |member| member.destination == instance || member.stands_in(instance));
         true

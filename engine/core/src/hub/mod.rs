@@ -5,24 +5,28 @@
 
 mod admission;
 mod allowance;
+mod chat;
 mod custody;
 mod debts;
 mod dedicated;
 mod fight;
-mod ledger;
+mod gone;
 mod moderation;
 mod proposal;
 mod relay;
 mod repair;
 mod run;
 mod scene;
+mod score;
 mod spectators;
+mod storing;
 mod story;
 mod succession;
 #[cfg(test)]
 mod tests;
 mod town;
 mod travel;
+mod writes;
 mod zone;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -31,19 +35,21 @@ pub use custody::HandOvers;
 pub(crate) use succession::Legacy;
 
 use self::allowance::Allowance;
-use self::ledger::Ledger;
+use self::debts::FreshDebts;
 use self::proposal::Poll;
 use self::repair::Repairs;
 use self::scene::Showing;
 use self::story::Chronicle;
 use self::town::Lease;
+use self::writes::Writes;
 use self::zone::Zone;
 use crate::seam::GameInfo;
 use crate::state::AvatarState;
+use crate::stored::PartyEditor;
 use crate::wire::{self, Channel, ToHub, ToMember};
 use crate::{
     BootId, InstanceId, MAX_SEATS, Packet, PartyRecord, PartySecret, Phase, PlayerKey, Rules, Run, Seat, StoredParty,
-    Term, Time, UnixTime, WireError,
+    Term, Time, WireError,
 };
 
 /// One connection to the hub. The transport chooses the numbers and never repeats one.
@@ -58,8 +64,8 @@ pub struct HubConfig {
     pub key: PlayerKey,
     pub secret: PartySecret,
     pub boot: BootId,
-    /// The date at [`Time`] zero.
-    pub date: UnixTime,
+    /// Random for each start, and told to nobody. The secrets that a hub makes derive from it.
+    pub seed: PartySecret,
 }
 
 #[derive(Debug)]
@@ -67,8 +73,6 @@ pub enum HubOutput {
     Send(LinkId, Packet),
     /// Deliver what was sent, then end the link. The hub has already forgotten it.
     Close(LinkId),
-    /// Keep this in place of the last one, for the next [`Hub::new`].
-    Store(StoredParty),
 }
 
 struct Link {
@@ -80,10 +84,8 @@ struct Link {
     watches: Option<Seat>,
     resumed: bool,
     channel: Channel,
-    /// It is sent the charter.
-    keeps_a_copy: bool,
-    /// Its player has been in the party before, and may know of debts that this hub does not.
-    returns: bool,
+    /// It has been sent the stored party, and is sent each change to it.
+    has_copy: bool,
 }
 
 /// Drive it with [`connect`](Self::connect), [`handle_packet`](Self::handle_packet),
@@ -96,8 +98,7 @@ pub struct Hub {
     links: BTreeMap<LinkId, Link>,
     /// By key, so that a new link is no fresh start. An entry goes once it is full again.
     allowances: BTreeMap<PlayerKey, Allowance>,
-    /// A bill that waits for a server to have stored its run: until when, and whose.
-    unsent_bill: Option<(Time, PlayerKey)>,
+
     /// When each held seat was lost.
     held: BTreeMap<Seat, Time>,
     avatars: [Option<AvatarState>; MAX_SEATS],
@@ -111,7 +112,9 @@ pub struct Hub {
     next_points: [Time; MAX_SEATS],
     showing: Showing,
     chronicle: Chronicle,
-    ledger: Ledger,
+    party: PartyEditor,
+    fresh_debts: FreshDebts,
+    writes: Writes,
     /// After a succession: until when it waits, and for whom.
     regrouping: Option<(Time, Vec<Seat>)>,
     repairs: Repairs,
@@ -128,12 +131,14 @@ pub struct Hub {
 impl Hub {
     /// Starts a new term of the party in `stored`. Only the founder may join until [`Self::admit_guests`].
     pub fn new(now: Time, config: HubConfig, stored: StoredParty) -> Self {
-        let ledger = Ledger::resume(stored);
+        let last_term = stored.term();
+        let mut party = PartyEditor::new(stored, config.seed.derive(&config.boot.0.to_le_bytes()));
+        party.outlast(last_term);
         let record = PartyRecord {
-            term: Term::new(ledger.term(), config.key, config.boot),
+            term: Term::new(party.party().term(), config.key, config.boot),
             id: config.secret,
-            code: ledger.stored().gate.code.unwrap_or(config.secret),
-            locked: ledger.stored().gate.locked,
+            code: party.party().code(config.secret),
+            locked: party.party().is_locked(),
             dedicated: false,
             spectators: 0,
             founder: config.key,
@@ -155,7 +160,7 @@ impl Hub {
             record,
             links: BTreeMap::new(),
             allowances: BTreeMap::new(),
-            unsent_bill: None,
+
             held: BTreeMap::new(),
             avatars: [None; MAX_SEATS],
             zones: BTreeMap::new(),
@@ -165,7 +170,9 @@ impl Hub {
             next_points: [now; MAX_SEATS],
             showing: Showing::default(),
             chronicle: Chronicle::default(),
-            ledger,
+            party,
+            fresh_debts: FreshDebts::default(),
+            writes: Writes::default(),
             regrouping: None,
             repairs: Repairs::default(),
             hand_overs: HandOvers::default(),
@@ -184,7 +191,7 @@ impl Hub {
         else {
             return;
         };
-        let owed = self.ledger.len();
+
         let handled = match (packet, seat) {
             _ if watches => self.hear_spectator(now, link, packet),
             (Packet::Message(bytes), None) => self.greet(now, link, bytes),
@@ -194,8 +201,8 @@ impl Hub {
             (Packet::Datagram(_), None) => Ok(()),
             (Packet::Datagram(bytes), Some(seat)) => self.handle_state(now, link, seat, bytes),
         };
-        // A player who comes back has thousands of rewards to confirm, and this process's own is no threat.
-        let is_charged = key != self.config.key && self.ledger.len() >= owed;
+        // This process's own player is no threat.
+        let is_charged = key != self.config.key;
         let floods = is_charged && !self.allowances.entry(key).or_default().spend(now, packet);
         if let Err(error) = if floods { Err(WireError::Flood) } else { handled } {
             self.reject(now, link, error);
@@ -204,13 +211,13 @@ impl Hub {
         }
     }
 
-    /// Drops a sender whose bytes were no packet.
+    /// Drops a sender whose bytes were no packet, or who sent too many.
     pub fn reject(&mut self, now: Time, link: LinkId, error: WireError) {
-        self.close(
-            now,
-            link,
-            format!("The host dropped the connection: {error}. Check that you both run the same kh2coop."),
-        );
+        let remedy = match error {
+            WireError::Flood => "You can join again in ten seconds.",
+            WireError::Oversized | WireError::Malformed => "Check that you both run the same kh2coop.",
+        };
+        self.close(now, link, format!("The host dropped the connection: {error}. {remedy}"));
         self.settle(now);
     }
 
@@ -236,7 +243,7 @@ impl Hub {
     /// How many entries each of its tables holds, to show that none grows.
     pub fn table_sizes(&self) -> [usize; 7] {
         let in_zones = self.zones.values().map(|zone| zone.gone.len() + zone.custody.pending().len()).sum();
-        let (record, owed) = (&self.record, self.ledger.len());
+        let (record, owed) = (&self.record, self.debt_count());
         [self.links.len(), self.held.len(), record.members.len(), record.zones.len(), self.zones.len(), in_zones, owed]
     }
 
@@ -250,27 +257,16 @@ impl Hub {
             ToHub::Leave => self.dismiss(now, seat, "You left the party."),
             ToHub::Presence(presence) => self.note_presence(seat, presence)?,
             ToHub::Resume(presence, offers) => self.resume(now, seat, presence, offers)?,
-            ToHub::Reachable(addresses) => {
-                if let Some(member) = self.record.member(seat) {
-                    // On a server, members have no need to know where the others live.
-                    self.note_addresses(
-                        member.key,
-                        Some(if self.record.dedicated { Default::default() } else { addresses }),
-                    );
-                }
-            }
-            ToHub::Debts { term, debts } => self.take_debts(now, seat, term, debts),
+            ToHub::Reachable(addresses) => self.note_addresses(key, addresses),
+            ToHub::Changes(changes) => self.take_member_copy(now, changes),
             ToHub::Resync => outcome = self.resync(now, seat),
             ToHub::Reloaded => self.note_reload(now, seat),
             ToHub::Enquire => self.enquire(now, seat),
             ToHub::Testify { to, testimony } => self.pass_testimony(now, seat, to, testimony),
             ToHub::Rename(name) => self.rename(seat, &name),
             ToHub::Equip(loadout) => self.record.member_mut(seat).into_iter().for_each(|it| it.loadout = loadout),
-            ToHub::Chat(text) => {
-                if let Some(name) = self.record.member(seat).map(|member| member.name.clone()) {
-                    self.tell_all(&ToMember::Chat { name, text });
-                }
-            }
+            ToHub::Chat { count, text, only } => self.relay_chat(now, seat, count, text, only),
+            ToHub::Heard(line) => self.relay_heard(seat, line),
             ToHub::Door { location, serial, way } => {
                 self.record.member_mut(seat).into_iter().for_each(|member| member.doors = serial);
                 self.take_door(now, seat, location, way);
@@ -284,9 +280,10 @@ impl Hub {
             ToHub::Answer { proposal, yes, loadout } => self.answer(seat, proposal, yes, loadout),
             ToHub::Claim { instance, claim } => self.take_claim(seat, instance, claim),
             ToHub::Revive { seat: fallen, fall } => self.revive(seat, fallen, fall),
-            ToHub::Stored(id) => self.ledger.settle(key, id),
+            ToHub::Stored(ids) => self.settle_debts(key, ids),
+            ToHub::Playthrough(playthrough) => self.note_playthrough(now, seat, playthrough),
             ToHub::Story(story) => self.note_story(seat, story)?,
-            ToHub::Treasure(chest) => self.open_chest(now, chest),
+            ToHub::Treasure(chest) => self.open_chest(now, seat, chest),
             ToHub::Skip { scene } => self.ask_to_skip(seat, scene),
             ToHub::Call => self.call_leader(seat),
             ToHub::Deed { instance, epoch, deed } => self.accept_deed(now, seat, instance, epoch, deed),
@@ -304,19 +301,23 @@ impl Hub {
     fn settle(&mut self, now: Time) {
         if !self.is_regrouping(now) {
             self.decide_proposal(now);
-            self.send_bill(now);
+
             self.settle_edit(now);
             self.settle_scene(now);
             self.judge_fights(now);
             self.advance_phase(now);
             self.settle_zones(now);
         }
-        self.share_charter(Some(now));
-        self.output.extend(self.ledger.take_changed().map(HubOutput::Store));
+        self.keep_late_debts(now);
+        self.share_changes();
+        if self.writes.awaits_run() {
+            return;
+        }
         if self.published.as_ref() != Some(&self.record) {
             self.published = Some(self.record.clone());
             self.tell_all(&ToMember::Record(Box::new(self.record.clone())));
         }
+        self.send_copies();
     }
 
     /// When a member's game last sent state.

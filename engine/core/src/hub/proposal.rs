@@ -2,21 +2,24 @@
 
 use std::time::Duration;
 
+use coop_ledger::StartProof;
+
 use super::Hub;
-use crate::charter::Debt;
+use super::writes::Confirmation;
 use crate::proposal::{PROPOSAL_WAIT, Verdict};
+use crate::record::Payment;
 use crate::seam::{Fee, Loadout, Location, Terms};
 use crate::wire::ToMember;
-use crate::{MAX_SEATS, Phase, Proposal, Reward, RewardId, Seat, Time};
+use crate::{MAX_SEATS, Phase, Proposal, RewardId, Seat, Time};
 
 /// The proposer's game has this long to set the fee aside.
 const FEE_WAIT: Duration = Duration::from_secs(5);
-/// A server that dies before it has stored a run comes back without it, so it bills only this much later.
-const STORING: Duration = Duration::from_secs(3);
+/// A server has this long to store the start of a run with a price.
+const STORE_WAIT: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub(super) struct Poll {
-    /// When the answers are due, and then the fee.
+    /// When the answers are due, then the fee, and then a server's write.
     deadline: Time,
     /// What the proposer's game has said of the fee.
     held: Option<bool>,
@@ -56,6 +59,9 @@ impl Hub {
     }
 
     pub(super) fn decide_proposal(&mut self, now: Time) {
+        if self.writes.awaits_run() && now >= self.poll.deadline {
+            self.cancel_unstored_run(now);
+        }
         let (Some(proposal), Some(leader)) = (self.record.proposal, self.record.leader()) else {
             self.record.proposal = None;
             return;
@@ -64,24 +70,27 @@ impl Hub {
         match (proposal.verdict(present, leader.seat, late || proposal.fee.is_some()), proposal.terms.price) {
             (Verdict::Open, _) => {}
             (Verdict::Cancelled(seat, why), _) => self.cancel_proposal(seat, why),
-            (Verdict::Agreed, None) => self.start_run(proposal),
+            (Verdict::Agreed, None) => self.start_run(proposal, None),
             (Verdict::Agreed, Some(price)) => {
                 let Some(payer) = self.record.member(proposal.by).map(|member| member.key) else {
                     return;
                 };
-                let fee = Fee { id: RewardId::new(&format!("fee {}", self.run_name(&proposal)), payer), price };
-                match (proposal.fee, self.poll.held) {
+                let proof = StartProof::new(self.config.seed.derive(self.run_name(&proposal).as_bytes()).0);
+                let fee = Fee::new(proof.fee_id(payer), price);
+                // A run's name changes with the term, and its fee must then be asked for again.
+                match (proposal.fee.filter(|&asked| asked == fee), self.poll.held) {
                     (None, _) => {
                         self.record.proposal = Some(Proposal { fee: Some(fee), ..proposal });
+                        self.poll.held = None;
                         self.poll.deadline = now + FEE_WAIT;
                     }
                     (Some(fee), Some(true)) => {
-                        // It is copied at once, so that nobody learns of the run who does not have its bill.
-                        let bill = Reward::bill(fee, self.date(now));
-                        self.ledger.owe(None, Debt { recipient: payer, reward: bill });
-                        let wait = if self.record.dedicated { STORING } else { Duration::ZERO };
-                        self.unsent_bill = Some((now + wait, payer));
-                        self.start_run(proposal);
+                        self.start_run(proposal, Some(Payment { payer, fee, proof }));
+                        // A player's hub has no need to store a run: each member has the record.
+                        if self.record.dedicated {
+                            self.writes.confirm_later(Confirmation::Run);
+                            self.poll.deadline = now + STORE_WAIT;
+                        }
                     }
                     (_, Some(false)) => self.cancel_proposal(proposal.by, "cannot pay"),
                     (_, None) if late => self.cancel_proposal(proposal.by, "could not pay in time"),

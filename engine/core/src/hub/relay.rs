@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Hub, HubOutput, LinkId};
-use crate::reward::Source;
+
 use crate::state::{MAX_LOADED_ZONES, PoseRow, Snapshot};
 use crate::wire::Audience;
 use crate::wire::ToMember;
@@ -52,7 +52,7 @@ impl Hub {
             let owned = self.owns(seat, state.instance, state.epoch);
             if let Some(zone) = self.zones.get_mut(&state.instance).filter(|_| owned) {
                 zone.custody.note_state(now, state.clone(), running);
-                zone.custody.drop_enemies(|enemy| zone.gone.contains_key(&Source::Enemy(enemy)));
+                zone.custody.drop_enemies(|enemy| zone.gone.has_enemy(enemy));
             }
         }
         Ok(())

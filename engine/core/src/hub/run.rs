@@ -1,13 +1,14 @@
 //! A run from its start to its end, and the party's phases.
 
 use super::Hub;
-use crate::record::BARRIER_WAIT;
+use super::score::Score;
+use crate::record::{BARRIER_WAIT, Payment};
 use crate::seam::Location;
 use crate::wire::ToMember;
 use crate::{Blob, InstanceId, Phase, Proposal, Run, Seat, Time, Travel};
 
 impl Hub {
-    pub(super) fn start_run(&mut self, proposal: Proposal) {
+    pub(super) fn start_run(&mut self, proposal: Proposal, payment: Option<Payment>) {
         let Proposal { mut location, terms, answers, .. } = proposal;
         if terms.seeded {
             let seed = blake3::hash(self.run_name(&proposal).as_bytes());
@@ -15,8 +16,7 @@ impl Hub {
             location.zone = Blob::from_slice(&seeded).unwrap_or(location.zone);
         }
         (self.record.proposal, self.record.phase) = (None, Phase::Run);
-        self.record.run =
-            Some(Run { location, terms, fee: self.record.member(proposal.by).map(|it| it.key).zip(proposal.fee) });
+        self.record.run = Some(Run { location, terms, payment });
         for member in &mut self.record.members {
             member.on_run = answers[member.seat.index()] == Some(true);
         }
@@ -32,10 +32,10 @@ impl Hub {
         let here = self.record.location_of(from).filter(|_| is_there && self.record.outcome_of(from).is_none());
         let run = self.record.run.filter(|run| here.is_some_and(|here| here.is_same_zone(run.location)));
         if let Some(finale) = run.and_then(|run| run.terms.finale) {
-            let damage = self.zones.get(&from).map(|zone| zone.damage).unwrap_or_default();
+            let damage = self.zones.get(&from).map(|zone| zone.score.damage()).unwrap_or_default();
             self.send_run_to(finale);
             let instance = self.instance_at(finale);
-            self.zones.entry(instance).and_modify(|zone| zone.damage = damage);
+            self.zones.entry(instance).and_modify(|zone| zone.score = Score::starting_from(damage));
         }
     }
 
@@ -69,7 +69,20 @@ impl Hub {
         places.into_iter().flatten().flatten().any(|place| place.is_same_zone(location))
     }
 
+    /// A server could not store the start of a run. Nobody has heard of that run, and nobody pays for it.
+    pub(super) fn cancel_unstored_run(&mut self, now: Time) {
+        self.writes.give_up_run();
+        if let Some(run) = &mut self.record.run {
+            run.payment = None;
+        }
+        self.end_run(now);
+        self.tell_all(&ToMember::Rejected(
+            "The run is cancelled: the server could not store it. Nobody has paid.".into(),
+        ));
+    }
+
     pub(super) fn end_run(&mut self, now: Time) {
+        self.bill_run();
         self.send_to(self.record.home, |member| member.on_run);
         self.record.members.iter_mut().for_each(|member| member.on_run = false);
         (self.record.phase, self.last_run) = (Phase::Returning, (now, self.record.run.take()));

@@ -3,11 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::Hub;
-use crate::seam::{Bounty, ChestId, MAX_STORY_BYTES, OwnStory, Story, StoryVersion};
+use crate::reward::treasure_reward;
+use crate::seam::{ChestId, MAX_STORY_BYTES, OwnStory, Story, StoryVersion};
 use crate::wire::ToMember;
-use crate::{BootId, MemberRecord, Reward, Scaling, Seat, Time, WireError};
+use crate::{BootId, MAX_SEATS, MemberRecord, Scaling, Seat, Time, WireError};
 
-const MAX_CHESTS: usize = 4096;
+/// Under one load of the founder's. Each seat has its own allowance, so that one player cannot use up another's.
+const MAX_CHESTS_EACH: usize = 1024;
+/// All of them must fit one message.
+const MAX_CHESTS: usize = 16 * 1024;
 
 #[derive(Default)]
 pub(super) struct Chronicle {
@@ -16,11 +20,21 @@ pub(super) struct Chronicle {
     source: Option<(BootId, u32)>,
     /// Only ever added to, so that two who open one each in the same moment both count.
     chests: BTreeSet<ChestId>,
+    /// How many of them each seat has opened under this hub.
+    opened_by: [usize; MAX_SEATS],
 }
 
 impl Chronicle {
     pub(super) fn inherit(&mut self, story: Option<Story>, chests: Vec<ChestId>) {
         (self.story, self.chests) = (story, chests.into_iter().collect());
+    }
+
+    /// False if it is open already, or is one too many.
+    fn open(&mut self, by: Seat, chest: ChestId) -> bool {
+        let has_room = self.opened_by[by.index()] < MAX_CHESTS_EACH && self.chests.len() < MAX_CHESTS;
+        let is_new = has_room && self.chests.insert(chest);
+        self.opened_by[by.index()] += usize::from(is_new);
+        is_new
     }
 
     pub(super) fn bequest(&self) -> (Option<Story>, Vec<ChestId>) {
@@ -41,6 +55,7 @@ impl Hub {
         let version = match chronicle.source.replace((founder.boot, loads)) {
             Some(source) if source != (founder.boot, loads) => {
                 chronicle.chests.clear();
+                chronicle.opened_by = Default::default();
                 StoryVersion { loads: last.loads.saturating_add(1), changes: 0 }
             }
             _ => StoryVersion { changes: last.changes.saturating_add(1), ..last },
@@ -59,19 +74,17 @@ impl Hub {
         self.tell_chests(to);
     }
 
-    /// It pays the whole party, wherever they are. The reward's id is the same each time, and a game that may meet a
-    /// chest again after its receipt has expired keeps its own list of those received.
-    pub(super) fn open_chest(&mut self, now: Time, chest: ChestId) {
-        if self.chronicle.chests.len() < MAX_CHESTS && self.chronicle.chests.insert(chest) {
-            let scaling = Scaling::new(self.record.connected().count(), self.record.rules);
-            let (name, date) = (format!("treasure {}", chest.0), self.date(now));
-            let reward = |recipient| Reward {
-                chest: Some(chest),
-                ..Reward::new(&name, recipient, Bounty::default(), scaling, date)
-            };
-            self.reward(now, Seat::all().collect(), reward);
-            self.tell_chests(|_| true);
+    /// It pays the whole party, wherever they are.
+    pub(super) fn open_chest(&mut self, now: Time, by: Seat, chest: ChestId) {
+        if !self.chronicle.open(by, chest) {
+            return;
         }
+        let scaling = Scaling::new(self.record.connected().count(), self.record.rules);
+        self.reward(now, Seat::all().collect(), |earner| treasure_reward(chest, scaling, earner));
+        // No member would tell the next hub of a chest that is listed as open, so its debts reach their copies first.
+        self.keep_all_debts();
+        self.share_changes();
+        self.tell_all(&ToMember::Chest(chest));
     }
 
     pub(super) fn call_leader(&mut self, seat: Seat) {

@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use super::{Hub, HubConfig, HubOutput, Zone};
-use crate::charter::MAX_ADDRESS_BYTES;
+
 use crate::record::Presence;
-use crate::reward::Source;
+
 use crate::seam::{ChestId, Story};
 use crate::state::MAX_LOADED_ZONES;
+use crate::stored::PartyChange;
 use crate::wire::{self, Deed, Offer, ToMember};
-use crate::{Addresses, Contact, PartyRecord, PlayerKey, Seat, StoredParty, Time, WireError};
+use crate::{Contact, PartyRecord, Seat, StoredParty, Time, WireError};
 
 /// A new hub decides nothing for this long, unless everyone is back sooner.
 const REGROUP_WAIT: Duration = Duration::from_secs(2);
@@ -24,9 +25,10 @@ pub(crate) struct Legacy {
 
 impl Hub {
     /// Goes on from the last hub's record, with every seat held and every instance as it was.
-    pub(crate) fn succeed(now: Time, config: HubConfig, stored: StoredParty, legacy: Legacy) -> Self {
+    pub(crate) fn succeed(now: Time, config: HubConfig, mut stored: StoredParty, legacy: Legacy) -> Self {
         let Legacy { record, story, chests } = legacy;
-        let mut hub = Self::new(now, config, StoredParty { term: stored.term.max(record.term.counter), ..stored });
+        stored.apply(&PartyChange::Term(record.term.counter));
+        let mut hub = Self::new(now, config, stored);
         let awaited = record.connected().filter(|member| member.key != record.host).map(|member| member.seat);
         hub.regrouping = Some((now + REGROUP_WAIT, awaited.collect()));
         for zone in &record.zones {
@@ -52,13 +54,14 @@ impl Hub {
             hub.held.insert(member.seat, now);
         }
         hub.chronicle.inherit(story, chests);
+        // The last hub may have died between telling of a ban and of the seat that it freed.
+        hub.remove_banned(now);
         hub
     }
 
     /// Gives the members all that they need to go on without this hub, and sends them to `successor` or to find one.
     pub(crate) fn stand_down(&mut self, now: Time, successor: Option<Contact>) {
-        self.settle(now);
-        self.share_charter(None);
+        self.prepare_to_stop(now);
         for link in std::mem::take(&mut self.links).into_keys() {
             self.output.push_back(HubOutput::Send(link, wire::encode(&ToMember::Elsewhere(successor.clone()))));
             self.output.push_back(HubOutput::Close(link));
@@ -67,11 +70,6 @@ impl Hub {
 
     pub fn record(&self) -> &PartyRecord {
         &self.record
-    }
-
-    /// Those of the party who are not linked to this hub, and may have another.
-    pub(crate) fn absentees(&self) -> impl Iterator<Item = &Contact> {
-        self.ledger.contacts().iter().filter(|it| self.record.connected().all(|member| member.key != it.key))
     }
 
     pub(super) fn is_regrouping(&mut self, now: Time) -> bool {
@@ -101,16 +99,17 @@ impl Hub {
         &mut self,
         now: Time,
         seat: Seat,
-        Offer { instance, owns, state, deeds }: Offer,
+        Offer { instance, owns, state, deeds, score }: Offer,
     ) -> Result<(), WireError> {
         let state = state.as_deref().map(wire::decode_zone).transpose()?.filter(|state| state.instance == instance);
         let goes_on = owns.filter(|&(epoch, _)| self.owns(seat, instance, epoch));
         let Some((record, zone)) = self.record.zone_mut(instance).zip(self.zones.get_mut(&instance)) else {
             return Ok(());
         };
+        zone.score.take_copy(seat, score);
         let listed = state.iter().flat_map(|state| &state.enemies);
         let missed = listed.filter_map(|&enemy| {
-            let earned = (*zone.gone.get(&Source::Enemy(enemy.id))?)?.has(seat);
+            let earned = zone.gone.earners_of(enemy.id)?.has(seat);
             Some(if earned { Deed::Died { enemy, bounty: None } } else { Deed::Despawned(enemy.id) })
         });
         let missed: Vec<_> = missed.collect();
@@ -121,7 +120,7 @@ impl Hub {
         if counts {
             record.epoch = offered_epoch.unwrap_or_default().max(epoch);
             zone.custody.adopt(now, state, goes_on.map(|(_, deeds)| deeds));
-            zone.custody.drop_enemies(|enemy| zone.gone.contains_key(&Source::Enemy(enemy)));
+            zone.custody.drop_enemies(|enemy| zone.gone.has_enemy(enemy));
         }
         let claims: Vec<_> = zone.custody.pending().iter().filter(|_| goes_on.is_some()).copied().collect();
         claims.into_iter().for_each(|claim| self.send(seat, &ToMember::Claim { instance, claim }));
@@ -143,11 +142,5 @@ impl Hub {
             self.unseat_owner(instance);
         }
         Ok(())
-    }
-
-    pub(crate) fn note_addresses(&mut self, key: PlayerKey, addresses: Option<Addresses>) {
-        let contact =
-            addresses.filter(|it| it.0.len() <= MAX_ADDRESS_BYTES).map(|addresses| Contact { key, addresses });
-        self.ledger.set_contact(key, contact, |key| self.record.members.iter().any(|member| member.key == key));
     }
 }

@@ -1,23 +1,22 @@
 //! The life of an instance: issued, behind its barrier, open, and ended.
 
-use std::collections::BTreeMap;
-
 use super::Hub;
 use super::custody::Custody;
-use crate::ids::{Epoch, Seats};
+use super::gone::Gone;
+use super::score::Score;
+use crate::ids::Epoch;
 use crate::record::{BARRIER_WAIT, Presence, ZoneRecord};
-use crate::reward::Source;
+
 use crate::seam::Location;
-use crate::state::{MAX_LOADED_ZONES, Tally};
+use crate::state::MAX_LOADED_ZONES;
 use crate::{BootId, InstanceId, LoadId, MemberRecord, Seat, Time, Travel, WireError};
 
 /// What the hub knows of an instance, beyond the record. It lives exactly as long.
 #[derive(Default)]
 pub(super) struct Zone {
     pub(super) custody: Custody,
-    /// The enemies that died or left and the chests that opened. This is final. A death has those who earned by it.
-    pub(super) gone: BTreeMap<Source, Option<Seats>>,
-    pub(super) damage: Tally,
+    pub(super) gone: Gone,
+    pub(super) score: Score,
     /// Since when everyone here has been down.
     pub(super) all_down: Option<Time>,
     /// When its fight got an outcome.

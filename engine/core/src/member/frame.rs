@@ -26,7 +26,13 @@ impl Member {
         report.zones.truncate(MAX_LOADED_ZONES);
         self.report.loadout = report.loadout;
         self.publish_story(&report);
+        if let Some(news) = report.playthrough.and_then(|playthrough| self.earnings.note_playthrough(playthrough)) {
+            self.send(&news);
+        }
         report.events.drain(..).for_each(|event| self.handle_game_event(event));
+        for stored in self.earnings.settle() {
+            self.send(&stored);
+        }
         self.tend_proposals(game);
         self.tend_points(now, game);
         if self.me().is_some_and(|me| !me.on_run)
@@ -36,6 +42,7 @@ impl Member {
         }
 
         if let Some(record) = self.record.clone() {
+            self.tend_company(now, &record);
             self.bind_zones(now, &record, &mut report, game);
             self.publish_presence(&report);
             self.order_zones(now, dt, &record, &report);
@@ -56,6 +63,7 @@ impl Member {
         if self.cadence.is_due(now, dt) {
             self.send_state(now, &report);
         }
+        self.earnings.order(&mut self.orders);
         self.note_events();
         self.tend_reports(now, game);
         game.obey(&self.orders);
@@ -78,15 +86,23 @@ impl Member {
                 self.request(if open { Request::Answer(true) } else { Request::Propose(location) });
             }
             GameEvent::Stored { id, new } => {
-                self.orders.rewards.retain(|reward| reward.id != id);
-                self.orders.bills.retain(|bill| bill.id != id);
-                self.send(&ToHub::Stored(id));
+                self.earnings.note_stored(id);
                 self.events.extend(new.then(|| Event::Reward { id: id.to_string() }));
             }
             GameEvent::Held { id, enough } => self.tell_of_fee(id, enough),
             GameEvent::Onward => self.transmit.extend(self.instance().map(|here| wire::encode(&ToHub::Onward(here)))),
             GameEvent::Judged { serial, flaw } => self.pass_verdict(serial, flaw),
             GameEvent::Notice(message) => self.events.push_back(Event::Notice { message }),
+            GameEvent::Error(message) => self.events.push_back(Event::Error { message }),
+        }
+    }
+
+    /// Tells the player who has come and gone, and which of their lines will now never arrive.
+    pub(super) fn tend_company(&mut self, now: Time, record: &PartyRecord) {
+        let me = (!self.config.spectates).then_some(self.config.key);
+        self.roster.update(now, record, me, &mut self.events);
+        if !self.roster.is_gathering(now) {
+            self.chat.give_up_on_absent(record, &mut self.events);
         }
     }
 
@@ -99,6 +115,7 @@ impl Member {
             record,
             last_claim: &mut self.last_claim,
             recent: &mut self.recent,
+            earnings: &mut self.earnings,
             transmit: &mut self.transmit,
             events: &mut self.events,
         };

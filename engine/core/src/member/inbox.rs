@@ -2,8 +2,10 @@
 
 use super::resume::Linkage;
 use super::{Member, Playback, Status};
+use crate::ids::ClaimNumber;
+use crate::reward::Source;
 use crate::state::Tally;
-use crate::wire::{self, Grant, ToMember};
+use crate::wire::{self, Grant, ToHub, ToMember};
 use crate::{Event, InstanceId, Outcome, Packet, PartyRecord, Seat, Share, Time, WireError, plain};
 
 impl Member {
@@ -21,6 +23,7 @@ impl Member {
     pub(super) fn handle_closed(&mut self, reason: &str) {
         if !matches!(self.status, Status::Ended(_)) {
             self.status = Status::Ended(plain(reason));
+            self.abandon();
         }
     }
 
@@ -51,8 +54,20 @@ impl Member {
             ToMember::Record(record) => self.adopt(now, *record),
             ToMember::Notice(message) => self.events.push_back(Event::Notice { message: plain(&message) }),
             ToMember::Rejected(message) => self.events.push_back(Event::Error { message: plain(&message) }),
-            ToMember::Chat { name, text } => {
-                self.events.push_back(Event::Chat { name: name.to_string(), text: text.to_string() })
+            ToMember::Chat { id, name, text } => {
+                if self.chat.hear(id) {
+                    self.events.push_back(Event::Chat { name: name.to_string(), text: text.to_string() });
+                }
+                self.send(&ToHub::Heard(id));
+            }
+            ToMember::Heard { by, count } => self.chat.note_heard(by, count),
+            ToMember::ChatRefused(count) => self.events.extend(self.chat.note_refused(count)),
+            ToMember::Dealt { instance, damage, by, count } => {
+                let own = (by == self.seat).then_some(ClaimNumber { boot: self.config.boot, count });
+                if let Some(zone) = self.zone_mut(instance) {
+                    zone.score.damage = damage;
+                    zone.score.counted = own.or(zone.score.counted);
+                }
             }
             ToMember::Pings(pings) => self.round_trips = pings,
             ToMember::Claim { instance, claim } => {
@@ -61,13 +76,22 @@ impl Member {
             ToMember::Deed { instance, epoch, number, deed } => {
                 if let Some(zone) = self.zone_mut(instance) {
                     zone.mirror.note_deed(epoch, number, deed);
-                    self.record.iter().for_each(|record| self.recent.note_deed(now, record, instance, deed));
+                    if let Some(record) = &self.record {
+                        self.recent.note_deed(now, record, instance, deed);
+                        if let Some((source, Some(bounty))) = Source::of(deed) {
+                            self.earnings.earn(instance, source, bounty, record.scaling(instance));
+                        }
+                    }
                 }
             }
             ToMember::Resync => self.zones.iter_mut().for_each(|zone| zone.condemned |= !zone.is_owned()),
             ToMember::Enquiry(by) if self.journal.asked.len() < crate::MAX_SEATS => self.journal.asked.push((by, now)),
             ToMember::Testimony(from, testimony) => self.journal.take_testimony(from, *testimony),
-            ToMember::Enquiry(_) | ToMember::Charter(_) | ToMember::Elsewhere(_) | ToMember::Stance(_) => {}
+            ToMember::Enquiry(_)
+            | ToMember::Changes(_)
+            | ToMember::Stopping
+            | ToMember::Elsewhere(_)
+            | ToMember::Stance(_) => {}
             ToMember::Ended { outcome, damage } => {
                 self.shares = self.name_shares(damage);
                 self.outcome = Some(match outcome {
@@ -81,9 +105,8 @@ impl Member {
                 self.zone_mut(instance).into_iter().for_each(|zone| zone.mirror.note_wound(now, damage))
             }
             ToMember::Owed(rewards) => {
-                for (owed, bills) in [(&mut self.orders.rewards, false), (&mut self.orders.bills, true)] {
-                    owed.retain(|old| rewards.iter().all(|new| new.id != old.id));
-                    owed.extend(rewards.iter().filter(|new| new.bill == bills));
+                for reward in rewards {
+                    self.earnings.owe(reward);
                 }
             }
             ToMember::Grant(Grant { instance, load, epoch, state, claims }) => {
@@ -102,6 +125,12 @@ impl Member {
             ToMember::Chests(chests) => {
                 self.recent.treasures.retain(|chest| !chests.contains(chest));
                 self.orders.chests = chests;
+            }
+            ToMember::Chest(chest) => {
+                self.recent.treasures.remove(&chest);
+                if let Err(place) = self.orders.chests.binary_search(&chest) {
+                    self.orders.chests.insert(place, chest);
+                }
             }
         }
         Ok(())
@@ -134,9 +163,11 @@ impl Member {
                 }
             } else if !self.is_own(seat) {
                 self.puppets[seat.index()] = Playback::default();
-                self.events.extend(before.map(|member| Event::MemberLeft { name: member.name.to_string() }));
-                self.events.extend(after.map(|member| Event::MemberJoined { name: member.name.to_string() }));
             }
+        }
+        self.tend_company(now, &record);
+        for line in self.chat.repeats(&record) {
+            self.send(&line);
         }
         for listed in &record.zones {
             self.zone_mut(listed.instance).into_iter().for_each(|zone| zone.handle_epoch(now, listed.epoch));

@@ -1,7 +1,9 @@
 //! One player's side of the engine.
 
 mod cadence;
+mod chat;
 mod desync;
+mod earnings;
 mod frame;
 mod inbox;
 mod journal;
@@ -12,6 +14,7 @@ mod ping;
 mod playback;
 mod resume;
 mod revive;
+mod roster;
 mod run;
 mod scene;
 mod spectator;
@@ -29,11 +32,14 @@ pub use playback::Starvation;
 pub use revive::RevivePrompt;
 
 use self::cadence::Cadence;
+use self::chat::Chat;
+use self::earnings::Earnings;
 use self::journal::Journal;
 use self::leash::Leash;
 use self::playback::Playback;
 use self::resume::{Linkage, Recent};
 use self::revive::Revival;
+use self::roster::Roster;
 use self::run::Ballot;
 use self::scene::KnownScene;
 use self::story::Telling;
@@ -125,6 +131,9 @@ pub struct Member {
     seat: Seat,
     /// Shared, so that a frame can read it while it changes the rest.
     record: Option<Arc<PartyRecord>>,
+    roster: Roster,
+    chat: Chat,
+    earnings: Earnings,
     ballot: Ballot,
     /// Each seat's map ping.
     points: [Option<Ping>; MAX_SEATS],
@@ -185,10 +194,14 @@ impl Member {
             loadout,
             setting,
             spectates,
+            resumes: false,
         };
         let mut report = Report::default();
         report.loadout = loadout;
         Self {
+            roster: Roster::default(),
+            chat: Chat::new(config.key),
+            earnings: Earnings::new((!spectates).then_some(config.key)),
             config,
             status: Status::Joining,
             route: Route::default(),
@@ -245,7 +258,10 @@ impl Member {
         match request {
             _ if self.config.spectates => self.request_as_spectator(&request),
             Request::Moderate(ruling) => self.send(&ToHub::Moderate(ruling)),
-            Request::Say(text) => self.send(&ToHub::Chat(text)),
+            Request::Say(text) => {
+                let line = self.chat.say(self.last_frame, self.record.as_deref(), text);
+                self.send(&line);
+            }
             Request::Rename(name) => {
                 self.config.name = name.clone();
                 self.send(&ToHub::Rename(name));
@@ -265,6 +281,11 @@ impl Member {
             Request::Skip => self.ask_to_skip(),
             Request::Call => self.send(&ToHub::Call),
         }
+    }
+
+    /// The player is leaving the party. They are told of any chat that has not arrived.
+    pub fn abandon(&mut self) {
+        self.chat.give_up(self.last_frame, &mut self.events);
     }
 
     pub fn poll_transmit(&mut self) -> Option<Packet> {

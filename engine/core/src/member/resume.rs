@@ -7,7 +7,7 @@ use super::{Member, Status};
 use crate::ids::Seats;
 use crate::seam::{ChestId, Claim, Location};
 use crate::wire::{Channel, Deed, MAX_DEEDS, ToHub, Way};
-use crate::{Delivery, Event, InstanceId, PartyRecord, Route, Time};
+use crate::{Delivery, Event, InstanceId, Parting, PartyRecord, Route, Time};
 
 /// Longer than a hub takes to copy a debt to the members, or a link to be found dead.
 const DEED_MEMORY: Duration = Duration::from_secs(10);
@@ -70,13 +70,21 @@ impl Member {
             }
             Delivery::Packet(..) => {}
             Delivery::Closed(reason) => self.handle_closed(&reason),
-            Delivery::Adrift => {
+            Delivery::Adrift(parting) => {
                 self.linkage = Linkage::Adrift;
                 self.journal.note(arrived, "The link to the hub is lost.".into(), false);
-                self.events.push_back(Event::Notice {
-                    message: "The link to the host is lost. Looking for the party.".into(),
-                });
+                let news = match parting {
+                    Parting::Lost => Some("The link to the host is lost. Looking for the party."),
+                    Parting::ServerStopped => {
+                        Some("The server is stopping. Play on: you rejoin the party when it is back.")
+                    }
+                    // Who hosts now is told in a moment.
+                    Parting::HandedOver => None,
+                };
+                self.events.extend(news.map(Event::notice));
             }
+            Delivery::NotHosting(message) => self.events.push_back(Event::Refused { message }),
+            Delivery::WriteFailed(message) => self.events.push_back(Event::Error { message }),
             Delivery::Routed(route) => self.reroute(route),
         }
     }
@@ -96,6 +104,7 @@ impl Member {
         (self.ballot.answered, self.ballot.fee, self.puppets) = Default::default();
         self.transmit.clear();
         self.telling.start_over();
+        self.chat.start_over();
         let since = |at: Time| self.last_heard - at < DEED_MEMORY;
         let offers = self.zones.iter_mut().filter_map(|zone| {
             let deeds =
@@ -104,6 +113,7 @@ impl Member {
         });
         let mut messages = vec![ToHub::Resume(self.presence.clone(), offers.collect())];
         messages.extend([ToHub::Rename(self.config.name.clone()), ToHub::Equip(self.equipped)]);
+        messages.extend(self.earnings.playthrough_news());
         messages.extend(self.recent.claims.iter().map(|&(instance, claim)| ToHub::Claim { instance, claim }));
         messages.extend(self.recent.treasures.iter().map(|&chest| ToHub::Treasure(chest)));
         messages.iter().for_each(|message| self.send(message));
@@ -112,6 +122,9 @@ impl Member {
     /// The first record on a new link, before it replaces the old.
     pub(super) fn settle_in(&mut self, now: Time, record: &PartyRecord) {
         self.linkage = Linkage::Linked;
+        if let Some(last) = &self.record {
+            self.roster.note_new_link(now, last.host);
+        }
         for zone in &mut self.zones {
             let listed = zone.instance.and_then(|instance| record.zone(instance));
             zone.handle_new_hub(now, listed.filter(|it| it.owner == Some(self.seat)).map(|it| it.epoch));

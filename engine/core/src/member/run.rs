@@ -63,7 +63,7 @@ impl Member {
 
     pub(super) fn order_fee(&mut self, record: &PartyRecord) {
         let asked = record.proposal.filter(|proposal| proposal.by == self.seat).and_then(|proposal| proposal.fee);
-        let unbilled = record.run.and_then(|run| run.fee).filter(|&(payer, _)| payer == self.config.key);
-        self.orders.fee = asked.or(unbilled.map(|(_, fee)| fee));
+        let unbilled = record.payment_by(self.config.key).map(|payment| payment.fee);
+        self.orders.fee = asked.or(unbilled);
     }
 }

@@ -4,15 +4,17 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::earnings::Earnings;
 use super::mirror::Mirror;
 use super::owner::Owner;
 use super::resume::Recent;
 use crate::ids::{ClaimNumber, Epoch, Seats};
 use crate::record::BARRIER_WAIT;
+use crate::reward::Source;
 use crate::seam::{Claim, Hit, Location, Role, ZoneEvent, ZoneOrders, ZoneReport};
 use crate::state::ZoneState;
-use crate::wire::{self, Deed, Offer, ToHub};
-use crate::{ClaimId, Event, InstanceId, LoadId, Packet, PartyRecord, Seat, Time};
+use crate::wire::{self, Deed, Offer, ScoreCopy, ToHub};
+use crate::{ClaimId, Event, InstanceId, LoadId, Packet, PartyRecord, Scaling, Seat, Time};
 
 /// A game that does not show what it has inherited by now starts from what it does show.
 const CATCH_UP: Duration = Duration::from_millis(500);
@@ -29,6 +31,7 @@ pub(super) struct Context<'a> {
     pub(super) record: &'a PartyRecord,
     pub(super) last_claim: &'a mut ClaimNumber,
     pub(super) recent: &'a mut Recent,
+    pub(super) earnings: &'a mut Earnings,
     pub(super) transmit: &'a mut VecDeque<Packet>,
     pub(super) events: &'a mut VecDeque<Event>,
 }
@@ -63,8 +66,11 @@ pub(super) struct Zone {
     /// A load joins one instance, for good. When that ends, only a new load gets into the next.
     pub(super) instance: Option<InstanceId>,
     pub(super) mirror: Mirror,
+    pub(super) score: ScoreCopy,
     bound_at: Time,
     part: Part,
+    /// If the last orders made the game its owner, the scaling in them.
+    ran_with: Option<Scaling>,
 }
 
 impl Zone {
@@ -77,6 +83,8 @@ impl Zone {
             mirror: Mirror::default(),
             bound_at: Time::default(),
             part: Part::Mirror,
+            score: ScoreCopy::default(),
+            ran_with: None,
         }
     }
 
@@ -118,7 +126,7 @@ impl Zone {
             _ => (None, self.mirror.whole()),
         };
         let state = state.map(|state| wire::encode_zone(state)).filter(|bytes| bytes.len() <= MAX_OFFER_BYTES);
-        Some(Offer { instance: self.instance?, owns, state, deeds })
+        Some(Offer { instance: self.instance?, owns, state, deeds, score: self.score })
     }
 
     /// Epochs under two hubs cannot be compared, so an owner goes on only if the new hub has it down in `owned`.
@@ -155,6 +163,7 @@ impl Zone {
     }
 
     pub(super) fn frame(&mut self, context: &mut Context, report: &ZoneReport, orders: &mut ZoneOrders) {
+        self.earn_own_kills(context.earnings, report);
         let Some(&zone) = self.instance.and_then(|instance| context.record.zone(instance)) else {
             (self.part, self.mirror) = (Part::Mirror, Mirror::default());
             *orders = ZoneOrders { load: self.load, instance: self.instance, ..ZoneOrders::default() };
@@ -194,6 +203,25 @@ impl Zone {
         };
         if let Part::Owner(owner) = &self.part {
             orders.role = Role::Owner { first_id: owner.epoch.first_actor(context.seat) };
+            self.ran_with = Some(orders.scaling);
+        }
+    }
+
+    /// What the game did as the owner is earned, even if the hub has by now chosen another, or is out of reach.
+    fn earn_own_kills(&mut self, earnings: &mut Earnings, report: &ZoneReport) {
+        let (Some(scaling), Some(instance)) = (self.ran_with.take(), self.instance) else {
+            return;
+        };
+        for event in &report.events {
+            match *event {
+                ZoneEvent::Died { enemy, bounty: Some(bounty) } => {
+                    earnings.earn(instance, Source::Enemy(enemy), bounty, scaling)
+                }
+                ZoneEvent::ChestOpened { chest, bounty } => {
+                    earnings.earn(instance, Source::Chest(chest), bounty, scaling)
+                }
+                _ => {}
+            }
         }
     }
 

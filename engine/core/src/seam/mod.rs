@@ -19,13 +19,14 @@ mod terms;
 use std::time::Duration;
 
 pub use actors::{Avatar, Enemy, Flags, Pose, Projectile};
+pub use coop_ledger::{Bounty, ChestId, Fee, PlaythroughId, Price};
 pub use glam::Vec3;
 pub use inspection::{Inspection, SeenEnemy, SeenPlayer};
 pub use orders::{Claim, Companion, Layout, Orders, Puppet, Role, SceneOrders, ZoneOrders};
 pub use party::{LinkQuality, Outcome, Phase, Travel};
 pub use report::{GameEvent, Grip, Hit, Report, ZoneEvent, ZoneReport};
-pub use story::{ChestId, MAX_STORY_BYTES, OwnStory, Story, StoryVersion};
-pub use terms::{Fee, Terms};
+pub use story::{MAX_STORY_BYTES, OwnStory, Story, StoryVersion};
+pub use terms::Terms;
 
 use crate::{Blob, GameIdentity, MAX_SEATS, Mod, Text};
 
@@ -61,10 +62,7 @@ pub type SpawnKey = Blob<16>;
 pub type AttackData = Blob<16>;
 /// How far a zone's script has run.
 pub type Checkpoint = Blob<32>;
-/// What a reward is for. One may come from an earlier build, weeks later, so never change what existing bytes mean.
-pub type Bounty = Blob<8>;
-/// What a run costs. Its bytes must keep their meaning too.
-pub type Price = Bounty;
+
 /// What a player brings to a run.
 pub type Loadout = Blob<64>;
 

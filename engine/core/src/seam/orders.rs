@@ -43,9 +43,9 @@ pub struct Orders {
     pub zones: Vec<ZoneOrders>,
     /// Owed to this player, until the game reports them stored.
     pub rewards: Vec<Reward>,
-    /// This player's run is agreed on, and starts once the game reports this held.
+    /// This player's run is agreed on, and starts once the game reports this held. It is asked for until the run ends.
     pub fee: Option<Fee>,
-    /// The fees of this player's runs that have started, each with its price as the bounty, until reported stored.
+    /// The fees of this player's runs that have been played, each with its price as the bounty, until reported stored.
     pub bills: Vec<Reward>,
     /// This player is the town's one editor. When that ends, what they have not handed in is dropped.
     pub editing: bool,

@@ -1,6 +1,9 @@
 //! What a game shows.
 
-use super::{AttackData, Avatar, Bounty, Checkpoint, ChestId, Enemy, Loadout, Location, OwnStory, Projectile, SceneId};
+use super::{
+    AttackData, Avatar, Bounty, Checkpoint, ChestId, Enemy, Loadout, Location, OwnStory, PlaythroughId, Projectile,
+    SceneId,
+};
 use crate::state::MAX_LOADED_ZONES;
 use crate::{ActorId, ClaimId, LoadId, RewardId, Seat};
 
@@ -21,6 +24,9 @@ pub struct Report {
     pub loadout: Loadout,
     /// The player's own story, never the one that they follow. `None` while the game has none loaded.
     pub story: Option<OwnStory>,
+    /// For a game whose player may keep several: the one that is loaded. A reward belongs to the playthrough that was
+    /// last reported when it was earned, and is ordered only in that one.
+    pub playthrough: Option<PlaythroughId>,
     /// The cutscene that this game is playing. The leader's is the party's.
     pub scene: Option<SceneId>,
     /// The player stands where only the founder can move the story on.
@@ -135,7 +141,7 @@ pub enum GameEvent {
     /// The player asks the party to play a run.
     Propose(Location),
     /// The player opened a chest of the story. Everyone in the party, this player too, is owed a reward that names it.
-    /// A [`Vault`](crate::Vault) forgets a reward after a month, so a game keeps its own list of the chests that have paid.
+    /// That has the same id in every party, so one chest pays a playthrough once.
     Treasure(ChestId),
     /// A reward is on disk. A [`Vault`](crate::Vault) reports this by itself.
     Stored {
@@ -162,6 +168,8 @@ pub enum GameEvent {
     },
     /// Something that the player should know.
     Notice(String),
+    /// Something failed, such as a write. It gives the cause.
+    Error(String),
 }
 
 impl Report {
@@ -177,6 +185,7 @@ impl Report {
     pub(crate) fn clear(&mut self) {
         (self.avatar, self.safe, self.reviving) = (None, false, false);
         (self.story, self.scene, self.at_trigger) = (None, None, false);
+        self.playthrough = None;
         self.spare_zones.extend(self.zones.drain(..).rev());
         self.spare_zones.truncate(MAX_LOADED_ZONES);
         self.events.clear();

@@ -7,11 +7,6 @@ use serde::{Deserialize, Serialize};
 /// The most that a story, or a town, may hold.
 pub const MAX_STORY_BYTES: usize = 32 * 1024;
 
-/// A chest that the story remembers, in the game's own numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[expect(clippy::exhaustive_structs, reason = "it is only a number")]
-pub struct ChestId(pub u16);
-
 /// A player's own flags, chests and town. Only the founder's leave their machine.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

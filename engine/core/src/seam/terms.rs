@@ -3,13 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Location, Price};
-use crate::RewardId;
 
 /// The terms on which a run is played. By default a run is free, open to latecomers, and tried again after each wipe.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Terms {
-    /// What the proposer pays, if it starts.
+    /// What the proposer pays, if it is played. See [`Vault::tend_fees`](crate::Vault::tend_fees).
     pub price: Option<Price>,
     /// The hub adds four random bytes to the end of the location's zone, for every game to make the same place from.
     pub seeded: bool,
@@ -19,14 +18,4 @@ pub struct Terms {
     pub portals: Option<u8>,
     /// It is not tried again.
     pub ends_at_wipe: bool,
-}
-
-/// The price of one run. See [`Vault::tend_fees`](crate::Vault::tend_fees).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Fee {
-    /// Derives from the run and its proposer.
-    pub id: RewardId,
-    /// As in its terms.
-    pub price: Price,
 }

@@ -10,13 +10,17 @@ mod uplink;
 
 use std::collections::{BTreeMap, VecDeque};
 
+use coop_ledger::{Debt, Revision};
+
 use self::search::Search;
 use self::uplink::{Attempt, Visit};
+use crate::handshake::Refusal;
 use crate::hub::Legacy;
+use crate::stored::PartyEditor;
 use crate::wire::{self, ToHub};
 use crate::{
-    Addresses, BootId, Contact, Hub, HubConfig, HubOutput, LinkId, Packet, Parties, PartySecret, PlayerKey, Time,
-    WireError,
+    Addresses, BootId, Contact, Hub, HubConfig, HubOutput, LinkId, Packet, Parties, PartyRecord, PartySecret,
+    PlayerKey, Time, WireError,
 };
 
 /// One member of this process. The caller chooses the numbers and never repeats one.
@@ -31,12 +35,25 @@ pub struct Route(pub u32);
 #[derive(Clone, Debug, PartialEq)]
 pub enum Delivery {
     Packet(Route, Packet),
-    /// The link is lost, and the station is looking for the party.
-    Adrift,
+    /// The link has ended, and the station is looking for the party.
+    Adrift(Parting),
     /// There is a new link, on which the station has greeted for the member.
     Routed(Route),
     /// Nothing more will come, for this reason.
     Closed(String),
+    /// The player asked to host, and stays solo for this reason.
+    NotHosting(String),
+    /// The parties could not be stored, for this reason. It is tried again.
+    WriteFailed(String),
+}
+
+/// Why a link to a hub ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Parting {
+    Lost,
+    /// The hub has given way to another.
+    HandedOver,
+    ServerStopped,
 }
 
 #[derive(Debug)]
@@ -47,8 +64,9 @@ pub enum StationOutput {
     /// Deliver what was sent, then end the link. The station has already forgotten it.
     Close(LinkId),
     Deliver(PortId, Delivery),
-    /// Keep this in place of the last one, for the next [`Station::new`].
-    Store(Parties),
+    /// Keep this in place of the last one, for the next [`Station::new`]. Answer with
+    /// [`Station::handle_stored`], and try again after a failure.
+    Store(Revision, Parties),
 }
 
 struct Port {
@@ -75,6 +93,10 @@ pub struct Station {
     /// For the player's own party.
     own: HubConfig,
     parties: Parties,
+    /// Of the last write of `parties` that was asked for.
+    revision: Revision,
+    /// The player has been told that writes fail.
+    failing: bool,
     addresses: Option<Addresses>,
     /// The party that `footing` is about.
     secret: PartySecret,
@@ -105,6 +127,8 @@ impl Station {
             secret: own.secret,
             own,
             parties,
+            revision: Revision::default(),
+            failing: false,
             addresses: None,
             footing: Footing::Adrift(now),
             port: None,
@@ -135,7 +159,7 @@ impl Station {
         self.drop_attempt();
         match &mut self.footing {
             Footing::Hub(hub, link) => link.take().into_iter().for_each(|link| hub.disconnect(now, link)),
-            _ => self.cast_off(now),
+            _ => self.cast_off(now, Parting::Lost),
         }
         self.drain_hub();
     }
@@ -155,36 +179,55 @@ impl Station {
         }
     }
 
+    /// Whether the player has asked to host, and their party is still being looked for.
+    pub fn is_opening(&self) -> bool {
+        self.opening.is_some()
+    }
+
+    /// From solo play: makes `secret` the player's own party from now on. It starts with the bans of the last, and with
+    /// what that owed this player. Attach a new member afterwards.
+    pub fn found_party(&mut self, now: Time, secret: PartySecret) {
+        self.walk_out(now);
+        let last = self.parties.get(self.own.secret).cloned().unwrap_or_default();
+        self.own.secret = secret;
+        self.port = None;
+
+        let me = self.own.key;
+        self.edit_own_party(|party| {
+            for (key, name) in last.bans() {
+                party.ban(key, name.clone());
+            }
+            for reward in last.debts().owed_to(me) {
+                party.owe(Debt { recipient: me, reward });
+            }
+        });
+        self.go_solo(now);
+    }
+
     /// Goes back to solo play. A host's guests go on without them, or with `end` go home. The member on the port stays
     /// only if its own hub does; otherwise it is closed.
     pub fn leave(&mut self, now: Time, end: bool) {
-        (self.opening, self.parties.current) = (None, None);
-        self.drop_attempt();
-        self.end_visit("Joining was cancelled.".into());
-        let (key, own_party) = (self.own.key, self.secret == self.own.secret);
-        let mut stays = false;
-        match &mut self.footing {
-            Footing::Hub(hub, _) if end || hub.record().connected().all(|member| member.key == key) => {
-                // A founder who never got to open the party has not ended it.
-                if hub.record().open {
-                    hub.admit_guests(now, false);
-                }
-                stays = own_party;
-            }
-            Footing::Hub(hub, _) => {
-                let seat = hub.record().members.iter().find(|member| member.key == key).map(|member| member.seat);
-                seat.into_iter()
-                    .for_each(|seat| hub.dismiss(now, seat, "You left the party, and it goes on without you."));
-                hub.stand_down(now, None);
-            }
-            Footing::Guest { .. } => self.send_up(now, wire::encode(&ToHub::Leave)),
-            Footing::Adrift(_) => {}
+        self.withdraw(now, end, "You left the party.".into());
+    }
+
+    /// The process is about to end. Drain the output once more, and store what it asks for.
+    pub fn shut_down(&mut self, now: Time) {
+        self.leave(now, false);
+        self.walk_out(now);
+    }
+
+    /// The write of `revision`, and so of all before it, has ended.
+    pub fn handle_stored(&mut self, now: Time, revision: Revision, result: Result<(), String>) {
+        let was_failing = std::mem::replace(&mut self.failing, result.is_err());
+        if let Err(cause) = &result
+            && !was_failing
+        {
+            self.deliver(|_| Delivery::WriteFailed(cause.clone()));
+        }
+        if let Footing::Hub(hub, _) = &mut self.footing {
+            hub.handle_stored(now, revision, result.is_ok());
         }
         self.drain_hub();
-        if !stays {
-            self.close_port(now, "You left the party.".into());
-        }
-        self.output.push_back(StationOutput::Store(self.parties.clone()));
     }
 
     pub fn handle_member(&mut self, now: Time, port: PortId, route: Route, packet: Packet) {
@@ -234,7 +277,7 @@ impl Station {
         self.fail_attempt(link, reason);
         match &mut self.footing {
             Footing::Hub(hub, _) if link.0 < OWN_LINKS => hub.disconnect(now, link),
-            Footing::Guest { link: ours, .. } if *ours == link => self.cast_off(now),
+            Footing::Guest { link: ours, .. } if *ours == link => self.cast_off(now, Parting::Lost),
             _ => {}
         }
         self.drain_hub();
@@ -268,7 +311,82 @@ impl Station {
         }
     }
 
+    /// The newest that this process has of the party in `footing`.
+    fn record(&self) -> Option<&PartyRecord> {
+        self.hub().map(Hub::record).or(self.legacy.as_ref().map(|legacy| &legacy.record))
+    }
+
+    /// As [`Self::leave`]. A member that is closed is given `reason`.
+    fn withdraw(&mut self, now: Time, end: bool, reason: String) {
+        self.opening = None;
+        self.drop_attempt();
+        self.end_visit("Joining was cancelled.".into());
+        let me = self.own.key;
+        let payment = self.record().and_then(|record| record.payment_by(me));
+
+        let mut stays = false;
+        match &mut self.footing {
+            Footing::Hub(hub, _) if end || hub.record().connected().all(|member| member.key == me) => {
+                // A founder who never got to open the party has not ended it.
+                if hub.record().open {
+                    hub.stop_hosting(now, end);
+                }
+                hub.prepare_to_stop(now);
+                stays = self.secret == self.own.secret;
+            }
+            Footing::Hub(hub, ours) => {
+                *ours = None;
+                let seat = hub.record().members.iter().find(|member| member.key == me).map(|member| member.seat);
+                if let Some(seat) = seat {
+                    hub.dismiss(now, seat, &reason);
+                }
+                hub.stand_down(now, None);
+            }
+            Footing::Guest { .. } => self.send_up(now, wire::encode(&ToHub::Leave)),
+            Footing::Adrift(_) => {}
+        }
+        self.drain_hub();
+
+        if stays {
+            self.parties.current = None;
+            return self.store();
+        }
+        // Walking out of a run is no way to get its price back. The party's bill would come only at the next meeting.
+        if let Some(payment) = payment {
+            self.edit_own_party(|party| party.owe(payment.bill()));
+        }
+        self.close_port(now, reason);
+    }
+
+    /// The player's solo hub is about to be dropped, and not by a crash.
+    fn walk_out(&mut self, now: Time) {
+        if let Footing::Hub(hub, _) = &mut self.footing {
+            hub.bill_own_run();
+            hub.prepare_to_stop(now);
+        }
+        self.drain_hub();
+    }
+
+    /// Only just before the hub is replaced, as a running hub has its own copy.
+    fn edit_own_party(&mut self, edit: impl FnOnce(&mut PartyEditor)) {
+        let HubConfig { seed, boot, .. } = self.hub_config();
+        let stored = self.parties.edit(self.own.secret, self.own.secret);
+        let mut editor = PartyEditor::new(std::mem::take(stored), seed.derive(&boot.0.to_le_bytes()));
+        edit(&mut editor);
+        *stored = editor.into_party();
+    }
+
+    /// A hub whose own player has been banned hands the party over.
+    fn leave_if_banned(&mut self, now: Time) {
+        let me = self.own.key;
+        if self.hub().is_some_and(|hub| hub.record().open && !hub.record().has_place(me) && hub.stored().is_banned(me))
+        {
+            self.withdraw(now, false, Refusal::Banned.to_string());
+        }
+    }
+
     fn tick(&mut self, now: Time) {
+        self.leave_if_banned(now);
         self.drop_silent_callers(now);
         self.watch_uplink(now);
         self.seek(now);
@@ -276,7 +394,7 @@ impl Station {
     }
 
     fn go_solo(&mut self, now: Time) {
-        self.cast_off(now);
+        self.cast_off(now, Parting::Lost);
         (self.secret, self.legacy, self.search) = (self.own.secret, None, Search::default());
         let stored = self.parties.get(self.secret).cloned().unwrap_or_default();
         self.footing = Footing::Hub(Box::new(Hub::new(now, self.hub_config(), stored)), None);
@@ -290,6 +408,7 @@ impl Station {
         self.parties.current = None;
         self.drop_attempt();
         self.go_solo(now);
+        self.store();
     }
 
     /// Each hub of this process gets a boot id of its own, and so a term of its own.
@@ -304,12 +423,15 @@ impl Station {
     }
 
     fn link_to_own_hub(&mut self, now: Time) {
-        let (link, greeting) = (self.new_link(), self.port.as_ref().and_then(|port| port.greeting.clone()));
+        let link = self.new_link();
+        let greeting = self.greeting();
         if let (Footing::Hub(hub, ours), Some(greeting)) = (&mut self.footing, greeting) {
             *ours = Some(link);
             hub.connect(now, link, self.own.key);
             hub.handle_packet(now, link, &greeting);
-            hub.note_addresses(self.own.key, self.addresses.clone());
+            if let Some(addresses) = self.addresses.clone() {
+                hub.handle_packet(now, link, &wire::encode(&ToHub::Reachable(addresses)));
+            }
             self.drain_hub();
         }
     }
@@ -344,20 +466,29 @@ impl Station {
                 HubOutput::Send(link, _) | HubOutput::Close(link) if link.0 >= OWN_LINKS => {}
                 HubOutput::Send(link, packet) => self.output.push_back(StationOutput::Send(link, packet)),
                 HubOutput::Close(link) => self.output.push_back(StationOutput::Close(link)),
-                HubOutput::Store(party) => {
-                    let in_company = hub.record().open && party.contacts.iter().any(|it| it.key != self.own.key);
-                    self.store(party, in_company);
-                }
             }
         }
+        self.store_hub();
     }
 
-    fn store(&mut self, party: crate::StoredParty, in_company: bool) {
-        self.parties.put(self.secret, party, self.own.secret);
+    fn store_hub(&mut self) {
+        let Footing::Hub(hub, _) = &mut self.footing else {
+            return;
+        };
+        if !hub.begin_write(self.revision.next()) {
+            return;
+        }
+        *self.parties.edit(self.secret, self.own.secret) = hub.stored().clone();
         // Solo play after a crash must not make the player forget the party that they were in.
-        if in_company || self.hub().is_none_or(|hub| hub.record().open) {
+        if hub.record().open {
+            let in_company = hub.stored().contacts().iter().any(|contact| contact.key != self.own.key);
             self.parties.current = in_company.then_some(self.secret);
         }
-        self.output.push_back(StationOutput::Store(self.parties.clone()));
+        self.store();
+    }
+
+    fn store(&mut self) {
+        self.revision = self.revision.next();
+        self.output.push_back(StationOutput::Store(self.revision, self.parties.clone()));
     }
 }

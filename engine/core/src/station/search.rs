@@ -7,8 +7,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::{Footing, Station, StationOutput};
-use crate::charter::{MAX_ADDRESS_BYTES, MAX_CONTACTS};
+use super::{Delivery, Footing, Station, StationOutput};
+use crate::handshake::Refusal;
+use crate::stored::{MAX_ADDRESS_BYTES, MAX_CONTACTS, PartyChange};
 use crate::wire::{self, Greeting, Stance, ToMember};
 use crate::{Contact, Hub, LinkId, Packet, PlayerKey, Time};
 
@@ -41,6 +42,8 @@ pub(super) struct Search {
     shunned: Option<(PlayerKey, Time)>,
     /// How many a hub has been missing, and since when.
     absent: (usize, Time),
+    /// The player has been told of another hub that has no room for this one's players.
+    told_of_split: bool,
 }
 
 impl Search {
@@ -88,7 +91,7 @@ impl Search {
 /// Of two hubs the one with more players wins, then the founder's, then the one with the lower key.
 fn rank(key: PlayerKey, stance: &Stance) -> Option<impl Ord + use<>> {
     match *stance {
-        Stance::Hub { members, founder } => Some((members, founder, Reverse(key))),
+        Stance::Hub { members, founder, .. } => Some((members, founder, Reverse(key))),
         _ => None,
     }
 }
@@ -99,6 +102,7 @@ impl Station {
             Footing::Hub(hub, _) if hub.record().open => Stance::Hub {
                 members: hub.record().connected().count() as u8,
                 founder: hub.record().founder == self.own.key,
+                seated: hub.record().members.iter().map(|member| member.key).collect(),
             },
             Footing::Guest { hub, heard, .. } if now - *heard < ANSWER_WAIT => Stance::Follows(hub.clone()),
             Footing::Hub(..) => Stance::Absent,
@@ -111,12 +115,13 @@ impl Station {
     }
 
     /// Everyone who may know where the party is, but those who are linked to this process's hub.
-    pub(super) fn sought(&self) -> impl Iterator<Item = &Contact> {
-        let secret = self.visit.as_ref().map_or(self.secret, |visit| visit.secret);
-        let stored = self.parties.get(secret).into_iter().flat_map(|party| &party.contacts);
+    pub(super) fn sought(&self) -> Vec<Contact> {
+        let mut contacts = self.parties.contacts(self.visit.as_ref().map_or(self.secret, |visit| visit.secret));
+        contacts.retain(|contact| !self.search.leads.contains_key(&contact.key));
+        contacts.extend(self.search.leads.values().cloned());
         let linked = |key| self.hub().is_some_and(|hub| hub.record().connected().any(|member| member.key == key));
-        let all = stored.filter(|it| !self.search.leads.contains_key(&it.key)).chain(self.search.leads.values());
-        all.filter(move |contact| contact.key != self.own.key && !linked(contact.key))
+        contacts.retain(|contact| contact.key != self.own.key && !linked(contact.key));
+        contacts
     }
 
     pub(super) fn hear_probe(&mut self, now: Time, link: LinkId, packet: &Packet) {
@@ -124,10 +129,45 @@ impl Station {
             && let Some(contact) = self.search.end_probe(now, link)
         {
             self.output.push_back(StationOutput::Close(link));
-            let stance = if let Ok(ToMember::Stance(stance)) = wire::decode(bytes) { stance } else { Stance::Absent };
+            let stance = match wire::decode(bytes) {
+                Ok(ToMember::Stance(stance)) => stance,
+                Ok(ToMember::Changes(bans)) if self.is_banned_by(&bans) => return self.accept_ban(now),
+                _ => Stance::Absent,
+            };
             self.search.note(now, contact, stance);
             self.decide(now);
         }
+    }
+
+    /// Another's copy may be stale. A ban that this player's copy knows to be lifted does not count.
+    fn is_banned_by(&self, bans: &[PartyChange]) -> bool {
+        let secret = self.visit.as_ref().map_or(self.secret, |visit| visit.secret);
+        let Some((id, stored)) = self.parties.find(secret) else {
+            return false;
+        };
+        let mut merged = stored.clone();
+        for ban in bans {
+            merged.apply(ban);
+        }
+        id != self.own.secret && merged.is_banned(self.own.key)
+    }
+
+    fn accept_ban(&mut self, now: Time) {
+        let reason = Refusal::Banned.to_string();
+        match &mut self.visit {
+            // A hub that knows better may yet be found.
+            Some(visit) => visit.failure = reason,
+            None => self.withdraw(now, false, reason),
+        }
+    }
+
+    /// Whether all who are linked to this process's hub would get a seat at the hub of `stance`.
+    fn has_room_at(&self, stance: &Stance) -> bool {
+        let (Some(hub), Stance::Hub { seated, .. }) = (self.hub().filter(|hub| hub.record().open), stance) else {
+            return true;
+        };
+        let newcomers = hub.record().connected().filter(|member| !seated.contains(&member.key)).count();
+        newcomers == 0 || seated.len() + newcomers <= self.own.game.seats.min(crate::MAX_SEATS)
     }
 
     pub(super) fn stop_probing(&mut self) {
@@ -145,7 +185,7 @@ impl Station {
             self.output.push_back(StationOutput::Close(link));
         }
         self.decide(now);
-        let absent = self.hub().map_or(0, |hub| hub.absentees().count());
+        let absent = self.hub().map_or(0, |hub| hub.absentees().len());
         if absent != self.search.absent.0 {
             self.search.absent = (absent, now);
         }
@@ -161,12 +201,12 @@ impl Station {
             }
             _ => return,
         };
-        let is_due = |contact: &&Contact| {
+        let is_due = |contact: &Contact| {
             self.search.probes.values().all(|(other, _)| other.key != contact.key)
                 && self.attempt.as_ref().is_none_or(|attempt| attempt.hub.key != contact.key)
                 && self.search.probed.get(&contact.key).is_none_or(|&at| now - at >= pause)
         };
-        for contact in self.sought().filter(is_due).cloned().collect::<Vec<_>>() {
+        for contact in Vec::from_iter(self.sought().into_iter().filter(is_due)) {
             self.probe(now, contact);
         }
     }
@@ -194,8 +234,14 @@ impl Station {
         let shunned = self.search.shunned.filter(|&(_, until)| now < until).map(|(key, _)| key);
         let answers = || self.search.answers.iter().map(|(&key, (_, stance))| (key, stance));
         let best = answers().filter(|&(key, _)| Some(key) != shunned).max_by_key(|&(key, stance)| rank(key, stance));
-        if let Some((key, _)) = best.filter(|&(key, stance)| rank(key, stance) > rank(self.own.key, &ours)) {
-            return self.search.leads.get(&key).cloned().into_iter().for_each(|hub| self.greet(now, hub, false));
+        if let Some((key, theirs)) = best.filter(|&(key, stance)| rank(key, stance) > rank(self.own.key, &ours)) {
+            if !self.has_room_at(theirs) {
+                return self.tell_of_split();
+            }
+            if let Some(hub) = self.search.leads.get(&key).cloned() {
+                self.greet(now, hub, false);
+            }
+            return;
         }
         let ((Footing::Adrift(since), _) | (_, Some(since))) = (&self.footing, &self.opening) else {
             return;
@@ -217,7 +263,7 @@ impl Station {
                 (false, false) => {}
             }
         }
-        let all_answered = self.sought().all(|contact| self.search.answers.contains_key(&contact.key));
+        let all_answered = self.sought().iter().all(|contact| self.search.answers.contains_key(&contact.key));
         let defers = answers().any(|(key, theirs)| match (theirs, &ours) {
             (Stance::Follows(hub), _) => hub.key != self.own.key,
             (Stance::Adrift(theirs), Stance::Adrift(ours)) => (theirs, key) < (ours, self.own.key),
@@ -229,10 +275,17 @@ impl Station {
         }
     }
 
+    fn tell_of_split(&mut self) {
+        if !std::mem::replace(&mut self.search.told_of_split, true) {
+            let news = "The party was split, and now has too many players to be one. It joins up when there is room.";
+            self.deliver(|route| Delivery::Packet(route, wire::encode(&ToMember::Notice(news.into()))));
+        }
+    }
+
     fn start_hub(&mut self, now: Time) {
         if let Footing::Hub(hub, _) = &mut self.footing {
             self.opening = None;
-            return hub.admit_guests(now, true);
+            return hub.admit_guests(now);
         }
         if let Some(legacy) = self.legacy.clone().filter(|_| self.port.as_ref().is_some_and(|it| it.greeting.is_some()))
         {

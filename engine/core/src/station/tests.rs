@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::*;
 use crate::seam::GameInfo;
 use crate::wire::{Greeting, Hello};
-use crate::{Blob, Name, Rules, StoredParty, UnixTime};
+use crate::{Blob, Name, Rules, StoredParty};
 
 const START: Time = Time(Duration::ZERO);
 const SECRET: PartySecret = PartySecret([1; 12]);
@@ -15,7 +15,7 @@ const GUEST: PlayerKey = PlayerKey([1; 32]);
 
 fn config(key: PlayerKey, secret: PartySecret) -> HubConfig {
     let game = GameInfo::new("test", "1");
-    HubConfig { game, rules: Rules::default(), key, secret, boot: BootId(0), date: UnixTime(0) }
+    HubConfig { game, rules: Rules::default(), key, secret, boot: BootId(0), seed: PartySecret([0; 12]) }
 }
 
 fn greeting() -> Packet {
@@ -27,6 +27,7 @@ fn greeting() -> Packet {
         loadout: Blob::default(),
         setting: Default::default(),
         spectates: false,
+        resumes: false,
     };
     Greeting::Hello(hello).encode()
 }

@@ -2,11 +2,14 @@
 
 use std::time::Duration;
 
+use coop_ledger::Change;
+
 use super::search::Search;
-use super::{Delivery, Footing, Port, PortId, Route, Station, StationOutput};
+use super::{Delivery, Footing, Parting, Port, PortId, Route, Station, StationOutput};
 use crate::handshake::Refusal;
 use crate::hub::Legacy;
-use crate::wire::{self, Greeting, Hello, ToHub, ToMember};
+use crate::stored::PartyChange;
+use crate::wire::{self, CHANGES_PER_MESSAGE, Greeting, Hello, ToHub, ToMember};
 use crate::{Contact, LinkId, Packet, PartySecret, Time};
 
 /// A hub sends at least four times a second, whatever its own game does.
@@ -15,7 +18,8 @@ const SEAT_WAIT: Duration = Duration::from_secs(7);
 const JOIN_WAIT: Duration = Duration::from_secs(9);
 /// A game that takes its seat back and loses it again sooner than this has a rival.
 const RIVAL_PAUSE: Duration = Duration::from_secs(5);
-const DEBTS_PER_MESSAGE: usize = 256;
+/// A hub that has just taken another over may need this long to learn who was of the party there.
+const MERGE_TIME: Duration = Duration::from_secs(5);
 /// More than a hub sends before its record.
 const MAX_EARLY: usize = 256;
 
@@ -26,7 +30,7 @@ pub(super) struct Visit {
     /// Whom the code names, until they have been greeted.
     pub(super) first: Option<Contact>,
     deadline: Time,
-    failure: String,
+    pub(super) failure: String,
 }
 
 /// A greeting that has not been answered yet.
@@ -52,14 +56,35 @@ impl Station {
     }
 
     /// The server that the player's party is on, if it is on one.
-    pub fn server(&self) -> Option<&Contact> {
+    pub fn server(&self) -> Option<Contact> {
         self.legacy.as_ref().filter(|legacy| legacy.record.dedicated)?;
-        if let Footing::Guest { hub, .. } = &self.footing { Some(hub) } else { self.sought().next() }
+        if let Footing::Guest { hub, .. } = &self.footing {
+            Some(hub.clone())
+        } else {
+            self.sought().into_iter().next()
+        }
+    }
+
+    /// That of the member on the port. One who has had a seat comes by the name that they have now.
+    pub(super) fn greeting(&self) -> Option<Packet> {
+        let first = self.port.as_ref()?.greeting.clone()?;
+        let Ok(Greeting::Hello(hello)) = Greeting::decode(first.bytes()) else {
+            return Some(first);
+        };
+        let record = self.record().filter(|record| record.open && !hello.spectates);
+        let me = record.and_then(|record| record.members.iter().find(|member| member.key == self.own.key));
+        let Some(me) = me.filter(|me| me.boot == hello.boot) else {
+            return Some(first);
+        };
+        Some(Greeting::Hello(Hello { name: me.name.clone(), resumes: true, ..hello }).encode())
     }
 
     pub(super) fn greet(&mut self, now: Time, hub: Contact, blind: bool) {
-        let port = self.visit.as_ref().map(|visit| &visit.port).or(self.port.as_ref());
-        if let Some(greeting) = port.and_then(|port| port.greeting.clone()) {
+        let greeting = match &self.visit {
+            Some(visit) => visit.port.greeting.clone(),
+            None => self.greeting(),
+        };
+        if let Some(greeting) = greeting {
             self.drop_attempt();
             let link = self.new_link();
             self.output.extend([StationOutput::Dial(link, hub.clone()), StationOutput::Send(link, greeting)]);
@@ -99,40 +124,39 @@ impl Station {
         }
         *heard = now;
         match (message, &mut self.legacy) {
-            (Some(ToMember::Charter(mut party)), legacy) => {
-                if legacy.as_ref().is_some_and(|legacy| legacy.record.dedicated) {
-                    party.contacts = vec![hub.clone()];
-                }
-                return self.store(party, true);
-            }
+            (Some(ToMember::Changes(changes)), _) => return self.merge(&changes),
+            (Some(ToMember::Stopping), _) => return self.cast_off(now, Parting::ServerStopped),
             // A greeting from before a crash can arrive after the next one. Only a second game that runs does it twice.
             _ if refusal == Some(Refusal::Displaced)
                 && self.displaced.replace(now).is_none_or(|last| now - last > RIVAL_PAUSE) =>
             {
-                return self.cast_off(now);
+                return self.cast_off(now, Parting::Lost);
             }
-            (Some(ToMember::Goodbye(reason)), _) => {
-                self.close_port(now, reason);
-                return self.output.push_back(StationOutput::Store(self.parties.clone()));
-            }
+            (Some(ToMember::Goodbye(reason)), _) => return self.close_port(now, reason),
             (Some(ToMember::Elsewhere(other)), _) => {
                 let former = hub.clone();
-                self.cast_off(now);
+                self.cast_off(now, Parting::HandedOver);
                 return self.search.doubt(now, former, other);
             }
             (Some(ToMember::Record(record)), Some(legacy)) => legacy.record = *record,
             (Some(ToMember::Story(story)), Some(legacy)) => legacy.story = Some(story),
             (Some(ToMember::Chests(chests)), Some(legacy)) => legacy.chests = chests,
+            (Some(ToMember::Chest(chest)), Some(legacy)) if !legacy.chests.contains(&chest) => {
+                legacy.chests.push(chest)
+            }
             _ => {}
         }
         self.deliver(|route| Delivery::Packet(route, packet));
     }
 
-    /// A hub of this process gives way: its guests are sent after this player, and its debts go with them.
+    /// A hub of this process gives way: its guests are sent after this player, and its copy goes with them.
     fn take_seat(&mut self, now: Time, legacy: Legacy) {
         let Some(Attempt { link, hub, early, .. }) = self.attempt.take() else {
             return;
         };
+        if self.visit.is_some() {
+            self.walk_out(now);
+        }
         if let Footing::Hub(ours, own_link) = &mut self.footing {
             *own_link = None;
             ours.stand_down(now, Some(hub.clone()));
@@ -152,33 +176,81 @@ impl Station {
             }
             None => self.reroute(),
         }
+        let is_seated = legacy.record.members.iter().any(|member| member.key == self.own.key);
+        let server = legacy.record.dedicated.then(|| hub.clone());
         self.footing = Footing::Guest { link, hub, heard: now };
         (self.legacy, self.opening) = (Some(legacy), None);
         self.stop_probing();
-        let stored = self.parties.get(self.secret).cloned().unwrap_or_default();
-        for debts in stored.owed.chunks(DEBTS_PER_MESSAGE).chain([&[][..]]) {
-            self.send_up(now, wire::encode(&ToHub::Debts { term: stored.term, debts: debts.into() }));
+        if is_seated {
+            match server {
+                Some(server) => self.parties.set_server(self.secret, self.own.secret, server),
+                None => self.offer_copy(now),
+            }
+            self.parties.current = Some(self.secret);
+            self.store();
         }
         self.addresses.clone().into_iter().for_each(|addresses| self.set_addresses(now, addresses));
         early.into_iter().for_each(|packet| self.hear_hub(now, link, packet));
+    }
+
+    /// Sends the hub this player's copy of the party, which may have what no other has.
+    fn offer_copy(&mut self, now: Time) {
+        let copy = self.parties.edit(self.secret, self.own.secret);
+        copy.forget_converted_code();
+        // A hub takes only a debt's own recipient's word that it is paid.
+        let is_wanted = |change: &PartyChange| !matches!(change, PartyChange::Debt(Change::Remove { .. }));
+        let changes = Vec::from_iter(copy.changes().filter(is_wanted));
+        for batch in changes.chunks(CHANGES_PER_MESSAGE) {
+            self.send_up(now, wire::encode(&ToHub::Changes(batch.to_vec())));
+        }
+    }
+
+    fn merge(&mut self, changes: &[PartyChange]) {
+        let copy = self.parties.edit(self.secret, self.own.secret);
+        let mut is_changed = false;
+        for change in changes {
+            is_changed |= copy.apply(change);
+        }
+        if is_changed {
+            self.store();
+        }
     }
 
     fn refused(&mut self, now: Time, refusal: Option<Refusal>, reason: String) {
         let Some(Attempt { hub, blind, .. }) = self.drop_attempt() else {
             return;
         };
+        if self.visit.is_some() {
+            return self.visit_refused(now, &hub, blind && refusal == Some(Refusal::NotHosting), reason);
+        }
         // It was this party's hub a moment ago, and has started again or left since. That is no word on this player.
-        if self.visit.is_none() && matches!(refusal, Some(Refusal::WrongSecret | Refusal::NotHosting)) {
+        if matches!(refusal, Some(Refusal::WrongSecret | Refusal::NotHosting)) {
             return self.search.doubt(now, hub, None);
         }
+        let is_stranger = matches!(refusal, Some(Refusal::OldCode | Refusal::Locked));
+        match self.footing {
+            Footing::Adrift(since) if is_stranger && now - since < MERGE_TIME => {}
+            Footing::Adrift(_) => self.close_port(now, reason),
+            _ if self.opening.take().is_some() => {
+                let message = format!(
+                    "Your party has gone on without you, and you could not rejoin it. {reason} \
+                     To start a separate party instead, use /host new, or kh2coop host --new."
+                );
+                self.deliver(|_| Delivery::NotHosting(message));
+            }
+            // This hub's guests may be welcome there, and go on without its player.
+            _ if is_stranger || refusal == Some(Refusal::Banned) => self.withdraw(now, false, reason),
+            _ => self.search.shun(now, hub.key),
+        }
+    }
+
+    fn visit_refused(&mut self, now: Time, hub: &Contact, has_stopped_hosting: bool, reason: String) {
         self.search.shun(now, hub.key);
         // A founder who has stopped hosting may have left a party that goes on.
-        let has_others = blind && refusal == Some(Refusal::NotHosting) && self.sought().any(|it| it.key != hub.key);
-        match (&mut self.visit, &self.footing) {
-            (Some(visit), _) if has_others => visit.failure = reason,
-            (Some(_), _) => self.end_visit(reason),
-            (None, Footing::Adrift(_)) => self.close_port(now, reason),
-            (None, _) => {}
+        let has_others = has_stopped_hosting && self.sought().iter().any(|contact| contact.key != hub.key);
+        match &mut self.visit {
+            Some(visit) if has_others => visit.failure = reason,
+            _ => self.end_visit(reason),
         }
     }
 
@@ -187,7 +259,7 @@ impl Station {
             return;
         };
         self.search.forget(hub.key);
-        let has_others = self.sought().any(|contact| contact.key != hub.key);
+        let has_others = self.sought().iter().any(|contact| contact.key != hub.key);
         match &mut self.visit {
             Some(visit) if has_others || !blind => visit.failure = reason,
             _ => self.end_visit(reason),
@@ -208,7 +280,7 @@ impl Station {
 
     pub(super) fn watch_uplink(&mut self, now: Time) {
         if matches!(self.footing, Footing::Guest { heard, .. } if now - heard >= HUB_SILENCE) {
-            self.cast_off(now);
+            self.cast_off(now, Parting::Lost);
         }
         if let Some(link) = self.attempt.as_ref().filter(|it| now - it.since >= SEAT_WAIT).map(|it| it.link) {
             self.output.push_back(StationOutput::Close(link));
@@ -220,12 +292,12 @@ impl Station {
     }
 
     /// Lets go of another's hub.
-    pub(super) fn cast_off(&mut self, now: Time) {
+    pub(super) fn cast_off(&mut self, now: Time, parting: Parting) {
         if let Footing::Guest { link, hub, .. } = &self.footing {
             self.output.push_back(StationOutput::Close(*link));
             self.search = Search::starting_at(hub.clone());
             self.footing = Footing::Adrift(now);
-            self.deliver(|_| Delivery::Adrift);
+            self.deliver(|_| Delivery::Adrift(parting));
         }
     }
 }

@@ -4,15 +4,16 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{MAX_MESSAGE_BYTES, Packet, WireError};
-use crate::charter::Debt;
+
 use crate::handshake::PROTOCOL;
-use crate::ids::{Epoch, Seats};
+use crate::ids::{ClaimNumber, Epoch, Seats};
 use crate::record::Presence;
 use crate::seam::{Bounty, ChestId, Claim, Layout, Loadout, Location, OwnStory, Story, Terms};
 use crate::state::{EnemyState, Tally};
+use crate::stored::PartyChange;
 use crate::{
     ActorId, Addresses, BootId, ChatLine, Contact, GameIdentity, InstanceId, LoadId, MAX_SEATS, Name, Outcome,
-    PartyRecord, PartySecret, Reward, RewardId, Rules, Seat, StoredParty, Testimony, Travel,
+    PartyRecord, PartySecret, PlayerKey, PlaythroughId, Reward, RewardId, Rules, Seat, Testimony, Travel,
 };
 
 /// Asks for a seat.
@@ -26,6 +27,8 @@ pub(crate) struct Hello {
     pub(crate) setting: Setting,
     /// Asks to watch, with no seat.
     pub(crate) spectates: bool,
+    /// This game has been playing in the party all along, and has lost its hub.
+    pub(crate) resumes: bool,
 }
 
 /// What a hub needs to know of a game. A server has no game, and takes it from whoever comes first.
@@ -70,8 +73,8 @@ impl Greeting {
 /// Where a process stands towards a party's hub.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Stance {
-    /// It runs one, with this many players.
-    Hub { members: u8, founder: bool },
+    /// It runs one. `members` are connected, and `seated` has the held seats too.
+    Hub { members: u8, founder: bool, seated: Vec<PlayerKey> },
     /// It hears this one.
     Follows(Contact),
     /// It has lost its hub, and could start the next from its copy of the record.
@@ -90,6 +93,22 @@ pub(crate) struct Offer {
     pub(crate) state: Option<Vec<u8>>,
     /// The last deeds, whose rewards may not have reached those who earned them.
     pub(crate) deeds: Vec<(Deed, Seats)>,
+    pub(crate) score: ScoreCopy,
+}
+
+/// Who has dealt what in a zone, as one member last heard.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ScoreCopy {
+    pub(crate) damage: Tally,
+    /// The last of that member's own claims which it includes.
+    pub(crate) counted: Option<ClaimNumber>,
+}
+
+/// Names one line of chat, by its sender's start and their count.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct LineId {
+    pub(crate) boot: BootId,
+    pub(crate) count: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -102,11 +121,8 @@ pub(crate) enum ToHub {
     /// In place of the first presence on a new link.
     Resume(Presence, Vec<Offer>),
     Reachable(Addresses),
-    /// The sender's copy of the party's debts and term, in parts. The last part is empty.
-    Debts {
-        term: u32,
-        debts: Vec<Debt>,
-    },
+    /// A part of the sender's copy of the stored party.
+    Changes(Vec<PartyChange>),
     /// Every mirror is to load its zone again.
     Resync,
     /// This game had to.
@@ -120,7 +136,13 @@ pub(crate) enum ToHub {
     Rename(Name),
     /// Sent when it changes outside a run.
     Equip(Loadout),
-    Chat(ChatLine),
+    /// With `only`, it is said again for those who missed it.
+    Chat {
+        count: u32,
+        text: ChatLine,
+        only: Option<Seats>,
+    },
+    Heard(LineId),
     Door {
         location: Location,
         serial: u32,
@@ -154,7 +176,8 @@ pub(crate) enum ToHub {
         seat: Seat,
         fall: u32,
     },
-    Stored(RewardId),
+    Stored(Vec<RewardId>),
+    Playthrough(PlaythroughId),
     Story(OwnStory),
     Treasure(ChestId),
     Skip {
@@ -176,8 +199,10 @@ pub enum Ruling {
     Kick(Seat),
     /// By key, so that a new name is no way back.
     Ban(Seat),
-    /// By the name that they had.
-    Unban(Name),
+    /// One who has no seat any more, by the name that they had or the start of their key.
+    BanAbsent(ChatLine),
+    /// Likewise.
+    Unban(ChatLine),
     Lock(bool),
     /// Makes every code so far useless to newcomers. It takes random bytes.
     NewCode([u8; 12]),
@@ -242,9 +267,17 @@ pub(crate) enum ToMember {
     /// Why a request was turned down.
     Rejected(String),
     Chat {
+        id: LineId,
         name: Name,
         text: ChatLine,
     },
+    /// One of this member's lines has reached that player.
+    Heard {
+        by: PlayerKey,
+        count: u32,
+    },
+    /// One of them was one too many.
+    ChatRefused(u32),
     /// Round trips to the hub in milliseconds, by seat.
     Pings([u16; MAX_SEATS]),
     Claim {
@@ -262,14 +295,23 @@ pub(crate) enum ToMember {
         outcome: Outcome,
         damage: Tally,
     },
+    /// The score, now that this claim of `by` is counted.
+    Dealt {
+        instance: InstanceId,
+        damage: Tally,
+        by: Seat,
+        count: u32,
+    },
     Owed(Vec<Reward>),
     Wounded {
         instance: InstanceId,
         damage: u32,
     },
     Grant(Grant),
-    /// For the station: the copy to keep.
-    Charter(StoredParty),
+    /// For the station, to merge into its copy. In answer to a probe, they are the prober's bans.
+    Changes(Vec<PartyChange>),
+    /// For the station: the server is stopping. The link ends.
+    Stopping,
     /// For the station: this is not the hub, or no longer. The link ends.
     Elsewhere(Option<Contact>),
     /// For the station.
@@ -283,6 +325,8 @@ pub(crate) enum ToMember {
     Point(Seat, InstanceId, [i32; 3]),
     /// All that were opened under the newest story's load.
     Chests(Vec<ChestId>),
+    /// One more.
+    Chest(ChestId),
 }
 
 pub(crate) fn encode(message: &impl Serialize) -> Packet {

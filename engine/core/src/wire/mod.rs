@@ -13,13 +13,16 @@ pub(crate) use codec::{decode_zone, encode_zone};
 pub use listener::{Listener, Sighting, Subject};
 pub use message::Ruling;
 pub(crate) use message::{
-    Deed, Grant, Greeting, Hello, Offer, Setting, Stance, ToHub, ToMember, TownAct, Way, decode, encode,
+    Deed, Grant, Greeting, Hello, LineId, Offer, ScoreCopy, Setting, Stance, ToHub, ToMember, TownAct, Way, decode,
+    encode,
 };
 
 /// No reliable message is longer.
 pub const MAX_MESSAGE_BYTES: usize = 64 * 1024;
 /// A member tells a new hub of no more deeds than this.
 pub(crate) const MAX_DEEDS: usize = 192;
+/// This many changes to a stored party fit a message, even if each has a player's addresses.
+pub(crate) const CHANGES_PER_MESSAGE: usize = 48;
 /// No datagram is longer. It fits QUIC's smallest packet, on any path.
 pub const MAX_DATAGRAM_BYTES: usize = 1100;
 

@@ -43,9 +43,9 @@ pub(super) fn no_reward_lost_or_doubled<G: SimGame>(player: &Process<G>, players
             .iter()
             .filter(|&(enemy, &at)| is_safe(at) && life.diary.bounties.contains_key(&(*enemy, false)));
         let mut kills = told.map(|(&(instance, enemy), _)| (instance, enemy));
-        if let Some((instance, enemy)) = kills
-            .find(|&(instance, enemy)| !receipts.contains(&RewardId::of_kill(instance, enemy, key(player.setup.key))))
-        {
+        if let Some((instance, enemy)) = kills.find(|&(instance, enemy)| {
+            !receipts.contains(&coop_core::kill_reward_id(instance, enemy, key(player.setup.key)))
+        }) {
             return Err(format!("{name} has no reward for enemy {}", instance.label(enemy)));
         }
     }

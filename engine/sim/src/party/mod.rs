@@ -9,7 +9,7 @@ use std::time::Duration;
 use coop_core::seam::Orders;
 use coop_core::{
     Addresses, Blob, BootId, Contact, Dossier, Event, Hub, HubConfig, Member, MemberConfig, Name, Parties, PartySecret,
-    PlayerKey, Request, Rules, Scaling, Station, StationOutput, StoredParty, Time, UnixTime,
+    PlayerKey, Request, Rules, Scaling, Station, StationOutput, StoredParty, Time,
 };
 use fastrand::Rng;
 
@@ -30,7 +30,6 @@ pub struct PlayerId(usize);
 /// Each way of running it checks, after every frame, all that must never happen.
 pub struct Sim<G> {
     now: Time,
-    date: UnixTime,
     rng: Rng,
     network: Network,
     resumed: bool,
@@ -49,18 +48,17 @@ impl<G: SimGame> Sim<G> {
 
     /// Starts to host.
     pub fn new(seed: u64, game: G) -> Self {
-        Self::resume(seed, game, StoredParty::default(), UnixTime::default())
+        Self::resume(seed, game, StoredParty::default())
     }
 
     /// Starts to host a party that a hub has stored before.
-    pub fn resume(seed: u64, game: G, stored: StoredParty, date: UnixTime) -> Self {
+    pub fn resume(seed: u64, game: G, stored: StoredParty) -> Self {
         let (mut rng, resumed, mut parties) =
             (Rng::with_seed(seed), stored != StoredParty::default(), Parties::default());
-        parties.put(SECRET, stored, SECRET);
+        *parties.edit(SECRET, SECRET) = stored;
         let (now, network) = (Time::default(), Network::new(rng.fork()));
         let mut sim = Self {
             now,
-            date,
             rng,
             network,
             resumed,
@@ -77,6 +75,19 @@ impl<G: SimGame> Sim<G> {
     /// With the founder's code, and nothing on disk.
     pub fn join(&mut self, setup: Setup, game: G) -> PlayerId {
         self.start(setup, game, Parties::default())
+    }
+
+    /// The same with the code of `host`, who has taken the party over.
+    pub fn join_through(&mut self, host: PlayerId, setup: Setup, game: G) -> PlayerId {
+        let id = self.join(setup, game);
+        let contact = Contact { key: key(self.players[host.0].setup.key), addresses: Addresses::default() };
+        let process = &mut self.players[id.0];
+        let now = process.clock.read(self.now);
+        let station = process.station.as_mut().expect("it has just started");
+        station.join(now, PORT, SECRET, Some(contact));
+        // That cancelled the call to the founder, of which the member is not to hear.
+        while station.poll_output().is_some() {}
+        id
     }
 
     /// Starts a player again, from what their last process had on disk. The founder hosts, and anyone else joins.
@@ -106,7 +117,7 @@ impl<G: SimGame> Sim<G> {
             key: config.key,
             secret: if founder { SECRET } else { PartySecret([100 + setup.key; 12]) },
             boot: BootId(rng.u32(..)),
-            date: UnixTime((self.date.0 + self.now.0.as_secs()).saturating_sub(now.0.as_secs())),
+            seed: PartySecret(std::array::from_fn(|_| rng.u8(..))),
         };
         let mut station = Station::new(now, own, parties.clone());
         station.set_addresses(now, Addresses::default());
@@ -170,6 +181,14 @@ impl<G: SimGame> Sim<G> {
         player.station.iter_mut().for_each(|station| station.leave(player.clock.read(now), end));
         (player.next_frame, self.upheaved) = (None, true);
         self.drain(id.0);
+    }
+
+    /// Ends a process as a player does who quits. It waits for its last write.
+    pub fn quit(&mut self, id: PlayerId) {
+        self.with_station(id.0, |station, now| station.shut_down(now));
+        self.players[id.0].disk = PartyDisk::holding(self.players[id.0].disk.kept(Time(Duration::MAX)).clone());
+        self.upheaved = true;
+        self.kill(id);
     }
 
     /// Where a player's HUD shows the member of this name.
@@ -361,7 +380,13 @@ impl<G: SimGame> Sim<G> {
                     let player = &mut self.players[id];
                     player.mailbox.extend(player.next_frame.map(|_| (player.clock.read(now), delivery)));
                 }
-                StationOutput::Store(parties) => self.players[id].disk.put(now, parties),
+                StationOutput::Store(revision, parties) => {
+                    let player = &mut self.players[id];
+                    player.disk.put(now, parties);
+                    if let Some(station) = &mut player.station {
+                        station.handle_stored(player.clock.read(now), revision, Ok(()));
+                    }
+                }
             }
         }
         let player = &mut self.players[id];

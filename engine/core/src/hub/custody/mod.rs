@@ -32,8 +32,7 @@ pub(super) struct Custody {
     pending: Vec<Claim>,
     /// By seat, the last claim taken.
     taken: [ClaimNumber; MAX_SEATS],
-    /// By seat, the last claim that was settled under an earlier hub, which counted it.
-    counted: [ClaimNumber; MAX_SEATS],
+
     /// When the owner last sent state.
     heard: Time,
     /// The same, from a game that was running.
@@ -65,7 +64,6 @@ impl Custody {
             })
         };
         if let Some(state) = state.filter(|state| deeds.is_some() || newer(state)).map(Arc::new) {
-            self.counted = if self.inherited { state.settled } else { self.counted };
             self.latest = Some(state.clone());
             self.keep(state);
         }
@@ -104,9 +102,6 @@ impl Custody {
 
     /// How much of a claim's damage its enemy has left to lose, as far as the hub knows.
     pub(super) fn worth(&self, Claim { id, hit }: Claim) -> u32 {
-        if self.counted[id.attacker.index()].covers(id.number) {
-            return 0;
-        }
         let unsettled = self.whole.as_ref().filter(|state| !state.settled[id.attacker.index()].covers(id.number));
         let hp = unsettled.and_then(|state| Some(ActorState::find(&state.enemies, hit.enemy)?.hp().now));
         let earlier = self.pending.iter().filter(|claim| claim.hit.enemy == hit.enemy);

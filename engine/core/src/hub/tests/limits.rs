@@ -1,8 +1,8 @@
 //! The limits and the long waits that the manual states, for a hub and for a server's hall.
 
 use super::*;
-use crate::ids::Seats;
-use crate::{Hall, HallConfig, HallOutput, Reward, Ruling, Scaling};
+
+use crate::{Hall, HallConfig, HallOutput, Ruling};
 
 const DAY: u64 = 24 * 60 * 60;
 const PASS: PartySecret = PartySecret([2; 12]);
@@ -36,16 +36,6 @@ fn the_sixty_fifth_ban_is_turned_down() {
 }
 
 #[test]
-fn past_4096_debts_the_oldest_goes() {
-    let (mut hub, _) = party();
-    let reward =
-        |number: u32, key| Reward::new(&number.to_string(), key, Blob::default(), Scaling::default(), UnixTime(0));
-    (0..=4096).for_each(|number| hub.reward(NOW, Seats::from_iter([Seat::default()]), |key| reward(number, key)));
-    let owed = Vec::from_iter(hub.ledger.owed_to(hub.config.key));
-    assert_eq!((owed.len(), owed[0]), (4096, reward(1, hub.config.key)));
-}
-
-#[test]
 fn a_scene_holds_the_party_for_twenty_minutes() {
     let (mut hub, instance) = party();
     let zones = vec![(instance, LoadId(1))];
@@ -57,7 +47,7 @@ fn a_scene_holds_the_party_for_twenty_minutes() {
 }
 
 fn hall(max_parties: usize) -> Hall {
-    let config = HallConfig { key: PlayerKey([9; 32]), pass: PASS, seed: PASS, date: UnixTime(0), max_parties };
+    let config = HallConfig { key: PlayerKey([9; 32]), pass: PASS, seed: PASS, max_parties };
     Hall::new(NOW, config, Vec::new(), Default::default())
 }
 

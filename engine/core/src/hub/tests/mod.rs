@@ -1,6 +1,7 @@
 //! What a member may not do, and handshakes that no honest member of this version sends.
 
 mod guards;
+mod lasting;
 mod limits;
 mod succession;
 
@@ -45,10 +46,10 @@ fn party() -> (Hub, InstanceId) {
         key: PlayerKey([0; 32]),
         secret,
         boot: BootId(0),
-        date: UnixTime(0),
+        seed: PartySecret([0; 12]),
     };
     let mut hub = Hub::new(NOW, config, StoredParty::default());
-    hub.admit_guests(NOW, true);
+    hub.admit_guests(NOW);
     for link in [HOST, GUEST] {
         greet(&mut hub, link, link.0 as u8);
         let zones = vec![(hub.record.zones[0].instance, LoadId(1))];
@@ -71,6 +72,7 @@ fn hello(secret: PartySecret, game: &GameInfo) -> Hello {
         loadout: Blob::default(),
         setting: Default::default(),
         spectates: false,
+        resumes: false,
     }
 }
 
@@ -127,7 +129,10 @@ fn a_guest_moves_no_other_avatar_and_no_enemy() {
 #[test]
 fn a_claim_in_another_name_goes_nowhere() {
     let (mut hub, instance) = party();
-    let mut claim_as = |seat| say(&mut hub, GUEST, &ToHub::Claim { instance, claim: claim(seat, 1) }).len();
+    let mut claim_as = |seat| {
+        let heard = say(&mut hub, GUEST, &ToHub::Claim { instance, claim: claim(seat, 1) });
+        heard.iter().filter(|(_, message)| matches!(message, ToMember::Claim { .. })).count()
+    };
     assert_eq!([claim_as(0), claim_as(1), claim_as(1)], [0, 1, 0]);
 }
 

@@ -48,7 +48,13 @@ fn mirrors_get_only_the_state_of_an_owner_who_goes_on_even_if_a_rivals_looks_new
         say(
             &mut hub,
             link,
-            &resume(Offer { instance, owns, state: Some(wire::encode_zone(&state)), deeds: Vec::new() }),
+            &resume(Offer {
+                instance,
+                owns,
+                state: Some(wire::encode_zone(&state)),
+                deeds: Vec::new(),
+                score: Default::default(),
+            }),
         );
         hub.zones[&instance].custody.to_relay().map(|state| state.enemies[0].id)
     };
@@ -60,9 +66,17 @@ fn mirrors_get_only_the_state_of_an_owner_who_goes_on_even_if_a_rivals_looks_new
 fn a_death_that_is_told_again_is_played_only_for_those_who_were_there() {
     for (seats, expected) in [(&[0_u8, 1][..], death(7)), (&[0], Deed::Despawned(ActorId(7)))] {
         let (mut hub, instance) = successor();
-        say(&mut hub, GUEST, &resume(Offer { instance, owns: None, state: None, deeds: Vec::new() }));
+        say(
+            &mut hub,
+            GUEST,
+            &resume(Offer { instance, owns: None, state: None, deeds: Vec::new(), score: Default::default() }),
+        );
         let deeds = vec![(death(7), seats.iter().map(|&seat| Seat::try_from(seat).unwrap()).collect())];
-        let heard = say(&mut hub, HOST, &resume(Offer { instance, owns: Some((Epoch(0), 1)), state: None, deeds }));
+        let heard = say(
+            &mut hub,
+            HOST,
+            &resume(Offer { instance, owns: Some((Epoch(0), 1)), state: None, deeds, score: Default::default() }),
+        );
         let told = heard.into_iter().filter_map(|heard| match heard {
             (GUEST, ToMember::Deed { deed, .. }) => Some(deed),
             _ => None,
@@ -76,10 +90,18 @@ fn so_is_one_that_a_returning_member_has_missed() {
     for (seats, expected) in [(&[0_u8, 1][..], "Died"), (&[0], "Despawned")] {
         let (mut hub, instance) = successor();
         let deeds = vec![(death(7), seats.iter().map(|&seat| Seat::try_from(seat).unwrap()).collect())];
-        say(&mut hub, HOST, &resume(Offer { instance, owns: Some((Epoch(0), 1)), state: None, deeds }));
+        say(
+            &mut hub,
+            HOST,
+            &resume(Offer { instance, owns: Some((Epoch(0), 1)), state: None, deeds, score: Default::default() }),
+        );
         let enemies = vec![EnemyState { id: ActorId(7), ..EnemyState::default() }];
         let state = Some(wire::encode_zone(&ZoneState { instance, enemies, ..ZoneState::default() }));
-        let heard = say(&mut hub, GUEST, &resume(Offer { instance, owns: None, state, deeds: Vec::new() }));
+        let heard = say(
+            &mut hub,
+            GUEST,
+            &resume(Offer { instance, owns: None, state, deeds: Vec::new(), score: Default::default() }),
+        );
         let is_told = |(to, message): &_| matches!(message, ToMember::Deed { deed, .. } if *to == GUEST && format!("{deed:?}").starts_with(expected));
         assert!(heard.iter().any(is_told), "{heard:?}");
     }
@@ -94,7 +116,7 @@ fn an_owner_who_was_still_loading_does_not_share_an_epoch_with_one_under_another
     let mut hub = Hub::succeed(NOW, last.config, StoredParty::default(), legacy);
     [HOST, GUEST].into_iter().for_each(|link| drop(greet(&mut hub, link, link.0 as u8)));
     let state = Some(wire::encode_zone(&ZoneState { instance, ..ZoneState::default() }));
-    say(&mut hub, GUEST, &resume(Offer { instance, owns: None, state, deeds: Vec::new() }));
+    say(&mut hub, GUEST, &resume(Offer { instance, owns: None, state, deeds: Vec::new(), score: Default::default() }));
     let loaded = Presence { zones: vec![(instance, LoadId(1))], ..Presence::default() };
     let heard = say(&mut hub, HOST, &ToHub::Resume(loaded, Vec::new()));
     assert!(heard.iter().any(|heard| matches!(heard, (HOST, ToMember::Grant(it)) if it.epoch > Epoch(0))), "{heard:?}");
