@@ -19,7 +19,7 @@ pub use encoding::decode_text;
 pub use error::DiskError;
 pub use format::{Format, remove_stored};
 pub use report::{read_report, write_report};
-pub use whole::{temporary_of, write_private, write_whole};
+pub use whole::{follow_links, rename_durably, temporary_of, write_private, write_whole};
 pub use writer::Writer;
 
 /// The platform's own place for the data of the game or program `name`.

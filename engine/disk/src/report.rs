@@ -57,20 +57,37 @@ fn file_of(player: usize) -> String {
 }
 
 /// The oldest make room, so that a game which is often out of step cannot fill the disk.
+///
+/// A report's number is the time in milliseconds, but always above that of every earlier one. So the numbers give the
+/// order in which they were written, whatever the clock has said.
 pub fn write_report(folder: &Path, dossier: &Dossier) -> Result<PathBuf, DiskError> {
-    let path =
-        folder.join(format!("report-{:013}.zip", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis()));
     std::fs::create_dir_all(folder).map_err(DiskError::io("make the folder", folder))?;
+    let earlier = reports_in(folder).map_err(DiskError::io("read", folder))?;
+    let after_the_last = earlier.last().map_or(0, |&(number, _)| u128::from(number) + 1);
+    let now_ms = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
+    let path = folder.join(format!("report-{:013}.zip", now_ms.max(after_the_last)));
     write_private(&path, &zipped(dossier).map_err(DiskError::io("write", &path))?)?;
-    let is_ours = |name: &String| {
-        name.strip_prefix("report-").and_then(|it| it.strip_suffix(".zip")?.parse::<u64>().ok()).is_some()
-    };
-    let names =
-        std::fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|it| it.file_name().into_string().ok());
-    let mut names: Vec<_> = names.filter(is_ours).collect();
-    names.sort_unstable_by(|a, b| b.cmp(a));
-    names.iter().skip(KEPT_REPORTS).for_each(|name| drop(std::fs::remove_file(folder.join(name))));
+    for (_, old) in earlier.iter().rev().skip(KEPT_REPORTS - 1) {
+        std::fs::remove_file(old).ok();
+    }
     Ok(path)
+}
+
+/// Each with its number, the oldest first.
+fn reports_in(folder: &Path) -> io::Result<Vec<(u64, PathBuf)>> {
+    let mut reports = Vec::new();
+    for entry in std::fs::read_dir(folder)? {
+        let path = entry?.path();
+        if let Some(number) = number_of(&path) {
+            reports.push((number, path));
+        }
+    }
+    reports.sort_unstable();
+    Ok(reports)
+}
+
+fn number_of(report: &Path) -> Option<u64> {
+    report.file_name()?.to_str()?.strip_prefix("report-")?.strip_suffix(".zip")?.parse().ok()
 }
 
 fn zipped(Dossier { cause, testimonies, silent }: &Dossier) -> io::Result<Vec<u8>> {
@@ -108,6 +125,19 @@ mod tests {
         (0..20).map(path).chain([other.clone()]).for_each(|path| std::fs::write(path, "").unwrap());
         let newest = write_report(folder.path(), &Dossier::default()).unwrap();
         assert_eq!([path(0), path(1), newest, other].map(|it| it.exists()), [false, true, true, true]);
+    }
+
+    #[test]
+    fn reports_from_a_clock_that_ran_ahead_are_still_the_first_to_go() {
+        let folder = tempfile::tempdir().unwrap();
+        let ahead = |number: u64| folder.path().join(format!("report-{}.zip", 9_000_000_000_000 + number));
+        for number in 0..20 {
+            std::fs::write(ahead(number), "").unwrap();
+        }
+        let first = write_report(folder.path(), &Dossier::default()).unwrap();
+        let second = write_report(folder.path(), &Dossier::default()).unwrap();
+        assert!(first != second && first.exists() && second.exists());
+        assert_eq!([0, 1, 2].map(|number| ahead(number).exists()), [false, false, true]);
     }
 
     #[test]
