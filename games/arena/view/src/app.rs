@@ -168,8 +168,17 @@ impl eframe::App for App<'_, '_> {
     }
 
     fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
-        if self.table.lock().player.is_quitting() {
+        let running = self.table.lock();
+        if running.player.is_quitting() {
             context.send_viewport_cmd(ViewportCommand::Close);
+        } else if context.input(|input| input.viewport().close_requested())
+            && !self.menu.is_asking_before_quitting()
+            && self.menu.ask_before_quitting(&running.player.hud())
+        {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            // It may have been closed from the task bar, where nobody would see the question.
+            context.send_viewport_cmd(ViewportCommand::Minimized(false));
+            self.panels.close();
         }
         context.request_repaint();
     }

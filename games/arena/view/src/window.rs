@@ -21,6 +21,8 @@ pub struct WindowError(String);
 pub enum Start {
     Menu,
     Playing,
+    /// Playing with bots who end with this window, so there is nobody to hand the party to.
+    Demo,
 }
 
 pub fn has_display() -> bool {

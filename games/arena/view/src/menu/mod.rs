@@ -1,6 +1,7 @@
 //! The menu: Solo or With friends at the start, and the same choices during play.
 
 mod friends;
+mod quit;
 mod travel;
 
 use arena_game::{Character, MAX_TIER, Profile};
@@ -43,6 +44,8 @@ enum Page {
         friends: bool,
     },
     Extra,
+    /// Asks a host what becomes of their friends.
+    Quit,
 }
 
 /// What the player chose this frame.
@@ -57,6 +60,7 @@ pub(crate) struct Menu {
     page: Option<Page>,
     /// Play has not begun.
     title: bool,
+    is_demo: bool,
     name: String,
     code: String,
     tier: u8,
@@ -72,6 +76,7 @@ impl Menu {
         Self {
             page: title.then_some(Page::Main),
             title,
+            is_demo: start == Start::Demo,
             name,
             code: String::new(),
             tier: 1,
@@ -137,6 +142,7 @@ impl Menu {
                     Page::Introduction { friends } => self.introduction(ui, friends, &mut choices),
                     Page::Gate => friends::gate(ui, party, &mut choices),
                     Page::Controls => controls(ui),
+                    Page::Quit => quit::choices(ui, party, &mut choices),
                 }
                 if let Some(problem) = &self.problem {
                     ui.label(RichText::new(problem).color(RED));
@@ -211,7 +217,7 @@ impl Menu {
         if wide(ui, "Controls") {
             self.go(Some(Page::Controls));
         }
-        if wide(ui, "Quit") {
+        if wide(ui, "Quit") && !self.ask_before_quitting(party) {
             choices.lines.push("/quit".into());
         }
     }
