@@ -77,6 +77,12 @@ pub(crate) enum Command {
     Mods(Inspect),
 }
 
+impl Command {
+    pub(crate) fn opens_sockets(&self) -> bool {
+        matches!(self, Self::Demo(_) | Self::Host { .. } | Self::Join { .. } | Self::Watch { .. } | Self::Doctor { .. })
+    }
+}
+
 #[derive(Subcommand)]
 pub(crate) enum Inspect {
     /// Say what a file holds, without changing it

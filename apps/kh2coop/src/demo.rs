@@ -13,7 +13,7 @@ use coop_client::{DataDir, Event, Network, Options};
 
 use crate::cli::Mode;
 use crate::play::run_headless;
-use crate::terminal::Terminal;
+use crate::terminal::{Interrupted, Terminal, quit_if_signalled};
 
 const PLAYERS: usize = Character::ALL.len();
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
@@ -57,8 +57,11 @@ pub(crate) fn run(mode: Mode) -> anyhow::Result<()> {
         Event::Refused { message, .. } => Some(Err(anyhow::anyhow!(message.clone()))),
         _ => None,
     };
-    let code = run_headless(&mut host, |_, events| events.iter().find_map(answer).map_or(Continue(()), Break));
-    let code = code.context("The demo was interrupted.")??;
+    let code = run_headless(&mut host, |host, events| {
+        quit_if_signalled(host);
+        events.iter().find_map(answer).map_or(Continue(()), Break)
+    });
+    let code = code.ok_or(Interrupted)??;
 
     let (tally, over) = (Tally::default(), AtomicBool::new(false));
     let finished = std::thread::scope(|scope| {
@@ -117,7 +120,7 @@ fn propose_once(host: &mut Player, proposed: &mut bool) {
 
 fn show(host: &mut Player, terminal: &mut Terminal, tally: &Tally, mode: Mode) -> Result<(), arena_view::WindowError> {
     let mut proposed = !mode.bot;
-    arena_view::play(host, Start::Playing, mode.graphics, None, Vec::new(), move |host, events| {
+    arena_view::play(host, Start::Demo, mode.graphics, None, Vec::new(), move |host, events| {
         let terminal = &mut *terminal;
         tally.count(events, true);
         events.iter().for_each(|event| terminal.show(event));

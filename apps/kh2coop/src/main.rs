@@ -15,18 +15,27 @@ use clap::{CommandFactory, Parser};
 
 use crate::cli::{Cli, Command, Save};
 use crate::play::Opening;
+use crate::terminal::Interrupted;
 
 fn main() -> ExitCode {
-    match run(Cli::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("{error}");
-            ExitCode::FAILURE
-        }
+    let outcome = run(Cli::parse());
+    let was_interrupted = outcome.as_ref().is_err_and(|error| error.is::<Interrupted>());
+    if let Err(error) = &outcome
+        && !was_interrupted
+    {
+        coop_process::stderr().line(error);
     }
+    coop_process::finish_output();
+    if was_interrupted {
+        coop_process::end_by_stop_signal();
+    }
+    if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {
+    if cli.command.as_ref().is_some_and(|command| !command.opens_sockets()) {
+        coop_process::end_on_closed_pipe();
+    }
     match cli.command {
         None if !cli.play.mode.headless && !arena_view::has_display() => Ok(Cli::command().print_help()?),
         None => play::run(cli.play, Opening::Menu),

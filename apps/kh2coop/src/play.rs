@@ -11,7 +11,7 @@ use coop_client::{DataDir, DataError, Event, Options, Standing};
 
 use crate::cli::PlayArgs;
 use crate::page::Kh2Page;
-use crate::terminal::Terminal;
+use crate::terminal::{Interrupted, Terminal, quit_if_signalled};
 
 pub(crate) enum Opening {
     Menu,
@@ -79,7 +79,8 @@ fn open(folder: &Path, options: Options) -> Result<Player, DataError> {
 /// Console lines wait until then, so that a script's first command reaches the party.
 fn until_joined(player: &mut Player, terminal: &Terminal) -> anyhow::Result<Vec<Event>> {
     let (mut backlog, joining) = (Vec::new(), player.hud().standing == Standing::Joining);
-    let outcome = run_headless(player, |_, events| {
+    let outcome = run_headless(player, |player, events| {
+        quit_if_signalled(player);
         // A guest's first zone is the party's, not the one in which they waited.
         let guest_waits = |event: &Event| joining && matches!(event, Event::ZoneEntered { .. });
         let joined = events.iter().position(|event| *event == Event::Joined).unwrap_or(events.len());
@@ -94,10 +95,11 @@ fn until_joined(player: &mut Player, terminal: &Terminal) -> anyhow::Result<Vec<
             None => ControlFlow::Continue(()),
         }
     });
-    if let Some(Event::Refused { message, .. }) = outcome {
-        bail!(message);
+    match outcome {
+        None => bail!(Interrupted),
+        Some(Event::Refused { message, .. }) => bail!(message),
+        Some(_) => Ok(backlog),
     }
-    Ok(backlog)
 }
 
 /// Plays at 60 frames a second, until `tend` breaks or the player quits. `tend` gets each frame's events.

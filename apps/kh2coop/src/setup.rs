@@ -6,6 +6,7 @@ use kh2_setup::{ListedSave, Pc};
 
 pub(crate) fn doctor(pc: &Pc, network: Option<Network>, relay: Option<Relay>, json: bool) -> anyhow::Result<()> {
     let checks = [kh2_setup::doctor(pc), kh2_setup::check_network(pc, network, relay)].concat();
+    coop_process::end_on_closed_pipe();
     let failure = checks.iter().find(|check| !check.ok);
     if json {
         println!("{}", serde_json::json!({ "ok": failure.is_none(), "checks": checks }));

@@ -1,8 +1,7 @@
-//! Stdin, stdout and Ctrl-C.
+//! Stdin, stdout and stop signals. Nothing here makes the game wait.
 
-use std::io::{BufRead, Read, Write};
+use std::io::{BufRead, Read};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-use std::time::{Duration, Instant};
 
 use arena_coop::Player;
 use coop_client::Event;
@@ -17,17 +16,11 @@ pub(crate) struct Terminal {
 }
 
 impl Terminal {
-    /// Ctrl-C becomes `/quit`, so that the party is told. Stdin is read only if `reads_stdin`; its end changes nothing.
+    /// Stdin is read only if `reads_stdin`; its end changes nothing. From now on a stop signal does not end the
+    /// process, so whatever waits must call [`Self::feed`] or [`quit_if_signalled`].
     pub(crate) fn new(json: bool, reads_stdin: bool) -> anyhow::Result<Self> {
+        coop_process::on_stop_signal(|| {})?;
         let (sender, lines) = sync_channel(LINES_PER_FRAME);
-        let (interrupts, mut interrupted) = (sender.clone(), None);
-        ctrlc::set_handler(move || {
-            // A second one ends a quit that hangs. Two in one instant are one, sent to both the process and its group.
-            if interrupted.get_or_insert_with(Instant::now).elapsed() > Duration::from_millis(500) {
-                std::process::exit(1);
-            }
-            interrupts.send("/quit".into()).ok();
-        })?;
         if reads_stdin {
             std::thread::spawn(move || read_lines(std::io::stdin().lock(), &sender));
         }
@@ -36,7 +29,10 @@ impl Terminal {
 
     /// Hands the player what has been typed.
     pub(crate) fn feed(&self, player: &mut Player) {
-        self.lines.try_iter().take(LINES_PER_FRAME).for_each(|line| player.command(&line));
+        for line in self.lines.try_iter().take(LINES_PER_FRAME) {
+            player.command(&line);
+        }
+        quit_if_signalled(player);
     }
 
     pub(crate) fn show(&self, event: &Event) {
@@ -45,20 +41,30 @@ impl Terminal {
         }
     }
 
-    /// Prints `json` for scripts or `text` for people. A reader who has gone is no reason to stop playing.
+    /// Prints `json` for scripts or `text` for people.
     pub(crate) fn print(&self, json: &impl serde::Serialize, text: &impl std::fmt::Display) {
         let line = if self.json { serde_json::to_string(json).unwrap_or_default() } else { text.to_string() };
-        writeln!(std::io::stdout(), "{line}").ok();
+        coop_process::stdout().line(line);
     }
 
     /// Prints something that only people need.
     pub(crate) fn remark(&self, text: &str) {
-        match self.json {
-            true => writeln!(std::io::stderr(), "{text}").ok(),
-            false => writeln!(std::io::stdout(), "{text}").ok(),
-        };
+        let output = if self.json { coop_process::stderr() } else { coop_process::stdout() };
+        output.line(text);
     }
 }
+
+/// A stop signal acts as `/quit`, so that the party is told.
+pub(crate) fn quit_if_signalled(player: &mut Player) {
+    if coop_process::was_asked_to_stop() && !player.is_quitting() {
+        player.command("/quit");
+    }
+}
+
+/// A stop signal came before the command had got into its party.
+#[derive(Debug, thiserror::Error)]
+#[error("Interrupted.")]
+pub(crate) struct Interrupted;
 
 fn read_lines(mut input: impl BufRead, lines: &SyncSender<String>) {
     loop {

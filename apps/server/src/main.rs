@@ -3,11 +3,11 @@
 #![forbid(unsafe_code)]
 
 mod admin;
-mod archive;
 mod cli;
-mod folder;
+mod identity;
 mod relay;
 mod serve;
+mod store;
 
 use std::process::ExitCode;
 
@@ -17,11 +17,18 @@ use crate::cli::Cli;
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let result = match (cli.folder(), &cli.command) {
-        (Err(error), _) => Err(error.into()),
-        (Ok(folder), Some(command)) => admin::client::run(&folder, command, cli.json),
-        (Ok(folder), None) => serve::run(&folder, cli.serve, cli.json).await,
-    };
-    result.inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    let outcome = run(Cli::parse()).await;
+    if let Err(error) = &outcome {
+        coop_process::stderr().line(error);
+    }
+    coop_process::finish_output();
+    if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+async fn run(cli: Cli) -> anyhow::Result<()> {
+    let folder = cli.folder()?;
+    match &cli.command {
+        Some(command) => admin::client::run(&folder, command, cli.json).await,
+        None => serve::run(&folder, cli.serve, cli.json).await,
+    }
 }

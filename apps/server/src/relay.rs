@@ -11,7 +11,7 @@ use iroh_relay::tls::{CaTlsConfig, default_provider};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
 
-use crate::folder::{Folder, RELAY, RelayIdentity};
+use crate::identity::RelayIdentity;
 
 /// The library's default is sized for a million clients.
 const KEYS_CACHED: usize = 4096;
@@ -48,16 +48,18 @@ fn host(text: &str) -> Result<String, &'static str> {
 pub(crate) struct Running {
     /// For players, and for codes.
     pub(crate) url: Relay,
+    /// To be stored before anyone is given `url`.
+    pub(crate) identity: RelayIdentity,
     _server: Server,
 }
 
-/// `None` if the relay is turned off.
-pub(crate) async fn start(args: &RelayArgs, folder: &Folder, network: Network) -> Result<Option<Running>> {
+/// `last` is its identity from the last run. `None` if the relay is turned off.
+pub(crate) async fn start(args: &RelayArgs, last: Option<RelayIdentity>, network: Network) -> Result<Option<Running>> {
     if args.no_relay {
         return Ok(None);
     }
     let ip = if network == Network::Local { Ipv4Addr::LOCALHOST } else { Ipv4Addr::UNSPECIFIED };
-    let mut stored = folder.relay()?.map_or_else(self_signed, Ok)?;
+    let mut stored = last.map_or_else(self_signed, Ok)?;
     stored.port = args.relay_port.map_or_else(|| free_port(ip, stored.port, network), Ok)?;
     let (chain, key) = match args.relay_cert.as_ref().zip(args.relay_key.as_ref()) {
         Some((chain, key)) => parse(&read(chain)?, &read(key)?),
@@ -91,8 +93,7 @@ pub(crate) async fn start(args: &RelayArgs, folder: &Folder, network: Network) -
     let server = Server::spawn(config).await.map_err(|error| {
         anyhow!("The relay could not listen on port {} ({error:#}). Choose another with --relay-port.", stored.port)
     })?;
-    RELAY.save(&folder.relay_path(), &stored)?;
-    Ok(Some(Running { url, _server: server }))
+    Ok(Some(Running { url, identity: stored, _server: server }))
 }
 
 fn self_signed() -> Result<RelayIdentity> {
@@ -161,20 +162,19 @@ mod tests {
         relay: RelayArgs,
     }
 
-    async fn run(data: &Path, options: &[&str]) -> Result<Option<Running>, String> {
+    async fn run(options: &[&str]) -> Result<Option<Running>, String> {
         let cli = Cli::try_parse_from([&["server"], options].concat()).map_err(|error| error.to_string())?;
-        start(&cli.relay, &Folder(data.into()), Network::Local).await.map_err(|error| error.to_string())
+        start(&cli.relay, None, Network::Local).await.map_err(|error| error.to_string())
     }
 
     #[tokio::test]
     async fn a_local_relay_is_on_loopback_and_a_port_in_use_is_reported() {
-        let data = tempfile::tempdir().unwrap();
-        assert!(run(data.path(), &["--no-relay"]).await.unwrap().is_none());
-        let relay = run(data.path(), &[]).await.unwrap().unwrap();
+        assert!(run(&["--no-relay"]).await.unwrap().is_none());
+        let relay = run(&[]).await.unwrap().unwrap();
         let address = relay._server.https_addr().unwrap();
         assert!(address.ip().is_loopback() && relay._server.quic_addr() == Some(address));
         assert!(relay.url.to_string().starts_with(&format!("https://{address}/#cert=")));
-        let fault = run(data.path(), &["--relay-port", &address.port().to_string()]).await.err().unwrap();
+        let fault = run(&["--relay-port", &address.port().to_string()]).await.err().unwrap();
         assert!(fault.contains("Choose another with --relay-port"), "{fault}");
     }
 
@@ -201,7 +201,7 @@ mod tests {
         std::fs::write(&cert, made.cert.pem()).unwrap();
         std::fs::write(&key, made.signing_key.serialize_pem()).unwrap();
         let options = ["--relay-rate", "16", "--relay-cert", &cert, "--relay-key", &key];
-        let relay = run(data.path(), &options).await.unwrap().unwrap();
+        let relay = run(&options).await.unwrap().unwrap();
         let url: RelayUrl = format!("https://{}", relay._server.https_addr().unwrap()).parse().unwrap();
         let (sent, start) = (vec![7; 64 * 1024], Instant::now());
         let exchange = async {
@@ -234,7 +234,7 @@ mod tests {
         }
         let with = async |cert, key| {
             let options = ["--public-address", "relay.example", "--relay-cert", &path(cert), "--relay-key", &path(key)];
-            run(data.path(), &options).await
+            run(&options).await
         };
         let url = with("cert", "key").await.unwrap().unwrap().url;
         assert!(url.to_string().starts_with("https://relay.example:"));

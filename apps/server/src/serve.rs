@@ -1,94 +1,132 @@
 //! From the start of a server to its clean end.
 
-use std::io::Write;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
-use anyhow::{Result, anyhow, bail};
-use coop_core::{Hall, HallConfig, HallNote, PartySecret};
+use anyhow::{Context, Result, anyhow, bail};
+use coop_core::{Hall, HallConfig, HallNote, PartySecret, UnixTime};
 use coop_disk::random;
-use coop_net::{Clock, Keeper, NetConfig, Server, public_key};
+use coop_net::{Clock, Keeper, NetConfig, Relay, Server, public_key};
 use serde_json::json;
 use tokio::net::TcpListener;
+use tokio::sync::Notify;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
 
 use crate::admin::{self, Desk, Metrics};
-use crate::archive::{Archive, Contents};
 use crate::cli::ServeArgs;
-use crate::folder::{Bans, Folder, IDENTITY};
+use crate::identity::Identity;
 use crate::relay;
+use crate::store::{self, Database, WriteQueue};
 
-pub(crate) async fn run(path: &Path, args: ServeArgs, json: bool) -> Result<()> {
+const NETWORK_FAULT: &str = "The network thread met a fault. Start the server again; its parties go on.";
+
+pub(crate) async fn run(folder: &Path, args: ServeArgs, json: bool) -> Result<()> {
     start_logging();
-    let (_lock, folder, stop) = (coop_disk::lock(path)?, Folder(path.into()), stop_signal()?);
-    let mut identity = folder.identity()?;
+    let stop = Arc::new(Notify::new());
+    let stopper = stop.clone();
+    coop_process::on_stop_signal(move || stopper.notify_one())?;
+
+    let _lock = coop_disk::lock(folder)?;
+    let mut database = store::open(folder).await?;
+    let outcome = serve(&mut database, args, json, &stop).await;
+    database.close().await;
+    outcome?;
+    tracing::info!("stopped");
+    Ok(())
+}
+
+async fn serve(database: &mut Database, args: ServeArgs, json: bool, stop: &Notify) -> Result<()> {
+    let stored = database.load().await?;
+    let mut identity = stored.identity;
     let listener = listen(args.admin, identity.admin.port()).await?;
+    let relay = relay::start(&args.relay, stored.relay, args.network).await?;
+    let relay_url = relay.as_ref().map(|relay| relay.url.clone());
 
     let clock = Clock::start();
-    let (key, pass, seed) = (public_key(&identity.secret_key), identity.pass, PartySecret(random()));
-    let config = HallConfig { key, pass, seed, max_parties: args.max_parties.into() };
-    let mut hall = Hall::new(clock.now(), config, folder.parties()?, folder.bans()?.keys);
-    let first = hall.first_code(clock.now());
-
-    let (metrics, disk_fails) = (Metrics::new(), Arc::new(AtomicBool::new(false)));
-    let keeper =
-        Books { folder: folder.clone(), archive: Archive::start(disk_fails.clone())?, metrics: metrics.clone() };
+    let config = HallConfig {
+        key: public_key(&identity.secret_key),
+        pass: identity.pass,
+        seed: PartySecret(random()),
+        date: UnixTime(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()),
+        max_parties: args.max_parties.into(),
+    };
+    let hall = Hall::new(clock.now(), config, stored.parties, stored.bans);
+    let writes = WriteQueue::default();
+    let metrics = Metrics::new();
+    let keeper = Notes { writes: writes.clone(), metrics: metrics.clone() };
     let port = args.port.unwrap_or(identity.port);
-    let relay = relay::start(&args.relay, &folder, args.network).await?;
-    let relay_url = relay.as_ref().map(|relay| relay.url.clone());
     let net = NetConfig { secret_key: identity.secret_key, network: args.network, relay: relay_url.clone(), port };
     let server = Server::start(net, clock, hall, keeper).await.map_err(anyhow::Error::msg)?;
-    if args.port.is_some_and(|wanted| wanted != 0 && wanted != server.udp_port()) {
-        bail!("UDP port {port} is in use. Stop what uses it, or choose another with --port.");
-    }
-    if ![0, server.udp_port()].contains(&port) {
-        tracing::warn!(
-            was = port,
-            now = server.udp_port(),
-            "the last port is in use, so earlier codes may not find this server"
-        );
-    }
-    (identity.port, identity.admin) = (server.udp_port(), listener.local_addr()?);
-    IDENTITY.save(&folder.identity_path(), &identity)?;
+    let handle = server.handle();
 
-    let (code, own) = (server.invite(first).await, server.invite(pass).await);
-    let tell = |event: serde_json::Value, text: String| {
-        writeln!(std::io::stdout(), "{}", if json { event.to_string() } else { text }).ok()
+    check_port(args.port, identity.port, handle.udp_port())?;
+    identity.port = handle.udp_port();
+    identity.admin = listener.local_addr()?;
+    database.store_identities(&identity, relay.as_ref().map(|relay| &relay.identity)).await?;
+
+    let desk = Desk { server: server.handle(), token: identity.token.clone(), metrics, writes: writes.clone() };
+    let operate = async {
+        announce(&desk, &identity, relay_url, json).await?;
+        let failure = admin::serve(listener, desk).await;
+        bail!("The status page stopped ({failure:?}). Start the server again.")
     };
-    if let Some(url) = relay_url {
+    let serving = async {
+        let outcome = tokio::select! {
+            () = stop.notified() => Ok(()),
+            () = handle.stopped() => Err(anyhow!(NETWORK_FAULT)),
+            failure = operate => failure,
+        };
+        // That takes a moment, in which the relay must go on carrying the goodbyes.
+        tokio::task::spawn_blocking(move || drop(server)).await.ok();
+        writes.close();
+        outcome
+    };
+    let (outcome, last_commit) = tokio::join!(serving, writes.write_until_closed(database, &handle));
+    outcome?;
+    last_commit.map_err(|error| anyhow!("The server has stopped, and its last changes were not stored. {error}"))
+}
+
+fn check_port(asked_for: Option<u16>, last: u16, bound: u16) -> Result<()> {
+    let wanted = asked_for.unwrap_or(last);
+    if wanted == 0 || wanted == bound {
+        return Ok(());
+    }
+    if asked_for.is_some() {
+        bail!("UDP port {wanted} is in use. Stop what uses it, or choose another with --port.");
+    }
+    tracing::warn!(was = last, now = bound, "the last port is in use, so earlier codes may not find this server");
+    Ok(())
+}
+
+/// Prints the codes, once what they lead to is stored.
+async fn announce(desk: &Desk, identity: &Identity, relay: Option<Relay>, json: bool) -> Result<()> {
+    let first_party = desk.server.with(Hall::first_code).await.context(NETWORK_FAULT)?;
+    if let Some(Err(error)) = desk.writes.committed().await {
+        bail!("The first party was not stored. {error}");
+    }
+    let code = desk.server.invite(first_party).await.to_string();
+    let own = desk.server.invite(identity.pass).await.to_string();
+    let page = format!("http://{}/", identity.admin);
+
+    let tell = |event: serde_json::Value, text: String| {
+        coop_process::stdout().line(if json { event.to_string() } else { text });
+    };
+    if let Some(url) = relay {
         tell(json!({ "event": "relay", "url": url.to_string() }), format!("The relay, for --relay: {url}"));
     }
-    tell(json!({ "event": "invite", "code": code.to_string() }), format!("The code of the first party: {code}"));
+    tell(json!({ "event": "invite", "code": code }), format!("The code of the first party: {code}"));
+    tell(json!({ "event": "server", "code": own }), format!("The code that opens a party of one's own: {own}"));
     tell(
-        json!({ "event": "server", "code": own.to_string() }),
-        format!("The code that opens a party of one's own: {own}"),
-    );
-    let url = format!("http://{}/", identity.admin);
-    tell(
-        json!({ "event": "admin", "url": url }),
-        format!("The status page is at {url} and needs a token: run kh2coop-server page"),
+        json!({ "event": "admin", "url": page }),
+        format!("The status page is at {page} and needs a token: run kh2coop-server page"),
     );
     tracing::info!(version = env!("CARGO_PKG_VERSION"), port = identity.port, admin = %identity.admin, "serving");
-
-    let desk = Arc::new(Desk { server, token: identity.token, metrics, disk_fails });
-    let outcome = tokio::select! {
-        () = stop => Ok(()),
-        () = desk.server.stopped() => Err(anyhow!("The network thread met a fault. Start the server again; its parties go on.")),
-        failed = admin::serve(listener, Arc::downgrade(&desk)) => Err(anyhow!("The status page stopped ({failed:?}). Start the server again.")),
-    };
-    // A request that is being answered holds the desk for a moment longer.
-    while Arc::strong_count(&desk) > 1 {
-        tokio::task::yield_now().await;
-    }
-    drop(desk);
-    tracing::info!("stopped");
-    outcome
+    Ok(())
 }
 
 async fn listen(wanted: Option<SocketAddr>, last_port: u16) -> Result<TcpListener> {
@@ -106,42 +144,26 @@ fn start_logging() {
     let ours = Targets::new().with_target("kh2coop_server", Level::INFO).with_target("coop", Level::INFO);
     // It logs an error for each failed handshake, with which any stranger could fill the log.
     let ours = ours.with_target("iroh_relay::server::http_server", tracing::level_filters::LevelFilter::OFF);
-    let lines = tracing_subscriber::fmt::layer().json().flatten_event(true).with_writer(std::io::stderr);
+    let lines = tracing_subscriber::fmt::layer().json().flatten_event(true).with_writer(coop_process::stderr);
     tracing_subscriber::registry().with(lines).with(ours.with_default(Level::ERROR)).init();
 }
 
-/// It listens from this call on.
-fn stop_signal() -> Result<impl Future<Output = ()>> {
-    #[cfg(unix)]
-    let (mut first, mut second) = {
-        use tokio::signal::unix::{SignalKind, signal};
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
-    };
-    #[cfg(windows)]
-    let (mut first, mut second) = (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?);
-    Ok(async move {
-        tokio::select! {
-            _ = first.recv() => {}
-            _ = second.recv() => {}
-        }
-    })
-}
-
-struct Books {
-    folder: Folder,
-    archive: Archive,
+/// Passes the hall's notes on to the database and the log, neither of which makes it wait.
+struct Notes {
+    writes: WriteQueue,
     metrics: Metrics,
 }
 
-impl Keeper for Books {
+impl Keeper for Notes {
     fn note(&mut self, note: HallNote) {
         match note {
-            HallNote::Store(id, _, Some(room)) => self.archive.put(self.folder.party_path(id), Contents::Party(room)),
-            HallNote::Store(party, _, None) => {
-                tracing::info!(%party, "party closed");
-                self.archive.put(self.folder.party_path(party), Contents::Deleted);
+            HallNote::Store(party, state) => {
+                if state.is_none() {
+                    tracing::info!(%party, "party closed");
+                }
+                self.writes.put_party(party, state);
             }
-            HallNote::Bans(keys) => self.archive.put(self.folder.bans_path(), Contents::Bans(Bans { keys })),
+            HallNote::Bans(keys) => self.writes.put_bans(keys),
             HallNote::Opened(party) => tracing::info!(%party, "party opened"),
             HallNote::Player { party, name, key, present: true } => {
                 tracing::info!(%party, player = name, %key, "player joined")

@@ -29,4 +29,4 @@ pub use invite::{Invite, InviteError};
 pub use link::{Clock, Link};
 pub use node::Node;
 pub use relay::Relay;
-pub use server::{Keeper, Server};
+pub use server::{Keeper, Server, ServerHandle};

@@ -15,10 +15,13 @@ use crate::endpoint::port_of;
 use crate::pump::Outbox;
 use crate::{Clock, Invite, NetConfig};
 
-const EXIT_WAIT: Duration = Duration::from_millis(1500);
+/// At exit, goodbyes and then the endpoint's closing each get this long.
+const EXIT_WAIT: Duration = Duration::from_millis(1000);
 const MAX_JOBS: usize = 64;
 
-type Job = Box<dyn FnOnce(&mut Hall, Time) + Send>;
+type Job = Box<dyn FnOnce(&mut Hall, Time) -> Reply + Send>;
+/// Hands a job's result to whoever waits for it.
+type Reply = Box<dyn FnOnce()>;
 
 /// The program around a [`Server`]. It is called on the network thread, and must not wait.
 pub trait Keeper: Send + 'static {
@@ -27,25 +30,35 @@ pub trait Keeper: Send + 'static {
     fn worked(&mut self, time: Duration);
 }
 
-/// Dropping it has every party stored and ends their links, which takes a moment.
+/// Dropping it gives the keeper every party's last state and ends their links, which takes a moment.
 pub struct Server {
+    handle: ServerHandle,
+    stop: Option<oneshot::Sender<()>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+/// The way to a [`Server`] from other tasks. It does not keep the server running.
+#[derive(Clone)]
+pub struct ServerHandle {
     config: NetConfig,
     endpoint: Endpoint,
-    jobs: Option<mpsc::Sender<Job>>,
-    thread: Option<JoinHandle<()>>,
+    jobs: mpsc::Sender<Job>,
 }
 
 impl Server {
     pub async fn start(config: NetConfig, clock: Clock, hall: Hall, keeper: impl Keeper) -> Result<Self, String> {
         let failed = |error: std::io::Error| format!("Could not start the network thread ({error}).");
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
-        let ((jobs, receiver), (bound, endpoint), binding) =
-            (mpsc::channel(MAX_JOBS), oneshot::channel(), config.clone());
+        let (jobs, job_queue) = mpsc::channel(MAX_JOBS);
+        let (stop, stop_wanted) = oneshot::channel();
+        let (bound, endpoint) = oneshot::channel();
+        let binding = config.clone();
         let work = async move || {
             let endpoint = binding.bind().await;
             bound.send(endpoint.clone()).ok();
             if let Ok(endpoint) = endpoint {
-                Porter { hall, keeper, clock, outboxes: HashMap::new() }.run(endpoint, receiver).await;
+                let driver = HallDriver { hall, keeper, clock, outboxes: HashMap::new() };
+                driver.run(endpoint, job_queue, stop_wanted).await;
             }
         };
         let thread = std::thread::Builder::new().name("network".into()).spawn(move || {
@@ -54,21 +67,39 @@ impl Server {
         });
         let thread = thread.map_err(failed)?;
         let endpoint = endpoint.await.map_err(|_| "The network thread stopped.")??;
-        Ok(Self { config, endpoint, jobs: Some(jobs), thread: Some(thread) })
+        Ok(Self { handle: ServerHandle { config, endpoint, jobs }, stop: Some(stop), thread: Some(thread) })
     }
 
-    /// Runs `job` on the network thread. `None` if that has stopped.
+    pub fn handle(&self) -> ServerHandle {
+        self.handle.clone()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.stop = None;
+        if let Some(thread) = self.thread.take() {
+            thread.join().ok();
+        }
+    }
+}
+
+impl ServerHandle {
+    /// Runs `job` on the network thread. When this returns, the keeper has had every note that the job caused. `None`
+    /// if the thread has stopped.
     pub async fn with<T: Send + 'static>(&self, job: impl FnOnce(&mut Hall, Time) -> T + Send + 'static) -> Option<T> {
-        let (sender, result) = oneshot::channel();
-        self.jobs.as_ref()?.send(Box::new(move |hall, now| drop(sender.send(job(hall, now))))).await.ok()?;
-        result.await.ok()
+        let (sender, receiver) = oneshot::channel();
+        let job: Job = Box::new(move |hall, now| {
+            let result = job(hall, now);
+            Box::new(move || drop(sender.send(result)))
+        });
+        self.jobs.send(job).await.ok()?;
+        receiver.await.ok()
     }
 
     /// Waits until the network thread has stopped, which it does by itself only at a fault.
     pub async fn stopped(&self) {
-        if let Some(jobs) = &self.jobs {
-            jobs.closed().await;
-        }
+        self.jobs.closed().await;
     }
 
     pub async fn invite(&self, secret: PartySecret) -> Invite {
@@ -80,53 +111,59 @@ impl Server {
     }
 }
 
-impl Drop for Server {
-    fn drop(&mut self) {
-        self.jobs = None;
-        self.thread.take().map(JoinHandle::join);
-    }
-}
-
-struct Porter<K> {
+struct HallDriver<K> {
     hall: Hall,
     keeper: K,
     clock: Clock,
     outboxes: HashMap<u64, Outbox>,
 }
 
-impl<K: Keeper> Porter<K> {
-    async fn run(mut self, endpoint: Endpoint, mut jobs: mpsc::Receiver<Job>) {
-        let ((inputs, mut receiver), mut connections, mut callers) = (mpsc::channel(INPUT_QUEUE), JoinSet::new(), 0);
+enum Wake {
+    Job(Job),
+    Input(Input),
+    Timer,
+}
+
+impl<K: Keeper> HallDriver<K> {
+    async fn run(mut self, endpoint: Endpoint, mut jobs: mpsc::Receiver<Job>, mut stop_wanted: oneshot::Receiver<()>) {
+        let (inputs, mut input_queue) = mpsc::channel(INPUT_QUEUE);
+        let mut connections = JoinSet::new();
+        let mut callers = 0;
         spawn_local(listen(endpoint.clone(), inputs.clone()));
+        self.flush();
         loop {
-            self.flush();
-            let (mut job, mut input) = (None, None);
-            tokio::select! {
-                next = jobs.recv() => match next {
-                    None => break,
-                    next => job = next,
-                },
-                next = receiver.recv() => input = next,
-                () = sleep_until(self.clock.instant(self.hall.poll_timeout()).into()) => {}
-            }
-            let (began, now) = (Instant::now(), self.clock.now());
-            job.into_iter().for_each(|job| job(&mut self.hall, now));
-            match input {
-                Some(Input::Incoming(incoming, ticket)) => {
+            let wake = tokio::select! {
+                _ = &mut stop_wanted => break,
+                Some(job) = jobs.recv() => Wake::Job(job),
+                Some(input) = input_queue.recv() => Wake::Input(input),
+                () = sleep_until(self.clock.instant(self.hall.poll_timeout()).into()) => Wake::Timer,
+            };
+            let began = Instant::now();
+            let now = self.clock.now();
+            match wake {
+                Wake::Job(job) => {
+                    let reply = job(&mut self.hall, now);
+                    self.flush();
+                    reply();
+                }
+                Wake::Input(Input::Incoming(incoming, ticket)) => {
                     callers += 1;
                     while connections.try_join_next().is_some() {}
                     connections.spawn_local(answer(*incoming, ticket, LinkId(callers), inputs.clone()));
                 }
-                Some(input) => self.take(now, input),
-                None => {}
+                Wake::Input(input) => self.take(now, input),
+                Wake::Timer => {}
             }
             self.hall.handle_timeout(now);
             self.flush();
             self.keeper.worked(began.elapsed());
         }
-        drop(receiver);
+        drop(input_queue);
         self.hall.shut_down(self.clock.now());
         self.flush();
+        // Closing the endpoint drops what has not been sent, so the links first deliver the reason for the stop.
+        self.outboxes.clear();
+        timeout(EXIT_WAIT, async { while connections.join_next().await.is_some() {} }).await.ok();
         timeout(EXIT_WAIT, endpoint.close()).await.ok();
     }
 

@@ -82,3 +82,28 @@ fn inspecting_prints_json_or_one_reason_and_changes_nothing() {
     );
     assert_eq!(fs::read_to_string(&path).unwrap(), text);
 }
+
+#[test]
+#[cfg(unix)]
+fn files_that_are_symbolic_links_stay_links_and_their_targets_are_written() {
+    let root = tempfile::tempdir().unwrap();
+    let folder = root.path().join("data");
+    let target = |name: &str| root.path().join(name.replace('/', " "));
+    let names = ["config.toml", "identity.json", "party.json", "logs/kh2coop.log"];
+    fs::create_dir_all(folder.join("logs")).unwrap();
+    fs::write(target("config.toml"), "name = \"Ash\"\n").unwrap();
+    fs::write(target("logs/kh2coop.log"), "the run before").unwrap();
+    for name in names {
+        std::os::unix::fs::symlink(target(name), folder.join(name)).unwrap();
+    }
+
+    let (mut host, _) = Process::host(&folder, &[]);
+    host.type_line("/name Axel");
+    host.quit();
+    for name in names {
+        assert!(folder.join(name).is_symlink() && target(name).is_file(), "{name}");
+    }
+    assert_eq!(fs::read_to_string(target("config.toml")).unwrap(), "name = \"Axel\"\n");
+    assert!(fs::read_to_string(target("logs/kh2coop.log")).unwrap().contains("You are in the party"));
+    assert_eq!(fs::read_to_string(folder.join("logs/previous.log")).unwrap(), "the run before");
+}

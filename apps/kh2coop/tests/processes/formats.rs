@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use crate::folders::{copy_sample, sample, tree};
 use crate::process::{Process, with};
-use crate::server::{order, program, start};
+use crate::server::program;
 
 const PARTY: &str = "parties/e4bb28f6.json";
 
@@ -43,24 +43,6 @@ fn the_arena_opens_a_released_folder() {
 }
 
 #[test]
-fn the_server_opens_a_released_folder() {
-    let root = tempfile::tempdir().unwrap();
-    let folder = root.path().join("server");
-    copy_sample("server", &folder);
-    let _server = start(root.path());
-    let list = order(root.path(), &["list"]);
-    assert_eq!(list["banned"], json_in(&sample("server/bans.json"))["keys"]);
-    assert_eq!(list["parties"].as_array().unwrap().len(), 1);
-    assert_eq!(format!("parties/{}.json", list["parties"][0]["id"].as_str().unwrap()), PARTY);
-    // It has written both again. A port of theirs may be in use here.
-    for name in ["server.json", "relay.json"] {
-        let [mut now, mut then] = [folder.join(name), sample("server").join(name)].map(|path| json_in(&path));
-        [&mut now, &mut then].into_iter().for_each(|it| (it["port"], it["admin"]) = Default::default());
-        assert_eq!(now, then);
-    }
-}
-
-#[test]
 fn any_one_newer_file_stops_its_program_and_nothing_is_changed() {
     let arena = ["config.toml", "identity.json", "party.json", "profile.json"].map(|name| ("arena", name, "version"));
     let server = ["server.json", "relay.json", "bans.json", PARTY].map(|name| ("server", name, "version"));
@@ -69,7 +51,7 @@ fn any_one_newer_file_stops_its_program_and_nothing_is_changed() {
         copy_sample(owner, folder.path());
         let old = fs::read_to_string(folder.path().join(name)).unwrap();
         let newer =
-            old.replace(&format!("\"{field}\": 1"), &format!("\"{field}\": 2")).replace("version = 1", "version = 2");
+            old.replace(&format!("\"{field}\": 1"), &format!("\"{field}\": 99")).replace("version = 1", "version = 2");
         fs::write(folder.path().join(name), newer).unwrap();
         let before = tree(folder.path());
         let message = match owner {

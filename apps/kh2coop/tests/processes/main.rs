@@ -1,9 +1,13 @@
 //! The real program, as separate processes over QUIC on loopback or between network namespaces.
 
+#[cfg(unix)]
+mod among_programs;
 mod data_folder;
 mod fight;
 mod folders;
 mod formats;
+#[cfg(target_os = "linux")]
+mod full_disk;
 mod getting_in;
 #[cfg(target_os = "linux")]
 mod kh2;

@@ -78,3 +78,28 @@ fn a_spectator_of_a_full_party_watches_each_zone_and_changes_nothing() {
     assert_eq!((&home["profile"]["xp"], &home["members"][0]["name"]), (&0.into(), &"Fir".into()));
     assert_eq!([watcher.all("desync", "message"), ash.all("chat", "text")], [[""; 0]; 2]);
 }
+
+#[test]
+fn a_founder_whose_party_has_filled_up_is_told_and_can_start_another() {
+    let root = tempfile::tempdir().unwrap();
+    let folder = |name: &str| root.path().join(name);
+    let join = |name: &str, code: &str| Process::guest(&folder(name), code, &["--name", name]);
+    let (mut ash, first_code) = Process::host(&folder("Ash"), &["--name", "Ash"]);
+    let mut birch = join("Birch", &first_code);
+    birch.state_when(with(2, "hideout"));
+    ash.quit();
+    let code = birch.wait("invite")["code"].as_str().unwrap().to_owned();
+    let _others = ["Cedar", "Elm", "Fir"].map(|name| join(name, &code));
+
+    let mut ash = Process::start(&folder("Ash"), &["host", "--name", "Ash"]);
+    // This is run only if it gets to host.
+    ash.type_line("/quit");
+    let refusal = ash.failure();
+    assert!(refusal.contains("full") && refusal.contains("--new"), "{refusal}");
+
+    let (mut ash, new_code) = Process::host(&folder("Ash"), &["--new", "--name", "Ash"]);
+    assert_ne!(new_code, first_code);
+    let _gum = join("Gum", &new_code);
+    ash.state_when(with(2, "hideout"));
+    birch.state_when(|state| with(4, "hideout")(state) && state["leader"] == "Birch");
+}

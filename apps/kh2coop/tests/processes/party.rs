@@ -14,7 +14,7 @@ fn stored(root: &Path, name: &str) -> Value {
 }
 
 /// With only the fields that a profile must have.
-fn write_profile(root: &Path, name: &str, xp: u64, shards: u64) {
+pub(crate) fn write_profile(root: &Path, name: &str, xp: u64, shards: u64) {
     let journal = json!({ "beacon_lit": true, "warden_met": false, "opened": 1 });
     let profile =
         json!({ "character": "ember", "xp": xp, "shards": shards, "prizes": 0, "journal": journal, "received": 1 });

@@ -86,6 +86,17 @@ impl Process {
         self.child.id()
     }
 
+    #[cfg(unix)]
+    pub(crate) fn signal(&self, name: &str) {
+        assert!(Command::new("kill").args(["-s", name, &self.child.id().to_string()]).status().unwrap().success());
+    }
+
+    /// How it ended.
+    #[cfg(unix)]
+    pub(crate) fn status(&mut self) -> std::process::ExitStatus {
+        self.child.wait().unwrap()
+    }
+
     pub(crate) fn type_line(&mut self, line: &str) {
         writeln!(self.child.stdin.as_mut().unwrap(), "{line}").unwrap();
     }
@@ -105,6 +116,14 @@ impl Process {
                 return event;
             }
         }
+    }
+
+    /// `None` if it has ended with no more events.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn next_event(&mut self) -> Option<Value> {
+        let event = self.lines.recv_timeout(PATIENCE).ok()?;
+        self.seen.push(event.clone());
+        Some(event)
     }
 
     /// The `count`th event of this kind, even if it went by during another wait.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::process::{Process, hear, until, with};
 
@@ -112,7 +112,6 @@ fn players_open_their_own_parties_and_the_operator_has_the_last_word() {
 
     order(root, &["close", id]);
     assert!(ash.wait("left")["message"].as_str().unwrap().contains("closed the party"));
-    until("the party's file to go", || !root.join(format!("server/parties/{id}.json")).exists());
     server.kill();
     let _server = start(root);
     elm.wait("joined");
@@ -125,4 +124,81 @@ fn players_open_their_own_parties_and_the_operator_has_the_last_word() {
     order(root, &["unban", key]);
     birch.type_line(&format!("/join {other}"));
     birch.state_when(with(2, "hideout"));
+}
+
+/// The key of a player who is in the first party of the list.
+fn key_of(root: &Path, name: &str) -> String {
+    let list = order(root, &["list"]);
+    let player = list["parties"][0]["players"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap();
+    player["key"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn the_operator_takes_the_first_party_back_from_a_stranger() {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path();
+    let join = |name: &str, code: &str| Process::guest(&root.join(name), code, &["--name", name]);
+    let (mut server, [code, _]) = start(root);
+    let mut stranger = join("Stranger", &code);
+    let mut owner = join("Owner", &code);
+    let strangers_key = key_of(root, "Stranger");
+    let owners_key = key_of(root, "Owner");
+    stranger.state_when(with(2, "hideout"));
+    stranger.type_line("/ban Owner");
+    owner.wait("left");
+
+    let party = order(root, &["list"])["parties"][0].take();
+    assert_eq!(party["founder"], strangers_key);
+    assert_eq!(party["banned"], json!([{ "name": "Owner", "key": owners_key }]));
+    let id = party["id"].as_str().unwrap();
+    order(root, &["unban", &owners_key[..8]]);
+    owner.type_line(&format!("/join {code}"));
+    owner.wait("joined");
+    order(root, &["founder", id, "Owner"]);
+    owner.state_when(|state| state["leader"] == "Owner");
+    order(root, &["ban", "Stranger"]);
+    let new_code = order(root, &["newcode", id])["code"].as_str().unwrap().to_owned();
+
+    server.kill();
+    let (_server, [printed, _]) = start(root);
+    assert_eq!(printed, new_code);
+    assert_eq!(order(root, &["list"])["parties"][0]["founder"], owners_key);
+    assert!(Process::start(&root.join("Accomplice"), &["join", &code]).failure().contains("replaced"));
+    join("Friend", &new_code).state_when(|state| state["leader"] == "Owner");
+}
+
+#[test]
+fn the_operator_bans_a_player_who_has_just_quit() {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path();
+    let (_server, [code, _]) = start(root);
+    let _ash = Process::guest(&root.join("Ash"), &code, &["--name", "Ash"]);
+    let mut birch = Process::guest(&root.join("Birch"), &code, &["--name", "Birch"]);
+    let key = key_of(root, "Birch");
+    birch.quit();
+    until("the seat to be free", || order(root, &["list"])["parties"][0]["players"][1].is_null());
+
+    order(root, &["ban", &key[..16]]);
+    assert_eq!(order(root, &["list"])["banned"], json!([key]));
+    assert!(Process::start(&root.join("Birch"), &["join", &code]).failure().contains("banned from this server"));
+}
+
+#[test]
+#[cfg(unix)]
+fn players_read_that_the_server_is_stopping_and_are_back_when_it_is() {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path();
+    let (mut server, [code, _]) = start(root);
+    let mut ash = Process::guest(&root.join("Ash"), &code, &[]);
+    server.signal("TERM");
+    assert_eq!(server.finish().0, Some(0));
+    let reason = loop {
+        let notice = ash.wait("notice")["message"].as_str().unwrap().to_owned();
+        if notice.contains("server") || notice.contains("link") {
+            break notice;
+        }
+    };
+    assert!(reason.contains("server") && reason.contains("stop"), "{reason}");
+    let _server = start(root);
+    ash.wait("joined");
 }

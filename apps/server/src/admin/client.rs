@@ -5,20 +5,19 @@ use std::net::Ipv4Addr;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use coop_core::plain;
 use serde_json::json;
 
 use super::Status;
 use crate::cli::Command;
-use crate::folder::{Folder, IDENTITY, Identity};
+use crate::identity::Identity;
+use crate::store;
 
-const WAIT: Duration = Duration::from_secs(10);
+const WAIT: Duration = Duration::from_secs(30);
 
-pub(crate) fn run(folder: &Path, command: &Command, json: bool) -> Result<()> {
-    let Identity { token, mut admin, .. } = IDENTITY
-        .load(&Folder(folder.into()).identity_path())?
-        .with_context(|| format!("No server has run in {}. Give its folder with --data-dir.", folder.display()))?;
+pub(crate) async fn run(folder: &Path, command: &Command, json: bool) -> Result<()> {
+    let Identity { token, mut admin, .. } = store::read_identity(folder).await?;
     if admin.ip().is_unspecified() {
         admin.set_ip(Ipv4Addr::LOCALHOST.into());
     }

@@ -5,7 +5,7 @@ mod rogue;
 
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use coop_core::*;
@@ -58,8 +58,18 @@ impl Server {
 
     /// With SIGTERM. Returns its log.
     pub(crate) fn stop(&mut self) -> String {
-        assert!(Command::new("kill").arg(self.child.id().to_string()).status().unwrap().success());
-        assert!(self.child.wait().unwrap().success());
+        assert!(self.signal("TERM").success());
+        self.log()
+    }
+
+    /// Sends it the signal `name`, and waits for it to end.
+    pub(crate) fn signal(&mut self, name: &str) -> ExitStatus {
+        assert!(Command::new("kill").args(["-s", name, &self.child.id().to_string()]).status().unwrap().success());
+        self.child.wait().unwrap()
+    }
+
+    /// All of its stderr, once it has ended.
+    pub(crate) fn log(&mut self) -> String {
         self.log.take().unwrap().join().unwrap()
     }
 }

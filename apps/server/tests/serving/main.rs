@@ -2,9 +2,14 @@
 
 #![cfg(unix)]
 
+#[path = "../rig/mod.rs"]
 mod rig;
+mod storage;
 
+use std::io::Write;
 use std::net::{TcpListener, UdpSocket};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
 use std::process::Command;
 use std::time::Duration;
 
@@ -80,20 +85,6 @@ fn an_address_that_was_asked_for_and_is_in_use_stops_it() {
 }
 
 #[test]
-fn it_is_unhealthy_for_as_long_as_it_cannot_write() {
-    let folder = tempfile::tempdir().unwrap();
-    let server = Server::start(folder.path(), &[]);
-    let mut player = Player::join(1, "Ash", Herd::new("a herd"), &server.own);
-    let in_the_way = coop_disk::temporary_of(&folder.path().join("bans.json"));
-    std::fs::create_dir(&in_the_way).unwrap();
-    assert!(program(folder.path()).args(["ban", &"ab".repeat(32)]).output().unwrap().status.success());
-    player.play_until(|_| server.get("health", "").0 == 503);
-    std::fs::remove_dir(in_the_way).unwrap();
-    player.play_until(|_| server.get("health", "").0 == 200);
-    assert!(std::fs::read_to_string(folder.path().join("bans.json")).unwrap().contains("abab"));
-}
-
-#[test]
 fn past_the_limit_on_parties_or_with_the_wrong_game_a_player_is_told() {
     let folder = tempfile::tempdir().unwrap();
     let server = Server::start(folder.path(), &["--max-parties", "2"]);
@@ -125,7 +116,7 @@ fn a_flooder_is_dropped_and_beside_it_and_one_who_never_reads_the_party_plays_on
 }
 
 #[test]
-fn a_damaged_party_is_restored_or_left_alone_and_bad_commands_say_why() {
+fn bad_commands_say_why() {
     let folder = tempfile::tempdir().unwrap();
     let failure = |words: &[&str]| {
         let output = program(folder.path()).args(words).output().unwrap();
@@ -142,14 +133,39 @@ fn a_damaged_party_is_restored_or_left_alone_and_bad_commands_say_why() {
     drop(players);
     server.stop();
     assert!(failure(&["health"]).contains("Check that it is running"));
+}
 
-    let files = std::fs::read_dir(folder.path().join("parties")).unwrap().map(|it| it.unwrap().path());
-    let files: Vec<_> = files.filter(|path| path.extension().unwrap() == "json").collect();
-    std::fs::write(&files[0], "{\"version\": 1, \"sec").unwrap();
-    [&files[1], &files[1].with_added_extension("backup")].iter().for_each(|it| std::fs::write(it, "{").unwrap());
-    let log = Server::start(folder.path(), &[]).stop();
-    assert!(log.contains("restored from its backup") && log.contains("a party is left out"), "{log}");
-    assert_eq!(std::fs::read_to_string(&files[1]).unwrap(), "{");
+#[test]
+fn it_serves_and_stops_while_nobody_reads_its_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut server = Server::start(folder.path(), &[]);
+    server.stop();
+    let (_unread, full) = stalled_output();
+    let mut again = program(folder.path());
+    again.args(["--network", "local"]).stdout(full.try_clone().unwrap()).stderr(full);
+    server.child = again.spawn().unwrap();
+
+    let mut ash = Player::join(1, "Ash", Herd::new("a herd"), &server.own);
+    assert_eq!(*ash.member.status(), Status::Seated);
+    let birch = Player::join(2, "Birch", Herd::new("a herd"), &ash.code(&server.own));
+    assert_eq!(*birch.member.status(), Status::Seated);
+    ash.play_until(|_| server.get("status", &server.token).1.contains("Birch"));
+    assert!(server.signal("TERM").success());
+}
+
+#[test]
+fn a_terminal_that_closes_stops_it_cleanly() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(Server::start(folder.path(), &[]).signal("HUP").success());
+}
+
+/// The reading end, and a writing end that takes nothing more, as a terminal after Ctrl-S.
+fn stalled_output() -> (UnixStream, OwnedFd) {
+    let (reader, mut writer) = UnixStream::pair().unwrap();
+    writer.set_nonblocking(true).unwrap();
+    while writer.write(b"\n").is_ok() {}
+    writer.set_nonblocking(false).unwrap();
+    (reader, writer.into())
 }
 
 #[test]
