@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use arena_coop::Arena;
 use arena_game::{Character, Controls, Profile};
-use coop_core::{RewardId, StoredAccount, Vault};
-use coop_sim::{SimGame, SimShelf};
+use coop_core::{Keepsakes, RewardId, Vault};
+use coop_sim::{ChaosGame, SimGame, SimShelf};
 
 pub struct SimArena {
     pub arena: Arena,
-    pub disk: SimShelf<Profile>,
+    pub disk: SimShelf<Keepsakes<Profile>>,
     /// Held while there is no bot.
     pub controls: Controls,
     truce: bool,
@@ -23,14 +23,14 @@ impl SimArena {
 
     /// A new player, but for what `change` does to their profile.
     pub fn with(seed: u64, change: impl FnOnce(&mut Profile)) -> Self {
-        let mut kept = StoredAccount::<Profile>::default();
+        let mut kept = Keepsakes::<Profile>::default();
         kept.profile.character = Character::ALL[(seed % 3) as usize];
         change(&mut kept.profile);
         Self::on_disk(seed, SimShelf::holding(kept))
     }
 
     /// A player who starts again from `disk`.
-    pub fn on_disk(seed: u64, disk: SimShelf<Profile>) -> Self {
+    pub fn on_disk(seed: u64, disk: SimShelf<Keepsakes<Profile>>) -> Self {
         let mut arena = Arena::new(Vault::new(disk.kept(), disk.clone()), seed);
         arena.set_bot(true);
         Self { arena, disk, controls: Controls::default(), truce: false }
@@ -50,12 +50,11 @@ impl SimGame for SimArena {
     }
 
     fn receipts(&self) -> Vec<RewardId> {
-        self.disk.kept().rewards().collect()
+        self.disk.read(|kept| kept.receipts().collect())
     }
 
     fn fees(&self) -> (usize, usize) {
-        let kept = self.disk.kept();
-        (kept.held.len(), kept.fees_spent())
+        self.disk.read(|kept| kept.fees())
     }
 
     fn set_disk_full(&mut self, full: bool) {
@@ -63,7 +62,34 @@ impl SimGame for SimArena {
     }
 
     fn rewards_stored(&self) -> u64 {
-        self.disk.kept().profile.prizes
+        self.disk.read(|kept| kept.profile.prizes)
+    }
+
+    fn rewards_taken(&self) -> u64 {
+        self.arena.profile().prizes
+    }
+}
+
+impl ChaosGame for SimArena {
+    type Files = Keepsakes<Profile>;
+
+    fn files(&self) -> Self::Files {
+        self.disk.kept()
+    }
+
+    fn start(seed: u64, files: Self::Files) -> Self {
+        Self::on_disk(seed, SimShelf::holding(files))
+    }
+
+    /// The vault makes its last write as it is dropped.
+    fn quit(&mut self) {
+        self.disk.begin_closing();
+        self.arena = Self::new(0).arena;
+    }
+
+    fn balance(&self) -> i64 {
+        let Profile { shards, shards_found, shards_owing, .. } = self.disk.kept().profile;
+        shards as i64 - shards_found as i64 - shards_owing as i64
     }
 }
 

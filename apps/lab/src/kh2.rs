@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use coop_sim::SimGame;
+use coop_sim::{ChaosGame, SimGame};
 use kh2_adapter::{
     Body, Call, Capability, Choices, Content, Function, Kh2, MODULE_NAME, Machine, Program, Roster, verify,
 };
@@ -201,6 +201,34 @@ impl SimGame for SimKh2 {
     /// Drops and EXP are the game's own, and its bots open no chests.
     fn rewards_stored(&self) -> u64 {
         0
+    }
+}
+
+/// What a PC has between two starts of the game.
+#[derive(Clone)]
+pub struct Kh2Files {
+    options: Options,
+    choices: Choices,
+    save: Option<Vec<u8>>,
+}
+
+impl ChaosGame for SimKh2 {
+    type Files = Kh2Files;
+
+    fn files(&self) -> Kh2Files {
+        Kh2Files { options: self.options.clone(), choices: self.choices, save: self.stand_in.native.save() }
+    }
+
+    /// The player loads their save, or with none begins a new game.
+    fn start(seed: u64, files: Kh2Files) -> Self {
+        let native = Native::new(seed, built_package());
+        let title = files.save.is_some_and(|save| native.write_save(&save));
+        let game = Self::on(native, Options { seed, title, ..files.options }, files.choices, &[], all_content());
+        if title {
+            game.command(Command::Load);
+        }
+        game.command(Command::Fight);
+        game
     }
 }
 

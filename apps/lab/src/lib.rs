@@ -4,12 +4,13 @@ mod accuracy;
 mod arena;
 pub mod bench;
 mod kh2;
+mod kh2_evening;
 mod party;
 mod scenarios;
 mod timeline;
 
 pub use accuracy::{Accuracy, puppet_accuracy};
 pub use arena::SimArena;
-pub use kh2::{Bridge, SimKh2, StandIn};
-pub use scenarios::{SCENARIOS, Scenario, wander_in_the_arena};
+pub use kh2::{Bridge, Kh2Files, SimKh2, StandIn};
+pub use scenarios::{ARENA_CHAOS, SCENARIOS, Scenario, wander_in_the_arena};
 pub use timeline::Timeline;

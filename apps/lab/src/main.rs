@@ -136,30 +136,45 @@ fn sim(seeds: Range<u64>, only: &[String], json: bool) -> ExitCode {
     });
     let results = results.into_inner().expect("a seed's panic is caught");
     let failed: BTreeSet<_> = results.iter().filter_map(|result| result.err()).collect();
-    let Tally { hand_overs, hand_overs_with_claims, successions, merges, paid_runs, layouts } =
-        results.into_iter().flatten().sum();
+    let Tally {
+        hand_overs,
+        hand_overs_with_claims,
+        successions,
+        merges,
+        paid_runs,
+        layouts,
+        decisions,
+        knocks,
+        restores,
+    } = results.into_iter().flatten().sum();
     if json {
         let summary = serde_json::json!({
             "seeds": count, "failures": failed.len(), "failed_seeds": failed, "hand_overs": hand_overs,
             "hand_overs_with_claims": hand_overs_with_claims, "successions": successions, "merges": merges,
-            "paid_runs": paid_runs, "layouts": layouts,
+            "paid_runs": paid_runs, "layouts": layouts, "decisions": decisions, "knocks": knocks,
+            "restores": restores,
         });
         println!("{summary}");
     } else {
         println!("{count} seeds, {} failures", failed.len());
         println!(
             "{hand_overs} hand-overs, {hand_overs_with_claims} with claims in flight, {successions} successions, {merges} merges, \
-             {paid_runs} paid runs, {layouts} layouts saved"
+             {paid_runs} paid runs, {layouts} layouts saved, {decisions} decisions, {knocks} calls at the door, \
+             {restores} backups restored"
         );
     }
     let needed = [
-        ("roam", "hand-over with claims in flight", hand_overs_with_claims),
-        ("chaos", "succession", successions),
-        ("chaos", "merge", merges),
-        ("party", "paid run", paid_runs),
-        ("party", "saved layout", layouts),
+        ("arena-roam", "hand-over with claims in flight", hand_overs_with_claims),
+        ("arena-chaos", "succession", successions),
+        ("arena-chaos", "merge", merges),
+        ("arena-chaos", "confirmed decision", decisions),
+        ("arena-chaos", "restored backup", restores),
+        ("arena-party", "paid run", paid_runs),
+        ("arena-party", "saved layout", layouts),
+        ("server-chaos", "call at the door", knocks),
+        ("kh2-chaos", "succession", successions),
     ];
-    let is_missing = |&(kind, _, seen): &(&str, _, u64)| seen == 0 && chosen().any(|(name, _)| name.ends_with(kind));
+    let is_missing = |&(scenario, _, seen): &(&str, _, u64)| seen == 0 && chosen().any(|(name, _)| name == scenario);
     if let Some((_, what, _)) = needed.into_iter().find(is_missing).filter(|_| count >= ENOUGH_SEEDS) {
         eprintln!("No seed met a {what}, so the scenarios no longer test that. Make their faults harsher.");
         return ExitCode::FAILURE;

@@ -2,18 +2,15 @@
 
 use arena_game::{Cell, OwnTown, Thing, Touch};
 use coop_core::{Game, Phase, Request, Seat};
-use coop_sim::{PlayerId, Sim, SimGame};
+use coop_sim::{PlayerId, Sim};
 use fastrand::Rng;
 
 use crate::SimArena;
 
-const FIRST_SHARDS: u64 = 2;
+const FIRST_SHARDS: u64 = 3;
 
-pub(crate) fn start(seed: u64, last: Option<&SimArena>) -> SimArena {
-    match last {
-        Some(last) => SimArena::on_disk(seed, last.disk.clone()),
-        None => SimArena::with(seed, |profile| profile.shards = FIRST_SHARDS),
-    }
+pub(crate) fn new_game(seed: u64) -> SimArena {
+    SimArena::with(seed, |profile| profile.shards = FIRST_SHARDS)
 }
 
 /// Everyone has a turn, so that requests cross. Many are turned down, as they should be.
@@ -56,8 +53,8 @@ fn choose(sim: &mut Sim<SimArena>, id: PlayerId, rng: &mut Rng) -> Option<Reques
     })
 }
 
-/// Every shard is accounted for, the founder's town has all that it began with, and it is on every screen and on no
-/// other disk. Those who share a cavern have made the same.
+/// The founder's town has all that it began with, and it is on every screen and on no other disk.
+/// Those who share a cavern have made the same.
 pub(crate) fn audit(sim: &Sim<SimArena>) -> Result<(), String> {
     let is_founder =
         |id: &PlayerId| sim.member(*id).record().zip(sim.member(*id).me()).is_some_and(|(it, me)| it.founder == me.key);
@@ -66,9 +63,6 @@ pub(crate) fn audit(sim: &Sim<SimArena>) -> Result<(), String> {
     town.check(&OwnTown::default().shown()).map_err(|flaw| format!("the stored town is not legal: {flaw}"))?;
     for id in sim.players() {
         let (game, profile) = (sim.game(id), sim.game(id).disk.kept().profile);
-        if profile.shards + game.fees().1 as u64 != FIRST_SHARDS + profile.shards_found + profile.shards_owing {
-            return Err(format!("{id:?} has spent {} fees, and has {profile:?}", game.fees().1));
-        }
         if id != founder && profile.town != OwnTown::default() {
             return Err(format!("the own town of {id:?} has changed"));
         }

@@ -1,29 +1,38 @@
 //! What one seed plays.
 
 use coop_core::{Game, Phase, Request};
-use coop_sim::{Failure, PlayerId, Sim, Tally, chaos, roam, whole_fight};
+use coop_sim::{Chaos, Failure, PlayerId, Sim, Tally, Venue, roam, whole_fight};
 
-use crate::{SimArena, SimKh2, party};
+use crate::{SimArena, SimKh2, kh2_evening, party};
 
 pub type Scenario = fn(u64) -> Result<Tally, Failure>;
 
-pub const SCENARIOS: [(&str, Scenario); 5] = [
+pub const SCENARIOS: [(&str, Scenario); 7] = [
     ("arena-fight", |seed| whole_fight(seed, "arena", SimArena::new, |_, _| {}).map(|it| it.hand_overs.into())),
     ("kh2-fight", |seed| whole_fight(seed, "arena", SimKh2::new, |_, _| {}).map(|it| it.hand_overs.into())),
     ("arena-roam", |seed| roam(seed, SimArena::new, wander_in_the_arena, |_, _| {}).map(Into::into)),
-    ("arena-chaos", |seed| chaos(seed, restart_the_arena, wander_or_propose, |_| Ok(()))),
-    ("arena-party", |seed| chaos(seed, party::start, party::act, party::audit)),
+    ("arena-chaos", |seed| ARENA_CHAOS.play(seed)),
+    ("arena-party", |seed| ARENA_PARTY.play(seed)),
+    ("server-chaos", |seed| SERVER_CHAOS.play(seed)),
+    ("kh2-chaos", |seed| KH2_CHAOS.play(seed)),
 ];
 
-fn restart_the_arena(seed: u64, last: Option<&SimArena>) -> SimArena {
-    last.map_or_else(|| SimArena::new(seed), |last| SimArena::on_disk(seed, last.disk.clone()))
-}
+pub const ARENA_CHAOS: Chaos<SimArena> =
+    Chaos { venue: Venue::Players, new_game: party::new_game, act: wander_or_propose, audit: |_| Ok(()) };
+const ARENA_PARTY: Chaos<SimArena> = Chaos { act: party::act, audit: party::audit, ..ARENA_CHAOS };
+const SERVER_CHAOS: Chaos<SimArena> = Chaos { venue: Venue::Server, ..ARENA_CHAOS };
+const KH2_CHAOS: Chaos<SimKh2> =
+    Chaos { venue: Venue::Players, new_game: SimKh2::new, act: kh2_evening::act, audit: kh2_evening::audit };
 
 fn wander_or_propose(sim: &mut Sim<SimArena>, id: PlayerId, choice: u64) {
-    if choice.is_multiple_of(4) {
-        wander_in_the_arena(sim, id, choice / 4);
-    } else if sim.member(id).record().is_some_and(|record| record.phase == Phase::Hideout) {
-        sim.request(id, Request::Propose(sim.game(id).run("arena", 1).expect("the arena has this run")));
+    let is_home = sim.member(id).record().is_some_and(|record| record.phase == Phase::Hideout);
+    let mode = match choice % 8 {
+        0..2 => return wander_in_the_arena(sim, id, choice / 8),
+        2..5 => "reality",
+        _ => "arena",
+    };
+    if is_home {
+        sim.request(id, Request::Propose(sim.game(id).run(mode, 1).expect("the arena has this run")));
     }
 }
 

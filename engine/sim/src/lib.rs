@@ -5,8 +5,11 @@
 
 #![forbid(unsafe_code)]
 
+mod account;
 mod chaos;
 mod checks;
+mod clock;
+mod disk;
 mod fight;
 mod link;
 mod network;
@@ -15,10 +18,11 @@ mod player;
 mod roam;
 mod shelf;
 mod tally;
+mod witness;
 
 use std::time::Duration;
 
-pub use chaos::chaos;
+pub use chaos::{Chaos, ChaosGame, Venue};
 pub use checks::Failure;
 use coop_core::{Game, RewardId};
 pub use fight::{FightReport, whole_fight};
@@ -42,6 +46,11 @@ pub trait SimGame: Game {
 
     /// How many rewards have changed the profile on the game's disk.
     fn rewards_stored(&self) -> u64;
+
+    /// The same, with those that are not written yet.
+    fn rewards_taken(&self) -> u64 {
+        self.rewards_stored()
+    }
 
     /// The ids that are stored with them.
     fn receipts(&self) -> Vec<RewardId> {

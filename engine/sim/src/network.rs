@@ -1,6 +1,6 @@
 //! Connections between processes, as a transport would give them, over paths that can be cut.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use coop_core::{LinkId, Packet, Time};
@@ -11,8 +11,13 @@ use crate::Conditions;
 /// A connection over which nothing gets through for this long ends, and so does a call that nobody answers.
 const IDLE: Duration = Duration::from_secs(6);
 
+/// A player's process by its number, or the [`SERVER`].
+pub(crate) type Node = usize;
+/// Its own link is perfect.
+pub(crate) const SERVER: Node = Node::MAX;
+
 /// A process, and its number for a link.
-pub(crate) type End = (usize, LinkId);
+pub(crate) type End = (Node, LinkId);
 
 pub(crate) enum Arrival {
     /// From this process.
@@ -47,12 +52,14 @@ pub(crate) struct Network {
     /// By time of arrival, then by order of sending.
     in_flight: BTreeMap<(Time, u64), (End, Arrival)>,
     serial: u64,
+    /// From where to where packets have arrived, since that was last asked.
+    paths: BTreeSet<(Node, Node)>,
 }
 
 impl Network {
     pub(crate) fn new(rng: Rng) -> Self {
         let (conditions, bytes_received, halves, outages, in_flight) = Default::default();
-        Self { rng, conditions, bytes_received, halves, outages, in_flight, serial: 0 }
+        Self { rng, conditions, bytes_received, halves, outages, in_flight, serial: 0, paths: BTreeSet::new() }
     }
 
     pub(crate) fn add(&mut self, conditions: Conditions) {
@@ -79,7 +86,9 @@ impl Network {
             return;
         };
         let (Packet::Message(bytes) | Packet::Datagram(bytes)) = &packet;
-        self.bytes_received[to.0] += bytes.len();
+        if let Some(received) = self.bytes_received.get_mut(to.0) {
+            *received += bytes.len();
+        }
         let outage = self.outage(from.0, to.0);
         if matches!(packet, Packet::Message(_)) {
             self.put_in_order(now, from, Arrival::Packet(packet));
@@ -96,6 +105,7 @@ impl Network {
 
     /// Cuts the way from one process to another.
     pub(crate) fn cut(&mut self, now: Time, (from, to): (usize, usize), span: Duration, holds: bool) {
+        self.outages.retain(|_, outage| now < outage.until);
         let old = self.outage(from, to);
         let outage =
             Outage { since: if now < old.until { old.since } else { now }, until: old.until.max(now + span), holds };
@@ -108,6 +118,26 @@ impl Network {
     /// A process has gone. Its peers find out when their transport would, or with `at_once` now.
     pub(crate) fn remove(&mut self, now: Time, process: usize, at_once: bool) {
         self.time_out(if at_once { now } else { now + IDLE }, |a, b| a == process || b == process);
+        self.halves.retain(|end, _| end.0 != process);
+    }
+
+    /// A new process is on the machine of an `old` one, and is cut off as that is.
+    pub(crate) fn inherit_cuts(&mut self, old: Node, new: Node) {
+        let renamed = |node| if node == old { new } else { node };
+        let cuts = self.outages.iter().filter(|((from, to), _)| *from == old || *to == old);
+        let cuts: Vec<_> = cuts.map(|(&(from, to), &outage)| ((renamed(from), renamed(to)), outage)).collect();
+        self.outages.extend(cuts);
+    }
+
+    /// Whether they have a connection that is open at both ends, and is not cut.
+    pub(crate) fn are_linked(&self, now: Time, a: Node, b: Node) -> bool {
+        let is_clear = now >= self.outage(a, b).until && now >= self.outage(b, a).until;
+        let mut halves = self.halves.iter().filter(|(end, half)| end.0 == a && half.peer.0 == b);
+        is_clear && halves.any(|(_, half)| self.halves.contains_key(&half.peer))
+    }
+
+    pub(crate) fn take_paths(&mut self) -> BTreeSet<(Node, Node)> {
+        std::mem::take(&mut self.paths)
     }
 
     pub(crate) fn is_cut_off(&self, now: Time, process: usize) -> bool {
@@ -122,10 +152,11 @@ impl Network {
     pub(crate) fn receive(&mut self, now: Time) -> Option<(End, Arrival)> {
         loop {
             let (end, arrival) = self.in_flight.first_entry().filter(|first| first.key().0 <= now)?.remove();
-            match arrival {
-                Arrival::Closed => drop(self.halves.remove(&end)),
-                _ if !self.halves.contains_key(&end) => continue,
-                _ => {}
+            match (&arrival, self.halves.get(&end)) {
+                (Arrival::Closed, _) => drop(self.halves.remove(&end)),
+                (Arrival::Packet(Packet::Message(_)), Some(half)) => drop(self.paths.insert((half.peer.0, end.0))),
+                (_, Some(_)) => {}
+                (_, None) => continue,
             }
             return Some((end, arrival));
         }
@@ -156,6 +187,7 @@ impl Network {
     }
 
     fn between(&self, a: usize, b: usize) -> Conditions {
-        self.conditions[a].worse(self.conditions[b])
+        let of = |node: Node| self.conditions.get(node).copied().unwrap_or_default();
+        of(a).worse(of(b))
     }
 }

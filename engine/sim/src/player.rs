@@ -3,18 +3,22 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use coop_core::seam::{GameEvent, GameInfo, Inspection, Location, Orders, Report, Terms};
-use coop_core::{
-    Blob, Delivery, Dossier, Event, Game, Member, Packet, Parties, PartyRecord, PartySecret, PortId, Station, Time,
-};
+use coop_core::seam::{ChestId, GameEvent, GameInfo, Inspection, Location, Orders, Report, Terms};
+use coop_core::{Delivery, Dossier, Event, Game, Member, Packet, Parties, PartySecret, PortId, Station, Time};
 use fastrand::Rng;
 
 use crate::checks::Diary;
-
+use crate::clock::Clock;
+use crate::disk::Disk;
+use crate::witness::Witness;
 use crate::{Conditions, SimGame, Tally};
 
 /// Each process has one member in its life.
 pub(crate) const PORT: PortId = PortId(0);
+/// Where an account is kept, no checker needs to see every frame, and a look at a game is dear.
+const INSPECTION_PAUSE: Duration = Duration::from_millis(90);
+/// That is within what a hub allows, at any frame rate.
+const CHESTS_PER_SECOND: u32 = 150;
 
 /// Who joins, and how.
 #[derive(Clone, Debug)]
@@ -61,27 +65,6 @@ impl Setup {
 
 pub(crate) type Tamper = Box<dyn FnMut(&mut Orders)>;
 
-/// A process's own idea of the time.
-#[derive(Clone, Copy)]
-pub(crate) struct Clock {
-    pub(crate) skew: Duration,
-    /// Its seconds in a million real ones.
-    pub(crate) rate: u64,
-}
-
-impl Clock {
-    pub(crate) fn read(self, now: Time) -> Time {
-        Time(self.skew + Duration::from_nanos((now.0.as_nanos() * u128::from(self.rate) / 1_000_000) as u64))
-    }
-
-    /// The first real moment at which it reads `time`.
-    pub(crate) fn when(self, time: Time) -> Time {
-        Time(Duration::from_nanos(
-            (time.0.saturating_sub(self.skew).as_nanos() * 1_000_000).div_ceil(self.rate.into()) as u64
-        ))
-    }
-}
-
 pub(crate) struct Process<G> {
     pub(crate) id: usize,
     pub(crate) setup: Setup,
@@ -102,33 +85,14 @@ pub(crate) struct Process<G> {
     pub(crate) reports: Vec<Dossier>,
     pub(crate) tally: Tally,
     pub(crate) diary: Diary,
-    pub(crate) disk: PartyDisk,
-}
-
-/// The file of a station's parties. A write that a kill or a full disk cuts short leaves the last whole one.
-#[derive(Clone, Default)]
-pub(crate) struct PartyDisk {
-    kept: Parties,
-    /// What is being written, and when that ends.
-    writing: Option<(Parties, Time)>,
-    pub(crate) failing_until: Time,
-}
-
-impl PartyDisk {
-    const WRITE: Duration = Duration::from_millis(40);
-
-    pub(crate) fn holding(kept: Parties) -> Self {
-        Self { kept, ..Self::default() }
-    }
-
-    pub(crate) fn put(&mut self, now: Time, parties: Parties) {
-        self.kept = self.kept(now).clone();
-        self.writing = Some((parties, now.max(self.failing_until) + Self::WRITE));
-    }
-
-    pub(crate) fn kept(&self, now: Time) -> &Parties {
-        self.writing.as_ref().filter(|(_, done)| now >= *done).map_or(&self.kept, |(parties, _)| parties)
-    }
+    pub(crate) disk: Disk<Parties>,
+    /// Only where an account is kept.
+    pub(crate) witness: Option<Witness>,
+    /// Its game claims to have opened these, a few in each frame.
+    pub(crate) chests_to_name: Vec<ChestId>,
+    pub(crate) next_inspection: Time,
+    /// Its machine sleeps until then.
+    pub(crate) asleep_until: Time,
 }
 
 impl<G: SimGame> Process<G> {
@@ -142,12 +106,19 @@ impl<G: SimGame> Process<G> {
             self.member.handle_delivery(at, delivery);
             self.tally.successions += u64::from((before, role(&self.member)) == (Some(false), Some(true)));
             self.tally.merges += u64::from((before, role(&self.member)) == (Some(true), Some(false)));
+            if let Some(witness) = &mut self.witness {
+                witness.note_member(&self.member);
+            }
         }
+        let unnamed =
+            self.chests_to_name.len().saturating_sub((CHESTS_PER_SECOND / self.setup.frames_per_second) as usize);
         let mut tap = Tap {
             game: &mut self.game,
             diary: &mut self.diary,
             tampers: &mut self.tampers,
             layouts: &mut self.tally.layouts,
+            witness: self.witness.as_mut(),
+            chests: self.chests_to_name.split_off(unnamed),
             now,
         };
         self.member.frame(self.clock.read(now), &mut tap);
@@ -156,11 +127,11 @@ impl<G: SimGame> Process<G> {
         }
         self.flush(now);
         self.events.extend(std::iter::from_fn(|| self.member.poll_event()));
-        if let Some(run) = self.member.record().and_then(paid_run) {
-            self.diary.paid_runs.entry(run).or_insert(now);
-        }
         self.reports.extend(self.member.poll_report());
-        self.diary.note_inspection(self.game.inspect());
+        if self.witness.is_none() || now >= self.next_inspection {
+            self.next_inspection = now + INSPECTION_PAUSE;
+            self.diary.note_inspection(self.game.inspect());
+        }
     }
 
     pub(crate) fn flush(&mut self, now: Time) {
@@ -176,37 +147,47 @@ impl<G: SimGame> Process<G> {
     }
 }
 
-/// The run that is on, if it has a price. Its seed tells it from any other.
-pub(crate) fn paid_run(record: &PartyRecord) -> Option<Blob<16>> {
-    record.run.filter(|run| run.terms.price.is_some()).map(|run| run.location.zone)
-}
-
 /// Sits on the seam, to keep the checkers' diary and to plant faults.
 struct Tap<'a, G> {
     game: &'a mut G,
     diary: &'a mut Diary,
     tampers: &'a mut [Tamper],
     layouts: &'a mut u64,
+    witness: Option<&'a mut Witness>,
+    chests: Vec<ChestId>,
     now: Time,
 }
 
-impl<G: Game> Game for Tap<'_, G> {
+impl<G: SimGame> Tap<'_, G> {
+    fn pass_on(&mut self, orders: &Orders) {
+        self.diary.note_orders(self.now, orders);
+        let before = self.game.rewards_taken();
+        self.game.obey(orders);
+        if let Some(witness) = &mut self.witness {
+            witness.note_orders(orders, self.game.rewards_taken() - before);
+        }
+    }
+}
+
+impl<G: SimGame> Game for Tap<'_, G> {
     fn observe(&mut self, report: &mut Report) {
         self.game.observe(report);
         *self.layouts +=
             report.events.iter().filter(|it| matches!(it, GameEvent::Judged { flaw: None, .. })).count() as u64;
+        report.events.extend(self.chests.drain(..).map(GameEvent::Treasure));
         self.diary.note_report(self.now, report);
+        if let Some(witness) = &mut self.witness {
+            witness.note_report(report);
+        }
     }
 
     fn obey(&mut self, orders: &Orders) {
         if self.tampers.is_empty() {
-            self.diary.note_orders(self.now, orders);
-            return self.game.obey(orders);
+            return self.pass_on(orders);
         }
         let mut orders = orders.clone();
         self.tampers.iter_mut().for_each(|tamper| tamper(&mut orders));
-        self.diary.note_orders(self.now, &orders);
-        self.game.obey(&orders);
+        self.pass_on(&orders);
     }
 
     fn info(&self) -> GameInfo {

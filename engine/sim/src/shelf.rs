@@ -2,21 +2,23 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use coop_core::{AccountUpdate, Shelf, StoredAccount};
+use coop_core::Shelf;
 
 const FRAMES_PER_WRITE: u32 = 3;
 
 #[derive(Default)]
 struct Disk<T> {
-    kept: StoredAccount<T>,
+    kept: T,
     full: bool,
+    /// Its process is quitting, and so waits for a last write.
+    closing: bool,
 }
 
 /// Its clones share what is kept, but not a write under way: that dies with its process.
 #[derive(Default)]
 pub struct SimShelf<T> {
     disk: Arc<Mutex<Disk<T>>>,
-    writing: Option<(AccountUpdate<T>, u32)>,
+    writing: Option<(T, u32)>,
 }
 
 impl<T> Clone for SimShelf<T> {
@@ -26,12 +28,22 @@ impl<T> Clone for SimShelf<T> {
 }
 
 impl<T: Clone> SimShelf<T> {
-    pub fn holding(kept: StoredAccount<T>) -> Self {
-        Self { disk: Arc::new(Mutex::new(Disk { kept, full: false })), writing: None }
+    pub fn holding(kept: T) -> Self {
+        Self { disk: Arc::new(Mutex::new(Disk { kept, full: false, closing: false })), writing: None }
     }
 
-    pub fn kept(&self) -> StoredAccount<T> {
+    pub fn kept(&self) -> T {
         self.disk().kept.clone()
+    }
+
+    /// Reads what is kept, without a copy.
+    pub fn read<R>(&self, read: impl FnOnce(&T) -> R) -> R {
+        read(&self.disk().kept)
+    }
+
+    /// From now on a last write counts. Until then, to drop a game is to kill it.
+    pub fn begin_closing(&self) {
+        self.disk().closing = true;
     }
 
     /// While it is full, writes fail.
@@ -44,9 +56,16 @@ impl<T: Clone> SimShelf<T> {
     }
 }
 
-impl<T: Clone + Send> Shelf<AccountUpdate<T>> for SimShelf<T> {
-    fn put(&mut self, value: AccountUpdate<T>) {
+impl<T: Clone + Send> Shelf<T> for SimShelf<T> {
+    fn put(&mut self, value: T) {
         self.writing = Some((value, FRAMES_PER_WRITE));
+    }
+
+    fn put_last(&mut self, value: T) {
+        let mut disk = self.disk();
+        if std::mem::take(&mut disk.closing) && !disk.full {
+            disk.kept = value;
+        }
     }
 
     fn poll(&mut self) -> Option<Result<(), String>> {
@@ -58,7 +77,7 @@ impl<T: Clone + Send> Shelf<AccountUpdate<T>> for SimShelf<T> {
         if disk.full {
             return Some(Err("The disk is full.".into()));
         }
-        disk.kept.apply(value);
+        disk.kept = value;
         Some(Ok(()))
     }
 }

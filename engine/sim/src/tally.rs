@@ -13,6 +13,12 @@ pub struct Tally {
     pub paid_runs: u64,
     /// A founder stored an editor's.
     pub layouts: u64,
+    /// A ban, a lock, a new code or the lifting of one was confirmed.
+    pub decisions: u64,
+    /// Someone called at the door, to see whether those hold.
+    pub knocks: u64,
+    /// A backup was restored.
+    pub restores: u64,
 }
 
 impl From<HandOvers> for Tally {
@@ -30,6 +36,9 @@ impl std::iter::Sum for Tally {
             merges: sum.merges + it.merges,
             paid_runs: sum.paid_runs + it.paid_runs,
             layouts: sum.layouts + it.layouts,
+            decisions: sum.decisions + it.decisions,
+            knocks: sum.knocks + it.knocks,
+            restores: sum.restores + it.restores,
         })
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use coop_core::seam::{ChestId, GameEvent, Inspection, Orders, Report, Role, ZoneEvent};
-use coop_core::{ActorId, Blob, ClaimId, InstanceId, LoadId, RewardId, Time};
+use coop_core::seam::{ChestId, GameEvent, Inspection, Orders, Report, Role, ZoneEvent, ZoneOrders};
+use coop_core::{ActorId, ClaimId, InstanceId, LoadId, RewardId, Time};
 
 pub(super) type EnemyId = (InstanceId, ActorId);
 
@@ -25,6 +25,8 @@ pub(crate) struct Diary {
     pub(super) seen: Inspection,
     /// The instance in which it stands.
     pub(super) instance: Option<InstanceId>,
+    /// The same, if it is told to own it.
+    owns: Option<InstanceId>,
     /// The instance beside that, if it owns it.
     pub(super) owns_beside: Option<InstanceId>,
     pub(super) stays: BTreeMap<LoadId, Stay>,
@@ -43,8 +45,6 @@ pub(crate) struct Diary {
     pub(super) claims_made: BTreeMap<InstanceId, usize>,
     pub(super) claims_applied: Vec<(InstanceId, ClaimId)>,
     pub(super) rewards_ordered: BTreeSet<RewardId>,
-    /// The runs with a price that its member has heard of, and when.
-    pub(crate) paid_runs: BTreeMap<Blob<16>, Time>,
     pub(super) rewards_at_start: u64,
     pub(super) longest_frame: Duration,
     /// The first thing that it did twice.
@@ -61,6 +61,11 @@ pub(crate) struct Diary {
 impl Diary {
     pub(crate) fn new(rewards_at_start: u64) -> Self {
         Self { rewards_at_start, ..Self::default() }
+    }
+
+    /// Whether it runs the enemies of `instance`, and how often it has been made to.
+    pub(crate) fn role_in(&self, instance: InstanceId) -> (bool, usize) {
+        (self.owns == Some(instance), self.ownerships.iter().filter(|(zone, _)| *zone == instance).count())
     }
 
     pub(crate) fn note_inspection(&mut self, seen: Inspection) {
@@ -89,8 +94,12 @@ impl Diary {
     pub(crate) fn note_orders(&mut self, now: Time, orders: &Orders) {
         let joined = || orders.zones.iter().filter(|zone| zone.role != Role::Idle);
         self.instance = orders.zones.first().and_then(|zone| zone.instance);
-        self.owns_beside =
-            orders.zones.get(1).filter(|it| matches!(it.role, Role::Owner { .. })).and_then(|it| it.instance);
+        let owned = |index| {
+            let zone: &ZoneOrders = orders.zones.get(index)?;
+            zone.instance.filter(|_| matches!(zone.role, Role::Owner { .. }))
+        };
+        self.owns = owned(0);
+        self.owns_beside = owned(1);
         for load in std::mem::replace(&mut self.loaded, joined().map(|zone| zone.load).collect()) {
             self.stays.entry(load).and_modify(|stay| stay.to = Some(now));
         }

@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use coop_core::{ActorId, Event, InstanceId, Status, Time};
 pub(crate) use diary::Diary;
-pub(crate) use survival::every_paid_run_was_paid_once;
 
 use self::diary::EnemyId;
 use crate::SimGame;
@@ -88,16 +87,9 @@ pub(crate) fn every_hit_once<G>(players: &[Process<G>]) -> Result<(), String> {
 /// What must hold once nothing new has happened for a while. A party that resumed may have `old_debts`.
 pub(crate) fn once_settled<G: SimGame>(players: &[Process<G>], old_debts: bool, upheaved: bool) -> Result<(), String> {
     for player in running(players).filter(|it| !it.setup.spectates) {
-        let here = || running(players).filter(|it| it.diary.instance == player.diary.instance);
-        // A game shows the checkers only the zone that it stands in, so those here are then compared with each other.
-        let run_from_next_door =
-            running(players).any(|it| it.diary.owns_beside.is_some() && it.diary.owns_beside == player.diary.instance);
-        let owner =
-            here().find(|it| it.diary.seen.runs_enemies).or_else(|| here().next().filter(|_| run_from_next_door));
-        if player.diary.instance.is_some() {
-            let owner = owner.ok_or_else(|| format!("nobody runs the enemies where {} stands", player.setup.name))?;
+        if let Some(owner) = owner_for(player, players)? {
             same_enemies(player, owner)?;
-            if !upheaved && !run_from_next_door {
+            if !upheaved && !is_run_from_next_door(player, players) {
                 every_claim_applied(player, owner, players)?;
             }
         }
@@ -110,6 +102,33 @@ pub(crate) fn once_settled<G: SimGame>(players: &[Process<G>], old_debts: bool, 
         }
     }
     Ok(())
+}
+
+pub(crate) fn same_enemies_everywhere<G>(players: &[Process<G>]) -> Result<(), String> {
+    for player in running(players) {
+        if let Some(owner) = owner_for(player, players)? {
+            same_enemies(player, owner)?;
+        }
+    }
+    Ok(())
+}
+
+/// The game that a player's must agree with. There is none during a load.
+fn owner_for<'a, G>(player: &Process<G>, players: &'a [Process<G>]) -> Result<Option<&'a Process<G>>, String> {
+    if player.diary.instance.is_none() {
+        return Ok(None);
+    }
+    let here = || running(players).filter(|it| it.diary.instance == player.diary.instance);
+    // A game shows the checkers only the zone that it stands in, so those here are then compared with each other.
+    let neighbour = || here().next().filter(|_| is_run_from_next_door(player, players));
+    match here().find(|it| it.diary.seen.runs_enemies).or_else(neighbour) {
+        Some(owner) => Ok(Some(owner)),
+        None => Err(format!("nobody runs the enemies where {} stands", player.setup.name)),
+    }
+}
+
+fn is_run_from_next_door<G>(player: &Process<G>, players: &[Process<G>]) -> bool {
+    running(players).any(|it| it.diary.owns_beside.is_some() && it.diary.owns_beside == player.diary.instance)
 }
 
 fn same_enemies<G>(player: &Process<G>, owner: &Process<G>) -> Result<(), String> {

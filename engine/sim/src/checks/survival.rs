@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use coop_core::{Blob, RewardId};
+use coop_core::RewardId;
 
 use crate::SimGame;
 use crate::party::key;
@@ -52,28 +52,5 @@ pub(super) fn no_reward_lost_or_doubled<G: SimGame>(player: &Process<G>, players
     match player.diary.rewards_ordered.iter().find(|id| !receipts.contains(id)) {
         Some(id) => Err(format!("{name} was owed reward {id} and has not stored it")),
         None => Ok(()),
-    }
-}
-
-/// No fee is left held, no run that a player has known of for a while was free, and nobody has paid for one that no hub
-/// `started`. Everyone's latest process must be running.
-pub(crate) fn every_paid_run_was_paid_once<G: SimGame>(
-    players: &[Process<G>],
-    started: &BTreeSet<Blob<16>>,
-) -> Result<(), String> {
-    let fees = players.iter().filter(|it| it.next_frame.is_some()).map(|it| it.game.fees());
-    let (held, spent) = fees.fold((0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
-    let known = players.iter().flat_map(|life| {
-        let lasting = life
-            .diary
-            .paid_runs
-            .iter()
-            .filter(|&(_, &at)| life.next_frame.is_some() || life.last_frame - at >= SAFE_AFTER);
-        lasting.map(|(run, _)| run)
-    });
-    let known = BTreeSet::from_iter(known).len();
-    match held == 0 && (known..=started.len()).contains(&spent) {
-        true => Ok(()),
-        false => Err(format!("{held} fees are held and {spent} spent, for {known} to {} runs", started.len())),
     }
 }

@@ -6,6 +6,7 @@ use coop_core::Packet;
 
 use super::{PlayerId, Sim};
 use crate::SimGame;
+use crate::network::SERVER;
 
 /// A link that is cut for less than this is not given up.
 const BRIEF: Duration = Duration::from_millis(2600);
@@ -17,6 +18,13 @@ impl<G: SimGame> Sim<G> {
         self.upheaved |= player.station.take().is_some_and(|station| station.hub().is_some());
         (player.next_frame, player.last_frame) = (None, self.now);
         self.network.remove(self.now, id.0, false);
+    }
+
+    /// Ends a process as its player does: it leaves the party, or with `end` ends it, and finishes its writes.
+    pub fn quit(&mut self, id: PlayerId, end: bool) {
+        self.leave(id, end);
+        self.players[id.0].disk.flush(self.now);
+        self.kill(id);
     }
 
     /// Ends a player's game, and lets the hub notice at once. A hub in that process goes on, as a server's would.
@@ -60,6 +68,34 @@ impl<G: SimGame> Sim<G> {
         self.players[id.0].disk.failing_until = self.now + span;
     }
 
+    /// A machine sleeps for `span`, and its steady clock gains `leap` besides.
+    pub fn suspend(&mut self, id: PlayerId, span: Duration, leap: Duration) {
+        self.cut(id, span);
+        self.stall(id, span);
+        let player = &mut self.players[id.0];
+        player.clock.leap(leap);
+        player.asleep_until = self.now + span;
+        player.station_due = player.asleep_until;
+    }
+
+    /// The station's writes fail for a while, and the game's until [`Self::make_room`].
+    pub(crate) fn fill_disk(&mut self, id: PlayerId, span: Duration) {
+        self.fail_party_writes(id, span);
+        self.set_game_disk_full(id, true);
+    }
+
+    pub(crate) fn make_room(&mut self, id: PlayerId) {
+        self.set_game_disk_full(id, false);
+    }
+
+    fn set_game_disk_full(&mut self, id: PlayerId, full: bool) {
+        let player = &mut self.players[id.0];
+        player.game.set_disk_full(full);
+        if let Some(witness) = &mut player.witness {
+            witness.disk_is_full = full;
+        }
+    }
+
     /// No link loses anything from now on.
     pub fn mend_links(&mut self) {
         self.network.conditions.iter_mut().for_each(|conditions| conditions.loss = 0.0);
@@ -73,7 +109,7 @@ impl<G: SimGame> Sim<G> {
 
     fn cut_paths(&mut self, span: Duration, holds: bool, cuts: impl Fn(PlayerId, PlayerId) -> bool) {
         self.upheaved |= span >= BRIEF;
-        let all = 0..self.players.len();
+        let all = (0..self.players.len()).chain([SERVER]);
         for path in all.clone().flat_map(|from| all.clone().map(move |to| (from, to))) {
             if path.0 != path.1 && cuts(PlayerId(path.0), PlayerId(path.1)) {
                 self.network.cut(self.now, path, span, holds);

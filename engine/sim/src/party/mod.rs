@@ -1,44 +1,64 @@
 //! Processes, each with a game, a member and a station, and the loop that moves their clock.
 
 mod faults;
+mod server;
 mod trace;
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use coop_core::seam::Orders;
 use coop_core::{
-    Addresses, Blob, BootId, Contact, Dossier, Event, Hub, HubConfig, Member, MemberConfig, Name, Parties, PartySecret,
-    PlayerKey, Request, Rules, Scaling, Station, StationOutput, StoredParty, Time,
+    Addresses, BootId, Contact, Dossier, Event, Hub, HubConfig, Member, MemberConfig, Name, Parties, PartySecret,
+    PlayerKey, Request, Rules, Scaling, Station, StationOutput, StoredParty, Time, UnixTime,
 };
 use fastrand::Rng;
 
+use self::server::Server;
+pub(crate) use self::server::{Database, SERVER_KEY};
 use self::trace::Trace;
 use crate::checks::{self, Diary};
-use crate::network::{Arrival, Network};
-use crate::player::{Clock, PORT, PartyDisk, Process, paid_run};
+use crate::clock::Clock;
+use crate::disk::Disk;
+use crate::network::{Arrival, Network, Node, SERVER};
+use crate::player::{PORT, Process};
+use crate::witness::Witness;
 use crate::{Conditions, Failure, Setup, SimGame, Tally};
 
-const SECRET: PartySecret = PartySecret([1; 12]);
+pub(crate) const SECRET: PartySecret = PartySecret([1; 12]);
 /// Once nothing new happens, all games must agree within this long.
 const SETTLING_TIME: Duration = Duration::from_secs(4);
+/// The clock moves on by this much at a time while no game runs.
+const IDLE_STEP: Duration = Duration::from_millis(20);
 
 /// One start of one player's process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PlayerId(usize);
+pub struct PlayerId(pub(crate) usize);
+
+/// What a player does when their process has started.
+pub(crate) enum Entry {
+    Host,
+    /// With no process to go `through`, it asks the members that it remembers.
+    Join {
+        secret: PartySecret,
+        through: Option<PlayerKey>,
+    },
+}
 
 /// Each way of running it checks, after every frame, all that must never happen.
 pub struct Sim<G> {
-    now: Time,
+    pub(crate) now: Time,
+    pub(crate) date: UnixTime,
     rng: Rng,
-    network: Network,
+    pub(crate) network: Network,
     resumed: bool,
     counts_hits: bool,
     trace: Option<Trace>,
     /// A hub has gone, or a link has been down for long enough to end.
     pub(crate) upheaved: bool,
-    /// The runs with a price that any hub has started.
-    pub(crate) paid_runs: BTreeSet<Blob<16>>,
+    /// Each process gets a [`Witness`].
+    witnessed: bool,
+    pub(crate) server: Option<Server>,
     pub(crate) players: Vec<Process<G>>,
 }
 
@@ -48,46 +68,43 @@ impl<G: SimGame> Sim<G> {
 
     /// Starts to host.
     pub fn new(seed: u64, game: G) -> Self {
-        Self::resume(seed, game, StoredParty::default())
+        Self::resume(seed, game, StoredParty::default(), UnixTime::default())
     }
 
     /// Starts to host a party that a hub has stored before.
-    pub fn resume(seed: u64, game: G, stored: StoredParty) -> Self {
-        let (mut rng, resumed, mut parties) =
-            (Rng::with_seed(seed), stored != StoredParty::default(), Parties::default());
-        *parties.edit(SECRET, SECRET) = stored;
-        let (now, network) = (Time::default(), Network::new(rng.fork()));
-        let mut sim = Self {
-            now,
+    pub fn resume(seed: u64, game: G, stored: StoredParty, date: UnixTime) -> Self {
+        let mut sim = Self { date, resumed: stored != StoredParty::default(), ..Self::empty(seed) };
+        let mut parties = Parties::default();
+        parties.put(SECRET, stored, SECRET);
+        sim.start(Setup::new(0, Conditions::default()), game, parties);
+        sim
+    }
+
+    /// With no process yet, for a scenario that keeps an account.
+    pub(crate) fn witnessed(seed: u64) -> Self {
+        Self { witnessed: true, upheaved: true, ..Self::empty(seed) }
+    }
+
+    fn empty(seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        Self {
+            now: Time::default(),
+            date: UnixTime::default(),
+            network: Network::new(rng.fork()),
             rng,
-            network,
-            resumed,
+            resumed: false,
             trace: Trace::from_environment(),
             counts_hits: false,
             upheaved: false,
-            paid_runs: BTreeSet::new(),
+            witnessed: false,
+            server: None,
             players: Vec::new(),
-        };
-        sim.start(Setup::new(0, Conditions::default()), game, parties);
-        sim
+        }
     }
 
     /// With the founder's code, and nothing on disk.
     pub fn join(&mut self, setup: Setup, game: G) -> PlayerId {
         self.start(setup, game, Parties::default())
-    }
-
-    /// The same with the code of `host`, who has taken the party over.
-    pub fn join_through(&mut self, host: PlayerId, setup: Setup, game: G) -> PlayerId {
-        let id = self.join(setup, game);
-        let contact = Contact { key: key(self.players[host.0].setup.key), addresses: Addresses::default() };
-        let process = &mut self.players[id.0];
-        let now = process.clock.read(self.now);
-        let station = process.station.as_mut().expect("it has just started");
-        station.join(now, PORT, SECRET, Some(contact));
-        // That cancelled the call to the founder, of which the member is not to hear.
-        while station.poll_output().is_some() {}
-        id
     }
 
     /// Starts a player again, from what their last process had on disk. The founder hosts, and anyone else joins.
@@ -97,10 +114,20 @@ impl<G: SimGame> Sim<G> {
     }
 
     fn start(&mut self, setup: Setup, game: G, parties: Parties) -> PlayerId {
-        let (id, rng, founder) = (self.players.len(), &mut self.rng, setup.key == 0);
-        let clock =
-            Clock { skew: Duration::from_micros(rng.u64(..1_000_000_000)), rate: (1_000_000 + setup.drift) as u64 };
-        let (now, secret) = (clock.read(self.now), setup.secret.unwrap_or(SECRET));
+        let secret = setup.secret.unwrap_or(SECRET);
+        let entry = if setup.key == 0 { Entry::Host } else { Entry::Join { secret, through: Some(key(0)) } };
+        self.launch(setup, game, parties, entry)
+    }
+
+    pub(crate) fn launch(&mut self, setup: Setup, game: G, parties: Parties, entry: Entry) -> PlayerId {
+        let id = self.players.len();
+        let rng = &mut self.rng;
+        let clock = Clock::new(setup.drift, rng);
+        let now = clock.read(self.now);
+        let secret = match entry {
+            Entry::Host => SECRET,
+            Entry::Join { secret, .. } => secret,
+        };
         let config = MemberConfig {
             game: setup.info.clone().unwrap_or_else(|| game.info()),
             key: key(setup.key),
@@ -115,17 +142,20 @@ impl<G: SimGame> Sim<G> {
             game: config.game.clone(),
             rules: Rules::default(),
             key: config.key,
-            secret: if founder { SECRET } else { PartySecret([100 + setup.key; 12]) },
+            secret: if setup.key == 0 { SECRET } else { PartySecret([100 + setup.key; 12]) },
             boot: BootId(rng.u32(..)),
-            seed: PartySecret(std::array::from_fn(|_| rng.u8(..))),
+            date: UnixTime((self.date.0 + self.now.0.as_secs()).saturating_sub(now.0.as_secs())),
         };
         let mut station = Station::new(now, own, parties.clone());
         station.set_addresses(now, Addresses::default());
-        if founder {
-            station.attach(now, PORT);
-            station.host(now);
-        } else {
-            station.join(now, PORT, secret, Some(Contact { key: key(0), addresses: Addresses::default() }));
+        match entry {
+            Entry::Host => {
+                station.attach(now, PORT);
+                station.host(now);
+            }
+            Entry::Join { through, .. } => {
+                station.join(now, PORT, secret, through.map(|key| Contact { key, addresses: Addresses::default() }));
+            }
         }
         self.network.add(setup.conditions);
         self.players.push(Process {
@@ -143,7 +173,11 @@ impl<G: SimGame> Sim<G> {
             reports: Vec::new(),
             tally: Tally::default(),
             diary: Diary::new(game.rewards_stored()),
-            disk: PartyDisk::holding(parties),
+            disk: Disk::holding(parties),
+            witness: self.witnessed.then(Witness::default),
+            chests_to_name: Vec::new(),
+            next_inspection: self.now,
+            asleep_until: self.now,
             setup,
             game,
         });
@@ -183,14 +217,6 @@ impl<G: SimGame> Sim<G> {
         self.drain(id.0);
     }
 
-    /// Ends a process as a player does who quits. It waits for its last write.
-    pub fn quit(&mut self, id: PlayerId) {
-        self.with_station(id.0, |station, now| station.shut_down(now));
-        self.players[id.0].disk = PartyDisk::holding(self.players[id.0].disk.kept(Time(Duration::MAX)).clone());
-        self.upheaved = true;
-        self.kill(id);
-    }
-
     /// Where a player's HUD shows the member of this name.
     pub fn whereabouts(&self, id: PlayerId, name: &str) -> Option<String> {
         let member = self.member(id);
@@ -200,7 +226,7 @@ impl<G: SimGame> Sim<G> {
 
     /// What it has met with so far.
     pub fn tally(&self) -> Tally {
-        Tally { paid_runs: self.paid_runs.len() as u64, ..self.players.iter().map(|player| player.tally).sum() }
+        self.players.iter().map(|player| player.tally).sum()
     }
 
     /// The reports that a player's member has gathered.
@@ -231,6 +257,29 @@ impl<G: SimGame> Sim<G> {
 
     pub fn now(&self) -> Duration {
         self.now.0
+    }
+
+    pub(crate) fn time(&self) -> Time {
+        self.now
+    }
+
+    pub(crate) fn key_of(&self, id: PlayerId) -> PlayerKey {
+        key(self.players[id.0].setup.key)
+    }
+
+    pub(crate) fn name_of(&self, id: PlayerId) -> &'static str {
+        self.players[id.0].setup.name
+    }
+
+    pub(crate) fn witness(&self, id: PlayerId) -> &Witness {
+        self.players[id.0].witness.as_ref().expect("this scenario keeps an account")
+    }
+
+    /// Adds a line to the trace, if there is one.
+    pub(crate) fn narrate(&self, line: impl FnOnce() -> String) {
+        if self.trace.is_some() {
+            println!("{:8.3} -- {}", self.now.0.as_secs_f64(), line());
+        }
     }
 
     /// What the founder's first process has asked to have stored.
@@ -295,7 +344,7 @@ impl<G: SimGame> Sim<G> {
     }
 
     pub fn settle_within(&mut self, limit: Duration) -> Result<(), Failure> {
-        self.players.iter_mut().for_each(|player| player.game.set_truce(true));
+        self.call_truce();
         let (start, mut agreed) = (self.now, self.now);
         while self.now - agreed < Duration::from_millis(300) {
             self.advance()?;
@@ -312,6 +361,10 @@ impl<G: SimGame> Sim<G> {
         Ok(())
     }
 
+    pub(crate) fn call_truce(&mut self) {
+        self.players.iter_mut().for_each(|player| player.game.set_truce(true));
+    }
+
     pub(crate) fn expect_no_desync(&self) -> Result<(), Failure> {
         let mut events = self.players.iter().flat_map(|player| player.events.iter().map(|it| (player.setup.name, it)));
         let desync = events.find(|(_, event)| matches!(event, Event::Desync { .. }));
@@ -321,19 +374,13 @@ impl<G: SimGame> Sim<G> {
     /// Runs up to and including the next frame of any game.
     fn advance(&mut self) -> Result<(), Failure> {
         let frames = self.players.iter().enumerate().filter_map(|(index, player)| Some((player.next_frame?, index)));
-        let (due, index) = frames.min().ok_or_else(|| self.failure("no game is running".into()))?;
-        loop {
-            let stations = self.players.iter().filter(|player| player.station.is_some());
-            let timers = stations.map(|player| (player.station_due, Some(player.id)));
-            let next = timers.chain(self.network.next_arrival().map(|at| (at, None))).min();
-            let Some((at, timer)) = next.filter(|&(at, _)| at <= due) else { break };
-            self.now = self.now.max(at);
-            match timer {
-                Some(id) => self.with_station(id, |station, now| station.handle_timeout(now)),
-                None => self.deliver(),
-            }
-        }
-        self.now = self.now.max(due);
+        // A game that has stalled must not carry the clock past all that a scenario would do meanwhile.
+        let idle_until = self.now + IDLE_STEP;
+        let frame = frames.min().filter(|&(due, _)| due <= idle_until);
+        self.run_network_until(frame.map_or(idle_until, |(due, _)| due));
+        let Some((_, index)) = frame else {
+            return Ok(());
+        };
         self.players[index].cut_off = self.network.is_cut_off(self.now, index);
         self.players[index].frame(self.now);
         self.drain(index);
@@ -341,21 +388,47 @@ impl<G: SimGame> Sim<G> {
         checks::always(&mut self.players, index, self.now, self.upheaved).map_err(|message| self.failure(message))
     }
 
-    fn deliver(&mut self) {
-        if let Some(((id, link), arrival)) = self.network.receive(self.now) {
-            match arrival {
-                Arrival::Caller(from) => {
-                    let key = key(self.players[from].setup.key);
-                    self.with_station(id, |station, now| station.handle_caller(now, link, key));
-                }
-                Arrival::Packet(packet) => {
-                    self.with_station(id, |station, now| station.handle_packet(now, link, packet))
-                }
-                Arrival::Closed => {
-                    self.with_station(id, |station, now| station.handle_closed(now, link, "It was lost.".into()))
-                }
+    /// Runs all that happens between two frames: packets arrive, and stations and the server do what is due.
+    fn run_network_until(&mut self, end: Time) {
+        loop {
+            let stations = self.players.iter().filter(|player| player.station.is_some());
+            let timers = stations.map(|player| (player.station_due, Some(player.id)));
+            let server = self.server.as_ref().map(|server| (server.due(), Some(SERVER)));
+            let next = timers.chain(server).chain(self.network.next_arrival().map(|at| (at, None))).min();
+            let Some((at, timer)) = next.filter(|&(at, _)| at <= end) else { break };
+            self.now = self.now.max(at);
+            match timer {
+                Some(SERVER) => self.wake_server(),
+                Some(id) => self.with_station(id, |station, now| station.handle_timeout(now)),
+                None => self.deliver(),
             }
         }
+        self.now = self.now.max(end);
+    }
+
+    fn deliver(&mut self) {
+        let Some(((id, link), arrival)) = self.network.receive(self.now) else {
+            return;
+        };
+        match arrival {
+            _ if id == SERVER => self.deliver_to_server(link, arrival),
+            Arrival::Caller(from) => {
+                let key = key(self.players[from].setup.key);
+                self.with_station(id, |station, now| station.handle_caller(now, link, key));
+            }
+            Arrival::Packet(packet) => self.with_station(id, |station, now| station.handle_packet(now, link, packet)),
+            Arrival::Closed => {
+                self.with_station(id, |station, now| station.handle_closed(now, link, "It was lost.".into()));
+            }
+        }
+    }
+
+    /// The process that runs with this key.
+    fn listener(&self, sought: PlayerKey) -> Option<Node> {
+        if sought == SERVER_KEY {
+            return self.server.as_ref().map(|_| SERVER);
+        }
+        self.players.iter().rposition(|it| it.station.is_some() && key(it.setup.key) == sought)
     }
 
     fn with_station(&mut self, id: usize, work: impl FnOnce(&mut Station, Time)) {
@@ -370,29 +443,24 @@ impl<G: SimGame> Sim<G> {
         while let Some(output) = self.players[id].station.as_mut().and_then(Station::poll_output) {
             let now = self.now;
             match output {
-                StationOutput::Dial(link, contact) => {
-                    let listens = |it: &Process<G>| it.station.is_some() && key(it.setup.key) == contact.key;
-                    self.network.dial(now, (id, link), self.players.iter().rposition(listens));
-                }
+                StationOutput::Dial(link, contact) => self.network.dial(now, (id, link), self.listener(contact.key)),
                 StationOutput::Send(link, packet) => self.network.send(now, (id, link), packet),
                 StationOutput::Close(link) => self.network.close(now, (id, link)),
                 StationOutput::Deliver(_, delivery) => {
                     let player = &mut self.players[id];
                     player.mailbox.extend(player.next_frame.map(|_| (player.clock.read(now), delivery)));
                 }
-                StationOutput::Store(revision, parties) => {
-                    let player = &mut self.players[id];
-                    player.disk.put(now, parties);
-                    if let Some(station) = &mut player.station {
-                        station.handle_stored(player.clock.read(now), revision, Ok(()));
-                    }
-                }
+                StationOutput::Store(parties) => self.players[id].disk.put(now, parties),
             }
         }
         let player = &mut self.players[id];
-        self.paid_runs.extend(player.station.as_ref().and_then(|station| paid_run(station.hub()?.record())));
-        player.station_due =
-            player.station.as_ref().map_or(self.now, |station| player.clock.when(station.poll_timeout()));
+        let Some(station) = &player.station else {
+            return;
+        };
+        if let Some(witness) = &mut player.witness {
+            witness.note_hub(station.hub().map(Hub::record).filter(|record| record.open));
+        }
+        player.station_due = player.clock.when(station.poll_timeout()).max(player.asleep_until);
     }
 
     pub(crate) fn failure(&self, message: String) -> Failure {
@@ -400,6 +468,6 @@ impl<G: SimGame> Sim<G> {
     }
 }
 
-pub(crate) fn key(key: u8) -> PlayerKey {
+pub(crate) const fn key(key: u8) -> PlayerKey {
     PlayerKey([key; 32])
 }

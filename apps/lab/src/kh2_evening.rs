@@ -1,0 +1,48 @@
+//! What KH2's players get up to amid chaos: doors, chests, saves and our own fights.
+
+use coop_core::{Game, Request};
+use coop_sim::{PlayerId, Sim};
+use fastrand::Rng;
+use kh2_standin::Command;
+
+use crate::SimKh2;
+
+/// The first room's doors to rooms with no scene and no forced fight. Any other room's first door leads back.
+const DOORS: usize = 3;
+
+pub(crate) fn act(sim: &mut Sim<SimKh2>, id: PlayerId, choice: u64) {
+    let mut rng = Rng::with_seed(choice);
+    let game = sim.game(id);
+    let status = game.status();
+    if status.title {
+        return game.command(Command::Load);
+    }
+    match rng.u8(..12) {
+        0..2 => game.command(Command::Door(rng.usize(..DOORS))),
+        2 => game.command(Command::Door(0)),
+        3..5 => game.command(Command::Save),
+        5..7 => {
+            if let Some(chest) = rng.choice(status.closed_chests) {
+                game.command(Command::Open(chest));
+            }
+        }
+        7 => {
+            if let Ok(run) = game.run("arena", 1) {
+                sim.request(id, Request::Propose(run));
+            }
+        }
+        _ => game.command(Command::Fight),
+    }
+}
+
+/// Each of the stand-in's chests has an item of its own, and nobody has had one twice.
+pub(crate) fn audit(sim: &Sim<SimKh2>) -> Result<(), String> {
+    for id in sim.players() {
+        let mut items = sim.game(id).status().items;
+        items.sort_unstable();
+        if items.windows(2).any(|pair| pair[0] == pair[1]) {
+            return Err(format!("{id:?} has an item twice: {items:?}"));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,122 @@
+//! A server's process: a hall, its clock and its database.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use coop_core::{
+    Hall, HallConfig, HallNote, HallOutput, LinkId, PartyId, PartySecret, Phase, PlayerKey, StoredRoom, Time, UnixTime,
+};
+
+use super::{Sim, key};
+use crate::SimGame;
+use crate::clock::Clock;
+use crate::disk::Disk;
+use crate::network::{Arrival, SERVER};
+
+pub(crate) const SERVER_KEY: PlayerKey = key(u8::MAX);
+const PASS: PartySecret = PartySecret([2; 12]);
+
+pub(crate) type Database = BTreeMap<PartyId, StoredRoom>;
+
+pub(crate) struct Server {
+    hall: Hall,
+    clock: Clock,
+    /// All that the hall has asked to have stored.
+    rooms: Database,
+    pub(crate) disk: Disk<Database>,
+}
+
+impl Server {
+    /// When it next has work to do, in real time.
+    pub(super) fn due(&self) -> Time {
+        self.clock.when(self.hall.poll_timeout())
+    }
+
+    /// As its operator's list shows.
+    pub(crate) fn has_run_on(&self) -> bool {
+        self.hall.parties().iter().any(|party| party.phase == Phase::Run)
+    }
+}
+
+impl<G: SimGame> Sim<G> {
+    /// Returns the code that it prints.
+    pub(crate) fn start_server(&mut self, rooms: Database) -> PartySecret {
+        let clock = Clock::new(0, &mut self.rng);
+        let now = clock.read(self.now);
+        let config = HallConfig {
+            key: SERVER_KEY,
+            pass: PASS,
+            seed: PartySecret(std::array::from_fn(|_| self.rng.u8(..))),
+            date: UnixTime((self.date.0 + self.now.0.as_secs()).saturating_sub(now.0.as_secs())),
+            max_parties: 4,
+        };
+        let mut hall = Hall::new(now, config, rooms.values().cloned().collect(), Default::default());
+        let code = hall.first_code(now);
+        self.server = Some(Server { hall, clock, disk: Disk::holding(rooms.clone()), rooms });
+        self.drain_server();
+        code
+    }
+
+    /// Has it close its links and finish its writes, as it does before it exits.
+    pub(crate) fn shut_server_down(&mut self) {
+        self.with_hall(Hall::shut_down);
+        if let Some(server) = &mut self.server {
+            server.disk.flush(self.now);
+        }
+    }
+
+    /// Ends its process, and returns what is on its disk.
+    pub(crate) fn kill_server(&mut self) -> Option<Database> {
+        let server = self.server.take()?;
+        self.network.remove(self.now, SERVER, false);
+        Some(server.disk.kept(self.now).clone())
+    }
+
+    pub(crate) fn leap_server_clock(&mut self, span: Duration) {
+        if let Some(server) = &mut self.server {
+            server.clock.leap(span);
+        }
+    }
+
+    pub(super) fn deliver_to_server(&mut self, link: LinkId, arrival: Arrival) {
+        match arrival {
+            Arrival::Caller(from) => {
+                let key = key(self.players[from].setup.key);
+                self.with_hall(|hall, now| hall.connect(now, link, key));
+            }
+            Arrival::Packet(packet) => self.with_hall(|hall, now| hall.handle_packet(now, link, &packet)),
+            Arrival::Closed => self.with_hall(|hall, now| hall.disconnect(now, link)),
+        }
+    }
+
+    pub(super) fn wake_server(&mut self) {
+        self.with_hall(Hall::handle_timeout);
+    }
+
+    fn with_hall(&mut self, work: impl FnOnce(&mut Hall, Time)) {
+        if let Some(server) = &mut self.server {
+            work(&mut server.hall, server.clock.read(self.now));
+        }
+        self.drain_server();
+    }
+
+    fn drain_server(&mut self) {
+        let Some(server) = &mut self.server else {
+            return;
+        };
+        while let Some(output) = server.hall.poll_output() {
+            match output {
+                HallOutput::Send(link, packet) => self.network.send(self.now, (SERVER, link), packet),
+                HallOutput::Close(link) => self.network.close(self.now, (SERVER, link)),
+                HallOutput::Note(HallNote::Store(party, room)) => {
+                    match room {
+                        Some(room) => server.rooms.insert(party, *room),
+                        None => server.rooms.remove(&party),
+                    };
+                    server.disk.put(self.now, server.rooms.clone());
+                }
+                HallOutput::Note(_) => {}
+            }
+        }
+    }
+}
