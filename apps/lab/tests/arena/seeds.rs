@@ -1,10 +1,11 @@
-//! Whole fights, and proof that the checkers can fail.
+//! Seeds of every scenario, and proof that the checkers can fail.
 
 use std::process::Command;
 
 use coop_core::seam::Orders;
-use coop_sim::{Failure, FightReport, whole_fight};
-use kh2coop_lab::SimArena;
+use coop_core::{Request, Ruling};
+use coop_sim::{Chaos, Failure, FightReport, PlayerId, whole_fight};
+use kh2coop_lab::{ARENA_CHAOS, SimArena};
 
 use crate::stage::*;
 
@@ -12,13 +13,63 @@ fn fight_with(plant: impl FnMut(&mut Orders) + 'static) -> Result<FightReport, F
     whole_fight(3, "arena", SimArena::new, |party, guest| party.tamper(guest, plant))
 }
 
-#[test]
-fn two_hundred_seeds_pass() {
-    let output =
-        Command::new(env!("CARGO_BIN_EXE_kh2coop-lab")).args(["sim", "--seeds", "0..200", "--json"]).output().unwrap();
+fn assert_seeds_pass(count: u64, scenarios: &[&str]) {
+    let mut lab = Command::new(env!("CARGO_BIN_EXE_kh2coop-lab"));
+    lab.args(["sim", "--seeds", &format!("0..{count}"), "--json"]);
+    for scenario in scenarios {
+        lab.args(["--only", scenario]);
+    }
+    let output = lab.output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let result: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!((result["seeds"].as_u64(), result["failures"].as_u64()), (Some(200), Some(0)));
+    assert_eq!((result["seeds"].as_u64(), result["failures"].as_u64()), (Some(count), Some(0)));
+}
+
+/// One of the first seeds must fail with these words.
+fn assert_chaos_finds(chaos: Chaos<SimArena>, words: &str) {
+    let mut failures = (0..10).filter_map(|seed| chaos.play(seed).err());
+    assert!(failures.any(|failure| failure.message.contains(words)));
+}
+
+fn act_as_usual(party: &mut Party, id: PlayerId, choice: u64) {
+    (ARENA_CHAOS.act)(party, id, choice);
+}
+
+#[test]
+fn two_hundred_seeds_of_fights_pass() {
+    assert_seeds_pass(200, &["arena-fight", "kh2-fight", "arena-roam"]);
+}
+
+#[test]
+fn sixty_seeds_of_each_chaos_pass() {
+    assert_seeds_pass(60, &["arena-chaos", "arena-party", "server-chaos", "kh2-chaos"]);
+}
+
+#[test]
+fn a_chaos_seed_replays_exactly() {
+    assert_eq!(ARENA_CHAOS.play(5), ARENA_CHAOS.play(5));
+}
+
+#[test]
+fn the_account_finds_a_reward_that_never_reaches_a_game() {
+    let act = |party: &mut Party, id, choice| {
+        party.tamper(id, |orders| orders.rewards.clear());
+        act_as_usual(party, id, choice);
+    };
+    assert_chaos_finds(Chaos { act, ..ARENA_CHAOS }, "has no reward for it");
+}
+
+#[test]
+fn the_account_finds_a_shard_that_nothing_explains() {
+    let new_game = |seed| SimArena::with(seed, |profile| profile.coins = 1_000_000);
+    let act = |party: &mut Party, id, _| _ = party.game_mut(id).arena.command("/buy shard");
+    assert_chaos_finds(Chaos { new_game, act, ..ARENA_CHAOS }, "has paid for -");
+}
+
+#[test]
+fn a_call_at_the_door_finds_a_lock_that_nobody_was_seen_to_ask_for() {
+    let act = |party: &mut Party, id, _| party.request(id, Request::Moderate(Ruling::Lock(true)));
+    assert_chaos_finds(Chaos { act, ..ARENA_CHAOS }, "is locked and should not be");
 }
 
 #[test]

@@ -6,6 +6,8 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use memmap2::MmapMut;
+
 use crate::{Call, FUNCTIONS, Game, IMAGE_SIZE, Machine, TIMESTAMP, Trap};
 
 type Build = BTreeMap<String, Vec<u8>>;
@@ -24,10 +26,11 @@ struct Block {
     bytes: Vec<u8>,
 }
 
-/// An image, a plugin's blocks and a save file, all of them in this process's heap.
+/// An image, a plugin's blocks and a save file, all of them in this process's memory.
 pub struct Native {
     base: u64,
-    image: RefCell<Vec<u8>>,
+    /// Mapped, so that the pages which are never touched, nearly all, cost nothing under any allocator.
+    image: RefCell<MmapMut>,
     blocks: RefCell<Vec<Block>>,
     hooks: RefCell<Vec<u32>>,
     plugin: RefCell<Option<Plugin>>,
@@ -170,14 +173,14 @@ fn within(start: u64, size: usize, address: u64, len: usize) -> Option<Range<usi
 }
 
 /// The system zeroes an allocation of this size page by page, so only what is touched costs anything.
-fn image() -> Vec<u8> {
+fn image() -> MmapMut {
     const PE: usize = 0x80;
     const OPTIONAL: usize = PE + 24;
     const AMD64: u16 = 0x8664;
     const OPTIONAL_SIZE: u16 = 0xF0;
     const PE32_PLUS: u16 = 0x20B;
 
-    let mut image = vec![0; IMAGE_SIZE as usize];
+    let mut image = MmapMut::map_anon(IMAGE_SIZE as usize).expect("there is memory for an image");
     let mut put = |at: usize, bytes: &[u8]| image[at..at + bytes.len()].copy_from_slice(bytes);
     put(0, b"MZ");
     put(0x3C, &(PE as u32).to_le_bytes());
