@@ -24,7 +24,13 @@ pub(crate) enum Command {
     /// Play the arena with two bots, on this machine only
     Demo(Mode),
     /// Host a party in the arena and print its invite code
-    Host(PlayArgs),
+    Host {
+        /// Start a separate party with a new code, which is your own from now on
+        #[arg(long)]
+        new: bool,
+        #[command(flatten)]
+        play: PlayArgs,
+    },
     /// Join a friend's party, or with a server's code open one there
     Join {
         /// The invite code; it may be in pieces

@@ -40,7 +40,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         None if !cli.play.mode.headless && !arena_view::has_display() => Ok(Cli::command().print_help()?),
         None => play::run(cli.play, Opening::Menu),
         Some(Command::Demo(mode)) => demo::run(mode),
-        Some(Command::Host(args)) => play::run(args, Opening::Host),
+        Some(Command::Host { new, play }) => play::run(play, Opening::Host { new }),
         Some(Command::Join { code, play }) => play::run(play, Opening::Join(code.join(" "))),
         Some(Command::Watch { code, play }) => play::run(play, Opening::Watch(code.join(" "))),
         Some(Command::Doctor { folders, data, network, relay, json }) => {

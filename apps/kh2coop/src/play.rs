@@ -15,7 +15,7 @@ use crate::terminal::{Interrupted, Terminal, quit_if_signalled};
 
 pub(crate) enum Opening {
     Menu,
-    Host,
+    Host { new: bool },
     Join(String),
     Watch(String),
 }
@@ -42,8 +42,12 @@ pub(crate) fn run(args: PlayArgs, opening: Opening) -> anyhow::Result<()> {
 
     let (start, backlog) = match &opening {
         Opening::Menu => (Start::Menu, Vec::new()),
-        Opening::Host => {
-            player.session.host();
+        Opening::Host { new } => {
+            if *new {
+                player.session.host_new_party();
+            } else {
+                player.session.host();
+            }
             (Start::Playing, until_joined(&mut player, &terminal)?)
         }
         Opening::Join(code) => {

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use arena_coop::Arena;
 use arena_game::{Character, Controls, Profile};
-use coop_core::{Keepsakes, RewardId, Vault};
+use coop_core::{RewardId, StoredAccount, Vault};
 use coop_sim::{ChaosGame, SimGame, SimShelf};
 
 pub struct SimArena {
     pub arena: Arena,
-    pub disk: SimShelf<Keepsakes<Profile>>,
+    pub disk: SimShelf<Profile>,
     /// Held while there is no bot.
     pub controls: Controls,
     truce: bool,
@@ -23,14 +23,14 @@ impl SimArena {
 
     /// A new player, but for what `change` does to their profile.
     pub fn with(seed: u64, change: impl FnOnce(&mut Profile)) -> Self {
-        let mut kept = Keepsakes::<Profile>::default();
+        let mut kept = StoredAccount::<Profile>::default();
         kept.profile.character = Character::ALL[(seed % 3) as usize];
         change(&mut kept.profile);
         Self::on_disk(seed, SimShelf::holding(kept))
     }
 
     /// A player who starts again from `disk`.
-    pub fn on_disk(seed: u64, disk: SimShelf<Keepsakes<Profile>>) -> Self {
+    pub fn on_disk(seed: u64, disk: SimShelf<Profile>) -> Self {
         let mut arena = Arena::new(Vault::new(disk.kept(), disk.clone()), seed);
         arena.set_bot(true);
         Self { arena, disk, controls: Controls::default(), truce: false }
@@ -50,11 +50,11 @@ impl SimGame for SimArena {
     }
 
     fn receipts(&self) -> Vec<RewardId> {
-        self.disk.read(|kept| kept.receipts().collect())
+        self.disk.read(|kept| kept.rewards().collect())
     }
 
     fn fees(&self) -> (usize, usize) {
-        self.disk.read(|kept| kept.fees())
+        self.disk.read(|kept| (kept.held.len(), kept.fees_spent()))
     }
 
     fn set_disk_full(&mut self, full: bool) {
@@ -71,7 +71,7 @@ impl SimGame for SimArena {
 }
 
 impl ChaosGame for SimArena {
-    type Files = Keepsakes<Profile>;
+    type Files = StoredAccount<Profile>;
 
     fn files(&self) -> Self::Files {
         self.disk.kept()

@@ -51,7 +51,7 @@ pub(crate) struct ServeArgs {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// List the parties, their players and the banned keys
+    /// List the parties, their players and all bans
     List,
     /// Print the address of the status page, with its token
     Page,
@@ -68,8 +68,12 @@ pub(crate) enum Order {
     Kick { player: String },
     /// Remove a player and keep their key out of every party
     Ban { player: String },
-    /// Let a banned key in again
+    /// Let a banned key in again, whoever banned it
     Unban { key: String },
+    /// Replace a party's code, and print the new one
+    Newcode { party: String },
+    /// Make a player the founder of a party
+    Founder { party: String, player: String },
     /// End a party for good
     Close { party: String },
     /// Have a party's games load their zones again

@@ -3,10 +3,10 @@
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use coop_core::{Hall, HallConfig, HallNote, PartySecret, UnixTime};
+use coop_core::{Hall, HallConfig, HallNote, PartySecret};
 use coop_disk::random;
 use coop_net::{Clock, Keeper, NetConfig, Relay, Server, public_key};
 use serde_json::json;
@@ -52,7 +52,6 @@ async fn serve(database: &mut Database, args: ServeArgs, json: bool, stop: &Noti
         key: public_key(&identity.secret_key),
         pass: identity.pass,
         seed: PartySecret(random()),
-        date: UnixTime(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()),
         max_parties: args.max_parties.into(),
     };
     let hall = Hall::new(clock.now(), config, stored.parties, stored.bans);
@@ -157,11 +156,11 @@ struct Notes {
 impl Keeper for Notes {
     fn note(&mut self, note: HallNote) {
         match note {
-            HallNote::Store(party, state) => {
+            HallNote::Store(party, revision, state) => {
                 if state.is_none() {
                     tracing::info!(%party, "party closed");
                 }
-                self.writes.put_party(party, state);
+                self.writes.put_party(party, revision, state);
             }
             HallNote::Bans(keys) => self.writes.put_bans(keys),
             HallNote::Opened(party) => tracing::info!(%party, "party opened"),

@@ -195,12 +195,7 @@ impl<K: Keeper> HallDriver<K> {
                     }
                 }
                 HallOutput::Close(link) => drop(self.outboxes.remove(&link.0)),
-                HallOutput::Note(note) => {
-                    if let HallNote::Store(party, revision, _) = note {
-                        self.hall.handle_stored(self.clock.now(), party, revision, Ok(()));
-                    }
-                    self.keeper.note(note);
-                }
+                HallOutput::Note(note) => self.keeper.note(note),
             }
         }
     }

@@ -2,44 +2,82 @@
 
 use std::time::Duration;
 
-use coop_core::Time;
+use coop_core::{Revision, Time};
 
 const WRITE: Duration = Duration::from_millis(40);
+const RETRY_PAUSE: Duration = Duration::from_millis(500);
 
-/// A write that a kill or a full disk cuts short leaves the last whole contents.
+/// It makes one write at a time. One that a kill or a full disk cuts short leaves the last whole contents.
 #[derive(Clone, Default)]
 pub(crate) struct Disk<T> {
     kept: T,
-    /// What is being written, and when that ends.
-    writing: Option<(T, Time)>,
+    writing: Option<Write<T>>,
+    /// The newest that came while a write was under way.
+    waiting: Option<(Revision, T)>,
     pub(crate) failing_until: Time,
+}
+
+#[derive(Clone)]
+struct Write<T> {
+    revision: Revision,
+    contents: T,
+    ends: Time,
 }
 
 impl<T: Clone> Disk<T> {
     pub(crate) fn holding(kept: T) -> Self {
-        Self { kept, writing: None, failing_until: Time::default() }
+        Self { kept, writing: None, waiting: None, failing_until: Time::default() }
     }
 
-    pub(crate) fn put(&mut self, now: Time, contents: T) {
-        if let Some((written, _)) = self.writing.take_if(|(_, done)| now >= *done) {
-            self.kept = written;
+    pub(crate) fn put(&mut self, now: Time, revision: Revision, contents: T) {
+        if self.writing.is_some() {
+            self.waiting = Some((revision, contents));
+        } else {
+            self.writing = Some(Write { revision, contents, ends: now + WRITE });
         }
-        self.writing = Some((contents, now.max(self.failing_until) + WRITE));
     }
 
-    pub(crate) fn kept(&self, now: Time) -> &T {
-        self.writing.as_ref().filter(|(_, done)| now >= *done).map_or(&self.kept, |(contents, _)| contents)
+    /// When [`Self::poll`] next has an answer.
+    pub(crate) fn due(&self) -> Option<Time> {
+        self.writing.as_ref().map(|write| write.ends)
+    }
+
+    /// How a write has ended, if one has. One that failed is tried again.
+    pub(crate) fn poll(&mut self, now: Time) -> Option<(Revision, Result<(), String>)> {
+        let Write { revision: written, contents, .. } = self.writing.take_if(|write| now >= write.ends)?;
+        if now < self.failing_until {
+            let (revision, contents) = self.waiting.take().unwrap_or((written, contents));
+            self.put(now + RETRY_PAUSE, revision, contents);
+            return Some((written, Err("The disk is full.".into())));
+        }
+        self.kept = contents;
+        if let Some((revision, contents)) = self.waiting.take() {
+            self.put(now, revision, contents);
+        }
+        Some((written, Ok(())))
+    }
+
+    pub(crate) fn kept(&self) -> &T {
+        &self.kept
+    }
+
+    /// The last that it was given, whether or not that is written.
+    pub(crate) fn latest(&self) -> &T {
+        match (&self.waiting, &self.writing) {
+            (Some((_, contents)), _) | (None, Some(Write { contents, .. })) => contents,
+            (None, None) => &self.kept,
+        }
     }
 
     /// It has all that it was given.
-    pub(crate) fn is_up_to_date(&self, now: Time) -> bool {
-        self.writing.as_ref().is_none_or(|(_, done)| now >= *done)
+    pub(crate) fn is_up_to_date(&self) -> bool {
+        self.writing.is_none()
     }
 
     /// The last try of a process that stops cleanly.
     pub(crate) fn flush(&mut self, now: Time) {
-        if let Some((written, _)) = self.writing.take_if(|_| now >= self.failing_until) {
-            self.kept = written;
+        if now >= self.failing_until {
+            *self = Self::holding(self.latest().clone());
         }
     }
 }

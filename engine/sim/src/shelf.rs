@@ -2,13 +2,13 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use coop_core::Shelf;
+use coop_core::{AccountUpdate, Shelf, StoredAccount};
 
 const FRAMES_PER_WRITE: u32 = 3;
 
 #[derive(Default)]
 struct Disk<T> {
-    kept: T,
+    kept: StoredAccount<T>,
     full: bool,
     /// Its process is quitting, and so waits for a last write.
     closing: bool,
@@ -18,7 +18,7 @@ struct Disk<T> {
 #[derive(Default)]
 pub struct SimShelf<T> {
     disk: Arc<Mutex<Disk<T>>>,
-    writing: Option<(T, u32)>,
+    writing: Option<(AccountUpdate<T>, u32)>,
 }
 
 impl<T> Clone for SimShelf<T> {
@@ -28,16 +28,16 @@ impl<T> Clone for SimShelf<T> {
 }
 
 impl<T: Clone> SimShelf<T> {
-    pub fn holding(kept: T) -> Self {
+    pub fn holding(kept: StoredAccount<T>) -> Self {
         Self { disk: Arc::new(Mutex::new(Disk { kept, full: false, closing: false })), writing: None }
     }
 
-    pub fn kept(&self) -> T {
+    pub fn kept(&self) -> StoredAccount<T> {
         self.disk().kept.clone()
     }
 
     /// Reads what is kept, without a copy.
-    pub fn read<R>(&self, read: impl FnOnce(&T) -> R) -> R {
+    pub fn read<R>(&self, read: impl FnOnce(&StoredAccount<T>) -> R) -> R {
         read(&self.disk().kept)
     }
 
@@ -56,15 +56,15 @@ impl<T: Clone> SimShelf<T> {
     }
 }
 
-impl<T: Clone + Send> Shelf<T> for SimShelf<T> {
-    fn put(&mut self, value: T) {
+impl<T: Clone + Send> Shelf<AccountUpdate<T>> for SimShelf<T> {
+    fn put(&mut self, value: AccountUpdate<T>) {
         self.writing = Some((value, FRAMES_PER_WRITE));
     }
 
-    fn put_last(&mut self, value: T) {
+    fn put_last(&mut self, value: AccountUpdate<T>) {
         let mut disk = self.disk();
         if std::mem::take(&mut disk.closing) && !disk.full {
-            disk.kept = value;
+            disk.kept.apply(value);
         }
     }
 
@@ -77,7 +77,7 @@ impl<T: Clone + Send> Shelf<T> for SimShelf<T> {
         if disk.full {
             return Some(Err("The disk is full.".into()));
         }
-        disk.kept = value;
+        disk.kept.apply(value);
         Some(Ok(()))
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use crate::folders::receipts;
 use crate::process::{Process, kh2coop};
 
 #[test]
@@ -43,7 +44,7 @@ fn three_processes_clear_an_encounter_together() {
         let profile: Value =
             serde_json::from_slice(&std::fs::read(folder.path().join(names[index]).join("profile.json")).unwrap())
                 .unwrap();
-        let receipts: Vec<_> = profile["receipts"].as_object().unwrap().keys().map(|id| format!("\"{id}\"")).collect();
+        let receipts = receipts(&folder.path().join(names[index]));
         assert_eq!(player.all("reward", "id"), receipts);
         assert_eq!(
             (receipts.len(), &profile["profile"]["prizes"]),

@@ -15,7 +15,11 @@ pub(crate) fn tree(folder: &Path) -> Vec<(PathBuf, Option<Vec<u8>>)> {
 }
 
 pub(crate) fn sample(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/1").join(name)
+    sample_of(1, name)
+}
+
+pub(crate) fn sample_of(version: u32, name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../fixtures/{version}")).join(name)
 }
 
 pub(crate) fn copy_sample(name: &str, to: &Path) {
@@ -24,4 +28,13 @@ pub(crate) fn copy_sample(name: &str, to: &Path) {
         let copy = to.join(path.strip_prefix(sample(name)).unwrap());
         bytes.map_or_else(|| fs::create_dir_all(&copy), |bytes| fs::write(&copy, bytes)).unwrap();
     }
+}
+
+/// The ids of the rewards in a player's profile, sorted and quoted as `Process::all` gives them.
+pub(crate) fn receipts(folder: &Path) -> Vec<String> {
+    let log = fs::read_to_string(folder.join("receipts.jsonl")).unwrap();
+    let lines = log.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+    let mut ids: Vec<_> = lines.filter_map(|line| line.get("reward").map(ToString::to_string)).collect();
+    ids.sort();
+    ids
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use crate::folders::receipts;
 use crate::process::{Process, hear, with};
 
 const NAMES: [&str; 4] = ["Ash", "Birch", "Cedar", "Elm"];
@@ -97,7 +98,7 @@ fn four_processes_go_through_the_rift_and_a_tier_ten_reality_and_keep_only_their
     let gained = |index: usize| files[index]["profile"]["xp"].as_u64().unwrap() - before[index]["xp"].as_u64().unwrap();
     let mut all_receipts = BTreeSet::new();
     for (index, (player, file)) in players.iter().zip(&files).enumerate() {
-        let receipts = Vec::from_iter(file["receipts"].as_object().unwrap().keys().map(|id| format!("\"{id}\"")));
+        let receipts = receipts(&root.join(NAMES[index]));
         assert_eq!((&player.all("reward", "id"), &file["profile"]["prizes"]), (&receipts, &receipts.len().into()));
         assert!(receipts.into_iter().all(|id| all_receipts.insert(id)));
         assert!(gained(index) == gained(0) && gained(index) > 3000);

@@ -5,6 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
+use crate::folders::receipts;
 use crate::process::{Process, hear, until, with};
 
 const NAMES: [&str; 3] = ["Ash", "Birch", "Cedar"];
@@ -59,7 +60,7 @@ fn a_fight_outlives_a_killed_server_with_no_reward_lost_or_doubled() {
         let file: Value =
             serde_json::from_slice(&std::fs::read(root.join(name).join("profile.json")).unwrap()).unwrap();
         let (rewards, paid) = (player.all("reward", "id"), file["profile"]["prizes"].as_u64().unwrap() as usize);
-        assert_eq!((rewards.len(), file["receipts"].as_object().unwrap().len()), (paid, paid));
+        assert_eq!((rewards.len(), receipts(&root.join(name)).len()), (paid, paid));
         assert_eq!(paid, players[0].all("reward", "id").len());
         // The chest may or may not have been opened.
         assert!([deaths.len(), deaths.len() + 1].contains(&paid), "{name} has {paid} for {} deaths", deaths.len());

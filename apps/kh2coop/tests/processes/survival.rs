@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use serde_json::Value;
 
+use crate::folders::receipts;
 use crate::process::Process;
 
 const NAMES: [&str; 3] = ["Ash", "Birch", "Cedar"];
@@ -69,8 +70,10 @@ fn a_fight_outlives_a_killed_guest_and_a_killed_host_and_each_reward_is_stored_o
     let profiles = NAMES.map(|name| {
         serde_json::from_slice::<Value>(&std::fs::read(root.path().join(name).join("profile.json")).unwrap()).unwrap()
     });
-    for ((profile, player), earlier) in profiles.iter().zip(&players).zip([Some(&ash), None, Some(&cedar)]) {
-        let receipts = profile["receipts"].as_object().unwrap().len();
+    let earlier_lives = [Some(&ash), None, Some(&cedar)];
+    for (index, (player, earlier)) in players.iter().zip(earlier_lives).enumerate() {
+        let profile = &profiles[index];
+        let receipts = receipts(&root.path().join(NAMES[index])).len();
         assert!(receipts >= deaths && profile["profile"]["prizes"] == receipts);
         assert_eq!(profile["profile"]["xp"], profiles[1]["profile"]["xp"]);
         let announced = earlier.into_iter().chain([player]).flat_map(|life| life.all("reward", "id"));

@@ -179,7 +179,7 @@ fn a_solo_reality_is_free_if_a_crash_ends_it_and_paid_for_if_its_player_quits() 
         party.propose_run(HOST, "reality", 1);
         party.wait_in("reality");
         if !crashes {
-            party.quit(HOST);
+            party.quit(HOST, false);
         }
         party.kill(HOST);
         let again = party.start_again(HOST);

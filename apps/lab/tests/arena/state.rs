@@ -19,8 +19,10 @@ fn a_leader_is_named_only_while_the_party_is_open_even_before_the_next_frame() {
     let mut member = Member::new(now, config);
     hub.connect(now, link, key);
 
-    for (open, leader) in [(false, json!(null)), (true, json!("Ash")), (false, json!(null))] {
-        hub.admit_guests(now, open);
+    for (open, leader) in [(false, json!(null)), (true, json!("Ash"))] {
+        if open {
+            hub.admit_guests(now);
+        }
         std::iter::from_fn(|| member.poll_transmit()).for_each(|packet| hub.handle_packet(now, link, &packet));
         while let Some(output) = hub.poll_output() {
             if let HubOutput::Send(_, packet) = output {

@@ -6,10 +6,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
-use coop_core::plain;
+use coop_core::{PlayerKey, plain};
 use serde_json::json;
 
 use super::Status;
+use super::orders::Answer;
 use crate::cli::Command;
 use crate::identity::Identity;
 use crate::store;
@@ -34,7 +35,8 @@ pub(crate) async fn run(folder: &Path, command: &Command, json: bool) -> Result<
         Command::List => listing(&serde_json::from_str(&get("status")?)?),
         Command::Order(order) => {
             let request = agent.post(format!("http://{admin}/orders")).header("Authorization", &bearer);
-            message(answer(request.content_type("application/json").send(serde_json::to_string(order)?))?)
+            let text = answer(request.content_type("application/json").send(serde_json::to_string(order)?))?;
+            if json { text } else { plain(&serde_json::from_str::<Answer>(&text)?.message) }
         }
     };
     writeln!(std::io::stdout(), "{output}").ok();
@@ -54,11 +56,22 @@ fn listing(Status { parties, banned }: &Status) -> String {
     for party in parties {
         let game = party.game.as_deref().unwrap_or("not joined yet");
         lines.push(format!("{}  {game}, {:?}, rewards owed: {}", party.id, party.phase, party.rewards_owed));
-        lines.extend(party.players.iter().map(|player| {
+        let mut row = |key: PlayerKey, state: &str, name: &str| {
+            lines.push(format!("  {}  {state:>9}  {name}", &key.to_string()[..16]).trim_end().to_owned());
+        };
+        if let Some(founder) = party.founder {
+            row(founder, "founder", "");
+        }
+        for player in &party.players {
             let link = if player.connected { format!("{} ms", player.ping_ms) } else { "seat held".into() };
-            format!("  {}  {link:>9}  {}", &player.key.to_string()[..16], player.name)
-        }));
-        lines.extend(party.spectators.iter().map(|key| format!("  {}  spectator", &key.to_string()[..16])));
+            row(player.key, &link, &player.name);
+        }
+        for &key in &party.spectators {
+            row(key, "spectator", "");
+        }
+        for ban in &party.banned {
+            row(ban.key, "banned", &ban.name);
+        }
     }
     lines.extend(banned.iter().map(|key| format!("banned  {key}")));
     lines.join("\n")

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use coop_core::{PartyId, PlayerKey, StoredRoom};
+use coop_core::{Hall, PartyId, PlayerKey, Revision, StoredRoom};
 use coop_net::ServerHandle;
 use sqlx::SqliteConnection;
 use tokio::sync::{Notify, oneshot};
@@ -38,13 +38,13 @@ struct State {
 #[derive(Default)]
 struct Changes {
     /// `None` deletes the party.
-    parties: BTreeMap<PartyId, Option<Box<StoredRoom>>>,
+    parties: BTreeMap<PartyId, (Revision, Option<Box<StoredRoom>>)>,
     bans: Option<BTreeSet<PlayerKey>>,
 }
 
 impl WriteQueue {
-    pub(crate) fn put_party(&self, id: PartyId, party: Option<Box<StoredRoom>>) {
-        self.state().changes.parties.insert(id, party);
+    pub(crate) fn put_party(&self, id: PartyId, revision: Revision, party: Option<Box<StoredRoom>>) {
+        self.state().changes.parties.insert(id, (revision, party));
         self.wake.notify_one();
     }
 
@@ -103,7 +103,7 @@ impl WriteQueue {
             database.transaction(async |sql| changes.write(sql).await).await.map_err(Arc::new)
         };
         self.note_health(&result);
-        let _ = server;
+        tell_hall(server, &changes, &result).await;
         if result.is_err() {
             self.state().changes.put_back(changes);
         }
@@ -127,6 +127,18 @@ impl WriteQueue {
     }
 }
 
+/// Its hubs hold rulings and paid runs back until they hear this.
+async fn tell_hall(server: &ServerHandle, changes: &Changes, result: &CommitResult) {
+    let written = Vec::from_iter(changes.parties.iter().map(|(&id, (revision, _))| (id, *revision)));
+    let result = result.as_ref().copied().map_err(ToString::to_string);
+    let tell = move |hall: &mut Hall, now| {
+        for (party, revision) in written {
+            hall.handle_stored(now, party, revision, result.clone());
+        }
+    };
+    server.with(tell).await;
+}
+
 impl Changes {
     fn is_empty(&self) -> bool {
         self.parties.is_empty() && self.bans.is_none()
@@ -143,7 +155,7 @@ impl Changes {
     }
 
     async fn write(&self, sql: &mut SqliteConnection) -> sqlx::Result<()> {
-        for (&id, party) in &self.parties {
+        for (&id, (_, party)) in &self.parties {
             match party {
                 Some(party) => tables::put_party(sql, party).await?,
                 None => tables::delete_party(sql, id).await?,

@@ -84,6 +84,9 @@ fn assert_serves_the_sample(server: &Server) {
     let status = status(server);
     assert_eq!(status["parties"].as_array().unwrap().len(), 1);
     assert_eq!(status["parties"][0]["rewards_owed"], 6);
+    let released = released_json(PARTY);
+    assert_eq!(status["parties"][0]["founder"], released["founder"]);
+    assert_eq!(status["parties"][0]["banned"][0]["key"], released["party"]["gate"]["banned"][0][0]);
     assert_eq!(status["banned"], released_json("bans.json")["keys"]);
     assert_eq!(server.token, released_json("server.json")["token"]);
     assert_eq!(json!(server.own.secret), released_json("server.json")["pass"]);
@@ -128,6 +131,15 @@ fn a_released_folder_is_taken_over_whole_and_its_files_are_kept() {
         let kept = folder.path().join(name.replace("server.json", "server.json.version1"));
         assert_eq!(fs::read(kept).unwrap(), fs::read(sample("1/server").join(name)).unwrap());
     }
+}
+
+#[test]
+fn the_sample_database_is_served() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["server.json", DATABASE] {
+        fs::copy(sample("2/server").join(name), folder.path().join(name)).unwrap();
+    }
+    assert_serves_the_sample(&Server::start(folder.path(), &[]));
 }
 
 #[test]

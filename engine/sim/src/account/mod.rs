@@ -13,7 +13,7 @@ mod touch;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use coop_core::{ActorId, InstanceId, PartySecret, PlayerKey, RewardId, Time};
+use coop_core::{ActorId, InstanceId, PartySecret, PlayerKey, RewardId, Time, kill_reward_id};
 pub(crate) use door::{Decision, Verdict};
 
 use self::door::Door;
@@ -178,11 +178,11 @@ impl Account {
         let Some(purse) = self.purses.get_mut(&player) else {
             return;
         };
-        purse.note_kill(RewardId::of_kill(instance, enemy, player), sim.witness(id).frames_with_room);
+        purse.note_kill(kill_reward_id(instance, enemy, player), sim.witness(id).frames_with_room);
         let absent = held_seats(sim, id, instance).into_iter().map(Some);
         for absent in absent.chain([None]) {
             let earner = absent.unwrap_or(player);
-            let debt = Fact::Debt(earner, RewardId::of_kill(instance, enemy, earner));
+            let debt = Fact::Debt(earner, kill_reward_id(instance, enemy, earner));
             let zone = KillZone { instance, witness_role: sim.players[id.0].diary.role_in(instance), absent };
             self.expect(sim, id, debt, Some(zone));
         }
@@ -210,8 +210,8 @@ impl Account {
     fn follow_disks<G: SimGame>(&mut self, sim: &Sim<G>) {
         let now = sim.time();
         let mut all_have_room = true;
-        let players = sim.players().into_iter().map(|id| (sim.key_of(id), sim.players[id.0].disk.is_up_to_date(now)));
-        let server = sim.server.as_ref().map(|server| (SERVER_KEY, server.disk.is_up_to_date(now)));
+        let players = sim.players().into_iter().map(|id| (sim.key_of(id), sim.players[id.0].disk.is_up_to_date()));
+        let server = sim.server.as_ref().map(|server| (SERVER_KEY, server.disk.is_up_to_date()));
         for (machine, is_up_to_date) in players.chain(server) {
             if is_up_to_date {
                 self.knowledge.of(machine).store();
@@ -298,7 +298,7 @@ impl Account {
         if let Some(purse) = self.purses.get_mut(&player) {
             purse.note_exit(sim.game(id).rewards_stored(), witness.frames_with_room, cleanly && !witness.disk_is_full);
         }
-        self.note_stop(player, sim.players[id.0].disk.is_up_to_date(sim.time()));
+        self.note_stop(player, sim.players[id.0].disk.is_up_to_date());
     }
 
     /// A player's process or the server's has ended, perhaps with all that it knew `stored`.
@@ -359,7 +359,7 @@ impl Account {
         let facts = &self.knowledge.of(hub).sure;
         let purse = &self.purses[&player];
         let kills: BTreeMap<_, _> =
-            self.kills.iter().map(|&(zone, enemy)| (RewardId::of_kill(zone, enemy, player), (zone, enemy))).collect();
+            self.kills.iter().map(|&(zone, enemy)| (kill_reward_id(zone, enemy, player), (zone, enemy))).collect();
         let label = |reward| kills.get(&reward).map(|(zone, enemy)| zone.label(*enemy)).unwrap_or_default();
 
         if let Some(reward) = purse.earned().find(|&it| !purse.has_had(it)) {

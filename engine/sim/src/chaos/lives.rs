@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use coop_core::{Parties, PlayerKey, Status, Time, UnixTime};
+use coop_core::{Parties, PlayerKey, Status, Time};
 
 use super::{ChaosGame, Evening, Invite, Venue};
 use crate::account::Statement;
@@ -163,7 +163,7 @@ impl<G: ChaosGame> Evening<'_, G> {
     }
 
     pub(super) fn folder_of(&self, id: PlayerId) -> Folder<G> {
-        Folder { parties: self.sim.players[id.0].disk.kept(self.sim.time()).clone(), game: self.sim.game(id).files() }
+        Folder { parties: self.sim.players[id.0].disk.kept().clone(), game: self.sim.game(id).files() }
     }
 
     pub(super) fn start(&mut self, who: usize) {
@@ -185,7 +185,6 @@ impl<G: ChaosGame> Evening<'_, G> {
     }
 
     pub(super) fn launch(&mut self, who: usize, folder: Folder<G>, entry: Entry) {
-        self.set_any_date();
         let person = &mut self.people[who];
         let last = person.process;
         let game = G::start(self.rng.u64(..), folder.game);
@@ -202,7 +201,7 @@ impl<G: ChaosGame> Evening<'_, G> {
         if cleanly {
             self.sim.shut_server_down();
         }
-        let stored = self.sim.server.as_ref().is_some_and(|server| server.disk.is_up_to_date(self.sim.time()));
+        let stored = self.sim.server.as_ref().is_some_and(|server| server.disk.is_up_to_date());
         if let Some((database, host)) = self.sim.kill_server().zip(self.server.as_mut()) {
             self.account.note_stop(SERVER_KEY, stored);
             host.down = Some((self.sim.now() + absence, database));
@@ -211,16 +210,10 @@ impl<G: ChaosGame> Evening<'_, G> {
     }
 
     fn start_server(&mut self, database: Database) {
-        self.set_any_date();
         self.sim.narrate(|| "The server starts".into());
         self.sim.start_server(database);
         if let Some((server, host)) = self.sim.server.as_mut().zip(self.server.as_ref()) {
             server.disk.failing_until = Time(host.full_until);
         }
-    }
-
-    fn set_any_date(&mut self) {
-        const DAY: u64 = 24 * 60 * 60;
-        self.sim.date = UnixTime(if self.rng.u8(..12) == 0 { 40 * DAY } else { 0 });
     }
 }

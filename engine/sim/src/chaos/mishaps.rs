@@ -204,7 +204,7 @@ impl<G: ChaosGame> Evening<'_, G> {
             return Ok(());
         };
         let Some(backup) = host.backup.take() else {
-            let contents = server.disk.kept(self.sim.time()).clone();
+            let contents = server.disk.kept().clone();
             host.backup = Some(Backup { contents, statement: self.account.statement(SERVER_KEY, 0) });
             return Ok(());
         };

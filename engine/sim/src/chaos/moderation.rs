@@ -1,6 +1,6 @@
 //! What leaders decide.
 
-use coop_core::{MemberRecord, Name, PlayerKey, Request, Ruling};
+use coop_core::{ChatLine, MemberRecord, PlayerKey, Request, Ruling};
 
 use super::{ChaosGame, Evening};
 use crate::PlayerId;
@@ -51,7 +51,7 @@ impl<G: ChaosGame> Evening<'_, G> {
 
     pub(super) fn unban(&mut self, leader: PlayerId, player: PlayerKey) {
         let person = self.people.iter().find(|person| person.key == player).expect("only players are banned");
-        let name = Name::new(self.sim.name_of(person.process)).expect("a scenario's names are valid");
+        let name = ChatLine::new(self.sim.name_of(person.process)).expect("a scenario's names are valid");
         self.ask(leader, Decision::Unban(player), Ruling::Unban(name));
     }
 

@@ -3,8 +3,6 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use coop_core::RewardId;
-
 use crate::SimGame;
 use crate::party::key;
 use crate::player::Process;

@@ -23,6 +23,7 @@ impl<G: SimGame> Sim<G> {
     /// Ends a process as its player does: it leaves the party, or with `end` ends it, and finishes its writes.
     pub fn quit(&mut self, id: PlayerId, end: bool) {
         self.leave(id, end);
+        self.with_station(id.0, |station, now| station.shut_down(now));
         self.players[id.0].disk.flush(self.now);
         self.kill(id);
     }

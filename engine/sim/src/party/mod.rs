@@ -10,7 +10,7 @@ use std::time::Duration;
 use coop_core::seam::Orders;
 use coop_core::{
     Addresses, BootId, Contact, Dossier, Event, Hub, HubConfig, Member, MemberConfig, Name, Parties, PartySecret,
-    PlayerKey, Request, Rules, Scaling, Station, StationOutput, StoredParty, Time, UnixTime,
+    PlayerKey, Request, Rules, Scaling, Station, StationOutput, StoredParty, Time,
 };
 use fastrand::Rng;
 
@@ -48,7 +48,6 @@ pub(crate) enum Entry {
 /// Each way of running it checks, after every frame, all that must never happen.
 pub struct Sim<G> {
     pub(crate) now: Time,
-    pub(crate) date: UnixTime,
     rng: Rng,
     pub(crate) network: Network,
     resumed: bool,
@@ -68,14 +67,14 @@ impl<G: SimGame> Sim<G> {
 
     /// Starts to host.
     pub fn new(seed: u64, game: G) -> Self {
-        Self::resume(seed, game, StoredParty::default(), UnixTime::default())
+        Self::resume(seed, game, StoredParty::default())
     }
 
     /// Starts to host a party that a hub has stored before.
-    pub fn resume(seed: u64, game: G, stored: StoredParty, date: UnixTime) -> Self {
-        let mut sim = Self { date, resumed: stored != StoredParty::default(), ..Self::empty(seed) };
+    pub fn resume(seed: u64, game: G, stored: StoredParty) -> Self {
+        let mut sim = Self { resumed: stored != StoredParty::default(), ..Self::empty(seed) };
         let mut parties = Parties::default();
-        parties.put(SECRET, stored, SECRET);
+        *parties.edit(SECRET, SECRET) = stored;
         sim.start(Setup::new(0, Conditions::default()), game, parties);
         sim
     }
@@ -89,7 +88,6 @@ impl<G: SimGame> Sim<G> {
         let mut rng = Rng::with_seed(seed);
         Self {
             now: Time::default(),
-            date: UnixTime::default(),
             network: Network::new(rng.fork()),
             rng,
             resumed: false,
@@ -107,10 +105,16 @@ impl<G: SimGame> Sim<G> {
         self.start(setup, game, Parties::default())
     }
 
+    /// The same with the code of `host`, who has taken the party over.
+    pub fn join_through(&mut self, host: PlayerId, setup: Setup, game: G) -> PlayerId {
+        let entry = Entry::Join { secret: SECRET, through: Some(self.key_of(host)) };
+        self.launch(setup, game, Parties::default(), entry)
+    }
+
     /// Starts a player again, from what their last process had on disk. The founder hosts, and anyone else joins.
     pub fn restart(&mut self, last: PlayerId, game: G) -> PlayerId {
         let last = &self.players[last.0];
-        self.start(last.setup.clone(), game, last.disk.kept(last.last_frame).clone())
+        self.start(last.setup.clone(), game, last.disk.kept().clone())
     }
 
     fn start(&mut self, setup: Setup, game: G, parties: Parties) -> PlayerId {
@@ -144,7 +148,7 @@ impl<G: SimGame> Sim<G> {
             key: config.key,
             secret: if setup.key == 0 { SECRET } else { PartySecret([100 + setup.key; 12]) },
             boot: BootId(rng.u32(..)),
-            date: UnixTime((self.date.0 + self.now.0.as_secs()).saturating_sub(now.0.as_secs())),
+            seed: PartySecret(std::array::from_fn(|_| rng.u8(..))),
         };
         let mut station = Station::new(now, own, parties.clone());
         station.set_addresses(now, Addresses::default());
@@ -284,7 +288,7 @@ impl<G: SimGame> Sim<G> {
 
     /// What the founder's first process has asked to have stored.
     pub fn stored(&self) -> &StoredParty {
-        self.players[0].disk.kept(Time(Duration::MAX)).get(SECRET).expect("it has started a hub")
+        self.players[0].disk.latest().get(SECRET).expect("it has started a hub")
     }
 
     /// The players whose processes run.
@@ -399,11 +403,18 @@ impl<G: SimGame> Sim<G> {
             self.now = self.now.max(at);
             match timer {
                 Some(SERVER) => self.wake_server(),
-                Some(id) => self.with_station(id, |station, now| station.handle_timeout(now)),
+                Some(id) => self.wake_station(id),
                 None => self.deliver(),
             }
         }
         self.now = self.now.max(end);
+    }
+
+    fn wake_station(&mut self, id: usize) {
+        if let Some((revision, result)) = self.players[id].disk.poll(self.now) {
+            self.with_station(id, |station, now| station.handle_stored(now, revision, result));
+        }
+        self.with_station(id, |station, now| station.handle_timeout(now));
     }
 
     fn deliver(&mut self) {
@@ -450,7 +461,7 @@ impl<G: SimGame> Sim<G> {
                     let player = &mut self.players[id];
                     player.mailbox.extend(player.next_frame.map(|_| (player.clock.read(now), delivery)));
                 }
-                StationOutput::Store(parties) => self.players[id].disk.put(now, parties),
+                StationOutput::Store(revision, parties) => self.players[id].disk.put(now, revision, parties),
             }
         }
         let player = &mut self.players[id];
@@ -460,7 +471,9 @@ impl<G: SimGame> Sim<G> {
         if let Some(witness) = &mut player.witness {
             witness.note_hub(station.hub().map(Hub::record).filter(|record| record.open));
         }
-        player.station_due = player.clock.when(station.poll_timeout()).max(player.asleep_until);
+        let timeout = player.clock.when(station.poll_timeout());
+        let due = player.disk.due().map_or(timeout, |written| written.min(timeout));
+        player.station_due = due.max(player.asleep_until);
     }
 
     pub(crate) fn failure(&self, message: String) -> Failure {

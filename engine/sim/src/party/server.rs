@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use coop_core::{
-    Hall, HallConfig, HallNote, HallOutput, LinkId, PartyId, PartySecret, Phase, PlayerKey, StoredRoom, Time, UnixTime,
+    Hall, HallConfig, HallNote, HallOutput, LinkId, PartyId, PartySecret, Phase, PlayerKey, StoredRoom, Time,
 };
 
 use super::{Sim, key};
@@ -29,7 +29,8 @@ pub(crate) struct Server {
 impl Server {
     /// When it next has work to do, in real time.
     pub(super) fn due(&self) -> Time {
-        self.clock.when(self.hall.poll_timeout())
+        let timeout = self.clock.when(self.hall.poll_timeout());
+        self.disk.due().map_or(timeout, |written| written.min(timeout))
     }
 
     /// As its operator's list shows.
@@ -47,7 +48,6 @@ impl<G: SimGame> Sim<G> {
             key: SERVER_KEY,
             pass: PASS,
             seed: PartySecret(std::array::from_fn(|_| self.rng.u8(..))),
-            date: UnixTime((self.date.0 + self.now.0.as_secs()).saturating_sub(now.0.as_secs())),
             max_parties: 4,
         };
         let mut hall = Hall::new(now, config, rooms.values().cloned().collect(), Default::default());
@@ -69,7 +69,7 @@ impl<G: SimGame> Sim<G> {
     pub(crate) fn kill_server(&mut self) -> Option<Database> {
         let server = self.server.take()?;
         self.network.remove(self.now, SERVER, false);
-        Some(server.disk.kept(self.now).clone())
+        Some(server.disk.kept().clone())
     }
 
     pub(crate) fn leap_server_clock(&mut self, span: Duration) {
@@ -90,6 +90,13 @@ impl<G: SimGame> Sim<G> {
     }
 
     pub(super) fn wake_server(&mut self) {
+        if let Some(server) = &mut self.server
+            && let Some((revision, result)) = server.disk.poll(self.now)
+        {
+            for &party in server.rooms.keys() {
+                server.hall.handle_stored(server.clock.read(self.now), party, revision, result.clone());
+            }
+        }
         self.with_hall(Hall::handle_timeout);
     }
 
@@ -108,12 +115,12 @@ impl<G: SimGame> Sim<G> {
             match output {
                 HallOutput::Send(link, packet) => self.network.send(self.now, (SERVER, link), packet),
                 HallOutput::Close(link) => self.network.close(self.now, (SERVER, link)),
-                HallOutput::Note(HallNote::Store(party, room)) => {
+                HallOutput::Note(HallNote::Store(party, revision, room)) => {
                     match room {
                         Some(room) => server.rooms.insert(party, *room),
                         None => server.rooms.remove(&party),
                     };
-                    server.disk.put(self.now, server.rooms.clone());
+                    server.disk.put(self.now, revision, server.rooms.clone());
                 }
                 HallOutput::Note(_) => {}
             }

@@ -10,7 +10,7 @@ impl Menu {
     pub(super) fn friends(&mut self, ui: &mut Ui, party: &Hud, choices: &mut Choices) {
         let (standing, in_company) = (&party.standing, party.friends().next().is_some());
         let leave = match standing {
-            Standing::Solo => return self.host_or_join(ui, choices),
+            Standing::Solo => return self.host_or_join(ui, party, choices),
             Standing::Hosting { code, .. } => {
                 ui.label("Send this code to your friends:");
                 ui.add(egui::Label::new(RichText::new(code).monospace().color(DIM)).wrap().selectable(true));
@@ -69,10 +69,14 @@ impl Menu {
         }
     }
 
-    fn host_or_join(&mut self, ui: &mut Ui, choices: &mut Choices) {
+    fn host_or_join(&mut self, ui: &mut Ui, party: &Hud, choices: &mut Choices) {
         if wide(ui, "Host a party") {
             self.code.clear();
             choices.lines.push("/host".into());
+        }
+        if party.own_party_is_full && wide(ui, "Start a separate party") {
+            self.code.clear();
+            choices.lines.push("/host new".into());
         }
         ui.label("Or paste a code: a friend's, or a server's to open a party there.");
         let field = ui.add(

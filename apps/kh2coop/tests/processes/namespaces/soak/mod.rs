@@ -13,6 +13,7 @@ use serde_json::Value;
 use self::evening::Evening;
 use super::lan::Conditions;
 use super::party::{NAMES, Party};
+use crate::folders::receipts;
 use crate::process::Process;
 
 const CONDITIONS: Conditions = Conditions { round_trip: Duration::from_millis(150), loss_percent: 5 };
@@ -76,7 +77,7 @@ fn judge_play(evening: &mut Evening) -> Vec<String> {
 
 fn judge_rewards(player: &Process, name: &str, root: &Path) -> Option<String> {
     let file: Value = serde_json::from_slice(&std::fs::read(root.join(name).join("profile.json")).unwrap()).unwrap();
-    let (announced, receipts) = (player.all("reward", "id"), file["receipts"].as_object().unwrap().len());
+    let (announced, receipts) = (player.all("reward", "id"), receipts(&root.join(name)).len());
     let (distinct, paid) = (BTreeSet::from_iter(&announced).len(), &file["profile"]["prizes"]);
     println!("{name}: {} rewards announced, {distinct} distinct, {receipts} receipts, {paid} paid", announced.len());
     let once = receipts > 0 && [announced.len(), distinct] == [receipts; 2] && *paid == receipts;
