@@ -127,8 +127,12 @@ pub(crate) struct Epoch(pub(crate) u8);
 
 impl Epoch {
     /// Each owner numbers its actors in a range of its own, even where a partition has given two the same epoch.
-    pub(crate) fn first_actor(self, owner: Seat) -> ActorId {
-        ActorId((u32::from(self.0) << 24) + (u32::from(owner.0) << 22) + 1)
+    ///
+    /// The two sides of a long partition may even give one seat to two players. So the key says where in that range the
+    /// numbers start.
+    pub(crate) fn first_actor(self, seat: Seat, key: PlayerKey) -> ActorId {
+        let start = u32::from(u16::from_le_bytes([key.0[0], key.0[1]]) % 2048) << 10;
+        ActorId((u32::from(self.0) << 24) + (u32::from(seat.0) << 22) + start + 1)
     }
 }
 

@@ -1,7 +1,7 @@
 //! What one player is shown and told, noted as it happens for the [account](crate::account).
 
 use coop_core::seam::{Orders, Report, Role, ZoneEvent};
-use coop_core::{ActorId, Blob, InstanceId, LoadId, Member, PartyRecord, PlayerKey, RewardId, Route};
+use coop_core::{ActorId, Blob, InstanceId, LoadId, Member, Outcome, PartyRecord, PlayerKey, RewardId, Route};
 
 /// A run with a price. Its seed tells it from any other.
 pub(crate) type RunId = Blob<16>;
@@ -25,10 +25,10 @@ pub(crate) enum Sight {
         run: RunId,
         host: PlayerKey,
     },
-    /// The hub that had told the player of this run has told them that it is over.
+    /// The hub that had told the player of this run has told them that it is over, and someone was in it.
     RunOver(RunId),
-    /// The hub in this process has ended it, whether or not anyone will hear of that.
-    RunOverHere(RunId),
+    /// It has been won, or the hub in this process has ended it. Perhaps nobody else will hear of that.
+    RunMayBeOver(RunId),
 }
 
 #[derive(Default)]
@@ -45,6 +45,8 @@ pub(crate) struct Witness {
     host: Option<PlayerKey>,
     /// The run that the player was last told of, and on which link.
     run: Option<(RunId, Route)>,
+    /// The last record had a connected player on the run.
+    run_had_players: bool,
 }
 
 impl Witness {
@@ -91,11 +93,14 @@ impl Witness {
             return;
         };
         self.host = Some(record.host);
+        self.note_victory(record);
         let run = paid_run(record).map(|run| (run, member.route()));
+        let has_players = record.members.iter().any(|it| it.connected && it.on_run);
+        let had_players = std::mem::replace(&mut self.run_had_players, has_players);
         if run == self.run {
             return;
         }
-        if let Some((last, _)) = self.run.filter(|&(_, route)| route == member.route()) {
+        if let Some((last, _)) = self.run.filter(|&(_, route)| route == member.route() && had_players) {
             self.sights.push(Sight::RunOver(last));
         }
         if let Some((run, _)) = run {
@@ -106,13 +111,24 @@ impl Witness {
 
     /// `record` is that of the party that this process hosts, if it does.
     pub(crate) fn note_hub(&mut self, record: Option<&PartyRecord>) {
+        if let Some(record) = record {
+            self.note_victory(record);
+        }
         let run = record.and_then(paid_run);
         let last = std::mem::replace(&mut self.hosted_run, run);
         let Some(record) = record.filter(|_| run != last) else {
             return;
         };
-        self.sights.extend(last.map(Sight::RunOverHere));
+        self.sights.extend(last.map(Sight::RunMayBeOver));
         self.sights.extend(run.map(|run| Sight::Run { run, host: record.host }));
+    }
+
+    fn note_victory(&mut self, record: &PartyRecord) {
+        let mut runners = record.members.iter().filter(|it| it.on_run);
+        let is_won = runners.any(|it| record.outcome_of(it.destination) == Some(Outcome::Cleared));
+        if is_won && let Some(run) = paid_run(record) {
+            self.sights.push(Sight::RunMayBeOver(run));
+        }
     }
 }
 

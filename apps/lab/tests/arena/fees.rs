@@ -1,7 +1,7 @@
 //! A reality's shard: paid once if it is played, and not at all otherwise.
 
 use coop_core::seam::{Fee, Price};
-use coop_core::{Phase, PlayerKey, Request, Reward, RewardId};
+use coop_core::{Phase, PlayerKey, Request, Reward, RewardId, Ruling};
 use coop_sim::{Conditions, PlayerId, SimGame};
 
 use crate::stage::*;
@@ -186,4 +186,19 @@ fn a_solo_reality_is_free_if_a_crash_ends_it_and_paid_for_if_its_player_quits() 
         party.wait("the fee's end", 3000, |party| party.game(again).fees().0 == 0);
         assert_eq!(shards(&party, again), if crashes { 2 } else { 1 });
     }
+}
+
+#[test]
+fn a_payer_who_is_kicked_out_of_their_reality_has_the_shard_back() {
+    let (mut party, [birch]) = well_off(1, distant());
+    party.propose_run(birch, "reality", 1);
+    party.wait_in("reality");
+    let seat = party.member(birch).me().unwrap().seat;
+    party.request(HOST, Request::Moderate(Ruling::Kick(seat)));
+    party.run_for(ms(1000)).unwrap();
+
+    party.kill(birch);
+    let again = party.start_again(birch);
+    party.run_for(ms(3000)).unwrap();
+    assert_eq!((shards(&party, again), party.game(again).fees()), (2, (0, 0)));
 }

@@ -48,12 +48,15 @@ fn a_hand_over_tells_only_of_the_host_who_left_and_keeps_the_present_names() {
         party.run_for(ms(1500)).unwrap();
         let before = [birch, cedar].map(|id| party.events(id).len());
 
+        let seat = |id| party.member(id).me().unwrap().seat;
+        let heir = if seat(birch) < seat(cedar) { "Axel" } else { "Demyx" };
+
         party.leave(HOST, false);
         party.run_for(ms(8000)).unwrap();
 
         for (id, before) in [birch, cedar].into_iter().zip(before) {
             let news = Vec::from_iter(party.events(id)[before..].iter().map(Event::to_string));
-            let expected = ["Ash left the party.", "You are in the party.", "Axel hosts the party now."];
+            let expected = ["Ash left the party.", "You are in the party.", &format!("{heir} hosts the party now.")];
             assert_eq!(news, expected, "seed {seed}");
         }
     }

@@ -1,7 +1,6 @@
 //! Exactly once, through crashes and a full disk.
 
 use arena_game::EnemyKind::{Brute, Imp};
-
 use coop_sim::{Conditions, Setup, SimGame};
 use kh2coop_lab::SimArena;
 
@@ -15,6 +14,7 @@ fn a_crash_at_any_moment_of_delivery_leaves_the_reward_once() {
         party.strike(HOST, 0, 500);
         party.run_for(ms(moment + 20)).unwrap();
         party.disconnect(guest);
+        party.quit(HOST, false);
         let (disk, stored) = (party.game(guest).disk.clone(), party.stored().clone());
         stored_before_the_crash.push(disk.kept().profile.prizes);
 

@@ -62,6 +62,7 @@ fn whoever_walks_into_a_fight_sees_it_as_it_stands() {
         );
     }
     party.wait("the rewards", 2000, |party| party.count(fighter, "reward") == 2);
+    party.settle().unwrap();
     visit(&mut party, newcomer, fighter);
     party.settle().unwrap();
     let wounded = party.world(newcomer).stage.enemy(ids[2]).unwrap();

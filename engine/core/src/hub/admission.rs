@@ -188,7 +188,9 @@ impl Hub {
 
     /// Removes the players and spectators whom `who` picks.
     pub(super) fn send_away(&mut self, now: Time, who: impl Fn(PlayerKey) -> bool, why: &str) {
-        for seat in Vec::from_iter(self.record.members.iter().filter(|it| who(it.key)).map(|it| it.seat)) {
+        let removed = self.record.members.iter().filter(|member| who(member.key));
+        for (seat, key) in Vec::from_iter(removed.map(|member| (member.seat, member.key))) {
+            self.waive_fee_of(key);
             self.dismiss(now, seat, why);
         }
         for link in Vec::from_iter(self.links.iter().filter(|(_, link)| who(link.key)).map(|(&id, _)| id)) {
@@ -198,10 +200,8 @@ impl Hub {
 
     /// Frees a held seat. A run that ends only because its last player has not come back is not billed.
     fn give_up_seat(&mut self, now: Time, seat: Seat) {
-        if self.is_last_on_run(seat)
-            && let Some(run) = &mut self.record.run
-        {
-            run.payment = None;
+        if self.is_last_on_run(seat) {
+            self.waive_fee();
         }
         self.unseat(now, seat, "Your seat was given up.");
     }

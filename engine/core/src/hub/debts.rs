@@ -60,10 +60,28 @@ impl Hub {
 
     /// The run has been played, so its fee is due. The bill goes out ahead of the record that no longer asks for the hold.
     pub(super) fn bill_run(&mut self) {
+        // Nobody has heard of a run that a server has yet to store.
+        if self.writes.awaits_run() {
+            self.waive_fee();
+        }
         if let Some(payment) = self.record.run.as_mut().and_then(|run| run.payment.take()) {
             let bill = payment.bill();
             self.party.owe(bill);
             self.send_rewards(bill.recipient, &[bill.reward]);
+        }
+    }
+
+    /// The run that is on costs nothing, and its payer gets back what they hold for it.
+    pub(super) fn waive_fee(&mut self) {
+        if let Some(run) = &mut self.record.run {
+            run.payment = None;
+        }
+    }
+
+    /// One who is put out of the party does not pay for the run that they miss.
+    pub(crate) fn waive_fee_of(&mut self, player: PlayerKey) {
+        if self.record.payment_by(player).is_some() {
+            self.waive_fee();
         }
     }
 

@@ -72,9 +72,7 @@ impl Hub {
     /// A server could not store the start of a run. Nobody has heard of that run, and nobody pays for it.
     pub(super) fn cancel_unstored_run(&mut self, now: Time) {
         self.writes.give_up_run();
-        if let Some(run) = &mut self.record.run {
-            run.payment = None;
-        }
+        self.waive_fee();
         self.end_run(now);
         self.tell_all(&ToMember::Rejected(
             "The run is cancelled: the server could not store it. Nobody has paid.".into(),

@@ -112,6 +112,7 @@ impl Member {
             now,
             dt: if report.safe { dt } else { Duration::ZERO },
             seat: self.seat,
+            key: self.config.key,
             record,
             last_claim: &mut self.last_claim,
             recent: &mut self.recent,

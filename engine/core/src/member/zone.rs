@@ -14,7 +14,7 @@ use crate::reward::Source;
 use crate::seam::{Claim, Hit, Location, Role, ZoneEvent, ZoneOrders, ZoneReport};
 use crate::state::ZoneState;
 use crate::wire::{self, Deed, Offer, ScoreCopy, ToHub};
-use crate::{ClaimId, Event, InstanceId, LoadId, Packet, PartyRecord, Scaling, Seat, Time};
+use crate::{ClaimId, Event, InstanceId, LoadId, Packet, PartyRecord, PlayerKey, Scaling, Seat, Time};
 
 /// A game that does not show what it has inherited by now starts from what it does show.
 const CATCH_UP: Duration = Duration::from_millis(500);
@@ -28,6 +28,7 @@ pub(super) struct Context<'a> {
     /// The time for which the game could take orders since the last frame.
     pub(super) dt: Duration,
     pub(super) seat: Seat,
+    pub(super) key: PlayerKey,
     pub(super) record: &'a PartyRecord,
     pub(super) last_claim: &'a mut ClaimNumber,
     pub(super) recent: &'a mut Recent,
@@ -202,7 +203,7 @@ impl Zone {
             }
         };
         if let Part::Owner(owner) = &self.part {
-            orders.role = Role::Owner { first_id: owner.epoch.first_actor(context.seat) };
+            orders.role = Role::Owner { first_id: owner.epoch.first_actor(context.seat, context.key) };
             self.ran_with = Some(orders.scaling);
         }
     }

@@ -358,6 +358,15 @@ impl Station {
         self.close_port(now, reason);
     }
 
+    /// The party will not have this player, who therefore pays for no run that is on.
+    fn withdraw_unwillingly(&mut self, now: Time, reason: String) {
+        self.legacy = None;
+        if let Footing::Hub(hub, _) = &mut self.footing {
+            hub.waive_fee_of(self.own.key);
+        }
+        self.withdraw(now, false, reason);
+    }
+
     /// The player's solo hub is about to be dropped, and not by a crash.
     fn walk_out(&mut self, now: Time) {
         if let Footing::Hub(hub, _) = &mut self.footing {
@@ -381,7 +390,7 @@ impl Station {
         let me = self.own.key;
         if self.hub().is_some_and(|hub| hub.record().open && !hub.record().has_place(me) && hub.stored().is_banned(me))
         {
-            self.withdraw(now, false, Refusal::Banned.to_string());
+            self.withdraw_unwillingly(now, Refusal::Banned.to_string());
         }
     }
 

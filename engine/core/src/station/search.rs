@@ -157,7 +157,7 @@ impl Station {
         match &mut self.visit {
             // A hub that knows better may yet be found.
             Some(visit) => visit.failure = reason,
-            None => self.withdraw(now, false, reason),
+            None => self.withdraw_unwillingly(now, reason),
         }
     }
 

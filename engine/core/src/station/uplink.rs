@@ -239,7 +239,7 @@ impl Station {
                 self.deliver(|_| Delivery::NotHosting(message));
             }
             // This hub's guests may be welcome there, and go on without its player.
-            _ if is_stranger || refusal == Some(Refusal::Banned) => self.withdraw(now, false, reason),
+            _ if is_stranger || refusal == Some(Refusal::Banned) => self.withdraw_unwillingly(now, reason),
             _ => self.search.shun(now, hub.key),
         }
     }

@@ -21,6 +21,8 @@ pub(super) struct Fees {
     /// By host, who was last asked for a fee.
     last_asked: BTreeMap<PlayerKey, PlayerKey>,
     runs: BTreeMap<RunId, PaidRun>,
+    /// Those whom a leader has asked to remove.
+    removed: BTreeSet<PlayerKey>,
     /// The server's list showed a run at the last look.
     server_has_run: bool,
     /// The paid run that the server has told of since then.
@@ -44,6 +46,18 @@ impl Fees {
         if let Some(run) = self.runs.get_mut(&run) {
             run.may_be_over = true;
         }
+    }
+
+    /// A payer who walks out of their run has had it.
+    pub(super) fn note_walking_out(&mut self, payer: PlayerKey, run: RunId) {
+        if let Some(run) = self.runs.get_mut(&run).filter(|run| run.payer == Some(payer)) {
+            run.may_be_over = true;
+        }
+    }
+
+    /// One who is removed from their run gets its fee back, on whichever side of a split that comes to pass.
+    pub(super) fn note_removal(&mut self, payer: PlayerKey) {
+        self.removed.insert(payer);
     }
 
     /// A server can end a run with nobody there to be told. `has_run` is `None` while it is down.
@@ -73,7 +87,8 @@ impl Fees {
         let mut most = 0;
         for (&id, run) in self.runs.iter().filter(|(_, run)| run.payer == Some(payer)) {
             let is_on = on == Some(id);
-            least += i64::from((is_on || facts.contains(&Fact::RunOver(id))) && !run.forgotten);
+            let is_excused = run.forgotten || self.removed.contains(&payer);
+            least += i64::from((is_on || facts.contains(&Fact::RunOver(id))) && !is_excused);
             // A backup can bring back a fee as set aside, but only while its run is on does it stay so.
             most += i64::from(is_on || run.may_be_over);
         }

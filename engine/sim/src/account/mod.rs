@@ -162,7 +162,7 @@ impl Account {
                 }
                 Sight::Fee { id, host } => self.fees.note_fee(id, player, host),
                 Sight::Run { run, host } => self.fees.note_run(run, host),
-                Sight::RunOverHere(run) => self.fees.note_possible_end(run),
+                Sight::RunMayBeOver(run) => self.fees.note_possible_end(run),
                 Sight::RunOver(run) => {
                     self.fees.note_possible_end(run);
                     self.expect(sim, id, Fact::RunOver(run), None);
@@ -245,8 +245,14 @@ impl Account {
         hub == SERVER_KEY || guests.all(|(&guest, _)| self.knowledge.of(guest).sure.is_subset(&known))
     }
 
+    /// A leader is about to ask for the player's removal.
+    pub(crate) fn note_removal(&mut self, player: PlayerKey) {
+        self.doubt(player);
+        self.fees.note_removal(player);
+    }
+
     /// The player has left on purpose, or may have been removed.
-    pub(crate) fn doubt(&mut self, player: PlayerKey) {
+    fn doubt(&mut self, player: PlayerKey) {
         self.doubted.insert(player);
         self.whole_since = None;
     }
@@ -275,6 +281,9 @@ impl Account {
         }
         if let Some(run) = sim.witness(id).hosted_run {
             self.fees.note_possible_end(run);
+        }
+        if let Some(run) = sim.member(id).record().and_then(paid_run) {
+            self.fees.note_walking_out(player, run);
         }
         if self.doubted.len() < self.purses.len() {
             return;

@@ -59,7 +59,7 @@ impl Account {
         let number = self.door.ask(decision, self.knowledge.of(record.host));
         self.knowledge.of(key(process.setup.key)).possible.insert(Fact::Decision(number));
         if let Decision::Ban(victim) = decision {
-            self.doubted.insert(victim);
+            self.note_removal(victim);
         }
         self.pending.push(Pending {
             number,

@@ -77,6 +77,7 @@ impl Refusal {
             ("code has been replaced", Self::Code),
             ("code replaced", Self::Code),
             ("does not accept this code", Self::Code),
+            ("no party with that code", Self::Code),
             ("party is full", Self::Full),
         ];
         words.into_iter().find(|(words, _)| reason.contains(words)).map(|(_, refusal)| refusal)
@@ -131,6 +132,7 @@ impl<G: ChaosGame> Evening<'_, G> {
             let name = self.sim.name_of(process);
             return Err(self.sim.failure(format!("{name} is of the party, and was told: {reason}")));
         }
+        self.sim.narrate(|| format!("{} is told: {reason}", self.sim.name_of(process)));
         let pause = Duration::from_millis(self.rng.u64(500..5000));
         self.stop(who, Exit::Quit, pause)?;
         if let Some(away) = &mut self.people[who].away {

@@ -37,7 +37,7 @@ impl<G: ChaosGame> Evening<'_, G> {
             }
             (0..6, Some((victim, seat)), _) => {
                 self.sim.narrate(|| format!("{} kicks {seat:?}", self.sim.name_of(leader)));
-                self.account.doubt(victim);
+                self.account.note_removal(victim);
                 self.sim.request(leader, Request::Moderate(Ruling::Kick(seat)));
             }
             (6..8, ..) => self.ask(leader, Decision::Lock, Ruling::Lock(true)),

@@ -142,13 +142,14 @@ impl<G: SimGame> Sim<G> {
             rules: Rules::default(),
             spectates: setup.spectates,
         };
+        let boot = BootId(rng.u32(..));
         let own = HubConfig {
             game: config.game.clone(),
             rules: Rules::default(),
             key: config.key,
             secret: if setup.key == 0 { SECRET } else { PartySecret([100 + setup.key; 12]) },
-            boot: BootId(rng.u32(..)),
-            seed: PartySecret(std::array::from_fn(|_| rng.u8(..))),
+            boot,
+            seed: PartySecret(std::array::from_fn(|index| boot.0.to_le_bytes()[index % 4])),
         };
         let mut station = Station::new(now, own, parties.clone());
         station.set_addresses(now, Addresses::default());

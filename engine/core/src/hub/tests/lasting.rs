@@ -99,6 +99,17 @@ fn a_server_tells_of_a_run_with_a_price_only_once_that_is_stored() {
 }
 
 #[test]
+fn a_payer_who_leaves_while_a_server_stores_their_run_is_not_billed() {
+    let (mut hub, _) = party();
+    hub.record.dedicated = true;
+    let id = ask_for_fee(&mut hub).id;
+    say(&mut hub, GUEST, &ToHub::Held { id, enough: true });
+    say(&mut hub, GUEST, &ToHub::Leave);
+    store(&mut hub, true);
+    assert_eq!(hub.debt_count(), 0);
+}
+
+#[test]
 fn a_member_cannot_bill_for_a_run_that_did_not_start() {
     let (mut hub, _) = party();
     let fee = ask_for_fee(&mut hub);

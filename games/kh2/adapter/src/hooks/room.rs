@@ -36,6 +36,8 @@ pub(crate) struct Room {
     pub(crate) place: Place,
     /// The last room that the party could share.
     pub(super) previous: Option<Place>,
+    /// `place` has been read from the game.
+    has_arrived: bool,
     load: u32,
     calm_frames: u32,
     /// The party has yet to hear that the player is here.
@@ -67,6 +69,11 @@ impl Room {
     /// Whether this room is played together.
     pub(crate) fn is_shared(&self) -> bool {
         !self.place.alone && !self.waits
+    }
+
+    /// The room that the player is in or has just left, unless they have been in none.
+    pub(super) fn last_place(&self) -> Option<Place> {
+        Some(self.place).filter(|place| self.has_arrived && place.exists())
     }
 
     /// The zone to report.
@@ -172,6 +179,7 @@ impl State {
         room.previous = Some(room.place).filter(|old| old.exists() && !old.alone && room.load > 0).or(room.previous);
         (room.place, room.phase, room.announce, room.lingers, room.waits) =
             (place, Phase::Ready(self.now), announce, false, false);
+        room.has_arrived = true;
         room.renew();
         self.enemies = super::Enemies::default();
         self.scenes = super::Scenes::default();

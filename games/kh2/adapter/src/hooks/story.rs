@@ -125,7 +125,8 @@ impl State {
         if homeward || !self.can(Capability::Story) || self.founder || self.scenes.is_unfinished() {
             return None;
         }
-        let place = self.room.place;
+        // A new game has no room of its own yet, to which its player could go back.
+        let place = self.room.last_place()?;
         self.stories.aside.get_or_insert_with(|| Aside {
             story: Chapter::read(memory, block),
             party_rows: memory.get(block, save::PARTY_ROWS),
