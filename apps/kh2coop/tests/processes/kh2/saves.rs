@@ -179,3 +179,55 @@ fn a_command_line_that_only_mentions_the_game_is_not_the_game_needs_root() {
         assert_eq!(level(&deck.solo(ME)), 10);
     });
 }
+
+#[test]
+fn a_stray_file_or_folder_beside_the_save_is_no_save() {
+    let deck = Deck::new();
+    save(&deck.solo(ME), 10, 1);
+    save(&deck.solo(ME).with_file_name("KHIIFM_WW - Copy.png"), 3, 1);
+    deck.play_coop(ME, 12, 2);
+    promote(&deck.pc()).unwrap();
+    assert_eq!(level(&deck.solo(ME)), 12);
+    assert!(list_saves(&deck.pc()).unwrap().iter().all(|it| it.saves[0].level != 3));
+
+    fs::create_dir(deck.solo(ME).with_file_name("KHIIFM old")).unwrap();
+    fs::create_dir(deck.solo(ME).with_file_name("KHIIFM.png")).unwrap();
+    assert_eq!(level(&deck.play_coop(ME, 13, 3)), 13);
+}
+
+#[test]
+fn promoting_goes_by_the_solo_files_name_and_by_no_date() {
+    let deck = after_two_evenings();
+    for name in ["KHIIFM_WW - Copy.png", "KHIIFM.png"] {
+        save(&deck.data().join(format!("saves/coop/coop-c99f5f1a-{name}")), 3, 400);
+    }
+    promote(&deck.pc()).unwrap();
+    assert_eq!(level(&deck.solo(ME)), 12);
+}
+
+#[test]
+fn no_date_chooses_which_of_an_accounts_two_solo_files_is_replaced() {
+    for day in [1, 400] {
+        let deck = Deck::new();
+        save(&deck.solo(ME), 10, 2);
+        deck.play_coop(ME, 12, 3);
+        let other = deck.documents().join(format!("Kingdom Hearts/Save Data/{ME}/KHIIFM_WW.png"));
+        save(&other, 20, day);
+        let message = promote(&deck.pc()).unwrap_err().to_string();
+        assert_says(&message, &["Steam/(account)", "Save Data/(account)", "nothing was changed"]);
+        assert_eq!([level(&deck.solo(ME)), level(&other)], [10, 20]);
+    }
+}
+
+#[test]
+fn no_date_chooses_whose_solo_save_is_replaced() {
+    let deck = after_two_evenings();
+    save(&deck.solo(SIBLING), 50, 5);
+    deck.play_coop(SIBLING, 51, 6);
+    // Without the game, nothing says who is signed in.
+    let (documents, data) = (Some(deck.documents()), Some(deck.data()));
+    let pc = Pc { documents, data, ..deck.pc() };
+    fs::remove_dir_all(&deck.game).unwrap();
+    assert_says(&promote(&pc).unwrap_err().to_string(), &["more than one account", "save restore"]);
+    assert_eq!([ME, SIBLING].map(|account| level(&deck.solo(account))), [10, 50]);
+}

@@ -1,14 +1,21 @@
 //! The whole mod with a real session.
 
+mod autosaves;
+mod failing_closed;
 mod menu;
+mod next_day;
 mod panics;
+mod playthroughs;
+mod receipts;
 mod saves;
 mod starting;
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use coop_client::{DataDir, HudMember, Standing};
 use kh2_adapter::{Capability, Desktop, Function, MODULE_NAME, Places, Plugin, View};
+use kh2_files::SaveStore;
 use kh2_standin::{Command, Machine, Native, Options, Status};
 use kh2_standin_openkh::{Manager, built_package, package};
 use kh2coop_lab::StandIn;
@@ -68,7 +75,8 @@ impl Pc {
         let path = solo.clone();
         native.keep_save_at(move || path.clone());
         std::fs::remove_dir_all(folder.path().join("OpenKH")).ok();
-        let stand_in = StandIn::on(native, Options { title: solo.exists(), ..Options::default() });
+        let options = Options { title: solo.exists(), save_folder: folder.path().into(), ..Options::default() };
+        let stand_in = StandIn::on(native, options);
         let pc = Self::in_folder(folder, stand_in, "", MODULE_NAME, |_| {}, |_| {});
         let guard = pc.plugin.save_guard().clone();
         pc.stand_in.native.keep_save_at(move || guard.redirect(&solo).unwrap_or(solo.clone()));
@@ -146,6 +154,34 @@ impl Pc {
         Self::with_a_save_file(folder)
     }
 
+    fn solo_file(&self) -> PathBuf {
+        self.folder.path().join("KHIIFM_WW.png")
+    }
+
+    fn coop_file(&self) -> PathBuf {
+        SaveStore::new(self.folder.path()).copy_of(&self.solo_file())
+    }
+
+    /// In the first room, with one solo save.
+    fn saved_solo() -> Self {
+        let mut pc = Self::with_a_save_file(tempfile::tempdir().unwrap());
+        pc.play(Command::Idle);
+        pc.play(Command::Save);
+        pc
+    }
+
+    fn host(&mut self) {
+        self.plugin.type_line("/host".into());
+        until(&mut [self], |pcs| !pcs[0].clipboard.0.is_empty());
+    }
+
+    /// From the title screen.
+    fn load_coop_save(&mut self) -> Status {
+        pick(&mut [self], 0, &["Load from the co-op saves"]);
+        until(&mut [self], |pcs| pcs[0].says("Load now lists your co-op saves"));
+        self.play(Command::Load)
+    }
+
     fn beats_the_courtyard(&mut self) {
         until(&mut [self], |pcs| pcs[0].stand_in.game.status().settled);
         self.stand_in.game.command(Command::Warp([5, 6, 0, 1, 1, 0]));
@@ -157,7 +193,7 @@ impl Pc {
 
 /// Runs frames as fast as they go.
 fn until(pcs: &mut [&mut Pc], done: impl Fn(&[&mut Pc]) -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(90);
+    let deadline = Instant::now() + Duration::from_secs(20);
     while !done(pcs) {
         assert!(
             Instant::now() < deadline,
@@ -212,4 +248,33 @@ fn invite(host: &mut Pc, guest: &mut Pc) {
     until(&mut [host], |pcs| !pcs[0].clipboard.0.is_empty());
     guest.plugin.type_line(format!("/join {}", host.clipboard.0));
     together(&mut [host, guest], 2);
+}
+
+/// The party may be holding the guest, so they try until it works.
+fn save_in_company(host: &mut Pc, guest: &mut Pc) {
+    let before = guest.stand_in.game.status().saves;
+    until(&mut [host, guest], |pcs| {
+        let status = pcs[1].stand_in.game.status();
+        if status.frames % 120 == 0 {
+            pcs[1].stand_in.game.command(Command::Save);
+        }
+        status.saves > before
+    });
+    play_on(&mut [host, guest]);
+}
+
+/// Enough frames for a press or a load to run its course.
+fn play_on(pcs: &mut [&mut Pc]) {
+    let end = pcs[0].stand_in.game.status().frames + 120;
+    until(pcs, |pcs| pcs[0].stand_in.game.status().frames >= end);
+}
+
+/// The guest crashes, comes back to the party and loads their last save.
+fn crash_and_return(host: &mut Pc, guest: Pc) -> Pc {
+    let mut guest = guest.crash();
+    pick(&mut [host, &mut guest], 1, &["Rejoin your party"]);
+    until(&mut [host, &mut guest], |pcs| pcs[1].view.hud.standing == Standing::Guest);
+    guest.stand_in.game.command(Command::Load);
+    together(&mut [host, &mut guest], 2);
+    guest
 }

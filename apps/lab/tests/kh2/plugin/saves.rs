@@ -2,18 +2,6 @@
 
 use super::*;
 
-/// The party may be holding the guest, so they try until it works.
-fn save_in_company(host: &mut Pc, guest: &mut Pc) {
-    let before = guest.stand_in.game.status().saves;
-    until(&mut [host, guest], |pcs| {
-        let status = pcs[1].stand_in.game.status();
-        if status.frames % 120 == 0 {
-            pcs[1].stand_in.game.command(Command::Save);
-        }
-        status.saves > before
-    });
-}
-
 #[test]
 fn rejoining_arms_the_guard_and_turns_to_the_last_save() {
     let (mut host, mut guest) = (Pc::new("host = true"), Pc::with_a_save_file(tempfile::tempdir().unwrap()));

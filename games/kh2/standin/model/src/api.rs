@@ -106,6 +106,12 @@ pub enum Command {
     Open(u16),
     /// At the title screen or Game Over, open the load list and load the save.
     Load,
+    /// A fixture: from now on `Save` and `Load` choose this slot, from 1 to 99. At first it is 1.
+    Slot(u8),
+    /// A fixture: the working save goes into slot 99 and the file, unseen by any hook, as the Re:Fined mod does it.
+    Autosave,
+    /// A fixture: at the title screen, a new game starts.
+    NewGame,
     /// A fixture: the game returns to the title screen.
     Quit,
     /// A fixture: the game sets this story flag and runs its script.

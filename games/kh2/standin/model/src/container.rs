@@ -12,11 +12,13 @@ const FILE_SIZE: usize = 7_073_032;
 const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1A\n";
 const CHUNK: usize = 0x58;
 const CHUNK_HEADER: &[u8] = b"\x00\x6A\xB0\x00sqEX";
-/// The stand-in always saves to directory row 1.
-const ROW: usize = 0x1C8;
-const ROW_NAME: &[u8] = b"BISLPM-66675FM-00\0";
-const ROW_LENGTH: usize = ROW + 0x50;
-const SLOT: usize = 0x19690;
+/// Row 0 of the directory is the system's, and is left empty here.
+const SAVE_ROWS: std::ops::Range<usize> = 1..100;
+const DIRECTORY: usize = 0x70;
+const ROW_SIZE: usize = 0x158;
+/// In a row, after its name.
+const ROW_LENGTH: usize = 0x50;
+const FIRST_BLOCK: usize = 0x86D0;
 /// The size of a slot, and how many there are.
 const SHAPE: [i32; 2] = [save::SIZE as i32, 100];
 
@@ -38,6 +40,8 @@ pub(crate) struct Containers {
     current: u64,
     /// The last block that `game_new` gave.
     newest: std::ops::Range<u64>,
+    /// Where the cursor is in the save and load lists, if it has left slot 1.
+    slot: Option<u8>,
 }
 
 impl Game {
@@ -90,8 +94,20 @@ impl Game {
         result.unwrap_or_else(|| self.trap(Trap::StalePointer, format_args!("{object:#x} is no open container")))
     }
 
+    pub(crate) fn choose_slot(&self, slot: u8) {
+        self.containers.borrow_mut().slot = Some(slot);
+    }
+
+    fn chosen_slot(&self) -> u8 {
+        self.containers.borrow().slot.unwrap_or(1)
+    }
+
     pub(crate) fn saved_slot(&self) -> Option<Vec<u8>> {
-        self.with_container(self.global(SAVE_CONTAINER), |bytes| Some(bytes.get(SLOT..SLOT + save::SIZE)?.to_vec()))
+        let name = row_name(self.chosen_slot());
+        self.with_container(self.global(SAVE_CONTAINER), |bytes| {
+            let row = rows_named(bytes, &name).next()?;
+            Some(bytes[FIRST_BLOCK + row * save::SIZE..][..save::SIZE].to_vec())
+        })
     }
 
     /// Of the two pieces of a save, only the save block is kept.
@@ -102,17 +118,31 @@ impl Game {
         if is_block && !is_sound(&piece) {
             self.trap(Trap::SaveChecksum, format_args!("a save was stored that would not load"));
         }
-        self.with_container(self.global(SAVE_CONTAINER), |bytes| {
-            bytes.resize(FILE_SIZE, 0);
-            let mut put = |at: usize, part: &[u8]| bytes[at..at + part.len()].copy_from_slice(part);
-            put(0, PNG_SIGNATURE);
-            put(CHUNK, CHUNK_HEADER);
-            if is_block {
-                put(ROW, ROW_NAME);
-                put(ROW_LENGTH, &size.to_le_bytes());
-                put(SLOT, &piece);
-            }
+        if is_block {
+            self.put_in_slot(self.chosen_slot(), &piece);
+        } else {
+            self.with_container(self.global(SAVE_CONTAINER), write_header);
+        }
+    }
+
+    /// A new slot takes the first free row.
+    pub(crate) fn put_in_slot(&self, slot: u8, block: &[u8]) {
+        let object = self.global(SAVE_CONTAINER);
+        let name = row_name(slot);
+        let took_the_last = self.with_container(object, |bytes| {
+            write_header(bytes);
+            let used = rows_named(bytes, &name).next();
+            let free: Vec<_> = rows_named(bytes, &[0]).collect();
+            let row = used.unwrap_or_else(|| free[0]);
+            let entry = DIRECTORY + row * ROW_SIZE;
+            put(bytes, entry, &name);
+            put(bytes, entry + ROW_LENGTH, &(block.len() as u32).to_le_bytes());
+            put(bytes, FIRST_BLOCK + row * save::SIZE, block);
+            used.is_none() && free.len() == 1
         });
+        if took_the_last && object != self.address(scratch::SAVE_CONTAINER) {
+            self.trap(Trap::LastEmptySlot, format_args!("slot {slot} was the last empty one"));
+        }
     }
 
     pub(crate) fn save_flush(&self, object: u64) {
@@ -120,4 +150,22 @@ impl Game {
             self.trap(Trap::SaveNotOpened, format_args!("the save file could not be opened for writing"));
         }
     }
+}
+
+fn row_name(slot: u8) -> Vec<u8> {
+    format!("BISLPM-66675FM-{:02}\0", slot - 1).into_bytes()
+}
+
+fn rows_named(container: &[u8], name: &[u8]) -> impl Iterator<Item = usize> {
+    SAVE_ROWS.filter(move |row| container.get(DIRECTORY + row * ROW_SIZE..).is_some_and(|it| it.starts_with(name)))
+}
+
+fn write_header(container: &mut Vec<u8>) {
+    container.resize(FILE_SIZE, 0);
+    put(container, 0, PNG_SIGNATURE);
+    put(container, CHUNK, CHUNK_HEADER);
+}
+
+fn put(container: &mut [u8], at: usize, part: &[u8]) {
+    container[at..at + part.len()].copy_from_slice(part);
 }

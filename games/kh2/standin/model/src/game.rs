@@ -11,7 +11,6 @@ use crate::container::Containers;
 use crate::cutscene::Showing;
 use crate::input::Script;
 use crate::layout::global::{FRAME_STEP, FROZEN_GROUPS, IN_FIELD, RANDOM_STATE, SOFT_RESET};
-use crate::layout::{block, save};
 use crate::load::Phase;
 use crate::rooms::Scene;
 use crate::steam::Achievements;
@@ -109,7 +108,7 @@ impl Game {
     pub fn frame(&self, dt: Duration) {
         self.in_frame.set(true);
         self.set_global(FRAME_STEP, (dt.as_secs_f32() * STEPS_PER_SECOND).min(LONGEST_STEP));
-        self.change(self.address(block::SAVE), save::PLAY_TIME, |time| time.wrapping_add(self.step().round() as u32));
+        self.count_play_time();
         if !self.options.input_last {
             self.input_task();
         }
@@ -158,6 +157,9 @@ impl Game {
             Command::Warp(location) => self.warp.set(Some(location)),
             Command::Truce(truce) => self.truce.set(truce),
             Command::Plant(fault) => self.fault.set(Some(fault)),
+            Command::Slot(slot) => self.choose_slot(slot),
+            Command::Autosave => self.autosave(),
+            Command::NewGame => self.start_new_game(),
             Command::Quit => self.set_global(SOFT_RESET, 1),
             Command::Flag(flag) => self.set_story_flag(flag),
             pad => self.script.borrow_mut().take_command(pad),

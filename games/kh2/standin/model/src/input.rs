@@ -84,6 +84,9 @@ impl Script {
             Command::Hurt(_)
             | Command::Warp(_)
             | Command::Truce(_)
+            | Command::Slot(_)
+            | Command::Autosave
+            | Command::NewGame
             | Command::Quit
             | Command::Flag(_)
             | Command::Plant(_) => {}

@@ -189,6 +189,8 @@ pub(crate) mod save {
     pub(crate) const STORY_FLAGS: Field<u8> = at(0x1C90);
     pub(crate) const CHESTS: Field<u8> = at(0x23AC);
     pub(crate) const PLAY_TIME: Field<u32> = at(0x2444);
+    /// The first of one for each world.
+    pub(crate) const WORLD_TIMES: Field<u32> = at(0x244C);
     pub(crate) const DIFFICULTY: Field<u8> = at(0x2498);
     pub(crate) const CHARACTERS: u64 = 0x24F0;
     pub(crate) const DRIVE: Field<[u8; 3]> = at(0x3528);

@@ -11,6 +11,8 @@ use crate::{Game, functions};
 const MAGIC: [u8; 4] = *b"KH2J";
 const VERSION: u32 = 0x3A;
 const CHECKSUM: Range<usize> = 8..12;
+const PLACE: Range<usize> = 0xC..0xE;
+const AUTOSAVE_SLOT: u8 = 99;
 const WORLDS: u64 = 19;
 const CHARACTERS: u64 = 13;
 const PARTY_ROW: [u8; 4] = [0x00, 0x01, 0x02, 0x12];
@@ -54,6 +56,34 @@ impl Game {
 
     pub(crate) fn rewind_save(&self) {
         self.write(self.address(block::SAVE), &self.room_start.borrow());
+    }
+
+    pub(crate) fn count_play_time(&self) {
+        let block = self.address(block::SAVE);
+        let advance = |time: u32| time.wrapping_add(self.step().round() as u32);
+        self.change(block, save::PLAY_TIME, advance);
+        let world = u64::from(self.now()[0]);
+        if world < WORLDS {
+            self.change(block, save::WORLD_TIMES.nth(world), advance);
+        }
+    }
+
+    pub(crate) fn start_new_game(&self) {
+        if self.is_at_title() {
+            self.write(self.address(block::SAVE), &vec![0; save::SIZE]);
+            self.write_new_game();
+            self.request_first_room();
+        }
+    }
+
+    pub(crate) fn autosave(&self) {
+        let mut block = self.working_save();
+        let [world, room] = self.room().place;
+        block[PLACE].copy_from_slice(&[world, room]);
+        let sum = checksum(&block);
+        block[CHECKSUM].copy_from_slice(&sum.to_le_bytes());
+        self.put_in_slot(AUTOSAVE_SLOT, &block);
+        self.save_flush(self.global(SAVE_CONTAINER));
     }
 
     fn write_new_game(&self) {

@@ -4,7 +4,7 @@ use crate::input::Cursor;
 use crate::layout::global::SOFT_RESET;
 use crate::layout::{block, pad, save};
 use crate::load::{DEFAULT_PROGRAM, PLACE, Phase};
-use crate::map::Place;
+use crate::map::{Place, START};
 use crate::{Game, menus};
 
 pub(crate) const NOWHERE: Place = [0xFF; 2];
@@ -21,6 +21,11 @@ impl Game {
         self.leave_field();
         self.destroy_room();
         self.set(self.address(block::NOW), PLACE, [NOWHERE[0], NOWHERE[1], 0]);
+    }
+
+    pub(crate) fn request_first_room(&self) {
+        let [world, room] = START.map(u16::from);
+        self.request([world, room, 0, DEFAULT_PROGRAM, DEFAULT_PROGRAM, DEFAULT_PROGRAM], 0);
     }
 
     pub(crate) fn run_title(&self) {

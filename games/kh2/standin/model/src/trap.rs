@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 pub enum Trap {
     /// Unmapped memory was read, written or called.
     Fault,
+    /// A hook dropped arguments on the way to the original. Only a real process can tell.
+    ArgumentsLost,
     /// A function was given an actor, group or status record that no longer exists.
     StalePointer,
     /// A freed actor was written to.
@@ -57,6 +59,8 @@ pub enum Trap {
     SaveChecksum,
     /// The save container was swapped anywhere but at the title screen, before its load list.
     ContainerSwappedInPlay,
+    /// A save took the last empty slot of a container that a plugin had swapped in.
+    LastEmptySlot,
     /// A chest's item was given outside field play.
     ChestOutsideField,
     /// Two chests' items were given within half a second.

@@ -12,12 +12,16 @@ use super::{image_base, panacea};
 use crate::{console, game_loop};
 
 const PROCESS_ATTACH: u32 = 1;
+/// Only the game calls it, and never from a call site.
+const ACTOR_UPDATE: u32 = 0x3B_FD30;
 
 /// The stack of a game function as it was entered, with the register arguments in their home slots.
 #[repr(C)]
 struct Stack {
     return_address: u64,
     arguments: [u64; 5],
+    /// In a call of the game's own, what `jump` was given after those: the function, the floats and the entry.
+    further: [u64; 3],
 }
 
 // SAFETY: the runtime calls this name with this signature, and nothing else in the DLL defines it.
@@ -40,9 +44,20 @@ extern "win64" fn standin_main(call_site_lead: u32) -> ! {
 // SAFETY: the name is ours, and the executable's dispatcher calls it with two pointers into its own stack.
 #[unsafe(no_mangle)]
 extern "win64" fn standin_body(rva: u32, stack: &Stack, floats: &[f32; 4]) -> u64 {
+    if rva == ACTOR_UPDATE {
+        check_further_arguments(image_base() + u64::from(rva), stack);
+    }
     let returns_to = stack.return_address.wrapping_sub(image_base());
     let from = CALL_SITES.iter().copied().find(|&site| u64::from(site) == returns_to).unwrap_or(0);
     game_loop::with_game(|game| game.body(rva, Call { int: stack.arguments, float: *floats, from }))
+}
+
+/// Few signatures are published whole, so a hook has to pass on more arguments than it knows of.
+fn check_further_arguments(function: u64, stack: &Stack) {
+    let [sixth, seventh, eighth] = stack.further;
+    if sixth != function || seventh == 0 || eighth != function {
+        console::trap(Trap::ArgumentsLost, &format!("the sixth to eighth arrived as {:#X?}", stack.further));
+    }
 }
 
 // SAFETY: nothing else in the DLL has the name.

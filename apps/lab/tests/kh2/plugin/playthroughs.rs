@@ -1,0 +1,54 @@
+//! What is owed belongs to the playthrough that earned it.
+
+use super::*;
+
+const ANNOUNCEMENT: &str = "has loaded another playthrough";
+
+/// The chest stands shut in the guest's room, so its item waits for the next.
+fn owed_an_item() -> (Pc, Pc) {
+    let mut host = Pc::new("host = true");
+    let mut guest = Pc::saved_solo();
+    for pc in [&host, &guest] {
+        pc.stand_in.game.command(Command::Truce(true));
+    }
+    invite(&mut host, &mut guest);
+    save_in_company(&mut host, &mut guest);
+    host.stand_in.game.command(Command::Open(1));
+    until(&mut [&mut host, &mut guest], |pcs| pcs[1].says("opened a chest here"));
+    (host, guest)
+}
+
+fn start_from_the_title(host: &mut Pc, guest: &mut Pc, start: Command) {
+    for command in [Command::Quit, start] {
+        guest.stand_in.game.command(command);
+        play_on(&mut [host, guest]);
+    }
+}
+
+fn until_both_are_in_the_hall(host: &mut Pc, guest: &mut Pc) {
+    let is_there = |status: Status| status.settled && status.location[..2] == HALL;
+    until(&mut [host, guest], |pcs| pcs.iter().all(|pc| is_there(pc.stand_in.game.status())));
+}
+
+#[test]
+fn another_playthrough_is_announced_and_gets_nothing_and_the_first_is_paid_later() {
+    let (mut host, mut guest) = owed_an_item();
+    start_from_the_title(&mut host, &mut guest, Command::NewGame);
+    host.stand_in.game.command(door_to(HALL));
+    until_both_are_in_the_hall(&mut host, &mut guest);
+    play_on(&mut [&mut host, &mut guest]);
+    assert!(guest.stand_in.game.status().items.is_empty());
+    until(&mut [&mut host, &mut guest], |pcs| pcs[0].says(ANNOUNCEMENT));
+
+    start_from_the_title(&mut host, &mut guest, Command::Load);
+    until(&mut [&mut host, &mut guest], |pcs| pcs[1].stand_in.game.status().items == [1]);
+}
+
+#[test]
+fn the_co_op_save_after_a_restart_is_the_same_playthrough_as_the_solo_save() {
+    let (mut host, guest) = owed_an_item();
+    let mut guest = crash_and_return(&mut host, guest);
+    host.stand_in.game.command(door_to(HALL));
+    until(&mut [&mut host, &mut guest], |pcs| pcs[1].stand_in.game.status().items == [1]);
+    assert!(!host.says(ANNOUNCEMENT));
+}
