@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use coop_sim::{ChaosGame, SimGame};
 use kh2_adapter::{
-    Body, Call, Capability, Choices, Content, Function, Kh2, MODULE_NAME, Machine, Program, Roster, verify,
+    Address, Body, Call, Capability, Choices, Content, Function, Kh2, MODULE_NAME, Machine, Program, Roster, Verified,
+    verify,
 };
 use kh2_files::ENCOUNTERS;
 use kh2_standin::{Command, Game, Machine as _, Native, Options, STEAM_USER, Status};
@@ -48,7 +49,12 @@ impl StandIn {
         self.native.set_plugin(Rc::new(move |game, rva, call| {
             let native = native.upgrade().expect("the machine is making this call");
             let function = Function::ALL.iter().find(|it| it.rva() == rva).expect("only the adapter hooks");
-            let call = Call { int: call.int, float: call.float, return_address: native.base() + u64::from(call.from) };
+            let [a, b, c, d, e] = call.int;
+            let call = Call {
+                int: [a, b, c, d, e, 0, 0, 0],
+                float: call.float,
+                return_address: native.base() + u64::from(call.from),
+            };
             on_hook(
                 &Bridge { native: &native, game, changes: &changes, planted_panic: &planted_panic },
                 *function,
@@ -77,31 +83,33 @@ impl Machine for Bridge<'_> {
         self.native.base()
     }
 
-    fn read(&self, address: u64, bytes: &mut [u8]) -> bool {
-        self.native.read(address, bytes)
+    fn read(&self, address: Address, bytes: &mut [u8]) -> bool {
+        self.native.read(address.get(), bytes)
     }
 
-    fn write(&self, address: u64, bytes: &[u8]) -> bool {
+    fn write(&self, address: Address, bytes: &[u8]) -> bool {
         self.changes.update(|count| count + 1);
-        self.native.write(address, bytes)
+        self.native.write(address.get(), bytes)
     }
 
     fn allocate(&self, length: usize) -> u64 {
         self.native.allocate(length as _)
     }
 
-    fn hook(&self, function: Function) -> Result<(), String> {
+    fn hook(&self, function: Verified) -> Result<(), String> {
         self.changes.update(|count| count + 1);
-        self.native.hook(function.rva());
+        self.native.hook(function.get().rva());
         Ok(())
     }
 
-    fn call(&self, function: Function, call: Call) -> u64 {
+    fn call(&self, function: Verified, call: Call) -> u64 {
+        let function = function.get();
         if self.planted_panic.get() == Some(function) {
             self.planted_panic.set(None);
             panic!("a planted panic");
         }
-        self.game.body(function.rva(), kh2_standin::Call { int: call.int, float: call.float, from: 0 })
+        let [a, b, c, d, e, ..] = call.int;
+        self.game.body(function.rva(), kh2_standin::Call { int: [a, b, c, d, e], float: call.float, from: 0 })
     }
 
     fn steam_interface(&self, finder: u64, version: &CStr) -> Result<u64, String> {
@@ -109,7 +117,7 @@ impl Machine for Bridge<'_> {
         (finder == self.native.steam_import()).then(found).ok_or_else(|| "The import is not Steam's.".into())
     }
 
-    fn mute(&self, slot: u64) -> Result<(), String> {
+    fn mute(&self, slot: Address) -> Result<(), String> {
         let written = self.write(slot, &Native::IDLE_FUNCTION.to_le_bytes());
         written.then_some(()).ok_or_else(|| "There is no such slot.".into())
     }
@@ -191,6 +199,9 @@ impl SimGame for SimKh2 {
         self.clock += dt;
         self.stand_in.frame(dt);
         self.kh2.begin_frame(&self.stand_in.machine(), self.clock);
+        if let Some(block) = self.kh2.take_written_save() {
+            self.kh2.confirm_save(&block, &self.stand_in.native.save().unwrap_or_default());
+        }
         assert!(!self.kh2.take_panic(), "the adapter panicked");
     }
 

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ffi::CStr;
 use std::time::Instant;
 
-use kh2_adapter::{Call, Function, Machine};
+use kh2_adapter::{Address, Call, Machine, Verified};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cost {
@@ -41,7 +41,7 @@ fn count<T>(sign: i8, work: impl FnOnce() -> T) -> T {
 pub(super) struct Unbilled<'a>(pub(super) &'a dyn Machine);
 
 impl Machine for Unbilled<'_> {
-    fn call(&self, function: Function, call: Call) -> u64 {
+    fn call(&self, function: Verified, call: Call) -> u64 {
         count(-1, || self.0.call(function, call))
     }
 
@@ -49,11 +49,11 @@ impl Machine for Unbilled<'_> {
         self.0.base()
     }
 
-    fn read(&self, address: u64, bytes: &mut [u8]) -> bool {
+    fn read(&self, address: Address, bytes: &mut [u8]) -> bool {
         self.0.read(address, bytes)
     }
 
-    fn write(&self, address: u64, bytes: &[u8]) -> bool {
+    fn write(&self, address: Address, bytes: &[u8]) -> bool {
         self.0.write(address, bytes)
     }
 
@@ -61,7 +61,7 @@ impl Machine for Unbilled<'_> {
         self.0.allocate(length)
     }
 
-    fn hook(&self, function: Function) -> Result<(), String> {
+    fn hook(&self, function: Verified) -> Result<(), String> {
         self.0.hook(function)
     }
 
@@ -69,7 +69,7 @@ impl Machine for Unbilled<'_> {
         self.0.steam_interface(finder, version)
     }
 
-    fn mute(&self, slot: u64) -> Result<(), String> {
+    fn mute(&self, slot: Address) -> Result<(), String> {
         self.0.mute(slot)
     }
 }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use coop_core::seam::{Claim, Enemy, Orders};
 use coop_core::{ActorId, Blob, Health};
 use glam::Vec3;
+use kh2_adapter::Roster;
 use kh2_standin::Command;
 
 use crate::stage::*;
@@ -61,14 +62,39 @@ fn nan_and_absurd_numbers() {
     });
 }
 
+/// The bodies of one game share the ids out between them, and each gets a new one every frame.
 #[test]
-fn every_motion_id() {
-    survives(false, |orders| {
-        thread_local!(static FRAME: std::cell::Cell<u16> = const { std::cell::Cell::new(0) });
-        let motion = FRAME.replace(FRAME.get().wrapping_add(1)) % 300;
-        orders.puppets.iter_mut().for_each(|it| (it.avatar.pose.motion, it.avatar.pose.motion_time) = (motion, 0.2));
-        enemies(orders).for_each(|it| it.pose.motion = u16::MAX - motion * 200);
+fn every_motion_id_on_an_enemy() {
+    let (mut party, [guest]) = Party::at_the_fight(Roster::Party);
+    let planted = Rc::new(Cell::new(0_u32));
+    let count = planted.clone();
+    party.tamper(guest, move |orders| {
+        for enemy in enemies(orders) {
+            enemy.pose.motion = count.replace(count.get() + 1) as u16;
+        }
     });
+    party.wait("every id", 400_000, |_| planted.get() > u16::MAX.into());
+    assert_eq!(party.status(guest).enemies.len(), PACK);
+}
+
+/// Past these, the adapter's own test shows that no id reaches the game.
+#[test]
+fn every_motion_id_that_a_puppet_can_be_given() {
+    for roster in ROSTERS {
+        let (mut party, [guest, _]) = Party::at_the_fight(roster);
+        let next = Rc::new(Cell::new(0));
+        let motion = next.clone();
+        party.tamper(guest, move |orders| {
+            for puppet in &mut orders.puppets {
+                puppet.avatar.pose.motion = motion.get();
+                puppet.avatar.pose.motion_time = 0.2;
+            }
+            motion.update(|id| id + u16::from(orders.puppets.len() == 2));
+        });
+        party.order_all(&Command::Truce(false));
+        party.wait("every id", 20_000, |_| next.get() > 255);
+        assert!(party.status(guest).others.iter().all(|it| it.motion_time.is_finite()));
+    }
 }
 
 #[test]

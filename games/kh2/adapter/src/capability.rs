@@ -146,6 +146,8 @@ pub struct Capabilities {
     off: BTreeMap<Capability, String>,
     /// The first that is off because the game is not exactly the one that the facts describe.
     pub(crate) altered: Option<Capability>,
+    /// Their code is not known to be as published.
+    pub(crate) unverified: Vec<Function>,
 }
 
 impl Capabilities {

@@ -13,7 +13,7 @@ use crate::game::layout::object;
 use crate::game::memory::{Memory, OWN_BYTES, Ptr};
 use crate::hooks::{Downed, Enemies, Owed, Pad, Puppets, Room, Saves, Scenes, Stories};
 use crate::manifest::Kit;
-use crate::{Call, Capabilities, Capability, Function, Machine, Seam};
+use crate::{Call, Capabilities, Capability, Function, Machine, Seam, Verified};
 
 /// How the other players appear on this PC.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -120,6 +120,7 @@ impl State {
 pub struct Kh2 {
     pub(crate) choices: Choices,
     pub(crate) content: Content,
+    unverified: Vec<Function>,
     state: Mutex<State>,
     own: OnceLock<Ptr>,
     panicked: AtomicBool,
@@ -127,8 +128,9 @@ pub struct Kh2 {
 
 impl Kh2 {
     pub fn new(capabilities: Capabilities, choices: Choices, content: Content) -> Self {
+        let unverified = capabilities.unverified.clone();
         let state = Mutex::new(State { capabilities, ..State::default() });
-        Self { choices, content, state, own: OnceLock::new(), panicked: AtomicBool::new(false) }
+        Self { choices, content, unverified, state, own: OnceLock::new(), panicked: AtomicBool::new(false) }
     }
 
     pub fn capabilities(&self) -> Capabilities {
@@ -149,7 +151,8 @@ impl Kh2 {
         for capability in Capability::ALL {
             for &function in capability.hooks() {
                 if self.with(|state| state.capabilities.has(capability)) && !hooked.contains(&function) {
-                    match machine.hook(function) {
+                    let verified = self.verified(function).ok_or_else(|| "it is not as published".to_owned());
+                    match verified.and_then(|it| machine.hook(it)) {
                         Ok(()) => hooked.push(function),
                         Err(error) => self.turn_off(capability, &format!("{function:?} could not be hooked: {error}.")),
                     }
@@ -174,6 +177,10 @@ impl Kh2 {
 
     /// Runs in place of a hooked function, and never unwinds into the game.
     pub fn on_hook(&self, machine: &dyn Machine, function: Function, call: Call) -> u64 {
+        // Such a function is never hooked.
+        let Some(function) = self.verified(function) else {
+            return 0;
+        };
         let hook = crate::hooks::Hook::new(self.context(machine), function, call);
         self.guarded(|| hook.run()).unwrap_or_else(|| hook.recover())
     }
@@ -202,6 +209,10 @@ impl Kh2 {
         self.panicked.swap(false, Ordering::Relaxed)
     }
 
+    fn verified(&self, function: Function) -> Option<Verified> {
+        (!self.unverified.contains(&function)).then_some(Verified(function))
+    }
+
     /// The game's tasks are fibers and its functions call our hooks, so `work` must not call the game.
     pub(crate) fn with<T>(&self, work: impl FnOnce(&mut State) -> T) -> T {
         work(&mut self.state.lock().unwrap_or_else(PoisonError::into_inner))
@@ -225,7 +236,12 @@ impl Context<'_> {
     }
 
     pub(crate) fn call<const N: usize>(self, function: Function, arguments: [u64; N]) -> u64 {
-        self.memory.machine.call(function, Call::of(arguments))
+        self.call_with(function, Call::of(arguments))
+    }
+
+    pub(crate) fn call_with(self, function: Function, call: Call) -> u64 {
+        let verified = self.kh2.verified(function).expect("a capability is off unless all that it calls has verified");
+        self.memory.machine.call(verified, call)
     }
 
     /// For a function that answers in AL alone.

@@ -109,6 +109,7 @@ impl Seam<'_> {
 impl State {
     fn observe(&mut self, memory: Memory, report: &mut Report) {
         report.events.extend(self.notices.drain(..).map(GameEvent::Notice));
+        report.playthrough = self.saves.playthrough;
         if !self.active {
             return;
         }

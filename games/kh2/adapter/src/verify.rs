@@ -62,6 +62,7 @@ pub fn verify(machine: &dyn Machine, program: Program) -> Capabilities {
     let (memory, mut capabilities) = (Memory::new(machine, Ptr::NULL), Capabilities::default());
     if let Some(found) = other_program(memory, program.file_name) {
         capabilities.altered = Some(Capability::Base);
+        capabilities.unverified = Function::ALL.into();
         capabilities.turn_off(
             Capability::Base,
             &format!("This is {found}, and kh2coop supports only Kingdom Hearts II {BUILD_NAME}."),
@@ -76,6 +77,7 @@ pub fn verify(machine: &dyn Machine, program: Program) -> Capabilities {
         .iter()
         .filter_map(|&it| Some((it, fault(memory, it, trusted || program.sha256 == SHA256)?)))
         .collect();
+    capabilities.unverified = faults.keys().copied().collect();
     for capability in Capability::ALL {
         for (function, fault) in
             capability.hooks().iter().chain(capability.calls()).filter_map(|it| faults.get_key_value(it))

@@ -162,7 +162,7 @@ impl Overlay {
                 ui,
                 "menu",
                 [1.0, 0.5],
-                if matches!(menu.page, Page::Party | Page::Encounters | Page::Travel | Page::Gate) {
+                if matches!(menu.page, Page::Party | Page::Encounters | Page::Travel | Page::Gate | Page::WhichSave) {
                     24.0
                 } else {
                     36.0
@@ -187,6 +187,7 @@ impl Overlay {
             Page::Capabilities => capabilities(ui, &view.capabilities),
             Page::Manifest => view.manifest.iter().for_each(|manifest| ui.text_wrapped(manifest.to_string())),
             Page::Encounters => ui.text_colored(DIM, "From the easiest to the hardest:"),
+            Page::WhichSave => ui.text_wrapped("You have a co-op save. Starting over keeps it only as a backup."),
             Page::Party | Page::Travel | Page::Gate => {}
         }
         for (index, label) in menu.items.iter().enumerate() {

@@ -3,7 +3,9 @@
 //! ```text
 //! saves/version                              of this layout
 //! saves/copy-in-use                          empty: the last run in a party loaded from the copy or saved to it
-//! saves/coop/coop-ACCOUNT-KHIIFM_WW.png      what the game saves to in a party
+//! saves/coop/coop-ACCOUNT-KHIIFM_WW.png      the co-op copy: the last whole save from a party
+//! saves/drafts/                              what the game and autosave mods write to, until it has been checked
+//! saves/playthroughs.json                    which playthrough each save is of
 //! saves/backups/solo-ACCOUNT-CONTENTS.png    a solo save, before a party or before it was replaced
 //! saves/backups/coop-ACCOUNT-CONTENTS.png    an earlier run's co-op copy
 //! ```
@@ -19,6 +21,20 @@ const VERSION: u32 = 1;
 
 /// Under Documents. It has a folder for each account.
 pub const STEAM_SAVES: &str = "My Games/KINGDOM HEARTS HD 1.5+2.5 ReMIX/Steam";
+
+/// The game's own names for its save file, on Steam and on Epic.
+pub const SOLO_NAMES: [&str; 2] = ["KHIIFM_WW.png", "KHIIFM.png"];
+const DRAFTS: &str = "drafts";
+
+pub fn is_solo_name(path: &Path) -> bool {
+    solo_name(path).is_some()
+}
+
+/// As the game spells it. Windows finds it in any case.
+fn solo_name(path: &Path) -> Option<&'static str> {
+    let name = path.file_name()?;
+    SOLO_NAMES.into_iter().find(|known| name.eq_ignore_ascii_case(known))
+}
 
 /// A hash that stands for an account id, which is kept out of our paths and logs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,8 +95,10 @@ impl SaveStore {
     /// Makes the folders. Nothing may be written to them if this fails.
     pub fn prepare(&self) -> Result<(), DiskError> {
         self.check_version()?;
-        let (copies, version) = (self.0.join(Kind::CoopCopy.folder_and_prefix().0), self.0.join("version"));
-        fs::create_dir_all(&copies).map_err(DiskError::io("make the folder", &copies))?;
+        for folder in [Kind::CoopCopy.folder_and_prefix().0, DRAFTS].map(|name| self.0.join(name)) {
+            fs::create_dir_all(&folder).map_err(DiskError::io("make the folder", &folder))?;
+        }
+        let version = self.0.join("version");
         match version.exists() {
             true => Ok(()),
             false => write_whole(&version, format!("{VERSION}\n").as_bytes()).map_err(DiskError::io("write", &version)),
@@ -99,25 +117,50 @@ impl SaveStore {
         self.0.join("copy-in-use")
     }
 
+    pub(crate) fn playthroughs(&self) -> PathBuf {
+        self.0.join("playthroughs.json")
+    }
+
     pub fn copy_of(&self, solo: &Path) -> PathBuf {
-        self.path(Kind::CoopCopy, Account::of(solo), &solo.file_name().unwrap_or_default().to_string_lossy())
+        let found = solo.file_name().unwrap_or_default().to_string_lossy();
+        self.path(Kind::CoopCopy, Account::of(solo), solo_name(solo).unwrap_or(&found))
     }
 
-    /// Makes the co-op copy the same as the solo save.
-    pub fn start_copy(&self, solo: &Path) -> io::Result<()> {
-        write_whole(&self.copy_of(solo), &fs::read(solo)?)
+    /// What is written in place of `file` while the save guard is on.
+    pub fn draft_of(&self, file: &Path) -> PathBuf {
+        let Account(folder) = Account::of(file);
+        let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        self.0.join(DRAFTS).join(format!("{folder:08x}-{name}"))
     }
 
-    /// Named by its contents, so that an unchanged save is kept once and no backup replaces another.
+    pub fn replace_copy(&self, solo: &Path, bytes: &[u8]) -> io::Result<()> {
+        write_whole(&self.copy_of(solo), bytes)
+    }
+
+    /// Whether there is a co-op copy that is not just the solo save, as it is now or once was.
+    pub fn copy_has_progress(&self, solo: &Path) -> bool {
+        let copy = match fs::read(self.copy_of(solo)) {
+            Ok(copy) => copy,
+            Err(error) => return error.kind() != io::ErrorKind::NotFound,
+        };
+        let solo_backup = self.path(Kind::SoloBackup, Account::of(solo), &named_by(&copy));
+        ![solo, &solo_backup].into_iter().any(|path| fs::read(path).is_ok_and(|bytes| bytes == copy))
+    }
+
     pub fn back_up(&self, file: &Path, kind: Kind, account: Account) -> io::Result<Kept> {
-        let bytes = fs::read(file)?;
-        let path = self.path(kind, account, &named_by(&bytes));
+        let kept = self.keep(&fs::read(file)?, kind, account)?;
+        // A player knows a save by when they made it. Without that date it is as good a backup.
+        let date = |saved| File::options().write(true).open(&kept.path)?.set_modified(saved);
+        fs::metadata(file).and_then(|it| it.modified()).and_then(date).ok();
+        Ok(kept)
+    }
+
+    /// A backup is named by its contents, so that an unchanged save is kept once and no backup replaces another.
+    pub fn keep(&self, bytes: &[u8], kind: Kind, account: Account) -> io::Result<Kept> {
+        let path = self.path(kind, account, &named_by(bytes));
         if !fs::read(&path).is_ok_and(|kept| kept == bytes) {
             fs::create_dir_all(path.with_file_name(""))?;
-            write_whole(&path, &bytes)?;
-            // A player knows a save by when they made it. Without that date it is as good a backup.
-            let date = |saved| File::options().write(true).open(&path)?.set_modified(saved);
-            fs::metadata(file).and_then(|it| it.modified()).and_then(date).ok();
+            write_whole(&path, bytes)?;
         }
         Ok(Kept { path, kind, account })
     }
@@ -129,7 +172,14 @@ impl SaveStore {
             let (folder, prefix) = kind.folder_and_prefix();
             fs::read_dir(self.0.join(folder)).into_iter().flatten().flatten().filter_map(move |entry| {
                 let name = entry.file_name().to_str()?.to_lowercase();
-                let (account, _) = name.strip_prefix(prefix)?.strip_suffix(".png")?.split_once('-')?;
+                let (account, rest) = name.strip_prefix(prefix)?.split_once('-')?;
+                let is_ours = match kind {
+                    Kind::CoopCopy => is_solo_name(Path::new(rest)),
+                    Kind::CoopBackup | Kind::SoloBackup => rest.strip_suffix(".png").is_some(),
+                };
+                if !is_ours || !entry.path().is_file() {
+                    return None;
+                }
                 Some(Kept { path: entry.path(), kind, account: Account(u32::from_str_radix(account, 16).ok()?) })
             })
         };

@@ -6,17 +6,22 @@
 mod backups;
 mod encounter;
 mod mods;
+mod playthroughs;
 mod room;
 mod save;
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-pub use backups::{Account, Kept, Kind, STEAM_SAVES, SaveStore};
+pub use backups::{Account, Kept, Kind, SOLO_NAMES, STEAM_SAVES, SaveStore, is_solo_name};
+pub use coop_disk::write_whole;
 pub use encounter::{DLL_ASSET, ENCOUNTERS, Encounter, GARDEN_DOOR, MOD_TITLE, installed_tiers};
 pub use mods::{Clash, ENABLED_LIST, InstalledMod, ModError, ModYml, Mods};
+pub use playthroughs::{Playthroughs, WorldTimes};
 pub use room::{Entry, entries, programs};
-pub use save::{Save, SaveError, SaveFile, seal, story_hash};
+pub use save::{
+    Save, SaveError, SaveFile, blocks_mut, empty_slots, has_block, is_cut_off_block, is_save_length, seal, story_hash,
+};
 
 /// Over twice a save container, and 80 times the largest known `mod.yml`.
 const MAX_FILE_BYTES: u64 = 16 << 20;

@@ -20,6 +20,7 @@ const KEY: usize = 0x150;
 const SAVE_NAME: &[u8] = b"BISLPM-66675FM-";
 
 const BLOCK_BYTES: usize = 0x1_0FC0;
+const MAGIC: &[u8] = b"KH2J";
 const FINAL_MIX: u32 = 0x3A;
 const CHECKSUM: usize = 0x8;
 const PLACE: usize = 0xC;
@@ -93,6 +94,33 @@ impl SaveFile {
         }
         Ok(file)
     }
+}
+
+/// Whether a container or a bare block is this long.
+pub fn is_save_length(length: u64) -> bool {
+    [CONTAINER_BYTES as u64, BLOCK_BYTES as u64].contains(&length)
+}
+
+/// Whether these are only the first bytes of a save block, or none at all.
+pub fn is_cut_off_block(bytes: &[u8]) -> bool {
+    bytes.len() < BLOCK_BYTES && bytes.iter().zip(MAGIC).all(|(found, expected)| found == expected)
+}
+
+/// The save blocks of a container or of a bare block, whatever their checksums. Any other file has none.
+pub fn blocks_mut(file: &mut [u8]) -> impl Iterator<Item = &mut [u8]> {
+    let start = if file.len() == CONTAINER_BYTES { FIRST_BLOCK } else { 0 };
+    let rows = if is_save_length(file.len() as u64) { ROWS } else { 0 };
+    file[start..].chunks_exact_mut(BLOCK_BYTES).take(rows).filter(|block| block.starts_with(MAGIC))
+}
+
+/// Whether `container` is whole and has `block` in one of its rows.
+pub fn has_block(container: &[u8], block: &[u8]) -> bool {
+    container.len() == CONTAINER_BYTES && container[FIRST_BLOCK..].chunks_exact(BLOCK_BYTES).any(|row| row == block)
+}
+
+/// The first row is the system's, and is no slot.
+pub fn empty_slots(container: &[u8]) -> usize {
+    (1..ROWS).filter_map(|row| name(container, row)).filter(|name| name[0] == 0).count()
 }
 
 fn name(container: &[u8], row: usize) -> Option<[u8; NAME_BYTES]> {

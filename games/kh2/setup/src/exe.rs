@@ -1,7 +1,7 @@
 //! The game's executable on disk, laid out as Windows would load it, so that the DLL's own checks can read it.
 
 use data_encoding::HEXLOWER;
-use kh2_adapter::{Call, Function, Machine};
+use kh2_adapter::{Address, Call, Machine, Verified};
 use object::read::pe::{ImageOptionalHeader, PeFile64};
 use sha2::{Digest, Sha256};
 
@@ -38,11 +38,11 @@ impl Machine for Exe<'_> {
         BASE
     }
 
-    fn read(&self, address: u64, bytes: &mut [u8]) -> bool {
-        self.bytes_at(address).and_then(|it| it.get(..bytes.len())).map(|it| bytes.copy_from_slice(it)).is_some()
+    fn read(&self, address: Address, bytes: &mut [u8]) -> bool {
+        self.bytes_at(address.get()).and_then(|it| it.get(..bytes.len())).map(|it| bytes.copy_from_slice(it)).is_some()
     }
 
-    fn write(&self, _: u64, _: &[u8]) -> bool {
+    fn write(&self, _: Address, _: &[u8]) -> bool {
         false
     }
 
@@ -50,11 +50,11 @@ impl Machine for Exe<'_> {
         0
     }
 
-    fn hook(&self, _: Function) -> Result<(), String> {
+    fn hook(&self, _: Verified) -> Result<(), String> {
         Err(NOT_RUNNING.into())
     }
 
-    fn call(&self, _: Function, _: Call) -> u64 {
+    fn call(&self, _: Verified, _: Call) -> u64 {
         0
     }
 
@@ -62,7 +62,7 @@ impl Machine for Exe<'_> {
         Err(NOT_RUNNING.into())
     }
 
-    fn mute(&self, _: u64) -> Result<(), String> {
+    fn mute(&self, _: Address) -> Result<(), String> {
         Err(NOT_RUNNING.into())
     }
 }

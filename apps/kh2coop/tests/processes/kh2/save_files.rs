@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use kh2_adapter::SaveGuard;
+use kh2_files::SaveStore;
 
 use super::deck::{Deck, write};
 
@@ -33,6 +34,10 @@ pub(super) fn container(level: u8) -> Vec<u8> {
 /// Saved at noon on that day of January 1970.
 pub(super) fn save(path: &Path, level: u8, day: u64) {
     write(path, container(level));
+    set_day(path, day);
+}
+
+fn set_day(path: &Path, day: u64) {
     let time = SystemTime::UNIX_EPOCH + Duration::from_hours(day * 24 - 12);
     File::options().write(true).open(path).unwrap().set_modified(time).unwrap();
 }
@@ -50,8 +55,11 @@ impl Deck {
     pub(super) fn play_coop(&self, account: &str, level: u8, day: u64) -> PathBuf {
         let guard = SaveGuard::new(&self.data(), Some(self.documents()));
         guard.arm().unwrap();
-        let copy = guard.redirect(&self.solo(account)).unwrap();
-        save(&copy, level, day);
+        guard.start_over();
+        write(guard.redirect(&self.solo(account)).unwrap(), container(level));
+        guard.collect(&|_| false);
+        let copy = SaveStore::new(&self.data()).copy_of(&self.solo(account));
+        set_day(&copy, day);
         copy
     }
 }

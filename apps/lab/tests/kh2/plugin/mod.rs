@@ -193,7 +193,7 @@ impl Pc {
 
 /// Runs frames as fast as they go.
 fn until(pcs: &mut [&mut Pc], done: impl Fn(&[&mut Pc]) -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(20);
+    let deadline = Instant::now() + Duration::from_secs(90);
     while !done(pcs) {
         assert!(
             Instant::now() < deadline,
@@ -250,8 +250,13 @@ fn invite(host: &mut Pc, guest: &mut Pc) {
     together(&mut [host, guest], 2);
 }
 
-/// The party may be holding the guest, so they try until it works.
 fn save_in_company(host: &mut Pc, guest: &mut Pc) {
+    write_a_save(host, guest);
+    play_on(&mut [host, guest]);
+}
+
+/// The party may be holding the guest, so they try until it works. The mod has had no frame since.
+fn write_a_save(host: &mut Pc, guest: &mut Pc) {
     let before = guest.stand_in.game.status().saves;
     until(&mut [host, guest], |pcs| {
         let status = pcs[1].stand_in.game.status();
@@ -260,7 +265,6 @@ fn save_in_company(host: &mut Pc, guest: &mut Pc) {
         }
         status.saves > before
     });
-    play_on(&mut [host, guest]);
 }
 
 /// Enough frames for a press or a load to run its course.

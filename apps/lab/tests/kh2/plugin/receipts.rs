@@ -32,11 +32,9 @@ fn a_save_that_reaches_no_file_is_reported_and_its_item_comes_again() {
 
 #[test]
 fn a_save_that_is_cut_off_leaves_the_one_before_it() {
-    let (_host, mut guest) = with_an_unsaved_item();
+    let (mut host, mut guest) = with_an_unsaved_item();
     let before = fs::read(guest.coop_file()).unwrap();
-    let saves = guest.stand_in.game.status().saves;
-    guest.stand_in.game.command(Command::Save);
-    until(&mut [&mut guest], |pcs| pcs[0].stand_in.game.status().saves > saves);
+    write_a_save(&mut host, &mut guest);
     let written = guest.plugin.save_guard().redirect(&guest.solo_file()).unwrap();
     fs::File::options().write(true).open(written).unwrap().set_len(100_000).unwrap();
     guest.play(Command::Idle);

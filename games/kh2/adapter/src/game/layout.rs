@@ -200,6 +200,8 @@ pub(crate) mod save {
     pub(crate) const ROOM_PROGRAMS: u64 = 0x10;
     pub(crate) const STORY_FLAGS: u64 = 0x1C90;
     pub(crate) const CHESTS: u64 = 0x23AC;
+    /// In sixtieths of a second.
+    pub(crate) const PLAY_TIME: Field<u32> = Field::at(0x2444);
     /// The offset and size of each range that belongs to the story, and not to the player.
     pub(crate) const STORY: [(u64, usize); 8] = [
         (ROOM_PROGRAMS, 0x1C80),
@@ -230,6 +232,9 @@ pub(crate) mod container {
     pub(crate) const KEY_CHECK: Field<[u8; 16]> = Field::at(0);
     pub(crate) const DATA: Field<Ptr> = Field::at(0x10);
     pub(crate) const STATUS: Field<i32> = Field::at(0x3C);
+    /// These two are in the system's code page, and end in zero.
+    pub(crate) const FOLDER: Field<[u8; 0x104]> = Field::at(0x40);
+    pub(crate) const FILE_NAME: Field<[u8; 0x20]> = Field::at(0x144);
 }
 
 pub(crate) mod treasure {

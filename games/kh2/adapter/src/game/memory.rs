@@ -1,7 +1,7 @@
 //! Typed reads and writes that cannot fault: a bad pointer reads as zero, and a write to it does nothing.
 
 use super::table::{DATA, HANDLE_REGIONS, IMAGE_SIZE};
-use crate::Machine;
+use crate::{Address, Machine};
 
 /// Our one block of memory that the game is shown.
 pub(crate) const OWN_BYTES: usize = 0x1000;
@@ -51,6 +51,17 @@ impl<T> Field<T> {
 
     pub(crate) fn of(self, base: Ptr) -> Ptr {
         base.plus(self.0)
+    }
+}
+
+/// For a copy that we hold, which must be long enough.
+impl<T: Stored> Field<T> {
+    pub(crate) fn read(self, copy: &[u8]) -> T {
+        T::load(&copy[self.0 as usize..][..T::SIZE])
+    }
+
+    pub(crate) fn write(self, copy: &mut [u8], value: T) {
+        value.store(&mut copy[self.0 as usize..][..T::SIZE]);
     }
 }
 
@@ -137,12 +148,28 @@ impl<'a> Memory<'a> {
 
     /// For more than a field can hold. False if they could not be read.
     pub(crate) fn read(self, at: Ptr, bytes: &mut [u8]) -> bool {
-        self.allows(at, bytes.len(), 0..IMAGE_SIZE.into()) && self.machine.read(at.address, bytes)
+        self.allows(at, bytes.len(), 0..IMAGE_SIZE.into()) && self.machine.read(Address(at.address), bytes)
+    }
+
+    /// A copy of the save block at `at`, all zero if it cannot be read.
+    pub(crate) fn read_block(self, at: Ptr) -> Vec<u8> {
+        let mut block = vec![0; super::layout::save::SIZE];
+        self.read(at, &mut block);
+        block
+    }
+
+    /// Has `edit` change a copy of the save block at `at`, and writes that back.
+    pub(crate) fn edit_block(self, at: Ptr, edit: impl FnOnce(&mut [u8])) {
+        let mut block = vec![0; super::layout::save::SIZE];
+        if self.read(at, &mut block) {
+            edit(&mut block);
+            self.write(at, &block);
+        }
     }
 
     pub(crate) fn write(self, at: Ptr, bytes: &[u8]) {
         if self.allows(at, bytes.len(), DATA) {
-            self.machine.write(at.address, bytes);
+            self.machine.write(Address(at.address), bytes);
         }
     }
 

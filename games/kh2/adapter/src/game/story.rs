@@ -25,6 +25,17 @@ impl Chapter {
         Self(bytes.into())
     }
 
+    pub(crate) fn of_block(block: &[u8]) -> Self {
+        let mut bytes = Vec::new();
+        for (offset, size) in STORY {
+            match offset {
+                CHESTS => bytes.extend(Chests::of_block(block).0),
+                _ => bytes.extend(&block[offset as usize..][..size]),
+            }
+        }
+        Self(bytes.into())
+    }
+
     /// Replaces what `bytes` holds.
     pub(crate) fn read_into(memory: Memory, block: Ptr, bytes: &mut Vec<u8>) {
         bytes.clear();
@@ -48,11 +59,12 @@ impl Chapter {
     }
 
     /// With `chests` in place of its own.
-    pub(crate) fn write(&self, memory: Memory, block: Ptr, chests: Chests) {
+    pub(crate) fn write(&self, block: &mut [u8], chests: Chests) {
         for (offset, bytes) in self.ranges().filter(|&(offset, _)| offset != CHESTS) {
-            memory.write(block.plus(offset), bytes);
+            block[offset as usize..][..bytes.len()].copy_from_slice(bytes);
         }
-        memory.update(block, CHEST_FIELD, |old| Chests(old).without(Chests::ALL).with(chests).0);
+        let other_state = Chests(CHEST_FIELD.read(block)).without(Chests::ALL);
+        CHEST_FIELD.write(block, other_state.with(chests).0);
     }
 
     pub(crate) fn chests(&self) -> Chests {
@@ -82,7 +94,7 @@ impl Chapter {
 }
 
 /// A set of chests, as a save has it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Chests([u8; CHEST_BYTES]);
 
 impl Chests {
@@ -95,6 +107,10 @@ impl Chests {
 
     pub(crate) fn read(memory: Memory, block: Ptr) -> Self {
         Self::masked(memory.get(block, CHEST_FIELD))
+    }
+
+    pub(crate) fn of_block(block: &[u8]) -> Self {
+        Self::masked(CHEST_FIELD.read(block))
     }
 
     /// Ids that are no chest's are left out.

@@ -2,11 +2,11 @@
 //!
 //! The game may have fetched Steam's interface long before, so it is the interface's own method table that is changed.
 
-use crate::Capability;
 use crate::game::layout::steam::{METHODS, STATS_VERSION, WRITERS};
 use crate::game::memory::{Memory, Ptr};
 use crate::game::table::STEAM_IMPORT;
 use crate::kh2::Context;
+use crate::{Address, Capability};
 
 impl Context<'_> {
     /// True if they are blocked, which they then are until the game exits.
@@ -40,6 +40,6 @@ fn mute_writers(memory: Memory) -> Result<(), String> {
     let stats = memory.machine.steam_interface(memory.global(STEAM_IMPORT), STATS_VERSION)?;
     match memory.get(Ptr::argument(stats), METHODS) {
         0 => Err("Steam gave no stats interface.".into()),
-        methods => WRITERS.into_iter().try_for_each(|offset| memory.machine.mute(methods + offset)),
+        methods => WRITERS.into_iter().try_for_each(|offset| memory.machine.mute(Address(methods + offset))),
     }
 }

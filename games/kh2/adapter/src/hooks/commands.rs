@@ -20,7 +20,7 @@ impl Hook<'_> {
     }
 
     pub(super) fn command_run(&self) -> u64 {
-        let kind = if self.function == Function::SummonRun { command::SUMMON } else { self.command_type(1) };
+        let kind = if self.function.get() == Function::SummonRun { command::SUMMON } else { self.command_type(1) };
         self.unless(self.is_blocked(kind) || self.game.with(|state| state.puppets.is_clone(self.actor(0))))
     }
 

@@ -125,7 +125,7 @@ impl Context<'_> {
             Stance::Dying => self.change_hp(player, -(hp.now as i32)),
             Stance::Rising(share) => {
                 self.change_hp(player, ((hp.max as f32 * share) as i32 - hp.now as i32).max(0));
-                memory.machine.call(
+                self.call_with(
                     Function::SetInvulnerable,
                     Call { float: [0.0, SAFE_FRAMES, 0.0, 0.0], ..Call::of([player.address()]) },
                 );

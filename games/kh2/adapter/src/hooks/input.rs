@@ -12,6 +12,8 @@ pub(crate) struct Pad {
     pub(crate) pressed: u16,
     /// Our menu is open, and the game gets nothing.
     pub(crate) captured: bool,
+    /// Another save could crash the game.
+    pub(crate) keeps_save_points_shut: bool,
     /// Pressed for our menu, and hidden from the game until they are let go.
     swallowed: u16,
 }
@@ -29,7 +31,7 @@ impl Hook<'_> {
             pad.buttons = buttons;
             pad.swallowed = buttons & if pad.captured { u16::MAX } else { pad.swallowed };
             let mut hidden = if held { u16::MAX } else { pad.swallowed };
-            if state.owed.keeps_chests_shut(state.now) {
+            if pad.keeps_save_points_shut || state.owed.keeps_chests_shut(state.now) {
                 hidden |= TRIANGLE;
             }
             if state.downed.is_down() {

@@ -12,6 +12,7 @@ mod damage;
 mod doors;
 mod downed;
 mod enemies;
+mod followed;
 mod input;
 mod mirror;
 mod motion;
@@ -39,25 +40,25 @@ pub(crate) use self::story::Stories;
 use crate::game::actor::Actor;
 use crate::game::table::ACTOR_HEAD;
 use crate::kh2::Context;
-use crate::{Call, Function};
+use crate::{Call, Function, Verified};
 
 /// One call of a hooked function.
 pub(crate) struct Hook<'a> {
     game: Context<'a>,
-    function: Function,
+    function: Verified,
     call: Call,
     /// What the game's own function returned, once it has been entered.
     result: Cell<Option<u64>>,
 }
 
 impl<'a> Hook<'a> {
-    pub(crate) fn new(game: Context<'a>, function: Function, call: Call) -> Self {
+    pub(crate) fn new(game: Context<'a>, function: Verified, call: Call) -> Self {
         Self { game, function, call, result: Cell::new(None) }
     }
 
     pub(crate) fn run(&self) -> u64 {
         use Function as F;
-        match self.function {
+        match self.function.get() {
             F::ActorUpdate => self.actor_update(),
             F::RequestRoom => self.request_room(),
             F::RoomReady => self.room_ready(),

@@ -214,3 +214,24 @@ fn locomotion(avatar: &Avatar) -> u16 {
         false => motion::IDLE,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use coop_client::{Health, Pose};
+
+    use super::*;
+
+    #[test]
+    fn no_motion_id_of_a_limit_or_beyond_reaches_any_body() {
+        let clone = Kind::Clone { block: Ptr::NULL, status: CloneStatus::Private };
+        let mut avatar = Avatar::new(Pose::default(), Health { now: 1, max: 1 });
+        avatar.character = object::SORA;
+        for (kind, object) in [(Kind::Friend(None), 0), (clone, object::SORA), (clone, object::ROXAS)] {
+            let body = PuppetBody { actor: Actor::at(0), object: object.into(), kind, seat: None, playing: None };
+            for id in 0..=u16::MAX {
+                avatar.pose.motion = id;
+                assert!(motion_for(&body, &avatar).motion < motion::FIRST_FOREIGN, "{id}");
+            }
+        }
+    }
+}

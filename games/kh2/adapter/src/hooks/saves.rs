@@ -1,11 +1,15 @@
 //! The game's saving and loading: which save is in memory, what is on disk, and keeping another's story out of it.
 
+use std::sync::Arc;
+
+use coop_client::PlaythroughId;
+
 use super::Hook;
 use crate::game::layout::save;
 use crate::game::memory::{Memory, Ptr};
 use crate::game::story::Chests;
 use crate::game::table::SOFT_RESET;
-use crate::kh2::State;
+use crate::kh2::{Kh2, State};
 
 /// The game's settings are saved by the same function.
 const SYSTEM_BLOCK_BYTES: usize = 0x400;
@@ -17,15 +21,21 @@ pub(crate) struct Saves {
     loads: u32,
     /// The player's own chests, in the save that they loaded.
     pub(super) loaded: Chests,
-    /// In a save that the game has yet to write.
-    staged: Option<Chests>,
-    /// In the last save that was loaded or written.
+    /// The block that the game has yet to write.
+    staged: Option<Arc<[u8]>>,
+    /// The block that the game has tried to write. It does not notice if that failed.
+    written: Option<Arc<[u8]>>,
+    /// In the last save that was loaded, or found whole in a file.
     pub(super) on_disk: Chests,
+    /// In a save that the game can load from its memory, and that no file is known to have.
+    unconfirmed: Chests,
+    /// The one that was loaded last.
+    pub(crate) playthrough: Option<PlaythroughId>,
 }
 
 impl Saves {
     /// `None` while the working save may be about to be replaced.
-    pub(super) fn loads(&self) -> Option<u32> {
+    pub(crate) fn loads(&self) -> Option<u32> {
         self.settled.then_some(self.loads)
     }
 
@@ -38,10 +48,37 @@ impl Saves {
     pub(super) fn note_load(&mut self, memory: Memory) -> bool {
         let replaced = !self.settled;
         if replaced {
-            let loaded = Chests::read(memory, memory.working_save());
-            *self = Self { settled: true, loads: self.loads + 1, loaded, staged: None, on_disk: loaded };
+            self.settled = true;
+            self.loads += 1;
+            self.loaded = Chests::read(memory, memory.working_save());
+            self.on_disk = self.loaded.without(self.unconfirmed);
         }
         replaced
+    }
+
+    /// These chests are open in the save that was loaded, and their items are not the player's.
+    pub(super) fn disown(&mut self, chests: Chests) {
+        self.loaded = self.loaded.without(chests);
+        self.on_disk = self.on_disk.without(chests);
+    }
+}
+
+impl Kh2 {
+    /// The save block that the game has tried to write since this was last asked.
+    pub fn take_written_save(&self) -> Option<Arc<[u8]>> {
+        self.with(|state| state.saves.written.take())
+    }
+
+    /// Counts `block` as stored if `file`, which is on disk, is whole and has it. False if not.
+    pub fn confirm_save(&self, block: &[u8], file: &[u8]) -> bool {
+        let stored = kh2_files::has_block(file, block);
+        if stored {
+            self.with(|state| {
+                state.saves.on_disk = Chests::of_block(block);
+                state.saves.unconfirmed = Chests::default();
+            });
+        }
+        stored
     }
 }
 
@@ -50,6 +87,16 @@ impl State {
     pub(crate) fn watch_saves(&mut self, memory: Memory) {
         let on_the_way = memory.is_at_title() || memory.shows_load_list() || memory.global(SOFT_RESET) != 0;
         self.saves.settled = !on_the_way && (self.saves.settled || self.room.is_safe());
+        if self.saves.settled {
+            self.stories.note_followed(memory);
+        }
+    }
+
+    /// What the last orders owed was owed to the playthrough before.
+    pub(crate) fn enter_playthrough(&mut self, playthrough: PlaythroughId) {
+        if self.saves.playthrough.replace(playthrough) != Some(playthrough) {
+            self.owed.release();
+        }
     }
 }
 
@@ -60,16 +107,15 @@ impl Hook<'_> {
         let (size, is_ours) = (self.call.int[2] as u32 as usize, memory.get(block, save::MAGIC) == *b"KH2J");
         // The size is that of a slot, and no source gives it as this argument.
         if is_ours && ![save::SIZE, SYSTEM_BLOCK_BYTES].contains(&size) {
-            tracing::warn!("a save of {size:#x} bytes is left as it is: in a party it may hold the host's story");
+            tracing::warn!("a save of {size:#x} bytes is not of the published size, and is no receipt");
         } else if is_ours && size == save::SIZE {
             self.game.with(|state| {
-                let mut bytes = vec![0; save::SIZE];
-                if state.stories.restore(memory, block) && memory.read(block, &mut bytes) {
-                    kh2_files::seal(&mut bytes);
-                    memory.write(block, &bytes);
-                    tracing::info!("the save has the player's own story and place");
+                state.stories.restore_copy(memory, block);
+                let saves = &mut state.saves;
+                if state.active {
+                    saves.unconfirmed = saves.unconfirmed.with(Chests::read(memory, block).without(saves.on_disk));
                 }
-                state.saves.staged = Some(Chests::read(memory, block));
+                saves.staged = Some(memory.read_block(block).into());
             });
         }
         self.original()
@@ -77,7 +123,11 @@ impl Hook<'_> {
 
     pub(super) fn save_flush(&self) -> u64 {
         let result = self.original();
-        self.game.with(|state| state.saves.on_disk = state.saves.staged.take().unwrap_or(state.saves.on_disk));
+        self.game.with(|state| {
+            if let Some(block) = state.saves.staged.take() {
+                state.saves.written = Some(block);
+            }
+        });
         result
     }
 }

@@ -5,24 +5,43 @@ use std::time::Duration;
 use coop_client::{ChestId, Orders, OwnStory};
 
 use super::Hook;
+use super::followed::Followed;
 use crate::Capability;
 use crate::game::layout::save;
 use crate::game::memory::{Memory, Ptr};
 use crate::game::story::{Chapter, Chests};
-use crate::kh2::State;
+use crate::kh2::{Kh2, State};
 use crate::place::Place;
 
 /// The founder's is also read after each load, cutscene and chest.
 const READ_EVERY: Duration = Duration::from_millis(500);
 
 /// What a guest's save would hold if they had never followed anyone.
-struct Aside {
+#[derive(Clone)]
+pub(super) struct Aside {
     story: Chapter,
     party_rows: [u8; 0x4C],
     place: Place,
     /// The chests that show as open, and whose items are not this player's. All other bits in the working save are
     /// their own, so if the game takes an item back, its bit goes with it.
-    borrowed: Chests,
+    pub(super) borrowed: Chests,
+}
+
+impl Aside {
+    /// Makes `block` the player's own again, but for its checksum.
+    fn restore(&self, block: &mut [u8]) {
+        let received = Chests::of_block(block).without(self.borrowed);
+        self.story.write(block, received);
+        save::PARTY_ROWS.write(block, self.party_rows);
+        save::LOCATION.write(block, self.place.spot());
+    }
+
+    /// A host's story can be the same as the player's own.
+    fn differs_from(&self, block: &[u8]) -> bool {
+        let mut own = block.to_vec();
+        self.restore(&mut own);
+        own != block
+    }
 }
 
 #[derive(Default)]
@@ -35,6 +54,7 @@ pub(crate) struct Stories {
     /// By anyone in the party.
     opened: Chests,
     aside: Option<Aside>,
+    followed: Followed,
     /// The load under way takes the player back to their own story.
     pub(super) homeward: bool,
 }
@@ -63,14 +83,34 @@ impl Stories {
         Chests::read(memory, block).without(self.aside.as_ref().map(|aside| aside.borrowed).unwrap_or_default())
     }
 
-    /// Makes `block` the player's own again. False if it always was.
-    pub(super) fn restore(&self, memory: Memory, block: Ptr) -> bool {
-        let Some(aside) = &self.aside else {
+    /// Makes the game's copy of the working save at `at` the player's own again.
+    pub(super) fn restore_copy(&self, memory: Memory, at: Ptr) {
+        if let Some(aside) = &self.aside {
+            memory.edit_block(at, |block| {
+                aside.restore(block);
+                kh2_files::seal(block);
+            });
+            tracing::info!("the save has the player's own story and place");
+        }
+    }
+
+    /// Call it whenever the working save may have changed.
+    pub(super) fn note_followed(&mut self, memory: Memory) {
+        if let Some(aside) = &self.aside {
+            self.followed.note(memory, aside);
+        }
+    }
+}
+
+impl Kh2 {
+    /// Puts the player's own story and place into a save block that was made while they followed a host's.
+    /// False if it is no such block.
+    pub(crate) fn restore_own_story(&self, block: &mut [u8]) -> bool {
+        let Some(aside) = self.with(|state| state.stories.followed.aside_of(block).cloned()) else {
             return false;
         };
-        aside.story.write(memory, block, self.received(memory, block));
-        memory.set(block, save::PARTY_ROWS, aside.party_rows);
-        memory.set(block, save::LOCATION, aside.place.spot());
+        aside.restore(block);
+        kh2_files::seal(block);
         true
     }
 }
@@ -112,13 +152,22 @@ impl State {
     fn cross_boundary(&mut self, memory: Memory) -> Option<Chapter> {
         let (block, homeward) = (memory.working_save(), std::mem::take(&mut self.stories.homeward));
         if self.saves.note_load(memory) {
-            // The save's room goes with the save's story.
-            self.stories.aside = None;
+            // The save's room goes with the save's story. If another mod saved it with a host's, there is a way home.
+            let loaded = memory.read_block(block);
+            let aside = self.stories.followed.aside_of(&loaded).filter(|aside| aside.differs_from(&loaded)).cloned();
+            if let Some(aside) = &aside {
+                self.saves.disown(aside.borrowed);
+            }
+            self.stories.aside = aside;
+            self.stories.followed.end_stretch();
             return None;
         }
+        self.stories.note_followed(memory);
         if homeward {
-            self.stories.restore(memory, block);
-            self.stories.aside = None;
+            if let Some(aside) = self.stories.aside.take() {
+                memory.edit_block(block, |block| aside.restore(block));
+            }
+            self.stories.followed.end_stretch();
             self.notices.push("You are back in your own story, where you left it.".into());
         }
         // A cutscene that has just played here has moved the story on, perhaps before the founder's has arrived.
@@ -142,8 +191,9 @@ impl State {
         let own = stories.received(memory, block);
         if let Some(aside) = &mut stories.aside {
             aside.borrowed = story.chests().with(stories.opened).without(own).without(Chests::of(self.owed.chests()));
-            story.write(memory, block, own.with(aside.borrowed));
+            memory.edit_block(block, |block| story.write(block, own.with(aside.borrowed)));
         }
+        stories.note_followed(memory);
     }
 }
 

@@ -11,21 +11,21 @@ use crate::game::memory::{Field, Memory, own};
 use crate::game::table::LOAD_TASK_CALLERS;
 use crate::kh2::{Context, State};
 use crate::place::{NOT_BUILT, Place};
-use crate::{Call, Capability, Function};
+use crate::{Capability, Function};
 
 /// A black screen is held no longer than this, whatever the party does.
 const LONGEST_HOLD: Duration = Duration::from_secs(5);
 /// A warp that has ended somewhere else this often is given up.
 const MAX_MISSES: u8 = 2;
 /// Fade 1, and zero for the rest, after the packet's address.
-const PLAIN_WARP: [u64; 5] = [0, 1, 0, 0, 0];
+const PLAIN_WARP: [u64; 8] = [0, 1, 0, 0, 0, 0, 0, 0];
 const PACKET: Field<[u8; 16]> = Field::at(own::SCRATCH);
 
 /// A request of the game's own that was not let through.
 #[derive(Clone, Copy)]
 pub(super) struct Exit {
     pub(super) to: Place,
-    pub(super) arguments: [u64; 5],
+    pub(super) arguments: [u64; 8],
 }
 
 #[derive(Default)]
@@ -152,7 +152,7 @@ impl Context<'_> {
             tracing::info!("requesting {to:?}");
             self.memory.set(self.memory.own, PACKET, to.packet());
             arguments[0] = self.memory.own.plus(own::SCRATCH).address;
-            self.memory.machine.call(Function::RequestRoom, Call::of(arguments));
+            self.call(Function::RequestRoom, arguments);
         }
     }
 

@@ -1,5 +1,7 @@
 //! Loading from the co-op copy: the game opens its save file once more, which the save guard sends to the copy.
 
+use std::path::{Path, PathBuf};
+
 use crate::game::layout::container;
 use crate::game::memory::Ptr;
 use crate::game::table::{SAVE_CONTAINER, SAVE_SLOT_SIZE, SAVE_SLOTS};
@@ -10,6 +12,14 @@ use crate::{Capability, Function};
 const OWN_FILE: u64 = 0;
 
 impl Context<'_> {
+    /// The solo save, as the game's container names it. Outside ASCII only its last two parts can be relied on.
+    pub(super) fn save_path(self) -> Option<PathBuf> {
+        let container = Ptr::argument(self.memory.global(SAVE_CONTAINER).address);
+        let folder = text(&self.memory.get(container, container::FOLDER));
+        let path = Path::new(&folder).join(text(&self.memory.get(container, container::FILE_NAME)));
+        (!folder.is_empty() && kh2_files::is_solo_name(&path)).then_some(path)
+    }
+
     /// The swap is published only for the title screen, before its load list opens.
     pub(super) fn may_swap_saves(self) -> bool {
         self.with(|state| state.hooked && state.capabilities.has(Capability::CoopLoad))
@@ -38,4 +48,9 @@ impl Context<'_> {
         memory.set(memory.image, SAVE_CONTAINER, new);
         Ok(())
     }
+}
+
+fn text(bytes: &[u8]) -> String {
+    let before_zero = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
+    String::from_utf8_lossy(before_zero).into()
 }

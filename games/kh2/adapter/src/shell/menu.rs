@@ -16,6 +16,8 @@ pub enum Page {
     Gate,
     Manifest,
     Capabilities,
+    /// Before a party, for a player who has a co-op save.
+    WhichSave,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +33,8 @@ pub(super) enum Choice {
     Line(String),
     Host,
     UseCoopSaves,
+    GoOn,
+    StartOver,
     PasteAndJoin,
     CopyCode,
     Show(Page),
@@ -49,6 +53,11 @@ pub(super) struct Menu {
 impl Menu {
     pub(super) fn toggle(&mut self) {
         (self.page, self.selected) = (self.page.xor(Some(Page::Party)), String::new());
+    }
+
+    pub(super) fn open(&mut self, page: Page) {
+        self.page = Some(page);
+        self.selected.clear();
     }
 
     pub(super) fn view(&self, hud: &Hud) -> Option<MenuView> {
@@ -75,9 +84,11 @@ impl Menu {
     pub(super) fn choose(&mut self, hud: &Hud, label: &str) -> Option<Choice> {
         let (_, choice) = self.items(hud).into_iter().find(|(it, _)| it == label)?;
         match choice {
-            Choice::Show(page) => (self.page, self.selected) = (Some(page), String::new()),
+            Choice::Show(page) => self.open(page),
             Choice::CopyCode | Choice::PasteAndJoin | Choice::Host => self.selected.clear(),
-            Choice::Close | Choice::Line(_) | Choice::UseCoopSaves => self.page = None,
+            Choice::Close | Choice::Line(_) | Choice::UseCoopSaves | Choice::GoOn | Choice::StartOver => {
+                self.page = None
+            }
         }
         Some(choice).filter(|choice| !matches!(choice, Choice::Show(_) | Choice::Close))
     }
@@ -90,6 +101,10 @@ impl Menu {
             }
             Some(Page::Travel) => travel_items(hud),
             Some(Page::Gate) => gate_items(hud),
+            Some(Page::WhichSave) => vec![
+                ("Go on from the co-op save".into(), Choice::GoOn),
+                ("Start over from the solo save".into(), Choice::StartOver),
+            ],
             Some(Page::Manifest | Page::Capabilities) => Vec::new(),
         };
         items.push(("Back".into(), Choice::Show(Page::Party)));

@@ -9,5 +9,5 @@ mod settings;
 
 pub use menu::{MenuView, Page};
 pub use plugin::{Desktop, Places, Plugin, View};
-pub use saves::SaveGuard;
+pub use saves::{Collected, SaveGuard};
 pub use settings::Settings;

@@ -1,16 +1,15 @@
 //! The save guard's hooks on the system's file functions.
 //!
 //! They are in the system's DLLs, not in the game's imports, which the save does not pass through.
-//! A call is never denied, only given other paths.
+//! A call is given other paths, and is denied only if we cannot tell whether it names the save.
 
-use std::cell::Cell;
 use std::ffi::OsString;
 use std::os::windows::ffi::{OsStrExt, OsStringExt};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use kh2_adapter::SaveGuard;
-use windows::Win32::Foundation::{GetLastError, SetLastError};
+use windows::Win32::Foundation::{E_ACCESSDENIED, ERROR_ACCESS_DENIED, GetLastError, SetLastError};
 use windows::Win32::Globalization::{CP_ACP, MULTI_BYTE_TO_WIDE_CHAR_FLAGS, MultiByteToWideChar};
 use windows::Win32::System::LibraryLoader::{GetModuleHandleW, GetProcAddress};
 use windows::core::{HSTRING, PCSTR, PCWSTR};
@@ -42,11 +41,6 @@ const FUNCTIONS: [(&str, usize); 18] = [
 
 static GUARD: OnceLock<Arc<SaveGuard>> = OnceLock::new();
 
-thread_local! {
-    /// The guard itself is reading the solo save. It calls nothing of the game's, so no fiber can switch meanwhile.
-    static INSIDE: Cell<bool> = const { Cell::new(false) };
-}
-
 /// The hooks pass everything on until `guard` is armed.
 pub(crate) fn guard_files(guard: Arc<SaveGuard>) -> Result<(), String> {
     GUARD.get_or_init(|| guard);
@@ -73,12 +67,13 @@ fn find(name: &str) -> impl Iterator<Item = usize> {
 }
 
 fn on_call(tag: usize, original: usize, registers: Registers) -> u64 {
-    let guard = GUARD.get().filter(|guard| guard.is_armed() && !INSIDE.replace(true));
-    let redirected = guard.and_then(|guard| {
-        let redirected = std::panic::catch_unwind(|| redirect(guard, tag, &registers));
-        INSIDE.set(false);
-        redirected.ok()?
-    });
+    let redirected = match GUARD.get().filter(|guard| guard.is_armed()) {
+        Some(guard) => std::panic::catch_unwind(|| redirect(guard, tag, &registers)),
+        None => Ok(None),
+    };
+    let Ok(redirected) = redirected else {
+        return deny(FUNCTIONS[tag].0);
+    };
     let Some((twin, paths)) = redirected else {
         // SAFETY: this is the caller's own call, passed on unchanged.
         return unsafe { detour::invoke(original, &registers) };
@@ -97,6 +92,18 @@ fn on_call(tag: usize, original: usize, registers: Registers) -> u64 {
     }
 }
 
+/// Fails as the function itself would.
+fn deny(name: &str) -> u64 {
+    // SAFETY: it only sets this thread's error code.
+    unsafe { SetLastError(ERROR_ACCESS_DENIED) };
+    match name {
+        // This is INVALID_HANDLE_VALUE.
+        "CreateFileW" | "CreateFileA" | "CreateFile2" => u64::MAX,
+        "CopyFile2" => E_ACCESSDENIED.0.cast_unsigned().into(),
+        _ => 0,
+    }
+}
+
 type WidePath = Option<Vec<u16>>;
 
 /// If the call names a save: its paths as wide strings, and for a narrow function its wide twin, as
@@ -109,7 +116,6 @@ fn redirect(guard: &SaveGuard, tag: usize, registers: &Registers) -> Option<(Opt
         registers.int[..count].iter().map(|&pointer| unsafe { read_path(pointer, stem.is_some()) }).collect();
     let copies: Vec<_> = paths.iter().map(|path| guard.redirect(path.as_ref()?)).collect();
     copies.iter().any(Option::is_some).then_some(())?;
-    tracing::info!("{name} of the save goes to the co-op copy");
     let wide = |path: PathBuf| path.as_os_str().encode_wide().chain([0]).collect();
     let twin = stem.and_then(|stem| find(&format!("{stem}W")).next());
     Some((twin, copies.into_iter().zip(paths).map(|(copy, path)| copy.or(path).map(wide)).collect()))

@@ -6,7 +6,7 @@ use std::ffi::CStr;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use kh2_adapter::{Call, Function, Kh2, Machine};
+use kh2_adapter::{Address, Call, Function, Kh2, Machine, Verified};
 use windows::Win32::System::LibraryLoader::GetModuleHandleW;
 use windows::Win32::System::Memory::{
     MEM_COMMIT, MEMORY_BASIC_INFORMATION, PAGE_EXECUTE_READ, PAGE_EXECUTE_READWRITE, PAGE_EXECUTE_WRITECOPY,
@@ -72,9 +72,9 @@ pub(crate) fn serve_hooks(kh2: Arc<Kh2>) {
 }
 
 fn on_hook(tag: usize, original: usize, registers: Registers) -> u64 {
-    let Registers { int: [a, b, c, d, e, ..], float, return_address } = registers;
+    let Registers { int, float, return_address } = registers;
     match KH2.get() {
-        Some(kh2) => kh2.on_hook(&Process, Function::ALL[tag], Call { int: [a, b, c, d, e], float, return_address }),
+        Some(kh2) => kh2.on_hook(&Process, Function::ALL[tag], Call { int, float, return_address }),
         // SAFETY: this is the game's own call, passed on unchanged.
         None => unsafe { detour::invoke(original, &registers) },
     }
@@ -87,7 +87,8 @@ impl Machine for Process {
         *BASE
     }
 
-    fn read(&self, address: u64, bytes: &mut [u8]) -> bool {
+    fn read(&self, address: Address, bytes: &mut [u8]) -> bool {
+        let address = address.get();
         let mapped = is_mapped(address, bytes.len(), false);
         if mapped {
             // SAFETY: it is mapped and readable, and the game's one thread is inside our call.
@@ -96,7 +97,8 @@ impl Machine for Process {
         mapped
     }
 
-    fn write(&self, address: u64, bytes: &[u8]) -> bool {
+    fn write(&self, address: Address, bytes: &[u8]) -> bool {
+        let address = address.get();
         let mapped = is_mapped(address, bytes.len(), true);
         if mapped {
             // SAFETY: it is mapped and writable. The adapter writes only to the game's data, to a hook's
@@ -110,24 +112,25 @@ impl Machine for Process {
         vec![0_u128; length.div_ceil(16)].leak().as_mut_ptr() as u64
     }
 
-    fn hook(&self, function: Function) -> Result<(), String> {
-        // SAFETY: the adapter hooks only functions whose first bytes it has verified, from the game's thread.
+    fn hook(&self, function: Verified) -> Result<(), String> {
+        let function = function.get();
+        // SAFETY: it has verified, and the adapter hooks only from the game's thread.
         unsafe { detour::install(address_of(function), on_hook, function as usize) }
     }
 
-    fn call(&self, function: Function, call: Call) -> u64 {
-        let [a, b, c, d, e] = call.int;
+    fn call(&self, function: Verified, call: Call) -> u64 {
+        let [a, b, c, d, e, ..] = call.int;
         let registers = Registers { int: [a, b, c, d, e, 0, 0, 0], float: call.float, return_address: 0 };
-        // SAFETY: the adapter calls only functions that it has verified, with their published arguments.
-        unsafe { detour::invoke(detour::original_of(address_of(function)), &registers) }
+        // SAFETY: it has verified, and the adapter passes the game's own arguments or the published ones.
+        unsafe { detour::invoke(detour::original_of(address_of(function.get())), &registers) }
     }
 
     fn steam_interface(&self, finder: u64, version: &CStr) -> Result<u64, String> {
         steam::interface(finder, version)
     }
 
-    fn mute(&self, slot: u64) -> Result<(), String> {
-        steam::mute(slot)
+    fn mute(&self, slot: Address) -> Result<(), String> {
+        steam::mute(slot.get())
     }
 }
 

@@ -7,6 +7,7 @@ use coop_disk::{DiskError, write_whole};
 use kh2_files::{Kept, Kind, SaveStore};
 
 use super::list::{all_kept, open};
+use super::solo::shown_without_account;
 use super::{Places, summary};
 use crate::{FindError, Pc};
 
@@ -27,6 +28,14 @@ pub enum SavesError {
         "That save is of an account that has no save folder here. Sign in to Steam with that account, start the game once, and try again."
     )]
     NoAccount,
+    #[error(
+        "There are saves of more than one account or folder here, and nothing says which the game uses, so nothing was changed. Take the co-op save's id from the list, and run: kh2coop save restore ID"
+    )]
+    WhichAccount,
+    #[error(
+        "This account has two solo saves, {0} and {1}, so nothing was changed. Move away the one that your game does not use, and try again."
+    )]
+    WhichFile(String, String),
     #[error(transparent)]
     Data(#[from] DiskError),
     #[error(
@@ -45,8 +54,12 @@ pub fn restore(pc: &Pc, id: &str) -> Result<String, SavesError> {
 /// Makes the current account's co-op save its solo save. Returns what to tell the player.
 pub fn promote(pc: &Pc) -> Result<String, SavesError> {
     let places = Places::find(pc)?;
-    let is_ours = |kept: &Kept| places.current().is_some_and(|solo| solo.account == kept.account);
-    let copy = all_kept(&places)?.into_iter().find(|kept| kept.kind == Kind::CoopCopy && is_ours(kept));
+    let solo = places.current().ok_or(SavesError::NoCoopSave)?;
+    if solo.is_guessed {
+        return Err(SavesError::WhichAccount);
+    }
+    let path = places.data.as_deref().map(|data| SaveStore::new(data).copy_of(&solo.path));
+    let copy = all_kept(&places)?.into_iter().find(|kept| Some(&kept.path) == path.as_ref());
     replace(pc, &places, &copy.ok_or(SavesError::NoCoopSave)?)
 }
 
@@ -56,6 +69,9 @@ fn replace(pc: &Pc, places: &Places, source: &Kept) -> Result<String, SavesError
     }
     let (bytes, saves) = open(source).map_err(SavesError::Unfit)?;
     let solo = places.solos.iter().find(|solo| solo.account == source.account).ok_or(SavesError::NoAccount)?;
+    if let Some(rival) = &solo.rival {
+        return Err(SavesError::WhichFile(solo.shown(), shown_without_account(rival)));
+    }
     // The DLL holds this lock while the game runs, even under another name. It also keeps out a second launcher.
     let data = places.data.as_deref().ok_or(DiskError::NoHome)?;
     let _lock = coop_disk::lock(data).map_err(|error| match error {
@@ -68,6 +84,10 @@ fn replace(pc: &Pc, places: &Places, source: &Kept) -> Result<String, SavesError
     // A link to the save stays a link.
     let target = solo.path.canonicalize().unwrap_or_else(|_| solo.path.clone());
     write_whole(&target, &bytes).map_err(failed("replaced"))?;
+    // Without this backup the player is only asked about a co-op save that has nothing new.
+    if source.kind == Kind::CoopCopy {
+        back_up().ok();
+    }
     let whose = if solo.is_current { "Your" } else { "The other account's" };
     let undo = backup.map(|it| format!(" The one that it replaced is kept as the solo backup {}.", it.id()));
     Ok(format!("{whose} solo save is now: {}.{}", summary(&saves), undo.unwrap_or_default()))

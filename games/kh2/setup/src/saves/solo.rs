@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use kh2_files::{Account, STEAM_SAVES, find_file};
+use kh2_files::{Account, SOLO_NAMES, STEAM_SAVES, find_file};
 
 use crate::find::{Game, Store, entries, under};
 use crate::shown::{ACCOUNT, shown};
 
-const STEAM_FILE: &str = "KHIIFM_WW.png";
-const EPIC_FILE: &str = "KHIIFM.png";
+const STEAM_FILE: &str = SOLO_NAMES[0];
+const EPIC_FILE: &str = SOLO_NAMES[1];
 /// Each has a folder for each account. Some versions of the Re:Fined mod use the last, with either store.
 const PLACES: [(&str, Store); 3] = [
     (STEAM_SAVES, Store::Steam),
@@ -24,13 +24,21 @@ pub(super) struct Solo {
     pub(super) account: Account,
     /// It is the one that the game will load next.
     pub(super) is_current: bool,
+    /// Another file of this account's that the game might load. Only their dates speak for `path`.
+    pub(super) rival: Option<PathBuf>,
+    /// Only a date says that this account is the current one.
+    pub(super) is_guessed: bool,
 }
 
 impl Solo {
     pub(super) fn shown(&self) -> String {
-        let place = self.path.ancestors().nth(2).unwrap_or(Path::new(""));
-        shown(&place.join(ACCOUNT).join(self.path.file_name().unwrap_or_default()))
+        shown_without_account(&self.path)
     }
+}
+
+pub(super) fn shown_without_account(solo: &Path) -> String {
+    let place = solo.ancestors().nth(2).unwrap_or(Path::new(""));
+    shown(&place.join(ACCOUNT).join(solo.file_name().unwrap_or_default()))
 }
 
 /// One for each account, the newest first. Of an account's files, the game uses the one that it last wrote.
@@ -41,7 +49,7 @@ pub(super) fn find(documents: Option<PathBuf>, game: Option<&Game>) -> Vec<Solo>
         let names = if owner == Store::Epic { [EPIC_FILE, STEAM_FILE] } else { [STEAM_FILE, EPIC_FILE] };
         let folders = documents.iter().flat_map(|documents| entries(&under(documents, place)));
         for folder in folders.filter(|folder| folder.is_dir()) {
-            let found = names.iter().find_map(|name| find_file(&folder, name));
+            let found = names.iter().find_map(|name| find_file(&folder, name).filter(|path| path.is_file()));
             let for_this_game = owner == store || owner == Store::Unknown || store == Store::Unknown;
             paths.push((found.unwrap_or_else(|| folder.join(names[0])), for_this_game));
         }
@@ -56,10 +64,20 @@ pub(super) fn find(documents: Option<PathBuf>, game: Option<&Game>) -> Vec<Solo>
     let mut solos: Vec<Solo> = Vec::new();
     for (path, for_this_game) in paths {
         let account = Account::of(&path);
-        if solos.iter().all(|solo| solo.account != account) {
-            let is_current = for_this_game && is_signed_in(&path) && !solos.iter().any(|solo| solo.is_current);
-            solos.push(Solo { path, account, is_current });
+        let may_be_loaded = for_this_game && path.exists();
+        if let Some(solo) = solos.iter_mut().find(|solo| solo.account == account) {
+            if may_be_loaded {
+                solo.rival = Some(path);
+            }
+            continue;
         }
+        let may_be_current = for_this_game && is_signed_in(&path);
+        let mut is_current = may_be_current;
+        if let Some(current) = solos.iter_mut().find(|solo| solo.is_current) {
+            current.is_guessed |= may_be_current && may_be_loaded;
+            is_current = false;
+        }
+        solos.push(Solo { path, account, is_current, rival: None, is_guessed: false });
     }
     solos
 }

@@ -3,10 +3,9 @@
 use coop_client::{Session, plain};
 
 use super::Plugin;
-use crate::Machine;
+use crate::{Machine, Page};
 
-const LAST_SAVE_ELSEWHERE: &str =
-    "Your last save is in the co-op copy. To go on from it, choose Load from the co-op saves at the title screen.";
+const ONLY_AT_THE_TITLE: &str = "Return to the title screen, and choose Load from the co-op saves in this menu. If it is not offered there, close the game and run: kh2coop save promote";
 
 /// What waits for the save guard.
 pub(super) enum Errand {
@@ -14,7 +13,8 @@ pub(super) enum Errand {
     /// A whole `/join` line.
     Join(String),
     Rejoin,
-    UseCoopSaves,
+    /// With what follows if that works.
+    UseCoopSaves(Option<Box<Errand>>),
 }
 
 impl Plugin {
@@ -23,11 +23,46 @@ impl Plugin {
         let word = plain(&line).split(' ').next().unwrap_or_default().to_lowercase();
         match (self.obstacle(), word.as_str()) {
             (Some(obstacle), _) => self.say(obstacle),
-            (None, "/host") => self.arm_for(Errand::Host),
-            (None, "/join") => self.arm_for(Errand::Join(line)),
+            (None, "/host") => self.ask_before(machine, Errand::Host),
+            (None, "/join") => self.ask_before(machine, Errand::Join(line)),
             // With no party to go back to it is only turned down, and solo saves stay solo.
-            (None, "/rejoin") if self.can_rejoin() => self.arm_for(Errand::Rejoin),
+            (None, "/rejoin") if self.can_rejoin() => self.rejoin(machine),
             (None, _) => self.send(machine, &line),
+        }
+    }
+
+    fn rejoin(&mut self, machine: &dyn Machine) {
+        if self.guard.left_off_in_the_copy() && self.kh2.context(machine).may_swap_saves() {
+            self.arm_for(Errand::UseCoopSaves(Some(Box::new(Errand::Rejoin))));
+        } else {
+            self.ask_before(machine, Errand::Rejoin);
+        }
+    }
+
+    /// A save in the party would displace an earlier co-op save, so a player who has one chooses first.
+    fn ask_before(&mut self, machine: &dyn Machine, errand: Errand) {
+        if self.save_to_choose(machine).is_some() {
+            self.choosing = Some(errand);
+            self.menu.open(Page::WhichSave);
+        } else {
+            self.arm_for(errand);
+        }
+    }
+
+    pub(super) fn go_on(&mut self) {
+        let next = self.choosing.take().map(Box::new);
+        if self.menu.at_title {
+            self.arm_for(Errand::UseCoopSaves(next));
+        } else {
+            self.say(ONLY_AT_THE_TITLE.into());
+        }
+    }
+
+    pub(super) fn start_over(&mut self) {
+        if let Some(errand) = self.choosing.take() {
+            self.guard.start_over();
+            self.say("Your next save starts the co-op save again. The old one will be kept as a backup.".into());
+            self.arm_for(errand);
         }
     }
 
@@ -49,29 +84,28 @@ impl Plugin {
         };
         self.kh2.install(machine);
         let backed_up = backup.join().unwrap_or_else(|_| Err("Your save could not be backed up.".into()));
-        match (backed_up.err().or_else(|| self.obstacle()), errand) {
-            (Some(problem), _) => self.say(problem),
-            (None, Errand::Host) => {
-                self.wants_code = true;
-                self.send(machine, "/host");
-            }
-            (None, Errand::Join(line)) => self.send(machine, &line),
-            (None, Errand::Rejoin) => {
-                match self.guard.left_off_in_the_copy() {
-                    true if self.kh2.context(machine).may_swap_saves() => self.use_coop_saves(machine),
-                    true => self.say(LAST_SAVE_ELSEWHERE.into()),
-                    false => {}
-                }
-                self.send(machine, "/rejoin");
-            }
-            (None, Errand::UseCoopSaves) => self.use_coop_saves(machine),
+        match backed_up.err().or_else(|| self.obstacle()) {
+            Some(problem) => self.say(problem),
+            None => self.run_errand(machine, errand),
         }
     }
 
-    fn use_coop_saves(&mut self, machine: &dyn Machine) {
-        self.guard.resume();
-        let swapped = self.kh2.context(machine).swap_saves();
-        self.say(swapped.err().unwrap_or("Load now lists your co-op saves, until the game exits.").into());
+    fn run_errand(&mut self, machine: &dyn Machine, errand: Errand) {
+        match errand {
+            Errand::Host => {
+                self.wants_code = true;
+                self.send(machine, "/host");
+            }
+            Errand::Join(line) => self.send(machine, &line),
+            Errand::Rejoin => self.send(machine, "/rejoin"),
+            Errand::UseCoopSaves(next) => {
+                if self.use_coop_saves(machine)
+                    && let Some(next) = next
+                {
+                    self.run_errand(machine, *next);
+                }
+            }
+        }
     }
 
     fn send(&mut self, machine: &dyn Machine, line: &str) {

@@ -2,6 +2,7 @@
 
 mod errands;
 mod news;
+mod saving;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -10,9 +11,10 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use coop_client::{DataDir, Hud, Options, Session, Standing};
-use kh2_files::{Mods, installed_tiers};
+use kh2_files::{Mods, Playthroughs, installed_tiers};
 
 use self::errands::Errand;
+use self::saving::Saving;
 use super::info_bar::{self, InfoBar};
 use super::menu::{Choice, Menu, MenuView};
 use super::settings::{Settings, TEMPLATE};
@@ -51,6 +53,9 @@ pub struct Plugin {
     guard: Arc<SaveGuard>,
     /// The backup that is being made, and what waits for it.
     arming: Option<(JoinHandle<Result<(), String>>, Errand)>,
+    /// What waits for the player to choose a save.
+    choosing: Option<Errand>,
+    saving: Saving,
     code_file: PathBuf,
     /// The player has asked to host, so the next code may replace what is on their clipboard.
     wants_code: bool,
@@ -78,7 +83,11 @@ impl Plugin {
         Places { documents, build }: Places,
     ) -> Self {
         let read = data.settings::<Settings>(TEMPLATE);
-        let (settings, warnings) = read.as_ref().cloned().unwrap_or_default();
+        let (settings, mut warnings) = read.as_ref().cloned().unwrap_or_default();
+        let playthroughs = Playthroughs::open(data.path()).unwrap_or_else(|error| {
+            warnings.push(error.to_string());
+            Playthroughs::unstored()
+        });
         tracing::info!(
             "kh2coop {} in {file_name}, SHA-256 {sha256}, at {:#x}",
             env!("CARGO_PKG_VERSION"),
@@ -118,6 +127,8 @@ impl Plugin {
             session,
             guard,
             arming: None,
+            choosing: None,
+            saving: Saving::new(playthroughs),
             code_file,
             wants_code: false,
             welcomed: false,
@@ -207,6 +218,7 @@ impl Plugin {
     fn run_frame(&mut self, machine: &dyn Machine, desktop: &mut dyn Desktop) -> View {
         let (kh2, now) = (self.kh2.clone(), self.started.elapsed());
         kh2.begin_frame(machine, now);
+        self.tend_saves(machine);
         std::mem::take(&mut self.lines).into_iter().for_each(|line| self.run_line(machine, line));
         self.finish_arming(machine);
         let (mut hud, mut events) = (Hud::default(), Vec::new());
@@ -248,7 +260,9 @@ impl Plugin {
         match (choice, &hud.standing) {
             (Some(Choice::Line(line)), _) => self.lines.push(line),
             (Some(Choice::Host), _) => self.lines.push("/host".into()),
-            (Some(Choice::UseCoopSaves), _) => self.arm_for(Errand::UseCoopSaves),
+            (Some(Choice::UseCoopSaves), _) => self.arm_for(Errand::UseCoopSaves(None)),
+            (Some(Choice::GoOn), _) => self.go_on(),
+            (Some(Choice::StartOver), _) => self.start_over(),
             (Some(Choice::PasteAndJoin), _) => match desktop.paste() {
                 Ok(text) if !text.trim().is_empty() => self.lines.push(format!("/join {text}")),
                 _ => self.say("The clipboard holds no text. Copy your friend's code first.".into()),

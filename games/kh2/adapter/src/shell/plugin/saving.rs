@@ -1,0 +1,160 @@
+//! The player's saves: which one they play, whether the last reached the disk, and which playthrough it is.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use coop_client::PlaythroughId;
+use kh2_files::{Playthroughs, WorldTimes, empty_slots};
+
+use super::Plugin;
+use crate::{Collected, Machine, place_name};
+
+/// A save that the game has written and that is in no file after this long has failed.
+const FRAMES_TO_STORE: u32 = 75;
+/// Saving into the last empty slot of a container that was swapped in is reported to crash the game.
+const ONE_EMPTY_SLOT: &str = "Your co-op save has only one empty slot, and saving there can crash the game.";
+const PROMOTE: &str = "Close the game, and make it your solo save: kh2coop save promote";
+
+pub(super) struct Saving {
+    playthroughs: Playthroughs,
+    /// The playthrough in memory, and the load at which that was worked out.
+    loaded: Option<(u32, PlaythroughId)>,
+    /// The block that the game has saved, and for how many frames no file has had it.
+    awaited: Option<(Arc<[u8]>, u32)>,
+    /// The game's container is the co-op copy.
+    swapped: bool,
+    /// The title screen has been seen, and any co-op save offered.
+    offered: bool,
+}
+
+impl Saving {
+    pub(super) fn new(playthroughs: Playthroughs) -> Self {
+        Self { playthroughs, loaded: None, awaited: None, swapped: false, offered: false }
+    }
+}
+
+impl Plugin {
+    /// Once a frame, before the session's.
+    pub(super) fn tend_saves(&mut self, machine: &dyn Machine) {
+        self.identify_playthrough(machine);
+        if let Some(block) = self.kh2.take_written_save() {
+            self.note_written(block);
+        }
+        if self.guard.is_armed() {
+            self.collect_saves();
+        }
+        if !self.saving.offered && self.kh2.context(machine).may_swap_saves() {
+            self.saving.offered = true;
+            self.offer_coop_save(machine);
+        }
+    }
+
+    /// The solo save whose co-op copy the player must choose for or against before a party.
+    pub(super) fn save_to_choose(&self, machine: &dyn Machine) -> Option<PathBuf> {
+        let candidates = match self.kh2.context(machine).save_path() {
+            Some(solo) => vec![solo],
+            None => self.guard.solo_saves(),
+        };
+        candidates.into_iter().find(|solo| self.guard.needs_choice(solo))
+    }
+
+    /// Only with the save guard on. True if the game's Load now lists the co-op saves.
+    pub(super) fn use_coop_saves(&mut self, machine: &dyn Machine) -> bool {
+        let kh2 = self.kh2.clone();
+        let game = kh2.context(machine);
+        let copy = game.save_path().and_then(|solo| self.guard.read_copy(&solo));
+        let swapped = match copy {
+            Some(Err(why)) => {
+                Err(format!("Your co-op save cannot be used: {why}. For backups, run: kh2coop save list"))
+            }
+            Some(Ok((bytes, _))) if empty_slots(&bytes) == 1 => Err(format!("{ONE_EMPTY_SLOT} {PROMOTE}")),
+            _ => self.guard.go_on(|| game.swap_saves()).map_err(String::from),
+        };
+        let done = swapped.is_ok();
+        self.saving.swapped |= done;
+        self.say(swapped.err().unwrap_or_else(|| "Load now lists your co-op saves, until the game exits.".into()));
+        done
+    }
+
+    fn offer_coop_save(&mut self, machine: &dyn Machine) {
+        let Some(Ok((_, file))) = self.save_to_choose(machine).and_then(|solo| self.guard.read_copy(&solo)) else {
+            return;
+        };
+        if let Some(best) = file.saves.iter().max_by_key(|save| save.level) {
+            let (level, place) = (best.level, place_name(best.world, best.room));
+            self.say(format!(
+                "You have a co-op save (level {level}, {place}). To go on from it, press both sticks before you load."
+            ));
+        }
+    }
+
+    fn note_written(&mut self, block: Arc<[u8]>) {
+        if let Some((_, playthrough)) = self.saving.loaded {
+            self.remember(playthrough, WorldTimes::of(&block));
+        }
+        if self.guard.is_armed() {
+            self.saving.awaited = Some((block, 0));
+        }
+    }
+
+    fn collect_saves(&mut self) {
+        let kh2 = self.kh2.clone();
+        for collected in self.guard.collect(&|block| kh2.restore_own_story(block)) {
+            match collected {
+                Collected::Stored(file) => self.note_stored(&file),
+                Collected::SetAside(id) => {
+                    self.saving.awaited = None;
+                    self.say(format!(
+                        "This game did not come from your co-op save, so it was saved as a co-op backup ({id})."
+                    ));
+                }
+                Collected::Failed(why) => self.report_unsaved(&why),
+                Collected::AutosaveFailed(error) => {
+                    self.say(format!(
+                        "Another mod's autosave could not be given your own story ({error}). Do not load it."
+                    ));
+                }
+            }
+        }
+        if let Some((_, frames)) = &mut self.saving.awaited {
+            *frames += 1;
+            if *frames > FRAMES_TO_STORE {
+                self.report_unsaved("it reached no file. Check that the disk has room");
+            }
+        }
+    }
+
+    fn note_stored(&mut self, file: &[u8]) {
+        if self.saving.awaited.as_ref().is_some_and(|(block, _)| self.kh2.confirm_save(block, file)) {
+            self.saving.awaited = None;
+        }
+        if self.saving.swapped && empty_slots(file) == 1 {
+            self.kh2.with(|state| state.pad.keeps_save_points_shut = true);
+            self.say(format!("{ONE_EMPTY_SLOT} Your game is saved, and Triangle is off from here. {PROMOTE}"));
+        }
+    }
+
+    fn report_unsaved(&mut self, why: &str) {
+        self.saving.awaited = None;
+        self.say(format!("Your game was not saved: {why}. Your last save is as it was. Save again."));
+    }
+
+    fn identify_playthrough(&mut self, machine: &dyn Machine) {
+        let known_at = self.saving.loaded.map(|(loads, _)| loads);
+        let Some(loads) = self.kh2.with(|state| state.saves.loads()).filter(|&loads| Some(loads) != known_at) else {
+            return;
+        };
+        let memory = self.kh2.context(machine).memory;
+        let times = WorldTimes::of(&memory.read_block(memory.working_save()));
+        let playthrough = self.saving.playthroughs.identify(times);
+        self.saving.loaded = Some((loads, playthrough));
+        self.kh2.with(|state| state.enter_playthrough(playthrough));
+        self.remember(playthrough, times);
+    }
+
+    fn remember(&mut self, playthrough: PlaythroughId, times: WorldTimes) {
+        if let Err(error) = self.saving.playthroughs.remember(playthrough, times) {
+            self.say(error.to_string());
+        }
+    }
+}
