@@ -119,8 +119,7 @@ impl Machine for Process {
     }
 
     fn call(&self, function: Verified, call: Call) -> u64 {
-        let [a, b, c, d, e, ..] = call.int;
-        let registers = Registers { int: [a, b, c, d, e, 0, 0, 0], float: call.float, return_address: 0 };
+        let registers = Registers { int: call.int, float: call.float, return_address: 0 };
         // SAFETY: it has verified, and the adapter passes the game's own arguments or the published ones.
         unsafe { detour::invoke(detour::original_of(address_of(function.get())), &registers) }
     }
