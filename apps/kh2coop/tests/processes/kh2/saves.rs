@@ -231,3 +231,13 @@ fn no_date_chooses_whose_solo_save_is_replaced() {
     assert_says(&promote(&pc).unwrap_err().to_string(), &["more than one account", "save restore"]);
     assert_eq!([ME, SIBLING].map(|account| level(&deck.solo(account))), [10, 50]);
 }
+
+#[test]
+fn a_promoted_copy_is_not_offered_again_after_more_solo_play() {
+    let deck = after_two_evenings();
+    let store = kh2_files::SaveStore::new(&deck.data());
+    assert!(store.copy_has_progress(&deck.solo(ME)));
+    promote(&deck.pc()).unwrap();
+    save(&deck.solo(ME), 30, 4);
+    assert!(!store.copy_has_progress(&deck.solo(ME)));
+}

@@ -112,9 +112,7 @@ impl Hook<'_> {
             self.game.with(|state| {
                 state.stories.restore_copy(memory, block);
                 let saves = &mut state.saves;
-                if state.active {
-                    saves.unconfirmed = saves.unconfirmed.with(Chests::read(memory, block).without(saves.on_disk));
-                }
+                saves.unconfirmed = saves.unconfirmed.with(Chests::read(memory, block).without(saves.on_disk));
                 saves.staged = Some(memory.read_block(block).into());
             });
         }

@@ -58,8 +58,9 @@ pub fn promote(pc: &Pc) -> Result<String, SavesError> {
     if solo.is_guessed {
         return Err(SavesError::WhichAccount);
     }
-    let path = places.data.as_deref().map(|data| SaveStore::new(data).copy_of(&solo.path));
-    let copy = all_kept(&places)?.into_iter().find(|kept| Some(&kept.path) == path.as_ref());
+    let data = places.data.as_deref().ok_or(SavesError::NoCoopSave)?;
+    let path = SaveStore::new(data).copy_of(&solo.path);
+    let copy = all_kept(&places)?.into_iter().find(|kept| kept.path.as_os_str().eq_ignore_ascii_case(&path));
     replace(pc, &places, &copy.ok_or(SavesError::NoCoopSave)?)
 }
 
