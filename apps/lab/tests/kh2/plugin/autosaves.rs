@@ -1,6 +1,7 @@
 //! Other mods save the game's memory as it stands, which on a guest's PC has the host's story in it.
 
 use std::fs;
+use std::path::Path;
 
 use kh2_files::SaveFile;
 
@@ -34,12 +35,10 @@ fn assert_is_their_own(status: &Status) {
 }
 
 /// As a script does it, through the system's file functions.
-fn write_working_save(pc: &Pc, name: &str) -> PathBuf {
+fn write_working_save(pc: &Pc, path: &Path) {
     let mut block = vec![0; 69_568];
     assert!(pc.stand_in.native.read(pc.stand_in.native.base() + WORKING_SAVE, &mut block));
-    let path = pc.folder.path().join(name);
-    fs::write(pc.plugin.save_guard().redirect(&path).unwrap_or(path.clone()), block).unwrap();
-    path
+    fs::write(pc.plugin.save_guard().redirect(path).unwrap_or(path.into()), block).unwrap();
 }
 
 #[test]
@@ -67,8 +66,10 @@ fn loading_that_autosave_from_the_games_memory_leads_back_to_their_own_story() {
 #[test]
 fn an_autosave_in_a_file_of_its_own_gets_the_guests_story_whatever_its_name() {
     let (_host, mut guest) = following();
+    let game_folder = tempfile::tempdir().unwrap();
     for name in ["KH2autosave.dat", "KH2autosave2.dat", "quicksave.bin"] {
-        let path = write_working_save(&guest, name);
+        let path = game_folder.path().join(name);
+        write_working_save(&guest, &path);
         guest.frame();
         let block = fs::read(path).unwrap();
         assert!(block[FLAGS].iter().all(|&byte| byte == 0), "{name} has the host's flag");
@@ -80,7 +81,9 @@ fn an_autosave_in_a_file_of_its_own_gets_the_guests_story_whatever_its_name() {
 #[test]
 fn a_crash_just_after_a_known_autosave_leaves_the_one_before_it() {
     let (_host, guest) = following();
-    fs::write(guest.folder.path().join("KH2autosave.dat"), "yesterday's").unwrap();
-    let path = write_working_save(&guest, "KH2autosave.dat");
+    let game_folder = tempfile::tempdir().unwrap();
+    let path = game_folder.path().join("KH2autosave.dat");
+    fs::write(&path, "yesterday's").unwrap();
+    write_working_save(&guest, &path);
     assert!(fs::read(path).unwrap() == b"yesterday's");
 }

@@ -51,7 +51,7 @@ impl SaveGuard {
             documents,
             armed: AtomicBool::new(false),
             containers: Mutex::default(),
-            other_files: OtherFiles::default(),
+            other_files: OtherFiles::outside(data),
         }
     }
 

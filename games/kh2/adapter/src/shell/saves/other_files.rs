@@ -24,6 +24,8 @@ pub(super) fn is_autosave(path: &Path) -> bool {
 
 #[derive(Default)]
 pub(super) struct OtherFiles {
+    /// Our own folder. On Windows, a file that is being looked at cannot be replaced, and ours often are.
+    data: PathBuf,
     /// Since the last frame. Every thread adds to it, so it is never locked while the disk is used.
     opened: Mutex<Vec<PathBuf>>,
     /// With the frames that are left for each.
@@ -38,9 +40,14 @@ struct Autosave {
 }
 
 impl OtherFiles {
+    pub(super) fn outside(data: &Path) -> Self {
+        Self { data: plain(data), ..Self::default() }
+    }
+
     pub(super) fn note_opened(&self, path: &Path) {
         // Opening a device or a pipe to ask for its length could disturb its owner.
-        if !path.as_os_str().as_encoded_bytes().starts_with(br"\\.\") {
+        let is_device = path.as_os_str().as_encoded_bytes().starts_with(br"\\.\");
+        if !is_device && !plain(path).starts_with(&self.data) {
             lock(&self.opened).push(path.into());
         }
     }
@@ -81,6 +88,13 @@ impl OtherFiles {
         });
         errors.iter().map(io::Error::to_string).collect()
     }
+}
+
+/// For comparing: absolute, and without the prefix that Windows allows a long path.
+fn plain(path: &Path) -> PathBuf {
+    let text = path.to_string_lossy();
+    let short = text.strip_prefix(r"\\?\").unwrap_or(&text);
+    std::path::absolute(short).unwrap_or_else(|_| path.into())
 }
 
 fn store_autosave(draft: &Path, path: &Path, restore: RestoreStory) -> io::Result<()> {
