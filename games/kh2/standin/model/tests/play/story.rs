@@ -148,3 +148,17 @@ fn a_container_swapped_anywhere_but_at_the_title_screen() {
     rig.travel(Command::Load);
     rig.expect(Trap::ContainerSwappedInPlay, swap_container);
 }
+
+#[test]
+fn a_save_into_the_last_empty_slot_of_a_swapped_container() {
+    let rig = Rig::new();
+    for slot in 1..=98 {
+        rig.play(Command::Slot(slot));
+        rig.play(Command::Save);
+    }
+    rig.play(Command::Quit);
+    swap_container(&rig.inside());
+    rig.travel(Command::Load);
+    rig.play(Command::Slot(99));
+    rig.expect(Trap::LastEmptySlot, |_| rig.play(Command::Save));
+}
