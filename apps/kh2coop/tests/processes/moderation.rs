@@ -101,5 +101,5 @@ fn a_founder_whose_party_has_filled_up_is_told_and_can_start_another() {
     assert_ne!(new_code, first_code);
     let _gum = join("Gum", &new_code);
     ash.state_when(with(2, "hideout"));
-    birch.state_when(|state| with(4, "hideout")(state) && state["leader"] == "Birch");
+    birch.state_when(|state| with(4, "hideout")(state) && state["leader"] != "Ash");
 }

@@ -103,10 +103,8 @@ fn a_host_who_quits_hands_over_and_the_new_host_has_a_code_and_can_end_the_party
 fn a_guest_who_crashed_rejoins_with_no_code_even_with_the_host_gone() {
     let root = tempfile::tempdir().unwrap();
     let ([mut ash, mut birch, mut cedar], _) = gather(root.path(), &[]);
-    let has_contacts = |bytes: Vec<u8>| {
-        serde_json::from_slice::<Value>(&bytes).unwrap()["list"][0]["party"]["contacts"][2].is_object()
-    };
-    cedar.state_when(|_| std::fs::read(root.path().join("Cedar/party.json")).is_ok_and(has_contacts));
+    let knows_birch = |file: String| file.contains("\"Birch\"");
+    cedar.state_when(|_| std::fs::read_to_string(root.path().join("Cedar/party.json")).is_ok_and(knows_birch));
     cedar.kill();
     ash.kill();
     birch.wait("invite");

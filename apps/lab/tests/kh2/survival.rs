@@ -207,3 +207,15 @@ fn a_host_who_is_cut_off_in_a_fight_of_their_own_is_not_taken_out_of_it() {
     let linked = party.member(HOST).record().unwrap().members.iter().filter(|it| it.connected).count();
     assert_eq!((party.status(HOST).loads, linked), (loads, 3));
 }
+
+#[test]
+fn a_party_that_is_hosted_from_the_title_screen_shares_its_first_room() {
+    for orders in ORDERS {
+        let (mut party, []) = saved(Roster::Party, orders);
+        party.kill(HOST);
+        let host = restart(&mut party, HOST, 500);
+        let guest = party.join(coop_sim::Setup::new(1, link()), game(1, Roster::Party));
+        party.wait("both", 10_000, |party| party.shows(guest, host).is_some());
+        assert!(!party.said(guest, "plays this part alone"));
+    }
+}

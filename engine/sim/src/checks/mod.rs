@@ -114,17 +114,14 @@ pub(crate) fn same_enemies_everywhere<G>(players: &[Process<G>]) -> Result<(), S
 }
 
 /// The game that a player's must agree with. There is none during a load.
-fn owner_for<'a, G>(player: &'a Process<G>, players: &'a [Process<G>]) -> Result<Option<&'a Process<G>>, String> {
+fn owner_for<'a, G>(player: &Process<G>, players: &'a [Process<G>]) -> Result<Option<&'a Process<G>>, String> {
     if player.diary.instance.is_none() {
         return Ok(None);
     }
     let here = || running(players).filter(|it| it.diary.instance == player.diary.instance);
     // A game shows the checkers only the zone that it stands in, so those here are then compared with each other.
     let neighbour = || here().next().filter(|_| is_run_from_next_door(player, players));
-    // In a place that cannot be shared, the owner's game keeps its enemies to itself.
-    let is_owner = player.diary.instance.is_some_and(|instance| player.diary.role_in(instance).0);
-    let loner = || (is_owner && here().count() == 1).then_some(player);
-    match here().find(|it| it.diary.seen.runs_enemies).or_else(neighbour).or_else(loner) {
+    match here().find(|it| it.diary.seen.runs_enemies).or_else(neighbour) {
         Some(owner) => Ok(Some(owner)),
         None => Err(format!("nobody runs the enemies where {} stands", player.setup.name)),
     }

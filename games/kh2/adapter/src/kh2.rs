@@ -251,6 +251,7 @@ impl Context<'_> {
 
     fn begin_frame(self, now: Duration) {
         let playing = self.with(|state| {
+            state.owed.note_frame(now.saturating_sub(state.now));
             state.now = now;
             state.watch_room(self.memory);
             state.watch_saves(self.memory);

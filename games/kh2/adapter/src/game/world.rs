@@ -100,7 +100,9 @@ impl Memory<'_> {
 
     /// The lion, the carpet and the like, which no puppet can show.
     pub(crate) fn has_special_body(self) -> bool {
-        !object::PLAIN_BODIES.contains(&self.global(MEMBER_OBJECTS)[0])
+        // During the first load after the title screen, the table may still be empty.
+        let body = self.global(MEMBER_OBJECTS)[0];
+        (body != 0 && !object::PLAIN_BODIES.contains(&body))
             || self.player().is_some_and(|it| object::VEHICLES.contains(&it.object(self)))
     }
 

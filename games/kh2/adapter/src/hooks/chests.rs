@@ -15,14 +15,16 @@ use crate::{Capability, Function};
 
 /// Two items within half a second jam the item window, and 1.07 s apart is published as safe.
 const SPACING: Duration = Duration::from_millis(1200);
+/// The item window does not close while the game is frozen, so a longer frame counts only for this much.
+const LONGEST_FRAME: Duration = Duration::from_millis(50);
 /// Stands for a reward that names none.
 const NO_CHEST: ChestId = ChestId(0);
 
 #[derive(Default)]
 pub(crate) struct Owed {
     rewards: Vec<(RewardId, ChestId)>,
-    /// No item may be given before this.
-    free_at: Duration,
+    /// No item may be given until the game has run for this long.
+    pause: Duration,
     /// The last one was given by us, and not by a chest.
     gave_last: bool,
     /// The chest in this room that the player has been told of.
@@ -44,8 +46,12 @@ impl Owed {
     }
 
     /// A chest that the player opened now would jam the window.
-    pub(super) fn keeps_chests_shut(&self, now: Duration) -> bool {
-        self.gave_last && now < self.free_at
+    pub(super) fn keeps_chests_shut(&self) -> bool {
+        self.gave_last && !self.pause.is_zero()
+    }
+
+    pub(crate) fn note_frame(&mut self, length: Duration) {
+        self.pause = self.pause.saturating_sub(length.min(LONGEST_FRAME));
     }
 }
 
@@ -63,7 +69,7 @@ impl State {
 
     /// A chest that stands shut in this room would give its item again, so that one waits until the player has left.
     fn next_item(&mut self, memory: Memory) -> Option<Treasure> {
-        let due = self.can(Capability::Chests) && !self.owed.rewards.is_empty() && self.now >= self.owed.free_at;
+        let due = self.can(Capability::Chests) && !self.owed.rewards.is_empty() && self.owed.pause.is_zero();
         if !due || !self.room.is_safe() || !memory.gate_is_open() || self.downed.is_down() {
             return None;
         }
@@ -81,7 +87,8 @@ impl State {
     }
 
     fn note_item(&mut self, chest: ChestId, given: bool) {
-        (self.owed.free_at, self.owed.gave_last) = (self.now + SPACING, given);
+        self.owed.pause = SPACING;
+        self.owed.gave_last = given;
         self.stories.note_received(chest);
     }
 }

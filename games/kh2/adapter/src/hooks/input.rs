@@ -31,7 +31,7 @@ impl Hook<'_> {
             pad.buttons = buttons;
             pad.swallowed = buttons & if pad.captured { u16::MAX } else { pad.swallowed };
             let mut hidden = if held { u16::MAX } else { pad.swallowed };
-            if pad.keeps_save_points_shut || state.owed.keeps_chests_shut(state.now) {
+            if pad.keeps_save_points_shut || state.owed.keeps_chests_shut() {
                 hidden |= TRIANGLE;
             }
             if state.downed.is_down() {

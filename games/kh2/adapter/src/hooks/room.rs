@@ -176,7 +176,7 @@ impl State {
 
         let room = &mut self.room;
         room.warps.note_arrival(ordered.filter(|_| !as_ordered));
-        room.previous = Some(room.place).filter(|old| old.exists() && !old.alone && room.load > 0).or(room.previous);
+        room.previous = room.last_place().filter(|old| !old.alone).or(room.previous);
         (room.place, room.phase, room.announce, room.lingers, room.waits) =
             (place, Phase::Ready(self.now), announce, false, false);
         room.has_arrived = true;
