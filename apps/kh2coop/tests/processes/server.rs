@@ -69,6 +69,19 @@ fn a_fight_outlives_a_killed_server_with_no_reward_lost_or_doubled() {
 }
 
 #[test]
+fn each_kill_that_a_game_shows_while_its_server_is_away_is_paid() {
+    let root = tempfile::tempdir().unwrap();
+    let (mut server, [code, _]) = start(root.path());
+    let mut ash = Process::guest(&root.path().join("Ash"), &code, &["--bot"]);
+    ash.state_when(with(1, "hideout"));
+    ash.type_line("/propose arena");
+    ash.wait("enemy_died");
+    server.kill();
+    ash.nth(4, "enemy_died");
+    ash.nth(4, "reward");
+}
+
+#[test]
 fn what_was_typed_for_a_party_that_has_gone_is_not_done_at_home() {
     let root = tempfile::tempdir().unwrap();
     let (mut server, [code, _]) = start(root.path());
