@@ -1,6 +1,6 @@
 //! The embedded relay: it carries the players' encrypted packets, and tells them their outside addresses.
 
-use std::net::{IpAddr, Ipv4Addr, TcpListener, UdpSocket};
+use std::net::{IpAddr, Ipv4Addr, TcpListener};
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
@@ -15,6 +15,7 @@ use crate::identity::RelayIdentity;
 
 /// The library's default is sized for a million clients.
 const KEYS_CACHED: usize = 4096;
+const RANDOM_PORTS_TRIED: usize = 16;
 
 #[derive(clap::Args, Debug)]
 #[command(next_help_heading = "Relay")]
@@ -60,7 +61,6 @@ pub(crate) async fn start(args: &RelayArgs, last: Option<RelayIdentity>, network
     }
     let ip = if network == Network::Local { Ipv4Addr::LOCALHOST } else { Ipv4Addr::UNSPECIFIED };
     let mut stored = last.map_or_else(self_signed, Ok)?;
-    stored.port = args.relay_port.map_or_else(|| free_port(ip, stored.port, network), Ok)?;
     let (chain, key) = match args.relay_cert.as_ref().zip(args.relay_key.as_ref()) {
         Some((chain, key)) => parse(&read(chain)?, &read(key)?),
         None => parse(stored.certificate.as_bytes(), stored.key.as_bytes()),
@@ -69,31 +69,77 @@ pub(crate) async fn start(args: &RelayArgs, last: Option<RelayIdentity>, network
         Some(host) => host.clone(),
         None => own_address(network).await.to_string(),
     };
-    let url =
-        format!("https://{host}:{}", stored.port).parse::<Relay>().map_err(|error| anyhow!("{host}: {error}."))?;
     // An authority's certificate is renewed, so its hash must stay out of the codes.
-    let url = if is_publicly_trusted(&chain, &host) { url } else { url.pinned(&chain[0]) }.with_udp_port(stored.port);
+    let pinned = (!is_publicly_trusted(&chain, &host)).then(|| chain[0].clone());
 
-    let server_config = rustls::ServerConfig::builder_with_provider(default_provider())
+    let tls = rustls::ServerConfig::builder_with_provider(default_provider())
         .with_safe_default_protocol_versions()?
         .with_no_client_auth()
         .with_single_cert(chain, key)
         .map_err(|error| anyhow!("The relay's key does not suit its certificate ({error}). Check --relay-key."))?;
-    // The library insists on a plain HTTP port too, which nobody needs.
-    let mut relay = RelayConfig::new((Ipv4Addr::LOCALHOST, 0));
-    relay.tls = Some(TlsConfig::new((ip, stored.port), CertConfig::Manual { server_config }));
-    relay.limits.client_rx = NonZeroU32::new(args.relay_rate * 1024).map(|rate| {
-        let mut limit = ClientRateLimit::new(rate);
-        limit.max_burst_bytes = Some(rate);
-        limit
-    });
-    relay.key_cache_capacity = Some(KEYS_CACHED);
-    let mut config = ServerConfig::default();
-    (config.relay, config.quic) = (Some(relay), Some(QuicConfig::new((ip, stored.port))));
-    let server = Server::spawn(config).await.map_err(|error| {
-        anyhow!("The relay could not listen on port {} ({error:#}). Choose another with --relay-port.", stored.port)
-    })?;
+    let listener = Listener { ip, tls, kilobytes_per_second: args.relay_rate };
+    let (port, server) = match args.relay_port {
+        Some(port) => (port, listener.on(port).await?),
+        None => listener.on_a_free_port(stored.port, network).await?,
+    };
+    stored.port = port;
+
+    let url: Relay = format!("https://{host}:{port}").parse().map_err(|error| anyhow!("{host}: {error}."))?;
+    let mut url = url.with_udp_port(port);
+    if let Some(certificate) = pinned {
+        url = url.pinned(&certificate);
+    }
     Ok(Some(Running { url, identity: stored, _server: server }))
+}
+
+/// All that the relay needs but a port.
+struct Listener {
+    ip: Ipv4Addr,
+    tls: rustls::ServerConfig,
+    kilobytes_per_second: u32,
+}
+
+impl Listener {
+    async fn on(&self, port: u16) -> Result<Server> {
+        // The library insists on a plain HTTP port too, which nobody needs.
+        let mut relay = RelayConfig::new((Ipv4Addr::LOCALHOST, 0));
+        relay.tls = Some(TlsConfig::new((self.ip, port), CertConfig::Manual { server_config: self.tls.clone() }));
+        relay.limits.client_rx = NonZeroU32::new(self.kilobytes_per_second * 1024).map(|rate| {
+            let mut limit = ClientRateLimit::new(rate);
+            limit.max_burst_bytes = Some(rate);
+            limit
+        });
+        relay.key_cache_capacity = Some(KEYS_CACHED);
+        let mut config = ServerConfig::default();
+        config.relay = Some(relay);
+        config.quic = Some(QuicConfig::new((self.ip, port)));
+        Server::spawn(config).await.map_err(|error| {
+            anyhow!("The relay could not listen on port {port} ({error:#}). Choose another with --relay-port.")
+        })
+    }
+
+    /// Tries the last run's port, the usual one, then any. Each is tried by listening on it, because another program
+    /// can take a port between a check and its use.
+    async fn on_a_free_port(&self, last: u16, network: Network) -> Result<(u16, Server)> {
+        let last = (last != 0).then_some(last);
+        let usual = (network != Network::Local).then_some(Relay::UDP_PORT);
+        let any = (0..RANDOM_PORTS_TRIED).filter_map(|_| unused_port(self.ip));
+        for port in last.into_iter().chain(usual).chain(any) {
+            let Ok(server) = self.on(port).await else { continue };
+            if let Some(wanted) = last.or(usual).filter(|&wanted| wanted != port) {
+                tracing::warn!(
+                    "port {wanted} is taken, so the relay has port {port}; codes with the other one miss the relay"
+                );
+            }
+            return Ok((port, server));
+        }
+        Err(anyhow!("The relay found no free port. Name one with --relay-port, or use --no-relay."))
+    }
+}
+
+fn unused_port(ip: Ipv4Addr) -> Option<u16> {
+    let address = TcpListener::bind((ip, 0)).and_then(|socket| socket.local_addr());
+    address.ok().map(|it| it.port())
 }
 
 fn self_signed() -> Result<RelayIdentity> {
@@ -117,22 +163,6 @@ fn is_publicly_trusted(chain: &[CertificateDer], host: &str) -> bool {
     verifier.ok().zip(ServerName::try_from(host).ok()).is_some_and(|(verifier, name)| {
         verifier.verify_server_cert(&chain[0], &chain[1..], &name, &[], UnixTime::now()).is_ok()
     })
-}
-
-/// The first that is free for both TCP and UDP: the last run's, the usual one, then any.
-fn free_port(ip: Ipv4Addr, last: u16, network: Network) -> Result<u16> {
-    let usual = (network != Network::Local).then_some(Relay::UDP_PORT);
-    let try_port = |port| {
-        let tcp = TcpListener::bind((ip, port)).ok()?;
-        Some(UdpSocket::bind(tcp.local_addr().ok()?).ok()?.local_addr().ok()?.port())
-    };
-    let wanted = Some(last).filter(|&last| last != 0).or(usual);
-    let port = wanted.into_iter().chain(usual).chain([0; 16]).find_map(try_port);
-    let port = port.context("The relay found no free port. Name one with --relay-port, or use --no-relay.")?;
-    if let Some(wanted) = wanted.filter(|&wanted| wanted != port) {
-        tracing::warn!("port {wanted} is taken, so the relay has port {port}; codes with the other one miss the relay");
-    }
-    Ok(port)
 }
 
 async fn own_address(network: Network) -> IpAddr {

@@ -3,6 +3,8 @@
 //! Two names are alike if a reader could take one for the other: by Unicode's confusable characters (UTS 39), whatever
 //! the case, the spacing and any invisible characters. No two in a party are alike, and a command never guesses.
 
+use std::collections::BTreeMap;
+
 use icu_properties::CodePointSetData;
 use icu_properties::props::DefaultIgnorableCodePoint;
 use unicode_normalization::UnicodeNormalization;
@@ -41,27 +43,46 @@ pub(crate) fn distinct(wanted: &Name, taken: &[&Name], first_number: usize) -> N
 ///
 /// An `@` may go before a name.
 pub fn pick_player(typed: &str, players: &[(PlayerKey, &str)]) -> Result<PlayerKey, NameError> {
-    let after_at = typed.strip_prefix('@');
-    let ways: [&dyn Fn(PlayerKey, &str) -> bool; 3] = [
-        &|key, name| name == typed || key.starts_with(typed),
-        &|_, name| after_at.is_some_and(|rest| name == rest || without_number(name) == typed),
-        // A player who was given a number may still be thought of by the name that they chose.
-        &|_, name| are_alike(name, typed) || are_alike(without_number(name), typed),
-    ];
-    for fits in ways {
-        let mut found = Vec::from_iter(players.iter().filter(|(key, name)| fits(*key, name)));
-        found.sort_by_key(|(key, _)| *key);
-        found.dedup_by_key(|(key, _)| *key);
-        match found[..] {
-            [] => {}
-            [&(key, _)] => return Ok(key),
-            _ => {
-                let labels = found.iter().map(|(key, name)| format!("{name} ({})", key.short()));
-                return Err(NameError::Several(labels.collect()));
-            }
+    for way in [Match::Exact, Match::AfterAt, Match::Alike] {
+        let Some(&(first, _)) = players.iter().find(|(key, name)| way.fits(typed, *key, name)) else {
+            continue;
+        };
+        let candidates = players.iter().filter(|(key, name)| way.fits(typed, *key, name) || way.may_mean(typed, name));
+        let candidates = BTreeMap::from_iter(candidates.copied());
+        if candidates.len() == 1 {
+            return Ok(first);
         }
+        let labels = candidates.iter().map(|(key, name)| format!("{name} ({})", key.short()));
+        return Err(NameError::Several(labels.collect()));
     }
     Err(NameError::Nobody)
+}
+
+/// A way in which typed words can name a player.
+#[derive(Clone, Copy)]
+enum Match {
+    Exact,
+    AfterAt,
+    Alike,
+}
+
+impl Match {
+    fn fits(self, typed: &str, key: PlayerKey, name: &str) -> bool {
+        match self {
+            Self::Exact => name == typed || key.starts_with(typed),
+            Self::AfterAt => typed.strip_prefix('@') == Some(name),
+            Self::Alike => are_alike(name, typed),
+        }
+    }
+
+    /// A player who was given a number may still be thought of by the name that they chose.
+    fn may_mean(self, typed: &str, name: &str) -> bool {
+        match self {
+            Self::Exact => false,
+            Self::AfterAt => without_number(name) == typed,
+            Self::Alike => are_alike(without_number(name), typed),
+        }
+    }
 }
 
 fn are_alike(one: &str, other: &str) -> bool {
@@ -143,6 +164,7 @@ mod tests {
             assert!(matches!(pick(typed, &names), Err(NameError::Several(_))), "{typed}");
         }
         assert_eq!(pick("Axel", &["Kai"]), Err(NameError::Nobody));
+        assert_eq!(pick("Kai", &["Kai 2"]), Err(NameError::Nobody), "Kai may just have left");
     }
 
     #[test]

@@ -88,8 +88,11 @@ fn what_was_typed_for_a_party_that_has_gone_is_not_done_at_home() {
     let mut ash = Process::guest(&root.path().join("Ash"), &code, &[]);
     server.kill();
     hear(&mut ash, "The link to the host is lost");
-    ["/edit", "/edit save", "/propose rift", "/leave", "/say home"].into_iter().for_each(|line| ash.type_line(line));
+    ["/edit", "/edit save", "/propose rift", "anyone?", "/leave", "/say home"]
+        .into_iter()
+        .for_each(|line| ash.type_line(line));
     ash.wait("chat");
+    assert!(ash.all("error", "message").iter().any(|error| error.contains("not sent: anyone?")));
     assert!(
         ash.all("proposal", "run").is_empty() && ash.all("notice", "message").iter().all(|it| !it.contains("town"))
     );

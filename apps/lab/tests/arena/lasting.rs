@@ -85,7 +85,9 @@ fn a_ban_a_code_and_a_lock_hold_when_the_other_side_of_a_split_wins() {
 
 #[test]
 fn a_ban_and_a_code_from_the_founders_absence_hold_once_their_maker_is_back() {
-    let (mut party, [birch, cedar]) = Party::gather(1, link());
+    let (mut party, [birch]) = Party::gather(1, link());
+    let cedar = party.join(Setup::new(2, link()), idle(2));
+    party.wait_in("hideout");
     add_bystander(&mut party);
     party.kill(HOST);
     party.wait("the succession", 10_000, |party| party.member(birch).hosts() && are_together(party, &[birch, cedar]));

@@ -141,6 +141,7 @@ fn with_the_host_gone_their_town_stays_on_screen_and_stands_still() {
     let (mut party, [editor, other]) = mid_edit();
     save(&mut party, editor);
     party.hear(other, "is saved");
+    party.wait("the end of the edit", 2000, |party| !party.game(editor).arena.is_editing());
     party.request(editor, Request::BeginEdit);
     party.wait("the lease", 2000, |party| party.game(editor).arena.is_editing());
     party.kill(HOST);

@@ -40,10 +40,12 @@ impl Server {
         let mut events = BufReader::new(child.stdout.take().unwrap())
             .lines()
             .map(|it| serde_json::from_str::<Value>(&it.unwrap()).unwrap());
-        let mut field = |kind: &str, field: &str| {
-            events.find(|it| it["event"] == kind).unwrap()[field].as_str().unwrap().to_owned()
+        let mut field =
+            |kind: &str, field: &str| Some(events.find(|it| it["event"] == kind)?[field].as_str()?.to_owned());
+        let (Some(own), Some(url)) = (field("server", "code"), field("admin", "url")) else {
+            panic!("the server did not start: {}", log.join().unwrap());
         };
-        let (own, url) = (field("server", "code").parse().unwrap(), field("admin", "url"));
+        let own = own.parse().unwrap();
         let page = String::from_utf8(program(folder).arg("page").output().unwrap().stdout).unwrap();
         Self { child, own, url, token: page.trim().rsplit('=').next().unwrap().into(), log: Some(log) }
     }

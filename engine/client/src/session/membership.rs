@@ -135,7 +135,7 @@ impl Session {
         match mode {
             Mode::Solo => self.emit(Event::error("You are in no party.")),
             Mode::Joining(..) => {
-                self.waiting.clear();
+                self.drop_waiting();
                 self.emit(Event::notice("Joining was cancelled."));
             }
             Mode::StartingToHost => {}

@@ -268,10 +268,21 @@ impl Session {
         }
     }
 
+    /// The party that these commands were meant for has gone.
+    fn drop_waiting(&mut self) {
+        for command in std::mem::take(&mut self.waiting) {
+            match command {
+                Command::State => self.waiting.push_back(command),
+                Command::Request(Request::Say(text)) => self.emit(Event::error(format!("This was not sent: {text}"))),
+                _ => self.emit(Event::error("A command was not carried out, as the party could not be reached.")),
+            }
+        }
+    }
+
     fn emit(&mut self, event: Event) {
         // What was meant for a party must not be done in solo play instead.
         if matches!(event, Event::Left { .. } | Event::Refused { .. }) && !self.is_in_party() {
-            self.waiting.retain(|command| *command == Command::State);
+            self.drop_waiting();
         }
         match event {
             // A code is a secret, chat is private, and the rest are too many.

@@ -11,6 +11,8 @@ use crate::{Addresses, MemberRecord, Name, Phase, PlayerKey, Seat, Time, WireErr
 
 /// A lost player's seat is theirs for this long.
 const SEAT_HOLD: Duration = Duration::from_secs(60);
+/// A guest who has been silent for longer may never hear a goodbye.
+const IN_REACH: Duration = Duration::from_secs(1);
 const STRANGER_NOTICE_PAUSE: Duration = Duration::from_secs(30);
 
 impl Hub {
@@ -45,11 +47,12 @@ impl Hub {
         self.record.open = false;
         self.drop_spectators(now, ENDED);
         let guests = self.record.members.iter().filter(|member| member.key != self.config.key);
-        for (seat, connected) in Vec::from_iter(guests.map(|member| (member.seat, member.connected))) {
-            if connected {
+        for (seat, key) in Vec::from_iter(guests.map(|member| (member.seat, member.key))) {
+            self.waive_fee_of(key);
+            if self.last_heard(seat).is_some_and(|heard| now - heard < IN_REACH) {
                 self.dismiss(now, seat, ENDED);
             } else {
-                self.give_up_seat(now, seat);
+                self.unseat(now, seat, ENDED);
             }
         }
         self.settle(now);

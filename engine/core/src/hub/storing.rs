@@ -8,7 +8,10 @@ use super::writes::Confirmation;
 use super::{Hub, HubOutput};
 use crate::stored::PartyChange;
 use crate::wire::{self, CHANGES_PER_MESSAGE, ToMember};
-use crate::{Contact, StoredParty, Term, Time};
+use crate::{Contact, PlayerKey, StoredParty, Term, Time};
+
+/// One hub takes no more news from one member's copy, so that none can fill the party. The next hub takes the rest.
+const MAX_NEWS_EACH: usize = 2048;
 
 impl Hub {
     pub fn stored(&self) -> &StoredParty {
@@ -71,7 +74,7 @@ impl Hub {
     }
 
     /// Merges a member's copy into this one. A server's own is the only one that counts.
-    pub(super) fn take_member_copy(&mut self, now: Time, changes: Vec<PartyChange>) {
+    pub(super) fn take_member_copy(&mut self, now: Time, sender: PlayerKey, changes: Vec<PartyChange>) {
         if self.record.dedicated {
             return;
         }
@@ -83,12 +86,17 @@ impl Hub {
             {
                 self.party.outlast(term);
                 self.record.term = Term::new(self.stored().term(), self.config.key, self.config.boot);
-            } else if self.party.take_from_member(&change)
-                && let PartyChange::Debt(Change::Add { value: debt, .. }) = change
-            {
-                rewards.entry(debt.recipient).or_default().push(debt.reward);
+                continue;
+            }
+            let taken = self.news_taken.entry(sender).or_default();
+            if *taken < MAX_NEWS_EACH && self.party.take_from_member(&change) {
+                *taken += 1;
+                if let PartyChange::Debt(Change::Add { value: debt, .. }) = change {
+                    rewards.entry(debt.recipient).or_default().push(debt.reward);
+                }
             }
         }
+        self.party.prune_players(|key| self.record.has_place(key));
         for (recipient, rewards) in rewards {
             self.send_rewards(recipient, &rewards);
         }

@@ -1,14 +1,14 @@
 //! The founder's story, and the chests that the party has opened in it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Hub;
 use crate::reward::treasure_reward;
 use crate::seam::{ChestId, MAX_STORY_BYTES, OwnStory, Story, StoryVersion};
 use crate::wire::ToMember;
-use crate::{BootId, MAX_SEATS, MemberRecord, Scaling, Seat, Time, WireError};
+use crate::{BootId, MemberRecord, PlayerKey, Scaling, Seat, Time, WireError};
 
-/// Under one load of the founder's. Each seat has its own allowance, so that one player cannot use up another's.
+/// Under one load of the founder's. Each player has their own allowance, so that none can use up another's.
 const MAX_CHESTS_EACH: usize = 1024;
 /// All of them must fit one message.
 const MAX_CHESTS: usize = 16 * 1024;
@@ -20,8 +20,8 @@ pub(super) struct Chronicle {
     source: Option<(BootId, u32)>,
     /// Only ever added to, so that two who open one each in the same moment both count.
     chests: BTreeSet<ChestId>,
-    /// How many of them each seat has opened under this hub.
-    opened_by: [usize; MAX_SEATS],
+    /// How many of them each player has opened under this hub.
+    opened_by: BTreeMap<PlayerKey, usize>,
 }
 
 impl Chronicle {
@@ -30,10 +30,11 @@ impl Chronicle {
     }
 
     /// False if it is open already, or is one too many.
-    fn open(&mut self, by: Seat, chest: ChestId) -> bool {
-        let has_room = self.opened_by[by.index()] < MAX_CHESTS_EACH && self.chests.len() < MAX_CHESTS;
+    fn open(&mut self, by: PlayerKey, chest: ChestId) -> bool {
+        let opened = self.opened_by.entry(by).or_default();
+        let has_room = *opened < MAX_CHESTS_EACH && self.chests.len() < MAX_CHESTS;
         let is_new = has_room && self.chests.insert(chest);
-        self.opened_by[by.index()] += usize::from(is_new);
+        *opened += usize::from(is_new);
         is_new
     }
 
@@ -75,7 +76,7 @@ impl Hub {
     }
 
     /// It pays the whole party, wherever they are.
-    pub(super) fn open_chest(&mut self, now: Time, by: Seat, chest: ChestId) {
+    pub(super) fn open_chest(&mut self, now: Time, by: PlayerKey, chest: ChestId) {
         if !self.chronicle.open(by, chest) {
             return;
         }

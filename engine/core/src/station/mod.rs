@@ -10,7 +10,7 @@ mod uplink;
 
 use std::collections::{BTreeMap, VecDeque};
 
-use coop_ledger::{Debt, Revision};
+use coop_ledger::Revision;
 
 use self::search::Search;
 use self::uplink::{Attempt, Visit};
@@ -184,21 +184,20 @@ impl Station {
         self.opening.is_some()
     }
 
-    /// From solo play: makes `secret` the player's own party from now on. It starts with the bans of the last, and with
-    /// what that owed this player. Attach a new member afterwards.
+    /// From solo play: makes `secret` the player's own party from now on. It starts with the bans and the debts of the
+    /// last. Attach a new member afterwards.
     pub fn found_party(&mut self, now: Time, secret: PartySecret) {
         self.walk_out(now);
         let last = self.parties.get(self.own.secret).cloned().unwrap_or_default();
         self.own.secret = secret;
         self.port = None;
 
-        let me = self.own.key;
         self.edit_own_party(|party| {
             for (key, name) in last.bans() {
                 party.ban(key, name.clone());
             }
-            for reward in last.debts().owed_to(me) {
-                party.owe(Debt { recipient: me, reward });
+            for &debt in last.debts().iter() {
+                party.owe(debt);
             }
         });
         self.go_solo(now);

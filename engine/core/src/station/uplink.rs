@@ -196,7 +196,7 @@ impl Station {
     /// Sends the hub this player's copy of the party, which may have what no other has.
     fn offer_copy(&mut self, now: Time) {
         let copy = self.parties.edit(self.secret, self.own.secret);
-        copy.forget_converted_code();
+        copy.forget_converted();
         // A hub takes only a debt's own recipient's word that it is paid.
         let is_wanted = |change: &PartyChange| !matches!(change, PartyChange::Debt(Change::Remove { .. }));
         let changes = Vec::from_iter(copy.changes().filter(is_wanted));

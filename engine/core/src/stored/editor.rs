@@ -9,6 +9,8 @@ use crate::{Name, PartySecret, PlayerKey, RewardId};
 
 /// Beyond this many, a player who has no seat is forgotten: first those who left, and of those the earliest.
 const MAX_PLAYERS: usize = 64;
+/// Each side of a split may have written one.
+const MAX_ENTRIES_OF_A_PLAYER: usize = 8;
 /// Beyond this many, an old code is no longer recognised.
 const MAX_OLD_CODES: usize = 64;
 /// Bounds what members can make a hub remember. Years of daily play come to a few thousand.
@@ -46,7 +48,7 @@ impl PartyEditor {
             // A hub must outlast a later term, not share it.
             PartyChange::Term(_) => false,
             PartyChange::Decision(Change::Add { value: Decision::Player(player), .. })
-                if player.addresses.0.len() > MAX_ADDRESS_BYTES =>
+                if player.addresses.0.len() > MAX_ADDRESS_BYTES || self.has_enough_entries(player.key) =>
             {
                 false
             }
@@ -163,6 +165,10 @@ impl PartyEditor {
     pub(crate) fn settle(&mut self, recipient: PlayerKey, stored: &BTreeSet<RewardId>) {
         let changes = self.party.debts.settle(recipient, stored);
         self.changes.extend(changes.into_iter().map(PartyChange::Debt));
+    }
+
+    fn has_enough_entries(&self, key: PlayerKey) -> bool {
+        self.party.player_entries().filter(|player| player.key == key).count() >= MAX_ENTRIES_OF_A_PLAYER
     }
 
     fn put_player(&mut self, player: Player) {

@@ -59,11 +59,14 @@ impl TryFrom<AnyParty> for StoredParty {
 }
 
 impl StoredParty {
-    /// Call it before this copy meets a hub's. Version 1 did not say which code replaced which, so a stale copy would
-    /// bring an old one back. If this one is still the code, the hub has it too.
-    pub(crate) fn forget_converted_code(&mut self) {
-        for code in Vec::from_iter(self.new_codes()) {
-            self.decisions.forget(id_of(&Decision::Code(code)));
+    /// Call it before this copy meets a hub's. Version 1 did not note what was undone, so a stale copy would bring back
+    /// an old code, a lock or a player who was removed. If they still hold, the hub has them too.
+    ///
+    /// Bans stay. One that comes back is easily lifted, and one that only this copy has would be lost.
+    pub(crate) fn forget_converted(&mut self) {
+        let decisions = self.decisions.values().filter(|decision| !matches!(decision, Decision::Ban { .. }));
+        for id in Vec::from_iter(decisions.map(id_of)) {
+            self.decisions.forget(id);
         }
     }
 }

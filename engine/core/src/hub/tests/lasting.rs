@@ -154,6 +154,37 @@ fn a_members_copy_cannot_settle_anothers_debt_or_ban_the_founder() {
 }
 
 #[test]
+fn a_guest_who_pays_for_a_run_is_not_billed_when_the_host_ends_the_party() {
+    let (mut hub, _) = party();
+    let id = ask_for_fee(&mut hub).id;
+    say(&mut hub, GUEST, &ToHub::Held { id, enough: true });
+    hub.stop_hosting(NOW, true);
+    assert_eq!(hub.debt_count(), 0);
+}
+
+#[test]
+fn a_guest_who_is_silent_when_the_party_ends_is_still_looked_for() {
+    let (mut hub, _) = party();
+    hub.stop_hosting(NOW + Duration::from_secs(2), true);
+    assert_eq!(Vec::from_iter(hub.absentees().iter().map(|contact| contact.key)), [GUEST_KEY]);
+}
+
+#[test]
+fn one_members_copy_cannot_fill_the_party() {
+    let (mut hub, _) = party();
+    let mut forger = PartyEditor::new(StoredParty::default(), PartySecret([42; 12]));
+    for number in 0..3000_u16 {
+        let recipient = PlayerKey([9; 32]);
+        let reward = Reward::new(crate::RewardId::new(&number.to_string(), recipient), Blob::default());
+        forger.owe(Debt { recipient, reward });
+    }
+    for batch in forger.take_changes().chunks(wire::CHANGES_PER_MESSAGE) {
+        say(&mut hub, GUEST, &ToHub::Changes(batch.to_vec()));
+    }
+    assert_eq!(hub.debt_count(), 2048);
+}
+
+#[test]
 fn a_server_believes_no_members_copy() {
     for dedicated in [false, true] {
         let (mut hub, _) = party();
