@@ -128,3 +128,10 @@ fn a_planted_wrong_hp_raises_desync_and_fails() {
     assert!(party.settle().unwrap_err().message.contains("but the owner has"));
     assert_eq!(party.count(right, "desync"), 0);
 }
+
+#[test]
+fn a_death_that_a_member_heard_of_late_pays_whoever_the_next_hub_shows_it_to() {
+    for seed in [1518, 2320] {
+        ARENA_CHAOS.play(seed).unwrap();
+    }
+}

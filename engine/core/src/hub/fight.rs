@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::Hub;
+use super::gone::Death;
 use crate::ids::{Epoch, Seats};
 use crate::record::ZoneRecord;
 use crate::reward::Source;
@@ -36,7 +37,9 @@ impl Hub {
         }
         if let Some(damage) = damage {
             let score = ToMember::Dealt { instance, damage, by: seat, count: claim.id.number.count };
-            self.broadcast(&score, |member| member.has_loaded(instance));
+            // Each guest tells the next hub of their own hits. The host's copy would go with this hub, so all keep that.
+            let by_host = self.record.member(seat).is_some_and(|member| member.key == self.record.host);
+            self.broadcast(&score, |member| member.has_loaded(instance) && (by_host || member.seat == seat));
         }
     }
 
@@ -62,7 +65,8 @@ impl Hub {
         let (Some((source, bounty)), Some(zone)) = (Source::of(deed), self.zones.get_mut(&instance)) else {
             return false;
         };
-        if !zone.gone.insert(source, matches!(deed, Deed::Died { .. }).then_some(earners)) {
+        let death = matches!(deed, Deed::Died { .. }).then_some(Death { earners, bounty });
+        if !zone.gone.insert(source, death) {
             return false;
         }
         zone.custody.drop_enemies(|enemy| Source::Enemy(enemy) == source);

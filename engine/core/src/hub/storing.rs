@@ -88,12 +88,22 @@ impl Hub {
                 self.record.term = Term::new(self.stored().term(), self.config.key, self.config.boot);
                 continue;
             }
+            let debt = match change {
+                PartyChange::Debt(Change::Add { value, .. }) => Some(value),
+                _ => None,
+            };
+            // A debt to a player who is here is settled in a moment, so it fills nothing.
+            let is_payable = debt.is_some_and(|debt| self.record.connected().any(|it| it.key == debt.recipient));
             let taken = self.news_taken.entry(sender).or_default();
-            if *taken < MAX_NEWS_EACH && self.party.take_from_member(&change) {
+            let may_take = is_payable || *taken < MAX_NEWS_EACH;
+            if !may_take || !self.party.take_from_member(&change) {
+                continue;
+            }
+            if !is_payable {
                 *taken += 1;
-                if let PartyChange::Debt(Change::Add { value: debt, .. }) = change {
-                    rewards.entry(debt.recipient).or_default().push(debt.reward);
-                }
+            }
+            if let Some(debt) = debt {
+                rewards.entry(debt.recipient).or_default().push(debt.reward);
             }
         }
         self.party.prune_players(|key| self.record.has_place(key));

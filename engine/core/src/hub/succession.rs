@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::gone::Death;
 use super::{Hub, HubConfig, HubOutput, Zone};
 
 use crate::record::Presence;
@@ -109,8 +110,9 @@ impl Hub {
         zone.score.take_copy(seat, score);
         let listed = state.iter().flat_map(|state| &state.enemies);
         let missed = listed.filter_map(|&enemy| {
-            let earned = zone.gone.earners_of(enemy.id)?.has(seat);
-            Some(if earned { Deed::Died { enemy, bounty: None } } else { Deed::Despawned(enemy.id) })
+            let Death { earners, bounty } = zone.gone.death_of(enemy.id)?;
+            // The bounty goes along, because this member may have to tell the next hub of that death.
+            Some(if earners.has(seat) { Deed::Died { enemy, bounty } } else { Deed::Despawned(enemy.id) })
         });
         let missed: Vec<_> = missed.collect();
         let (counts, epoch) = (goes_on.is_some() || zone.custody.is_inherited(), record.epoch);

@@ -76,6 +76,8 @@ pub(crate) struct Account {
     kills: BTreeSet<(InstanceId, ActorId)>,
     chests: BTreeSet<(InstanceId, ActorId)>,
     links: BTreeMap<PlayerKey, Link>,
+    /// The held seats that each player was shown at the last update. One that came since may have come after a kill.
+    held: BTreeMap<PlayerKey, Vec<PlayerKey>>,
     expected: Vec<Expected>,
     pending: Vec<Pending>,
     /// Those whom some copy of the party may not count as members. Anyone else must always get back in.
@@ -109,7 +111,16 @@ impl Account {
         self.follow_requests(sim);
         self.follow_expectations(sim);
         self.follow_disks(sim);
+        self.follow_held_seats(sim);
         Ok(())
+    }
+
+    fn follow_held_seats<G: SimGame>(&mut self, sim: &Sim<G>) {
+        self.held.clear();
+        for id in sim.players() {
+            let members = sim.member(id).record().into_iter().flat_map(|record| &record.members);
+            self.held.insert(sim.key_of(id), members.filter(|it| !it.connected).map(|it| it.key).collect());
+        }
     }
 
     fn follow_links<G: SimGame>(&mut self, sim: &Sim<G>) {
@@ -179,8 +190,9 @@ impl Account {
             return;
         };
         purse.note_kill(kill_reward_id(instance, enemy, player), sim.witness(id).frames_with_room);
-        let absent = held_seats(sim, id, instance).into_iter().map(Some);
-        for absent in absent.chain([None]) {
+        let mut absent = held_seats(sim, id, instance);
+        absent.retain(|key| self.held.get(&player).is_some_and(|before| before.contains(key)));
+        for absent in absent.into_iter().map(Some).chain([None]) {
             let earner = absent.unwrap_or(player);
             let debt = Fact::Debt(earner, kill_reward_id(instance, enemy, earner));
             let zone = KillZone { instance, witness_role: sim.players[id.0].diary.role_in(instance), absent };

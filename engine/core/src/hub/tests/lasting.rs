@@ -169,19 +169,28 @@ fn a_guest_who_is_silent_when_the_party_ends_is_still_looked_for() {
     assert_eq!(Vec::from_iter(hub.absentees().iter().map(|contact| contact.key)), [GUEST_KEY]);
 }
 
-#[test]
-fn one_members_copy_cannot_fill_the_party() {
+/// How many debts the hub has after a guest's copy has brought 3,000 for `recipient`.
+fn debts_taken_for(recipient: PlayerKey) -> usize {
     let (mut hub, _) = party();
-    let mut forger = PartyEditor::new(StoredParty::default(), PartySecret([42; 12]));
+    let mut copy = PartyEditor::new(StoredParty::default(), PartySecret([42; 12]));
     for number in 0..3000_u16 {
-        let recipient = PlayerKey([9; 32]);
         let reward = Reward::new(crate::RewardId::new(&number.to_string(), recipient), Blob::default());
-        forger.owe(Debt { recipient, reward });
+        copy.owe(Debt { recipient, reward });
     }
-    for batch in forger.take_changes().chunks(wire::CHANGES_PER_MESSAGE) {
+    for batch in copy.take_changes().chunks(wire::CHANGES_PER_MESSAGE) {
         say(&mut hub, GUEST, &ToHub::Changes(batch.to_vec()));
     }
-    assert_eq!(hub.debt_count(), 2048);
+    hub.debt_count()
+}
+
+#[test]
+fn one_members_copy_cannot_fill_the_party() {
+    assert_eq!(debts_taken_for(PlayerKey([9; 32])), 2048);
+}
+
+#[test]
+fn a_player_who_is_connected_gets_all_that_a_members_copy_owes_them() {
+    assert_eq!(debts_taken_for(GUEST_KEY), 3000);
 }
 
 #[test]
