@@ -20,15 +20,22 @@ const PER_LINE: Duration = Duration::from_millis(333);
 pub(super) struct Allowance {
     traffic: Time,
     lines: Time,
+    /// When the time-out for its last flood ends.
+    out_until: Time,
 }
 
 impl Allowance {
     /// False if its sender is flooding.
     pub(super) fn spend(&mut self, now: Time, packet: &Packet) -> bool {
+        // A player who tries again too soon does not have to wait longer for it.
+        if self.is_out(now) {
+            return false;
+        }
         let each = if matches!(packet, Packet::Message(_)) { PER_MESSAGE } else { PER_DATAGRAM };
         let allowed = spend(&mut self.traffic, now, each + PER_BYTE * packet.bytes().len() as u32);
         if !allowed {
-            self.traffic = now + BURST + TIME_OUT;
+            self.out_until = now + TIME_OUT;
+            self.traffic = self.out_until;
         }
         allowed
     }
@@ -40,7 +47,7 @@ impl Allowance {
 
     /// It has flooded a moment ago.
     pub(super) fn is_out(&self, now: Time) -> bool {
-        self.traffic - now > BURST
+        now < self.out_until
     }
 
     pub(super) fn is_full(&self, now: Time) -> bool {
@@ -69,4 +76,22 @@ fn spend(until: &mut Time, now: Time, cost: Duration) -> bool {
         *until = next;
     }
     allowed
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn trying_again_too_soon_does_not_prolong_a_time_out() {
+        let packet = Packet::Message(vec![0; 100].into());
+        let start = Time::default();
+        let mut allowance = Allowance::default();
+        while allowance.spend(start, &packet) {}
+
+        assert!(!allowance.spend(start + Duration::from_secs(9), &packet));
+        assert!(allowance.is_out(start + Duration::from_secs(9)));
+        assert!(!allowance.is_out(start + TIME_OUT));
+        assert!(allowance.spend(start + TIME_OUT, &packet));
+    }
 }
