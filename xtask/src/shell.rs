@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
@@ -67,7 +68,9 @@ impl Run for Command {
             [self.get_program()].into_iter().chain(self.get_args()).map(|word| word.to_string_lossy()).collect();
         let line = words.join(" ");
         eprintln!("$ {line}");
+        let start = Instant::now();
         ensure!(self.start()?.0.wait()?.success(), "`{line}` failed");
+        eprintln!("$ took {} s", start.elapsed().as_secs());
         Ok(())
     }
 

@@ -138,6 +138,10 @@ impl Sampled for Arc<ZoneState> {
 }
 
 impl Snapshot {
+    pub(crate) fn has_same_zones(&self, other: &Self) -> bool {
+        self.zones.iter().map(|zone| zone.instance).eq(other.zones.iter().map(|zone| zone.instance))
+    }
+
     pub(crate) fn actor_count(&self) -> usize {
         self.zones.iter().map(|zone| zone.enemies.len() + zone.projectiles.len()).sum()
     }

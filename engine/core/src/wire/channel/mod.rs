@@ -189,6 +189,10 @@ impl Channel {
             return Err(WireError::Malformed);
         }
         let snapshot = codec::decode(body, basis(&header, base, before), &mut self.pool, note)?;
+        // The pool's lists are as long as the last zone needed. They must not stay so for the life of the link.
+        if last.is_some_and(|last| !last.snapshot.has_same_zones(&snapshot)) {
+            self.pool = ZonePool::default();
+        }
         let missed = last.map_or(0, |last| header.sequence.0.wrapping_sub(last.sequence.0) - 1);
         self.counts = (self.counts.0 + 1, self.counts.1 + u64::from(missed));
         self.owes_ack |= last.is_none_or(|last| !last.snapshot.looks_like(&snapshot));
