@@ -84,7 +84,7 @@ mod tests {
 
     #[test]
     fn trying_again_too_soon_does_not_prolong_a_time_out() {
-        let packet = Packet::Message(vec![0; 100].into());
+        let packet = Packet::Message(vec![0; 100]);
         let start = Time::default();
         let mut allowance = Allowance::default();
         while allowance.spend(start, &packet) {}
