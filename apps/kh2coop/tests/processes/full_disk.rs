@@ -136,7 +136,8 @@ fn a_reality_that_cannot_be_stored_costs_no_shard_needs_root() {
     ash.type_line("/propose reality");
     until("the run to begin, or to be turned down", || {
         let is_inside = ash.state_when(|_| true)["zone"] == "reality";
-        is_inside || ash.seen.iter().any(|event| event["message"].as_str().is_some_and(|it| it.contains("stored")))
+        is_inside
+            || ash.seen.iter().any(|event| event["message"].as_str().is_some_and(|it| it.contains("could not store")))
     });
     assert_eq!(ash.all("zone_entered", "zone").iter().find(|zone| zone.contains("reality")), None);
 
