@@ -6,10 +6,10 @@ use arena_game::*;
 
 libfuzzer_sys::fuzz_target!(|input: (Vec<(u8, u8)>, &[u8])| {
     let (changes, raw) = input;
-    let (before, mut own) = (Town::default(), OwnTown::default());
+    let before = Town::default(); let mut own = OwnTown::default();
     let mut changed = before.to_bytes();
     let length = changed.len();
-    changes.into_iter().for_each(|(at, byte)| changed[usize::from(at) % length] = byte);
+    for (at, byte) in changes { changed[usize::from(at) % length] = byte; }
     for bytes in [raw, &changed] {
         if let Some(town) = Town::from_bytes(bytes) {
             assert_eq!(Town::from_bytes(&town.to_bytes()).as_ref(), Some(&town));

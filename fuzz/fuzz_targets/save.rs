@@ -22,7 +22,7 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u32, Vec<(u32, &[u8])>, &[u8])| {
     let mut bytes = vec![0; length];
     let patches = patches.into_iter().map(|(at, patch)| (at as usize % length.min(FRONT_BYTES), patch));
     for (at, patch) in marks.iter().copied().chain(patches) {
-        bytes[at..].iter_mut().zip(patch).for_each(|(byte, new)| *byte = *new);
+        for (byte, new) in bytes[at..].iter_mut().zip(patch) { *byte = *new; }
     }
     if shape & 16 == 0 {
         seal(&mut bytes[length.min(FRONT_BYTES) - BLOCK_BYTES..][..BLOCK_BYTES]);

@@ -7,7 +7,7 @@ mod herd;
 
 use std::time::Duration;
 
-use coop_core::*;
+use coop_party::*;
 use herd::Herd;
 use libfuzzer_sys::arbitrary::{self, Arbitrary};
 
@@ -36,31 +36,39 @@ enum Step {
 
 struct Table {
     now: Time,
-    hall: Hall,
+    server: PartyServer,
     players: Vec<(Member, Herd)>,
     spoil: Option<(u8, u8, u8)>,
 }
 
 impl Table {
     fn join(&mut self, spectates: bool) {
-        let (number, game) = (self.players.len() as u8, Herd::new("a herd"));
+        let number = self.players.len() as u8; let game = Herd::new("a herd");
         let secret = self.players.first().and_then(|(first, _)| first.record()).map_or(PASS, |record| record.code);
-        let (key, name, boot) = (PlayerKey([number % 5 + 1; 32]), Name::new("Ash").unwrap(), BootId(number.into()));
+        let key = PlayerKey([number % 5 + 1; 32]); let name = Name::new("Ash").unwrap(); let boot = BootId(number.into());
         let (loadout, rules) = Default::default();
         let config = MemberConfig { game: game.info(), key, name, secret, boot, loadout, rules, spectates };
-        self.hall.connect(self.now, LinkId(number.into()), key);
+        self.server.connect(self.now, LinkId(number.into()), key);
         self.players.push((Member::new(self.now, config), game));
     }
 
     fn carry(&mut self, player: usize, to_hub: bool, mut packet: Packet) {
         let (Packet::Message(bytes) | Packet::Datagram(bytes)) = &mut packet;
-        if let Some((_, at, by)) = self.spoil.take_if(|(left, ..)| std::mem::replace(left, left.wrapping_sub(1)) == 0) {
-            let length = bytes.len().max(1);
-            bytes.get_mut(usize::from(at) % length).into_iter().for_each(|byte| *byte ^= by);
+        match &mut self.spoil {
+            Some((0, at, by)) => {
+                let length = bytes.len().max(1);
+                if let Some(byte) = bytes.get_mut(usize::from(*at) % length) {
+                    *byte ^= *by;
+                }
+                self.spoil = None;
+            }
+            Some((packets_left, ..)) => *packets_left -= 1,
+            None => {}
         }
-        match to_hub {
-            true => self.hall.handle_packet(self.now, LinkId(player as u64), &packet),
-            false => self.players[player].0.handle_delivery(self.now, Delivery::Packet(Route(0), packet)),
+        if to_hub {
+            self.server.handle_packet(self.now, LinkId(player as u64), &packet);
+        } else {
+            self.players[player].0.handle_delivery(self.now, Delivery::Packet(Route(0), packet));
         }
     }
 
@@ -69,14 +77,14 @@ impl Table {
         for player in 0..self.players.len() {
             let (member, game) = &mut self.players[player];
             member.frame(self.now, game);
-            member.state(game, |_| None);
+            read_state(member, game, |_| None);
             while let Some(packet) = self.players[player].0.poll_transmit() {
                 self.carry(player, true, packet);
             }
         }
-        self.hall.handle_timeout(self.now);
-        while let Some(output) = self.hall.poll_output() {
-            if let HallOutput::Send(link, packet) = output {
+        self.server.handle_timeout(self.now);
+        while let Some(output) = self.server.poll_output() {
+            if let ServerOutput::Send(link, packet) = output {
                 self.carry(link.0 as usize, false, packet);
             }
         }
@@ -84,19 +92,20 @@ impl Table {
 }
 
 libfuzzer_sys::fuzz_target!(|steps: Vec<Step>| {
-    let config = HallConfig { key: PlayerKey([0; 32]), pass: PASS, seed: PASS, max_parties: 4 };
-    let hall = Hall::new(Time::default(), config, Vec::new(), Default::default());
-    let mut table = Table { now: Time::default(), hall, players: Vec::new(), spoil: None };
+    let config = PartyServerConfig { key: PlayerKey([0; 32]), pass: PASS, seed: PASS, max_parties: 4 };
+    let server = PartyServer::new(Time::default(), config, Vec::new(), Default::default());
+    let mut table = Table { now: Time::default(), server, players: Vec::new(), spoil: None };
     for _ in 0..2 {
         table.join(false);
-        (0..2).for_each(|_| table.frame(34));
+        table.frame(34);
+        table.frame(34);
     }
     for step in steps.into_iter().take(24) {
         let count = table.players.len();
         match step {
             Step::Wait(milliseconds) => table.frame(milliseconds),
             Step::Join { spectates } => table.join(spectates),
-            Step::Drop(player) => table.hall.disconnect(table.now, LinkId(u64::from(player) % count as u64)),
+            Step::Drop(player) => table.server.disconnect(table.now, LinkId(u64::from(player) % count as u64)),
             Step::Send { player, to_hub, reliable, bytes } => {
                 let packet = if reliable { Packet::Message(bytes) } else { Packet::Datagram(bytes) };
                 table.carry(usize::from(player) % count, to_hub, packet);
@@ -105,5 +114,5 @@ libfuzzer_sys::fuzz_target!(|steps: Vec<Step>| {
         }
         table.frame(34);
     }
-    table.hall.parties();
+    table.server.parties();
 });

@@ -18,7 +18,8 @@ const SERIES: [(&str, &str); 3] = [
 
 pub(crate) fn run() -> Result<()> {
     // All is built first, so that no compiler runs beside a stopwatch. The workspace's features spare a second build.
-    let (folder, frames) = (target_dir().join("bench"), "bench --workspace --locked --bench frames");
+    let folder = target_dir().join("bench");
+    let frames = "bench --workspace --locked --bench frames";
     cargo("build --release --workspace --locked --bin kh2coop-lab --bench frames").run()?;
     cargo("build --release --locked --manifest-path bench/replicon/Cargo.toml --target-dir").arg(&folder).run()?;
     let lab = |arguments: &str| command(target_dir().join("release/kh2coop-lab"), arguments);
@@ -50,14 +51,17 @@ fn measure(trace: &str, who: &str, program: &mut Command) -> Result<u64> {
     ensure!(output.status.success(), "{who} failed on {trace}");
     let result: Value = serde_json::from_slice(&output.stdout)?;
     let field = |name: &str| result[name].as_f64().with_context(|| format!("{who} gave no {name}"));
-    let (bytes, time) = (field("wire_bytes_per_second")?, field("encode_us_p99")?);
-    let (error, staleness) = (field("max_position_error")?, field("staleness_ms_mean")?);
+    let bytes = field("wire_bytes_per_second")?;
+    let time = field("encode_us_p99")?;
+    let error = field("max_position_error")?;
+    let staleness = field("staleness_ms_mean")?;
     println!("{trace}, {who:<10} {bytes:>6} B/s, {time:>4.0} µs at p99, within {error:.2} cm, {staleness:.0} ms stale");
     Ok(bytes as u64)
 }
 
 fn chart(bars: &[[u64; 3]]) -> Result<String> {
-    let (longest, height) = (bars.as_flattened().iter().max().context("no bars")?, 70 + 84 * bars.len());
+    let longest = bars.as_flattened().iter().max().context("no bars")?;
+    let height = 70 + 84 * bars.len();
     let mut svg = format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="720" height="{height}" font-family="sans-serif" font-size="13">
 <rect width="720" height="{height}" fill="#fff"/>

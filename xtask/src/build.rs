@@ -93,10 +93,8 @@ fn run_build(mut cargo: Command, profile: Profile) -> Result<&'static str> {
     );
     let flags =
         |flag: &str| -> Vec<_> { places.iter().map(|(from, to)| format!("{flag}={}={to}", from.display())).collect() };
-    let (rust, c) = (
-        format!("target.'cfg(all())'.rustflags={:?}", flags("--remap-path-prefix")),
-        flags("-ffile-prefix-map").join(" "),
-    );
+    let rust = format!("target.'cfg(all())'.rustflags={:?}", flags("--remap-path-prefix"));
+    let c = flags("-ffile-prefix-map").join(" ");
     cargo.args(["--release", "--config", &rust]).env("CFLAGS", &c).env("CXXFLAGS", &c).env("SOURCE_DATE_EPOCH", "0");
     cargo.env_remove("RUSTFLAGS").run().map(|()| "release")
 }

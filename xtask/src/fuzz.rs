@@ -6,7 +6,7 @@ use crate::shell::{Run, both, cargo, command};
 use crate::windows::tools;
 
 /// A target uses one core.
-const PAIRS: [(&str, &str); 2] = [("wire", "invite"), ("save", "layout")];
+const PAIRS: [(&str, &str); 3] = [("wire", "invite"), ("snapshot", "shared"), ("save", "layout")];
 
 /// No sanitizer is used, as these crates have no unsafe code, so stable Rust will do.
 pub(crate) fn run(minutes: u32) -> Result<()> {

@@ -96,7 +96,9 @@ fn ci() -> Result<()> {
     cargo("clippy --workspace --all-targets --locked -- -D warnings").run()?;
     cargo("clippy --workspace --all-targets --locked --features kh2coop/gamepad -- -D warnings").run()?;
     windows::cargo("clippy --workspace --all-targets --locked")?.args(["--", "-D", "warnings"]).run()?;
-    cargo("test --workspace --locked").run()?;
+    // The tests with real processes mostly wait for games that run in real time.
+    let threads = 2 * std::thread::available_parallelism()?.get();
+    cargo("test --workspace --locked").env("RUST_TEST_THREADS", threads.to_string()).run()?;
     cargo("test --workspace --locked -- --ignored needs_xvfb needs_chromium needs_root").run()?;
     namespaces("namespaces:: --skip soak --skip matrix")?;
     wine::test(Profile::Dev, "--skip matrix")

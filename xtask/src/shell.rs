@@ -34,7 +34,8 @@ pub(crate) fn cargo(arguments: &str) -> Command {
 /// Runs the two at once, each to its end.
 pub(crate) fn both(one: impl FnOnce() -> Result<()> + Send, other: impl FnOnce() -> Result<()>) -> Result<()> {
     std::thread::scope(|scope| {
-        let (one, other) = (scope.spawn(one), other());
+        let one = scope.spawn(one);
+        let other = other();
         one.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(other)
     })
 }

@@ -9,7 +9,8 @@ use crate::windows::tools;
 
 /// Runs the Wine tests that the words of `filter` select.
 pub(crate) fn test(profile: Profile, filter: &str) -> Result<()> {
-    let (dist, stand_in) = (dist::make(profile)?, build::stand_in(profile)?);
+    let dist = dist::make(profile)?;
+    let stand_in = build::stand_in(profile)?;
     command("bash", ".ci/wine").arg(tools()?).run()?;
     let test = "test --locked --workspace --test wine";
     cargo("build --locked --workspace --bin kh2coop-server --test wine").run()?;

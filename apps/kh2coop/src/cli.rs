@@ -6,7 +6,7 @@ use arena_coop::Player;
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use coop_client::{DataError, Network, Options, Relay};
-use coop_core::Name;
+use coop_party::Name;
 use kh2_setup::Pc;
 
 /// Online co-op: one player hosts, friends paste a code. With no command it opens the menu.
@@ -216,7 +216,8 @@ impl PlayArgs {
     pub(crate) fn options(&self) -> Options {
         check_relay(Some(self.network), self.relay.as_ref());
         let mut options = Options::new(self.network);
-        (options.name, options.relay) = (self.name.as_ref().map(Name::to_string), self.relay.clone());
+        options.name = self.name.as_ref().map(Name::to_string);
+        options.relay = self.relay.clone();
         options
     }
 }

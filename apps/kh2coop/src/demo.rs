@@ -49,7 +49,8 @@ pub(crate) fn run(mode: Mode) -> anyhow::Result<()> {
         tempfile::tempdir().context("Could not make a temporary folder for the demo. Check that the disk has room.")?;
     let windowed = !mode.headless && arena_view::has_display();
     let [host, guests @ ..] = Character::ALL.map(|character| open(folder.path(), character));
-    let (mut host, guests) = (host?, guests.into_iter().collect::<anyhow::Result<Vec<_>>>()?);
+    let mut host = host?;
+    let guests = guests.into_iter().collect::<anyhow::Result<Vec<_>>>()?;
     host.arena.set_bot(mode.bot);
     host.session.host();
     let answer = |event: &Event| match event {
@@ -63,10 +64,13 @@ pub(crate) fn run(mode: Mode) -> anyhow::Result<()> {
     });
     let code = code.ok_or(Interrupted)??;
 
-    let (tally, over) = (Tally::default(), AtomicBool::new(false));
+    let tally = Tally::default();
+    let over = AtomicBool::new(false);
     let finished = std::thread::scope(|scope| {
         for mut guest in guests {
-            let (code, tally, over) = (&code, &tally, &over);
+            let code = &code;
+            let tally = &tally;
+            let over = &over;
             scope.spawn(move || {
                 guest.arena.set_bot(true);
                 guest.session.join(code);
@@ -88,7 +92,8 @@ pub(crate) fn run(mode: Mode) -> anyhow::Result<()> {
         finished
     });
 
-    let (kills, desyncs) = (tally.kills.into_inner(), tally.desyncs.into_inner());
+    let kills = tally.kills.into_inner();
+    let desyncs = tally.desyncs.into_inner();
     let summary = serde_json::json!({ "event": "summary", "players": PLAYERS, "kills": kills, "desyncs": desyncs });
     terminal.print(&summary, &format!("{PLAYERS} players, {kills} kills, {desyncs} desyncs."));
     ensure!(
@@ -123,7 +128,9 @@ fn show(host: &mut Player, terminal: &mut Terminal, tally: &Tally, mode: Mode) -
     arena_view::play(host, Start::Demo, mode.graphics, None, Vec::new(), move |host, events| {
         let terminal = &mut *terminal;
         tally.count(events, true);
-        events.iter().for_each(|event| terminal.show(event));
+        for event in events.iter() {
+            terminal.show(event);
+        }
         terminal.feed(host);
         propose_once(host, &mut proposed);
     })
@@ -132,10 +139,14 @@ fn show(host: &mut Player, terminal: &mut Terminal, tally: &Tally, mode: Mode) -
 /// Returns whether it ended well: with the encounter cleared in all three games, or at the player's wish.
 fn narrate(host: &mut Player, terminal: &Terminal, tally: &Tally) -> bool {
     host.arena.set_bot(true);
-    let (start, mut last_line, mut proposed) = (Instant::now(), Instant::now(), false);
+    let start = Instant::now();
+    let mut last_line = Instant::now();
+    let mut proposed = false;
     let outcome = run_headless(host, |host, events| {
         tally.count(events, true);
-        events.iter().for_each(|event| terminal.show(event));
+        for event in events.iter() {
+            terminal.show(event);
+        }
         terminal.feed(host);
         propose_once(host, &mut proposed);
         if last_line.elapsed() >= PROGRESS_INTERVAL {
@@ -152,6 +163,8 @@ fn progress(host: &Player, elapsed: Duration) -> String {
     let stage = &host.arena.world().stage;
     let life: u32 = stage.enemies.iter().map(|enemy| enemy.hp).sum();
     let party: Vec<_> = host.hud().members.iter().map(|it| format!("{} {:>3}", it.name, it.avatar.hp.now)).collect();
-    let (seconds, wave, enemies) = (elapsed.as_secs(), stage.progress.wave, stage.enemies.len());
+    let seconds = elapsed.as_secs();
+    let wave = stage.progress.wave;
+    let enemies = stage.enemies.len();
     format!("{seconds:>3} s | wave {wave}/{WAVES} | enemies {enemies}, HP {life:>4} | {}", party.join(", "))
 }

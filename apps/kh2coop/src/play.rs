@@ -21,7 +21,8 @@ pub(crate) enum Opening {
 }
 
 pub(crate) fn run(args: PlayArgs, opening: Opening) -> anyhow::Result<()> {
-    let (options, folder) = (args.options(), args.folder.path()?);
+    let options = args.options();
+    let folder = args.folder.path()?;
     let windowed = !args.mode.headless && arena_view::has_display();
     let mut player = match open(&folder, options.clone()) {
         // Someone who started it with a double click has no terminal to read.
@@ -60,7 +61,9 @@ pub(crate) fn run(args: PlayArgs, opening: Opening) -> anyhow::Result<()> {
         }
     };
     let tend = move |player: &mut Player, events: &[Event]| {
-        events.iter().for_each(|event| terminal.show(event));
+        for event in events.iter() {
+            terminal.show(event);
+        }
         terminal.feed(player);
     };
     if windowed {
@@ -82,17 +85,16 @@ fn open(folder: &Path, options: Options) -> Result<Player, DataError> {
 
 /// Console lines wait until then, so that a script's first command reaches the party.
 fn until_joined(player: &mut Player, terminal: &Terminal) -> anyhow::Result<Vec<Event>> {
-    let (mut backlog, joining) = (Vec::new(), player.hud().standing == Standing::Joining);
+    let mut backlog = Vec::new();
+    let joining = player.hud().standing == Standing::Joining;
     let outcome = run_headless(player, |player, events| {
         quit_if_signalled(player);
         // A guest's first zone is the party's, not the one in which they waited.
         let guest_waits = |event: &Event| joining && matches!(event, Event::ZoneEntered { .. });
         let joined = events.iter().position(|event| *event == Event::Joined).unwrap_or(events.len());
-        events
-            .iter()
-            .enumerate()
-            .filter(|&(index, event)| index > joined || !guest_waits(event))
-            .for_each(|(_, event)| terminal.show(event));
+        for (_, event) in events.iter().enumerate().filter(|&(index, event)| index > joined || !guest_waits(event)) {
+            terminal.show(event);
+        }
         backlog.extend_from_slice(events);
         match events.iter().find(|event| matches!(event, Event::Joined | Event::Refused { .. })) {
             Some(outcome) => ControlFlow::Break(outcome.clone()),

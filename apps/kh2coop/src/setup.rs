@@ -11,7 +11,9 @@ pub(crate) fn doctor(pc: &Pc, network: Option<Network>, relay: Option<Relay>, js
     if json {
         println!("{}", serde_json::json!({ "ok": failure.is_none(), "checks": checks }));
     } else {
-        checks.iter().for_each(|check| println!("{:<4} {}", if check.ok { "ok" } else { "FIX" }, check.message));
+        for check in checks.iter() {
+            println!("{:<4} {}", if check.ok { "ok" } else { "FIX" }, check.message);
+        }
     }
     if let Some(check) = failure {
         bail!(check.message.clone());

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use coop_core::{Game, Request};
+use coop_party::{Game, Request};
 use coop_sim::{Conditions, Failure, Setup, Sim};
 use glam::Vec3;
 
@@ -29,7 +29,9 @@ pub fn puppet_accuracy(seed: u64, conditions: Conditions) -> Result<Accuracy, Fa
     sim.request(owner, Request::Propose(sim.game(owner).run("arena", 1).expect("the arena has this run")));
     sim.run_for(WARM_UP)?;
 
-    let (mut truth, mut shown, end) = (Vec::new(), Vec::new(), sim.now() + MEASURED);
+    let mut truth = Vec::new();
+    let mut shown = Vec::new();
+    let end = sim.now() + MEASURED;
     sim.run_until("measuring", MEASURED * 2, |sim| {
         let hero = sim.game(owner).arena.hero();
         if sim.last_frame(owner) == sim.now() {
@@ -57,6 +59,7 @@ pub(crate) fn best_fit(truth: &[(Duration, Vec3)], shown: &[(Duration, Vec3)]) -
 
 fn position_at(track: &[(Duration, Vec3)], at: Duration) -> Option<Vec3> {
     let next = track.partition_point(|&(time, _)| time <= at);
-    let (&(start, from), &(end, to)) = (track.get(next.checked_sub(1)?)?, track.get(next)?);
+    let &(start, from) = track.get(next.checked_sub(1)?)?;
+    let &(end, to) = track.get(next)?;
     Some(from.lerp(to, (at - start).div_duration_f32(end - start)))
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use arena_coop::Arena;
 use arena_game::{Character, Controls, Profile};
-use coop_core::{RewardId, StoredAccount, Vault};
+use coop_party::{RewardId, StoredAccount, Vault};
 use coop_sim::{ChaosGame, SimGame, SimShelf};
 
 pub struct SimArena {
@@ -55,6 +55,10 @@ impl SimGame for SimArena {
 
     fn fees(&self) -> (usize, usize) {
         self.disk.read(|kept| (kept.held.len(), kept.fees_spent()))
+    }
+
+    fn layouts_saved(&self) -> u64 {
+        self.arena.town().layouts_saved()
     }
 
     fn set_disk_full(&mut self, full: bool) {

@@ -44,8 +44,9 @@ impl StandIn {
     }
 
     pub fn serve_with(&self, on_hook: impl Fn(&dyn Machine, Function, Call) -> u64 + 'static) {
-        let (native, changes, planted_panic) =
-            (Rc::downgrade(&self.native), self.changes.clone(), self.planted_panic.clone());
+        let native = Rc::downgrade(&self.native);
+        let changes = self.changes.clone();
+        let planted_panic = self.planted_panic.clone();
         self.native.set_plugin(Rc::new(move |game, rva, call| {
             let native = native.upgrade().expect("the machine is making this call");
             let function = Function::ALL.iter().find(|it| it.rva() == rva).expect("only the adapter hooks");
@@ -171,7 +172,9 @@ impl SimKh2 {
         let stand_in = StandIn::on(native, options.clone());
         let program = Program { file_name: MODULE_NAME, sha256: "stand-in", trusted_sha256: Some("stand-in") };
         let mut capabilities = verify(&stand_in.machine(), program);
-        off.iter().for_each(|&capability| capabilities.turn_off(capability, "A test turned it off."));
+        for &capability in off.iter() {
+            capabilities.turn_off(capability, "A test turned it off.");
+        }
         let kh2 = Arc::new(Kh2::new(capabilities, choices, content));
         stand_in.serve(kh2.clone());
         kh2.install(&stand_in.machine());

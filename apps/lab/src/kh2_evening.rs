@@ -1,6 +1,6 @@
 //! What KH2's players get up to amid chaos: doors, chests, saves and our own fights.
 
-use coop_core::{Game, Request};
+use coop_party::{Game, Request};
 use coop_sim::{PlayerId, Sim};
 use fastrand::Rng;
 use kh2_standin::Command;

@@ -79,8 +79,8 @@ fn main() -> ExitCode {
     match Command::parse() {
         Command::Sim { seeds, only, json } => sim(seeds, &only, json),
         Command::Report { file } => match coop_disk::read_report(&file) {
-            Ok(dossier) => {
-                print!("{}", Timeline(&dossier));
+            Ok(report) => {
+                print!("{}", Timeline(&report));
                 ExitCode::SUCCESS
             }
             Err(why) => {
@@ -118,7 +118,9 @@ fn puppets(seeds: Range<u64>) -> ExitCode {
 
 fn sim(seeds: Range<u64>, only: &[String], json: bool) -> ExitCode {
     let chosen = || SCENARIOS.into_iter().filter(|(name, _)| only.is_empty() || only.iter().any(|it| it == name));
-    let (count, queue, results) = (seeds.end - seeds.start, Mutex::new(seeds), Mutex::new(Vec::new()));
+    let count = seeds.end - seeds.start;
+    let queue = Mutex::new(seeds);
+    let results = Mutex::new(Vec::new());
     let work = || {
         while let Some(seed) = queue.lock().map_or(None, |mut seeds| seeds.next()) {
             for (name, scenario) in chosen() {
@@ -132,7 +134,9 @@ fn sim(seeds: Range<u64>, only: &[String], json: bool) -> ExitCode {
         }
     };
     std::thread::scope(|scope| {
-        (0..std::thread::available_parallelism().map_or(1, usize::from)).for_each(|_| drop(scope.spawn(work)))
+        for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
+            scope.spawn(work);
+        }
     });
     let results = results.into_inner().expect("a seed's panic is caught");
     let failed: BTreeSet<_> = results.iter().filter_map(|result| result.err()).collect();

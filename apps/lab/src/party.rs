@@ -1,7 +1,8 @@
 //! What a party gets up to amid chaos: proposals, both modes, portals, and edits of the town.
 
 use arena_game::{Cell, OwnTown, Thing, Touch};
-use coop_core::{Game, Phase, Request, Seat};
+use coop_party::seam::Command;
+use coop_party::{Game, Phase, Request, Seat};
 use coop_sim::{PlayerId, Sim};
 use fastrand::Rng;
 
@@ -18,27 +19,33 @@ pub(crate) fn act(sim: &mut Sim<SimArena>, _: PlayerId, choice: u64) {
     let mut rng = Rng::with_seed(choice);
     for id in sim.players() {
         let request = choose(sim, id, &mut rng);
-        request.into_iter().for_each(|request| sim.request(id, request));
+        if let Some(request) = request {
+            sim.request(id, request);
+        }
     }
 }
 
 fn choose(sim: &mut Sim<SimArena>, id: PlayerId, rng: &mut Rng) -> Option<Request> {
-    let (running, editing) = (sim.member(id).record()?.phase == Phase::Run, sim.game(id).arena.is_editing());
-    Some(match (rng.u8(..20), running) {
-        (0, _) if editing => Request::CancelEdit,
-        (1..16, _) if editing => {
+    let is_running = sim.member(id).record()?.phase == Phase::Run;
+    let is_editing = sim.game(id).arena.town().is_editing();
+    Some(match (rng.u8(..20), is_running) {
+        (0, _) if is_editing => command("edit", "cancel"),
+        (1..16, _) if is_editing => {
             for _ in 0..rng.u8(..12) {
-                let (cell, thing) = (Cell::new(rng.i8(-5..=5), rng.i8(-5..=5)), rng.choice(Thing::ALL)?);
+                let cell = Cell::new(rng.i8(-5..=5), rng.i8(-5..=5));
+                let thing = rng.choice(Thing::ALL)?;
                 let takes = rng.u8(..4) == 0;
-                sim.game_mut(id)
-                    .arena
-                    .edit_town(|it| if takes { it.take(cell).map(drop) } else { it.place(thing, cell) })
-                    .ok();
+                let arena = &mut sim.game_mut(id).arena;
+                arena.edit_town(|town| if takes { town.take(cell).map(drop) } else { town.place(thing, cell) }).ok();
             }
-            Request::SaveEdit(sim.game(id).town()?)
+            command("edit", "save")
         }
-        (0..4, _) => Request::BeginEdit,
-        (4..8, _) => Request::Allow(Seat::try_from(rng.u8(1..4)).ok()?, rng.u8(..4) > 0),
+        (0..4, _) => command("edit", ""),
+        (4..8, _) => {
+            let seat = Seat::from(rng.u8(1..4));
+            let word = if rng.u8(..4) > 0 { "allow" } else { "deny" };
+            command(word, &sim.member(id).record()?.member(seat)?.name.to_string())
+        }
         (8..12, false) => {
             Request::Propose(sim.game(id).run(rng.choice(["rift", "reality", "reality"])?, rng.u8(1..4)).ok()?)
         }
@@ -53,6 +60,10 @@ fn choose(sim: &mut Sim<SimArena>, id: PlayerId, rng: &mut Rng) -> Option<Reques
     })
 }
 
+fn command(word: &str, argument: &str) -> Request {
+    Request::Command(Command::new(word, argument))
+}
+
 /// The founder's town has all that it began with, and it is on every screen and on no other disk.
 /// Those who share a cavern have made the same.
 pub(crate) fn audit(sim: &Sim<SimArena>) -> Result<(), String> {
@@ -62,11 +73,12 @@ pub(crate) fn audit(sim: &Sim<SimArena>) -> Result<(), String> {
     let town = sim.game(founder).disk.kept().profile.town.shown();
     town.check(&OwnTown::default().shown()).map_err(|flaw| format!("the stored town is not legal: {flaw}"))?;
     for id in sim.players() {
-        let (game, profile) = (sim.game(id), sim.game(id).disk.kept().profile);
+        let game = sim.game(id);
+        let profile = sim.game(id).disk.kept().profile;
         if id != founder && profile.town != OwnTown::default() {
             return Err(format!("the own town of {id:?} has changed"));
         }
-        if **game.arena.world().town() != town && !game.arena.is_editing() {
+        if **game.arena.world().town() != town && !game.arena.town().is_editing() {
             return Err(format!("{id:?} shows another town than the founder has stored"));
         }
         let cavern = |id| sim.game(id).arena.world().stage.cavern();

@@ -1,6 +1,6 @@
 //! What one seed plays.
 
-use coop_core::{Game, Phase, Request};
+use coop_party::{Game, Phase, Request};
 use coop_sim::{Chaos, Failure, PlayerId, Sim, Tally, Venue, roam, whole_fight};
 
 use crate::{SimArena, SimKh2, kh2_evening, party};

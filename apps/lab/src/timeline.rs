@@ -4,20 +4,20 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fmt;
 
-use coop_core::{Dossier, Testimony, plain};
+use coop_party::{DiagnosticReport, Diagnostics, plain};
 
-pub struct Timeline<'a>(pub &'a Dossier);
+pub struct Timeline<'a>(pub &'a DiagnosticReport);
 
 impl fmt::Display for Timeline<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Dossier { cause, testimonies, silent } = self.0;
+        let DiagnosticReport { cause, players, silent } = self.0;
         let mut line = |text: String| writeln!(f, "{}", plain(&text));
         line(format!("Cause: {cause}"))?;
-        testimonies.iter().try_for_each(|it| line(summary(it)))?;
+        players.iter().try_for_each(|it| line(summary(it)))?;
         silent.iter().try_for_each(|name| line(format!("{name}: no answer.")))?;
 
         let mut events: Vec<_> =
-            testimonies.iter().flat_map(|it| it.events.iter().map(|event| (&it.name, event))).collect();
+            players.iter().flat_map(|it| it.events.iter().map(|event| (&it.name, event))).collect();
         events.sort_by_key(|(_, event)| Reverse(event.ms_ago));
         let first = events.iter().position(|(_, event)| event.desync);
         let seconds = |ms_ago: u64| format!("-{:.2} s", ms_ago as f64 / 1000.0);
@@ -31,11 +31,13 @@ impl fmt::Display for Timeline<'_> {
             let (name, event) = events[index];
             format!("They first disagreed at {}, in {name}'s game. {}", seconds(event.ms_ago), event.text)
         }))?;
-        differences(testimonies).into_iter().try_for_each(line)
+        differences(players).into_iter().try_for_each(line)
     }
 }
 
-fn summary(Testimony { name, version, game, build, mods, capabilities, hosts, link, zone, .. }: &Testimony) -> String {
+fn summary(
+    Diagnostics { name, version, game, build, mods, capabilities, hosts, link, zone, .. }: &Diagnostics,
+) -> String {
     let off: Vec<_> = capabilities.iter().filter(|(_, on)| !**on).map(|(name, _)| name).collect();
     format!(
         "{name}{}: kh2coop {version}, {game} build {build}, mods {mods:?}, capabilities off {off:?}, in {zone:?}; \
@@ -49,10 +51,10 @@ fn summary(Testimony { name, version, game, build, mods, capabilities, hosts, li
 }
 
 /// Each mirror against its zone's owner. They answered a moment apart, so in a fight a hit or two is only lag.
-fn differences(testimonies: &[Testimony]) -> Vec<String> {
+fn differences(players: &[Diagnostics]) -> Vec<String> {
     let mut lines = Vec::new();
-    for mirror in testimonies.iter().filter(|it| !it.runs_enemies) {
-        let Some(owner) = testimonies.iter().find(|it| it.runs_enemies && it.zone == mirror.zone) else { continue };
+    for mirror in players.iter().filter(|it| !it.runs_enemies) {
+        let Some(owner) = players.iter().find(|it| it.runs_enemies && it.zone == mirror.zone) else { continue };
         for id in mirror.enemies.keys().chain(owner.enemies.keys()).collect::<BTreeSet<_>>() {
             let [ours, theirs] = [mirror, owner]
                 .map(|it| it.enemies.get(id).map_or("nothing".into(), |[hp, max]| format!("{hp}/{max} HP")));

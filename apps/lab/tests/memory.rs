@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use coop_core::{Game, Request, Travel};
+use coop_party::{Game, Request, Travel};
 use coop_sim::{Conditions, Setup, Sim};
 use kh2coop_lab::SimArena;
 
@@ -38,7 +38,9 @@ fn after_a_thousand_zone_changes_memory_and_every_table_are_as_they_were() {
         game
     };
     let mut party = Party::new(1, idle(0));
-    [1, 2].into_iter().for_each(|key| _ = party.join(Setup::new(key, Conditions::new(60, 2)), idle(key.into())));
+    for key in [1, 2] {
+        party.join(Setup::new(key, Conditions::new(60, 2)), idle(key.into()));
+    }
     party.run_for(Duration::from_secs(1)).unwrap();
     party.request(Party::HOST, Request::SetTravel(Travel::Free));
     party.run_for(Duration::from_secs(1)).unwrap();

@@ -14,7 +14,7 @@ fn trace(crowd: Crowd) -> Arc<Trace> {
 #[test]
 fn each_trace_costs_what_the_docs_say_and_arrives_true_and_fresh() {
     let results = [Crowd::Busy, Crowd::Calm, Crowd::Boss].map(|crowd| traffic(&trace(crowd), None).unwrap());
-    assert_eq!(results.map(|it| it.wire_bytes_per_second), [9876, 5172, 3431]);
+    assert_eq!(results.map(|it| it.wire_bytes_per_second), [9880, 5174, 3431]);
     for it in results {
         assert!((0.5..0.87).contains(&it.max_position_error), "{it:?}");
         assert!((50.0..80.0).contains(&it.staleness_ms_mean) && it.staleness_ms_p99 < 140.0, "{it:?}");
@@ -23,7 +23,7 @@ fn each_trace_costs_what_the_docs_say_and_arrives_true_and_fresh() {
 
 #[test]
 fn the_arena_costs_what_the_docs_say() {
-    assert_eq!(idle_bytes().unwrap(), 299);
+    assert_eq!(idle_bytes().unwrap(), 301);
     // Bots take another way where a system's sines differ in the last digit, so these are exact only on one machine.
     let reality = reality_bytes(1).unwrap();
     assert!(reality.iter().all(|bytes| (2500..3200).contains(bytes)), "{reality:?}");
@@ -65,7 +65,8 @@ fn csv() -> String {
 
 #[test]
 fn a_trace_reads_the_same_however_it_was_saved() {
-    let (text, folder) = (csv(), tempfile::tempdir().unwrap());
+    let text = csv();
+    let folder = tempfile::tempdir().unwrap();
     let (header, rows) = text.split_once('\n').unwrap();
     let reversed = Vec::from_iter([header].into_iter().chain(rows.lines().rev())).join("\n");
     let utf16 = "\u{FEFF}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();

@@ -4,13 +4,13 @@
 
 use std::net::{Ipv4Addr, SocketAddr};
 
-use coop_core::PartySecret;
 use coop_disk::random;
+use coop_party::PartySecret;
 use serde::Deserialize;
 
 #[derive(Clone, Deserialize)]
 pub(crate) struct Identity {
-    #[serde(with = "coop_core::hex")]
+    #[serde(with = "coop_party::hex")]
     pub(crate) secret_key: [u8; 32],
     /// The secret of the code that opens parties.
     pub(crate) pass: PartySecret,

@@ -233,7 +233,8 @@ mod tests {
         let options = ["--relay-rate", "16", "--relay-cert", &cert, "--relay-key", &key];
         let relay = run(&options).await.unwrap().unwrap();
         let url: RelayUrl = format!("https://{}", relay._server.https_addr().unwrap()).parse().unwrap();
-        let (sent, start) = (vec![7; 64 * 1024], Instant::now());
+        let sent = vec![7; 64 * 1024];
+        let start = Instant::now();
         let exchange = async {
             let (sender, receiver) = tokio::join!(player(&url, made.cert.der()), player(&url, made.cert.der()));
             let address = EndpointAddr::new(receiver.id()).with_relay_url(url.clone());
@@ -257,7 +258,9 @@ mod tests {
 
     #[tokio::test]
     async fn pem_files_are_pinned_and_bad_ones_are_named() {
-        let (data, ours, other) = (tempfile::tempdir().unwrap(), self_signed().unwrap(), self_signed().unwrap());
+        let data = tempfile::tempdir().unwrap();
+        let ours = self_signed().unwrap();
+        let other = self_signed().unwrap();
         let path = |name| data.path().join(name).display().to_string();
         for (name, text) in [("cert", &ours.certificate), ("key", &ours.key), ("other key", &other.key)] {
             std::fs::write(path(name), text).unwrap();

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use coop_core::{Hall, HallConfig, HallNote, PartySecret};
 use coop_disk::random;
 use coop_net::{Clock, Keeper, NetConfig, Relay, Server, public_key};
+use coop_party::{PartySecret, PartyServer, PartyServerConfig, ServerNote};
 use serde_json::json;
 use tokio::net::TcpListener;
 use tokio::sync::Notify;
@@ -48,19 +48,19 @@ async fn serve(database: &mut Database, args: ServeArgs, json: bool, stop: &Noti
     let relay_url = relay.as_ref().map(|relay| relay.url.clone());
 
     let clock = Clock::start();
-    let config = HallConfig {
+    let config = PartyServerConfig {
         key: public_key(&identity.secret_key),
         pass: identity.pass,
         seed: PartySecret(random()),
         max_parties: args.max_parties.into(),
     };
-    let hall = Hall::new(clock.now(), config, stored.parties, stored.bans);
+    let party_server = PartyServer::new(clock.now(), config, stored.parties, stored.bans);
     let writes = WriteQueue::default();
     let metrics = Metrics::new();
     let keeper = Notes { writes: writes.clone(), metrics: metrics.clone() };
     let port = args.port.unwrap_or(identity.port);
     let net = NetConfig { secret_key: identity.secret_key, network: args.network, relay: relay_url.clone(), port };
-    let server = Server::start(net, clock, hall, keeper).await.map_err(anyhow::Error::msg)?;
+    let server = Server::start(net, clock, party_server, keeper).await.map_err(anyhow::Error::msg)?;
     let handle = server.handle();
 
     check_port(args.port, identity.port, handle.udp_port())?;
@@ -104,7 +104,7 @@ fn check_port(asked_for: Option<u16>, last: u16, bound: u16) -> Result<()> {
 
 /// Prints the codes, once what they lead to is stored.
 async fn announce(desk: &Desk, identity: &Identity, relay: Option<Relay>, json: bool) -> Result<()> {
-    let first_party = desk.server.with(Hall::first_code).await.context(NETWORK_FAULT)?;
+    let first_party = desk.server.with(PartyServer::first_code).await.context(NETWORK_FAULT)?;
     if let Some(Err(error)) = desk.writes.committed().await {
         bail!("The first party was not stored. {error}");
     }
@@ -147,27 +147,27 @@ fn start_logging() {
     tracing_subscriber::registry().with(lines).with(ours.with_default(Level::ERROR)).init();
 }
 
-/// Passes the hall's notes on to the database and the log, neither of which makes it wait.
+/// Passes the party server's notes on to the database and the log, neither of which makes it wait.
 struct Notes {
     writes: WriteQueue,
     metrics: Metrics,
 }
 
 impl Keeper for Notes {
-    fn note(&mut self, note: HallNote) {
+    fn note(&mut self, note: ServerNote) {
         match note {
-            HallNote::Store(party, revision, state) => {
+            ServerNote::Store(party, revision, state) => {
                 if state.is_none() {
                     tracing::info!(%party, "party closed");
                 }
                 self.writes.put_party(party, revision, state);
             }
-            HallNote::Bans(keys) => self.writes.put_bans(keys),
-            HallNote::Opened(party) => tracing::info!(%party, "party opened"),
-            HallNote::Player { party, name, key, present: true } => {
+            ServerNote::Bans(keys) => self.writes.put_bans(keys),
+            ServerNote::Opened(party) => tracing::info!(%party, "party opened"),
+            ServerNote::Player { party, name, key, present: true } => {
                 tracing::info!(%party, player = name, %key, "player joined")
             }
-            HallNote::Player { party, name, key, present: false } => {
+            ServerNote::Player { party, name, key, present: false } => {
                 tracing::info!(%party, player = name, %key, "player left")
             }
         }

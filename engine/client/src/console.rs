@@ -1,12 +1,13 @@
 //! Console commands, as typed on stdin or in a chat box.
 
-use coop_core::{ChatLine, Game, Name, Request, Ruling, Seat, Travel, is_blank, plain};
+use coop_party::{ChatLine, Game, Name, Request, Ruling, TextError, Travel, is_blank, plain, seam};
 
 const MAX_LINE_BYTES: usize = 4096;
-const HELP: &str = "Commands: /state, /say TEXT, /name NAME, /bot on|off, /propose MODE [TIER], /yes, /no, /go ZONE|NAME, \
-                    /travel together|free, /skip, /call, /ping [X Z], /rules, /edit [save|cancel], /allow NAME, /deny NAME, \
-                    /kick NAME, /ban NAME, /unban NAME, /lock, /unlock, /newcode, \
-                    /host [new], /join CODE, /watch CODE, /rejoin, /leave, /end, /resync, /report, /quit";
+/// Of a line that is no command, this many characters are quoted back.
+const QUOTED_CHARACTERS: usize = 40;
+const COMMANDS: &str = "/state, /say TEXT, /name NAME, /bot on|off, /propose MODE [TIER], /yes, /no, /go ZONE|NAME, \
+                        /travel together|free, /skip, /call, /rules, /kick NAME, /ban NAME, /unban NAME, /lock, /unlock, \
+                        /newcode, /host [new], /join CODE, /watch CODE, /rejoin, /leave, /end, /resync, /report, /quit";
 
 /// A command that is for the program around the session to carry out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,45 +23,65 @@ pub enum Action {
 pub(crate) enum Command {
     Request(Request),
     Action(Action),
-    /// To the friend of this name. If there is none, the player meant a zone, and this is what is wrong with it.
-    Visit(String, String),
-    /// A request about the player of this name.
-    About(String, Concern),
-    Watch(String),
-    /// The town is read only when this runs, which may be in another moment.
-    SaveEdit,
+    /// If no friend has this name, the player meant a zone, and the game has said `why_no_zone`.
+    Visit {
+        name: String,
+        why_no_zone: String,
+    },
+    Kick(String),
+    Ban(String),
     Rules,
     State,
     Host,
     HostNew,
     Join(String),
+    Watch(String),
     Rejoin,
     Leave,
     End,
-    Help(&'static str),
+    Help,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Concern {
-    Allow(bool),
-    Kick,
-    Ban,
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub(crate) enum CommandError {
+    #[error("That line is longer than {MAX_LINE_BYTES} bytes.")]
+    TooLong,
+    #[error("That was not sent: {0}.")]
+    Chat(TextError),
+    #[error("That name will not do: {0}.")]
+    Name(TextError),
+    #[error("That name will not do: nobody could see it.")]
+    BlankName,
+    #[error("\"{0}\" is no tier. Give a small whole number.")]
+    Tier(String),
+    /// In the game's own words.
+    #[error("{0}")]
+    NoSuchRun(String),
+    #[error("This game cannot be watched without playing.")]
+    CannotSpectate,
+    #[error("Say which run: /propose MODE [TIER].")]
+    RunMissing,
+    #[error("Say where: /go ZONE, or /go NAME.")]
+    PlaceMissing,
+    #[error("Paste the host's code after it: /{0} CODE.")]
+    CodeMissing(String),
+    #[error("Say whom: /{0} NAME.")]
+    NameMissing(String),
+    #[error("Say which: {0}.")]
+    ChoiceMissing(&'static str),
+    #[error("\"{line}\" is no command as it stands. {help}")]
+    Unknown { line: String, help: String },
 }
 
-impl Concern {
-    pub(crate) fn request(self, seat: Seat) -> Request {
-        match self {
-            Self::Allow(allowed) => Request::Allow(seat, allowed),
-            Self::Kick => Request::Moderate(Ruling::Kick(seat)),
-            Self::Ban => Request::Moderate(Ruling::Ban(seat)),
-        }
-    }
+pub(crate) fn help(game: &dyn Game) -> String {
+    let commands = [vec![COMMANDS], game.info().commands].concat();
+    format!("Commands: {}", commands.join(", "))
 }
 
 /// A line that does not start with a slash is chat, and a blank one is nothing.
-pub(crate) fn parse(line: &str, game: &dyn Game) -> Result<Option<Command>, String> {
+pub(crate) fn parse(line: &str, game: &dyn Game) -> Result<Option<Command>, CommandError> {
     if line.len() > MAX_LINE_BYTES {
-        return Err(format!("That line is longer than {MAX_LINE_BYTES} bytes."));
+        return Err(CommandError::TooLong);
     }
     let line = plain(line);
     let (word, rest) = match line.strip_prefix('/') {
@@ -68,76 +89,78 @@ pub(crate) fn parse(line: &str, game: &dyn Game) -> Result<Option<Command>, Stri
         None if line.is_empty() => return Ok(None),
         None => ("say", line.as_str()),
     };
-    let (word, lowered) = (word.to_lowercase(), rest.to_lowercase());
-    let arguments: Vec<_> = lowered.split_whitespace().collect();
+    let word = word.to_lowercase();
+    if let Some(command) = parse_engine_command(&word, rest, game)? {
+        return Ok(Some(command));
+    }
+    let is_games_own = |usage: &&str| usage.split(' ').next().and_then(|first| first.strip_prefix('/')) == Some(&word);
+    if game.info().commands.iter().any(is_games_own) {
+        return Ok(Some(Command::Request(Request::Command(seam::Command::new(&word, rest)))));
+    }
+    Err(CommandError::Unknown { line: line.chars().take(QUOTED_CHARACTERS).collect(), help: help(game) })
+}
+
+/// `None` if it is none of the engine's.
+fn parse_engine_command(word: &str, rest: &str, game: &dyn Game) -> Result<Option<Command>, CommandError> {
+    let lowered = rest.to_lowercase();
+    let arguments = Vec::from_iter(lowered.split_whitespace());
     let request = Command::Request;
-    Ok(Some(match (word.as_str(), arguments.as_slice()) {
-        ("say", _) => request(Request::Say(ChatLine::new(rest).map_err(|why| format!("That was not sent: {why}."))?)),
-        ("name", [_, ..]) if is_blank(rest) => return Err("That name will not do: nobody could see it.".into()),
-        ("name", _) => {
-            request(Request::Rename(Name::new(rest).map_err(|why| format!("That name will not do: {why}."))?))
-        }
-        ("propose", [mode]) => request(Request::Propose(game.run(mode, 1)?)),
-        ("propose", [mode, tier]) => {
-            let tier = tier.parse().map_err(|_| format!("\"{tier}\" is no tier. Give a small whole number."))?;
-            request(Request::Propose(game.run(mode, tier)?))
-        }
+    let command = match (word, arguments.as_slice()) {
+        ("say", _) => request(Request::Say(ChatLine::new(rest).map_err(CommandError::Chat)?)),
+        ("name", [_, ..]) if is_blank(rest) => return Err(CommandError::BlankName),
+        ("name", _) => request(Request::Rename(Name::new(rest).map_err(CommandError::Name)?)),
+
+        ("propose", [mode]) => propose(game, mode, "1")?,
+        ("propose", [mode, tier]) => propose(game, mode, tier)?,
+        ("propose", _) => return Err(CommandError::RunMissing),
         ("yes", []) => request(Request::Answer(true)),
         ("no", []) => request(Request::Answer(false)),
-        ("go", [_, ..]) => match game.place(&arguments.join(" ")) {
+        ("rules", []) => Command::Rules,
+
+        ("go", []) => return Err(CommandError::PlaceMissing),
+        ("go", _) => match game.place(&arguments.join(" ")) {
             Ok(location) => request(Request::Go(location)),
-            Err(why) => Command::Visit(rest.trim().into(), why),
+            Err(why_no_zone) => Command::Visit { name: rest.trim().into(), why_no_zone },
         },
         ("travel", ["together"]) => request(Request::SetTravel(Travel::Together)),
         ("travel", ["free"]) => request(Request::SetTravel(Travel::Free)),
-        ("ping", []) => request(Request::Ping(None)),
-        ("ping", _) => {
-            let coordinate = |text: &&str| text.parse::<f32>().ok().filter(|it| it.abs() <= 1e6);
-            match arguments.iter().map(coordinate).collect::<Option<Vec<_>>>().as_deref() {
-                Some(&[x, z]) => request(Request::Ping(Some([x, 0.0, z].into()))),
-                _ => return Err("Say where, in two numbers: /ping X Z. /ping alone points at you.".into()),
-            }
-        }
-        ("rules", []) => Command::Rules,
-        ("edit" | "allow" | "deny", _) if game.town().is_none() => return Err("This game has no town to edit.".into()),
-        ("edit", []) => request(Request::BeginEdit),
-        ("edit", ["save"]) => Command::SaveEdit,
-        ("edit", ["cancel"]) => request(Request::CancelEdit),
-        ("allow" | "deny", [_, ..]) => Command::About(rest.trim().into(), Concern::Allow(word == "allow")),
-        ("kick", [_, ..]) => Command::About(rest.trim().into(), Concern::Kick),
-        ("ban", [_, ..]) => Command::About(rest.trim().into(), Concern::Ban),
-        ("unban", [_, ..]) => request(Request::Moderate(Ruling::Unban(ChatLine::shortened(rest)))),
-        ("lock" | "unlock", []) => request(Request::Moderate(Ruling::Lock(word == "lock"))),
-        ("newcode", []) => request(Request::Moderate(Ruling::NewCode(coop_disk::random()))),
-        ("watch", _) if !game.can_spectate() => return Err("This game cannot be watched without playing.".into()),
-        ("watch", [_, ..]) => Command::Watch(rest.into()),
+        ("travel", _) => return Err(CommandError::ChoiceMissing("/travel together, or /travel free")),
         ("skip", []) => request(Request::Skip),
         ("call", []) => request(Request::Call),
-        ("join", [_, ..]) => Command::Join(rest.into()),
-        ("bot", ["on"]) => Command::Action(Action::Bot(true)),
-        ("bot", ["off"]) => Command::Action(Action::Bot(false)),
-        ("quit", []) => Command::Action(Action::Quit),
-        ("state", []) => Command::State,
+
+        ("kick" | "ban" | "unban", []) => return Err(CommandError::NameMissing(word.into())),
+        ("kick", _) => Command::Kick(rest.trim().into()),
+        ("ban", _) => Command::Ban(rest.trim().into()),
+        ("unban", _) => request(Request::Moderate(Ruling::Unban(ChatLine::shortened(rest)))),
+        ("lock", []) => request(Request::Moderate(Ruling::Lock(true))),
+        ("unlock", []) => request(Request::Moderate(Ruling::Lock(false))),
+        ("newcode", []) => request(Request::Moderate(Ruling::NewCode(coop_disk::random()))),
+
         ("host", []) => Command::Host,
         ("host", ["new"]) => Command::HostNew,
+        ("watch", _) if !game.can_spectate() => return Err(CommandError::CannotSpectate),
+        ("join" | "watch", []) => return Err(CommandError::CodeMissing(word.into())),
+        ("join", _) => Command::Join(rest.into()),
+        ("watch", _) => Command::Watch(rest.into()),
         ("rejoin", []) => Command::Rejoin,
         ("leave", []) => Command::Leave,
         ("end", []) => Command::End,
+
+        ("bot", ["on"]) => Command::Action(Action::Bot(true)),
+        ("bot", ["off"]) => Command::Action(Action::Bot(false)),
+        ("bot", _) => return Err(CommandError::ChoiceMissing("/bot on, or /bot off")),
+        ("quit", []) => Command::Action(Action::Quit),
+        ("state", []) => Command::State,
         ("resync", []) => request(Request::Resync),
         ("report", []) => request(Request::Report),
-        ("propose", _) => return Err("Say which run: /propose MODE [TIER].".into()),
-        ("go", _) => return Err("Say where: /go ZONE, or /go NAME.".into()),
-        ("travel", _) => return Err("Say which: /travel together, or /travel free.".into()),
-        ("join" | "watch", _) => return Err(format!("Paste the host's code after it: /{word} CODE.")),
-        ("edit", _) => return Err("Say which: /edit, /edit save, or /edit cancel.".into()),
-        ("allow" | "deny" | "kick" | "ban" | "unban", _) => return Err(format!("Say whom: /{word} NAME.")),
-        ("bot", _) => return Err("Say which: /bot on, or /bot off.".into()),
-        ("help", _) => Command::Help(HELP),
-        _ => {
-            return Err(format!(
-                "\"{}\" is no command as it stands. {HELP}",
-                line.chars().take(40).collect::<String>()
-            ));
-        }
-    }))
+        ("help", _) => Command::Help,
+        _ => return Ok(None),
+    };
+    Ok(Some(command))
+}
+
+fn propose(game: &dyn Game, mode: &str, tier: &str) -> Result<Command, CommandError> {
+    let tier = tier.parse().map_err(|_| CommandError::Tier(tier.into()))?;
+    let location = game.run(mode, tier).map_err(CommandError::NoSuchRun)?;
+    Ok(Command::Request(Request::Propose(location)))
 }

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use coop_core::seam::{Avatar, LinkQuality, Loadout, Location, Price, Vec3};
-use coop_core::{Game, Member, MemberRecord, Outcome, Phase, Scaling, Seat, Share, Time, Travel};
 use coop_net::Node;
+use coop_party::seam::{Avatar, LinkQuality, Loadout, Location, Price};
+use coop_party::{Game, Member, MemberRecord, Outcome, Phase, Scaling, Seat, Share, Time, Travel, whereabouts};
 
 /// Where this player stands.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -65,10 +65,6 @@ pub struct Hud {
     pub portals: Option<u8>,
     /// Who dealt what in the last fight that ended.
     pub shares: Vec<Share>,
-    /// The map pings in this zone.
-    pub pings: Vec<HudPing>,
-    /// The founder's game is checking the editor's layout.
-    pub layout_handed_in: bool,
     /// This player's process runs the hub, so they can end the party.
     pub hosts: bool,
     /// Nobody new gets in.
@@ -77,18 +73,6 @@ pub struct Hud {
     pub spectators: u8,
     /// For a spectator: whom they watch.
     pub watching: Option<Seat>,
-}
-
-/// A spot that a player points at.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct HudPing {
-    /// Whose it is.
-    pub seat: Seat,
-    /// Where it is.
-    pub position: Vec3,
-    /// Since it was made.
-    pub age: Duration,
 }
 
 /// The leader's cutscene holds this player.
@@ -119,12 +103,8 @@ pub struct HudMember {
     pub is_me: bool,
     /// They take doors and decide proposals.
     pub leads: bool,
-    /// The story and the town are theirs.
+    /// The story is theirs.
     pub founder: bool,
-    /// They are allowed to edit the town.
-    pub may_edit: bool,
-    /// They are doing so.
-    pub editing: bool,
     /// False while their seat is held.
     pub connected: bool,
     /// They are knocked out.
@@ -201,18 +181,16 @@ impl Hud {
                 is_me: it.seat == me.seat && member.watching().is_none(),
                 leads: record.leader().is_some_and(|leader| leader.seat == it.seat),
                 founder: it.key == record.founder,
-                may_edit: it.may_edit || it.key == record.founder,
-                editing: record.edit.is_some_and(|edit| edit.by == it.seat),
                 connected: it.connected,
                 down: it.is_down(),
                 on_run: it.on_run,
-                zone: member.whereabouts(it, game),
+                zone: whereabouts(record, it, game),
                 destination: record.location_of(it.destination),
                 loadout: it.loadout,
                 avatar,
                 ping: member.ping(it.seat),
                 link: link_of(it, member, node),
-                answer: record.proposal.and_then(|proposal| proposal.answers[it.seat.index()]),
+                answer: record.proposal.and_then(|proposal| proposal.answer_of(it.seat)),
             }
         });
         Self {
@@ -223,21 +201,21 @@ impl Hud {
                 by: name(it.by),
                 title: game.title_of(it.location).unwrap_or_default(),
                 time_left: member.proposal_wait(now),
-                share_left: member.proposal_wait(now).div_duration_f32(coop_core::PROPOSAL_WAIT),
+                share_left: member.proposal_wait(now).div_duration_f32(coop_party::PROPOSAL_WAIT),
                 unanswered: member.owes_answer(),
                 price: it.terms.price,
-                scaling: Scaling::new(it.answers.iter().filter(|&&answer| answer == Some(true)).count(), record.rules),
+                scaling: record.scaling_for(it.yes.len()),
             }),
             revive: member.revive_prompt().map(|it| HudRevive { name: name(it.seat), progress: it.progress }),
             outcome: member.instance().and_then(|instance| record.outcome_of(instance)),
             waiting: member.is_held(),
             travel: record.rules.travel,
-            paused_by: member.paused_by(record).map(|owner| owner.name.to_string()),
+            paused_by: member.paused_by().map(|owner| owner.name.to_string()),
             scene: record.scene.zip(member.watches_scene()).map(|(scene, watching)| HudScene {
                 by: name(scene.by),
                 watching,
-                asked: scene.skips[me.seat.index()],
-                skips: record.audience().filter(|it| scene.skips[it.seat.index()]).count(),
+                asked: scene.skips.contains(me.seat),
+                skips: record.audience().filter(|it| scene.skips.contains(it.seat)).count(),
                 majority: record.audience().count() / 2 + 1,
             }),
             at_trigger: member.is_at_trigger(),
@@ -251,11 +229,6 @@ impl Hud {
             scaling: member.scaling(),
             portals: record.portals(),
             shares: member.shares().to_vec(),
-            pings: member
-                .map_pings()
-                .map(|it| HudPing { seat: it.seat, position: it.position, age: now - it.at })
-                .collect(),
-            layout_handed_in: record.edit.is_some_and(|edit| edit.handed_in.is_some()),
         }
     }
 }

@@ -2,22 +2,23 @@
 //!
 //! The session does the rest: hosting and joining, the console, settings, the data folder and what a HUD should show.
 //! Solo play is a party of one, so a game has one path for both. `docs/adapters.md` is the guide, and
-//! `examples/whack.rs` a whole game.
+//! `examples/` has two whole games.
 //!
 //! | To | Use |
 //! |---|---|
 //! | Start | [`DataDir`], [`Options`], [`Session`] |
 //! | Say what the game shows | [`Report`], [`ZoneReport`], [`Avatar`], [`Enemy`], [`ZoneEvent`], [`GameEvent`] |
 //! | Learn what it should show | [`Orders`], [`ZoneOrders`], [`Role`], [`Puppet`], [`Claim`] |
+//! | Share things of the game's own | [`Signal`], [`Attribute`] |
 //! | Store rewards exactly once | [`Vault`], [`Reward`] |
 //! | Talk to the player | [`Event`], [`Hud`], [`Session::command`] |
 //!
 //! # What is promised
 //!
-//! A program that uses what these pages show keeps working with every later release. Types may gain fields and
-//! variants, and [`Game`] may gain methods that have defaults. Limits may rise, so use the constants and the
-//! names of the [`Blob`]s rather than their numbers. The workspace's other crates, hidden items, the wording of messages,
-//! and the serialised form of anything but an [`Event`], a [`Blob`] or a [`ChestId`] are not part of that.
+//! A program that follows `docs/adapters.md` keeps working with every later release, or else the changelog gives its
+//! upgrade step. Types may gain fields and variants, and [`Game`] may gain methods that have defaults. Limits may rise, so
+//! use the constants and the names of the [`Blob`]s rather than their numbers. The workspace's other crates, hidden items,
+//! the wording of messages, and the serialised form of anything but an [`Event`], a [`Blob`] or a [`ChestId`] are internal.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs, clippy::exhaustive_enums, clippy::exhaustive_structs)]
@@ -29,17 +30,18 @@ mod reports;
 mod session;
 
 pub use console::Action;
-pub use coop_core::seam::{
-    AttackData, Avatar, Bounty, Checkpoint, ChestId, Claim, Companion, Enemy, Fee, Flags, Game, GameEvent, GameInfo,
-    Grip, Hit, Inspection, Layout, LinkQuality, Loadout, Location, MAX_STORY_BYTES, Orders, OwnStory, PlaythroughId,
-    Pose, Price, Projectile, Puppet, Report, Role, SceneId, SceneOrders, SeenEnemy, SeenPlayer, SpawnKey, Story,
-    StoryVersion, Terms, Vec3, ZoneEvent, ZoneOrders, ZoneReport,
-};
-pub use coop_core::{
-    ActorId, Blob, ClaimId, Event, Health, InstanceId, LoadId, MAX_SEATS, Mod, Outcome, Phase, Reward, RewardId,
-    Scaling, Seat, Share, State, Transfer, Travel, Vault, plain,
-};
 pub use coop_net::{Network, Relay};
+pub use coop_party::seam::{
+    AttackData, Attribute, AttributesVersion, Audience, Avatar, Bounty, Checkpoint, ChestId, Claim, Command, Companion,
+    Enemy, Fee, Flags, Game, GameEvent, GameInfo, Grip, Growth, Hit, Inspection, LinkQuality, Loadout, Location,
+    MAX_STORY_BYTES, MAX_VALUE_BYTES, Orders, OwnStory, PartyMember, PlaythroughId, Pose, Price, Projectile, Puppet,
+    Report, Role, SceneId, SceneOrders, SeenEnemy, SeenPlayer, Signal, SignalKind, SpawnKey, Story, StoryVersion,
+    Terms, Vec3, ZoneEvent, ZoneOrders, ZoneReport,
+};
+pub use coop_party::{
+    ActorId, Announcement, Blob, ClaimId, Event, Health, InstanceId, LoadId, MAX_SEATS, Mod, NameError, Outcome, Phase,
+    PlayerKey, Revision, Reward, RewardId, Scaling, Seat, Share, State, Transfer, Travel, Vault, plain,
+};
 pub use data::{DataDir, DataError};
-pub use hud::{Hud, HudMember, HudPing, HudProposal, HudRevive, HudScene, Standing};
+pub use hud::{Hud, HudMember, HudProposal, HudRevive, HudScene, Standing};
 pub use session::{Options, Session};

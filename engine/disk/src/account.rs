@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
-use coop_core::seam::{Fee, Price};
-use coop_core::{AccountUpdate, Receipt, RewardId, StoredAccount};
+use coop_party::seam::{Fee, Price};
+use coop_party::{AccountUpdate, Receipt, RewardId, StoredAccount};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -169,7 +169,7 @@ impl<P: Serialize> AccountFiles<P> {
 mod tests {
     use std::fs;
 
-    use coop_core::PlayerKey;
+    use coop_party::PlayerKey;
 
     use super::*;
     use crate::temporary_of;

@@ -24,9 +24,10 @@ pub enum DiskError {
 
 fn remedy(path: &Path, has_backup: bool) -> String {
     let folder = path.parent().unwrap_or(path).display();
-    match has_backup {
-        true => format!("To go on from the last good backup, run: kh2coop repair --data-dir \"{folder}\""),
-        false => "It has no good backup. To start afresh, move it and its .backup file out of the folder.".into(),
+    if has_backup {
+        format!("To go on from the last good backup, run: kh2coop repair --data-dir \"{folder}\"")
+    } else {
+        "It has no good backup. To start afresh, move it and its .backup file out of the folder.".into()
     }
 }
 

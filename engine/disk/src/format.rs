@@ -93,7 +93,8 @@ impl<T: DeserializeOwned> Format<T> {
         let unreadable =
             |error: serde_json::Error| damaged(if error.is_eof() { "it is cut off".into() } else { error.to_string() });
         let text = decode_text(&bytes).map_err(|line| damaged(format!("line {line} is not text")))?;
-        let (found, ours) = (serde_json::from_str::<Versions>(&text).map_err(unreadable)?, self.versions);
+        let found = serde_json::from_str::<Versions>(&text).map_err(unreadable)?;
+        let ours = self.versions;
         if found.version > ours.version || found.game_version > ours.game_version {
             return Err(DiskError::Newer(path.into()));
         }
@@ -138,7 +139,8 @@ mod tests {
 
     fn saved(xp: u64) -> (tempfile::TempDir, PathBuf, Contents) {
         let folder = tempfile::tempdir().unwrap();
-        let (path, contents) = (folder.path().join("file.json"), Contents { xp: [(7, xp.into())].into() });
+        let path = folder.path().join("file.json");
+        let contents = Contents { xp: [(7, xp.into())].into() };
         FORMAT.save(&path, &contents).unwrap();
         (folder, path, contents)
     }

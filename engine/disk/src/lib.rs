@@ -18,7 +18,7 @@ pub use account::AccountFiles;
 pub use encoding::decode_text;
 pub use error::DiskError;
 pub use format::{Format, remove_stored};
-pub use report::{read_report, write_report};
+pub use report::{ReportError, read_report, write_report};
 pub use whole::{follow_links, rename_durably, temporary_of, write_private, write_whole};
 pub use writer::Writer;
 

@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use coop_core::{Receipt, hex};
+use coop_party::{Receipt, hex};
 use serde::{Deserialize, Serialize};
 
 use crate::format::{backup_of, keep_damaged};

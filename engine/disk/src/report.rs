@@ -1,10 +1,12 @@
 //! A report on disk: one zip, with a file for each player.
 
+use std::fs::File;
 use std::io::{self, Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use coop_core::Dossier;
+use coop_party::DiagnosticReport;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
@@ -14,7 +16,7 @@ use crate::{DiskError, write_private};
 const INDEX: &str = "report.json";
 const VERSION: u32 = 1;
 const KEPT_REPORTS: usize = 20;
-/// Many times what a testimony can hold.
+/// Many times what one player's diagnostics can hold.
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 #[derive(Serialize, Deserialize)]
@@ -25,31 +27,35 @@ struct Index {
     silent: Vec<String>,
 }
 
-/// The error says what is wrong with the file.
-pub fn read_report(path: &Path) -> Result<Dossier, String> {
-    let damaged = |error: &dyn std::fmt::Display| format!("it is no kh2coop report, or a damaged one ({error})");
-    let mut zip =
-        ZipArchive::new(std::fs::File::open(path).map_err(|error| error.to_string())?).map_err(|it| damaged(&it))?;
-    let mut read = |name: &str| {
-        let mut bytes = Vec::new();
-        zip.by_name(name)
-            .map_err(io::Error::from)
-            .and_then(|it| it.take(MAX_FILE_BYTES).read_to_end(&mut bytes))
-            .map(|_| bytes)
-    };
-    let index: serde_json::Value =
-        serde_json::from_slice(&read(INDEX).map_err(|it| damaged(&it))?).map_err(|it| damaged(&it))?;
+#[derive(Debug, thiserror::Error)]
+pub enum ReportError {
+    #[error(transparent)]
+    Unreadable(io::Error),
+    #[error("it is no kh2coop report, or a damaged one ({0})")]
+    Damaged(#[from] io::Error),
+    #[error("it was written by a newer kh2coop")]
+    Newer,
+}
+
+pub fn read_report(path: &Path) -> Result<DiagnosticReport, ReportError> {
+    let file = File::open(path).map_err(ReportError::Unreadable)?;
+    let mut zip = ZipArchive::new(file).map_err(io::Error::from)?;
+    let index: serde_json::Value = read_json(&mut zip, INDEX)?;
     if index["version"].as_u64() > Some(VERSION.into()) {
-        return Err("it was written by a newer kh2coop".into());
+        return Err(ReportError::Newer);
     }
-    let Index { cause, players, silent, .. } = serde_json::from_value(index).map_err(|it| damaged(&it))?;
-    let testimony =
-        |player| serde_json::from_slice(&read(&file_of(player)).map_err(|it| damaged(&it))?).map_err(|it| damaged(&it));
-    Ok(Dossier {
-        cause,
-        silent,
-        testimonies: (0..players.min(coop_core::MAX_SEATS)).map(testimony).collect::<Result<_, _>>()?,
-    })
+    let index: Index = serde_json::from_value(index).map_err(io::Error::from)?;
+    let mut players = Vec::new();
+    for player in 0..index.players.min(coop_party::MAX_SEATS) {
+        players.push(read_json(&mut zip, &file_of(player))?);
+    }
+    Ok(DiagnosticReport { cause: index.cause, players, silent: index.silent })
+}
+
+fn read_json<T: DeserializeOwned>(zip: &mut ZipArchive<File>, name: &str) -> io::Result<T> {
+    let mut bytes = Vec::new();
+    zip.by_name(name)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+    Ok(serde_json::from_slice(&bytes)?)
 }
 
 fn file_of(player: usize) -> String {
@@ -60,13 +66,13 @@ fn file_of(player: usize) -> String {
 ///
 /// A report's number is the time in milliseconds, but always above that of every earlier one. So the numbers give the
 /// order in which they were written, whatever the clock has said.
-pub fn write_report(folder: &Path, dossier: &Dossier) -> Result<PathBuf, DiskError> {
+pub fn write_report(folder: &Path, report: &DiagnosticReport) -> Result<PathBuf, DiskError> {
     std::fs::create_dir_all(folder).map_err(DiskError::io("make the folder", folder))?;
     let earlier = reports_in(folder).map_err(DiskError::io("read", folder))?;
     let after_the_last = earlier.last().map_or(0, |&(number, _)| u128::from(number) + 1);
     let now_ms = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
     let path = folder.join(format!("report-{:013}.zip", now_ms.max(after_the_last)));
-    write_private(&path, &zipped(dossier).map_err(DiskError::io("write", &path))?)?;
+    write_private(&path, &zipped(report).map_err(DiskError::io("write", &path))?)?;
     for (_, old) in earlier.iter().rev().skip(KEPT_REPORTS - 1) {
         std::fs::remove_file(old).ok();
     }
@@ -90,14 +96,14 @@ fn number_of(report: &Path) -> Option<u64> {
     report.file_name()?.to_str()?.strip_prefix("report-")?.strip_suffix(".zip")?.parse().ok()
 }
 
-fn zipped(Dossier { cause, testimonies, silent }: &Dossier) -> io::Result<Vec<u8>> {
+fn zipped(DiagnosticReport { cause, players, silent }: &DiagnosticReport) -> io::Result<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    let index = Index { version: VERSION, cause: cause.clone(), players: testimonies.len(), silent: silent.clone() };
+    let index = Index { version: VERSION, cause: cause.clone(), players: players.len(), silent: silent.clone() };
     zip.start_file(INDEX, SimpleFileOptions::default())?;
     zip.write_all(&serde_json::to_vec_pretty(&index)?)?;
-    for (player, testimony) in testimonies.iter().enumerate() {
+    for (player, diagnostics) in players.iter().enumerate() {
         zip.start_file(file_of(player), SimpleFileOptions::default())?;
-        zip.write_all(&serde_json::to_vec_pretty(testimony)?)?;
+        zip.write_all(&serde_json::to_vec_pretty(diagnostics)?)?;
     }
     Ok(zip.finish()?.into_inner())
 }
@@ -109,12 +115,12 @@ mod tests {
     #[test]
     fn a_report_reads_back_and_a_cut_off_one_says_so() {
         let folder = tempfile::tempdir().unwrap();
-        let dossier =
-            Dossier { cause: "why".into(), testimonies: vec![Default::default(); 2], silent: vec!["Elm".into()] };
-        let path = write_report(folder.path(), &dossier).unwrap();
-        assert_eq!(read_report(&path), Ok(dossier));
+        let report =
+            DiagnosticReport { cause: "why".into(), players: vec![Default::default(); 2], silent: vec!["Elm".into()] };
+        let path = write_report(folder.path(), &report).unwrap();
+        assert_eq!(read_report(&path).unwrap(), report);
         std::fs::write(&path, &std::fs::read(&path).unwrap()[..100]).unwrap();
-        assert!(read_report(&path).unwrap_err().contains("damaged"));
+        assert!(matches!(read_report(&path), Err(ReportError::Damaged(_))));
     }
 
     #[test]
@@ -122,8 +128,10 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = |number: u32| folder.path().join(format!("report-{number:013}.zip"));
         let other = folder.path().join("report-for-a-friend.zip");
-        (0..20).map(path).chain([other.clone()]).for_each(|path| std::fs::write(path, "").unwrap());
-        let newest = write_report(folder.path(), &Dossier::default()).unwrap();
+        for path in (0..20).map(path).chain([other.clone()]) {
+            std::fs::write(path, "").unwrap();
+        }
+        let newest = write_report(folder.path(), &DiagnosticReport::default()).unwrap();
         assert_eq!([path(0), path(1), newest, other].map(|it| it.exists()), [false, true, true, true]);
     }
 
@@ -134,18 +142,19 @@ mod tests {
         for number in 0..20 {
             std::fs::write(ahead(number), "").unwrap();
         }
-        let first = write_report(folder.path(), &Dossier::default()).unwrap();
-        let second = write_report(folder.path(), &Dossier::default()).unwrap();
+        let first = write_report(folder.path(), &DiagnosticReport::default()).unwrap();
+        let second = write_report(folder.path(), &DiagnosticReport::default()).unwrap();
         assert!(first != second && first.exists() && second.exists());
         assert_eq!([0, 1, 2].map(|number| ahead(number).exists()), [false, false, true]);
     }
 
     #[test]
     fn a_newer_report_is_not_read() {
-        let (folder, mut zip) = (tempfile::tempdir().unwrap(), ZipWriter::new(Cursor::new(Vec::new())));
+        let folder = tempfile::tempdir().unwrap();
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
         zip.start_file(INDEX, SimpleFileOptions::default()).unwrap();
         zip.write_all(br#"{"version": 2}"#).unwrap();
         std::fs::write(folder.path().join("report.zip"), zip.finish().unwrap().into_inner()).unwrap();
-        assert!(read_report(&folder.path().join("report.zip")).unwrap_err().contains("newer"));
+        assert!(matches!(read_report(&folder.path().join("report.zip")), Err(ReportError::Newer)));
     }
 }

@@ -5,28 +5,28 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use coop_core::Shelf;
+use coop_party::{Shelf, WriteError};
 use serde::Serialize;
 
 use crate::{DiskError, Format};
 
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
 
-struct Desk<T> {
+struct Slot<T> {
     /// Only the newest value matters.
     next: Option<T>,
-    result: Option<Result<(), String>>,
+    result: Option<Result<(), WriteError>>,
     closing: bool,
 }
 
 struct Shared<T> {
-    desk: Mutex<Desk<T>>,
-    bell: Condvar,
+    slot: Mutex<Slot<T>>,
+    changed: Condvar,
 }
 
 impl<T> Shared<T> {
-    fn desk(&self) -> MutexGuard<'_, Desk<T>> {
-        self.desk.lock().unwrap_or_else(PoisonError::into_inner)
+    fn slot(&self) -> MutexGuard<'_, Slot<T>> {
+        self.slot.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -52,33 +52,33 @@ impl<T: Send + 'static> Writer<T> {
         mut write: impl FnMut(&T) -> Result<(), DiskError> + Send + 'static,
     ) -> Result<Self, DiskError> {
         let shared = Arc::new(Shared {
-            desk: Mutex::new(Desk { next: None, result: None, closing: false }),
-            bell: Condvar::new(),
+            slot: Mutex::new(Slot { next: None, result: None, closing: false }),
+            changed: Condvar::new(),
         });
         let ours = shared.clone();
         let work = move || {
             let mut failing = false;
             loop {
-                let waited = ours.bell.wait_while(ours.desk(), |desk| desk.next.is_none() && !desk.closing);
+                let waited = ours.changed.wait_while(ours.slot(), |slot| slot.next.is_none() && !slot.closing);
                 let Some(value) = waited.unwrap_or_else(PoisonError::into_inner).next.take() else {
                     return;
                 };
-                let last_try = ours.desk().closing;
-                let result = write(&value).map_err(|error| error.to_string());
-                if let Err(message) = &result {
+                let last_try = ours.slot().closing;
+                let result = write(&value).map_err(WriteError::new);
+                if let Err(error) = &result {
                     if !failing {
-                        tracing::error!("{message}");
+                        tracing::error!("{error}");
                     }
-                    drop(ours.bell.wait_timeout_while(ours.desk(), RETRY_PAUSE, |desk| !desk.closing));
+                    drop(ours.changed.wait_timeout_while(ours.slot(), RETRY_PAUSE, |slot| !slot.closing));
                 }
                 let is_news = !failing || result.is_ok();
                 failing = result.is_err();
-                let mut desk = ours.desk();
+                let mut slot = ours.slot();
                 if failing && insist && !last_try {
-                    desk.next.get_or_insert(value);
+                    slot.next.get_or_insert(value);
                 }
                 if is_news || !insist {
-                    desk.result = Some(result);
+                    slot.result = Some(result);
                 }
             }
         };
@@ -93,23 +93,23 @@ impl<T: Send + 'static> Writer<T> {
 impl<T: Send> Shelf<T> for Writer<T> {
     /// It may be called again at once: a value that has not been started on is replaced.
     fn put(&mut self, value: T) {
-        self.shared.desk().next = Some(value);
-        self.shared.bell.notify_one();
+        self.shared.slot().next = Some(value);
+        self.shared.changed.notify_one();
     }
 
     fn put_last(&mut self, value: T) {
         self.put(value);
     }
 
-    fn poll(&mut self) -> Option<Result<(), String>> {
-        self.shared.desk().result.take()
+    fn poll(&mut self) -> Option<Result<(), WriteError>> {
+        self.shared.slot().result.take()
     }
 }
 
 impl<T> Drop for Writer<T> {
     fn drop(&mut self) {
-        self.shared.desk().closing = true;
-        self.shared.bell.notify_one();
+        self.shared.slot().closing = true;
+        self.shared.changed.notify_one();
         self.thread.take().map(JoinHandle::join);
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::receipts::Receipts;
-use crate::{Fee, Price, Receipt, Revision, RewardId, Shelf, Transfer};
+use crate::{Fee, Price, Receipt, Revision, RewardId, Shelf, Transfer, WriteError};
 
 /// All that is on disk of an account.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -171,7 +171,7 @@ impl<P: Clone> Account<P> {
     }
 
     /// Keeps the writes going, and returns how the last one ended if it just has. One that failed is tried again.
-    pub fn poll_write(&mut self) -> Option<Result<(), String>> {
+    pub fn poll_write(&mut self) -> Option<Result<(), WriteError>> {
         let result = self.shelf.poll();
         if let Some(result) = &result
             && let Some(write) = self.writing.take()
@@ -221,14 +221,14 @@ mod tests {
     use super::*;
 
     /// A shelf that shows each write to the test, and answers as the test says.
-    struct Scripted(Sender<AccountUpdate<u32>>, Receiver<Result<(), String>>);
+    struct Scripted(Sender<AccountUpdate<u32>>, Receiver<Result<(), WriteError>>);
 
     impl Shelf<AccountUpdate<u32>> for Scripted {
         fn put(&mut self, update: AccountUpdate<u32>) {
             self.0.send(update).unwrap();
         }
 
-        fn poll(&mut self) -> Option<Result<(), String>> {
+        fn poll(&mut self) -> Option<Result<(), WriteError>> {
             self.1.try_recv().ok()
         }
     }
@@ -236,7 +236,7 @@ mod tests {
     struct Rig {
         account: Account<u32>,
         writes: Receiver<AccountUpdate<u32>>,
-        answers: Sender<Result<(), String>>,
+        answers: Sender<Result<(), WriteError>>,
     }
 
     fn rig(stored: StoredAccount<u32>) -> Rig {
@@ -279,7 +279,7 @@ mod tests {
         account.poll_write();
         account.collect(id(2), add_one);
 
-        answers.send(Err("The disk is full.".into())).unwrap();
+        answers.send(Err(WriteError::new("The disk is full."))).unwrap();
         account.poll_write();
         assert_eq!(account.collect(id(1), add_one), Collected::Unstored);
 

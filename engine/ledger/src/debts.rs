@@ -50,6 +50,11 @@ impl Debts {
         count < CROWDED || (count < FULL && self.owed_to(recipient).count() < SHARE)
     }
 
+    /// How many changes it takes to copy it.
+    pub fn size(&self) -> usize {
+        self.0.size()
+    }
+
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &Debt> {
         self.0.values()
     }

@@ -25,4 +25,4 @@ pub use fee::{Fee, Price, StartProof, Transfer};
 pub use merge_set::{Change, EntryId, IdSource, MergeSet};
 pub use receipts::Receipt;
 pub use reward::{Bounty, ChestId, PlaythroughId, Reward, RewardId};
-pub use shelf::{Discard, Revision, Shelf};
+pub use shelf::{Discard, Revision, Shelf, WriteError};

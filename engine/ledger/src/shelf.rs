@@ -10,6 +10,17 @@ impl Revision {
     }
 }
 
+/// A write has failed. It prints as the cause and the remedy, in the words of whatever was written to.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct WriteError(String);
+
+impl WriteError {
+    pub fn new(cause: impl ToString) -> Self {
+        Self(cause.to_string())
+    }
+}
+
 /// Somewhere that keeps a value, without making the caller wait.
 pub trait Shelf<T>: Send {
     /// Starts a write. It is not called again until `poll` has answered.
@@ -19,7 +30,7 @@ pub trait Shelf<T>: Send {
     fn put_last(&mut self, _value: T) {}
 
     /// How the last `put` ended, once. A shelf that fails takes its time to say so, as the caller retries at once.
-    fn poll(&mut self) -> Option<Result<(), String>>;
+    fn poll(&mut self) -> Option<Result<(), WriteError>>;
 }
 
 /// A shelf that keeps nothing, for a player who exists only for one measurement.
@@ -33,7 +44,7 @@ impl<T> Shelf<T> for Discard {
         self.owes_answer = true;
     }
 
-    fn poll(&mut self) -> Option<Result<(), String>> {
+    fn poll(&mut self) -> Option<Result<(), WriteError>> {
         std::mem::take(&mut self.owes_answer).then_some(Ok(()))
     }
 }

@@ -5,17 +5,17 @@ use std::net::IpAddr;
 use std::rc::Rc;
 use std::time::Duration;
 
-use coop_core::{Addresses, Contact, LinkId, Packet, PlayerKey};
+use coop_party::{Addresses, Contact, LinkId, Packet, PlayerKey};
 use iroh::Endpoint;
 use iroh::endpoint::{Connection, Incoming, IncomingAddr, RecvStream, SendStream};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
 use crate::NetConfig;
+use crate::error::CallError;
 use crate::pump::{End, Outbox, Outgoing, outbox, pump};
 
 pub(crate) const INPUT_QUEUE: usize = 256;
-pub(crate) const LOST: &str = "The connection to the host was lost. Try again.";
 /// A connection that has not opened its stream by now is dropped.
 const STREAM_WAIT: Duration = Duration::from_secs(5);
 /// Callers who have not greeted yet: in all, and from one address or through relays.
@@ -27,7 +27,7 @@ pub(crate) enum Input {
     Incoming(Box<Incoming>, Ticket),
     Caller(LinkId, PlayerKey, Outbox),
     Packet(LinkId, Packet),
-    Closed(LinkId, String),
+    Closed(LinkId, CallError),
     Oversized(LinkId),
     Addresses(Addresses),
 }
@@ -47,7 +47,8 @@ pub(crate) async fn listen(endpoint: Endpoint, inputs: mpsc::Sender<Input>) {
     let pending = Rc::new(RefCell::new(Vec::new()));
     while let Some(incoming) = endpoint.accept().await {
         let from = if let IncomingAddr::Ip(address) = incoming.remote_addr() { Some(address.ip()) } else { None };
-        let (all, theirs) = (pending.borrow().len(), pending.borrow().iter().filter(|&&other| other == from).count());
+        let all = pending.borrow().len();
+        let theirs = pending.borrow().iter().filter(|&&other| other == from).count();
         if all >= MAX_PENDING || theirs >= MAX_PENDING_EACH {
             incoming.refuse();
         } else if all >= MAX_PENDING / 2 && from.is_some() && !incoming.remote_addr_validated() {
@@ -83,8 +84,8 @@ pub(crate) async fn call(
     inputs: mpsc::Sender<Input>,
 ) {
     let open = async {
-        let connection = config.dial(&endpoint.ok_or(LOST)?, &contact).await?;
-        let stream = connection.open_bi().await.map_err(|_| LOST)?;
+        let connection = config.dial(&endpoint.ok_or(CallError::Lost)?, &contact).await?;
+        let stream = connection.open_bi().await.map_err(|_| CallError::Lost)?;
         Ok((connection, stream))
     };
     // A call that was given up meanwhile must not greet, or it would take the seat of the next.
@@ -115,7 +116,7 @@ async fn serve(
         inputs.send(Input::Packet(link, packet)).await.ok();
     };
     let input = match pump(connection, stream, outgoing, deliver).await {
-        End::Closed => Input::Closed(link, LOST.into()),
+        End::Closed => Input::Closed(link, CallError::Lost),
         End::Oversized => Input::Oversized(link),
     };
     inputs.send(input).await.ok();
@@ -143,11 +144,13 @@ mod tests {
     #[tokio::test]
     #[cfg_attr(target_os = "macos", ignore = "needs more loopback addresses than one")]
     async fn silent_callers_get_64_places_an_address_and_256_in_all() {
-        let (hub, (inputs, mut taken)) = (endpoint(1).await, mpsc::channel(INPUT_QUEUE));
+        let hub = endpoint(1).await;
+        let (inputs, mut taken) = mpsc::channel(INPUT_QUEUE);
         let address = EndpointAddr::new(hub.id()).with_ip_addr(hub.bound_sockets()[0]);
         // The call's place, which nobody answers, or nothing if it is refused.
         let mut call = async |from: &Endpoint| {
-            let (from, address) = (from.clone(), address.clone());
+            let from = from.clone();
+            let address = address.clone();
             let calling = tokio::spawn(async move { from.connect(address, ALPN).await });
             tokio::select! {
                 place = taken.recv() => place,

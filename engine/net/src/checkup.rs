@@ -6,8 +6,9 @@ use iroh::{Endpoint, RelayMode, RelayUrl, SecretKey};
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
-use crate::diagnosis::{NO_NETWORK, is_on_a_network, try_relay};
+use crate::diagnosis::{is_on_a_network, try_relay};
 use crate::endpoint::is_private;
+use crate::error::{CallError, OpenError};
 use crate::{NetConfig, Network, Relay, upnp};
 
 const WAIT: Duration = Duration::from_secs(5);
@@ -26,22 +27,22 @@ impl Checkup {
     /// Takes up to ten seconds. It contacts only what hosting in this mode would, and opens no port on the router.
     pub fn run(network: Network, relay: Option<Relay>) -> Self {
         let config = NetConfig { secret_key: SecretKey::generate().to_bytes(), network, relay, port: 0 };
-        let checked = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|it| it.to_string());
+        let checked = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(OpenError::Thread);
         let checked = checked.and_then(|runtime| {
             let checked = runtime.block_on(check(&config));
             runtime.shutdown_background();
             checked
         });
-        checked.unwrap_or_else(|fault| Self { network: Some(Err(fault)), ..Self::default() })
+        checked.unwrap_or_else(|fault| Self { network: Some(Err(fault.to_string())), ..Self::default() })
     }
 }
 
-async fn check(config: &NetConfig) -> Result<Checkup, String> {
+async fn check(config: &NetConfig) -> Result<Checkup, OpenError> {
     let endpoint = config.bind().await?;
     let found = match config.network {
         Network::Local => Ok("A socket opens on this machine. With --network local nothing else is used.".into()),
         _ if is_on_a_network(&endpoint) => Ok("This PC is on a network.".into()),
-        _ => Err(NO_NETWORK.into()),
+        _ => Err(CallError::NoNetwork.to_string()),
     };
     let goes_on = found.is_ok();
     let mut checkup = Checkup { network: Some(found), ..Checkup::default() };
@@ -81,7 +82,7 @@ async fn any_relay(endpoint: &Endpoint, own: Option<Relay>) -> Result<String, St
                 ));
             }
             Ok(relay) => return Ok(format!("The relay {} answers.", relay.url)),
-            Err(message) => fault = message,
+            Err(error) => fault = error.to_string(),
         }
     }
     Err(fault)
@@ -90,11 +91,10 @@ async fn any_relay(endpoint: &Endpoint, own: Option<Relay>) -> Result<String, St
 /// The address itself is not shown, as players paste this in public.
 async fn outside_address(endpoint: &Endpoint) -> &'static str {
     timeout(WAIT, endpoint.online()).await.ok();
-    match endpoint.addr().ip_addrs().any(|address| address.is_ipv4() && !is_private(address.ip())) {
-        true => "This PC's outside address is known, so direct links can be tried.",
-        false => {
-            "No outside address was learnt, so UDP may be blocked. Play then goes through the relay, with more delay."
-        }
+    if endpoint.addr().ip_addrs().any(|address| address.is_ipv4() && !is_private(address.ip())) {
+        "This PC's outside address is known, so direct links can be tried."
+    } else {
+        "No outside address was learnt, so UDP may be blocked. Play then goes through the relay, with more delay."
     }
 }
 

@@ -1,4 +1,4 @@
-//! Drives the station: its inputs, its clock, and the connections that it asks for.
+//! Drives the peer: its inputs, its clock, and the connections that it asks for.
 
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
@@ -6,19 +6,20 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use std::sync::{Arc, mpsc as std_mpsc};
 use std::time::Duration;
 
-use coop_core::{Contact, Delivery, LinkId, Packet, PartySecret, PortId, Route, Station, StationOutput, WireError};
+use coop_party::{Contact, Delivery, Guests, LinkId, Packet, PartySecret, Peer, PeerOutput, PortId, Route, WireError};
 use tokio::sync::mpsc;
 use tokio::task::{JoinSet, spawn_local};
 use tokio::time::{sleep_until, timeout};
 
-use crate::calls::{INPUT_QUEUE, Input, LOST, answer, call};
+use crate::calls::{INPUT_QUEUE, Input, answer, call};
 use crate::endpoint::port_of;
+use crate::error::CallError;
 use crate::gauge::Gauge;
 use crate::link::Mailbox;
 use crate::presence::Presence;
 use crate::pump::{Outbox, outbox};
 use crate::storage::Storage;
-use crate::{Clock, Invite, NetConfig};
+use crate::{Clock, Invite, NetConfig, OpenError};
 
 /// At exit, goodbyes and then the endpoint's closing each get this long.
 const EXIT_WAIT: Duration = Duration::from_millis(700);
@@ -30,15 +31,15 @@ pub(crate) enum Wish {
     Packet(PortId, Route, Packet),
     Host,
     Found(PartySecret),
-    Invite(PartySecret, std_mpsc::Sender<Result<Invite, String>>),
-    Leave { end: bool },
+    Invite(PartySecret, std_mpsc::Sender<Result<Invite, OpenError>>),
+    Leave(Guests),
     Exit,
 }
 
 pub(crate) struct Driver {
     config: Rc<NetConfig>,
     clock: Clock,
-    station: Station,
+    peer: Peer,
     storage: Storage,
     udp_port: Arc<AtomicU16>,
     gauge: Gauge,
@@ -57,28 +58,26 @@ impl Driver {
     pub(crate) async fn run(
         config: NetConfig,
         clock: Clock,
-        station: Station,
+        peer: Peer,
         storage: Storage,
         (udp_port, gauge): (Arc<AtomicU16>, Gauge),
         mut wishes: mpsc::Receiver<Wish>,
     ) {
         let (inputs, mut receiver) = mpsc::channel(INPUT_QUEUE);
-        let (config, (presence, outboxes, mailboxes, connections, callers)) = (config.into(), Default::default());
         let mut driver = Self {
-            config,
+            config: config.into(),
             clock,
-            station,
+            peer,
             storage,
             udp_port,
             gauge,
-            presence,
-
+            presence: None,
             follows_next_call: false,
             inputs,
-            outboxes,
-            mailboxes,
-            connections,
-            callers,
+            outboxes: HashMap::new(),
+            mailboxes: BTreeMap::new(),
+            connections: JoinSet::new(),
+            callers: 0,
         };
         loop {
             tokio::select! {
@@ -87,12 +86,12 @@ impl Driver {
                     Some(wish) => driver.grant(wish).await,
                 },
                 Some(input) = receiver.recv() => driver.take(input),
-                () = sleep_until(clock.instant(driver.station.poll_timeout()).into()) => {}
+                () = sleep_until(clock.instant(driver.peer.poll_timeout()).into()) => {}
             }
             if let Some((revision, result)) = driver.storage.poll() {
-                driver.station.handle_stored(clock.now(), revision, result);
+                driver.peer.handle_stored(clock.now(), revision, result);
             }
-            driver.station.handle_timeout(clock.now());
+            driver.peer.handle_timeout(clock.now());
             driver.flush().await;
             driver.map_port();
         }
@@ -101,9 +100,11 @@ impl Driver {
     }
 
     async fn exit(mut self) {
-        self.station.shut_down(self.clock.now());
+        self.peer.shut_down(self.clock.now());
         self.flush().await;
-        self.presence.iter().for_each(|presence| presence.set_hosting(false));
+        if let Some(presence) = &self.presence {
+            presence.set_hosting(false);
+        }
         self.outboxes.clear();
         timeout(EXIT_WAIT, self.connections.join_all()).await.ok();
         if let Some(presence) = self.presence {
@@ -117,19 +118,21 @@ impl Driver {
             Wish::Attach(port, mailbox) => {
                 self.mailboxes.retain(|_, mailbox| mailbox.has_reader());
                 self.mailboxes.insert(port, mailbox);
-                self.station.attach(now, port);
+                self.peer.attach(now, port);
             }
             Wish::Join(port, mailbox, secret, host) => match self.presence().await {
                 Ok(_) => {
                     self.follows_next_call = true;
                     self.mailboxes.insert(port, mailbox);
-                    self.station.join(self.clock.now(), port, secret, host);
+                    self.peer.join(self.clock.now(), port, secret, host);
                 }
-                Err(message) => mailbox.close(message),
+                Err(error) => mailbox.close(error.into()),
             },
             Wish::Packet(port, route, packet) => {
-                self.mailboxes.get(&port).into_iter().for_each(Mailbox::restock);
-                self.station.handle_member(now, port, route, packet);
+                if let Some(mailbox) = self.mailboxes.get(&port) {
+                    mailbox.restock();
+                }
+                self.peer.handle_member(now, port, route, packet);
             }
             Wish::Host => {
                 // The invite that goes with it says what is wrong.
@@ -137,18 +140,18 @@ impl Driver {
                 if let Ok(presence) = self.presence().await {
                     presence.use_relay_of(&config, None).await;
                     self.follows_next_call = false;
-                    self.station.host(self.clock.now());
+                    self.peer.host(self.clock.now());
                 }
             }
-            Wish::Invite(secret, answer) if let Some(server) = self.station.server() => {
+            Wish::Invite(secret, answer) if let Some(server) = self.peer.server() => {
                 answer.send(Ok(Invite::to(&server, secret))).ok();
             }
             Wish::Invite(secret, answer) => {
                 let invite = self.presence().await.map(|presence| presence.invite(secret));
                 spawn_local(async move { answer.send(async { Ok(invite?.await) }.await).ok() });
             }
-            Wish::Found(secret) => self.station.found_party(now, secret),
-            Wish::Leave { end } => self.station.leave(now, end),
+            Wish::Found(secret) => self.peer.found_party(now, secret),
+            Wish::Leave(guests) => self.peer.leave(now, guests),
             Wish::Exit => {}
         }
     }
@@ -162,23 +165,23 @@ impl Driver {
             }
             Input::Caller(link, key, outbox) => {
                 self.outboxes.insert(link.0, outbox);
-                self.station.handle_caller(now, link, key);
+                self.peer.handle_caller(now, link, key);
             }
-            Input::Packet(link, packet) => self.station.handle_packet(now, link, packet),
+            Input::Packet(link, packet) => self.peer.handle_packet(now, link, packet),
             Input::Closed(link, reason) => {
                 self.outboxes.remove(&link.0);
-                self.station.handle_closed(now, link, reason);
+                self.peer.handle_closed(now, link, reason.into());
             }
             Input::Oversized(link) => {
                 self.outboxes.remove(&link.0);
-                self.station.reject(now, link, WireError::Oversized);
+                self.peer.reject(now, link, WireError::Oversized);
             }
-            Input::Addresses(addresses) => self.station.set_addresses(now, addresses),
+            Input::Addresses(addresses) => self.peer.set_addresses(now, addresses),
         }
     }
 
     fn map_port(&mut self) {
-        let is_hosting = self.station.is_opening() || self.station.hub().is_some_and(|hub| hub.record().open);
+        let is_hosting = self.peer.is_opening() || self.peer.hub().is_some_and(|hub| hub.record().open);
         if let Some(presence) = &self.presence {
             presence.set_hosting(is_hosting);
         }
@@ -186,9 +189,9 @@ impl Driver {
 
     async fn flush(&mut self) {
         while self.connections.try_join_next().is_some() {}
-        while let Some(output) = self.station.poll_output() {
+        while let Some(output) = self.peer.poll_output() {
             match output {
-                StationOutput::Dial(link, contact) => {
+                PeerOutput::Dial(link, contact) => {
                     if let Some(presence) = self.presence.as_mut().filter(|_| self.follows_next_call) {
                         presence.use_relay_of(&self.config, Some(&contact)).await;
                         self.follows_next_call = false;
@@ -196,35 +199,38 @@ impl Driver {
                     let (outbox, outgoing) = outbox();
                     self.outboxes.insert(link.0, outbox);
                     let endpoint = self.presence.as_ref().map(|presence| presence.endpoint.clone());
-                    let (config, inputs) = (self.config.clone(), self.inputs.clone());
+                    let config = self.config.clone();
+                    let inputs = self.inputs.clone();
                     self.connections.spawn_local(call(config, endpoint, contact, link, outgoing, inputs));
                 }
-                StationOutput::Send(link, packet) => {
+                PeerOutput::Send(link, packet) => {
                     if self.outboxes.get(&link.0).is_some_and(|outbox| !outbox.push(packet)) {
-                        self.take(Input::Closed(link, LOST.into()));
+                        self.take(Input::Closed(link, CallError::Lost));
                     }
                 }
-                StationOutput::Close(link) => drop(self.outboxes.remove(&link.0)),
-                StationOutput::Deliver(port, Delivery::Closed(reason)) => {
-                    self.mailboxes.remove(&port).into_iter().for_each(|mailbox| mailbox.close(reason.clone()));
+                PeerOutput::Close(link) => drop(self.outboxes.remove(&link.0)),
+                PeerOutput::Deliver(port, Delivery::Closed(reason)) => {
+                    if let Some(mailbox) = self.mailboxes.remove(&port) {
+                        mailbox.close(reason.clone());
+                    }
                 }
-                StationOutput::Deliver(port, delivery) => {
+                PeerOutput::Deliver(port, delivery) => {
                     if let Some(mailbox) = self.mailboxes.get(&port) {
                         mailbox.deliver(self.clock.now(), delivery);
                     }
                 }
-                StationOutput::Store(revision, parties) => self.storage.put(revision, parties),
+                PeerOutput::Store(revision, parties) => self.storage.put(revision, parties),
             }
         }
     }
 
-    async fn presence(&mut self) -> Result<&mut Presence, String> {
+    async fn presence(&mut self) -> Result<&mut Presence, OpenError> {
         let presence = match self.presence.take() {
             Some(presence) => presence,
             None => {
                 let presence = Presence::open(self.config.clone(), self.gauge.clone(), self.inputs.clone()).await?;
                 self.udp_port.store(port_of(&presence.endpoint), Ordering::Relaxed);
-                self.station.set_addresses(self.clock.now(), self.config.hints(&presence.endpoint).addresses());
+                self.peer.set_addresses(self.clock.now(), self.config.hints(&presence.endpoint).addresses());
                 presence
             }
         };

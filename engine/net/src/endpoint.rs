@@ -5,13 +5,14 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
 use std::str::FromStr;
 use std::time::Duration;
 
-use coop_core::{Contact, PartySecret, PlayerKey};
+use coop_party::{Contact, PartySecret, PlayerKey};
 use iroh::address_lookup::{AddressLookupBuilder, DnsAddressLookup, PkarrPublisher, PkarrResolver};
 use iroh::dns::DnsResolver;
 use iroh::endpoint::{AckFrequencyConfig, Connection, QuicTransportConfig, VarInt, presets};
 use iroh::{Endpoint, EndpointAddr, EndpointId, NetReportConfig, RelayMap, RelayMode, RelayUrl, SecretKey, Watcher};
 use tokio::time::{sleep, timeout};
 
+use crate::error::{CallError, OpenError};
 use crate::gauge::Gauge;
 use crate::invite::{Hints, MAX_ADDRESSES};
 use crate::pump::DATAGRAM_BUFFER_BYTES;
@@ -80,24 +81,21 @@ pub fn public_key(secret_key: &[u8; 32]) -> PlayerKey {
 }
 
 impl NetConfig {
-    pub(crate) async fn bind(&self) -> Result<Endpoint, String> {
+    pub(crate) async fn bind(&self) -> Result<Endpoint, OpenError> {
         let endpoint = self.bind_quietly(None).await?;
         self.set_relays(&endpoint, None).await;
         Ok(endpoint)
     }
 
     /// The endpoint has no relay or look-up yet, and so contacts nobody.
-    pub(crate) async fn bind_quietly(&self, gauge: Option<Gauge>) -> Result<Endpoint, String> {
-        let bound = match self.bind_port(self.port, gauge.clone()).await {
+    pub(crate) async fn bind_quietly(&self, gauge: Option<Gauge>) -> Result<Endpoint, OpenError> {
+        match self.bind_port(self.port, gauge.clone()).await {
             Err(_) if self.port != 0 => self.bind_port(0, gauge).await,
             result => result,
-        };
-        bound.map_err(|error| {
-            format!("Could not open a network socket ({error}). Check that a firewall does not block kh2coop.")
-        })
+        }
     }
 
-    async fn bind_port(&self, port: u16, gauge: Option<Gauge>) -> Result<Endpoint, String> {
+    async fn bind_port(&self, port: u16, gauge: Option<Gauge>) -> Result<Endpoint, OpenError> {
         let relays = if self.uses_relays() { RelayMode::Custom(RelayMap::empty()) } else { RelayMode::Disabled };
         // The check for a sign-in page would call port 80 of the relay's machine.
         let mut probes = NetReportConfig::default();
@@ -114,7 +112,7 @@ impl NetConfig {
             }
             _ => builder.dns_resolver(resolver.with_system_defaults().build()).bind_addr((Ipv4Addr::UNSPECIFIED, port)),
         }
-        .map_err(|error| error.to_string())?;
+        .map_err(|error| OpenError::Socket(error.into()))?;
         if let Some(gauge) = gauge {
             builder = builder.hooks(gauge);
         }
@@ -128,12 +126,14 @@ impl NetConfig {
             .max_concurrent_bidi_streams(1_u8.into())
             .max_concurrent_uni_streams(0_u8.into());
         let builder = builder.secret_key(SecretKey::from_bytes(&self.secret_key)).alpns(vec![ALPN.to_vec()]);
-        builder.transport_config(transport.build()).bind().await.map_err(|error| error.to_string())
+        builder.transport_config(transport.build()).bind().await.map_err(|error| OpenError::Socket(error.into()))
     }
 
     /// Gives `endpoint` these settings' relays in place of those of `former`. Address look-up goes with the public ones.
     pub(crate) async fn set_relays(&self, endpoint: &Endpoint, former: Option<&Self>) {
-        self.relay.iter().for_each(trust::learn);
+        if let Some(relay) = &self.relay {
+            trust::learn(relay);
+        }
         for url in former.map(|former| former.relays().urls::<Vec<RelayUrl>>()).unwrap_or_default() {
             endpoint.remove_relay(&url).await;
         }
@@ -143,9 +143,15 @@ impl NetConfig {
         if let Ok(services) = endpoint.address_lookup() {
             services.clear();
             if self.network == Network::Internet && self.relay.is_none() {
-                PkarrPublisher::n0_dns().into_address_lookup(endpoint).into_iter().for_each(|it| services.add(it));
-                PkarrResolver::n0_dns().into_address_lookup(endpoint).into_iter().for_each(|it| services.add(it));
-                DnsAddressLookup::n0_dns().into_address_lookup(endpoint).into_iter().for_each(|it| services.add(it));
+                if let Ok(publisher) = PkarrPublisher::n0_dns().into_address_lookup(endpoint) {
+                    services.add(publisher);
+                }
+                if let Ok(resolver) = PkarrResolver::n0_dns().into_address_lookup(endpoint) {
+                    services.add(resolver);
+                }
+                if let Ok(dns) = DnsAddressLookup::n0_dns().into_address_lookup(endpoint) {
+                    services.add(dns);
+                }
             }
         }
     }
@@ -166,7 +172,8 @@ impl NetConfig {
     pub(crate) async fn invite(&self, endpoint: &Endpoint, secret: PartySecret) -> Invite {
         let known = async {
             // For a moment the endpoint may still be at the relay of the last party.
-            let (wanted, mut status) = (self.relays(), endpoint.home_relay_status());
+            let wanted = self.relays();
+            let mut status = endpoint.home_relay_status();
             while !wanted.is_empty()
                 && !status.get().iter().any(|relay| relay.is_connected() && wanted.contains(relay.url()))
                 && status.updated().await.is_ok()
@@ -201,9 +208,9 @@ impl NetConfig {
     }
 
     /// The part of a code's hints that this mode may use.
-    fn route(&self, contact: &Contact) -> Result<EndpointAddr, String> {
+    fn route(&self, contact: &Contact) -> Result<EndpointAddr, CallError> {
         let hints = Hints::of(contact);
-        let id = EndpointId::from_bytes(&contact.key.0).map_err(|_| crate::InviteError::Damaged.to_string())?;
+        let id = EndpointId::from_bytes(&contact.key.0).map_err(|_| CallError::Invite(crate::InviteError::Damaged))?;
         let allowed = |address: &&SocketAddr| self.network != Network::Local || address.ip().is_loopback();
         let mut route =
             hints.direct.iter().filter(allowed).fold(EndpointAddr::new(id), |route, &it| route.with_ip_addr(it));
@@ -211,20 +218,19 @@ impl NetConfig {
             trust::learn(&relay);
             route = route.with_relay_url(relay.url);
         }
-        match route.is_empty() && self.network != Network::Internet {
-            true => Err("This code has no address that your --network mode may use. Try --network internet.".into()),
-            false => Ok(route),
+        // On the internet, a key alone can be looked up.
+        if route.is_empty() && self.network != Network::Internet {
+            return Err(CallError::NoUsableAddress);
         }
+        Ok(route)
     }
 
-    pub(crate) async fn dial(&self, endpoint: &Endpoint, contact: &Contact) -> Result<Connection, String> {
+    pub(crate) async fn dial(&self, endpoint: &Endpoint, contact: &Contact) -> Result<Connection, CallError> {
         if contact.key.0 == *endpoint.id().as_bytes() {
-            return Err(
-                "That is your own code. A second player on this PC needs a data folder of their own: use --data-dir."
-                    .into(),
-            );
+            return Err(CallError::OwnCode);
         }
-        let (route, relay) = (self.route(contact)?, self.relay_to(contact));
+        let route = self.route(contact)?;
+        let relay = self.relay_to(contact);
         let diagnosis = async {
             sleep(DIAGNOSIS_DELAY).await;
             let rest = DIAL_WAIT - DIAGNOSIS_DELAY;
@@ -235,9 +241,7 @@ impl NetConfig {
             diagnosis::silence(endpoint, self.network, tokio::join!(tried, sleep(rest)).0)
         };
         tokio::select! {
-            connected = endpoint.connect(route, ALPN) => connected.map_err(|error| {
-                format!("The host could not be reached ({error:#}). Check that they are hosting now, and try again.")
-            }),
+            connected = endpoint.connect(route, ALPN) => connected.map_err(|error| CallError::Failed(error.into())),
             fault = diagnosis => Err(fault),
         }
     }

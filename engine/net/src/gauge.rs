@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use coop_core::PlayerKey;
+use coop_party::PlayerKey;
 use iroh::endpoint::{AfterHandshakeOutcome, Connection, EndpointHooks, PathId, WeakConnectionHandle};
 
 const SAMPLE_PAUSE: Duration = Duration::from_millis(500);
@@ -82,14 +82,16 @@ impl Meter {
         let path = paths.iter().find(|path| path.is_selected())?;
         let stats = path.stats();
         let received = connection.stats().udp_rx;
-        let (heard, bytes_received) = (received.datagrams, received.bytes + HEADER_BYTES * received.datagrams);
+        let heard = received.datagrams;
+        let bytes_received = received.bytes + HEADER_BYTES * received.datagrams;
         let now = Counts { path: path.id(), sent: stats.sent_packets, lost: stats.lost_packets, heard };
         let heard = heard.saturating_sub(self.history.back().map_or(0, |last| last.heard));
         self.history.retain(|counts| counts.path == now.path);
         let then = if self.history.len() == SAMPLES { self.history.pop_front() } else { self.history.front().copied() };
         self.history.push_back(now);
         let then = then.unwrap_or(now);
-        let (sent, lost) = (now.sent.saturating_sub(then.sent), now.lost.saturating_sub(then.lost));
+        let sent = now.sent.saturating_sub(then.sent);
+        let lost = now.lost.saturating_sub(then.lost);
         let loss_percent = ((100 * lost + sent / 2) / sent.max(1)).min(100) as u8;
         Some((
             heard,

@@ -4,7 +4,7 @@ use std::fmt;
 use std::net::SocketAddr;
 use std::str::FromStr;
 
-use coop_core::{Addresses, Contact, PartySecret, PlayerKey};
+use coop_party::{Addresses, Contact, PartySecret, PlayerKey};
 use data_encoding::BASE32_NOPAD;
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +22,7 @@ pub struct Invite {
     pub relay: Option<String>,
 }
 
-/// Where a process may be reached. The station knows them only as bytes.
+/// Where a process may be reached. The peer knows them only as bytes.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Hints {
     pub(crate) direct: Vec<SocketAddr>,

@@ -1,6 +1,6 @@
 //! The transport: invite codes, QUIC connections through iroh, and the network thread.
 //!
-//! A [`Node`] owns the thread, and runs the process's [`coop_core::Station`] on it. The game thread
+//! A [`Node`] owns the thread, and runs the process's [`coop_party::Peer`] on it. The game thread
 //! reaches that through a [`Link`], and never waits.
 
 #![forbid(unsafe_code)]
@@ -10,6 +10,7 @@ mod checkup;
 mod diagnosis;
 mod driver;
 mod endpoint;
+mod error;
 mod gauge;
 mod invite;
 mod link;
@@ -24,6 +25,7 @@ mod upnp;
 
 pub use checkup::Checkup;
 pub use endpoint::{NetConfig, Network, is_private, own_address, public_key};
+pub use error::OpenError;
 pub use gauge::Reading;
 pub use invite::{Invite, InviteError};
 pub use link::{Clock, Link};

@@ -4,10 +4,11 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use coop_core::{Delivery, MAX_DATAGRAM_BYTES, Member, Packet, PortId, Route, Time};
+use coop_party::{Delivery, Ending, MAX_DATAGRAM_BYTES, Member, Packet, PortId, Route, Time};
 use tokio::sync::mpsc;
 
 use crate::driver::Wish;
+use crate::error::OpenError;
 
 /// A peer, or a game, that lets this many messages pile up has stopped for good.
 pub(crate) const MAX_MESSAGES: usize = 8192;
@@ -33,7 +34,7 @@ impl Clock {
     }
 }
 
-/// A member's end of its way to the station.
+/// A member's end of its way to the peer.
 pub struct Link {
     pub(crate) port: PortId,
     pub(crate) wishes: mpsc::Sender<Wish>,
@@ -58,7 +59,7 @@ impl Link {
         if !(is_state && self.wishes.capacity() < MAX_MESSAGES - MAX_DATAGRAMS)
             && self.wishes.try_send(Wish::Packet(self.port, route, packet)).is_err()
         {
-            self.mailbox.close("The network thread has stopped. Restart the game.".into());
+            self.mailbox.close(OpenError::ThreadStopped.into());
         }
     }
 
@@ -74,7 +75,7 @@ struct Mail {
     datagrams: VecDeque<(Time, Delivery)>,
     /// For the member to make datagrams in, so that the game's thread need not allocate.
     blanks: Vec<Vec<u8>>,
-    closed: Option<String>,
+    closed: Option<Ending>,
     overflowed: bool,
 }
 
@@ -94,7 +95,8 @@ impl Mailbox {
                 mail.datagrams.push_back((at, delivery));
             }
             _ if mail.messages.len() == MAX_MESSAGES => {
-                (mail.closed, mail.overflowed) = (Some("The game stood still for too long.".into()), true);
+                mail.closed = Some(Ending::FellBehind);
+                mail.overflowed = true;
             }
             _ => mail.messages.push_back((at, delivery)),
         }
@@ -108,7 +110,7 @@ impl Mailbox {
         mail.blanks.extend(blanks.into_iter().take(wanted));
     }
 
-    pub(crate) fn close(&self, reason: String) {
+    pub(crate) fn close(&self, reason: Ending) {
         self.lock().closed.get_or_insert(reason);
     }
 
@@ -133,7 +135,8 @@ mod tests {
 
     #[test]
     fn a_game_that_stands_still_keeps_every_message_and_only_the_newest_state() {
-        let (mailbox, sent) = (Mailbox::default(), |packet| Delivery::Packet(Route(0), packet));
+        let mailbox = Mailbox::default();
+        let sent = |packet| Delivery::Packet(Route(0), packet);
         for index in 0..1000_u16 {
             mailbox.deliver(Time::default(), sent(Packet::Message(index.to_le_bytes().into())));
             mailbox.deliver(Time::default(), sent(Packet::Datagram(index.to_le_bytes().into())));

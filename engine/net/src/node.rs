@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use std::sync::{Arc, mpsc as std_mpsc};
 use std::thread::JoinHandle;
 
-use coop_core::{Contact, Parties, PartySecret, PlayerKey, PortId, Shelf, Station};
+use coop_party::{Contact, Guests, Parties, PartySecret, Peer, PlayerKey, PortId, Shelf};
 use tokio::sync::mpsc;
 use tokio::task::LocalSet;
 
@@ -13,7 +13,7 @@ use crate::driver::{Driver, Wish};
 use crate::gauge::{Gauge, Reading};
 use crate::link::{MAX_MESSAGES, Mailbox};
 use crate::storage::Storage;
-use crate::{Clock, Invite, Link, NetConfig};
+use crate::{Clock, Invite, Link, NetConfig, OpenError};
 
 /// No socket is opened until the player hosts or joins. Dropping it leaves the party, which takes a moment.
 pub struct Node {
@@ -25,20 +25,20 @@ pub struct Node {
 }
 
 impl Node {
-    /// Starts the thread. `shelf` is given what the station wants kept.
+    /// Starts the thread. `shelf` is given what the peer wants kept.
     pub fn start(
         config: NetConfig,
         clock: Clock,
-        station: Station,
+        peer: Peer,
         shelf: impl Shelf<Parties> + 'static,
     ) -> std::io::Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let ((wishes, receiver), udp_port) = (mpsc::channel(MAX_MESSAGES), Arc::new(AtomicU16::new(0)));
+        let (wishes, receiver) = mpsc::channel(MAX_MESSAGES);
+        let udp_port = Arc::new(AtomicU16::new(0));
         let gauge = Gauge::default();
         let shared = (udp_port.clone(), gauge.clone());
         let thread = std::thread::Builder::new().name("network".into()).spawn(move || {
-            LocalSet::new()
-                .block_on(&runtime, Driver::run(config, clock, station, Storage::new(shelf), shared, receiver));
+            LocalSet::new().block_on(&runtime, Driver::run(config, clock, peer, Storage::new(shelf), shared, receiver));
             runtime.shutdown_background();
         })?;
         Ok(Self { wishes, ports: Cell::new(0), udp_port, gauge, thread: Some(thread) })
@@ -59,21 +59,21 @@ impl Node {
         self.wishes.try_send(Wish::Host).ok();
     }
 
-    /// As [`Station::found_party`].
+    /// As [`Peer::found_party`].
     pub fn found_party(&self, secret: PartySecret) {
         self.wishes.try_send(Wish::Found(secret)).ok();
     }
 
     /// Makes a code that leads to this process. The receiver gets one answer.
-    pub fn invite(&self, secret: PartySecret) -> std_mpsc::Receiver<Result<Invite, String>> {
+    pub fn invite(&self, secret: PartySecret) -> std_mpsc::Receiver<Result<Invite, OpenError>> {
         let (sender, receiver) = std_mpsc::channel();
         self.wishes.try_send(Wish::Invite(secret, sender)).ok();
         receiver
     }
 
-    /// As [`Station::leave`].
-    pub fn leave(&self, end: bool) {
-        self.wishes.try_send(Wish::Leave { end }).ok();
+    /// As [`Peer::leave`].
+    pub fn leave(&self, guests: Guests) {
+        self.wishes.try_send(Wish::Leave(guests)).ok();
     }
 
     /// For the next [`NetConfig::port`], once a socket is open.
@@ -87,9 +87,10 @@ impl Node {
     }
 
     fn link(&self, wish: impl FnOnce(PortId, Mailbox) -> Wish) -> Link {
-        let (port, mailbox) = (PortId(self.ports.replace(self.ports.get() + 1)), Mailbox::default());
+        let port = PortId(self.ports.replace(self.ports.get() + 1));
+        let mailbox = Mailbox::default();
         if self.wishes.try_send(wish(port, mailbox.clone())).is_err() {
-            mailbox.close("The network thread has stopped. Restart the game.".into());
+            mailbox.close(OpenError::ThreadStopped.into());
         }
         Link { port, wishes: self.wishes.clone(), mailbox }
     }

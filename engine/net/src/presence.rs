@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use coop_core::{Contact, PartySecret};
+use coop_party::{Contact, PartySecret};
 use iroh::{Endpoint, Watcher};
 use tokio::sync::mpsc;
 use tokio::task::{JoinHandle, spawn_local};
@@ -11,7 +11,7 @@ use crate::calls::{Input, listen};
 use crate::gauge::Gauge;
 use crate::invite::MAX_ADDRESSES;
 use crate::upnp::PortMapper;
-use crate::{Invite, NetConfig, Network};
+use crate::{Invite, NetConfig, Network, OpenError};
 
 pub(crate) struct Presence {
     pub(crate) endpoint: Endpoint,
@@ -26,7 +26,11 @@ pub(crate) struct Presence {
 
 impl Presence {
     /// It contacts nobody until [`Self::use_relay_of`].
-    pub(crate) async fn open(config: Rc<NetConfig>, gauge: Gauge, inputs: mpsc::Sender<Input>) -> Result<Self, String> {
+    pub(crate) async fn open(
+        config: Rc<NetConfig>,
+        gauge: Gauge,
+        inputs: mpsc::Sender<Input>,
+    ) -> Result<Self, OpenError> {
         let endpoint = config.bind_quietly(Some(gauge.clone())).await?;
         spawn_local(gauge.run());
         spawn_local(listen(endpoint.clone(), inputs.clone()));
@@ -43,17 +47,21 @@ impl Presence {
             return;
         }
         config.set_relays(&self.endpoint, Some(&*self.config).filter(|_| self.relays_set)).await;
-        (self.config, self.relays_set) = (config.into(), true);
+        self.config = config.into();
+        self.relays_set = true;
         self.announcer.abort();
         self.announcer = spawn_local(announce(self.endpoint.clone(), self.config.clone(), self.inputs.clone()));
     }
 
     pub(crate) fn set_hosting(&self, hosting: bool) {
-        self.mapper.iter().for_each(|mapper| mapper.want(hosting));
+        if let Some(mapper) = &self.mapper {
+            mapper.want(hosting);
+        }
     }
 
     pub(crate) fn invite(&self, secret: PartySecret) -> impl Future<Output = Invite> + use<> {
-        let (endpoint, config) = (self.endpoint.clone(), self.config.clone());
+        let endpoint = self.endpoint.clone();
+        let config = self.config.clone();
         let mapped = self.mapper.as_ref().map(PortMapper::outside);
         async move {
             let (outside, mut invite) = tokio::join!(async { mapped?.await }, config.invite(&endpoint, secret));

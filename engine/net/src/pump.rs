@@ -5,7 +5,7 @@ use std::future::pending;
 use std::rc::Rc;
 use std::time::Duration;
 
-use coop_core::{MAX_DATAGRAM_BYTES, MAX_MESSAGE_BYTES, Packet};
+use coop_party::{MAX_DATAGRAM_BYTES, MAX_MESSAGE_BYTES, Packet};
 use iroh::endpoint::{Connection, RecvStream, SendStream};
 use tokio::sync::mpsc::{self, Receiver};
 use tokio::sync::oneshot;
@@ -39,8 +39,9 @@ pub(crate) struct Outgoing {
 }
 
 pub(crate) fn outbox() -> (Outbox, Outgoing) {
-    let (messages, datagrams, (_held, dropped)) =
-        (mpsc::channel(MAX_MESSAGES), mpsc::channel(MAX_DATAGRAMS), oneshot::channel());
+    let messages = mpsc::channel(MAX_MESSAGES);
+    let datagrams = mpsc::channel(MAX_DATAGRAMS);
+    let (_held, dropped) = oneshot::channel();
     let backlog = Rc::new(Cell::new(0));
     let outbox = Outbox { messages: messages.0, datagrams: datagrams.0, backlog: backlog.clone(), _held };
     (outbox, Outgoing { messages: messages.1, datagrams: datagrams.1, backlog, dropped })
@@ -78,7 +79,8 @@ pub(crate) async fn pump(
     deliver: impl AsyncFn(Packet),
 ) -> End {
     // Once a peer is dropped nothing more of theirs is read, and one who reads nothing is not waited for.
-    let (Outgoing { messages, datagrams, backlog, dropped }, is_heard) = (outgoing, Cell::new(true));
+    let Outgoing { messages, datagrams, backlog, dropped } = outgoing;
+    let is_heard = Cell::new(true);
     let farewell = async {
         dropped.await.ok();
         is_heard.set(false);

@@ -82,10 +82,10 @@ impl FromStr for Relay {
                 _ => return Err(DAMAGED.into()),
             }
         }
-        match relay.pin.is_some() && relay.url.scheme() == "http" {
-            true => Err("a relay with a certificate needs https://".into()),
-            false => Ok(relay),
+        if relay.pin.is_some() && relay.url.scheme() == "http" {
+            return Err("a relay with a certificate needs https://".into());
         }
+        Ok(relay)
     }
 }
 

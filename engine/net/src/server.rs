@@ -1,10 +1,10 @@
-//! A server's network thread: it drives a [`Hall`], and only ever takes calls.
+//! A server's network thread: it drives a [`PartyServer`], and only ever takes calls.
 
 use std::collections::HashMap;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use coop_core::{Hall, HallNote, HallOutput, LinkId, PartySecret, Time, WireError};
+use coop_party::{LinkId, PartySecret, PartyServer, ServerNote, ServerOutput, Time, WireError};
 use iroh::Endpoint;
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::{JoinSet, LocalSet, spawn_local};
@@ -12,6 +12,7 @@ use tokio::time::{sleep_until, timeout};
 
 use crate::calls::{INPUT_QUEUE, Input, answer, listen};
 use crate::endpoint::port_of;
+use crate::error::{CallError, OpenError};
 use crate::pump::Outbox;
 use crate::{Clock, Invite, NetConfig};
 
@@ -19,14 +20,14 @@ use crate::{Clock, Invite, NetConfig};
 const EXIT_WAIT: Duration = Duration::from_millis(1000);
 const MAX_JOBS: usize = 64;
 
-type Job = Box<dyn FnOnce(&mut Hall, Time) -> Reply + Send>;
+type Job = Box<dyn FnOnce(&mut PartyServer, Time) -> Reply + Send>;
 /// Hands a job's result to whoever waits for it.
 type Reply = Box<dyn FnOnce()>;
 
 /// The program around a [`Server`]. It is called on the network thread, and must not wait.
 pub trait Keeper: Send + 'static {
-    fn note(&mut self, note: HallNote);
-    /// The hall has taken this long over a packet, and the ticks that were due with it.
+    fn note(&mut self, note: ServerNote);
+    /// The server has taken this long over a packet, and the ticks that were due with it.
     fn worked(&mut self, time: Duration);
 }
 
@@ -46,18 +47,23 @@ pub struct ServerHandle {
 }
 
 impl Server {
-    pub async fn start(config: NetConfig, clock: Clock, hall: Hall, keeper: impl Keeper) -> Result<Self, String> {
-        let failed = |error: std::io::Error| format!("Could not start the network thread ({error}).");
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
+    pub async fn start(
+        config: NetConfig,
+        clock: Clock,
+        party_server: PartyServer,
+        keeper: impl Keeper,
+    ) -> Result<Self, OpenError> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let (jobs, job_queue) = mpsc::channel(MAX_JOBS);
         let (stop, stop_wanted) = oneshot::channel();
         let (bound, endpoint) = oneshot::channel();
         let binding = config.clone();
         let work = async move || {
             let endpoint = binding.bind().await;
-            bound.send(endpoint.clone()).ok();
-            if let Ok(endpoint) = endpoint {
-                let driver = HallDriver { hall, keeper, clock, outboxes: HashMap::new() };
+            let own = endpoint.as_ref().ok().cloned();
+            bound.send(endpoint).ok();
+            if let Some(endpoint) = own {
+                let driver = ServerDriver { party_server, keeper, clock, outboxes: HashMap::new() };
                 driver.run(endpoint, job_queue, stop_wanted).await;
             }
         };
@@ -65,8 +71,8 @@ impl Server {
             LocalSet::new().block_on(&runtime, work());
             runtime.shutdown_background();
         });
-        let thread = thread.map_err(failed)?;
-        let endpoint = endpoint.await.map_err(|_| "The network thread stopped.")??;
+        let thread = thread?;
+        let endpoint = endpoint.await.map_err(|_| OpenError::ThreadStopped)??;
         Ok(Self { handle: ServerHandle { config, endpoint, jobs }, stop: Some(stop), thread: Some(thread) })
     }
 
@@ -87,10 +93,13 @@ impl Drop for Server {
 impl ServerHandle {
     /// Runs `job` on the network thread. When this returns, the keeper has had every note that the job caused. `None`
     /// if the thread has stopped.
-    pub async fn with<T: Send + 'static>(&self, job: impl FnOnce(&mut Hall, Time) -> T + Send + 'static) -> Option<T> {
+    pub async fn with<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&mut PartyServer, Time) -> T + Send + 'static,
+    ) -> Option<T> {
         let (sender, receiver) = oneshot::channel();
-        let job: Job = Box::new(move |hall, now| {
-            let result = job(hall, now);
+        let job: Job = Box::new(move |party_server, now| {
+            let result = job(party_server, now);
             Box::new(move || drop(sender.send(result)))
         });
         self.jobs.send(job).await.ok()?;
@@ -111,8 +120,8 @@ impl ServerHandle {
     }
 }
 
-struct HallDriver<K> {
-    hall: Hall,
+struct ServerDriver<K> {
+    party_server: PartyServer,
     keeper: K,
     clock: Clock,
     outboxes: HashMap<u64, Outbox>,
@@ -124,7 +133,7 @@ enum Wake {
     Timer,
 }
 
-impl<K: Keeper> HallDriver<K> {
+impl<K: Keeper> ServerDriver<K> {
     async fn run(mut self, endpoint: Endpoint, mut jobs: mpsc::Receiver<Job>, mut stop_wanted: oneshot::Receiver<()>) {
         let (inputs, mut input_queue) = mpsc::channel(INPUT_QUEUE);
         let mut connections = JoinSet::new();
@@ -136,13 +145,13 @@ impl<K: Keeper> HallDriver<K> {
                 _ = &mut stop_wanted => break,
                 Some(job) = jobs.recv() => Wake::Job(job),
                 Some(input) = input_queue.recv() => Wake::Input(input),
-                () = sleep_until(self.clock.instant(self.hall.poll_timeout()).into()) => Wake::Timer,
+                () = sleep_until(self.clock.instant(self.party_server.poll_timeout()).into()) => Wake::Timer,
             };
             let began = Instant::now();
             let now = self.clock.now();
             match wake {
                 Wake::Job(job) => {
-                    let reply = job(&mut self.hall, now);
+                    let reply = job(&mut self.party_server, now);
                     self.flush();
                     reply();
                 }
@@ -154,12 +163,12 @@ impl<K: Keeper> HallDriver<K> {
                 Wake::Input(input) => self.take(now, input),
                 Wake::Timer => {}
             }
-            self.hall.handle_timeout(now);
+            self.party_server.handle_timeout(now);
             self.flush();
             self.keeper.worked(began.elapsed());
         }
         drop(input_queue);
-        self.hall.shut_down(self.clock.now());
+        self.party_server.shut_down(self.clock.now());
         self.flush();
         // Closing the endpoint drops what has not been sent, so the links first deliver the reason for the stop.
         self.outboxes.clear();
@@ -171,31 +180,31 @@ impl<K: Keeper> HallDriver<K> {
         match input {
             Input::Caller(link, key, outbox) => {
                 self.outboxes.insert(link.0, outbox);
-                self.hall.connect(now, link, key);
+                self.party_server.connect(now, link, key);
             }
-            Input::Packet(link, packet) => self.hall.handle_packet(now, link, &packet),
+            Input::Packet(link, packet) => self.party_server.handle_packet(now, link, &packet),
             Input::Closed(link, _) => {
                 self.outboxes.remove(&link.0);
-                self.hall.disconnect(now, link);
+                self.party_server.disconnect(now, link);
             }
             Input::Oversized(link) => {
                 self.outboxes.remove(&link.0);
-                self.hall.reject(now, link, WireError::Oversized);
+                self.party_server.reject(now, link, WireError::Oversized);
             }
             _ => {}
         }
     }
 
     fn flush(&mut self) {
-        while let Some(output) = self.hall.poll_output() {
+        while let Some(output) = self.party_server.poll_output() {
             match output {
-                HallOutput::Send(link, packet) => {
+                ServerOutput::Send(link, packet) => {
                     if self.outboxes.get(&link.0).is_some_and(|outbox| !outbox.push(packet)) {
-                        self.take(self.clock.now(), Input::Closed(link, String::new()));
+                        self.take(self.clock.now(), Input::Closed(link, CallError::Lost));
                     }
                 }
-                HallOutput::Close(link) => drop(self.outboxes.remove(&link.0)),
-                HallOutput::Note(note) => self.keeper.note(note),
+                ServerOutput::Close(link) => drop(self.outboxes.remove(&link.0)),
+                ServerOutput::Note(note) => self.keeper.note(note),
             }
         }
     }

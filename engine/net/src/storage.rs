@@ -1,6 +1,6 @@
-//! The station's writes: one at a time, and tried again until they succeed.
+//! The peer's writes: one at a time, and tried again until they succeed.
 
-use coop_core::{Parties, Revision, Shelf};
+use coop_party::{Parties, Revision, Shelf, WriteError};
 
 pub(crate) struct Storage {
     shelf: Box<dyn Shelf<Parties>>,
@@ -20,7 +20,7 @@ impl Storage {
     }
 
     /// How a write has ended, if one just has.
-    pub(crate) fn poll(&mut self) -> Option<(Revision, Result<(), String>)> {
+    pub(crate) fn poll(&mut self) -> Option<(Revision, Result<(), WriteError>)> {
         let written = self.writing?;
         let result = self.shelf.poll()?;
         self.writing = None;

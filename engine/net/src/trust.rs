@@ -58,9 +58,10 @@ impl ServerCertVerifier for Verifier {
         let pin = Some(pin_of(certificate));
         let names_it =
             |relay: &Relay| relay.pin == pin && ServerName::try_from(relay.host()).is_ok_and(|it| it == *name);
-        match self.own.iter().chain(learnt().iter()).any(names_it) {
-            true => Ok(ServerCertVerified::assertion()),
-            false => self.authorities.verify_server_cert(certificate, intermediates, name, ocsp, now),
+        if self.own.iter().chain(learnt().iter()).any(names_it) {
+            Ok(ServerCertVerified::assertion())
+        } else {
+            self.authorities.verify_server_cert(certificate, intermediates, name, ocsp, now)
         }
     }
 

@@ -41,7 +41,8 @@ pub(crate) struct PortMapper {
 impl PortMapper {
     /// It sends nothing until the port is wanted.
     pub(crate) fn start(endpoint: Endpoint) -> Self {
-        let ((wanted, wishes), (progress, answer)) = (watch::channel(false), watch::channel(None));
+        let (wanted, wishes) = watch::channel(false);
+        let (progress, answer) = watch::channel(None);
         Self { wanted, answer, task: spawn_local(keep(endpoint, wishes, progress)) }
     }
 

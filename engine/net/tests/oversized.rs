@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use coop_core::seam::GameInfo;
-use coop_core::*;
 use coop_net::{Clock, Link, NetConfig, Network, Node, public_key};
+use coop_party::seam::GameInfo;
+use coop_party::*;
 
 const SECRET: PartySecret = PartySecret([1; 12]);
 
@@ -13,7 +13,8 @@ fn game() -> GameInfo {
 }
 
 fn node(key: u8) -> Node {
-    let (secret_key, clock) = ([key; 32], Clock::start());
+    let secret_key = [key; 32];
+    let clock = Clock::start();
     let hub = HubConfig {
         game: game(),
         rules: Rules::default(),
@@ -23,8 +24,7 @@ fn node(key: u8) -> Node {
         seed: PartySecret([0; 12]),
     };
     let config = NetConfig { secret_key, network: Network::Local, relay: None, port: 0 };
-    Node::start(config, clock, Station::new(clock.now(), hub, Parties::default()), coop_core::Discard::default())
-        .unwrap()
+    Node::start(config, clock, Peer::new(clock.now(), hub, Parties::default()), coop_party::Discard::default()).unwrap()
 }
 
 fn exchange_until(member: &mut Member, link: &Link, done: impl Fn(&Member) -> bool) {
@@ -38,10 +38,12 @@ fn exchange_until(member: &mut Member, link: &Link, done: impl Fn(&Member) -> bo
 
 #[test]
 fn an_oversized_message_ends_its_connection_and_the_hub_goes_on() {
-    let (host, guest) = (node(1), node(2));
+    let host = node(1);
+    let guest = node(2);
     host.host();
     let invite = host.invite(SECRET).recv().unwrap().unwrap();
-    let (key, name) = (public_key(&[2; 32]), Name::new("Birch").unwrap());
+    let key = public_key(&[2; 32]);
+    let name = Name::new("Birch").unwrap();
     let config = MemberConfig {
         game: game(),
         key,
@@ -52,7 +54,8 @@ fn an_oversized_message_ends_its_connection_and_the_hub_goes_on() {
         rules: Rules::default(),
         spectates: false,
     };
-    let (mut member, link) = (Member::new(Time::default(), config), guest.join(SECRET, Some(invite.contact())));
+    let mut member = Member::new(Time::default(), config);
+    let link = guest.join(SECRET, Some(invite.contact()));
     exchange_until(&mut member, &link, |member| *member.status() == Status::Seated);
     link.send(member.route(), Packet::Message(vec![0; MAX_MESSAGE_BYTES + 1]));
     exchange_until(&mut member, &link, |member| member.route() == Route(1) && !member.is_adrift());

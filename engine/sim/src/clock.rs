@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use coop_core::Time;
+use coop_party::Time;
 use fastrand::Rng;
 
 const MILLION: u128 = 1_000_000;

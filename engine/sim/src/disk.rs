@@ -1,8 +1,8 @@
-//! The file of a station's parties, or a server's database.
+//! The file of a peer's parties, or a server's database.
 
 use std::time::Duration;
 
-use coop_core::{Revision, Time};
+use coop_party::{Revision, Time, WriteError};
 
 const WRITE: Duration = Duration::from_millis(40);
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
@@ -43,12 +43,12 @@ impl<T: Clone> Disk<T> {
     }
 
     /// How a write has ended, if one has. One that failed is tried again.
-    pub(crate) fn poll(&mut self, now: Time) -> Option<(Revision, Result<(), String>)> {
+    pub(crate) fn poll(&mut self, now: Time) -> Option<(Revision, Result<(), WriteError>)> {
         let Write { revision: written, contents, .. } = self.writing.take_if(|write| now >= write.ends)?;
         if now < self.failing_until {
             let (revision, contents) = self.waiting.take().unwrap_or((written, contents));
             self.put(now + RETRY_PAUSE, revision, contents);
-            return Some((written, Err("The disk is full.".into())));
+            return Some((written, Err(coop_party::WriteError::new("The disk is full."))));
         }
         self.kept = contents;
         if let Some((revision, contents)) = self.waiting.take() {

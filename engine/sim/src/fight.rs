@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use coop_core::{Event, HandOvers, Phase, Request};
+use coop_party::{Event, HandOvers, Phase, Request};
 use fastrand::Rng;
 
 use crate::{Failure, PlayerId, Setup, Sim, SimGame};

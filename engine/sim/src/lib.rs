@@ -9,6 +9,7 @@ mod account;
 mod chaos;
 mod checks;
 mod clock;
+mod crowd;
 mod disk;
 mod fight;
 mod link;
@@ -24,7 +25,8 @@ use std::time::Duration;
 
 pub use chaos::{Chaos, ChaosGame, Venue};
 pub use checks::Failure;
-use coop_core::{Game, RewardId};
+use coop_party::{Game, RewardId};
+pub use crowd::{CrowdReport, Staleness, crowd};
 pub use fight::{FightReport, whole_fight};
 pub use link::Conditions;
 pub use party::{PlayerId, Sim};
@@ -62,6 +64,11 @@ pub trait SimGame: Game {
         (0, 0)
     }
 
+    /// How many edits of the ground it has stored.
+    fn layouts_saved(&self) -> u64 {
+        0
+    }
+
     /// While set, the game's own writes fail.
     fn set_disk_full(&mut self, _full: bool) {}
 }
@@ -71,7 +78,7 @@ pub trait SimGame: Game {
 macro_rules! delegate_game {
     ($wrapper:ty, |$this:ident| $inner:expr) => {
         const _: () = {
-            use coop_core::seam::*;
+            use coop_party::seam::*;
 
             impl Game for $wrapper {
                 $crate::delegate_game!(@ $this $inner; fn info(&) -> GameInfo);
@@ -82,7 +89,6 @@ macro_rules! delegate_game {
                 $crate::delegate_game!(@ $this $inner; fn name_of(&, location: Location) -> Option<String>);
                 $crate::delegate_game!(@ $this $inner; fn title_of(&, location: Location) -> Option<String>);
                 $crate::delegate_game!(@ $this $inner; fn terms(&, location: Location) -> Result<Terms, String>);
-                $crate::delegate_game!(@ $this $inner; fn town(&) -> Option<Vec<u8>>);
                 $crate::delegate_game!(@ $this $inner; fn inspect(&) -> Inspection);
             }
         };

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use coop_core::Time;
+use coop_party::Time;
 use fastrand::Rng;
 
 /// How bad a link is. The default is perfect.

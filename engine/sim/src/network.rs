@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use coop_core::{LinkId, Packet, Time};
+use coop_party::{LinkId, Packet, Time};
 use fastrand::Rng;
 
 use crate::Conditions;
@@ -94,7 +94,9 @@ impl Network {
             self.put_in_order(now, from, Arrival::Packet(packet));
         } else if now >= outage.until || outage.holds {
             let arrivals = self.between(from.0, to.0).datagram_arrivals(now.max(outage.until), &mut self.rng);
-            arrivals.into_iter().flatten().for_each(|at| self.put(at, to, Arrival::Packet(packet.clone())));
+            for at in arrivals.into_iter().flatten() {
+                self.put(at, to, Arrival::Packet(packet.clone()));
+            }
         }
     }
 
@@ -165,7 +167,9 @@ impl Network {
     fn time_out(&mut self, at: Time, between: impl Fn(usize, usize) -> bool) {
         let ends: Vec<_> =
             self.halves.iter().filter(|(end, half)| between(end.0, half.peer.0)).map(|(&end, _)| end).collect();
-        ends.into_iter().for_each(|end| self.put(at, end, Arrival::Closed));
+        for end in ends {
+            self.put(at, end, Arrival::Closed);
+        }
     }
 
     fn put_in_order(&mut self, now: Time, from: End, arrival: Arrival) {

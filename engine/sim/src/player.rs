@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use coop_core::seam::{ChestId, GameEvent, GameInfo, Inspection, Location, Orders, Report, Terms};
-use coop_core::{Delivery, Dossier, Event, Game, Member, Packet, Parties, PartySecret, PortId, Station, Time};
+use coop_party::seam::{ChestId, GameEvent, GameInfo, Inspection, Location, Orders, Report, Terms};
+use coop_party::{Delivery, DiagnosticReport, Event, Game, Member, Packet, Parties, PartySecret, Peer, PortId, Time};
 use fastrand::Rng;
 
 use crate::checks::Diary;
@@ -71,9 +71,9 @@ pub(crate) struct Process<G> {
     pub(crate) game: G,
     pub(crate) member: Member,
     /// `None` once the process is killed.
-    pub(crate) station: Option<Station>,
+    pub(crate) peer: Option<Peer>,
     /// When that is next due, in real time.
-    pub(crate) station_due: Time,
+    pub(crate) peer_due: Time,
     pub(crate) mailbox: VecDeque<(Time, Delivery)>,
     pub(crate) clock: Clock,
     pub(crate) last_frame: Time,
@@ -82,7 +82,7 @@ pub(crate) struct Process<G> {
     pub(crate) cut_off: bool,
     pub(crate) tampers: Vec<Tamper>,
     pub(crate) events: Vec<Event>,
-    pub(crate) reports: Vec<Dossier>,
+    pub(crate) reports: Vec<DiagnosticReport>,
     pub(crate) tally: Tally,
     pub(crate) diary: Diary,
     pub(crate) disk: Disk<Parties>,
@@ -116,14 +116,14 @@ impl<G: SimGame> Process<G> {
             game: &mut self.game,
             diary: &mut self.diary,
             tampers: &mut self.tampers,
-            layouts: &mut self.tally.layouts,
             witness: self.witness.as_mut(),
             chests: self.chests_to_name.split_off(unnamed),
             now,
         };
         self.member.frame(self.clock.read(now), &mut tap);
+        self.tally.layouts = self.tally.layouts.max(self.game.layouts_saved());
         if self.setup.agreeable && self.member.owes_answer() {
-            self.member.request(coop_core::Request::Answer(true));
+            self.member.request(coop_party::Request::Answer(true));
         }
         self.flush(now);
         self.events.extend(std::iter::from_fn(|| self.member.poll_event()));
@@ -141,8 +141,8 @@ impl<G: SimGame> Process<G> {
     }
 
     pub(crate) fn send(&mut self, now: Time, packet: Packet) {
-        if let Some(station) = &mut self.station {
-            station.handle_member(self.clock.read(now), PORT, self.member.route(), packet);
+        if let Some(peer) = &mut self.peer {
+            peer.handle_member(self.clock.read(now), PORT, self.member.route(), packet);
         }
     }
 }
@@ -152,7 +152,6 @@ struct Tap<'a, G> {
     game: &'a mut G,
     diary: &'a mut Diary,
     tampers: &'a mut [Tamper],
-    layouts: &'a mut u64,
     witness: Option<&'a mut Witness>,
     chests: Vec<ChestId>,
     now: Time,
@@ -172,8 +171,6 @@ impl<G: SimGame> Tap<'_, G> {
 impl<G: SimGame> Game for Tap<'_, G> {
     fn observe(&mut self, report: &mut Report) {
         self.game.observe(report);
-        *self.layouts +=
-            report.events.iter().filter(|it| matches!(it, GameEvent::Judged { flaw: None, .. })).count() as u64;
         report.events.extend(self.chests.drain(..).map(GameEvent::Treasure));
         self.diary.note_report(self.now, report);
         if let Some(witness) = &mut self.witness {
@@ -186,7 +183,9 @@ impl<G: SimGame> Game for Tap<'_, G> {
             return self.pass_on(orders);
         }
         let mut orders = orders.clone();
-        self.tampers.iter_mut().for_each(|tamper| tamper(&mut orders));
+        for tamper in self.tampers.iter_mut() {
+            tamper(&mut orders);
+        }
         self.pass_on(&orders);
     }
 

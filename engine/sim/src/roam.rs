@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use coop_core::{HandOvers, Request, Scaling, Travel};
+use coop_party::{HandOvers, Request, Scaling, Travel};
 use fastrand::Rng;
 
 use crate::{Failure, PlayerId, Setup, Sim, SimGame};
@@ -22,13 +22,15 @@ pub fn roam<G: SimGame>(
     meddle: impl FnOnce(&mut Sim<G>, PlayerId),
 ) -> Result<HandOvers, Failure> {
     let mut rng = Rng::with_seed(seed);
-    let (mut sim, host) = (Sim::new(rng.u64(..), new_game(rng.u64(..))), Sim::<G>::HOST);
+    let mut sim = Sim::new(rng.u64(..), new_game(rng.u64(..)));
+    let host = Sim::<G>::HOST;
     for key in 1..rng.usize(2..=sim.game(host).info().seats) {
         sim.join(Setup::random(key as u8, &mut rng), new_game(rng.u64(..)));
     }
     let players = sim.players();
     let mut scaling = Scaling::default();
-    (scaling.enemy_health, scaling.boss_health) = (ENEMY_LIFE_PERCENT, ENEMY_LIFE_PERCENT);
+    scaling.enemy_health = ENEMY_LIFE_PERCENT;
+    scaling.boss_health = ENEMY_LIFE_PERCENT;
     sim.fix_scaling(scaling);
     let arrived = |sim: &Sim<G>| sim.everyone(|id| sim.member(id).me().is_some_and(|me| !me.is_loading()));
     sim.run_until("gathering", Duration::from_secs(10), arrived)?;
@@ -36,17 +38,22 @@ pub fn roam<G: SimGame>(
     sim.request(host, Request::SetTravel(Travel::Free));
     sim.run_for(Duration::from_millis(500))?;
     let first = rng.u64(..);
-    players.iter().for_each(|&id| wander(&mut sim, id, first));
+    for &id in players.iter() {
+        wander(&mut sim, id, first);
+    }
 
-    let (end, mut calm_from) = (sim.now() + UPHEAVAL, sim.now());
+    let end = sim.now() + UPHEAVAL;
+    let mut calm_from = sim.now();
     while sim.now() < end {
         sim.run_for(Duration::from_millis(rng.u64(100..2000)))?;
         let mut anyone = || players[rng.usize(..players.len())];
-        let (someone, friend) = (anyone(), anyone());
+        let someone = anyone();
+        let friend = anyone();
         let owner = players.iter().copied().find(|&id| {
             sim.member(id).instance() == sim.member(someone).instance() && sim.game(id).inspect().runs_enemies
         });
-        let (victim, span) = (owner.filter(|_| rng.u8(..4) > 0).unwrap_or(someone), LONGEST_FAULT.mul_f64(rng.f64()));
+        let victim = owner.filter(|_| rng.u8(..4) > 0).unwrap_or(someone);
+        let span = LONGEST_FAULT.mul_f64(rng.f64());
         match rng.u8(..8) {
             0 | 1 => sim.stall(victim, span),
             // The host's link is in its own process.
@@ -54,7 +61,9 @@ pub fn roam<G: SimGame>(
             2..=4 => wander(&mut sim, victim, rng.u64(..)),
             _ => {
                 let seat = sim.member(friend).me().map(|it| it.seat).filter(|_| friend != someone);
-                seat.into_iter().for_each(|seat| sim.request(someone, Request::Visit(seat)));
+                if let Some(seat) = seat {
+                    sim.request(someone, Request::Visit(seat));
+                }
             }
         }
         calm_from = calm_from.max(sim.now() + span);

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use coop_core::{AccountUpdate, Shelf, StoredAccount};
+use coop_party::{AccountUpdate, Shelf, StoredAccount, WriteError};
 
 const FRAMES_PER_WRITE: u32 = 3;
 
@@ -68,14 +68,14 @@ impl<T: Clone + Send> Shelf<AccountUpdate<T>> for SimShelf<T> {
         }
     }
 
-    fn poll(&mut self) -> Option<Result<(), String>> {
+    fn poll(&mut self) -> Option<Result<(), WriteError>> {
         let (value, _) = self.writing.take_if(|(_, left)| {
             *left -= 1;
             *left == 0
         })?;
         let mut disk = self.disk();
         if disk.full {
-            return Some(Err("The disk is full.".into()));
+            return Some(Err(coop_party::WriteError::new("The disk is full.")));
         }
         disk.kept.apply(value);
         Some(Ok(()))

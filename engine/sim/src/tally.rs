@@ -1,6 +1,6 @@
 //! What a run has met with, to show that it tested what it is for.
 
-use coop_core::HandOvers;
+use coop_party::HandOvers;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {

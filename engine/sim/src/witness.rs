@@ -1,7 +1,7 @@
 //! What one player is shown and told, noted as it happens for the [account](crate::account).
 
-use coop_core::seam::{Orders, Report, Role, ZoneEvent};
-use coop_core::{ActorId, Blob, InstanceId, LoadId, Member, Outcome, PartyRecord, PlayerKey, RewardId, Route};
+use coop_party::seam::{Orders, Report, Role, ZoneEvent};
+use coop_party::{ActorId, Blob, InstanceId, LoadId, Member, Outcome, PartyRecord, PlayerKey, RewardId, Route};
 
 /// A run with a price. Its seed tells it from any other.
 pub(crate) type RunId = Blob<16>;

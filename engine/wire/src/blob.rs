@@ -63,16 +63,18 @@ pub mod hex {
     use super::{Deserialize, Deserializer, Error, HEXLOWER, Serializer};
 
     pub fn serialize<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
-        match serializer.is_human_readable() {
-            true => serializer.serialize_str(&HEXLOWER.encode(bytes)),
-            false => serializer.serialize_bytes(bytes),
+        if serializer.is_human_readable() {
+            serializer.serialize_str(&HEXLOWER.encode(bytes))
+        } else {
+            serializer.serialize_bytes(bytes)
         }
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>, T: TryFrom<Vec<u8>>>(deserializer: D) -> Result<T, D::Error> {
-        let bytes = match deserializer.is_human_readable() {
-            true => HEXLOWER.decode(String::deserialize(deserializer)?.as_bytes()).map_err(D::Error::custom)?,
-            false => Vec::deserialize(deserializer)?,
+        let bytes = if deserializer.is_human_readable() {
+            HEXLOWER.decode(String::deserialize(deserializer)?.as_bytes()).map_err(D::Error::custom)?
+        } else {
+            Vec::deserialize(deserializer)?
         };
         T::try_from(bytes).map_err(|_| D::Error::custom("wrong number of bytes"))
     }

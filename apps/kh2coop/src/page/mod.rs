@@ -40,7 +40,8 @@ impl ExtraPage for Kh2Page {
             self.findings = done.join().unwrap_or_else(|_| Findings { outcome, ..Findings::default() });
         }
         ui.label(RichText::new(UNTRIED).color(GOLD));
-        let (size, down) = (ui.available_size(), Layout::top_down(Align::Min));
+        let size = ui.available_size();
+        let down = Layout::top_down(Align::Min);
         let jobs = ui.horizontal_top(|ui| {
             let left = ui.allocate_ui_with_layout(vec2(CHECKS_WIDTH, size.y), down, |ui| self.setting_up(ui));
             ui.separator();
@@ -58,7 +59,8 @@ impl ExtraPage for Kh2Page {
 impl Kh2Page {
     fn start(&mut self, job: Job) {
         if self.working.is_none() {
-            (self.findings.outcome, self.saves.asking) = (None, false);
+            self.findings.outcome = None;
+            self.saves.asking = false;
             self.working = Some(work::start(job, &self.game, &self.manager));
         }
     }
@@ -91,7 +93,9 @@ impl Kh2Page {
             if failed.is_empty() && !passed.is_empty() {
                 ui.label(RichText::new("Every check has passed. Start the game, and press F8 for co-op.").color(GREEN));
             }
-            failed.into_iter().chain(passed).for_each(|check| row(ui, check));
+            for check in failed.into_iter().chain(passed) {
+                row(ui, check);
+            }
         });
         job.or(entered.then_some(Job::Check))
     }
@@ -117,9 +121,10 @@ fn field(ui: &mut Ui, label: &str, text: &mut String) -> bool {
 
 /// The text can be selected, as a remedy may hold something to copy.
 fn row(ui: &mut Ui, check: &Check) {
-    let (mark, message) = match check.ok {
-        true => (RichText::new("OK").small().color(GREEN), RichText::new(&check.message).small().color(DIM)),
-        false => (RichText::new("Fix").color(RED), RichText::new(&check.message)),
+    let (mark, message) = if check.ok {
+        (RichText::new("OK").small().color(GREEN), RichText::new(&check.message).small().color(DIM))
+    } else {
+        (RichText::new("Fix").color(RED), RichText::new(&check.message))
     };
     ui.horizontal_top(|ui| {
         ui.add_sized([28.0, 18.0], Label::new(mark));

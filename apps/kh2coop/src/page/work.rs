@@ -24,7 +24,8 @@ pub(super) struct Findings {
 
 /// The folders are as they were typed or pasted.
 pub(super) fn start(job: Job, game: &str, manager: &str) -> JoinHandle<Findings> {
-    let (game, manager) = (folder(game), folder(manager));
+    let game = folder(game);
+    let manager = folder(manager);
     std::thread::spawn(move || {
         let pc = Pc { game, manager, ..Pc::this() };
         let outcome = match job {

@@ -70,7 +70,8 @@ fn a_cut_off_profile_is_kept_and_its_backup_is_one_command_away() {
 #[test]
 fn inspecting_prints_json_or_one_reason_and_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, text) = (folder.path().join("мой mod.yml"), "title: A\rassets: [{name: a}]\r");
+    let path = folder.path().join("мой mod.yml");
+    let text = "title: A\rassets: [{name: a}]\r";
     fs::write(&path, text).unwrap();
     let inspect = |kind| kh2coop().args([kind, "inspect", "--json"]).arg(&path).output().unwrap();
     let found: serde_json::Value = serde_json::from_slice(&inspect("mods").stdout).unwrap();

@@ -61,7 +61,8 @@ fn three_processes_clear_an_encounter_together() {
 #[test]
 fn the_demo_plays_itself_and_ends_with_a_summary() {
     let output = kh2coop().args(["demo", "--headless", "--json"]).output().unwrap();
-    let (stdout, stderr) = (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
+    let stdout = String::from_utf8(output.stdout).unwrap();
+    let stderr = String::from_utf8(output.stderr).unwrap();
     assert!(output.status.success() && stderr.contains("wave 4/4"), "{stderr}");
     let events: Vec<Value> = stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let kills = events.iter().filter(|event| event["event"] == "enemy_died").count();

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::process::Command;
 
 use arena_game::Profile;
-use coop_core::{AccountUpdate, Parties, StoredAccount};
 use coop_disk::{AccountFiles, Format, read_report};
+use coop_party::{AccountUpdate, Parties, StoredAccount};
 use serde_json::{Value, json};
 
 use crate::folders::{copy_sample, sample, sample_of, tree};
@@ -98,7 +98,7 @@ fn the_arena_opens_a_released_folder() {
     assert_has_all_of_version_1(&now["party"], &then["party"]);
 
     let report = read_report(&tree(&sample("arena/reports"))[0].0).unwrap();
-    assert_eq!(Vec::from_iter(report.testimonies.iter().map(|it| it.name.as_str())), ["Ash", "Birch"]);
+    assert_eq!(Vec::from_iter(report.players.iter().map(|it| it.name.as_str())), ["Ash", "Birch"]);
 }
 
 #[test]

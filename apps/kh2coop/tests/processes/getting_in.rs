@@ -17,7 +17,7 @@ fn each_reason_for_not_getting_in_has_its_own_message() {
     let (mut host, code) = Process::host(&folder("host"), &[]);
     assert!(Process::start(&folder("host"), &["join", &code]).failure().contains("is in use by another kh2coop"));
     assert!(refusal(&code[..code.len() - 1]).contains("damaged"));
-    let forged = Invite { secret: coop_core::PartySecret([0; 12]), ..code.parse().unwrap() };
+    let forged = Invite { secret: coop_party::PartySecret([0; 12]), ..code.parse().unwrap() };
     assert!(refusal(&forged.to_string()).contains("secret"));
 
     let pasted = format!(" `{}\r\n{}\u{200b}` ", &code[..40], &code[40..]);
@@ -56,7 +56,8 @@ fn a_code_outlives_its_host_and_a_guest_can_leave_and_come_back() {
 fn a_rejected_command_is_an_error_event_and_nothing_more() {
     let root = tempfile::tempdir().unwrap();
     let (mut host, _) = Process::host(root.path(), &[]);
-    let (long_chat, long_line) = ("x".repeat(281), "y".repeat(1 << 20));
+    let long_chat = "x".repeat(281);
+    let long_line = "y".repeat(1 << 20);
     for (line, expected) in [
         ("/dance", "is no command"),
         ("/go moon", "no zone \"moon\""),

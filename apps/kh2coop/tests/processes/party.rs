@@ -48,7 +48,9 @@ fn banners(file: &Value) -> Vec<String> {
 fn four_processes_go_through_the_rift_and_a_tier_ten_reality_and_keep_only_their_own() {
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path();
-    NAMES.iter().for_each(|name| write_profile(root, name, 60_000, 1));
+    for name in NAMES.iter() {
+        write_profile(root, name, 60_000, 1);
+    }
     let (ash, code) = Process::host(&root.join("Ash"), &["--bot", "--name", "Ash"]);
     let mut birch = Process::start(&root.join("Birch"), &["host", "--bot", "--name", "Birch"]);
     birch.wait("joined");
@@ -59,12 +61,16 @@ fn four_processes_go_through_the_rift_and_a_tier_ten_reality_and_keep_only_their
     let cedar = Process::guest(&root.join("Cedar"), &code, &["--bot", "--name", "Cedar"]);
     let elm = Process::guest(&root.join("Elm"), &code, &["--name", "Elm"]);
     let mut players = [ash, birch, cedar, elm];
-    players.iter_mut().for_each(|player| drop(player.state_when(with(4, "hideout"))));
+    for player in players.iter_mut() {
+        player.state_when(with(4, "hideout"));
+    }
 
     players[0].type_line("/allow Birch");
     hear(&mut players[1], "Birch may edit");
     let town = build(&mut players[1], "2 -2");
-    players.iter_mut().for_each(|player| drop(player.state_when(|state| state["layout"] == town)));
+    for player in players.iter_mut() {
+        player.state_when(|state| state["layout"] == town);
+    }
 
     players[2].type_line("/propose rift");
     let proposal = json!({ "event": "proposal", "name": "Cedar", "zone": "rift", "title": "the rift, tier 1" });
@@ -73,7 +79,9 @@ fn four_processes_go_through_the_rift_and_a_tier_ten_reality_and_keep_only_their
     for player in &mut players[..3] {
         assert_eq!(player.state_when(with(3, "rift"))["scaling"]["boss_health"], 240);
     }
-    players[..3].iter_mut().for_each(|player| drop(player.nth(1, "encounter_cleared")));
+    for player in players[..3].iter_mut() {
+        player.nth(1, "encounter_cleared");
+    }
     let home = |state: &Value| with(4, "hideout")(state) && state["phase"] == "hideout";
     let before = players.each_mut().map(|player| player.state_when(home)["profile"].clone());
     assert_eq!((players[3].all("reward", "id").len(), &before[3]["xp"]), (0, &json!(60_000)));
@@ -90,8 +98,12 @@ fn four_processes_go_through_the_rift_and_a_tier_ten_reality_and_keep_only_their
         let boss = player.state_when(|state| with(4, "lair")(state) && state["enemies"][0]["boss"] == true);
         assert_eq!(boss["enemies"][0]["max_hp"], 1820 * 310 / 100);
     }
-    players.iter_mut().zip([2, 2, 2, 1]).for_each(|(player, count)| drop(player.nth(count, "encounter_cleared")));
-    players.iter_mut().for_each(|player| assert_eq!(player.state_when(home)["layout"], town));
+    for (player, count) in players.iter_mut().zip([2, 2, 2, 1]) {
+        player.nth(count, "encounter_cleared");
+    }
+    for player in players.iter_mut() {
+        assert_eq!(player.state_when(home)["layout"], town);
+    }
     players.iter_mut().rev().for_each(Process::quit);
 
     let files = NAMES.map(|name| stored(root, name));
@@ -102,7 +114,8 @@ fn four_processes_go_through_the_rift_and_a_tier_ten_reality_and_keep_only_their
         assert_eq!((&player.all("reward", "id"), &file["profile"]["prizes"]), (&receipts, &receipts.len().into()));
         assert!(receipts.into_iter().all(|id| all_receipts.insert(id)));
         assert!(gained(index) == gained(0) && gained(index) > 3000);
-        let (found, paid) = (file["profile"]["shards_found"].as_u64().unwrap(), u64::from(index == 3));
+        let found = file["profile"]["shards_found"].as_u64().unwrap();
+        let paid = u64::from(index == 3);
         assert_eq!((&file["profile"]["shards"], &file["held"]), (&(1 + found - paid).into(), &json!({})));
         assert_eq!(
             (player.all("desync", "message").len(), &file["profile"]["journal"]["beacon_lit"]),

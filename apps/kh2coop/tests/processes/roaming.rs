@@ -33,8 +33,11 @@ fn split_up_and_gather(players: &mut [Process; 3]) -> bool {
     }
 
     // Each stops at first blood, so that all three fights are still on.
-    players.iter_mut().for_each(|player| player.type_line("/bot on"));
-    let (mut fighting, mut ids) = (vec![0, 1, 2], Vec::new());
+    for player in players.iter_mut() {
+        player.type_line("/bot on");
+    }
+    let mut fighting = vec![0, 1, 2];
+    let mut ids = Vec::new();
     while !fighting.is_empty() {
         for index in std::mem::take(&mut fighting) {
             let state = players[index].state_when(|_| true);
@@ -49,7 +52,9 @@ fn split_up_and_gather(players: &mut [Process; 3]) -> bool {
         }
     }
 
-    players[1..].iter_mut().for_each(|player| player.type_line("/go Ash"));
+    for player in players[1..].iter_mut() {
+        player.type_line("/go Ash");
+    }
     for _ in 0..3000 {
         let states = players.each_mut().map(|player| player.state_when(|_| true));
         if states.iter().any(|state| state["zone"] == "hideout") {
@@ -78,10 +83,14 @@ fn three_processes_fight_in_three_zones_at_once_and_then_gather_in_one() {
     let mut players = [host, birch, cedar];
 
     let gathered = (0..3).any(|_| {
-        players
-            .iter_mut()
-            .for_each(|player| ["/bot off", "/go hideout"].into_iter().for_each(|line| player.type_line(line)));
-        players.iter_mut().for_each(|player| drop(player.state_when(|state| whereabouts(state) == ["hideout"; 3])));
+        for player in players.iter_mut() {
+            for line in ["/bot off", "/go hideout"] {
+                player.type_line(line);
+            }
+        }
+        for player in players.iter_mut() {
+            player.state_when(|state| whereabouts(state) == ["hideout"; 3]);
+        }
         split_up_and_gather(&mut players)
     });
     assert!(gathered, "someone fell in each of three tries");

@@ -39,10 +39,14 @@ fn a_fight_outlives_a_killed_server_with_no_reward_lost_or_doubled() {
     let mut players = NAMES.map(|name| Process::guest(&root.join(name), &code, &["--bot", "--name", name]));
     assert_eq!(players[2].state_when(with(3, "hideout"))["leader"], "Ash");
     players[0].type_line("/propose arena");
-    (0..3).for_each(|_| drop(players[1].wait("enemy_died")));
+    for _ in 0..3 {
+        players[1].wait("enemy_died");
+    }
 
     server.kill();
-    players.iter_mut().for_each(|player| hear(player, "The link to the host is lost"));
+    for player in players.iter_mut() {
+        hear(player, "The link to the host is lost");
+    }
     let (_server, [same, _]) = start(root);
     assert_eq!(same, code);
     for player in &mut players {
@@ -59,7 +63,8 @@ fn a_fight_outlives_a_killed_server_with_no_reward_lost_or_doubled() {
     for (player, name) in players.iter().zip(NAMES) {
         let file: Value =
             serde_json::from_slice(&std::fs::read(root.join(name).join("profile.json")).unwrap()).unwrap();
-        let (rewards, paid) = (player.all("reward", "id"), file["profile"]["prizes"].as_u64().unwrap() as usize);
+        let rewards = player.all("reward", "id");
+        let paid = file["profile"]["prizes"].as_u64().unwrap() as usize;
         assert_eq!((rewards.len(), receipts(&root.join(name)).len()), (paid, paid));
         assert_eq!(paid, players[0].all("reward", "id").len());
         // The chest may or may not have been opened.
@@ -88,9 +93,9 @@ fn what_was_typed_for_a_party_that_has_gone_is_not_done_at_home() {
     let mut ash = Process::guest(&root.path().join("Ash"), &code, &[]);
     server.kill();
     hear(&mut ash, "The link to the host is lost");
-    ["/edit", "/edit save", "/propose rift", "anyone?", "/leave", "/say home"]
-        .into_iter()
-        .for_each(|line| ash.type_line(line));
+    for line in ["/edit", "/edit save", "/propose rift", "anyone?", "/leave", "/say home"] {
+        ash.type_line(line);
+    }
     ash.wait("chat");
     assert!(ash.all("error", "message").iter().any(|error| error.contains("not sent: anyone?")));
     assert!(
@@ -108,7 +113,8 @@ fn players_open_their_own_parties_and_the_operator_has_the_last_word() {
         let code = founder.wait("invite")["code"].as_str().unwrap().to_owned();
         (founder, code)
     };
-    let ((mut ash, code), (mut elm, other)) = (open("Ash"), open("Elm"));
+    let (mut ash, code) = open("Ash");
+    let (mut elm, other) = open("Elm");
     let mut birch = Process::guest(&root.join("Birch"), &code, &["--name", "Birch"]);
     assert!(code != other && birch.state_when(with(2, "hideout"))["leader"] == "Ash");
     ash.kill();
@@ -117,7 +123,8 @@ fn players_open_their_own_parties_and_the_operator_has_the_last_word() {
 
     let list = order(root, &["list"]);
     let party = list["parties"].as_array().unwrap().iter().find(|it| it["players"][1]["name"] == "Birch").unwrap();
-    let (id, key) = (party["id"].as_str().unwrap(), &party["players"][1]["key"].as_str().unwrap()[..8]);
+    let id = party["id"].as_str().unwrap();
+    let key = &party["players"][1]["key"].as_str().unwrap()[..8];
     order(root, &["resync", id]);
     hear(&mut birch, "Resync");
     order(root, &["kick", "Birch"]);

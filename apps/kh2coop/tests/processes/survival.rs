@@ -32,7 +32,9 @@ fn gather(root: &Path, options: &[&str]) -> ([Process; 3], String) {
     let [birch, cedar] =
         ["Birch", "Cedar"].map(|name| Process::guest(&root.join(name), &code, &[options, &["--name", name]].concat()));
     let mut players = [host, birch, cedar];
-    players.iter_mut().for_each(|player| drop(player.state_when(all_in("hideout", 3))));
+    for player in players.iter_mut() {
+        player.state_when(all_in("hideout", 3));
+    }
     (players, code)
 }
 
@@ -63,8 +65,12 @@ fn a_fight_outlives_a_killed_guest_and_a_killed_host_and_each_reward_is_stored_o
     assert_eq!((instance(&state), &state["leader"], same_code), (fight, &"Ash".into(), code));
 
     let mut players = [ash_again, birch, cedar_again];
-    players.iter_mut().for_each(|player| drop(player.nth(1, "encounter_cleared")));
-    players.iter_mut().for_each(|player| drop(player.state_when(all_in("hideout", 3))));
+    for player in players.iter_mut() {
+        player.nth(1, "encounter_cleared");
+    }
+    for player in players.iter_mut() {
+        player.state_when(all_in("hideout", 3));
+    }
     players.iter_mut().for_each(Process::quit);
     let deaths = BTreeSet::from_iter(players[1].all("enemy_died", "id")).len();
     let profiles = NAMES.map(|name| {
@@ -130,10 +136,10 @@ fn a_report_has_everyones_account_and_no_secret_address_or_path() {
     players[1].wait("chat");
     players[1].type_line("/report");
     let report = coop_disk::read_report(Path::new(players[1].wait("report")["path"].as_str().unwrap())).unwrap();
-    assert_eq!(BTreeSet::from_iter(report.testimonies.iter().map(|it| it.name.as_str())), NAMES.into());
+    assert_eq!(BTreeSet::from_iter(report.players.iter().map(|it| it.name.as_str())), NAMES.into());
     assert!(
         report
-            .testimonies
+            .players
             .iter()
             .all(|it| it.link.snapshots_received > 0 && it.events.iter().any(|it| it.text.contains("hideout")))
     );

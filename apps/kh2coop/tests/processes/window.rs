@@ -36,7 +36,8 @@ impl Drop for Display {
 #[test]
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver; `cargo xtask ci` runs it"]
 fn keys_walk_a_guest_into_the_gate_and_a_fight_needs_xvfb() {
-    let (root, display) = (tempfile::tempdir().unwrap(), Display::start());
+    let root = tempfile::tempdir().unwrap();
+    let display = Display::start();
     let (mut host, code) = Process::host(&root.path().join("host"), &["--bot"]);
     let mut guest = Process::start_on(
         Some(&display.name),

@@ -58,8 +58,10 @@ impl Crowd {
             if self == Self::Calm { (2.0 / 3.0, 0.1, 0.1, 0.0) } else { (2.0, 0.3, 0.5, 1.0) };
         let Walker { position, heading, pace, climb, shown } = walker;
         if frame == 0 || rng.f64() < whims * FRAME {
-            (heading[1], pace[1]) = (heading[0] + between(rng, 2.5), 400.0 + between(rng, 200.0));
-            (shown.motion, shown.motion_start) = (rng.u16(..8), frame);
+            heading[1] = heading[0] + between(rng, 2.5);
+            pace[1] = 400.0 + between(rng, 200.0);
+            shown.motion = rng.u16(..8);
+            shown.motion_start = frame;
             *climb = if position.y == 0.0 && rng.f64() < jumps { JUMP_SPEED } else { *climb };
         }
         heading[1] += 0.05 * jostle * bell(rng);

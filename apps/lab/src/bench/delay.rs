@@ -27,21 +27,24 @@ pub struct Delay {
 pub fn puppet_delay(seed: u64, link: Conditions) -> Result<Delay> {
     let mut table = Table::replaying(&Arc::new(Crowd::Boss.trace(seed, SECONDS)), seed, link)?;
     table.stop_listening();
-    table
-        .players
-        .iter_mut()
-        .zip(FRAME_RATES)
-        .for_each(|(it, rate)| it.frame_length = Duration::from_secs_f64(1.0 / rate));
+    for (it, rate) in table.players.iter_mut().zip(FRAME_RATES) {
+        it.frame_length = Duration::from_secs_f64(1.0 / rate);
+    }
     table.run_for(WARM_UP);
-    let (owner, watcher, mut truth, mut shown) = (1, 2, Vec::new(), Vec::new());
+    let owner = 1;
+    let watcher = 2;
+    let mut truth = Vec::new();
+    let mut shown = Vec::new();
     let before = table.players[watcher].member.starvation();
     while !table.is_over() {
         let index = table.frame();
-        let (now, game) = (table.now.0, &table.players[index].game);
+        let now = table.now.0;
+        let game = &table.players[index].game;
         truth.extend((index == owner).then(|| (now, game.own().position())));
         shown.extend(game.puppets[owner].filter(|_| index == watcher).map(|position| (now, position)));
     }
-    let (fit, after) = (best_fit(&truth, &shown), table.players[watcher].member.starvation());
+    let fit = best_fit(&truth, &shown);
+    let after = table.players[watcher].member.starvation();
     let starved_percent = 100.0 * (after.starved - before.starved) as f64 / (after.frames - before.frames) as f64;
     Ok(Delay { added: fit.delay.saturating_sub(link.round_trip), mean_error: fit.mean_error, starved_percent })
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use arena_game::Place;
-use coop_core::{Game, Request};
+use coop_party::{Game, Request};
 use coop_sim::Conditions;
 
 use super::{Table, USUAL_LINK};
@@ -29,7 +29,9 @@ impl Table<SimArena> {
     /// Bytes a second until `done`, to the guest who was sent the most.
     fn bytes_until(&mut self, what: &str, done: impl FnMut(&Self) -> bool) -> Result<u64> {
         let began = self.now;
-        self.players.iter_mut().for_each(|player| player.bytes = 0);
+        for player in &mut self.players {
+            player.bytes = 0;
+        }
         self.run_until(what, 600, done)?;
         let bytes = self.players[1..].iter().map(|player| player.bytes).max().unwrap_or(0);
         Ok((bytes as f64 / (self.now - began).as_secs_f64()).round() as u64)
@@ -49,7 +51,9 @@ pub fn reality_bytes(seed: u64) -> Result<[u64; 2]> {
 /// Bytes a second while nobody moves.
 pub fn idle_bytes() -> Result<u64> {
     let mut table = Table::of_heroes(1, USUAL_LINK)?;
-    table.players.iter_mut().for_each(|player| player.game.arena.set_bot(false));
+    for player in &mut table.players {
+        player.game.arena.set_bot(false);
+    }
     table.run_for(Duration::from_secs(3));
     let end = table.now + Duration::from_secs(30);
     table.bytes_until("standing", |table| table.now >= end)

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use coop_core::seam::*;
-use coop_core::{ActorId, Health, LoadId, MAX_SEATS, Seat};
+use coop_party::seam::*;
+use coop_party::{ActorId, Health, LoadId, MAX_SEATS, Seat};
 use coop_sim::SimGame;
 
 use super::trace::{FRAMES_PER_SECOND, Sample, Trace};
@@ -60,10 +60,12 @@ impl Game for Replay {
     }
 
     fn observe(&mut self, report: &mut Report) {
-        let (own, last) = (self.own(), &self.trace.frame(self.frame.saturating_sub(1))[self.seat.index()]);
+        let own = self.own();
+        let last = &self.trace.frame(self.frame.saturating_sub(1))[self.seat.index()];
         let velocity = (own.position() - last.position()) * FRAMES_PER_SECOND as f32;
         let avatar = report.avatar.insert(Avatar::new(pose(own), self.health(own)));
-        (avatar.velocity, avatar.flags.airborne) = (velocity, own.y > 0.0);
+        avatar.velocity = velocity;
+        avatar.flags.airborne = own.y > 0.0;
         report.safe = true;
         if self.owns {
             let mut enemies = std::mem::take(&mut self.enemies);
@@ -82,8 +84,11 @@ impl Game for Replay {
 
     fn obey(&mut self, orders: &Orders) {
         self.load.0 += u32::from(orders.go_to.is_some());
-        (self.seat, self.puppets) = (orders.seat, Default::default());
-        orders.puppets.iter().for_each(|it| self.puppets[it.seat.index()] = Some(it.avatar.pose.position));
+        self.seat = orders.seat;
+        self.puppets = Default::default();
+        for it in &orders.puppets {
+            self.puppets[it.seat.index()] = Some(it.avatar.pose.position);
+        }
         for zone in &orders.zones {
             self.owns = matches!(zone.role, Role::Owner { .. });
             if !self.owns {

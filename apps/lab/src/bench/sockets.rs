@@ -8,8 +8,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
-use coop_core::*;
 use coop_net::{Clock, Link, NetConfig, Network, Node, public_key};
+use coop_party::*;
 use coop_sim::{Conditions, SimGame};
 use fastrand::Rng;
 
@@ -20,7 +20,7 @@ const JOIN_WAIT: Duration = Duration::from_secs(20);
 /// A node reads its connections' counters this often.
 const READING_PAUSE: Duration = Duration::from_millis(500);
 
-struct Peer {
+struct Player {
     game: Replay,
     member: Member,
     held: VecDeque<(Time, Packet)>,
@@ -33,38 +33,47 @@ struct Peer {
 /// IP bytes a second from the hub to the guest who got the most.
 pub fn over_sockets(trace: &Arc<Trace>, mimics: Conditions) -> Result<u64> {
     ensure!(trace.seconds() >= 6.0 * READING_PAUSE.as_secs_f64(), "Sockets need a trace of at least 3 seconds.");
-    let (clock, mut peers, mut rng) = (Clock::start(), Vec::<Peer>::new(), Rng::with_seed(1));
+    let clock = Clock::start();
+    let mut players = Vec::<Player>::new();
+    let mut rng = Rng::with_seed(1);
     let mut host = None::<Contact>;
     for index in 0..MAX_SEATS {
-        let (game, secret_key) = (Replay::new(trace), [index as u8 + 1; 32]);
+        let game = Replay::new(trace);
+        let secret_key = [index as u8 + 1; 32];
         let config = member_config(&game, public_key(&secret_key), index);
         let own = HubConfig { secret: if index == 0 { SECRET } else { PartySecret([0; 12]) }, ..hub_config(&config) };
         let net = NetConfig { secret_key, network: Network::Local, relay: None, port: 0 };
         let node =
-            Node::start(net, clock, Station::new(clock.now(), own, Parties::default()), coop_core::Discard::default())?;
+            Node::start(net, clock, Peer::new(clock.now(), own, Parties::default()), coop_party::Discard::default())?;
         let link = if index == 0 { node.attach() } else { node.join(SECRET, host.clone()) };
         if index == 0 {
             node.host();
             host = Some(node.invite(SECRET).recv_timeout(JOIN_WAIT)?.map_err(|why| anyhow!(why))?.contact());
         }
-        let (member, next_frame) = (Member::new(clock.now(), config), clock.now() + FRAME.mul_f64(rng.f64()));
+        let member = Member::new(clock.now(), config);
+        let next_frame = clock.now() + FRAME.mul_f64(rng.f64());
         let mimics = if index == 0 { Conditions::default() } else { mimics };
-        peers.push(Peer { game, member, held: VecDeque::new(), next_frame, mimics, link, node });
-        let is_in = |peers: &[Peer]| peers[index].member.record().is_some_and(|record| record.open);
-        play_until(clock, &mut peers, &mut rng, JOIN_WAIT, is_in)?;
+        players.push(Player { game, member, held: VecDeque::new(), next_frame, mimics, link, node });
+        let is_in = |players: &[Player]| players[index].member.record().is_some_and(|record| record.open);
+        play_until(clock, &mut players, &mut rng, JOIN_WAIT, is_in)?;
     }
-    play_until(clock, &mut peers, &mut rng, JOIN_WAIT, |peers| peers.iter().all(|peer| peer.game.is_ready()))?;
-    peers.iter_mut().for_each(|peer| peer.game.playing = true);
+    play_until(clock, &mut players, &mut rng, JOIN_WAIT, |players| {
+        players.iter().all(|player| player.game.is_ready())
+    })?;
+    for player in players.iter_mut() {
+        player.game.playing = true;
+    }
 
     // Each guest's counter, at each moment when it was read afresh.
-    let (hub, mut readings) = (public_key(&[1; 32]), [const { Vec::<(Instant, u64)>::new() }; MAX_SEATS]);
-    play_until(clock, &mut peers, &mut rng, JOIN_WAIT + Duration::from_secs_f64(2.0 * trace.seconds()), |peers| {
-        for (peer, readings) in peers.iter().zip(&mut readings).skip(1) {
-            let bytes = peer.node.reading(hub).map(|reading| reading.bytes_received);
+    let hub = public_key(&[1; 32]);
+    let mut readings = [const { Vec::<(Instant, u64)>::new() }; MAX_SEATS];
+    play_until(clock, &mut players, &mut rng, JOIN_WAIT + Duration::from_secs_f64(2.0 * trace.seconds()), |players| {
+        for (player, readings) in players.iter().zip(&mut readings).skip(1) {
+            let bytes = player.node.reading(hub).map(|reading| reading.bytes_received);
             let fresh = bytes.filter(|&bytes| readings.last().is_none_or(|&(_, last)| last != bytes));
             readings.extend(fresh.map(|bytes| (Instant::now(), bytes)));
         }
-        peers.iter().any(|peer| peer.game.is_over())
+        players.iter().any(|player| player.game.is_over())
     })?;
     let rates = readings.iter().filter_map(|readings| match readings[..] {
         [_, (began, first), .., (ended, last)] => {
@@ -77,15 +86,15 @@ pub fn over_sockets(trace: &Arc<Trace>, mimics: Conditions) -> Result<u64> {
 
 fn play_until(
     clock: Clock,
-    peers: &mut [Peer],
+    players: &mut [Player],
     rng: &mut Rng,
     limit: Duration,
-    mut done: impl FnMut(&[Peer]) -> bool,
+    mut done: impl FnMut(&[Player]) -> bool,
 ) -> Result<()> {
     let end = clock.now() + limit;
-    while !done(peers) {
+    while !done(players) {
         ensure!(clock.now() < end, "The players on loopback stalled.");
-        for Peer { game, member, held, next_frame, mimics, link, .. } in peers.iter_mut() {
+        for Player { game, member, held, next_frame, mimics, link, .. } in players.iter_mut() {
             let now = clock.now();
             if now >= *next_frame {
                 *next_frame = *next_frame + FRAME;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use coop_core::*;
+use coop_party::*;
 use coop_sim::{Conditions, SimGame};
 use fastrand::Rng;
 
@@ -86,7 +86,9 @@ impl Table<Replay> {
         let mut table = Self::new(seed, link, |_| Replay::new(trace))?;
         table.run_until("showing the trace", 10, |table| table.players.iter().all(|it| it.game.is_ready()))?;
         table.run_for(Duration::from_secs(1));
-        table.players.iter_mut().for_each(|player| (player.game.playing, player.bytes) = (true, 0));
+        for player in &mut table.players {
+            (player.game.playing, player.bytes) = (true, 0);
+        }
         table.ticks.clear();
         Ok(table)
     }
@@ -99,15 +101,18 @@ impl Table<Replay> {
 impl<G: SimGame> Table<G> {
     /// Returns when all have their seats, in order.
     pub(super) fn new(seed: u64, link: Conditions, mut game: impl FnMut(u64) -> G) -> Result<Self> {
-        let (now, key) = (Time::default(), |index: usize| PlayerKey([index as u8; 32]));
+        let now = Time::default();
+        let key = |index: usize| PlayerKey([index as u8; 32]);
         let mut hub = Hub::new(now, hub_config(&member_config(&game(0), key(0), 0)), StoredParty::default());
         hub.admit_guests(now);
-        let ((players, cap, ticks, flying, serial), rng) = (Default::default(), Rng::with_seed(seed));
+        let (players, cap, ticks, flying, serial) = Default::default();
+        let rng = Rng::with_seed(seed);
         let overheard = Some(Vec::new());
         let mut table =
             Self { now, players, cap, overheard, ticks, meter: |work| work(), hub, link, rng, flying, serial };
         for index in 0..MAX_SEATS {
-            let (game, now) = (game(index as u64), table.now);
+            let game = game(index as u64);
+            let now = table.now;
             table.hub.connect(now, LinkId(index as u64), key(index));
             table.players.push(Player {
                 member: Member::new(now, member_config(&game, key(index), index)),
@@ -150,12 +155,16 @@ impl<G: SimGame> Table<G> {
         let frames = self.players.iter().enumerate().map(|(index, it)| (it.last_frame + it.frame_length, index));
         let (due, index) = frames.min().expect("there is a host");
         self.run_network(due);
-        let (now, Player { game, member, mailbox, frame_length, last_frame, .. }) = (due, &mut self.players[index]);
-        (self.now, *last_frame) = (now, now);
+        let now = due;
+        let Player { game, member, mailbox, frame_length, last_frame, .. } = &mut self.players[index];
+        self.now = now;
+        *last_frame = now;
         game.step(*frame_length);
         member.stock(std::iter::repeat_with(|| Vec::with_capacity(MAX_DATAGRAM_BYTES)));
         (self.meter)(&mut || {
-            mailbox.drain(..).for_each(|(at, packet)| member.handle_delivery(at, Delivery::Packet(Route(0), packet)));
+            for (at, packet) in mailbox.drain(..) {
+                member.handle_delivery(at, Delivery::Packet(Route(0), packet));
+            }
             member.frame(now, game);
         });
         if member.owes_answer() {
@@ -177,9 +186,10 @@ impl<G: SimGame> Table<G> {
                 if let (Some(overheard), Packet::Datagram(bytes)) = (&mut self.overheard, &packet) {
                     overheard.push(Overheard { at, player, to_hub, bytes: bytes.clone() });
                 }
-                match to_hub {
-                    true => self.hub.handle_packet(at, LinkId(player as u64), &packet),
-                    false => self.players[player].mailbox.push_back((at, packet)),
+                if to_hub {
+                    self.hub.handle_packet(at, LinkId(player as u64), &packet)
+                } else {
+                    self.players[player].mailbox.push_back((at, packet))
                 }
             } else if tick <= until {
                 let began = Instant::now();
@@ -198,9 +208,11 @@ impl<G: SimGame> Table<G> {
     }
 
     fn send(&mut self, index: usize, to_hub: bool, packet: Packet) {
-        let (player, size, mut leaves) = (&mut self.players[index], packet.bytes().len() + PACKET_OVERHEAD, self.now);
-        let (link, is_message) =
-            (if index == 0 { Conditions::default() } else { self.link }, matches!(packet, Packet::Message(_)));
+        let player = &mut self.players[index];
+        let size = packet.bytes().len() + PACKET_OVERHEAD;
+        let mut leaves = self.now;
+        let link = if index == 0 { Conditions::default() } else { self.link };
+        let is_message = matches!(packet, Packet::Message(_));
         player.bytes += if to_hub { 0 } else { size };
         if let Some(cap) = self.cap.filter(|_| !to_hub && index > 0).map(f64::from) {
             if !is_message && (player.busy_until - self.now).as_secs_f64() * cap > QUEUE_BYTES {

@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use coop_core::MAX_SEATS;
+use coop_party::MAX_SEATS;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -44,7 +44,8 @@ pub struct Trace {
 impl Trace {
     pub fn load(path: &Path) -> Result<Self> {
         let read = || {
-            let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
+            let file = std::fs::File::open(path)?;
+            let mut bytes = Vec::new();
             let too_large = format!("it is larger than {} MiB", MAX_BYTES >> 20);
             ensure!(file.metadata()?.len() <= MAX_BYTES, too_large);
             ensure!(file.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 <= MAX_BYTES, too_large);

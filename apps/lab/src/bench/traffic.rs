@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use coop_core::{Listener, MAX_SEATS, Subject, Time, TokenCounts};
+use coop_party::{Listener, MAX_SEATS, Subject, Time, TokenCounts};
 use serde::Serialize;
 
 use super::table::Overheard;
@@ -36,7 +36,8 @@ pub struct Traffic {
 
 /// `cap` limits the hub's bytes a second to each guest. Staleness is then that of the second half, once it has adapted.
 pub fn traffic(trace: &Arc<Trace>, cap: Option<u32>) -> Result<Traffic> {
-    let (mut table, mut frames) = (Table::replaying(trace, 1, USUAL_LINK)?, [const { Vec::new() }; MAX_SEATS]);
+    let mut table = Table::replaying(trace, 1, USUAL_LINK)?;
+    let mut frames = [const { Vec::new() }; MAX_SEATS];
     table.cap = cap;
     while !table.is_over() {
         let index = table.frame();
@@ -44,8 +45,12 @@ pub fn traffic(trace: &Arc<Trace>, cap: Option<u32>) -> Result<Traffic> {
     }
     let overheard = table.overheard.take().unwrap_or_default();
     let mut arrivals = overheard.iter().filter(|it| it.player == GUEST && !it.to_hub).peekable();
-    let (mut listener, mut counts, mut newest) = (Listener::default(), TokenCounts::default(), BTreeMap::new());
-    let (mut errors, mut ages, mut near_ages) = (Vec::new(), Vec::new(), Vec::new());
+    let mut listener = Listener::default();
+    let mut counts = TokenCounts::default();
+    let mut newest = BTreeMap::new();
+    let mut errors = Vec::new();
+    let mut ages = Vec::new();
+    let mut near_ages = Vec::new();
     let milliseconds = |time: Time| time.0.as_millis() as i32;
     for &(now, frame) in &frames[GUEST] {
         while let Some(Overheard { bytes, .. }) = arrivals.next_if(|it| it.at <= now) {

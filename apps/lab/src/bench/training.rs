@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use coop_core::{Listener, TokenCounts};
+use coop_party::{Listener, TokenCounts};
 use coop_sim::Conditions;
 
 use super::{Crowd, Table};
@@ -18,7 +18,8 @@ const ROUND_TRIPS_MS: [u64; 4] = [10, 50, 110, 220];
 
 /// The text of `priors.txt`.
 pub fn train() -> Result<String> {
-    let (mut counts, mut seeds) = (TokenCounts::default(), FIRST_SEED..);
+    let mut counts = TokenCounts::default();
+    let mut seeds = FIRST_SEED..;
     for link in ROUND_TRIPS_MS.map(|round_trip| Conditions::new(round_trip, 2)) {
         let crowds = [(Crowd::Busy, None), (Crowd::Calm, None), (Crowd::Busy, Some(CAP))];
         for ((crowd, cap), seed) in crowds.into_iter().zip(&mut seeds) {

@@ -51,10 +51,12 @@ impl Crowded for SimArena {
     }
 
     fn fill(&mut self, owns: bool) {
-        let (stage, kind) = (&mut self.arena.world_mut().stage, EnemyKind::Imp);
+        let stage = &mut self.arena.world_mut().stage;
+        let kind = EnemyKind::Imp;
         if owns {
             let enemy = |index| Enemy::new(ThingId(1000 + index), kind, forward(index as f32) * 800.0, kind.life(1));
-            (stage.progress.wave, stage.enemies) = (WAVES, (0..Self::ENEMIES as u32).map(enemy).collect());
+            stage.progress.wave = WAVES;
+            stage.enemies = (0..Self::ENEMIES as u32).map(enemy).collect();
         }
     }
 }
@@ -106,8 +108,10 @@ struct Pair<G> {
 impl<G: Crowded> Pair<G> {
     fn open() -> Result<Self> {
         let open = |seed| -> Result<Player<G>> {
-            let (mut game, folder) = (G::start(seed), tempfile::tempdir()?);
-            let (data, options) = (DataDir::open(folder.path())?, Options::new(Network::Local));
+            let mut game = G::start(seed);
+            let folder = tempfile::tempdir()?;
+            let data = DataDir::open(folder.path())?;
+            let options = Options::new(Network::Local);
             let session = game.with(|game| Session::open(data, options, game))?;
             Ok(Player { game, session, code: None, costs: Vec::new(), _folder: folder })
         };
@@ -169,13 +173,17 @@ fn measure_in<G: Crowded>(sheet: &mut Sheet) -> Result<()> {
     pair.wait("joining", |it| it.game.with(|game| game.inspect().players.len()) == 2)?;
     pair.command(0, "/propose arena");
     pair.wait("the fight's start", |it| it.enemies() > 0)?;
-    (0..WARM_UP_FRAMES).for_each(|_| pair.play());
+    for _ in 0..WARM_UP_FRAMES {
+        pair.play();
+    }
     for player in &mut pair.players {
         let owns = player.game.with(|game| game.inspect().runs_enemies);
         player.game.fill(owns);
     }
     pair.wait("filling the room", |it| it.enemies() == G::ENEMIES)?;
-    (0..WARM_UP_FRAMES + FRAMES).for_each(|_| pair.play());
+    for _ in 0..WARM_UP_FRAMES + FRAMES {
+        pair.play();
+    }
     for (role, player) in ["owner", "mirror"].into_iter().zip(&mut pair.players) {
         ensure!(player.enemies() == G::ENEMIES, "The {}'s fight did not last.", G::NAME);
         let name = format!("{}, {} enemies, {role}", G::NAME, G::ENEMIES);

@@ -43,7 +43,8 @@ struct Sheet {
 
 impl Sheet {
     fn add(&mut self, what: impl Into<String>, value: f64, unit: &'static str, target: Option<f64>) {
-        let (what, decimals) = (what.into(), if value >= 100.0 || value.fract() == 0.0 { 0 } else { 2 });
+        let what = what.into();
+        let decimals = if value >= 100.0 || value.fract() == 0.0 { 0 } else { 2 };
         let verdict =
             target.map(|target| format!("{}: at most {target}", if value <= target { "met" } else { "MISSED" }));
         if !self.json {
@@ -118,7 +119,8 @@ fn traces(sheet: &mut Sheet) -> Result<()> {
     let median = |of: fn(&Traffic) -> f64| percentile(&mut Vec::from_iter(runs.iter().map(of)), 0.5);
     sheet.add("busy: encoding for three guests, median", median(|it| it.encode_us_p50), "µs", None);
     sheet.add("busy: encoding for three guests, p99", median(|it| it.encode_us_p99), "µs", Some(100.0));
-    let (capped, name) = (traffic(&busy, Some(CAP))?, format!("busy, capped at {CAP} B/s"));
+    let name = format!("busy, capped at {CAP} B/s");
+    let capped = traffic(&busy, Some(CAP))?;
     sheet.add_traffic(&name, &capped, None);
     sheet.add(format!("{name}: staleness, longest"), capped.staleness_ms_max, "ms", None);
     sheet.add(format!("{name}: staleness within 10 m, mean"), capped.near_staleness_ms_mean, "ms", None);
@@ -170,7 +172,8 @@ fn delay(sheet: &mut Sheet) -> Result<()> {
 /// The sizes take turns and each counts by its fastest, as a shared machine's speed comes and goes.
 fn scale(sheet: &mut Sheet) -> Result<()> {
     let traces = [100, 1000].map(|actors| Arc::new(Crowd::Busy.trace_of(actors, SEED, 10)));
-    let (mut seconds, mut bytes) = ([f64::MAX; 2], [0.0; 2]);
+    let mut seconds = [f64::MAX; 2];
+    let mut bytes = [0.0; 2];
     for size in (0..14).map(|turn| turn % 2) {
         let mut spent = Ok(Duration::ZERO);
         let heap = allocation_counter::measure(|| {
@@ -183,7 +186,8 @@ fn scale(sheet: &mut Sheet) -> Result<()> {
                 began.elapsed()
             });
         });
-        (seconds[size], bytes[size]) = (seconds[size].min(spent?.as_secs_f64()), heap.bytes_max as f64);
+        seconds[size] = seconds[size].min(spent?.as_secs_f64());
+        bytes[size] = heap.bytes_max as f64;
     }
     sheet.add("100 actors: a hub and four members, of a core", seconds[0] / traces[0].seconds() * 100.0, "%", None);
     sheet.add("100 actors: their heap", bytes[0] / 1e6, "MB", None);

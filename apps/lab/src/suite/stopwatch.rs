@@ -26,7 +26,8 @@ pub(super) fn ours<T>(work: impl FnOnce() -> T) -> T {
 }
 
 fn count<T>(sign: i8, work: impl FnOnce() -> T) -> T {
-    let (mut result, began) = (None, Instant::now());
+    let mut result = None;
+    let began = Instant::now();
     let allocations = allocation_counter::measure(|| result = Some(work())).count_total;
     SPENT.with(|spent| {
         spent.update(|cost| Cost {

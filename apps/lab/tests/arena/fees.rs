@@ -1,7 +1,7 @@
 //! A reality's shard: paid once if it is played, and not at all otherwise.
 
-use coop_core::seam::{Fee, Price};
-use coop_core::{Phase, PlayerKey, Request, Reward, RewardId, Ruling};
+use coop_party::seam::{Fee, Price};
+use coop_party::{Phase, PlayerKey, Request, Reward, RewardId, Ruling};
 use coop_sim::{Conditions, PlayerId, SimGame};
 
 use crate::stage::*;
@@ -79,7 +79,9 @@ fn a_run_that_only_a_cut_off_host_played_is_paid_when_the_party_is_one_again() {
         party.run_for(ms(9000)).unwrap();
         let started = party.zone(HOST) == "reality";
         let before = shards(&party, proposer);
-        party.players().into_iter().for_each(|id| party.hero(id).invulnerable = 1000.0);
+        for id in party.players() {
+            party.hero(id).invulnerable = 1000.0;
+        }
         party.run_for(ms(60_000)).unwrap();
         // The others' seats are free by now, so the run ends with the host's part in it.
         party.go(HOST, "hideout");

@@ -26,7 +26,8 @@ fn two_hits_in_one_moment_both_count_and_no_bar_rises() {
         party.strike(a, 0, 30);
         party.strike(b, 0, 20);
         party.wait("the prediction", 40, |party| party.hp(a, 0) == Some(170) && party.hp(b, 0) == Some(180));
-        let (mut lowest, end) = ([200; 3], party.now() + ms(2000));
+        let mut lowest = [200; 3];
+        let end = party.now() + ms(2000);
         party.wait("two seconds", 3000, |party| {
             for (lowest, id) in lowest.iter_mut().zip([HOST, a, b]) {
                 assert!(party.hp(id, 0).unwrap() <= *lowest, "seed {seed}");
@@ -105,7 +106,9 @@ fn an_enemy_that_the_owner_never_listed_goes_after_a_second_unrewarded() {
 fn a_late_joiner_sees_the_fight_as_it_stands() {
     let (mut party, []) = Party::facing(1, rough(), &[Imp, Imp, Brute, Imp, Imp]);
     party.hero(HOST).position = arena_game::CHEST_POSITION;
-    [(0, 500), (1, 500), (2, 50)].into_iter().for_each(|(index, damage)| party.strike(HOST, index, damage));
+    for (index, damage) in [(0, 500), (1, 500), (2, 50)] {
+        party.strike(HOST, index, damage);
+    }
     party.run_for(ms(100)).unwrap();
     let friend = party.join(Setup::new(1, rough()), idle(1));
     party.wait("the friend's load", 3000, |party| party.world(friend).loading().is_some());
@@ -211,7 +214,9 @@ fn when_the_last_one_standing_disconnects_the_rest_wipe_and_retry() {
 fn a_leaver_rescales_the_boss_without_moving_its_bar_or_its_phase() {
     let (mut party, [stayer, leaver]) = Party::facing(1, rough(), &[Warden]);
     let boss = |party: &Party, id| party.world(id).stage.enemies[0].clone();
-    party.players().into_iter().for_each(|id| party.hero(id).invulnerable = 100.0);
+    for id in party.players() {
+        party.hero(id).invulnerable = 100.0;
+    }
     party.strike(HOST, 0, 1344 * 6 / 10);
     party.wait("the second phase", 5000, |party| {
         boss(party, stayer).enraged && boss(party, HOST).motion != EnemyMotion::Roar
@@ -234,7 +239,8 @@ fn a_leaver_rescales_the_boss_without_moving_its_bar_or_its_phase() {
 #[test]
 fn a_mirrored_orb_hurts_the_guest_in_the_guests_own_game() {
     let (mut party, [guest]) = Party::facing(1, rough(), &[Brute]);
-    let (from, full) = (party.hero(guest).position + Vec3::Z * 500.0, party.hero(guest).hp);
+    let from = party.hero(guest).position + Vec3::Z * 500.0;
+    let full = party.hero(guest).hp;
     party.game_mut(HOST).arena.world_mut().stage.orbs.push(arena_game::Orb::new(
         enemy_id(9),
         from,
@@ -249,7 +255,9 @@ fn a_mirrored_orb_hurts_the_guest_in_the_guests_own_game() {
 fn a_hit_that_the_owners_game_does_not_take_as_a_finisher_leaves_the_boss_alive_for_everyone() {
     let (mut party, [guest, _]) = Party::facing(1, rough(), &[Warden]);
     party.tamper(HOST, |orders| {
-        orders.zones.iter_mut().flat_map(|zone| &mut zone.claims).for_each(|it| it.hit.damage = 1340)
+        for it in orders.zones.iter_mut().flat_map(|zone| &mut zone.claims) {
+            it.hit.damage = 1340;
+        }
     });
     party.strike(guest, 0, 5000);
     party.settle().unwrap();

@@ -1,6 +1,6 @@
 //! The handshake, and seats.
 
-use coop_core::{Game, MAX_MESSAGE_BYTES, Mod, Packet, PartySecret, Status};
+use coop_party::{Game, MAX_MESSAGE_BYTES, Mod, Packet, PartySecret, Status};
 use coop_sim::{Conditions, PlayerId, Setup};
 
 use crate::stage::*;
@@ -9,7 +9,7 @@ fn reason(party: &mut Party, id: PlayerId) -> String {
     party.wait("the goodbye", 3000, |party| matches!(party.member(id).status(), Status::Ended(_)));
     let Status::Ended(message) = party.member(id).status().clone() else { unreachable!() };
     party.kill(id);
-    message
+    message.to_string()
 }
 
 fn refusal(party: &mut Party, setup: Setup) -> String {
@@ -21,13 +21,15 @@ fn refusal(party: &mut Party, setup: Setup) -> String {
 fn both_sides_are_told_what_differs_and_who_should_change_it() {
     let (mut party, []) = Party::gather(1, rough());
     let ours = party.game(HOST).info();
-    let (mut game, mut build, mut mods) = (ours.clone(), ours.clone(), ours);
+    let mut game = ours.clone();
+    let mut build = ours.clone();
+    let mut mods = ours;
     game.name = "chess".into();
     build.build = "0.9".into();
     mods.mods.push(Mod::new("Hard mode", 1));
     for (info, expected) in [
         (game, "The guest should join from the arena"),
-        (build, "has build 0.9. The guest should switch to 1"),
+        (build, "has build 0.9. The guest should switch to 2"),
         (mods, "The guest should remove Hard mode"),
     ] {
         let message = refusal(&mut party, Setup { info: Some(info), ..Setup::new(1, rough()) });

@@ -1,7 +1,7 @@
 //! A zone changes hands in the middle of a fight.
 
 use arena_game::EnemyKind::{Brute, Imp, Warden};
-use coop_core::Game;
+use coop_party::Game;
 use coop_sim::{Conditions, PlayerId};
 
 use crate::stage::*;
@@ -14,7 +14,9 @@ fn owns(party: &Party, id: PlayerId) -> bool {
 /// heals or vanishes.
 fn watch_the_hand_over(party: &mut Party, guests: [PlayerId; 2]) {
     let look = |party: &Party| guests.map(|id| party.game(id).inspect().enemies);
-    let (mut before, start, mut taken) = (look(party), party.now(), None);
+    let mut before = look(party);
+    let start = party.now();
+    let mut taken = None;
     party.wait("the hand-over", 3000, |party| {
         for (old, new) in std::mem::replace(&mut before, look(party)).iter().zip(&before) {
             assert_eq!(old.len(), new.len());
@@ -56,7 +58,9 @@ fn hits_land_once_across_a_hand_over_and_the_zone_never_goes_back() {
         party.run_for(ms(seed * 3)).unwrap();
         party.stall(HOST, ms(3000));
         for _ in 0..10 {
-            [(a, 2), (b, 7)].into_iter().for_each(|(id, damage)| party.strike(id, 0, damage));
+            for (id, damage) in [(a, 2), (b, 7)] {
+                party.strike(id, 0, damage);
+            }
             party.run_for(ms(110)).unwrap();
             if party.hp(a, 1).is_some() {
                 party.strike(a, 1, 25);

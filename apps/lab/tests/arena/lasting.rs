@@ -1,7 +1,7 @@
 //! What a party has decided, or owes, lasts through splits, crashes and evenings apart.
 
 use arena_game::EnemyKind::{Brute, Imp};
-use coop_core::{PartySecret, Request, Ruling, Status};
+use coop_party::{PartySecret, Request, Ruling, Status};
 use coop_sim::{Conditions, PlayerId, Setup, SimGame};
 
 use crate::stage::*;
@@ -31,7 +31,7 @@ fn knock(party: &mut Party, key: u8, secret: PartySecret) -> Result<(), String> 
     let caller = party.join(Setup { secret: Some(secret), ..Setup::new(key, link()) }, idle(9));
     party.wait("an answer", 10_000, |party| *party.member(caller).status() != Status::Joining);
     let answer = match party.member(caller).status() {
-        Status::Ended(refusal) => Err(refusal.clone()),
+        Status::Ended(refusal) => Err(refusal.to_string()),
         _ => Ok(()),
     };
     quit(party, caller);
@@ -58,7 +58,7 @@ fn are_together(party: &Party, players: &[PlayerId]) -> bool {
 }
 
 fn was_told(party: &Party, id: PlayerId, words: &str) -> bool {
-    matches!(party.member(id).status(), Status::Ended(reason) if reason.contains(words))
+    matches!(party.member(id).status(), Status::Ended(reason) if reason.to_string().contains(words))
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What players are told of each other when links and hosts come and go.
 
-use coop_core::{ChatLine, Event, Name, Request};
+use coop_party::{ChatLine, Event, Name, Request};
 use coop_sim::PlayerId;
 
 use crate::stage::*;

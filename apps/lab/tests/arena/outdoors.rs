@@ -1,7 +1,7 @@
 //! Sets up scenes beyond the hideout: parties that have split up, and the story so far.
 
 use arena_game::{BEACON, Chest, Place, Story};
-use coop_core::{Request, Travel};
+use coop_party::{Request, Travel};
 use coop_sim::PlayerId;
 use glam::Vec3;
 
@@ -48,15 +48,18 @@ impl Outdoors for Party {
 
     fn step_into_door(&mut self, id: PlayerId, to: Place) {
         let door = self.world(id).stage.destination.place.doors().find(|door| door.to == to).unwrap();
-        (self.hero(id).position, self.hero(id).invulnerable) = (door.position, 1000.0);
+        self.hero(id).position = door.position;
+        self.hero(id).invulnerable = 1000.0;
     }
 
     fn step_to_beacon(&mut self, id: PlayerId) {
-        (self.hero(id).position, self.hero(id).invulnerable) = (BEACON.position + Vec3::X * 150.0, 1000.0);
+        self.hero(id).position = BEACON.position + Vec3::X * 150.0;
+        self.hero(id).invulnerable = 1000.0;
     }
 
     fn open(&mut self, id: PlayerId, chest: Chest) {
-        (self.hero(id).position, self.hero(id).invulnerable) = (chest.position(), 1000.0);
+        self.hero(id).position = chest.position();
+        self.hero(id).invulnerable = 1000.0;
         self.wait("the chest", 2000, |party| party.world(id).story.opened.has(chest));
     }
 

@@ -1,6 +1,6 @@
 //! Proposals, phases, doors and the load barrier.
 
-use coop_core::{ChatLine, Phase, Request};
+use coop_party::{ChatLine, Phase, Request};
 use coop_sim::{Conditions, PlayerId, Setup};
 
 use crate::stage::*;
@@ -121,7 +121,9 @@ fn the_barrier_waits_five_seconds_and_a_straggler_arrives_late() {
 #[test]
 fn chat_reaches_everyone_once_and_in_order() {
     let (mut party, [guest, _]) = Party::gather(1, Conditions::worst());
-    (0..20).for_each(|line| party.request(guest, Request::Say(ChatLine::new(&format!("line {line}")).unwrap())));
+    for line in 0..20 {
+        party.request(guest, Request::Say(ChatLine::new(&format!("line {line}")).unwrap()));
+    }
     party.run_for(ms(3000)).unwrap();
     let heard = |id| {
         party.events(id).iter().map(ToString::to_string).filter(|it| it.starts_with("Birch: ")).collect::<Vec<_>>()

@@ -23,7 +23,8 @@ fn either_side() -> (Party, PlayerId) {
     party.visit(HOST, "ruins");
     party.visit(guest, "meadow");
     party.hero(HOST).invulnerable = 1000.0;
-    (party.hero(guest).position, party.hero(guest).invulnerable) = (past_border(-600.0), 1000.0);
+    party.hero(guest).position = past_border(-600.0);
+    party.hero(guest).invulnerable = 1000.0;
     party.wait("the ruins", 3000, |party| party.world(guest).beside.as_ref().is_some_and(|it| it.enemies.len() == 5));
     (party, guest)
 }

@@ -1,9 +1,9 @@
 //! Proposals that cross or lose their proposer, what a yes brings, and map pings.
 
 use arena_game::{Boon, ItemKind, Rarity};
-use coop_core::{Event, Phase, Request, Scaling};
+use coop_party::seam::Command;
+use coop_party::{Event, Phase, Request};
 use coop_sim::{Conditions, Setup};
-use glam::Vec3;
 
 use crate::stage::*;
 
@@ -38,23 +38,27 @@ fn a_proposer_who_leaves_drops_or_takes_it_back_cancels_it_and_pays_nothing() {
 #[test]
 fn at_200_ms_the_popup_shows_each_answer_and_what_was_just_bought_counts() {
     let (mut party, [shopper, stayer]) = well_off(1, Conditions::new(200, 0));
-    [shopper, stayer].into_iter().for_each(|id| party.set_agreeable(id, false));
+    for id in [shopper, stayer] {
+        party.set_agreeable(id, false);
+    }
     party.propose_run(HOST, "rift", 1);
     party.wait("the popup", 200, |party| party.member(shopper).owes_answer());
     party.type_line(shopper, "/buy vigour jewel");
     party.run_for(ms(20)).unwrap();
     party.request(shopper, Request::Answer(true));
-    let answers = |party: &Party| party.member(stayer).record().unwrap().proposal.unwrap().answers;
+    let proposal = |party: &Party| party.member(stayer).record().unwrap().proposal.unwrap();
     let seat = party.member(shopper).me().unwrap().seat;
-    party.wait("the answer", 300, |party| answers(party)[seat.index()] == Some(true));
+    party.wait("the answer", 300, |party| proposal(party).answer_of(seat) == Some(true));
     party.request(stayer, Request::Answer(false));
 
     party.wait("the rift", 3000, |party| party.zone(HOST) == "rift" && party.world(HOST).heroes.len() == 2);
     let puppet = &party.world(HOST).heroes[1];
     assert_eq!((puppet.gear.of(ItemKind::Jewel(Boon::Vigour)), puppet.max_hp), (Some(Rarity::Common), 138));
     assert_eq!([HOST, shopper, stayer].map(|id| party.profile(id).coins), [100, 60, 100]);
-    let of_two = Scaling::new(2, Default::default());
-    assert!(party.zone(stayer) == "hideout" && party.everyone(|id| party.member(id).scaling() == of_two));
+    assert_eq!(party.zone(stayer), "hideout");
+    for id in party.players() {
+        assert_eq!(party.member(id).scaling().to_string(), "life ×1.5, boss ×1.7, packs ×1.2, loot +15%, rarity +10%");
+    }
 }
 
 #[test]
@@ -77,10 +81,17 @@ fn a_leader_who_leaves_a_run_leaves_neither_the_party_nor_ends_the_run() {
 #[test]
 fn a_ping_shows_for_a_while_to_those_in_its_zone_and_a_flood_of_them_is_cut() {
     let (mut party, [a, b]) = well_off(1, distant());
-    (0..50).for_each(|step| party.request(a, Request::Ping(Some(Vec3::new(120.0, 0.0, step as f32)))));
+    for step in 0..50 {
+        party.request(a, Request::Command(Command::new("ping", &format!("120 {step}"))));
+    }
     party.run_for(ms(1000)).unwrap();
-    let is_it = |event: &Event| matches!(event, Event::Ping { name, zone, position: [120.0, 0.0, 0.0], .. } if name == "Birch" && zone == "hideout");
-    assert!(party.everyone(|id| party.count(id, "ping") == 1 && party.events(id).iter().any(is_it)));
-    assert_eq!(party.member(b).map_pings().count(), 1);
-    party.wait("its end", 6000, |party| party.member(b).map_pings().count() == 0);
+    for id in party.players() {
+        let events = party.events(id).iter().filter(|event| matches!(event, Event::Game(_)));
+        let [ping] = &Vec::from_iter(events.map(|event| serde_json::json!(event)))[..] else { panic!("not one ping") };
+        assert_eq!([&ping["event"], &ping["name"], &ping["zone"]], ["ping", "Birch", "hideout"]);
+        assert_eq!(ping["position"], serde_json::json!([120.0, 0.0, 0.0]));
+    }
+    let shown = |party: &Party| party.game(b).arena.pings().here().count();
+    assert_eq!(shown(&party), 1);
+    party.wait("its end", 6000, |party| shown(party) == 0);
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use arena_game::{Buttons, EffectKind, Spell};
-use coop_core::{Game, Phase, Request};
+use coop_party::{Game, Phase, Request};
 use coop_sim::{Conditions, PlayerId, Setup};
 
 use crate::stage::*;
@@ -38,7 +38,9 @@ fn at_200_ms_four_new_players_beat_tier_ten_and_each_has_loot_of_their_own() {
         let imp = party.world(HOST).stage.enemies.iter().find(|it| it.kind == arena_game::EnemyKind::Imp).unwrap();
         assert_eq!(imp.max_hp, 91 * 250 / 100);
 
-        party.players().into_iter().for_each(|id| party.game_mut(id).arena.set_bot(true));
+        for id in party.players() {
+            party.game_mut(id).arena.set_bot(true);
+        }
         party.wait("the lair", 400_000, |party| {
             party.everyone(|id| party.zone(id) == "lair" && !party.world(id).stage.enemies.is_empty())
         });
@@ -106,7 +108,9 @@ fn each_reentry_spends_one_of_six_shared_portals_and_a_crash_spends_none() {
     move_to(&mut party, a, "hideout");
     party.request(a, Request::Answer(true));
     party.request(newcomer, Request::Visit(Default::default()));
-    [a, newcomer].into_iter().for_each(|id| party.hear(id, "This run has no portals left."));
+    for id in [a, newcomer] {
+        party.hear(id, "This run has no portals left.");
+    }
     assert_eq!([a, newcomer].map(|id| party.zone(id)), ["hideout"; 2]);
 }
 
@@ -115,7 +119,9 @@ fn a_wipe_takes_a_portal_each_and_with_too_few_the_run_is_lost() {
     let (mut party, _) = inside::<3>(1, 1);
     let cavern = party.member(HOST).record().unwrap().run.unwrap().location;
     for (wipes, left) in [(1, Some(2)), (2, None)] {
-        party.players().into_iter().for_each(|id| party.hero(id).hurt(1000));
+        for id in party.players() {
+            party.hero(id).hurt(1000);
+        }
         party.wait("the next try", 8000, |party| party.everyone(|id| party.count(id, "zone_entered") == 2 + wipes));
         party.run_for(ms(500)).unwrap();
         assert_eq!(portals(&party), left);
@@ -130,7 +136,7 @@ fn a_wipe_takes_a_portal_each_and_with_too_few_the_run_is_lost() {
 fn anyone_at_the_gate_pulls_in_all_who_are_on_the_run_and_a_kill_pays_only_them() {
     let (mut party, [scout, stayer]) = well_off(1, distant());
     party.set_agreeable(stayer, false);
-    party.request(HOST, Request::SetTravel(coop_core::Travel::Free));
+    party.request(HOST, Request::SetTravel(coop_party::Travel::Free));
     party.propose_run(scout, "reality", 2);
     party.wait("the popup", 1000, |party| party.member(stayer).owes_answer());
     party.request(stayer, Request::Answer(false));
@@ -141,7 +147,9 @@ fn anyone_at_the_gate_pulls_in_all_who_are_on_the_run_and_a_kill_pays_only_them(
     let stage = &mut party.game_mut(owner).arena.world_mut().stage;
     let keepers = Vec::from_iter(stage.enemies.iter().filter(|it| it.gap_to(gate) < 1200.0).map(|it| it.id));
     assert!(!keepers.is_empty());
-    keepers.iter().for_each(|&id| stage.kill(id));
+    for &id in keepers.iter() {
+        stage.kill(id);
+    }
     party.settle().unwrap();
     party.hero(scout).position = gate;
     party.wait("the lair", 3000, |party| party.zone(HOST) == "lair" && party.zone(scout) == "lair");
@@ -155,7 +163,8 @@ fn a_reality_and_its_portals_outlive_the_host() {
     let (mut party, [a, b]) = inside(1, 1);
     move_to(&mut party, a, "hideout");
     move_to(&mut party, a, "reality");
-    let (layout, monsters) = (party.game(a).inspect().layout, party.world(HOST).stage.enemies.len());
+    let layout = party.game(a).inspect().layout;
+    let monsters = party.world(HOST).stage.enemies.len();
     party.kill(HOST);
     party.hear(b, "hosts the party now");
     let host = party.start_again(HOST);

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use arena_game::EnemyKind::{Brute, Imp};
 use arena_game::{Enemy, Place};
-use coop_core::seam::Orders;
-use coop_core::{ChatLine, Request};
+use coop_party::seam::Orders;
+use coop_party::{ChatLine, Request};
 use coop_sim::{Conditions, PlayerId};
 use kh2coop_lab::Timeline;
 
@@ -15,7 +15,9 @@ use crate::stage::*;
 /// A party that has been at its fight for long enough to expect no stray enemy.
 fn fight() -> (Party, [PlayerId; 2]) {
     let (mut party, guests) = Party::facing(1, rough(), &[Brute, Imp]);
-    party.players().into_iter().for_each(|id| party.hero(id).invulnerable = 1000.0);
+    for id in party.players() {
+        party.hero(id).invulnerable = 1000.0;
+    }
     party.run_for(ms(4000)).unwrap();
     (party, guests)
 }
@@ -59,7 +61,9 @@ fn a_wrong_hp_that_sticks_is_mended_by_making_that_enemy_afresh() {
     party.tamper(guest, move |orders| {
         for zone in &mut orders.zones {
             stuck.set(stuck.get() && zone.removals.is_empty());
-            zone.enemies.iter_mut().filter(|it| stuck.get() && it.id.0 == enemy_id(0).0).for_each(|it| it.hp.now = 3);
+            for it in zone.enemies.iter_mut().filter(|it| stuck.get() && it.id.0 == enemy_id(0).0) {
+                it.hp.now = 3;
+            }
         }
     });
     mends_within(&mut party, guest, 1300);
@@ -92,7 +96,7 @@ fn a_missing_enemy_that_cannot_be_made_needs_a_reload_which_everyone_hears_of_an
     let verdict = timeline.lines().find(|line| line.starts_with("They first disagreed at -1.5")).expect(&timeline);
     assert!(verdict.contains("in Birch's game") && verdict.contains(":1001 is alive in the owner's game but missing"));
     assert!(timeline.contains(":1001 Birch had nothing and its owner Ash had 56/56 HP"), "{timeline}");
-    assert!(report.testimonies.len() == 3 && !timeline.contains("private"));
+    assert!(report.players.len() == 3 && !timeline.contains("private"));
 }
 
 #[test]
@@ -122,7 +126,9 @@ fn a_fault_that_no_reload_mends_causes_few_reloads_and_few_alarms() {
 fn only_the_leader_forces_a_resync_and_not_twice_at_once() {
     let (mut party, [guest, _]) = fight();
     party.strike(HOST, 0, 40);
-    [guest, HOST, HOST].into_iter().for_each(|id| party.request(id, Request::Resync));
+    for id in [guest, HOST, HOST] {
+        party.request(id, Request::Resync);
+    }
     party.run_for(ms(2500)).unwrap();
     assert!(party.said(guest, "Only the leader, Ash, can force") && party.said(HOST, "only a moment ago"));
     assert!(party.everyone(
@@ -136,7 +142,9 @@ fn lag_alone_never_raises_the_alarm() {
     let (mut party, [guest]) = Party::gather(1, Conditions::new(100, 0));
     let slow = party.join(coop_sim::Setup::new(2, awful), kh2coop_lab::SimArena::new(2));
     party.wait("the slow guest", 30_000, |party| party.member(slow).me().is_some_and(|me| !me.is_loading()));
-    [HOST, guest].into_iter().for_each(|id| party.game_mut(id).arena.set_bot(true));
+    for id in [HOST, guest] {
+        party.game_mut(id).arena.set_bot(true);
+    }
     party.propose(HOST);
     for _ in 0..6 {
         party.run_for(ms(6000)).unwrap();

@@ -15,7 +15,8 @@ fn a_crash_at_any_moment_of_delivery_leaves_the_reward_once() {
         party.run_for(ms(moment + 20)).unwrap();
         party.disconnect(guest);
         party.quit(HOST, false);
-        let (disk, stored) = (party.game(guest).disk.clone(), party.stored().clone());
+        let disk = party.game(guest).disk.clone();
+        let stored = party.stored().clone();
         stored_before_the_crash.push(disk.kept().profile.prizes);
 
         // The next day, after both programs have started again.

@@ -1,13 +1,15 @@
 //! The Survival Rift with friends and alone, and the introduction.
 
 use arena_game::{Button, Buttons, Controls, Lesson, Place, ROUNDS, WELCOME_COINS};
-use coop_core::Phase;
+use coop_party::Phase;
 use glam::Vec3;
 
 use crate::stage::*;
 
 fn let_bots_play(party: &mut Party) {
-    party.players().into_iter().for_each(|id| party.game_mut(id).arena.set_bot(true));
+    for id in party.players() {
+        party.game_mut(id).arena.set_bot(true);
+    }
 }
 
 #[test]
@@ -21,7 +23,8 @@ fn a_party_and_a_lone_player_both_clear_it_and_come_home_with_a_shard() {
         party.wait_in("hideout");
         party.settle().unwrap();
         for id in party.players() {
-            let (haul, profile) = (&party.game(id).arena.takings().haul, party.profile(id));
+            let haul = &party.game(id).arena.takings().haul;
+            let profile = party.profile(id);
             assert!(
                 profile.shards > 0 && (haul.xp, haul.coins, haul.shards) == (profile.xp, profile.coins, profile.shards)
             );
@@ -52,7 +55,9 @@ fn the_fallen_get_up_between_rounds_and_a_wipe_ends_it() {
     party.wait("the second", 4000, |party| party.world(guest).stage.progress.wave == 2);
     assert!(!party.hero(guest).is_down());
 
-    [HOST, guest].into_iter().for_each(|id| party.hero(id).hurt(1000));
+    for id in [HOST, guest] {
+        party.hero(id).hurt(1000);
+    }
     party.wait_in("hideout");
     party.wait("the hideout phase", 1000, |party| party.member(guest).record().unwrap().phase == Phase::Hideout);
     assert!(party.everyone(|id| party.count(id, "wiped") == 1 && party.count(id, "zone_entered") == 3));

@@ -1,6 +1,6 @@
 //! Free travel, and the leash on travelling together.
 
-use coop_core::{Game, Request, Scaling, Travel};
+use coop_party::{Game, Request, Scaling, Travel};
 use coop_sim::{Conditions, PlayerId, roam};
 use glam::Vec3;
 use kh2coop_lab::{SimArena, wander_in_the_arena};
@@ -13,7 +13,9 @@ fn spread<const N: usize>(zones: [&str; N]) -> (Party, Vec<PlayerId>) {
     party.request(HOST, Request::SetTravel(Travel::Free));
     party.wait("the switch", 2000, |party| party.everyone(|id| party.said(id, "Travel is free")));
     let players = party.players();
-    players.iter().zip(zones).for_each(|(&id, zone)| party.go(id, zone));
+    for (&id, zone) in players.iter().zip(zones) {
+        party.go(id, zone);
+    }
     party.wait("the zones", 3000, |party| {
         players.iter().zip(zones).all(|(&id, zone)| party.zone(id) == zone && !party.world(id).stage.enemies.is_empty())
     });
@@ -50,7 +52,8 @@ fn each_hears_only_of_their_own_zone_and_sees_where_the_others_are() {
 #[test]
 fn whoever_walks_into_a_fight_sees_it_as_it_stands() {
     let (mut party, players) = spread(["meadow", "ruins", "summit"]);
-    let (fighter, newcomer) = (players[1], players[2]);
+    let fighter = players[1];
+    let newcomer = players[2];
     party.fix_scaling(Scaling::default());
     let ids: Vec<_> = party.world(fighter).stage.enemies.iter().map(|enemy| enemy.id).collect();
     let hero = party.hero(fighter).id;
@@ -129,11 +132,9 @@ fn a_planted_lost_or_doubled_claim_fails() {
         let failures = (0..4).filter_map(|seed| {
             let meddle = |party: &mut Party, guest| {
                 party.tamper(guest, move |orders| {
-                    orders
-                        .zones
-                        .iter_mut()
-                        .flat_map(|zone| &mut zone.claims)
-                        .for_each(|claim| claim.hit.damage *= copies)
+                    for claim in orders.zones.iter_mut().flat_map(|zone| &mut zone.claims) {
+                        claim.hit.damage *= copies;
+                    }
                 });
             };
             roam(seed, SimArena::new, wander_in_the_arena, meddle).err()

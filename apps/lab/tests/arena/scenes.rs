@@ -1,7 +1,7 @@
 //! The sanctum: who is pulled in, its scene, and its pause.
 
 use arena_game::{Button, Driver, SCENE_LENGTH};
-use coop_core::Request;
+use coop_party::Request;
 use coop_sim::PlayerId;
 use glam::Vec3;
 
@@ -25,7 +25,9 @@ fn watching<const N: usize>() -> (Party, [PlayerId; N]) {
 /// The scene has been skipped.
 fn fighting<const N: usize>() -> (Party, [PlayerId; N]) {
     let (mut party, guests) = watching();
-    party.players().into_iter().for_each(|id| party.request(id, Request::Skip));
+    for id in party.players() {
+        party.request(id, Request::Skip);
+    }
     party.wait("its end", 2000, |party| party.everyone(|id| party.count(id, "scene_ended") == 1));
     (party, guests)
 }
@@ -38,8 +40,11 @@ fn positions(party: &Party) -> Vec<Vec3> {
 #[test]
 fn the_scene_takes_everyones_camera_and_controls_and_gives_them_back() {
     let (mut party, _) = watching::<2>();
-    let (start, before) = (party.now(), positions(&party));
-    party.players().into_iter().for_each(|id| party.game_mut(id).controls.walk = Vec3::X);
+    let start = party.now();
+    let before = positions(&party);
+    for id in party.players() {
+        party.game_mut(id).controls.walk = Vec3::X;
+    }
     party.wait("its end", 10_000, |party| {
         assert!(!watches(party, HOST) || positions(party) == before);
         party.everyone(|id| !watches(party, id))
@@ -118,7 +123,7 @@ fn the_owners_menu_pauses_the_boss_for_everyone_by_name_with_no_burst_after_it()
     party.game_mut(HOST).arena.set_menu(true);
     party.wait("the pause", 1500, |party| party.count(guest, "paused") == 1);
     let member = party.member(guest);
-    assert_eq!(member.paused_by(member.record().unwrap()).unwrap().name.as_str(), "Ash");
+    assert_eq!(member.paused_by().unwrap().name.as_str(), "Ash");
 
     let health =
         |party: &Party| [HOST, guest].map(|id| (party.world(id).heroes[0].hp, party.world(id).stage.enemies[0].hp));

@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
-use coop_core::seam::Orders;
-use coop_core::{Request, Ruling};
+use coop_party::seam::Orders;
+use coop_party::{Request, Ruling};
 use coop_sim::{Chaos, Failure, FightReport, PlayerId, whole_fight};
 use kh2coop_lab::{ARENA_CHAOS, SimArena};
 
@@ -110,10 +110,9 @@ fn a_planted_skipped_death_fails_even_if_the_body_is_taken_away() {
 #[test]
 fn a_planted_second_owner_fails() {
     let failure = fight_with(|orders| {
-        orders
-            .zones
-            .iter_mut()
-            .for_each(|zone| zone.role = coop_core::seam::Role::Owner { first_id: Default::default() })
+        for zone in orders.zones.iter_mut() {
+            zone.role = coop_party::seam::Role::Owner { first_id: Default::default() };
+        }
     });
     assert!(failure.unwrap_err().message.contains("both run one zone's enemies"));
 }
@@ -122,7 +121,9 @@ fn a_planted_second_owner_fails() {
 fn a_planted_wrong_hp_raises_desync_and_fails() {
     let (mut party, [wrong, right]) = Party::facing(1, rough(), &[arena_game::EnemyKind::Brute]);
     party.tamper(wrong, |orders| {
-        orders.zones.iter_mut().flat_map(|zone| &mut zone.enemies).for_each(|enemy| enemy.hp.now -= 7)
+        for enemy in orders.zones.iter_mut().flat_map(|zone| &mut zone.enemies) {
+            enemy.hp.now -= 7;
+        }
     });
     party.wait("the alarm", 1200, |party| party.said(wrong, "has 193/200 HP in this game but 200/200 in the owner's"));
     assert!(party.settle().unwrap_err().message.contains("but the owner has"));

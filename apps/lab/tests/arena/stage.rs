@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use arena_game::{Blow, Enemy, EnemyKind, Hero, Profile, ThingId, World};
-use coop_core::{Event, Game, Request};
+use coop_party::{Event, Game, Request};
 use coop_sim::{Conditions, PlayerId, Setup, Sim};
 use glam::Vec3;
 use kh2coop_lab::SimArena;

@@ -1,7 +1,7 @@
 //! The founder's story, its chests and its triggers.
 
 use arena_game::{BORDER, Chest, EffectKind, Place, Story};
-use coop_core::{Game, Request};
+use coop_party::{Game, Request};
 use coop_sim::{Conditions, PlayerId, Setup};
 use glam::Vec3;
 use kh2coop_lab::SimArena;
@@ -47,7 +47,9 @@ fn a_friend_who_walks_into_a_fight_sees_what_is_left_and_an_open_chest_with_noth
         enemy.id = enemy_id(index);
     }
     party.pass(100);
-    [(0, 500), (1, 500), (2, 14)].into_iter().for_each(|(index, damage)| party.strike(HOST, index, damage));
+    for (index, damage) in [(0, 500), (1, 500), (2, 14)] {
+        party.strike(HOST, index, damage);
+    }
     party.pass(100);
     let friend = party.join(Setup::new(1, rough()), idle(1));
     party.wait("the friend's load", 3000, |party| party.world(friend).loading().is_some());
@@ -143,7 +145,8 @@ fn a_guest_takes_on_a_flag_only_at_a_boundary_and_the_passage_is_one() {
     party.set_free();
     party.visit(guest, "meadow");
     party.light_beacon();
-    (party.hero(guest).position, party.hero(guest).invulnerable) = (BORDER - Vec3::Z * 200.0, 1000.0);
+    party.hero(guest).position = BORDER - Vec3::Z * 200.0;
+    party.hero(guest).invulnerable = 1000.0;
     party.pass(1000);
     assert!(!party.world(guest).story.beacon_lit);
     party.walk_to(guest, BORDER + Vec3::Z * 200.0);

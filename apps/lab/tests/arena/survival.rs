@@ -1,7 +1,7 @@
 //! Crashes and partitions in the middle of a fight.
 
 use arena_game::EnemyKind::{Brute, Imp, Warden};
-use coop_core::{Game, Status};
+use coop_party::{Game, Status};
 use coop_sim::{Conditions, PlayerId, Setup, SimGame};
 use kh2coop_lab::SimArena;
 
@@ -11,7 +11,9 @@ use crate::stage::*;
 /// The brute is wounded, and the second imp dead.
 fn fight<const N: usize>(seed: u64) -> (Party, [PlayerId; N]) {
     let (mut party, guests) = Party::facing(seed, Conditions::new(100, 2), &[Brute, Imp, Imp]);
-    party.players().into_iter().for_each(|id| party.hero(id).invulnerable = 1000.0);
+    for id in party.players() {
+        party.hero(id).invulnerable = 1000.0;
+    }
     let max = party.hp(HOST, 0).unwrap();
     party.strike(HOST, 0, max / 2);
     party.strike(HOST, 2, 999);
@@ -69,7 +71,8 @@ fn a_killed_guest_is_back_in_their_seat_within_three_seconds_with_what_they_were
 fn with_the_host_killed_the_guests_fight_on_within_eight_seconds_and_the_host_rejoins() {
     for (seed, away) in (0..20).zip([500, 2900, 4000, 9000, 90_000].into_iter().cycle()) {
         let (mut party, guests) = fight::<2>(seed);
-        let (killed, mut back) = (party.now(), None);
+        let killed = party.now();
+        let mut back = None;
         party.kill(HOST);
         if away < 8000 {
             party.pass(away);
@@ -186,13 +189,16 @@ fn a_host_who_leaves_on_purpose_hands_over_or_ends_the_party() {
     party.wait(
         "the founder's old code",
         3000,
-        |party| matches!(party.member(newcomer).status(), Status::Ended(it) if it.contains("not hosting")),
+        |party| matches!(party.member(newcomer).status(), Status::Ended(it) if it.to_string().contains("not hosting")),
     );
 
     let (mut party, guests) = fight::<2>(1);
     party.leave(HOST, true);
     party.pass(1000);
-    assert!(guests.iter().all(|&id| *party.member(id).status() == Status::Ended("The host ended the party.".into())));
+    assert!(
+        guests.iter().all(|&id| *party.member(id).status()
+            == Status::Ended(coop_party::Ending::Goodbye(coop_party::Goodbye::PartyEnded)))
+    );
 }
 
 #[test]
@@ -215,7 +221,9 @@ fn the_story_stays_the_founders_and_their_code_still_works_under_another_host() 
 #[test]
 fn a_boss_keeps_its_share_and_its_phase_when_its_owner_crashes() {
     let (mut party, guests) = Party::facing::<2>(1, Conditions::new(100, 2), &[Warden]);
-    party.players().into_iter().for_each(|id| party.hero(id).invulnerable = 1000.0);
+    for id in party.players() {
+        party.hero(id).invulnerable = 1000.0;
+    }
     party.strike(HOST, 0, party.hp(HOST, 0).unwrap() * 6 / 10);
     party.pass(6000);
     party.kill(HOST);
@@ -256,7 +264,8 @@ fn a_greeting_from_before_a_crash_does_not_cost_the_seat_but_a_second_game_does(
     party.pass(6000);
     let rival = party.join(Setup::new(1, Conditions::new(100, 0)), idle(1));
     party.pass(6000);
-    let has_ended = |id| matches!(party.member(id).status(), Status::Ended(why) if why.contains("another game"));
+    let has_ended =
+        |id| matches!(party.member(id).status(), Status::Ended(why) if why.to_string().contains("another game"));
     assert!(has_ended(guest) && !has_ended(rival));
 }
 

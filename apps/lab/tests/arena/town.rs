@@ -1,7 +1,8 @@
 //! The host's town on every screen, and edits of it, all at 200 ms.
 
 use arena_game::{Cell, Flaw, OwnTown, Piece, Thing, Town};
-use coop_core::{Game, Request};
+use coop_party::Request;
+use coop_party::seam::Command;
 use coop_sim::{PlayerId, Setup};
 
 use crate::stage::*;
@@ -9,26 +10,42 @@ use crate::stage::*;
 const SPOT: Cell = Cell::new(2, -1);
 
 fn allow(party: &mut Party, friend: PlayerId, allowed: bool) {
-    party.request(HOST, Request::Allow(party.member(friend).me().unwrap().seat, allowed));
+    let name = party.member(friend).me().unwrap().name.to_string();
+    command(party, HOST, if allowed { "allow" } else { "deny" }, &name);
+}
+
+fn command(party: &mut Party, id: PlayerId, word: &str, argument: &str) {
+    party.request(id, Request::Command(Command::new(word, argument)));
+}
+
+fn begin(party: &mut Party, id: PlayerId) {
+    command(party, id, "edit", "");
+}
+
+/// Returns the draft that it replaces.
+fn replace_draft(party: &mut Party, id: PlayerId, draft: Town) -> Town {
+    party.game_mut(id).arena.edit_town(|town| Ok(std::mem::replace(town, draft))).unwrap()
 }
 
 /// The first guest is editing, and has put up a banner.
 fn mid_edit() -> (Party, [PlayerId; 2]) {
     let (mut party, [editor, other]) = well_off(1, distant());
     allow(&mut party, editor, true);
-    party.request(editor, Request::BeginEdit);
-    party.wait("the lease", 2000, |party| party.game(editor).arena.is_editing());
+    begin(&mut party, editor);
+    party.wait("the lease", 2000, |party| party.game(editor).arena.town().is_editing());
     party.type_line(editor, "/place banner 2 -1");
     (party, [editor, other])
 }
 
 fn save(party: &mut Party, id: PlayerId) {
-    party.request(id, Request::SaveEdit(party.game(id).town().unwrap()));
+    command(party, id, "edit", "save");
 }
 
 fn is_as_it_was(party: &mut Party) {
     party.wait("the old town", 2000, |party| party.everyone(|id| **party.world(id).town() == Town::default()));
-    assert!(party.everyone(|id| party.profile(id).town == OwnTown::default() && !party.game(id).arena.is_editing()));
+    assert!(
+        party.everyone(|id| party.profile(id).town == OwnTown::default() && !party.game(id).arena.town().is_editing())
+    );
 }
 
 #[test]
@@ -55,15 +72,15 @@ fn a_guests_edit_reaches_every_screen_with_no_load_and_only_the_hosts_disk() {
 #[test]
 fn editing_needs_the_hosts_leave_and_goes_one_at_a_time() {
     let (mut party, [_, other]) = mid_edit();
-    party.request(other, Request::BeginEdit);
+    begin(&mut party, other);
     party.hear(other, "Ask Ash to let you edit the town");
-    party.request(other, Request::Allow(party.member(other).me().unwrap().seat, true));
+    command(&mut party, other, "allow", "Cedar");
     party.hear(other, "Only the town's owner says who may edit it.");
     save(&mut party, other);
     party.hear(other, "You are not editing the town.");
     allow(&mut party, other, true);
     for id in [other, HOST] {
-        party.request(id, Request::BeginEdit);
+        begin(&mut party, id);
         party.hear(id, "Birch is editing the town. It has one editor at a time.");
     }
 }
@@ -79,7 +96,7 @@ fn an_editor_who_drops_changes_nothing_and_frees_the_town() {
         party.hear(other, "Birch dropped out while editing. The town is as it was.");
         party.wait_in("hideout");
         is_as_it_was(&mut party);
-        party.request(HOST, Request::BeginEdit);
+        begin(&mut party, HOST);
         party.hear(other, "Ash is editing the town.");
     }
 }
@@ -98,8 +115,10 @@ fn permission_taken_back_mid_edit_drops_the_draft_even_with_a_save_on_its_way() 
 fn an_illegal_layout_is_turned_down_with_its_reason_and_the_editor_can_mend_it() {
     let (mut party, [editor, _]) = mid_edit();
     let forged = [Town::default().pieces(), &[Piece { thing: Thing::Fountain, at: Some(SPOT) }]].concat();
-    party.request(editor, Request::SaveEdit(Town::new(forged).to_bytes()));
+    let honest = replace_draft(&mut party, editor, Town::new(forged));
+    save(&mut party, editor);
     party.hear(editor, &format!("That layout was turned down: {}.", Flaw::Appeared(Thing::Fountain)));
+    replace_draft(&mut party, editor, honest);
     party.type_line(editor, "/take 3 0");
     save(&mut party, editor);
     party.hear(editor, "turned down: the shop must stand somewhere");
@@ -120,7 +139,7 @@ fn a_layout_is_not_called_saved_until_it_is_on_the_hosts_disk() {
     party.game(HOST).disk.set_full(true);
     save(&mut party, editor);
     party.hear(editor, "The host's game has not confirmed your layout.");
-    assert!(!party.said(editor, "is saved") && party.game(editor).arena.is_editing());
+    assert!(!party.said(editor, "is saved") && party.game(editor).arena.town().is_editing());
 }
 
 #[test]
@@ -130,7 +149,8 @@ fn an_edit_ends_with_a_run_and_with_its_lease() {
     party.hear(editor, "Birch walked away while editing.");
     is_as_it_was(&mut party);
     let (mut party, []) = well_off(1, distant());
-    party.request(HOST, Request::BeginEdit);
+    begin(&mut party, HOST);
+    party.wait("the lease", 2000, |party| party.game(HOST).arena.town().is_editing());
     party.stall(HOST, ms(901_000));
     party.run_for(ms(902_000)).unwrap();
     assert!(party.said(HOST, "ran out of time to edit"));
@@ -141,12 +161,12 @@ fn with_the_host_gone_their_town_stays_on_screen_and_stands_still() {
     let (mut party, [editor, other]) = mid_edit();
     save(&mut party, editor);
     party.hear(other, "is saved");
-    party.wait("the end of the edit", 2000, |party| !party.game(editor).arena.is_editing());
-    party.request(editor, Request::BeginEdit);
-    party.wait("the lease", 2000, |party| party.game(editor).arena.is_editing());
+    party.wait("the end of the edit", 2000, |party| !party.game(editor).arena.town().is_editing());
+    begin(&mut party, editor);
+    party.wait("the lease", 2000, |party| party.game(editor).arena.town().is_editing());
     party.kill(HOST);
-    party.hear(editor, "Your edit of the town ended while the link was down.");
-    party.request(editor, Request::BeginEdit);
+    party.hear(editor, "Your edit of the town has ended, as the host is away.");
+    begin(&mut party, editor);
     party.hear(editor, "The town stands still while the host is away.");
     assert!(
         party.everyone(

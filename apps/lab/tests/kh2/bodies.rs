@@ -73,7 +73,8 @@ fn drive_summon_and_limit_are_greyed_and_roxas_has_no_magic() {
             party.order_all(&Command::Pick(kind));
             party.run_for(ms(1500)).unwrap();
         }
-        let (ours, theirs) = (party.status(HOST), party.status(third));
+        let ours = party.status(HOST);
+        let theirs = party.status(third);
         assert_eq!((&ours.commands_greyed[..], &ours.commands_run[..]), (&[4, 0x48, 0x51][..], &[2][..]));
         assert_eq!(theirs.commands_run.is_empty(), roster == Roster::Trio);
     }

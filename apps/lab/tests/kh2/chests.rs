@@ -1,7 +1,7 @@
 //! One item for each player from each chest.
 
-use coop_core::Event;
-use coop_core::seam::{ChestId, Orders};
+use coop_party::Event;
+use coop_party::seam::{ChestId, Orders};
 use coop_sim::PlayerId;
 use kh2_standin::Command;
 

@@ -1,6 +1,6 @@
 //! Shared enemies, hits, knock-outs and Game Over.
 
-use coop_core::{Event, Game, Request};
+use coop_party::{Event, Game, Request};
 use coop_sim::Setup;
 use kh2_adapter::Roster;
 use kh2_standin::Command;
@@ -13,7 +13,9 @@ fn guests_alone_can_clear_the_pack_and_each_pc_rolls_its_own_drops_once() {
         let (mut party, guests) = Party::at_the_fight::<2>(roster);
         assert_eq!(health(&party, guests[0]).iter().map(|it| it.2).collect::<Vec<_>>(), [100, 100, 100, 100, 200, 200]);
         party.order_all(&Command::Truce(false));
-        guests.iter().for_each(|&id| party.order(id, Command::Fight));
+        for &id in guests.iter() {
+            party.order(id, Command::Fight);
+        }
         party.wait("the clearing", 60_000, |party| party.everyone(|id| party.said(id, "Encounter cleared")));
         party.wait_in(START);
         let ours = party.status(HOST);
@@ -75,10 +77,14 @@ fn both_kinds_of_attack_hurt_a_guest_whom_the_enemies_pick() {
             party.tamper(guest, move |orders| {
                 for zone in &mut orders.zones {
                     zone.wounds.retain(|_| forwarded);
-                    zone.enemies.iter_mut().filter(|it| it.kind != object).for_each(|it| it.pose.motion = 0);
+                    for it in zone.enemies.iter_mut().filter(|it| it.kind != object) {
+                        it.pose.motion = 0;
+                    }
                 }
             });
-            [HOST, fallen].into_iter().for_each(|id| party.order(id, Command::Hurt(999)));
+            for id in [HOST, fallen] {
+                party.order(id, Command::Hurt(999));
+            }
             party.order_all(&Command::Truce(false));
             party.wait("a wound", 15_000, |party| party.me(guest).hp < 60);
             assert_eq!((party.me(HOST).hp, party.me(fallen).hp), (1, 1));
@@ -136,7 +142,9 @@ fn the_fallen_get_up_when_the_fight_ends() {
 fn game_over_comes_only_when_all_are_down_and_all_follow_the_leaders_continue() {
     for roster in ROSTERS {
         let (mut party, [a, b]) = Party::at_the_fight(roster);
-        [HOST, a].into_iter().for_each(|id| party.order(id, Command::Hurt(999)));
+        for id in [HOST, a] {
+            party.order(id, Command::Hurt(999));
+        }
         party.run_for(ms(3000)).unwrap();
         assert!(party.everyone(|id| !party.status(id).game_over));
         party.order(b, Command::Hurt(999));

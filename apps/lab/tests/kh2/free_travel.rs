@@ -1,6 +1,6 @@
 //! Splitting up, and coming together again.
 
-use coop_core::{Request, Travel};
+use coop_party::{Request, Travel};
 use coop_sim::PlayerId;
 use kh2_adapter::{Capability, Choices};
 use kh2_standin::Command;
@@ -23,7 +23,9 @@ fn three_fight_in_three_rooms_at_once_and_gather_in_one_by_different_doors() {
     for orders in ORDERS {
         let (mut party, [a, b]) = free(orders);
         let places = [(HOST, COURTYARD), (a, HALL), (b, GALLERY)];
-        places.into_iter().for_each(|(id, room)| party.order(id, door_to(room)));
+        for (id, room) in places {
+            party.order(id, door_to(room));
+        }
         party.wait_at(&places);
         party.order_all(&Command::Truce(false));
         party.order_all(&Command::Fight);
@@ -32,7 +34,9 @@ fn three_fight_in_three_rooms_at_once_and_gather_in_one_by_different_doors() {
         party.order_all(&Command::Truce(true));
         let deaths = [HOST, b].map(|id| party.play(id, Command::Idle).deaths);
 
-        [HOST, b].into_iter().for_each(|id| party.order(id, Command::Door(1)));
+        for id in [HOST, b] {
+            party.order(id, Command::Door(1));
+        }
         party.wait_in(HALL);
         party.run_for(ms(1000)).unwrap();
         assert_eq!([HOST, a, b].map(|id| party.status(id).location[2]), [1, 0, 2]);
@@ -83,7 +87,7 @@ fn a_guest_who_waits_outside_the_leaders_forced_fight_can_still_take_doors() {
         party.order(guest, door_to(HALL));
         party.wait_at(&[(HOST, DUNGEON), (guest, HALL)]);
         party.fight(guest, |it| !it.deaths.is_empty());
-        assert!(coop_core::Game::inspect(party.game(guest)).runs_enemies);
+        assert!(coop_party::Game::inspect(party.game(guest)).runs_enemies);
     }
 }
 
@@ -107,7 +111,9 @@ fn a_wipe_without_the_leader_is_the_owners_game_over_and_continue_retries_for_al
         }
         party.fight(owner, |it| !it.deaths.is_empty());
         let loads = party.status(other).loads;
-        [owner, other].into_iter().for_each(|id| party.order(id, Command::Hurt(999)));
+        for id in [owner, other] {
+            party.order(id, Command::Hurt(999));
+        }
         party.wait("Game Over", 4000, |party| party.status(owner).menu != 0xFF);
         party.order(owner, Command::Press(CROSS));
         party.wait("the retry", 8000, |party| {

@@ -1,6 +1,6 @@
 //! A room's fight passing from one game to another, or waiting for its owner.
 
-use coop_core::{ActorId, Game, Health};
+use coop_party::{ActorId, Game, Health};
 use coop_sim::{PlayerId, Setup};
 use kh2_adapter::Roster;
 use kh2_standin::Command;
@@ -21,7 +21,8 @@ fn owns(party: &Party, id: PlayerId) -> bool {
 fn a_frozen_owners_enemies_go_on_in_another_game_and_come_back_to_it_as_mirrors() {
     for orders in ORDERS {
         let (mut party, [heir]) = Party::in_the_hall(orders);
-        let (before, bodies) = (enemies(&party, HOST), [HOST, heir].map(|id| party.status(id).enemies));
+        let before = enemies(&party, HOST);
+        let bodies = [HOST, heir].map(|id| party.status(id).enemies);
         party.stall(HOST, ms(3000));
         party.wait("the hand-over", 1000, |party| owns(party, heir));
         party.run_for(ms(500)).unwrap();
@@ -73,11 +74,13 @@ fn the_owners_menu_pauses_the_others_for_thirty_seconds_and_nothing_is_saved_up(
         party.order(HOST, PAUSE);
         party.wait("the pause", 1500, |party| party.said(guest, "Paused by Ash"));
         party.run_for(ms(1000)).unwrap();
-        let (before, theirs) = (party.status(guest), health(&party, guest));
+        let before = party.status(guest);
+        let theirs = health(&party, guest);
         party.play(guest, Command::Hurt(9));
         party.play(guest, Command::WalkTo([0.0, 0.0]));
         party.run_for(ms(25_000)).unwrap();
-        let (me, was) = (party.me(guest), before.player.unwrap());
+        let me = party.me(guest);
+        let was = before.player.unwrap();
         assert_eq!((me.hp, me.position, party.status(guest).hits_landed), (was.hp, was.position, before.hits_landed));
 
         party.order_all(&Command::Truce(true));

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use coop_core::seam::{Claim, Enemy, Orders};
-use coop_core::{ActorId, Blob, Health};
+use coop_party::seam::{Claim, Enemy, Orders};
+use coop_party::{ActorId, Blob, Health};
 use glam::Vec3;
 use kh2_adapter::Roster;
 use kh2_standin::Command;
@@ -39,7 +39,8 @@ fn survives(victim_is_host: bool, plant: fn(&mut Orders)) {
 }
 
 fn like(mut enemy: Enemy, id: u32, kind: u32) -> Enemy {
-    (enemy.id, enemy.kind) = (ActorId(id), kind);
+    enemy.id = ActorId(id);
+    enemy.kind = kind;
     enemy
 }
 
@@ -55,10 +56,18 @@ fn nan_and_absurd_numbers() {
             .iter_mut()
             .map(|it| &mut it.avatar.pose)
             .chain(orders.zones.iter_mut().flat_map(|zone| &mut zone.enemies).map(|it| &mut it.pose));
-        poses.for_each(|pose| (pose.position, pose.facing, pose.motion_time) = (Vec3::NAN, f32::INFINITY, f32::NAN));
-        orders.puppets.iter_mut().for_each(|it| it.avatar.hp = Health { now: 0, max: u32::MAX });
-        enemies(orders).for_each(|it| it.hp = Health { now: u32::MAX, max: 0 });
-        orders.zones.iter_mut().for_each(|zone| zone.wounds.push(u32::MAX));
+        for pose in poses {
+            (pose.position, pose.facing, pose.motion_time) = (Vec3::NAN, f32::INFINITY, f32::NAN);
+        }
+        for it in &mut orders.puppets {
+            it.avatar.hp = Health { now: 0, max: u32::MAX };
+        }
+        for it in enemies(orders) {
+            it.hp = Health { now: u32::MAX, max: 0 };
+        }
+        for zone in &mut orders.zones {
+            zone.wounds.push(u32::MAX);
+        }
     });
 }
 
@@ -103,9 +112,9 @@ fn the_item_and_cast_motions_played_out() {
         thread_local!(static FRAME: std::cell::Cell<u16> = const { std::cell::Cell::new(0) });
         let frame = FRAME.replace(FRAME.get() + 1);
         let motion = [9, 56, 59][usize::from(frame / 50) % 3];
-        orders.puppets.iter_mut().for_each(|it| {
-            (it.avatar.pose.motion, it.avatar.pose.motion_time) = (motion, f32::from(frame % 50) / 60.0)
-        });
+        for it in &mut orders.puppets {
+            (it.avatar.pose.motion, it.avatar.pose.motion_time) = (motion, f32::from(frame % 50) / 60.0);
+        }
     });
 }
 
@@ -133,6 +142,8 @@ fn ten_thousand_enemies() {
 #[test]
 fn claims_of_any_size() {
     survives(true, |orders| {
-        orders.zones.iter_mut().flat_map(|zone| &mut zone.claims).for_each(|Claim { hit, .. }| hit.damage = u32::MAX)
+        for Claim { hit, .. } in orders.zones.iter_mut().flat_map(|zone| &mut zone.claims) {
+            hit.damage = u32::MAX;
+        }
     });
 }

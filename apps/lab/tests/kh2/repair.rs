@@ -1,6 +1,6 @@
 //! Faults planted in a guest's game, which mend themselves.
 
-use coop_core::{Event, Request};
+use coop_party::{Event, Request};
 use coop_sim::PlayerId;
 use kh2_adapter::{Capability, Choices};
 use kh2_standin::{Command, Fault, Options};
@@ -20,7 +20,8 @@ fn fights() -> impl Iterator<Item = (Party, [PlayerId; 2])> {
 }
 
 fn agrees(party: &Party, id: PlayerId) -> bool {
-    let (status, hosts) = (party.status(id), party.status(HOST));
+    let status = party.status(id);
+    let hosts = party.status(HOST);
     status.settled && status.location[..2] == hosts.location[..2] && health(party, id) == health(party, HOST)
 }
 
@@ -46,7 +47,9 @@ fn mends(party: &mut Party, guest: PlayerId, fault: Fault, loads: u32) {
 #[test]
 fn a_wrong_hp_and_a_missing_enemy_are_put_right_before_any_alarm() {
     for (mut party, [guest, _]) in fights() {
-        [Fault::Hp(3), Fault::Hp(9999), Fault::Missing].into_iter().for_each(|it| mends(&mut party, guest, it, 0));
+        for it in [Fault::Hp(3), Fault::Hp(9999), Fault::Missing] {
+            mends(&mut party, guest, it, 0);
+        }
         assert_eq!(alarms(&party, guest), 0);
     }
 }
@@ -81,7 +84,7 @@ fn an_enemy_that_cannot_be_made_again_needs_a_reload_and_its_report_has_the_capa
         mends(&mut party, guest, Fault::MissingForGood, 1);
         assert!(party.said(other, "Birch's game was out of step"));
         let [report] = party.reports(guest) else { panic!("{:?}", party.reports(guest)) };
-        let listed: Vec<_> = report.testimonies.iter().map(|it| it.capabilities.len()).collect();
+        let listed: Vec<_> = report.players.iter().map(|it| it.capabilities.len()).collect();
         assert_eq!(listed, [Capability::ALL.len(); 3]);
     }
 }
@@ -99,7 +102,8 @@ fn a_game_in_the_wrong_room_or_with_the_wrong_programs_is_brought_back() {
 #[test]
 fn the_leaders_resync_reloads_every_mirror_and_the_fight_stays_as_it_was() {
     for (mut party, guests) in fights() {
-        let (before, loads) = (health(&party, HOST), [HOST, guests[0], guests[1]].map(|id| party.status(id).loads));
+        let before = health(&party, HOST);
+        let loads = [HOST, guests[0], guests[1]].map(|id| party.status(id).loads);
         party.request(HOST, Request::Resync);
         party.run_for(ms(LIMIT + LOAD)).unwrap();
         assert!(party.everyone(|id| health(&party, id) == before && alarms(&party, id) == 0));

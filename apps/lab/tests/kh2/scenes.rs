@@ -1,6 +1,6 @@
 //! The host's cutscenes: watched on each PC, waited for, and skipped.
 
-use coop_core::Request;
+use coop_party::Request;
 use coop_sim::Setup;
 use kh2_standin::Command;
 

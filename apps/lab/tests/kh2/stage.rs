@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use coop_core::{Game, Request, Travel};
+use coop_party::{Game, Request, Travel};
 use coop_sim::{Conditions, PlayerId, Setup, Sim, SimGame};
 use kh2_adapter::{Body as Look, Choices, Roster};
 use kh2_standin::{Body, Command, Options, Status};
@@ -66,7 +66,9 @@ pub(crate) fn door_to(room: [u16; 2]) -> Command {
 pub(crate) fn play_alone(game: &mut SimKh2, commands: &[Command]) -> Status {
     for command in [Command::Idle].iter().chain(commands) {
         game.command(command.clone());
-        (0..150).for_each(|_| game.step(ms(33)));
+        for _ in 0..150 {
+            game.step(ms(33));
+        }
     }
     game.status()
 }
@@ -121,7 +123,8 @@ impl Stage for Party {
     }
 
     fn of<const N: usize>(host: SimKh2, guests: [SimKh2; N]) -> (Party, [PlayerId; N]) {
-        let (mut party, mut keys) = (Party::new(1, host), 1..);
+        let mut party = Party::new(1, host);
+        let mut keys = 1..;
         party.wait_in(START);
         let guests = guests.map(|game| party.join(Setup::new(keys.next().unwrap(), link()), game));
         party.order_all(&Command::Truce(true));
@@ -156,9 +159,13 @@ impl Stage for Party {
     }
 
     fn fight(&mut self, id: PlayerId, done: impl Fn(&Status) -> bool) {
-        [Command::Truce(false), Command::Fight].into_iter().for_each(|it| self.order(id, it));
+        for it in [Command::Truce(false), Command::Fight] {
+            self.order(id, it);
+        }
         self.wait("the fight", 40_000, |party| done(&party.status(id)));
-        [Command::Truce(true), Command::Idle].into_iter().for_each(|it| self.order(id, it));
+        for it in [Command::Truce(true), Command::Idle] {
+            self.order(id, it);
+        }
         self.run_for(ms(600)).unwrap();
     }
 
@@ -195,7 +202,8 @@ impl Stage for Party {
     fn wait_in(&mut self, room: [u16; 2]) {
         self.wait(&format!("room {room:?}"), 15_000, |party| {
             party.everyone(|id| {
-                let (status, arrived) = (party.status(id), party.member(id).me().is_some_and(|me| !me.is_loading()));
+                let status = party.status(id);
+                let arrived = party.member(id).me().is_some_and(|me| !me.is_loading());
                 arrived
                     && status.settled
                     && status.location[..2] == room
@@ -218,7 +226,9 @@ impl Stage for Party {
     }
 
     fn order_all(&self, command: &Command) {
-        self.players().into_iter().for_each(|id| self.order(id, command.clone()));
+        for id in self.players() {
+            self.order(id, command.clone());
+        }
     }
 
     fn shows(&self, viewer: PlayerId, owner: PlayerId) -> Option<Body> {

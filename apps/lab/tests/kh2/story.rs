@@ -1,7 +1,7 @@
 //! The host's story in a guest's game, and the guest's own in their save.
 
-use coop_core::Game;
-use coop_core::seam::Report;
+use coop_party::Game;
+use coop_party::seam::Report;
 use coop_sim::PlayerId;
 use kh2_adapter::{Capability, Choices};
 use kh2_standin::{Command, Machine, Native, Options, Status};
@@ -25,7 +25,9 @@ pub(crate) fn loaded_solo(party: &Party, id: PlayerId) -> Status {
     native.write_save(&party.game(id).stand_in.native.save().unwrap());
     let solo = StandIn::on(native, Options { title: true, ..Options::default() });
     solo.game.command(Command::Load);
-    (0..60).for_each(|_| solo.frame(ms(100)));
+    for _ in 0..60 {
+        solo.frame(ms(100));
+    }
     assert!(solo.game.status().settled);
     solo.game.status()
 }
@@ -43,14 +45,17 @@ fn in_a_late_game(orders: u64) -> (Party, PlayerId) {
 fn only_the_eight_shared_ranges_travel_and_only_at_a_load() {
     let (mut party, [guest]) = Party::in_order(0);
     let block = |party: &Party, id| {
-        let (native, mut bytes) = (&party.game(id).stand_in.native, vec![0; 0x10FC0]);
+        let native = &party.game(id).stand_in.native;
+        let mut bytes = vec![0; 0x10FC0];
         assert!(native.read(native.base() + SAVE, &mut bytes));
         bytes
     };
     // Every byte that the stand-in itself does not use.
     let marked: Vec<usize> = (0x1D90..0x2440).chain(0x3600..0x36E0).chain(0x3700..0x10FC0).chain([0x10]).collect();
     let native = party.game(HOST).stand_in.native.clone();
-    marked.iter().for_each(|&at| assert!(native.write(native.base() + SAVE + at as u64, &[0xFF])));
+    for &at in marked.iter() {
+        assert!(native.write(native.base() + SAVE + at as u64, &[0xFF]));
+    }
     let before = block(&party, guest);
     party.run_for(ms(3000)).unwrap();
     let waited = block(&party, guest);
@@ -58,7 +63,8 @@ fn only_the_eight_shared_ranges_travel_and_only_at_a_load() {
 
     party.order(HOST, door_to(HALL));
     party.wait_in(HALL);
-    let (now, shared) = (block(&party, guest), [0x10..0x1FD0, 0x22F8..0x23E0, 0x23EC..0x23FF, 0x3FEC..0x4038]);
+    let now = block(&party, guest);
+    let shared = [0x10..0x1FD0, 0x22F8..0x23E0, 0x23EC..0x23FF, 0x3FEC..0x4038];
     for at in marked {
         let expected = match at {
             0x23AC => 0xFE,
@@ -99,7 +105,8 @@ fn a_new_player_who_saves_in_a_late_game_loads_solo_in_their_own_story_and_room_
         let playing = party.play(guest, Command::Idle);
         assert_eq!((playing.saves, playing.flags.len(), playing.steam_writes), (1, 2, 0));
 
-        let (solo, hosts) = (loaded_solo(&party, guest), loaded_solo(&party, HOST));
+        let solo = loaded_solo(&party, guest);
+        let hosts = loaded_solo(&party, HOST);
         assert_eq!((solo.location, solo.flags, solo.chests), ([5, 2, 0, 0, 1, 0], vec![], vec![411]));
         assert_eq!((solo.items, solo.experience), (vec![4], 40));
         assert_eq!((&hosts.location[..2], hosts.flags.len()), (&CHAPEL[..], 2));

@@ -1,6 +1,6 @@
 //! Crashes in the middle of a fight. A game that starts again is at its title screen, with its save file.
 
-use coop_core::{Event, Game, Request};
+use coop_party::{Event, Game, Request};
 use coop_sim::PlayerId;
 use kh2_adapter::{Choices, Roster};
 use kh2_standin::Command;
@@ -45,7 +45,8 @@ fn go_to_the_garden(party: &mut Party) {
 fn fighting_together(party: &Party, players: &[PlayerId], room: [u16; 2], enemies: usize) -> bool {
     let host = |id| party.member(id).record().map(|it| it.host);
     let is_in = |&id: &PlayerId| {
-        let (status, seen) = (party.status(id), party.game(id).inspect());
+        let status = party.status(id);
+        let seen = party.game(id).inspect();
         let linked = !party.member(id).is_adrift() && host(id) == host(players[0]);
         let there = status.settled && status.location[..2] == room && seen.players.len() >= players.len();
         linked && there && seen.enemies.len() == enemies && health(party, id) == health(party, players[0])
@@ -55,9 +56,13 @@ fn fighting_together(party: &Party, players: &[PlayerId], room: [u16; 2], enemie
 
 /// Everyone fights until `done`, with no alarm raised.
 fn finish(party: &mut Party, done: impl Fn(&Party, PlayerId) -> bool) {
-    [Command::Truce(false), Command::Fight].iter().for_each(|command| party.order_all(command));
+    for command in [Command::Truce(false), Command::Fight].iter() {
+        party.order_all(command);
+    }
     party.wait("the end of the fight", 40_000, |party| party.everyone(|id| done(party, id)));
-    [Command::Truce(true), Command::Idle].iter().for_each(|command| party.order_all(command));
+    for command in [Command::Truce(true), Command::Idle].iter() {
+        party.order_all(command);
+    }
     assert!(party.everyone(|id| !party.said(id, "Out of step")));
 }
 
@@ -125,7 +130,8 @@ fn with_the_host_killed_a_rooms_enemies_go_on_as_they_stand_and_the_host_comes_b
     for (orders, away, at_the_title) in [(0, 0, 0), (0xFF, 0, 2000), (0, 90_000, 0), (0xFF, 90_000, 2000)] {
         let (mut party, [a, b]) = saved(Roster::Party, orders);
         go_to_the_hall(&mut party);
-        let (enemies, loads) = (party.status(HOST).enemies.len(), party.status(a).loads);
+        let enemies = party.status(HOST).enemies.len();
+        let loads = party.status(a).loads;
         party.kill(HOST);
         party.time("the succession", 8000, |party| fighting_together(party, &[a, b], HALL, enemies));
         party.run_for(ms(away)).unwrap();

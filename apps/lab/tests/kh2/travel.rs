@@ -1,6 +1,6 @@
 //! Doors, warps and the barrier.
 
-use coop_core::Status as Link;
+use coop_party::Status as Link;
 use kh2_adapter::Roster;
 use kh2_standin::Command;
 
@@ -27,7 +27,9 @@ fn twenty_doors_in_a_row_each_behind_the_barrier() {
 #[test]
 fn a_guests_door_is_held_until_the_leader_takes_it_or_they_leave() {
     let (mut party, [follower, leaver]) = Party::gather(Roster::Party);
-    [follower, leaver].into_iter().for_each(|id| party.order(id, Command::Door(0)));
+    for id in [follower, leaver] {
+        party.order(id, Command::Door(0));
+    }
     party.run_for(ms(5000)).unwrap();
     assert!(
         party.everyone(|id| party.status(id).location[..2] == START)
@@ -104,7 +106,9 @@ fn a_game_without_our_battle_program_is_never_asked_for_it() {
         kh2coop_lab::SimKh2::with_content(Default::default(), Default::default(), &[], Default::default()),
     );
     party.wait("the notice", 5000, |party| party.said(guest, "lacks its battle program"));
-    assert!(party.status(guest).location[..2] == START && coop_core::Game::run(party.game(guest), "arena", 1).is_err());
+    assert!(
+        party.status(guest).location[..2] == START && coop_party::Game::run(party.game(guest), "arena", 1).is_err()
+    );
 }
 
 #[test]

@@ -30,9 +30,13 @@ fn report(what: &str, since: Instant) {
 /// One player fights until an enemy has died, and then all stand still. Returns how many are left.
 fn kill_one(party: &mut Party, index: usize) -> usize {
     let before = party.pcs[index].status().enemies.len();
-    [Command::Truce(false), Command::Fight].iter().for_each(|it| party.pcs[index].order(it));
+    for it in [Command::Truce(false), Command::Fight].iter() {
+        party.pcs[index].order(it);
+    }
     wait(&mut party.pcs, "a death", |_, games| games[index].enemies.len() < before);
-    [Command::Truce(true), Command::Idle].iter().for_each(|it| party.pcs[index].order(it));
+    for it in [Command::Truce(true), Command::Idle].iter() {
+        party.pcs[index].order(it);
+    }
     wait(&mut party.pcs, "agreement", |_, games| agree(games));
     party.pcs[index].status().enemies.len()
 }
@@ -50,7 +54,8 @@ fn bring_back(party: &mut Party, index: usize, ended: Ended) {
     party.pcs.insert(index, ended.restart_at_the_title());
     party.pcs[index].order(&Command::Truce(true));
     wait(&mut party.pcs, "the mod's start", |pcs, _| pcs[index].log().contains("Co-op is ready"));
-    let (name, ready) = (party.pcs[index].name, Instant::now());
+    let name = party.pcs[index].name;
+    let ready = Instant::now();
     report(&format!("{name}'s game has started again"), started);
     rejoin(&mut party.pcs, index);
     report(&format!("from its title screen, {name} has a seat"), ready);
@@ -71,7 +76,9 @@ fn a_guest_and_then_the_host_are_killed_in_a_fight() {
     open(&mut party, 2);
     party.pcs[0].press(&[MENU, CROSS, CROSS]);
     wait(&mut party.pcs, "the proposal", |pcs, _| pcs.iter().all(|pc| pc.log().contains("Ash proposes")));
-    party.pcs[1..].iter_mut().for_each(|pc| pc.press(&[MENU, CROSS]));
+    for pc in party.pcs[1..].iter_mut() {
+        pc.press(&[MENU, CROSS]);
+    }
     wait(&mut party.pcs, "the pack", |_, games| all_face(games, PACK));
 
     let left = kill_one(&mut party, 2);
@@ -81,7 +88,8 @@ fn a_guest_and_then_the_host_are_killed_in_a_fight() {
 
     kill_one(&mut party, 0);
     party.finish();
-    let (ash, killed) = (party.pcs.remove(0).kill(), Instant::now());
+    let ash = party.pcs.remove(0).kill();
+    let killed = Instant::now();
     wait(&mut party.pcs, "the succession", |pcs, _| pcs.iter().all(|pc| pc.log().contains("hosts the party now")));
     report("from Ash's kill, Birch and Cedar are one party", killed);
     wait(&mut party.pcs, "the fight's new start", |_, games| all_face(games, PACK));
@@ -89,7 +97,9 @@ fn a_guest_and_then_the_host_are_killed_in_a_fight() {
     kill_one(&mut party, 1);
     bring_back(&mut party, 0, ash);
 
-    [Command::Truce(false), Command::Fight].iter().for_each(|it| party.order_all(it));
+    for it in [Command::Truce(false), Command::Fight].iter() {
+        party.order_all(it);
+    }
     wait(&mut party.pcs, "the clearing", |pcs, _| pcs.iter().all(|pc| pc.log().contains("Encounter cleared")));
     party.order_all(&Command::Idle);
     wait(&mut party.pcs, "the way back", |_, games| games.iter().all(|it| it.settled && it.location[..2] != GARDEN));

@@ -14,7 +14,8 @@ const CROSS: u16 = 0x4000;
 #[test]
 #[ignore = "needs Wine and the Windows build; `cargo xtask ci` runs it"]
 fn from_the_download_to_a_fight_and_back() {
-    let (disk, downloads) = (Rc::new(Disk::new()), tempfile::tempdir().unwrap());
+    let disk = Rc::new(Disk::new());
+    let downloads = tempfile::tempdir().unwrap();
     for (name, bytes) in unzip("kh2coop-windows.zip").into_iter().filter(|(name, _)| name.starts_with("kh2coop")) {
         fs::write(downloads.path().join(name), bytes).unwrap();
     }

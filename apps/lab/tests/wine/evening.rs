@@ -57,7 +57,9 @@ impl Party {
     fn spread_out(&mut self) {
         let [x, _, z] = self.pcs[0].me().position;
         let spots = [-330.0, 0.0, 330.0].map(|side| [x + side, z - 60.0]);
-        self.pcs.iter_mut().zip(spots).for_each(|(pc, spot)| pc.order(&Command::WalkTo(spot)));
+        for (pc, spot) in self.pcs.iter_mut().zip(spots) {
+            pc.order(&Command::WalkTo(spot));
+        }
         let there = |(game, [x, z]): (&Status, [f32; 2])| {
             game.player
                 .as_ref()
@@ -98,7 +100,9 @@ impl Party {
         self.pcs[0].press(&[MENU, CROSS, CROSS]);
         let limit = if self.expected.has(Warps) { PATIENCE } else { GLANCE };
         if comes_true(&mut self.pcs, limit, |pcs, _| pcs.iter().all(|pc| pc.log().contains("Ash proposes"))) {
-            self.pcs[1..].iter_mut().for_each(|pc| pc.press(&[MENU, CROSS]));
+            for pc in self.pcs[1..].iter_mut() {
+                pc.press(&[MENU, CROSS]);
+            }
         }
         if !self.check(Warps, "a proposal takes all three to the Garden", |_, games| all_at(games, GARDEN_FIGHT)) {
             self.all_go_by_themselves(GARDEN_FIGHT);
@@ -138,7 +142,8 @@ impl Party {
     }
 
     fn fight(&mut self) {
-        let (brains, mut landed) = (self.pcs.iter_mut().map(|pc| pc.status().brain_ticks).collect::<Vec<_>>(), true);
+        let brains = self.pcs.iter_mut().map(|pc| pc.status().brain_ticks).collect::<Vec<_>>();
+        let mut landed = true;
         self.order_all(&Command::Truce(false));
         for index in [1, 2, 0] {
             let total = |game: &Status| game.enemies.iter().map(|it| it.hp).sum::<i32>();
@@ -175,7 +180,9 @@ impl Party {
             self.pcs[0].order(&Command::Warp(START));
         }
         if !self.expected.has(Warps) {
-            self.pcs[1..].iter_mut().for_each(|pc| pc.order(&Command::Warp(START)));
+            for pc in self.pcs[1..].iter_mut() {
+                pc.order(&Command::Warp(START));
+            }
         }
         wait(&mut self.pcs, "the way back", |_, games| all_at(games, START));
         assert_eq!(landed, self.expected.has(Damage));

@@ -57,7 +57,9 @@ fn follow_a_flag(party: &mut Party) {
 fn split_up(party: &mut Party) {
     party.pcs[0].press(&[MENU, DOWN, CROSS, CROSS]);
     wait(&mut party.pcs, "free travel", |pcs, _| pcs.iter().all(|pc| pc.log().contains("is experimental")));
-    party.pcs.iter_mut().enumerate().for_each(|(door, pc)| pc.order(&Command::Door(door)));
+    for (door, pc) in party.pcs.iter_mut().enumerate() {
+        pc.order(&Command::Door(door));
+    }
     party.check(Story, "each takes a door of their own, and the flag has changed Cedar's room", |_, games| {
         games.iter().zip(ROOMS).all(|(it, room)| it.settled && it.location[1] == room) && games[2].location[3] == 1
     });
@@ -72,7 +74,9 @@ fn split_up(party: &mut Party) {
 
 fn gather(party: &mut Party) {
     let fought = |game: &Status| !game.deaths.is_empty() || game.enemies.iter().any(|it| it.hp < it.max_hp);
-    [0, 2].into_iter().for_each(|index| party.pcs[index].order(&Command::Door(1)));
+    for index in [0, 2] {
+        party.pcs[index].order(&Command::Door(1));
+    }
     party.check(Enemies, "they gather in Birch's room, with the same enemies and HP", |_, games| {
         all_in(games, HALL) && agree(games) && fought(&games[1]) && !games[1].enemies.is_empty()
     });
@@ -95,7 +99,9 @@ fn skip_a_scene(party: &mut Party) {
     if party.check(Scenes, "all know of the host's cutscene", |pcs, _| {
         pcs.iter().all(|it| it.log().contains("A scene begins"))
     }) {
-        party.pcs[1..].iter_mut().for_each(|pc| pc.press(&[MENU, CROSS]));
+        for pc in party.pcs[1..].iter_mut() {
+            pc.press(&[MENU, CROSS]);
+        }
         party.check(Scenes, "two of three skip it for all, and each has its flag", |_, games| {
             games.iter().all(|it| it.cutscenes_skipped == 1 && it.flags == [THRONE_SEEN, CHAPEL_SEEN])
         });

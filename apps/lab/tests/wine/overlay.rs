@@ -77,7 +77,9 @@ fn going_to_a_friend_and_waiting_for_them_by_keys() {
     run("xdotool", "mousemove 400 400 click 1");
     pcs[0].press(&[MENU, DOWN, CROSS, CROSS]);
     wait(&mut pcs, "free travel", |pcs, _| pcs[1].log().contains("is experimental"));
-    [Truce(true), Door(1)].iter().for_each(|command| pcs[0].order(command));
+    for command in [Truce(true), Door(1)].iter() {
+        pcs[0].order(command);
+    }
     pcs[1].order(&Door(3));
     wait(&mut pcs, "two doors", |pcs, games| {
         pcs[1].log().contains("only the host can take it") && games[0].settled && games[0].location[0] == 5

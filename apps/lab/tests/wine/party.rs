@@ -40,9 +40,12 @@ impl Party {
     pub(crate) fn start_on(relay: Option<&str>, roster: &str, orders: &[Options; 3], off: Option<Capability>) -> Self {
         println!("\nRoster {roster}, with {} turned off", off.map_or("nothing", Capability::name));
         let mut party = Self { pcs: Vec::new(), expected: Capabilities::default(), failed: BTreeSet::new() };
-        off.into_iter().for_each(|it| party.expected.turn_off(it, "off"));
+        if let Some(it) = off {
+            party.expected.turn_off(it, "off");
+        }
         let start = |index: usize, opening: &str| {
-            let (body, off) = (["sora", "sora", "roxas"][index], Vec::from_iter(off.map(Capability::name)));
+            let body = ["sora", "sora", "roxas"][index];
+            let off = Vec::from_iter(off.map(Capability::name));
             let settings =
                 format!("overlay = false\nroster = \"{roster}\"\nbody = \"{body}\"\nturn_off = {off:?}\n{opening}");
             let options =
@@ -87,7 +90,9 @@ impl Party {
     }
 
     pub(crate) fn order_all(&mut self, command: &Command) {
-        self.pcs.iter_mut().for_each(|pc| pc.order(command));
+        for pc in &mut self.pcs {
+            pc.order(command);
+        }
     }
 
     /// Panics if a log has a desync or an error.

@@ -33,7 +33,8 @@ pub(crate) fn unzip(name: &str) -> Files {
     let mut zip = zip::ZipArchive::new(fs::File::open(provided("KH2COOP_DIST").join(name)).unwrap()).unwrap();
     let count = zip.len();
     let file = |index| {
-        let (mut file, mut bytes) = (zip.by_index(index).unwrap(), Vec::new());
+        let mut file = zip.by_index(index).unwrap();
+        let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).unwrap();
         (file.name().unwrap().into_owned(), bytes)
     };
@@ -77,7 +78,9 @@ fn solo_save() -> Vec<u8> {
     let game = Game::new(native.clone(), Options::default());
     for step in [Command::Idle, Command::Save] {
         game.command(step);
-        (0..200).for_each(|_| game.frame(Duration::from_millis(17)));
+        for _ in 0..200 {
+            game.frame(Duration::from_millis(17));
+        }
     }
     native.save().expect("the stand-in saves")
 }
@@ -140,7 +143,8 @@ impl Pc {
         let mut command = wine(&disk.exe);
         command.arg(arguments).current_dir(disk.exe.parent().unwrap()).env("KH2COOP_DATA_DIR", for_windows(&data));
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (stdout, (lines, output)) = (BufReader::new(child.stdout.take().unwrap()), channel());
+        let stdout = BufReader::new(child.stdout.take().unwrap());
+        let (lines, output) = channel();
         std::thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| lines.send(line)));
         Self { name, options: options.clone(), output, child, disk, solo }
     }
@@ -150,7 +154,9 @@ impl Pc {
     }
 
     pub(crate) fn press(&mut self, buttons: &[u16]) {
-        buttons.iter().for_each(|&it| self.order(&Command::Press(it)));
+        for &it in buttons.iter() {
+            self.order(&Command::Press(it));
+        }
     }
 
     /// Panics if a trap has fired, or the game has ended in any other way.
@@ -210,7 +216,8 @@ pub(crate) struct Ended(Pc);
 impl Ended {
     /// With no party in its settings, and a new log.
     pub(crate) fn restart_at_the_title(self) -> Pc {
-        let (pc, path) = (&self.0, self.0.data().join("config.toml"));
+        let pc = &self.0;
+        let path = self.0.data().join("config.toml");
         let config = fs::read_to_string(&path).unwrap();
         let kept = config.lines().filter(|line| !line.starts_with("join =") && !line.starts_with("host ="));
         fs::write(path, kept.collect::<Vec<_>>().join("\n")).unwrap();

@@ -66,7 +66,8 @@ fn matrix_of_networks_a_fight_through_the_relay() {
     let folder = tempfile::tempdir().unwrap();
     let program = Path::new(env!("CARGO_BIN_EXE_kh2coop-lab")).with_file_name("kh2coop-server");
     let [program, data] = [&program, folder.path()].map(|path| path.to_str().unwrap());
-    let (router, mut server) = (Machine::new(&[]), Machine::new(&[program, "--json", "--data-dir", data]));
+    let router = Machine::new(&[]);
+    let mut server = Machine::new(&[program, "--json", "--data-dir", data]);
     run(&format!(
         "ip link add name ethernet up type veth peer name lan netns {}
          ip address add 192.168.1.11/24 dev ethernet

@@ -7,7 +7,7 @@ mod recording;
 
 use std::time::{Duration, Instant};
 
-use coop_core::*;
+use coop_party::*;
 use recording::Recording;
 use rig::*;
 use sysinfo::{Pid, ProcessesToUpdate, System};
@@ -21,7 +21,8 @@ fn main() {
 }
 
 fn megabytes(pid: u32) -> f64 {
-    let (mut system, pid) = (System::new().unwrap(), Pid::from_u32(pid));
+    let mut system = System::new().unwrap();
+    let pid = Pid::from_u32(pid);
     system.refresh_processes(ProcessesToUpdate::Some(&[pid]), false);
     system.process(pid).unwrap().memory() as f64 / 1e6
 }
@@ -47,7 +48,8 @@ fn in_process() {
 
 fn over_quic() {
     let folder = tempfile::tempdir().unwrap();
-    let (mut server, mut players) = (Server::start(folder.path(), &[]), Vec::<Player>::new());
+    let mut server = Server::start(folder.path(), &[]);
+    let mut players = Vec::<Player>::new();
     for number in 0..60 {
         let code = players.last().filter(|_| number % 3 != 0).map_or(server.own.clone(), |last| last.code(&server.own));
         players.push(Player::join(number, "Player", Herd::new("a herd"), &code));
@@ -84,7 +86,9 @@ fn over_quic() {
 
 /// Plays for `span`. Each player says two lines a second, and times their return.
 fn latency(players: &mut [Player], span: Duration) -> Duration {
-    let (start, count, mut times) = (Instant::now(), players.len() as u32, Vec::new());
+    let start = Instant::now();
+    let count = players.len() as u32;
+    let mut times = Vec::new();
     let mut due: Vec<_> = (0..count).map(|index| (FRAME * index / count, FRAME * 30 * index / count)).collect();
     while start.elapsed() < span {
         for (index, (player, (frame, line))) in players.iter_mut().zip(&mut due).enumerate() {

@@ -1,16 +1,16 @@
-//! What many parties send on a made-up clock, to be replayed to a hall by itself. Members that ran between its turns
+//! What many parties send on a made-up clock, to be replayed to a party server by itself. Members that ran between its turns
 //! would empty the caches that a server has to itself.
 
 use std::time::{Duration, Instant};
 
-use coop_core::*;
+use coop_party::*;
 
 use crate::rig::*;
 use crate::{FRAME, SPAN};
 
 const PASS: PartySecret = PartySecret([1; 12]);
 
-/// What reached the hall in one frame.
+/// What reached the party server in one frame.
 struct Turn {
     now: Time,
     caller: Option<(LinkId, PlayerKey)>,
@@ -18,12 +18,14 @@ struct Turn {
 }
 
 impl Turn {
-    fn play(&self, hall: &mut Hall, mut send: impl FnMut(LinkId, Packet)) {
-        self.caller.inspect(|&(link, key)| hall.connect(self.now, link, key));
-        self.packets.iter().for_each(|(link, packet)| hall.handle_packet(self.now, *link, packet));
-        hall.handle_timeout(self.now);
-        while let Some(output) = hall.poll_output() {
-            if let HallOutput::Send(link, packet) = output {
+    fn play(&self, party_server: &mut PartyServer, mut send: impl FnMut(LinkId, Packet)) {
+        self.caller.inspect(|&(link, key)| party_server.connect(self.now, link, key));
+        for (link, packet) in &self.packets {
+            party_server.handle_packet(self.now, *link, packet);
+        }
+        party_server.handle_timeout(self.now);
+        while let Some(output) = party_server.poll_output() {
+            if let ServerOutput::Send(link, packet) = output {
                 send(link, packet);
             }
         }
@@ -37,10 +39,14 @@ pub(crate) struct Recording {
 }
 
 impl Recording {
-    /// `measure` runs while the hall and all the members are still there.
+    /// `measure` runs while the party server and all the members are still there.
     pub(crate) fn make<T>(parties: u32, measure: impl FnOnce() -> T) -> (Self, T) {
-        let (mut hall, mut players, mut turns) = (new_hall(), Vec::<(Member, Herd)>::new(), Vec::new());
-        let (mut now, start, mut bytes_sent) = (Time::default(), Time(FRAME * (3 * parties + 120)), 0);
+        let mut party_server = new_hall();
+        let mut players = Vec::<(Member, Herd)>::new();
+        let mut turns = Vec::new();
+        let mut now = Time::default();
+        let start = Time(FRAME * (3 * parties + 120));
+        let mut bytes_sent = 0;
         while now < start + SPAN {
             now = now + FRAME;
             let mut turn = Turn { now, caller: None, packets: Vec::new() };
@@ -56,24 +62,26 @@ impl Recording {
                 member.frame(now, game);
                 turn.packets.extend(std::iter::from_fn(|| member.poll_transmit()).map(|packet| (LinkId(link), packet)));
             }
-            turn.play(&mut hall, |link, packet| {
+            turn.play(&mut party_server, |link, packet| {
                 bytes_sent += packet.bytes().len();
                 players[link.0 as usize].0.handle_delivery(now, Delivery::Packet(Route(0), packet));
             });
             turns.push(turn);
         }
-        assert!(hall.parties().iter().all(|party| party.players.len() == 3 && party.bytes_out > 100_000));
+        assert!(party_server.parties().iter().all(|party| party.players.len() == 3 && party.bytes_out > 100_000));
 
         let playing = turns.split_off(turns.partition_point(|turn| turn.now < start));
         (Self { joining: turns, playing, bytes_sent }, measure())
     }
 
-    /// The hall's time over [`SPAN`] of play. In `real_time` it waits for each turn, as a server does.
+    /// The party server's time over [`SPAN`] of play. In `real_time` it waits for each turn, as a server does.
     pub(crate) fn replay(&self, real_time: bool) -> Duration {
-        let (mut hall, mut bytes_sent) = (new_hall(), 0);
-        let mut play = |turn: &Turn| turn.play(&mut hall, |_, packet| bytes_sent += packet.bytes().len());
+        let mut party_server = new_hall();
+        let mut bytes_sent = 0;
+        let mut play = |turn: &Turn| turn.play(&mut party_server, |_, packet| bytes_sent += packet.bytes().len());
         self.joining.iter().for_each(&mut play);
-        let (start, mut spent) = (Instant::now(), Duration::ZERO);
+        let start = Instant::now();
+        let mut spent = Duration::ZERO;
         for (frame, turn) in (0..).zip(&self.playing) {
             if real_time {
                 std::thread::sleep((FRAME * frame).saturating_sub(start.elapsed()));
@@ -87,8 +95,8 @@ impl Recording {
     }
 }
 
-fn new_hall() -> Hall {
+fn new_hall() -> PartyServer {
     let seed = PartySecret([2; 12]);
-    let config = HallConfig { key: PlayerKey([0; 32]), pass: PASS, seed, max_parties: 256 };
-    Hall::new(Time::default(), config, Vec::new(), Default::default())
+    let config = PartyServerConfig { key: PlayerKey([0; 32]), pass: PASS, seed, max_parties: 256 };
+    PartyServer::new(Time::default(), config, Vec::new(), Default::default())
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
-use coop_core::{PlayerKey, plain};
+use coop_party::{PlayerKey, plain};
 use serde_json::json;
 
 use super::Status;
@@ -23,7 +23,8 @@ pub(crate) async fn run(folder: &Path, command: &Command, json: bool) -> Result<
         admin.set_ip(Ipv4Addr::LOCALHOST.into());
     }
     let agent = ureq::Agent::config_builder().http_status_as_error(false).proxy(None).timeout_global(Some(WAIT));
-    let (agent, bearer) = (agent.build().new_agent(), format!("Bearer {token}"));
+    let agent = agent.build().new_agent();
+    let bearer = format!("Bearer {token}");
     let get = |path| answer(agent.get(format!("http://{admin}/{path}")).header("Authorization", &bearer).call());
     let message = |text: String| if json { json!({ "message": text }).to_string() } else { plain(&text) };
     let page = format!("http://{admin}/?token={token}");

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use coop_core::PartyStatus;
+use coop_party::PartyStatus;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::ConstGauge;
@@ -40,7 +40,9 @@ impl Metrics {
             ("spectators", "Spectators", parties.iter().map(|it| it.spectators.len()).sum()),
             ("rewards_owed", "Rewards that no player has stored yet", parties.iter().map(|it| it.rewards_owed).sum()),
         ];
-        gauges.into_iter().for_each(|(name, help, value)| registry.register(name, help, ConstGauge::new(value as i64)));
+        for (name, help, value) in gauges {
+            registry.register(name, help, ConstGauge::new(value as i64));
+        }
         let worst_ping = f64::from(players().map(|it| it.ping_ms).max().unwrap_or(0)) / 1000.0;
         registry.register("worst_ping_seconds", "The longest round trip", ConstGauge::new(worst_ping));
         let traffic = Family::<[(&str, String); 2], Counter>::default();

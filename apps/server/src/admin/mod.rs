@@ -14,8 +14,8 @@ use axum::http::{Method, StatusCode, header};
 use axum::response::{Html, IntoResponse};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use coop_core::{PartyStatus, PlayerKey};
 use coop_net::ServerHandle;
+use coop_party::{PartyStatus, PlayerKey};
 pub(crate) use metrics::Metrics;
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
@@ -40,7 +40,10 @@ struct Status {
 
 impl Desk {
     async fn status(&self) -> Result<Status, Refusal> {
-        self.server.with(|hall, _| Status { parties: hall.parties(), banned: hall.banned() }).await.ok_or_else(stopping)
+        self.server
+            .with(|party_server, _| Status { parties: party_server.parties(), banned: party_server.banned() })
+            .await
+            .ok_or_else(stopping)
     }
 }
 
@@ -71,9 +74,10 @@ impl FromRequestParts<Arc<Desk>> for Operator {
         let query =
             Query::<HashMap<String, String>>::try_from_uri(&request.uri).ok().filter(|_| request.method == Method::GET);
         let token = bearer.or(query.as_ref().and_then(|query| Some(query.get("token")?.as_str()))).unwrap_or_default();
-        match bool::from(desk.token.as_bytes().ct_eq(token.as_bytes())) {
-            true => Ok(Self(desk.clone())),
-            false => Err((StatusCode::UNAUTHORIZED, "This needs the token. Run: kh2coop-server page".into())),
+        if bool::from(desk.token.as_bytes().ct_eq(token.as_bytes())) {
+            Ok(Self(desk.clone()))
+        } else {
+            Err((StatusCode::UNAUTHORIZED, "This needs the token. Run: kh2coop-server page".into()))
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use axum::Json;
 use axum::http::StatusCode;
-use coop_core::{Hall, PartySecret, Time};
+use coop_party::{OrderError, PartySecret};
 use serde::{Deserialize, Serialize};
 
 use super::{Operator, Refusal, stopping};
@@ -23,8 +23,9 @@ enum Outcome {
 pub(super) async fn obey(Operator(desk): Operator, Json(order): Json<Order>) -> Result<Json<Answer>, Refusal> {
     tracing::info!(?order, "operator's order");
     let must_be_stored = !matches!(order, Order::Resync { .. });
-    let outcome = desk.server.with(move |hall, now| carry_out(hall, now, order)).await.ok_or_else(stopping)?;
-    let outcome = outcome.map_err(|why| (StatusCode::NOT_FOUND, why))?;
+    let outcome =
+        desk.server.with(move |server, now| carry_out(server.operator(now), order)).await.ok_or_else(stopping)?;
+    let outcome = outcome.map_err(|error| (StatusCode::NOT_FOUND, error.to_string()))?;
     if must_be_stored && let Err(error) = desk.writes.committed().await.ok_or_else(stopping)? {
         let reason = format!(
             "The order was not stored. {error} It is in force for now and the server keeps trying, \
@@ -42,15 +43,21 @@ pub(super) async fn obey(Operator(desk): Operator, Json(order): Json<Order>) -> 
     Ok(Json(answer))
 }
 
-fn carry_out(hall: &mut Hall, now: Time, order: Order) -> Result<Outcome, String> {
+fn carry_out(operator: coop_party::Operator, order: Order) -> Result<Outcome, OrderError> {
     let message = match order {
-        Order::Kick { player } => hall.kick(now, &player)?,
-        Order::Ban { player } => hall.ban(now, &player)?,
-        Order::Unban { key } => hall.unban(now, &key)?,
-        Order::Newcode { party } => return hall.replace_code(now, &party, coop_disk::random()).map(Outcome::NewCode),
-        Order::Founder { party, player } => hall.set_founder(now, &party, &player)?,
-        Order::Close { party } => hall.close(now, &party)?,
-        Order::Resync { party } => hall.resync(now, &party)?,
+        Order::Kick { player } => format!("{} is removed.", operator.kick(&player)?),
+        Order::Ban { player } => format!("{} is banned.", operator.ban(&player)?),
+        Order::Unban { key } => format!("{} is no longer banned.", operator.unban(&key)?),
+        Order::Newcode { party } => return operator.replace_code(&party, coop_disk::random()).map(Outcome::NewCode),
+        Order::Founder { party, player } => {
+            let (id, key) = operator.set_founder(&party, &player)?;
+            format!("{key} is the founder of party {id}.")
+        }
+        Order::Close { party } => {
+            let (id, owed) = operator.close(&party)?;
+            format!("Party {id} is closed. Rewards that it still owed: {owed}.")
+        }
+        Order::Resync { party } => format!("Party {} is told to resync.", operator.resync(&party)?),
     };
     Ok(Outcome::Done(message))
 }

@@ -1,6 +1,6 @@
 //! The status page. It has no script, and every word in it is escaped.
 
-use coop_core::PartyStatus;
+use coop_party::PartyStatus;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::Status;

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use coop_core::{PlayerKey, StoredRoom};
 use coop_disk::{DiskError, write_private};
+use coop_party::{PlayerKey, StoredServerParty};
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection, SqlSafeStr, SqliteConnection, query, query_scalar};
@@ -24,7 +24,7 @@ pub(crate) struct Stored {
     pub(crate) identity: Identity,
     pub(crate) relay: Option<RelayIdentity>,
     pub(crate) bans: BTreeSet<PlayerKey>,
-    pub(crate) parties: Vec<StoredRoom>,
+    pub(crate) parties: Vec<StoredServerParty>,
 }
 
 pub(crate) struct Database {

@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use coop_core::{Hall, PartyId, PlayerKey, Revision, StoredRoom};
 use coop_net::ServerHandle;
+use coop_party::{PartyId, PartyServer, PlayerKey, Revision, StoredServerParty};
 use sqlx::SqliteConnection;
 use tokio::sync::{Notify, oneshot};
 
@@ -38,12 +38,12 @@ struct State {
 #[derive(Default)]
 struct Changes {
     /// `None` deletes the party.
-    parties: BTreeMap<PartyId, (Revision, Option<Box<StoredRoom>>)>,
+    parties: BTreeMap<PartyId, (Revision, Option<Box<StoredServerParty>>)>,
     bans: Option<BTreeSet<PlayerKey>>,
 }
 
 impl WriteQueue {
-    pub(crate) fn put_party(&self, id: PartyId, revision: Revision, party: Option<Box<StoredRoom>>) {
+    pub(crate) fn put_party(&self, id: PartyId, revision: Revision, party: Option<Box<StoredServerParty>>) {
         self.state().changes.parties.insert(id, (revision, party));
         self.wake.notify_one();
     }
@@ -103,7 +103,7 @@ impl WriteQueue {
             database.transaction(async |sql| changes.write(sql).await).await.map_err(Arc::new)
         };
         self.note_health(&result);
-        tell_hall(server, &changes, &result).await;
+        tell_parties(server, &changes, &result).await;
         if result.is_err() {
             self.state().changes.put_back(changes);
         }
@@ -128,12 +128,12 @@ impl WriteQueue {
 }
 
 /// Its hubs hold rulings and paid runs back until they hear this.
-async fn tell_hall(server: &ServerHandle, changes: &Changes, result: &CommitResult) {
+async fn tell_parties(server: &ServerHandle, changes: &Changes, result: &CommitResult) {
     let written = Vec::from_iter(changes.parties.iter().map(|(&id, (revision, _))| (id, *revision)));
-    let result = result.as_ref().copied().map_err(ToString::to_string);
-    let tell = move |hall: &mut Hall, now| {
+    let result = result.as_ref().copied().map_err(coop_party::WriteError::new);
+    let tell = move |party_server: &mut PartyServer, now| {
         for (party, revision) in written {
-            hall.handle_stored(now, party, revision, result.clone());
+            party_server.handle_stored(now, party, revision, result.clone());
         }
     };
     server.with(tell).await;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use coop_core::{PartyId, PartySecret, PlayerKey, StoredRoom};
+use coop_party::{PartyId, PartySecret, PlayerKey, StoredServerParty};
 use data_encoding::HEXLOWER;
 use sqlx::{Error, Result, SqliteConnection as Connection, query, query_as, query_scalar};
 
@@ -76,7 +76,7 @@ pub(super) async fn put_bans(connection: &mut Connection, keys: &BTreeSet<Player
 }
 
 /// A party that cannot be read stays in its row, and does not keep the others from being played.
-pub(super) async fn parties(connection: &mut Connection) -> Result<Vec<StoredRoom>> {
+pub(super) async fn parties(connection: &mut Connection) -> Result<Vec<StoredServerParty>> {
     let rows: Vec<(String, String)> = query_as("SELECT id, state_json FROM parties").fetch_all(connection).await?;
     let mut parties = Vec::new();
     for (id, json) in rows {
@@ -88,7 +88,7 @@ pub(super) async fn parties(connection: &mut Connection) -> Result<Vec<StoredRoo
     Ok(parties)
 }
 
-pub(super) async fn put_party(connection: &mut Connection, party: &StoredRoom) -> Result<()> {
+pub(super) async fn put_party(connection: &mut Connection, party: &StoredServerParty) -> Result<()> {
     let json = serde_json::to_string(party).map_err(|error| Error::Encode(error.into()))?;
     query(
         "INSERT INTO parties (id, state_json) VALUES ($1, $2)

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use coop_core::{PlayerKey, StoredRoom};
 use coop_disk::{DiskError, Format};
+use coop_party::{PlayerKey, StoredServerParty};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use sqlx::SqliteConnection;
@@ -25,7 +25,7 @@ pub(super) struct Files {
     identity: Identity,
     relay: Option<RelayIdentity>,
     bans: Bans,
-    parties: Vec<StoredRoom>,
+    parties: Vec<StoredServerParty>,
     /// A damaged party does not keep the others from being played.
     unread_parties: Vec<String>,
 }
@@ -87,7 +87,7 @@ pub(super) fn identity(folder: &Path) -> Result<Option<Identity>, DiskError> {
     load(&folder.join(IDENTITY_FILE))
 }
 
-fn party(folder: &Path, name: &str) -> Result<Option<StoredRoom>, DiskError> {
+fn party(folder: &Path, name: &str) -> Result<Option<StoredServerParty>, DiskError> {
     load(&folder.join("parties").join(name))
 }
 

@@ -1,7 +1,7 @@
 //! A game of one zone, whose owner replays 30 enemies walking in circles.
 
-use coop_core::seam::*;
-use coop_core::{ActorId, Health, LoadId};
+use coop_party::seam::*;
+use coop_party::{ActorId, Health, LoadId};
 
 const ENEMIES: u32 = 30;
 
@@ -39,7 +39,8 @@ impl Game for Herd {
             let enemy = |id| Enemy::new(ActorId(id), 0, self.pose(id), Health { now: 9, max: 9 });
             self.enemies = (1..=ENEMIES).map(enemy).collect();
         }
-        (report.safe, report.avatar) = (true, Some(Avatar::new(self.pose(0), Health::default())));
+        report.safe = true;
+        report.avatar = Some(Avatar::new(self.pose(0), Health::default()));
         let zone = report.add_zone(self.load, Location::default());
         zone.enemies.extend_from_slice(&self.enemies);
         zone.fighting = true;

@@ -8,8 +8,8 @@ use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use coop_core::*;
 use coop_net::{Clock, Invite, Link, NetConfig, Network, Node, public_key};
+use coop_party::*;
 pub(crate) use herd::Herd;
 pub(crate) use rogue::{Vice, misbehave};
 use serde_json::Value;
@@ -35,7 +35,8 @@ impl Server {
         let mut command = program(folder);
         command.args(["--network", "local", "--json"]).args(options).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
-        let (mut stderr, mut text) = (child.stderr.take().unwrap(), String::new());
+        let mut stderr = child.stderr.take().unwrap();
+        let mut text = String::new();
         let log = std::thread::spawn(move || stderr.read_to_string(&mut text).map(|_| text).unwrap());
         let mut events = BufReader::new(child.stdout.take().unwrap())
             .lines()
@@ -88,7 +89,9 @@ pub(crate) fn secret_key(number: u32) -> [u8; 32] {
 }
 
 pub(crate) fn member(number: u32, name: &str, game: &Herd, secret: PartySecret) -> Member {
-    let (key, name, boot) = (public_key(&secret_key(number)), Name::new(name).unwrap(), BootId(number));
+    let key = public_key(&secret_key(number));
+    let name = Name::new(name).unwrap();
+    let boot = BootId(number);
     let (loadout, rules) = Default::default();
     Member::new(
         Time::default(),
@@ -107,16 +110,19 @@ pub(crate) struct Player {
 impl Player {
     /// Returns when it has a seat, or has been refused.
     pub(crate) fn join(number: u32, name: &str, game: Herd, invite: &Invite) -> Self {
-        let (secret_key, clock) = (secret_key(number), Clock::start());
-        let (key, secret, boot) = (public_key(&secret_key), PartySecret([0; 12]), BootId(0));
+        let secret_key = secret_key(number);
+        let clock = Clock::start();
+        let key = public_key(&secret_key);
+        let secret = PartySecret([0; 12]);
+        let boot = BootId(0);
         let own =
             HubConfig { game: game.info(), rules: Rules::default(), key, secret, boot, seed: PartySecret([0; 12]) };
         let net = NetConfig { secret_key, network: Network::Local, relay: None, port: 0 };
         let node =
-            Node::start(net, clock, Station::new(clock.now(), own, Parties::default()), coop_core::Discard::default())
+            Node::start(net, clock, Peer::new(clock.now(), own, Parties::default()), coop_party::Discard::default())
                 .unwrap();
-        let (member, link) =
-            (member(number, name, &game, invite.secret), node.join(invite.secret, Some(invite.contact())));
+        let member = member(number, name, &game, invite.secret);
+        let link = node.join(invite.secret, Some(invite.contact()));
         let mut player = Self { member, game, link, clock, _node: node };
         player.play_until(|member| *member.status() != Status::Joining);
         player

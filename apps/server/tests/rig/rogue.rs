@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use coop_core::{ChatLine, Member, Request};
 use coop_net::Invite;
+use coop_party::{ChatLine, Member, Request};
 use iroh::dns::DnsResolver;
 use iroh::endpoint::{QuicTransportConfig, presets};
 use iroh::{Endpoint, EndpointAddr, EndpointId, RelayMode, SecretKey};

@@ -13,7 +13,7 @@ use std::os::unix::net::UnixStream;
 use std::process::Command;
 use std::time::Duration;
 
-use coop_core::{ChatLine, Event, Request, Status};
+use coop_party::{ChatLine, Event, Request, Status};
 use rig::*;
 use serde_json::Value;
 
@@ -29,7 +29,7 @@ fn busy(folder: &std::path::Path) -> (Server, [Player; 3]) {
 }
 
 fn refusal(player: &Player) -> String {
-    if let Status::Ended(why) = player.member.status() { why.clone() } else { panic!("it has a seat") }
+    if let Status::Ended(why) = player.member.status() { why.to_string() } else { panic!("it has a seat") }
 }
 
 #[test]
@@ -73,7 +73,8 @@ fn all_but_the_health_check_needs_the_token_and_names_stay_text() {
 #[test]
 fn an_address_that_was_asked_for_and_is_in_use_stops_it() {
     let folder = tempfile::tempdir().unwrap();
-    let (udp, tcp) = (UdpSocket::bind("127.0.0.1:0").unwrap(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
     let taken =
         [("--port", udp.local_addr().unwrap().port().to_string()), ("--admin", tcp.local_addr().unwrap().to_string())];
     for (option, value) in taken {

@@ -7,8 +7,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use coop_core::StoredRoom;
 use coop_disk::{DiskError, Format};
+use coop_party::StoredServerParty;
 use serde_json::{Value, json};
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection, SqliteConnection};
@@ -125,7 +125,7 @@ fn a_released_folder_is_taken_over_whole_and_its_files_are_kept() {
         json!(sql.run("SELECT certificate_pem FROM relay_identity")[0]),
         released_json("relay.json")["certificate"]
     );
-    let row: StoredRoom = serde_json::from_str(&sql.run("SELECT state_json FROM parties")[0]).unwrap();
+    let row: StoredServerParty = serde_json::from_str(&sql.run("SELECT state_json FROM parties")[0]).unwrap();
     assert_eq!(Some(row), Format::new(1).load(&sample("1/server").join(PARTY)).unwrap());
     for name in RELEASED_FILES {
         let kept = folder.path().join(name.replace("server.json", "server.json.version1"));

@@ -4,8 +4,8 @@ use std::fs;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use coop_core::{Name, Rules, Travel};
 use coop_net::Relay;
+use coop_party::{Name, Rules, Travel};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml_edit::DocumentMut;
@@ -107,10 +107,11 @@ impl Config {
     /// Also reads the `[game]` table, which belongs to the game's adapter.
     pub(crate) fn load_with<G: Default + DeserializeOwned>(path: &Path) -> Result<(Self, G), DiskError> {
         let text = read(path)?;
-        let (mut warnings, mut game_warnings) = (Vec::new(), Vec::new());
+        let mut warnings = Vec::new();
+        let mut game_warnings = Vec::new();
         let unknown = |key: serde_ignored::Path| {
             let list = if key.to_string().starts_with("game.") { &mut game_warnings } else { &mut warnings };
-            list.push(coop_core::plain(&format!(
+            list.push(coop_party::plain(&format!(
                 "{}: \"{key}\" is no setting, and is ignored. Check its spelling.",
                 path.display()
             )));
@@ -184,7 +185,7 @@ fn problem(path: &Path, text: &str, span: Option<std::ops::Range<usize>>, messag
         _ if message.starts_with("it is") => " (that is the name)",
         _ => "",
     };
-    DiskError::Config { path: path.into(), line, problem: format!("{}{hint}", coop_core::plain(message)) }
+    DiskError::Config { path: path.into(), line, problem: format!("{}{hint}", coop_party::plain(message)) }
 }
 
 #[cfg(test)]

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use config::Config;
-use coop_core::{Parties, PartySecret, Vault};
 use coop_disk::{AccountFiles, DiskError, Format, Lock, Writer, random};
 use coop_net::Relay;
+use coop_party::{Parties, PartySecret, Vault};
 pub use error::DataError;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ const PARTIES: (&str, Format<Parties>) = ("party.json", Format::new(2));
 /// Who the player is, and how their friends find them. The key never changes.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Identity {
-    #[serde(with = "coop_core::hex")]
+    #[serde(with = "coop_party::hex")]
     pub(crate) secret_key: [u8; 32],
     pub(crate) party_secret: PartySecret,
     pub(crate) port: u16,
@@ -103,7 +103,8 @@ impl DataDir {
 
     /// It is made and stored if there is none.
     pub(crate) fn identity(&self) -> Result<(Identity, Writer<Identity>), DiskError> {
-        let (path, format) = (self.path.join(IDENTITY.0), IDENTITY.1);
+        let path = self.path.join(IDENTITY.0);
+        let format = IDENTITY.1;
         let identity = match format.load(&path)? {
             Some(identity) => identity,
             None => {
@@ -115,7 +116,8 @@ impl DataDir {
     }
 
     pub(crate) fn parties(&self) -> Result<(Parties, Writer<Parties>), DiskError> {
-        let (path, format) = (self.path.join(PARTIES.0), PARTIES.1);
+        let path = self.path.join(PARTIES.0);
+        let format = PARTIES.1;
         let parties = format.load(&path)?.unwrap_or_default();
         Ok((parties, Writer::with(path.clone(), false, move |parties| format.save(&path, parties))?))
     }

@@ -1,13 +1,13 @@
-//! Into a party and out of it. Staying in it is the station's work.
+//! Into a party and out of it. Staying in it is the peer's work.
 
 use std::sync::mpsc::{Receiver, TryRecvError};
 
-use coop_core::{Contact, Event, Member, MemberConfig, PartyRecord, PartySecret, Shelf, Status, Time};
-use coop_net::{Invite, Link};
+use coop_net::{Invite, Link, OpenError};
+use coop_party::{Contact, Event, Guests, Member, MemberConfig, PartyRecord, PartySecret, Shelf, Status, Time};
 
 use super::{Session, new_boot};
 
-/// A member and its way to the station.
+/// A member and its way to the peer.
 pub(super) struct Connection {
     pub(super) member: Member,
     link: Link,
@@ -33,7 +33,7 @@ pub(super) enum Mode {
 
 pub(super) enum Code {
     None,
-    Asked(PartySecret, Receiver<Result<Invite, String>>),
+    Asked(PartySecret, Receiver<Result<Invite, OpenError>>),
     Made(PartySecret, String),
     Failed(PartySecret),
 }
@@ -56,7 +56,8 @@ impl Session {
             (Mode::Solo, _) => {
                 self.node.host();
                 self.secret = self.identity.party_secret;
-                (self.mode, self.code) = (Mode::StartingToHost, Code::None);
+                self.mode = Mode::StartingToHost;
+                self.code = Code::None;
             }
             (Mode::StartingToHost, _) => {}
             (Mode::Party, Code::Made(_, code)) => self.emit(Event::invite(code.clone())),
@@ -108,7 +109,7 @@ impl Session {
 
     /// Goes back to solo play. A host hands the party over to the others.
     pub fn leave(&mut self) {
-        self.depart(false);
+        self.depart(Guests::PlayOn);
     }
 
     /// For the host: sends everyone home.
@@ -117,20 +118,22 @@ impl Session {
             Mode::Party if !self.current.member.hosts() => {
                 self.emit(Event::error("Only the host can end the party. /leave leaves it."));
             }
-            _ => self.depart(true),
+            _ => self.depart(Guests::GoHome),
         }
     }
 
-    fn depart(&mut self, end: bool) {
+    fn depart(&mut self, guests: Guests) {
         self.current.exchange();
         self.current.member.abandon();
         self.take_events();
-        let (member, own) = (&self.current.member, self.secret == self.identity.party_secret);
+        let member = &self.current.member;
+        let own = self.secret == self.identity.party_secret;
         let alone = member.record().is_none_or(|it| it.members.iter().filter(|member| member.connected).count() < 2);
-        let (hosts, ends) = (member.hosts(), end || alone);
+        let hosts = member.hosts();
+        let ends = guests == Guests::GoHome || alone;
         let mode = std::mem::replace(&mut self.mode, Mode::Solo);
         if !matches!(mode, Mode::Solo) {
-            self.node.leave(end);
+            self.node.leave(guests);
         }
         match mode {
             Mode::Solo => self.emit(Event::error("You are in no party.")),
@@ -179,10 +182,12 @@ impl Session {
                 match connection.member.status().clone() {
                     // The solo member is closed a moment before the new one hears of its seat.
                     Status::Joining => return self.mode = Mode::Joining(connection),
-                    Status::Ended(message) => self.emit(Event::refused(message)),
+                    Status::Ended(ending) => self.emit(Event::refused(ending)),
                     Status::Seated => {
                         let secret = connection.member.record().map_or(self.secret, |record| record.id);
-                        (self.current, self.secret, self.code) = (*connection, secret, Code::None);
+                        self.current = *connection;
+                        self.secret = secret;
+                        self.code = Code::None;
                         self.enter_party();
                     }
                 }
@@ -196,15 +201,15 @@ impl Session {
             },
             mode => self.mode = mode,
         }
-        let Status::Ended(message) = self.current.member.status().clone() else {
+        let Status::Ended(ending) = self.current.member.status().clone() else {
             return;
         };
         let in_party = matches!(self.mode, Mode::Party);
         if in_party && (!self.current.link.overflowed() || self.current.member.watching().is_some()) {
-            self.node.leave(false);
-            self.go_home(message);
+            self.node.leave(Guests::PlayOn);
+            self.go_home(ending.to_string());
         } else if self.current.member.record().is_some() {
-            tracing::warn!("this process's member starts again: {message}");
+            tracing::warn!("this process's member starts again: {ending}");
             self.current = self.connect(
                 if in_party { self.secret } else { self.identity.party_secret },
                 false,
@@ -214,7 +219,8 @@ impl Session {
     }
 
     fn enter_party(&mut self) {
-        (self.mode, self.interrupted) = (Mode::Party, None);
+        self.mode = Mode::Party;
+        self.interrupted = None;
         self.own_party_is_full = false;
         self.emit(Event::Joined);
     }
@@ -246,11 +252,11 @@ impl Session {
                 }
             }
             failed => {
-                let message = failed.ok().and_then(Result::err).unwrap_or("Hosting failed. Restart the game.".into());
+                let error = failed.ok().and_then(Result::err).unwrap_or(OpenError::ThreadStopped);
                 self.code = Code::Failed(secret);
                 if matches!(self.mode, Mode::StartingToHost) {
                     self.mode = Mode::Solo;
-                    self.emit(Event::refused(message));
+                    self.emit(Event::refused(error));
                 }
             }
         }

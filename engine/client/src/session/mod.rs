@@ -4,15 +4,15 @@ mod membership;
 
 use std::collections::VecDeque;
 
-use coop_core::seam::Report;
-use coop_core::{
-    BootId, ChatLine, Event, Game, HubConfig, MemberConfig, Name, NameError, PartySecret, Request, Ruling, Seat, Shelf,
-    Station, Status, pick_player,
-};
 use coop_net::{Clock, NetConfig, Network, Node, Relay, public_key};
+use coop_party::seam::Report;
+use coop_party::{
+    BootId, ChatLine, Event, Game, HubConfig, MemberConfig, Name, NameError, PartySecret, Peer, Request, Ruling, Seat,
+    Shelf, Status, pick_player, read_state,
+};
 
 use self::membership::{Code, Connection, Mode};
-use crate::console::{self, Command, Concern};
+use crate::console::{self, Command};
 use crate::data::{Config, Identity};
 use crate::hud::link_of;
 use crate::reports::Reports;
@@ -75,8 +75,11 @@ impl Session {
     pub fn open(data: DataDir, options: Options, game: &mut dyn Game) -> Result<Self, DataError> {
         let config_path = Config::path(data.path());
         let config = Config::load(&config_path)?;
-        let ((identity, identity_file), (stored, party_file)) = (data.identity()?, data.parties()?);
-        let (clock, key, secret) = (Clock::start(), public_key(&identity.secret_key), identity.party_secret);
+        let (identity, identity_file) = data.identity()?;
+        let (stored, party_file) = data.parties()?;
+        let clock = Clock::start();
+        let key = public_key(&identity.secret_key);
+        let secret = identity.party_secret;
         let seed = PartySecret(random());
         let hub = HubConfig { game: game.info(), rules: config.rules, key, secret, boot: new_boot(), seed };
         let net = NetConfig {
@@ -86,7 +89,7 @@ impl Session {
             port: identity.port,
         };
         let interrupted = stored.interrupted();
-        let node = Node::start(net, clock, Station::new(clock.now(), hub, stored), party_file);
+        let node = Node::start(net, clock, Peer::new(clock.now(), hub, stored), party_file);
         let node = node.map_err(DiskError::io("start the network thread for", data.path()))?;
 
         let mut report = Report::default();
@@ -130,11 +133,17 @@ impl Session {
         self.change_mode();
 
         self.current.member.frame(self.clock.now(), game);
-        std::mem::take(&mut self.waiting).into_iter().for_each(|command| self.run(command, game));
+        for command in std::mem::take(&mut self.waiting) {
+            self.run(command, game);
+        }
         self.current.exchange();
         self.take_events();
-        self.current.member.poll_report().into_iter().for_each(|dossier| self.reports.write(dossier));
-        self.reports.poll().into_iter().for_each(|event| self.emit(event));
+        if let Some(report) = self.current.member.poll_report() {
+            self.reports.write(report);
+        }
+        if let Some(event) = self.reports.poll() {
+            self.emit(event);
+        }
         if let Some(port) = self.node.udp_port().filter(|&port| port != self.identity.port) {
             self.identity.port = port;
             self.identity_file.put(self.identity.clone());
@@ -150,7 +159,7 @@ impl Session {
         match console::parse(line, game).transpose()? {
             Ok(Command::Action(action)) => return Some(action),
             Ok(command) => self.run(command, game),
-            Err(message) => self.emit(Event::error(message)),
+            Err(error) => self.emit(Event::error(error)),
         }
         None
     }
@@ -159,7 +168,7 @@ impl Session {
         let seated = *self.current.member.status() == Status::Seated;
         let must_wait = match command {
             Command::Request(Request::Report) => !seated,
-            Command::Request(_) | Command::Visit(..) | Command::About(..) | Command::SaveEdit => {
+            Command::Request(_) | Command::Visit { .. } | Command::Kick(_) | Command::Ban(_) => {
                 !seated
                     || self.current.member.is_adrift()
                     || matches!(self.mode, Mode::Joining(..) | Mode::StartingToHost)
@@ -170,24 +179,28 @@ impl Session {
         match command {
             _ if must_wait && self.waiting.len() < MAX_WAITING => self.waiting.push_back(command),
             Command::Request(request) => self.request(request),
-            Command::Visit(name, why) => match self.seat_of(&name) {
+            Command::Visit { name, why_no_zone } => match self.seat_of(&name) {
                 Ok(seat) => self.request(Request::Visit(seat)),
-                Err(NameError::Nobody) => self.emit(Event::error(why)),
-                Err(several) => self.emit(Event::error(several.to_string())),
+                Err(NameError::Nobody(_)) => self.emit(Event::error(why_no_zone)),
+                Err(error) => self.emit(Event::error(error)),
             },
-            Command::About(name, concern) => match self.seat_of(&name) {
-                Ok(seat) => self.request(concern.request(seat)),
-                Err(NameError::Nobody) if concern == Concern::Ban => {
-                    self.request(Request::Moderate(Ruling::BanAbsent(ChatLine::shortened(&name))));
+            Command::Kick(name) => match self.seat_of(&name) {
+                Ok(seat) => self.request(Request::Moderate(Ruling::Kick(seat))),
+                Err(error) => self.emit(Event::error(error)),
+            },
+            Command::Ban(name) => match self.seat_of(&name) {
+                Ok(seat) => self.request(Request::Moderate(Ruling::Ban(seat))),
+                Err(NameError::Nobody(_)) => {
+                    self.request(Request::Moderate(Ruling::BanAbsent(ChatLine::shortened(&name))))
                 }
-                Err(NameError::Nobody) => self.emit(Event::error(format!("Nobody in the party is called \"{name}\"."))),
-                Err(several) => self.emit(Event::error(several.to_string())),
+                Err(error) => self.emit(Event::error(error)),
             },
-            Command::SaveEdit => self.request(Request::SaveEdit(game.town().unwrap_or_default())),
             Command::Rules => self.tell(Ok(format!("In force: {}.", self.current.member.scaling()))),
-            Command::State => self.emit(Event::State(Box::new(
-                self.current.member.state(game, |player| link_of(player, &self.current.member, &self.node)),
-            ))),
+            Command::State => {
+                let member = &self.current.member;
+                let state = read_state(member, game, |player| link_of(player, member, &self.node));
+                self.emit(Event::State(state.into()));
+            }
             Command::Host => self.host(),
             Command::HostNew => self.host_new_party(),
             Command::Join(code) => self.join(&code),
@@ -195,7 +208,7 @@ impl Session {
             Command::Rejoin => self.rejoin(),
             Command::Leave => self.leave(),
             Command::End => self.end(),
-            Command::Help(help) => self.emit(Event::notice(help)),
+            Command::Help => self.emit(Event::notice(console::help(game))),
             Command::Action(_) => {}
         }
     }
@@ -252,7 +265,7 @@ impl Session {
     fn seat_of(&self, typed: &str) -> Result<Seat, NameError> {
         let members = self.current.member.record().map_or(&[][..], |record| &record.members);
         let key = pick_player(typed, &Vec::from_iter(members.iter().map(|member| (member.key, member.name.as_str()))))?;
-        members.iter().find(|member| member.key == key).map(|member| member.seat).ok_or(NameError::Nobody)
+        Ok(members.iter().find(|member| member.key == key).expect("the key was picked from them").seat)
     }
 
     fn take_events(&mut self) {

@@ -1,6 +1,6 @@
 //! Bans, locks and codes: what leaders have decided, and what should come of that at the door.
 
-use coop_core::{PartySecret, PlayerKey};
+use coop_party::{PartySecret, PlayerKey};
 
 use super::knowledge::{Fact, Facts, Machine};
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use coop_core::{PlayerKey, RewardId};
+use coop_party::{PlayerKey, RewardId};
 
 use super::knowledge::{Fact, Facts};
 use crate::witness::RunId;
@@ -66,7 +66,11 @@ impl Fees {
             match self.server_run.take() {
                 Some(run) => self.note_possible_end(run),
                 // It came from the database, and nobody has been back to see which it is.
-                None => self.runs.values_mut().for_each(|run| run.may_be_over = true),
+                None => {
+                    for run in self.runs.values_mut() {
+                        run.may_be_over = true;
+                    }
+                }
             }
         }
         if has_run.is_none() {

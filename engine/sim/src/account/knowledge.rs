@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use coop_core::{PlayerKey, RewardId};
+use coop_party::{PlayerKey, RewardId};
 
 use crate::witness::RunId;
 

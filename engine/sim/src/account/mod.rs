@@ -13,7 +13,7 @@ mod touch;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use coop_core::{ActorId, InstanceId, PartySecret, PlayerKey, RewardId, Time, kill_reward_id};
+use coop_party::{ActorId, InstanceId, PartySecret, PlayerKey, RewardId, Time, kill_reward_id};
 pub(crate) use door::{Decision, Verdict};
 
 use self::door::Door;

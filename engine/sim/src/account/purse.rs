@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use coop_core::RewardId;
+use coop_party::RewardId;
 
 /// A game with room on its disk has written a reward this many frames after the kill.
 const FRAMES_TO_WRITE: u64 = 30;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use coop_core::{Event, PartyRecord, PartySecret, PlayerKey, Route, Time};
+use coop_party::{Event, PartyRecord, PartySecret, PlayerKey, Route, Time};
 
 use super::knowledge::Fact;
 use super::{Account, Decision};

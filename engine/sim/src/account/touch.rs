@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use coop_core::{PlayerKey, Route, Status};
+use coop_party::{PlayerKey, Route, Status};
 
 use crate::network::{Node, SERVER};
 use crate::party::{SERVER_KEY, key};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use coop_core::{PartySecret, PlayerKey, Status};
+use coop_party::{PartySecret, PlayerKey, Status};
 
 use super::lives::{Exit, Refusal};
 use super::{ChaosGame, Evening, Invite, TICK};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use coop_core::{Parties, PlayerKey, Status, Time};
+use coop_party::{Ending, Goodbye, Parties, PlayerKey, Status, Time};
 
 use super::{ChaosGame, Evening, Invite, Venue};
 use crate::account::Statement;
@@ -70,17 +70,14 @@ pub(super) enum Refusal {
 }
 
 impl Refusal {
-    pub(super) fn read(reason: &str) -> Option<Self> {
-        let words = [
-            ("are banned", Self::Banned),
-            ("is locked", Self::Locked),
-            ("code has been replaced", Self::Code),
-            ("code replaced", Self::Code),
-            ("does not accept this code", Self::Code),
-            ("no party with that code", Self::Code),
-            ("party is full", Self::Full),
-        ];
-        words.into_iter().find(|(words, _)| reason.contains(words)).map(|(_, refusal)| refusal)
+    pub(super) fn read(reason: &Ending) -> Option<Self> {
+        match reason {
+            Ending::Goodbye(Goodbye::Banned | Goodbye::BannedFromServer) => Some(Self::Banned),
+            Ending::Goodbye(Goodbye::Locked) => Some(Self::Locked),
+            Ending::Goodbye(Goodbye::OldCode | Goodbye::WrongSecret | Goodbye::UnknownCode) => Some(Self::Code),
+            Ending::Goodbye(Goodbye::Full { .. }) => Some(Self::Full),
+            _ => None,
+        }
     }
 }
 
@@ -124,10 +121,10 @@ impl<G: ChaosGame> Evening<'_, G> {
     }
 
     /// A player who has been turned away, or out, quits and tries again a little later.
-    fn go_solo(&mut self, who: usize, reason: &str) -> Result<(), Failure> {
+    fn go_solo(&mut self, who: usize, reason: &Ending) -> Result<(), Failure> {
         let Person { key, process, .. } = self.people[who];
         // A host who has left the party, or never opened it, does not know its code.
-        let is_verdict = Refusal::read(reason).is_some() && !reason.contains("does not accept");
+        let is_verdict = Refusal::read(reason).is_some() && *reason != Ending::Goodbye(Goodbye::WrongSecret);
         if is_verdict && self.account.is_welcome(key) {
             let name = self.sim.name_of(process);
             return Err(self.sim.failure(format!("{name} is of the party, and was told: {reason}")));

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use coop_core::seam::ChestId;
-use coop_core::{ChatLine, Request, Time};
+use coop_party::seam::ChestId;
+use coop_party::{ChatLine, Request, Time};
 use fastrand::Rng;
 
 use super::lives::{Backup, Exit};

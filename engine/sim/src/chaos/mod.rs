@@ -8,7 +8,7 @@ mod moderation;
 
 use std::time::Duration;
 
-use coop_core::{PartySecret, PlayerKey, Request, Travel};
+use coop_party::{PartySecret, PlayerKey, Request, Travel};
 use fastrand::Rng;
 
 use self::lives::{Host, Person};

@@ -1,6 +1,6 @@
 //! What leaders decide.
 
-use coop_core::{ChatLine, MemberRecord, PlayerKey, Request, Ruling};
+use coop_party::{ChatLine, MemberRecord, PlayerKey, Request, Ruling};
 
 use super::{ChaosGame, Evening};
 use crate::PlayerId;

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use coop_core::seam::{ChestId, GameEvent, Inspection, Orders, Report, Role, ZoneEvent, ZoneOrders};
-use coop_core::{ActorId, ClaimId, InstanceId, LoadId, RewardId, Time};
+use coop_party::seam::{ChestId, GameEvent, Inspection, Orders, Report, Role, ZoneEvent, ZoneOrders};
+use coop_party::{ActorId, ClaimId, InstanceId, LoadId, RewardId, Time};
 
 pub(super) type EnemyId = (InstanceId, ActorId);
 
@@ -82,7 +82,9 @@ impl Diary {
         self.last_step = now - self.last_frame.replace(now).unwrap_or(now);
         self.longest_frame = self.longest_frame.max(self.last_step);
         for zone in &report.zones {
-            zone.events.iter().for_each(|&event| self.note_event(now, zone.load, event));
+            for &event in &zone.events {
+                self.note_event(now, zone.load, event);
+            }
         }
         for event in &report.events {
             if let GameEvent::Treasure(chest) = *event {
@@ -106,8 +108,11 @@ impl Diary {
         for (zone, instance) in joined().filter_map(|zone| Some((zone, zone.instance?))) {
             let new = Stay { instance, from: now, to: None, shown: BTreeSet::new(), paused: false };
             let stay = self.stays.entry(zone.load).or_insert(new);
-            (stay.to, stay.paused) = (None, zone.paused);
-            zone.deaths.iter().for_each(|enemy| _ = self.deaths_told.entry((instance, enemy.id)).or_insert(now));
+            stay.to = None;
+            stay.paused = zone.paused;
+            for enemy in &zone.deaths {
+                self.deaths_told.entry((instance, enemy.id)).or_insert(now);
+            }
             match zone.role {
                 Role::Owner { first_id } => drop(self.ownerships.insert((instance, first_id))),
                 _ => self.spell.retain(|&(load, _)| load != zone.load),

@@ -6,7 +6,7 @@ mod survival;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use coop_core::{ActorId, Event, InstanceId, Status, Time};
+use coop_party::{ActorId, Event, InstanceId, Status, Time};
 pub(crate) use diary::Diary;
 
 use self::diary::EnemyId;
@@ -35,7 +35,8 @@ fn running<G>(players: &[Process<G>]) -> impl Iterator<Item = &Process<G>> + Clo
 /// What must never happen, however bad the network. The player at `index` has just had a frame. A party that has been
 /// `upheaved` may have been two for a time.
 pub(crate) fn always<G>(players: &mut [Process<G>], index: usize, now: Time, upheaved: bool) -> Result<(), String> {
-    let (player, name) = (&players[index], players[index].setup.name);
+    let player = &players[index];
+    let name = players[index].setup.name;
     let others = || running(players).filter(|other| other.id != player.id);
     if let Some(repeat) = player.diary.repeat.as_ref().filter(|_| !upheaved) {
         return Err(format!("{name} {repeat}"));
@@ -135,10 +136,12 @@ fn same_enemies<G>(player: &Process<G>, owner: &Process<G>) -> Result<(), String
     let enemies = |it: &Process<G>| -> BTreeSet<_> {
         it.diary.seen.enemies.iter().map(|enemy| (enemy.id.0, enemy.kind.clone(), enemy.hp.now, enemy.hp.max)).collect()
     };
-    let (ours, theirs) = (enemies(player), enemies(owner));
-    match ours == theirs {
-        true => Ok(()),
-        false => Err(format!("{} has the enemies {ours:?}, but the owner has {theirs:?}", player.setup.name)),
+    let ours = enemies(player);
+    let theirs = enemies(owner);
+    if ours == theirs {
+        Ok(())
+    } else {
+        Err(format!("{} has the enemies {ours:?}, but the owner has {theirs:?}", player.setup.name))
     }
 }
 
@@ -156,9 +159,10 @@ fn every_claim_applied<G>(player: &Process<G>, owner: &Process<G>, players: &[Pr
         .count();
     // An earlier player in the same seat can only add to what was applied.
     let owners = players.iter().flat_map(|it| &it.diary.ownerships).filter(|(zone, _)| *zone == instance).count();
-    match applied >= made || owners > 1 {
-        true => Ok(()),
-        false => Err(format!("{} landed {made} hits, but the owner applied {applied}", player.setup.name)),
+    if applied >= made || owners > 1 {
+        Ok(())
+    } else {
+        Err(format!("{} landed {made} hits, but the owner applied {applied}", player.setup.name))
     }
 }
 
@@ -189,7 +193,8 @@ fn every_death<G>(player: &Process<G>, players: &[Process<G>]) -> Result<(), Str
 }
 
 fn every_reward_once<G: SimGame>(player: &Process<G>, players: &[Process<G>], old_debts: bool) -> Result<(), String> {
-    let (name, diary) = (player.setup.name, &player.diary);
+    let name = player.setup.name;
+    let diary = &player.diary;
     let stored = (player.game.rewards_stored() - diary.rewards_at_start) as usize;
     let announced = player.events.iter().filter(|event| matches!(event, Event::Reward { .. })).count();
     let bounties = earliest(players, |diary| &diary.bounties);

@@ -14,9 +14,10 @@ pub(super) fn one_party<'a, G: 'a>(
     player: &Process<G>,
     all: impl Iterator<Item = &'a Process<G>>,
 ) -> Result<(), String> {
-    let (name, record) = (player.setup.name, player.member.record());
+    let name = player.setup.name;
+    let record = player.member.record();
     for other in all {
-        let seated = |record: &coop_core::PartyRecord| {
+        let seated = |record: &coop_party::PartyRecord| {
             record.members.iter().any(|it| it.connected && it.key == key(other.setup.key))
         };
         let same_hub = record.map(|it| it.host) == other.member.record().map(|it| it.host);
@@ -29,7 +30,8 @@ pub(super) fn one_party<'a, G: 'a>(
 
 /// Each kill that a hub has told any of a player's processes of is on their disk, and so is each reward that reached one.
 pub(super) fn no_reward_lost_or_doubled<G: SimGame>(player: &Process<G>, players: &[Process<G>]) -> Result<(), String> {
-    let (name, receipts) = (player.setup.name, BTreeSet::from_iter(player.game.receipts()));
+    let name = player.setup.name;
+    let receipts = BTreeSet::from_iter(player.game.receipts());
     if player.game.rewards_stored() != receipts.len() as u64 {
         return Err(format!("{name} has {} rewards for {} ids", player.game.rewards_stored(), receipts.len()));
     }
@@ -42,7 +44,7 @@ pub(super) fn no_reward_lost_or_doubled<G: SimGame>(player: &Process<G>, players
             .filter(|&(enemy, &at)| is_safe(at) && life.diary.bounties.contains_key(&(*enemy, false)));
         let mut kills = told.map(|(&(instance, enemy), _)| (instance, enemy));
         if let Some((instance, enemy)) = kills.find(|&(instance, enemy)| {
-            !receipts.contains(&coop_core::kill_reward_id(instance, enemy, key(player.setup.key)))
+            !receipts.contains(&coop_party::kill_reward_id(instance, enemy, key(player.setup.key)))
         }) {
             return Err(format!("{name} has no reward for enemy {}", instance.label(enemy)));
         }

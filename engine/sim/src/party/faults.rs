@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use coop_core::Packet;
+use coop_party::Packet;
 
 use super::{PlayerId, Sim};
 use crate::SimGame;
@@ -15,24 +15,25 @@ impl<G: SimGame> Sim<G> {
     /// Ends a process without a word, and any hub in it.
     pub fn kill(&mut self, id: PlayerId) {
         let player = &mut self.players[id.0];
-        self.upheaved |= player.station.take().is_some_and(|station| station.hub().is_some());
-        (player.next_frame, player.last_frame) = (None, self.now);
+        self.upheaved |= player.peer.take().is_some_and(|peer| peer.hub().is_some());
+        player.next_frame = None;
+        player.last_frame = self.now;
         self.network.remove(self.now, id.0, false);
     }
 
     /// Ends a process as its player does: it leaves the party, or with `end` ends it, and finishes its writes.
     pub fn quit(&mut self, id: PlayerId, end: bool) {
         self.leave(id, end);
-        self.with_station(id.0, |station, now| station.shut_down(now));
+        self.with_peer(id.0, |peer, now| peer.shut_down(now));
         self.players[id.0].disk.flush(self.now);
         self.kill(id);
     }
 
     /// Ends a player's game, and lets the hub notice at once. A hub in that process goes on, as a server's would.
     pub fn disconnect(&mut self, id: PlayerId) {
-        if self.players[id.0].station.as_ref().is_some_and(|station| station.hub().is_some()) {
+        if self.players[id.0].peer.as_ref().is_some_and(|peer| peer.hub().is_some()) {
             self.players[id.0].next_frame = None;
-            return self.with_station(id.0, |station, now| station.detach(now));
+            return self.with_peer(id.0, |peer, now| peer.detach(now));
         }
         self.kill(id);
         self.network.remove(self.now, id.0, true);
@@ -64,7 +65,7 @@ impl<G: SimGame> Sim<G> {
         self.cut_paths(span, true, |from, to| from == id || to == id);
     }
 
-    /// A station's writes fail for a while.
+    /// A peer's writes fail for a while.
     pub fn fail_party_writes(&mut self, id: PlayerId, span: Duration) {
         self.players[id.0].disk.failing_until = self.now + span;
     }
@@ -76,10 +77,10 @@ impl<G: SimGame> Sim<G> {
         let player = &mut self.players[id.0];
         player.clock.leap(leap);
         player.asleep_until = self.now + span;
-        player.station_due = player.asleep_until;
+        player.peer_due = player.asleep_until;
     }
 
-    /// The station's writes fail for a while, and the game's until [`Self::make_room`].
+    /// The peer's writes fail for a while, and the game's until [`Self::make_room`].
     pub(crate) fn fill_disk(&mut self, id: PlayerId, span: Duration) {
         self.fail_party_writes(id, span);
         self.set_game_disk_full(id, true);
@@ -99,7 +100,9 @@ impl<G: SimGame> Sim<G> {
 
     /// No link loses anything from now on.
     pub fn mend_links(&mut self) {
-        self.network.conditions.iter_mut().for_each(|conditions| conditions.loss = 0.0);
+        for conditions in &mut self.network.conditions {
+            conditions.loss = 0.0;
+        }
     }
 
     /// Sends the hub raw bytes on a player's link.

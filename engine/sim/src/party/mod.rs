@@ -1,4 +1,4 @@
-//! Processes, each with a game, a member and a station, and the loop that moves their clock.
+//! Processes, each with a game, a member and a peer, and the loop that moves their clock.
 
 mod faults;
 mod server;
@@ -7,10 +7,10 @@ mod trace;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use coop_core::seam::Orders;
-use coop_core::{
-    Addresses, BootId, Contact, Dossier, Event, Hub, HubConfig, Member, MemberConfig, Name, Parties, PartySecret,
-    PlayerKey, Request, Rules, Scaling, Station, StationOutput, StoredParty, Time,
+use coop_party::seam::Orders;
+use coop_party::{
+    Addresses, BootId, Contact, DiagnosticReport, Ending, Event, Guests, Hub, HubConfig, Member, MemberConfig, Name,
+    Parties, PartySecret, Peer, PeerOutput, PlayerKey, Request, Rules, Scaling, StoredParty, Time,
 };
 use fastrand::Rng;
 
@@ -151,23 +151,23 @@ impl<G: SimGame> Sim<G> {
             boot,
             seed: PartySecret(std::array::from_fn(|index| boot.0.to_le_bytes()[index % 4])),
         };
-        let mut station = Station::new(now, own, parties.clone());
-        station.set_addresses(now, Addresses::default());
+        let mut peer = Peer::new(now, own, parties.clone());
+        peer.set_addresses(now, Addresses::default());
         match entry {
             Entry::Host => {
-                station.attach(now, PORT);
-                station.host(now);
+                peer.attach(now, PORT);
+                peer.host(now);
             }
             Entry::Join { through, .. } => {
-                station.join(now, PORT, secret, through.map(|key| Contact { key, addresses: Addresses::default() }));
+                peer.join(now, PORT, secret, through.map(|key| Contact { key, addresses: Addresses::default() }));
             }
         }
         self.network.add(setup.conditions);
         self.players.push(Process {
             id,
             member: Member::new(now, config),
-            station: Some(station),
-            station_due: self.now,
+            peer: Some(peer),
+            peer_due: self.now,
             mailbox: VecDeque::new(),
             clock,
             last_frame: self.now,
@@ -204,29 +204,35 @@ impl<G: SimGame> Sim<G> {
 
     /// The first that runs.
     pub fn hub(&self) -> &Hub {
-        self.players.iter().find_map(|player| player.station.as_ref()?.hub()).expect("a hub runs")
+        self.players.iter().find_map(|player| player.peer.as_ref()?.hub()).expect("a hub runs")
     }
 
     /// Drops what the checkers and the tests remember, so that what is left is the engine's and the games'.
     pub fn forget_history(&mut self) {
         for player in &mut self.players {
-            (player.diary, player.events) = (Diary::new(player.game.rewards_stored()), Vec::new());
+            player.diary = Diary::new(player.game.rewards_stored());
+            player.events = Vec::new();
         }
     }
 
     /// Leaves as a player does who asks to. A host's guests go on, or with `end` go home.
     pub fn leave(&mut self, id: PlayerId, end: bool) {
-        let (now, player) = (self.now, &mut self.players[id.0]);
-        player.station.iter_mut().for_each(|station| station.leave(player.clock.read(now), end));
-        (player.next_frame, self.upheaved) = (None, true);
+        let now = self.now;
+        let player = &mut self.players[id.0];
+        if let Some(peer) = &mut player.peer {
+            peer.leave(player.clock.read(now), if end { Guests::GoHome } else { Guests::PlayOn });
+        }
+        player.next_frame = None;
+        self.upheaved = true;
         self.drain(id.0);
     }
 
     /// Where a player's HUD shows the member of this name.
     pub fn whereabouts(&self, id: PlayerId, name: &str) -> Option<String> {
         let member = self.member(id);
-        let friend = member.record()?.members.iter().find(|it| it.name.as_str() == name)?;
-        Some(member.whereabouts(friend, self.game(id)))
+        let record = member.record()?;
+        let friend = record.members.iter().find(|friend| friend.name.as_str() == name)?;
+        Some(coop_party::whereabouts(record, friend, self.game(id)))
     }
 
     /// What it has met with so far.
@@ -235,7 +241,7 @@ impl<G: SimGame> Sim<G> {
     }
 
     /// The reports that a player's member has gathered.
-    pub fn reports(&self, id: PlayerId) -> &[Dossier] {
+    pub fn reports(&self, id: PlayerId) -> &[DiagnosticReport] {
         &self.players[id.0].reports
     }
 
@@ -350,7 +356,8 @@ impl<G: SimGame> Sim<G> {
 
     pub fn settle_within(&mut self, limit: Duration) -> Result<(), Failure> {
         self.call_truce();
-        let (start, mut agreed) = (self.now, self.now);
+        let start = self.now;
+        let mut agreed = self.now;
         while self.now - agreed < Duration::from_millis(300) {
             self.advance()?;
             let hits = || if self.counts_hits { checks::every_hit_once(&self.players) } else { Ok(()) };
@@ -362,12 +369,16 @@ impl<G: SimGame> Sim<G> {
                 }
             }
         }
-        self.players.iter_mut().for_each(|player| player.game.set_truce(false));
+        for player in &mut self.players {
+            player.game.set_truce(false);
+        }
         Ok(())
     }
 
     pub(crate) fn call_truce(&mut self) {
-        self.players.iter_mut().for_each(|player| player.game.set_truce(true));
+        for player in &mut self.players {
+            player.game.set_truce(true);
+        }
     }
 
     pub(crate) fn expect_no_desync(&self) -> Result<(), Failure> {
@@ -389,33 +400,35 @@ impl<G: SimGame> Sim<G> {
         self.players[index].cut_off = self.network.is_cut_off(self.now, index);
         self.players[index].frame(self.now);
         self.drain(index);
-        self.trace.iter_mut().for_each(|trace| trace.note(self.now, &self.players[index]));
+        if let Some(trace) = &mut self.trace {
+            trace.note(self.now, &self.players[index]);
+        }
         checks::always(&mut self.players, index, self.now, self.upheaved).map_err(|message| self.failure(message))
     }
 
-    /// Runs all that happens between two frames: packets arrive, and stations and the server do what is due.
+    /// Runs all that happens between two frames: packets arrive, and peers and the server do what is due.
     fn run_network_until(&mut self, end: Time) {
         loop {
-            let stations = self.players.iter().filter(|player| player.station.is_some());
-            let timers = stations.map(|player| (player.station_due, Some(player.id)));
+            let peers = self.players.iter().filter(|player| player.peer.is_some());
+            let timers = peers.map(|player| (player.peer_due, Some(player.id)));
             let server = self.server.as_ref().map(|server| (server.due(), Some(SERVER)));
             let next = timers.chain(server).chain(self.network.next_arrival().map(|at| (at, None))).min();
             let Some((at, timer)) = next.filter(|&(at, _)| at <= end) else { break };
             self.now = self.now.max(at);
             match timer {
                 Some(SERVER) => self.wake_server(),
-                Some(id) => self.wake_station(id),
+                Some(id) => self.wake_peer(id),
                 None => self.deliver(),
             }
         }
         self.now = self.now.max(end);
     }
 
-    fn wake_station(&mut self, id: usize) {
+    fn wake_peer(&mut self, id: usize) {
         if let Some((revision, result)) = self.players[id].disk.poll(self.now) {
-            self.with_station(id, |station, now| station.handle_stored(now, revision, result));
+            self.with_peer(id, |peer, now| peer.handle_stored(now, revision, result));
         }
-        self.with_station(id, |station, now| station.handle_timeout(now));
+        self.with_peer(id, |peer, now| peer.handle_timeout(now));
     }
 
     fn deliver(&mut self) {
@@ -426,11 +439,13 @@ impl<G: SimGame> Sim<G> {
             _ if id == SERVER => self.deliver_to_server(link, arrival),
             Arrival::Caller(from) => {
                 let key = key(self.players[from].setup.key);
-                self.with_station(id, |station, now| station.handle_caller(now, link, key));
+                self.with_peer(id, |peer, now| peer.handle_caller(now, link, key));
             }
-            Arrival::Packet(packet) => self.with_station(id, |station, now| station.handle_packet(now, link, packet)),
+            Arrival::Packet(packet) => self.with_peer(id, |peer, now| peer.handle_packet(now, link, packet)),
             Arrival::Closed => {
-                self.with_station(id, |station, now| station.handle_closed(now, link, "It was lost.".into()));
+                self.with_peer(id, |peer, now| {
+                    peer.handle_closed(now, link, Ending::Unreachable("It was lost.".into()))
+                });
             }
         }
     }
@@ -440,41 +455,41 @@ impl<G: SimGame> Sim<G> {
         if sought == SERVER_KEY {
             return self.server.as_ref().map(|_| SERVER);
         }
-        self.players.iter().rposition(|it| it.station.is_some() && key(it.setup.key) == sought)
+        self.players.iter().rposition(|it| it.peer.is_some() && key(it.setup.key) == sought)
     }
 
-    fn with_station(&mut self, id: usize, work: impl FnOnce(&mut Station, Time)) {
+    fn with_peer(&mut self, id: usize, work: impl FnOnce(&mut Peer, Time)) {
         let player = &mut self.players[id];
-        if let Some(station) = &mut player.station {
-            work(station, player.clock.read(self.now));
+        if let Some(peer) = &mut player.peer {
+            work(peer, player.clock.read(self.now));
         }
         self.drain(id);
     }
 
     fn drain(&mut self, id: usize) {
-        while let Some(output) = self.players[id].station.as_mut().and_then(Station::poll_output) {
+        while let Some(output) = self.players[id].peer.as_mut().and_then(Peer::poll_output) {
             let now = self.now;
             match output {
-                StationOutput::Dial(link, contact) => self.network.dial(now, (id, link), self.listener(contact.key)),
-                StationOutput::Send(link, packet) => self.network.send(now, (id, link), packet),
-                StationOutput::Close(link) => self.network.close(now, (id, link)),
-                StationOutput::Deliver(_, delivery) => {
+                PeerOutput::Dial(link, contact) => self.network.dial(now, (id, link), self.listener(contact.key)),
+                PeerOutput::Send(link, packet) => self.network.send(now, (id, link), packet),
+                PeerOutput::Close(link) => self.network.close(now, (id, link)),
+                PeerOutput::Deliver(_, delivery) => {
                     let player = &mut self.players[id];
                     player.mailbox.extend(player.next_frame.map(|_| (player.clock.read(now), delivery)));
                 }
-                StationOutput::Store(revision, parties) => self.players[id].disk.put(now, revision, parties),
+                PeerOutput::Store(revision, parties) => self.players[id].disk.put(now, revision, parties),
             }
         }
         let player = &mut self.players[id];
-        let Some(station) = &player.station else {
+        let Some(peer) = &player.peer else {
             return;
         };
         if let Some(witness) = &mut player.witness {
-            witness.note_hub(station.hub().map(Hub::record).filter(|record| record.open));
+            witness.note_hub(peer.hub().map(Hub::record).filter(|record| record.open));
         }
-        let timeout = player.clock.when(station.poll_timeout());
+        let timeout = player.clock.when(peer.poll_timeout());
         let due = player.disk.due().map_or(timeout, |written| written.min(timeout));
-        player.station_due = due.max(player.asleep_until);
+        player.peer_due = due.max(player.asleep_until);
     }
 
     pub(crate) fn failure(&self, message: String) -> Failure {

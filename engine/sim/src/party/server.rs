@@ -1,10 +1,11 @@
-//! A server's process: a hall, its clock and its database.
+//! A server's process: a party server, its clock and its database.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use coop_core::{
-    Hall, HallConfig, HallNote, HallOutput, LinkId, PartyId, PartySecret, Phase, PlayerKey, StoredRoom, Time,
+use coop_party::{
+    LinkId, PartyId, PartySecret, PartyServer, PartyServerConfig, Phase, PlayerKey, ServerNote, ServerOutput,
+    StoredServerParty, Time,
 };
 
 use super::{Sim, key};
@@ -16,12 +17,12 @@ use crate::network::{Arrival, SERVER};
 pub(crate) const SERVER_KEY: PlayerKey = key(u8::MAX);
 const PASS: PartySecret = PartySecret([2; 12]);
 
-pub(crate) type Database = BTreeMap<PartyId, StoredRoom>;
+pub(crate) type Database = BTreeMap<PartyId, StoredServerParty>;
 
 pub(crate) struct Server {
-    hall: Hall,
+    party_server: PartyServer,
     clock: Clock,
-    /// All that the hall has asked to have stored.
+    /// All that the party server has asked to have stored.
     rooms: Database,
     pub(crate) disk: Disk<Database>,
 }
@@ -29,13 +30,13 @@ pub(crate) struct Server {
 impl Server {
     /// When it next has work to do, in real time.
     pub(super) fn due(&self) -> Time {
-        let timeout = self.clock.when(self.hall.poll_timeout());
+        let timeout = self.clock.when(self.party_server.poll_timeout());
         self.disk.due().map_or(timeout, |written| written.min(timeout))
     }
 
     /// As its operator's list shows.
     pub(crate) fn has_run_on(&self) -> bool {
-        self.hall.parties().iter().any(|party| party.phase == Phase::Run)
+        self.party_server.parties().iter().any(|party| party.phase == Phase::Run)
     }
 }
 
@@ -44,22 +45,22 @@ impl<G: SimGame> Sim<G> {
     pub(crate) fn start_server(&mut self, rooms: Database) -> PartySecret {
         let clock = Clock::new(0, &mut self.rng);
         let now = clock.read(self.now);
-        let config = HallConfig {
+        let config = PartyServerConfig {
             key: SERVER_KEY,
             pass: PASS,
             seed: PartySecret(std::array::from_fn(|_| self.rng.u8(..))),
             max_parties: 4,
         };
-        let mut hall = Hall::new(now, config, rooms.values().cloned().collect(), Default::default());
-        let code = hall.first_code(now);
-        self.server = Some(Server { hall, clock, disk: Disk::holding(rooms.clone()), rooms });
+        let mut party_server = PartyServer::new(now, config, rooms.values().cloned().collect(), Default::default());
+        let code = party_server.first_code(now);
+        self.server = Some(Server { party_server, clock, disk: Disk::holding(rooms.clone()), rooms });
         self.drain_server();
         code
     }
 
     /// Has it close its links and finish its writes, as it does before it exits.
     pub(crate) fn shut_server_down(&mut self) {
-        self.with_hall(Hall::shut_down);
+        self.with_hall(PartyServer::shut_down);
         if let Some(server) = &mut self.server {
             server.disk.flush(self.now);
         }
@@ -82,10 +83,12 @@ impl<G: SimGame> Sim<G> {
         match arrival {
             Arrival::Caller(from) => {
                 let key = key(self.players[from].setup.key);
-                self.with_hall(|hall, now| hall.connect(now, link, key));
+                self.with_hall(|party_server, now| party_server.connect(now, link, key));
             }
-            Arrival::Packet(packet) => self.with_hall(|hall, now| hall.handle_packet(now, link, &packet)),
-            Arrival::Closed => self.with_hall(|hall, now| hall.disconnect(now, link)),
+            Arrival::Packet(packet) => {
+                self.with_hall(|party_server, now| party_server.handle_packet(now, link, &packet))
+            }
+            Arrival::Closed => self.with_hall(|party_server, now| party_server.disconnect(now, link)),
         }
     }
 
@@ -94,15 +97,15 @@ impl<G: SimGame> Sim<G> {
             && let Some((revision, result)) = server.disk.poll(self.now)
         {
             for &party in server.rooms.keys() {
-                server.hall.handle_stored(server.clock.read(self.now), party, revision, result.clone());
+                server.party_server.handle_stored(server.clock.read(self.now), party, revision, result.clone());
             }
         }
-        self.with_hall(Hall::handle_timeout);
+        self.with_hall(PartyServer::handle_timeout);
     }
 
-    fn with_hall(&mut self, work: impl FnOnce(&mut Hall, Time)) {
+    fn with_hall(&mut self, work: impl FnOnce(&mut PartyServer, Time)) {
         if let Some(server) = &mut self.server {
-            work(&mut server.hall, server.clock.read(self.now));
+            work(&mut server.party_server, server.clock.read(self.now));
         }
         self.drain_server();
     }
@@ -111,18 +114,18 @@ impl<G: SimGame> Sim<G> {
         let Some(server) = &mut self.server else {
             return;
         };
-        while let Some(output) = server.hall.poll_output() {
+        while let Some(output) = server.party_server.poll_output() {
             match output {
-                HallOutput::Send(link, packet) => self.network.send(self.now, (SERVER, link), packet),
-                HallOutput::Close(link) => self.network.close(self.now, (SERVER, link)),
-                HallOutput::Note(HallNote::Store(party, revision, room)) => {
+                ServerOutput::Send(link, packet) => self.network.send(self.now, (SERVER, link), packet),
+                ServerOutput::Close(link) => self.network.close(self.now, (SERVER, link)),
+                ServerOutput::Note(ServerNote::Store(party, revision, room)) => {
                     match room {
                         Some(room) => server.rooms.insert(party, *room),
                         None => server.rooms.remove(&party),
                     };
                     server.disk.put(self.now, revision, server.rooms.clone());
                 }
-                HallOutput::Note(_) => {}
+                ServerOutput::Note(_) => {}
             }
         }
     }

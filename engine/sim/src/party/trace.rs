@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use coop_core::Time;
+use coop_party::Time;
 
 use crate::SimGame;
 use crate::player::Process;
@@ -22,7 +22,8 @@ impl Trace {
         for text in events.chain((line != *last).then(|| line.clone())) {
             println!("{:8.3} {} #{}: {text}", now.0.as_secs_f64(), player.setup.name, player.id);
         }
-        (*last, *told) = (line, player.events.len());
+        *last = line;
+        *told = player.events.len();
     }
 }
 
@@ -34,7 +35,7 @@ fn describe<G: SimGame>(player: &Process<G>) -> String {
             let owner = record.owner_of(me.destination).map(|owner| owner.name.as_str());
             format!(
                 "{} run by {owner:?} {:?}",
-                me.destination.label(coop_core::ActorId(0)),
+                me.destination.label(coop_party::ActorId(0)),
                 record.outcome_of(me.destination)
             )
         });

@@ -3,17 +3,19 @@
 use std::collections::BTreeMap;
 
 use arena_game::{
-    Character, Controls, Destination, Driver, Hero, HeroId, Lesson, MAX_TIER, Place, Profile, REVIVE_RANGE, World,
+    Character, Controls, Destination, Driver, Flaw, Hero, HeroId, Lesson, MAX_TIER, Place, Profile, REVIVE_RANGE,
+    Story, Town, World,
 };
-use coop_client::{Game, GameEvent, GameInfo, Inspection, Location, Orders, Report, Terms, Vault};
+use coop_client::{Game, GameEvent, GameInfo, Inspection, Location, Orders, OwnStory, Report, Terms, Vault};
+use coop_pings::Pings;
 
 use crate::bot::Bot;
 use crate::loaded::Loaded;
-use crate::town::Towns;
+use crate::town::{self, EditError, SharedTown};
 use crate::{Takings, convert};
 
 /// Raise it when two versions would no longer agree on rules or numbering.
-const BUILD: &str = "1";
+const BUILD: &str = "2";
 /// More than the width of the arena, and less than the way across the meadow.
 const LEASH: f32 = 2400.0;
 /// A dodge, a jump and a shove all at once come to less.
@@ -32,7 +34,10 @@ pub struct Arena {
     pub(crate) story_taken_in: Option<u32>,
     /// The founder has set a flag since then.
     pub(crate) story_moved_on: bool,
-    pub(crate) towns: Towns,
+    /// The player's own story when it last changed, and its bytes.
+    pub(crate) own_story: Option<(Story, OwnStory)>,
+    pub(crate) town: SharedTown,
+    pub(crate) pings: Pings,
     pub(crate) takings: Takings,
     /// What the introduction asks for now, while it is played.
     pub(crate) lesson: Option<Lesson>,
@@ -58,7 +63,9 @@ impl Arena {
             door: None,
             story_taken_in: None,
             story_moved_on: false,
-            towns: Towns::default(),
+            own_story: None,
+            town: SharedTown::default(),
+            pings: Pings::default(),
             takings: Takings::default(),
             lesson: None,
             news: Vec::new(),
@@ -80,6 +87,19 @@ impl Arena {
 
     pub fn takings(&self) -> &Takings {
         &self.takings
+    }
+
+    pub fn town(&self) -> &SharedTown {
+        &self.town
+    }
+
+    /// Changes this player's draft of the town.
+    pub fn edit_town<T>(&mut self, edit: impl FnOnce(&mut Town) -> Result<T, Flaw>) -> Result<T, EditError> {
+        self.town.edit(&mut self.world, edit)
+    }
+
+    pub fn pings(&self) -> &Pings {
+        &self.pings
     }
 
     /// Says whether the player has the menu open.
@@ -131,16 +151,28 @@ impl Game for Arena {
     fn info(&self) -> GameInfo {
         let mut info = GameInfo::new("the arena", BUILD);
         info.home = Some(convert::location(Place::Hideout.into()));
-        (info.revive_range, info.leash, info.top_speed) = (REVIVE_RANGE, LEASH, TOP_SPEED);
+        info.revive_range = REVIVE_RANGE;
+        info.leash = LEASH;
+        info.top_speed = TOP_SPEED;
+        info.growth.enemy_health = 50;
+        info.growth.boss_health = 70;
+        info.growth.pack_size = 20;
+        info.growth.loot_quantity = 15;
+        info.growth.loot_rarity = 10;
+        info.commands.push(Pings::COMMAND);
+        info.commands.extend(town::COMMANDS);
         info
     }
 
     fn observe(&mut self, report: &mut Report) {
         self.report(report);
+        self.town.report(report);
+        self.pings.report(report);
     }
 
     fn obey(&mut self, orders: &Orders) {
         self.follow(orders);
+        self.pings.obey(orders, convert::name_of);
     }
 
     fn place(&self, name: &str) -> Result<Location, String> {
@@ -172,12 +204,8 @@ impl Game for Arena {
         true
     }
 
-    fn town(&self) -> Option<Vec<u8>> {
-        Some(self.world.town().to_bytes())
-    }
-
     fn name_of(&self, location: Location) -> Option<String> {
-        convert::destination(location).map(|to| to.place.name().into())
+        convert::name_of(location)
     }
 
     fn title_of(&self, location: Location) -> Option<String> {

@@ -53,7 +53,9 @@ impl Bot {
             self.thumb = 0.08 + 0.08 * self.rng.f32();
             held.add(button);
         }
-        plan.hold.into_iter().for_each(|button| held.add(button));
+        if let Some(button) = plan.hold {
+            held.add(button);
+        }
         Controls {
             walk: plan.walk,
             look: foe.map_or(me.facing, |foe| facing_of(foe.position - me.position)),
@@ -64,7 +66,8 @@ impl Bot {
 
     /// In a cavern it finds its way to a fallen friend, or with no foe in sight to its guide, or else to more foes.
     fn explore(&mut self, me: &Hero, foe: Option<&Enemy>, world: &World) -> Option<Plan> {
-        let (stage, grid) = (&world.stage, &world.stage.cavern()?.grid);
+        let stage = &world.stage;
+        let grid = &world.stage.cavern()?.grid;
         let fallen = world.heroes[1..].iter().find(|hero| hero.is_down());
         let friend = fallen.or(guide(me, world).filter(|_| foe.is_none()));
         if friend.map_or(foe.is_some(), |friend| stage.sees(me.position, friend.position)) {
@@ -98,7 +101,8 @@ fn nearest_foe<'a>(me: &Hero, world: &'a World) -> Option<&'a Enemy> {
 fn evade(me: &Hero, world: &World) -> Option<Plan> {
     world.stages().flat_map(|stage| &stage.enemies).filter(|enemy| enemy.motion_time > REACTION).find_map(|enemy| {
         let (attack, shape) = enemy.threat()?;
-        let (out, left) = (shape.escape(me.position)?, attack.windup - enemy.motion_time);
+        let out = shape.escape(me.position)?;
+        let left = attack.windup - enemy.motion_time;
         match enemy.motion {
             EnemyMotion::Claw => (left < 0.15).then(|| Plan { hold: Some(Button::Guard), ..Plan::default() }),
             // It keeps swinging for as long as it dares, then rolls.

@@ -16,7 +16,8 @@ pub(crate) struct Award {
 
 impl Award {
     pub(crate) fn bounty(self) -> Bounty {
-        let (tier, spot) = (self.tier, self.spot.unwrap_or_default());
+        let tier = self.tier;
+        let spot = self.spot.unwrap_or_default();
         let [[a, b], [c, d]] = [spot.x, spot.z].map(|at| (at as i16).to_le_bytes());
         match self.prize {
             Prize::Kill(kind) => Blob::new([tier, kind as u8, 0, a, b, c, d]),

@@ -1,66 +1,90 @@
 //! The arena's own console commands. Its panels can do nothing that these cannot.
 
-use arena_game::{Boon, Cell, Item, ItemKind, Place, Profile, Thing, Ware};
+use arena_game::{Boon, Cell, Item, ItemKind, Place, Profile, Thing, TradeError, Ware};
 use coop_client::plain;
 
-use crate::Arena;
+use crate::{Arena, EditError};
 
 pub(crate) const HELP: &str = "In the arena: /shop, /buy WARE, /bag, /wear JEWEL, /fuse ITEM, /sell ITEM, /town, \
                                /place THING X Z, /take X Z, /intro [skip]";
 /// Longer than any of these commands.
 const MAX_LINE_BYTES: usize = 200;
 
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum CommandError {
+    #[error("That is no command as it stands. {HELP}")]
+    Malformed,
+    #[error("That is done in the hideout.")]
+    NotInHideout,
+    #[error("The shop has no such ware. See /shop.")]
+    NoSuchWare,
+    #[error("Name the item as /bag does, such as: common fire gem.")]
+    NoSuchItem,
+    #[error("Say which jewel: might, vigour, haste or spirit.")]
+    NoSuchJewel,
+    #[error("{}", list("A town has", Thing::ALL.iter().map(|thing| thing.name())))]
+    NoSuchThing,
+    #[error("A cell is two whole numbers from -6 to 6.")]
+    NoSuchCell,
+    #[error(transparent)]
+    Trade(#[from] TradeError),
+    #[error(transparent)]
+    Edit(#[from] EditError),
+}
+
 impl Arena {
-    /// The answer to `line`, or `None` if it is none of the arena's commands.
-    pub fn command(&mut self, line: &str) -> Option<Result<String, String>> {
-        let line = plain(Some(line).filter(|line| line.len() <= MAX_LINE_BYTES)?).to_lowercase();
-        let words: Vec<_> = line.strip_prefix('/')?.split_whitespace().collect();
+    /// The answer to `line`, or `None` if it is none of the commands that need no party.
+    pub fn command(&mut self, line: &str) -> Option<Result<String, CommandError>> {
+        if line.len() > MAX_LINE_BYTES {
+            return None;
+        }
+        let line = plain(line).to_lowercase();
+        let words = Vec::from_iter(line.strip_prefix('/')?.split_whitespace());
         let (&word, arguments) = words.split_first()?;
-        let rest = arguments.join(" ");
-        Some(match (word, arguments) {
+        let answer = match (word, arguments) {
             ("shop", []) => Ok(list("In coins", Ware::all().map(|ware| format!("{ware} {}", ware.price())))),
             ("bag", []) => Ok(describe(self.profile())),
             ("town", []) => Ok(self.describe_town()),
-            ("buy", _) => self.trade(|profile| {
-                let ware =
-                    Ware::all().find(|ware| ware.to_string() == rest).ok_or("The shop has no such ware. See /shop.")?;
-                profile.buy(ware).map(|()| format!("Bought: {ware}."))
-            }),
-            ("sell", _) => self.trade(|profile| {
-                let item = item(rest)?;
-                profile.sell(item).map(|()| format!("Sold: {item}, for {} coins.", item.worth()))
-            }),
-            ("fuse", _) => self.trade(|profile| profile.fuse(item(rest)?).map(|better| format!("Fused: {better}."))),
-            ("wear", _) => self.trade(|profile| {
-                let boon = Boon::ALL.into_iter().find(|boon| arguments.contains(&boon.name()));
-                let boon = boon.ok_or("Say which jewel: might, vigour, haste or spirit.")?;
-                profile.wear(boon).map(|()| format!("You wear your best {}.", ItemKind::Jewel(boon)))
-            }),
+            ("buy", _) => self.trade(buy, arguments),
+            ("sell", _) => self.trade(sell, arguments),
+            ("fuse", _) => self.trade(fuse, arguments),
+            ("wear", _) => self.trade(wear, arguments),
             ("place", &[thing, x, z]) => self.place_thing(thing, x, z),
-            ("take", &[x, z]) => cell(x, z)
-                .and_then(|cell| self.edit_town(|town| town.take(cell)))
-                .map(|thing| format!("Put in store: {}.", thing.name())),
+            ("take", &[x, z]) => self.take_thing(x, z),
             ("intro", []) => self.begin_introduction(),
             ("intro", ["skip"]) => Ok(self.skip_introduction()),
-            ("shop" | "bag" | "town" | "place" | "take" | "intro", _) => {
-                Err(format!("That is no command as it stands. {HELP}"))
-            }
+            ("shop" | "bag" | "town" | "place" | "take" | "intro", _) => Err(CommandError::Malformed),
             _ => return None,
-        })
+        };
+        Some(answer)
     }
 
     pub(crate) fn is_home(&self) -> bool {
         self.world.stage.destination.place == Place::Hideout
     }
 
-    fn trade(&mut self, deal: impl FnOnce(&mut Profile) -> Result<String, String>) -> Result<String, String> {
-        if self.is_home() { deal(self.vault.edit()) } else { Err("That is done in the hideout.".into()) }
+    fn trade(
+        &mut self,
+        deal: fn(&mut Profile, &[&str]) -> Result<String, CommandError>,
+        words: &[&str],
+    ) -> Result<String, CommandError> {
+        if !self.is_home() {
+            return Err(CommandError::NotInHideout);
+        }
+        deal(self.vault.edit(), words)
     }
 
-    fn place_thing(&mut self, name: &str, x: &str, z: &str) -> Result<String, String> {
-        let (thing, cell) =
-            (Thing::named(name).ok_or_else(|| list("A town has", Thing::ALL.map(Thing::name)))?, cell(x, z)?);
-        self.edit_town(|town| town.place(thing, cell)).map(|()| format!("Placed: {name}, at {cell}."))
+    fn place_thing(&mut self, name: &str, x: &str, z: &str) -> Result<String, CommandError> {
+        let thing = Thing::named(name).ok_or(CommandError::NoSuchThing)?;
+        let cell = cell(x, z)?;
+        self.edit_town(|town| town.place(thing, cell))?;
+        Ok(format!("Placed: {name}, at {cell}."))
+    }
+
+    fn take_thing(&mut self, x: &str, z: &str) -> Result<String, CommandError> {
+        let cell = cell(x, z)?;
+        let thing = self.edit_town(|town| town.take(cell))?;
+        Ok(format!("Put in store: {}.", thing.name()))
     }
 
     fn describe_town(&self) -> String {
@@ -83,11 +107,37 @@ fn list(heading: &str, entries: impl IntoIterator<Item = impl Into<String>>) -> 
     format!("{heading}: {}.", if entries.is_empty() { "nothing".into() } else { entries.join(", ") })
 }
 
-fn item(name: String) -> Result<Item, String> {
-    Item::try_from(name).map_err(|_| "Name the item as /bag does, such as: common fire gem.".into())
+fn buy(profile: &mut Profile, words: &[&str]) -> Result<String, CommandError> {
+    let name = words.join(" ");
+    let ware = Ware::all().find(|ware| ware.to_string() == name).ok_or(CommandError::NoSuchWare)?;
+    profile.buy(ware)?;
+    Ok(format!("Bought: {ware}."))
 }
 
-fn cell(x: &str, z: &str) -> Result<Cell, String> {
-    let cell = x.parse().ok().zip(z.parse().ok()).map(|(x, z)| Cell::new(x, z));
-    cell.ok_or_else(|| "A cell is two whole numbers from -6 to 6.".into())
+fn sell(profile: &mut Profile, words: &[&str]) -> Result<String, CommandError> {
+    let item = item(words)?;
+    profile.sell(item)?;
+    Ok(format!("Sold: {item}, for {} coins.", item.worth()))
+}
+
+fn fuse(profile: &mut Profile, words: &[&str]) -> Result<String, CommandError> {
+    let better = profile.fuse(item(words)?)?;
+    Ok(format!("Fused: {better}."))
+}
+
+fn wear(profile: &mut Profile, words: &[&str]) -> Result<String, CommandError> {
+    let boon = Boon::ALL.into_iter().find(|boon| words.contains(&boon.name())).ok_or(CommandError::NoSuchJewel)?;
+    profile.wear(boon)?;
+    Ok(format!("You wear your best {}.", ItemKind::Jewel(boon)))
+}
+
+fn item(words: &[&str]) -> Result<Item, CommandError> {
+    Item::try_from(words.join(" ")).map_err(|_| CommandError::NoSuchItem)
+}
+
+fn cell(x: &str, z: &str) -> Result<Cell, CommandError> {
+    match (x.parse(), z.parse()) {
+        (Ok(x), Ok(z)) => Ok(Cell::new(x, z)),
+        _ => Err(CommandError::NoSuchCell),
+    }
 }

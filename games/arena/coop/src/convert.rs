@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use arena_game as game;
 use arena_game::{
     Blow, Buttons, Character, Chest, Chests, Destination, EnemyKind, EnemyMotion, Gear, Hero, HeroId, HeroMotion, Item,
-    ItemKind, MAX_TIER, Mark, Orb, Place, Profile, Progress, Rarity, Spell, Story, ThingId, Town, Volley,
+    ItemKind, MAX_TIER, Mark, Orb, Place, Profile, Progress, Rarity, Spell, Story, ThingId, Volley,
 };
 use coop_client::{
     ActorId, AttackData, Avatar, Blob, Checkpoint, ChestId, Enemy, Health, Hit, Loadout, Location, Pose, Projectile,
@@ -20,11 +20,13 @@ pub(crate) fn hero_id(seat: Seat) -> HeroId {
 }
 
 pub(crate) fn seat(id: HeroId) -> Option<Seat> {
-    Seat::try_from(id.0).ok()
+    (id != GHOST).then(|| id.0.into())
 }
 
 pub(crate) fn location(to: Destination) -> Location {
-    let (place, tier, [a, b, c, d]) = (to.place as u8, to.tier, to.seed.to_le_bytes());
+    let place = to.place as u8;
+    let tier = to.tier;
+    let [a, b, c, d] = to.seed.to_le_bytes();
     let zone = if to.place == Place::Cavern { Blob::new([place, tier, a, b, c, d]) } else { Blob::new([place, tier]) };
     let mut location = Location::new(zone);
     location.entrance = to.from.map_or(0, |from| from as u8 + 1);
@@ -53,13 +55,12 @@ pub(crate) fn destination(location: Location) -> Option<Destination> {
     Some(Destination { place, tier, seed, from: location.entrance.checked_sub(1).and_then(known) })
 }
 
-pub(crate) fn story_bytes(story: Story, town: &Town) -> Vec<u8> {
-    [&[story.beacon_lit.into(), story.warden_met.into(), story.opened.0], &town.to_bytes()[..]].concat()
+pub(crate) fn name_of(location: Location) -> Option<String> {
+    destination(location).map(|to| to.place.name().into())
 }
 
-/// The one in a story's bytes. A town that is not legal could trap a hero, and is not shown.
-pub(crate) fn town(bytes: &[u8]) -> Option<Town> {
-    Town::from_bytes(bytes.get(3..)?).filter(|town| town.check(town).is_ok())
+pub(crate) fn story_bytes(story: Story) -> [u8; 3] {
+    [story.beacon_lit.into(), story.warden_met.into(), story.opened.0]
 }
 
 pub(crate) fn story(bytes: &[u8]) -> Story {
@@ -126,28 +127,40 @@ pub(crate) fn avatar(hero: &Hero, place: Place) -> Avatar {
     let action = u16::from_le_bytes([hero.action, hero.volley.count + Volley::COUNTS * hero.volley.spell as u8]);
     let pose = Pose::new(position, facing).playing(hero.motion as u16, motion_time, action);
     let mut avatar = Avatar::new(pose, Health { now: hero.hp, max: hero.max_hp });
-    (avatar.character, avatar.stance) = (hero.character as u16, hero.motion.combo_step());
-    (avatar.velocity, avatar.aim, avatar.buttons) = (velocity, aim, hero.controls.held.0);
+    avatar.character = hero.character as u16;
+    avatar.stance = hero.motion.combo_step();
+    avatar.velocity = velocity;
+    avatar.aim = aim;
+    avatar.buttons = hero.controls.held.0;
     avatar.mp = Health { now: hero.mp as u32, max: hero.max_mp as u32 };
     avatar.target = hero.target.filter(|mark| mark.place == place).map(|mark| ActorId(mark.id.0));
     let flags = &mut avatar.flags;
-    (flags.airborne, flags.invulnerable) = (hero.is_airborne(), hero.invulnerable > 0.0);
-    (flags.staggered, flags.down) = (hero.motion == HeroMotion::Stagger, hero.is_down());
+    flags.airborne = hero.is_airborne();
+    flags.invulnerable = hero.invulnerable > 0.0;
+    flags.staggered = hero.motion == HeroMotion::Stagger;
+    flags.down = hero.is_down();
     avatar
 }
 
 pub(crate) fn pose_hero(hero: &mut Hero, avatar: &Avatar, place: Place) {
     let Pose { position, facing, motion, motion_time, action, .. } = avatar.pose;
-    (hero.position, hero.facing, hero.motion_time, hero.action) = (position, facing, motion_time, action as u8);
+    hero.position = position;
+    hero.facing = facing;
+    hero.motion_time = motion_time;
+    hero.action = action as u8;
     hero.position.y = position.y.max(0.0);
     let [_, volley] = action.to_le_bytes();
     let spell = Spell::ALL.get(usize::from(volley / Volley::COUNTS)).copied().unwrap_or(Spell::Fire);
     hero.volley = Volley { count: volley % Volley::COUNTS, spell };
     hero.motion = HeroMotion::ALL.get(usize::from(motion)).copied().unwrap_or(HeroMotion::Idle);
     hero.character = Character::ALL.get(usize::from(avatar.character)).copied().unwrap_or_default();
-    (hero.velocity, hero.aim, hero.controls.held) = (avatar.velocity, avatar.aim, Buttons(avatar.buttons));
-    (hero.hp, hero.max_hp, hero.mp, hero.max_mp) =
-        (avatar.hp.now, avatar.hp.max, avatar.mp.now as f32, avatar.mp.max as f32);
+    hero.velocity = avatar.velocity;
+    hero.aim = avatar.aim;
+    hero.controls.held = Buttons(avatar.buttons);
+    hero.hp = avatar.hp.now;
+    hero.max_hp = avatar.hp.max;
+    hero.mp = avatar.mp.now as f32;
+    hero.max_mp = avatar.mp.max as f32;
     hero.target = avatar.target.map(|id| Mark { place, id: ThingId(id.0) });
     hero.invulnerable = if avatar.flags.invulnerable { 0.1 } else { 0.0 };
 }
@@ -164,11 +177,16 @@ pub(crate) fn enemy(enemy: &game::Enemy) -> Enemy {
 
 pub(crate) fn pose_enemy(enemy: &mut game::Enemy, told: &Enemy) {
     let Pose { position, facing, motion, motion_time, action, .. } = told.pose;
-    (enemy.position, enemy.facing, enemy.motion_time) = (position, facing, motion_time);
+    enemy.position = position;
+    enemy.facing = facing;
+    enemy.motion_time = motion_time;
     enemy.motion = EnemyMotion::ALL.get(usize::from(motion)).copied().unwrap_or(EnemyMotion::Idle);
     // A new owner may start from a pose that is older than the roar.
-    (enemy.swing, enemy.enraged) = (action as u8, enemy.enraged || action & ENRAGED != 0);
-    (enemy.hp, enemy.max_hp, enemy.target) = (told.hp.now, told.hp.max, told.target.map(hero_id));
+    enemy.swing = action as u8;
+    enemy.enraged = enemy.enraged || action & ENRAGED != 0;
+    enemy.hp = told.hp.now;
+    enemy.max_hp = told.hp.max;
+    enemy.target = told.target.map(hero_id);
 }
 
 pub(crate) fn projectile(orb: &Orb) -> Projectile {

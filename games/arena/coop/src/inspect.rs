@@ -7,7 +7,9 @@ use crate::{Arena, convert};
 
 impl Arena {
     pub(crate) fn inspection(&self) -> Inspection {
-        let (world, profile, mut seen) = (&self.world, self.profile(), Inspection::default());
+        let world = &self.world;
+        let profile = self.profile();
+        let mut seen = Inspection::default();
         seen.players.extend(world.heroes.iter().filter_map(|hero| {
             Some(SeenPlayer::new(convert::seat(hero.id)?, Health { now: hero.hp, max: hero.max_hp }, hero.position))
         }));
@@ -18,6 +20,7 @@ impl Arena {
             ("coins", profile.coins),
             ("items", profile.bag.values().map(|&count| u64::from(count)).sum()),
         ]);
+        seen.editor = self.town.editing().editor();
         if world.loading().is_some() {
             return seen;
         }
@@ -28,7 +31,8 @@ impl Arena {
                 seen.enemies.push_mut(SeenEnemy::new(ActorId(enemy.id.0), enemy.kind.name(), hp, enemy.position));
             shown.boss = enemy.kind.is_boss();
         }
-        (seen.zone, seen.runs_enemies) = (Some(stage.destination.place.name().into()), stage.driver == Driver::Here);
+        seen.zone = Some(stage.destination.place.name().into());
+        seen.runs_enemies = stage.driver == Driver::Here;
         seen.layout = match &stage.terrain {
             Terrain::Town(town) => Some(town.digest()),
             Terrain::Cavern(cavern) => Some(cavern.digest()),

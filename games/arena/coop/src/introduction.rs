@@ -3,7 +3,7 @@
 use arena_game::{Lesson, WELCOME_COINS};
 use coop_client::GameEvent;
 
-use crate::Arena;
+use crate::{Arena, CommandError};
 
 impl Arena {
     /// What the introduction asks for. It waits while the player is away from the hideout.
@@ -24,16 +24,17 @@ impl Arena {
         }
     }
 
-    pub(crate) fn begin_introduction(&mut self) -> Result<String, String> {
+    pub(crate) fn begin_introduction(&mut self) -> Result<String, CommandError> {
         if !self.is_home() {
-            return Err("The introduction is played in the hideout.".into());
+            return Err(CommandError::NotInHideout);
         }
         self.lesson = Some(Lesson::Run);
         Ok("The introduction begins. To end it, press Enter and type /intro skip.".into())
     }
 
     pub(crate) fn skip_introduction(&mut self) -> String {
-        (self.lesson, self.vault.edit().introduced) = (None, true);
+        self.lesson = None;
+        self.vault.edit().introduced = true;
         "The introduction is skipped. /intro plays it.".into()
     }
 }

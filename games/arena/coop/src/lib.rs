@@ -19,6 +19,9 @@ mod town;
 mod wallet;
 
 pub use adapter::Arena;
+pub use console::CommandError;
 pub use convert::{Kit, kit};
+pub use coop_pings::{Ping, Pings};
 pub use player::Player;
+pub use town::{EditError, Editing, SharedTown};
 pub use wallet::Takings;

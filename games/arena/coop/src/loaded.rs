@@ -29,7 +29,8 @@ impl Loaded {
         zone.events.extend(stage.events.drain(..).map(|event| self.translate(event, stage.destination)));
         zone.enemies.extend(stage.enemies.iter().map(convert::enemy));
         zone.projectiles.extend(stage.orbs.iter().map(convert::projectile));
-        (zone.checkpoint, zone.fighting) = (convert::checkpoint(stage.progress), stage.is_fighting());
+        zone.checkpoint = convert::checkpoint(stage.progress);
+        zone.fighting = stage.is_fighting();
         zone.grip = if stage.destination.place == Place::Sanctum { Grip::PausesInMenus } else { Grip::Loose };
     }
 
@@ -37,7 +38,8 @@ impl Loaded {
         if orders.instance.is_some_and(|new| self.instance.replace(new).is_some_and(|old| old != new)) {
             let terrain = std::mem::take(&mut stage.terrain);
             *stage = Stage::new(stage.destination, Driver::Outside);
-            (stage.load, stage.terrain) = (orders.load.0, terrain);
+            stage.load = orders.load.0;
+            stage.terrain = terrain;
         }
         self.scaling = orders.scaling;
         stage.pack_percent = orders.scaling.pack_size;
@@ -61,7 +63,8 @@ impl Loaded {
         for enemy in stage.enemies.iter_mut().filter(|_| stage.driver == Driver::Here) {
             let base = lives[enemy.kind as usize];
             let health = self.scaling.apply(Health { now: enemy.hp, max: enemy.max_hp }, base, enemy.kind.is_boss());
-            (enemy.hp, enemy.max_hp) = (health.now, health.max);
+            enemy.hp = health.now;
+            enemy.max_hp = health.max;
         }
     }
 

@@ -10,19 +10,21 @@ impl Arena {
     pub(crate) fn follow(&mut self, orders: &Orders) {
         self.collect_rewards(orders);
         self.pay_fees(orders);
-        let (profile, on_run) = (self.vault.profile(), self.world.stage.destination.place.is_run());
+        let profile = self.vault.profile();
+        let on_run = self.world.stage.destination.place.is_run();
         let hero = &mut self.world.heroes[0];
         // A run is played with the gear that was sent with the yes.
         hero.change(profile.character, profile.level(), if on_run { hero.gear } else { profile.gear() });
         if orders.get_up {
             hero.revive();
         }
-        match orders.spectates {
-            true => self.haunt(orders),
-            false => self.take_seat(orders.seat),
+        if orders.spectates {
+            self.haunt(orders)
+        } else {
+            self.take_seat(orders.seat)
         }
         self.follow_story(orders);
-        self.follow_town(orders);
+        self.town.obey(orders, &mut self.world, &mut self.vault);
         self.pose_puppets(&orders.puppets, &orders.companions);
         match orders.go_to.and_then(convert::destination) {
             // The stages make no more reports, so their claims are left for the next owner.
@@ -30,7 +32,9 @@ impl Arena {
             None => self.follow_zones(&orders.zones),
         }
         self.follow_scene(orders);
-        orders.recall.into_iter().for_each(|point| self.world.bring_to(point));
+        if let Some(point) = orders.recall {
+            self.world.bring_to(point);
+        }
         self.world.frozen =
             orders.hold || orders.scene.is_some() || orders.zones.first().is_some_and(|zone| zone.paused);
     }
@@ -38,14 +42,20 @@ impl Arena {
     /// A spectator's hero has no seat and is never shown. Being down it can do nothing, and being where the watched
     /// player is it loads what they do.
     fn haunt(&mut self, orders: &Orders) {
-        let (hero, watched) = (&mut self.world.heroes[0], orders.puppets.iter().find(|it| it.seat == orders.seat));
-        (hero.id, hero.motion, hero.target) = (convert::GHOST, HeroMotion::Down, None);
-        watched.into_iter().for_each(|puppet| hero.position = puppet.avatar.pose.position);
+        let hero = &mut self.world.heroes[0];
+        let watched = orders.puppets.iter().find(|it| it.seat == orders.seat);
+        hero.id = convert::GHOST;
+        hero.motion = HeroMotion::Down;
+        hero.target = None;
+        if let Some(puppet) = watched {
+            hero.position = puppet.avatar.pose.position;
+        }
     }
 
     /// A hero who has not stirred moves to the new seat's spot, so that no two stand in one.
     fn take_seat(&mut self, seat: Seat) {
-        let (hero, here) = (&mut self.world.heroes[0], self.world.stage.destination);
+        let hero = &mut self.world.heroes[0];
+        let here = self.world.stage.destination;
         let before = std::mem::replace(&mut hero.id, convert::hero_id(seat));
         if before == convert::GHOST {
             hero.motion = HeroMotion::Idle;
@@ -81,7 +91,9 @@ impl Arena {
                 let hurt = EffectKind::Hurt(hero.hp - avatar.hp.now);
                 self.world.stage.effects.push(Effect::new(hurt, hero.position + Vec3::Y * 120.0));
             }
-            companions.iter().filter(|it| it.seat == *seat).for_each(|it| hero.gear = convert::kit(it.loadout).gear);
+            for it in companions.iter().filter(|it| it.seat == *seat) {
+                hero.gear = convert::kit(it.loadout).gear;
+            }
             convert::pose_hero(hero, avatar, place.side_of(avatar.pose.position));
         }
     }

@@ -27,7 +27,9 @@ impl Arena {
             .filter(|_| self.hero().id != convert::GHOST);
         report.reviving = self.hero().motion == HeroMotion::Help && !self.world.frozen;
         self.loaded.retain(|&load, _| self.world.stages().any(|stage| stage.load == load));
-        self.world.stages_mut().for_each(|stage| self.loaded.entry(stage.load).or_default().report(stage, report));
+        for stage in self.world.stages_mut() {
+            self.loaded.entry(stage.load).or_default().report(stage, report);
+        }
     }
 
     fn answer(&mut self, touch: Touch, report: &mut Report) {

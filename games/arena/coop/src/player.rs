@@ -53,7 +53,7 @@ impl Player {
     /// Runs one console line.
     pub fn command(&mut self, line: &str) {
         if let Some(answer) = self.arena.command(line) {
-            return self.session.tell(answer);
+            return self.session.tell(answer.map_err(|error| error.to_string()));
         }
         if line.trim().eq_ignore_ascii_case("/help") {
             self.session.tell(Ok(console::HELP.into()));

@@ -8,8 +8,12 @@ use crate::{Arena, convert};
 
 impl Arena {
     pub(crate) fn own_story(&mut self) -> OwnStory {
+        let story = self.profile().journal.story();
+        self.own_story.take_if(|(last, _)| *last != story);
         // A profile is loaded once, when the program starts.
-        OwnStory::new(0, self.own_story_bytes())
+        let (_, own) =
+            self.own_story.get_or_insert_with(|| (story, OwnStory::new(0, convert::story_bytes(story).into())));
+        own.clone()
     }
 
     pub(crate) fn follow_story(&mut self, orders: &Orders) {
@@ -18,13 +22,17 @@ impl Arena {
         self.world.follows_story = !orders.founder;
         if orders.founder {
             self.note_treasures(orders);
-            (self.world.story, self.story_taken_in) = (self.profile().journal.story(), None);
+            self.world.story = self.profile().journal.story();
+            self.story_taken_in = None;
         } else if self.story_taken_in != Some(here) {
-            (self.world.story, self.story_taken_in) = (newest.unwrap_or_default(), newest.map(|_| here));
+            self.world.story = newest.unwrap_or_default();
+            self.story_taken_in = newest.map(|_| here);
         }
         let shown = self.world.story;
         self.story_moved_on = newest.is_some_and(|newest| Story { opened: shown.opened, ..newest } != shown);
-        orders.chests.iter().filter_map(|&id| convert::chest(id)).for_each(|chest| self.world.story.opened.add(chest));
+        for chest in orders.chests.iter().filter_map(|&id| convert::chest(id)) {
+            self.world.story.opened.add(chest);
+        }
     }
 
     /// Why the story keeps the player from going to `place`, if it does.

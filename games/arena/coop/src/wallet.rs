@@ -25,8 +25,10 @@ impl Arena {
                         .into(),
                 );
             }
-            (terms.price, terms.seeded) = (Some(Price::new([REALITY_SHARDS])), true);
-            (terms.finale, terms.portals) = (Some(convert::location(run.lair())), Some(PORTALS));
+            terms.price = Some(Price::new([REALITY_SHARDS]));
+            terms.seeded = true;
+            terms.finale = Some(convert::location(run.lair()));
+            terms.portals = Some(PORTALS);
         }
         Ok(terms)
     }

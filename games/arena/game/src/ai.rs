@@ -24,14 +24,18 @@ struct Chase {
 
 impl Stage {
     pub(crate) fn drive_enemies(&mut self, dt: f32, heroes: &[Hero], rng: &mut Rng) {
-        let (place, cavern, goals) = (self.destination.place, self.cavern().cloned(), self.survey(heroes));
+        let place = self.destination.place;
+        let cavern = self.cavern().cloned();
+        let goals = self.survey(heroes);
         for index in 0..self.enemies.len() {
             let enemy = &mut self.enemies[index];
             let before = enemy.motion_time;
             enemy.motion_time += dt;
             let released =
                 Attack::of(enemy.motion).is_some_and(|attack| (before..enemy.motion_time).contains(&attack.windup));
-            let (motion, position, facing) = (enemy.motion, enemy.position, enemy.facing);
+            let motion = enemy.motion;
+            let position = enemy.position;
+            let facing = enemy.facing;
             match &cavern {
                 Some(cavern) => enemy.scent(self.flow.way(&cavern.grid, cavern.grid.cell_at(position)), goals),
                 None => enemy.pick_target(dt, place, heroes, rng),
@@ -61,7 +65,8 @@ impl Stage {
 
     /// An orb is gone soon after it leaves the ground where its thrower may walk.
     pub(crate) fn fly_orbs(&mut self, dt: f32) {
-        let (place, cavern) = (self.destination.place, self.cavern().cloned());
+        let place = self.destination.place;
+        let cavern = self.cavern().cloned();
         self.orbs.retain_mut(|orb| {
             orb.fly(dt);
             let in_rock = cavern.as_ref().is_some_and(|it| it.grid.is_solid(it.grid.cell_at(orb.position)));
@@ -70,7 +75,8 @@ impl Stage {
     }
 
     fn keep_apart(&mut self, index: usize, dt: f32) {
-        let (id, radius) = (self.enemies[index].id, self.enemies[index].kind.radius());
+        let id = self.enemies[index].id;
+        let radius = self.enemies[index].kind.radius();
         let mut position = self.enemies[index].position;
         for other in self.enemies.iter().filter(|other| other.id != id && other.kind.radius() >= radius) {
             let outside = push_out(position, other.position, radius + other.kind.radius());

@@ -81,7 +81,9 @@ impl Enemy {
     pub fn threat(&self) -> Option<(Attack, Shape)> {
         let attack = Attack::of(self.motion).filter(|attack| attack.radius > 0.0)?;
         let left = (attack.windup + attack.active - self.motion_time).min(attack.active);
-        let (from, ahead, radius) = (flat(self.position), forward(self.facing), attack.radius);
+        let from = flat(self.position);
+        let ahead = forward(self.facing);
+        let radius = attack.radius;
         let shape = match self.motion {
             EnemyMotion::Charge => Shape::Lane { from, to: from + ahead * CHARGE_SPEED * left, radius },
             _ => Shape::Circle { centre: from + ahead * attack.ahead, radius },

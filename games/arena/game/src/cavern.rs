@@ -39,9 +39,12 @@ impl Cavern {
         // One tunnel more may make a loop.
         let (site, middle) = dug[1 + digger.below(8)];
         let next = site.neighbours()[digger.below(4)];
-        dug.iter().filter(|&&(other, _)| other == next).for_each(|&(_, other)| digger.tunnel(middle, other));
+        for &(_, other) in dug.iter().filter(|&&(other, _)| other == next) {
+            digger.tunnel(middle, other);
+        }
 
-        let (grid, mut chambers) = (digger.grid, Vec::from_iter(dug.into_iter().map(|(_, middle)| middle)));
+        let grid = digger.grid;
+        let mut chambers = Vec::from_iter(dug.into_iter().map(|(_, middle)| middle));
         let from_start = FlowField::towards(&grid, chambers[0]);
         chambers.sort_by_key(|&middle| from_start.way(&grid, middle).map(|way| way.steps));
         Self { grid, chambers }
@@ -76,7 +79,9 @@ impl Digger {
 
     fn hollow(&mut self, middle: Cell, squared_radius: i32) {
         let cells = middle.block(4).filter(|cell| cell.squared_distance(middle) <= squared_radius);
-        cells.for_each(|cell| self.grid.open(cell));
+        for cell in cells {
+            self.grid.open(cell);
+        }
     }
 
     /// Each lobe overlaps the round middle, so a chamber is of one piece.
@@ -93,7 +98,8 @@ impl Digger {
 
     fn tunnel(&mut self, mut at: Cell, to: Cell) {
         while at != to {
-            let (x, z) = (to.x - at.x, to.z - at.z);
+            let x = to.x - at.x;
+            let z = to.z - at.z;
             let across = self.below((x.abs() + z.abs()) as usize) < x.unsigned_abs().into();
             at = if across { at.plus(x.signum(), 0) } else { at.plus(0, z.signum()) };
             self.hollow(at, 1);

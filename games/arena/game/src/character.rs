@@ -1,8 +1,11 @@
 //! The playable characters.
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumCount, IntoStaticStr, VariantArray};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, EnumCount, VariantArray, IntoStaticStr,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Character {
     /// A quick fox with a sword.
@@ -24,14 +27,10 @@ pub(crate) struct Stats {
 
 impl Character {
     /// In the order of their discriminants.
-    pub const ALL: [Self; 3] = [Self::Ember, Self::Bramble, Self::Wren];
+    pub const ALL: [Self; Self::COUNT] = *Self::VARIANTS.as_array().unwrap();
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Ember => "Ember",
-            Self::Bramble => "Bramble",
-            Self::Wren => "Wren",
-        }
+        self.into()
     }
 
     pub fn talent(self) -> &'static str {

@@ -30,7 +30,8 @@ impl World {
     }
 
     fn release(&mut self, hero: &Hero) {
-        let (from, talent) = (hero.position, hero.character.stats().melee);
+        let from = hero.position;
+        let talent = hero.character.stats().melee;
         let in_reach = |enemy: &Enemy| enemy.gap_to(from) < REACH && from.y < enemy.kind.height() + 80.0;
         let ahead = |enemy: &Enemy| flat(enemy.position - from).normalize_or_zero().dot(forward(hero.facing)) > 0.0;
         match hero.motion.spell() {

@@ -53,7 +53,8 @@ impl Stage {
         if self.progress.wave == 0 {
             self.progress.wave = 1;
             let mut warden = Enemy::new(self.new_id(), Warden, WARDENS_POST, Warden.life(self.destination.tier));
-            (warden.motion, warden.rest) = (EnemyMotion::Idle, 1.5);
+            warden.motion = EnemyMotion::Idle;
+            warden.rest = 1.5;
             self.enemies.push(warden);
         } else if self.enemies.is_empty() && !std::mem::replace(&mut self.progress.cleared, true) {
             self.events.push(Event::Cleared);
@@ -62,7 +63,8 @@ impl Stage {
 
     fn post_guards(&mut self, rng: &mut Rng) {
         self.progress.wave = 1;
-        let (place, first) = (self.destination.place, rng.f32() * TAU);
+        let place = self.destination.place;
+        let first = rng.f32() * TAU;
         for (index, kind) in self.grown(place.guards()).into_iter().enumerate() {
             let id = self.new_id();
             if let Some(beat) = place.beat_of(id) {
@@ -105,7 +107,8 @@ impl Stage {
     }
 
     fn spawn_wave(&mut self, pack: &[(EnemyKind, u32)], rng: &mut Rng) {
-        let (kinds, first) = (self.grown(pack), rng.f32() * TAU);
+        let kinds = self.grown(pack);
+        let first = rng.f32() * TAU;
         for (index, &kind) in kinds.iter().enumerate() {
             let position = Vec3::Z * 100.0 + forward(first + TAU * index as f32 / kinds.len() as f32) * 380.0;
             self.spawn(kind, position, rng);

@@ -1,6 +1,7 @@
 //! An enemy's state.
 
 use glam::Vec3;
+use strum::{EnumCount, IntoStaticStr, VariantArray};
 
 use crate::{Attack, HeroId, flat};
 
@@ -8,7 +9,8 @@ use crate::{Attack, HeroId, flat};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ThingId(pub u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, VariantArray, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum EnemyKind {
     /// Small and quick; claws up close.
     Imp,
@@ -22,10 +24,10 @@ pub enum EnemyKind {
 
 impl EnemyKind {
     /// In the order of their discriminants.
-    pub const ALL: [Self; 4] = [Self::Imp, Self::Wisp, Self::Brute, Self::Warden];
+    pub const ALL: [Self; Self::COUNT] = *Self::VARIANTS.as_array().unwrap();
 
     pub fn name(self) -> &'static str {
-        ["imp", "wisp", "brute", "warden"][self as usize]
+        self.into()
     }
 
     pub fn is_boss(self) -> bool {
@@ -50,7 +52,7 @@ impl EnemyKind {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, VariantArray)]
 pub enum EnemyMotion {
     /// Rising out of the ground.
     Appear,
@@ -73,20 +75,7 @@ pub enum EnemyMotion {
 
 impl EnemyMotion {
     /// In the order of their discriminants.
-    pub const ALL: [Self; 12] = [
-        Self::Appear,
-        Self::Idle,
-        Self::Walk,
-        Self::Stagger,
-        Self::Roar,
-        Self::Claw,
-        Self::Throw,
-        Self::Smash,
-        Self::Slam,
-        Self::Sweep,
-        Self::Charge,
-        Self::Nova,
-    ];
+    pub const ALL: [Self; Self::COUNT] = *Self::VARIANTS.as_array().unwrap();
 
     /// How long it plays, unless it loops.
     pub fn duration(self) -> Option<f32> {
@@ -177,8 +166,10 @@ impl Enemy {
 
     /// Makes up what a pose does not say, for one that is driven from now on. It keeps its target, and draws breath.
     pub(crate) fn come_to(&mut self) {
-        (self.alert, self.knockback) = (self.target.is_some(), Vec3::ZERO);
-        (self.rest, self.patience) = (0.6, 2.0);
+        self.alert = self.target.is_some();
+        self.knockback = Vec3::ZERO;
+        self.rest = 0.6;
+        self.patience = 2.0;
     }
 
     /// Reacts to a blow that it survived.

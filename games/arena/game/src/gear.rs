@@ -3,10 +3,12 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumCount, IntoStaticStr, VariantArray};
 
 use crate::Spell;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumCount, VariantArray, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Rarity {
     Common,
     Fine,
@@ -16,10 +18,10 @@ pub enum Rarity {
 
 impl Rarity {
     /// In the order of their discriminants.
-    pub const ALL: [Self; 4] = [Self::Common, Self::Fine, Self::Rare, Self::Mythic];
+    pub const ALL: [Self; Self::COUNT] = *Self::VARIANTS.as_array().unwrap();
 
     pub fn name(self) -> &'static str {
-        ["common", "fine", "rare", "mythic"][self as usize]
+        self.into()
     }
 
     /// What an item of it adds.
@@ -33,8 +35,11 @@ impl Rarity {
 }
 
 /// What a jewel raises.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, EnumCount, VariantArray, IntoStaticStr,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "snake_case")]
 pub enum Boon {
     Might,
     Vigour,
@@ -44,10 +49,10 @@ pub enum Boon {
 
 impl Boon {
     /// In the order of their discriminants.
-    pub const ALL: [Self; 4] = [Self::Might, Self::Vigour, Self::Haste, Self::Spirit];
+    pub const ALL: [Self; Self::COUNT] = *Self::VARIANTS.as_array().unwrap();
 
     pub fn name(self) -> &'static str {
-        ["might", "vigour", "haste", "spirit"][self as usize]
+        self.into()
     }
 }
 

@@ -107,7 +107,9 @@ impl Grid {
     }
 
     pub(crate) fn open(&mut self, cell: Cell) {
-        self.index(cell).into_iter().for_each(|index| self.solid[index] = false);
+        if let Some(index) = self.index(cell) {
+            self.solid[index] = false;
+        }
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -1,6 +1,7 @@
 //! A hero's state.
 
 use glam::Vec3;
+use strum::{EnumCount, VariantArray};
 
 use crate::{Boon, Button, Buttons, Character, Controls, Driver, Gear, ItemKind, Mark, Spell};
 
@@ -23,7 +24,7 @@ impl Volley {
     pub const COUNTS: u8 = 32;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, VariantArray)]
 pub enum HeroMotion {
     Idle,
     Run,
@@ -50,26 +51,7 @@ pub enum HeroMotion {
 
 impl HeroMotion {
     /// In the order of their discriminants.
-    pub const ALL: [Self; 18] = [
-        Self::Idle,
-        Self::Run,
-        Self::Jump,
-        Self::Fall,
-        Self::Slash1,
-        Self::Slash2,
-        Self::Finisher,
-        Self::Guard,
-        Self::Dodge,
-        Self::CastFire,
-        Self::CastThunder,
-        Self::CastHeal,
-        Self::Stagger,
-        Self::Down,
-        Self::Help,
-        Self::CastFrost,
-        Self::CastLance,
-        Self::CastMeteor,
-    ];
+    pub const ALL: [Self; Self::COUNT] = *Self::VARIANTS.as_array().unwrap();
 
     /// The skill that it casts.
     pub fn spell(self) -> Option<Spell> {
@@ -200,11 +182,14 @@ impl Hero {
     /// Becomes another character, level or gear, on the spot. Health keeps its share.
     pub fn change(&mut self, character: Character, level: u32, gear: Gear) {
         let mut new = Self::new(self.id, self.driver, character, level);
-        (self.gear, new.max_hp) =
-            (gear, (new.max_hp as f32 * gear.factor(ItemKind::Jewel(Boon::Vigour))).round() as u32);
+        self.gear = gear;
+        new.max_hp = (new.max_hp as f32 * gear.factor(ItemKind::Jewel(Boon::Vigour))).round() as u32;
         self.hp = (self.hp * new.max_hp).div_ceil(self.max_hp);
         self.mp = self.mp.min(new.max_mp);
-        (self.character, self.level, self.max_hp, self.max_mp) = (character, level, new.max_hp, new.max_mp);
+        self.character = character;
+        self.level = level;
+        self.max_hp = new.max_hp;
+        self.max_mp = new.max_mp;
     }
 
     /// Gets up with half health, safe for a moment. Does nothing to a hero who stands.

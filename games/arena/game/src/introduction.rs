@@ -1,11 +1,13 @@
 //! The short introduction: six things to try in the hideout.
 
+use strum::{EnumCount, VariantArray};
+
 use crate::{HeroMotion, World};
 
 /// Finishing it for the first time pays this many coins.
 pub const WELCOME_COINS: u64 = 50;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, VariantArray)]
 pub enum Lesson {
     Run,
     Jump,
@@ -17,7 +19,7 @@ pub enum Lesson {
 
 impl Lesson {
     /// In the order of their discriminants.
-    pub const ALL: [Self; 6] = [Self::Run, Self::Jump, Self::Combo, Self::Dodge, Self::Cast, Self::Station];
+    pub const ALL: [Self; Self::COUNT] = *Self::VARIANTS.as_array().unwrap();
 
     pub fn next(self) -> Option<Self> {
         Self::ALL.get(self as usize + 1).copied()

@@ -64,7 +64,7 @@ pub use profile::{JEWELS_WORN, Profile};
 pub use projectile::{Bolt, Meteor, Orb};
 pub use reality::{PORTALS, REALITY_SHARDS};
 pub use rift::ROUNDS;
-pub use shop::{FUSED, Ware};
+pub use shop::{FUSED, TradeError, Ware};
 pub use spell::{FROST_SPREAD, Spell};
 pub use stage::{Event, Stage};
 pub use story::{BEACON, Chest, Chests, Journal, SCENE_LENGTH, Story};

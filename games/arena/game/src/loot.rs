@@ -32,7 +32,9 @@ pub struct Haul {
 
 impl Haul {
     pub fn add(&mut self, other: &Self) {
-        (self.xp, self.coins, self.shards) = (self.xp + other.xp, self.coins + other.coins, self.shards + other.shards);
+        self.xp += other.xp;
+        self.coins += other.coins;
+        self.shards += other.shards;
         self.items.extend(&other.items);
     }
 }

@@ -170,7 +170,8 @@ impl Hero {
         self.velocity = flat(self.velocity).move_towards(wanted, grip * dt).with_y(rise);
         self.position += self.velocity * dt;
         if self.position.y <= 0.0 {
-            (self.position.y, self.velocity.y) = (0.0, 0.0);
+            self.position.y = 0.0;
+            self.velocity.y = 0.0;
         }
         if self.motion != M::Dodge && !self.is_down() {
             let height = self.position.y;

@@ -57,7 +57,8 @@ impl World {
         let Some((position, neighbour)) = hero.map(|hero| hero.position).zip(place.neighbour()) else {
             return;
         };
-        let (distance, crossed) = (flat(position - BORDER).length(), place.overstep(position) > CROSSED);
+        let distance = flat(position - BORDER).length();
+        let crossed = place.overstep(position) > CROSSED;
         if self.beside.is_none() && (crossed || distance < LOADS_WITHIN) {
             self.beside = Some(self.load(Destination { from: Some(place), ..neighbour.into() }));
         }

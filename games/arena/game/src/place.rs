@@ -1,6 +1,7 @@
 //! The places, their doors and what stands in the way.
 
 use glam::Vec3;
+use strum::{EnumCount, IntoStaticStr, VariantArray};
 
 use crate::cavern::EXIT;
 use crate::geometry::push_out;
@@ -13,7 +14,8 @@ pub const DOOR_RADIUS: f32 = 110.0;
 /// A hero arrives this far in from the rim, which leaves the camera room behind them.
 const THRESHOLD: f32 = 560.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, VariantArray, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Place {
     Hideout,
     Arena,
@@ -24,6 +26,7 @@ pub enum Place {
     Sanctum,
     Rift,
     /// A reality's first part.
+    #[strum(serialize = "reality")]
     Cavern,
     /// Its boss's arena.
     Lair,
@@ -50,7 +53,8 @@ impl From<Place> for Destination {
 impl Destination {
     /// Where a hero arrives, and their facing, which is inwards.
     pub fn entrance(self, hero: HeroId) -> (Vec3, f32) {
-        let (place, side) = (self.place, [0.0, 150.0, -150.0, 300.0][usize::from(hero.0) % 4]);
+        let place = self.place;
+        let side = [0.0, 150.0, -150.0, 300.0][usize::from(hero.0) % 4];
         let ways = place.doors().map(|door| (door.to, door.position)).chain(place.neighbour().map(|to| (to, BORDER)));
         let way = ways.into_iter().find(|&(to, _)| Some(to) == self.from && !place.is_run());
         let (inward, distance) = way.map_or((Vec3::Z, place.radius() * 0.5), |(_, position)| {
@@ -76,20 +80,10 @@ pub struct Obstacle {
 
 impl Place {
     /// In the order of their discriminants.
-    pub const ALL: [Self; 9] = [
-        Self::Hideout,
-        Self::Arena,
-        Self::Meadow,
-        Self::Ruins,
-        Self::Summit,
-        Self::Sanctum,
-        Self::Rift,
-        Self::Cavern,
-        Self::Lair,
-    ];
+    pub const ALL: [Self; Self::COUNT] = *Self::VARIANTS.as_array().unwrap();
 
     pub fn name(self) -> &'static str {
-        ["hideout", "arena", "meadow", "ruins", "summit", "sanctum", "rift", "reality", "lair"][self as usize]
+        self.into()
     }
 
     /// It has tiers, and is entered by a proposal.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Boon, Character, Chests, Gear, Haul, Item, ItemKind, Journal, OwnTown, Prize};
+use crate::{Boon, Character, Chests, Gear, Haul, Item, ItemKind, Journal, OwnTown, Prize, TradeError};
 
 const MAX_LEVEL: u32 = 50;
 /// How many jewels count at once.
@@ -81,25 +81,29 @@ impl Profile {
         self.coins = self.coins.saturating_add(haul.coins);
         self.shards_found = self.shards_found.saturating_add(haul.shards);
         self.add_shards(haul.shards);
-        haul.items.iter().for_each(|&item| self.add_item(item));
+        for &item in &haul.items {
+            self.add_item(item);
+        }
         true
     }
 
     pub fn add_shards(&mut self, count: u64) {
         let settled = count.min(self.shards_owing);
-        (self.shards, self.shards_owing) = (self.shards.saturating_add(count - settled), self.shards_owing - settled);
+        self.shards = self.shards.saturating_add(count - settled);
+        self.shards_owing -= settled;
     }
 
     /// What cannot be paid now is owing.
     pub fn pay_shards(&mut self, count: u64) {
         let paid = count.min(self.shards);
-        (self.shards, self.shards_owing) = (self.shards - paid, self.shards_owing.saturating_add(count - paid));
+        self.shards -= paid;
+        self.shards_owing = self.shards_owing.saturating_add(count - paid);
     }
 
     /// Wears the best jewel of `boon`, in place of the one that has been worn longest.
-    pub fn wear(&mut self, boon: Boon) -> Result<(), String> {
+    pub fn wear(&mut self, boon: Boon) -> Result<(), TradeError> {
         if !self.has_jewel(boon) {
-            return Err(format!("You have no {}.", ItemKind::Jewel(boon)));
+            return Err(TradeError::NotOwned(ItemKind::Jewel(boon)));
         }
         self.worn.retain(|&worn| worn != boon);
         self.worn.push(boon);
@@ -119,10 +123,9 @@ impl Profile {
         }
     }
 
-    pub(crate) fn remove_items(&mut self, item: Item, count: u32) -> Result<(), String> {
+    pub(crate) fn remove_items(&mut self, item: Item, count: u32) -> Result<(), TradeError> {
         let held = self.bag.get(&item).copied().unwrap_or(0);
-        let left =
-            held.checked_sub(count).ok_or_else(|| format!("That takes {count} × {item}, and you have {held}."))?;
+        let left = held.checked_sub(count).ok_or(TradeError::TooFew { item, needed: count, held })?;
         self.bag.insert(item, left);
         self.bag.retain(|_, &mut count| count > 0);
         self.worn = self.worn.iter().copied().filter(|&boon| self.has_jewel(boon)).collect();

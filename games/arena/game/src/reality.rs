@@ -41,11 +41,13 @@ impl Stage {
         self.progress.wave = 1;
         for (index, &chamber) in cavern.chambers.iter().enumerate().skip(1) {
             let pack = if index + 1 == cavern.chambers.len() { KEEPERS } else { PACKS[rng.usize(..PACKS.len())] };
-            let (kinds, first) = (self.grown(pack), rng.f32() * TAU);
+            let kinds = self.grown(pack);
+            let first = rng.f32() * TAU;
             for (index, &kind) in kinds.iter().enumerate() {
                 let offset = forward(first + TAU * index as f32 / kinds.len() as f32) * 260.0;
                 let enemy = self.spawn(kind, cavern.grid.centre(chamber) + offset, rng);
-                (enemy.alert, enemy.motion) = (false, EnemyMotion::Idle);
+                enemy.alert = false;
+                enemy.motion = EnemyMotion::Idle;
             }
         }
     }

@@ -30,13 +30,16 @@ impl Stage {
             return;
         }
         let Some(round) = SCRIPT.get(usize::from(self.progress.wave)) else {
-            (self.progress.chest_open, self.progress.cleared) = (true, true);
+            self.progress.chest_open = true;
+            self.progress.cleared = true;
             return self.events.extend([Event::ChestOpened, Event::Cleared]);
         };
         self.calm += dt;
         if self.calm >= BREATHER {
-            (self.calm, self.progress.wave) = (0.0, self.progress.wave + 1);
-            let (kinds, first) = (self.grown(round), rng.f32() * TAU);
+            self.calm = 0.0;
+            self.progress.wave += 1;
+            let kinds = self.grown(round);
+            let first = rng.f32() * TAU;
             for (index, &kind) in kinds.iter().enumerate() {
                 let angle = first + TAU * index as f32 / kinds.len() as f32;
                 self.spawn(kind, forward(angle) * (Place::Rift.radius() - 200.0), rng);
@@ -62,7 +65,9 @@ impl Hero {
             has_use && self.cooldowns[spell as usize] <= 0.0
         };
         if let Some(&spell) = field.stage.skills().iter().rfind(is_due) {
-            (self.aim, self.volley_pause, self.cooldowns[spell as usize]) = (flat(foe), CAST_PAUSE, spell.cooldown());
+            self.aim = flat(foe);
+            self.volley_pause = CAST_PAUSE;
+            self.cooldowns[spell as usize] = spell.cooldown();
             self.volley = Volley { count: (self.volley.count + 1) % Volley::COUNTS, spell };
         }
     }

@@ -51,30 +51,43 @@ impl Item {
     }
 }
 
-/// An error is a sentence for the player, and leaves the profile as it was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum TradeError {
+    #[error("That costs {price} coins, and you have {coins}.")]
+    TooDear { price: u64, coins: u64 },
+    #[error("That takes {needed} × {item}, and you have {held}.")]
+    TooFew { item: Item, needed: u32, held: u32 },
+    #[error("You have no {0}.")]
+    NotOwned(ItemKind),
+    #[error("Your town can hold no more.")]
+    TownIsFull,
+    #[error("Nothing is rarer than mythic.")]
+    Rarest,
+}
+
+/// An error leaves the profile as it was.
 impl Profile {
-    pub fn buy(&mut self, ware: Ware) -> Result<(), String> {
-        let (price, coins) = (ware.price(), self.coins);
-        let left =
-            coins.checked_sub(price).ok_or_else(|| format!("That costs {price} coins, and you have {coins}."))?;
+    pub fn buy(&mut self, ware: Ware) -> Result<(), TradeError> {
+        let price = ware.price();
+        let left = self.coins.checked_sub(price).ok_or(TradeError::TooDear { price, coins: self.coins })?;
         match ware {
             Ware::Shard => self.add_shards(1),
             Ware::Item(kind) => self.add_item(Item { kind, rarity: Rarity::Common }),
             Ware::Thing(thing) if self.town.stock(thing) => {}
-            Ware::Thing(_) => return Err("Your town can hold no more.".into()),
+            Ware::Thing(_) => return Err(TradeError::TownIsFull),
         }
         self.coins = left;
         Ok(())
     }
 
-    pub fn sell(&mut self, item: Item) -> Result<(), String> {
+    pub fn sell(&mut self, item: Item) -> Result<(), TradeError> {
         self.remove_items(item, 1)?;
         self.coins = self.coins.saturating_add(item.worth());
         Ok(())
     }
 
-    pub fn fuse(&mut self, item: Item) -> Result<Item, String> {
-        let better = Item { rarity: item.rarity.next().ok_or("Nothing is rarer than mythic.")?, ..item };
+    pub fn fuse(&mut self, item: Item) -> Result<Item, TradeError> {
+        let better = Item { rarity: item.rarity.next().ok_or(TradeError::Rarest)?, ..item };
         self.remove_items(item, FUSED)?;
         self.add_item(better);
         Ok(better)

@@ -1,6 +1,7 @@
 //! The six skills, and what each does when it leaves its caster.
 
 use glam::Vec3;
+use strum::{EnumCount, IntoStaticStr, VariantArray};
 
 use crate::geometry::turn;
 use crate::projectile::FLIGHT_HEIGHT;
@@ -18,7 +19,8 @@ const LANCE_REACH: f32 = 1200.0;
 const LANCE_RADIUS: f32 = 60.0;
 const METEOR_RADIUS: f32 = 340.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumCount, VariantArray, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Spell {
     Fire,
     Thunder,
@@ -33,10 +35,10 @@ pub enum Spell {
 
 impl Spell {
     /// In the order of their discriminants.
-    pub const ALL: [Self; 6] = [Self::Fire, Self::Thunder, Self::Heal, Self::Frost, Self::Lance, Self::Meteor];
+    pub const ALL: [Self; Self::COUNT] = *Self::VARIANTS.as_array().unwrap();
 
     pub fn name(self) -> &'static str {
-        ["fire", "thunder", "heal", "frost", "lance", "meteor"][self as usize]
+        self.into()
     }
 
     pub fn cost(self) -> f32 {
@@ -62,7 +64,8 @@ impl World {
     pub(crate) fn cast(&mut self, hero: &Hero, spell: Spell) {
         let gem = hero.gear.factor(ItemKind::Gem(spell));
         let damage = |base: f32| hero.damage(base * gem, hero.character.stats().magic);
-        let (from, aim) = (flat(hero.position), hero.aim);
+        let from = flat(hero.position);
+        let aim = hero.aim;
         let facing = turn(hero.facing, aim - from, f32::MAX);
         let show = |world: &mut Self, kind, at| world.stage.effects.push(Effect::new(kind, at));
         match spell {
@@ -136,14 +139,18 @@ impl World {
             }
             self.stage.effects.push(Effect::new(EffectKind::Burst, bolt.position));
             let blow = Blow { damage: bolt.damage, direction: bolt.facing, heavy: false };
-            victim.into_iter().for_each(|victim| self.land(bolt.caster, victim, blow));
+            if let Some(victim) = victim {
+                self.land(bolt.caster, victim, blow);
+            }
             false
         });
         self.stage.bolts = bolts;
     }
 
     pub(crate) fn drop_meteors(&mut self, dt: f32) {
-        self.stage.meteors.iter_mut().for_each(|meteor| meteor.age += dt);
+        for meteor in &mut self.stage.meteors {
+            meteor.age += dt;
+        }
         while let Some(index) = self.stage.meteors.iter().position(|meteor| meteor.age >= Meteor::FALL) {
             let Meteor { position, radius, caster, damage, .. } = self.stage.meteors.swap_remove(index);
             self.stage.effects.push(Effect::new(EffectKind::Impact { radius }, position));

@@ -105,7 +105,9 @@ impl Stage {
     /// Changes who drives it. Enemies that were posed go on from what they show.
     pub fn hand_to(&mut self, driver: Driver) {
         if std::mem::replace(&mut self.driver, driver) == Driver::Outside && driver == Driver::Here {
-            self.enemies.iter_mut().for_each(Enemy::come_to);
+            for enemy in &mut self.enemies {
+                enemy.come_to();
+            }
         }
     }
 

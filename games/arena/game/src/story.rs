@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use strum::{EnumCount, VariantArray};
 
 use crate::passage::RUINS_CENTRE;
 use crate::{Obstacle, Place};
@@ -12,7 +13,7 @@ pub const BEACON: Obstacle = Obstacle { position: Vec3::new(-760.0, 0.0, RUINS_C
 pub const SCENE_LENGTH: f32 = 9.0;
 
 /// A chest that stays open for good.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, VariantArray)]
 pub enum Chest {
     Meadow,
     Ruins,
@@ -21,7 +22,7 @@ pub enum Chest {
 
 impl Chest {
     /// In the order of their discriminants.
-    pub const ALL: [Self; 3] = [Self::Meadow, Self::Ruins, Self::Summit];
+    pub const ALL: [Self; Self::COUNT] = *Self::VARIANTS.as_array().unwrap();
 
     pub fn place(self) -> Place {
         [Place::Meadow, Place::Ruins, Place::Summit][self as usize]

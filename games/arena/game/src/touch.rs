@@ -47,7 +47,8 @@ impl World {
     }
 
     fn within_reach(&self) -> Option<Touch> {
-        let (place, story) = (self.stage.destination.place, self.story);
+        let place = self.stage.destination.place;
+        let story = self.story;
         let near = |point: Vec3, reach: f32| {
             let mut driven = self.heroes.iter().filter(|hero| hero.driver == Driver::Here && !hero.is_down());
             driven.any(|hero| flat(hero.position - point).length() < reach)

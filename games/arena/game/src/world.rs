@@ -198,9 +198,13 @@ impl World {
         self.time += dt;
         self.draw_pickups_in(dt);
         let fade = |flash: &mut f32| *flash = (*flash - dt).max(0.0);
-        self.heroes.iter_mut().for_each(|hero| fade(&mut hero.flash));
+        for hero in &mut self.heroes {
+            fade(&mut hero.flash);
+        }
         for stage in self.stages_mut() {
-            stage.enemies.iter_mut().for_each(|enemy| fade(&mut enemy.flash));
+            for enemy in &mut stage.enemies {
+                fade(&mut enemy.flash);
+            }
             stage.effects.retain_mut(|effect| {
                 effect.age += dt;
                 effect.age < Effect::LIFETIME
@@ -210,7 +214,8 @@ impl World {
 
     /// A chest that is already open on arrival does not sparkle.
     fn celebrate_chests(&mut self) {
-        let (place, now) = (self.stage.destination.place, (self.stage.progress.chest_open, self.story.opened));
+        let place = self.stage.destination.place;
+        let now = (self.stage.progress.chest_open, self.story.opened);
         let before = std::mem::replace(&mut self.seen_open, now);
         let of_the_story =
             Chest::ALL.into_iter().filter(|&it| it.place() == place && now.1.has(it) && !before.1.has(it));
@@ -224,14 +229,19 @@ impl World {
 
     /// Every driven hero arrives rested.
     fn arrive(&mut self, to: Destination) {
-        (self.loading, self.beside, self.scene, self.time) = (None, None, None, 0.0);
+        self.loading = None;
+        self.beside = None;
+        self.scene = None;
+        self.time = 0.0;
         self.arrivals += 1;
         self.stage = self.load(to);
         self.show_town(self.town.clone());
         self.pickups.clear();
         self.heroes.retain(|hero| hero.driver == Driver::Here);
         for hero in &mut self.heroes {
-            let (character, level, gear) = (hero.character, hero.level, hero.gear);
+            let character = hero.character;
+            let level = hero.level;
+            let gear = hero.gear;
             *hero = Hero::new(hero.id, Driver::Here, character, level);
             hero.change(character, level, gear);
             (hero.position, hero.facing) = to.entrance(hero.id);

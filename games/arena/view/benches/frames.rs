@@ -22,18 +22,23 @@ struct Arguments {
 }
 
 fn main() {
-    let (graphics, folder) = (Arguments::parse().graphics, tempfile::tempdir().unwrap());
+    let graphics = Arguments::parse().graphics;
+    let folder = tempfile::tempdir().unwrap();
     let options = Options::new(Network::Local);
     let mut player = Player::open(DataDir::open(folder.path()).unwrap(), options).unwrap();
     player.command("/propose arena");
-    let (window_thread, mut filled, mut frames) = (std::thread::current().id(), None, Vec::new());
+    let window_thread = std::thread::current().id();
+    let mut filled = None;
+    let mut frames = Vec::new();
     arena_view::play(&mut player, Start::Playing, graphics, None, Vec::new(), |player, _| {
         let world = player.arena.world_mut();
         world.heroes[0].invulnerable = 1.0;
-        let (stage, kind) = (&mut world.stage, EnemyKind::Imp);
+        let stage = &mut world.stage;
+        let kind = EnemyKind::Imp;
         if filled.is_none() && stage.destination.place == Place::Arena && !stage.enemies.is_empty() {
             let enemy = |index| Enemy::new(ThingId(1000 + index), kind, forward(index as f32) * 800.0, kind.life(1));
-            (stage.progress.wave, stage.enemies) = (WAVES, (0..ENEMIES).map(enemy).collect());
+            stage.progress.wave = WAVES;
+            stage.enemies = (0..ENEMIES).map(enemy).collect();
             filled = Some(Instant::now());
         }
         let since = filled.map_or(Duration::ZERO, |at| at.elapsed());

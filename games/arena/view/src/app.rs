@@ -1,6 +1,6 @@
 //! One frame of the window.
 
-use arena_coop::Takings;
+use arena_coop::{Editing, Ping, Takings};
 use arena_game::{Button, Controls, Lesson, Profile, World};
 use coop_client::{Event, Hud};
 use eframe::egui::{self, CursorGrab, ViewportCommand};
@@ -26,6 +26,8 @@ struct Shot {
     party: Hud,
     profile: Profile,
     takings: Takings,
+    town: Editing,
+    pings: Vec<Ping>,
     events: Vec<Event>,
     lesson: Option<Lesson>,
     paused: bool,
@@ -59,8 +61,10 @@ impl<'a, 'b> App<'a, 'b> {
     ) -> Option<Self> {
         let gpu = creation.wgpu_render_state.clone()?;
         let menu = Menu::new(start, table.lock().player.session.name().to_string(), extra);
-        let (scene, devices, orbit, chat) =
-            (Scene::new(&gpu.device, graphics), Devices::default(), Orbit::default(), Chat::default());
+        let scene = Scene::new(&gpu.device, graphics);
+        let devices = Devices::default();
+        let orbit = Orbit::default();
+        let chat = Chat::default();
         Some(Self {
             table,
             backdrop: Backdrop::new(&gpu),
@@ -110,16 +114,27 @@ impl<'a, 'b> App<'a, 'b> {
     fn play(&mut self, hands: &Hands) -> Shot {
         let mut running = self.table.lock();
         running.player.arena.set_menu(self.menu.is_open());
-        let (walk, aim) = (self.orbit.to_world(hands.walk), self.orbit.aim(running.player.arena.hero().position));
+        let walk = self.orbit.to_world(hands.walk);
+        let aim = self.orbit.aim(running.player.arena.hero().position);
         running.play(Controls { walk, look: self.orbit.yaw(), aim: Some(aim), held: hands.held }, hands.tapped);
         if let Some(yes) = hands.answer.filter(|_| running.player.session.owes_answer()) {
             running.player.session.answer(yes);
         }
         let events = std::mem::take(&mut running.unseen);
-        let (arena, party) = (&running.player.arena, running.player.hud());
-        self.editor = arena.is_editing().then(|| self.editor.take().unwrap_or_default());
-        let (world, profile, takings) = (arena.world().clone(), arena.profile().clone(), arena.takings().clone());
-        Shot { world, party, profile, takings, events, lesson: arena.lesson(), paused: arena.is_paused() }
+        let arena = &running.player.arena;
+        let party = running.player.hud();
+        self.editor = arena.town().is_editing().then(|| self.editor.take().unwrap_or_default());
+        Shot {
+            world: arena.world().clone(),
+            party,
+            profile: arena.profile().clone(),
+            takings: arena.takings().clone(),
+            town: arena.town().editing(),
+            pings: arena.pings().here().collect(),
+            events,
+            lesson: arena.lesson(),
+            paused: arena.is_paused(),
+        }
     }
 
     fn note(&mut self, now: f64, event: &Event, facts: &Facts) {
@@ -155,7 +170,8 @@ impl<'a, 'b> App<'a, 'b> {
     }
 
     fn draw_scene(&mut self, ui: &egui::Ui, world: &World, camera: &Camera) {
-        let (screen, device) = (ui.ctx().content_rect(), &self.gpu.device);
+        let screen = ui.ctx().content_rect();
+        let device = &self.gpu.device;
         let size =
             [screen.width(), screen.height()].map(|points| (points * ui.ctx().pixels_per_point()).max(1.0) as u32);
         self.backdrop.show(ui, device, self.scene.draw(device, &self.gpu.queue, size, world, camera));
@@ -210,17 +226,21 @@ impl eframe::App for App<'_, '_> {
                 (false, false) => own,
             }
         });
-        let Shot { world, party, profile, takings, .. } = &shot;
-        let facts = Facts { world, party, profile, takings };
-        shot.events.iter().for_each(|event| self.note(now, event, &facts));
+        let Shot { world, party, profile, takings, town, pings, .. } = &shot;
+        let facts = Facts { world, party, profile, takings, town };
+        for event in &shot.events {
+            self.note(now, event, &facts);
+        }
         self.draw_scene(ui, world, &camera);
 
-        let (mut lines, mut change) = (self.answer_hands(&hands, &shot), None);
+        let mut lines = self.answer_hands(&hands, &shot);
+        let mut change = None;
         if !self.menu.is_title() {
             let screen = context.content_rect();
             let lens = camera.view_projection(screen.aspect_ratio());
-            let overlay = Overlay { painter: ui.painter(), screen, world, party, lens };
-            let (watching, just_won) = (self.orbit.watching(), self.won_at.is_some_and(|at| now - at < WON_SECONDS));
+            let overlay = Overlay { painter: ui.painter(), screen, world, party, town, pings, lens };
+            let watching = self.orbit.watching();
+            let just_won = self.won_at.is_some_and(|at| now - at < WON_SECONDS);
             let covered = self.menu.is_open() || self.panels.is_open();
             match &mut self.editor {
                 Some(editor) if !covered => change = editor.show(&overlay, &for_editor, &mut lines),
@@ -232,14 +252,18 @@ impl eframe::App for App<'_, '_> {
         let choices = self.menu.show(&context, party, profile, shot.paused);
 
         let player = &mut self.table.lock().player;
-        lines.iter().chain(&choices.lines).for_each(|line| player.command(line));
-        choices.character.into_iter().for_each(|character| player.arena.choose(character));
+        for line in lines.iter().chain(&choices.lines) {
+            player.command(line);
+        }
+        if let Some(character) = choices.character {
+            player.arena.choose(character);
+        }
         if let Some((editor, change)) = self.editor.as_mut().zip(change) {
             let result = player.arena.edit_town(|town| match change {
                 Change::Place(thing, cell) => town.place(thing, cell),
                 Change::Take(cell) => town.take(cell).map(drop),
             });
-            editor.problem = result.err();
+            editor.problem = result.err().map(|error| error.to_string());
         }
     }
 }

@@ -31,7 +31,7 @@ impl Chat {
                 return;
             }
             Event::EncounterCleared { .. } | Event::Wiped | Event::Paused { .. } | Event::Resumed => return,
-            Event::Ping { zone, .. } if zone == here => return,
+            Event::Game(ping) if ping.name() == "ping" && ping.field("zone").is_some_and(|zone| zone == here) => return,
             Event::SceneStarted | Event::SceneEnded => return,
             Event::Invite { .. } => ("The party's code is in the menu, under With friends.".into(), GOLD),
             Event::Chat { .. } => (event.to_string(), PAPER),
@@ -44,7 +44,8 @@ impl Chat {
 
     /// Returns a line when the player sends one.
     pub(crate) fn show(&mut self, overlay: &Overlay, now: f64, may_open: bool) -> Option<String> {
-        let (painter, corner) = (overlay.painter, overlay.screen.left_bottom() + vec2(16.0, -16.0));
+        let painter = overlay.painter;
+        let corner = overlay.screen.left_bottom() + vec2(16.0, -16.0);
         let mut bottom = corner.y - if overlay.world.scene.is_some() { 104.0 } else { 44.0 };
         for (at, text, colour) in self.feed.iter().rev() {
             let opacity = if self.is_typing() { 1.0 } else { (at + SECONDS_SHOWN - now).clamp(0.0, 1.0) as f32 };

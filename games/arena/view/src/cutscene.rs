@@ -22,7 +22,8 @@ pub(crate) fn line(played: f32) -> &'static str {
 pub(crate) fn stage(world: &mut World) -> Option<Camera> {
     let played = world.scene?;
     for hero in world.heroes.iter_mut().filter(|hero| !hero.is_down()) {
-        (hero.motion, hero.motion_time) = (HeroMotion::Idle, played);
+        hero.motion = HeroMotion::Idle;
+        hero.motion_time = played;
     }
     let mut centre = Vec3::ZERO;
     for boss in &mut world.stage.enemies {
@@ -52,11 +53,14 @@ mod tests {
     fn the_scene_has_the_camera_only_while_it_plays_and_keeps_the_warden_between_its_bars() {
         let mut world = World::new(Hero::new(HeroId(0), Driver::Here, Character::Ember, 1), 0);
         world.travel(Place::Sanctum.into());
-        (0..2).for_each(|_| world.step(0.25));
+        for _ in 0..2 {
+            world.step(0.25);
+        }
         assert!(stage(&mut world).is_none());
         for tenth in 0..120 {
             world.scene = Some(tenth as f32 / 10.0);
-            let (view, boss) = (stage(&mut world).unwrap().view_projection(16.0 / 9.0), &world.stage.enemies[0]);
+            let view = stage(&mut world).unwrap().view_projection(16.0 / 9.0);
+            let boss = &world.stage.enemies[0];
             for height in [0.0, boss.kind.height()] {
                 assert!(view.project_point3(boss.position.with_y(height)).truncate().length() < 0.73, "{tenth}");
             }

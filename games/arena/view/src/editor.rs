@@ -35,9 +35,10 @@ pub(crate) struct Editor {
 impl Editor {
     /// Returns what to change, and puts any console command in `lines`.
     pub(crate) fn show(&mut self, overlay: &Overlay, hands: &Hands, lines: &mut Vec<String>) -> Option<Change> {
-        let (context, town) = (overlay.painter.ctx(), overlay.world.town());
+        let context = overlay.painter.ctx();
+        let town = overlay.world.town();
         self.in_hand.take_if(|thing| town.in_store(*thing) == 0 && self.painted.is_none());
-        let waiting = overlay.party.layout_handed_in;
+        let waiting = overlay.town.is_being_stored();
         let palette = egui::Area::new(egui::Id::unique("palette")).anchor(Align2::RIGHT_CENTER, vec2(-16.0, 0.0));
         let palette = palette.show(context, |ui| {
             theme::card().show(ui, |ui| ui.add_enabled_ui(!waiting, |ui| self.palette(ui, town, waiting, lines)));

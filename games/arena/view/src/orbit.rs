@@ -63,7 +63,8 @@ impl Orbit {
     pub(crate) fn follow(&mut self, dt: f32, turn: Vec2, hero: &Hero, world: &World) -> Camera {
         let mut focus = hero.position * Vec3::new(1.0, 0.5, 1.0) + Vec3::Y * 130.0;
         if std::mem::replace(&mut self.arrival, world.arrivals()) != world.arrivals() {
-            (self.yaw, self.focus) = (hero.facing, focus);
+            self.yaw = hero.facing;
+            self.focus = focus;
         }
         let ease = |rate: f32| 1.0 - (-rate * dt).exp();
         self.yaw -= turn.x;
@@ -100,7 +101,8 @@ mod tests {
     #[test]
     fn a_fallen_player_watches_each_standing_friend_in_turn_until_revived() {
         let hero = |id, driver| Hero::new(HeroId(id), driver, Character::Ember, 1);
-        let (mut world, mut orbit) = (World::new(hero(1, Driver::Here), 0), Orbit::default());
+        let mut world = World::new(hero(1, Driver::Here), 0);
+        let mut orbit = Orbit::default();
         world.heroes.extend([3, 0, 2].map(|id| hero(id, Driver::Outside)));
         assert_eq!(orbit.subject(&world, true).id, HeroId(1));
         for fallen in [0, 3] {

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use strum::{EnumCount, IntoStaticStr, VariantArray};
 
 use crate::Function::{self, *};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, EnumCount, VariantArray, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Capability {
     Base,
     SaveGuard,
@@ -30,47 +32,11 @@ pub enum Capability {
 
 impl Capability {
     /// Each comes after those that it needs.
-    pub const ALL: [Self; 17] = [
-        Self::Base,
-        Self::SaveGuard,
-        Self::Commands,
-        Self::Puppets,
-        Self::Clones,
-        Self::PrivateHp,
-        Self::Enemies,
-        Self::Damage,
-        Self::Revive,
-        Self::Warps,
-        Self::Story,
-        Self::Achievements,
-        Self::Chests,
-        Self::Scenes,
-        Self::CoopLoad,
-        Self::Overlay,
-        Self::InfoBar,
-    ];
+    pub const ALL: [Self; Self::COUNT] = *Self::VARIANTS.as_array().unwrap();
 
     /// As in the settings.
     pub fn name(self) -> &'static str {
-        [
-            "base",
-            "save_guard",
-            "commands",
-            "puppets",
-            "clones",
-            "private_hp",
-            "enemies",
-            "damage",
-            "revive",
-            "warps",
-            "story",
-            "achievements",
-            "chests",
-            "scenes",
-            "coop_load",
-            "overlay",
-            "info_bar",
-        ][self as usize]
+        self.into()
     }
 
     pub fn hooks(self) -> &'static [Function] {

@@ -88,6 +88,7 @@ pub(crate) struct State {
     pub(crate) saves: Saves,
     pub(crate) owed: Owed,
     pub(crate) scenes: Scenes,
+    pub(crate) pings: coop_pings::Pings,
     /// Steam hears of no achievement until the game exits.
     pub(crate) achievements_blocked: bool,
     /// The motion controller that our own call is changing.
@@ -105,7 +106,10 @@ impl State {
 
     /// Hands everything back to the game, each thing at its next safe moment.
     pub(crate) fn deactivate(&mut self) {
-        (self.active, self.held, self.recall, self.mode) = (false, false, None, Travel::Together);
+        self.active = false;
+        self.held = false;
+        self.recall = None;
+        self.mode = Travel::Together;
         self.room.release();
         self.puppets.follow(&[], &[]);
         self.enemies.release();

@@ -29,12 +29,14 @@ impl Kit {
     pub(crate) fn of_this_game(memory: Memory, story: &Chapter, Choices { roster, body }: Choices) -> Self {
         let block = memory.working_save();
         let [a, b, c, d, e, f, ..] = kh2_files::story_hash(story.flags());
-        let (level, weapon) = (memory.get(block, save::SORA_LEVEL), memory.get(block, save::SORA_WEAPON));
+        let level = memory.get(block, save::SORA_LEVEL);
+        let weapon = memory.get(block, save::SORA_WEAPON);
         Self { body, roster, level, weapon, story: [a, b, c, d, e, f] }
     }
 
     pub(crate) fn loadout(self) -> Loadout {
-        let ([low, high], [a, b, c, d, e, f]) = (self.weapon.to_le_bytes(), self.story);
+        let [low, high] = self.weapon.to_le_bytes();
+        let [a, b, c, d, e, f] = self.story;
         Blob::new([self.body as u8, self.roster as u8, self.level, low, high, a, b, c, d, e, f])
     }
 

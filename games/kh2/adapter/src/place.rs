@@ -75,7 +75,8 @@ impl Place {
         let mut bytes = Self { door: 0, ..self }.packet();
         bytes[10] = self.alone.into();
         let mut location = Location::new(Blob::new(bytes));
-        (location.entrance, location.boss) = (self.door, self.is_our_fight());
+        location.entrance = self.door;
+        location.boss = self.is_our_fight();
         location
     }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 use coop_client::{
     Avatar, Game, GameEvent, GameInfo, Grip, Health, Inspection, Location, Orders, Report, SeenPlayer, Travel,
 };
+use coop_pings::Pings;
 use glam::Vec3;
 use kh2_files::ENCOUNTERS;
 
@@ -31,8 +32,18 @@ pub struct Seam<'a>(pub(crate) Context<'a>);
 impl Game for Seam<'_> {
     fn info(&self) -> GameInfo {
         let mut info = GameInfo::new("Kingdom Hearts II", BUILD_NAME);
-        (info.mods, info.seats, info.retry_after) = (self.0.kh2.content.mods.clone(), SEATS, CONTINUE_WAIT);
-        (info.revive_range, info.leash, info.top_speed) = (REVIVE_RANGE, LEASH, TOP_SPEED);
+        info.mods = self.0.kh2.content.mods.clone();
+        info.seats = SEATS;
+        info.retry_after = CONTINUE_WAIT;
+        info.revive_range = REVIVE_RANGE;
+        info.leash = LEASH;
+        info.top_speed = TOP_SPEED;
+        info.growth.enemy_health = 50;
+        info.growth.boss_health = 70;
+        info.growth.pack_size = 20;
+        info.growth.loot_quantity = 15;
+        info.growth.loot_rarity = 10;
+        info.commands = vec![Pings::COMMAND];
         info
     }
 
@@ -45,11 +56,15 @@ impl Game for Seam<'_> {
             });
             report.loadout = kit.loadout();
             state.observe(self.0.memory, report);
+            state.pings.report(report);
         });
     }
 
     fn obey(&mut self, orders: &Orders) {
-        self.0.with(|state| state.obey(self.0.memory, orders, &self.0.kh2.content.tiers));
+        self.0.with(|state| {
+            state.obey(self.0.memory, orders, &self.0.kh2.content.tiers);
+            state.pings.obey(orders, |location| self.name_of(location));
+        });
     }
 
     fn place(&self, name: &str) -> Result<Location, String> {
@@ -88,8 +103,9 @@ impl Game for Seam<'_> {
                 let bodies =
                     memory.player().map(|player| (state.seat, player)).into_iter().chain(state.puppets.shown());
                 seen.players.extend(bodies.map(|(seat, it)| SeenPlayer::new(seat, it.hp(memory), it.position(memory))));
-                (seen.zone, seen.runs_enemies, seen.enemies) =
-                    (Some(state.room.place.to_string()), state.enemies.is_owner(), state.enemies.inspect(memory));
+                seen.zone = Some(state.room.place.to_string());
+                seen.runs_enemies = state.enemies.is_owner();
+                seen.enemies = state.enemies.inspect(memory);
             }
             seen
         })
@@ -116,8 +132,10 @@ impl State {
         report.events.extend(self.room.take_announcement().map(|place| GameEvent::Moved(place.location())));
         report.events.append(&mut self.news);
         report.events.extend(self.stored_rewards());
-        (report.story, report.scene) = (self.story_to_publish(memory), self.scene());
-        (report.safe, report.at_trigger) = (self.room.is_safe(), self.is_at_trigger());
+        report.story = self.story_to_publish(memory);
+        report.scene = self.scene();
+        report.safe = self.room.is_safe();
+        report.at_trigger = self.is_at_trigger();
         let Some((load, place)) = self.room.reported() else {
             return self.events.clear();
         };
@@ -131,15 +149,17 @@ impl State {
         zone.enemies.extend_from_slice(&self.enemies.listed);
         zone.events.append(&mut self.events);
         zone.fighting = self.enemies.is_fighting(place) || memory.is_in_battle();
-        (zone.checkpoint, zone.grip) =
-            (self.enemies.packs.checkpoint(), if pinned { Grip::Pinned } else { Grip::PausesInMenus });
+        zone.checkpoint = self.enemies.packs.checkpoint();
+        zone.grip = if pinned { Grip::Pinned } else { Grip::PausesInMenus };
     }
 
     fn avatar(&self, memory: Memory, player: Actor) -> Avatar {
-        let (pose, status) = (player.pose(memory), player.status(memory));
+        let pose = player.pose(memory);
+        let status = player.status(memory);
         let [fill, bars, max_bars] = memory.get(status, status::DRIVE).map(u32::from);
         let mut avatar = Avatar::new(pose, player.hp(memory));
-        (avatar.character, avatar.buttons) = (player.object(memory) as u16, self.pad.buttons);
+        avatar.character = player.object(memory) as u16;
+        avatar.buttons = self.pad.buttons;
         // No source gives the unit. If it is not a frame's step, puppets run where they should stand, or the reverse.
         avatar.velocity = Vec3::from_array(memory.get(player.0, actor::VELOCITY)) * FRAMES_PER_SECOND;
         avatar.mp = gauge(memory.get(status, status::MP));
@@ -159,7 +179,9 @@ impl State {
             }
             return;
         }
-        (self.leads, self.founder, self.seat) = (orders.leads, orders.founder, orders.seat);
+        self.leads = orders.leads;
+        self.founder = orders.founder;
+        self.seat = orders.seat;
         if std::mem::replace(&mut self.mode, orders.travel) != orders.travel && orders.travel == Travel::Free {
             self.notices.push(EXPERIMENTAL.into());
         }

@@ -31,7 +31,8 @@ impl Build {
     pub fn of(machine: &dyn Machine) -> Self {
         let memory = Memory::new(machine, Ptr::NULL);
         let header = memory.image.plus(memory.global(Field::<u32>::at(0x3C)).into());
-        let (timestamp, size) = (memory.get(header, Field::<u32>::at(8)), memory.get(header, Field::<u32>::at(0x50)));
+        let timestamp = memory.get(header, Field::<u32>::at(8));
+        let size = memory.get(header, Field::<u32>::at(0x50));
         let fits = |&(_, rva, byte): &(_, u64, u8)| rva < size.into() && memory.global(Field::<u8>::at(rva)) == byte;
         let name = match (timestamp, size) {
             (TIMESTAMP, IMAGE_SIZE) => Some(BUILD_NAME),
@@ -59,7 +60,8 @@ impl fmt::Display for Build {
 
 /// Call it once, before any hook is in place: a hook changes the bytes.
 pub fn verify(machine: &dyn Machine, program: Program) -> Capabilities {
-    let (memory, mut capabilities) = (Memory::new(machine, Ptr::NULL), Capabilities::default());
+    let memory = Memory::new(machine, Ptr::NULL);
+    let mut capabilities = Capabilities::default();
     if let Some(found) = other_program(memory, program.file_name) {
         capabilities.altered = Some(Capability::Base);
         capabilities.unverified = Function::ALL.into();
@@ -97,7 +99,8 @@ fn other_program(memory: Memory, file_name: &str) -> Option<String> {
 }
 
 fn fault(memory: Memory, function: Function, hash_is_known: bool) -> Option<String> {
-    let (rva, expected) = (function.rva(), function.first_bytes());
+    let rva = function.rva();
+    let expected = function.first_bytes();
     if expected.is_empty() {
         return (!hash_is_known).then(|| {
             format!("{function:?} has no published first bytes, and the executable's hash is not the known one.")

@@ -84,8 +84,10 @@ impl ImguiRenderLoop for Overlay {
         let config = imgui::FontConfig { size_pixels: FONT_PIXELS, ..Default::default() };
         context.fonts().add_font(&[imgui::FontSource::DefaultFontData { config: Some(config) }]);
         let style = context.style_mut();
-        (style.window_rounding, style.frame_rounding, style.window_border_size, style.window_padding) =
-            (8.0, 3.0, 0.0, [12.0, 10.0]);
+        style.window_rounding = 8.0;
+        style.frame_rounding = 3.0;
+        style.window_border_size = 0.0;
+        style.window_padding = [12.0, 10.0];
         style[StyleColor::WindowBg] = [0.08, 0.06, 0.14, 0.86];
         style[StyleColor::FrameBg] = [0.2, 0.17, 0.3, 1.0];
         style[StyleColor::Header] = [0.66, 0.38, 0.12, 1.0];
@@ -110,9 +112,10 @@ impl ImguiRenderLoop for Overlay {
 
     /// hudhook panics at half of a UTF-16 pair, as an emoji brings, where no unwinding is possible.
     fn before_wnd_proc(&self, _: HWND, message: u32, unit: WPARAM, _: LPARAM) -> BeforeWndProc {
-        match message == WM_CHAR && char::from_u32(unit.0 as u32).is_none() {
-            true => BeforeWndProc::Break,
-            false => BeforeWndProc::Continue,
+        if message == WM_CHAR && char::from_u32(unit.0 as u32).is_none() {
+            BeforeWndProc::Break
+        } else {
+            BeforeWndProc::Continue
         }
     }
 
@@ -140,7 +143,9 @@ impl Overlay {
         let hud = &view.hud;
         if matches!(hud.standing, Standing::Hosting { .. } | Standing::Guest) {
             panel(ui, "party", [0.0, 0.0], 16.0, false, || {
-                hud.members.iter().for_each(|member| roster_entry(ui, member));
+                for member in &hud.members {
+                    roster_entry(ui, member);
+                }
                 if hud.scaling != Scaling::default() {
                     let _colour = ui.push_style_color(StyleColor::Text, DIM);
                     ui.text_wrapped(format!("Enemies: {}", enemy_rules(hud.scaling)));
@@ -185,7 +190,11 @@ impl Overlay {
         ui.separator();
         match menu.page {
             Page::Capabilities => capabilities(ui, &view.capabilities),
-            Page::Manifest => view.manifest.iter().for_each(|manifest| ui.text_wrapped(manifest.to_string())),
+            Page::Manifest => {
+                for manifest in &view.manifest {
+                    ui.text_wrapped(manifest.to_string());
+                }
+            }
             Page::Encounters => ui.text_colored(DIM, "From the easiest to the hardest:"),
             Page::WhichSave => ui.text_wrapped("You have a co-op save. Starting over keeps it only as a backup."),
             Page::Party | Page::Travel | Page::Gate => {}
@@ -230,7 +239,9 @@ fn roster_entry(ui: &Ui, member: &HudMember) {
     }
     if member.connected {
         let _colour = ui.push_style_color(StyleColor::Text, DIM);
-        member.link.iter().for_each(|link| ui.text_wrapped(link.to_string()));
+        for link in &member.link {
+            ui.text_wrapped(link.to_string());
+        }
         ui.text_wrapped(&member.zone);
     }
     let Health { now, max } = member.avatar.hp;

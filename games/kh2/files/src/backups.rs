@@ -99,9 +99,10 @@ impl SaveStore {
             fs::create_dir_all(&folder).map_err(DiskError::io("make the folder", &folder))?;
         }
         let version = self.0.join("version");
-        match version.exists() {
-            true => Ok(()),
-            false => write_whole(&version, format!("{VERSION}\n").as_bytes()).map_err(DiskError::io("write", &version)),
+        if version.exists() {
+            Ok(())
+        } else {
+            write_whole(&version, format!("{VERSION}\n").as_bytes()).map_err(DiskError::io("write", &version))
         }
     }
 
@@ -203,10 +204,12 @@ mod tests {
     #[test]
     fn two_accounts_with_one_save_get_a_backup_each_and_a_damaged_one_is_made_again() {
         let root = tempfile::tempdir().unwrap();
-        let (store, file) = (SaveStore::new(root.path()), root.path().join("save"));
+        let store = SaveStore::new(root.path());
+        let file = root.path().join("save");
         fs::write(&file, "same").unwrap();
         let back_up = |solo| store.back_up(&file, Kind::SoloBackup, Account::of(Path::new(solo))).unwrap();
-        let (one, other) = (back_up("1/KHIIFM_WW.png"), back_up("2/KHIIFM_WW.png"));
+        let one = back_up("1/KHIIFM_WW.png");
+        let other = back_up("2/KHIIFM_WW.png");
         assert!(one.id() != other.id() && [&one, &other].iter().all(|it| store.list().unwrap().contains(it)));
         fs::write(&one.path, "sane").unwrap();
         assert!(!one.is_intact(b"sane"));

@@ -44,7 +44,8 @@ pub fn find_file(folder: &Path, relative: &str) -> Option<PathBuf> {
         if part == ".." || part.contains(':') {
             return None;
         }
-        let (exact, lowered) = (folder.join(part), part.to_lowercase());
+        let exact = folder.join(part);
+        let lowered = part.to_lowercase();
         if exact.exists() {
             return Some(exact);
         }

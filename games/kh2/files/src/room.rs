@@ -22,7 +22,8 @@ pub fn entries(bar: &[u8]) -> Option<Vec<Entry<'_>>> {
     let count = word(bar.strip_prefix(MAGIC)?, 0)? as usize;
     let rows = bar.get(ROW_BYTES..)?.get(..count.checked_mul(ROW_BYTES)?)?;
     let entry = |row: &[u8]| {
-        let (offset, size) = (word(row, 8)?, word(row, 12)? as usize);
+        let offset = word(row, 8)?;
+        let size = word(row, 12)? as usize;
         let data = if offset == u32::MAX { &[] } else { bar.get(offset as usize..)?.get(..size)? };
         Some(Entry { kind: half(row, 0)?, name: name(&row[4..8]), data })
     };
@@ -34,7 +35,8 @@ pub fn programs(mut script: &[u8]) -> Option<Vec<(u16, Vec<String>)>> {
     let mut programs = Vec::new();
     while !script.is_empty() && half(script, 0)? != LAST_PROGRAM {
         let (program, rest) = script.split_at_checked(half(script, 2)?.into())?;
-        let (mut commands, mut spawns) = (program.get(4..)?, Vec::new());
+        let mut commands = program.get(4..)?;
+        let mut spawns = Vec::new();
         while !commands.is_empty() {
             let (command, rest) = commands.split_at_checked(4 + 4 * usize::from(half(commands, 2)?))?;
             if half(command, 0)? == SPAWN_COMMAND {

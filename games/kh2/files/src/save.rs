@@ -126,7 +126,9 @@ pub fn empty_slots(container: &[u8]) -> usize {
 fn name(container: &[u8], row: usize) -> Option<[u8; NAME_BYTES]> {
     let mut name = *container.get(FIRST_ROW + row * ROW_BYTES..)?.first_chunk()?;
     if row == 0 {
-        name.iter_mut().zip(container.get(KEY..KEY + 16)?.iter().cycle()).for_each(|(byte, key)| *byte ^= key);
+        for (byte, key) in name.iter_mut().zip(container.get(KEY..KEY + 16)?.iter().cycle()) {
+            *byte ^= key;
+        }
     }
     Some(name)
 }
@@ -155,7 +157,8 @@ impl Save {
         if word(CHECKSUM) != Some(checksum(block[..CHECKSUM].iter().chain(&block[CHECKSUM + 4..]))) {
             return Err(SaveError::Checksum);
         }
-        let (munny, story_sha256) = (word(MUNNY).unwrap_or_default(), HEXLOWER.encode(&story_hash(&block[STORY])));
+        let munny = word(MUNNY).unwrap_or_default();
+        let story_sha256 = HEXLOWER.encode(&story_hash(&block[STORY]));
         Ok(Self { slot, world: block[PLACE], room: block[PLACE + 1], munny, level: block[SORA_LEVEL], story_sha256 })
     }
 }
@@ -190,7 +193,10 @@ mod tests {
     fn block(level: u8) -> Vec<u8> {
         let mut block = vec![0; 69_568];
         block[..8].copy_from_slice(b"KH2J\x3A\0\0\0");
-        (block[0xC], block[0xD], block[0x2441], block[0x24FF]) = (4, 26, 1, level);
+        block[0xC] = 4;
+        block[0xD] = 26;
+        block[0x2441] = 1;
+        block[0x24FF] = level;
         seal(&mut block);
         block
     }
@@ -203,7 +209,9 @@ mod tests {
             bytes[0x70 + 0x158 * row..][..name.len()].copy_from_slice(name.as_bytes());
             bytes[0x86D0 + 0x1_0FC0 * row..][..data.len()].copy_from_slice(data);
         }
-        bytes[0x60..0x160].iter_mut().zip((100..116).cycle()).for_each(|(byte, key)| *byte ^= key);
+        for (byte, key) in bytes[0x60..0x160].iter_mut().zip((100..116).cycle()) {
+            *byte ^= key;
+        }
         bytes
     }
 
@@ -236,8 +244,8 @@ mod tests {
 
     #[test]
     fn each_kind_of_wrong_file_has_its_own_error() {
-        let (ours, theirs) =
-            (container(&[(0, "BISLPM-66675FM-SYS", vec![])]), container(&[(0, "BISLPS-25198-SYS", vec![])]));
+        let ours = container(&[(0, "BISLPM-66675FM-SYS", vec![])]);
+        let theirs = container(&[(0, "BISLPS-25198-SYS", vec![])]);
         for (bytes, expected) in [
             (&ours[..1000], SaveError::CutOff { found: 1000, expected: 7_073_032 }),
             (&block(1)[..1000], SaveError::CutOff { found: 1000, expected: 69_568 }),

@@ -127,14 +127,16 @@ fn hooks(exe: &Exe) -> Verdict {
     let sha256 = &exe.sha256();
     let verified = |trusted_sha256| verify(exe, Program { file_name: MODULE_NAME, sha256, trusted_sha256 });
     // With the hash vouched for, only first bytes can turn anything off.
-    let (by_bytes, by_hash) = (verified(Some(sha256)), verified(None));
+    let by_bytes = verified(Some(sha256));
+    let by_hash = verified(None);
     if let Some(fault) = Capability::ALL.into_iter().find_map(|it| by_bytes.why_off(it)) {
         return Err(format!("{fault} To get the original file back: {REPAIR}"));
     }
     let off: Vec<_> = Capability::ALL.into_iter().filter(|&it| !by_hash.has(it)).map(Capability::name).collect();
-    let remark = match off.is_empty() {
-        true => String::new(),
-        false => format!(" The file's SHA-256 is not the known one, so {} stays off by default.", off.join(" and ")),
+    let remark = if off.is_empty() {
+        String::new()
+    } else {
+        format!(" The file's SHA-256 is not the known one, so {} stays off by default.", off.join(" and "))
     };
     Ok(format!("Every hooked function starts with its published bytes.{remark}"))
 }
@@ -151,11 +153,12 @@ fn panacea(game: &Game, settings: &Result<Panacea, FindError>) -> Verdict {
         };
         return Err(format!("{}{hint}", FindError::NoPanacea(names[0])));
     }
-    match settings.as_ref().map_err(ToString::to_string)?.misread {
-        true => Err(format!(
+    if settings.as_ref().map_err(ToString::to_string)?.misread {
+        Err(format!(
             "Panacea cannot read mod_path in {SETTINGS}: it needs UTF-8 with no byte-order mark, the key in lower case, and no spaces or quotes around the path. {WIZARD}"
-        )),
-        false => Ok("Panacea is installed.".into()),
+        ))
+    } else {
+        Ok("Panacea is installed.".into())
     }
 }
 
@@ -175,7 +178,8 @@ fn proton(game: &Game) -> Verdict {
 fn check_mods(report: &mut Report, pc: &Pc, game: &Game, panacea: Option<Panacea>) -> Option<()> {
     let found = Manager::find(pc, Ok(game)).and_then(|manager| manager.check_list().map(|()| manager));
     let manager = found.inspect_err(|error| report.fail(Subject::Manager, error)).ok()?;
-    let (mods, builds_in) = (manager.mods(), under(&manager.store, "mod"));
+    let mods = manager.mods();
+    let builds_in = under(&manager.store, "mod");
     let verdict = match panacea.map(|it| it.mod_path).filter(|loads| !same_folder(loads, &builds_in)) {
         Some(loads) => Err(format!(
             "Panacea loads mods from {}, but the Mod Manager builds them in {}. {WIZARD}",
@@ -185,9 +189,10 @@ fn check_mods(report: &mut Report, pc: &Pc, game: &Game, panacea: Option<Panacea
         None => Ok(format!("The Mod Manager is in {}.", shown(&manager.folder))),
     };
     report.add(Subject::Manager, verdict)?;
-    let verdict = match mods.installed().iter().any(InstalledMod::is_ours) {
-        true => Ok(format!("{MOD_TITLE} is installed.")),
-        false => Err(format!("{MOD_TITLE} is not installed. Press Install, or run: kh2coop install")),
+    let verdict = if mods.installed().iter().any(InstalledMod::is_ours) {
+        Ok(format!("{MOD_TITLE} is installed."))
+    } else {
+        Err(format!("{MOD_TITLE} is not installed. Press Install, or run: kh2coop install"))
     };
     report.add(Subject::Installed, verdict)?;
     report.add(Subject::Enabled, enabled(&mods, game))?;
@@ -207,7 +212,8 @@ fn enabled(mods: &Mods, game: &Game) -> Verdict {
 }
 
 fn built(manager: &Manager, game: &Game) -> Verdict {
-    let (mods, build) = (manager.mods(), how_to_build(game.proton));
+    let mods = manager.mods();
+    let build = how_to_build(game.proton);
     let has_dll = find_file(&mods.build(), DLL_ASSET).is_some();
     let has_encounters = installed_tiers(&mods.build()).len() == ENCOUNTERS.len();
     if !has_encounters && !is_extracted(manager) {

@@ -6,7 +6,9 @@ pub(crate) const ACCOUNT: &str = "(account)";
 
 /// On one line, and without any folder name that is a Steam or Epic account id.
 pub(crate) fn shown(path: &Path) -> String {
-    let (path, mut text, mut before) = (path.to_string_lossy(), String::new(), "");
+    let path = path.to_string_lossy();
+    let mut text = String::new();
+    let mut before = "";
     for piece in path.split_inclusive(['/', '\\', MAIN_SEPARATOR]) {
         let name = piece.trim_end_matches(['/', '\\']);
         let is_number = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit());

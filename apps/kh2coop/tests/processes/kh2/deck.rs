@@ -36,8 +36,10 @@ impl Deck {
     pub(super) fn new() -> Self {
         let root = tempfile::tempdir().unwrap();
         let home = root.path().canonicalize().unwrap().join("Даша К.");
-        let (steam, card) = (home.join(".local/share/Steam"), home.join("SD карта"));
-        let (game, prefix) = (card.join("steamapps/common/KH 1.5+2.5"), steam.join("steamapps/compatdata/2552430/pfx"));
+        let steam = home.join(".local/share/Steam");
+        let card = home.join("SD карта");
+        let game = card.join("steamapps/common/KH 1.5+2.5");
+        let prefix = steam.join("steamapps/compatdata/2552430/pfx");
         let libraries = format!(
             r#""libraryfolders" {{ "0" {{ "path" "{}" }} "1" {{ "path" "{}" }} }}"#,
             steam.display(),

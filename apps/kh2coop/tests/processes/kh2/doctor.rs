@@ -28,7 +28,9 @@ fn names(deck: &Deck) -> String {
 
 /// The stand-in with another timestamp, and one byte in its second section, which is made long enough for that.
 fn another_build(rva: usize, byte: u8) -> Vec<u8> {
-    let (mut exe, header, length) = (STAND_IN.clone(), 0x170, 0x19_8000);
+    let mut exe = STAND_IN.clone();
+    let header = 0x170;
+    let length = 0x19_8000;
     let start = exe.len();
     exe[0x48] ^= 1;
     exe[header + 16..header + 24].copy_from_slice(&[length as u32, start as u32].map(u32::to_le_bytes).concat());
@@ -179,7 +181,8 @@ fn the_game_folder_is_not_taken_for_the_mod_manager() {
 #[test]
 fn a_mod_manager_that_keeps_its_mods_elsewhere_must_be_given() {
     let deck = Deck::ready();
-    let (store, program) = (&deck.manager.folder, deck.home.join("OpenKH"));
+    let store = &deck.manager.folder;
+    let program = deck.home.join("OpenKH");
     let settings = "modCollectionPath: D:\\Мои моды 1.5+2.5\r\ngameDataPath: 'D:\\Мои моды 1.5+2.5\\data'\r\n";
     write(program.join("mods-manager.yml"), settings);
     fs::remove_file(store.join("mods-manager.yml")).unwrap();
@@ -216,7 +219,9 @@ fn the_mod_is_not_built_or_the_build_is_stale() {
     write(&deck.package, zip(&package(b"b DLL")));
     deck.install().unwrap();
     assert_fails(&deck, &[], "built", &["out of date: KH2 Co-op"]);
-    ["mod", "data"].into_iter().for_each(|name| fs::remove_dir_all(deck.manager.folder.join(name)).unwrap());
+    for name in ["mod", "data"] {
+        fs::remove_dir_all(deck.manager.folder.join(name)).unwrap();
+    }
     assert_fails(&deck, &[], "built", &["extract Kingdom Hearts II"]);
 }
 

@@ -20,7 +20,9 @@ fn released() -> Deck {
     let deck = Deck::ready();
     copy_sample("kh2", &deck.data());
     save(&deck.solo(ME), 10, 1);
-    KEPT.into_iter().for_each(|(name, level)| save(&deck.data().join(name), level, level.into()));
+    for (name, level) in KEPT {
+        save(&deck.data().join(name), level, level.into());
+    }
     deck
 }
 

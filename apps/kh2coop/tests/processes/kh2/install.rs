@@ -18,7 +18,9 @@ fn uninstall_restores_every_byte_and_folder_and_each_can_be_run_twice() {
     for list in [None, Some(Vec::new()), Some("\u{feff}b\n\nМод".into()), Some(utf16)] {
         let deck = Deck::new();
         if let Some(list) = list {
-            ["Мод", "b"].into_iter().for_each(|name| deck.manager.add(name, &other_mod(name)));
+            for name in ["Мод", "b"] {
+                deck.manager.add(name, &other_mod(name));
+            }
             write(deck.manager.folder.join("mods-KH2.txt"), list);
         }
         let before = tree(&deck.home);
@@ -51,7 +53,9 @@ fn a_first_install_goes_to_the_top_and_an_update_keeps_its_place() {
 fn copies_under_other_names_are_replaced_or_removed() {
     for (command, expected) in [("install", "high\r\nkh2coop\r\n"), ("uninstall", "high\r\n")] {
         let deck = Deck::new();
-        ["someone/kh2coop", "kh2coop (1)"].into_iter().for_each(|name| deck.manager.add(name, &package(b"old")));
+        for name in ["someone/kh2coop", "kh2coop (1)"] {
+            deck.manager.add(name, &package(b"old"));
+        }
         deck.manager.add("high", &other_mod("High"));
         if command == "install" { deck.install() } else { deck.run(&[command]) }.unwrap();
         assert_eq!(list(&deck), expected);
@@ -93,7 +97,8 @@ fn a_bad_package_is_named_and_changes_nothing() {
         |names: Vec<String>| zip(&package(b"x").into_iter().chain(names.into_iter().map(|it| (it, vec![1]))).collect());
     let good = zip(&package(b"x"));
     let directory = good.windows(4).position(|it| it == b"PK\x01\x02").unwrap();
-    let (mut flipped, mut huge) = (good.clone(), good.clone());
+    let mut flipped = good.clone();
+    let mut huge = good.clone();
     flipped[directory - 20] ^= 1;
     huge[directory + 27] = 0x7F;
     let in_a_folder = package(b"x").into_iter().map(|(name, bytes)| (format!("kh2coop/{name}"), bytes)).collect();

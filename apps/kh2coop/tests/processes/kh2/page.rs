@@ -19,7 +19,8 @@ const FIRST_RESTORE: &str = "1115 348";
 #[test]
 #[ignore = "needs root, Xvfb, xdotool and a Vulkan driver; `cargo xtask ci` runs it"]
 fn clicks_install_restore_promote_and_uninstall_needs_xvfb() {
-    let (deck, display) = (Deck::new(), Display::start());
+    let deck = Deck::new();
+    let display = Display::start();
     save(&deck.solo(ME), 10, 2);
     deck.play_coop(ME, 12, 3);
     // Its backup will be dated last in the list, so no button moves.

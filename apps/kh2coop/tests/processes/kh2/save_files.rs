@@ -15,7 +15,9 @@ pub(super) const FIRST_SAVE: usize = 0x1_9690;
 pub(super) fn container(level: u8) -> Vec<u8> {
     let mut block = vec![0; 69_568];
     block[..8].copy_from_slice(b"KH2J\x3A\0\0\0");
-    (block[0xC], block[0xD], block[0x24FF]) = (4, 26, level);
+    block[0xC] = 4;
+    block[0xD] = 26;
+    block[0x24FF] = level;
     let shift = |value: u32, _| (value << 1) ^ ((value >> 31) * 0x04C1_1DB7);
     let table: Vec<_> = (0..256).map(|index| (0..255).fold(index << 24, shift)).collect();
     let step = |sum: u32, &byte: &u8| table[usize::from((sum >> 24) as u8 ^ byte)] ^ (sum << 8);

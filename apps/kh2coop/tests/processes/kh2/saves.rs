@@ -76,7 +76,8 @@ fn a_cut_off_solo_save_is_kept_too_and_a_missing_one_comes_back() {
 #[test]
 fn an_unfit_source_is_named_and_nothing_is_touched() {
     let deck = after_two_evenings();
-    let (copy, good) = (deck.play_coop(ME, 13, 4), container(13));
+    let copy = deck.play_coop(ME, 13, 4);
+    let good = container(13);
     let changed = |at: usize, byte| [&good[..at], &[byte], &good[at + 1..]].concat();
     for (bytes, words) in [
         (good[..4_000_000].into(), "cut off"),
@@ -225,7 +226,8 @@ fn no_date_chooses_whose_solo_save_is_replaced() {
     save(&deck.solo(SIBLING), 50, 5);
     deck.play_coop(SIBLING, 51, 6);
     // Without the game, nothing says who is signed in.
-    let (documents, data) = (Some(deck.documents()), Some(deck.data()));
+    let documents = Some(deck.documents());
+    let data = Some(deck.data());
     let pc = Pc { documents, data, ..deck.pc() };
     fs::remove_dir_all(&deck.game).unwrap();
     assert_says(&promote(&pc).unwrap_err().to_string(), &["more than one account", "save restore"]);

@@ -33,7 +33,7 @@ fn a_changed_address_keeps_the_connection() {
 
     birch.type_line("/report");
     let report = coop_disk::read_report(Path::new(birch.wait("report")["path"].as_str().unwrap())).unwrap();
-    assert_eq!(report.testimonies.iter().map(|it| it.link.reconnects).collect::<Vec<_>>(), [0; 3]);
+    assert_eq!(report.players.iter().map(|it| it.link.reconnects).collect::<Vec<_>>(), [0; 3]);
     for player in &mut party.players {
         player.state_when(|state| all_in("arena", state) && !enemies(state).is_empty());
         assert_eq!(player.all("member_left", "name"), [""; 0]);

@@ -28,7 +28,8 @@ fn assert_says(text: &str, words: &[&str]) {
 fn a_failed_join_and_the_doctor_name_the_step() {
     let mut internet = Internet::new();
     let mut homes = [(); 2].map(|()| internet.home(Nat::Ordinary));
-    let ([hosts, pc], unplugged) = (homes.each_mut().map(|home| home.pc()), Namespace::new());
+    let [hosts, pc] = homes.each_mut().map(|home| home.pc());
+    let unplugged = Namespace::new();
     // This host has the relay from its settings.
     std::fs::create_dir(internet.folder("Ash")).unwrap();
     std::fs::write(internet.folder("Ash/config.toml"), format!("relay = \"{}\"", internet.relay)).unwrap();
@@ -46,7 +47,9 @@ fn a_failed_join_and_the_doctor_name_the_step() {
         (join(&pc, "b", &other), "showed the wrong certificate"),
         (join(&pc, "c", &stopped), "no firewall blocks TCP port 7843"),
     ];
-    failures.into_iter().for_each(|(guest, words)| assert_says(&guest.failure(), &[words]));
+    for (guest, words) in failures {
+        assert_says(&guest.failure(), &[words]);
+    }
     host.quit();
     assert_says(&join(&pc, "d", &internet.relay).failure(), &["works, but the host is not there"]);
 

@@ -83,7 +83,9 @@ fn matrix_a_guest_moves_to_another_network_in_a_fight() {
     pcs[1].run(&format!("ip link delete dev {ADAPTER}"));
     clear_the_fight(&mut players);
     wait_for_links(&mut players, [true, false]);
-    players.iter().for_each(|player| assert_eq!(player.all("left", "message"), [""; 0]));
+    for player in players.iter() {
+        assert_eq!(player.all("left", "message"), [""; 0]);
+    }
 }
 
 /// With symmetric NATs, only a mapped port makes a link direct.
@@ -129,7 +131,8 @@ fn matrix_upnp_opens_the_port_for_as_long_as_a_player_hosts() {
 fn matrix_upnp_opens_the_port_again_on_a_restarted_router() {
     let mut internet = Internet::new();
     let mut home = internet.home(Nat::Ordinary);
-    let (pc, daemon) = (home.pc(), home.start_upnp(&internet.folder("before")));
+    let pc = home.pc();
+    let daemon = home.start_upnp(&internet.folder("before"));
     let _host = internet.host(&pc);
     let ports = home.mapped_ports();
     assert_eq!(ports.len(), 1);

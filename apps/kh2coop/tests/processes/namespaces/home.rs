@@ -24,7 +24,8 @@ pub(super) struct Home {
 
 impl Home {
     pub(super) fn new(backbone: &mut Lan, number: u8, nat: Nat) -> Self {
-        let (router, mut lan) = (Namespace::new(), Lan::new(Conditions::default()));
+        let router = Namespace::new();
+        let mut lan = Lan::new(Conditions::default());
         let outside = format!("203.0.113.{}", 10 + number);
         backbone.plug(&router, "wan", &outside);
         lan.plug(&router, "lan", &format!("192.168.{number}.1"));

@@ -25,7 +25,8 @@ pub(super) struct Internet {
 
 impl Internet {
     pub(super) fn new() -> Self {
-        let (mut backbone, machine) = (Lan::new(Conditions::default()), Namespace::new());
+        let mut backbone = Lan::new(Conditions::default());
+        let machine = Namespace::new();
         let root = tempfile::tempdir().unwrap();
         backbone.plug(&machine, "ethernet", SERVER);
         let mut server = machine.serve(&root.path().join("server"));
@@ -62,7 +63,9 @@ impl Internet {
             guest
         });
         let mut players = [host, birch, cedar];
-        players.iter_mut().for_each(|player| drop(player.state_when(|state| all_in("hideout", state))));
+        for player in players.iter_mut() {
+            player.state_when(|state| all_in("hideout", state));
+        }
         players
     }
 
@@ -87,5 +90,5 @@ pub(super) fn wait_for_links([host, guests @ ..]: &mut [Process; 3], relayed: [b
 pub(super) fn assert_unbroken(players: &mut [Process; 3]) {
     players[0].type_line("/report");
     let report = coop_disk::read_report(Path::new(players[0].wait("report")["path"].as_str().unwrap())).unwrap();
-    assert_eq!(report.testimonies.iter().map(|it| it.link.reconnects).collect::<Vec<_>>(), [0; 3]);
+    assert_eq!(report.players.iter().map(|it| it.link.reconnects).collect::<Vec<_>>(), [0; 3]);
 }

@@ -24,7 +24,8 @@ pub(super) struct Party {
 impl Party {
     /// Ash hosts.
     pub(super) fn gather(root: &Path, conditions: Conditions) -> Self {
-        let (mut lan, pcs) = (Lan::new(conditions), NAMES.map(|_| Namespace::new()));
+        let mut lan = Lan::new(conditions);
+        let pcs = NAMES.map(|_| Namespace::new());
         let ports = [0, 1, 2].map(|index| lan.plug(&pcs[index], ADAPTER, ADDRESSES[index]));
         let mut host = pcs[0].play(root, NAMES[0], &["host", "--bot"]);
         let code = host.wait("invite")["code"].as_str().unwrap().to_owned();
@@ -34,7 +35,9 @@ impl Party {
             guest
         });
         let mut players = [host, birch, cedar];
-        players.iter_mut().for_each(|player| drop(player.state_when(|state| all_in("hideout", state))));
+        for player in players.iter_mut() {
+            player.state_when(|state| all_in("hideout", state));
+        }
         Self { players, pcs, ports, lan }
     }
 
@@ -43,7 +46,9 @@ impl Party {
     }
 
     pub(super) fn all_type(&mut self, line: &str) {
-        self.players.iter_mut().for_each(|player| player.type_line(line));
+        for player in &mut self.players {
+            player.type_line(line);
+        }
     }
 }
 

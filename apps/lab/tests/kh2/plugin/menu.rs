@@ -31,7 +31,8 @@ fn both_players_have_the_same_manifest() {
 
 #[test]
 fn the_menu_frees_travel_goes_to_a_friend_calls_and_skips_and_the_bar_names_who_is_waited_for() {
-    let (mut host, mut guest) = (Pc::new("host = true"), Pc::new("overlay = false"));
+    let mut host = Pc::new("host = true");
+    let mut guest = Pc::new("overlay = false");
     until(&mut [&mut host], |pcs| !pcs[0].clipboard.0.is_empty());
     guest.plugin.type_line(format!("/join {}", host.clipboard.0));
     let pcs = &mut [&mut host, &mut guest];
@@ -41,7 +42,9 @@ fn the_menu_frees_travel_goes_to_a_friend_calls_and_skips_and_the_bar_names_who_
     until(pcs, |pcs| pcs.iter().all(|pc| pc.view.hud.members.iter().filter(|it| it.zone != "loading").count() == 2));
     pick(pcs, 0, &["Travel", "Travel freely (experimental)"]);
     until(pcs, |pcs| pcs[1].says("Free travel is experimental"));
-    [CHAPEL, HALL].into_iter().zip(&*pcs).for_each(|(room, pc)| pc.stand_in.game.command(door_to(room)));
+    for (room, pc) in [CHAPEL, HALL].into_iter().zip(&*pcs) {
+        pc.stand_in.game.command(door_to(room));
+    }
     until(pcs, |pcs| {
         pcs[1].view.hud.members.iter().map(|it| &it.zone).eq(["Beast's Castle room 5", "Beast's Castle room 1"])
     });
@@ -57,7 +60,9 @@ fn the_menu_frees_travel_goes_to_a_friend_calls_and_skips_and_the_bar_names_who_
     // Frames cost no time here, so the cutscene gets none either.
     pcs[0].step = Duration::ZERO;
     until(pcs, |pcs| pcs[1].stand_in.game.status().messages.iter().any(|it| it.starts_with("Waiting for")));
-    [0, 1].into_iter().for_each(|index| pick(pcs, index, &["Ask to skip the scene"]));
+    for index in [0, 1] {
+        pick(pcs, index, &["Ask to skip the scene"]);
+    }
     until(pcs, |pcs| pcs[0].view.hud.scene.as_ref().is_some_and(|it| it.skips == 2));
     pcs[0].step = FRAME;
     until(pcs, |pcs| pcs[0].stand_in.game.status().cutscenes_skipped == 1);
@@ -65,7 +70,8 @@ fn the_menu_frees_travel_goes_to_a_friend_calls_and_skips_and_the_bar_names_who_
 
 #[test]
 fn the_menu_resyncs_reports_hands_over_and_ends_and_an_heirs_clipboard_is_left_alone() {
-    let (mut host, mut guest) = (Pc::new("host = true"), Pc::new(""));
+    let mut host = Pc::new("host = true");
+    let mut guest = Pc::new("");
     guest.clipboard.0 = "a shopping list".into();
     invite(&mut host, &mut guest);
     let pcs = &mut [&mut host, &mut guest];

@@ -71,7 +71,8 @@ impl Pc {
 
     /// At the title screen, with its save file on disk and behind the save guard.
     fn with_a_save_file(folder: tempfile::TempDir) -> Self {
-        let (native, solo) = (Native::new(0, built_package()), folder.path().join("KHIIFM_WW.png"));
+        let native = Native::new(0, built_package());
+        let solo = folder.path().join("KHIIFM_WW.png");
         let path = solo.clone();
         native.keep_save_at(move || path.clone());
         std::fs::remove_dir_all(folder.path().join("OpenKH")).ok();
@@ -123,12 +124,16 @@ impl Pc {
     }
 
     fn press(&self, buttons: &[u16]) {
-        buttons.iter().for_each(|&it| self.stand_in.game.command(Command::Press(it)));
+        for &it in buttons.iter() {
+            self.stand_in.game.command(Command::Press(it));
+        }
     }
 
     fn play(&mut self, command: Command) -> Status {
         self.stand_in.game.command(command);
-        (0..120).for_each(|_| self.frame());
+        for _ in 0..120 {
+            self.frame();
+        }
         self.stand_in.game.status()
     }
 
@@ -148,7 +153,8 @@ impl Pc {
         let path = self.folder.path().join("party.json");
         let read = || std::fs::read_to_string(&path).unwrap_or_default();
         until(&mut [&mut self], |_| read().contains("\"current\": \""));
-        let (party, Self { plugin, stand_in, folder, .. }) = (read(), self);
+        let party = read();
+        let Self { plugin, stand_in, folder, .. } = self;
         drop((plugin, stand_in));
         std::fs::write(&path, party).unwrap();
         Self::with_a_save_file(folder)
@@ -200,16 +206,20 @@ fn until(pcs: &mut [&mut Pc], done: impl Fn(&[&mut Pc]) -> bool) {
             "{:?}",
             pcs.iter().map(|pc| (&pc.view, pc.stand_in.game.status())).collect::<Vec<_>>()
         );
-        pcs.iter_mut().for_each(|pc| pc.frame());
+        for pc in pcs.iter_mut() {
+            pc.frame();
+        }
         std::thread::yield_now();
     }
 }
 
 /// Two players with clones in the Garden, brought there by their pads alone.
 fn in_the_garden(guests_settings: &str) -> (Pc, Pc) {
-    let (mut host, mut guest) =
-        (Pc::new("roster = \"trio\""), Pc::new(&format!("roster = \"trio\"\n{guests_settings}")));
-    [&host, &guest].into_iter().for_each(|pc| pc.stand_in.game.command(Command::Truce(true)));
+    let mut host = Pc::new("roster = \"trio\"");
+    let mut guest = Pc::new(&format!("roster = \"trio\"\n{guests_settings}"));
+    for pc in [&host, &guest] {
+        pc.stand_in.game.command(Command::Truce(true));
+    }
     host.press(&[CHORD, CROSS]);
     until(&mut [&mut host], |pcs| !pcs[0].clipboard.0.is_empty());
     assert_eq!(std::fs::read_to_string(host.folder.path().join("invite.txt")).unwrap().trim(), host.clipboard.0);

@@ -67,7 +67,9 @@ fn a_turn_to_it_that_comes_too_late_does_not_let_the_solo_save_replace_it() {
     let yesterday = fs::read(pc.coop_file()).unwrap();
     pick(&mut [&mut pc], 0, &["Load from the co-op saves"]);
     pc.stand_in.game.command(Command::Load);
-    (0..200).for_each(|_| pc.stand_in.frame(FRAME));
+    for _ in 0..200 {
+        pc.stand_in.frame(FRAME);
+    }
     until(&mut [&mut pc], |pcs| pcs[0].says("only at the title screen"));
     pc.play(Command::Idle);
     assert_eq!(pc.play(Command::Save).saves, 1);

@@ -4,7 +4,8 @@ use super::*;
 
 #[test]
 fn rejoining_arms_the_guard_and_turns_to_the_last_save() {
-    let (mut host, mut guest) = (Pc::new("host = true"), Pc::with_a_save_file(tempfile::tempdir().unwrap()));
+    let mut host = Pc::new("host = true");
+    let mut guest = Pc::with_a_save_file(tempfile::tempdir().unwrap());
     guest.play(Command::Idle);
     guest.play(Command::Save);
     let solo = std::fs::read(guest.folder.path().join("KHIIFM_WW.png")).unwrap();

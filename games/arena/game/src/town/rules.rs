@@ -2,11 +2,13 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Class, GROUND_RADIUS, TOWN_PITCH, Thing, Town};
 use crate::{Cell, FlowField, Grid, Place};
 
 /// Why an edit or a whole layout is turned down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Flaw {
     Unreadable,
     StationGone(Thing),

@@ -1,9 +1,13 @@
 //! What a town is made of.
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumCount, IntoStaticStr, VariantArray};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, EnumCount, VariantArray, IntoStaticStr,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "snake_case")]
 pub enum Thing {
     Path,
     Planks,
@@ -36,41 +40,10 @@ pub enum Class {
 
 impl Thing {
     /// In the order of their discriminants.
-    pub const ALL: [Self; 14] = [
-        Self::Path,
-        Self::Planks,
-        Self::Flowers,
-        Self::Wall,
-        Self::Shop,
-        Self::Mirror,
-        Self::Riftstone,
-        Self::Workbench,
-        Self::Campfire,
-        Self::Tent,
-        Self::Lantern,
-        Self::Tree,
-        Self::Banner,
-        Self::Fountain,
-    ];
+    pub const ALL: [Self; Self::COUNT] = *Self::VARIANTS.as_array().unwrap();
 
     pub fn name(self) -> &'static str {
-        const NAMES: [&str; 14] = [
-            "path",
-            "planks",
-            "flowers",
-            "wall",
-            "shop",
-            "mirror",
-            "riftstone",
-            "workbench",
-            "campfire",
-            "tent",
-            "lantern",
-            "tree",
-            "banner",
-            "fountain",
-        ];
-        NAMES[self as usize]
+        self.into()
     }
 
     pub fn named(name: &str) -> Option<Self> {

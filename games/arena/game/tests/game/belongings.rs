@@ -36,11 +36,11 @@ fn a_party_and_a_high_tier_find_more_and_rarer() {
 fn buying_fusing_wearing_and_selling_keep_the_books() {
     let mut profile = Profile { coins: 210, ..Profile::default() };
     let jewel = |boon| Ware::Item(ItemKind::Jewel(boon));
-    [Boon::Might, Boon::Might, Boon::Might, Boon::Vigour, Boon::Haste]
-        .into_iter()
-        .for_each(|boon| profile.buy(jewel(boon)).unwrap());
+    for boon in [Boon::Might, Boon::Might, Boon::Might, Boon::Vigour, Boon::Haste] {
+        profile.buy(jewel(boon)).unwrap();
+    }
     let before = profile.clone();
-    assert_eq!(profile.buy(Ware::Shard), Err("That costs 50 coins, and you have 10.".into()));
+    assert_eq!(profile.buy(Ware::Shard).unwrap_err().to_string(), "That costs 50 coins, and you have 10.");
     assert!(profile.fuse(item("common haste jewel")).is_err() && profile.sell(item("rare fire gem")).is_err());
     assert!(profile.wear(Boon::Spirit).is_err() && profile == before);
 

@@ -22,7 +22,7 @@ proptest! {
     #[test]
     fn every_cavern_is_connected_and_has_room_for_all_that_is_in_it(seed: u32) {
         let Cavern { grid, chambers } = Cavern::new(seed);
-        let (mut reached, mut next) = (BTreeSet::new(), vec![chambers[0]]);
+        let mut reached = BTreeSet::new(); let mut next = vec![chambers[0]];
         while let Some(cell) = next.pop() {
             if !grid.is_solid(cell) && reached.insert(cell) {
                 next.extend(cell.neighbours());
@@ -52,7 +52,8 @@ fn a_monster_goes_for_whoever_is_the_shortest_walk_away_and_gets_there_around_th
         let cavern = world.stage.cavern().unwrap().clone();
         let [start, far] = [0, 8].map(|index| cavern.grid.centre(cavern.chambers[index]));
         world.heroes.insert(0, Hero::new(HeroId(1), Driver::Outside, Character::Wren, 1));
-        (world.heroes[0].position, world.heroes[1].position) = (far + Vec3::X * 300.0, start);
+        world.heroes[0].position = far + Vec3::X * 300.0;
+        world.heroes[1].position = start;
         let from_start = FlowField::towards(&cavern.grid, cavern.chambers[0]);
         let near =
             cavern.grid.cells().filter(|&cell| from_start.way(&cavern.grid, cell).is_some_and(|way| way.steps == 9));
@@ -82,7 +83,8 @@ fn each_skill_shows_in_the_frame_of_the_press_and_goes_to_the_aim_not_to_the_nea
         let here = world.heroes[0].position;
         let foes = [(1, Vec3::NEG_X * 200.0), (2, Vec3::X * 450.0)];
         world.stage.enemies = foes.map(|(id, at)| Enemy::new(ThingId(id), EnemyKind::Imp, here + at, 500)).into();
-        (world.stage.driver, world.heroes[0].controls.aim) = (Driver::Outside, Some(here + Vec3::X * 450.0));
+        world.stage.driver = Driver::Outside;
+        world.heroes[0].controls.aim = Some(here + Vec3::X * 450.0);
         run(&mut world, 1, Some(spell.button()));
         assert_eq!((world.heroes[0].motion, world.stage.effects[0].kind), (spell.motion(), EffectKind::Sigil(spell)));
         run(&mut world, 70, None);
@@ -124,7 +126,8 @@ fn the_gate_opens_when_its_keepers_are_gone_and_an_empty_cavern_moves_on_by_itse
     world.stage.enemies.retain(|enemy| enemy.gap_to(gate) > 1200.0);
     run(&mut world, 2, None);
     assert_eq!(std::mem::take(&mut world.touches), [Touch::Gate]);
-    (world.heroes[0].position, world.stage.enemies) = (gate + Vec3::X * 300.0, Vec::new());
+    world.heroes[0].position = gate + Vec3::X * 300.0;
+    world.stage.enemies = Vec::new();
     run(&mut world, 200, None);
     assert_eq!(world.touches, [Touch::Onward]);
 }
@@ -132,9 +135,11 @@ fn the_gate_opens_when_its_keepers_are_gone_and_an_empty_cavern_moves_on_by_itse
 #[test]
 fn rift_rounds_rise_and_skills_cast_themselves_without_stopping_the_hero() {
     let mut world = enter(Place::Rift, 0);
-    let (mut rounds, mut cast) = (Vec::new(), BTreeSet::new());
+    let mut rounds = Vec::new();
+    let mut cast = BTreeSet::new();
     while !world.stage.progress.cleared {
-        (world.heroes[0].invulnerable, world.heroes[0].hp) = (1.0, 50);
+        world.heroes[0].invulnerable = 1.0;
+        world.heroes[0].hp = 50;
         run(&mut world, 1, Some(Button::Meteor));
         assert_eq!(world.heroes[0].motion, HeroMotion::Idle);
         cast.insert(world.heroes[0].volley.spell);

@@ -17,8 +17,12 @@ fn duel(kind: EnemyKind, driver: Driver) -> World {
 
 pub(crate) fn run(world: &mut World, frames: u32, button: Option<Button>) {
     world.heroes[0].controls.held = Buttons::default();
-    button.into_iter().for_each(|button| world.heroes[0].controls.held.add(button));
-    (0..frames).for_each(|_| world.step(FRAME));
+    if let Some(button) = button {
+        world.heroes[0].controls.held.add(button);
+    }
+    for _ in 0..frames {
+        world.step(FRAME);
+    }
 }
 
 pub(crate) fn blows(world: &World) -> Vec<(u32, Option<u32>)> {
@@ -34,7 +38,9 @@ fn hp_after(kind: EnemyKind, motion: EnemyMotion, button: Option<Button>, frames
     let mut world = duel(kind, Driver::Outside);
     run(&mut world, frames, button);
     let enemy = &mut world.stage.enemies[0];
-    (enemy.motion, enemy.motion_time, enemy.swing) = (motion, Attack::of(motion).unwrap().windup, 1);
+    enemy.motion = motion;
+    enemy.motion_time = Attack::of(motion).unwrap().windup;
+    enemy.swing = 1;
     run(&mut world, 90, button);
     world.heroes[0].hp
 }
@@ -77,7 +83,8 @@ fn a_jump_clears_the_sweep() {
     let mut world = duel(EnemyKind::Warden, Driver::Outside);
     run(&mut world, 10, Some(Button::Jump));
     let enemy = &mut world.stage.enemies[0];
-    (enemy.motion, enemy.motion_time) = (EnemyMotion::Sweep, 1.0);
+    enemy.motion = EnemyMotion::Sweep;
+    enemy.motion_time = 1.0;
     run(&mut world, 15, None);
     assert_eq!(world.heroes[0].hp, 100);
 }
@@ -87,10 +94,13 @@ fn a_posed_ally_heals_once_and_deals_no_damage() {
     let mut world = duel(EnemyKind::Brute, Driver::Here);
     world.heroes[0].hp = 10;
     let mut ally = Hero::new(HeroId(1), Driver::Outside, Character::Wren, 1);
-    (ally.motion, ally.motion_time, ally.action) = (HeroMotion::CastHeal, 0.3, 1);
+    ally.motion = HeroMotion::CastHeal;
+    ally.motion_time = 0.3;
+    ally.action = 1;
     world.heroes.push(ally);
     run(&mut world, 5, None);
-    (world.heroes[1].motion, world.heroes[1].action) = (HeroMotion::Finisher, 2);
+    world.heroes[1].motion = HeroMotion::Finisher;
+    world.heroes[1].action = 2;
     run(&mut world, 5, None);
     assert_eq!((world.heroes[0].hp, world.stage.enemies[0].hp), (50, 500));
 }
@@ -194,7 +204,10 @@ fn the_stage_across_the_border_stays_until_its_events_are_drained() {
 fn a_posed_boss_that_becomes_driven_keeps_its_target_and_phase_and_draws_breath() {
     let mut world = duel(EnemyKind::Warden, Driver::Outside);
     let boss = &mut world.stage.enemies[0];
-    (boss.hp, boss.enraged, boss.motion, boss.target) = (100, true, EnemyMotion::Idle, Some(HeroId(0)));
+    boss.hp = 100;
+    boss.enraged = true;
+    boss.motion = EnemyMotion::Idle;
+    boss.target = Some(HeroId(0));
     world.stage.hand_to(Driver::Here);
     run(&mut world, 30, None);
     assert_eq!((world.stage.enemies[0].motion, world.stage.enemies[0].target), (EnemyMotion::Idle, Some(HeroId(0))));

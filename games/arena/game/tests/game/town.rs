@@ -12,7 +12,8 @@ fn stock(town: &Town) -> Vec<Thing> {
 }
 
 fn verdict(change: impl FnOnce(&mut Vec<Piece>)) -> Result<(), Flaw> {
-    let (mut own, mut pieces) = (OwnTown::default(), Town::default().pieces().to_vec());
+    let mut own = OwnTown::default();
+    let mut pieces = Town::default().pieces().to_vec();
     change(&mut pieces);
     let verdict = own.accept(Offer(&Town::new(pieces).to_bytes()));
     assert!(verdict.is_ok() || own == OwnTown::default(), "a layout is taken whole or not at all");
@@ -27,7 +28,10 @@ fn put(pieces: &mut [Piece], thing: Thing, at: Option<Cell>) {
 #[test]
 fn each_illegal_layout_is_turned_down_for_its_own_reason() {
     use Thing::*;
-    let (wall, fire, gate, far) = (Cell::new(-5, 0), Cell::new(-2, 1), Cell::new(0, 6), Cell::new(6, 6));
+    let wall = Cell::new(-5, 0);
+    let fire = Cell::new(-2, 1);
+    let gate = Cell::new(0, 6);
+    let far = Cell::new(6, 6);
     assert_eq!(verdict(|_| {}), Ok(()));
     assert_eq!(verdict(|it| it.retain(|piece| piece.thing != Mirror)), Err(Flaw::StationGone(Mirror)));
     assert_eq!(verdict(|it| put(it, Shop, None)), Err(Flaw::StationGone(Shop)));
@@ -51,7 +55,9 @@ fn each_illegal_layout_is_turned_down_for_its_own_reason() {
 fn a_wall_stops_a_hero_and_one_built_on_top_of_them_lets_them_out() {
     let mut world = World::new(Hero::new(HeroId(0), Driver::Here, Character::Ember, 1), 1);
     let mut town = Town::default();
-    [-3, -1].into_iter().for_each(|z| town.place(Thing::Wall, Cell::new(0, z)).unwrap());
+    for z in [-3, -1] {
+        town.place(Thing::Wall, Cell::new(0, z)).unwrap();
+    }
     world.show_town(town.into());
     world.heroes[0].position = Vec3::new(0.0, 0.0, -400.0);
     world.heroes[0].controls.walk = Vec3::Z;
@@ -92,11 +98,11 @@ proptest! {
         moves in prop::collection::vec((any::<prop::sample::Index>(), prop::option::of(cell())), 0..4),
         swaps in prop::collection::vec((any::<prop::sample::Index>(), prop::sample::select(&Thing::ALL[..])), 0..2),
     ) {
-        let (mut own, mut pieces) = (OwnTown::default(), Town::default().pieces().to_vec());
-        moves.into_iter().for_each(|(index, at)| index.get_mut(&mut pieces).at = at);
-        swaps.into_iter().for_each(|(index, thing)| index.get_mut(&mut pieces).thing = thing);
+        let mut own = OwnTown::default(); let mut pieces = Town::default().pieces().to_vec();
+        for (index, at) in moves { index.get_mut(&mut pieces).at = at; }
+        for (index, thing) in swaps { index.get_mut(&mut pieces).thing = thing; }
         let offered = Town::new(pieces);
-        let (accepted, town) = (own.accept(Offer(&offered.to_bytes())).is_ok(), own.shown());
+        let accepted = own.accept(Offer(&offered.to_bytes())).is_ok(); let town = own.shown();
         prop_assert_eq!(&town, &if accepted { offered } else { Town::default() });
         prop_assert_eq!(stock(&town), stock(&Town::default()));
         prop_assert_eq!(town.placed().filter(|(thing, _)| thing.class() == Class::Station).count(), 4);

@@ -50,7 +50,11 @@ impl Overlay<'_> {
                 let lines = [("A friend can revive you, or win the fight".into(), PAPER)].into_iter().chain(watched);
                 self.banner("You are down", RED, &Vec::from_iter(lines));
             }
-            _ => moment.lesson.into_iter().for_each(|lesson| self.lesson(lesson)),
+            _ => {
+                if let Some(lesson) = moment.lesson {
+                    self.lesson(lesson);
+                }
+            }
         }
         if let Some(revive) = &self.party.revive {
             let at = self.screen.center() + vec2(0.0, 170.0);

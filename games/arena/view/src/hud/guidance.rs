@@ -8,8 +8,11 @@ use crate::theme::{DIM, GOLD, PAPER, RED, capitalised, counted};
 
 impl Overlay<'_> {
     pub(super) fn objective(&self) {
-        let (stage, top) = (&self.world.stage, self.screen.center_top() + vec2(0.0, 14.0));
-        let (place, tier, wave) = (stage.destination.place, stage.destination.tier, stage.progress.wave.max(1));
+        let stage = &self.world.stage;
+        let top = self.screen.center_top() + vec2(0.0, 14.0);
+        let place = stage.destination.place;
+        let tier = stage.destination.tier;
+        let wave = stage.progress.wave.max(1);
         if let Some(boss) = stage.enemies.iter().find(|enemy| enemy.kind.is_boss()) {
             self.text(
                 top,

@@ -11,7 +11,8 @@ const BAR_HEIGHT: f32 = 96.0;
 
 impl Overlay<'_> {
     pub(super) fn letterbox(&self, played: f32) {
-        let (screen, height) = (self.screen, BAR_HEIGHT * (0.2 + played * 2.0).min(1.0));
+        let screen = self.screen;
+        let height = BAR_HEIGHT * (0.2 + played * 2.0).min(1.0);
         for bar in [screen.with_max_y(screen.top() + height), screen.with_min_y(screen.bottom() - height)] {
             self.painter.rect_filled(bar, 0, Color32::BLACK);
         }

@@ -36,7 +36,9 @@ impl Overlay<'_> {
             6.0,
             Stroke::new(2.0, if stage.open_gate().is_some() { GOLD } else { DIM }),
         );
-        stage.enemies.iter().for_each(|enemy| _ = self.painter.circle_filled(spot(enemy.position), 1.6, RED));
+        for enemy in &stage.enemies {
+            self.painter.circle_filled(spot(enemy.position), 1.6, RED);
+        }
         for hero in self.world.heroes.iter().rev() {
             self.painter.circle(
                 spot(hero.position),
@@ -45,9 +47,10 @@ impl Overlay<'_> {
                 Stroke::new(1.0, INK),
             );
         }
-        let (me, look) = (spot(self.world.heroes[0].position), forward(self.world.heroes[0].controls.look));
+        let me = spot(self.world.heroes[0].position);
+        let look = forward(self.world.heroes[0].controls.look);
         self.painter.line_segment([me, me - vec2(look.x, look.z) * 11.0], Stroke::new(2.0, PAPER));
-        for ping in &self.party.pings {
+        for ping in self.pings {
             let radius = 4.0 + 8.0 * ping.age.as_secs_f32().fract();
             self.painter.circle_stroke(spot(ping.position), radius, Stroke::new(2.0, SEATS[ping.seat.index()]));
         }
@@ -55,8 +58,9 @@ impl Overlay<'_> {
 
     /// One that is out of sight keeps to the edge of the screen.
     pub(super) fn pings(&self) {
-        for ping in &self.party.pings {
-            let (point, colour) = (ping.position.with_y(0.0), SEATS[ping.seat.index()]);
+        for ping in self.pings {
+            let point = ping.position.with_y(0.0);
+            let colour = SEATS[ping.seat.index()];
             self.ring(point, 40.0 + 110.0 * ping.age.as_secs_f32().fract(), Stroke::new(3.0, colour));
             let behind = self.screen.center_bottom() + vec2(self.clip(point).x, 0.0);
             let at = self.screen.shrink(110.0).clamp(self.project(point + Vec3::Y * 60.0).unwrap_or(behind));
@@ -71,9 +75,9 @@ impl Overlay<'_> {
     pub(super) fn reticle(&self) {
         let me = &self.world.heroes[0];
         if self.world.stage.destination.place.is_reality() && me.target.is_none() && !me.is_down() {
-            [14.0, 55.0]
-                .into_iter()
-                .for_each(|radius| self.ring(me.aim, radius, Stroke::new(2.0, PAPER.gamma_multiply(0.8))));
+            for radius in [14.0, 55.0] {
+                self.ring(me.aim, radius, Stroke::new(2.0, PAPER.gamma_multiply(0.8)));
+            }
         }
     }
 

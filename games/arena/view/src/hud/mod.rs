@@ -8,6 +8,7 @@ mod map;
 mod panels;
 mod tags;
 
+use arena_coop::{Editing, Ping};
 use arena_game::{HeroId, Lesson, Profile, World};
 use coop_client::Hud;
 use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, vec2};
@@ -20,6 +21,8 @@ pub(crate) struct Overlay<'a> {
     pub(crate) screen: Rect,
     pub(crate) world: &'a World,
     pub(crate) party: &'a Hud,
+    pub(crate) town: &'a Editing,
+    pub(crate) pings: &'a [Ping],
     /// The camera's view and projection.
     pub(crate) lens: Mat4,
 }
@@ -78,7 +81,8 @@ impl Overlay<'_> {
 
     /// The ground that shows at a point of the screen.
     pub(crate) fn ground_at(&self, at: Pos2) -> Option<Vec3> {
-        let (offset, back) = ((at - self.screen.center()) / self.screen.size() * 2.0, self.lens.inverse());
+        let offset = (at - self.screen.center()) / self.screen.size() * 2.0;
+        let back = self.lens.inverse();
         let [near, far] = [0.0, 0.99].map(|depth| back.project_point3(Vec3::new(offset.x, -offset.y, depth)));
         (far.y < near.y).then(|| near.lerp(far, near.y / (near.y - far.y)))
     }
@@ -91,7 +95,8 @@ impl Overlay<'_> {
     pub(crate) fn text(&self, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) {
         let galley = self.painter.layout_no_wrap(text.into(), FontId::proportional(size), colour);
         let corner = anchor.anchor_size(at, galley.size()).min;
-        let (edge, ink) = ((size / 16.0).clamp(1.0, 2.0), INK.gamma_multiply(f32::from(colour.a()) / 255.0));
+        let edge = (size / 16.0).clamp(1.0, 2.0);
+        let ink = INK.gamma_multiply(f32::from(colour.a()) / 255.0);
         for offset in [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(1.0, 1.0), vec2(0.0, 1.5)] {
             self.painter.galley_with_override_text_color(corner + offset * edge, galley.clone(), ink);
         }

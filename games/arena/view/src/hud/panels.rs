@@ -42,15 +42,22 @@ impl Overlay<'_> {
             self.icon(icons::CROWN, corner + vec2(18.0, 15.0), 13.0, colour);
         }
         self.text(corner + vec2(if crowned { 29.0 } else { 11.0 }, 6.0), Align2::LEFT_TOP, &short, 16.0, colour);
-        let (status, tint) = match () {
-            () if !member.connected => ("away".into(), RED),
-            () if member.editing => ("editing".into(), GOLD),
-            () if member.down => ("down".into(), RED),
-            () if member.zone != self.world.stage.destination.place.name() => (member.zone.clone(), GOLD),
-            () if solo => (String::new(), DIM),
-            () if self.party.travel == Travel::Free => (member.zone.clone(), DIM),
-            () if member.link.is_some() => (String::new(), DIM),
-            () => (format!("{} ms", member.ping.as_millis()), DIM),
+        let (status, tint) = if !member.connected {
+            ("away".into(), RED)
+        } else if self.town.editor() == Some(member.seat) {
+            ("editing".into(), GOLD)
+        } else if member.down {
+            ("down".into(), RED)
+        } else if member.zone != self.world.stage.destination.place.name() {
+            (member.zone.clone(), GOLD)
+        } else if solo {
+            (String::new(), DIM)
+        } else if self.party.travel == Travel::Free {
+            (member.zone.clone(), DIM)
+        } else if member.link.is_some() {
+            (String::new(), DIM)
+        } else {
+            (format!("{} ms", member.ping.as_millis()), DIM)
         };
         self.text(card.right_top() + vec2(-11.0, 8.0), Align2::RIGHT_TOP, &status, 13.0, tint);
         let health = Rect::from_min_size(corner + vec2(12.0, 29.0), vec2(CARD_WIDTH - 62.0, 11.0));
@@ -77,7 +84,8 @@ impl Overlay<'_> {
     pub(super) fn profile_panel(&self, profile: &Profile) {
         let card = Align2::RIGHT_TOP.anchor_size(self.screen.right_top() + vec2(-16.0, 16.0), vec2(190.0, 66.0));
         let level = profile.level();
-        let (from, to) = (Profile::xp_for(level), Profile::xp_for(level + 1));
+        let from = Profile::xp_for(level);
+        let to = Profile::xp_for(level + 1);
         self.painter.rect_filled(card, 9, GLASS);
         self.text(card.left_top() + vec2(11.0, 6.0), Align2::LEFT_TOP, &format!("Level {level}"), 16.0, PAPER);
         self.text(
@@ -103,15 +111,17 @@ impl Overlay<'_> {
 
     pub(super) fn spells(&self) {
         let hero = &self.world.heroes[0];
-        let (skills, unbidden) = (self.world.stage.skills(), self.world.stage.destination.place == Place::Rift);
+        let skills = self.world.stage.skills();
+        let unbidden = self.world.stage.destination.place == Place::Rift;
         for (index, &spell) in skills.iter().enumerate() {
-            let (name, colour) = (&capitalised(spell.name()), theme::of_spell(spell));
+            let name = &capitalised(spell.name());
+            let colour = theme::of_spell(spell);
             let slot = Rect::from_center_size(
                 self.screen.right_bottom() + vec2(20.0 - 72.0 * (skills.len() - index) as f32, -52.0),
                 vec2(66.0, 72.0),
             );
-            let (wait, colour) =
-                (hero.cooldowns[index], if hero.can_cast(spell) { colour } else { DIM.lerp_to_gamma(INK, 0.4) });
+            let wait = hero.cooldowns[index];
+            let colour = if hero.can_cast(spell) { colour } else { DIM.lerp_to_gamma(INK, 0.4) };
             self.painter.rect_filled(slot, 9, GLASS);
             self.icon(icons::of(spell), slot.center() - vec2(0.0, 7.0), 32.0, colour);
             if wait > 0.0 {

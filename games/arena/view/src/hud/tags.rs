@@ -10,7 +10,8 @@ use crate::theme::{self, BLUE, GOLD, GREEN, INK, PAPER, RED, SEATS, capitalised}
 impl Overlay<'_> {
     pub(super) fn tags(&self) {
         let place = |point: Vec3, height: f32| self.project(point + Vec3::Y * height);
-        let (world, me) = (self.world, &self.world.heroes[0]);
+        let world = self.world;
+        let me = &self.world.heroes[0];
         let here = world.stage.destination.place;
         let doors = here.doors().map(|door| match door.to {
             to if world.story.seals(to) => (door.position, "Sealed".into(), RED),
@@ -30,7 +31,9 @@ impl Overlay<'_> {
             self.text(at, Align2::CENTER_BOTTOM, &capitalised(thing.name()), 17.0, PAPER);
         }
         for (point, label, colour) in doors.chain(beacon).chain(gate) {
-            place(point, 400.0).into_iter().for_each(|at| self.text(at, Align2::CENTER_BOTTOM, &label, 20.0, colour));
+            if let Some(at) = place(point, 400.0) {
+                self.text(at, Align2::CENTER_BOTTOM, &label, 20.0, colour);
+            }
         }
         let enemies = world.stages().flat_map(|stage| &stage.enemies);
         for enemy in enemies.filter(|enemy| !enemy.kind.is_boss() && enemy.hp < enemy.max_hp) {
@@ -86,8 +89,8 @@ impl Overlay<'_> {
             _ => return,
         };
         // Each drifts its own way, so that a combo's numbers do not pile up.
-        let (life, side) =
-            (effect.age / Effect::LIFETIME, (effect.position.x * 7.3 + effect.position.z * 3.1 + size).sin());
+        let life = effect.age / Effect::LIFETIME;
+        let side = (effect.position.x * 7.3 + effect.position.z * 3.1 + size).sin();
         let drift = vec2(side * 55.0, -75.0) * life.sqrt();
         self.text(at + drift, Align2::CENTER_CENTER, &text, size, colour.gamma_multiply((3.0 - 3.0 * life).min(1.0)));
     }

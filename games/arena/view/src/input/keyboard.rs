@@ -42,8 +42,11 @@ pub(super) fn read(input: &InputState, captured: bool, hands: &mut Hands) {
         * TURN_SPEED
         * input.stable_dt;
     hands.answer = [(Key::Y, true), (Key::N, false)].into_iter().find(|&(key, _)| tapped(key)).map(|(_, yes)| yes);
-    (hands.menu, hands.skip, hands.call) = (tapped(Key::Escape), tapped(Key::X), tapped(Key::C));
-    (hands.ping, hands.bag) = (tapped(Key::G), tapped(Key::I));
+    hands.menu = tapped(Key::Escape);
+    hands.skip = tapped(Key::X);
+    hands.call = tapped(Key::C);
+    hands.ping = tapped(Key::G);
+    hands.bag = tapped(Key::I);
 
     let keys = KEYS.map(|(key, button)| (button, input.key_down(key), tapped(key)));
     let clicks =

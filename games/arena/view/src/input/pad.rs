@@ -74,8 +74,12 @@ fn menu_key(button: Pad) -> Option<(Key, Modifiers)> {
 fn apply(down: impl Fn(Pad) -> bool, axis: impl Fn(Axis) -> f32, pressed: &[Pad], dt: f32, hands: &mut Hands) {
     hands.walk += Vec2::new(axis(Axis::LeftStickX), axis(Axis::LeftStickY));
     hands.turn += Vec2::new(axis(Axis::RightStickX), -0.5 * axis(Axis::RightStickY)) * TURN_SPEED * dt;
-    BUTTONS.iter().filter(|(pad, _)| down(*pad)).for_each(|&(_, button)| hands.held.add(button));
-    BUTTONS.iter().filter(|(pad, _)| pressed.contains(pad)).for_each(|&(_, button)| hands.tapped.add(button));
+    for &(_, button) in BUTTONS.iter().filter(|(pad, _)| down(*pad)) {
+        hands.held.add(button);
+    }
+    for &(_, button) in BUTTONS.iter().filter(|(pad, _)| pressed.contains(pad)) {
+        hands.tapped.add(button);
+    }
     let answer = [(Pad::DPadRight, true), (Pad::DPadLeft, false)].into_iter().find(|(pad, _)| pressed.contains(pad));
     hands.answer = hands.answer.or(answer.map(|(_, yes)| yes));
     hands.menu |= pressed.contains(&Pad::Start);

@@ -8,7 +8,8 @@ use crate::theme::{DIM, GREEN, INK};
 
 impl Menu {
     pub(super) fn friends(&mut self, ui: &mut Ui, party: &Hud, choices: &mut Choices) {
-        let (standing, in_company) = (&party.standing, party.friends().next().is_some());
+        let standing = &party.standing;
+        let in_company = party.friends().next().is_some();
         let leave = match standing {
             Standing::Solo => return self.host_or_join(ui, party, choices),
             Standing::Hosting { code, .. } => {

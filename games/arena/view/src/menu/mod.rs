@@ -271,7 +271,9 @@ impl Menu {
 
     fn go(&mut self, page: Option<Page>) {
         self.title &= page.is_some();
-        (self.page, self.problem, self.copied) = (page, None, false);
+        self.page = page;
+        self.problem = None;
+        self.copied = false;
     }
 }
 

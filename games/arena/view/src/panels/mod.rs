@@ -5,7 +5,7 @@ mod popup;
 mod results;
 mod stations;
 
-use arena_coop::Takings;
+use arena_coop::{Editing, Takings};
 use arena_game::{Profile, Thing, World};
 use coop_client::{Event, Hud};
 use eframe::egui::{self, Align2, Button, RichText, Ui, vec2};
@@ -25,6 +25,7 @@ pub(crate) struct Facts<'a> {
     pub(crate) party: &'a Hud,
     pub(crate) profile: &'a Profile,
     pub(crate) takings: &'a Takings,
+    pub(crate) town: &'a Editing,
 }
 
 pub(crate) struct Panels {
@@ -55,11 +56,13 @@ impl Panels {
     }
 
     pub(crate) fn toggle_bag(&mut self) {
-        (self.open, self.problem) = ((!matches!(self.open, Some(Panel::Bag))).then_some(Panel::Bag), None);
+        self.open = (!matches!(self.open, Some(Panel::Bag))).then_some(Panel::Bag);
+        self.problem = None;
     }
 
     pub(crate) fn close(&mut self) {
-        (self.open, self.problem) = (None, None);
+        self.open = None;
+        self.problem = None;
     }
 
     pub(crate) fn note(&mut self, event: &Event, facts: &Facts) {
@@ -104,7 +107,7 @@ impl Panels {
         let before = self.lines.len();
         match panel {
             Panel::Station(Thing::Shop) => self.shop(ui, facts.profile),
-            Panel::Station(Thing::Workbench) => self.workbench(ui, facts.party),
+            Panel::Station(Thing::Workbench) => self.workbench(ui, facts.party, facts.town),
             Panel::Station(station) => self.gateway(ui, *station == Thing::Mirror, facts),
             Panel::Bag => self.bag(ui, facts),
             Panel::Results(results) => results.show(ui, facts),

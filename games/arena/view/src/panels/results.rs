@@ -17,8 +17,8 @@ pub(super) struct Results {
 impl Results {
     /// `None` unless the fight that has just ended ends a run.
     pub(super) fn of(won: bool, Facts { world, party, .. }: &Facts) -> Option<Self> {
-        let (run, players) =
-            (world.stage.destination, party.members.iter().filter(|it| it.on_run && it.connected).count());
+        let run = world.stage.destination;
+        let players = party.members.iter().filter(|it| it.on_run && it.connected).count();
         let is_lost = run.place == Place::Rift || party.portals.is_some_and(|left| usize::from(left) < players);
         (run.place.is_run() && (won || is_lost)).then_some(Self { won, run, round: world.stage.progress.wave })
     }
@@ -42,10 +42,13 @@ impl Results {
         }
         let haul = &takings.haul;
         ui.label(RichText::new(format!("Yours, from {}", counted(takings.kills.into(), "kill"))).small().color(DIM));
-        let (coins, shards) = (counted(haul.coins, "coin"), counted(haul.shards, "shard"));
+        let coins = counted(haul.coins, "coin");
+        let shards = counted(haul.shards, "shard");
         ui.label(RichText::new(format!("{} experience, {coins}, {shards}", haul.xp)).color(GOLD));
         let mut counts = BTreeMap::new();
-        haul.items.iter().for_each(|&item| *counts.entry((std::cmp::Reverse(item.rarity), item)).or_insert(0) += 1);
+        for &item in &haul.items {
+            *counts.entry((std::cmp::Reverse(item.rarity), item)).or_insert(0) += 1;
+        }
         egui::ScrollArea::vertical().max_height(190.0).show(ui, |ui| {
             egui::Grid::new("loot").spacing([24.0, 3.0]).show(ui, |ui| {
                 for (index, ((_, item), count)) in counts.into_iter().enumerate() {

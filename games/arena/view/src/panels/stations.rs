@@ -1,5 +1,6 @@
 //! The Mirror, the riftstone and the workbench.
 
+use arena_coop::Editing;
 use arena_game::{MAX_TIER, PORTALS, ROUNDS};
 use coop_client::{Hud, Phase};
 use eframe::egui::{Button, RichText, Ui};
@@ -10,17 +11,15 @@ use crate::theme::{DIM, GOLD, counted};
 impl Panels {
     /// Proposes a reality, or else the rift.
     pub(super) fn gateway(&mut self, ui: &mut Ui, reality: bool, facts: &Facts) {
-        let (party, wide) = (facts.party, [ui.available_width(), 40.0]);
-        ui.label(match reality {
-            true => format!(
+        let party = facts.party;
+        let wide = [ui.available_width(), 40.0];
+        ui.label(if reality { format!(
                 "An Altered Reality: a cavern that nobody has seen, and a boss in its lair. Jewels and gems drop there, \
                  rarer at higher tiers. The party shares {PORTALS} portals to go back in."
-            ),
-            false => format!(
+            ) } else { format!(
                 "The Survival Rift: {ROUNDS} rounds, each harder than the last. Your skills cast themselves, and each \
                  round brings one more. It ends when everyone is down. Clearing it pays a shard."
-            ),
-        });
+            ) });
         if party.phase == Phase::Run {
             let left =
                 party.portals.map(|left| format!(" ({} left)", counted(left.into(), "portal"))).unwrap_or_default();
@@ -33,7 +32,8 @@ impl Panels {
             ui.add_sized([wide[0] - 136.0, 40.0], eframe::egui::Label::new(tier));
             self.tier = (self.tier + u8::from(ui.add_sized([60.0, 40.0], Button::new("+")).clicked())).min(MAX_TIER);
         });
-        let (tier, alone) = (self.tier, party.members.len() < 2);
+        let tier = self.tier;
+        let alone = party.members.len() < 2;
         let (mode, cost) = if reality { ("reality", ", for a shard") } else { ("rift", "") };
         let button = Button::new(format!("{}{cost}", if alone { "Open it" } else { "Propose it" }));
         let affordable = !reality || facts.profile.shards > 0;
@@ -48,24 +48,24 @@ impl Panels {
         }
     }
 
-    pub(super) fn workbench(&mut self, ui: &mut Ui, party: &Hud) {
+    pub(super) fn workbench(&mut self, ui: &mut Ui, party: &Hud, town: &Editing) {
         let wide = [ui.available_width(), 40.0];
         let Some(me) = party.me() else {
             return;
         };
         let owner = party.members.iter().find(|member| member.founder && member.connected);
-        let obstacle = match (owner, party.members.iter().find(|member| member.editing)) {
+        let obstacle = match (owner, party.members.iter().find(|member| town.editor() == Some(member.seat))) {
             (None, _) => Some("The town stands still while the host is away.".into()),
             (_, Some(editor)) => Some(format!("{} is editing. The town has one editor at a time.", editor.name)),
-            (Some(owner), None) => {
-                (!me.may_edit).then(|| format!("This is {}'s town. Ask them to let you edit it.", owner.name))
-            }
+            (Some(owner), None) => (!town.may_edit(me.seat))
+                .then(|| format!("This is {}'s town. Ask them to let you edit it.", owner.name)),
         };
         ui.label(obstacle.clone().unwrap_or("Move the stations, and lay tiles, walls and decorations.".into()));
         self.command(ui, obstacle.is_none(), wide, Button::new("Edit the town"), || "/edit".into());
         for friend in party.members.iter().filter(|member| me.founder && !member.is_me) {
-            let (word, state) = if friend.may_edit { ("deny", "may edit") } else { ("allow", "may not edit") };
-            let button = Button::new(format!("{} {state}", friend.name)).selected(friend.may_edit).truncate();
+            let may_edit = town.may_edit(friend.seat);
+            let (word, state) = if may_edit { ("deny", "may edit") } else { ("allow", "may not edit") };
+            let button = Button::new(format!("{} {state}", friend.name)).selected(may_edit).truncate();
             self.command(ui, true, wide, button, || format!("/{word} @{}", friend.name));
         }
     }

@@ -36,7 +36,8 @@ impl Camera {
         let from_eye = (offset.length() - radius).max(0.0).hypot(above);
 
         let sight = flat(self.target - self.eye);
-        let (ahead, length) = (sight.normalize_or(Vec3::Z), sight.length().max(1.0));
+        let ahead = sight.normalize_or(Vec3::Z);
+        let length = sight.length().max(1.0);
         let along = offset.dot(ahead);
         let beside = (offset - ahead * along.clamp(0.0, length)).length() - radius;
         // The sight line is lowest at the far side of the cylinder.

@@ -45,8 +45,10 @@ fn comet(pen: Pen, position: Vec3, facing: f32, radius: f32, time: f32, [core, s
 fn play(pen: Pen, effect: &Effect) {
     // Seeded by where it is, so that it is the same from frame to frame.
     let seed = u64::from(effect.position.x.to_bits()) << 32 | u64::from(effect.position.z.to_bits());
-    let (rng, age) = (&mut Rng::with_seed(seed), effect.age);
-    let (here, below) = (pen.at(effect.position), pen.at(effect.position.with_y(3.0)));
+    let rng = &mut Rng::with_seed(seed);
+    let age = effect.age;
+    let here = pen.at(effect.position);
+    let below = pen.at(effect.position.with_y(3.0));
     match effect.kind {
         EffectKind::Damage { heavy: false, .. } => impact(here, rng, age, 7, 0xffe070),
         EffectKind::Damage { heavy: true, .. } => impact(here.scale(1.5), rng, age, 11, 0xffb040),
@@ -149,7 +151,8 @@ fn thunder(pen: Pen, rng: &mut Rng, age: f32, radius: f32) {
         if !(0.0..0.36).contains(&since) {
             continue;
         }
-        let (width, mut from) = (width * (1.0 - ramp(since, 0.15, 0.36)), foot);
+        let width = width * (1.0 - ramp(since, 0.15, 0.36));
+        let mut from = foot;
         pen.at(foot).up(30.0).halo(width * 16.0, 0.9, 0xfff080);
         for joint in 1..=12 {
             let to = foot + (forward(jitter.f32() * TAU) * 38.0).with_y(joint as f32 * 70.0);

@@ -4,6 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use arena_game::{FROST_SPREAD, forward};
 use glam::{Vec2, Vec3, vec2};
+use strum::{EnumCount, VariantArray};
 
 /// Each shape comes in this many levels of detail, coarsest first.
 pub(super) const DETAILS: usize = 3;
@@ -11,7 +12,7 @@ pub(super) const DETAILS: usize = 3;
 pub(super) const RING_HOLE: f32 = 0.955;
 
 /// Round shapes turn about y, and flat ones lie on y = 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, VariantArray)]
 pub(super) enum Mesh {
     Ball,
     Rod,
@@ -60,16 +61,11 @@ pub(super) struct Geometry {
 
 impl Mesh {
     /// In the order of their discriminants.
-    pub(super) const ALL: [Self; 20] = {
-        use Mesh::*;
-        [
-            Ball, Rod, Cone, Bell, Torus, Cube, Rock, Gem, Spire, Column, Square, Disc, HalfDisc, HalfRing, Star, Halo,
-            Wave, Beam, Swoosh, Fan,
-        ]
-    };
+    pub(super) const ALL: [Self; Self::COUNT] = *Self::VARIANTS.as_array().unwrap();
 
     pub(super) fn geometry(self, detail: usize) -> Geometry {
-        let (sides, round) = ([6, 10, 20][detail], [10, 20, 40][detail]);
+        let sides = [6, 10, 20][detail];
+        let round = [10, 20, 40][detail];
         let flat = |angle: f32, radius: f32, alpha: f32| (forward(angle) * radius, Vec3::Y, alpha);
         match self {
             Self::Ball => lathe(sides, [3, 5, 12][detail], |v| {
@@ -131,7 +127,8 @@ fn sheet(columns: u32, rows: u32, at: impl Fn(f32, f32) -> (Vec3, Vec3, f32)) ->
 /// Spins a smooth outline about y. `outline` gives a point and its normal, each as (radius, height).
 fn lathe(sides: u32, rows: u32, outline: impl Fn(f32) -> (Vec2, Vec2)) -> Geometry {
     sheet(sides, rows, |u, v| {
-        let ((point, normal), out) = (outline(v), forward(u * TAU));
+        let (point, normal) = outline(v);
+        let out = forward(u * TAU);
         ((out * point.x).with_y(point.y), (out * normal.x).with_y(normal.y), 1.0)
     })
 }
@@ -140,7 +137,8 @@ fn lathe(sides: u32, rows: u32, outline: impl Fn(f32) -> (Vec2, Vec2)) -> Geomet
 fn turned(sides: u32, corners: &[(f32, f32)]) -> Geometry {
     let mut whole = Geometry::default();
     for pair in corners.windows(2) {
-        let (from, to) = (Vec2::from(pair[0]), Vec2::from(pair[1]));
+        let to = Vec2::from(pair[1]);
+        let from = Vec2::from(pair[0]);
         whole.append(lathe(sides, 1, |v| (from.lerp(to, v), -(to - from).perp())));
     }
     whole

@@ -52,7 +52,8 @@ impl Scene {
 
 fn compose(world: &World, camera: &Camera) -> Vec<Part> {
     let canvas = Canvas::new(camera);
-    let (pen, time) = (canvas.pen(), world.time);
+    let pen = canvas.pen();
+    let time = world.time;
     for hero in &world.heroes {
         figures::hero(pen, hero, time);
     }
@@ -64,7 +65,11 @@ fn compose(world: &World, camera: &Camera) -> Vec<Part> {
         }
     }
     places::draw(pen, world);
-    world.stages().for_each(|stage| effects::draw(pen, stage, time));
-    world.pickups.iter().for_each(|pickup| pickups::draw(pen, pickup));
+    for stage in world.stages() {
+        effects::draw(pen, stage, time);
+    }
+    for pickup in &world.pickups {
+        pickups::draw(pen, pickup);
+    }
     canvas.into_parts()
 }

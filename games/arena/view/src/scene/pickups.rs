@@ -22,8 +22,10 @@ fn colour_of(find: Find) -> u32 {
 }
 
 pub(super) fn draw(pen: Pen, pickup: &Pickup) {
-    let (colour, age) = (colour_of(pickup.find), pickup.age);
-    let (here, below) = (pen.at(pickup.position), pen.at(pickup.position.with_y(3.0)));
+    let colour = colour_of(pickup.find);
+    let age = pickup.age;
+    let here = pen.at(pickup.position);
+    let below = pen.at(pickup.position.with_y(3.0));
     here.halo(70.0, 0.7, colour);
     here.billboard().at([16.0, 30.0, -20.0]).sparkle(12.0 + (age * 14.0).sin() * 6.0, age * 3.0, 0xffffff);
     below.glow(0.7).flat(Halo, 80.0, colour);

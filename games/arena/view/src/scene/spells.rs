@@ -28,7 +28,8 @@ fn ring(pen: Pen, radius: f32, colour: u32) {
 
 /// It answers a press, so it is at its largest and brightest in its first frame.
 pub(super) fn sigil(pen: Pen, age: f32, spell: Spell) {
-    let (pen, colour) = (pen.faded(1.0 - ramp(age, 0.25, 0.55)), of_spell(spell));
+    let pen = pen.faded(1.0 - ramp(age, 0.25, 0.55));
+    let colour = of_spell(spell);
     let radius = 140.0 - 40.0 * burst(age, 0.0, 0.3);
     circle(pen.yaw(age * 4.0).film(1.0), radius, colour);
     ring(pen.film(1.0), radius * 1.05, 0xffffff);
@@ -39,7 +40,8 @@ pub(super) fn sigil(pen: Pen, age: f32, spell: Spell) {
 
 /// Points along z.
 pub(super) fn frost(pen: Pen, rng: &mut Rng, age: f32, reach: f32) {
-    let (colour, front) = (of_spell(Spell::Frost), reach * burst(age, -0.03, 0.22));
+    let colour = of_spell(Spell::Frost);
+    let front = reach * burst(age, -0.03, 0.22);
     pen.film(0.75 * (1.0 - ramp(age, 0.3, Effect::LIFETIME))).flat(Fan, front, colour);
     pen.up(30.0).glow(0.6 * (1.0 - ramp(age, 0.0, 0.35))).flat(Fan, front, 0xffffff);
     for (row, count) in [(0.3, 3), (0.5, 4), (0.7, 6), (0.88, 7)] {
@@ -56,10 +58,13 @@ pub(super) fn frost(pen: Pen, rng: &mut Rng, age: f32, reach: f32) {
 }
 
 pub(super) fn lance(pen: Pen, rng: &mut Rng, age: f32, along: Vec3) {
-    let (pen, length, colour) = (pen.yaw(facing_of(along)), flat(along).length(), of_spell(Spell::Lance));
+    let pen = pen.yaw(facing_of(along));
+    let length = flat(along).length();
+    let colour = of_spell(Spell::Lance);
     let left = 1.0 - ramp(age, 0.12, 0.5);
     pen.film(0.5 * left).put(Square, Vec3::Z * length / 2.0, [45.0, 0.01, length / 2.0], colour);
-    let (from, to) = (Vec3::new(0.0, 85.0, length.min(60.0)), Vec3::new(0.0, 85.0, length));
+    let from = Vec3::new(0.0, 85.0, length.min(60.0));
+    let to = Vec3::new(0.0, 85.0, length);
     pen.bright().line(from, to, 9.0 * left, 0xfff4fa);
     pen.film(0.6).line(from, to, 22.0 * left, colour);
     pen.at(to).halo(150.0, left, colour);
@@ -73,7 +78,9 @@ pub(super) fn lance(pen: Pen, rng: &mut Rng, age: f32, along: Vec3) {
 
 /// Its mark is hollow and violet, where an enemy's is solid red.
 pub(super) fn meteor(pen: Pen, radius: f32, age: f32) {
-    let (colour, fallen, mark) = (of_spell(Spell::Meteor), ramp(age, 0.0, Meteor::FALL), pen.up(3.0));
+    let colour = of_spell(Spell::Meteor);
+    let fallen = ramp(age, 0.0, Meteor::FALL);
+    let mark = pen.up(3.0);
     ring(mark.film(0.9), radius, 0xf0e0ff);
     circle(mark.yaw(age * 2.0).film(0.65), radius, colour);
     mark.glow(fallen).flat(Halo, radius * fallen, colour);

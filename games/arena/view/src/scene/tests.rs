@@ -90,7 +90,8 @@ fn every_motion_of_every_hero_is_sound() {
     for character in Character::ALL {
         let mut hero = Hero::new(HeroId(0), Driver::Here, character, 1);
         for (motion, time) in HeroMotion::ALL.into_iter().flat_map(|motion| moments().map(move |time| (motion, time))) {
-            (hero.motion, hero.motion_time) = (motion, time);
+            hero.motion = motion;
+            hero.motion_time = time;
             let parts = drawn(|pen| figures::hero(pen, &hero, time));
             assert!(parts.len() > 20 && sound(&parts), "{character:?} {motion:?} {time}");
         }
@@ -103,7 +104,9 @@ fn every_motion_of_every_enemy_is_sound() {
         let mut enemy = Enemy::new(ThingId(1), kind, Vec3::Z * 300.0, 10);
         for (motion, time) in EnemyMotion::ALL.into_iter().flat_map(|motion| moments().map(move |time| (motion, time)))
         {
-            (enemy.motion, enemy.motion_time, enemy.enraged) = (motion, time, !enemy.enraged);
+            enemy.motion = motion;
+            enemy.motion_time = time;
+            enemy.enraged = !enemy.enraged;
             let parts = drawn(|pen| figures::enemy(pen, &enemy, time));
             assert!(parts.len() > 10 && sound(&parts), "{kind:?} {motion:?} {time}");
         }
@@ -133,7 +136,8 @@ fn every_effect_shows_and_is_sound() {
 fn a_telegraph_covers_exactly_the_threat() {
     let mut enemy = Enemy::new(ThingId(1), EnemyKind::Warden, Vec3::new(200.0, 0.0, -90.0), 10);
     for motion in EnemyMotion::ALL {
-        (enemy.motion, enemy.motion_time) = (motion, Attack::of(motion).map_or(0.0, |attack| attack.windup * 0.6));
+        enemy.motion = motion;
+        enemy.motion_time = Attack::of(motion).map_or(0.0, |attack| attack.windup * 0.6);
         let points: Vec<_> = drawn(|pen| telegraph::draw(pen, &enemy)).iter().flat_map(corners).map(flat).collect();
         let (from, to, radius) = match enemy.threat() {
             Some((_, Shape::Circle { centre, radius })) => (centre, centre, radius),
@@ -213,7 +217,8 @@ fn only_an_item_has_a_beam_and_it_is_of_its_rarity() {
 
 #[test]
 fn every_thing_shows_at_once_and_keeps_to_its_cell() {
-    let (mut world, cell) = (world_at(Place::Hideout.into()), Cell::new(2, 1));
+    let mut world = world_at(Place::Hideout.into());
+    let cell = Cell::new(2, 1);
     for (thing, time) in Thing::ALL.into_iter().flat_map(|thing| [0.0, 0.7, 2.9].map(|time| (thing, time))) {
         world.time = time;
         let [bare, built] = [&[][..], &[(thing, cell)]].map(|things| {

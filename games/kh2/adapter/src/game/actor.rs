@@ -42,8 +42,8 @@ impl Actor {
 
     /// Cutscene actors have other data where the status pointer is.
     pub(crate) fn has_pool_status(self, memory: Memory) -> bool {
-        let (offset, size) =
-            (self.status(memory).address.wrapping_sub(memory.image.address + STATUS_POOL), status::SIZE as u64);
+        let offset = self.status(memory).address.wrapping_sub(memory.image.address + STATUS_POOL);
+        let size = status::SIZE as u64;
         offset.is_multiple_of(size) && offset / size < status::POOL_RECORDS
     }
 
@@ -90,9 +90,9 @@ impl Actor {
         if position.is_finite() && facing.is_finite() && !self.is_attached(memory) {
             let yaw = (facing + PI).rem_euclid(TAU) - PI;
             memory.set(self.0, POSITION, position.to_array());
-            [(YAW, yaw), (FACING_SIN, yaw.sin()), (FACING_COS, yaw.cos())]
-                .into_iter()
-                .for_each(|(field, value)| memory.set(self.0, field, value));
+            for (field, value) in [(YAW, yaw), (FACING_SIN, yaw.sin()), (FACING_COS, yaw.cos())] {
+                memory.set(self.0, field, value);
+            }
         }
         self.hold_still(memory);
     }

@@ -107,7 +107,9 @@ impl<T: Stored, const N: usize> Stored for [T; N] {
     }
 
     fn store(self, bytes: &mut [u8]) {
-        self.into_iter().zip(bytes.chunks_mut(T::SIZE)).for_each(|(value, bytes)| value.store(bytes));
+        for (value, bytes) in self.into_iter().zip(bytes.chunks_mut(T::SIZE)) {
+            value.store(bytes);
+        }
     }
 }
 

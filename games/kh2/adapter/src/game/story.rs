@@ -101,7 +101,8 @@ impl Chests {
     const NONE: Self = Self([0; CHEST_BYTES]);
     const ALL: Self = {
         let mut bytes = [0xFF; CHEST_BYTES];
-        (bytes[0], bytes[CHEST_BYTES - 1]) = (0xFE, 0x0F);
+        bytes[0] = 0xFE;
+        bytes[CHEST_BYTES - 1] = 0x0F;
         Self(bytes)
     };
 

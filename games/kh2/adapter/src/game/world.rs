@@ -110,7 +110,8 @@ impl Memory<'_> {
     pub(crate) fn is_ordinary_enemy(self, id: u32) -> bool {
         self.global(OBJECT_TABLES).into_iter().any(|table| {
             let row = |index: i32| table.plus(object::FIRST_ROW + index as u64 * object::ROW_SIZE);
-            let (mut low, mut high) = (0, self.get(table, object::TABLE_ROWS));
+            let mut low = 0;
+            let mut high = self.get(table, object::TABLE_ROWS);
             while low < high {
                 let middle = low.midpoint(high);
                 match self.get(row(middle), object::ID).cmp(&id) {

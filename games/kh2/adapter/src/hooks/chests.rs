@@ -58,7 +58,8 @@ impl Owed {
 impl State {
     /// Those that a save holds, and those that are for no chest.
     pub(crate) fn stored_rewards(&self) -> impl Iterator<Item = GameEvent> {
-        let (saves, able) = (&self.saves, self.can(Capability::Chests) && self.saves.loads().is_some());
+        let saves = &self.saves;
+        let able = self.can(Capability::Chests) && self.saves.loads().is_some();
         let done = move |chest| able && (saves.on_disk.has(chest) || !Chests::can_hold(chest));
         self.owed
             .rewards
@@ -74,7 +75,8 @@ impl State {
             return None;
         }
         let block = memory.working_save();
-        let (open, received) = (Chests::read(memory, block), self.stories.received(memory, block));
+        let open = Chests::read(memory, block);
+        let received = self.stories.received(memory, block);
         let wanted = self.owed.chests().filter(|&it| !received.has(it)).filter_map(|it| Treasure::find(memory, it));
         let (here, ready): (Vec<_>, Vec<_>) =
             wanted.partition(|it| it.is_in(memory, self.room.place) && !open.has(it.chest));
@@ -109,7 +111,8 @@ impl Context<'_> {
 
 impl Hook<'_> {
     pub(super) fn chest_take(&self) -> u64 {
-        let (treasure, result) = (Treasure::at(self.game.memory, Ptr::argument(self.call.int[0])), self.original());
+        let treasure = Treasure::at(self.game.memory, Ptr::argument(self.call.int[0]));
+        let result = self.original();
         self.game.with(|state| {
             state.note_item(treasure.map_or(NO_CHEST, |it| it.chest), false);
             if let Some(Treasure { chest, .. }) = treasure.filter(|_| state.can(Capability::Chests)) {

@@ -22,7 +22,8 @@ impl Hook<'_> {
     /// The player-class actor that is built last becomes the player, so ours takes the last entry.
     pub(super) fn resolve_members(&self) -> u64 {
         let result = self.original();
-        let (memory, choices) = (self.game.memory, self.game.kh2.choices);
+        let memory = self.game.memory;
+        let choices = self.game.kh2.choices;
         self.game.with(|state| {
             let wanted =
                 state.can(Capability::Clones) && choices.roster == Roster::Trio && !state.puppets.companions.is_empty();
@@ -32,8 +33,8 @@ impl Hook<'_> {
             if !wanted || memory.is_transformed() || !Place::from_packet(memory.global(NOW)).allows_clones() {
                 return;
             }
-            let (mut members, row) =
-                (memory.global(MEMBER_OBJECTS), memory.get(memory.image.plus(SAVE), save::GARDEN_PARTY_ROW));
+            let mut members = memory.global(MEMBER_OBJECTS);
+            let row = memory.get(memory.image.plus(SAVE), save::GARDEN_PARTY_ROW);
             if row != save::SORA_DONALD_GOOFY || members[0] != object::SORA {
                 tracing::info!("no clones: party row {row:02x?}, members {members:#x?}");
                 return state.notices.push(
@@ -83,7 +84,8 @@ impl Hook<'_> {
         if !self.game.with(|state| state.puppets.is_clone(self.actor(0))) {
             return self.original();
         }
-        let (memory, menu) = (self.game.memory, self.game.memory.image.plus(FIELD_COMMAND));
+        let memory = self.game.memory;
+        let menu = self.game.memory.image.plus(FIELD_COMMAND);
         let put = |(id, flags, target, stick)| {
             memory.set(menu, command::PENDING, id);
             memory.set(menu, command::PENDING_FLAGS, flags);

@@ -43,7 +43,8 @@ impl Context<'_> {
 
 impl Hook<'_> {
     pub(super) fn can_hit(&self) -> u64 {
-        let (memory, victim) = (self.game.memory, self.actor(1));
+        let memory = self.game.memory;
+        let victim = self.actor(1);
         let refused = self.game.with(|state| {
             if !state.active && state.puppets.bodies.is_empty() {
                 return false;
@@ -65,7 +66,9 @@ impl Hook<'_> {
     }
 
     pub(super) fn apply_hit(&self) -> u64 {
-        let (memory, victim, record) = (self.game.memory, self.actor(0), Ptr::argument(self.call.int[1]));
+        let memory = self.game.memory;
+        let victim = self.actor(0);
+        let record = Ptr::argument(self.call.int[1]);
         let attack = memory.decode(memory.get(record, hit::ATTACK));
         let heals = attack::HEALS.contains(&memory.get(memory.get(attack, attack::ROW), attack::ROW_KIND));
         let fresh = memory.get(record, hit::FLAGS) & hit::APPLIED == 0 && memory.get(record, hit::STAT) == 0 && !heals;
@@ -102,8 +105,10 @@ impl Hook<'_> {
 
     /// Where every change of HP ends up. A puppet's and a mirrored enemy's are not this game's to make.
     pub(super) fn add_stat(&self) -> u64 {
-        let (memory, actor) = (self.game.memory, self.actor(0));
-        let (delta, is_hp) = (self.call.int[1] as i32, self.call.int[2] as i32 == 0);
+        let memory = self.game.memory;
+        let actor = self.actor(0);
+        let delta = self.call.int[1] as i32;
+        let is_hp = self.call.int[2] as i32 == 0;
         let allowed = self.game.with(|state| match () {
             () if state.puppets.drives(actor) || (is_hp && state.enemies.mirrors(actor)) => None,
             () if !is_hp || memory.player() != Some(actor) => Some(delta),

@@ -74,8 +74,8 @@ impl Downed {
 
 impl State {
     pub(crate) fn follow_knock_outs(&mut self, memory: Memory, orders: &Orders, zone: Option<&ZoneOrders>) {
-        let (can_revive, takes_wounds) =
-            (self.can(Capability::Revive), self.can(Capability::Damage) && self.room.is_safe() && !self.held);
+        let can_revive = self.can(Capability::Revive);
+        let takes_wounds = self.can(Capability::Damage) && self.room.is_safe() && !self.held;
         let downed = &mut self.downed;
         downed.has_company =
             can_revive && self.room.is_shared() && !orders.puppets.is_empty() && !memory.is_transformed();

@@ -37,12 +37,14 @@ pub(super) struct Origin {
 impl Origin {
     pub(super) fn read(key: SpawnKey) -> Option<Self> {
         let [a, b, c, d, base_hp @ ..] = <[u8; 8]>::try_from(key.bytes()).ok()?;
-        let (pack, serial) = (u16::from_le_bytes([a, b]), u16::from_le_bytes([c, d]));
+        let pack = u16::from_le_bytes([a, b]);
+        let serial = u16::from_le_bytes([c, d]);
         Some(Self { pack, serial, base_hp: u32::from_le_bytes(base_hp) })
     }
 
     fn key(self) -> SpawnKey {
-        let ([a, b], [c, d]) = (self.pack.to_le_bytes(), self.serial.to_le_bytes());
+        let [a, b] = self.pack.to_le_bytes();
+        let [c, d] = self.serial.to_le_bytes();
         let [e, f, g, h] = self.base_hp.to_le_bytes();
         Blob::new([a, b, c, d, e, f, g, h])
     }
@@ -70,7 +72,9 @@ impl Tracked {
         let record = memory.get(actor.0, actor::RECORD);
         let ordinary = actor.object_type(memory) == Some(object::ORDINARY_ENEMY) && actor.has_pool_status(memory);
         (ordinary && !record.is_null() && Pack::at(memory, memory.get(actor.0, actor::GROUP)).is_some()).then(|| {
-            let (object, base_hp, finished) = (actor.object(memory), actor.hp(memory).max, actor.is_dead(memory));
+            let object = actor.object(memory);
+            let base_hp = actor.hp(memory).max;
+            let finished = actor.is_dead(memory);
             Self { actor, record, object, id: None, base_hp, finished, fading: None, playing: None }
         })
     }
@@ -126,16 +130,22 @@ impl Enemies {
 
     fn take_role(&mut self, memory: Memory, zone: &ZoneOrders) {
         if self.numbering.replace((zone.load, zone.instance)) != Some((zone.load, zone.instance)) {
-            self.tracked.iter_mut().for_each(|it| it.id = None);
-            (self.packs, self.role) = (Packs::default(), None);
+            for it in &mut self.tracked {
+                it.id = None;
+            }
+            self.packs = Packs::default();
+            self.role = None;
         }
-        zone.checkpoint.into_iter().for_each(|checkpoint| self.packs.inherit(checkpoint));
+        if let Some(checkpoint) = zone.checkpoint {
+            self.packs.inherit(checkpoint);
+        }
         if self.role.replace(zone.role) == Some(zone.role) {
             return;
         }
         self.next_id = if let Role::Owner { first_id } = zone.role { first_id.0 } else { ActorId::FIRST_STRAY.0 };
         for it in &mut self.tracked {
-            (it.id, it.playing) = (it.id.filter(|&id| id < ActorId::FIRST_STRAY), None);
+            it.id = it.id.filter(|&id| id < ActorId::FIRST_STRAY);
+            it.playing = None;
         }
         // This game may have set packs off before the zone was shared.
         if self.is_owner() {
@@ -143,7 +153,9 @@ impl Enemies {
                 pack.is_beaten(memory)
                     || self.tracked.iter().any(|it| memory.get(it.actor.0, actor::GROUP) == pack.group)
             };
-            memory.packs().filter(begun).for_each(|pack| self.packs.note_sprung(pack.id(memory)));
+            for pack in memory.packs().filter(begun) {
+                self.packs.note_sprung(pack.id(memory));
+            }
         }
     }
 
@@ -211,7 +223,8 @@ impl State {
             let hp = it.actor.hp(memory);
             let hp = if enemies.mode == Mode::Owner { enemies.scaling.apply(hp, it.base_hp, false) } else { hp };
             let listed = enemies.listed.push_mut(Enemy::new(id, it.object, it.actor.pose(memory), hp));
-            (listed.spawn_key, listed.target) = (origin.key(), target);
+            listed.spawn_key = origin.key();
+            listed.target = target;
         }
         self.judge_our_fight(memory);
     }
@@ -220,11 +233,13 @@ impl State {
         if !self.can(Capability::Enemies) || !self.room.is_shared() {
             return self.enemies.release();
         }
-        let (can_damage, playing, enemies) = (self.can(Capability::Damage), self.room.is_playing(), &mut self.enemies);
+        let can_damage = self.can(Capability::Damage);
+        let playing = self.room.is_playing();
+        let enemies = &mut self.enemies;
         let idle = ZoneOrders::default();
         let zone = zone.unwrap_or(&idle);
-        (enemies.mode, enemies.scaling) =
-            (if matches!(zone.role, Role::Owner { .. }) { Mode::Owner } else { Mode::Mirror }, zone.scaling);
+        enemies.mode = if matches!(zone.role, Role::Owner { .. }) { Mode::Owner } else { Mode::Mirror };
+        enemies.scaling = zone.scaling;
         enemies.take_role(memory, zone);
         zone.enemies.clone_into(&mut enemies.told);
         zone.removals.clone_into(&mut enemies.removals);
@@ -235,9 +250,10 @@ impl State {
         }
         enemies.claims.clear();
         for &claim in &zone.claims {
-            match can_damage && playing && enemies.has(claim.hit.enemy) {
-                true => enemies.claims.push(claim),
-                false => self.events.push(ZoneEvent::Settled(claim.id)),
+            if can_damage && playing && enemies.has(claim.hit.enemy) {
+                enemies.claims.push(claim)
+            } else {
+                self.events.push(ZoneEvent::Settled(claim.id))
             }
         }
     }

@@ -26,7 +26,8 @@ impl Hook<'_> {
         let buttons = memory.get(input, BUTTONS);
         self.game.with(|state| {
             // A menu that is open already stays the player's.
-            let (held, pad) = (state.held && !memory.has_menu(), &mut state.pad);
+            let held = state.held && !memory.has_menu();
+            let pad = &mut state.pad;
             pad.pressed |= buttons & !pad.buttons;
             pad.buttons = buttons;
             pad.swallowed = buttons & if pad.captured { u16::MAX } else { pad.swallowed };

@@ -46,7 +46,9 @@ impl Hook<'_> {
 
     /// Just after this is the one proven moment at which to create an actor.
     pub(super) fn spawn_task(&self) -> u64 {
-        let (result, game, memory) = (self.original(), self.game, self.game.memory);
+        let result = self.original();
+        let game = self.game;
+        let memory = self.game.memory;
         let wanted: Vec<_> = game.with(|state| {
             let enemies = &state.enemies;
             let missing = enemies
@@ -95,7 +97,9 @@ impl Context<'_> {
     fn take_away(self, enemy: Actor) {
         enemy.fade_out(self.memory);
         self.with(|state| {
-            state.enemies.tracked.iter_mut().filter(|it| it.actor == enemy).for_each(|it| it.fading = Some(0))
+            for it in state.enemies.tracked.iter_mut().filter(|it| it.actor == enemy) {
+                it.fading = Some(0);
+            }
         });
     }
 
@@ -117,11 +121,9 @@ impl Context<'_> {
         let fate = self.with(|state| {
             let enemies = &mut state.enemies;
             let id = enemies.find(Mode::Mirror, enemy)?.id?;
-            let (told, dies, leaves) = (
-                enemies.told.iter().find(|told| told.id == id).copied(),
-                enemies.deaths.contains(&id),
-                enemies.removals.contains(&id),
-            );
+            let told = enemies.told.iter().find(|told| told.id == id).copied();
+            let dies = enemies.deaths.contains(&id);
+            let leaves = enemies.removals.contains(&id);
             let it = enemies.find(Mode::Mirror, enemy)?;
             // From here the game's own motions are let through again.
             it.finished = dies || leaves;

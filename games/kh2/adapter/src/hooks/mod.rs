@@ -103,7 +103,8 @@ impl<'a> Hook<'a> {
     }
 
     fn actor_update(&self) -> u64 {
-        let (game, actor) = (self.game, self.actor(0));
+        let game = self.game;
+        let actor = self.actor(0);
         let first = actor.0 == game.memory.global(ACTOR_HEAD);
         if first {
             game.warp_if_ordered();
@@ -114,7 +115,9 @@ impl<'a> Hook<'a> {
         let result = self.original();
         let playing = game.with(|state| state.room.is_playing());
         if playing && !actor.is_going_away(game.memory) {
-            stood.into_iter().for_each(|stood| game.drive_puppet(actor, stood));
+            if let Some(stood) = stood {
+                game.drive_puppet(actor, stood);
+            }
             game.drive_mirror(actor);
             game.drive_owned(actor);
             game.finish_fade(actor);

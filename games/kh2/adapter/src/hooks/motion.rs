@@ -28,7 +28,8 @@ impl Playing {
 impl Context<'_> {
     /// Shows `wanted`, or `fallback` if the body lacks it. Only just after the actor's own update.
     pub(super) fn play(self, body: Actor, before: Option<Playing>, wanted: Playing, fallback: u16) {
-        let (memory, control) = (self.memory, body.address() + actor::MOTION_CONTROL);
+        let memory = self.memory;
+        let control = body.address() + actor::MOTION_CONTROL;
         let has = |motion: u16| self.call(Function::FindMotion, [control, motion.into()]) as i32 >= 0;
         let showing = |motion: u16| before.is_some() && memory.get(body.0, actor::MOTION) == i32::from(motion);
         let Some(motion) =

@@ -22,7 +22,8 @@ impl Context<'_> {
         let memory = self.memory;
         let id = self.with(|state| {
             let it = *state.enemies.find(Mode::Owner, enemy)?;
-            let (hp, scaling) = (enemy.hp(memory), state.enemies.scaling);
+            let hp = enemy.hp(memory);
+            let scaling = state.enemies.scaling;
             if !enemy.is_dead(memory) && scaling.apply(hp, it.base_hp, false) != hp {
                 enemy.write_hp(memory, scaling.apply(hp, it.base_hp, false));
             }
@@ -91,7 +92,8 @@ impl State {
 
 impl Hook<'_> {
     pub(super) fn set_target(&self) -> u64 {
-        let (result, enemy) = (self.original(), self.actor(2));
+        let result = self.original();
+        let enemy = self.actor(2);
         self.game.with(|state| {
             // A script can have slots of its own filled too.
             if self.call.int[0] == actor::TARGET.of(enemy.0).address && state.enemies.find(Mode::Owner, enemy).is_some()

@@ -47,8 +47,11 @@ mod tests {
     #[test]
     fn with_more_packs_than_a_checkpoint_holds_the_next_owner_blocks_them_all() {
         for (count, blocks_others) in [(15, false), (17, true)] {
-            let (mut owner, mut heir) = (Packs::default(), Packs::default());
-            (300..300 + count).for_each(|id| owner.note_sprung(id));
+            let mut owner = Packs::default();
+            let mut heir = Packs::default();
+            for id in 300..300 + count {
+                owner.note_sprung(id);
+            }
             heir.inherit(owner.checkpoint());
             assert!(!owner.is_blocked(300) && heir.is_blocked(300 + count - 1));
             assert_eq!(heir.is_blocked(7), blocks_others);

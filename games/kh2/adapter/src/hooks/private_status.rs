@@ -43,7 +43,9 @@ impl Context<'_> {
     fn build_status(self, clone: Actor, block: Ptr) -> Result<(), &'static str> {
         let memory = self.memory;
         let player = memory.player().ok_or("there is no player")?;
-        let (old, character, new) = (clone.status(memory), block.plus(own::CHARACTER), block.plus(own::STATUS));
+        let old = clone.status(memory);
+        let character = block.plus(own::CHARACTER);
+        let new = block.plus(own::STATUS);
         let shared = old == player.status(memory);
         if !clone.has_pool_status(memory) || memory.get(old, status::USERS) < 1 + i32::from(shared) {
             return Err("its record is not as published");

@@ -99,7 +99,10 @@ impl Room {
     }
 
     pub(crate) fn release(&mut self) {
-        (self.announce, self.lingers, self.waits, self.place.alone) = (false, false, false, false);
+        self.announce = false;
+        self.lingers = false;
+        self.waits = false;
+        self.place.alone = false;
         self.warps.release();
     }
 
@@ -157,7 +160,9 @@ impl State {
         let room = &mut self.room;
         let draws_party = self.active && self.leads && self.mode == Travel::Together;
         room.lingers = draws_party && ordered.is_none() && room.reported().is_some();
-        (room.phase, room.calm_frames, room.tripped) = (Phase::Leaving { ordered }, 0, None);
+        room.phase = Phase::Leaving { ordered };
+        room.calm_frames = 0;
+        room.tripped = None;
         room.warps.forget_exit();
         self.puppets.forget_friends();
         self.enemies.forget_actors();
@@ -177,8 +182,11 @@ impl State {
         let room = &mut self.room;
         room.warps.note_arrival(ordered.filter(|_| !as_ordered));
         room.previous = room.last_place().filter(|old| !old.alone).or(room.previous);
-        (room.place, room.phase, room.announce, room.lingers, room.waits) =
-            (place, Phase::Ready(self.now), announce, false, false);
+        room.place = place;
+        room.phase = Phase::Ready(self.now);
+        room.announce = announce;
+        room.lingers = false;
+        room.waits = false;
         room.has_arrived = true;
         room.renew();
         self.enemies = super::Enemies::default();

@@ -103,8 +103,10 @@ impl State {
 impl Hook<'_> {
     /// The game hands over a copy of the working save, so the copy can differ from it.
     pub(super) fn save_put(&self) -> u64 {
-        let (memory, block) = (self.game.memory, Ptr::argument(self.call.int[1]));
-        let (size, is_ours) = (self.call.int[2] as u32 as usize, memory.get(block, save::MAGIC) == *b"KH2J");
+        let memory = self.game.memory;
+        let block = Ptr::argument(self.call.int[1]);
+        let size = self.call.int[2] as u32 as usize;
+        let is_ours = memory.get(block, save::MAGIC) == *b"KH2J";
         // The size is that of a slot, and no source gives it as this argument.
         if is_ours && ![save::SIZE, SYSTEM_BLOCK_BYTES].contains(&size) {
             tracing::warn!("a save of {size:#x} bytes is not of the published size, and is no receipt");

@@ -43,7 +43,9 @@ impl State {
         let scenes = &mut self.scenes;
         if self.room.is_playing() && memory.global(CUTSCENE_STATE) == PLAYING {
             let mut name = memory.global(CUTSCENE_NAME);
-            name.iter_mut().skip_while(|byte| **byte != 0).for_each(|byte| *byte = 0);
+            for byte in name.iter_mut().skip_while(|byte| **byte != 0) {
+                *byte = 0;
+            }
             let goes_on = scenes.unfinished.replace(Blob::new(name)) == Some(Blob::new(name));
             scenes.frames = if goes_on { scenes.frames.saturating_add(1) } else { 0 };
             return;
@@ -60,7 +62,8 @@ impl State {
 
     /// Whoever loaded the room's old event program now would see the cutscene again, so the room goes by its new one.
     fn retire_event(&mut self, memory: Memory) {
-        let (place, decides) = (self.room.place, self.leads || !self.active);
+        let place = self.room.place;
+        let decides = self.leads || !self.active;
         let programs = Chapter::read(memory, memory.working_save()).programs(place);
         if let Some([_, _, event]) = programs.filter(|&[_, _, event]| decides && event != place.event()) {
             self.room.place = place.with_event(event);

@@ -74,7 +74,9 @@ impl Stories {
     }
 
     pub(super) fn note_received(&mut self, chest: ChestId) {
-        self.aside.iter_mut().for_each(|aside| aside.borrowed = aside.borrowed.without(Chests::of([chest])));
+        if let Some(aside) = &mut self.aside {
+            aside.borrowed = aside.borrowed.without(Chests::of([chest]));
+        }
         self.read_again();
     }
 
@@ -150,7 +152,8 @@ impl State {
 
     /// A load begins. Returns the story to take on in it.
     fn cross_boundary(&mut self, memory: Memory) -> Option<Chapter> {
-        let (block, homeward) = (memory.working_save(), std::mem::take(&mut self.stories.homeward));
+        let block = memory.working_save();
+        let homeward = std::mem::take(&mut self.stories.homeward);
         if self.saves.note_load(memory) {
             // The save's room goes with the save's story. If another mod saved it with a host's, there is a way home.
             let loaded = memory.read_block(block);
@@ -187,7 +190,8 @@ impl State {
 
     /// A chest whose item is still owed stays shut, and one that the player has had is open, whatever `story` says.
     fn take_on(&mut self, memory: Memory, story: &Chapter) {
-        let (block, stories) = (memory.working_save(), &mut self.stories);
+        let block = memory.working_save();
+        let stories = &mut self.stories;
         let own = stories.received(memory, block);
         if let Some(aside) = &mut stories.aside {
             aside.borrowed = story.chests().with(stories.opened).without(own).without(Chests::of(self.owed.chests()));

@@ -42,16 +42,19 @@ pub(super) struct Warps {
 
 impl Warps {
     pub(super) fn release(&mut self) {
-        (self.ordered, self.released) = (None, true);
+        self.ordered = None;
+        self.released = true;
     }
 
     pub(super) fn forget_exit(&mut self) {
-        (self.ordered, self.held_exit) = (None, None);
+        self.ordered = None;
+        self.held_exit = None;
     }
 
     pub(super) fn note_arrival(&mut self, missed: Option<Place>) {
         self.missed = missed.map(|place| (place, self.misses(place) + 1));
-        (self.released, self.requested) = (false, false);
+        self.released = false;
+        self.requested = false;
     }
 
     fn misses(&self, place: Place) -> u8 {
@@ -67,14 +70,16 @@ impl State {
     }
 
     pub(crate) fn follow_travel(&mut self, memory: Memory, orders: &Orders, zone: Option<&ZoneOrders>, tiers: &[u8]) {
-        let (can_warp, room) = (self.can(Capability::Warps), &mut self.room);
+        let can_warp = self.can(Capability::Warps);
+        let room = &mut self.room;
         room.warps.released = zone.is_some_and(|zone| zone.role != Role::Idle) && !orders.hold;
         room.warps.ordered = None;
         // Whoever set out during the leader's cutscene would see it late, and alone.
         if !room.is_safe() || orders.scene.is_some() {
             return;
         }
-        let (waited, is_new) = (std::mem::take(&mut room.waits), std::mem::take(&mut room.newcomer));
+        let waited = std::mem::take(&mut room.waits);
+        let is_new = std::mem::take(&mut room.newcomer);
         let obstacle = match orders.go_to.and_then(Place::from_location) {
             // The party is nowhere yet.
             None if is_new && self.leads && zone.is_none_or(|zone| zone.instance.is_none()) => {
@@ -134,7 +139,8 @@ impl Context<'_> {
     /// Only at the start of the game's frame.
     pub(super) fn warp_if_ordered(self) {
         let request = self.with(|state| {
-            let (warps, home) = (&state.room.warps, state.way_home());
+            let warps = &state.room.warps;
+            let home = state.way_home();
             let request = match (home.or(warps.ordered), warps.held_exit) {
                 (Some(to), Some(exit)) if exit.to.is_same_room(to) => Exit { to, ..exit },
                 (Some(to), _) => Exit { to, arguments: PLAIN_WARP },

@@ -66,7 +66,8 @@ fn encode(text: &str) -> [u8; own::MESSAGE_BYTES] {
         .filter(|&c| c != '\'')
         .map(|c| c.to_digit(10).map_or(c.into(), |digit| format!(" {} ", DIGITS[digit as usize])))
         .collect();
-    let (mut codes, mut line) = (Vec::new(), 0);
+    let mut codes = Vec::new();
+    let mut line = 0;
     for word in spelt.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty()) {
         let wraps = line + word.len() >= LINE_LETTERS;
         codes.extend((!codes.is_empty()).then_some(if wraps { 2 } else { 1 }));

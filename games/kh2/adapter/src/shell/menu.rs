@@ -52,7 +52,8 @@ pub(super) struct Menu {
 
 impl Menu {
     pub(super) fn toggle(&mut self) {
-        (self.page, self.selected) = (self.page.xor(Some(Page::Party)), String::new());
+        self.page = self.page.xor(Some(Page::Party));
+        self.selected = String::new();
     }
 
     pub(super) fn open(&mut self, page: Page) {
@@ -61,7 +62,8 @@ impl Menu {
     }
 
     pub(super) fn view(&self, hud: &Hud) -> Option<MenuView> {
-        let (page, items) = (self.page?, self.items(hud));
+        let page = self.page?;
+        let items = self.items(hud);
         let cursor = items.iter().position(|(label, _)| *label == self.selected).unwrap_or(0);
         Some(MenuView { page, items: items.into_iter().map(|(label, _)| label).collect(), cursor })
     }
@@ -113,7 +115,8 @@ impl Menu {
 
     fn party_items(&self, hud: &Hud) -> Vec<(String, Choice)> {
         use Choice::*;
-        let (solo, hosting) = (hud.standing == Standing::Solo, matches!(hud.standing, Standing::Hosting { .. }));
+        let solo = hud.standing == Standing::Solo;
+        let hosting = matches!(hud.standing, Standing::Hosting { .. });
         let seated = hosting || hud.standing == Standing::Guest;
         let in_company = hud.friends().next().is_some();
         let hands_over = hud.hosts && in_company;

@@ -12,7 +12,8 @@ pub(crate) enum Key {
 impl Key {
     /// Only while the game is in front.
     pub(crate) fn is_down(self) -> bool {
-        let (key, mut process) = (if matches!(self, Self::Menu) { VK_F8 } else { VK_F9 }, 0);
+        let key = if matches!(self, Self::Menu) { VK_F8 } else { VK_F9 };
+        let mut process = 0;
         // SAFETY: these take any key and any window, and `process` outlives the call that fills it.
         let down = unsafe {
             GetAsyncKeyState(key.0.into()) != 0

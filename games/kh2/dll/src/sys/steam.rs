@@ -45,7 +45,8 @@ extern "C" fn agree() -> bool {
 }
 
 pub(super) fn mute(slot: u64) -> Result<(), String> {
-    let (slot, mut before) = (slot as *mut usize, PAGE_PROTECTION_FLAGS::default());
+    let slot = slot as *mut usize;
+    let mut before = PAGE_PROTECTION_FLAGS::default();
     // SAFETY: the write happens only if the system has made the slot writable, and Rust holds no reference to it. The
     // page may hold code that another thread runs, so it stays executable.
     unsafe {

@@ -17,7 +17,8 @@ const MAX_DEPTH: usize = 8;
 impl Mods {
     /// A sign that the build is out of date, if there is one. Only what affects play is looked at.
     pub fn stale(&self) -> Option<String> {
-        let (build, enabled) = (self.build(), self.enabled());
+        let build = self.build();
+        let enabled = self.enabled();
         let mut made = BTreeSet::from([PACKAGE_MAP.to_owned()]);
         for it in &enabled {
             // Of two that make one file, the later one in a mod, and the higher mod, wins.

@@ -51,7 +51,8 @@ pub(super) fn fold(path: &str) -> String {
 /// Whether a file of the build can change what happens in the game. One of an unknown kind can.
 pub(super) fn affects_play(output: &str) -> bool {
     let output = output.strip_prefix("raw/").unwrap_or(output);
-    let (folder, ending) = (output.split('/').next(), output.rsplit('.').next());
+    let folder = output.split('/').next();
+    let ending = output.rsplit('.').next();
     !COSMETIC_FOLDERS.map(Some).contains(&folder) && !COSMETIC_ENDINGS.map(Some).contains(&ending)
 }
 
@@ -72,9 +73,11 @@ impl Asset {
     /// Those that affect play.
     pub(super) fn pieces(&self) -> Vec<Piece<'_>> {
         let outputs: Vec<_> = self.outputs().filter(|output| affects_play(output)).collect();
-        let (mut pieces, mut open) = (Vec::new(), vec![(String::new(), self)]);
+        let mut pieces = Vec::new();
+        let mut open = vec![(String::new(), self)];
         while let Some((entry, asset)) = open.pop().filter(|_| !outputs.is_empty()) {
-            let (method, sources) = (asset.method.as_deref().unwrap_or("copy"), asset.source.as_deref().unwrap_or(&[]));
+            let method = asset.method.as_deref().unwrap_or("copy");
+            let sources = asset.source.as_deref().unwrap_or(&[]);
             if matches!(method, "binarc" | "bar") {
                 open.extend(sources.iter().rev().map(|child| {
                     let name = child.name.as_deref().or(child.index.as_deref()).unwrap_or_default();

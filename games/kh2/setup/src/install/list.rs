@@ -106,7 +106,8 @@ mod tests {
 
     #[test]
     fn our_line_comes_first_and_goes_without_a_trace() {
-        let (text, ours) = ("a/Мод\n\n  b", ["kh2coop".into()]);
+        let text = "a/Мод\n\n  b";
+        let ours = ["kh2coop".into()];
         for (before, after) in ways_to_save(text).into_iter().zip(ways_to_save(&format!("kh2coop\n{text}"))) {
             assert_eq!(List::parse(&before).with("kh2coop", &ours).to_bytes(), after);
             assert_eq!(List::parse(&after).without(&ours).to_bytes(), before);

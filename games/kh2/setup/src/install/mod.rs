@@ -42,9 +42,10 @@ pub fn install(pc: &Pc, package: Option<&Path>) -> Result<String, InstallError> 
     let (manager, proton) = find(pc)?;
     let beside = || std::env::current_exe().unwrap_or_default().with_file_name("kh2coop.zip");
     let package = Package::read(&package.map_or_else(beside, Into::into))?;
-    let state = match run(&plan::install(&manager, &package)?)? {
-        true => "is installed and enabled. If the Mod Manager is open, close it and open it again",
-        false => "is already installed and enabled",
+    let state = if run(&plan::install(&manager, &package)?)? {
+        "is installed and enabled. If the Mod Manager is open, close it and open it again"
+    } else {
+        "is already installed and enabled"
     };
     Ok(format!("{MOD_TITLE} {state}. {}", how_to_build(proton)))
 }
@@ -52,20 +53,20 @@ pub fn install(pc: &Pc, package: Option<&Path>) -> Result<String, InstallError> 
 /// Returns what to tell the player.
 pub fn uninstall(pc: &Pc) -> Result<String, InstallError> {
     let (manager, _) = find(pc)?;
-    Ok(match run(&plan::uninstall(&manager)?)? {
-        true => format!(
+    Ok(if run(&plan::uninstall(&manager)?)? {
+        format!(
             "{MOD_TITLE} is uninstalled, and the game no longer loads it. Choose Build in the Mod Manager to take its encounters out too. Your saves and their backups are kept."
-        ),
-        false => format!("{MOD_TITLE} is not installed, so nothing was changed."),
+        )
+    } else {
+        format!("{MOD_TITLE} is not installed, so nothing was changed.")
     })
 }
 
 pub(crate) fn how_to_build(proton: bool) -> &'static str {
-    match proton {
-        true => {
-            "In the Mod Manager choose Build Only (not \"Build and Run\" or \"Build and Patch\"), then start the game from Steam."
-        }
-        false => "In the Mod Manager choose Build (not \"Build and Patch\"), then start the game.",
+    if proton {
+        "In the Mod Manager choose Build Only (not \"Build and Run\" or \"Build and Patch\"), then start the game from Steam."
+    } else {
+        "In the Mod Manager choose Build (not \"Build and Patch\"), then start the game."
     }
 }
 

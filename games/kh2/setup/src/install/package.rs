@@ -55,7 +55,9 @@ fn unpack(file: File) -> Result<BTreeMap<String, Vec<u8>>, String> {
     if archive.len() > MAX_FILES {
         return Err(too_large());
     }
-    let (mut files, mut folded, mut room) = (BTreeMap::new(), BTreeSet::new(), MAX_BYTES);
+    let mut files = BTreeMap::new();
+    let mut folded = BTreeSet::new();
+    let mut room = MAX_BYTES;
     for index in 0..archive.len() {
         let entry = archive.by_index(index).map_err(|it| damaged(&it))?;
         if entry.is_dir() {
@@ -66,7 +68,8 @@ fn unpack(file: File) -> Result<BTreeMap<String, Vec<u8>>, String> {
             return Err(format!("it has an unsafe path, {name}"));
         }
         // The size that an entry claims is the most that is read of it.
-        let (size, mut bytes) = (entry.size(), Vec::new());
+        let size = entry.size();
+        let mut bytes = Vec::new();
         room = room.checked_sub(size).ok_or_else(too_large)?;
         if entry.take(size + 1).read_to_end(&mut bytes).map_err(|it| damaged(&it))? as u64 != size {
             return Err(format!("it is damaged: {name} has the wrong size"));

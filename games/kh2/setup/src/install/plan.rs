@@ -43,7 +43,8 @@ pub(super) fn install(manager: &Manager, package: &Package) -> Result<Vec<Step>,
         plan.steps.push(Step::Write(manager.store.join(RECEIPT), receipt.into()));
     }
 
-    let (home, second) = (folder_of(&manager.store, NAME), folder_of(&manager.store, SECOND_NAME));
+    let home = folder_of(&manager.store, NAME);
+    let second = folder_of(&manager.store, SECOND_NAME);
     if !package.is_in(&home) {
         let enabled: Vec<_> = plan.copies.iter().filter(|it| plan.list.has(&it.name)).collect();
         if enabled.is_empty() {
@@ -101,7 +102,8 @@ struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     fn new(manager: &'a Manager) -> Result<Self, InstallError> {
-        let (store, list_file) = (&manager.store, manager.list_file());
+        let store = &manager.store;
+        let list_file = manager.list_file();
         // A link to the list stays a link.
         let list_file =
             Some(&list_file).filter(|it| it.is_symlink()).and_then(|it| it.canonicalize().ok()).unwrap_or(list_file);
@@ -159,7 +161,9 @@ impl<'a> Plan<'a> {
     }
 
     fn discard_all_but(&mut self, kept: Option<&Path>) {
-        self.folders.clone().iter().filter(|it| Some(it.as_path()) != kept).for_each(|folder| self.discard(folder));
+        for folder in self.folders.clone().iter().filter(|it| Some(it.as_path()) != kept) {
+            self.discard(folder);
+        }
     }
 
     fn enable(&mut self, name: &str) {
@@ -196,7 +200,9 @@ mod tests {
         let root = tempfile::tempdir().unwrap();
         let folder = root.path().join("Мои моды 1.5+2.5");
         let mock = kh2_standin_openkh::Manager::set_up(&folder, "us");
-        mods.iter().for_each(|(name, files)| mock.add(name, files));
+        for (name, files) in mods.iter() {
+            mock.add(name, files);
+        }
         (root, Manager { store: folder.clone(), extraction: folder.join("data/kh2"), folder })
     }
 
@@ -228,7 +234,9 @@ mod tests {
     }
 
     fn run(steps: &[Step]) {
-        steps.iter().for_each(|step| step.run().unwrap());
+        for step in steps.iter() {
+            step.run().unwrap();
+        }
     }
 
     /// Stops `plan` after each of its steps, and then runs `next`, which must end as if nothing had been stopped.
@@ -236,7 +244,8 @@ mod tests {
         for mods in beginnings() {
             let (_root, whole) = manager_with(&mods);
             prepare(&whole);
-            let (old, steps) = (enabled(&whole), plan(&whole));
+            let old = enabled(&whole);
+            let steps = plan(&whole);
             run(&steps);
             let new = enabled(&whole);
             assert_ne!(old, new);

@@ -55,7 +55,8 @@ impl Frame {
 
     pub(crate) fn step(&mut self, instruction: &Instruction, bytes: &[u8]) {
         assert!(self.increment.is_empty(), "{}: a decrement can only be taken back if it comes last", self.name);
-        let (to, from) = (instruction.op0_register(), instruction.op1_register());
+        let to = instruction.op0_register();
+        let from = instruction.op1_register();
         let slot = match self.value(instruction.memory_base()) {
             Some(Value::Stack(offset)) => Some(offset + instruction.memory_displacement32() as i32),
             _ => None,
@@ -157,6 +158,7 @@ fn whole(register: Register) -> Register {
 /// The REX prefix, opcode and ModRM byte of a `mov` or `movups` into `register`.
 fn load(register: Register, mode_and_source: u8) -> Vec<u8> {
     let number = register.number() as u8;
-    let (high, mod_rm) = ((number >> 3) << 2, mode_and_source | ((number & 7) << 3));
+    let high = (number >> 3) << 2;
+    let mod_rm = mode_and_source | ((number & 7) << 3);
     if register.is_xmm() { vec![0x40 | high, 0x0F, 0x10, mod_rm] } else { vec![0x48 | high, 0x8B, mod_rm] }
 }

@@ -28,7 +28,8 @@ pub(crate) fn place(text: &mut Text, function: &Function, dispatcher: u32) -> Ve
             continue;
         };
         let instruction = Decoder::with_ip(64, rest, at.into(), DecoderOptions::NONE).decode();
-        let (next, target) = (instruction.next_ip32(), instruction.near_branch_target() as u32);
+        let next = instruction.next_ip32();
+        let target = instruction.near_branch_target() as u32;
         match instruction.flow_control() {
             // The function is published whole on this path, and needs no body.
             FlowControl::Return => continue,

@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 use kh2_standin::{IMAGE_SIZE, TIMESTAMP};
+use object::pe;
+use object::write::pe::{NtHeaders, Writer};
 
 use crate::HOST_DLL;
 use crate::glue::UNWIND_INFO;
@@ -26,15 +28,8 @@ const IMPORT_DLL_NAME: u32 = PDATA + 0x540;
 pub(crate) const BLANK: u32 = PDATA + 0x1000;
 
 const PREFERRED_BASE: u64 = 0x1_4000_0000;
-const FILE_ALIGNMENT: usize = 0x200;
-const HEADERS_SIZE: usize = 0x400;
-const NT_HEADERS: usize = 0x40;
-const OPTIONAL_HEADER: usize = NT_HEADERS + 24;
-const OPTIONAL_HEADER_SIZE: usize = 240;
-
-const EXECUTABLE: u32 = 0x6000_0020;
-const READ_ONLY: u32 = 0x4000_0040;
-const WRITABLE: u32 = 0xC000_0040;
+const SECTION_ALIGNMENT: u32 = 0x1000;
+const FILE_ALIGNMENT: u32 = 0x200;
 
 /// No code holds an absolute address, but a loader only moves an image that has relocations: one block of padding.
 const RELOCATIONS: [u32; 3] = [TEXT, 12, 0];
@@ -42,52 +37,67 @@ const RELOCATIONS: [u32; 3] = [TEXT, 12, 0];
 /// `frames` are the pieces of code that [`UNWIND_INFO`] describes.
 pub(crate) fn write(text: &[u8], entry: u32, frames: Vec<Range<u32>>) -> Vec<u8> {
     let function_table_size = frames.len() as u32 * 12;
-    let sections: [(&str, u32, u32, u32, &[u8]); 5] = [
-        (".text", TEXT, RDATA - TEXT, EXECUTABLE, text),
-        (".rdata", RDATA, DATA - RDATA, READ_ONLY, &[0]),
-        (".data", DATA, DATA_SIZE, WRITABLE, &[0]),
-        (".pdata", PDATA, RELOC - PDATA, READ_ONLY, &tables(frames)),
-        (".reloc", RELOC, IMAGE_SIZE - RELOC, READ_ONLY, &words(&RELOCATIONS)),
+    let executable = pe::IMAGE_SCN_CNT_CODE | pe::IMAGE_SCN_MEM_EXECUTE | pe::IMAGE_SCN_MEM_READ;
+    let read_only = pe::IMAGE_SCN_CNT_INITIALIZED_DATA | pe::IMAGE_SCN_MEM_READ;
+    let writable = read_only | pe::IMAGE_SCN_MEM_WRITE;
+    let sections: [(_, Range<u32>, _, &[u8]); 5] = [
+        (b".text\0\0\0", TEXT..RDATA, executable, text),
+        (b".rdata\0\0", RDATA..DATA, read_only, &[0]),
+        (b".data\0\0\0", DATA..DATA + DATA_SIZE, writable, &[0]),
+        (b".pdata\0\0", PDATA..RELOC, read_only, &tables(frames)),
+        (b".reloc\0\0", RELOC..IMAGE_SIZE, read_only, &words(&RELOCATIONS)),
     ];
 
-    let mut file = vec![0; HEADERS_SIZE];
-    put(&mut file, 0, b"MZ");
-    put(&mut file, 0x3C, &words(&[NT_HEADERS as u32]));
-    put(&mut file, NT_HEADERS, b"PE\0\0");
-    put(&mut file, NT_HEADERS + 4, &halves(&[0x8664, sections.len() as u16]));
-    put(&mut file, NT_HEADERS + 8, &words(&[TIMESTAMP]));
-    // An executable that is aware of large addresses.
-    put(&mut file, NT_HEADERS + 20, &halves(&[OPTIONAL_HEADER_SIZE as u16, 0x22]));
-
-    let mut optional = |offset, bytes: &[u8]| put(&mut file, OPTIONAL_HEADER + offset, bytes);
-    optional(0, &halves(&[0x20B]));
-    optional(4, &words(&[RDATA - TEXT, IMAGE_SIZE - RDATA, 0, entry, TEXT]));
-    optional(24, &PREFERRED_BASE.to_le_bytes());
-    optional(32, &words(&[0x1000, FILE_ALIGNMENT as u32]));
-    // Versions of the system, the image and the subsystem.
-    optional(40, &halves(&[6, 0, 0, 0, 6, 0]));
-    optional(56, &words(&[IMAGE_SIZE, HEADERS_SIZE as u32]));
-    // A console program; high-entropy addresses, a dynamic base and no execution of data.
-    optional(68, &halves(&[3, 0x160]));
-    // Reserve and commit, for the stack and then the heap.
-    optional(72, &[0x10_0000u64, 0x1000, 0x10_0000, 0x1000].map(u64::to_le_bytes).concat());
-    optional(108, &words(&[16]));
-    let directories =
-        [(1, IMPORT_DIRECTORY, 40), (3, PDATA, function_table_size), (5, RELOC, RELOCATIONS[1]), (12, IMPORT_MAIN, 24)];
-    for (index, rva, size) in directories {
-        optional(112 + 8 * index, &words(&[rva, size]));
+    let mut file = Vec::new();
+    let mut writer = Writer::new(true, SECTION_ALIGNMENT, FILE_ALIGNMENT, &mut file);
+    writer.reserve_dos_header();
+    writer.reserve_nt_headers(pe::IMAGE_NUMBEROF_DIRECTORY_ENTRIES);
+    writer.set_data_directory(pe::IMAGE_DIRECTORY_ENTRY_IMPORT, IMPORT_DIRECTORY, 40);
+    writer.set_data_directory(pe::IMAGE_DIRECTORY_ENTRY_EXCEPTION, PDATA, function_table_size);
+    writer.set_data_directory(pe::IMAGE_DIRECTORY_ENTRY_BASERELOC, RELOC, RELOCATIONS[1]);
+    writer.set_data_directory(pe::IMAGE_DIRECTORY_ENTRY_IAT, IMPORT_MAIN, 24);
+    writer.reserve_section_headers(sections.len() as u16);
+    let mut contents = Vec::new();
+    for (name, addresses, flags, bytes) in sections {
+        assert!(bytes.len() <= addresses.len(), "the section at {:#x} is overfull", addresses.start);
+        writer.reserve_virtual_until(addresses.start);
+        let section = writer.reserve_section(*name, flags, addresses.len() as u32, bytes.len() as u32);
+        contents.push((section.file_offset, bytes));
     }
 
-    for (index, (name, rva, size, flags, bytes)) in sections.into_iter().enumerate() {
-        assert!(bytes.len() <= size as usize, "{name} is overfull");
-        let header = OPTIONAL_HEADER + OPTIONAL_HEADER_SIZE + 40 * index;
-        let (offset, size_in_file) = (file.len(), bytes.len().next_multiple_of(FILE_ALIGNMENT));
-        put(&mut file, header, name.as_bytes());
-        put(&mut file, header + 8, &words(&[size, rva, size_in_file as u32, offset as u32, 0, 0, 0, flags]));
-        file.extend(bytes);
-        file.resize(offset + size_in_file, 0);
+    writer.write_empty_dos_header().expect("a vector can grow");
+    writer.write_nt_headers(headers(entry));
+    writer.write_section_headers();
+    for (offset, bytes) in contents {
+        writer.write_section(offset, bytes);
     }
     file
+}
+
+fn headers(entry: u32) -> NtHeaders {
+    NtHeaders {
+        machine: pe::IMAGE_FILE_MACHINE_AMD64,
+        time_date_stamp: TIMESTAMP,
+        characteristics: pe::IMAGE_FILE_EXECUTABLE_IMAGE | pe::IMAGE_FILE_LARGE_ADDRESS_AWARE,
+        major_linker_version: 0,
+        minor_linker_version: 0,
+        address_of_entry_point: entry,
+        image_base: PREFERRED_BASE,
+        major_operating_system_version: 6,
+        minor_operating_system_version: 0,
+        major_image_version: 0,
+        minor_image_version: 0,
+        major_subsystem_version: 6,
+        minor_subsystem_version: 0,
+        subsystem: pe::IMAGE_SUBSYSTEM_WINDOWS_CUI,
+        dll_characteristics: pe::IMAGE_DLLCHARACTERISTICS_HIGH_ENTROPY_VA
+            | pe::IMAGE_DLLCHARACTERISTICS_DYNAMIC_BASE
+            | pe::IMAGE_DLLCHARACTERISTICS_NX_COMPAT,
+        size_of_stack_reserve: 0x10_0000,
+        size_of_stack_commit: 0x1000,
+        size_of_heap_reserve: 0x10_0000,
+        size_of_heap_commit: 0x1000,
+    }
 }
 
 /// The function table, and the imports.
@@ -116,9 +126,5 @@ fn put(buffer: &mut Vec<u8>, offset: usize, bytes: &[u8]) {
 }
 
 fn words(values: &[u32]) -> Vec<u8> {
-    values.iter().flat_map(|value| value.to_le_bytes()).collect()
-}
-
-fn halves(values: &[u16]) -> Vec<u8> {
     values.iter().flat_map(|value| value.to_le_bytes()).collect()
 }

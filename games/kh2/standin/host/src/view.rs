@@ -48,8 +48,12 @@ pub(crate) fn draw(status: &Status) -> Vec<Patch> {
     let pixels = |units: f32| i32::from((units * PIXELS_PER_UNIT) as i16);
     let project = |[x, _, z]: [f32; 3]| [WIDTH / 2 + pixels(x - centre[0]), HEIGHT / 2 + pixels(z - centre[2])];
     let [first_x, first_y] = project([0.0; 3]).map(|origin| origin.rem_euclid(GRID_PIXELS));
-    (first_x..WIDTH).step_by(GRID_PIXELS as usize).for_each(|x| fill([x, 0], 1, HEIGHT, GRID));
-    (first_y..HEIGHT).step_by(GRID_PIXELS as usize).for_each(|y| fill([0, y], WIDTH, 1, GRID));
+    for x in (first_x..WIDTH).step_by(GRID_PIXELS as usize) {
+        fill([x, 0], 1, HEIGHT, GRID);
+    }
+    for y in (first_y..HEIGHT).step_by(GRID_PIXELS as usize) {
+        fill([0, y], WIDTH, 1, GRID);
+    }
 
     let groups: [(&[Body], Colour); 3] =
         [(&status.enemies, ENEMY), (&status.others, ALLY), (status.player.as_slice(), PLAYER)];

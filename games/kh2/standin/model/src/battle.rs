@@ -33,7 +33,8 @@ fn battle(file: &[u8], program: usize) -> Option<Battle> {
     while number::<2>(script, 0).filter(|&id| id != END)? != program {
         script = script.get(number::<2>(script, 2)?.max(4)..)?;
     }
-    let (mut commands, mut battle) = (script.get(4..number::<2>(script, 2)?)?, Battle::default());
+    let mut commands = script.get(4..number::<2>(script, 2)?)?;
+    let mut battle = Battle::default();
     while !commands.is_empty() {
         match number::<2>(commands, 0)? {
             BATTLE_LEVEL => battle.level = Some(number::<4>(commands, 4)? as i32),

@@ -35,7 +35,9 @@ impl Game {
     /// The gate stays open for the rest of this frame, as it is published to for a moment.
     pub(crate) fn cue_opening_cutscene(&self) {
         let room = self.room();
-        room.opening.filter(|_| self.now()[5] == room.programs[2]).into_iter().for_each(|it| self.cue(it));
+        if let Some(it) = room.opening.filter(|_| self.now()[5] == room.programs[2]) {
+            self.cue(it);
+        }
     }
 
     pub(crate) fn trip_story_area(&self, area: u64) {

@@ -68,7 +68,8 @@ impl Game {
             self.trap(Trap::CloneChangedSharedStatus, format_args!("a change of {delta} on the clone {actor:#x}"));
         }
         let channel = record + stat as u64 * status::CHANNEL_SIZE;
-        let (floor, max) = (self.get(channel, status::FLOOR), self.get(channel, status::MAX));
+        let floor = self.get(channel, status::FLOOR);
+        let max = self.get(channel, status::MAX);
         let value = self.change(channel, status::VALUE, |value| value.saturating_add(delta).min(max).max(floor));
         if kind.is_enemy() {
             let bar = if delta < 0 { functions::HP_BAR_LOSS } else { functions::HP_BAR_GAIN };

@@ -102,7 +102,9 @@ impl Game {
         }
         let own_program = [0, room.programs[1]].contains(&battle);
         let modded = if own_program { Battle::default() } else { self.modded_battle(self.now()) };
-        modded.groups.iter().for_each(|(name, bytes)| self.add_group_from_file(*name, bytes));
+        for (name, bytes) in &modded.groups {
+            self.add_group_from_file(*name, bytes);
+        }
         // How a level becomes a percentage is a stand-in choice.
         self.scene.borrow_mut().hp_percentage =
             modded.level.map_or(room.hp_percentage, |level| 90 + level) + self.options.toughness;

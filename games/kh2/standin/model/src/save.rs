@@ -92,7 +92,9 @@ impl Game {
         self.set(block, save::VERSION, VERSION);
         self.set(block, save::DIFFICULTY, STANDARD);
         self.set(block, save::DRIVE, DRIVE);
-        ROOMS.iter().for_each(|room| self.set_saved_programs(room.place, room.programs));
+        for room in ROOMS.iter() {
+            self.set_saved_programs(room.place, room.programs);
+        }
         for world in 0..WORLDS {
             self.set(block, save::PARTY_ROWS.nth(world), PARTY_ROW);
         }

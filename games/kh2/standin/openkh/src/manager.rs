@@ -30,7 +30,8 @@ impl Manager {
 
     /// Deletes the last build and makes a new one, from the bottom of the list to its top.
     pub fn build(&self) -> Result<(), Mistake> {
-        let (extraction, mut build) = (read_all(&self.folder.join("data/kh2")), Files::new());
+        let extraction = read_all(&self.folder.join("data/kh2"));
+        let mut build = Files::new();
         for name in fs::read_to_string(self.folder.join(LIST)).unwrap_or_default().lines().rev() {
             let files = read_all(&self.folder.join("mods/kh2").join(name.trim_start_matches('\u{feff}')));
             if files.contains_key("mod.yml") {
@@ -62,7 +63,8 @@ fn write_all(folder: &Path, files: &Files) {
 fn read_all(folder: &Path) -> Files {
     let mut files = Files::new();
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let path = entry.path();
         if path.is_dir() {
             files.extend(read_all(&path).into_iter().map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)));
         } else {

@@ -63,7 +63,9 @@ pub(crate) fn compile(text: &str) -> Result<Vec<u8>, Mistake> {
     let mut record = |size: usize, fields: &[(usize, &[u8])]| {
         let start = bytes.len();
         bytes.resize(start + size, 0);
-        fields.iter().for_each(|(at, field)| bytes[start + at..][..field.len()].copy_from_slice(field));
+        for (at, field) in fields.iter() {
+            bytes[start + at..][..field.len()].copy_from_slice(field);
+        }
     };
     let vector = |parts: [f32; 3]| parts.map(f32::to_le_bytes).concat();
     for it in groups {
@@ -74,14 +76,16 @@ pub(crate) fn compile(text: &str) -> Result<Vec<u8>, Mistake> {
             it.return_parameters.len(),
             it.signals.len(),
         ];
-        let (counts, to) = (counts.map(|count| (count as i16).to_le_bytes()).concat(), it.teleport);
+        let counts = counts.map(|count| (count as i16).to_le_bytes()).concat();
+        let to = it.teleport;
         let teleport = [to.place, to.door, to.world, to.unknown];
         record(0x2C, &[(0, &[it.r#type]), (2, &it.id.to_le_bytes()), (4, &counts), (0x1C, &teleport)]);
         for it in it.entities {
-            let (object, position) =
-                (it.object_id.to_le_bytes(), vector([it.position_x, it.position_y, it.position_z]));
-            let (mode, serial, delay) =
-                ([it.spawn_type, it.spawn_argument], it.serial.to_le_bytes(), it.spawn_delay.to_le_bytes());
+            let object = it.object_id.to_le_bytes();
+            let position = vector([it.position_x, it.position_y, it.position_z]);
+            let mode = [it.spawn_type, it.spawn_argument];
+            let serial = it.serial.to_le_bytes();
+            let delay = it.spawn_delay.to_le_bytes();
             record(0x40, &[(0, &object), (4, &position), (0x1C, &mode), (0x1E, &serial), (0x2A, &delay)]);
         }
         for it in it.event_activators {
@@ -89,7 +93,9 @@ pub(crate) fn compile(text: &str) -> Result<Vec<u8>, Mistake> {
             let scale = vector([it.scale_x, it.scale_y, it.scale_z]);
             record(0x40, &[(0, &it.shape.to_le_bytes()), (4, &position), (0x10, &scale)]);
         }
-        it.return_parameters.iter().for_each(|it| record(0x10, &[(0, &[it.id])]));
+        for it in &it.return_parameters {
+            record(0x10, &[(0, &[it.id])]);
+        }
     }
     Ok(bytes)
 }

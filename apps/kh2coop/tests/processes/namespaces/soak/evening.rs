@@ -41,7 +41,8 @@ impl Evening {
 
     /// A run in the arena and a walk outdoors. A link is cut in one of them; the rounds take turns at where and whose.
     pub(super) fn play_round(&mut self, round: usize) {
-        let (cut_in_arena, cut_host) = (round % 3 != 2, round.is_multiple_of(2));
+        let cut_in_arena = round % 3 != 2;
+        let cut_host = round.is_multiple_of(2);
         self.lead("/propose arena", "arena");
         self.party_is("fighting", |states| states.iter().all(|state| !enemies(state).is_empty()));
         self.probe.measure(&self.party.pcs);
@@ -116,7 +117,7 @@ impl Evening {
             player.state_when(|_| true);
             player.type_line("/report");
             let report = coop_disk::read_report(Path::new(player.wait("report")["path"].as_str().unwrap())).unwrap();
-            let host = report.testimonies.iter().find(|it| it.hosts)?;
+            let host = report.players.iter().find(|it| it.hosts)?;
             NAMES.iter().position(|&name| name == host.name)
         };
         self.party.players.iter_mut().find_map(ask).expect("one of them hosts")
@@ -135,7 +136,8 @@ impl Evening {
     fn watch(&mut self, what: &str, patience: Duration, holds: impl Fn(&States) -> bool) -> States {
         let deadline = Instant::now() + patience;
         loop {
-            let (desyncs, states) = (self.desyncs().len(), self.party.states());
+            let desyncs = self.desyncs().len();
+            let states = self.party.states();
             self.memory.sample(self.start.elapsed(), &self.party.players);
             if desyncs > self.tally.repaired && agree(&states) {
                 self.note(&format!("all agree in the {} after {desyncs} desync events so far", states[0]["zone"]));

@@ -46,7 +46,9 @@ fn three_bots_on_a_bad_network_end_in_agreement_with_flat_memory() {
 
 /// Prints what happened, and returns what should have and did not.
 fn judge_play(evening: &mut Evening) -> Vec<String> {
-    let (desyncs, tally, players) = (evening.desyncs(), &mut evening.tally, &evening.party.players);
+    let desyncs = evening.desyncs();
+    let tally = &mut evening.tally;
+    let players = &evening.party.players;
     let fewest = |kind| players.iter().map(|player| player.all(kind, "event").len()).min().unwrap();
     let counts = [
         ("fights cleared, by whoever saw fewest", fewest("encounter_cleared")),
@@ -55,7 +57,9 @@ fn judge_play(evening: &mut Evening) -> Vec<String> {
         ("successions", tally.successions),
         ("truces among enemies", tally.truces.len()),
     ];
-    counts.iter().for_each(|(what, count)| println!("{what}: {count}"));
+    for (what, count) in counts.iter() {
+        println!("{what}: {count}");
+    }
     let mut faults: Vec<_> = counts.iter().filter(|it| it.1 == 0).map(|(what, _)| format!("no {what}")).collect();
     for (what, times) in [("a link came back", &mut tally.reunions), ("a truce began", &mut tally.truces)] {
         times.sort();
@@ -69,7 +73,9 @@ fn judge_play(evening: &mut Evening) -> Vec<String> {
         player.all("notice", "message").into_iter().filter(move |notice| notice.contains(&own))
     });
     println!("desync events: {}, of which repaired: {}; reloads: {}", desyncs.len(), tally.repaired, reloads.count());
-    desyncs.iter().for_each(|message| println!("  {message}"));
+    for message in desyncs.iter() {
+        println!("  {message}");
+    }
     faults.extend((desyncs.len() > tally.repaired).then(|| "a desync was not repaired".into()));
     faults.extend(players.iter().flat_map(|player| player.all("left", "message")));
     faults
@@ -77,8 +83,10 @@ fn judge_play(evening: &mut Evening) -> Vec<String> {
 
 fn judge_rewards(player: &Process, name: &str, root: &Path) -> Option<String> {
     let file: Value = serde_json::from_slice(&std::fs::read(root.join(name).join("profile.json")).unwrap()).unwrap();
-    let (announced, receipts) = (player.all("reward", "id"), receipts(&root.join(name)).len());
-    let (distinct, paid) = (BTreeSet::from_iter(&announced).len(), &file["profile"]["prizes"]);
+    let announced = player.all("reward", "id");
+    let receipts = receipts(&root.join(name)).len();
+    let distinct = BTreeSet::from_iter(&announced).len();
+    let paid = &file["profile"]["prizes"];
     println!("{name}: {} rewards announced, {distinct} distinct, {receipts} receipts, {paid} paid", announced.len());
     let once = receipts > 0 && [announced.len(), distinct] == [receipts; 2] && *paid == receipts;
     (!once).then(|| format!("{name} does not hold each reward once"))

@@ -29,7 +29,8 @@ impl Probe {
 
     /// Prints the figures, and returns what is wrong with them. A busy machine adds to the delay.
     pub(super) fn judge(&mut self, wanted: Conditions) -> Vec<String> {
-        let (wanted_ms, wanted_loss) = (wanted.round_trip.as_secs_f64() * 1000.0, f64::from(wanted.loss_percent));
+        let wanted_ms = wanted.round_trip.as_secs_f64() * 1000.0;
+        let wanted_loss = f64::from(wanted.loss_percent);
         let mut faults = Vec::new();
         for (index, times) in self.round_trips_ms.iter_mut().enumerate() {
             times.sort_by(f64::total_cmp);

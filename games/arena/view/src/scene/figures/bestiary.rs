@@ -96,9 +96,10 @@ pub(super) fn brute(feet: Pen, pose: &Pose) {
 
 /// A crowned suit of armour around a furnace, which is cold blue until it is enraged.
 pub(super) fn warden(feet: Pen, pose: &Pose, clock: f32, enraged: bool) {
-    let (plate, dark, cloth, fire) = match enraged {
-        true => (0x8c3438, 0x38202c, 0xe85a20, [0xff7020, 0xffe880]),
-        false => (0x66749c, 0x30344e, 0x70308c, [0x50d8ff, 0xe0fcff]),
+    let (plate, dark, cloth, fire) = if enraged {
+        (0x8c3438, 0x38202c, 0xe85a20, [0xff7020, 0xffe880])
+    } else {
+        (0x66749c, 0x30344e, 0x70308c, [0x50d8ff, 0xe0fcff])
     };
     let torso = feet.up(150.0).pitch(pose.lean);
     torso.put(Bell, [0.0, -6.0, 0.0], [104.0, 42.0, 84.0], dark);

@@ -16,11 +16,13 @@ pub(in crate::scene) fn draw(pen: Pen, enemy: &Enemy, time: f32) {
     // Offset by id, so that a pack does not move in step.
     let clock = time + (enemy.id.0 % 64) as f32 * 0.77;
     let pose = Pose::of(enemy, clock);
-    let (radius, height) = (enemy.kind.radius(), enemy.kind.height());
+    let radius = enemy.kind.radius();
+    let height = enemy.kind.height();
     let root = pen.at(enemy.position).yaw(enemy.facing);
-    let skin = match enemy.flash > 0.0 {
-        true => root.tinted(0xffffff, 0.9 * ramp(enemy.flash, 0.0, 0.07)),
-        false => root.tinted(0xff4830, 0.3 * pose.menace * pose.menace),
+    let skin = if enemy.flash > 0.0 {
+        root.tinted(0xffffff, 0.9 * ramp(enemy.flash, 0.0, 0.07))
+    } else {
+        root.tinted(0xff4830, 0.3 * pose.menace * pose.menace)
     };
     // Only the large ones can hide a hero.
     let skin = if height > 200.0 { skin.yielding(radius, height) } else { skin };
@@ -36,7 +38,9 @@ pub(in crate::scene) fn draw(pen: Pen, enemy: &Enemy, time: f32) {
 }
 
 fn flourish(root: Pen, enemy: &Enemy, pose: &Pose) {
-    let (radius, height, time) = (enemy.kind.radius(), enemy.kind.height(), enemy.motion_time);
+    let radius = enemy.kind.radius();
+    let height = enemy.kind.height();
+    let time = enemy.motion_time;
     let since = time - Attack::of(enemy.motion).map_or(0.0, |attack| attack.windup);
     let floor = root.up(3.0);
     match enemy.motion {
@@ -58,7 +62,9 @@ fn flourish(root: Pen, enemy: &Enemy, pose: &Pose) {
         EnemyMotion::Smash | EnemyMotion::Slam if (0.0..0.6).contains(&since) => {
             // The threat ends before the dust settles, so it is asked for as it was at the start.
             let mut winding = enemy.clone();
-            (winding.position, winding.facing, winding.motion_time) = (Vec3::ZERO, 0.0, 0.0);
+            winding.position = Vec3::ZERO;
+            winding.facing = 0.0;
+            winding.motion_time = 0.0;
             if let Some((_, Shape::Circle { centre, radius })) = winding.threat() {
                 quake(floor.at(centre), since, radius);
             }

@@ -39,7 +39,8 @@ const REST: Pose = Pose {
 impl Pose {
     pub(super) fn of(enemy: &Enemy, clock: f32) -> Self {
         use EnemyMotion as M;
-        let (time, end) = (enemy.motion_time, enemy.motion.duration().unwrap_or(1.0));
+        let time = enemy.motion_time;
+        let end = enemy.motion.duration().unwrap_or(1.0);
         let (windup, active) = Attack::of(enemy.motion).map_or((end, 0.0), |attack| (attack.windup, attack.active));
         let attack = |ready: Self, done: Self| {
             let tremble = (time * 55.0).sin() * 0.045 * ramp(time, windup * 0.5, windup);

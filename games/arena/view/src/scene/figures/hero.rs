@@ -53,7 +53,9 @@ fn body<'a>(root: Pen<'a>, hero: &Hero, costume: &Costume, clock: f32) -> Pen<'a
 
     let thick = costume.limb;
     let hands = [0, 1].map(|index| {
-        let (side, leg, arm) = (SIDES[index], pose.legs[index], pose.arms[index]);
+        let side = SIDES[index];
+        let leg = pose.legs[index];
+        let arm = pose.arms[index];
         let thigh = hips.at([side * costume.shoulders * 0.5, 0.0, 0.0]).pitch(-leg.x);
         thigh.egg([0.0, -10.0, 0.0], [thick + 2.0, 16.0, thick + 2.0], costume.trousers);
         let shin = thigh.up(-22.0).pitch(leg.y);
@@ -74,8 +76,10 @@ fn body<'a>(root: Pen<'a>, hero: &Hero, costume: &Costume, clock: f32) -> Pen<'a
 }
 
 fn flourish(root: Pen, tip: Pen, hero: &Hero, trail: u32, clock: f32) {
-    let (motion, time) = (hero.motion, hero.motion_time);
-    let (swung, since) = (stroke(motion, time), time - motion.release().unwrap_or(0.0));
+    let motion = hero.motion;
+    let time = hero.motion_time;
+    let swung = stroke(motion, time);
+    let since = time - motion.release().unwrap_or(0.0);
     let arc = |plane: Pen| {
         let blade = plane.yaw(-0.9 + 2.4 * swung).faded(ramp(swung, 0.0, 0.3) * (1.0 - ramp(since, 0.05, 0.19)));
         blade.film(1.0).flat(Mesh::Swoosh, 165.0, trail);
@@ -87,7 +91,9 @@ fn flourish(root: Pen, tip: Pen, hero: &Hero, trail: u32, clock: f32) {
         tip.sparkle(30.0 * strength, time * 8.0, 0xffffff);
         circle(root.up(3.0).yaw(time * 3.0).film(strength), 85.0 * burst(time, 0.0, 0.2), colour);
     };
-    motion.spell().map(colours::of_spell).into_iter().for_each(cast);
+    if let Some(spell) = motion.spell() {
+        cast(colours::of_spell(spell));
+    }
     match motion {
         // Tilted up in front, or a camera behind the hero would see it nearly edge-on.
         HeroMotion::Slash1 => arc(root.up(80.0).pitch(-0.3).roll(-0.15)),

@@ -42,14 +42,16 @@ impl Pose {
     pub(super) fn of(motion: HeroMotion, time: f32, clock: f32) -> Self {
         use HeroMotion as M;
         let act = |ready: Self, done: Self| {
-            let (release, end) = (motion.release().unwrap_or(0.0), motion.duration().unwrap_or(1.0));
+            let release = motion.release().unwrap_or(0.0);
+            let end = motion.duration().unwrap_or(1.0);
             (BRACED.towards(ready, burst(time, 0.0, release * 0.55)))
                 .towards(done, stroke(motion, time))
                 .towards(REST, smooth(time, release.lerp(end, 0.55), end + 0.06))
         };
         let holding = |arm, weapon, twist| Self { arms: [arm, vec3(-0.4, 0.9, 0.4)], weapon, twist, ..BRACED };
         let both = |arm, weapon, lean| Self { arms: [arm; 2], weapon, lean, ..BRACED };
-        let (right, left) = (holding(vec3(1.4, 0.2, 1.1), 1.45, -0.8), holding(vec3(1.5, 0.1, -0.6), 1.55, 0.9));
+        let right = holding(vec3(1.4, 0.2, 1.1), 1.45, -0.8);
+        let left = holding(vec3(1.5, 0.1, -0.6), 1.55, 0.9);
         match motion {
             M::Idle => {
                 let breath = (clock * 2.6).sin();
@@ -58,12 +60,14 @@ impl Pose {
             }
             M::Run => REST.towards(Self::running(time * 15.0), ramp(time, 0.0, 0.08)),
             M::Jump => {
-                let (arms, legs) = ([vec3(-0.5, 0.6, -0.5), vec3(2.5, 0.3, 0.4)], [vec2(-0.3, 0.5), vec2(1.3, 1.8)]);
+                let arms = [vec3(-0.5, 0.6, -0.5), vec3(2.5, 0.3, 0.4)];
+                let legs = [vec2(-0.3, 0.5), vec2(1.3, 1.8)];
                 BRACED.towards(Self { arms, legs, nod: -0.25, weapon: 1.5, ..REST }, burst(time, 0.0, 0.15))
             }
             M::Fall => {
                 let flap = (clock * 18.0).sin() * 0.12;
-                let (arms, legs) = ([vec3(1.7 + flap, 0.4, 1.1); 2], [vec2(0.3 + flap, 0.7), vec2(0.6 - flap, 0.6)]);
+                let arms = [vec3(1.7 + flap, 0.4, 1.1); 2];
+                let legs = [vec2(0.3 + flap, 0.7), vec2(0.6 - flap, 0.6)];
                 Self::of(M::Jump, 1.0, clock).towards(Self { arms, legs, nod: 0.2, ..REST }, smooth(time, 0.0, 0.15))
             }
             M::Slash1 => act(right, left),
@@ -107,7 +111,8 @@ impl Pose {
                 hit.towards(REST, smooth(time, 0.1, motion.duration().unwrap_or(1.0)))
             }
             M::Down => {
-                let (arms, legs) = ([vec3(0.2, 0.1, 1.4); 2], [vec2(-0.1, 0.1), vec2(0.5, 1.2)]);
+                let arms = [vec3(0.2, 0.1, 1.4); 2];
+                let legs = [vec2(-0.1, 0.1), vec2(0.5, 1.2)];
                 let flat = Self { lift: -38.0, tumble: -PI / 2.0, lean: 0.1, arms, legs, weapon: 0.0, ..REST };
                 Self::of(M::Stagger, 0.0, clock).towards(flat, ramp(time, 0.0, 0.3).powi(2))
             }

@@ -71,10 +71,12 @@ impl Batches {
     pub(super) fn new(parts: &[Part], eye: Vec3, view: Mat4, sun: Mat4, quality: Quality) -> Self {
         let sharpness = quality.sharpness * (quality.part_budget / parts.len() as f32).clamp(0.5, 1.0);
         let smallest = if quality.bare { 0.0025 } else { 0.0008 };
-        let (view, sun) = (Frustum::new(view), Frustum::new(sun));
+        let view = Frustum::new(view);
+        let sun = Frustum::new(sun);
         let mut bins = vec![Vec::new(); (Pass::Glow as usize + 1) * SHAPES];
         for part in parts {
-            let (centre, axes) = (Vec3::from(part.transform.translation), part.transform.matrix3);
+            let centre = Vec3::from(part.transform.translation);
+            let axes = part.transform.matrix3;
             let half = Vec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length());
             // Its girth, not its length, decides how round a shape must be.
             let girth = half.element_sum() - half.max_element() - half.min_element();

@@ -50,6 +50,7 @@ pub(super) fn sun_projection(to_sun: Vec3, camera: &Camera, texels: u32) -> Mat4
     let half = Vec3::new(SHADOW_REACH, SHADOW_REACH * to_sun.y, 5000.0);
     let texel = half * 2.0 / texels as f32;
     let centre = (view.transform_point3(focus) / texel).round() * texel;
-    let (low, high) = (centre - half, centre + half);
+    let low = centre - half;
+    let high = centre + half;
     Mat4::orthographic_rh(low.x, high.x, low.y, high.y, -high.z, -low.z) * view
 }

@@ -47,7 +47,8 @@ struct Ground {
 
 impl Ground {
     fn new(device: &wgpu::Device, stage: &Stage) -> Self {
-        let (vertices, destination) = (places::ground(stage), stage.destination);
+        let vertices = places::ground(stage);
+        let destination = stage.destination;
         Self { destination, vertices: filled(device, &vertices, BufferUsages::VERTEX), count: vertices.len() as u32 }
     }
 
@@ -77,7 +78,8 @@ pub(super) struct Renderer {
 impl Renderer {
     pub(super) fn new(device: &wgpu::Device, quality: Quality) -> Self {
         let pipelines = Pipelines::new(device, quality);
-        let (mut geometry, mut shapes) = (Geometry::default(), Vec::new());
+        let mut geometry = Geometry::default();
+        let mut shapes = Vec::new();
         for mesh in Mesh::ALL {
             for detail in 0..DETAILS {
                 let first = geometry.indices.len() as u32;

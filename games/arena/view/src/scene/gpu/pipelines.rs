@@ -104,7 +104,8 @@ impl Pipelines {
                 cache: None,
             })
         };
-        let (back, front) = (Some(Face::Back), Some(Face::Front));
+        let back = Some(Face::Back);
+        let front = Some(Face::Front);
         let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         Self {
             shadow: pipeline("shadow_vertex", None, SHAPE_BUFFERS, back, None),

@@ -22,7 +22,8 @@ pub(super) fn draw(pen: Pen, stage: &Stage, time: f32) {
     let Some(cavern) = stage.cavern() else {
         return;
     };
-    let (grid, palette) = (&cavern.grid, Palette::of(stage.destination.tier));
+    let grid = &cavern.grid;
+    let palette = Palette::of(stage.destination.tier);
     for cell in grid.cells() {
         let pen = pen.at(grid.centre(cell));
         let nearness = pen.nearness(SIGHT);
@@ -30,7 +31,8 @@ pub(super) fn draw(pen: Pen, stage: &Stage, time: f32) {
             continue;
         }
         // Far rock rises out of the ground rather than pops up.
-        let (pen, rng) = (pen.stretch([1.0, nearness.max(0.01), 1.0]), &mut cell_rng(cell, stage.destination.seed));
+        let pen = pen.stretch([1.0, nearness.max(0.01), 1.0]);
+        let rng = &mut cell_rng(cell, stage.destination.seed);
         match depth(grid, cell) {
             Some(0) => litter(pen, rng, palette, time),
             Some(1) => ledge(pen, rng, palette, way_in(grid, cell), time),
@@ -38,7 +40,8 @@ pub(super) fn draw(pen: Pen, stage: &Stage, time: f32) {
             None => {}
         }
     }
-    let (gate_pen, open) = (pen.at(cavern.gate()), stage.open_gate().is_some());
+    let gate_pen = pen.at(cavern.gate());
+    let open = stage.open_gate().is_some();
     if gate_pen.nearness(SIGHT) > 0.0 {
         gate(gate_pen, palette, open, time);
     }
@@ -75,7 +78,8 @@ fn litter(pen: Pen, rng: &mut Rng, palette: Palette, time: f32) {
 
 /// Rock that a hero can stand against, so it is low enough to see them over.
 fn ledge(pen: Pen, rng: &mut Rng, palette: Palette, way_in: Option<f32>, time: f32) {
-    let (turned, height) = (pen.yaw(rng.f32() * TAU), 74.0 + rng.f32() * 34.0);
+    let turned = pen.yaw(rng.f32() * TAU);
+    let height = 74.0 + rng.f32() * 34.0;
     turned.put(Rock, [0.0, 8.0, 0.0], [136.0, height, 136.0], mix(palette.rock, palette.gloom, rng.f32() * 0.2));
     let lump = turned.at([0.0, 30.0, 55.0]).pitch(0.5);
     lump.put(Rock, Vec3::ZERO, [70.0, height - 10.0, 62.0], mix(palette.rock, 0xffffff, 0.05 + rng.f32() * 0.15));
@@ -97,7 +101,8 @@ fn ledge(pen: Pen, rng: &mut Rng, palette: Palette, way_in: Option<f32>, time: f
 
 /// The taller rock behind a ledge.
 fn crag(pen: Pen, rng: &mut Rng, palette: Palette) {
-    let (pen, height) = (pen.yaw(rng.f32() * TAU), 150.0 + rng.f32() * 110.0);
+    let pen = pen.yaw(rng.f32() * TAU);
+    let height = 150.0 + rng.f32() * 110.0;
     let stone = mix(palette.rock, palette.gloom, 0.1 + rng.f32() * 0.25);
     pen.yielding(150.0, height + 20.0).put(Rock, [0.0, 20.0, 0.0], [165.0, height, 165.0], stone);
     match rng.u8(..9) {

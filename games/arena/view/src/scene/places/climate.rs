@@ -25,7 +25,8 @@ pub(in crate::scene) struct Climate {
 
 impl Climate {
     pub(in crate::scene) fn new(world: &World, camera: &Camera) -> Self {
-        let (mut climate, town) = (Self::at(&world.stage, camera.target), world.town());
+        let mut climate = Self::at(&world.stage, camera.target);
+        let town = world.town();
         if world.stage.destination.place == Place::Hideout {
             if let Some((_, cell)) = town.placed().find(|&(thing, _)| thing == Thing::Campfire) {
                 climate.hearth = town.centre(cell).with_y(60.0).extend(800.0);
@@ -42,7 +43,8 @@ impl Climate {
         if place.neighbour().is_none() {
             return Self::of(place, stage);
         }
-        let (meadow, ruins) = (Self::of(Place::Meadow, stage), Self::of(Place::Ruins, stage));
+        let meadow = Self::of(Place::Meadow, stage);
+        let ruins = Self::of(Place::Ruins, stage);
         let share = ramp(point.z - BORDER.z, -PASSAGE_LENGTH, PASSAGE_LENGTH);
         Self {
             light: meadow.light.lerp(ruins.light, share),
@@ -55,7 +57,8 @@ impl Climate {
     }
 
     fn of(place: Place, stage: &Stage) -> Self {
-        let (gloom, anger) = (Palette::of(stage.destination.tier).gloom, rift::anger(stage));
+        let gloom = Palette::of(stage.destination.tier).gloom;
+        let anger = rift::anger(stage);
         // Heroes arrive looking along z, so every sun is behind them and to one side.
         let (to_sun, light, shade, zenith, horizon, visibility) = match place {
             Place::Hideout => ([0.75, 0.62, -0.3], 0xd4b8c4, 0x7878b0, 0x2c2868, 0xd0808c, 9500.0),
@@ -65,7 +68,8 @@ impl Climate {
             Place::Summit => ([0.6, 0.7, -0.4], 0xfffaf8, 0xa4b0e0, 0x4468c8, 0xd8dcf8, 9000.0),
             Place::Sanctum => ([-0.45, 0.8, -0.45], 0xe4dcfc, 0x7470b0, 0x120e34, 0x5c4494, 8000.0),
             Place::Rift => {
-                let (light, horizon) = (mix(0xf4f0ff, 0xffe0e8, anger), mix(0x40207c, 0x8c1c58, anger));
+                let light = mix(0xf4f0ff, 0xffe0e8, anger);
+                let horizon = mix(0x40207c, 0x8c1c58, anger);
                 ([0.45, 0.8, -0.45], light, 0x7868b0, 0x0c0620, horizon, 7000.0)
             }
             Place::Cavern => ([0.6, 0.7, -0.35], 0xfffcf8, 0x8484ac, mix(gloom, 0, 0.7), gloom, 3700.0),

@@ -43,7 +43,8 @@ pub(in crate::scene) fn ground(stage: &Stage) -> Vec<GroundVertex> {
 fn land(place: Place, stage: &Stage, level: f32) -> Vec<GroundVertex> {
     let mut floor =
         Floor { vertices: Vec::new(), rng: Rng::with_seed(place as u64 + 3), level, centre: place.centre() };
-    let (rim, palette) = (place.radius(), Palette::of(stage.destination.tier));
+    let rim = place.radius();
+    let palette = Palette::of(stage.destination.tier);
     match place {
         Place::Hideout => {
             floor.patches(70, rim * 1.6, 70.0, 0x6c9858);
@@ -101,7 +102,9 @@ fn land(place: Place, stage: &Stage, level: f32) -> Vec<GroundVertex> {
             floor.base(rim, 0x140828, 0x140828);
         }
         Place::Cavern => {
-            stage.cavern().into_iter().for_each(|cavern| floor.hollows(&cavern.grid, palette));
+            if let Some(cavern) = stage.cavern() {
+                floor.hollows(&cavern.grid, palette);
+            }
             floor.base(rim, palette.gloom, palette.gloom);
         }
         Place::Lair => {
@@ -149,7 +152,8 @@ impl Floor {
     }
 
     fn blob(&mut self, centre: Vec3, radius: f32, wobble: f32, colour: Vec3) {
-        let (sides, phase) = ((radius.sqrt() * 1.7) as u32, self.rng.f32() * TAU);
+        let sides = (radius.sqrt() * 1.7) as u32;
+        let phase = self.rng.f32() * TAU;
         let corner = |index: u32| {
             let angle = index as f32 * TAU / sides as f32;
             let swell = (angle * 2.0 + phase).sin() + 0.6 * (angle * 3.0 + phase * 5.0).sin();
@@ -227,7 +231,8 @@ impl Floor {
         for ring in 0..rings as u32 {
             let near = inner + ring as f32 * width;
             let middle = near + width / 2.0;
-            let (stones, first) = ((middle * TAU / (course * 1.4)).round(), self.rng.f32());
+            let stones = (middle * TAU / (course * 1.4)).round();
+            let first = self.rng.f32();
             for stone in 0..stones as u32 {
                 let [from, to] = [stone, stone + 1].map(|edge| first + edge as f32 * TAU / stones);
                 let colour = rgb(colour) * (0.94 + 0.11 * self.rng.f32());
@@ -280,7 +285,8 @@ impl Floor {
     /// A cavern's floor, which runs on under the nearest rock, and darkens there.
     fn hollows(&mut self, grid: &Grid, palette: Palette) {
         let open = || grid.cells().filter(|&cell| !grid.is_solid(cell));
-        let (pale, dark) = (mix(palette.floor, 0xffffff, 0.13), mix(palette.floor, palette.rock, 0.35));
+        let pale = mix(palette.floor, 0xffffff, 0.13);
+        let dark = mix(palette.floor, palette.rock, 0.35);
         for (share, size, colour) in [(0.5, 22.0, pale), (0.12, 60.0, palette.moss), (0.4, 95.0, dark)] {
             for cell in open() {
                 let spot = grid.centre(cell) + forward(self.rng.f32() * TAU) * 80.0;

@@ -13,7 +13,8 @@ use crate::scene::pen::{Pen, mix};
 
 pub(super) fn draw(site: Site, tier: u8, time: f32) {
     let Palette { rock, crystal, .. } = Palette::of(tier);
-    let (glass, marble) = (mix(crystal, 0x80b0e8, 0.45), mix(rock, 0xffffff, 0.5));
+    let glass = mix(crystal, 0x80b0e8, 0.45);
+    let marble = mix(rock, 0xffffff, 0.5);
     site.ring(18, 60.0, |pen, index, gap| {
         let time = time + index as f32 * 0.6;
         pen.cube([0.0, 14.0, 0.0], [gap / 2.0, 14.0, 36.0], rock);
@@ -40,7 +41,8 @@ pub(super) fn draw(site: Site, tier: u8, time: f32) {
 
 /// An oval mirror in a gilt frame, 290 tall, with glass on both sides.
 pub(super) fn looking_glass(pen: Pen, glass: u32, time: f32) {
-    let (middle, sheen) = (pen.up(135.0), mix(glass, 0xffffff, 0.4));
+    let middle = pen.up(135.0);
+    let sheen = mix(glass, 0xffffff, 0.4);
     let oval = middle.pitch(PI / 2.0);
     oval.put(Rod, Vec3::ZERO, [68.0, 6.0, 130.0], BRASS);
     oval.bright().put(Rod, Vec3::ZERO, [57.0, 7.0, 118.0], glass);

@@ -12,7 +12,8 @@ use crate::scene::mesh::Mesh;
 use crate::scene::pen::Pen;
 
 pub(super) fn draw(pen: Pen, place: Place, world: &World) {
-    let (site, time) = (Site { pen, place }, world.time);
+    let site = Site { pen, place };
+    let time = world.time;
     match place {
         Place::Hideout => hideout(site, world.town(), time),
         Place::Arena => arena(site, time),

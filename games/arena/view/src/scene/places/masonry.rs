@@ -80,7 +80,8 @@ pub(super) fn grandstand(pen: Pen, rng: &mut Rng, length: f32, awning: u32, time
     const COATS: [u32; 6] = [0xe86858, 0x58a8d8, 0xf0c050, 0x78b868, 0xb078c8, 0xf8f0e0];
     let pen = pen.at(Vec3::Z * -150.0).yielding(length * 0.6, 520.0).at(Vec3::Z * 150.0);
     for tier in [0.0, 1.0, 2.0] {
-        let (top, back) = (100.0 + tier * 75.0, -tier * 120.0);
+        let top = 100.0 + tier * 75.0;
+        let back = -tier * 120.0;
         let stone = if tier == 1.0 { 0xa88078 } else { 0xbc9480 };
         pen.cube([0.0, top / 2.0, back], [length / 2.0 + 4.0 + tier * 14.0, top / 2.0, 60.0], stone);
         pen.cube([0.0, top, back + 56.0], [length / 2.0 + 4.0 + tier * 10.0, 6.0, 10.0], SANDSTONE);

@@ -25,7 +25,9 @@ use super::pen::Pen;
 
 /// The land at the other end of the passage is in sight, whether or not its stage is loaded.
 pub(super) fn draw(pen: Pen, world: &World) {
-    let (stage, story, time) = (&world.stage, world.story, world.time);
+    let stage = &world.stage;
+    let story = world.story;
+    let time = world.time;
     let here = stage.destination.place;
     for place in [here].into_iter().chain(here.neighbour()) {
         layout::draw(pen, place, world);

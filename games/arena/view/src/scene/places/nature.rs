@@ -105,7 +105,8 @@ pub(super) fn cloud(pen: Pen, colour: u32) {
 pub(super) fn drift(pen: Pen, rng: &mut Rng, count: u32, reach: f32, fall: f32, colour: u32, time: f32) {
     let ceiling = fall.abs() * 9.0;
     for _ in 0..count {
-        let (home, phase) = (forward(rng.f32() * TAU) * reach * rng.f32().sqrt(), rng.f32());
+        let home = forward(rng.f32() * TAU) * reach * rng.f32().sqrt();
+        let phase = rng.f32();
         let height = (phase - time * fall / ceiling).rem_euclid(1.0);
         let speck = pen.at(home + forward(time * 0.6 + phase * 40.0) * 45.0).up(10.0 + height * ceiling);
         speck.yielding(0.0, 0.0).sparkle(7.0 * hump(height, 0.0, 1.0).sqrt(), time + phase * 9.0, colour);

@@ -14,7 +14,8 @@ pub(super) const STREAM_HALF_WIDTH: f32 = 110.0;
 const BRIDGE_HALF_LENGTH: f32 = STREAM_HALF_WIDTH + 50.0;
 
 pub(super) fn draw(pen: Pen, time: f32) {
-    let (rng, mouth) = (&mut Rng::with_seed(11), PASSAGE_LENGTH / 2.0 + 20.0);
+    let rng = &mut Rng::with_seed(11);
+    let mouth = PASSAGE_LENGTH / 2.0 + 20.0;
     let length = (mouth - BRIDGE_HALF_LENGTH) / 2.0;
     for side in [-1.0, 1.0] {
         let edge = |along: f32, out: f32| pen.at(BORDER + Vec3::new(side * (PASSAGE_HALF_WIDTH + out), 0.0, along));

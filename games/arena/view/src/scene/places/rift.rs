@@ -27,12 +27,14 @@ pub(super) fn draw(site: Site, anger: f32, time: f32) {
     }
     let rng = &mut Rng::with_seed(5);
     site.ring(44, 70.0, |pen, _, _| {
-        let (radius, height) = (30.0 + rng.f32() * 25.0, (50.0 + rng.f32().powi(3) * 170.0) * (1.0 + anger * 0.7));
+        let radius = 30.0 + rng.f32() * 25.0;
+        let height = (50.0 + rng.f32().powi(3) * 170.0) * (1.0 + anger * 0.7);
         let fang = pen.yielding(radius + 25.0, height).up(-12.0).pitch(-0.1 - rng.f32() * 0.2);
         fang.stand(Spire, radius, height, pick(rng, STONES));
     });
     site.strew(34, 380.0..2300.0, |pen, rng| {
-        let (size, phase) = (40.0 + rng.f32() * 80.0, time * (0.5 + anger) + rng.f32() * 9.0);
+        let size = 40.0 + rng.f32() * 80.0;
+        let phase = time * (0.5 + anger) + rng.f32() * 9.0;
         let isle = pen.up(size * 1.3 + rng.f32() * 330.0 + phase.sin() * 25.0).scale(size);
         let isle = isle.up(-1.3).yielding(1.1, 2.6).up(1.3).roll(phase.cos() * (0.05 + anger * 0.3));
         isle.stand(Spire, 0.95, -1.4, STONES[0]);
@@ -43,7 +45,8 @@ pub(super) fn draw(site: Site, anger: f32, time: f32) {
         tear(pen.up(420.0).roll(rng.f32() - 0.5).scale(0.7 + anger * 0.7), rng, light, time + index as f32);
     });
     site.strew(9, 300.0..1100.0, |pen, rng| {
-        let (wakes_at, beat) = (rng.f32(), time * 0.5 + rng.f32() * 9.0);
+        let wakes_at = rng.f32();
+        let beat = time * 0.5 + rng.f32() * 9.0;
         if anger > wakes_at && beat.fract() < 0.18 {
             lightning(pen, &mut Rng::with_seed((beat * 24.0) as u64), light);
         }
@@ -55,9 +58,11 @@ pub(super) fn draw(site: Site, anger: f32, time: f32) {
 
 /// Runs towards -z for a number of `joints`, and narrows as it goes.
 fn crack(pen: Pen, rng: &mut Rng, joints: f32, light: u32, clock: f32) {
-    let (mut pen, colour) = (pen.bright(), mix(light, 0xffffff, 0.25 + 0.2 * clock.sin()));
+    let mut pen = pen.bright();
+    let colour = mix(light, 0xffffff, 0.25 + 0.2 * clock.sin());
     for joint in 0..joints as u32 {
-        let (length, width) = (80.0 + rng.f32() * 70.0, 1.5 + (joints - joint as f32) * 0.9);
+        let length = 80.0 + rng.f32() * 70.0;
+        let width = 1.5 + (joints - joint as f32) * 0.9;
         let bend = (0.15 + rng.f32() * 0.55) * if joint % 2 == 0 { 1.0 } else { -1.0 };
         pen.yaw(bend).put(Square, Vec3::Z * -length / 2.0, [width, 0.01, length / 2.0 + width / 2.0], colour);
         if joint % 3 == 1 {
@@ -81,7 +86,8 @@ fn tear(pen: Pen, rng: &mut Rng, light: u32, time: f32) {
 }
 
 fn lightning(pen: Pen, rng: &mut Rng, light: u32) {
-    let (pen, mut from) = (pen.yielding(40.0, 1000.0), Vec3::ZERO);
+    let pen = pen.yielding(40.0, 1000.0);
+    let mut from = Vec3::ZERO;
     pen.up(2.0).glow(0.8).flat(Halo, 260.0, light);
     for joint in 1..=9 {
         let to = (forward(rng.f32() * TAU) * 55.0).with_y(joint as f32 * 110.0);

@@ -51,7 +51,8 @@ impl Site<'_> {
     /// Off the path and the stream, and nearer to its own rim than to the neighbour's.
     fn clear_of_passage(self, position: Vec3) -> bool {
         let beyond = |place: Place| position.distance(place.centre()) - place.radius();
-        let (offset, margin) = ((position - BORDER).abs(), beyond(self.place).clamp(90.0, 220.0));
+        let offset = (position - BORDER).abs();
+        let margin = beyond(self.place).clamp(90.0, 220.0);
         let on_path = offset.x < PASSAGE_HALF_WIDTH + margin && offset.z < PASSAGE_LENGTH / 2.0 + 150.0;
         let in_stream = offset.z < STREAM_HALF_WIDTH + 90.0;
         self.place.neighbour().is_none_or(|other| !on_path && !in_stream && beyond(self.place) < beyond(other))

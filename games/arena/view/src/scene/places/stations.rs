@@ -24,7 +24,8 @@ pub(super) fn shop(pen: Pen, time: f32) {
         pen.at([x, 0.0, z]).stand(Rod, 5.0, 192.0, WOOD);
     }
     for stripe in -3..=3 {
-        let (ridge, colour) = (pen.at([stripe as f32 * 21.0, 222.0, 0.0]), [0xe84848, 0xfff4e0][(stripe & 1) as usize]);
+        let ridge = pen.at([stripe as f32 * 21.0, 222.0, 0.0]);
+        let colour = [0xe84848, 0xfff4e0][(stripe & 1) as usize];
         for side in [0.0, PI] {
             let slope = ridge.yaw(side).pitch(0.5);
             slope.cube([0.0, 0.0, 40.0], [10.5, 2.5, 41.0], colour);
@@ -82,7 +83,8 @@ pub(super) fn riftstone(pen: Pen, time: f32) {
     stone.halo(130.0, 0.4, LIGHT);
     // The pieces of a shell, with the light showing between them.
     for piece in 0..3 {
-        let (out, around) = (27.0 + pulse * 2.5, stone.yaw(piece as f32 * TAU / 3.0));
+        let out = 27.0 + pulse * 2.5;
+        let around = stone.yaw(piece as f32 * TAU / 3.0);
         around.pitch(-0.16).put(Rock, [0.0, 34.0, out + 5.0], [29.0, 54.0, 21.0], 0x9088b8);
         around.yaw(0.7).pitch(0.3).put(Rock, [0.0, -40.0, out + 8.0], [27.0, 40.0, 19.0], 0x746ca4);
         let chip = pen.yaw(piece as f32 * TAU / 3.0 - time * 0.9).at([0.0, 90.0 + piece as f32 * 45.0, 68.0]);

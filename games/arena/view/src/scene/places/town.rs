@@ -16,8 +16,10 @@ const CLOTHS: [u32; 3] = [0x48a0a8, 0xe06050, 0x8868c8];
 
 pub(super) fn draw(pen: Pen, town: &Town, time: f32) {
     for (thing, cell) in town.placed() {
-        let (centre, rng) = (town.centre(cell), &mut cell_rng(cell, thing as u32));
-        let (square, time) = (pen.at(centre), time + rng.f32() * 9.0);
+        let centre = town.centre(cell);
+        let rng = &mut cell_rng(cell, thing as u32);
+        let square = pen.at(centre);
+        let time = time + rng.f32() * 9.0;
         // Square to the grid, and as nearly towards the middle as that allows.
         let pen = square.yaw((facing_of(-centre) / FRAC_PI_2).round() * FRAC_PI_2);
         match thing {

@@ -113,7 +113,8 @@ impl Plugin {
         };
         tracing::info!("{content:?}");
         let kh2 = Arc::new(Kh2::new(capabilities, Choices { roster: settings.roster, body: settings.body }, content));
-        let (guard, code_file) = (Arc::new(SaveGuard::new(data.path(), documents)), data.path().join("invite.txt"));
+        let guard = Arc::new(SaveGuard::new(data.path(), documents));
+        let code_file = data.path().join("invite.txt");
         let options = Options::new(settings.network.unwrap_or_default());
         let session =
             read.and_then(|_| Session::open(data, options, &mut kh2.seam(machine))).map_err(|error| error.to_string());
@@ -121,7 +122,10 @@ impl Plugin {
             "" => Vec::from_iter(settings.host.then(|| "/host".into())),
             code => vec![format!("/join {code}")],
         };
-        let (menu, info_bar, feed, started) = (Menu::default(), InfoBar::default(), VecDeque::new(), Instant::now());
+        let menu = Menu::default();
+        let info_bar = InfoBar::default();
+        let feed = VecDeque::new();
+        let started = Instant::now();
         let mut plugin = Self {
             kh2,
             session,
@@ -144,7 +148,9 @@ impl Plugin {
         if let Some(sign) = mods.as_ref().and_then(Mods::stale) {
             plugin.say(format!("Build again in the Mod Manager before you play together: {sign}."));
         }
-        warnings.into_iter().for_each(|warning| plugin.say(warning));
+        for warning in warnings {
+            plugin.say(warning);
+        }
         plugin
     }
 
@@ -216,12 +222,16 @@ impl Plugin {
     }
 
     fn run_frame(&mut self, machine: &dyn Machine, desktop: &mut dyn Desktop) -> View {
-        let (kh2, now) = (self.kh2.clone(), self.started.elapsed());
+        let kh2 = self.kh2.clone();
+        let now = self.started.elapsed();
         kh2.begin_frame(machine, now);
         self.tend_saves(machine);
-        std::mem::take(&mut self.lines).into_iter().for_each(|line| self.run_line(machine, line));
+        for line in std::mem::take(&mut self.lines) {
+            self.run_line(machine, line);
+        }
         self.finish_arming(machine);
-        let (mut hud, mut events) = (Hud::default(), Vec::new());
+        let mut hud = Hud::default();
+        let mut events = Vec::new();
         if let Ok(session) = &mut self.session {
             // Orders reach the game only here. Should a command ever get round the guard, this acts as the panic key.
             assert!(self.guard.is_armed() || !session.is_in_party(), "a party began without the save guard");
@@ -230,20 +240,24 @@ impl Plugin {
             hud = session.hud(&kh2.seam(machine));
             self.welcomed &= session.is_in_party();
         }
-        events.into_iter().for_each(|event| self.tell(event, desktop));
+        for event in events {
+            self.tell(event, desktop);
+        }
         self.menu.at_title = kh2.context(machine).may_swap_saves();
         let menu = self.run_menu(&hud, desktop);
         let manifest = Manifest::read(&hud).filter(|_| kh2.with(|state| state.active));
-        if std::mem::replace(&mut self.manifest, manifest.clone()) != manifest {
-            manifest.iter().for_each(|manifest| tracing::info!("the manifest: {manifest}"));
+        if let Some(new) = manifest.as_ref().filter(|_| manifest != self.manifest) {
+            tracing::info!("the manifest: {new}");
         }
+        self.manifest.clone_from(&manifest);
 
         let capabilities = kh2.capabilities();
         if !capabilities.has(Capability::Overlay) {
             let prompt = info_bar::prompt(&hud, menu.as_ref());
-            if std::mem::replace(&mut self.prompt, prompt.clone()) != prompt {
-                prompt.into_iter().for_each(|prompt| self.info_bar.interrupt(prompt));
+            if let Some(new) = prompt.clone().filter(|_| prompt != self.prompt) {
+                self.info_bar.interrupt(new);
             }
+            self.prompt = prompt;
             self.info_bar.show_next(kh2.context(machine), now);
         }
         let recent = self.feed.iter().filter(|(at, _)| menu.is_some() || at.elapsed() < FEED_TIME);

@@ -31,7 +31,8 @@ impl Plugin {
     }
 
     pub(super) fn share(&mut self, code: &str, desktop: &mut dyn Desktop) {
-        let (copied, filed) = (desktop.copy(code).is_ok(), self.file_code(code));
+        let copied = desktop.copy(code).is_ok();
+        let filed = self.file_code(code);
         self.say(match (copied, filed) {
             (true, _) => "Your invite code is on the clipboard. Send it to your friends.".into(),
             (false, true) => "Your invite code is in invite.txt, in kh2coop's data folder.".into(),

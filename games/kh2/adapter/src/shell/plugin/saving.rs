@@ -81,7 +81,8 @@ impl Plugin {
             return;
         };
         if let Some(best) = file.saves.iter().max_by_key(|save| save.level) {
-            let (level, place) = (best.level, place_name(best.world, best.room));
+            let level = best.level;
+            let place = place_name(best.world, best.room);
             self.say(format!(
                 "You have a co-op save (level {level}, {place}). To go on from it, press both sticks before you load."
             ));

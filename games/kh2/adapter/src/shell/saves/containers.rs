@@ -99,7 +99,8 @@ impl Draft {
         // Even if this fails: another try would write over what the game has saved since.
         self.seeded = true;
         self.solo = solo.into();
-        let (path, copy) = (store.draft_of(&self.solo), store.copy_of(&self.solo));
+        let path = store.draft_of(&self.solo);
+        let copy = store.copy_of(&self.solo);
         let goes_on = (intent == Intent::GoOn || self.owns_copy) && copy.exists();
         let source = if goes_on { &copy } else { &self.solo };
         // An earlier run's draft may have a host's story.

@@ -211,7 +211,8 @@ mod tests {
     #[test]
     fn only_the_save_is_redirected_and_only_after_its_backup() {
         let root = tempfile::tempdir().unwrap();
-        let (solo, guard) = (solo_save(root.path()), guard(root.path()));
+        let solo = solo_save(root.path());
+        let guard = guard(root.path());
         assert_eq!(guard.redirect(&solo), None);
         guard.arm().unwrap();
         assert_eq!(backups(root.path()), [0].into());
@@ -271,7 +272,8 @@ mod tests {
     #[test]
     fn a_backup_that_fails_leaves_the_guard_off_and_says_so() {
         let root = tempfile::tempdir().unwrap();
-        let (_, guard) = (solo_save(root.path()), guard(root.path()));
+        let _ = solo_save(root.path());
+        let guard = guard(root.path());
         fs::create_dir_all(root.path().join("data/saves")).unwrap();
         fs::write(root.path().join("data/saves/backups"), "in the way").unwrap();
         assert!(guard.arm().unwrap_err().contains("no party was started") && !guard.is_armed());

@@ -52,7 +52,9 @@ pub(super) fn build_folder() -> String {
 }
 
 pub(crate) fn run_plugins() {
-    ON_FRAME.get().into_iter().flatten().for_each(|on_frame| on_frame());
+    for on_frame in ON_FRAME.get().into_iter().flatten() {
+        on_frame();
+    }
 }
 
 fn load_folder(folder: &str) -> Vec<HMODULE> {

@@ -130,7 +130,8 @@ fn create_window() -> Result<HWND> {
             ..Default::default()
         };
         RegisterClassW(&class);
-        let (style, instance) = (WS_POPUP | WS_VISIBLE, Some(class.hInstance));
+        let style = WS_POPUP | WS_VISIBLE;
+        let instance = Some(class.hInstance);
         CreateWindowExW(WS_EX_APPWINDOW, name, name, style, 0, 0, WIDTH, HEIGHT, None, None, instance, None)
     }
 }

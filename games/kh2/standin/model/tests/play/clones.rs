@@ -21,7 +21,8 @@ fn is_clone(inside: &Inside, actor: u64) -> bool {
 
 fn on_neutral_command(inside: &Inside, call: Call) {
     let command = inside.at(FIELD_COMMAND);
-    let (pending, stick) = (inside.read::<0x18>(command + 8), inside.read::<16>(command + 0xB50));
+    let pending = inside.read::<0x18>(command + 8);
+    let stick = inside.read::<16>(command + 0xB50);
     inside.write(command + 8, &[0; 0x14]);
     inside.write(command + 0x1C, &[0xFF; 4]);
     inside.write(command + 0xB50, &[0; 16]);
@@ -92,7 +93,8 @@ fn clone_of(rig: &Rig, object: u8) -> u64 {
 
 fn give_private_status(inside: &Inside, clone: u64, references: u32) {
     let character = inside.block(&inside.read::<0x114>(inside.at(SORA_RECORD)));
-    let (status, shared) = (inside.native.allocate(0x278), inside.pointer(clone + STATUS));
+    let status = inside.native.allocate(0x278);
+    let shared = inside.pointer(clone + STATUS);
     inside.call("status_init", &[status]);
     inside.write(status + 0x250, &inside.call("ptr_to_handle", &[character]).to_le_bytes()[..4]);
     inside.write(status + 0x260, &1_u32.to_le_bytes());

@@ -102,7 +102,8 @@ impl Rig {
 
     pub(crate) fn on(native: Rc<Native>, machine: Rc<dyn Machine>, options: Options, frames_per_second: u32) -> Self {
         let hooks: Rc<RefCell<HashMap<u32, Hook>>> = Rc::default();
-        let (table, weak) = (hooks.clone(), Rc::downgrade(&native));
+        let table = hooks.clone();
+        let weak = Rc::downgrade(&native);
         native.set_plugin(Rc::new(move |game, rva, call| {
             let hook = table.borrow()[&rva].clone();
             hook(&Inside { native: &weak.upgrade().unwrap(), game }, call)

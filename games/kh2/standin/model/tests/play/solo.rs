@@ -155,7 +155,8 @@ fn the_game_takes_back_a_motion_that_is_not_defended() {
 #[test]
 fn an_address_is_reused_and_the_budget_refuses() {
     let rig = Rig::facing_the_pack();
-    let (inside, gone) = (rig.inside(), rig.enemy());
+    let inside = rig.inside();
+    let gone = rig.enemy();
     let spawn = [inside.pointer(gone + RECORD), inside.pointer(gone + GROUP), inside.block(&[0; 16])];
     rig.hook("group_emit", |_, _| 0);
     inside.dismiss(gone);
@@ -169,7 +170,8 @@ fn an_address_is_reused_and_the_budget_refuses() {
 #[test]
 fn an_enemy_keeps_the_target_that_it_is_given() {
     let rig = Rig::facing_the_pack();
-    let (inside, donald) = (rig.inside(), rig.status().others[0].address);
+    let inside = rig.inside();
+    let donald = rig.status().others[0].address;
     assert_eq!(rig.status().enemies[0].target, rig.player());
     inside.write(rig.enemy() + 0xBF8, &inside.read::<4>(donald + 4));
     assert_eq!(rig.run(1).enemies[0].target, donald);

@@ -94,8 +94,8 @@ fn a_save_loads_from_the_title_screen_and_from_game_over() {
 #[test]
 fn steam_hears_through_the_table_of_the_interface_that_the_game_already_has() {
     let rig = Rig::new();
-    let (inside, stats) =
-        (rig.inside(), rig.game.find_steam_interface(STEAM_USER, b"STEAMUSERSTATS_INTERFACE_VERSION012"));
+    let inside = rig.inside();
+    let stats = rig.game.find_steam_interface(STEAM_USER, b"STEAMUSERSTATS_INTERFACE_VERSION012");
     inside.write(inside.pointer(stats) + 0x38, &Native::IDLE_FUNCTION.to_le_bytes());
     assert_eq!(rig.play(Command::Flag(0x1401)).steam_writes, 3);
 }

@@ -17,7 +17,9 @@ impl Player {
         let folder = tempfile::tempdir().unwrap();
         let manager = Manager::set_up(&folder.path().join("Мои моды 1.5+2.5"), region);
         manager.add("kh2coop", &package(region.as_bytes()));
-        others.iter().for_each(|(name, files)| manager.add(name, files));
+        for (name, files) in others.iter() {
+            manager.add(name, files);
+        }
         Self { manager, _folder: folder }
     }
 
@@ -72,7 +74,8 @@ fn only_mods_that_change_the_same_thing_are_ordered() {
 #[test]
 fn a_build_that_is_not_that_of_the_list_is_stale() {
     let player = Player::with("us", &[]);
-    let (manager, stale) = (&player.manager, || player.mods().stale().unwrap_or_default());
+    let manager = &player.manager;
+    let stale = || player.mods().stale().unwrap_or_default();
     assert!(stale().starts_with("KH2 Co-op is enabled") && installed_tiers(&player.mods().build()).is_empty());
     manager.build().unwrap();
     assert_eq!((stale(), installed_tiers(&player.mods().build())), (String::new(), vec![1, 2, 3, 4]));

@@ -15,7 +15,9 @@ fn mistake_in(files: &Files) -> Mistake {
 #[test]
 fn each_known_mistake_would_be_noticed() {
     let any = String::new;
-    let (top, pack, script) = ("mod.yml", "hb26/shadows.yml", "hb26/btl.script");
+    let top = "mod.yml";
+    let pack = "hb26/shadows.yml";
+    let script = "hb26/btl.script";
     for (file, right, wrong, expected) in [
         (top, "title: ", "title: [", ModYml(any())),
         (top, "assets:", "Assets:", ModYml(any())),
@@ -68,7 +70,8 @@ fn it_makes_only_the_dll_and_its_rooms() {
 fn a_room_keeps_all_that_it_had_and_gains_only_our_encounters() {
     for (path, before) in extraction("us") {
         let ours: Vec<_> = ENCOUNTERS.into_iter().filter(|it| it.room_files().any(|file| file == path)).collect();
-        let (before, after) = (entries(&before).unwrap(), entries(&built_package()[&path]).unwrap());
+        let before = entries(&before).unwrap();
+        let after = entries(&built_package()[&path]).unwrap();
         assert!(before.iter().all(|entry| entry.name == "btl" || after.contains(entry)));
         let added = after.iter().filter(|entry| entry.name != "btl" && !before.contains(entry));
         assert!(added.map(|entry| entry.name.as_str()).eq(ours.iter().map(|it| it.entry)));
@@ -84,7 +87,8 @@ fn a_room_keeps_all_that_it_had_and_gains_only_our_encounters() {
 
 #[test]
 fn each_pack_is_one_roaming_group_of_ordinary_enemies_with_numbers_of_its_own() {
-    let (mut ids, mut serials) = (BTreeSet::new(), BTreeSet::new());
+    let mut ids = BTreeSet::new();
+    let mut serials = BTreeSet::new();
     for encounter in ENCOUNTERS {
         let room = entries(&built_package()[&encounter.room_files().next().unwrap()]).unwrap();
         let (head, group) = room.iter().find(|it| it.name == encounter.entry).unwrap().data.split_at(8);

@@ -1,0 +1,171 @@
+//! What a game should show.
+
+use std::time::Duration;
+
+use coop_ledger::Reward;
+use coop_wire::{BootId, PerParticipant, PlayerKey};
+use coop_zone::{Attributes, Signals};
+use glam::Vec3;
+
+use super::{Attribute, Avatar, ChestId, Fee, Loadout, Location, SceneId, Signal, Story, Travel, ZoneOrders};
+use crate::ids::Seat;
+use crate::names::{NameError, pick_player};
+
+/// What the game should show. Each order stands until a [`Report`](super::Report) shows that it was carried out.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Orders {
+    /// The player is in a party of their own that nobody can join.
+    pub solo: bool,
+    /// This player's; for a spectator, that of the player to follow.
+    pub seat: Seat,
+    /// The player has no body, and all who are here are puppets.
+    pub spectates: bool,
+    /// This player's cutscenes are the party's, and so are their doors while it travels together.
+    pub leads: bool,
+    /// The story is this player's own.
+    pub founder: bool,
+    /// How the party moves between zones.
+    pub travel: Travel,
+    /// Load this, even if it is loaded now. Given only after a report that was safe.
+    pub go_to: Option<Location>,
+    /// Others are still loading: let nothing start.
+    pub hold: bool,
+    /// Put the player here, in the zone where they stand.
+    pub recall: Option<Vec3>,
+    /// For anyone but the founder: the story, never to be saved. Its flags are for the next zone boundary.
+    pub story: Option<Story>,
+    /// The chests that anyone has opened since the founder loaded their save, which `story` may not show yet.
+    pub chests: Vec<ChestId>,
+    /// While there is one, the player has no controls and cannot be hurt.
+    pub scene: Option<SceneOrders>,
+    /// The player is down, and may get up.
+    pub get_up: bool,
+    /// The others who are bound for the same place, whether or not they have arrived.
+    pub companions: Vec<Companion>,
+    /// The players in the zones that are loaded.
+    pub puppets: Vec<Puppet>,
+    /// One for each zone of the report, in its order.
+    pub zones: Vec<ZoneOrders>,
+    /// Owed to this player, until the game reports them stored.
+    pub rewards: Vec<Reward>,
+    /// This player's run is agreed on, and starts once the game reports this held. It is asked for until the run ends.
+    pub fee: Option<Fee>,
+    /// The fees of this player's runs that have been played, each with its price as the bounty, until reported stored.
+    pub bills: Vec<Reward>,
+    /// Everyone who has a seat, this player too, in the order of their seats.
+    pub members: Vec<PartyMember>,
+    /// What the player has typed since the last frame, of the game's own commands. Each is given once.
+    pub commands: Vec<Command>,
+    /// This frame's moment on the session's steady clock. Each player's clock is their own.
+    pub time: Duration,
+    /// Changes whenever a player's or the party's attribute does. A game need decode a large one only then.
+    pub attributes_version: AttributesVersion,
+    pub(crate) signals: Signals,
+    pub(crate) player_attributes: PerParticipant<Attributes>,
+    pub(crate) party_attributes: Attributes,
+}
+
+impl Orders {
+    /// The signals of this type that are due in this frame, each with its sender. Each is given once.
+    pub fn signals<T: Signal>(&self) -> impl Iterator<Item = (Seat, T)> {
+        self.signals.received()
+    }
+
+    /// A player's attribute of this type, as their own game has set it.
+    pub fn player_attribute<T: Attribute>(&self, seat: Seat) -> Option<T> {
+        self.player_attributes.find(seat)?.get(None)
+    }
+
+    /// The party's attribute of this type, as the founder's game has set it. It stays while the founder is away.
+    pub fn party_attribute<T: Attribute>(&self) -> Option<T> {
+        self.party_attributes.get(None)
+    }
+
+    /// The player in `seat`.
+    pub fn member(&self, seat: Seat) -> Option<&PartyMember> {
+        self.members.iter().find(|member| member.seat == seat)
+    }
+
+    /// The player whom a name in a command means.
+    pub fn member_named(&self, typed: &str) -> Result<&PartyMember, NameError> {
+        let names = Vec::from_iter(self.members.iter().map(|member| (member.key, member.name.as_str())));
+        let key = pick_player(typed, &names)?;
+        Ok(self.members.iter().find(|member| member.key == key).expect("the key was picked from them"))
+    }
+}
+
+/// One player of the party.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PartyMember {
+    /// Their place in it.
+    pub seat: Seat,
+    /// Who they are, whatever their seat and their name.
+    pub key: PlayerKey,
+    /// No other member has one that looks like it.
+    pub name: String,
+    /// False while their seat is held.
+    pub connected: bool,
+    /// The story and the party's attributes are theirs.
+    pub founder: bool,
+    /// Where they should be.
+    pub destination: Option<Location>,
+}
+
+/// A console line that is one of [`GameInfo::commands`](super::GameInfo::commands).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Command {
+    /// In lower case, and without the slash.
+    pub word: String,
+    /// The rest of the line, as it was typed.
+    pub argument: String,
+}
+
+impl Command {
+    /// From its fields.
+    pub fn new(word: &str, argument: &str) -> Self {
+        Self { word: word.to_lowercase(), argument: argument.trim().into() }
+    }
+}
+
+/// See [`Orders::attributes_version`]. It can only be compared with an earlier one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct AttributesVersion {
+    /// Each party that a session joins counts from zero.
+    pub(crate) boot: BootId,
+    pub(crate) changes: u64,
+}
+
+/// The leader's cutscene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SceneOrders {
+    /// As the leader's game reported it.
+    pub id: SceneId,
+    /// It plays in the zone where this player stands. A game that cannot show it only waits.
+    pub here: bool,
+    /// Most of the party want to skip it.
+    pub skip: bool,
+}
+
+/// Another player who is bound for the same place, so that a load can make room for them.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Companion {
+    /// Who it is.
+    pub seat: Seat,
+    /// What they bring.
+    pub loadout: Loadout,
+}
+
+/// Another player's body, to be shown as it is.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Puppet {
+    /// Whose it is.
+    pub seat: Seat,
+    /// Smoothed for this frame.
+    pub avatar: Avatar,
+}
