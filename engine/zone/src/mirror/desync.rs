@@ -84,7 +84,10 @@ impl DesyncCheck {
             None => Some((enemy.id, Desync::Unlisted)),
             Some(told) => (told != enemy.hp).then_some((enemy.id, Desync::Health { shown: enemy.hp, told })),
         });
-        let missing = listed.filter(|id| self.shown.binary_search(id).is_err()).map(|id| (id, Desync::Missing));
+        // The last owner's enemies may take up the room that the game needs for the new owner's.
+        let may_lack_room = self.since_new_owner < SETTLING && shown.iter().any(|enemy| told(enemy.id).is_none());
+        let missing =
+            listed.filter(|id| !may_lack_room && self.shown.binary_search(id).is_err()).map(|id| (id, Desync::Missing));
         for (id, desync) in wrong.chain(missing) {
             let mut suspect = before.get(&id).copied().unwrap_or_default();
             suspect.lasted += dt;
@@ -122,5 +125,28 @@ impl DesyncCheck {
 
     pub(super) fn is_beyond_repair(&self) -> bool {
         self.suspects.values().any(|it| it.lasted >= RELOAD_AFTER)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_missing_enemy_raises_no_alarm_while_the_last_owners_are_in_its_way() {
+        let wanted = ActorId(5);
+        let leftover = Enemy { id: ActorId(900), ..Enemy::default() };
+        let mut check = DesyncCheck::default();
+        let mut alarms_after = |tenths: u32, shown: &[Enemy]| {
+            let mut alarms = Vec::new();
+            for _ in 0..tenths {
+                let told = |id| (id == wanted).then(Health::default);
+                check.compare(Duration::from_millis(100), shown, told, [wanted].into_iter(), |id, _| alarms.push(id));
+            }
+            alarms
+        };
+        assert_eq!(alarms_after(11, &[leftover]), []);
+        assert_eq!(alarms_after(9, &[]), []);
+        assert_eq!(alarms_after(1, &[]), [wanted]);
     }
 }
