@@ -27,7 +27,7 @@ impl Attribute for Lantern {
     const NAME: &'static str = "lantern";
 }
 
-/// Something that happens. Each friend in the lane sees it once.
+/// Something that happens. Everyone in the lane gets it once, its sender too.
 #[derive(Serialize, Deserialize)]
 struct Wave;
 

@@ -10,7 +10,7 @@ use crate::state::State;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Share {
-    /// The player's.
+    /// The player's name.
     pub name: String,
     /// In HP.
     pub damage: u64,
@@ -44,19 +44,19 @@ pub enum Event {
     /// Another player is in the party. A newcomer gets one for each who was there.
     #[non_exhaustive]
     MemberJoined {
-        /// The player's.
+        /// The player's name.
         name: String,
     },
     /// Another player is no longer in it.
     #[non_exhaustive]
     MemberLeft {
-        /// The player's.
+        /// The player's name.
         name: String,
     },
     /// A player said something, perhaps this one.
     #[non_exhaustive]
     Chat {
-        /// The player's.
+        /// The player's name.
         name: String,
         /// One line, with no control characters.
         text: String,
@@ -64,7 +64,7 @@ pub enum Event {
     /// `name` proposes a run.
     #[non_exhaustive]
     Proposal {
-        /// The player's.
+        /// The player's name.
         name: String,
         /// The name of the zone where it is played.
         zone: String,
@@ -92,13 +92,13 @@ pub enum Event {
     /// A player is down.
     #[non_exhaustive]
     KnockedOut {
-        /// The player's.
+        /// The player's name.
         name: String,
     },
     /// A player is up again.
     #[non_exhaustive]
     Revived {
-        /// The player's.
+        /// The player's name.
         name: String,
     },
     /// The fight in this zone is won.
@@ -112,7 +112,7 @@ pub enum Event {
     /// The fight in this zone waits for `name`.
     #[non_exhaustive]
     Paused {
-        /// The player's.
+        /// The player's name.
         name: String,
     },
     /// The pause is over.
@@ -142,7 +142,7 @@ pub enum Event {
     /// A report was written.
     #[non_exhaustive]
     Report {
-        /// Of its zip.
+        /// The path of its zip file.
         path: String,
     },
     /// The answer to `/state`.

@@ -88,13 +88,13 @@ impl ModList {
 }
 
 impl GameIdentity {
-    /// Comparing two takes time with the square of their size.
+    /// The size is limited because comparing two identities takes quadratic time.
     pub(crate) fn is_oversized(&self) -> bool {
         let overlaps: usize = self.mods.iter().map(|one| one.below.len()).sum();
         self.mods.len() > MAX_MODS || overlaps > MAX_OVERLAPS
     }
 
-    /// This is the host's.
+    /// Whether `guest` can join. `self` is the host's identity.
     pub(crate) fn check(&self, guest: &Self) -> Result<(), Mismatch> {
         if self.game != guest.game {
             return Err(Mismatch::Game { host: self.game.clone(), guest: guest.game.clone() });

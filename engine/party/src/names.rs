@@ -30,7 +30,7 @@ pub fn is_blank(name: &str) -> bool {
     visible(name).is_empty()
 }
 
-/// `wanted`, with a number from `first_number` up if it is alike to one that is `taken`.
+/// Returns `wanted`. If it looks like a name in `taken`, adds the first free number from `first_number` up.
 pub(crate) fn distinct(wanted: &Name, taken: &[&Name], first_number: usize) -> Name {
     let wanted = if is_blank(wanted.as_str()) { Name::shortened(NAMELESS) } else { wanted.clone() };
     let numbered = (first_number..).map(|number| wanted.numbered(number));

@@ -13,8 +13,8 @@ pub fn whereabouts(record: &PartyRecord, player: &MemberRecord, game: &dyn Game)
     location.and_then(|location| game.name_of(location)).unwrap_or_else(|| LOADING.into())
 }
 
-/// What `game` shows. The network's word stands in only for players whom it does not show. Only the transport knows
-/// the links.
+/// Builds the answer to `/state` from what `game` shows. A player whom it does not show is described from their last
+/// snapshot. `link_of` gives each link's quality, which only the transport knows.
 pub fn read_state(member: &Member, game: &dyn Game, link_of: impl Fn(&MemberRecord) -> Option<LinkQuality>) -> State {
     let seen = game.inspect();
     let record = member.record();

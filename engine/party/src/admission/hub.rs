@@ -134,7 +134,7 @@ fn judge(
     let has_place = is_own_player || cx.record.has_place(key);
     storage.party().judge(cx.record.id, Caller { key, secret: hello.secret, has_place, resumes: hello.resumes })?;
     if allowances.is_timed_out(cx.now, key) {
-        return Err(Goodbye::TimedOut);
+        return Err(Goodbye::FloodedRecently);
     }
     if !cx.record.open && !is_own_player {
         return Err(Goodbye::NotHosting);

@@ -28,7 +28,7 @@ pub enum Goodbye {
     NoGreeting,
     BadPacket(WireError),
     /// The caller flooded a moment ago.
-    TimedOut,
+    FloodedRecently,
 
     /// Another link with the same key has taken the seat.
     Displaced,
@@ -147,7 +147,7 @@ pub(crate) enum Cancellation {
 /// Something that a player should know.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Notice {
-    /// A caller of another protocol has no name.
+    /// A caller was refused. `who` is `None` if it speaks another protocol, because its name cannot be read.
     CouldNotJoin {
         who: Option<Name>,
         reason: Goodbye,

@@ -37,7 +37,7 @@ impl Display for Goodbye {
             Self::BadPacket(error) => {
                 write!(f, "The host dropped the connection: {error}. Check that you both run the same kh2coop.")
             }
-            Self::TimedOut => write!(f, "Your game sent far too much a moment ago. Try again in ten seconds."),
+            Self::FloodedRecently => write!(f, "Your game sent far too much a moment ago. Try again in ten seconds."),
             Self::Displaced => write!(f, "You joined this party again from another game."),
             Self::Left => write!(f, "You left the party."),
             Self::StoppedWatching => write!(f, "You stopped watching."),

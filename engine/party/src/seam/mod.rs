@@ -4,7 +4,7 @@
 //! [`Report`] of what it shows, and gets [`Orders`] for what it should show. Orders are state, not
 //! calls: each stands, frame after frame, until a report shows that it was carried out. So an
 //! adapter may keep them as plain data, act on them from hooks in the middle of its next frame, or
-//! skip a frame in which it is not safe to write.
+//! skip a frame in which it is not safe to write. Only signals, commands and wounds are given once, and must be kept.
 
 #![warn(missing_docs, clippy::exhaustive_enums, clippy::exhaustive_structs)]
 
@@ -115,7 +115,8 @@ pub trait Game {
         Err("This game has no runs to propose.".into())
     }
 
-    /// What a location is called, or `None` if this game has no such place. It is never ordered to one with no name.
+    /// What a location is called, or `None` if this game has no such place. The engine never sends the game to a place
+    /// with no name.
     fn name_of(&self, location: Location) -> Option<String>;
 
     /// What a proposal for `location` is called.

@@ -11,7 +11,8 @@ use super::{Attribute, Avatar, ChestId, Fee, Loadout, Location, SceneId, Signal,
 use crate::ids::Seat;
 use crate::names::{NameError, pick_player};
 
-/// What the game should show. Each order stands until a [`Report`](super::Report) shows that it was carried out.
+/// What the game should show. Each order stands until a [`Report`](super::Report) shows that it was carried out. Only
+/// signals, commands and wounds are given once.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Orders {
@@ -33,7 +34,7 @@ pub struct Orders {
     pub hold: bool,
     /// Put the player here, in the zone where they stand.
     pub recall: Option<Vec3>,
-    /// For anyone but the founder: the story, never to be saved. Its flags are for the next zone boundary.
+    /// The founder's story, for every other player. Apply its flags at the next change of zone. Never save it.
     pub story: Option<Story>,
     /// The chests that anyone has opened since the founder loaded their save, which `story` may not show yet.
     pub chests: Vec<ChestId>,
@@ -49,7 +50,8 @@ pub struct Orders {
     pub zones: Vec<ZoneOrders>,
     /// Owed to this player, until the game reports them stored.
     pub rewards: Vec<Reward>,
-    /// This player's run is agreed on, and starts once the game reports this held. It is asked for until the run ends.
+    /// The fee for a run that this player proposed. The run starts once the game reports `GameEvent::Held`. The fee
+    /// stays here until the run ends.
     pub fee: Option<Fee>,
     /// The fees of this player's runs that have been played, each with its price as the bounty, until reported stored.
     pub bills: Vec<Reward>,

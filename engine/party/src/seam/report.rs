@@ -97,7 +97,7 @@ impl Report {
         self.player_writes.push(Write::new(None, value));
     }
 
-    /// The same for an attribute of the party. Only the founder's leave their machine.
+    /// Sets an attribute of the party. It is sent only if this player is the founder.
     pub fn set_party_attribute<T: Attribute>(&mut self, value: &T) {
         self.party_writes.push(Write::new(None, value));
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// The most that a story may hold.
 pub const MAX_STORY_BYTES: usize = 32 * 1024;
 
-/// A player's own flags and chests. Only the founder's leave their machine.
+/// A player's own flags and chests. They are sent only if that player is the founder.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct OwnStory {
@@ -24,7 +24,8 @@ impl OwnStory {
     }
 }
 
-/// The later one wins whole, so a flag that the game clears stays clear, and an older save still counts.
+/// Orders the founder's stories. A later story replaces an earlier one completely, so a cleared flag stays clear.
+/// Loading an older save also makes a later version.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct StoryVersion {

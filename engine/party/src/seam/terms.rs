@@ -14,7 +14,8 @@ pub struct Terms {
     pub seeded: bool,
     /// Where [`GameEvent::Onward`](super::GameEvent::Onward) takes everyone on the run.
     pub finale: Option<Location>,
-    /// How often its players can enter after the start, between them. Trying again after a wipe takes one each.
+    /// How many entries the players share after the start. A retry after a wipe uses one for each player. `None` is no
+    /// limit.
     pub portals: Option<u8>,
     /// It is not tried again.
     pub ends_at_wipe: bool,

@@ -48,7 +48,8 @@ impl<'a> Operator<'a> {
         Ok(name)
     }
 
-    /// From every party. They need not be here any more, and a whole key need never have been.
+    /// Bans a player from the whole server. A name or the start of a key must be of someone who has been here. A whole
+    /// key can be anyone's.
     pub fn ban(mut self, player: &str) -> Result<PlayerKey, OrderError> {
         let key = self.find_anyone(player)?;
         self.visitors.ban(key);

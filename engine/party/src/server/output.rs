@@ -32,7 +32,7 @@ pub enum ServerNote {
     /// Keep this in place of the last, for the server's next start; or with `None`, delete that. Answer with
     /// [`handle_stored`](super::PartyServer::handle_stored), and try again after a failure.
     Store(PartyId, Revision, Option<Box<StoredServerParty>>),
-    /// The same for the keys that the operator has banned.
+    /// Store these in place of the last keys that the operator banned. No answer is expected.
     Bans(BTreeSet<PlayerKey>),
     Opened(PartyId),
     Player {

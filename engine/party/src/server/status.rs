@@ -14,12 +14,12 @@ pub struct PartyStatus {
     pub locked: bool,
     /// `None` until someone has joined it.
     pub founder: Option<PlayerKey>,
-    /// By its own leader.
+    /// The players whom the party's leader has banned.
     pub banned: Vec<BanStatus>,
     pub players: Vec<PlayerStatus>,
     pub spectators: Vec<PlayerKey>,
     pub rewards_owed: usize,
-    /// Since the server started, without the transport's own.
+    /// Bytes since the server started, without the transport's overhead.
     pub bytes_in: u64,
     pub bytes_out: u64,
 }

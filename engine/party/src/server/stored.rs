@@ -37,9 +37,10 @@ pub struct StoredServerParty {
     /// When it was last played. Version 1 had a date instead, which is not read.
     #[serde(default)]
     pub(super) idle_since: Uptime,
-    /// While there is a hub, that has a newer one.
+    /// Out of date while the party's hub runs. The hub has the current copy.
     pub(super) party: StoredParty,
-    /// A [`Moment`], in the wire's own coding. Another protocol does without it, and loses only the fight.
+    /// The protocol number and a [`Moment`], encoded with postcard. A server of another protocol ignores it, and starts
+    /// the party without its live state.
     #[serde(with = "hex")]
     moment: Vec<u8>,
 }

@@ -13,7 +13,7 @@ use crate::record::{MemberRecord, PartyRecord};
 
 #[derive(Default)]
 pub(crate) struct SharingRelay {
-    /// Each with the start of the game that wrote them.
+    /// Each with the `BootId` of the game that wrote them.
     players: BTreeMap<Seat, (BootId, Attributes)>,
     party: Attributes,
     /// Signals wait here while a new hub waits for the party, or else only the first to come would get them.
@@ -81,7 +81,8 @@ impl SharingRelay {
         Ok(())
     }
 
-    /// Only the founder's count. Another's may be honest, if the founder has just changed.
+    /// An update from anyone but the founder is ignored. It is no error, because the sender may have been the founder a
+    /// moment ago.
     pub(crate) fn handle_party_attributes(
         &mut self,
         cx: &mut HubContext,
@@ -110,7 +111,7 @@ impl SharingRelay {
     }
 }
 
-/// A spectator hears what the player whom they watch would, but for what is meant for one player.
+/// A spectator gets the watched player's `Party` and `Zone` signals, and no `Owner` or `Player` signals.
 fn is_in_audience(record: &PartyRecord, role: LinkRole, sender: &MemberRecord, audience: Audience) -> bool {
     let (seat, is_player) = match role {
         LinkRole::Caller { .. } => return false,

@@ -17,7 +17,7 @@ pub(crate) struct Sharing {
     /// They are the party's while this player is the founder.
     own_party: AttributeWriter,
     was_founder: bool,
-    /// The others', each with the start of the game that wrote them.
+    /// The others', each with the `BootId` of the game that wrote them.
     players: PerParticipant<(BootId, Attributes)>,
     /// The founder's.
     party: Attributes,

@@ -60,8 +60,9 @@ impl TryFrom<AnyParty> for StoredParty {
 }
 
 impl StoredParty {
-    /// Call it before this copy meets a hub's. Version 1 did not note what was undone, so a stale copy would bring back
-    /// an old code, a lock or a player who was removed. If they still hold, the hub has them too.
+    /// Drops the decisions that were converted from version 1, except bans. Call it before this copy is sent to a hub.
+    /// Version 1 did not note what was undone, so a stale copy would bring back an old code, a lock or a player who was
+    /// removed. If they still hold, the hub has them too.
     ///
     /// Bans stay. One that comes back is easily lifted, and one that only this copy has would be lost.
     pub(crate) fn forget_converted(&mut self) {

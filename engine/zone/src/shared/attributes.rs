@@ -85,8 +85,8 @@ impl Attributes {
         AttributeUpdate(Update::Whole(self.clone()))
     }
 
-    /// For a participant's copy. It has less room than the host's only if the writer has cheated, which must cost the
-    /// participant nothing. So an update that does not fit is dropped.
+    /// Applies an update to a participant's copy, and drops it if it does not fit. Only a cheating writer causes that,
+    /// and it must not end the participant's link.
     pub fn follow(&mut self, update: &AttributeUpdate) {
         self.apply(update).ok();
     }
@@ -138,7 +138,7 @@ fn fits(entries: usize, bytes: usize) -> bool {
     entries <= MAX_ENTRIES && bytes <= MAX_TABLE_BYTES
 }
 
-/// The writer's end of a table. A value that changes faster than it may be sent is sent as it is by then.
+/// The writer's end of a table. If a value changes faster than the pace allows, only its newest state is sent.
 #[derive(Default)]
 pub struct AttributeWriter {
     table: Attributes,
@@ -158,7 +158,7 @@ impl AttributeWriter {
         &self.table
     }
 
-    /// To write the value that an attribute has already sends nothing.
+    /// Sets an attribute. An unchanged value is not sent.
     pub fn write(&mut self, write: &Write) -> Result<(), ShareError> {
         let value = write.value.as_ref().map_err(|error| *error)?;
         if self.table.value(write.key) == Some(value) {
@@ -179,13 +179,17 @@ impl AttributeWriter {
         Ok(())
     }
 
-    /// Call it when the copies may have missed updates. An empty table is not sent.
+    /// Call it when the copies may have missed updates. An empty table waits for its first write, so a game that has
+    /// just started leaves the copies as they are until then.
     pub fn send_whole_again(&mut self) {
-        self.owes_whole = !self.table.is_empty();
+        self.owes_whole = true;
     }
 
     /// The next update, if there is one and the pace allows it.
     pub fn poll_update(&mut self, now: Time) -> Option<AttributeUpdate> {
+        if self.table.is_empty() {
+            return None;
+        }
         let update = if self.owes_whole {
             self.table.as_update()
         } else {
@@ -242,6 +246,19 @@ mod tests {
         }
         assert_eq!(copy.get(None), Some(Gauge(10_000_u32.to_le_bytes().into())));
         assert!((355..=365).contains(&sent), "{sent}");
+    }
+
+    #[test]
+    fn the_first_write_of_a_game_that_has_started_again_replaces_what_the_last_one_left() {
+        let mut copy = Attributes::default();
+        for enemy in [1, 2] {
+            let mut writer = AttributeWriter::default();
+            writer.send_whole_again();
+            assert_eq!(writer.poll_update(Time::default()), None);
+            writer.write(&gauge(enemy, 1)).unwrap();
+            copy.apply(&writer.poll_update(Time::default()).unwrap()).unwrap();
+            assert_eq!(&copy, writer.table());
+        }
     }
 
     #[test]

@@ -16,7 +16,7 @@ const HOST_BURST: Duration = Duration::from_secs(15);
 /// A game writes its player's table, the party's, and those of two zones.
 const MOST_TABLES: u32 = 4;
 
-/// Both are for a second, and an item counts against whichever it uses more of.
+/// Items a second and bytes a second. An item is charged against whichever limit it uses more of.
 #[derive(Clone, Copy)]
 pub(super) struct Rate {
     items: u32,

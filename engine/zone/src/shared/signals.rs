@@ -23,7 +23,7 @@ const LONGEST_POSE_WAIT: Duration = Duration::from_millis(500);
 pub struct SignalMessage {
     pub audience: Audience,
     pub kind: SignalKind,
-    /// Counts the signals of one start of its sender.
+    /// Counts up from 1 for each `BootId` of the sender.
     pub number: u32,
     /// On its sender's clock.
     sent: Stamp,
@@ -134,7 +134,8 @@ impl SignalReceiver {
             return;
         }
         self.last.set(from, (boot, message.number));
-        // Only a game that has not run for many seconds has so many. One sender's must not push out another's.
+        // The queue fills only if this game has stalled for many seconds. The limit is per sender, so that one cannot
+        // crowd out another.
         let from_this_sender = self.waiting.iter().filter(|(_, sender, _)| *sender == from).count();
         if from_this_sender < MAX_WAITING {
             self.waiting.push_back((arrived, from, message));
