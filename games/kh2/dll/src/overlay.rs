@@ -191,7 +191,7 @@ impl Overlay {
         match menu.page {
             Page::Capabilities => capabilities(ui, &view.capabilities),
             Page::Manifest => {
-                for manifest in &view.manifest {
+                if let Some(manifest) = &view.manifest {
                     ui.text_wrapped(manifest.to_string());
                 }
             }
@@ -239,7 +239,7 @@ fn roster_entry(ui: &Ui, member: &HudMember) {
     }
     if member.connected {
         let _colour = ui.push_style_color(StyleColor::Text, DIM);
-        for link in &member.link {
+        if let Some(link) = &member.link {
             ui.text_wrapped(link.to_string());
         }
         ui.text_wrapped(&member.zone);
