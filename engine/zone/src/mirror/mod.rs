@@ -123,7 +123,10 @@ impl Mirror {
                 self.show(arrived, unpack_enemy(listed, tick.at));
             }
         }
-        self.shown.retain(|_, shown| arrived - shown.listed < EXPLANATION_WAIT);
+        // While an event is still on its way, it may be the explanation.
+        if is_whole {
+            self.shown.retain(|_, shown| arrived - shown.listed < EXPLANATION_WAIT);
+        }
     }
 
     pub(crate) fn handle_event(&mut self, epoch: Epoch, number: u32, event: OwnerEvent) {
@@ -328,5 +331,23 @@ impl Mirror {
             let pose = moment.pose(from, PoseRow::of(&projectile.row)).pose;
             orders.projectiles.push(unpack_projectile(projectile, pose));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use coop_wire::snapshot::{EnemyState, ZoneHead};
+
+    use super::*;
+
+    #[test]
+    fn an_enemy_stays_for_as_long_as_the_event_that_ends_it_is_on_its_way() {
+        let enemy = EnemyState { id: ActorId(1), ..EnemyState::default() };
+        let mut mirror = Mirror::default();
+        mirror.handle_tick(Time::default(), &ZoneState { enemies: vec![enemy], ..ZoneState::default() }.into());
+
+        let after_its_death = ZoneState { head: ZoneHead { events: 1, ..ZoneHead::default() }, ..ZoneState::default() };
+        mirror.handle_tick(Time(2 * EXPLANATION_WAIT), &after_its_death.into());
+        assert!(mirror.shown.contains_key(&enemy.id));
     }
 }
