@@ -5,8 +5,7 @@ use std::time::Duration;
 use coop_wire::{Packet, Time};
 
 use super::output::Outbox;
-use super::port::Port;
-use crate::ids::{LinkId, PartySecret};
+use crate::ids::LinkId;
 use crate::message::ToMember;
 use crate::reasons::Ending;
 use crate::record::PartyRecord;
@@ -14,28 +13,8 @@ use crate::stored::Contact;
 
 /// For one hub's answer.
 const SEAT_WAIT: Duration = Duration::from_secs(7);
-/// For a seat at any hub of the party.
-const JOIN_WAIT: Duration = Duration::from_secs(9);
 /// More than a hub sends before its record.
 const MAX_EARLY_PACKETS: usize = 256;
-
-/// The player has asked to join a party, and plays solo until there is a seat. It may take several handshakes.
-pub(super) struct JoinRequest {
-    /// Of the member that is to have the seat.
-    pub(super) port: Port,
-    pub(super) code: PartySecret,
-    /// Whom the code names, until they have been greeted.
-    pub(super) named_host: Option<Contact>,
-    pub(super) deadline: Time,
-    /// What the player is told if the deadline passes.
-    pub(super) failure: Ending,
-}
-
-impl JoinRequest {
-    pub(super) fn new(now: Time, port: Port, code: PartySecret, named_host: Option<Contact>) -> Self {
-        Self { port, code, named_host, deadline: now + JOIN_WAIT, failure: Ending::NobodyAnswered }
-    }
-}
 
 /// A greeting that has not been answered yet.
 pub(super) struct Handshake {

@@ -1,19 +1,17 @@
 //! One process's place in a party: it links the player's member to the hub of the moment, and runs that hub if need be.
 //!
 //! It lives on the network thread, so a party reconnects and elects even while this game is in a long load. This file is
-//! the state machine. A peer is always in one [`Position`], and moves between them like this:
-//!
-//! | From | To | When |
-//! |---|---|---|
-//! | Any | `Guest` | A hub gives it a seat: after [`Peer::join`], a lost link, or meeting a better hub than its own |
-//! | `Guest` | `Adrift` | Its hub goes silent, stops, or gives way |
-//! | `Adrift` | `Hosting` | It finds no hub, and is the heir |
-//! | Any | `Hosting`, solo | The player leaves, or is put out |
+//! the state machine that moves a peer from one [`Position`] to the next.
 
 mod copies;
 mod handshake;
+mod joining;
+mod last_hub;
 mod output;
+mod own_hub;
 mod port;
+mod position;
+mod reception;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -21,29 +19,31 @@ mod tests;
 use std::time::Duration;
 
 use coop_ledger::{Revision, WriteError};
-use coop_wire::{BootId, Packet, PlayerKey, Time, WireError};
+use coop_wire::{Packet, PlayerKey, Time, WireError};
 pub use output::{PeerOutput, PortId};
+pub use own_hub::Guests;
 
 use self::copies::Copies;
-use self::handshake::{Answer, Handshake, JoinRequest, decode_message};
+use self::handshake::{Answer, Handshake, decode_message};
+use self::joining::JoinRequest;
+use self::last_hub::{LastHub, Prospect};
 use self::output::{Outbox, is_own_link};
+use self::own_hub::{HubConfigs, OwnHub};
 use self::port::Port;
-use self::search::{ANSWER_WAIT, LONGEST_WAIT, Search};
+use self::position::Position;
+use self::reception::{ProbeVerdict, Reception};
+use self::search::Search;
 use crate::callers::Callers;
-use crate::context::{HubConfig, HubOutput};
+use crate::context::HubConfig;
 use crate::hub::Hub;
 use crate::ids::{LinkId, PartySecret};
 use crate::member::{Delivery, LinkLoss, Route};
 use crate::message::{Greeting, PeerStatus, ToHub, ToMember};
 use crate::reasons::{Ending, Goodbye, Notice};
-use crate::record::{LiveState, PartyRecord};
-use crate::stored::{Addresses, Caller, Contact, Parties, StoredParty};
+use crate::record::PartyRecord;
+use crate::stored::{Addresses, Contact, Parties};
 
 const TICK: Duration = Duration::from_millis(100);
-/// A hub sends at least four times a second, whatever its own game does.
-const HUB_SILENCE: Duration = Duration::from_secs(3);
-/// A server is waited for this long.
-const SERVER_WAIT: Duration = Duration::from_secs(10 * 60);
 const PROBE_PAUSE: Duration = Duration::from_millis(300);
 /// A hub looks for absent members less often.
 const HUB_PROBE_PAUSE: Duration = Duration::from_secs(1);
@@ -52,42 +52,17 @@ const RIVAL_PAUSE: Duration = Duration::from_secs(5);
 /// A hub that has just taken another over may need this long to learn who was of the party there.
 const MERGE_TIME: Duration = Duration::from_secs(5);
 
-enum Position {
-    /// This process runs the hub, solo or for others too. Its member has `own_link` to it, once it has greeted.
-    Hosting {
-        hub: Box<Hub>,
-        own_link: Option<LinkId>,
-    },
-    Guest {
-        link: LinkId,
-        hub: Contact,
-        last_heard: Time,
-    },
-    Adrift {
-        since: Time,
-    },
-}
-
-/// What becomes of the guests of a host who leaves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Guests {
-    PlayOn,
-    GoHome,
-}
-
 /// Drive it with the `handle_*` methods and the player's wishes, and after each drain [`poll_output`](Self::poll_output).
 pub struct Peer {
-    /// The template for this process's hubs. Each hub gets its own secret and boot id.
-    config: HubConfig,
-    hubs_started: u32,
+    me: PlayerKey,
+    hub_configs: HubConfigs,
     addresses: Option<Addresses>,
 
     /// The id of the party that `position` is in.
     party: PartySecret,
     position: Position,
     port: Option<Port>,
-    /// As another process's hub last told it.
-    live_state: Option<LiveState>,
+    last_hub: LastHub,
     /// When the player asked to host. That begins unless their party, which may have gone on without them, is found.
     opening_since: Option<Time>,
     /// When another link with this player's key last took their seat.
@@ -109,12 +84,12 @@ impl Peer {
         let mut peer = Self {
             party: config.secret,
             copies: Copies::new(parties, config.secret),
-            config,
-            hubs_started: 0,
+            me: config.key,
+            hub_configs: HubConfigs::new(config),
             addresses: None,
             position: Position::Adrift { since: now },
             port: None,
-            live_state: None,
+            last_hub: LastHub::default(),
             opening_since: None,
             last_displaced: None,
             join_request: None,
@@ -138,10 +113,8 @@ impl Peer {
     pub fn detach(&mut self, now: Time) {
         self.port = None;
         self.abort_handshake();
-        if let Position::Hosting { hub, own_link } = &mut self.position
-            && let Some(link) = own_link.take()
-        {
-            hub.disconnect(now, link);
+        if let Some(own) = self.position.own_hub() {
+            own.unlink_member(now);
         }
         self.drop_uplink(now, LinkLoss::Lost);
         self.drain_hub();
@@ -167,7 +140,7 @@ impl Peer {
     pub fn join(&mut self, now: Time, port: PortId, code: PartySecret, host: Option<Contact>) {
         self.abort_handshake();
         self.fail_join(Ending::Cancelled);
-        self.join_request = Some(JoinRequest::new(now, Port::new(port), code, host));
+        self.join_request = Some(JoinRequest::new(now, port, code, host));
         self.search = Search::default();
     }
 
@@ -206,10 +179,7 @@ impl Peer {
 
     /// The hub that this process runs, if it does.
     pub fn hub(&self) -> Option<&Hub> {
-        match &self.position {
-            Position::Hosting { hub, .. } => Some(hub),
-            _ => None,
-        }
+        self.position.hub()
     }
 
     /// Whether the player has asked to host, and their party is still being looked for.
@@ -219,61 +189,33 @@ impl Peer {
 
     /// The server that the player's party is on, if it is on one.
     pub fn server(&self) -> Option<Contact> {
-        self.live_state.as_ref().filter(|state| state.record.dedicated)?;
-        match &self.position {
-            Position::Guest { hub, .. } => Some(hub.clone()),
-            _ => self.sought().into_iter().next(),
+        if !self.last_hub.is_server() {
+            return None;
         }
-    }
-
-    fn hub_mut(&mut self) -> Option<&mut Hub> {
-        match &mut self.position {
-            Position::Hosting { hub, .. } => Some(hub),
-            _ => None,
-        }
-    }
-
-    /// Its hub, unless that is only for solo play.
-    fn open_hub(&self) -> Option<&Hub> {
-        self.hub().filter(|hub| hub.record().open)
+        self.position.host().cloned().or_else(|| self.sought().into_iter().next())
     }
 
     /// The newest that this process has of the party that it is in.
     fn record(&self) -> Option<&PartyRecord> {
-        self.hub().map(Hub::record).or(self.live_state.as_ref().map(|state| &state.record))
+        self.hub().map(Hub::record).or(self.last_hub.record())
     }
 
     /// The party that is looked for: the one that the player wants to join, or else the one that they are in.
     fn sought_party(&self) -> PartySecret {
-        self.join_request.as_ref().map_or(self.party, |request| request.code)
+        self.join_request.as_ref().map_or(self.party, JoinRequest::code)
     }
 
     /// Everyone who may know where that party is, but those who are linked to this process's hub.
     fn sought(&self) -> Vec<Contact> {
         let mut contacts = self.search.contacts(self.copies.parties().contacts(self.sought_party()));
         let is_linked = |key| self.hub().is_some_and(|hub| hub.record().is_connected(key));
-        contacts.retain(|contact| contact.key != self.config.key && !is_linked(contact.key));
+        contacts.retain(|contact| contact.key != self.me && !is_linked(contact.key));
         contacts
     }
 
     /// Towards the party that it is in.
     fn status(&self, now: Time) -> PeerStatus {
-        match &self.position {
-            Position::Hosting { hub, .. } if hub.record().open => PeerStatus::Hosting {
-                connected: hub.record().connected().count() as u8,
-                is_founder: hub.record().founder == self.config.key,
-                seated: hub.record().members.iter().map(|member| member.key).collect(),
-            },
-            Position::Hosting { .. } => PeerStatus::Absent,
-            Position::Guest { hub, last_heard, .. } if now - *last_heard < ANSWER_WAIT => {
-                PeerStatus::Follows(hub.clone())
-            }
-            // One who has not heard the hub for a while is about to be adrift, and must be counted with.
-            Position::Guest { .. } | Position::Adrift { .. } => {
-                let me = self.record().and_then(|record| record.member_with(self.config.key));
-                me.map_or(PeerStatus::Absent, |me| PeerStatus::Adrift(me.seat))
-            }
-        }
+        self.position.status(now, self.me, self.record())
     }
 
     /// Towards the party that is looked for.
@@ -285,8 +227,8 @@ impl Peer {
 /// Packets, links, writes and time.
 impl Peer {
     pub fn handle_member(&mut self, now: Time, port: PortId, route: Route, packet: Packet) {
-        if let Some(request) = self.join_request.as_mut().filter(|request| request.port.is_sender(port, route)) {
-            request.port.take_greeting(packet);
+        if let Some(request) = self.join_request.as_mut().filter(|request| request.is_sender(port, route)) {
+            request.take_greeting(packet);
             return self.tick(now);
         }
         let Some(port) = self.port.as_mut().filter(|current| current.is_sender(port, route)) else {
@@ -310,11 +252,11 @@ impl Peer {
             self.answer_caller(now, link, &packet);
         } else if self.handshake.as_ref().is_some_and(|handshake| handshake.link == link) {
             self.continue_handshake(now, packet);
-        } else if self.is_uplink(link) {
+        } else if self.position.is_uplink(link) {
             self.hear_hub(now, packet);
         } else if is_own_link(link) {
             self.hear_probe_answer(now, link, &packet);
-        } else if let Some(hub) = self.hub_mut() {
+        } else if let Some(hub) = self.position.hub_mut() {
             hub.handle_packet(now, link, &packet);
         }
         self.drain_hub();
@@ -322,7 +264,7 @@ impl Peer {
 
     /// The process on `link` sent something that was no packet.
     pub fn reject(&mut self, now: Time, link: LinkId, error: WireError) {
-        if let Some(hub) = self.hub_mut() {
+        if let Some(hub) = self.position.hub_mut() {
             hub.reject(now, link, error);
         }
         self.handle_closed(now, link, Ending::BadPacket(error));
@@ -335,9 +277,9 @@ impl Peer {
         if let Some(handshake) = self.handshake.take_if(|handshake| handshake.link == link) {
             self.handle_no_answer(&handshake, reason);
         }
-        if self.is_uplink(link) {
+        if self.position.is_uplink(link) {
             self.drop_uplink(now, LinkLoss::Lost);
-        } else if let Some(hub) = self.hub_mut().filter(|_| !is_own_link(link)) {
+        } else if let Some(hub) = self.position.hub_mut().filter(|_| !is_own_link(link)) {
             hub.disconnect(now, link);
         }
         self.drain_hub();
@@ -349,14 +291,14 @@ impl Peer {
         if let Some(error) = self.copies.handle_stored(result) {
             self.deliver(Delivery::WriteFailed(error));
         }
-        if let Some(hub) = self.hub_mut() {
+        if let Some(hub) = self.position.hub_mut() {
             hub.handle_stored(now, revision, succeeded);
         }
         self.drain_hub();
     }
 
     pub fn handle_timeout(&mut self, now: Time) {
-        if let Some(hub) = self.hub_mut() {
+        if let Some(hub) = self.position.hub_mut() {
             hub.handle_timeout(now);
             self.drain_hub();
         }
@@ -368,8 +310,8 @@ impl Peer {
 
     fn tick(&mut self, now: Time) {
         // A hub whose own player has been banned hands the party over.
-        let me = self.config.key;
-        if self.open_hub().is_some_and(|hub| !hub.record().has_place(me) && hub.stored().is_banned(me)) {
+        let me = self.me;
+        if self.position.open_hub().is_some_and(|hub| !hub.record().has_place(me) && hub.stored().is_banned(me)) {
             self.withdraw_unwillingly(now, Ending::Goodbye(Goodbye::Banned));
         }
         self.end_waits(now);
@@ -381,15 +323,15 @@ impl Peer {
         for link in self.callers.take_silent(now) {
             self.outbox.close(link);
         }
-        if matches!(self.position, Position::Guest { last_heard, .. } if now - last_heard >= HUB_SILENCE) {
+        if self.position.is_host_silent(now) {
             self.drop_uplink(now, LinkLoss::Lost);
         }
         if let Some(handshake) = self.handshake.take_if(|handshake| handshake.is_overdue(now)) {
             self.outbox.close(handshake.link);
             self.handle_no_answer(&handshake, Ending::HostSilent);
         }
-        if let Some(request) = self.join_request.as_ref().filter(|request| now >= request.deadline) {
-            self.fail_join(request.failure.clone());
+        if let Some(failure) = self.join_request.as_ref().and_then(|request| request.overdue_failure(now)) {
+            self.fail_join(failure);
         }
     }
 
@@ -408,9 +350,9 @@ impl Peer {
     /// While there is no link it is dropped. The member says again on the next link whatever matters.
     fn send_to_hub(&mut self, now: Time, packet: Packet) {
         match &mut self.position {
-            Position::Hosting { hub, own_link: Some(link) } => hub.handle_packet(now, *link, &packet),
+            Position::Hosting(own) => own.handle_member(now, &packet),
             Position::Guest { link, .. } => self.outbox.push(PeerOutput::Send(*link, packet)),
-            _ => {}
+            Position::Adrift { .. } => {}
         }
         self.drain_hub();
     }
@@ -427,31 +369,32 @@ impl Peer {
     fn go_solo(&mut self, now: Time) {
         self.drop_uplink(now, LinkLoss::Lost);
         self.party = self.copies.own_party();
-        self.live_state = None;
+        self.last_hub = LastHub::default();
         self.search = Search::default();
-        let hub = Hub::new(now, self.new_hub_config(), self.copies.copy_of(self.party));
-        self.position = Position::Hosting { hub: hub.into(), own_link: None };
+        let hub = Hub::new(now, self.hub_configs.issue(self.party), self.copies.copy_of(self.party));
+        self.position = Position::Hosting(OwnHub::new(hub));
     }
 
     /// Takes the party over from the hub that has gone.
     fn succeed(&mut self, now: Time) {
-        let (Some(last), Some(port)) = (self.live_state.clone(), self.port.as_mut().filter(|port| port.has_greeted()))
-        else {
+        let Some(last) = self.last_hub.state().cloned() else {
+            return;
+        };
+        let Some(port) = self.port.as_mut().filter(|port| port.has_greeted()) else {
             return;
         };
         port.reroute(&mut self.outbox);
-        let hub = Hub::succeed(now, self.new_hub_config(), self.copies.copy_of(self.party), last);
-        self.position = Position::Hosting { hub: hub.into(), own_link: None };
+        let hub = Hub::succeed(now, self.hub_configs.issue(self.party), self.copies.copy_of(self.party), last);
+        self.position = Position::Hosting(OwnHub::new(hub));
         self.link_to_own_hub(now);
     }
 
     fn link_to_own_hub(&mut self, now: Time) {
-        let Some(greeting) = self.port.as_ref().and_then(|port| port.greeting(self.config.key, self.record())) else {
+        let Some(greeting) = self.port.as_ref().and_then(|port| port.greeting(self.me, self.record())) else {
             return;
         };
-        if let Position::Hosting { hub, own_link } = &mut self.position {
-            let link = *own_link.insert(self.outbox.new_link());
-            hub.connect(now, link, self.config.key);
+        if let Some(own) = self.position.own_hub() {
+            own.link_member(now, self.outbox.new_link(), self.me);
             self.send_to_hub(now, greeting);
             self.send_addresses(now);
         }
@@ -459,56 +402,31 @@ impl Peer {
 
     /// The player's solo hub is about to be dropped, and not by a crash.
     fn wind_up_hub(&mut self, now: Time) {
-        if let Some(hub) = self.hub_mut() {
-            hub.bill_own_player();
-            hub.prepare_to_stop(now);
+        if let Some(own) = self.position.own_hub() {
+            own.wind_up(now);
         }
         self.drain_hub();
     }
 
     fn drain_hub(&mut self) {
-        let Position::Hosting { hub, own_link } = &mut self.position else {
-            return;
-        };
-        while let Some(output) = hub.poll_output() {
-            match output {
-                HubOutput::Send(link, packet) if Some(link) == *own_link => {
-                    if let Some(port) = &self.port {
-                        port.deliver_packet(&mut self.outbox, packet);
-                    }
-                }
-                // It is for an earlier link of this process's own member, which no transport knows.
-                HubOutput::Send(link, _) | HubOutput::Close(link) if is_own_link(link) => {}
-                HubOutput::Send(link, packet) => self.outbox.push(PeerOutput::Send(link, packet)),
-                HubOutput::Close(link) => self.outbox.close(link),
-            }
+        if let Some(own) = self.position.own_hub() {
+            own.drain(&mut self.outbox, self.port.as_ref());
+            self.copies.follow_hub(&mut self.outbox, own.hub_mut());
         }
-        self.copies.follow_hub(&mut self.outbox, hub);
-    }
-
-    /// Each hub of this process gets a boot id of its own, and so a term of its own.
-    fn new_hub_config(&mut self) -> HubConfig {
-        self.hubs_started += 1;
-        let boot = BootId(self.config.boot.0.wrapping_add(self.hubs_started));
-        HubConfig { secret: self.party, boot, ..self.config.clone() }
     }
 
     /// For an edit of a stored party outside any hub.
     fn new_seed(&mut self) -> PartySecret {
-        self.new_hub_config().editor_seed()
+        self.hub_configs.issue(self.party).editor_seed()
     }
 }
 
 /// Being another hub's guest.
 impl Peer {
-    fn is_uplink(&self, link: LinkId) -> bool {
-        matches!(self.position, Position::Guest { link: uplink, .. } if uplink == link)
-    }
-
     fn greet(&mut self, now: Time, hub: Contact, is_guess: bool) {
         let greeting = match &self.join_request {
-            Some(request) => request.port.greeting(self.config.key, None),
-            None => self.port.as_ref().and_then(|port| port.greeting(self.config.key, self.record())),
+            Some(request) => request.greeting(self.me),
+            None => self.port.as_ref().and_then(|port| port.greeting(self.me, self.record())),
         };
         if let Some(greeting) = greeting {
             self.abort_handshake();
@@ -545,15 +463,13 @@ impl Peer {
             self.wind_up_hub(now);
         }
         // A hub of this process gives way, and sends its guests after this player.
-        if let Position::Hosting { hub, own_link } = &mut self.position {
-            *own_link = None;
-            hub.stand_down(now, Some(handshake.hub.clone()));
+        if let Some(own) = self.position.own_hub() {
+            own.give_way(now, handshake.hub.clone());
             self.drain_hub();
         }
-        if let Some(JoinRequest { mut port, .. }) = self.join_request.take() {
+        if let Some(request) = self.join_request.take() {
             self.deliver(Delivery::Closed(Ending::JoinedAnother));
-            port.greet_with(record.id);
-            self.port = Some(port);
+            self.port = Some(request.succeed(record.id));
             self.party = record.id;
         } else if let Some(port) = &mut self.port {
             port.reroute(&mut self.outbox);
@@ -563,7 +479,7 @@ impl Peer {
         self.search.stop(&mut self.outbox);
 
         // A spectator keeps no copy.
-        if record.member_with(self.config.key).is_some() {
+        if record.member_with(self.me).is_some() {
             if record.dedicated {
                 self.copies.note_server(self.party, handshake.hub.clone());
             } else {
@@ -573,7 +489,7 @@ impl Peer {
             }
             self.copies.set_current(&mut self.outbox, Some(self.party));
         }
-        self.live_state = Some(record.into());
+        self.last_hub = LastHub::new(record);
         self.send_addresses(now);
         for packet in handshake.into_early_packets() {
             self.hear_hub(now, packet);
@@ -621,14 +537,14 @@ impl Peer {
     /// While the party `may_be_elsewhere`, the player hears of this failure only if nothing better comes.
     fn note_join_failure(&mut self, reason: Ending, may_be_elsewhere: bool) {
         match &mut self.join_request {
-            Some(request) if may_be_elsewhere => request.failure = reason,
+            Some(request) if may_be_elsewhere => request.note_failure(reason),
             _ => self.fail_join(reason),
         }
     }
 
     fn fail_join(&mut self, reason: Ending) {
         if let Some(request) = self.join_request.take() {
-            request.port.deliver(&mut self.outbox, Delivery::Closed(reason));
+            request.fail(&mut self.outbox, reason);
             self.abort_handshake();
             self.search.stop(&mut self.outbox);
         }
@@ -651,8 +567,8 @@ impl Peer {
             Some(ToMember::Goodbye(Goodbye::Displaced)) => self.handle_displacement(now),
             Some(ToMember::Goodbye(goodbye)) => self.close_port(now, Ending::Goodbye(goodbye)),
             message => {
-                if let (Some(state), Some(message)) = (&mut self.live_state, message) {
-                    follow(state, message);
+                if let Some(message) = message {
+                    self.last_hub.follow(message);
                 }
                 self.deliver_packet(packet);
             }
@@ -686,27 +602,16 @@ impl Peer {
 impl Peer {
     /// As [`Self::leave`]. A member that is closed is given `reason`.
     fn withdraw(&mut self, now: Time, guests: Guests, reason: Ending) {
-        let ends_party = guests == Guests::GoHome;
         self.opening_since = None;
         self.abort_handshake();
         self.fail_join(Ending::Cancelled);
-        let me = self.config.key;
+        let me = self.me;
         let payment = self.record().and_then(|record| record.payment_by(me));
 
         let mut keeps_hub = false;
         match &mut self.position {
-            Position::Hosting { hub, .. } if ends_party || hub.record().connected().all(|member| member.key == me) => {
-                // A founder who never got to open the party has not ended it.
-                if hub.record().open {
-                    hub.stop_hosting(now, ends_party);
-                }
-                hub.prepare_to_stop(now);
-                keeps_hub = self.party == self.copies.own_party();
-            }
-            Position::Hosting { hub, own_link } => {
-                *own_link = None;
-                hub.dismiss_own_player(now);
-                hub.stand_down(now, None);
+            Position::Hosting(own) => {
+                keeps_hub = own.handle_leaving(now, guests) && self.party == self.copies.own_party()
             }
             Position::Guest { .. } => self.send_to_hub(now, coop_wire::encode(&ToHub::Leave)),
             Position::Adrift { .. } => {}
@@ -726,8 +631,8 @@ impl Peer {
 
     /// The party will not have this player, who therefore pays for no run that is on.
     fn withdraw_unwillingly(&mut self, now: Time, reason: Ending) {
-        self.live_state = None;
-        if let Some(hub) = self.hub_mut() {
+        self.last_hub = LastHub::default();
+        if let Some(hub) = self.position.hub_mut() {
             hub.waive_own_fee();
         }
         self.withdraw(now, Guests::PlayOn, reason);
@@ -746,8 +651,7 @@ impl Peer {
 /// Looking for the party.
 impl Peer {
     fn seek(&mut self, now: Time) {
-        let request = self.join_request.as_mut().filter(|request| request.port.has_greeted());
-        if let Some(host) = request.and_then(|request| request.named_host.take()) {
+        if let Some(host) = self.join_request.as_mut().and_then(JoinRequest::take_named_host) {
             self.greet(now, host, true);
         }
         self.search.end_overdue_probes(now, &mut self.outbox);
@@ -757,7 +661,7 @@ impl Peer {
         let has_lost_hub = matches!(self.position, Position::Adrift { .. }) && self.port.is_some();
         let pause = if has_lost_hub || self.join_request.is_some() || self.is_opening() {
             PROBE_PAUSE
-        } else if self.open_hub().is_some() && !self.search.has_hub_given_up(now) {
+        } else if self.position.open_hub().is_some() && !self.search.has_hub_given_up(now) {
             self.search.forget_old_leads();
             HUB_PROBE_PAUSE
         } else {
@@ -780,7 +684,7 @@ impl Peer {
         self.outbox.close(link);
         let status = match decode_message(packet) {
             Some(ToMember::Status(status)) => status,
-            Some(ToMember::Changes(bans)) if self.copies.is_banned_by(self.sought_party(), self.config.key, &bans) => {
+            Some(ToMember::Changes(bans)) if self.copies.is_banned_by(self.sought_party(), self.me, &bans) => {
                 return self.accept_ban(now);
             }
             _ => PeerStatus::Absent,
@@ -793,7 +697,7 @@ impl Peer {
         let reason = Ending::Goodbye(Goodbye::Banned);
         match &mut self.join_request {
             // A hub that knows better may yet be found.
-            Some(request) => request.failure = reason,
+            Some(request) => request.note_failure(reason),
             None => self.withdraw_unwillingly(now, reason),
         }
     }
@@ -803,15 +707,17 @@ impl Peer {
         let is_looking = match self.position {
             Position::Guest { .. } => false,
             Position::Adrift { .. } => true,
-            Position::Hosting { .. } => self.open_hub().is_some() || self.join_request.is_some() || self.is_opening(),
+            Position::Hosting(_) => {
+                self.position.open_hub().is_some() || self.join_request.is_some() || self.is_opening()
+            }
         };
         let has_found_a_hub = self.handshake.as_ref().is_some_and(|handshake| !handshake.is_guess);
         if !is_looking || has_found_a_hub {
             return;
         }
         let mine = self.status_as_seeker(now);
-        match self.search.better_hub(now, self.config.key, &mine) {
-            Some((_, theirs)) if !self.has_room_at(theirs) => {
+        match self.search.better_hub(now, self.me, &mine) {
+            Some((_, theirs)) if !self.position.has_room_at(theirs, self.hub_configs.seat_count()) => {
                 if self.search.note_split() {
                     self.deliver_packet(coop_wire::encode(&ToMember::Notice(Notice::Split)));
                 }
@@ -822,35 +728,18 @@ impl Peer {
         }
     }
 
-    /// Whether all who are linked to this process's hub would get a seat at the other.
-    fn has_room_at(&self, other: &PeerStatus) -> bool {
-        let (Some(hub), PeerStatus::Hosting { seated, .. }) = (self.open_hub(), other) else {
-            return true;
-        };
-        let newcomers = hub.record().connected().filter(|member| !seated.contains(&member.key)).count();
-        newcomers == 0 || seated.len() + newcomers <= self.config.game.seat_count()
-    }
-
     fn handle_no_hub_found(&mut self, now: Time, mine: &PeerStatus) {
-        let me = self.config.key;
+        let me = self.me;
         let is_turn_to_host = |since: Time| self.search.should_start_hub(now - since, me, mine, &self.sought());
         if let Position::Adrift { since } = self.position {
-            let is_on_server = self.record().is_some_and(|record| record.dedicated);
-            let is_spectator = self.record().is_some_and(|record| record.member_with(me).is_none());
-            if is_on_server {
-                if now - since >= SERVER_WAIT {
-                    self.close_port(now, Ending::ServerGone);
-                }
-            } else if is_spectator {
-                if now - since >= LONGEST_WAIT {
-                    self.close_port(now, Ending::HostGone);
-                }
-            } else if is_turn_to_host(since) {
-                self.succeed(now);
+            match self.last_hub.prospect(me) {
+                Prospect::Waits(limit, ending) if now - since >= limit => self.close_port(now, ending),
+                Prospect::MaySucceed if is_turn_to_host(since) => self.succeed(now),
+                _ => {}
             }
         } else if self.opening_since.is_some_and(is_turn_to_host) {
             self.opening_since = None;
-            self.hub_mut().expect("only a player who has a solo hub can ask to host").admit_guests(now);
+            self.position.hub_mut().expect("only a player who has a solo hub can ask to host").admit_guests(now);
         }
     }
 }
@@ -864,7 +753,7 @@ impl Peer {
         let key = self.callers.remove(link).expect("it is a caller's link");
         let greeting = Greeting::decode(bytes);
         let is_opening = self.is_opening();
-        let answer = match (greeting, self.hub_mut()) {
+        let answer = match (greeting, self.position.hub_mut()) {
             (Ok(Greeting::Probe { secret, addresses, status }), _) => {
                 self.answer_probe(now, Contact { key, addresses }, secret, status)
             }
@@ -872,7 +761,7 @@ impl Peer {
                 hub.connect(now, link, key);
                 return hub.handle_packet(now, link, packet);
             }
-            (Ok(Greeting::Hello(hello)), _) => self.redirect(self.caller(key, hello.secret, hello.resumes)),
+            (Ok(Greeting::Hello(hello)), _) => self.reception().redirect(key, &hello),
             (Ok(Greeting::OtherProtocol(theirs)), _) => Goodbye::OtherProtocol(theirs).into(),
             (Err(_), _) => Goodbye::WrongSecret.into(),
         };
@@ -880,66 +769,21 @@ impl Peer {
     }
 
     fn answer_probe(&mut self, now: Time, from: Contact, secret: PartySecret, theirs: PeerStatus) -> ToMember {
-        // Whichever party this player is in now, one who was banned behind a dead link is to hear of it.
-        if let Some((_, party)) = self.copies.parties().find(secret)
-            && party.is_banned(from.key)
-        {
-            return ToMember::Changes(party.bans_of(from.key));
-        }
-        let caller = self.caller(from.key, secret, theirs != PeerStatus::Absent);
-        match self.judge(caller) {
-            Ok(()) | Err(Goodbye::Locked) => {}
-            // They have this hub's address already. If they greet it, they are told that the code is old.
-            Err(Goodbye::OldCode) if self.hub().is_some() => {}
-            Err(_) => return ToMember::Status(PeerStatus::Absent),
+        let verdict = self.reception().judge_probe(from.key, secret, &theirs);
+        if let ProbeVerdict::TurnedAway(answer) = verdict {
+            return answer;
         }
         // Our hub's process has started again. Were we to say that we follow it, it would open a party afresh.
-        if theirs == PeerStatus::Absent && matches!(&self.position, Position::Guest { hub, .. } if hub.key == from.key)
-        {
+        if theirs == PeerStatus::Absent && self.position.host().is_some_and(|host| host.key == from.key) {
             self.drop_uplink(now, LinkLoss::Lost);
         }
-        // The code alone must not let a stranger draw the party to a hub of theirs.
-        let is_of_party = self.copies.parties().get(self.party).is_some_and(|party| party.belongs(caller));
-        if is_of_party && self.join_request.is_none() {
+        if matches!(verdict, ProbeVerdict::OfTheParty) && self.join_request.is_none() {
             self.search.note_answer(now, from, theirs);
         }
         ToMember::Status(self.status(now))
     }
 
-    /// The answer to a greeting, from a process that has no hub to give it to.
-    fn redirect(&self, caller: Caller) -> ToMember {
-        let is_own_code =
-            self.copies.parties().find(caller.secret).is_some_and(|(id, _)| id == self.copies.own_party());
-        match self.judge(caller) {
-            // The lock is for the hub to enforce, which may know the caller better.
-            Ok(()) | Err(Goodbye::Locked) => match &self.position {
-                Position::Guest { hub, .. } => ToMember::Elsewhere(Some(hub.clone())),
-                _ => ToMember::Elsewhere(None),
-            },
-            Err(Goodbye::WrongSecret) if is_own_code => Goodbye::NotHosting.into(),
-            Err(goodbye) => goodbye.into(),
-        }
-    }
-
-    fn caller(&self, key: PlayerKey, secret: PartySecret, resumes: bool) -> Caller {
-        Caller { key, secret, resumes, has_place: self.record().is_some_and(|record| record.has_place(key)) }
-    }
-
-    /// By this player's copy of the party that they are in.
-    fn judge(&self, caller: Caller) -> Result<(), Goodbye> {
-        self.copies.parties().get(self.party).unwrap_or(&StoredParty::default()).judge(self.party, caller)
-    }
-}
-
-/// Keeps a copy of a hub's state up with one of its messages.
-fn follow(state: &mut LiveState, message: ToMember) {
-    match message {
-        ToMember::Record(record) if record.is_sound() => state.record = *record,
-        ToMember::Story(story) => state.story = Some(story),
-        ToMember::Chests(chests) => state.chests = chests,
-        ToMember::Chest(chest) if !state.chests.contains(&chest) => state.chests.push(chest),
-        // One that is past the limits changes nothing, and makes the member leave.
-        ToMember::PartyAttributes(update) => _ = state.attributes.apply(&update),
-        _ => {}
+    fn reception(&self) -> Reception<'_> {
+        Reception { party: self.party, copies: &self.copies, position: &self.position, record: self.record() }
     }
 }
