@@ -136,3 +136,8 @@ fn a_death_that_a_member_heard_of_late_pays_whoever_the_next_hub_shows_it_to() {
         ARENA_CHAOS.play(seed).unwrap();
     }
 }
+
+#[test]
+fn the_account_expects_no_reward_for_one_who_had_left_before_a_kill_that_is_shown_late() {
+    ARENA_CHAOS.play(1519).unwrap();
+}

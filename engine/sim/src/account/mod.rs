@@ -72,8 +72,9 @@ pub(crate) struct Account {
     door: Door,
     fees: Fees,
     purses: BTreeMap<PlayerKey, Purse>,
-    /// Every kill and chest that any game has shown.
-    kills: BTreeSet<(InstanceId, ActorId)>,
+    /// Every kill that any game has shown, with those who had a seat then, as the first such game knew it.
+    kills: BTreeMap<(InstanceId, ActorId), Vec<PlayerKey>>,
+    /// Every chest that any game has shown open.
     chests: BTreeSet<(InstanceId, ActorId)>,
     links: BTreeMap<PlayerKey, Link>,
     /// The held seats that each player was shown at the last update. One that came since may have come after a kill.
@@ -184,7 +185,10 @@ impl Account {
     }
 
     fn note_kill<G: SimGame>(&mut self, sim: &Sim<G>, id: PlayerId, instance: InstanceId, enemy: ActorId) {
-        self.kills.insert((instance, enemy));
+        let seated = self.kills.entry((instance, enemy)).or_insert_with(|| {
+            let members = sim.member(id).record().into_iter().flat_map(|record| &record.members);
+            members.map(|member| member.key).collect()
+        });
         let player = sim.key_of(id);
         let Some(purse) = self.purses.get_mut(&player) else {
             return;
@@ -192,6 +196,8 @@ impl Account {
         purse.note_kill(kill_reward_id(instance, enemy, player), sim.witness(id).frames_with_room);
         let mut absent = held_seats(sim, id, instance);
         absent.retain(|key| self.held.get(&player).is_some_and(|before| before.contains(key)));
+        // A game that was cut off shows the kill late, and may still hold a seat for one who had left before it.
+        absent.retain(|key| seated.contains(key));
         for absent in absent.into_iter().map(Some).chain([None]) {
             let earner = absent.unwrap_or(player);
             let debt = Fact::Debt(earner, kill_reward_id(instance, enemy, earner));
@@ -380,7 +386,7 @@ impl Account {
         let facts = &self.knowledge.of(hub).sure;
         let purse = &self.purses[&player];
         let kills: BTreeMap<_, _> =
-            self.kills.iter().map(|&(zone, enemy)| (kill_reward_id(zone, enemy, player), (zone, enemy))).collect();
+            self.kills.keys().map(|&(zone, enemy)| (kill_reward_id(zone, enemy, player), (zone, enemy))).collect();
         let label = |reward| kills.get(&reward).map(|(zone, enemy)| zone.label(*enemy)).unwrap_or_default();
 
         if let Some(reward) = purse.earned().find(|&it| !purse.has_had(it)) {
