@@ -40,6 +40,19 @@ fn its_sender_is_told_if_it_never_does() {
 }
 
 #[test]
+fn its_sender_is_told_too_who_leaves_before_the_link_is_known_to_be_dead() {
+    let (mut party, [birch]) = Party::gather(1, rough());
+    say(&mut party, birch, "hello");
+    party.run_for(ms(1500)).unwrap();
+    party.cut(birch, ms(10_000));
+    say(&mut party, birch, "goodbye");
+    party.run_for(ms(100)).unwrap();
+    party.leave(birch, false);
+    assert!(party.said(birch, "You left before Ash had confirmed your message: goodbye"));
+    assert!(!party.said(birch, "message: hello"));
+}
+
+#[test]
 fn a_hand_over_tells_only_of_the_host_who_left_and_keeps_the_present_names() {
     for seed in 0..6 {
         let (mut party, [birch, cedar]) = Party::gather(seed, rough());

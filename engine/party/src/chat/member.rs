@@ -9,7 +9,7 @@ use crate::context::MemberContext;
 use crate::event::Event;
 use crate::ids::Seats;
 use crate::message::{LineId, ToHub};
-use crate::reasons::Rejection;
+use crate::reasons::{Notice, Rejection};
 use crate::record::PartyRecord;
 
 /// For lines that wait for an answer, and for lines that are remembered as shown.
@@ -113,25 +113,29 @@ impl Chat {
     pub(crate) fn give_up_on_absent(&mut self, cx: &mut MemberContext, record: &PartyRecord) {
         for line in &mut self.unanswered {
             let gone = line.awaited.extract_if(.., |hearer| record.member_with(hearer.key).is_none());
-            tell_undelivered(cx, &line.text, gone);
+            tell_undelivered(cx, &line.text, gone.map(|hearer| hearer.name).collect());
         }
         self.unanswered.retain(|line| !line.awaited.is_empty());
     }
 
-    /// This member's part in the party is over.
+    /// This member's part in the party is over, so no answer can come any more.
     pub(crate) fn give_up(&mut self, cx: &mut MemberContext) {
         let me = cx.config.key;
         for line in self.unanswered.drain(..) {
+            let others = line.awaited.into_iter().filter(|hearer| hearer.key != me);
+            let names = Vec::from_iter(others.map(|hearer| hearer.name));
             if cx.now - line.said >= ANSWER_TIME {
-                tell_undelivered(cx, &line.text, line.awaited.into_iter().filter(|hearer| hearer.key != me));
+                tell_undelivered(cx, &line.text, names);
+            } else if !names.is_empty() {
+                // A goodbye just before leaving nearly always arrives, so this is no error.
+                cx.notify(Notice::LineUnconfirmed { by: names, text: line.text });
             }
         }
     }
 }
 
-fn tell_undelivered(cx: &mut MemberContext, text: &ChatLine, hearers: impl Iterator<Item = Hearer>) {
-    let names = Vec::from_iter(hearers.map(|hearer| hearer.name));
-    if !names.is_empty() {
-        cx.reject(Rejection::LineUndelivered { to: names, text: text.clone() });
+fn tell_undelivered(cx: &mut MemberContext, text: &ChatLine, to: Vec<Name>) {
+    if !to.is_empty() {
+        cx.reject(Rejection::LineUndelivered { to, text: text.clone() });
     }
 }

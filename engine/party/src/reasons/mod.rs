@@ -181,6 +181,11 @@ pub(crate) enum Notice {
     ServerStopping,
     NewHost(Name),
     ProposalLost,
+    /// The player has left before these could answer.
+    LineUnconfirmed {
+        by: Vec<Name>,
+        text: ChatLine,
+    },
     SceneUnseen {
         leader: Name,
     },

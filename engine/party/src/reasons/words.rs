@@ -143,8 +143,7 @@ impl Display for Rejection {
             Self::ResyncTooSoon => write!(f, "The last resync was only a moment ago."),
             Self::LineTooFast(text) => write!(f, "That was too much at once. Say it again in a moment: {text}"),
             Self::LineUndelivered { to, text } => {
-                let names = Vec::from_iter(to.iter().map(Name::as_str)).join(" and ");
-                write!(f, "{names} may not have got your message: {text}")
+                write!(f, "{} may not have got your message: {text}", list(to))
             }
             Self::AlreadyLeft => write!(f, "They have left already."),
             Self::NeverHere(name) => write!(f, "Nobody in the party is or was called \"{name}\"."),
@@ -243,6 +242,9 @@ impl Display for Notice {
             Self::ServerStopping => write!(f, "The server is stopping. Play on: you rejoin the party when it is back."),
             Self::NewHost(name) => write!(f, "{name} hosts the party now."),
             Self::ProposalLost => write!(f, "The proposal ended while the link was down."),
+            Self::LineUnconfirmed { by, text } => {
+                write!(f, "You left before {} had confirmed your message: {text}", list(by))
+            }
             Self::SceneUnseen { leader } => {
                 write!(f, "{leader} is in a scene that you cannot watch. You go on together when it ends.")
             }
@@ -266,6 +268,10 @@ impl Display for NameError {
 }
 
 impl std::error::Error for NameError {}
+
+fn list(names: &[Name]) -> String {
+    Vec::from_iter(names.iter().map(Name::as_str)).join(" and ")
+}
 
 fn write_ambiguity(f: &mut Formatter<'_>, players: &[(PlayerKey, Name)]) -> Result {
     let labels = Vec::from_iter(players.iter().map(|(key, name)| format!("{name} ({})", key.short())));

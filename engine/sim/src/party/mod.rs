@@ -219,6 +219,8 @@ impl<G: SimGame> Sim<G> {
     pub fn leave(&mut self, id: PlayerId, end: bool) {
         let now = self.now;
         let player = &mut self.players[id.0];
+        player.member.abandon();
+        player.events.extend(std::iter::from_fn(|| player.member.poll_event()));
         if let Some(peer) = &mut player.peer {
             peer.leave(player.clock.read(now), if end { Guests::GoHome } else { Guests::PlayOn });
         }
