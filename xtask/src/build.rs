@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use crate::shell::{Run, cargo, command, root, target_dir};
-use crate::windows::{self, TARGET};
+use crate::windows;
 
 /// What every Windows 10 and Proton has. Panacea skips a DLL that needs more, without a word.
 const SYSTEM_DLLS: [&str; 22] = [
@@ -68,7 +68,7 @@ pub(crate) fn for_linux(profile: Profile) -> Result<PathBuf> {
 /// For Windows and for Linux. It is built apart, so that the relay's features stay out of what players run.
 pub(crate) fn servers() -> Result<[PathBuf; 2]> {
     let build = "build --locked --package kh2coop-server";
-    let windows = target_dir().join(TARGET).join(run_build(windows::cargo(build)?, Profile::Release)?);
+    let windows = windows::output_dir().join(run_build(windows::cargo(build)?, Profile::Release)?);
     let linux = target_dir().join(run_build(cargo(build), Profile::Release)?).join("kh2coop-server");
     Ok([stripped(&windows, "kh2coop-server.exe", "kh2coop-server-stripped.exe")?, linux])
 }
@@ -76,7 +76,7 @@ pub(crate) fn servers() -> Result<[PathBuf; 2]> {
 /// All at once, so that their dependencies are built once.
 fn build_for_windows(profile: Profile) -> Result<PathBuf> {
     let cargo = windows::cargo("build --locked --package kh2coop --package kh2coop-dll --package kh2-standin-host")?;
-    Ok(target_dir().join(TARGET).join(run_build(cargo, profile)?))
+    Ok(windows::output_dir().join(run_build(cargo, profile)?))
 }
 
 /// Returns the name of the profile's folder.

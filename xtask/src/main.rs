@@ -9,6 +9,7 @@ mod shell;
 mod windows;
 mod wine;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -16,6 +17,7 @@ use clap::Parser;
 
 use crate::build::Profile;
 use crate::shell::{Run, both, cargo, command, require_tests};
+use crate::wine::WineTests;
 
 /// The project's chores. `.ci/packages` installs what they need.
 #[derive(Parser)]
@@ -33,6 +35,10 @@ enum Task {
     Kh2Demo,
     /// Run the Wine tests whose names have this in them
     Wine { filter: String },
+    /// Build all that the Wine tests need for Windows, and unpack Wine
+    WindowsBuild,
+    /// Run clippy for the Windows target
+    WindowsLints,
     /// Fuzz each parser
     Fuzz {
         #[arg(default_value_t = 10)]
@@ -54,6 +60,8 @@ fn main() -> ExitCode {
         Task::Network { filter } => namespaces(&format!("{filter} --skip soak --skip needs_")),
         Task::Kh2Demo => wine::test(Profile::Dev, "demo"),
         Task::Wine { filter } => wine::test(Profile::Dev, &filter),
+        Task::WindowsBuild => wine::build(Profile::Dev).map(drop),
+        Task::WindowsLints => windows::lint(),
         Task::Fuzz { minutes } => fuzz::run(minutes),
         Task::Bench => bench::run(),
         Task::Dist => dist::make(Profile::Release).map(|path| println!("{}", path.display())),
@@ -76,30 +84,46 @@ fn seeds() -> Result<()> {
     command("nice", &format!("{sim} 2000..10000 --only arena-chaos")).run()
 }
 
-fn namespaces(filter: &str) -> Result<()> {
+/// Returns the program's path.
+fn unpack_miniupnpd() -> Result<PathBuf> {
     let tools = windows::tools()?;
     command("bash", ".ci/miniupnpd").arg(&tools).run()?;
+    Ok(tools.join("miniupnpd"))
+}
+
+fn namespaces(filter: &str) -> Result<()> {
+    let miniupnpd = unpack_miniupnpd()?;
     // With a test named too, the dependencies keep their features and are not built again.
     cargo("build --workspace --locked --bin kh2coop-server --test processes").run()?;
     require_tests("processes", filter)?;
     let mut tests = cargo(&format!("test --workspace --locked --test processes -- --ignored {filter}"));
-    tests.env("KH2COOP_MINIUPNPD", tools.join("miniupnpd")).run()
+    tests.env("KH2COOP_MINIUPNPD", miniupnpd).run()
 }
 
 fn soak() -> Result<()> {
     cargo("test --workspace --locked --test processes -- --ignored --nocapture namespaces::soak").run()
 }
 
+/// Many tests wait for games that run in real time. The work for Windows uses the cores that they leave idle.
 fn ci() -> Result<()> {
     cargo("fmt --all --check").run()?;
+    // Wine's unpacking uses apt too, which runs only once at a time.
+    unpack_miniupnpd()?;
+    both(|| run_in_idle_time("windows-build"), check_on_linux)?;
+    let tests = WineTests::prepare(Profile::Dev)?;
+    both(|| run_in_idle_time("windows-lints"), || tests.run("--skip matrix"))
+}
+
+fn run_in_idle_time(task: &str) -> Result<()> {
+    command("nice", "-n 19").arg(std::env::current_exe()?).arg(task).run()
+}
+
+fn check_on_linux() -> Result<()> {
     cargo("check --workspace --locked").run()?;
     cargo("clippy --workspace --all-targets --locked -- -D warnings").run()?;
     cargo("clippy --workspace --all-targets --locked --features kh2coop/gamepad -- -D warnings").run()?;
-    windows::cargo("clippy --workspace --all-targets --locked")?.args(["--", "-D", "warnings"]).run()?;
-    // The tests with real processes mostly wait for games that run in real time.
     let threads = 2 * std::thread::available_parallelism()?.get();
     cargo("test --workspace --locked").env("RUST_TEST_THREADS", threads.to_string()).run()?;
     cargo("test --workspace --locked -- --ignored needs_xvfb needs_chromium needs_root").run()?;
-    namespaces("namespaces:: --skip soak --skip matrix")?;
-    wine::test(Profile::Dev, "--skip matrix")
+    namespaces("namespaces:: --skip soak --skip matrix")
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::shell::{self, Run, command};
 
-pub(crate) const TARGET: &str = "x86_64-pc-windows-gnu";
+const TARGET: &str = "x86_64-pc-windows-gnu";
 
 /// Where tools are kept that are too large to fetch for each checkout.
 pub(crate) fn tools() -> Result<PathBuf> {
@@ -20,10 +20,24 @@ pub(crate) fn tools() -> Result<PathBuf> {
     Ok(path)
 }
 
+/// It is apart from Linux's, since cargo locks a target folder while it builds.
+fn target_dir() -> PathBuf {
+    shell::target_dir().join("windows")
+}
+
+/// Where each profile's folder is.
+pub(crate) fn output_dir() -> PathBuf {
+    target_dir().join(TARGET)
+}
+
+pub(crate) fn lint() -> Result<()> {
+    cargo("clippy --workspace --all-targets --locked")?.args(["--", "-D", "warnings"]).run()
+}
+
 /// Cargo, for the Windows target. If rustup lacks that target, a private standard library is built once.
 pub(crate) fn cargo(arguments: &str) -> Result<Command> {
     let mut cargo = shell::cargo(arguments);
-    cargo.args(["--target", TARGET]);
+    cargo.args(["--target", TARGET, "--target-dir"]).arg(target_dir());
     let libdir = command("rustc", "--print target-libdir --target").arg(TARGET).output()?.stdout;
     if !Path::new(String::from_utf8(libdir)?.trim()).exists() {
         command("bash", ".ci/windows-std").arg(tools()?).run()?;
