@@ -40,9 +40,11 @@ impl Frame {
         Self { name, registers, stack: BTreeMap::new(), increment: Vec::new() }
     }
 
-    /// A call to a function that may use every volatile register.
+    /// A call to another of the model's functions, whose dispatcher keeps only the integer argument registers.
     pub(crate) fn call(&mut self) {
-        self.registers.retain(|register, _| !ARGUMENTS.contains(register) && !SCRATCH.contains(register));
+        let lost =
+            |register: &Register| SCRATCH.contains(register) || register.is_xmm() && ARGUMENTS.contains(register);
+        self.registers.retain(|register, _| !lost(register));
     }
 
     /// The global that holds the pointer which this instruction reads through, if there is one.

@@ -64,8 +64,8 @@ fn every_function_has_its_first_bytes_at_its_rva() {
 #[test]
 fn a_call_ends_at_every_call_site() {
     for &site in CALL_SITES {
-        let call = iced_x86::Decoder::new(64, in_file(site - 4), 0).decode();
-        assert!(call.is_call_near_indirect() && call.len() == 4, "{site:#X}");
+        let call = iced_x86::Decoder::new(64, in_file(site - 2), 0).decode();
+        assert!(call.is_call_near_indirect() && call.len() == 2, "{site:#X}");
     }
 }
 

@@ -7,12 +7,23 @@ use serde::{Deserialize, Serialize};
 use crate::Game;
 
 /// The arguments of one call in the Windows x64 convention, by position: the nth is in `int[n]` or in `float[n]`.
+///
+/// A float after the fourth argument is on the stack, and so its bits are in `int[n]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Call {
-    pub int: [u64; 5],
+    pub int: [u64; 8],
     pub float: [f32; 4],
     /// The RVA to which the call returns, where that is published and one of [`crate::CALL_SITES`]; else 0.
     pub from: u32,
+}
+
+impl Call {
+    /// A call with these integer arguments first, and zeros after them.
+    pub fn with(arguments: &[u64]) -> Self {
+        let mut call = Self::default();
+        call.int[..arguments.len()].copy_from_slice(arguments);
+        call
+    }
 }
 
 /// A process for the model to live in: a real one, or [`crate::Native`].
@@ -67,6 +78,28 @@ pub struct Options {
     pub continue_rewinds: bool,
     /// A living enemy that has faded stays until its removal is started, as one does with an effect still playing.
     pub fades_linger: bool,
+    /// A spell's attack names no owner, so only the running script thread tells whose it is.
+    pub spell_attacks_unowned: bool,
+    /// The body that a Drive or a Revert replaces stays in the actor list until the room ends.
+    pub old_body_stays: bool,
+    /// Laying out the Drive area again frees a plugin's files in groups 5001 to 5099, and does not just move them.
+    pub drive_frees_5099: bool,
+    /// Hiding or showing a body does the same to its weapon.
+    pub hiding_hides_weapon: bool,
+    /// The spell slots also hold spells that the local save lacks.
+    pub slots_hold_unlearned_spells: bool,
+    /// A cutscene frees the clones as it starts.
+    pub story_frees_clones: bool,
+    /// Cure tests the clones as well as the party.
+    pub cure_reaches_clones: bool,
+    /// Ending a weapon leaves its owner pointing at it.
+    pub ended_weapon_stays_in_slot: bool,
+    /// At the title screen the location's world is not 0xFF.
+    pub title_keeps_world: bool,
+    /// A load gives null for every extra player-class record after the first.
+    pub second_spawn_refused: bool,
+    /// A cutscene makes no more than two actors of one object.
+    pub second_twin_fails: bool,
     /// Added to the percentage of their HP that enemies get, as by another battle level.
     pub toughness: i32,
     /// Start at the title screen, and not in the first room.
@@ -77,6 +110,28 @@ pub struct Options {
     pub frames_per_second: u32,
     /// For a real process: present a Direct3D 12 window, whose keyboard is a pad.
     pub window: bool,
+}
+
+impl Options {
+    /// Sets each option that a careful plugin survives either way from one of the low nine bits.
+    ///
+    /// The two that cost a body or a twin, `second_spawn_refused` and `second_twin_fails`, are left as they are.
+    #[must_use]
+    pub fn with_inferences(self, bits: u64) -> Self {
+        let bit = |index: u32| bits >> index & 1 == 1;
+        Self {
+            spell_attacks_unowned: bit(0),
+            old_body_stays: bit(1),
+            drive_frees_5099: bit(2),
+            hiding_hides_weapon: bit(3),
+            slots_hold_unlearned_spells: bit(4),
+            story_frees_clones: bit(5),
+            cure_reaches_clones: bit(6),
+            ended_weapon_stays_in_slot: bit(7),
+            title_keeps_world: bit(8),
+            ..self
+        }
+    }
 }
 
 /// What a test can do. But for the fixtures at the end, each works through the pad alone.
@@ -98,6 +153,24 @@ pub enum Command {
     Press(u16),
     /// Pick a command of this type from the command menu: 2 spell, 4 Drive, 0x48 Summon, 0x49 swap, 0x51 Limit.
     Pick(u16),
+    /// One swing where the player stands, with or without an enemy.
+    Attack,
+    /// Pick this spell. The menu greys one that the save lacks.
+    Cast(u16),
+    /// Pick this Drive Form, from 1 to 6. It lasts 30 seconds.
+    Drive(u8),
+    Revert,
+    /// Pick the summon. It stays for 30 seconds.
+    Summon,
+    Dismiss,
+    /// Pick the Limit, which is over two seconds after it starts.
+    Limit,
+    /// Pick this item, for the player or for the party as the item has it.
+    UseItem(u16),
+    /// Press Start, change to this Keyblade if the main menu opened, and close it.
+    Equip(u16),
+    /// Press Triangle at the shop, which is in reach anywhere in a calm room, buy if it opened, and close it.
+    Shop,
     /// Press Start, change the Keyblade if the main menu opened, and close it.
     ChangeKeyblade,
     /// Press Triangle at the save point, which is in reach anywhere in a calm room, and save if its menu opened.
@@ -122,6 +195,16 @@ pub enum Command {
     Warp([u16; 6]),
     /// A fixture: while true, enemies and AI party members stand still and nobody's attacks hit.
     Truce(bool),
+    /// A fixture: the working save gets these battle-level bits. From the next load each adds a quarter to enemies' HP.
+    BattleLevel(u32),
+    /// A fixture: the working save gets this party row for this world.
+    PartyRow(u8, [u8; 4]),
+    /// A fixture: from now on this game lacks the spell.
+    Forget(u16),
+    /// A fixture: a script holds every clone for this many frames.
+    Grab(u32),
+    /// A fixture: effects take this many more bytes of their pool until the next load.
+    Effects(u32),
     /// A fixture: this goes wrong in the next frame of free play, unseen by any hook.
     Plant(Fault),
 }
@@ -159,7 +242,8 @@ pub struct Status {
     pub menu: u8,
     pub game_over: bool,
     pub player: Option<Body>,
-    /// Every other player-class actor, and the party members.
+    /// Every other player-class actor, and the party members. Not a body that a Drive replaced, nor a companion who
+    /// has been sent away.
     pub others: Vec<Body>,
     /// Those that live.
     pub enemies: Vec<Body>,
@@ -197,6 +281,37 @@ pub struct Status {
     pub steam_writes: u32,
     /// What the information bar has shown, decoded, in order.
     pub messages: Vec<String>,
+    /// The working save's form byte, which changes 40 frames before the player's body does.
+    pub form: u8,
+    pub summon_out: bool,
+    pub limit_running: bool,
+    /// Limits that have started.
+    pub limits: u32,
+    /// Summons that have been called.
+    pub summons: u32,
+    pub purchases: u32,
+    /// The two friend gauges, as they were last drawn.
+    pub gauges: [Option<Gauge>; 2],
+    /// Where Sora's models are in the cutscene that plays.
+    pub scene_soras: Vec<[f32; 3]>,
+    /// The pool's size in bytes.
+    pub effect_pool: u32,
+    pub battle_level: u32,
+    /// The present world's.
+    pub party_row: [u8; 4],
+    /// A hash of every function body entered so far, with the arguments that it takes.
+    pub calls: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Gauge {
+    /// The object whose face it shows.
+    pub face: u32,
+    pub hp: i32,
+    pub max_hp: i32,
+    pub mp: i32,
+    pub face_scale: f32,
+    pub knocked_out: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -216,4 +331,19 @@ pub struct Body {
     pub target: u64,
     /// Its status record is outside the game's pool.
     pub private_status: bool,
+    pub hidden: bool,
+    /// The item whose model it holds; 0 for none. Only player-class actors hold one.
+    pub weapon: u16,
+    pub weapon_hidden: bool,
+    /// Attacks that its motions have made.
+    pub swings: u32,
+    /// The spells that it has released, in order.
+    pub casts: Vec<u16>,
+    pub mp: i32,
+    /// Of the character record behind its status; 0 if there is none.
+    pub level: u8,
+    /// A script holds it.
+    pub held: bool,
+    /// Effects that play on it, without those on its weapon.
+    pub effects: u32,
 }

@@ -18,14 +18,12 @@ pub(crate) struct Battle {
     pub(crate) groups: Vec<([u8; 4], Vec<u8>)>,
 }
 
-impl Game {
-    /// The stand-in is the American release, and has only Hollow Bastion's files.
-    pub(crate) fn modded_battle(&self, [world, room, _, _, program, _]: [u16; 6]) -> Battle {
-        let file = self.machine.read_file(&format!("ard/us/hb{room:02}.ard")).filter(|_| world == 4);
-        file.and_then(|file| battle(&file, program.into())).unwrap_or_else(|| {
-            self.trap(Trap::UnknownProgram, format_args!("room {world:02X}/{room:02X} has no battle program {program}"))
-        })
-    }
+/// The stand-in is the American release, and has only Hollow Bastion's files.
+pub(crate) fn modded_battle(game: &Game, [world, room, _, _, program, _]: [u16; 6]) -> Battle {
+    let file = game.machine.read_file(&format!("ard/us/hb{room:02}.ard")).filter(|_| world == 4);
+    file.and_then(|file| battle(&file, program.into())).unwrap_or_else(|| {
+        game.trap(Trap::UnknownProgram, format_args!("room {world:02X}/{room:02X} has no battle program {program}"))
+    })
 }
 
 fn battle(file: &[u8], program: usize) -> Option<Battle> {

@@ -2,33 +2,58 @@
 
 use crate::functions::*;
 use crate::layout::{actor, global};
-use crate::{Call, Game, Trap};
+use crate::weapons::Order;
+use crate::{Call, Game, Trap, commands, damage, enemies, friends, motion, objects, party, preload, spawn, stats};
 
 impl Game {
     /// The original function at `rva`, one of [`FUNCTIONS`].
     pub fn body(&self, rva: u32, call: Call) -> u64 {
-        let [a, b, c, d, _] = call.int;
+        self.calls.record(self.base, rva, &call);
+        let [a, b, c, d, e, f, ..] = call.int;
         match rva {
-            ACTOR_IS_LIVE => self.actor_is_live(a).into(),
-            ADD_STAT => u64::from(self.add_stat(a, b as i32, c as i32) as u32),
-            CAN_HIT => self.can_hit(a, b).into(),
-            CHAIN_MOTION => self.chain_motion(a, b as i32, call.float[3]).into(),
-            COMMAND_STATE => self.command_state(a, b),
-            FIND_MOTION => u64::from(self.find_motion(a, b as i32) as u32),
-            GAME_NEW => self.game_new(a),
-            LIMIT_ROW => self.limit_row(a as u32),
+            ACTOR_ALLOCATE => self.actors.allocate(self, a as u32),
+            ACTOR_IS_HIDDEN => self.actors.is_hidden(self, a).into(),
+            ACTOR_IS_LIVE => self.actors.is_live(self, a).into(),
+            ADD_STAT => u64::from(damage::add_stat(self, a, b as i32, c as i32) as u32),
+            ATTACK_NEW => self.attacks.attack_new(self, a, b),
+            CAN_HIT => self.attacks.can_hit(self, a, b).into(),
+            CAST_SPELL => self.spells.cast_spell(self, a, b as u32, c as u8 != 0),
+            CHAIN_MOTION => motion::chain_motion(self, a, b as i32, call.float[3]).into(),
+            COMMAND_EXECUTE => commands::command_execute(self, a, b, c).into(),
+            COMMAND_STATE => commands::command_state(self, a, b),
+            CUTSCENE_START => self.scene.cutscene_start(self, a, &call.int[2..7]),
+            EFFECT_START => self.effects.effect_start(self, a, b as u32).into(),
+            FIND_MOTION => u64::from(motion::find_motion(self, a, b as i32) as u32),
+            FORM_OBJECT => self.forms.form_object(self, a as u32).into(),
+            GAME_NEW => self.containers.game_new(self, a),
+            HUD_ENTRY => self.hud.hud_entry(self, a as i32),
+            ITEM_ROW => self.items.item_row(self, a as u32),
+            LIMIT_MOTION => self.limits.limit_motion(self, b, d, e as i32).into(),
+            LIMIT_ROW => commands::limit_row(self, a as u32),
             LIMIT_STATE => {
-                self.object_of(a, "limit_state");
+                self.actors.object_of(self, a, "limit_state");
                 u64::from(c as u32)
             }
             LIMIT_USABLE => self.call(LIMIT_ROW, &[a]),
-            OBJECT_LOADED => self.object_loaded(a as u32).into(),
+            LOADER_BUSY => self.files.loader_busy(self).into(),
+            MEMBER_BUILD => party::member_build(self, a as u32, b),
+            OBJECT_LOADED => preload::object_loaded(self, a as u32).into(),
+            OBJECT_MISSING => preload::object_missing(self, a as u32).into(),
+            OBJECT_ROW => objects::object_row(self, a as u32),
             PTR_TO_HANDLE => self.ptr_to_handle(a).into(),
             ROOM_READY => self.global(global::ROOM_READY).into(),
-            SAVE_OPEN => self.save_open(a, [b as i32, c as i32], d),
-            SPAWNING_BLOCKED => self.spawning_blocked().into(),
-            SPAWN_RECORD => self.spawn_record(a, b),
-            SPAWN_RECORD_AT => self.spawn_record_at(a, b, c),
+            SAVE_OPEN => self.containers.save_open(self, a, [b as i32, c as i32], d),
+            SCENE_ACTOR => self.scene.scene_actor(self, a as u32),
+            SPAWNING_BLOCKED => spawn::spawning_blocked(self).into(),
+            SPAWN_RECORD => spawn::spawn_record(self, a, b),
+            SPAWN_RECORD_AT => spawn::spawn_record_at(self, a, b, c),
+            WEAPON_BUILD => {
+                let order = Order { memory: a, row: b, owner: c, kind: d as u32, slot: e as u32, group: f as i32 };
+                self.weapons.weapon_build(self, order)
+            }
+            WEAPON_MOTION_NAME => self.weapons.weapon_motion_name(self, a as u32, b as u32),
+            WEAPON_OBJECT => self.weapons.weapon_object(self, a as u32, b as u32).into(),
+            WEAPON_PICK => self.weapons.weapon_pick(self, a, b as u32).into(),
             _ => {
                 self.procedure(rva, call);
                 0
@@ -37,50 +62,85 @@ impl Game {
     }
 
     fn procedure(&self, rva: u32, call: Call) {
-        let [a, b, c, d, _] = call.int;
+        let [a, b, c, d, _, f, ..] = call.int;
         match rva {
-            ACTOR_UPDATE => self.actor_update(a),
-            APPLY_HIT => self.apply_hit(a, b),
-            CAST_RELEASE => self.cast_release(a),
-            CHEST_TAKE => self.chest_take(a),
-            COMMAND_MENU_TICK => self.command_menu_tick(a),
-            COMMAND_RUN | SUMMON_RUN => self.command_run(a, b),
-            COMMIT_LOCATION => self.commit_location(a),
-            CUTSCENE_SKIP => self.cutscene_skip(),
-            ENEMY_BRAIN => self.enemy_brain(a),
-            FRIEND_THINK => self.friend_think(a),
-            FRIEND_UPDATE => self.friend_update(b),
-            GROUP_EMIT => self.group_emit(a),
-            GROUP_FIRE => self.group_fire(a),
-            GROUP_TICK => self.group_tick(a, b),
+            ACTOR_UPDATE => self.updates.actor_update(self, a),
+            ADD_MP => stats::add_mp(self, a, b as i32),
+            APPLY_HIT => damage::apply_hit(self, a, b),
+            CAST_RELEASE => self.spells.cast_release(self, a),
+            CHEST_TAKE => self.chests.chest_take(self, a),
+            COMMAND_MENU_TICK => commands::command_menu_tick(self, a),
+            COMMAND_RUN | SUMMON_RUN => commands::command_run(self, a, b),
+            COMMIT_LOCATION => self.loader.commit_location(self, a),
+            CONTROLLER_LINK => self.weapons.controller_link(self, a, b as u32),
+            CUTSCENE_SKIP => self.cutscenes.cutscene_skip(self),
+            EFFECTS_STOP => self.effects.effects_stop(self, a),
+            EFFECT_FADE => self.effects.effect_fade(self, a),
+            EFFECT_FROM_BANK => self.effects.effect_from_bank(self, a, b as u32, f),
+            EFFECT_ON_WEAPON => self.effects.effect_on_weapon(self, a, b as u32),
+            EFFECT_POOL_INIT => self.effects.effect_pool_init(self, a, b, c as u32),
+            ENEMY_BRAIN => enemies::enemy_brain(self, a),
+            FILE_FREE_GROUP => self.files.file_free_group(self, a as i32),
+            FILE_PASS => self.files.file_pass(self),
+            FILE_PLACE => self.files.file_place(self),
+            FORM_CHANGE => self.forms.form_change(self, a, b as u32),
+            FRIEND_THINK => friends::friend_think(self, a),
+            FRIEND_UPDATE => friends::friend_update(self, b),
+            GAUGE_BIND => self.hud.gauge_bind(self, a),
+            GAUGE_LAY_OUT => self.hud.gauge_lay_out(self, a),
+            GAUGE_UPDATE => self.hud.gauge_update(self, a),
+            GROUP_EMIT => self.groups.group_emit(self, a),
+            GROUP_FIRE => self.groups.group_fire(self, a),
+            GROUP_TICK => self.groups.group_tick(self, a, b),
             HP_BAR_GAIN | HP_BAR_LOSS => {
-                self.object_of(a, "the enemy HP bar");
+                self.actors.object_of(self, a, "the enemy HP bar");
             }
-            INFO_BAR => self.info_bar(a),
-            INPUT_COLLECT => self.input_collect(a),
-            ITEM_TRIGGER => self.item_trigger(a),
-            LOAD_DONE | LOAD_DONE_DIRECT => self.load_done(),
-            PLAYER_DISPOSE => self.player_removed(b),
-            PLAYER_MOVE => self.player_move(a),
-            PLAYER_REMOVED => self.player_removed(a),
-            RECORD_ATTACKER => self.record_attacker(a, b),
-            REQUEST_ROOM => self.request_room(a),
-            RESOLVE_MEMBERS => self.resolve_members(),
-            SAVE_FLUSH => self.save_flush(a),
-            SAVE_PUT => self.save_put(b, c as u32),
+            HUD_BUILD => self.hud.hud_build(self),
+            INFO_BAR => self.menus.info_bar(self, a),
+            INPUT_COLLECT => self.input.input_collect(self, a),
+            ITEM_LAND => self.items.item_land(self, a),
+            ITEM_TRIGGER => self.items.item_trigger(self, a),
+            LIMIT_PRELOAD => self.limits.limit_preload(self),
+            LOAD_DONE | LOAD_DONE_DIRECT => self.loader.load_done(self),
+            MEMBERS_BRING_BACK => party::members_bring_back(self),
+            MEMBER_SEND_AWAY => party::member_send_away(self, a as u32, call.float[1]),
+            MOTION_ATTACK => self.attacks.motion_attack(self, a, b as u32),
+            OBJECT_PRELOAD => preload::object_preload(self, a as u32, b as i32, c as u32),
+            OBJECT_REQUEST => preload::object_request(self, a as u32, b as i32),
+            PLAYER_DISPOSE => self.players.player_removed(self, b),
+            PLAYER_MOVE => self.players.player_move(self, a),
+            PLAYER_REFRESH => self.players.player_refresh(self, a),
+            PLAYER_REFRESH_METHOD => self.players.player_refresh(self, b),
+            PLAYER_REMOVED => self.players.player_removed(self, a),
+            PLAYER_TICK => self.players.player_tick(self, b),
+            RECORD_ATTACKER => damage::record_attacker(self, a, b),
+            REQUEST_ROOM => self.loader.request_room(self, a),
+            RESOLVE_MEMBERS => party::resolve_members(self),
+            SAVE_FLUSH => self.containers.save_flush(self, a),
+            SAVE_PUT => self.containers.save_put(self, b, c as u32),
+            SCENE_ANIMATE => self.scene.scene_animate(self, a, b),
+            SCRIPT_HIDE => self.scripts.set_hidden(self, a, true),
+            SCRIPT_SHOW => self.scripts.set_hidden(self, a, false),
             SET_INVULNERABLE => {
-                self.object_of(a, "set_invulnerable");
+                self.actors.object_of(self, a, "set_invulnerable");
                 self.set(a, actor::INVULNERABLE, call.float[1]);
             }
-            SET_MOTION => self.set_motion(call),
-            SET_TARGET => self.set_target(a, b as u32, c),
-            SPAWN_TASK => self.spawn_task(),
-            START_REMOVAL => self.start_removal(a),
-            STATUS_BUILD => self.status_build(a, b),
-            STATUS_INIT => self.status_init(a),
-            STATUS_RELEASE => self.status_release(a),
-            STEAM_WRITE => self.tally.borrow_mut().steam_writes += 1,
-            TAKE_DAMAGE => self.take_damage(a, b as i32, c as i32, d as u8),
+            SET_MOTION => motion::set_motion(self, call),
+            SET_TARGET => enemies::set_target(self, a, b as u32, c),
+            SPAWN_TASK => self.groups.spawn_task(self),
+            START_REMOVAL => self.updates.start_removal(self, a),
+            STATUS_BUILD => stats::status_build(self, a, b),
+            STATUS_INIT => stats::status_init(self, a),
+            STATUS_REFRESH => stats::status_refresh(self, a, b as u32),
+            STATUS_RELEASE => stats::status_release(self, a),
+            STEAM_WRITE => self.tally.count(|tally| tally.steam_writes += 1),
+            TAKE_DAMAGE => damage::take_damage(self, a, b as i32, c as i32, d as u8),
+            WEAPON_END => self.weapons.weapon_end(self, a),
+            WEAPON_HIDE => self.weapons.weapon_hide(self, b),
+            WEAPON_REMOVE => self.updates.start_removal(self, b),
+            WEAPON_REQUEST => self.weapons.weapon_request(self, a as u32, b as u32, c as u32, d as i32),
+            WEAPON_SHOW => self.weapons.weapon_show(self, b),
+            WEAPON_SWAP => self.weapons.weapon_swap(self, a, b as u32),
             _ => self.trap(Trap::Fault, format_args!("call to {rva:#x}, where there is no function")),
         }
     }

@@ -2,12 +2,12 @@
 
 use glam::Vec3;
 
-use crate::attacks::MELEE_RANGE;
+use crate::attacks::{MELEE_RANGE, Row};
 use crate::layout::global::{BATTLE_STATE, IN_FIELD, PLAYER, REACTION_COMMAND};
 use crate::layout::{actor, header};
 use crate::memory::{Field, at};
 use crate::objects::SOLDIER;
-use crate::{Game, functions, motion};
+use crate::{Game, functions, motion, movement};
 
 const SPEED: f32 = 4.5;
 const SHOOTING_RANGE: f32 = 400.0;
@@ -25,53 +25,52 @@ pub(crate) const CALM: u32 = 0;
 const ENEMIES_NEAR: u32 = 1;
 const FORCED_FIGHT: u32 = 2;
 
-impl Game {
-    pub(crate) fn rest(&self, actor: u64) {
-        let frames = REST + REST_SPREAD * self.random();
-        self.change_mind(actor, |mind| mind.cooldown = frames);
-    }
+pub(crate) fn rest(game: &Game, actor: u64) {
+    let frames = REST + REST_SPREAD * game.random();
+    game.actors.change_mind(game, actor, |mind| mind.cooldown = frames);
+}
 
-    pub(crate) fn enemy_brain(&self, enemy: u64) {
-        let shoots = self.object_of(enemy, "enemy_brain").id == SOLDIER;
-        self.tally.borrow_mut().brain_ticks += 1;
-        if !self.ask(functions::ACTOR_IS_LIVE, &[self.follow(enemy, actor::TARGET)]) {
-            self.call(functions::SET_TARGET, &[actor::TARGET.of(enemy), MODE_PLAYER, enemy]);
-        }
-        if self.mind(enemy).busy > 0.0 {
-            return;
-        }
-        let target = self.follow(enemy, actor::TARGET);
-        if self.truce.get() || !self.actor_is_live(target) || self.is_dead(target) {
-            return self.go(enemy, Vec3::ZERO);
-        }
-        let range = if shoots { SHOOTING_RANGE } else { MELEE_RANGE };
-        if self.approach(enemy, target, range, SPEED) && self.mind(enemy).cooldown <= 0.0 {
-            self.rest(enemy);
-            self.act(enemy, motion::ATTACK);
-            if shoots {
-                self.shoot(enemy);
-            }
+pub(crate) fn enemy_brain(game: &Game, enemy: u64) {
+    let shoots = game.actors.object_of(game, enemy, "enemy_brain").id == SOLDIER;
+    game.tally.count(|tally| tally.brain_ticks += 1);
+    let last_target = game.follow(enemy, actor::TARGET);
+    if !game.ask(functions::ACTOR_IS_LIVE, &[last_target]) || game.actors.mind(game, last_target).departed {
+        game.call(functions::SET_TARGET, &[actor::TARGET.of(enemy), MODE_PLAYER, enemy]);
+    }
+    if game.actors.mind(game, enemy).busy > 0.0 {
+        return;
+    }
+    let target = game.follow(enemy, actor::TARGET);
+    if game.fixtures.is_truce() || !game.actors.is_live(game, target) || game.actors.is_dead(game, target) {
+        return movement::go(game, enemy, Vec3::ZERO);
+    }
+    let range = if shoots { SHOOTING_RANGE } else { MELEE_RANGE };
+    if movement::approach(game, enemy, target, range, SPEED) && game.actors.mind(game, enemy).cooldown <= 0.0 {
+        rest(game, enemy);
+        motion::act(game, enemy, motion::ATTACK);
+        if shoots {
+            game.attacks.launch(game, enemy, Row::Shot);
         }
     }
+}
 
-    /// No mode picks a clone unaided.
-    pub(crate) fn set_target(&self, slot: u64, mode: u32, enemy: u64) {
-        self.object_of(enemy, "set_target");
-        let attacker = self.follow(enemy, actor::LAST_PARTY_ATTACKER);
-        let avenges = mode == MODE_LAST_ATTACKER && self.actor_is_live(attacker);
-        let target = if avenges { attacker } else { self.global(PLAYER) };
-        let handle = if target == 0 { 0 } else { self.get(target, actor::HANDLE) };
-        for (index, word) in (0..).zip([handle, 0, 0, mode]) {
-            self.set(slot, SLOT.nth(index), word);
-        }
+/// No mode picks a clone unaided.
+pub(crate) fn set_target(game: &Game, slot: u64, mode: u32, enemy: u64) {
+    game.actors.object_of(game, enemy, "set_target");
+    let attacker = game.follow(enemy, actor::LAST_PARTY_ATTACKER);
+    let avenges = mode == MODE_LAST_ATTACKER && game.actors.is_live(game, attacker);
+    let target = if avenges { attacker } else { game.global(PLAYER) };
+    let handle = if target == 0 { 0 } else { game.get(target, actor::HANDLE) };
+    for (index, word) in (0..).zip([handle, 0, 0, mode]) {
+        game.set(slot, SLOT.nth(index), word);
     }
+}
 
-    pub(crate) fn publish_battle_state(&self) {
-        let enemies = self.actors().into_iter().filter(|&actor| self.is_living_enemy(actor));
-        let is_placed = |group| group != 0 && self.group_type(group) == header::PLACED;
-        let states = enemies.map(|it| if is_placed(self.get(it, actor::GROUP)) { FORCED_FIGHT } else { ENEMIES_NEAR });
-        let state = states.max().unwrap_or(CALM);
-        self.set_global(BATTLE_STATE, state);
-        self.set_global(REACTION_COMMAND, if state == CALM && self.global(IN_FIELD) != 0 { SAVE_REACTION } else { 0 });
-    }
+pub(crate) fn publish_battle_state(game: &Game) {
+    let enemies = game.actors.list(game).filter(|&actor| game.actors.is_living_enemy(game, actor));
+    let is_placed = |group| group != 0 && game.groups.group_type(game, group) == header::PLACED;
+    let states = enemies.map(|it| if is_placed(game.get(it, actor::GROUP)) { FORCED_FIGHT } else { ENEMIES_NEAR });
+    let state = states.max().unwrap_or(CALM);
+    game.set_global(BATTLE_STATE, state);
+    game.set_global(REACTION_COMMAND, if state == CALM && game.global(IN_FIELD) != 0 { SAVE_REACTION } else { 0 });
 }

@@ -2,68 +2,60 @@
 
 use glam::Vec3;
 
+use crate::items::POTION;
 use crate::layout::global::PLAYER;
 use crate::layout::{actor, status};
-use crate::{Game, Trap, motion};
+use crate::{Game, Trap, enemies, motion, movement};
 
 const SPEED: f32 = 7.0;
 const FOLLOW_DISTANCE: f32 = 200.0;
 const FOLLOW_DELAY: f32 = 20.0;
 const SIGHT: f32 = 600.0;
-const POTION: u16 = 1;
 
-impl Game {
-    pub(crate) fn friend_update(&self, friend: u64) {
-        self.object_of(friend, "friend_update");
-        let truce = self.truce.get();
-        let target = self.nearest_enemy(friend).filter(|&enemy| !truce && self.offset(friend, enemy).length() < SIGHT);
-        self.set(friend, actor::FRIEND_TARGET, target.unwrap_or(0));
-        if self.mind(friend).busy > 0.0 {
-            return;
-        }
-        let Some(enemy) = target else {
-            return self.go(friend, Vec3::ZERO);
-        };
-        self.set(friend, actor::FOLLOW_TIMER, FOLLOW_DELAY);
-        if self.approach(friend, enemy, crate::attacks::MELEE_RANGE, SPEED) && self.mind(friend).cooldown <= 0.0 {
-            self.rest(friend);
-            self.act(friend, motion::FRIEND_ATTACK);
-        }
+pub(crate) fn friend_update(game: &Game, friend: u64) {
+    game.actors.object_of(game, friend, "friend_update");
+    let truce = game.fixtures.is_truce();
+    let target = game
+        .actors
+        .nearest_enemy(game, friend)
+        .filter(|&enemy| !truce && movement::offset(game, friend, enemy).length() < SIGHT);
+    game.set(friend, actor::FRIEND_TARGET, target.unwrap_or(0));
+    if game.actors.mind(game, friend).busy > 0.0 {
+        return;
     }
-
-    /// A party member heals only itself, so that a player's HP changes only when a test expects it.
-    pub(crate) fn friend_think(&self, friend: u64) {
-        self.object_of(friend, "friend_think");
-        let record = self.get(friend, actor::STATUS);
-        let hurt = self.get(record, status::VALUE) < self.get(record, status::MAX) / 2;
-        if hurt && self.mind(friend).busy <= 0.0 && !self.truce.get() {
-            self.set(friend, actor::PENDING_ITEM, POTION);
-            self.act(friend, motion::ITEM);
-        }
+    let Some(enemy) = target else {
+        return movement::go(game, friend, Vec3::ZERO);
+    };
+    game.set(friend, actor::FOLLOW_TIMER, FOLLOW_DELAY);
+    if movement::approach(game, friend, enemy, crate::attacks::MELEE_RANGE, SPEED)
+        && game.actors.mind(game, friend).cooldown <= 0.0
+    {
+        enemies::rest(game, friend);
+        motion::act(game, friend, motion::FRIEND_ATTACK);
     }
+}
 
-    pub(crate) fn item_trigger(&self, user: u64) {
-        self.object_of(user, "item_trigger");
-        if self.get(user, actor::PENDING_ITEM) == 0 {
-            self.trap(Trap::ItemWithoutRecord, format_args!("{user:#x} used an item, with none pending"));
-        }
-        self.set(user, actor::PENDING_ITEM, 0);
-        let max = self.get(self.get(user, actor::STATUS), status::MAX);
-        self.call(crate::functions::ADD_STAT, &[user, max as u64, 0, 0]);
+/// A party member heals only itself, so that a player's HP changes only when a test expects it.
+pub(crate) fn friend_think(game: &Game, friend: u64) {
+    game.actors.object_of(game, friend, "friend_think");
+    let record = game.get(friend, actor::STATUS);
+    let hurt = game.get(record, status::VALUE) < game.get(record, status::MAX) / 2;
+    if hurt && game.actors.mind(game, friend).busy <= 0.0 && !game.fixtures.is_truce() {
+        game.items.start_using(game, friend, POTION);
     }
+}
 
-    /// This runs even when a plugin skips `friend_update`, which is what keeps the target fresh.
-    pub(crate) fn steer_friend(&self, friend: u64) {
-        let target = self.get(friend, actor::FRIEND_TARGET);
-        // After a room request a plugin may write to no actor, so it cannot be blamed for the pointer.
-        if target != 0 && !self.exists(target) && !self.request_pending() {
-            self.trap(Trap::DanglingFriendTarget, format_args!("{friend:#x} is after {target:#x}, which was freed"));
-        }
-        let due = self.change(friend, actor::FOLLOW_TIMER, |timer| timer - self.step()) < 0.0;
-        let player = self.global(PLAYER);
-        let free = self.mind(friend).busy <= 0.0 && !self.truce.get();
-        if due && free && player != 0 && self.approach(friend, player, FOLLOW_DISTANCE, SPEED) {
-            self.set(friend, actor::FOLLOW_TIMER, FOLLOW_DELAY);
-        }
+/// This runs even when a plugin skips `friend_update`, which is what keeps the target fresh.
+pub(crate) fn steer_friend(game: &Game, friend: u64) {
+    let target = game.get(friend, actor::FRIEND_TARGET);
+    // After a room request a plugin may write to no actor, so it cannot be blamed for the pointer.
+    if target != 0 && !game.actors.exists(game, target) && !game.loader.request_pending(game) {
+        game.trap(Trap::DanglingFriendTarget, format_args!("{friend:#x} is after {target:#x}, which was freed"));
+    }
+    let due = game.change(friend, actor::FOLLOW_TIMER, |timer| timer - game.step()) < 0.0;
+    let player = game.global(PLAYER);
+    let free = game.actors.mind(game, friend).busy <= 0.0 && !game.fixtures.is_truce();
+    if due && free && player != 0 && movement::approach(game, friend, player, FOLLOW_DISTANCE, SPEED) {
+        game.set(friend, actor::FOLLOW_TIMER, FOLLOW_DELAY);
     }
 }

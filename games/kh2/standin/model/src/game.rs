@@ -1,61 +1,78 @@
-//! The game's own state, and the order of a frame.
+//! What holds the game's parts together, and the order of a frame.
 
-use std::cell::{Cell, RefCell};
-use std::fmt::Arguments;
 use std::rc::Rc;
 use std::time::Duration;
 
-use crate::actors::{CAPACITY, Slot};
-use crate::attacks::Attack;
+use crate::actors::Actors;
+use crate::attacks::Attacks;
+use crate::calls::CallLog;
+use crate::chests::Chests;
 use crate::container::Containers;
-use crate::cutscene::Showing;
-use crate::input::Script;
+use crate::cutscene::Cutscenes;
+use crate::effects::Effects;
+use crate::files::Files;
+use crate::fixtures::Fixtures;
+use crate::forms::Forms;
+use crate::groups::Groups;
+use crate::hud::Hud;
+use crate::input::Input;
+use crate::items::Items;
 use crate::layout::global::{FRAME_STEP, FROZEN_GROUPS, IN_FIELD, RANDOM_STATE, SOFT_RESET};
-use crate::load::Phase;
-use crate::rooms::Scene;
-use crate::steam::Achievements;
-use crate::{Call, Command, Fault, Machine, Options, Status, Trap, functions};
+use crate::limits::Limits;
+use crate::load::Loader;
+use crate::menus::{self, Menus};
+use crate::player::Players;
+use crate::rooms::Rooms;
+use crate::saves::Saves;
+use crate::scene::Scene;
+use crate::scripts::Scripts;
+use crate::spells::Spells;
+use crate::steam::Steam;
+use crate::summons::Summons;
+use crate::tally::Tally;
+use crate::update::Updates;
+use crate::weapons::Weapons;
+use crate::{Command, Machine, Options, Status, commands, enemies, functions, objects, party, report, stats, story};
 
 const STEPS_PER_SECOND: f32 = 60.0;
 const LONGEST_STEP: f32 = 6.0;
-const RANDOM_MULTIPLIER: u32 = 0x10DCD;
 
-/// The stand-in. Its fields hold only what has no published place in memory.
+/// The stand-in: a part for each system of the game.
 ///
-/// A plugin's hook may call back in at any time, so no borrow is held across a call to the machine's `enter`.
+/// A part holds only what has no published place in memory. A system whose state is all published has no part, and
+/// is a module of functions. A plugin's hook may call back in at any time, so no part holds a borrow across a call.
 pub struct Game {
     pub(crate) machine: Rc<dyn Machine>,
     pub(crate) base: u64,
     pub(crate) options: Options,
-    pub(crate) slots: [Cell<Slot>; CAPACITY],
-    pub(crate) attacks: RefCell<Vec<Attack>>,
-    pub(crate) scene: RefCell<Scene>,
-    pub(crate) script: RefCell<Script>,
-    pub(crate) phase: Cell<Phase>,
-    pub(crate) containers: RefCell<Containers>,
-    /// The working save as it was when the room had loaded.
-    pub(crate) room_start: RefCell<Vec<u8>>,
-    pub(crate) cutscene: Cell<Option<Showing>>,
-    /// Frames since a chest's item was given.
-    pub(crate) since_chest: Cell<f32>,
-    pub(crate) achievements: RefCell<Achievements>,
-    /// The parts of [`Status`] that count events.
-    pub(crate) tally: RefCell<Status>,
-    /// The player as the game built them, whatever a plugin has since written to `player`.
-    pub(crate) local_player: Cell<u64>,
-    /// The actor whose update is running.
-    pub(crate) updating: Cell<u64>,
-    pub(crate) in_frame: Cell<bool>,
-    /// The game itself is calling `request_room`. A return address cannot tell, since a hook replaces it.
-    pub(crate) requesting: Cell<bool>,
-    /// The information bar has been used since the last frame ended.
-    pub(crate) info_shown: Cell<bool>,
-    pub(crate) game_over_time: Cell<f32>,
-    pub(crate) hurt: Cell<i32>,
-    pub(crate) warp: Cell<Option<[u16; 6]>>,
-    pub(crate) truce: Cell<bool>,
-    pub(crate) harmless: Cell<bool>,
-    pub(crate) fault: Cell<Option<Fault>>,
+    pub(crate) actors: Actors,
+    pub(crate) attacks: Attacks,
+    pub(crate) calls: CallLog,
+    pub(crate) chests: Chests,
+    pub(crate) containers: Containers,
+    pub(crate) cutscenes: Cutscenes,
+    pub(crate) effects: Effects,
+    pub(crate) files: Files,
+    pub(crate) fixtures: Fixtures,
+    pub(crate) forms: Forms,
+    pub(crate) groups: Groups,
+    pub(crate) hud: Hud,
+    pub(crate) input: Input,
+    pub(crate) items: Items,
+    pub(crate) limits: Limits,
+    pub(crate) loader: Loader,
+    pub(crate) menus: Menus,
+    pub(crate) players: Players,
+    pub(crate) rooms: Rooms,
+    pub(crate) saves: Saves,
+    pub(crate) scene: Scene,
+    pub(crate) scripts: Scripts,
+    pub(crate) spells: Spells,
+    pub(crate) steam: Steam,
+    pub(crate) summons: Summons,
+    pub(crate) tally: Tally,
+    pub(crate) updates: Updates,
+    pub(crate) weapons: Weapons,
 }
 
 impl Game {
@@ -63,137 +80,151 @@ impl Game {
     pub fn new(machine: Rc<dyn Machine>, options: Options) -> Self {
         let game = Self {
             base: machine.base(),
-            phase: Cell::new(if options.title { Phase::Title } else { Phase::Boot }),
             machine,
             options,
-            slots: std::array::from_fn(|_| Cell::new(Slot::Fresh)),
-            attacks: RefCell::default(),
-            scene: RefCell::default(),
-            script: RefCell::default(),
-            containers: RefCell::default(),
-            room_start: RefCell::default(),
-            cutscene: Cell::default(),
-            since_chest: Cell::new(f32::INFINITY),
-            achievements: RefCell::default(),
-            tally: RefCell::default(),
-            local_player: Cell::default(),
-            updating: Cell::default(),
-            in_frame: Cell::default(),
-            requesting: Cell::default(),
-            info_shown: Cell::default(),
-            game_over_time: Cell::default(),
-            hurt: Cell::default(),
-            warp: Cell::default(),
-            truce: Cell::default(),
-            harmless: Cell::default(),
-            fault: Cell::default(),
+            actors: Actors::default(),
+            attacks: Attacks::default(),
+            calls: CallLog::default(),
+            chests: Chests::default(),
+            containers: Containers::default(),
+            cutscenes: Cutscenes::default(),
+            effects: Effects::default(),
+            files: Files::default(),
+            fixtures: Fixtures::default(),
+            forms: Forms::default(),
+            groups: Groups::default(),
+            hud: Hud::default(),
+            input: Input::default(),
+            items: Items::default(),
+            limits: Limits::default(),
+            loader: Loader::default(),
+            menus: Menus::default(),
+            players: Players::default(),
+            rooms: Rooms::default(),
+            saves: Saves::default(),
+            scene: Scene::default(),
+            scripts: Scripts::default(),
+            spells: Spells::default(),
+            steam: Steam::default(),
+            summons: Summons::default(),
+            tally: Tally::default(),
+            updates: Updates::default(),
+            weapons: Weapons::default(),
         };
-        // An even state would decay to zero under multiplication.
-        game.set_global(RANDOM_STATE, fastrand::Rng::with_seed(game.options.seed).u32(..) | 1);
-        game.write_handle_regions();
-        game.write_objects();
-        game.write_status_pool();
-        game.open_first_container();
-        game.write_save_block();
-        game.write_treasures();
-        game.start_steam();
-        game.write_commands();
-        game.write_input();
-        game.write_start_location();
-        game.set_menu(crate::menus::NONE);
+        game.boot();
         game
+    }
+
+    fn boot(&self) {
+        // An even state would decay to zero under multiplication.
+        self.set_global(RANDOM_STATE, fastrand::Rng::with_seed(self.options.seed).u32(..) | 1);
+        self.write_handle_regions();
+        self.loader.write_start_location(self);
+        objects::write_table(self);
+        self.items.write_table(self);
+        self.scripts.write_table(self);
+        self.spells.write_slots(self);
+        stats::write_pool(self);
+        self.containers.open_first_container(self);
+        self.saves.write_save_block(self);
+        self.chests.write_treasures(self);
+        self.steam.start(self);
+        commands::write_commands(self);
+        self.input.write_input(self);
+        self.menus.show(self, menus::NONE);
     }
 
     /// One frame, which took `dt`. The caller runs the plugin's `OnFrame` just before it.
     pub fn frame(&self, dt: Duration) {
-        self.in_frame.set(true);
+        self.updates.begin_frame();
         self.set_global(FRAME_STEP, (dt.as_secs_f32() * STEPS_PER_SECOND).min(LONGEST_STEP));
-        self.count_play_time();
+        self.saves.count_play_time(self);
         if !self.options.input_last {
-            self.input_task();
+            self.input.task(self);
         }
-        self.check_container();
-        self.menu_task();
-        self.chest_task();
-        self.cutscene_task();
-        self.load_task();
-        if self.global(IN_FIELD) != 0 && !self.menu_is_open() {
+        self.containers.check(self);
+        self.files.task(self);
+        self.weapons.swap_task(self);
+        self.menus.task(self);
+        self.chests.task(self);
+        self.cutscenes.task(self);
+        self.loader.task(self);
+        if self.global(IN_FIELD) != 0 && !self.menus.is_open(self) {
             self.run_world();
         }
-        self.plant_fault();
-        self.publish_battle_state();
+        self.fixtures.plant_fault(self);
+        enemies::publish_battle_state(self);
         if self.options.input_last {
-            self.input_task();
+            self.input.task(self);
         }
-        self.audit_actors();
-        self.tally.borrow_mut().frames += 1;
-        self.info_shown.set(false);
-        self.in_frame.set(false);
+        self.actors.audit(self);
+        self.players.audit(self);
+        self.tally.count(|tally| tally.frames += 1);
+        self.menus.forget_info_bar();
+        self.updates.end_frame();
     }
 
     fn run_world(&self) {
         self.call(functions::SPAWN_TASK, &[]);
-        let passes = |first: bool| {
-            if self.options.deletes_first == first {
-                self.delete_pass();
-            }
-            if self.options.hits_first == first {
-                self.hit_pass();
-            }
-        };
-        passes(true);
+        if self.options.deletes_first {
+            self.actors.delete_pass(self);
+        }
+        if self.options.hits_first {
+            self.attacks.hit_pass(self);
+        }
         if self.global(FROZEN_GROUPS) == 0 {
-            for actor in self.actors() {
+            self.forms.task(self);
+            self.summons.task(self);
+            self.limits.task(self);
+            self.scripts.hold_task(self);
+            for actor in self.actors.list(self) {
                 self.call(functions::ACTOR_UPDATE, &[actor]);
             }
+            self.spells.task(self);
+            self.effects.task(self);
         }
-        passes(false);
+        if !self.options.deletes_first {
+            self.actors.delete_pass(self);
+        }
+        if !self.options.hits_first {
+            self.attacks.hit_pass(self);
+        }
+        self.hud.task(self);
     }
 
     /// Takes effect in the frames that follow.
     pub fn command(&self, command: Command) {
         match command {
-            Command::Hurt(damage) => self.hurt.set(self.hurt.get().saturating_add(damage)),
-            Command::Warp(location) => self.warp.set(Some(location)),
-            Command::Truce(truce) => self.truce.set(truce),
-            Command::Plant(fault) => self.fault.set(Some(fault)),
-            Command::Slot(slot) => self.choose_slot(slot),
-            Command::Autosave => self.autosave(),
-            Command::NewGame => self.start_new_game(),
+            Command::Hurt(damage) => self.fixtures.plan_hurt(damage),
+            Command::Warp(location) => self.fixtures.plan_warp(location),
+            Command::Truce(truce) => self.fixtures.set_truce(truce),
+            Command::Plant(fault) => self.fixtures.plan_fault(fault),
+            Command::Slot(slot) => self.containers.choose_slot(slot),
+            Command::Autosave => self.saves.autosave(self),
+            Command::NewGame => self.saves.start_new_game(self),
             Command::Quit => self.set_global(SOFT_RESET, 1),
-            Command::Flag(flag) => self.set_story_flag(flag),
-            pad => self.script.borrow_mut().take_command(pad),
+            Command::Flag(flag) => story::set_story_flag(self, flag),
+            Command::BattleLevel(bits) => self.saves.set_battle_level(self, bits),
+            Command::PartyRow(world, row) => party::set_party_row(self, world, row),
+            Command::Forget(spell) => self.spells.forget_spell(self, spell),
+            Command::Grab(frames) => self.scripts.hold_clones(frames),
+            Command::Effects(bytes) => self.effects.fill_pool(self, bytes),
+            pad => self.input.queue_command(pad),
         }
     }
 
-    /// This frame's length, in sixtieths of a second.
-    pub(crate) fn step(&self) -> f32 {
-        self.global(FRAME_STEP)
+    /// Calls no function that a plugin could hook, and changes nothing.
+    pub fn status(&self) -> Status {
+        report::status_of(self)
     }
 
-    /// A draw from the game's one random state, in -1..1.
-    pub(crate) fn random(&self) -> f32 {
-        let state = self.global(RANDOM_STATE).wrapping_mul(RANDOM_MULTIPLIER);
-        self.set_global(RANDOM_STATE, state);
-        f32::from((state >> 16) as i16) / -f32::from(i16::MIN)
+    /// Adds a person's keys to the scripted pad. The stick is x to the right and y down, as on the raw pad, in -1..=1.
+    pub fn set_keyboard_pad(&self, buttons: u16, left_stick: [f32; 2]) {
+        self.input.set_keyboard(buttons, left_stick);
     }
 
-    pub(crate) fn call(&self, rva: u32, arguments: &[u64]) -> u64 {
-        self.call_from(0, rva, arguments)
-    }
-
-    pub(crate) fn call_from(&self, from: u32, rva: u32, arguments: &[u64]) -> u64 {
-        let mut call = Call { from, ..Call::default() };
-        call.int[..arguments.len()].copy_from_slice(arguments);
-        self.machine.enter(self, rva, call)
-    }
-
-    /// Calls a function that answers in AL alone.
-    pub(crate) fn ask(&self, rva: u32, arguments: &[u64]) -> bool {
-        self.call(rva, arguments) as u8 != 0
-    }
-
-    pub(crate) fn trap(&self, trap: Trap, detail: Arguments) -> ! {
-        self.machine.trap(trap, &detail.to_string())
+    /// Null for any user or interface but the game's own.
+    pub fn find_steam_interface(&self, user: i32, version: &[u8]) -> u64 {
+        self.steam.find_interface(self, user, version)
     }
 }

@@ -1,4 +1,6 @@
 //! Where things are in memory. All of it is published, but for [`scratch`].
+//!
+//! A structure that only one part uses has its offsets in that part's file.
 
 use glam::Vec3;
 
@@ -50,6 +52,20 @@ pub(crate) mod global {
     pub(crate) const LIMIT_TABLE: Global<u64> = rva(0x2AE5690);
     pub(crate) const GAME_OVER: Global<u64> = rva(0x2AE8050);
     pub(crate) const HANDLE_REGIONS: Global<u64> = rva(0x2B0D720);
+    pub(crate) const SCRIPT_TABLES: Global<u64> = rva(0x753490);
+    pub(crate) const HUD_ACTORS: Global<u64> = rva(0xABCFE8);
+    pub(crate) const TITLE_MENU: Global<u64> = rva(0xB1D5D8);
+    pub(crate) const FILE_HEAD: Global<u64> = rva(0x29F33C8);
+    pub(crate) const READ_IN_FLIGHT: Global<u64> = rva(0x2A0D628);
+    pub(crate) const CAST_HEAD: Global<u64> = rva(0x2A23A70);
+    pub(crate) const CURRENT_LIMIT: Global<u64> = rva(0x2A24CC0);
+    pub(crate) const SUMMON_STATE: Global<u32> = rva(0x2A24EDC);
+    pub(crate) const SUMMON_ACTOR: Global<u64> = rva(0x2A24EE8);
+    pub(crate) const SCRIPT_THREAD: Global<u64> = rva(0x2A250B0);
+    pub(crate) const ITEM_TABLE: Global<u64> = rva(0x2A25370);
+    pub(crate) const AWAY_MEMBERS: Global<u32> = rva(0x2AE9788);
+    pub(crate) const AWAY_COUNT: Global<u32> = rva(0x2AE9790);
+    pub(crate) const EFFECT_POOL: Global<u64> = rva(0x2B0EC08);
 }
 
 /// The RVAs of structures.
@@ -69,6 +85,11 @@ pub(crate) mod block {
     pub(crate) const STATUS_POOL: u32 = 0x2A17290;
     pub(crate) const HIT: u32 = 0x2A249F0;
     pub(crate) const OBJECT_TABLE: u32 = 0x2A254D0;
+    pub(crate) const WEAPON_CLASS: u32 = 0x74E4A8;
+    pub(crate) const SCRIPT_TABLE_1: u32 = 0x755370;
+    pub(crate) const EFFECT_POOL: u32 = 0xB60808;
+    pub(crate) const SPELL_SLOTS: u32 = 0x2A23A80;
+    pub(crate) const ITEM_EFFECTS: u32 = 0x2AE7508;
 }
 
 /// Stand-in RVAs, inside the file heap, for structures whose place is not published.
@@ -93,6 +114,25 @@ pub(crate) mod scratch {
     pub(crate) const STEAM_STATS: u32 = 0x1019000;
     pub(crate) const SAVE_STAGING: u32 = 0x1020000;
     pub(crate) const HEAP: u32 = 0x1040000;
+    pub(crate) const SUMMON_CLASS: u32 = 0x1002880;
+    pub(crate) const TITLE_MENU: u32 = 0x1002A80;
+    pub(crate) const TARGET: u32 = 0x1002C80;
+    pub(crate) const FILE_ENTRIES: u32 = 0x1100000;
+    pub(crate) const ITEM_TABLE: u32 = 0x1108000;
+    pub(crate) const ITEM_USE: u32 = 0x1108800;
+    pub(crate) const WEAPON_NAMES: u32 = 0x1108900;
+    pub(crate) const SPELL_DATA: u32 = 0x1108C00;
+    pub(crate) const HOLDING_THREAD: u32 = 0x1108E00;
+    pub(crate) const CASTS: u32 = 0x1109000;
+    pub(crate) const LIMIT: u32 = 0x1109800;
+    pub(crate) const GAUGES: u32 = 0x110A000;
+    pub(crate) const SCENE_MATRIX: u32 = 0x110D000;
+    pub(crate) const SCENE_TASK: u32 = 0x110D080;
+    pub(crate) const SCENE_ACTORS: u32 = 0x110D100;
+    pub(crate) const SCENE_SCRIPT: u32 = 0x110D800;
+    pub(crate) const EFFECTS: u32 = 0x1110000;
+    pub(crate) const EFFECT_BUFFER: u32 = 0x1200000;
+    pub(crate) const FILE_AREAS: u32 = 0x1400000;
 }
 
 pub(crate) mod actor {
@@ -140,16 +180,38 @@ pub(crate) mod actor {
     pub(crate) const COMMAND: Field<u64> = at(0xDC0);
     pub(crate) const COMMAND_MENU: Field<u64> = at(0xDD0);
     pub(crate) const FRIEND_TARGET: Field<u64> = at(0xF88);
+    pub(crate) const EFFECT_HOLDER: u64 = 0x80;
+    pub(crate) const STATE_FLAGS: Field<u32> = at(0x124);
+    pub(crate) const MOTION_FILE: Field<u64> = at(0x158);
+    pub(crate) const CONTROLLER_HANDLE: Field<u32> = at(0x188);
+    pub(crate) const MOTION_BANK: Field<u64> = at(0x2B8);
+    pub(crate) const TURN_ANGLE: Field<f32> = at(0x684);
+    pub(crate) const KIND_FLAGS: Field<u32> = at(0x6C8);
+    /// The model, then the effects and the face, then the motions.
+    pub(crate) const FILES: Field<u64> = at(0x920);
+    /// The set of attacks starts with its owner's handle.
+    pub(crate) const ATTACK_SET: Field<u32> = at(0xC10);
+    pub(crate) const HELD_BY: Field<u64> = at(0xD48);
+    pub(crate) const MP_COST: Field<i32> = at(0xD58);
+    pub(crate) const WEAPONS: Field<u64> = at(0xD60);
+    pub(crate) const FORM: Field<u32> = at(0xDE0);
 
     // In `FLAGS`.
     pub(crate) const FADING: u32 = 0x8;
     pub(crate) const UNHITTABLE: u32 = 0x100;
     pub(crate) const TORN_DOWN: u32 = 0x8_0000;
     pub(crate) const REMOVAL_STARTED: u32 = 0x1000_0000;
+    // In `STATE_FLAGS`.
+    pub(crate) const IN_LIMIT: u32 = 1 << 16;
+    pub(crate) const CASTING: u32 = 1 << 18;
+    // In `KIND_FLAGS`.
+    pub(crate) const PLAYER_CLASS: u32 = 0x80;
     // In `MOTION_FLAGS`.
     pub(crate) const NO_COLLISION: u32 = 0x40;
     // In `LIFE_FLAGS`.
     pub(crate) const DEAD: u32 = 0x4;
+    /// The three floats from `FACING_SIN` are angles, and not a direction.
+    pub(crate) const TURNED_BY_ANGLES: u32 = 0x8;
     pub(crate) const REMOVE_WHEN_FADED: u32 = 0x10;
 
     pub(crate) const TEAM_PARTY: u32 = 1;
@@ -175,6 +237,8 @@ pub(crate) mod status {
     pub(crate) const REFERENCES: Field<i32> = at(0x264);
     pub(crate) const OWNER: Field<u32> = at(0x268);
     pub(crate) const SAVED_DRIVE: Field<u32> = at(0x26C);
+    pub(crate) const FORM_GAUGE: Field<f32> = at(0x1B4);
+    pub(crate) const FORM_RECORD: Field<u32> = at(0x254);
 }
 
 pub(crate) mod save {
@@ -197,6 +261,11 @@ pub(crate) mod save {
     pub(crate) const PARTY_ROWS: Field<[u8; 4]> = at(0x3534);
     pub(crate) const INVENTORY: Field<u8> = at(0x3580);
     pub(crate) const EXPERIENCE: Field<u32> = at(0x36E0);
+    pub(crate) const WORLDS: u64 = 19;
+    pub(crate) const FORMS: u64 = 0x32F4;
+    pub(crate) const FORM_SIZE: u64 = 0x38;
+    pub(crate) const CURRENT_FORM: Field<u8> = at(0x3524);
+    pub(crate) const BATTLE_LEVEL: Field<u32> = at(0x3724);
 }
 
 pub(crate) mod character {
@@ -211,6 +280,9 @@ pub(crate) mod character {
     pub(crate) const LEVEL: Field<u8> = at(0xF);
     pub(crate) const SLOT_COUNTS: Field<[u8; 2]> = at(0x10);
     pub(crate) const ABILITIES: Field<u16> = at(0x54);
+    pub(crate) const SECOND_WEAPON: Field<u16> = at(0x2);
+    pub(crate) const ARMOUR: Field<u16> = at(0x14);
+    pub(crate) const ACCESSORIES: Field<u16> = at(0x24);
 }
 
 pub(crate) mod group {
@@ -275,6 +347,7 @@ pub(crate) mod attack {
 
     pub(crate) const OWNER: Field<u32> = at(0x10);
     pub(crate) const SOURCE: Field<u32> = at(0x14);
+    pub(crate) const LIMIT: Field<u64> = at(0x28);
     pub(crate) const ROW: Field<u64> = at(0x30);
     pub(crate) const TEAM: Field<u8> = at(0x38);
     pub(crate) const HIT_MASK: Field<u8> = at(0x39);
@@ -282,6 +355,12 @@ pub(crate) mod attack {
     pub(crate) const ROW_SIZE: u64 = 0x30;
     pub(crate) const ROW_ID: Field<u16> = at(0x2);
     pub(crate) const ROW_POWER: Field<u16> = at(0x6);
+    pub(crate) const ROW_KIND: Field<u8> = at(0x4);
+    pub(crate) const ROW_FLAGS: Field<u8> = at(0x12);
+
+    pub(crate) const HEALING_KINDS: [u8; 2] = [5, 6];
+    // In `ROW_FLAGS`.
+    pub(crate) const NEEDS_LIMIT: u8 = 0x2;
 }
 
 pub(crate) mod hit {
@@ -317,9 +396,9 @@ pub(crate) mod pad {
     pub(crate) const MOVE_STICK: Field<glam::Vec3> = at(0x30);
 
     pub(crate) const START: u16 = 0x8;
-    pub(crate) const TRIANGLE: u16 = 0x1000;
+    pub const TRIANGLE: u16 = 0x1000;
     pub(crate) const CIRCLE: u16 = 0x2000;
-    pub(crate) const CROSS: u16 = 0x4000;
+    pub const CROSS: u16 = 0x4000;
 }
 
 pub(crate) mod field_command {

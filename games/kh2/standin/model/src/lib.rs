@@ -3,47 +3,72 @@
 //! [`Game`] keeps its state in a [`Machine`]'s memory, at the published addresses, and calls its own functions through
 //! that machine, so a plugin can read, write and hook it. A published hazard ends it with a [`Trap`]. None of this has
 //! been compared with the retail game: passing here shows only that a plugin agrees with what has been published.
+//!
+//! Start with `game.rs`, which holds a part for each system and gives the order of a frame. `functions.rs` lists the
+//! functions that a plugin can hook or call, and `dispatch.rs` leads from each to the part that models it.
 
 mod actors;
 mod api;
 mod attacks;
 mod battle;
+mod calls;
 mod chests;
+mod clock;
 mod commands;
 mod container;
 mod cutscene;
 mod damage;
 mod dispatch;
+mod effects;
 mod enemies;
-mod faults;
+mod files;
+mod fixtures;
+mod forms;
 mod friends;
 mod functions;
 mod game;
 mod groups;
+mod hud;
 mod input;
+mod items;
 mod layout;
+mod limits;
 mod load;
 mod map;
 mod memory;
 mod menus;
 mod motion;
+mod movement;
 mod native;
 mod objects;
+mod party;
 mod player;
+mod preload;
 mod report;
 mod rooms;
-mod save;
+mod saves;
+mod scene;
+mod scripts;
 mod spawn;
+mod spells;
 mod stats;
 mod steam;
 mod story;
+mod summons;
+mod tally;
 mod title;
+mod tour;
 mod trap;
 mod update;
+mod weapons;
 
-pub use api::{Body, Call, Command, Fault, Function, Machine, Options, Status};
+pub use api::{Body, Call, Command, Fault, Function, Gauge, Machine, Options, Status};
 pub use functions::{CALL_SITES, EXE_NAME, FUNCTIONS, IMAGE_SIZE, TIMESTAMP};
 pub use game::Game;
+pub use items::KEYBLADES;
+pub use layout::pad::{CROSS, TRIANGLE};
 pub use native::Native;
+pub use spells::{CURE, FIRE};
 pub use steam::STEAM_USER;
+pub use tour::TOUR;
 pub use trap::Trap;

@@ -1,19 +1,23 @@
 //! Room requests, the field gate, and the load that follows a request.
 
+use std::cell::Cell;
+
 use crate::layout::global::{
     CUTSCENE_STATE, EVENT_CONTEXT, FADE_STATE, FROZEN_GROUPS, GAME_OVER, IN_FIELD, INFO_BAR, LOAD_TASK, ROOM_READY,
-    SOFT_RESET,
+    SOFT_RESET, TITLE_MENU,
 };
 use crate::layout::{block, header, record, save, scratch};
 use crate::memory::{Field, at};
 use crate::objects::{Kind, PLACEHOLDERS};
-use crate::rooms::Scene;
-use crate::{Game, Trap, functions, map, title};
+use crate::party::BOTH_SEATS;
+use crate::{Game, Trap, commands, functions, map, party, preload};
 
 /// In a request, the program that the save holds for the room.
 pub(crate) const DEFAULT_PROGRAM: u16 = 0xFFFF;
 const ROOMS_PER_WORLD: u64 = 64;
-pub(crate) const PLACE: Field<[u8; 3]> = at(0x0);
+/// The world, room and door of the title screen.
+const NOWHERE: [u8; 3] = [0xFF, 0xFF, 0];
+const PLACE: Field<[u8; 3]> = at(0x0);
 const PROGRAMS: Field<u16> = at(0x4);
 
 /// The whole takes the published 48 frames or so; how they divide is a stand-in choice.
@@ -24,8 +28,9 @@ const SETTLE_FRAMES: f32 = 8.0;
 const DIRECT_EVERY: u32 = 3;
 
 /// The numbers are frames spent in the phase.
-#[derive(Clone, Copy)]
-pub(crate) enum Phase {
+#[derive(Clone, Copy, Default)]
+enum Phase {
+    #[default]
     Boot,
     Title,
     Field,
@@ -36,64 +41,97 @@ pub(crate) enum Phase {
     Settling(f32),
 }
 
-impl Game {
-    pub(crate) fn write_start_location(&self) {
-        let [world, room] = if self.is_at_title() { title::NOWHERE } else { map::START }.map(u16::from);
-        self.write_location(self.address(block::NOW), [world, room, 0, 0, 0, 0]);
-        self.write_location(self.address(block::NOW_REQUESTED), [world, room, 0, 0, 0, 0]);
+#[derive(Default)]
+pub(crate) struct Loader {
+    phase: Cell<Phase>,
+    /// The game itself is calling `request_room`. A return address cannot tell, since a hook replaces it.
+    requesting: Cell<bool>,
+}
+
+impl Loader {
+    pub(crate) fn write_start_location(&self, game: &Game) {
+        let [world, room] = map::START.map(u16::from);
+        self.write_location(game, game.address(block::NOW), [world, room, 0, 0, 0, 0]);
+        if game.options.title {
+            self.show_title(game);
+        }
+        self.write_location(game, game.address(block::NOW_REQUESTED), self.now(game));
     }
 
-    fn read_location(&self, address: u64) -> [u16; 6] {
-        let [world, room, door] = self.get(address, PLACE).map(u16::from);
-        let [map, battle, event] = [0, 1, 2].map(|index| self.get(address, PROGRAMS.nth(index)));
+    pub(crate) fn is_at_title(&self) -> bool {
+        matches!(self.phase.get(), Phase::Title)
+    }
+
+    fn show_title(&self, game: &Game) {
+        self.phase.set(Phase::Title);
+        game.set_global(TITLE_MENU, game.address(scratch::TITLE_MENU));
+        if !game.options.title_keeps_world {
+            game.set(game.address(block::NOW), PLACE, NOWHERE);
+        }
+    }
+
+    /// The working save stays as it is.
+    fn return_to_title(&self, game: &Game) {
+        self.phase.set(Phase::Title);
+        game.set_global(SOFT_RESET, 0);
+        self.leave_field(game);
+        self.destroy_room(game);
+        game.summons.drop_summon();
+        self.show_title(game);
+    }
+
+    fn read_location(&self, game: &Game, address: u64) -> [u16; 6] {
+        let [world, room, door] = game.get(address, PLACE).map(u16::from);
+        let [map, battle, event] = [0, 1, 2].map(|index| game.get(address, PROGRAMS.nth(index)));
         [world, room, door, map, battle, event]
     }
 
-    fn write_location(&self, address: u64, [world, room, door, programs @ ..]: [u16; 6]) {
-        self.set(address, PLACE, [world, room, door].map(|part| part as u8));
+    fn write_location(&self, game: &Game, address: u64, [world, room, door, programs @ ..]: [u16; 6]) {
+        game.set(address, PLACE, [world, room, door].map(|part| part as u8));
         for (index, program) in (0..).zip(programs) {
-            self.set(address, PROGRAMS.nth(index), program);
+            game.set(address, PROGRAMS.nth(index), program);
         }
     }
 
-    pub(crate) fn now(&self) -> [u16; 6] {
-        self.read_location(self.address(block::NOW))
+    pub(crate) fn now(&self, game: &Game) -> [u16; 6] {
+        self.read_location(game, game.address(block::NOW))
     }
 
-    pub(crate) fn gate_is_open(&self) -> bool {
-        self.global(FROZEN_GROUPS) == 0
-            && self.global(IN_FIELD) != 0
-            && !self.menu_is_open()
-            && self.global(CUTSCENE_STATE) == 0
-            && self.global(EVENT_CONTEXT) == 0
-            && self.global(GAME_OVER) == 0
+    pub(crate) fn gate_is_open(&self, game: &Game) -> bool {
+        game.global(FROZEN_GROUPS) == 0
+            && game.global(IN_FIELD) != 0
+            && !game.menus.is_open(game)
+            && game.global(CUTSCENE_STATE) == 0
+            && game.global(EVENT_CONTEXT) == 0
+            && game.global(GAME_OVER) == 0
     }
 
-    pub(crate) fn request_pending(&self) -> bool {
-        self.global(LOAD_TASK) != 0
+    pub(crate) fn request_pending(&self, game: &Game) -> bool {
+        game.global(LOAD_TASK) != 0
     }
 
     /// The game's own request, which a plugin may refuse.
-    pub(crate) fn request(&self, location: [u16; 6], from: u32) {
-        let packet = self.address(scratch::LOCATION);
-        self.write_location(packet, location);
+    pub(crate) fn request(&self, game: &Game, location: [u16; 6], from: u32) {
+        let packet = game.address(scratch::LOCATION);
+        self.write_location(game, packet, location);
         self.requesting.set(true);
-        self.call_from(from, functions::REQUEST_ROOM, &[packet, 1]);
+        game.call_from(from, functions::REQUEST_ROOM, &[packet, 1]);
         self.requesting.set(false);
     }
 
-    pub(crate) fn request_room(&self, packet: u64) {
-        let location = self.read_location(packet);
-        if self.request_pending() {
-            self.trap(Trap::TwoRoomRequests, format_args!("{location:X?} was requested while a request was pending"));
+    pub(crate) fn request_room(&self, game: &Game, packet: u64) {
+        let location = self.read_location(game, packet);
+        if self.request_pending(game) {
+            game.trap(Trap::TwoRoomRequests, format_args!("{location:X?} was requested while a request was pending"));
         }
-        if !self.requesting.get() && !self.gate_is_open() {
-            self.trap(Trap::RequestWhileGateShut, format_args!("{location:X?} was requested outside free play"));
+        if !self.requesting.get() && !self.gate_is_open(game) {
+            game.trap(Trap::RequestWhileGateShut, format_args!("{location:X?} was requested outside free play"));
         }
-        self.find_room(location);
-        self.write_location(self.address(block::NOW_REQUESTED), location);
-        self.set_global(LOAD_TASK, self.address(scratch::LOAD_TASK));
-        self.set_global(FADE_STATE, 1);
+        game.rooms.find_room(game, location);
+        self.write_location(game, game.address(block::NOW_REQUESTED), location);
+        game.set_global(LOAD_TASK, game.address(scratch::LOAD_TASK));
+        game.set_global(FADE_STATE, 1);
+        game.set_global(TITLE_MENU, 0);
         self.phase.set(Phase::Fading(0.0));
     }
 
@@ -102,117 +140,154 @@ impl Game {
         save::ROOM_PROGRAMS.nth((u64::from(world) * ROOMS_PER_WORLD + u64::from(room)) * 3)
     }
 
-    pub(crate) fn commit_location(&self, packet: u64) {
-        let mut location = self.read_location(packet);
+    pub(crate) fn commit_location(&self, game: &Game, packet: u64) {
+        let mut location = self.read_location(game, packet);
         let saved = Self::saved_programs(location[0], location[1]);
         for (index, program) in (0..).zip(&mut location[3..]) {
             if *program == DEFAULT_PROGRAM {
-                *program = self.get(self.address(block::SAVE), saved.nth(index));
+                *program = game.get(game.address(block::SAVE), saved.nth(index));
             }
         }
-        self.write_location(self.address(block::NOW), location);
+        self.write_location(game, game.address(block::NOW), location);
     }
 
-    pub(crate) fn load_task(&self) {
-        let step = self.step();
+    pub(crate) fn task(&self, game: &Game) {
+        let step = game.step();
         match self.phase.get() {
             Phase::Title => {}
-            Phase::Field if self.global(SOFT_RESET) != 0 => self.return_to_title(),
+            Phase::Field if game.global(SOFT_RESET) != 0 => self.return_to_title(game),
             Phase::Field => {
-                if self.gate_is_open()
-                    && let Some(location) = self.warp.take()
+                if self.gate_is_open(game)
+                    && let Some(location) = game.fixtures.take_warp()
                 {
-                    self.request(location, 0);
+                    self.request(game, location, 0);
                 }
             }
             // Counting before adding leaves a whole frame between a request and its load, however long the step.
             Phase::Fading(time) if time < FADE_FRAMES => self.phase.set(Phase::Fading(time + step)),
-            Phase::Boot | Phase::Fading(_) => self.start_load(),
+            Phase::Boot | Phase::Fading(_) => self.start_load(game),
             Phase::Reading(time) if time < READ_FRAMES => self.phase.set(Phase::Reading(time + step)),
             Phase::Reading(_) => {
-                if !self.options.spawns_late {
-                    self.populate();
+                if !game.options.spawns_late {
+                    self.populate(game);
                 }
-                self.poll_ready(0.0, functions::FROM_FIRST_POLL);
+                self.poll_ready(game, 0.0, functions::FROM_FIRST_POLL);
             }
-            Phase::Settling(time) => self.poll_ready(time + step, functions::FROM_LATER_POLL),
+            Phase::Settling(time) => self.poll_ready(game, time + step, functions::FROM_LATER_POLL),
         }
     }
 
-    fn start_load(&self) {
-        self.forbid_info_bar("in the frame in which a load starts");
+    fn start_load(&self, game: &Game) {
+        game.menus.forbid_info_bar(game, "in the frame in which a load starts");
         self.phase.set(Phase::Reading(0.0));
-        self.leave_field();
-        self.call(functions::COMMIT_LOCATION, &[self.address(block::NOW_REQUESTED)]);
-        self.destroy_room();
-        self.scene.replace(Scene::of(self.find_room(self.now())));
+        self.leave_field(game);
+        game.call(functions::COMMIT_LOCATION, &[game.address(block::NOW_REQUESTED)]);
+        self.destroy_room(game);
+        game.rooms.enter_room(game, self.now(game));
     }
 
-    pub(crate) fn leave_field(&self) {
-        self.set_global(IN_FIELD, 0);
-        self.set_global(LOAD_TASK, 0);
-        self.set_global(ROOM_READY, 0);
-        self.set_global(INFO_BAR, 0);
-        self.end_event();
+    fn leave_field(&self, game: &Game) {
+        game.set_global(IN_FIELD, 0);
+        game.set_global(LOAD_TASK, 0);
+        game.set_global(ROOM_READY, 0);
+        game.set_global(INFO_BAR, 0);
+        game.cutscenes.end_event(game);
     }
 
-    pub(crate) fn destroy_room(&self) {
-        self.tear_down_actors(|player| {
-            self.call(functions::PLAYER_REMOVED, &[player]);
+    fn destroy_room(&self, game: &Game) {
+        self.clear_field(game, |player| {
+            game.call(functions::PLAYER_REMOVED, &[player]);
         });
-        self.end_game_over();
-        self.unload_room();
-        self.take_command(self.address(block::FIELD_COMMAND));
-        self.script.borrow_mut().leave_room();
+        game.menus.end_game_over(game);
+        game.rooms.unload_room(game);
+        game.files.unload(game);
+        commands::take_command(game, game.address(block::FIELD_COMMAND));
+        game.input.forget_destination();
     }
 
-    fn poll_ready(&self, time: f32, from: u32) {
+    /// Frees every actor, and stops whatever needs one.
+    pub(crate) fn clear_field(&self, game: &Game, remove_player: impl Fn(u64)) {
+        game.hud.tear_down(game);
+        game.limits.cancel(game);
+        game.forms.cancel_change();
+        game.summons.clear_state(game);
+        game.actors.tear_down(game, remove_player);
+    }
+
+    pub(crate) fn end_powers(&self, game: &Game) {
+        game.forms.drop_form(game);
+        game.summons.drop_summon();
+        party::keep_away(game, &[]);
+    }
+
+    fn poll_ready(&self, game: &Game, time: f32, from: u32) {
         let ready = time >= SETTLE_FRAMES;
         self.phase.set(Phase::Settling(time));
-        self.set_global(ROOM_READY, ready.into());
-        if self.call_from(from, functions::ROOM_READY, &[]) as u8 == 0 {
-            self.tally.borrow_mut().frames_held += u32::from(ready);
+        game.set_global(ROOM_READY, ready.into());
+        if game.call_from(from, functions::ROOM_READY, &[]) as u8 == 0 {
+            game.tally.count(|tally| tally.frames_held += u32::from(ready));
             return;
         }
-        if self.options.spawns_late {
-            self.populate();
+        if game.options.spawns_late {
+            self.populate(game);
         }
         self.phase.set(Phase::Field);
-        let direct = (self.tally.borrow().loads + 1).is_multiple_of(DIRECT_EVERY);
+        let direct = (game.tally.loads() + 1).is_multiple_of(DIRECT_EVERY);
         if direct {
-            self.call(functions::LOAD_DONE_DIRECT, &[]);
+            game.call(functions::LOAD_DONE_DIRECT, &[]);
         } else {
-            self.call(functions::LOAD_DONE, &[self.address(scratch::LOAD_TASK)]);
+            game.call(functions::LOAD_DONE, &[game.address(scratch::LOAD_TASK)]);
         }
     }
 
-    fn populate(&self) {
-        self.call(functions::RESOLVE_MEMBERS, &[]);
-        self.load_room();
+    fn populate(&self, game: &Game) {
+        if !game.rooms.current().has_powers() {
+            self.end_powers(game);
+        }
+        game.saves.refill_gauges(game);
+        game.items.restock();
+        game.effects.rebuild_pool(game);
+        game.call(functions::RESOLVE_MEMBERS, &[]);
+        game.rooms.load_room(game);
+        preload::preload_room(game);
+        let empty_seats = if game.summons.is_summoned() { BOTH_SEATS } else { game.forms.seats_taken(game) };
+        party::keep_away(game, empty_seats);
+        self.spawn_placed(game, empty_seats);
+        game.players.refresh_all(game);
+        game.summons.bring_summon(game);
+    }
+
+    fn spawn_placed(&self, game: &Game, empty_seats: &[usize]) {
         let mut player = 0;
-        for group in self.groups().into_iter().filter(|&group| self.group_type(group) == header::PLACED) {
-            for record in self.records(group) {
-                let actor = self.call(functions::SPAWN_RECORD, &[record, group]);
-                let placeholder = PLACEHOLDERS.contains(&self.get(record, record::OBJECT));
-                if placeholder && actor != 0 && self.object_of(actor, "the load").kind == Kind::Player {
+        for group in
+            game.groups.all(game).into_iter().filter(|&group| game.groups.group_type(game, group) == header::PLACED)
+        {
+            for record in game.groups.records(game, group) {
+                let named = game.get(record, record::OBJECT);
+                if empty_seats.iter().any(|&seat| PLACEHOLDERS[seat] == named) {
+                    continue;
+                }
+                let actor = game.call_from(functions::FROM_PLACED_SPAWN, functions::SPAWN_RECORD, &[record, group]);
+                if actor != 0 && game.actors.object_of(game, actor, "the load").kind == Kind::Player {
                     player = actor;
                 }
             }
         }
-        let last = self.local_player.get();
+        let last = game.players.local();
         if last != player {
-            self.trap(Trap::CloneBuiltLast, format_args!("{last:#x} was built after the room's player, {player:#x}"));
+            game.trap(Trap::CloneBuiltLast, format_args!("{last:#x} was built after the room's player, {player:#x}"));
         }
     }
 
-    pub(crate) fn load_done(&self) {
-        self.set_global(IN_FIELD, 1);
-        self.set_global(FADE_STATE, 0);
-        self.set_global(INFO_BAR, self.address(scratch::INFO_BAR));
-        self.tally.borrow_mut().loads += 1;
-        self.note_room_start();
-        self.place_chests();
-        self.award_achievements();
-        self.cue_opening_cutscene();
+    pub(crate) fn load_done(&self, game: &Game) {
+        game.set_global(IN_FIELD, 1);
+        game.set_global(FADE_STATE, 0);
+        game.set_global(INFO_BAR, game.address(scratch::INFO_BAR));
+        game.tally.count(|tally| tally.loads += 1);
+        game.saves.note_room_start(game);
+        game.chests.place_chests(game);
+        game.steam.award_achievements(game);
+        game.cutscenes.cue_opening_cutscene(game);
+        game.call(functions::HUD_BUILD, &[]);
     }
 }

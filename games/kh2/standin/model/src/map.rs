@@ -3,11 +3,17 @@
 //! Published: the Garden's entrance 1, the two stations' positions, and the courtyard's programs, group id, serials
 //! and HP. All other places, ids and budgets are stand-in values. Further battle programs come from mods.
 
+use std::sync::LazyLock;
+
 use glam::{Vec3, vec3};
 
 use crate::cutscene::Cutscene;
-use crate::objects::{AXEL, LION, SHADOW, SOLDIER, SORA};
+use crate::objects::{
+    AXEL, CARPET_RIDER, DONALD, FIRST_KEYBLADE, GOOFY, LION, ROXAS, SCENE_SORA, SCENE_WEAPON, SHADOW, SHIP_RIDER,
+    SOLDIER, SORA,
+};
 use crate::story::{CHAPEL_SEEN, THRONE_SEEN};
+use crate::tour::{self, TOUR};
 
 /// World and room.
 pub(crate) type Place = [u8; 2];
@@ -20,6 +26,8 @@ const DUNGEON: Place = [0x05, 0x04];
 pub(crate) const CHAPEL: Place = [0x05, 0x05];
 const COURTYARD: Place = [0x05, 0x06];
 pub(crate) const GARDEN: Place = [0x04, 0x1A];
+const CARPET: Place = [0x07, 0x0E];
+pub(crate) const SHIP: Place = [0x12, 0x16];
 
 /// An object, its serial and its place, which like all of a room's is from the entrance.
 pub(crate) type Entity = (u32, u16, Vec3);
@@ -39,6 +47,10 @@ pub(crate) struct Room {
     /// Every door number arrives here, and the floor is level with it.
     pub(crate) entrance: Vec3,
     pub(crate) body: u32,
+    /// Member 3; 0 for none.
+    pub(crate) ally: u32,
+    /// A body that the room names itself, with no placeholder.
+    pub(crate) rider: Option<u32>,
     pub(crate) hp_percentage: i32,
     pub(crate) budget: f32,
     /// Each to a room, and a door number there.
@@ -53,11 +65,24 @@ pub(crate) struct Room {
     pub(crate) walk_in: Option<Cutscene>,
 }
 
-const PLAIN: Room = Room {
+impl Room {
+    pub(crate) fn has_magic(&self) -> bool {
+        self.body != ROXAS
+    }
+
+    /// Whether the menu offers Drive, Summon and Limit, and whether a form or a summon can come in.
+    pub(crate) fn has_powers(&self) -> bool {
+        self.has_magic() && self.body != LION && self.rider.is_none()
+    }
+}
+
+pub(crate) const PLAIN: Room = Room {
     place: START,
     programs: [0; 3],
     entrance: Vec3::ZERO,
     body: SORA,
+    ally: 0,
+    rider: None,
     hp_percentage: 100,
     budget: 50.0,
     exits: &[(START, 0)],
@@ -70,7 +95,10 @@ const PLAIN: Room = Room {
 
 const AHEAD: Vec3 = vec3(0.0, 0.0, 1000.0);
 
-pub(crate) static ROOMS: [Room; 11] = [
+pub(crate) static ROOMS: LazyLock<Vec<Room>> =
+    LazyLock::new(|| SINGLE_ROOMS.into_iter().chain((0..TOUR.len()).map(tour::room)).collect());
+
+const SINGLE_ROOMS: [Room; 13] = [
     Room { exits: &[(COURTYARD, 0), (HALL, 0), (GALLERY, 0), (THRONE, 0), (DUNGEON, 0), (CHAPEL, 0)], ..PLAIN },
     Room {
         place: COURTYARD,
@@ -136,7 +164,12 @@ pub(crate) static ROOMS: [Room; 11] = [
     Room {
         place: THRONE,
         programs: [0, 0, 51],
-        opening: Some(Cutscene { name: *b"throne\0\0", flag: THRONE_SEEN, may_reload: true }),
+        opening: Some(Cutscene {
+            name: *b"throne\0\0",
+            flag: THRONE_SEEN,
+            may_reload: true,
+            cast: &[SCENE_SORA, SCENE_WEAPON, DONALD, GOOFY],
+        }),
         ..PLAIN
     },
     Room {
@@ -148,7 +181,12 @@ pub(crate) static ROOMS: [Room; 11] = [
     Room {
         place: CHAPEL,
         programs: [0, 0, 1],
-        walk_in: Some(Cutscene { name: *b"chapel\0\0", flag: CHAPEL_SEEN, may_reload: false }),
+        walk_in: Some(Cutscene {
+            name: *b"chapel\0\0",
+            flag: CHAPEL_SEEN,
+            may_reload: false,
+            cast: &[SORA, FIRST_KEYBLADE, DONALD],
+        }),
         ..PLAIN
     },
     Room { place: GARDEN, entrance: vec3(-1050.0, 552.0, 0.0), budget: 120.0, ..PLAIN },
@@ -161,4 +199,6 @@ pub(crate) static ROOMS: [Room; 11] = [
     },
     Room { place: [0x04, 0x26], entrance: vec3(0.0, 0.0, -50.0), budget: 120.0, ..PLAIN },
     Room { place: [0x0A, 0x00], body: LION, ..PLAIN },
+    Room { place: CARPET, rider: Some(CARPET_RIDER), has_party: false, ..PLAIN },
+    Room { place: SHIP, programs: [0, 72, 0], rider: Some(SHIP_RIDER), has_party: false, ..PLAIN },
 ];

@@ -142,6 +142,10 @@ impl Game {
         self.change(structure, flags, |flags| flags | mask);
     }
 
+    pub(crate) fn lower(&self, structure: u64, flags: Field<u32>, mask: u32) {
+        self.change(structure, flags, |flags| flags & !mask);
+    }
+
     pub(crate) fn global<T: Plain>(&self, global: Global<T>) -> T {
         self.get(self.base, global.0)
     }

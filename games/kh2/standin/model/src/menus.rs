@@ -1,19 +1,22 @@
 //! The menus that stop the world, Game Over, and the information bar.
 
+use std::cell::Cell;
+
 use crate::enemies::CALM;
 use crate::input::Cursor;
+use crate::items::KEYBLADES;
 use crate::layout::global::{
     BATTLE_STATE, FADE_STATE, GAME_OVER, IN_FIELD, INFO_BAR, OPEN_MENU, PAUSE_BLOCK, REACTION_COMMAND, WORLD_MODE,
 };
 use crate::layout::{character, pad, scratch};
 use crate::memory::{Field, at};
 use crate::objects::DISPOSE_METHOD;
-use crate::stats::KEYBLADES;
-use crate::{Game, Trap, functions};
+use crate::{Game, Trap, functions, objects, party, stats, title};
 
 pub(crate) const NONE: u8 = 0xFF;
 pub(crate) const SAVE: u8 = 0x01;
 pub(crate) const LOAD: u8 = 0x03;
+pub(crate) const SHOP: u8 = 0x05;
 pub(crate) const PAUSE: u8 = 0x08;
 pub(crate) const MAIN: u8 = 0x0A;
 
@@ -22,121 +25,143 @@ const CONTINUE_MENU: u32 = 6;
 /// From the death to the Continue menu; a stand-in value.
 const DYING_FRAMES: f32 = 30.0;
 
-impl Game {
-    pub(crate) fn menu_is_open(&self) -> bool {
-        self.global(OPEN_MENU) != NONE
+#[derive(Default)]
+pub(crate) struct Menus {
+    /// The information bar has been used since the last frame ended.
+    info_shown: Cell<bool>,
+    /// Frames since the death that began Game Over.
+    game_over_time: Cell<f32>,
+}
+
+impl Menus {
+    pub(crate) fn is_open(&self, game: &Game) -> bool {
+        game.global(OPEN_MENU) != NONE
     }
 
-    pub(crate) fn set_menu(&self, menu: u8) {
+    pub(crate) fn show(&self, game: &Game, menu: u8) {
         if menu == NONE {
-            self.forbid_info_bar("as a menu closed");
+            self.forbid_info_bar(game, "as a menu closed");
         }
-        self.set_global(OPEN_MENU, menu);
-        self.set_global(WORLD_MODE, if menu == NONE { 1 } else { 2 });
+        game.set_global(OPEN_MENU, menu);
+        game.set_global(WORLD_MODE, if menu == NONE { 1 } else { 2 });
     }
 
-    pub(crate) fn menu_task(&self) {
-        if self.request_pending() {
+    pub(crate) fn task(&self, game: &Game) {
+        if game.loader.request_pending(game) || game.weapons.is_swapping() {
             return;
         }
-        if self.global(OPEN_MENU) == LOAD {
-            return self.run_load_list();
+        if game.global(OPEN_MENU) == LOAD {
+            return title::run_load_list(game);
         }
-        if self.is_at_title() {
-            return self.run_title();
+        if game.loader.is_at_title() {
+            return title::run_title(game);
         }
-        if self.global(GAME_OVER) != 0 {
-            return self.run_game_over();
+        if game.global(GAME_OVER) != 0 {
+            return self.run_game_over(game);
         }
-        let menu = self.global(OPEN_MENU);
+        let menu = game.global(OPEN_MENU);
         if menu == NONE {
-            self.open_menu();
-        } else if self.pressed(pad::START | pad::CIRCLE) {
-            self.set_menu(NONE);
-        } else if self.pressed(pad::CROSS) {
-            match (menu, self.take_cursor()) {
-                (MAIN, Some(Cursor::Keyblade)) => self.change_keyblade(),
-                (SAVE, _) => self.save(),
+            self.open_menu(game);
+        } else if game.input.pressed(game, pad::START | pad::CIRCLE) {
+            self.show(game, NONE);
+        } else if game.input.pressed(game, pad::CROSS) {
+            match (menu, game.input.take_cursor()) {
+                (MAIN, Some(Cursor::Keyblade(item))) => self.change_keyblade(game, item),
+                (SHOP, _) => game.items.buy(game),
+                (SAVE, _) => game.saves.save(game),
                 _ => {}
             }
         }
     }
 
-    fn open_menu(&self) {
-        if !self.gate_is_open() || self.global(FADE_STATE) != 0 {
+    fn open_menu(&self, game: &Game) {
+        let pausing = game.input.pressed(game, pad::START) && game.global(PAUSE_BLOCK) == 0;
+        if pausing && game.cutscenes.scene_is_playing(game) {
+            return self.show(game, PAUSE);
+        }
+        if !game.loader.gate_is_open(game) || game.global(FADE_STATE) != 0 {
             return;
         }
-        if self.pressed(pad::START) && self.global(PAUSE_BLOCK) == 0 {
-            self.set_menu(if self.global(BATTLE_STATE) == CALM { MAIN } else { PAUSE });
-        } else if self.pressed(pad::TRIANGLE) {
-            match self.take_cursor() {
-                Some(Cursor::Chest(bit)) => self.open_chest(bit),
-                _ if self.global(REACTION_COMMAND) != 0 => self.set_menu(SAVE),
-                _ => {}
+        // A change of body or party has to finish first, since the main menu can change both.
+        let unsettled = game.files.loader_busy(game) || game.limits.is_running(game);
+        if pausing && (unsettled || game.global(BATTLE_STATE) != CALM) {
+            self.show(game, PAUSE);
+        } else if pausing {
+            party::check_seats_for_main_menu(game);
+            self.show(game, MAIN);
+        } else if game.input.pressed(game, pad::TRIANGLE) {
+            match game.input.take_cursor() {
+                Some(Cursor::Chest(bit)) => game.chests.open_chest(game, bit),
+                _ if game.global(REACTION_COMMAND) == 0 => {}
+                Some(Cursor::Shop) => self.show(game, SHOP),
+                _ => self.show(game, SAVE),
             }
         }
     }
 
-    fn change_keyblade(&self) {
-        if self.clone_exists() {
-            self.trap(Trap::KeybladeChangeBesideClone, format_args!("the change frees files that a clone uses"));
-        }
+    fn change_keyblade(&self, game: &Game, item: Option<u16>) {
         let [first, second, ..] = KEYBLADES;
-        self.change(self.saved_character(0), character::WEAPON, |weapon| if weapon == first { second } else { first });
-        self.tally.borrow_mut().keyblade_changes += 1;
+        let other = if game.get(stats::saved_character(game, 0), character::WEAPON) == first { second } else { first };
+        game.call(functions::WEAPON_SWAP, &[game.players.local(), item.unwrap_or(other).into()]);
+        game.tally.count(|tally| tally.keyblade_changes += 1);
     }
 
-    pub(crate) fn begin_game_over(&self) {
-        let object = self.address(scratch::GAME_OVER);
-        self.set(object, GAME_OVER_STEP, 0);
-        self.set_global(GAME_OVER, object);
+    pub(crate) fn begin_game_over(&self, game: &Game) {
+        let object = game.address(scratch::GAME_OVER);
+        game.set(object, GAME_OVER_STEP, 0);
+        game.set_global(GAME_OVER, object);
         self.game_over_time.set(0.0);
     }
 
-    fn run_game_over(&self) {
-        let object = self.global(GAME_OVER);
-        if self.get(object, GAME_OVER_STEP) != CONTINUE_MENU {
-            self.game_over_time.set(self.game_over_time.get() + self.step());
+    fn run_game_over(&self, game: &Game) {
+        let object = game.global(GAME_OVER);
+        if game.get(object, GAME_OVER_STEP) != CONTINUE_MENU {
+            self.game_over_time.set(self.game_over_time.get() + game.step());
             if self.game_over_time.get() >= DYING_FRAMES {
-                self.tear_down_actors(|player| self.call_method(player, DISPOSE_METHOD));
-                self.set(object, GAME_OVER_STEP, CONTINUE_MENU);
-                self.set_menu(PAUSE);
+                game.loader.clear_field(game, |player| objects::call_method(game, player, DISPOSE_METHOD));
+                game.loader.end_powers(game);
+                game.set(object, GAME_OVER_STEP, CONTINUE_MENU);
+                self.show(game, PAUSE);
             }
-        } else if self.pressed(pad::CROSS) {
-            if matches!(self.take_cursor(), Some(Cursor::Load)) {
-                return self.set_menu(LOAD);
+        } else if game.input.pressed(game, pad::CROSS) {
+            if matches!(game.input.take_cursor(), Some(Cursor::Load)) {
+                return self.show(game, LOAD);
             }
-            self.request(self.now(), functions::FROM_CONTINUE);
-            if self.request_pending() {
-                self.rewind_save();
-                self.set_menu(NONE);
+            game.loader.request(game, game.loader.now(game), functions::FROM_CONTINUE);
+            if game.loader.request_pending(game) {
+                game.saves.rewind_save(game);
+                self.show(game, NONE);
             }
         }
     }
 
     /// Continue starts with full HP.
-    pub(crate) fn end_game_over(&self) {
-        if self.global(GAME_OVER) != 0 {
-            let sora = self.saved_character(0);
-            self.set(sora, character::HP, self.get(sora, character::HP_MAX));
-            self.set_global(GAME_OVER, 0);
+    pub(crate) fn end_game_over(&self, game: &Game) {
+        if game.global(GAME_OVER) != 0 {
+            let sora = stats::saved_character(game, 0);
+            game.set(sora, character::HP, game.get(sora, character::HP_MAX));
+            game.set_global(GAME_OVER, 0);
         }
     }
 
-    pub(crate) fn info_bar(&self, text: u64) {
-        if self.global(IN_FIELD) == 0 || self.global(INFO_BAR) == 0 {
-            self.trap(Trap::InfoBarForbidden, format_args!("the information bar was used outside the field"));
+    pub(crate) fn info_bar(&self, game: &Game, text: u64) {
+        if game.global(IN_FIELD) == 0 || game.global(INFO_BAR) == 0 {
+            game.trap(Trap::InfoBarForbidden, format_args!("the information bar was used outside the field"));
         }
-        let codes = (0..).map(|index| self.get(text, at::<u8>(index)));
+        let codes = (0..).map(|index| game.get(text, at::<u8>(index)));
         let message = codes.take_while(|&code| code != 0).map(decode).collect();
-        self.tally.borrow_mut().messages.push(message);
+        game.tally.count(|tally| tally.messages.push(message));
         self.info_shown.set(true);
     }
 
-    pub(crate) fn forbid_info_bar(&self, moment: &str) {
+    pub(crate) fn forbid_info_bar(&self, game: &Game, moment: &str) {
         if self.info_shown.get() {
-            self.trap(Trap::InfoBarForbidden, format_args!("the information bar was used {moment}"));
+            game.trap(Trap::InfoBarForbidden, format_args!("the information bar was used {moment}"));
         }
+    }
+
+    pub(crate) fn forget_info_bar(&self) {
+        self.info_shown.set(false);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::ops::{DerefMut, Range};
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -20,10 +20,12 @@ const BASE_ALIGNMENT: u64 = 0x1_0000;
 const FIRST_BLOCK: u64 = 0x1F3_4000_0000;
 /// Unmapped bytes after each block, so that an overrun faults.
 const BLOCK_GAP: u64 = 0x100;
+/// A block this large is mapped, as the image is, so that only its touched pages cost anything.
+const LARGE_BLOCK: usize = 0x1_0000;
 
 struct Block {
     address: u64,
-    bytes: Vec<u8>,
+    bytes: Box<dyn DerefMut<Target = [u8]>>,
 }
 
 /// An image, a plugin's blocks and a save file, all of them in this process's memory.
@@ -76,7 +78,12 @@ impl Native {
         let address = blocks
             .last()
             .map_or(FIRST_BLOCK, |last| (last.address + last.bytes.len() as u64 + BLOCK_GAP).next_multiple_of(16));
-        blocks.push(Block { address, bytes: vec![0; len] });
+        let bytes: Box<dyn DerefMut<Target = [u8]>> = if len < LARGE_BLOCK {
+            Box::new(vec![0; len])
+        } else {
+            Box::new(MmapMut::map_anon(len).expect("there is memory for a block"))
+        };
+        blocks.push(Block { address, bytes });
         address
     }
 
@@ -104,10 +111,11 @@ impl Native {
             return true;
         }
         let mut blocks = self.blocks.borrow_mut();
-        let found = blocks
-            .iter_mut()
-            .find_map(|block| within(block.address, block.bytes.len(), address, len).map(|at| &mut block.bytes[at]));
-        found.map(access).is_some()
+        let Some(index) = blocks.partition_point(|block| block.address <= address).checked_sub(1) else { return false };
+        let block = &mut blocks[index];
+        let Some(range) = within(block.address, block.bytes.len(), address, len) else { return false };
+        access(&mut block.bytes[range]);
+        true
     }
 }
 

@@ -2,53 +2,72 @@
 
 use crate::layout::global::{GAME_OVER, IN_FIELD, OPEN_MENU, PLAYER};
 use crate::layout::{actor, block, character, record, save, status};
-use crate::{Body, Game, Status};
+use crate::{Body, Game, Status, movement, party, stats, story};
 
-impl Game {
-    /// Calls no function that a plugin could hook, and changes nothing.
-    pub fn status(&self) -> Status {
-        let actors = self.actors();
-        let player = self.global(PLAYER);
-        let bodies = |wanted: &dyn Fn(u64) -> bool| -> Vec<Body> {
-            actors.iter().filter(|&&actor| wanted(actor)).map(|&actor| self.describe(actor)).collect()
-        };
-        Status {
-            location: self.now(),
-            settled: self.global(IN_FIELD) != 0 && !self.request_pending(),
-            menu: self.global(OPEN_MENU),
-            game_over: self.global(GAME_OVER) != 0,
-            player: bodies(&|actor| actor == player).pop(),
-            others: bodies(&|actor| actor != player && self.kind(actor).is_party()),
-            enemies: bodies(&|actor| self.is_living_enemy(actor)),
-            experience: self.get(self.address(block::SAVE), save::EXPERIENCE),
-            saved_hp: self.get(self.saved_character(0), character::HP),
-            title: self.is_at_title(),
-            flags: self.story_flags(),
-            chests: self.chests_taken(),
-            closed_chests: self.scene.borrow().closed_chests.clone(),
-            items: self.items(),
-            in_cutscene: self.cutscene.get().is_some(),
-            ..self.tally.borrow().clone()
-        }
+pub(crate) fn status_of(game: &Game) -> Status {
+    let player = game.global(PLAYER);
+    let bodies = |wanted: &dyn Fn(u64) -> bool| -> Vec<Body> {
+        game.actors.list(game).filter(|&actor| wanted(actor)).map(|actor| describe(game, actor)).collect()
+    };
+    Status {
+        location: game.loader.now(game),
+        settled: game.global(IN_FIELD) != 0 && !game.loader.request_pending(game),
+        menu: game.global(OPEN_MENU),
+        game_over: game.global(GAME_OVER) != 0,
+        player: bodies(&|actor| actor == player).pop(),
+        others: bodies(&|actor| {
+            actor != player && game.actors.kind(game, actor).is_party() && !game.actors.mind(game, actor).departed
+        }),
+        enemies: bodies(&|actor| game.actors.is_living_enemy(game, actor)),
+        experience: game.get(game.address(block::SAVE), save::EXPERIENCE),
+        saved_hp: game.get(stats::saved_character(game, 0), character::HP),
+        title: game.loader.is_at_title(),
+        flags: story::story_flags(game),
+        chests: game.chests.chests_taken(game),
+        closed_chests: game.chests.closed_chests(),
+        items: game.chests.bag(game),
+        in_cutscene: game.cutscenes.in_cutscene(),
+        form: game.forms.current(game),
+        summon_out: game.summons.is_out(game),
+        limit_running: game.limits.is_running(game),
+        gauges: game.hud.shown_gauges(),
+        scene_soras: game.scene.sora_positions(),
+        effect_pool: game.effects.pool_size(),
+        battle_level: game.saves.battle_level(game),
+        party_row: party::party_row(game),
+        calls: game.calls.hash(),
+        ..game.tally.counts()
     }
+}
 
-    fn describe(&self, actor: u64) -> Body {
-        let object = self.mind(actor).object;
-        let record = self.get(actor, actor::RECORD);
-        let stats = self.get(actor, actor::STATUS);
-        Body {
-            address: actor,
-            object: object.id,
-            serial: if record == 0 { 0 } else { self.get(record, record::SERIAL) },
-            position: self.position(actor).into(),
-            yaw: self.get(actor, actor::YAW),
-            motion: self.get(actor, actor::MOTION_ID),
-            motion_time: self.get(actor, actor::MOTION_TIME),
-            hp: self.get(stats, status::VALUE),
-            max_hp: self.get(stats, status::MAX),
-            team: self.get(actor, actor::TEAM),
-            target: if object.kind.is_enemy() { self.follow(actor, actor::TARGET) } else { 0 },
-            private_status: self.pool_index(stats).is_none(),
-        }
+fn describe(game: &Game, actor: u64) -> Body {
+    let mind = game.actors.mind(game, actor);
+    let object = mind.object;
+    let weapon = game.weapons.held_weapon(game, actor, 0).map(|weapon| game.actors.mind(game, weapon));
+    let record = game.get(actor, actor::RECORD);
+    let stats = game.get(actor, actor::STATUS);
+    let character = game.follow(stats, status::CHARACTER);
+    Body {
+        address: actor,
+        object: object.id,
+        serial: if record == 0 { 0 } else { game.get(record, record::SERIAL) },
+        position: game.actors.position(game, actor).into(),
+        yaw: movement::yaw(game, actor),
+        motion: game.get(actor, actor::MOTION_ID),
+        motion_time: game.get(actor, actor::MOTION_TIME),
+        hp: game.get(stats, status::VALUE),
+        max_hp: game.get(stats, status::MAX),
+        team: game.get(actor, actor::TEAM),
+        target: if object.kind.is_enemy() { game.follow(actor, actor::TARGET) } else { 0 },
+        private_status: stats::pool_index(game, stats).is_none(),
+        hidden: mind.hidden,
+        weapon: weapon.map_or(0, |weapon| weapon.object.item),
+        weapon_hidden: weapon.is_some_and(|weapon| weapon.hidden),
+        swings: mind.swings,
+        casts: game.spells.released_by(actor),
+        mp: game.get(stats, status::MP),
+        level: if character == 0 { 0 } else { game.get(character, character::LEVEL) },
+        held: game.get(actor, actor::HELD_BY) != 0,
+        effects: game.effects.effects_on(actor),
     }
 }

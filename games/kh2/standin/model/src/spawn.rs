@@ -2,107 +2,125 @@
 
 use glam::Vec3;
 
-use crate::actors::FRIEND_SLOTS;
-use crate::layout::global::{
-    FRIEND_ACTORS, GAME_OVER, IN_FIELD, MEMBER_OBJECTS, SPAWN_BUDGET, SPAWN_BUDGET_USED, TRIGGER_ACTOR,
-};
-use crate::layout::{actor, block, record, save, scratch};
+use crate::layout::global::{GAME_OVER, IN_FIELD, SPAWN_BUDGET, SPAWN_BUDGET_USED, TRIGGER_ACTOR};
+use crate::layout::{actor, record, scratch};
+use crate::map::SHIP;
 use crate::memory::at;
-use crate::objects::{DONALD, GOOFY, Kind, Object, PLACEHOLDERS};
-use crate::{Game, Trap, functions, motion};
+use crate::objects::{Kind, Object, PLACEHOLDERS, RAIL_RIDER};
+use crate::{Game, Trap, enemies, functions, motion, movement, objects, party, preload, stats, weapons};
 
-const MEMBER_COUNT: u64 = 18;
-/// Takes off the flags that an ally's index may carry.
-const MEMBER_MASK: u8 = 0x3F;
+/// When spawning is blocked is not published: here, whenever the room is not in ordinary play.
+pub(crate) fn spawning_blocked(game: &Game) -> bool {
+    game.global(IN_FIELD) == 0
+        || game.loader.request_pending(game)
+        || game.global(GAME_OVER) != 0
+        || game.global(TRIGGER_ACTOR) == 0
+}
 
-impl Game {
-    pub(crate) fn resolve_members(&self) {
-        let members = [self.room().body, DONALD, GOOFY];
-        for index in 0..MEMBER_COUNT {
-            self.set_global(MEMBER_OBJECTS.nth(index), members.get(index as usize).map_or(0, |&id| id as u16));
+pub(crate) fn fits_budget(game: &Game, row: u64) -> bool {
+    game.global(SPAWN_BUDGET_USED) + objects::weight(game, row) <= game.global(SPAWN_BUDGET)
+}
+
+pub(crate) fn spawn_record(game: &Game, record: u64, group: u64) -> u64 {
+    spawn(game, record, group, game.get(record, record::POSITION)).unwrap_or(0)
+}
+
+pub(crate) fn spawn_record_at(game: &Game, record: u64, group: u64, position: u64) -> u64 {
+    spawn(game, record, group, game.get(position, at(0))).unwrap_or(0)
+}
+
+fn spawn(game: &Game, record: u64, group: u64, position: Vec3) -> Option<u64> {
+    if group != 0 {
+        game.groups.check_group(game, group, "a spawn");
+    }
+    let named = game.get(record, record::OBJECT) & record::OBJECT_MASK;
+    let id = party::resolve_object(game, named)?;
+    let is_extra_body = objects::find(game, id).0.kind == Kind::Player && !game.rooms.is_rooms_own(game, record);
+    if is_extra_body && !admits_extra_body(game, named) {
+        return None;
+    }
+    let actor = build_actor(game, id, position, game.get(record, record::YAW))?;
+    game.set(actor, actor::GROUP, group);
+    game.set(actor, actor::RECORD, record);
+    Some(actor)
+}
+
+fn admits_extra_body(game: &Game, named: u32) -> bool {
+    if PLACEHOLDERS.contains(&named) {
+        game.trap(Trap::CloneBuiltLast, format_args!("a copied record still names the placeholder {named:#x}"));
+    }
+    if game.rooms.current().place == SHIP {
+        game.trap(Trap::SecondBodyOnShip, format_args!("object {named:#x} was spawned beside the ship's rider"));
+    }
+    let is_second = game.actors.list(game).any(|actor| game.actors.is_player_body(game, actor));
+    !(is_second && game.options.second_spawn_refused)
+}
+
+/// None if the room's budget or the game's memory has no room for it.
+pub(crate) fn build_actor(game: &Game, id: u32, position: Vec3, yaw: f32) -> Option<u64> {
+    let (object, row) = objects::find(game, id);
+    if object.kind == Kind::Weapon || !game.ask(functions::OBJECT_LOADED, &[id.into(), row]) {
+        game.trap(Trap::UnloadedObject, format_args!("{} was spawned without its files", object.model));
+    }
+    if object.weight > 0 && !fits_budget(game, row) {
+        return None;
+    }
+    let actor = game.actors.allocate_body(game, object)?;
+    game.set_global(SPAWN_BUDGET_USED, game.global(SPAWN_BUDGET_USED) + objects::weight(game, row));
+    set_up_actor(game, actor, object, position);
+    preload::point_at_files(game, actor, object, [&object.files[0], &object.files[1], &object.files[2]]);
+    if id == RAIL_RIDER {
+        game.raise(actor, actor::LIFE_FLAGS, actor::TURNED_BY_ANGLES);
+    }
+    movement::set_yaw(game, actor, yaw);
+    game.actors.check_pose(game, actor);
+    construct(game, actor, object);
+    game.actors.link_in(game, actor);
+    if object.kind == Kind::Player {
+        game.weapons.arm(game, actor);
+    }
+    Some(actor)
+}
+
+/// What every class has in common.
+pub(crate) fn set_up_actor(game: &Game, actor: u64, object: &Object, position: Vec3) {
+    let (_, row) = objects::find(game, object.id);
+    game.set(actor, actor::CLASS, game.handle(game.address(object.kind.class())));
+    game.set(actor, actor::ROW_HANDLE, game.handle(row));
+    game.set(actor, actor::ROW, row);
+    game.set(actor, actor::POSITION, position);
+    game.set(actor, actor::DRAWN_POSITION, position);
+    game.set(actor, actor::POSITION_W, 1.0);
+    game.set(actor, actor::FADE, 1.0);
+    game.set(actor, actor::MOTION_SPEED, 1.0);
+    game.set(actor, actor::CONTROLLER_HANDLE, game.ptr_to_handle(actor + actor::MOTION_CONTROLLER));
+    game.set(actor, actor::ATTACK_SET, game.get(actor, actor::HANDLE));
+    if !object.kind.is_party() {
+        game.set(actor, actor::WEAPONS, weapons::JUNK);
+    }
+    motion::start_clip(game, actor, motion::IDLE, 0.0);
+}
+
+fn construct(game: &Game, actor: u64, object: &Object) {
+    if object.kind == Kind::SavePoint {
+        return;
+    }
+    game.set(actor, actor::STATUS, stats::acquire_status(game, actor, object));
+    match object.kind {
+        Kind::Player => {
+            game.set(actor, actor::TEAM, actor::TEAM_PARTY);
+            game.players.construct_player(game, actor);
         }
-    }
-
-    /// What an object id stands for in this area. An empty place in the party stands for nothing.
-    pub(crate) fn resolve_object(&self, id: u32) -> Option<u32> {
-        let Some(place) = PLACEHOLDERS.iter().position(|&placeholder| placeholder == id) else {
-            return Some(id);
-        };
-        let row = self.get(self.address(block::SAVE), save::PARTY_ROWS.nth(self.now()[0].into()));
-        let member = u64::from(row[place] & MEMBER_MASK);
-        (member < MEMBER_COUNT).then(|| self.global(MEMBER_OBJECTS.nth(member)).into()).filter(|&id| id != 0)
-    }
-
-    /// When spawning is blocked is not published: here, whenever the room is not in ordinary play.
-    pub(crate) fn spawning_blocked(&self) -> bool {
-        self.global(IN_FIELD) == 0
-            || self.request_pending()
-            || self.global(GAME_OVER) != 0
-            || self.global(TRIGGER_ACTOR) == 0
-    }
-
-    pub(crate) fn fits_budget(&self, row: u64) -> bool {
-        self.global(SPAWN_BUDGET_USED) + self.weight(row) <= self.global(SPAWN_BUDGET)
-    }
-
-    pub(crate) fn spawn_record(&self, record: u64, group: u64) -> u64 {
-        self.spawn(record, group, self.get(record, record::POSITION)).unwrap_or(0)
-    }
-
-    pub(crate) fn spawn_record_at(&self, record: u64, group: u64, position: u64) -> u64 {
-        self.spawn(record, group, self.get(position, at(0))).unwrap_or(0)
-    }
-
-    fn spawn(&self, record: u64, group: u64, position: Vec3) -> Option<u64> {
-        if group != 0 {
-            self.check_group(group, "a spawn");
+        Kind::Friend => {
+            game.set(actor, actor::TEAM, actor::TEAM_PARTY);
+            party::take_friend_slot(game, actor);
         }
-        let (object, row) = self.object(self.resolve_object(self.get(record, record::OBJECT) & record::OBJECT_MASK)?);
-        if !self.ask(functions::OBJECT_LOADED, &[object.id.into(), row]) {
-            self.trap(Trap::UnloadedObject, format_args!("{} was spawned without its files", object.model));
-        }
-        if object.weight > 0 && !self.fits_budget(row) {
-            return None;
-        }
-        let actor = self.allocate_actor(object)?;
-        self.set_global(SPAWN_BUDGET_USED, self.global(SPAWN_BUDGET_USED) + self.weight(row));
-        self.set(actor, actor::CLASS, self.handle(self.address(object.kind.class())));
-        self.set(actor, actor::ROW_HANDLE, self.handle(row));
-        self.set(actor, actor::ROW, row);
-        self.set(actor, actor::GROUP, group);
-        self.set(actor, actor::RECORD, record);
-        self.set(actor, actor::POSITION, position);
-        self.set(actor, actor::DRAWN_POSITION, position);
-        self.set(actor, actor::POSITION_W, 1.0);
-        self.set(actor, actor::FADE, 1.0);
-        self.set(actor, actor::MOTION_SPEED, 1.0);
-        self.set_yaw(actor, self.get(record, record::YAW));
-        self.check_pose(actor);
-        self.start_clip(actor, motion::IDLE, 0.0);
-        self.construct(actor, object);
-        self.list_actor(actor);
-        Some(actor)
-    }
-
-    fn construct(&self, actor: u64, object: &Object) {
-        if object.kind == Kind::SavePoint {
-            return;
-        }
-        self.set(actor, actor::STATUS, self.acquire_status(actor, object));
-        self.set(actor, actor::TEAM, if object.kind.is_party() { actor::TEAM_PARTY } else { actor::TEAM_ENEMY });
-        match object.kind {
-            Kind::Player => self.construct_player(actor),
-            Kind::Friend => {
-                let mut slots = (0..FRIEND_SLOTS).map(|slot| FRIEND_ACTORS.nth(slot));
-                if let Some(slot) = slots.find(|&slot| self.global(slot) == 0) {
-                    self.set_global(slot, actor);
-                }
-            }
-            _ => {
-                // No script runs here, but a plugin may test that an enemy has one before killing it.
-                self.set(actor, actor::SCRIPT, self.address(scratch::ROOM_FILE));
-                self.rest(actor);
-            }
+        Kind::Summon => party::take_friend_slot(game, actor),
+        _ => {
+            game.set(actor, actor::TEAM, actor::TEAM_ENEMY);
+            // No script runs here, but a plugin may test that an enemy has one before killing it.
+            game.set(actor, actor::SCRIPT, game.address(scratch::ROOM_FILE));
+            enemies::rest(game, actor);
         }
     }
 }

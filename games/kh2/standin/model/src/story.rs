@@ -2,6 +2,7 @@
 
 use crate::Game;
 use crate::layout::{block, save};
+use crate::load::Loader;
 use crate::map::{CHAPEL, GALLERY, Place, THRONE};
 use crate::memory::Field;
 
@@ -18,30 +19,28 @@ fn bit_of(flag: u16) -> u16 {
     (flag >> 10) * BITS_PER_WORLD + (flag & 0x3FF)
 }
 
-impl Game {
-    pub(crate) fn saved_bit(&self, bits: Field<u8>, bit: u16) -> bool {
-        self.get(self.address(block::SAVE), bits.nth((bit / 8).into())) >> (bit % 8) & 1 == 1
-    }
+pub(crate) fn saved_bit(game: &Game, bits: Field<u8>, bit: u16) -> bool {
+    game.get(game.address(block::SAVE), bits.nth((bit / 8).into())) >> (bit % 8) & 1 == 1
+}
 
-    pub(crate) fn set_saved_bit(&self, bits: Field<u8>, bit: u16) {
-        self.change(self.address(block::SAVE), bits.nth((bit / 8).into()), |byte| byte | 1 << (bit % 8));
-    }
+pub(crate) fn set_saved_bit(game: &Game, bits: Field<u8>, bit: u16) {
+    game.change(game.address(block::SAVE), bits.nth((bit / 8).into()), |byte| byte | 1 << (bit % 8));
+}
 
-    pub(crate) fn set_saved_programs(&self, [world, room]: Place, programs: [u16; 3]) {
-        for (index, program) in (0..).zip(programs) {
-            self.set(self.address(block::SAVE), Self::saved_programs(world.into(), room.into()).nth(index), program);
-        }
+pub(crate) fn set_saved_programs(game: &Game, [world, room]: Place, programs: [u16; 3]) {
+    for (index, program) in (0..).zip(programs) {
+        game.set(game.address(block::SAVE), Loader::saved_programs(world.into(), room.into()).nth(index), program);
     }
+}
 
-    pub(crate) fn story_flags(&self) -> Vec<u16> {
-        [THRONE_SEEN, CHAPEL_SEEN].into_iter().filter(|&flag| self.saved_bit(save::STORY_FLAGS, bit_of(flag))).collect()
-    }
+pub(crate) fn story_flags(game: &Game) -> Vec<u16> {
+    [THRONE_SEEN, CHAPEL_SEEN].into_iter().filter(|&flag| saved_bit(game, save::STORY_FLAGS, bit_of(flag))).collect()
+}
 
-    pub(crate) fn set_story_flag(&self, flag: u16) {
-        self.set_saved_bit(save::STORY_FLAGS, bit_of(flag));
-        for (_, place, programs) in SCRIPTS.into_iter().filter(|&(it, ..)| it == flag) {
-            self.set_saved_programs(place, programs);
-        }
-        self.award_achievements();
+pub(crate) fn set_story_flag(game: &Game, flag: u16) {
+    set_saved_bit(game, save::STORY_FLAGS, bit_of(flag));
+    for (_, place, programs) in SCRIPTS.into_iter().filter(|&(it, ..)| it == flag) {
+        set_saved_programs(game, place, programs);
     }
+    game.steam.award_achievements(game);
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 pub enum Trap {
     /// Unmapped memory was read, written or called.
     Fault,
-    /// A hook dropped arguments on the way to the original. Only a real process can tell.
+    /// A hook dropped arguments on the way to the original.
     ArgumentsLost,
     /// A function was given an actor, group or status record that no longer exists.
     StalePointer,
@@ -25,7 +25,7 @@ pub enum Trap {
     UnknownObject,
     /// An object was spawned without its files.
     UnloadedObject,
-    /// A clone was built after the player, and so took their place.
+    /// A clone was built after the player or from a placeholder, and so took their place.
     CloneBuiltLast,
     CloneInFriendSlot,
     CloneOnSharedPad,
@@ -37,9 +37,74 @@ pub enum Trap {
     CloneChangedSharedStatus,
     /// Removing a clone cleared the local player's globals.
     PlayerGlobalsNulled,
-    KeybladeChangeBesideClone,
-    /// A Drive, Summon, Limit or party swap ran in a room with a clone.
-    PartyCommandBesideClone,
+    /// A clone was built in mid-room, and the player's globals were written back.
+    PlayerGlobalsRestored,
+    /// `object_preload` was given a player-class object that is not the player's own.
+    PreloadOverrodePlayer,
+    /// The last ship fight was given a second player-class body.
+    SecondBodyOnShip,
+    /// Companions came back while the member table held a player-class object for one.
+    CompanionIsPlayerClass,
+    /// The main menu opened with a player-class object in a companion's seat.
+    PlayerInCompanionSeat,
+    /// A third companion was sent away.
+    ReturnListOverrun,
+    /// A clone refreshed the record that it shares with a player who is in a form.
+    FormLinkLost,
+    /// A clone ran `player_tick` with a summon out.
+    CloneDismissedSummon,
+    /// A clone released a spell on a record that it shares, or that is bound to the save.
+    CloneCastOnSharedStatus,
+    /// A cast motion was set again while the spell's script ran.
+    CastMotionRestarted,
+    /// A Limit's attack landed that no running Limit had made.
+    LimitAttackWithoutLimit,
+    /// A motion made an attack for an owner that has gone.
+    AttackWithoutOwner,
+    /// A motion was played from a file that has been freed or moved.
+    MotionFileMoved,
+    /// A hook did not return the original's result, which the game needs.
+    ResultDropped,
+    /// A plugin asked for files in the field while the loader was at work.
+    FileRequestWhileBusy,
+    /// A weapon was updated after its files had been freed or moved.
+    WeaponFilesGone,
+    /// A weapon was ended while it pointed at places that its files no longer have.
+    WeaponEndedOnOldPointers,
+    /// The weapon slot of an actor that has none was used.
+    WeaponOfUnarmedActor,
+    /// A weapon that was ended by hand was freed while its owner's controller still listed it.
+    EndedWeaponStillLinked,
+    /// A weapon was ended that had been ended or unlinked already.
+    WeaponUnlinkedTwice,
+    /// The files of a weapon that was ended by hand went before the weapon was freed.
+    WeaponFilesGoneBeforeFree,
+    /// A trail or a spell's effect was placed on a weapon that is not there.
+    EffectOnEmptyWeaponSlot,
+    /// An effect with no particle system was faded.
+    FadeWithoutParticles,
+    /// An effect did not fit in the pool.
+    EffectPoolFull,
+    /// A friend gauge was bound to an actor while the player's had none.
+    GaugeWithoutPlayer,
+    /// `hud_entry` answered a made-up actor to a caller that is no friend gauge.
+    MadeUpActorOutsideGauges,
+    /// The file with a gauge's face was freed or moved.
+    FaceFileGone,
+    /// A scene command reached the original without its task.
+    SceneTaskLost,
+    /// A scene declared more than 64 actors.
+    SceneTableFull,
+    /// A scene animated an actor that was never made.
+    SceneActorMissing,
+    /// An item that cannot be used, or an effect that no item has, was given to a function.
+    UnknownItem,
+    /// A weapon kind, slot, item or object does not exist, or does not go with the others.
+    UnknownWeapon,
+    /// A spell that is in no slot was cast.
+    UnknownSpell,
+    /// A form beyond the six was asked for.
+    UnknownForm,
     KillDuringPause,
     KillOutsideFrame,
     KillWhileGoingAway,

@@ -8,20 +8,16 @@ use windows::Win32::System::Diagnostics::Debug::{
     AddVectoredExceptionHandler, EXCEPTION_CONTINUE_SEARCH, EXCEPTION_POINTERS,
 };
 
+use super::process::{ACTOR_UPDATE, MARKERS};
 use super::{image_base, panacea};
 use crate::{console, game_loop};
 
 const PROCESS_ATTACH: u32 = 1;
-/// Only the game calls it, and never from a call site.
-const ACTOR_UPDATE: u32 = 0x3B_FD30;
-
 /// The stack of a game function as it was entered, with the register arguments in their home slots.
 #[repr(C)]
 struct Stack {
     return_address: u64,
-    arguments: [u64; 5],
-    /// In a call of the game's own, what `jump` was given after those: the function, the floats and the entry.
-    further: [u64; 3],
+    arguments: [u64; 8],
 }
 
 // SAFETY: the runtime calls this name with this signature, and nothing else in the DLL defines it.
@@ -45,7 +41,7 @@ extern "win64" fn standin_main(call_site_lead: u32) -> ! {
 #[unsafe(no_mangle)]
 extern "win64" fn standin_body(rva: u32, stack: &Stack, floats: &[f32; 4]) -> u64 {
     if rva == ACTOR_UPDATE {
-        check_further_arguments(image_base() + u64::from(rva), stack);
+        check_further_arguments(stack);
     }
     let returns_to = stack.return_address.wrapping_sub(image_base());
     let from = CALL_SITES.iter().copied().find(|&site| u64::from(site) == returns_to).unwrap_or(0);
@@ -53,10 +49,10 @@ extern "win64" fn standin_body(rva: u32, stack: &Stack, floats: &[f32; 4]) -> u6
 }
 
 /// Few signatures are published whole, so a hook has to pass on more arguments than it knows of.
-fn check_further_arguments(function: u64, stack: &Stack) {
-    let [sixth, seventh, eighth] = stack.further;
-    if sixth != function || seventh == 0 || eighth != function {
-        console::trap(Trap::ArgumentsLost, &format!("the sixth to eighth arrived as {:#X?}", stack.further));
+fn check_further_arguments(stack: &Stack) {
+    let further = &stack.arguments[1..];
+    if further != MARKERS {
+        console::trap(Trap::ArgumentsLost, &format!("the second to eighth arrived as {further:#X?}"));
     }
 }
 

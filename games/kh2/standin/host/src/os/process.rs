@@ -25,6 +25,12 @@ use crate::console;
 const WRITABLE: u32 = PAGE_READWRITE.0 | PAGE_WRITECOPY.0 | PAGE_EXECUTE_READWRITE.0 | PAGE_EXECUTE_WRITECOPY.0;
 const READABLE: u32 = WRITABLE | PAGE_READONLY.0 | PAGE_EXECUTE_READ.0;
 
+/// Only the game calls it, and it takes one argument.
+pub(super) const ACTOR_UPDATE: u32 = 0x3B_FD30;
+/// What it gets in the other seven places, so that its body can tell whether a hook passed them on.
+pub(super) const MARKERS: [u64; 7] =
+    [0xA2_0000_0002, 0xA3_0000_0003, 0xA4_0000_0004, 0xA5_0000_0005, 0xA6_0000_0006, 0xA7_0000_0007, 0xA8_0000_0008];
+
 pub(crate) struct Process {
     base: u64,
     /// How far before its return address each of the executable's call sites starts.
@@ -89,19 +95,22 @@ impl Machine for Process {
         allowed
     }
 
-    fn enter(&self, _game: &Game, rva: u32, call: Call) -> u64 {
+    fn enter(&self, _game: &Game, rva: u32, mut call: Call) -> u64 {
+        if rva == ACTOR_UPDATE {
+            call.int[1..].copy_from_slice(&MARKERS);
+        }
         let function = self.base + u64::from(rva);
         let site = CALL_SITES.contains(&call.from).then(|| self.base + u64::from(call.from - self.call_site_lead));
-        let [a, b, c, d, e] = call.int;
+        let [a, b, c, d, e, f, g, h] = call.int;
         // SAFETY: the executable has a Windows x64 function at each of the model's RVAs and call sites, and
         // breakpoints elsewhere. A bad argument faults, which is a trap.
-        unsafe { jump(a, b, c, d, e, function, &call.float, site.unwrap_or(function)) }
+        unsafe { jump(a, b, c, d, e, f, g, h, function, &call.float, site.unwrap_or(function)) }
     }
 
     fn enter_plugin(&self, address: u64, call: Call) -> u64 {
-        let [a, b, c, d, e] = call.int;
+        let [a, b, c, d, e, f, g, h] = call.int;
         // SAFETY: a plugin has put it where a Windows x64 function belongs. If it is none, that is a trap.
-        unsafe { jump(a, b, c, d, e, address, &call.float, address) }
+        unsafe { jump(a, b, c, d, e, f, g, h, address, &call.float, address) }
     }
 
     fn steam_import(&self) -> u64 {
@@ -135,7 +144,7 @@ pub(super) fn region_at(address: u64) -> Option<MEMORY_BASIC_INFORMATION> {
 }
 
 /// Jumps to `entry` with both sets of argument registers filled, which no Rust signature can express.
-/// A call site goes on to call `function`; any other entry ignores it.
+/// A call site finds `function` in RAX and the stack arguments in XMM4 and XMM5; any other entry ignores those.
 // SAFETY: it changes only volatile registers and makes no frame, so `entry` returns straight to the caller.
 #[unsafe(naked)]
 unsafe extern "win64" fn jump(
@@ -144,16 +153,22 @@ unsafe extern "win64" fn jump(
     c: u64,
     d: u64,
     e: u64,
+    f: u64,
+    g: u64,
+    h: u64,
     function: u64,
     floats: &[f32; 4],
     entry: u64,
 ) -> u64 {
     naked_asm!(
-        "mov rax, [rsp + 0x38]",
+        "mov rax, [rsp + 0x50]",
         "movss xmm0, [rax]",
         "movss xmm1, [rax + 4]",
         "movss xmm2, [rax + 8]",
         "movss xmm3, [rax + 12]",
-        "jmp qword ptr [rsp + 0x40]",
+        "movups xmm4, [rsp + 0x28]",
+        "movups xmm5, [rsp + 0x38]",
+        "mov rax, [rsp + 0x48]",
+        "jmp qword ptr [rsp + 0x58]",
     )
 }

@@ -1,35 +1,9 @@
-//! A plugin that guards its clones, and what happens with each guard taken away.
+//! Clones in the companions' places, and what happens with each guard taken away.
 
-use std::cell::Cell;
-use std::rc::Rc;
+use kh2_standin::{Command, Trap};
 
-use kh2_standin::{Call, Command, Trap};
-
-use crate::rig::{
-    CROSS, GARDEN_FIGHT, Inside, MEMBER_OBJECTS, MOTION_CONTROLLER, Rig, SORA_RECORD, START_ROOM, STATUS,
-};
-
-const PLAYER: u64 = 0x2A105D0;
-const FIELD_COMMAND: u64 = 0x2A10620;
-const PAD: u64 = 0xDB8;
-const SORA: u8 = 0x54;
-const ROXAS: u8 = 0x5A;
-
-fn is_clone(inside: &Inside, actor: u64) -> bool {
-    inside.read(inside.pointer(actor + 0x918) + 4) == [0] && actor != inside.pointer(inside.at(PLAYER))
-}
-
-fn on_neutral_command(inside: &Inside, call: Call) {
-    let command = inside.at(FIELD_COMMAND);
-    let pending = inside.read::<0x18>(command + 8);
-    let stick = inside.read::<16>(command + 0xB50);
-    inside.write(command + 8, &[0; 0x14]);
-    inside.write(command + 0x1C, &[0xFF; 4]);
-    inside.write(command + 0xB50, &[0; 16]);
-    inside.original("player_move", call);
-    inside.write(command + 8, &pending);
-    inside.write(command + 0xB50, &stick);
-}
+use crate::plugin::{PAD, ROXAS, SORA, give_private_status, guard_clones};
+use crate::rig::{CROSS, GARDEN_FIGHT, MEMBER_OBJECTS, MOTION_CONTROLLER, Rig, START_ROOM};
 
 /// Turns Donald and Goofy into a Sora and a Roxas, with every guard that a clone needs.
 fn with_clones(rig: Rig) -> Rig {
@@ -38,46 +12,7 @@ fn with_clones(rig: Rig) -> Rig {
         inside.write(inside.at(MEMBER_OBJECTS), &[SORA, 0, ROXAS, 0, SORA, 0]);
         0
     });
-    let pad = rig.native.allocate(0x68);
-    let updating = Rc::new(Cell::new(false));
-    let clone_updating = updating.clone();
-    rig.hook("actor_update", move |inside, call| {
-        updating.set(is_clone(inside, call.int[0]));
-        inside.original("actor_update", call);
-        if updating.replace(false) {
-            inside.write(call.int[0] + PAD, &pad.to_le_bytes());
-        }
-        0
-    });
-    rig.hook(
-        "command_menu_tick",
-        move |inside, call| {
-            if clone_updating.get() { 0 } else { inside.original("command_menu_tick", call) }
-        },
-    );
-    rig.hook("player_move", |inside, call| {
-        if !is_clone(inside, call.int[0]) {
-            return inside.original("player_move", call);
-        }
-        on_neutral_command(inside, call);
-        0
-    });
-    rig.hook(
-        "add_stat",
-        |inside, call| if is_clone(inside, call.int[0]) { 0 } else { inside.original("add_stat", call) },
-    );
-    for (name, argument) in [("player_removed", 0), ("player_dispose", 1)] {
-        rig.hook(name, move |inside, call| {
-            if !is_clone(inside, call.int[argument]) {
-                return inside.original(name, call);
-            }
-            let player = inside.read::<8>(inside.at(PLAYER));
-            inside.write(inside.at(PLAYER), &[0; 8]);
-            inside.original(name, call);
-            inside.write(inside.at(PLAYER), &player);
-            0
-        });
-    }
+    guard_clones(&rig);
     rig.warp(START_ROOM);
     rig.run(1);
     rig
@@ -89,19 +24,6 @@ fn guarded() -> Rig {
 
 fn clone_of(rig: &Rig, object: u8) -> u64 {
     rig.status().others.iter().find(|other| other.object == u32::from(object)).unwrap().address
-}
-
-fn give_private_status(inside: &Inside, clone: u64, references: u32) {
-    let character = inside.block(&inside.read::<0x114>(inside.at(SORA_RECORD)));
-    let status = inside.native.allocate(0x278);
-    let shared = inside.pointer(clone + STATUS);
-    inside.call("status_init", &[status]);
-    inside.write(status + 0x250, &inside.call("ptr_to_handle", &[character]).to_le_bytes()[..4]);
-    inside.write(status + 0x260, &1_u32.to_le_bytes());
-    inside.write(status + 0x264, &references.to_le_bytes());
-    inside.call("status_build", &[status, character]);
-    inside.write(clone + STATUS, &status.to_le_bytes());
-    inside.call("status_release", &[shared]);
 }
 
 #[test]
@@ -207,19 +129,19 @@ fn an_unguarded_removal() {
 }
 
 #[test]
-fn a_keyblade_change() {
+fn the_main_menu_with_a_clone_in_a_companions_seat() {
     let rig = guarded();
-    rig.expect(Trap::KeybladeChangeBesideClone, |_| rig.play(Command::ChangeKeyblade));
+    rig.expect(Trap::PlayerInCompanionSeat, |_| rig.play(Command::ChangeKeyblade));
 }
 
 #[test]
 fn a_command_that_rebuilds_the_party() {
-    for kind in [4, 0x48, 0x49, 0x51] {
+    for (kind, undo) in [(4, Command::Revert), (0x48, Command::Dismiss), (0x51, Command::Idle)] {
         let rig = guarded();
         rig.hook("command_state", |_, _| 5);
         assert_eq!(rig.play(Command::Pick(kind)).commands_greyed, [kind]);
         rig.unhook("command_state");
-        rig.expect(Trap::PartyCommandBesideClone, |_| rig.play(Command::Pick(kind)));
+        rig.expect(Trap::CompanionIsPlayerClass, |_| [rig.play(Command::Pick(kind)), rig.play(undo)]);
     }
 }
 

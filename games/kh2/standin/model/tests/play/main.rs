@@ -2,8 +2,15 @@
 //!
 //! The plugins here spell out the published numbers again, so that they check the model's layout too.
 
+mod bodies;
 mod clones;
+mod gauges;
+mod magic;
+mod plugin;
+mod powers;
 mod rig;
+mod scenes;
 mod solo;
 mod story;
 mod traps;
+mod weapons;

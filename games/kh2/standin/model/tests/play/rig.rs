@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::time::Duration;
 
-use kh2_standin::{Call, Command, FUNCTIONS, Game, Machine, Native, Options, Status, Trap};
+use kh2_standin::{Body, Call, Command, FUNCTIONS, Game, Machine, Native, Options, Status, Trap};
 
 pub(crate) const START_ROOM: [u16; 6] = [4, 0x0A, 0, 0, 0, 0];
 pub(crate) const GARDEN_FIGHT: [u16; 6] = [4, 0x1A, 1, 0, 40, 0];
@@ -63,9 +63,37 @@ impl Inside<'_> {
     }
 
     pub(crate) fn call(&self, name: &str, arguments: &[u64]) -> u64 {
-        let mut call = Call::default();
-        call.int[..arguments.len()].copy_from_slice(arguments);
-        self.original(name, call)
+        self.original(name, Call::with(arguments))
+    }
+
+    /// Calls a function as the game would, through any hook on it.
+    pub(crate) fn hooked(&self, name: &str, arguments: &[u64]) -> u64 {
+        self.native.enter(self.game, rva(name), Call::with(arguments))
+    }
+
+    pub(crate) fn call_address(&self, function: u64, arguments: &[u64]) -> u64 {
+        self.game.body((function - self.at(0)) as u32, Call::with(arguments))
+    }
+
+    pub(crate) fn method(&self, actor: u64, slot: u64) {
+        let class = self.decode(self.word(actor));
+        self.call_address(self.pointer(self.pointer(class) + slot), &[class, actor]);
+    }
+
+    pub(crate) fn word(&self, address: u64) -> u32 {
+        u32::from_le_bytes(self.read(address))
+    }
+
+    pub(crate) fn decode(&self, handle: u32) -> u64 {
+        if handle == 0 {
+            return 0;
+        }
+        let region = u64::from(handle >> 25 & 0x3F);
+        self.pointer(self.at(0x2B0D720 + 8 * region)) | u64::from(handle & 0x1FF_FFFF)
+    }
+
+    pub(crate) fn text(&self, address: u64) -> String {
+        (address..).map(|at| self.read::<1>(at)[0]).take_while(|&byte| byte != 0).map(char::from).collect()
     }
 
     /// Spawns an object from a record of the plugin's own.
@@ -151,6 +179,24 @@ impl Rig {
 
     pub(crate) fn player(&self) -> u64 {
         self.status().player.unwrap().address
+    }
+
+    #[track_caller]
+    pub(crate) fn body(&self, address: u64) -> Body {
+        self.status().others.into_iter().find(|other| other.address == address).unwrap()
+    }
+
+    /// The objects of everybody but the player and the enemies, by rising id.
+    pub(crate) fn company(&self) -> Vec<u32> {
+        let mut objects: Vec<u32> = self.status().others.iter().map(|other| other.object).collect();
+        objects.sort_unstable();
+        objects
+    }
+
+    #[track_caller]
+    pub(crate) fn visit(&self, index: usize) -> Status {
+        let [world, room] = kh2_standin::TOUR[index];
+        self.warp([world, room, 0, 0xFFFF, 0xFFFF, 0xFFFF])
     }
 
     pub(crate) fn enemy(&self) -> u64 {

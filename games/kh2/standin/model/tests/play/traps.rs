@@ -134,7 +134,9 @@ fn a_puppet_whose_target_is_freed() {
 
 #[test]
 fn a_flawed_character_record() {
-    for (offset, byte) in [(0xF, 0), (0x4, 0), (0x10, 9), (0x0, 1), (0x54, 1)] {
+    for (offset, byte) in
+        [(0xF, 0), (0x4, 0), (0x10, 9), (0x0, 1), (0x2, 8), (0x14, 8), (0x24, 67), (0x54, 1), (0x55, 0x80)]
+    {
         Rig::new().expect(Trap::InvalidCharacterRecord, |inside| {
             let mut character = inside.read::<0x114>(inside.at(SORA_RECORD));
             character[offset] = byte;
@@ -168,7 +170,11 @@ fn a_message_in_a_load_or_as_it_starts_or_as_a_menu_closes() {
             show_message(inside);
             inside.original("input_collect", call)
         });
-        rig.expect(Trap::InfoBarForbidden, |_| commands.into_iter().for_each(|command| rig.game.command(command)));
+        rig.expect(Trap::InfoBarForbidden, |_| {
+            for command in commands {
+                rig.game.command(command);
+            }
+        });
         assert!(rig.status().player.is_some());
     }
 }
