@@ -64,6 +64,7 @@ impl Setup {
 }
 
 pub(crate) type Tamper = Box<dyn FnMut(&mut Orders)>;
+pub(crate) type Forgery = Box<dyn FnMut(&mut Report)>;
 
 pub(crate) struct Process<G> {
     pub(crate) id: usize,
@@ -81,6 +82,7 @@ pub(crate) struct Process<G> {
     pub(crate) next_frame: Option<Time>,
     pub(crate) cut_off: bool,
     pub(crate) tampers: Vec<Tamper>,
+    pub(crate) forgery: Option<Forgery>,
     pub(crate) events: Vec<Event>,
     pub(crate) reports: Vec<DiagnosticReport>,
     pub(crate) tally: Tally,
@@ -116,6 +118,7 @@ impl<G: SimGame> Process<G> {
             game: &mut self.game,
             diary: &mut self.diary,
             tampers: &mut self.tampers,
+            forgery: &mut self.forgery,
             witness: self.witness.as_mut(),
             chests: self.chests_to_name.split_off(unnamed),
             now,
@@ -152,6 +155,7 @@ struct Tap<'a, G> {
     game: &'a mut G,
     diary: &'a mut Diary,
     tampers: &'a mut [Tamper],
+    forgery: &'a mut Option<Forgery>,
     witness: Option<&'a mut Witness>,
     chests: Vec<ChestId>,
     now: Time,
@@ -171,6 +175,9 @@ impl<G: SimGame> Tap<'_, G> {
 impl<G: SimGame> Game for Tap<'_, G> {
     fn observe(&mut self, report: &mut Report) {
         self.game.observe(report);
+        if let Some(forge) = self.forgery {
+            forge(report);
+        }
         report.events.extend(self.chests.drain(..).map(GameEvent::Treasure));
         self.diary.note_report(self.now, report);
         if let Some(witness) = &mut self.witness {

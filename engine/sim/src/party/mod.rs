@@ -174,6 +174,7 @@ impl<G: SimGame> Sim<G> {
             next_frame: Some(self.now + Duration::from_micros(rng.u64(..16_000))),
             cut_off: false,
             tampers: Vec::new(),
+            forgery: None,
             events: Vec::new(),
             reports: Vec::new(),
             tally: Tally::default(),
@@ -256,6 +257,11 @@ impl<G: SimGame> Sim<G> {
     /// Changes the orders on their way into a game, to plant a fault in it.
     pub fn tamper(&mut self, id: PlayerId, tamper: impl FnMut(&mut Orders) + 'static) {
         self.players[id.0].tampers.push(Box::new(tamper));
+    }
+
+    /// Changes each of a game's reports before the engine sees it, as a modified game could.
+    pub fn forge(&mut self, id: PlayerId, forge: impl FnMut(&mut coop_party::seam::Report) + 'static) {
+        self.players[id.0].forgery = Some(Box::new(forge));
     }
 
     /// Whether a player says yes to every proposal.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use coop_wire::{ActorId, Time, WireError};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::pace::{ONE_TABLE, Pace};
 use super::{ShareError, Tag, Value};
@@ -42,12 +43,13 @@ enum Update {
 pub struct Write {
     name: &'static str,
     key: Key,
-    value: Result<Value, ShareError>,
+    /// A game makes one in every frame, so there is room for a fair size without an allocation.
+    bytes: Result<SmallVec<[u8; 512]>, ShareError>,
 }
 
 impl Write {
     pub fn new<T: Attribute>(enemy: Option<ActorId>, value: &T) -> Self {
-        Self { name: T::NAME, key: Key { enemy, tag: Tag::of(T::NAME) }, value: Value::encode(T::NAME, value) }
+        Self { name: T::NAME, key: Key { enemy, tag: Tag::of(T::NAME) }, bytes: super::encode(T::NAME, value) }
     }
 
     pub(crate) fn enemy(&self) -> Option<ActorId> {
@@ -160,15 +162,16 @@ impl AttributeWriter {
 
     /// Sets an attribute. An unchanged value is not sent.
     pub fn write(&mut self, write: &Write) -> Result<(), ShareError> {
-        let value = write.value.as_ref().map_err(|error| *error)?;
-        if self.table.value(write.key) == Some(value) {
+        let bytes = write.bytes.as_deref().map_err(|error| *error)?;
+        if self.table.value(write.key).is_some_and(|old| old.0[..] == *bytes) {
             return Ok(());
         }
-        if !self.table.has_room_for(write.key, value) {
+        let value = Value(bytes.into());
+        if !self.table.has_room_for(write.key, &value) {
             return Err(ShareError::NoRoom(write.name));
         }
         let grows = self.table.value(write.key).is_some_and(|old| old.len() < value.len());
-        self.table.insert(write.key, value.clone());
+        self.table.insert(write.key, value);
         if !self.unsent.contains(&write.key) {
             self.unsent.push_back(write.key);
         } else if grows {

@@ -9,7 +9,7 @@ pub use pace::SharingQuota;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 pub use signals::{SignalMessage, SignalReceiver, SignalSender, Signals};
-use smallvec::SmallVec;
+use smallvec::{Array, SmallVec};
 
 use crate::seam::MAX_VALUE_BYTES;
 
@@ -37,12 +37,16 @@ pub enum ShareError {
     NoRoom(&'static str),
 }
 
+fn encode<A: Array<Item = u8>>(name: &'static str, value: &impl Serialize) -> Result<SmallVec<A>, ShareError> {
+    match postcard::to_extend(value, SmallVec::new()) {
+        Ok(bytes) if bytes.len() <= MAX_VALUE_BYTES => Ok(bytes),
+        _ => Err(ShareError::TooLarge(name)),
+    }
+}
+
 impl Value {
     fn encode(name: &'static str, value: &impl Serialize) -> Result<Self, ShareError> {
-        match postcard::to_extend(value, SmallVec::new()) {
-            Ok(bytes) if bytes.len() <= MAX_VALUE_BYTES => Ok(Self(bytes)),
-            _ => Err(ShareError::TooLarge(name)),
-        }
+        encode(name, value).map(Self)
     }
 
     /// `None` if another player's game has sent bytes that are no `T`.
