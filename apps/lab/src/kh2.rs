@@ -7,13 +7,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use coop_sim::{ChaosGame, SimGame};
+use fastrand::Rng;
 use kh2_adapter::{
-    Address, Body, Call, Capability, Choices, Content, Function, Kh2, MODULE_NAME, Machine, Program, Roster, Verified,
-    verify,
+    Address, Body, Call, Capability, Choices, Content, Function, Kh2, MODULE_NAME, Machine, MachineError, Program,
+    Roster, Verified, verify,
 };
 use kh2_files::ENCOUNTERS;
-use kh2_standin::{Command, Game, Machine as _, Native, Options, STEAM_USER, Status};
+use kh2_standin::{CROSS, Command, Game, Machine as _, Native, Options, STEAM_USER, Status};
 use kh2_standin_openkh::built_package;
+
+use crate::kh2_tour::BODY_CAPABILITIES;
 
 /// A stand-in, and what has been done to it from outside.
 pub struct StandIn {
@@ -49,18 +52,9 @@ impl StandIn {
         let planted_panic = self.planted_panic.clone();
         self.native.set_plugin(Rc::new(move |game, rva, call| {
             let native = native.upgrade().expect("the machine is making this call");
-            let function = Function::ALL.iter().find(|it| it.rva() == rva).expect("only the adapter hooks");
-            let [a, b, c, d, e] = call.int;
-            let call = Call {
-                int: [a, b, c, d, e, 0, 0, 0],
-                float: call.float,
-                return_address: native.base() + u64::from(call.from),
-            };
-            on_hook(
-                &Bridge { native: &native, game, changes: &changes, planted_panic: &planted_panic },
-                *function,
-                call,
-            )
+            let function = Function::at(rva).expect("only the adapter hooks");
+            let call = Call { int: call.int, float: call.float, return_address: native.base() + u64::from(call.from) };
+            on_hook(&Bridge { native: &native, game, changes: &changes, planted_panic: &planted_panic }, function, call)
         }));
     }
 
@@ -97,30 +91,30 @@ impl Machine for Bridge<'_> {
         self.native.allocate(length as _)
     }
 
-    fn hook(&self, function: Verified) -> Result<(), String> {
+    fn hook(&self, function: Verified) -> Result<(), MachineError> {
         self.changes.update(|count| count + 1);
-        self.native.hook(function.get().rva());
+        self.native.hook(function.rva());
         Ok(())
     }
 
     fn call(&self, function: Verified, call: Call) -> u64 {
-        let function = function.get();
-        if self.planted_panic.get() == Some(function) {
+        if self.planted_panic.get().is_some_and(|planted| planted.rva() == function.rva()) {
             self.planted_panic.set(None);
             panic!("a planted panic");
         }
-        let [a, b, c, d, e, ..] = call.int;
-        self.game.body(function.rva(), kh2_standin::Call { int: [a, b, c, d, e], float: call.float, from: 0 })
+        self.game.body(function.rva(), kh2_standin::Call { int: call.int, float: call.float, from: 0 })
     }
 
-    fn steam_interface(&self, finder: u64, version: &CStr) -> Result<u64, String> {
+    fn steam_interface(&self, finder: u64, version: &CStr) -> Result<u64, MachineError> {
         let found = || self.game.find_steam_interface(STEAM_USER, version.to_bytes());
-        (finder == self.native.steam_import()).then(found).ok_or_else(|| "The import is not Steam's.".into())
+        (finder == self.native.steam_import())
+            .then(found)
+            .ok_or_else(|| MachineError::new("The import is not Steam's."))
     }
 
-    fn mute(&self, slot: Address) -> Result<(), String> {
+    fn mute(&self, slot: Address) -> Result<(), MachineError> {
         let written = self.write(slot, &Native::IDLE_FUNCTION.to_le_bytes());
-        written.then_some(()).ok_or_else(|| "There is no such slot.".into())
+        written.then_some(()).ok_or_else(|| MachineError::new("There is no such slot."))
     }
 }
 
@@ -130,17 +124,29 @@ pub struct SimKh2 {
     options: Options,
     choices: Choices,
     clock: Duration,
+    /// The player picks Continue at a Game Over.
+    continues: bool,
 }
 
 impl SimKh2 {
     /// A player who fights whatever comes. The seed picks the roster, the body and the stand-in's order of work.
     pub fn new(seed: u64) -> Self {
-        let [trio, roxas] = [4, 5].map(|bit| seed >> bit & 1 == 1);
-        let choices = Choices {
-            roster: if trio { Roster::Trio } else { Roster::Party },
-            body: if roxas { Body::Roxas } else { Body::Sora },
-        };
+        let rosters = [Roster::Party, Roster::Trio, Roster::Everywhere, Roster::Everywhere];
+        let mut rng = Rng::with_seed(seed);
+        let choices = Choices { roster: rosters[rng.usize(..rosters.len())], body: any_body(&mut rng) };
         let game = Self::with(Self::orders(seed), choices, &[]);
+        game.command(Command::Fight);
+        game
+    }
+
+    /// The same with the default roster. Some have a capability off, or a game that refuses a second body or twin.
+    pub fn with_bodies(seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let choices = Choices { body: any_body(&mut rng), ..Choices::default() };
+        let options =
+            Options { second_spawn_refused: rng.u8(..8) == 0, second_twin_fails: rng.bool(), ..Self::orders(seed) };
+        let off = rng.choice(BODY_CAPABILITIES).filter(|_| rng.u8(..3) == 0);
+        let game = Self { continues: true, ..Self::with(options, choices, off.as_slice()) };
         game.command(Command::Fight);
         game
     }
@@ -150,7 +156,7 @@ impl SimKh2 {
         let [hits_first, deletes_first, input_last, spawns_late, _, _, scenes_end_in_place, continue_rewinds] =
             std::array::from_fn(|bit| seed >> bit & 1 == 1);
         let frame = Options { seed, hits_first, deletes_first, input_last, ..Options::default() };
-        Options { spawns_late, scenes_end_in_place, continue_rewinds, ..frame }
+        Options { spawns_late, scenes_end_in_place, continue_rewinds, ..frame }.with_inferences(seed ^ seed << 8)
     }
 
     pub fn with(options: Options, choices: Choices, off: &[Capability]) -> Self {
@@ -178,7 +184,7 @@ impl SimKh2 {
         let kh2 = Arc::new(Kh2::new(capabilities, choices, content));
         stand_in.serve(kh2.clone());
         kh2.install(&stand_in.machine());
-        Self { stand_in, kh2, options, choices, clock: Duration::ZERO }
+        Self { stand_in, kh2, options, choices, clock: Duration::ZERO, continues: false }
     }
 
     pub fn command(&self, command: Command) {
@@ -190,6 +196,11 @@ impl SimKh2 {
     }
 }
 
+/// Half are Sora.
+fn any_body(rng: &mut Rng) -> Body {
+    [Body::Sora, Body::Sora, Body::Sora, Body::Roxas, Body::Roxas, Body::Riku][rng.usize(..6)]
+}
+
 fn all_content() -> Content {
     Content { tiers: ENCOUNTERS.map(|it| it.tier).into(), mods: Vec::new() }
 }
@@ -199,6 +210,10 @@ impl SimGame for SimKh2 {
 
     /// The game's frame, and then the start of the callback before its next.
     fn step(&mut self, dt: Duration) {
+        let is_new_second = (self.clock + dt).as_secs() > self.clock.as_secs();
+        if self.continues && is_new_second && self.status().game_over {
+            self.command(Command::Press(CROSS));
+        }
         self.clock += dt;
         self.stand_in.frame(dt);
         self.kh2.begin_frame(&self.stand_in.machine(), self.clock);
@@ -223,6 +238,7 @@ impl SimGame for SimKh2 {
 pub struct Kh2Files {
     options: Options,
     choices: Choices,
+    continues: bool,
     save: Option<Vec<u8>>,
 }
 
@@ -230,7 +246,8 @@ impl ChaosGame for SimKh2 {
     type Files = Kh2Files;
 
     fn files(&self) -> Kh2Files {
-        Kh2Files { options: self.options.clone(), choices: self.choices, save: self.stand_in.native.save() }
+        let save = self.stand_in.native.save();
+        Kh2Files { options: self.options.clone(), choices: self.choices, continues: self.continues, save }
     }
 
     /// The player loads their save, or with none begins a new game.
@@ -238,6 +255,7 @@ impl ChaosGame for SimKh2 {
         let native = Native::new(seed, built_package());
         let title = files.save.is_some_and(|save| native.write_save(&save));
         let game = Self::on(native, Options { seed, title, ..files.options }, files.choices, &[], all_content());
+        let game = Self { continues: files.continues, ..game };
         if title {
             game.command(Command::Load);
         }

@@ -5,6 +5,7 @@ mod arena;
 pub mod bench;
 mod kh2;
 mod kh2_evening;
+pub mod kh2_tour;
 mod party;
 mod scenarios;
 mod timeline;

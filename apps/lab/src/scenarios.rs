@@ -7,7 +7,7 @@ use crate::{SimArena, SimKh2, kh2_evening, party};
 
 pub type Scenario = fn(u64) -> Result<Tally, Failure>;
 
-pub const SCENARIOS: [(&str, Scenario); 7] = [
+pub const SCENARIOS: [(&str, Scenario); 8] = [
     ("arena-fight", |seed| whole_fight(seed, "arena", SimArena::new, |_, _| {}).map(|it| it.hand_overs.into())),
     ("kh2-fight", |seed| whole_fight(seed, "arena", SimKh2::new, |_, _| {}).map(|it| it.hand_overs.into())),
     ("arena-roam", |seed| roam(seed, SimArena::new, wander_in_the_arena, |_, _| {}).map(Into::into)),
@@ -15,6 +15,7 @@ pub const SCENARIOS: [(&str, Scenario); 7] = [
     ("arena-party", |seed| ARENA_PARTY.play(seed)),
     ("server-chaos", |seed| SERVER_CHAOS.play(seed)),
     ("kh2-chaos", |seed| KH2_CHAOS.play(seed)),
+    ("kh2-bodies", |seed| KH2_BODIES.play(seed)),
 ];
 
 pub const ARENA_CHAOS: Chaos<SimArena> =
@@ -23,6 +24,7 @@ const ARENA_PARTY: Chaos<SimArena> = Chaos { act: party::act, audit: party::audi
 const SERVER_CHAOS: Chaos<SimArena> = Chaos { venue: Venue::Server, ..ARENA_CHAOS };
 const KH2_CHAOS: Chaos<SimKh2> =
     Chaos { venue: Venue::Players, new_game: SimKh2::new, act: kh2_evening::act, audit: kh2_evening::audit };
+const KH2_BODIES: Chaos<SimKh2> = Chaos { new_game: SimKh2::with_bodies, act: kh2_evening::act_on_tour, ..KH2_CHAOS };
 
 fn wander_or_propose(sim: &mut Sim<SimArena>, id: PlayerId, choice: u64) {
     let is_home = sim.member(id).record().is_some_and(|record| record.phase == Phase::Hideout);

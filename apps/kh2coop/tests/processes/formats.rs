@@ -110,7 +110,7 @@ fn any_one_newer_file_stops_its_program_and_nothing_is_changed() {
         copy_sample(owner, folder.path());
         let old = fs::read_to_string(folder.path().join(name)).unwrap();
         let newer =
-            old.replace(&format!("\"{field}\": 1"), &format!("\"{field}\": 99")).replace("version = 1", "version = 2");
+            old.replace(&format!("\"{field}\": 1"), &format!("\"{field}\": 99")).replace("version = 1", "version = 99");
         fs::write(folder.path().join(name), newer).unwrap();
         let before = tree(folder.path());
         let message = match owner {

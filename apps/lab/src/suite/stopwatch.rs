@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ffi::CStr;
 use std::time::Instant;
 
-use kh2_adapter::{Address, Call, Machine, Verified};
+use kh2_adapter::{Address, Call, Machine, MachineError, Verified};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cost {
@@ -62,15 +62,15 @@ impl Machine for Unbilled<'_> {
         self.0.allocate(length)
     }
 
-    fn hook(&self, function: Verified) -> Result<(), String> {
+    fn hook(&self, function: Verified) -> Result<(), MachineError> {
         self.0.hook(function)
     }
 
-    fn steam_interface(&self, finder: u64, version: &CStr) -> Result<u64, String> {
+    fn steam_interface(&self, finder: u64, version: &CStr) -> Result<u64, MachineError> {
         self.0.steam_interface(finder, version)
     }
 
-    fn mute(&self, slot: Address) -> Result<(), String> {
+    fn mute(&self, slot: Address) -> Result<(), MachineError> {
         self.0.mute(slot)
     }
 }

@@ -1,21 +1,10 @@
-//! Puppets in both rosters, and all that keeps a clone harmless.
+//! Puppets in the `party` and `trio` rosters, and all that keeps a clone harmless.
 
 use coop_sim::Setup;
 use kh2_adapter::Roster;
 use kh2_standin::Command;
 
 use crate::stage::*;
-
-const SORA: u32 = 0x54;
-const ROXAS: u32 = 0x5A;
-const DONALD: u32 = 0x5C;
-const GOOFY: u32 = 0x5D;
-
-fn others(party: &Party, id: coop_sim::PlayerId) -> Vec<u32> {
-    let mut objects: Vec<_> = party.status(id).others.iter().map(|body| body.object).collect();
-    objects.sort_unstable();
-    objects
-}
 
 #[test]
 fn a_puppet_follows_its_player_and_not_the_local_pad() {
@@ -67,7 +56,7 @@ fn a_clone_shows_its_players_hp_and_never_touches_ours_or_the_save() {
 
 #[test]
 fn drive_summon_and_limit_are_greyed_and_roxas_has_no_magic() {
-    for roster in ROSTERS {
+    for roster in [Roster::Party, Roster::Trio] {
         let (mut party, [_, third]) = Party::at_the_fight(roster);
         for kind in [4, 0x48, 0x51, 0x49, 2] {
             party.order_all(&Command::Pick(kind));
@@ -82,7 +71,7 @@ fn drive_summon_and_limit_are_greyed_and_roxas_has_no_magic() {
 
 #[test]
 fn the_main_menu_is_withheld_while_there_is_a_clone() {
-    for roster in ROSTERS {
+    for roster in [Roster::Party, Roster::Trio] {
         let (mut party, [guest]) = Party::gather(roster);
         party.order(HOST, Command::Warp([4, 0x1A, 1, 0, 0, 0]));
         party.wait_in(GARDEN);
@@ -106,7 +95,7 @@ fn a_late_joiner_borrows_a_member_and_a_leavers_clone_stays_inert() {
     party.order(HOST, Command::Fight);
     party.run_for(ms(3000)).unwrap();
     let left = party.status(HOST).others.into_iter().find(|body| body.address == clone.address).unwrap();
-    assert_eq!((gap(&left, &clone) < 1.0, left.motion, left.team), (true, 0, 0));
+    assert_eq!((gap(&left, &clone) < 1.0, left.motion, left.team, left.hidden), (true, 0, 0, true));
 }
 
 #[test]

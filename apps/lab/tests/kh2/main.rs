@@ -2,8 +2,10 @@
 
 mod bodies;
 mod chests;
+mod everywhere;
 mod fighting;
 mod free_travel;
+mod friends_moves;
 mod hand_over;
 mod hostile;
 mod plugin;
@@ -12,4 +14,5 @@ mod scenes;
 mod stage;
 mod story;
 mod survival;
+mod tour;
 mod travel;

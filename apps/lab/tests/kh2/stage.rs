@@ -6,11 +6,12 @@ use coop_party::{Game, Request, Travel};
 use coop_sim::{Conditions, PlayerId, Setup, Sim, SimGame};
 use kh2_adapter::{Body as Look, Choices, Roster};
 use kh2_standin::{Body, Command, Options, Status};
+pub(crate) use kh2_standin::{CROSS, TRIANGLE};
 use kh2coop_lab::SimKh2;
 
 pub(crate) type Party = Sim<SimKh2>;
 pub(crate) const HOST: PlayerId = Party::HOST;
-pub(crate) const ROSTERS: [Roster; 2] = [Roster::Party, Roster::Trio];
+pub(crate) const ROSTERS: [Roster; 3] = [Roster::Party, Roster::Trio, Roster::Everywhere];
 pub(crate) const START: [u16; 2] = [4, 0x0A];
 pub(crate) const COURTYARD: [u16; 2] = [5, 6];
 pub(crate) const HALL: [u16; 2] = [5, 1];
@@ -26,10 +27,13 @@ pub(crate) const THRONE_SEEN: u16 = 0x1401;
 pub(crate) const CHAPEL_SEEN: u16 = 0x1402;
 /// Between them, they answer each open question both ways on each PC.
 pub(crate) const ORDERS: [u64; 2] = [0, 0xFF];
+pub(crate) const SORA: u32 = 0x54;
+pub(crate) const ROXAS: u32 = 0x5A;
+pub(crate) const DONALD: u32 = 0x5C;
+pub(crate) const GOOFY: u32 = 0x5D;
+pub(crate) const NO_COMPANIONS: [u8; 4] = [0, 0x12, 0x12, 0x12];
 pub(crate) const PAUSE: Command = Command::Press(0x8);
 pub(crate) const GARDEN: [u16; 2] = [4, 0x1A];
-pub(crate) const TRIANGLE: u16 = 0x1000;
-pub(crate) const CROSS: u16 = 0x4000;
 pub(crate) const PACK: usize = 6;
 /// The milliseconds that one of the stand-in's loads takes, at most.
 pub(crate) const LOAD: u64 = 900;
@@ -79,6 +83,14 @@ pub(crate) fn health(party: &Party, id: PlayerId) -> Vec<(u16, i32, i32)> {
     enemies
 }
 
+/// The objects of the bodies that a game shows beside its player's, in order.
+pub(crate) fn others(party: &Party, id: PlayerId) -> Vec<u32> {
+    let mut objects =
+        Vec::from_iter(party.status(id).others.iter().filter(|body| !body.hidden).map(|body| body.object));
+    objects.sort_unstable();
+    objects
+}
+
 pub(crate) fn gap(a: &Body, b: &Body) -> f32 {
     glam::Vec3::from(a.position).distance(b.position.into())
 }
@@ -91,6 +103,8 @@ pub(crate) trait Stage {
     fn in_order<const N: usize>(orders: u64) -> (Party, [PlayerId; N]);
     /// The host owns the hall, whose near pack is half fought. The guests' battle level is higher.
     fn in_the_hall<const N: usize>(orders: u64) -> (Party, [PlayerId; N]);
+    /// Takes everyone to this room of the tour, by a load that the party is there for.
+    fn visit(&mut self, room: [u16; 2]);
     fn travel_freely(&mut self);
     /// Until each has loaded that room, and is free to move.
     fn wait_at(&mut self, places: &[(PlayerId, [u16; 2])]);
@@ -146,6 +160,11 @@ impl Stage for Party {
         (party, guests)
     }
 
+    fn visit(&mut self, [world, room]: [u16; 2]) {
+        self.order(HOST, Command::Warp([world, room, 0, 0xFFFF, 0xFFFF, 0xFFFF]));
+        self.wait_in([world, room]);
+    }
+
     fn travel_freely(&mut self) {
         self.request(HOST, Request::SetTravel(Travel::Free));
         self.wait("free travel", 2000, |party| party.everyone(|id| party.said(id, "Free travel is experimental")));
@@ -178,6 +197,10 @@ impl Stage for Party {
     fn at_the_fight<const N: usize>(roster: Roster) -> (Party, [PlayerId; N]) {
         let (mut party, guests) = Self::gather(roster);
         party.order_all(&Command::Truce(true));
+        if roster == Roster::Everywhere {
+            // In the other rosters no companion fights either.
+            party.play(HOST, Command::PartyRow(GARDEN[0] as u8, NO_COMPANIONS));
+        }
         party.request(HOST, Request::Propose(party.game(HOST).run("arena", 1).unwrap()));
         party.wait_in(GARDEN);
         party.wait("the pack", 8000, |party| party.everyone(|id| party.status(id).enemies.len() == PACK));
@@ -232,7 +255,7 @@ impl Stage for Party {
     }
 
     fn shows(&self, viewer: PlayerId, owner: PlayerId) -> Option<Body> {
-        self.status(viewer).others.into_iter().find(|body| gap(body, &self.me(owner)) < 2.0)
+        self.status(viewer).others.into_iter().find(|body| !body.hidden && gap(body, &self.me(owner)) < 2.0)
     }
 
     fn said(&self, id: PlayerId, words: &str) -> bool {

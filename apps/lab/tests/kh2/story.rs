@@ -42,7 +42,7 @@ fn in_a_late_game(orders: u64) -> (Party, PlayerId) {
 }
 
 #[test]
-fn only_the_eight_shared_ranges_travel_and_only_at_a_load() {
+fn only_the_eight_shared_ranges_and_the_battle_level_travel_and_only_at_a_load() {
     let (mut party, [guest]) = Party::in_order(0);
     let block = |party: &Party, id| {
         let native = &party.game(id).stand_in.native;
@@ -64,11 +64,11 @@ fn only_the_eight_shared_ranges_travel_and_only_at_a_load() {
     party.order(HOST, door_to(HALL));
     party.wait_in(HALL);
     let now = block(&party, guest);
-    let shared = [0x10..0x1FD0, 0x22F8..0x23E0, 0x23EC..0x23FF, 0x3FEC..0x4038];
+    let shared = [0x10..0x1FD0, 0x22F8..0x23E0, 0x23EC..0x23FF, 0x3724..0x3726, 0x3FEC..0x4038];
     for at in marked {
         let expected = match at {
             0x23AC => 0xFE,
-            0x23DF => 0x0F,
+            0x23DF | 0x3726 => 0x0F,
             _ if shared.iter().any(|range| range.contains(&at)) => 0xFF,
             _ => 0,
         };

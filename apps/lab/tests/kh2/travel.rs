@@ -71,9 +71,9 @@ fn a_long_load_keeps_its_seat_and_is_not_written_to_while_the_others_go_on() {
 }
 
 #[test]
-fn the_leader_plays_bosses_and_special_bodies_alone_and_the_others_are_told() {
+fn the_leader_plays_bosses_and_vehicles_alone_and_the_others_are_told() {
     for (place, spawns_late) in
-        [([4, 33, 0, 0, 0, 0], false), ([4, 33, 0, 0, 0, 0], true), ([10, 0, 0, 0, 0, 0], false)]
+        [([4, 33, 0, 0, 0, 0], false), ([4, 33, 0, 0, 0, 0], true), ([7, 0x0E, 0, 0, 0, 0], false)]
     {
         let options = |seed| kh2_standin::Options { seed, spawns_late, ..Default::default() };
         let mut party = Party::new(1, kh2coop_lab::SimKh2::with(options(0), Default::default(), &[]));
@@ -112,9 +112,10 @@ fn a_game_without_our_battle_program_is_never_asked_for_it() {
 }
 
 #[test]
-fn a_drive_form_from_before_the_party_ends_before_any_warp() {
+fn with_forms_off_one_from_before_the_party_ends_before_any_warp() {
     use kh2_standin::Machine;
-    let (mut party, [guest]) = Party::gather(Roster::Trio);
+    let guest = kh2coop_lab::SimKh2::with(options(1, 0), Default::default(), &[kh2_adapter::Capability::Forms]);
+    let (mut party, [guest]) = Party::of(varied(0, 0), [guest]);
     let native = party.game(guest).stand_in.native.clone();
     let set_form = |form| assert!(native.write(native.base() + 0x9A_CDD4, &[form]));
     set_form(1);

@@ -3,13 +3,12 @@
 use std::fs;
 use std::rc::Rc;
 
-use kh2_standin::{Command, Options};
+use kh2_standin::{CROSS, Command, Options};
 
 use crate::pc::{Disk, Pc, for_windows, unzip, wait, wine};
 
 const MENU: u16 = 0x6;
 const UP: u16 = 0x10;
-const CROSS: u16 = 0x4000;
 
 #[test]
 #[ignore = "needs Wine and the Windows build; `cargo xtask ci` runs it"]

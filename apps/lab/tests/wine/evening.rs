@@ -3,12 +3,11 @@
 use std::collections::BTreeSet;
 
 use kh2_adapter::Capability::{self, *};
-use kh2_standin::{Body, Command, Options, Status};
+use kh2_standin::{Body, Command, Options, Status, TRIANGLE};
 
 use crate::party::{CROSS, GLANCE, MENU, NAMES, Party, agree};
 use crate::pc::{PATIENCE, Pc, comes_true, wait};
 
-const TRIANGLE: u16 = 0x1000;
 const GARDEN_FIGHT: [u16; 6] = [4, 0x1A, 1, 0, 40, 0];
 const START: [u16; 6] = [4, 0x0A, 0, 0, 0, 0];
 const PACK: usize = 6;

@@ -11,11 +11,13 @@ mod overlay;
 mod party;
 mod pc;
 mod relayed;
+mod tour;
 
 use std::collections::BTreeSet;
 
 use kh2_adapter::Capability;
-use kh2_standin::Options;
+use kh2_standin::{Options, TOUR};
+use kh2coop_lab::kh2_tour::{BODY_CAPABILITIES, BUSY_ROOMS};
 
 use crate::evening::Evening;
 
@@ -29,6 +31,30 @@ fn demo() {
 #[ignore = "needs Wine and the Windows build; `cargo xtask ci` runs it"]
 fn three_rooms_and_one_story() {
     assert_eq!(journey::play(None), BTreeSet::new());
+}
+
+#[test]
+#[ignore = "needs Wine and the Windows build; `cargo xtask ci` runs it"]
+fn every_friend_is_a_sora() {
+    assert_eq!(tour::play(BUSY_ROOMS, None), BTreeSet::new());
+}
+
+#[test]
+#[ignore = "needs Wine and the Windows build; `cargo xtask full` runs it"]
+fn matrix_of_30_rooms() {
+    assert_eq!(tour::play(TOUR.len(), None), BTreeSet::new());
+}
+
+/// `KH2COOP_OFF` may name those to try, with spaces between them.
+#[test]
+#[ignore = "needs Wine and the Windows build; `cargo xtask full` runs it"]
+fn matrix_of_the_bodies_capabilities() {
+    let chosen = std::env::var("KH2COOP_OFF").ok();
+    let is_chosen = |off: &Capability| chosen.as_ref().is_none_or(|names| names.split(' ').any(|it| it == off.name()));
+    for off in BODY_CAPABILITIES.into_iter().filter(is_chosen) {
+        let failed = tour::play(TOUR.len(), Some(off));
+        println!("  no trap; the checks of {failed:?} failed");
+    }
 }
 
 /// Each open question is answered both ways in each roster, and the three PCs never answer alike.
@@ -45,13 +71,12 @@ fn matrix_of_rosters_and_orders() {
     }
 }
 
-/// The overlay and the story have tests of their own.
+/// The overlay, the story and the bodies have tests of their own.
 #[test]
 #[ignore = "needs Wine and the Windows build; `cargo xtask full` runs it"]
 fn matrix_of_capabilities() {
-    for capability in
-        Capability::ALL.into_iter().filter(|&it| it != Capability::Overlay && !journey::CAPABILITIES.contains(&it))
-    {
+    let elsewhere = [&[Capability::Overlay][..], &journey::CAPABILITIES, &BODY_CAPABILITIES].concat();
+    for capability in Capability::ALL.into_iter().filter(|it| !elsewhere.contains(it)) {
         let failed = Evening { trio: true, off: Some(capability), doors: 1, ..Evening::default() }.play();
         assert!(failed.contains(&capability), "{capability:?} was off, but only the checks of {failed:?} failed");
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use kh2_adapter::{Capabilities, Capability};
+pub(crate) use kh2_standin::CROSS;
 use kh2_standin::{Command, Options, Status};
 
 use crate::pc::{Pc, comes_true, wait};
@@ -12,7 +13,6 @@ pub(crate) const NAMES: [&str; 3] = ["Ash", "Birch", "Cedar"];
 const FRAME_RATES: [u32; 3] = [60, 30, 120];
 pub(crate) const MENU: u16 = 0x6;
 pub(crate) const DOWN: u16 = 0x40;
-pub(crate) const CROSS: u16 = 0x4000;
 /// What is on shows within a second or two, so this long is enough to see that something is off.
 pub(crate) const GLANCE: Duration = Duration::from_secs(5);
 
@@ -36,18 +36,27 @@ impl Party {
         Self::start_on(None, roster, orders, off)
     }
 
+    /// Their settings say nothing of rosters or bodies.
+    pub(crate) fn start_with_defaults(orders: &[Options; 3], off: Option<Capability>) -> Self {
+        println!("\nThe default roster, with {} turned off", off.map_or("nothing", Capability::name));
+        Self::start_with(None, [""; 3].map(String::from), orders, off)
+    }
+
     /// With a `relay` all are in `internet` mode, and the guests have it only from the code.
     pub(crate) fn start_on(relay: Option<&str>, roster: &str, orders: &[Options; 3], off: Option<Capability>) -> Self {
         println!("\nRoster {roster}, with {} turned off", off.map_or("nothing", Capability::name));
+        let looks = ["sora", "sora", "roxas"].map(|body| format!("roster = \"{roster}\"\nbody = \"{body}\""));
+        Self::start_with(relay, looks, orders, off)
+    }
+
+    fn start_with(relay: Option<&str>, looks: [String; 3], orders: &[Options; 3], off: Option<Capability>) -> Self {
         let mut party = Self { pcs: Vec::new(), expected: Capabilities::default(), failed: BTreeSet::new() };
         if let Some(it) = off {
             party.expected.turn_off(it, "off");
         }
         let start = |index: usize, opening: &str| {
-            let body = ["sora", "sora", "roxas"][index];
             let off = Vec::from_iter(off.map(Capability::name));
-            let settings =
-                format!("overlay = false\nroster = \"{roster}\"\nbody = \"{body}\"\nturn_off = {off:?}\n{opening}");
+            let settings = format!("overlay = false\n{}\nturn_off = {off:?}\n{opening}", looks[index]);
             let options =
                 Options { seed: index as u64, frames_per_second: FRAME_RATES[index], ..orders[index].clone() };
             let mut pc = match relay {

@@ -13,10 +13,10 @@ use toml_edit::DocumentMut;
 use coop_disk::{DiskError, decode_text, write_private};
 
 /// A file that names none is of the first.
-const VERSION: i64 = 1;
+const VERSION: i64 = 2;
 const MAX_BYTES: u64 = 64 * 1024;
 const TEMPLATE: &str = r#"# Of this file's format. Leave it as it is.
-version = 1
+version = 2
 
 # What your friends see.
 name = "Player"
@@ -232,7 +232,7 @@ mod tests {
             (b"[rules]\ntravel = \"apart\"\n", "line 2"),
             (b"\nname = \"Zo\xEB\"\n", "line 2: this is neither UTF-8 nor UTF-16"),
             ("name = “Ash”".as_bytes(), "straight quotes"),
-            (b"version = 2\nname = [\"Ash\"]\n", "written by a newer kh2coop"),
+            (b"version = 3\nname = [\"Ash\"]\n", "written by a newer kh2coop"),
             (&[b'#'; 70_000], "larger than 64 KiB"),
         ] {
             let message = load(bytes).unwrap_err();

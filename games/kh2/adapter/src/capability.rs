@@ -1,11 +1,13 @@
 //! The mod's features, each of which is on only if all that it rests on has been verified.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::Deserialize;
 use strum::{EnumCount, IntoStaticStr, VariantArray};
 
-use crate::Function::{self, *};
+use crate::Function;
+use crate::verify::Code;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, EnumCount, VariantArray, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
@@ -13,18 +15,40 @@ use crate::Function::{self, *};
 pub enum Capability {
     Base,
     SaveGuard,
+    TitleScreen,
+    EffectPool,
     Commands,
     Puppets,
     Clones,
+    Bodies,
+    SecondBody,
+    Hiding,
+    Roxas,
+    Riku,
     PrivateHp,
+    Attacks,
+    Menus,
+    Keyblades,
+    SecondKeyblade,
+    Spells,
+    Healing,
+    Gauges,
+    Forms,
+    Summons,
+    Limits,
     Enemies,
     Damage,
     Revive,
     Warps,
     Story,
     Achievements,
+    BattleLevel,
+    PartyRow,
     Chests,
     Scenes,
+    Twins,
+    SecondTwin,
+    Pause,
     CoopLoad,
     Overlay,
     InfoBar,
@@ -39,55 +63,9 @@ impl Capability {
         self.into()
     }
 
-    pub fn hooks(self) -> &'static [Function] {
-        match self {
-            Self::Base => &[ActorUpdate, RequestRoom, LoadDone, LoadDoneDirect, InputCollect],
-            Self::Commands => &[CommandState, CommandRun, SummonRun, LimitState, LimitUsable],
-            Self::Puppets => &[ChainMotion, FriendUpdate, FriendThink, ItemTrigger, CanHit, ApplyHit, AddStat],
-            Self::Clones => &[
-                ResolveMembers,
-                SpawnRecord,
-                PlayerMove,
-                CommandMenuTick,
-                CastRelease,
-                PlayerRemoved,
-                PlayerRemovedMethod,
-            ],
-            Self::Enemies => &[SpawnTask, GroupEmit, EnemyBrain, SetTarget, ChainMotion, AddStat],
-            Self::Damage => &[ApplyHit, CanHit],
-            Self::Revive => &[AddStat, ChainMotion, CanHit],
-            Self::Warps => &[RoomReady],
-            Self::Story => &[CommitLocation, SavePut, GroupFire],
-            Self::Chests => &[ChestTake, SaveFlush],
-            Self::SaveGuard | Self::PrivateHp | Self::Overlay | Self::InfoBar => &[],
-            Self::Achievements | Self::Scenes | Self::CoopLoad => &[],
-        }
-    }
-
-    pub fn calls(self) -> &'static [Function] {
-        match self {
-            Self::Commands => &[LimitRow],
-            Self::Puppets => &[FindMotion, SetMotion],
-            Self::Clones => &[ActorIsLive],
-            Self::PrivateHp => &[StatusInit, StatusBuild, StatusRelease, PointerToHandle],
-            Self::Enemies => &[
-                SpawnRecordAt,
-                SpawningBlocked,
-                ObjectLoaded,
-                FindMotion,
-                SetMotion,
-                HpBarLoss,
-                HpBarGain,
-                StartRemoval,
-            ],
-            Self::Damage => &[RecordAttacker],
-            Self::Revive => &[SetInvulnerable, FindMotion, SetMotion],
-            Self::InfoBar => &[InfoBar],
-            Self::Scenes => &[CutsceneSkip],
-            Self::CoopLoad => &[GameNew, SaveOpen],
-            Self::Base | Self::SaveGuard | Self::Warps | Self::Overlay => &[],
-            Self::Story | Self::Achievements | Self::Chests => &[],
-        }
+    /// Those of the game's that it hooks or calls.
+    pub fn functions(self) -> Vec<Function> {
+        crate::features::build(&mut Capabilities::default()).functions_of(self)
     }
 
     fn needs(self) -> &'static [Self] {
@@ -95,11 +73,21 @@ impl Capability {
             // These two leave the game's memory alone, and the overlay can say why the rest is off.
             Self::Base | Self::SaveGuard | Self::Overlay => &[],
             Self::Clones => &[Self::Commands, Self::Puppets],
-            Self::PrivateHp => &[Self::Clones],
+            Self::Bodies | Self::Hiding | Self::PrivateHp | Self::Menus => &[Self::Clones],
+            // Each swing has a trail.
+            Self::Attacks => &[Self::Clones, Self::EffectPool],
+            Self::Forms | Self::Summons | Self::Limits => &[Self::Clones],
+            Self::SecondBody | Self::Roxas => &[Self::Bodies],
+            Self::Riku | Self::Healing | Self::Gauges => &[Self::Puppets],
+            Self::Keyblades => &[Self::Menus],
+            Self::SecondKeyblade => &[Self::Keyblades],
+            // A spell's release spends MP from its caster's record.
+            Self::Spells => &[Self::PrivateHp, Self::EffectPool],
+            Self::SecondTwin => &[Self::Twins],
             Self::Damage => &[Self::Enemies],
             // A guest's way back to their own story is a warp.
             Self::Story => &[Self::Warps],
-            Self::Chests => &[Self::Story],
+            Self::BattleLevel | Self::PartyRow | Self::Chests => &[Self::Story],
             Self::CoopLoad => &[Self::Base, Self::SaveGuard],
             _ => &[Self::Base],
         }
@@ -112,8 +100,7 @@ pub struct Capabilities {
     off: BTreeMap<Capability, String>,
     /// The first that is off because the game is not exactly the one that the facts describe.
     pub(crate) altered: Option<Capability>,
-    /// Their code is not known to be as published.
-    pub(crate) unverified: Vec<Function>,
+    pub(crate) code: Code,
 }
 
 impl Capabilities {
@@ -137,10 +124,25 @@ impl Capabilities {
 
     /// Why there can be no party, if so.
     pub fn obstacle(&self) -> Option<String> {
-        let guard =
-            || Some(format!("Without the save guard there is no party. {}", self.why_off(Capability::SaveGuard)?));
-        self.why_off(Capability::Base)
-            .map(|why| format!("Co-op is off, and solo play is untouched. {why}"))
-            .or_else(guard)
+        if let Some(why) = self.why_off(Capability::Base) {
+            return Some(format!("Co-op is off, and solo play is untouched. {why}"));
+        }
+        self.why_off(Capability::SaveGuard).map(|why| format!("Without the save guard there is no party. {why}"))
+    }
+}
+
+/// Those that are on, for the hooks to ask many times a frame.
+#[derive(Default)]
+pub(crate) struct Switches(AtomicU64);
+
+impl Switches {
+    pub(crate) fn follow(&self, capabilities: &Capabilities) {
+        const { assert!(Capability::COUNT <= u64::BITS as usize) };
+        let on = Capability::ALL.into_iter().filter(|&it| capabilities.has(it));
+        self.0.store(on.map(|it| 1 << it as u32).sum(), Ordering::Relaxed);
+    }
+
+    pub(crate) fn has(&self, capability: Capability) -> bool {
+        self.0.load(Ordering::Relaxed) & 1 << capability as u32 != 0
     }
 }

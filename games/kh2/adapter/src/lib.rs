@@ -2,27 +2,41 @@
 //!
 //! Every address and step here rests on published findings, and has run only against the stand-in.
 //!
-//! [`Kh2`] is the adapter. Before each of the game's frames its [`Seam`] trades a report for orders
-//! and stores them; during the frame, [`Kh2::on_hook`] carries them out at the points where that is
-//! known to be safe. [`Plugin`] puts it together with a session, the pad's menu and the save guard.
+//! | Module | Is |
+//! |---|---|
+//! | `game` | The retail game, typed. Addresses and offsets appear only there |
+//! | `room` | Where the game is, from one room request to the next |
+//! | `bodies` | Who is who: the engine's ids, and the game's actors |
+//! | `features` | A module for each thing that the mod does, and the table that orders them |
+//! | `shell` | Settings, the pad's menu and the save guard, which [`Plugin`] puts together with a session |
+//!
+//! Before each of the game's frames the [`Seam`] trades a report for orders, which the features store. During the frame,
+//! [`Kh2::on_hook`] lets them carry those out at the points where that is known to be safe.
 
 #![forbid(unsafe_code)]
 
+mod bodies;
 mod capability;
+mod choices;
+mod context;
+mod features;
 mod game;
-mod hooks;
 mod kh2;
 mod machine;
 mod manifest;
+mod part;
 mod place;
+mod room;
 mod seam;
 mod shell;
 mod verify;
 
 pub use capability::{Capabilities, Capability};
-pub use game::table::{Function, MODULE_NAME};
-pub use kh2::{Body, Choices, Content, Kh2, Roster};
-pub use machine::{Address, Call, Machine, Verified};
+pub use choices::{Body, Choices, Content, Roster};
+pub use game::build::MODULE_NAME;
+pub use game::functions::Function;
+pub use kh2::Kh2;
+pub use machine::{Address, Call, Machine, MachineError, Verified};
 pub use manifest::{Kit, Manifest};
 pub use place::place_name;
 pub use seam::Seam;

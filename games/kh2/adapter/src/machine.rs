@@ -2,8 +2,6 @@
 
 use std::ffi::CStr;
 
-use crate::Function;
-
 /// The arguments of one call in the Windows x64 convention, by position: the nth is in `int[n]` or in `float[n]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Call {
@@ -12,14 +10,6 @@ pub struct Call {
     pub float: [f32; 4],
     /// For a hook, the address to which the call returns.
     pub return_address: u64,
-}
-
-impl Call {
-    pub(crate) fn of<const N: usize>(arguments: [u64; N]) -> Self {
-        let mut call = Self::default();
-        call.int[..N].copy_from_slice(&arguments);
-        call
-    }
 }
 
 /// An address that the adapter has checked: in the game's image, in its own block, or just handed over by the game.
@@ -32,13 +22,25 @@ impl Address {
     }
 }
 
-/// A function whose code the adapter has found to be as published.
+/// A function that the adapter has found to be as published.
 #[derive(Clone, Copy, Debug)]
-pub struct Verified(pub(crate) Function);
+pub struct Verified(pub(crate) u32);
 
 impl Verified {
-    pub fn get(self) -> Function {
+    /// Where it is in the game's image.
+    pub fn rva(self) -> u32 {
         self.0
+    }
+}
+
+/// The system's own words for what it could not do.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct MachineError(String);
+
+impl MachineError {
+    pub fn new(cause: impl Into<String>) -> Self {
+        Self(cause.into())
     }
 }
 
@@ -55,12 +57,12 @@ pub trait Machine {
     /// A zeroed block of our own, aligned to 16 bytes and never freed.
     fn allocate(&self, length: usize) -> u64;
     /// Sends the game's calls of `function` to [`crate::Kh2::on_hook`] from now on.
-    fn hook(&self, function: Verified) -> Result<(), String>;
+    fn hook(&self, function: Verified) -> Result<(), MachineError>;
     /// Runs the game's own `function`, past our hook if it has one.
     fn call(&self, function: Verified, call: Call) -> u64;
     /// Steam's interface of this `version` for the current user. `finder` is what the game's import of
     /// `SteamInternal_FindOrCreateUserInterface` holds, and is called only if it is that function.
-    fn steam_interface(&self, finder: u64, version: &CStr) -> Result<u64, String>;
+    fn steam_interface(&self, finder: u64, version: &CStr) -> Result<u64, MachineError>;
     /// Points the entry of a method table at `slot` to a function that does nothing and answers yes.
-    fn mute(&self, slot: Address) -> Result<(), String>;
+    fn mute(&self, slot: Address) -> Result<(), MachineError>;
 }

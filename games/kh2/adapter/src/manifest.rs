@@ -6,7 +6,7 @@ use std::fmt;
 
 use coop_client::{Blob, Hud, Loadout};
 
-use crate::game::layout::save;
+use crate::game::character::Character;
 use crate::game::memory::Memory;
 use crate::game::story::Chapter;
 use crate::place::Place;
@@ -15,7 +15,6 @@ use crate::{Body, Choices, Roster};
 /// A player's loadout, as of their last room load.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Kit {
-    /// A choice among our own ids, so that a peer can never name an object. The rest is only shown.
     pub body: Body,
     pub roster: Roster,
     pub level: u8,
@@ -27,10 +26,8 @@ pub struct Kit {
 
 impl Kit {
     pub(crate) fn of_this_game(memory: Memory, story: &Chapter, Choices { roster, body }: Choices) -> Self {
-        let block = memory.working_save();
         let [a, b, c, d, e, f, ..] = kh2_files::story_hash(story.flags());
-        let level = memory.get(block, save::SORA_LEVEL);
-        let weapon = memory.get(block, save::SORA_WEAPON);
+        let Character { level, keyblade: weapon, .. } = Character::of_this_game(memory);
         Self { body, roster, level, weapon, story: [a, b, c, d, e, f] }
     }
 
@@ -42,8 +39,8 @@ impl Kit {
 
     pub(crate) fn read(loadout: Loadout) -> Self {
         let [body, roster, level, low, high, story @ ..] = <[u8; 11]>::try_from(loadout.bytes()).unwrap_or_default();
-        let body = if body == Body::Roxas as u8 { Body::Roxas } else { Body::Sora };
-        let roster = if roster == Roster::Trio as u8 { Roster::Trio } else { Roster::Party };
+        let body = Body::from_repr(body).unwrap_or_default();
+        let roster = Roster::from_repr(roster).unwrap_or_default();
         Self { body, roster, level, weapon: u16::from_le_bytes([low, high]), story }
     }
 }
@@ -75,8 +72,9 @@ impl fmt::Display for Manifest {
         let Self { world, room, programs, story, roster } = self;
         let hex = |story: &[u8; 6]| story.map(|byte| format!("{byte:02x}")).concat();
         write!(f, "World {world}, room {room}, programs {programs:?}, story {}.", hex(story))?;
-        roster.iter().try_for_each(|(name, Kit { body, roster, level, weapon, story })| {
-            write!(f, "\n{name}: {body:?}, level {level}, weapon {weapon}, {roster:?} roster, story {}.", hex(story))
-        })
+        for (name, Kit { body, roster, level, weapon, story }) in roster {
+            write!(f, "\n{name}: {body:?}, level {level}, weapon {weapon}, {roster:?} roster, story {}.", hex(story))?;
+        }
+        Ok(())
     }
 }

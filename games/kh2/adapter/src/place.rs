@@ -30,6 +30,8 @@ const ROOMS_PER_WORLD: u8 = 64;
 const ATLANTICA: u8 = 11;
 const WORLD_MAP: u8 = 15;
 const GARDEN: (u8, u8) = (4, 0x1A);
+/// Any second body crashes the game in its last fight.
+const LAST_SHIP: (u8, u8) = (0x12, 0x16);
 const STATION: (u8, u8) = (4, 0x26);
 /// In a request, the program that the save has for the room.
 const DEFAULT_PROGRAM: u16 = 0xFFFF;
@@ -144,7 +146,15 @@ impl Place {
         (self.world, self.room, self.programs)
     }
 
-    pub(crate) fn allows_clones(self) -> bool {
+    pub(crate) fn world(self) -> u8 {
+        self.world
+    }
+
+    pub(crate) fn allows_extra_bodies(self) -> bool {
+        !self.is_for_one() && (self.world, self.room) != LAST_SHIP
+    }
+
+    pub(crate) fn allows_member_swap(self) -> bool {
         (self.world, self.room, self.programs[2]) == (GARDEN.0, GARDEN.1, 0)
     }
 

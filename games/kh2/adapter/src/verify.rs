@@ -1,11 +1,10 @@
 //! Whether this is the game that the facts describe. It only reads.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::game::memory::{Field, Memory, Ptr};
-use crate::game::table::{BUILD_NAME, IMAGE_SIZE, MODULE_NAME, OTHER_BUILDS, SHA256, TIMESTAMP};
-use crate::{Capabilities, Capability, Function, Machine};
+use crate::game::build::{self, BUILD_NAME, IMAGE_SIZE, MODULE_NAME, OTHER_BUILDS, SHA256, TIMESTAMP};
+use crate::game::memory::{Memory, Ptr};
+use crate::{Capabilities, Capability, Function, Machine, Verified, features};
 
 /// The executable that the DLL finds itself in.
 #[derive(Clone, Copy, Debug)]
@@ -30,10 +29,8 @@ impl Build {
 
     pub fn of(machine: &dyn Machine) -> Self {
         let memory = Memory::new(machine, Ptr::NULL);
-        let header = memory.image.plus(memory.global(Field::<u32>::at(0x3C)).into());
-        let timestamp = memory.get(header, Field::<u32>::at(8));
-        let size = memory.get(header, Field::<u32>::at(0x50));
-        let fits = |&(_, rva, byte): &(_, u64, u8)| rva < size.into() && memory.global(Field::<u8>::at(rva)) == byte;
+        let (timestamp, size) = build::timestamp_and_size(memory);
+        let fits = |&(_, rva, byte): &(_, u64, u8)| rva < size.into() && build::byte_at(memory, rva) == byte;
         let name = match (timestamp, size) {
             (TIMESTAMP, IMAGE_SIZE) => Some(BUILD_NAME),
             _ => OTHER_BUILDS.into_iter().find(fits).map(|(name, ..)| name),
@@ -58,36 +55,59 @@ impl fmt::Display for Build {
     }
 }
 
+/// Why a feature cannot be built.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub(crate) enum Unverified {
+    #[error("The game's code at {rva:#x} ({0:?}) is not as published. Another mod may have changed it: try without the others.", rva = .0.rva())]
+    Changed(Function),
+    #[error("It calls code with no published first bytes, and the executable's hash is not the known one.")]
+    UnknownHash,
+}
+
+/// What is known of the game's code. The default has all of it as published.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Code {
+    changed: Vec<Function>,
+    has_unknown_hash: bool,
+}
+
+impl Code {
+    pub(crate) fn verified(&self, function: Function) -> Result<Verified, Unverified> {
+        if function.first_bytes().is_empty() {
+            self.require_known_hash()?;
+        }
+        if self.changed.contains(&function) {
+            return Err(Unverified::Changed(function));
+        }
+        Ok(Verified(function.rva()))
+    }
+
+    pub(crate) fn require_known_hash(&self) -> Result<(), Unverified> {
+        if self.has_unknown_hash { Err(Unverified::UnknownHash) } else { Ok(()) }
+    }
+}
+
 /// Call it once, before any hook is in place: a hook changes the bytes.
 pub fn verify(machine: &dyn Machine, program: Program) -> Capabilities {
     let memory = Memory::new(machine, Ptr::NULL);
     let mut capabilities = Capabilities::default();
     if let Some(found) = other_program(memory, program.file_name) {
+        capabilities.code = Code { changed: Function::ALL.into(), has_unknown_hash: true };
         capabilities.altered = Some(Capability::Base);
-        capabilities.unverified = Function::ALL.into();
-        capabilities.turn_off(
-            Capability::Base,
-            &format!("This is {found}, and kh2coop supports only Kingdom Hearts II {BUILD_NAME}."),
-        );
+        let reason = format!("This is {found}, and kh2coop supports only Kingdom Hearts II {BUILD_NAME}.");
+        capabilities.turn_off(Capability::Base, &reason);
         return capabilities;
     }
-    let trusted = program.trusted_sha256.is_some_and(|hash| hash.trim().eq_ignore_ascii_case(program.sha256));
-    if trusted {
+    let is_trusted = program.trusted_sha256.is_some_and(|hash| hash.trim().eq_ignore_ascii_case(program.sha256));
+    if is_trusted {
         tracing::info!("the settings vouch for this executable's hash");
     }
-    let faults: BTreeMap<_, _> = Function::ALL
-        .iter()
-        .filter_map(|&it| Some((it, fault(memory, it, trusted || program.sha256 == SHA256)?)))
-        .collect();
-    capabilities.unverified = faults.keys().copied().collect();
-    for capability in Capability::ALL {
-        for (function, fault) in
-            capability.hooks().iter().chain(capability.calls()).filter_map(|it| faults.get_key_value(it))
-        {
-            capabilities.altered = capabilities.altered.or((!function.first_bytes().is_empty()).then_some(capability));
-            capabilities.turn_off(capability, fault);
-        }
-    }
+    capabilities.code = Code {
+        changed: Function::ALL.iter().copied().filter(|&function| is_changed(memory, function)).collect(),
+        has_unknown_hash: !is_trusted && program.sha256 != SHA256,
+    };
+    // A capability is on if its features can be built.
+    features::build(&mut capabilities);
     capabilities
 }
 
@@ -98,21 +118,14 @@ fn other_program(memory: Memory, file_name: &str) -> Option<String> {
     Some(Build::of(memory.machine)).filter(|build| !build.is_supported()).map(|build| build.to_string())
 }
 
-fn fault(memory: Memory, function: Function, hash_is_known: bool) -> Option<String> {
+fn is_changed(memory: Memory, function: Function) -> bool {
     let rva = function.rva();
     let expected = function.first_bytes();
-    if expected.is_empty() {
-        return (!hash_is_known).then(|| {
-            format!("{function:?} has no published first bytes, and the executable's hash is not the known one.")
-        });
-    }
-    let found: Vec<_> = (u64::from(rva)..)
-        .zip(expected.split(' '))
-        .map(|(at, _)| format!("{:02X}", memory.global(Field::<u8>::at(at))))
-        .collect();
-    let same = expected.split(' ').zip(&found).all(|(wanted, found)| wanted == "??" || wanted == found);
-    (!same).then(|| {
+    let places = (u64::from(rva)..).take(expected.split_whitespace().count());
+    let found = Vec::from_iter(places.map(|at| format!("{:02X}", build::byte_at(memory, at))));
+    let is_same = expected.split_whitespace().zip(&found).all(|(wanted, found)| wanted == "??" || wanted == found);
+    if !is_same {
         tracing::info!("{function:?} at {rva:#x} starts with {} instead of {expected}", found.join(" "));
-        format!("The game's code at {rva:#x} ({function:?}) is not as published. Another mod may have changed it: try without the others.")
-    })
+    }
+    !is_same
 }

@@ -298,11 +298,15 @@ fn enemy_rules(scaling: Scaling) -> String {
 }
 
 fn capabilities(ui: &Ui, capabilities: &Capabilities) {
+    let on = Capability::ALL.into_iter().filter(|&it| capabilities.has(it)).map(Capability::name);
+    ui.text_colored(GREEN, "On");
+    ui.text_wrapped(Vec::from_iter(on).join(", "));
     for capability in Capability::ALL {
-        let why_off = capabilities.why_off(capability);
-        ui.text_colored(if why_off.is_some() { RED } else { GREEN }, format!("{:<12}", capability.name()));
-        ui.same_line();
-        ui.text_wrapped(why_off.unwrap_or("on"));
+        if let Some(why) = capabilities.why_off(capability) {
+            ui.text_colored(RED, capability.name());
+            ui.same_line();
+            ui.text_wrapped(why);
+        }
     }
     ui.separator();
 }

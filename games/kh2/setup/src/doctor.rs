@@ -136,7 +136,7 @@ fn hooks(exe: &Exe) -> Verdict {
     let remark = if off.is_empty() {
         String::new()
     } else {
-        format!(" The file's SHA-256 is not the known one, so {} stays off by default.", off.join(" and "))
+        format!(" The file's SHA-256 is not the known one, so these are off by default: {}.", off.join(", "))
     };
     Ok(format!("Every hooked function starts with its published bytes.{remark}"))
 }

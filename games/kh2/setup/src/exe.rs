@@ -1,7 +1,7 @@
 //! The game's executable on disk, laid out as Windows would load it, so that the DLL's own checks can read it.
 
 use data_encoding::HEXLOWER;
-use kh2_adapter::{Address, Call, Machine, Verified};
+use kh2_adapter::{Address, Call, Machine, MachineError, Verified};
 use object::read::pe::{ImageOptionalHeader, PeFile64};
 use sha2::{Digest, Sha256};
 
@@ -50,19 +50,19 @@ impl Machine for Exe<'_> {
         0
     }
 
-    fn hook(&self, _: Verified) -> Result<(), String> {
-        Err(NOT_RUNNING.into())
+    fn hook(&self, _: Verified) -> Result<(), MachineError> {
+        Err(MachineError::new(NOT_RUNNING))
     }
 
     fn call(&self, _: Verified, _: Call) -> u64 {
         0
     }
 
-    fn steam_interface(&self, _: u64, _: &std::ffi::CStr) -> Result<u64, String> {
-        Err(NOT_RUNNING.into())
+    fn steam_interface(&self, _: u64, _: &std::ffi::CStr) -> Result<u64, MachineError> {
+        Err(MachineError::new(NOT_RUNNING))
     }
 
-    fn mute(&self, _: Address) -> Result<(), String> {
-        Err(NOT_RUNNING.into())
+    fn mute(&self, _: Address) -> Result<(), MachineError> {
+        Err(MachineError::new(NOT_RUNNING))
     }
 }

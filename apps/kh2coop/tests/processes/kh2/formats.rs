@@ -7,7 +7,7 @@ use kh2_setup::{SaveKind, list_saves, promote};
 
 use super::deck::*;
 use super::save_files::*;
-use crate::folders::{copy_sample, sample};
+use crate::folders::{copy_sample, sample, sample_of};
 
 /// Each with its level. The names stand for an account and for the contents, in ways that are part of the format.
 const KEPT: [(&str, u8); 3] = [
@@ -37,6 +37,14 @@ fn released_settings_and_saves_open() {
     let kinds = [(SaveKind::Coop, 12), (SaveKind::CoopBackup, 11), (SaveKind::SoloBackup, 10)];
     assert_eq!(kept, kinds.map(|(kind, level)| (kind, false, Some(level))));
     assert_eq!(saves[1].date.as_deref(), Some("1970-01-12T12:00:00Z"));
+}
+
+#[test]
+fn the_second_version_of_the_settings_opens() {
+    let deck = Deck::ready();
+    write(deck.data().join("config.toml"), fs::read(sample_of(2, "kh2/config.toml")).unwrap());
+    let config = deck.doctor(&[]).into_iter().find(|(name, ..)| name == "config").unwrap();
+    assert_eq!((config.1, config.2.as_str()), (true, "config.toml can be read."));
 }
 
 #[test]

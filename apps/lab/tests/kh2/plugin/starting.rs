@@ -1,13 +1,55 @@
 //! What the mod finds when the game starts, and what it then leaves alone.
 
+use kh2_standin::{CURE, FIRE, KEYBLADES, TOUR};
+
 use super::*;
+use crate::stage::{PAUSE, THRONE};
 
 #[test]
-fn solo_play_is_hooked_but_never_written_to() {
-    let mut pc = Pc::new("");
+fn solo_play_calls_the_game_exactly_as_it_would_without_the_mod() {
+    let [world, room] = TOUR[1];
+    let evening = [
+        door_to(THRONE),
+        PAUSE,
+        PAUSE,
+        Command::Idle,
+        Command::Idle,
+        Command::Warp([world, room, 0, 0xFFFF, 0xFFFF, 0xFFFF]),
+        Command::Equip(KEYBLADES[1]),
+        Command::Shop,
+        Command::Save,
+        Command::Cast(FIRE),
+        Command::Hurt(30),
+        Command::Cast(CURE),
+        Command::UseItem(5),
+        Command::Drive(1),
+        Command::Door(0),
+        Command::Revert,
+        Command::Summon,
+        Command::Dismiss,
+        Command::Limit,
+        Command::Fight,
+        Command::Fight,
+        Command::Hurt(999),
+        Command::Press(CROSS),
+    ];
+    let bare = StandIn::new(Options::default());
+    let mut pc = Pc::start("body = \"roxas\"\ntrusted_sha256 = \"abc\"", MODULE_NAME, |_| {});
     let hooks = pc.stand_in.changes.get();
-    pc.beats_the_courtyard();
-    assert!(hooks > 20 && pc.stand_in.changes.get() == hooks && !pc.plugin.save_guard().is_armed());
+    assert!(hooks > 40);
+    for command in [Command::Idle].into_iter().chain(evening) {
+        bare.game.command(command.clone());
+        pc.stand_in.game.command(command.clone());
+        for _ in 0..300 {
+            bare.frame(pc.step);
+            pc.frame();
+        }
+        // A status has a hash of every call so far, with its arguments.
+        assert_eq!(pc.stand_in.game.status(), bare.game.status(), "after {command:?}");
+    }
+    let end = bare.game.status();
+    assert!(end.limits == 1 && end.summons == 1 && end.keyblade_changes == 1 && !end.deaths.is_empty(), "{end:?}");
+    assert!(pc.stand_in.changes.get() == hooks && !pc.plugin.save_guard().is_armed());
 }
 
 #[test]
@@ -46,8 +88,7 @@ fn a_changed_byte_turns_off_only_what_rests_on_it() {
     for function in Function::ALL.iter().filter(|it| !it.first_bytes().is_empty()) {
         let change = |it: &StandIn| assert!(it.native.write(it.native.base() + u64::from(function.rva()), &[0xCC]));
         let capabilities = Pc::start("trusted_sha256 = \"ABC\"", MODULE_NAME, change).plugin.kh2().capabilities();
-        let users =
-            Capability::ALL.into_iter().filter(|it| it.hooks().contains(function) || it.calls().contains(function));
+        let users = Capability::ALL.into_iter().filter(|it| it.functions().contains(function));
         assert!(users.clone().count() > 0 && users.clone().all(|it| !capabilities.has(it)), "{function:?}");
         let unexplained = |it: Capability| {
             capabilities
@@ -61,15 +102,12 @@ fn a_changed_byte_turns_off_only_what_rests_on_it() {
 #[test]
 fn functions_without_first_bytes_need_a_known_hash() {
     let off = |settings| {
-        Capability::ALL
-            .into_iter()
-            .filter(|&it| !Pc::new(settings).plugin.kh2().capabilities().has(it))
-            .collect::<Vec<_>>()
+        let capabilities = Pc::new(settings).plugin.kh2().capabilities();
+        Vec::from_iter(Capability::ALL.into_iter().filter(|&it| !capabilities.has(it)))
     };
-    assert_eq!(
-        (off("trusted_sha256 = \"abd\""), off("trusted_sha256 = \"abc\"")),
-        (vec![Capability::PrivateHp], Vec::new())
-    );
+    let names = Vec::from_iter(off("trusted_sha256 = \"abd\"").into_iter().map(Capability::name));
+    assert_eq!(names.join(" "), "hiding private_hp menus keyblades second_keyblade spells healing twins second_twin");
+    assert_eq!(off("trusted_sha256 = \"abc\""), []);
 }
 
 #[test]

@@ -1,17 +1,23 @@
 //! Typed reads and writes that cannot fault: a bad pointer reads as zero, and a write to it does nothing.
 
-use super::table::{DATA, HANDLE_REGIONS, IMAGE_SIZE};
+use super::build::{DATA, IMAGE_SIZE};
 use crate::{Address, Machine};
 
-/// Our one block of memory that the game is shown.
-pub(crate) const OWN_BYTES: usize = 0x1000;
-const LARGEST_VALUE: usize = super::layout::status::SIZE;
+/// The first of 64.
+const HANDLE_REGIONS: Field<u64> = Field::at(0x2B0_D720);
+const LARGEST_VALUE: usize = super::status::SIZE;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Eq)]
 pub(crate) struct Ptr {
-    pub(crate) address: u64,
+    address: u64,
     /// The game has just passed it to a hook, so it may point anywhere, such as to the stack.
     vouched: bool,
+}
+
+impl PartialEq for Ptr {
+    fn eq(&self, other: &Self) -> bool {
+        self.address == other.address
+    }
 }
 
 impl Ptr {
@@ -22,9 +28,18 @@ impl Ptr {
         Self { address, vouched: false }
     }
 
-    /// For a hook's argument or a call's result, and only until our callback returns.
-    pub(crate) fn argument(address: u64) -> Self {
+    /// For a hook's argument or a call's result until our callback returns, and for a block that we have allocated.
+    pub(crate) fn vouched(address: u64) -> Self {
         Self { address, vouched: address != 0 }
+    }
+
+    pub(crate) fn address(self) -> u64 {
+        self.address
+    }
+
+    /// How far it lies into the `size` bytes from `start`, if it does.
+    pub(crate) fn offset_in(self, start: Self, size: u64) -> Option<u64> {
+        self.address.checked_sub(start.address).filter(|&offset| offset < size)
     }
 
     pub(crate) fn is_null(self) -> bool {
@@ -38,7 +53,11 @@ impl Ptr {
 
 /// The game's 32-bit form of a pointer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Handle(pub(crate) u32);
+pub(crate) struct Handle(pub(super) u32);
+
+impl Handle {
+    pub(crate) const NULL: Self = Self(0);
+}
 
 /// A `T` at a fixed offset.
 #[derive(Clone, Copy)]
@@ -91,6 +110,7 @@ macro_rules! stored {
 stored! {
     u8 as u8: u8::from, u8::from;
     u16 as u16: u16::from, u16::from;
+    i16 as i16: i16::from, i16::from;
     u32 as u32: u32::from, u32::from;
     i32 as i32: i32::from, i32::from;
     u64 as u64: u64::from, u64::from;
@@ -116,9 +136,9 @@ impl<T: Stored, const N: usize> Stored for [T; N] {
 #[derive(Clone, Copy)]
 pub(crate) struct Memory<'a> {
     pub(crate) machine: &'a dyn Machine,
-    pub(crate) image: Ptr,
-    /// Null until something needs it.
-    pub(crate) own: Ptr,
+    pub(super) image: Ptr,
+    /// Our one block that the game keeps pointers into. It is null until the hooks are in.
+    pub(super) own: Ptr,
 }
 
 impl<'a> Memory<'a> {
@@ -126,9 +146,28 @@ impl<'a> Memory<'a> {
         Self { machine, image: Ptr::new(machine.base()), own }
     }
 
+    /// A zeroed block that is never freed. Each one may take one of the game's 64 handle regions, so keep them few.
+    pub(crate) fn allocate(self, length: usize) -> Ptr {
+        Ptr::vouched(self.machine.allocate(length))
+    }
+
+    /// Where `address` is in the image.
+    pub(crate) fn rva_of(self, address: u64) -> u64 {
+        address.wrapping_sub(self.image.address)
+    }
+
+    /// Puts `value` where the game can read it, for an argument that it copies at once.
+    pub(crate) fn lend<T: Stored>(self, value: T) -> Ptr {
+        const { assert!(T::SIZE as u64 <= own::MESSAGE - own::SCRATCH) };
+        let scratch = self.own.plus(own::SCRATCH);
+        self.set(scratch, Field::at(0), value);
+        scratch
+    }
+
     pub(crate) fn get<T: Stored>(self, at: Ptr, field: Field<T>) -> T {
         // Most values are small, and the large buffer would cost more to clear than they do to read.
-        let (mut small, mut large);
+        let mut small;
+        let mut large;
         let bytes = if T::SIZE <= 32 {
             small = [0; 32];
             &mut small[..T::SIZE]
@@ -153,22 +192,6 @@ impl<'a> Memory<'a> {
         self.allows(at, bytes.len(), 0..IMAGE_SIZE.into()) && self.machine.read(Address(at.address), bytes)
     }
 
-    /// A copy of the save block at `at`, all zero if it cannot be read.
-    pub(crate) fn read_block(self, at: Ptr) -> Vec<u8> {
-        let mut block = vec![0; super::layout::save::SIZE];
-        self.read(at, &mut block);
-        block
-    }
-
-    /// Has `edit` change a copy of the save block at `at`, and writes that back.
-    pub(crate) fn edit_block(self, at: Ptr, edit: impl FnOnce(&mut [u8])) {
-        let mut block = vec![0; super::layout::save::SIZE];
-        if self.read(at, &mut block) {
-            edit(&mut block);
-            self.write(at, &block);
-        }
-    }
-
     pub(crate) fn write(self, at: Ptr, bytes: &[u8]) {
         if self.allows(at, bytes.len(), DATA) {
             self.machine.write(Address(at.address), bytes);
@@ -183,11 +206,21 @@ impl<'a> Memory<'a> {
         self.get(self.image, field)
     }
 
+    pub(crate) fn set_global<T: Stored>(self, field: Field<T>, value: T) {
+        self.set(self.image, field, value);
+    }
+
     pub(crate) fn decode(self, Handle(handle): Handle) -> Ptr {
         match self.get(self.image.plus(u64::from(handle >> 25 & 0x3F) * 8), HANDLE_REGIONS) {
             region if handle == 0 || region == u64::MAX => Ptr::NULL,
             region => Ptr::new(region | u64::from(handle & 0x1FF_FFFF)),
         }
+    }
+
+    /// The entries of a list, each of which has the handle of the `next`. It may have no end.
+    pub(super) fn list(self, first: Ptr, next: Field<Handle>) -> impl Iterator<Item = Ptr> {
+        let entries = std::iter::successors(Some(first), move |&entry| Some(self.decode(self.get(entry, next))));
+        entries.take_while(|entry| !entry.is_null())
     }
 
     fn allows(self, at: Ptr, length: usize, part_of_image: std::ops::Range<u64>) -> bool {
@@ -196,18 +229,41 @@ impl<'a> Memory<'a> {
         };
         at.vouched
             || within(self.image.address + part_of_image.start, part_of_image.end - part_of_image.start)
-            || (!self.own.is_null() && within(self.own.address, OWN_BYTES as u64))
+            || (!self.own.is_null() && within(self.own.address, own::BYTES as u64))
     }
+}
+
+/// The game's strings end in zero.
+pub(super) fn text(bytes: &[u8]) -> String {
+    let before_zero = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
+    String::from_utf8_lossy(before_zero).into()
 }
 
 /// What lies where in our own block.
 pub(crate) mod own {
-    /// For arguments that the game copies at once.
-    pub(crate) const SCRATCH: u64 = 0;
-    pub(crate) const MESSAGE: u64 = 0x40;
-    pub(crate) const MESSAGE_BYTES: usize = 0xC0;
-    /// Each clone has a pad, then a character record, then a status record.
-    pub(crate) const CLONES: [u64; 2] = [0x100, 0x600];
-    pub(crate) const CHARACTER: u64 = 0x80;
-    pub(crate) const STATUS: u64 = 0x200;
+    pub(crate) const BYTES: usize = 0x3000;
+    pub(in crate::game) const SCRATCH: u64 = 0;
+    pub(in crate::game) const MESSAGE: u64 = 0x40;
+    pub(in crate::game) const MESSAGE_BYTES: usize = 0xC0;
+    /// Each clone has the four things that follow.
+    pub(in crate::game) const CLONES: [u64; 2] = [0x100, 0x600];
+    pub(in crate::game) const PAD: u64 = 0;
+    pub(in crate::game) const CHARACTER: u64 = 0x80;
+    pub(in crate::game) const STATUS: u64 = 0x200;
+    pub(in crate::game) const SPAWN_RECORD: u64 = 0x480;
+    /// Each gauge has a made-up actor, and then its status record.
+    pub(in crate::game) const GAUGES: [u64; 2] = [0x1000, 0x2000];
+    pub(in crate::game) const GAUGE_STATUS: u64 = 0x9C0;
+}
+
+/// One clone's part of our own block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct CloneSlot(usize);
+
+impl CloneSlot {
+    pub(crate) const ALL: [Self; 2] = [Self(0), Self(1)];
+
+    pub(super) fn part(self, memory: Memory, offset: u64) -> Ptr {
+        memory.own.plus(own::CLONES[self.0] + offset)
+    }
 }

@@ -1,9 +1,35 @@
-//! What is published about the running game, and safe ways to read and write it.
+//! The retail game as others have published it, typed: a file for each thing in it.
+//!
+//! Addresses and offsets appear only here. All are for Steam Global 1.0.0.10, the one build with published functions,
+//! and this project has checked none of them in the game.
 
 pub(crate) mod actor;
-pub(crate) mod layout;
+pub(crate) mod attack;
+pub(crate) mod build;
+pub(crate) mod character;
+pub(crate) mod command;
+pub(crate) mod container;
+pub(crate) mod cutscene;
+pub(crate) mod effects;
+pub(crate) mod field;
+pub(crate) mod files;
+pub(crate) mod functions;
+pub(crate) mod gauge;
+pub(crate) mod handle;
+pub(crate) mod info_bar;
+pub(crate) mod input;
+pub(crate) mod item;
+pub(crate) mod members;
 pub(crate) mod memory;
+pub(crate) mod motion;
+pub(crate) mod object;
+pub(crate) mod save;
+pub(crate) mod scene_script;
+pub(crate) mod spawn;
+pub(crate) mod spell;
+pub(crate) mod status;
+pub(crate) mod steam;
 pub(crate) mod story;
-pub(crate) mod table;
+pub(crate) mod tables;
 pub(crate) mod treasure;
-pub(crate) mod world;
+pub(crate) mod weapon;

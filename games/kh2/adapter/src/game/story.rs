@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use coop_client::ChestId;
 
-use super::layout::save::{CHESTS, ROOM_PROGRAMS, STORY, STORY_FLAGS};
 use super::memory::{Field, Memory, Ptr};
+use super::save::{CHESTS, ROOM_PROGRAMS, STORY, STORY_FLAGS};
 use crate::place::Place;
 
 const CHEST_BYTES: usize = 0x34;

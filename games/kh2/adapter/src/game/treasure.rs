@@ -2,11 +2,19 @@
 
 use coop_client::ChestId;
 
-use super::layout::treasure::*;
-use super::memory::{Memory, Ptr};
+use super::memory::{Field, Memory, Ptr};
 use super::story::Chests;
-use super::table::TREASURE_TABLE;
 use crate::place::Place;
+
+const TREASURE_TABLE: Field<Ptr> = Field::at(0x2A0_F7A0);
+const TABLE_ROWS: Field<u16> = Field::at(2);
+const FIRST_ROW: u64 = 4;
+const ROW_SIZE: u64 = 0xC;
+const TYPE: Field<u8> = Field::at(4);
+const CHEST: u8 = 0;
+/// World and room.
+const ROOM: Field<[u8; 2]> = Field::at(5);
+const BIT: Field<u16> = Field::at(0xA);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Treasure {

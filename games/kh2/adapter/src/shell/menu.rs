@@ -3,7 +3,7 @@
 use coop_client::{Hud, Phase, Standing, Travel};
 use kh2_files::ENCOUNTERS;
 
-use crate::game::layout::pad::{CIRCLE, CROSS, DOWN, L3, R3, UP};
+use crate::game::input::{CIRCLE, CROSS, DOWN, L3, R3, UP};
 
 const CHORD: u16 = L3 | R3;
 

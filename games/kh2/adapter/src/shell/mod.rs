@@ -1,9 +1,8 @@
 //! All of the mod that is around the fight: settings, the pad's menu, messages and the save guard.
 
-mod coop_load;
-mod info_bar;
 mod menu;
 mod plugin;
+mod prompt;
 mod saves;
 mod settings;
 

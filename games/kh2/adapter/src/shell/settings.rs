@@ -7,9 +7,10 @@ use serde::{Deserialize, Deserializer};
 
 use crate::{Body, Capability, Roster};
 
-pub(super) const TEMPLATE: &str = r#"# "party": friends appear as Donald and Goofy. "trio": as Sora or Roxas, in the Garden of Assemblage.
-roster = "party"
-# Your own body where there is a trio: "sora" or "roxas".
+pub(super) const TEMPLATE: &str = r#"# "everywhere": friends have bodies of their own in every room. "party": they appear as Donald and Goofy.
+# "trio": as Sora or Roxas in the Garden of Assemblage, and elsewhere as "party".
+roster = "everywhere"
+# Your own body: "sora" or "roxas". With "riku", an experiment, you are Sora and your friends see Riku.
 body = "sora"
 # With false, the game's information bar carries the messages.
 overlay = true

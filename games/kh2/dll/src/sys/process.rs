@@ -6,7 +6,7 @@ use std::ffi::CStr;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use kh2_adapter::{Address, Call, Function, Kh2, Machine, Verified};
+use kh2_adapter::{Address, Call, Function, Kh2, Machine, MachineError, Verified};
 use windows::Win32::System::LibraryLoader::GetModuleHandleW;
 use windows::Win32::System::Memory::{
     MEM_COMMIT, MEMORY_BASIC_INFORMATION, PAGE_EXECUTE_READ, PAGE_EXECUTE_READWRITE, PAGE_EXECUTE_WRITECOPY,
@@ -112,27 +112,27 @@ impl Machine for Process {
         vec![0_u128; length.div_ceil(16)].leak().as_mut_ptr() as u64
     }
 
-    fn hook(&self, function: Verified) -> Result<(), String> {
-        let function = function.get();
+    fn hook(&self, function: Verified) -> Result<(), MachineError> {
+        let tag = Function::at(function.rva()).ok_or_else(|| MachineError::new("it is not in the table"))? as usize;
         // SAFETY: it has verified, and the adapter hooks only from the game's thread.
-        unsafe { detour::install(address_of(function), on_hook, function as usize) }
+        unsafe { detour::install(address_of(function), on_hook, tag) }.map_err(MachineError::new)
     }
 
     fn call(&self, function: Verified, call: Call) -> u64 {
         let registers = Registers { int: call.int, float: call.float, return_address: 0 };
         // SAFETY: it has verified, and the adapter passes the game's own arguments or the published ones.
-        unsafe { detour::invoke(detour::original_of(address_of(function.get())), &registers) }
+        unsafe { detour::invoke(detour::original_of(address_of(function)), &registers) }
     }
 
-    fn steam_interface(&self, finder: u64, version: &CStr) -> Result<u64, String> {
-        steam::interface(finder, version)
+    fn steam_interface(&self, finder: u64, version: &CStr) -> Result<u64, MachineError> {
+        steam::interface(finder, version).map_err(MachineError::new)
     }
 
-    fn mute(&self, slot: Address) -> Result<(), String> {
-        steam::mute(slot.get())
+    fn mute(&self, slot: Address) -> Result<(), MachineError> {
+        steam::mute(slot.get()).map_err(MachineError::new)
     }
 }
 
-fn address_of(function: Function) -> usize {
+fn address_of(function: Verified) -> usize {
     (*BASE + u64::from(function.rva())) as usize
 }

@@ -32,7 +32,7 @@ impl Plugin {
     }
 
     fn rejoin(&mut self, machine: &dyn Machine) {
-        if self.guard.left_off_in_the_copy() && self.kh2.context(machine).may_swap_saves() {
+        if self.guard.left_off_in_the_copy() && self.may_swap_saves(machine) {
             self.arm_for(Errand::UseCoopSaves(Some(Box::new(Errand::Rejoin))));
         } else {
             self.ask_before(machine, Errand::Rejoin);

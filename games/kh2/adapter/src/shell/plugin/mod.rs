@@ -15,8 +15,8 @@ use kh2_files::{Mods, Playthroughs, installed_tiers};
 
 use self::errands::Errand;
 use self::saving::Saving;
-use super::info_bar::{self, InfoBar};
 use super::menu::{Choice, Menu, MenuView};
+use super::prompt::prompt;
 use super::settings::{Settings, TEMPLATE};
 use crate::{Capabilities, Capability, Choices, Content, Kh2, Machine, Manifest, Program, SaveGuard, verify};
 
@@ -62,7 +62,6 @@ pub struct Plugin {
     /// The player has been told that they are in this party. The session says so again after each reconnect.
     welcomed: bool,
     menu: Menu,
-    info_bar: InfoBar,
     feed: VecDeque<(Instant, String)>,
     /// Console lines for the next frame.
     lines: Vec<String>,
@@ -123,7 +122,6 @@ impl Plugin {
             code => vec![format!("/join {code}")],
         };
         let menu = Menu::default();
-        let info_bar = InfoBar::default();
         let feed = VecDeque::new();
         let started = Instant::now();
         let mut plugin = Self {
@@ -137,7 +135,6 @@ impl Plugin {
             wants_code: false,
             welcomed: false,
             menu,
-            info_bar,
             feed,
             lines,
             picked: None,
@@ -243,29 +240,30 @@ impl Plugin {
         for event in events {
             self.tell(event, desktop);
         }
-        self.menu.at_title = kh2.context(machine).may_swap_saves();
+        self.menu.at_title = self.may_swap_saves(machine);
         let menu = self.run_menu(&hud, desktop);
-        let manifest = Manifest::read(&hud).filter(|_| kh2.with(|state| state.active));
+        let manifest = Manifest::read(&hud).filter(|_| kh2.shared.party().is_active);
         if let Some(new) = manifest.as_ref().filter(|_| manifest != self.manifest) {
             tracing::info!("the manifest: {new}");
         }
         self.manifest.clone_from(&manifest);
 
         let capabilities = kh2.capabilities();
-        if !capabilities.has(Capability::Overlay) {
-            let prompt = info_bar::prompt(&hud, menu.as_ref());
+        if let Some(info_bar) = kh2.features.info_bar.as_ref().filter(|_| !capabilities.has(Capability::Overlay)) {
+            let prompt = prompt(&hud, menu.as_ref());
             if let Some(new) = prompt.clone().filter(|_| prompt != self.prompt) {
-                self.info_bar.interrupt(new);
+                info_bar.interrupt(new);
             }
             self.prompt = prompt;
-            self.info_bar.show_next(kh2.context(machine), now);
+            info_bar.show_next(kh2.context(machine));
         }
         let recent = self.feed.iter().filter(|(at, _)| menu.is_some() || at.elapsed() < FEED_TIME);
         View { feed: recent.map(|(_, line)| line.clone()).collect(), hud, menu, capabilities, manifest }
     }
 
     fn run_menu(&mut self, hud: &Hud, desktop: &mut dyn Desktop) -> Option<MenuView> {
-        let (pressed, held) = self.kh2.with(|state| (std::mem::take(&mut state.pad.pressed), state.pad.buttons));
+        let pressed = self.kh2.features.controls.take_pressed();
+        let held = self.kh2.features.controls.held();
         let choice = self
             .picked
             .take()
@@ -285,7 +283,7 @@ impl Plugin {
             _ => {}
         }
         let menu = self.menu.view(hud);
-        self.kh2.with(|state| state.pad.captured = menu.is_some());
+        self.kh2.features.controls.capture(menu.is_some());
         menu
     }
 

@@ -51,7 +51,9 @@ impl Plugin {
     }
 
     fn show(&mut self, message: String) {
-        self.info_bar.queue(message.clone());
+        if let Some(info_bar) = &self.kh2.features.info_bar {
+            info_bar.queue(message.clone());
+        }
         self.feed.push_back((Instant::now(), message));
         self.feed.drain(..self.feed.len().saturating_sub(FEED_LINES));
     }

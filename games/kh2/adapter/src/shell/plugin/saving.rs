@@ -7,6 +7,9 @@ use coop_client::PlaythroughId;
 use kh2_files::{Playthroughs, WorldTimes, empty_slots};
 
 use super::Plugin;
+use crate::features::{CoopLoad, SwapError};
+use crate::game::container::Container;
+use crate::game::save;
 use crate::{Collected, Machine, place_name};
 
 /// A save that the game has written and that is in no file after this long has failed.
@@ -43,15 +46,25 @@ impl Plugin {
         if self.guard.is_armed() {
             self.collect_saves();
         }
-        if !self.saving.offered && self.kh2.context(machine).may_swap_saves() {
+        if !self.saving.offered && self.may_swap_saves(machine) {
             self.saving.offered = true;
             self.offer_coop_save(machine);
         }
     }
 
+    pub(super) fn may_swap_saves(&self, machine: &dyn Machine) -> bool {
+        self.kh2.is_running() && CoopLoad::may_swap(self.kh2.context(machine))
+    }
+
+    /// The solo save, as the game names it.
+    fn save_path(&self, machine: &dyn Machine) -> Option<PathBuf> {
+        let memory = self.kh2.context(machine).memory;
+        Container::current(memory)?.path(memory).filter(|path| kh2_files::is_solo_name(path))
+    }
+
     /// The solo save whose co-op copy the player must choose for or against before a party.
     pub(super) fn save_to_choose(&self, machine: &dyn Machine) -> Option<PathBuf> {
-        let candidates = match self.kh2.context(machine).save_path() {
+        let candidates = match self.save_path(machine) {
             Some(solo) => vec![solo],
             None => self.guard.solo_saves(),
         };
@@ -61,14 +74,14 @@ impl Plugin {
     /// Only with the save guard on. True if the game's Load now lists the co-op saves.
     pub(super) fn use_coop_saves(&mut self, machine: &dyn Machine) -> bool {
         let kh2 = self.kh2.clone();
-        let game = kh2.context(machine);
-        let copy = game.save_path().and_then(|solo| self.guard.read_copy(&solo));
+        let swap = || kh2.features.coop_load.as_ref().ok_or(SwapError::NotAtTitle)?.swap(kh2.context(machine));
+        let copy = self.save_path(machine).and_then(|solo| self.guard.read_copy(&solo));
         let swapped = match copy {
             Some(Err(why)) => {
                 Err(format!("Your co-op save cannot be used: {why}. For backups, run: kh2coop save list"))
             }
             Some(Ok((bytes, _))) if empty_slots(&bytes) == 1 => Err(format!("{ONE_EMPTY_SLOT} {PROMOTE}")),
-            _ => self.guard.go_on(|| game.swap_saves()).map_err(String::from),
+            _ => self.guard.go_on(swap).map_err(|error| error.to_string()),
         };
         let done = swapped.is_ok();
         self.saving.swapped |= done;
@@ -100,7 +113,9 @@ impl Plugin {
 
     fn collect_saves(&mut self) {
         let kh2 = self.kh2.clone();
-        for collected in self.guard.collect(&|block| kh2.restore_own_story(block)) {
+        for collected in
+            self.guard.collect(&|block| kh2.features.story.as_ref().is_some_and(|story| story.restore_own(block)))
+        {
             match collected {
                 Collected::Stored(file) => self.note_stored(&file),
                 Collected::SetAside(id) => {
@@ -130,7 +145,7 @@ impl Plugin {
             self.saving.awaited = None;
         }
         if self.saving.swapped && empty_slots(file) == 1 {
-            self.kh2.with(|state| state.pad.keeps_save_points_shut = true);
+            self.kh2.features.controls.shut_save_points();
             self.say(format!("{ONE_EMPTY_SLOT} Your game is saved, and Triangle is off from here. {PROMOTE}"));
         }
     }
@@ -142,14 +157,14 @@ impl Plugin {
 
     fn identify_playthrough(&mut self, machine: &dyn Machine) {
         let known_at = self.saving.loaded.map(|(loads, _)| loads);
-        let Some(loads) = self.kh2.with(|state| state.saves.loads()).filter(|&loads| Some(loads) != known_at) else {
+        let Some(loads) = self.kh2.features.saves.loads().filter(|&loads| Some(loads) != known_at) else {
             return;
         };
         let memory = self.kh2.context(machine).memory;
-        let times = WorldTimes::of(&memory.read_block(memory.working_save()));
+        let times = WorldTimes::of(&save::copy(memory, save::working(memory)));
         let playthrough = self.saving.playthroughs.identify(times);
         self.saving.loaded = Some((loads, playthrough));
-        self.kh2.with(|state| state.enter_playthrough(playthrough));
+        self.kh2.features.saves.set_playthrough(playthrough);
         self.remember(playthrough, times);
     }
 

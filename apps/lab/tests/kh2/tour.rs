@@ -1,0 +1,60 @@
+//! The tour in the simulator: all of it with everything on, and its busy rooms with each capability off.
+
+use std::collections::BTreeSet;
+
+use coop_sim::PlayerId;
+use kh2_adapter::{Capability, Choices};
+use kh2_standin::{Command, Status, TOUR};
+use kh2coop_lab::SimKh2;
+use kh2coop_lab::kh2_tour::{self, BODY_CAPABILITIES, BUSY_ROOMS, Trio};
+
+use crate::stage::*;
+
+struct Simulated {
+    party: Party,
+    players: [PlayerId; 3],
+}
+
+impl Trio for Simulated {
+    fn order(&mut self, player: usize, command: Command) {
+        self.party.order(self.players[player], command);
+    }
+
+    fn wait(&mut self, what: &str, holds: &dyn Fn(&[Status]) -> bool) -> Vec<Status> {
+        let players = self.players;
+        self.party.wait(what, 15_000, |party| holds(&players.map(|id| party.status(id))));
+        players.map(|id| self.party.status(id)).into()
+    }
+
+    fn glance(&mut self, holds: &dyn Fn(&[Status]) -> bool) -> bool {
+        (0..30).any(|_| {
+            self.party.run_for(ms(100)).unwrap();
+            holds(&self.players.map(|id| self.party.status(id)))
+        })
+    }
+}
+
+fn tour(orders: u64, rooms: usize, off: Option<Capability>) -> BTreeSet<Capability> {
+    let game = |index| SimKh2::with(options(index, orders), Choices::default(), off.as_slice());
+    let (party, [birch, cedar]) = Party::of(game(0), [game(1), game(2)]);
+    kh2_tour::play(&mut Simulated { party, players: [HOST, birch, cedar] }, rooms, off)
+}
+
+#[test]
+fn three_players_do_everything_in_30_rooms() {
+    for orders in ORDERS {
+        assert_eq!(tour(orders, TOUR.len(), None), BTreeSet::new());
+    }
+}
+
+/// What the tour does not look at has tests of its own.
+#[test]
+fn each_capability_fails_alone() {
+    use Capability::*;
+    let unseen = [TitleScreen, Hiding, Roxas, Riku, BattleLevel, PartyRow, Twins, SecondTwin, Pause];
+    for (off, orders) in BODY_CAPABILITIES.into_iter().zip(ORDERS.into_iter().cycle()) {
+        println!("without {}", off.name());
+        let failed = tour(orders, BUSY_ROOMS, Some(off));
+        assert_eq!(failed.contains(&off), !unseen.contains(&off), "{off:?}: {failed:?}");
+    }
+}

@@ -1,0 +1,228 @@
+//! Shared enemies. [`Sharing`] numbers and reports them, [`Owner`] runs them, and [`Mirror`] shows another game's.
+
+mod mirror;
+mod origin;
+mod owner;
+mod packs;
+
+use coop_client::{ActorId, Enemy, InstanceId, LoadId, Report, Role, Scaling, ZoneEvent, ZoneOrders};
+
+pub(super) use self::mirror::Mirror;
+use self::origin::Origin;
+pub(super) use self::owner::Owner;
+use self::packs::Packs;
+use crate::bodies::{Mode, Tracked};
+use crate::context::Context;
+use crate::features::{Feature, FrameOrders, Hook, On};
+use crate::game::actor::Actor;
+use crate::game::functions::{AddStat, GroupEmit};
+use crate::game::spawn::{Group, Pack};
+use crate::game::status::HP_STAT;
+use crate::part::Part;
+use crate::place::NOT_BUILT;
+use crate::room::RoomEvent;
+
+#[derive(Default)]
+struct State {
+    /// As last reported.
+    listed: Vec<Enemy>,
+    scaling: Scaling,
+    packs: Packs,
+    /// What the ids were given under. They outlast a change of role.
+    numbering: Option<(LoadId, Option<InstanceId>)>,
+    role: Option<Role>,
+    next_id: u32,
+    /// One of our own fights has been won.
+    is_cleared: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Sharing(Part<State>);
+
+impl Feature for Sharing {
+    fn subscribe(on: &mut On<Self>) {
+        on.hook::<GroupEmit>(Self::group_emit);
+        on.hook::<AddStat>(Self::add_stat);
+        on.room(Self::follow_room);
+        on.report(Self::report);
+        on.orders(Self::obey);
+        on.leaving(|this| this.0.set(State::default()));
+    }
+}
+
+impl Sharing {
+    fn scaling(&self) -> Scaling {
+        self.0.get().scaling
+    }
+
+    fn follow_room(&self, _: Context, event: RoomEvent) {
+        if matches!(event, RoomEvent::Arrived { .. }) {
+            self.0.set(State::default());
+        }
+    }
+
+    fn report(&self, cx: Context, report: &mut Report) {
+        let Some(zone) = report.zones.first_mut() else {
+            return;
+        };
+        let mut state = self.0.edit();
+        if cx.room.get().is_playing() && cx.memory.first_actor().is_some() {
+            state.list_enemies(cx);
+            state.judge_our_fight(cx);
+        }
+        let runs_our_fight = cx.enemies.get().mode() == Mode::Owner && cx.room.get().place().is_our_fight();
+        zone.enemies.extend_from_slice(&state.listed);
+        zone.fighting |= !state.listed.is_empty() || (runs_our_fight && !state.is_cleared);
+        zone.checkpoint = state.packs.checkpoint();
+    }
+
+    fn obey(&self, cx: Context, orders: FrameOrders) {
+        let mut state = self.0.edit();
+        if !cx.room.get().is_shared() {
+            *state = State::default();
+            return cx.enemies.edit().release();
+        }
+        let idle = ZoneOrders::default();
+        let zone = orders.zone.unwrap_or(&idle);
+        let is_owner = matches!(zone.role, Role::Owner { .. });
+        cx.enemies.edit().set_mode(if is_owner { Mode::Owner } else { Mode::Mirror });
+        state.scaling = zone.scaling;
+        state.take_role(cx, zone);
+    }
+
+    /// A mirror's packs spawn nothing by themselves, and nor do those that an earlier owner set off.
+    fn group_emit(&self, hook: &Hook, group: Group) -> u64 {
+        let memory = hook.cx.memory;
+        let Some(id) = group.as_pack(memory).map(|pack| pack.id(memory)) else {
+            return hook.proceed();
+        };
+        let mode = hook.cx.enemies.get().mode();
+        if mode == Mode::Owner {
+            self.0.edit().packs.note_sprung(id);
+        }
+        let is_blocked = mode == Mode::Mirror || self.0.get().packs.is_blocked(id);
+        hook.proceed_unless(is_blocked)
+    }
+
+    /// Every change of HP ends up here. A mirrored enemy's is not this game's to make.
+    fn add_stat(&self, hook: &Hook, (actor, _, stat, _): (Actor, i32, i32, i32)) -> u64 {
+        let cx = hook.cx;
+        if stat == HP_STAT && cx.enemies.get().mirrors(actor) {
+            return actor.hp(cx.memory).now.into();
+        }
+        let result = hook.proceed();
+        report_if_dead(cx, actor);
+        result
+    }
+}
+
+impl State {
+    fn take_role(&mut self, cx: Context, zone: &ZoneOrders) {
+        let memory = cx.memory;
+        let mut enemies = cx.enemies.edit();
+        let numbering = Some((zone.load, zone.instance));
+        if self.numbering != numbering {
+            self.numbering = numbering;
+            self.packs = Packs::default();
+            self.role = None;
+            for enemy in enemies.all() {
+                enemy.id = None;
+            }
+        }
+        if let Some(checkpoint) = zone.checkpoint {
+            self.packs.inherit(checkpoint);
+        }
+        if self.role == Some(zone.role) {
+            return;
+        }
+        self.role = Some(zone.role);
+        self.next_id = ActorId::FIRST_STRAY.0;
+        for enemy in enemies.all() {
+            enemy.id = enemy.id.filter(|&id| id < ActorId::FIRST_STRAY);
+            enemy.playing = None;
+        }
+        if let Role::Owner { first_id } = zone.role {
+            self.next_id = first_id.0;
+            // This game may have set packs off before the zone was shared.
+            for pack in Pack::all(memory) {
+                if pack.is_beaten(memory) || enemies.all().iter().any(|it| it.actor.group(memory) == pack.group) {
+                    self.packs.note_sprung(pack.id(memory));
+                }
+            }
+        }
+    }
+
+    fn list_enemies(&mut self, cx: Context) {
+        let memory = cx.memory;
+        let mut enemies = cx.enemies.edit();
+        enemies.take_census(memory);
+        self.listed.clear();
+        let mode = enemies.mode();
+        if mode == Mode::Native {
+            return;
+        }
+        for index in 0..enemies.all().len() {
+            let actor = enemies.all()[index].actor;
+            if let Some(id) = enemies.take_death(memory, actor) {
+                cx.report_in_zone(death(id));
+            }
+            let enemy = &mut enemies.all()[index];
+            enemy.is_finished |= actor.is_going_away(memory);
+            if !enemy.is_finished {
+                self.list(cx, enemy, mode);
+            }
+        }
+    }
+
+    fn list(&mut self, cx: Context, enemy: &mut Tracked, mode: Mode) {
+        let memory = cx.memory;
+        let id = *enemy.id.get_or_insert_with(|| {
+            self.next_id += 1;
+            ActorId(self.next_id - 1)
+        });
+        let mut hp = enemy.actor.hp(memory);
+        // An owner reports the HP that it is about to write, so that nobody sees an enemy unscaled.
+        if mode == Mode::Owner {
+            hp = self.scaling.apply(hp, enemy.base_hp, false);
+        }
+        let target = enemy.actor.target(memory);
+        let listed = self.listed.push_mut(Enemy::new(id, enemy.object, enemy.actor.pose(memory), hp));
+        listed.spawn_key = Origin::of(memory, enemy).key();
+        listed.target = if !target.is_null() && target == memory.player_pointer() {
+            Some(cx.party().seat)
+        } else {
+            cx.bodies.get().shown_by(target).map(|shown| shown.seat)
+        };
+    }
+
+    /// Our own fight is over when its packs are. With no pack, the mod's content is missing.
+    fn judge_our_fight(&mut self, cx: Context) {
+        let memory = cx.memory;
+        let room = cx.room.get();
+        let enemies = cx.enemies.get();
+        let is_ours_to_judge = enemies.mode() == Mode::Owner && room.place().is_our_fight() && !self.is_cleared;
+        if !is_ours_to_judge || !room.is_safe() || !self.listed.is_empty() {
+            return;
+        }
+        let is_missing = Pack::all(memory).next().is_none();
+        if is_missing {
+            cx.tell(format!("The fight has no enemies. {}", NOT_BUILT));
+        }
+        if is_missing || (enemies.kills() > 0 && Pack::all(memory).all(|pack| pack.is_beaten(memory))) {
+            self.is_cleared = true;
+            cx.report_in_zone(ZoneEvent::Cleared);
+        }
+    }
+}
+
+/// Call it when `actor`'s HP has been changed through the game's own path.
+pub(super) fn report_if_dead(cx: Context, actor: Actor) {
+    if let Some(id) = cx.enemies.edit().take_death(cx.memory, actor) {
+        cx.report_in_zone(death(id));
+    }
+}
+
+/// It owes nobody anything, as each game rolls its own drops.
+fn death(enemy: ActorId) -> ZoneEvent {
+    ZoneEvent::Died { enemy, bounty: None }
+}

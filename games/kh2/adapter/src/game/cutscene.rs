@@ -1,0 +1,35 @@
+//! The story cutscene that is playing.
+
+use super::memory::{Field, Memory};
+
+const STATE: Field<i32> = Field::at(0xB6_5210);
+const PLAYING: i32 = 3;
+/// It keeps its value after the scene.
+const FRAME: Field<i32> = Field::at(0xB6_4F98);
+const SKIPPED: Field<u8> = Field::at(0xB6_4F9C);
+/// Its length is not published. This much only has to tell two scenes apart.
+const NAME: Field<[u8; 16]> = Field::at(0xB6_5578);
+/// A cutscene may be skipped only after this frame of its own.
+pub(crate) const EARLIEST_SKIP: i32 = 9;
+
+impl Memory<'_> {
+    /// From its loading to its end.
+    pub(crate) fn is_in_cutscene(self) -> bool {
+        self.global(STATE) != 0
+    }
+
+    /// The name of the one that is playing, padded with zeros.
+    pub(crate) fn playing_cutscene(self) -> Option<[u8; 16]> {
+        if self.global(STATE) != PLAYING {
+            return None;
+        }
+        let mut name = self.global(NAME);
+        let length = name.iter().position(|&byte| byte == 0).unwrap_or(name.len());
+        name[length..].fill(0);
+        Some(name)
+    }
+
+    pub(crate) fn may_skip_cutscene(self) -> bool {
+        self.global(FRAME) > EARLIEST_SKIP && self.global(SKIPPED) == 0 && !self.has_menu()
+    }
+}

@@ -1,0 +1,200 @@
+//! The game as a whole: who is in the room, and whether the player is free to play.
+
+use super::actor::{self, Actor, Team};
+use super::memory::{Field, Memory, Ptr};
+use super::object::{self, ObjectType};
+use super::{members, save};
+use crate::place::Place;
+
+const FIRST_ACTOR: Field<Ptr> = Field::at(0x2A1_71C8);
+const MAX_ACTORS: usize = 1024;
+const PLAYER: Field<Ptr> = Field::at(0x2A1_05D0);
+
+const LOCATION: Field<[u8; 10]> = Field::at(0x71_7008);
+const NO_WORLD: u8 = 0xFF;
+const IN_FIELD: Field<u8> = Field::at(0x9B_A8D0);
+const LOAD_TASK: Field<Ptr> = Field::at(0x9B_A928);
+const TITLE_MENU: Field<Ptr> = Field::at(0xB1_D5D8);
+const SOFT_RESET: Field<u8> = Field::at(0xAB_AC5A);
+
+const FROZEN_GROUPS: Field<u32> = Field::at(0x2A1_71E8);
+const EVENT_CONTEXT: Field<Ptr> = Field::at(0x2A1_1478);
+const GAME_OVER: Field<Ptr> = Field::at(0x2AE_8050);
+const BATTLE_STATE: Field<u32> = Field::at(0x2A1_1404);
+const FORCED_FIGHT: u32 = 2;
+
+const OPEN_MENU: Field<u8> = Field::at(0x74_35D0);
+const NO_MENU: u8 = 0xFF;
+const LOAD_LIST: u8 = 3;
+/// Game Over and the World Map use it too.
+const PAUSE_MENU: u8 = 8;
+
+const SUMMON_STATE: Field<u32> = Field::at(0x2A2_4EDC);
+const CURRENT_LIMIT: Field<Ptr> = Field::at(0x2A2_4CC0);
+
+/// Where `RoomReady` returns to when the load task asks.
+pub(crate) const LOAD_TASK_CALLERS: [u64; 2] = [0x15_28E4, 0x15_28FF];
+/// Where `RequestRoom` returns to when a door asks.
+pub(crate) const DOOR_CALLER: u64 = 0x3F_FD5A;
+/// And when Continue does.
+pub(crate) const CONTINUE_CALLER: u64 = 0x3F_CC49;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Summon {
+    #[default]
+    None,
+    Entering,
+    Out,
+}
+
+/// Actors.
+impl Memory<'_> {
+    pub(crate) fn actors(self) -> impl Iterator<Item = Actor> {
+        self.list(self.global(FIRST_ACTOR), actor::NEXT).take(MAX_ACTORS).map(Actor)
+    }
+
+    /// Its update begins the game's frame. The list can read as empty for a moment while its actors live on.
+    pub(crate) fn first_actor(self) -> Option<Actor> {
+        Some(Actor(self.global(FIRST_ACTOR))).filter(|actor| !actor.is_null())
+    }
+
+    /// The local player, if the pointer can be trusted: it cannot in scenes, loads and changes of body.
+    pub(crate) fn player(self) -> Option<Actor> {
+        let player = self.first_actor().filter(|&first| first == self.player_pointer())?;
+        (player.is(self, ObjectType::PlayerClass) && player.status(self).is_in_pool(self)).then_some(player)
+    }
+
+    /// The player-class actor that was built last, to compare with.
+    pub(crate) fn player_pointer(self) -> Actor {
+        Actor(self.global(PLAYER))
+    }
+
+    /// Runs `work` while the game believes that there is no player.
+    pub(crate) fn without_player<T>(self, work: impl FnOnce() -> T) -> T {
+        let player = self.global(PLAYER);
+        self.set_global(PLAYER, Ptr::NULL);
+        let result = work();
+        self.set_global(PLAYER, player);
+        result
+    }
+
+    pub(crate) fn has_boss(self) -> bool {
+        self.actors().any(|actor| {
+            actor.is(self, ObjectType::Boss) && actor.status(self).is_in_pool(self) && actor.team(self) == Team::ENEMY
+        })
+    }
+
+    /// The carpet and the like, which no puppet can show.
+    pub(crate) fn has_special_body(self) -> bool {
+        // During the first load after the title screen, the table may still be empty.
+        let body = members::object(self, members::PLAYER);
+        let rides = self.player().is_some_and(|player| object::VEHICLES.contains(&player.object(self)));
+        rides || (body != 0 && !object::PLAIN_BODIES.contains(&body))
+    }
+}
+
+/// Loads and the title screen.
+impl Memory<'_> {
+    /// It is final as soon as a load has begun.
+    pub(crate) fn place(self) -> Place {
+        Place::from_packet(self.global(LOCATION))
+    }
+
+    /// The one that a request or a load is given.
+    pub(crate) fn place_at(self, packet: Ptr) -> Place {
+        Place::from_packet(self.get(packet, Field::at(0)))
+    }
+
+    pub(crate) fn is_in_field(self) -> bool {
+        self.global(IN_FIELD) != 0
+    }
+
+    pub(crate) fn has_pending_request(self) -> bool {
+        !self.global(LOAD_TASK).is_null()
+    }
+
+    /// The title screen is like this, but not always.
+    pub(crate) fn is_in_no_world(self) -> bool {
+        !self.is_in_field() && !self.has_pending_request() && self.global(LOCATION)[0] == NO_WORLD
+    }
+
+    pub(crate) fn shows_title_menu(self) -> bool {
+        !self.global(TITLE_MENU).is_null()
+    }
+
+    pub(crate) fn is_resetting(self) -> bool {
+        self.global(SOFT_RESET) != 0
+    }
+}
+
+/// What the player can do.
+impl Memory<'_> {
+    /// Every published test of "the player is free in the field". It also passes for single frames between events.
+    pub(crate) fn gate_is_open(self) -> bool {
+        self.is_in_field()
+            && !self.has_pending_request()
+            && self.global(FROZEN_GROUPS) == 0
+            && !self.has_menu()
+            && !self.is_in_event()
+            && !self.is_game_over()
+            && !self.is_resetting()
+            && self.player().is_some_and(|player| player.hp(self).now > 0)
+    }
+
+    /// A cutscene, or anything smaller such as a chest's window.
+    pub(crate) fn is_in_event(self) -> bool {
+        self.is_in_cutscene() || !self.global(EVENT_CONTEXT).is_null()
+    }
+
+    pub(crate) fn is_game_over(self) -> bool {
+        !self.global(GAME_OVER).is_null()
+    }
+
+    pub(crate) fn has_menu(self) -> bool {
+        self.global(OPEN_MENU) != NO_MENU
+    }
+
+    pub(crate) fn shows_load_list(self) -> bool {
+        self.global(OPEN_MENU) == LOAD_LIST
+    }
+
+    pub(crate) fn is_paused(self) -> bool {
+        self.global(OPEN_MENU) == PAUSE_MENU && !self.is_game_over()
+    }
+
+    /// Where Start is known to open the pause, and not the main menu.
+    pub(crate) fn can_pause(self) -> bool {
+        !self.has_menu() && !self.is_game_over() && (self.is_in_cutscene() || self.is_in_forced_fight())
+    }
+
+    pub(crate) fn is_in_battle(self) -> bool {
+        self.global(BATTLE_STATE) != 0
+    }
+
+    pub(crate) fn is_in_forced_fight(self) -> bool {
+        self.global(BATTLE_STATE) == FORCED_FIGHT
+    }
+
+    /// It changes some 0.67 s before the player's body does.
+    pub(crate) fn is_in_form(self) -> bool {
+        self.get(save::working(self), save::CURRENT_FORM) != 0
+    }
+
+    /// A load resets it, although a summon comes along through a door.
+    pub(crate) fn summon(self) -> Summon {
+        match self.global(SUMMON_STATE) {
+            1 => Summon::Entering,
+            2 => Summon::Out,
+            _ => Summon::None,
+        }
+    }
+
+    pub(crate) fn has_limit_running(self) -> bool {
+        !self.global(CURRENT_LIMIT).is_null()
+    }
+
+    /// A Drive Form, a summon or a Limit is running. Its end builds the party members again.
+    pub(crate) fn is_transformed(self) -> bool {
+        self.is_in_form() || self.summon() != Summon::None || self.has_limit_running()
+    }
+}

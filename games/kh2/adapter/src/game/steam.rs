@@ -1,0 +1,26 @@
+//! Steam's stats interface, which unlocks achievements.
+
+use std::ffi::CStr;
+
+use super::memory::{Field, Memory, Ptr};
+use crate::{Address, MachineError};
+
+/// The import of `SteamInternal_FindOrCreateUserInterface`.
+const FINDER: Field<u64> = Field::at(0x57_BC70);
+const STATS_VERSION: &CStr = c"STEAMUSERSTATS_INTERFACE_VERSION012";
+const METHODS: Field<u64> = Field::at(0);
+/// The two that set a stat, the one that unlocks, and the one that shows progress.
+const WRITERS: [u64; 4] = [0x18, 0x20, 0x38, 0x68];
+
+/// The game may have fetched the interface long before, so it is the interface's own method table that is changed.
+pub(crate) fn mute_stats(memory: Memory) -> Result<(), MachineError> {
+    let stats = memory.machine.steam_interface(memory.global(FINDER), STATS_VERSION)?;
+    let methods = memory.get(Ptr::vouched(stats), METHODS);
+    if methods == 0 {
+        return Err(MachineError::new("Steam gave no stats interface."));
+    }
+    for offset in WRITERS {
+        memory.machine.mute(Address(methods + offset))?;
+    }
+    Ok(())
+}
