@@ -8,7 +8,7 @@ use crate::layout::global::{ACTOR_HEAD, ACTOR_TAIL, FRIEND_ACTORS, SPAWN_BUDGET_
 use crate::layout::{actor, block};
 use crate::memory::FREED_FILL;
 use crate::objects::{Kind, Object};
-use crate::{Game, Trap, functions, motion, objects, party};
+use crate::{Game, Trap, functions, grabs, motion, objects, party};
 
 // Stand-in values: more bodies than there are status records, each large enough for any class, and then the weapons.
 const BODIES: usize = 96;
@@ -48,6 +48,17 @@ pub(crate) struct Mind {
     pub(crate) departed: bool,
     /// Attacks that its motions have made.
     pub(crate) swings: u32,
+    /// Frames until it is out of a hit's reaction.
+    pub(crate) reeling: f32,
+    /// The actor that it is attached to; null for none.
+    pub(crate) parent: u64,
+    /// Frames for which a script has held it.
+    pub(crate) held_for: f32,
+    pub(crate) hidden_parts: u32,
+    /// Its brain has run since its last update began.
+    pub(crate) thought: bool,
+    /// A plugin has skipped its brain.
+    pub(crate) mirrored: bool,
 }
 
 pub(crate) struct Actors {
@@ -101,6 +112,11 @@ impl Actors {
 
     pub(crate) fn kind(&self, game: &Game, actor: u64) -> Kind {
         self.mind(game, actor).object.kind
+    }
+
+    /// Its place in a set of actors.
+    pub(crate) fn bit_of(&self, game: &Game, actor: u64) -> u128 {
+        1 << self.expect_mind(game, actor, "the game").0
     }
 
     pub(crate) fn exists(&self, game: &Game, actor: u64) -> bool {
@@ -214,6 +230,12 @@ impl Actors {
             hidden: false,
             departed: false,
             swings: 0,
+            reeling: 0.0,
+            parent: 0,
+            held_for: 0.0,
+            hidden_parts: 0,
+            thought: false,
+            mirrored: false,
         }));
         game.set(actor, actor::HANDLE, game.handle(actor));
     }
@@ -239,7 +261,10 @@ impl Actors {
         self.link(game, &kept);
         for actor in gone {
             self.change_mind(game, actor, |mind| mind.listed = false);
-            game.attacks.end_all_of(actor);
+            game.attacks.end_all_of(game, actor);
+            game.script_effects.end_all_of(game, actor);
+            game.reactions.forget_source(actor);
+            grabs::forget_holder(game, actor);
             game.effects.end_all_of(game, actor);
             game.spells.forget_caster(game, actor);
             party::leave_friend_slot(game, actor);

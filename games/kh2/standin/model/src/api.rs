@@ -1,5 +1,6 @@
 //! How the model meets the process that it lives in, and the tests that drive it.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -37,7 +38,7 @@ pub trait Machine {
     /// Calls whatever is at `rva`: a plugin's hook if there is one, and in the end [`Game::body`].
     fn enter(&self, game: &Game, rva: u32, call: Call) -> u64;
     /// Calls a function of a plugin's, which the plugin has put in one of the game's tables.
-    fn enter_plugin(&self, address: u64, call: Call) -> u64;
+    fn enter_plugin(&self, game: &Game, address: u64, call: Call) -> u64;
     /// The address of `SteamInternal_FindOrCreateUserInterface`, which leads to [`Game::find_steam_interface`].
     fn steam_import(&self) -> u64;
     /// A file of the Mod Manager's build, such as `ard/us/hb26.ard`.
@@ -100,6 +101,20 @@ pub struct Options {
     pub second_spawn_refused: bool,
     /// A cutscene makes no more than two actors of one object.
     pub second_twin_fails: bool,
+    /// A victim's hit handler does not test for protection, so only the hit pass does.
+    pub strikes_ignore_protection: bool,
+    /// A settings entry gives its items after its scene, and not as it starts.
+    pub gifts_after_scene: bool,
+    /// A Get Bonus is paid after the ending's banner, and not by the ending's call.
+    pub bonus_paid_late: bool,
+    /// A script's effect that has ended has a null part and no flag, and not the flag and a stale part.
+    pub ended_effects_lose_part: bool,
+    /// Script call 1/74 leaves a captured motion playing.
+    pub grab_motion_outlasts_idle: bool,
+    /// Script call 2/8 finds a reaction in a hit even if the hit's flag says that it has none.
+    pub reaction_test_ignores_flag: bool,
+    /// Continue in a mission loads the last room that had none, with the save as it was there.
+    pub continue_goes_back: bool,
     /// Added to the percentage of their HP that enemies get, as by another battle level.
     pub toughness: i32,
     /// Start at the title screen, and not in the first room.
@@ -113,7 +128,7 @@ pub struct Options {
 }
 
 impl Options {
-    /// Sets each option that a careful plugin survives either way from one of the low nine bits.
+    /// Sets each option that a careful plugin survives either way from one of the low fifteen bits.
     ///
     /// The two that cost a body or a twin, `second_spawn_refused` and `second_twin_fails`, are left as they are.
     #[must_use]
@@ -129,6 +144,12 @@ impl Options {
             cure_reaches_clones: bit(6),
             ended_weapon_stays_in_slot: bit(7),
             title_keeps_world: bit(8),
+            strikes_ignore_protection: bit(9),
+            gifts_after_scene: bit(10),
+            bonus_paid_late: bit(11),
+            ended_effects_lose_part: bit(12),
+            grab_motion_outlasts_idle: bit(13),
+            reaction_test_ignores_flag: bit(14),
             ..self
         }
     }
@@ -179,6 +200,35 @@ pub enum Command {
     Open(u16),
     /// At the title screen or Game Over, open the load list and load the save.
     Load,
+    /// Stand and hold a guard, until the next `Idle`, `Fight`, `WalkTo` or `Door`.
+    Guard,
+    /// The same with Reflect's barrier.
+    Reflect,
+    /// Until the next `Idle`, press Triangle whenever a reaction command is on offer.
+    React,
+    /// Pick Retry from the pause or from Game Over's menu, if the mission allows it.
+    Retry,
+    /// The same for Quit.
+    QuitMission,
+    /// Pick Continue, if Game Over's menu is up.
+    Continue,
+    /// On the World Map, fly a Gummi route and land in the chapter's world.
+    Land,
+    /// A fixture: whether the player's combos end in a finisher. At first they do, in the chapter's rooms.
+    Finishers(bool),
+    /// A fixture: the player has these abilities or lacks them, in the save and at once.
+    Abilities {
+        second_chance: bool,
+        once_more: bool,
+    },
+    /// A fixture: the same for this much defence, which comes off each hit's damage.
+    Defence(u8),
+    /// A fixture: an order for the boss, which it obeys where its brain runs.
+    Boss(BossMove),
+    /// A fixture: the boss makes this many more script calls a second, nine in ten of which change nothing.
+    Chatter(u32),
+    /// A fixture: the mission's timer has this many frames left.
+    TimerLeft(u32),
     /// A fixture: from now on `Save` and `Load` choose this slot, from 1 to 99. At first it is 1.
     Slot(u8),
     /// A fixture: the working save goes into slot 99 and the file, unseen by any hook, as the Re:Fined mod does it.
@@ -207,6 +257,28 @@ pub enum Command {
     Effects(u32),
     /// A fixture: this goes wrong in the next frame of free play, unseen by any hook.
     Plant(Fault),
+}
+
+/// Moves queue, and each goes at whomever the boss's script is told is the player.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BossMove {
+    /// A script's attack and an effect, moved every frame.
+    Projectile,
+    /// It walks up, and its motion makes an attack.
+    Slam,
+    /// A hit of this power at any range, which no guard stops.
+    Strike(u8),
+    /// It walks up, and holds the player for two seconds under a camera shot.
+    Grab,
+    /// It offers a reaction command for three seconds.
+    Daze,
+    /// It makes two enemies that have no spawn record.
+    Minions,
+    /// From now on it makes only the moves that it is told to.
+    Wait,
+    /// From now on it chooses for itself too, as it does at first.
+    Free,
 }
 
 /// A way in which one game can come to differ from another.
@@ -299,8 +371,97 @@ pub struct Status {
     pub battle_level: u32,
     /// The present world's.
     pub party_row: [u8; 4],
+    pub mission: Option<MissionStatus>,
+    pub barrier: bool,
+    /// The id of each Get Bonus in the working save, as often as it was paid.
+    pub bonuses: Vec<u8>,
+    /// The chapter's gifts in the working save, each as often as it is there.
+    pub gifts: Vec<u16>,
+    /// Times that Game Over has reached its menu.
+    pub game_overs: u32,
+    pub retries: u32,
+    /// Times that Mickey has come.
+    pub mickeys: u32,
+    /// The chapter's boss, until it is freed.
+    pub boss: Option<BossStatus>,
+    /// The last hit with any damage that reached `apply_hit` on it.
+    pub last_boss_blow: Option<Blow>,
+    pub props: Vec<Body>,
+    /// Times that a prop's damage callback has run.
+    pub prop_hits: u32,
+    pub room_parts_hidden: Vec<u32>,
+    /// Those that scripts have made and not faded out.
+    pub lights: u32,
+    /// Where each live effect of a script's is.
+    pub script_effects: Vec<[f32; 3]>,
+    /// Where each live attack of a script's is.
+    pub script_attacks: Vec<[f32; 3]>,
+    /// Attacks that the local player's guard or Reflect has stopped.
+    pub guarded: u32,
+    /// Times that Second Chance or Once More has saved the local player.
+    pub second_chances: u32,
+    /// Hits with any damage that reached `apply_hit` on the local player.
+    pub hits_taken: u32,
+    /// The local player is in a captured motion.
+    pub captured: bool,
+    /// Times that the local player has been captured.
+    pub grabs: u32,
+    pub camera_shots: u32,
+    /// The reaction command that a fight has on offer.
+    pub offer: Option<u16>,
+    /// The reaction commands that have run here, in order.
+    pub reactions: Vec<Reaction>,
+    /// How often each script call's own function has run, by names such as `1/87`. In a real process the published
+    /// thunks of bank 4 are machine code, and go uncounted.
+    pub script_calls: BTreeMap<String, u32>,
     /// A hash of every function body entered so far, with the arguments that it takes.
     pub calls: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct MissionStatus {
+    /// Its file's, without the folder.
+    pub name: String,
+    /// It has been won, left or failed.
+    pub ended: bool,
+    pub failed: bool,
+    pub locked: bool,
+    /// A script has turned its HUD on.
+    pub hud: bool,
+    pub counters: [i32; 3],
+    pub gauges: [f32; 3],
+    /// In frames, while the timer counts down.
+    pub timer_left: Option<u32>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct BossStatus {
+    pub body: Body,
+    pub floor: i32,
+    pub part_hp: i32,
+    /// 1 or 2. Like `staggers`, it is in the script's own memory, and so changes only where the callback runs.
+    pub phase: u8,
+    pub revenge: f32,
+    pub staggers: u32,
+    /// It is less than half visible.
+    pub faded: bool,
+    /// A bit for each.
+    pub hidden_parts: u32,
+    pub states: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Blow {
+    /// An actor's address.
+    pub attacker: u64,
+    pub finisher: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reaction {
+    pub command: u16,
+    /// An actor's address.
+    pub user: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

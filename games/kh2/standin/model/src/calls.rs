@@ -48,6 +48,14 @@ impl Game {
         self.machine.enter(self, rva, Call { from, ..Call::with(arguments) })
     }
 
+    /// Calls a function that a table names, which may be the game's own or a plugin's.
+    pub(crate) fn call_address(&self, address: u64, arguments: &[u64]) -> u64 {
+        match address.checked_sub(self.base).filter(|&rva| rva < IMAGE_SIZE.into()) {
+            Some(rva) => self.call(rva as u32, arguments),
+            None => self.machine.enter_plugin(self, address, Call::with(arguments)),
+        }
+    }
+
     /// Calls a function whose second argument is a float.
     pub(crate) fn call_with_float(&self, rva: u32, first: u64, second: f32) {
         let mut call = Call::with(&[first]);

@@ -74,7 +74,7 @@ impl Chests {
 
     pub(crate) fn task(&self, game: &Game) {
         self.since_item.update(|frames| frames + game.step());
-        if !game.cutscenes.in_cutscene() && self.since_item.get() >= WINDOW_FRAMES {
+        if !game.cutscenes.in_cutscene() && !game.shots.is_playing() && self.since_item.get() >= WINDOW_FRAMES {
             game.set_global(EVENT_CONTEXT, 0);
         }
     }

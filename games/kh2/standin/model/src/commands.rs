@@ -32,6 +32,7 @@ const CHOICE_MASK: u16 = (1 << CHOICE_BITS) - 1;
 const RESTING: u8 = 0x20;
 const PENDING: u8 = 0x1;
 const LOCK_ON_RANGE: f32 = 300.0;
+const COMBO_LENGTH: u32 = 3;
 
 const LIMIT_COUNT: Field<u32> = at(0x4);
 const LIMIT_ROWS: u64 = 8;
@@ -152,14 +153,23 @@ pub(crate) fn run_pending_command(game: &Game, actor: u64, menu: u64) {
             if game.actors.is_live(game, target) {
                 movement::face(game, actor, movement::offset(game, actor, target));
             }
-            // Chosen at random, so that the same id sometimes follows itself.
-            motion::act(game, actor, if game.random() < 0.0 { motion::ATTACK } else { motion::SECOND_ATTACK });
+            motion::act(game, actor, next_swing(game, actor));
         }
         id => {
             let run = if id == SUMMON + FIRST_ID { functions::SUMMON_RUN } else { functions::COMMAND_RUN };
             game.call(run, &[actor, command_with_id(game, id)]);
         }
     }
+}
+
+/// Only the chapter's rooms have combos.
+fn next_swing(game: &Game, actor: u64) -> i32 {
+    let ends_combo = (game.actors.mind(game, actor).swings + 1).is_multiple_of(COMBO_LENGTH);
+    if ends_combo && game.rooms.current().is_in_chapter() && game.fixtures.allows_finishers() {
+        return motion::FINISHER;
+    }
+    // Chosen at random, so that the same id sometimes follows itself.
+    if game.random() < 0.0 { motion::ATTACK } else { motion::SECOND_ATTACK }
 }
 
 /// A Drive, a summon, a Limit or a swap is recorded even when one that is in use keeps it from doing anything.

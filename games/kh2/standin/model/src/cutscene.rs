@@ -7,9 +7,10 @@ use crate::layout::global::{
 };
 use crate::layout::{group, scratch};
 use crate::load::DEFAULT_PROGRAM;
-use crate::{Game, Trap, story};
+use crate::rooms::STORY_GROUP;
+use crate::{Game, Trap, functions, signals, story};
 
-const PLAYING: i32 = 3;
+pub(crate) const PLAYING: i32 = 3;
 const ENDING: i32 = 4;
 const ALL_FROZEN: u32 = 3;
 const FIRST_SKIPPABLE_FRAME: i32 = 10;
@@ -45,23 +46,28 @@ impl Cutscenes {
     pub(crate) fn cue_opening_cutscene(&self, game: &Game) {
         let room = game.rooms.current();
         if let Some(it) = room.opening.filter(|_| game.loader.now(game)[5] == room.programs[2]) {
-            self.cue(it);
+            self.cue(game, it);
+        }
+        if game.signals.answers(signals::ROOM_LOADED) {
+            game.call(functions::SIGNAL, &[signals::ROOM_LOADED.into(), 0]);
         }
     }
 
     pub(crate) fn trip_story_area(&self, game: &Game, area: u64) {
-        if let Some(cutscene) = game
-            .rooms
-            .current()
-            .walk_in
-            .filter(|_| game.loader.gate_is_open(game) && !game.loader.request_pending(game))
-        {
-            game.raise(area, group::FLAGS, group::DONE);
-            self.cue(cutscene);
+        if !game.loader.gate_is_open(game) || game.loader.request_pending(game) {
+            return;
+        }
+        game.raise(area, group::FLAGS, group::DONE);
+        match game.rooms.current().walk_in {
+            Some(cutscene) => self.cue(game, cutscene),
+            None => {
+                game.call(functions::SIGNAL, &[signals::WALKED_IN.into(), STORY_GROUP.into()]);
+            }
         }
     }
 
-    fn cue(&self, cutscene: Cutscene) {
+    pub(crate) fn cue(&self, game: &Game, cutscene: Cutscene) {
+        game.shots.end(game);
         self.showing.set(Some(Showing { cutscene, time: 0.0, skipped: false }));
     }
 
@@ -102,6 +108,13 @@ impl Cutscenes {
 
     /// One whose request is refused never ends.
     fn finish(&self, game: &Game, cutscene: Cutscene) {
+        if game.rooms.current().is_in_chapter() {
+            game.signals.conclude(game);
+            if game.signals.due_move().is_none() {
+                self.end_event(game);
+            }
+            return;
+        }
         story::set_story_flag(game, cutscene.flag);
         if cutscene.may_reload && !game.options.scenes_end_in_place {
             let [world, room, door, ..] = game.loader.now(game);
@@ -113,6 +126,7 @@ impl Cutscenes {
 
     pub(crate) fn end_event(&self, game: &Game) {
         self.showing.set(None);
+        game.shots.end(game);
         game.scene.clear();
         game.set_global(CUTSCENE_STATE, 0);
         game.set_global(FROZEN_GROUPS, 0);
@@ -120,6 +134,9 @@ impl Cutscenes {
     }
 
     pub(crate) fn cutscene_skip(&self, game: &Game) {
+        if game.shots.is_playing() {
+            return game.shots.end(game);
+        }
         let ready = |it: &Showing| !it.skipped && it.time as i32 >= FIRST_SKIPPABLE_FRAME;
         let Some(showing) = self.showing.get().filter(ready) else {
             game.trap(Trap::SkipTooEarly, format_args!("no cutscene is ready to be skipped"));

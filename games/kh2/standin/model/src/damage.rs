@@ -1,8 +1,9 @@
 //! From a hit record to a changed stat, and death.
 
+use crate::layout::global::PLAYER;
 use crate::layout::{actor, block, hit, record, save, status};
-use crate::objects::Kind;
-use crate::{Game, Trap, functions, motion, stats};
+use crate::objects::{Kind, WARDEN};
+use crate::{Blow, Game, Trap, functions, grabs, hits, motion, stats, survival};
 
 /// Stand-in values. The grace after a hit bounds the damage that a whole pack can do, so scripted fights are safe.
 const GRACE_FRAMES: f32 = 120.0;
@@ -31,20 +32,34 @@ pub(crate) fn apply_hit(game: &Game, victim: u64, record: u64) {
         game.tally.count(|tally| tally.hits_landed += 1);
     }
     let damage = game.get(record, hit::DAMAGE);
-    if damage == 0 {
+    if damage == 0 || kind == Kind::Prop {
         return;
     }
     if game.attacks.heals(game, game.follow(record, hit::ROW)) {
         game.call(functions::ADD_STAT, &[victim, damage as u64, 0, 0]);
         return;
     }
+    count_hit(game, victim, record);
+    let damage = survival::allowed_damage(game, victim, record);
     let arguments = [victim, damage.saturating_neg() as u64, game.get(record, hit::STAT).into(), 1];
     if kind.is_enemy() {
         game.call(functions::ADD_STAT, &arguments);
         return;
     }
-    game.call_with_float(functions::SET_INVULNERABLE, victim, GRACE_FRAMES);
+    // A hit with a reaction gives no grace, so that a boss can follow it with another.
+    if game.get(record, hit::REACTION) == 0 && !grabs::is_captured(game, victim) {
+        game.call_with_float(functions::SET_INVULNERABLE, victim, GRACE_FRAMES);
+    }
     game.call(functions::TAKE_DAMAGE, &arguments);
+}
+
+fn count_hit(game: &Game, victim: u64, record: u64) {
+    if victim == game.players.local() {
+        game.tally.count(|tally| tally.hits_taken += 1);
+    } else if game.actors.mind(game, victim).object.id == WARDEN {
+        let blow = Blow { attacker: game.follow(record, hit::ATTACKER), finisher: hits::is_finisher(game, record) };
+        game.tally.count(|tally| tally.last_boss_blow = Some(blow));
+    }
 }
 
 pub(crate) fn take_damage(game: &Game, actor: u64, delta: i32, stat: i32, react: u8) {
@@ -63,13 +78,10 @@ pub(crate) fn add_stat(game: &Game, actor: u64, delta: i32, stat: i32) -> i32 {
         return 0;
     }
     stats::check_status(game, record, "add_stat");
-    if !(0..status::CHANNELS).contains(&stat) {
-        game.trap(Trap::Fault, format_args!("add_stat was given stat {stat}, which is outside the record"));
-    }
+    let channel = stats::channel(game, record, stat);
     if delta != 0 && game.actors.is_clone(game, actor) && !stats::status_is_own(game, actor) {
         game.trap(Trap::CloneChangedSharedStatus, format_args!("a change of {delta} on the clone {actor:#x}"));
     }
-    let channel = record + stat as u64 * status::CHANNEL_SIZE;
     let floor = game.get(channel, status::FLOOR);
     let max = game.get(channel, status::MAX);
     let value = game.change(channel, status::VALUE, |value| value.saturating_add(delta).min(max).max(floor));
@@ -77,13 +89,14 @@ pub(crate) fn add_stat(game: &Game, actor: u64, delta: i32, stat: i32) -> i32 {
         let bar = if delta < 0 { functions::HP_BAR_LOSS } else { functions::HP_BAR_GAIN };
         game.call(bar, &[actor, stat as u64, value as u64]);
     }
-    if stat == 0 && value == 0 {
-        die(game, actor, kind);
+    if stat == 0 && value == 0 && kind != Kind::Prop {
+        die(game, actor);
     }
     value
 }
 
-fn die(game: &Game, actor: u64, kind: Kind) {
+pub(crate) fn die(game: &Game, actor: u64) {
+    let kind = game.actors.kind(game, actor);
     if game.menus.is_open(game) {
         game.trap(Trap::KillDuringPause, format_args!("{actor:#x} was killed under a menu"));
     }
@@ -93,7 +106,13 @@ fn die(game: &Game, actor: u64, kind: Kind) {
     if game.actors.going_away(game, actor) {
         game.trap(Trap::KillWhileGoingAway, format_args!("{actor:#x} was killed after its removal had started"));
     }
+    if kind.is_enemy() && game.get(actor, actor::SCRIPT) == 0 {
+        game.trap(Trap::KillWithoutScript, format_args!("{actor:#x} was killed with no script"));
+    }
     game.raise(actor, actor::LIFE_FLAGS, actor::DEAD);
+    if kind == Kind::Prop {
+        return fade_away(game, actor);
+    }
     if kind.is_enemy() {
         return defeat(game, actor);
     }
@@ -101,7 +120,7 @@ fn die(game: &Game, actor: u64, kind: Kind) {
     // A clone has the player's class, and so the player's death handler.
     if kind == Kind::Player {
         game.set(actor, actor::ACTION, game.handle(game.address(block::DEAD_ACTION)));
-        game.menus.begin_game_over(game);
+        game.game_over.begin_after_death(game);
     }
 }
 
@@ -116,10 +135,25 @@ fn defeat(game: &Game, enemy: u64) {
     for _ in 0..DROP_ROLLS {
         game.random();
     }
-    game.change(game.address(block::SAVE), save::EXPERIENCE, |total| total.saturating_add(EXPERIENCE_PER_KILL));
+    game.call(functions::KILL_GRANT, &[enemy]);
     game.groups.count_kill(game, game.get(enemy, actor::GROUP));
-    game.raise(enemy, actor::FLAGS, actor::FADING);
-    game.raise(enemy, actor::LIFE_FLAGS, actor::REMOVE_WHEN_FADED);
-    game.set(enemy, actor::FADE_SPEED, -1.0 / DEATH_FADE_FRAMES);
+    fade_away(game, enemy);
     motion::act(game, enemy, motion::ENEMY_DEATH);
+    if game.actors.mind(game, enemy).object.id == WARDEN {
+        game.boss.on_death(game, enemy);
+    }
+}
+
+fn fade_away(game: &Game, actor: u64) {
+    game.raise(actor, actor::FLAGS, actor::FADING);
+    game.raise(actor, actor::LIFE_FLAGS, actor::REMOVE_WHEN_FADED);
+    game.set(actor, actor::FADE_SPEED, -1.0 / DEATH_FADE_FRAMES);
+}
+
+/// In a mission the EXP goes to whoever the player's global points at, so a clone's is lost.
+pub(crate) fn kill_grant(game: &Game, enemy: u64) {
+    game.actors.object_of(game, enemy, "kill_grant");
+    if !(game.missions.is_running() && game.actors.is_clone(game, game.global(PLAYER))) {
+        game.change(game.address(block::SAVE), save::EXPERIENCE, |total| total.saturating_add(EXPERIENCE_PER_KILL));
+    }
 }

@@ -2,8 +2,13 @@
 
 use crate::functions::*;
 use crate::layout::{actor, global};
+use crate::mission::meters;
+use crate::script::{self, threads};
 use crate::weapons::Order;
-use crate::{Call, Game, Trap, commands, damage, enemies, friends, motion, objects, party, preload, spawn, stats};
+use crate::{
+    Call, Game, commands, damage, enemies, friends, grabs, hits, motion, movement, objects, party, preload, reactions,
+    spawn, stats,
+};
 
 impl Game {
     /// The original function at `rva`, one of [`FUNCTIONS`].
@@ -12,11 +17,13 @@ impl Game {
         let [a, b, c, d, e, f, ..] = call.int;
         match rva {
             ACTOR_ALLOCATE => self.actors.allocate(self, a as u32),
+            ACTOR_FACTORY => spawn::actor_factory(self, a as u32, b, call.float[2]),
             ACTOR_IS_HIDDEN => self.actors.is_hidden(self, a).into(),
             ACTOR_IS_LIVE => self.actors.is_live(self, a).into(),
             ADD_STAT => u64::from(damage::add_stat(self, a, b as i32, c as i32) as u32),
             ATTACK_NEW => self.attacks.attack_new(self, a, b),
             CAN_HIT => self.attacks.can_hit(self, a, b).into(),
+            CAPTURE_MOTION => self.grabs.capture_motion(self, a, b, c as i32).into(),
             CAST_SPELL => self.spells.cast_spell(self, a, b as u32, c as u8 != 0),
             CHAIN_MOTION => motion::chain_motion(self, a, b as i32, call.float[3]).into(),
             COMMAND_EXECUTE => commands::command_execute(self, a, b, c).into(),
@@ -27,6 +34,8 @@ impl Game {
             FORM_OBJECT => self.forms.form_object(self, a as u32).into(),
             GAME_NEW => self.containers.game_new(self, a),
             HUD_ENTRY => self.hud.hud_entry(self, a as i32),
+            IN_HIT_REACTION => hits::is_reeling(self, a).into(),
+            ITEM_ADD => self.items.item_add(self, a as u32).into(),
             ITEM_ROW => self.items.item_row(self, a as u32),
             LIMIT_MOTION => self.limits.limit_motion(self, b, d, e as i32).into(),
             LIMIT_ROW => commands::limit_row(self, a as u32),
@@ -37,9 +46,11 @@ impl Game {
             LIMIT_USABLE => self.call(LIMIT_ROW, &[a]),
             LOADER_BUSY => self.files.loader_busy(self).into(),
             MEMBER_BUILD => party::member_build(self, a as u32, b),
+            MICKEY_ALLOWED => self.missions.mickey_allowed(self).into(),
             OBJECT_LOADED => preload::object_loaded(self, a as u32).into(),
             OBJECT_MISSING => preload::object_missing(self, a as u32).into(),
             OBJECT_ROW => objects::object_row(self, a as u32),
+            PLAYER_PROTECTED => hits::is_protected(self, b).into(),
             PTR_TO_HANDLE => self.ptr_to_handle(a).into(),
             ROOM_READY => self.global(global::ROOM_READY).into(),
             SAVE_OPEN => self.containers.save_open(self, a, [b as i32, c as i32], d),
@@ -119,8 +130,6 @@ impl Game {
             SAVE_FLUSH => self.containers.save_flush(self, a),
             SAVE_PUT => self.containers.save_put(self, b, c as u32),
             SCENE_ANIMATE => self.scene.scene_animate(self, a, b),
-            SCRIPT_HIDE => self.scripts.set_hidden(self, a, true),
-            SCRIPT_SHOW => self.scripts.set_hidden(self, a, false),
             SET_INVULNERABLE => {
                 self.actors.object_of(self, a, "set_invulnerable");
                 self.set(a, actor::INVULNERABLE, call.float[1]);
@@ -141,7 +150,44 @@ impl Game {
             WEAPON_REQUEST => self.weapons.weapon_request(self, a as u32, b as u32, c as u32, d as i32),
             WEAPON_SHOW => self.weapons.weapon_show(self, b),
             WEAPON_SWAP => self.weapons.weapon_swap(self, a, b as u32),
-            _ => self.trap(Trap::Fault, format_args!("call to {rva:#x}, where there is no function")),
+            _ => self.fight_procedure(rva, call),
+        }
+    }
+
+    /// Those of missions, scripts and hits.
+    fn fight_procedure(&self, rva: u32, call: Call) {
+        let [a, b, c, d, ..] = call.int;
+        match rva {
+            ACTOR_PLACE => movement::place(self, a, b),
+            CAMERA_START => self.shots.camera_start(self, a, b),
+            COUNTER_ADD => meters::add_to_counter(self, a as i32, b as i32),
+            COUNTER_SET => meters::set_counter(self, a as i32, b as i32),
+            ENEMY_TAKE_HIT => hits::enemy_take_hit(self, b, c),
+            GAME_OVER_CHOICE => self.game_over.game_over_choice(self, a as u32),
+            GAUGE_ADD => meters::add_to_gauge(self, call.float[0], b as i32),
+            GAUGE_SET => meters::set_gauge(self, call.float[0], b as i32),
+            GAUGE_SET_RATIO => meters::set_gauge_ratio(self, call.float[0], b as i32),
+            HELD_STEP => grabs::held_step(self, a),
+            // What these two do is not published. They exist to be hooked and called.
+            HIT_KNOCKBACK | HIT_PREPARE => {}
+            HIT_LAUNCH => hits::hit_launch(self, [b, c]),
+            INTERPRETER => threads::interpreter(self, a),
+            KILL_GRANT => damage::kill_grant(self, a),
+            MISSION_BOSS_DEAD | MISSION_COMPLETE => self.missions.win(self),
+            MISSION_CHOICE => self.game_over.mission_choice(self, a as u32),
+            MISSION_EXIT => self.missions.exit(self),
+            MISSION_FAIL => self.missions.fail(self),
+            MISSION_TASK => self.missions.mission_task(self),
+            MOTION_TRIGGER => self.reactions.motion_trigger(self, a, b),
+            PLAYER_REACT => hits::player_react(self, b, c),
+            PLAYER_TAKE_HIT => hits::player_take_hit(self, a, b, c),
+            REACTION_EVENT => reactions::reaction_event(self, a, b, c as u16, d),
+            SCRIPT_CALLBACK => threads::callback(self, a, b as u32, c),
+            SET_BATTLE_STATE => self.missions.set_battle_state(self, a as u32),
+            SIGNAL => self.signals.signal(self, a as u32, b as u32),
+            TARGET_CLEAR => reactions::clear_info(self, a),
+            TARGET_SET => reactions::fill_info(self, a, b, c as i32),
+            _ => script::calls::run(self, rva, a),
         }
     }
 }

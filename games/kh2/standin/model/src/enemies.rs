@@ -2,12 +2,14 @@
 
 use glam::Vec3;
 
-use crate::attacks::{MELEE_RANGE, Row};
+use crate::attack_rows::Row;
+use crate::attacks::MELEE_RANGE;
 use crate::layout::global::{BATTLE_STATE, IN_FIELD, PLAYER, REACTION_COMMAND};
 use crate::layout::{actor, header};
 use crate::memory::{Field, at};
-use crate::objects::SOLDIER;
-use crate::{Game, functions, motion, movement};
+use crate::objects::{BRAZIER, SOLDIER, WARDEN};
+use crate::script::threads;
+use crate::{Game, Trap, functions, motion, movement};
 
 const SPEED: f32 = 4.5;
 const SHOOTING_RANGE: f32 = 400.0;
@@ -23,7 +25,7 @@ const MODE_LAST_ATTACKER: u32 = 1;
 
 pub(crate) const CALM: u32 = 0;
 const ENEMIES_NEAR: u32 = 1;
-const FORCED_FIGHT: u32 = 2;
+pub(crate) const FORCED_FIGHT: u32 = 2;
 
 pub(crate) fn rest(game: &Game, actor: u64) {
     let frames = REST + REST_SPREAD * game.random();
@@ -31,12 +33,33 @@ pub(crate) fn rest(game: &Game, actor: u64) {
 }
 
 pub(crate) fn enemy_brain(game: &Game, enemy: u64) {
-    let shoots = game.actors.object_of(game, enemy, "enemy_brain").id == SOLDIER;
+    let object = game.actors.object_of(game, enemy, "enemy_brain").id;
+    note_thought(game, enemy);
     game.tally.count(|tally| tally.brain_ticks += 1);
     let last_target = game.follow(enemy, actor::TARGET);
     if !game.ask(functions::ACTOR_IS_LIVE, &[last_target]) || game.actors.mind(game, last_target).departed {
         game.call(functions::SET_TARGET, &[actor::TARGET.of(enemy), MODE_PLAYER, enemy]);
     }
+    if [WARDEN, BRAZIER].contains(&object) {
+        threads::resume(game, game.get(enemy, actor::SCRIPT));
+    } else {
+        pursue_target(game, enemy, object == SOLDIER);
+    }
+}
+
+/// The crash is published from a mission's enemies, so it is not assumed of the others.
+fn note_thought(game: &Game, enemy: u64) {
+    let fading = game.has(enemy, actor::LIFE_FLAGS, actor::REMOVE_WHEN_FADED);
+    if fading && game.actors.mind(game, enemy).mirrored && game.missions.is_running() {
+        game.trap(Trap::BrainDuringFade, format_args!("the brain of the mirror {enemy:#x} ran as it faded away"));
+    }
+    game.actors.change_mind(game, enemy, |mind| {
+        mind.thought = true;
+        mind.mirrored = false;
+    });
+}
+
+fn pursue_target(game: &Game, enemy: u64, shoots: bool) {
     if game.actors.mind(game, enemy).busy > 0.0 {
         return;
     }
@@ -70,7 +93,8 @@ pub(crate) fn publish_battle_state(game: &Game) {
     let enemies = game.actors.list(game).filter(|&actor| game.actors.is_living_enemy(game, actor));
     let is_placed = |group| group != 0 && game.groups.group_type(game, group) == header::PLACED;
     let states = enemies.map(|it| if is_placed(game.get(it, actor::GROUP)) { FORCED_FIGHT } else { ENEMIES_NEAR });
-    let state = states.max().unwrap_or(CALM);
+    let state = states.max().unwrap_or(CALM).max(game.missions.least_battle_state());
     game.set_global(BATTLE_STATE, state);
-    game.set_global(REACTION_COMMAND, if state == CALM && game.global(IN_FIELD) != 0 { SAVE_REACTION } else { 0 });
+    let at_rest = if state == CALM && game.global(IN_FIELD) != 0 { SAVE_REACTION } else { 0 };
+    game.set_global(REACTION_COMMAND, game.reactions.on_offer().unwrap_or(at_rest));
 }

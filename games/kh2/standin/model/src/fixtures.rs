@@ -14,6 +14,7 @@ pub(crate) struct Fixtures {
     /// No attack hits, though everybody fights on.
     harmless: Cell<bool>,
     fault: Cell<Option<Fault>>,
+    no_finishers: Cell<bool>,
 }
 
 impl Fixtures {
@@ -43,6 +44,14 @@ impl Fixtures {
 
     pub(crate) fn hits_are_off(&self) -> bool {
         self.truce.get() || self.harmless.get()
+    }
+
+    pub(crate) fn set_finishers(&self, finishers: bool) {
+        self.no_finishers.set(!finishers);
+    }
+
+    pub(crate) fn allows_finishers(&self) -> bool {
+        !self.no_finishers.get()
     }
 
     pub(crate) fn plan_fault(&self, fault: Fault) {

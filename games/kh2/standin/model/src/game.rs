@@ -4,7 +4,9 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use crate::actors::Actors;
+use crate::arena::Arena;
 use crate::attacks::Attacks;
+use crate::boss::Boss;
 use crate::calls::CallLog;
 use crate::chests::Chests;
 use crate::container::Containers;
@@ -13,6 +15,8 @@ use crate::effects::Effects;
 use crate::files::Files;
 use crate::fixtures::Fixtures;
 use crate::forms::Forms;
+use crate::game_over::GameOver;
+use crate::grabs::Grabs;
 use crate::groups::Groups;
 use crate::hud::Hud;
 use crate::input::Input;
@@ -21,11 +25,17 @@ use crate::layout::global::{FRAME_STEP, FROZEN_GROUPS, IN_FIELD, RANDOM_STATE, S
 use crate::limits::Limits;
 use crate::load::Loader;
 use crate::menus::{self, Menus};
+use crate::mission::Missions;
+use crate::mission::timer::Timer;
 use crate::player::Players;
+use crate::reactions::Reactions;
 use crate::rooms::Rooms;
 use crate::saves::Saves;
 use crate::scene::Scene;
-use crate::scripts::Scripts;
+use crate::script::Banks;
+use crate::script_effects::ScriptEffects;
+use crate::shots::Shots;
+use crate::signals::Signals;
 use crate::spells::Spells;
 use crate::steam::Steam;
 use crate::summons::Summons;
@@ -46,7 +56,10 @@ pub struct Game {
     pub(crate) base: u64,
     pub(crate) options: Options,
     pub(crate) actors: Actors,
+    pub(crate) arena: Arena,
     pub(crate) attacks: Attacks,
+    pub(crate) banks: Banks,
+    pub(crate) boss: Boss,
     pub(crate) calls: CallLog,
     pub(crate) chests: Chests,
     pub(crate) containers: Containers,
@@ -55,6 +68,8 @@ pub struct Game {
     pub(crate) files: Files,
     pub(crate) fixtures: Fixtures,
     pub(crate) forms: Forms,
+    pub(crate) game_over: GameOver,
+    pub(crate) grabs: Grabs,
     pub(crate) groups: Groups,
     pub(crate) hud: Hud,
     pub(crate) input: Input,
@@ -62,15 +77,20 @@ pub struct Game {
     pub(crate) limits: Limits,
     pub(crate) loader: Loader,
     pub(crate) menus: Menus,
+    pub(crate) missions: Missions,
     pub(crate) players: Players,
+    pub(crate) reactions: Reactions,
     pub(crate) rooms: Rooms,
     pub(crate) saves: Saves,
     pub(crate) scene: Scene,
-    pub(crate) scripts: Scripts,
+    pub(crate) script_effects: ScriptEffects,
+    pub(crate) shots: Shots,
+    pub(crate) signals: Signals,
     pub(crate) spells: Spells,
     pub(crate) steam: Steam,
     pub(crate) summons: Summons,
     pub(crate) tally: Tally,
+    pub(crate) timer: Timer,
     pub(crate) updates: Updates,
     pub(crate) weapons: Weapons,
 }
@@ -83,7 +103,10 @@ impl Game {
             machine,
             options,
             actors: Actors::default(),
+            arena: Arena::default(),
             attacks: Attacks::default(),
+            banks: Banks::default(),
+            boss: Boss::default(),
             calls: CallLog::default(),
             chests: Chests::default(),
             containers: Containers::default(),
@@ -92,6 +115,8 @@ impl Game {
             files: Files::default(),
             fixtures: Fixtures::default(),
             forms: Forms::default(),
+            game_over: GameOver::default(),
+            grabs: Grabs::default(),
             groups: Groups::default(),
             hud: Hud::default(),
             input: Input::default(),
@@ -99,15 +124,20 @@ impl Game {
             limits: Limits::default(),
             loader: Loader::default(),
             menus: Menus::default(),
+            missions: Missions::default(),
             players: Players::default(),
+            reactions: Reactions::default(),
             rooms: Rooms::default(),
             saves: Saves::default(),
             scene: Scene::default(),
-            scripts: Scripts::default(),
+            script_effects: ScriptEffects::default(),
+            shots: Shots::default(),
+            signals: Signals::default(),
             spells: Spells::default(),
             steam: Steam::default(),
             summons: Summons::default(),
             tally: Tally::default(),
+            timer: Timer::default(),
             updates: Updates::default(),
             weapons: Weapons::default(),
         };
@@ -122,7 +152,7 @@ impl Game {
         self.loader.write_start_location(self);
         objects::write_table(self);
         self.items.write_table(self);
-        self.scripts.write_table(self);
+        self.banks.write_tables(self);
         self.spells.write_slots(self);
         stats::write_pool(self);
         self.containers.open_first_container(self);
@@ -149,6 +179,7 @@ impl Game {
         self.chests.task(self);
         self.cutscenes.task(self);
         self.loader.task(self);
+        self.timer.task(self);
         if self.global(IN_FIELD) != 0 && !self.menus.is_open(self) {
             self.run_world();
         }
@@ -165,6 +196,7 @@ impl Game {
     }
 
     fn run_world(&self) {
+        self.signals.task(self);
         self.call(functions::SPAWN_TASK, &[]);
         if self.options.deletes_first {
             self.actors.delete_pass(self);
@@ -176,12 +208,15 @@ impl Game {
             self.forms.task(self);
             self.summons.task(self);
             self.limits.task(self);
-            self.scripts.hold_task(self);
+            self.grabs.fixture_task(self);
+            self.missions.task(self);
             for actor in self.actors.list(self) {
                 self.call(functions::ACTOR_UPDATE, &[actor]);
             }
             self.spells.task(self);
             self.effects.task(self);
+            self.script_effects.task(self);
+            self.shots.task(self);
         }
         if !self.options.deletes_first {
             self.actors.delete_pass(self);
@@ -207,8 +242,14 @@ impl Game {
             Command::BattleLevel(bits) => self.saves.set_battle_level(self, bits),
             Command::PartyRow(world, row) => party::set_party_row(self, world, row),
             Command::Forget(spell) => self.spells.forget_spell(self, spell),
-            Command::Grab(frames) => self.scripts.hold_clones(frames),
+            Command::Grab(frames) => self.grabs.hold_clones(frames),
             Command::Effects(bytes) => self.effects.fill_pool(self, bytes),
+            Command::Finishers(finishers) => self.fixtures.set_finishers(finishers),
+            Command::Abilities { second_chance, once_more } => stats::set_abilities(self, second_chance, once_more),
+            Command::Defence(defence) => stats::set_defence(self, defence),
+            Command::Boss(order) => self.boss.order(order),
+            Command::Chatter(calls_per_second) => self.boss.set_chatter(calls_per_second),
+            Command::TimerLeft(frames) => self.timer.set_frames_left(self, frames),
             pad => self.input.queue_command(pad),
         }
     }

@@ -18,6 +18,9 @@ const SCATTER: f32 = 60.0;
 pub(crate) struct Groups {
     /// The records whose enemies a group has emitted, and which have not left alive.
     emitted: RefCell<Vec<u64>>,
+    /// The ids of the placed groups that wait for a signal, and of those that have had it and have yet to spawn.
+    asleep: RefCell<Vec<u16>>,
+    woken: RefCell<Vec<u16>>,
 }
 
 impl Groups {
@@ -53,6 +56,43 @@ impl Groups {
             .then(|| (game.get(region, record::POSITION), game.get(region, record::REGION_SCALE).x))
     }
 
+    fn id_of(&self, game: &Game, group: u64) -> u16 {
+        game.get(game.get(group, group::HEADER), header::ID)
+    }
+
+    fn with_id(&self, game: &Game, id: u16) -> Option<u64> {
+        self.all(game).into_iter().find(|&group| self.id_of(game, group) == id)
+    }
+
+    pub(crate) fn put_to_sleep(&self, id: u16) {
+        self.asleep.borrow_mut().push(id);
+    }
+
+    pub(crate) fn is_asleep(&self, game: &Game, group: u64) -> bool {
+        self.asleep.borrow().contains(&self.id_of(game, group))
+    }
+
+    pub(crate) fn wake(&self, id: u16) {
+        self.woken.borrow_mut().extend(self.asleep.borrow_mut().extract_if(.., |asleep| *asleep == id));
+    }
+
+    pub(crate) fn kills(&self, game: &Game, id: u16) -> i32 {
+        self.with_id(game, id).map_or(0, |group| game.get(group, group::AT_START) - game.get(group, group::REMAINING))
+    }
+
+    pub(crate) fn is_cleared(&self, game: &Game, id: u16) -> bool {
+        self.with_id(game, id).is_some_and(|group| game.get(group, group::REMAINING) == 0)
+    }
+
+    /// A wave's records are each tried once.
+    fn spawn_woken(&self, game: &Game) {
+        for group in self.woken.take().into_iter().filter_map(|id| self.with_id(game, id)) {
+            for record in self.records(game, group) {
+                game.call_from(functions::FROM_PLACED_SPAWN, functions::SPAWN_RECORD, &[record, group]);
+            }
+        }
+    }
+
     pub(crate) fn spawn_task(&self, game: &Game) {
         let trigger = game.global(TRIGGER_ACTOR);
         if trigger == 0 {
@@ -62,18 +102,11 @@ impl Groups {
         if game.actors.is_dead(game, trigger) {
             return;
         }
+        self.spawn_woken(game);
         for group in self.all(game) {
-            let position = self.vector(game, scratch::TRIGGER_POSITION, game.actors.position(game, trigger));
+            let position = game.vector(scratch::TRIGGER_POSITION, game.actors.position(game, trigger));
             game.call(functions::GROUP_TICK, &[group, position]);
         }
-    }
-
-    /// Puts a position where a function can be pointed at it.
-    fn vector(&self, game: &Game, place: u32, position: Vec3) -> u64 {
-        let address = game.address(place);
-        game.set(address, at(0), position);
-        game.set(address, at(0).nth(3), 1.0_f32);
-        address
     }
 
     pub(crate) fn group_tick(&self, game: &Game, group: u64, position: u64) {
@@ -106,7 +139,7 @@ impl Groups {
 
     /// A door asks again each frame, so a refused request is repeated while the player stands in it.
     fn open_door(&self, game: &Game, group: u64) {
-        if game.loader.gate_is_open(game) && !game.loader.request_pending(game) {
+        if game.loader.gate_is_open(game) && !game.loader.request_pending(game) && !game.arena.has_barrier() {
             let [room, door, world] = game.get(game.get(group, group::HEADER), header::TELEPORT).map(u16::from);
             game.loader.request(
                 game,
@@ -126,7 +159,7 @@ impl Groups {
         let Some(record) = self.next_record(game, group) else { return };
         let enemy = if game.get(record, record::ARGUMENT) == record::GENERATED_POSITION {
             let position = game.get(record, record::POSITION) + Vec3::new(game.random(), 0.0, game.random()) * SCATTER;
-            game.call(functions::SPAWN_RECORD_AT, &[record, group, self.vector(game, scratch::POSITION, position)])
+            game.call(functions::SPAWN_RECORD_AT, &[record, group, game.vector(scratch::POSITION, position)])
         } else {
             game.call(functions::SPAWN_RECORD, &[record, group])
         };
@@ -147,7 +180,9 @@ impl Groups {
         self.emitted.borrow_mut().retain(|&emitted| emitted != record);
     }
 
-    pub(crate) fn forget_emitted(&self) {
+    pub(crate) fn forget_room(&self) {
+        self.asleep.borrow_mut().clear();
+        self.woken.borrow_mut().clear();
         self.emitted.borrow_mut().clear();
     }
 }

@@ -10,7 +10,7 @@ use crate::commands::{self, choice_id, plain_id};
 use crate::layout::global::{INPUT, OPEN_MENU, PLAYER};
 use crate::layout::{block, field_command, group, header, pad, scratch};
 use crate::player::RUN_SPEED;
-use crate::{Command, Game, functions, menus};
+use crate::{Command, Game, functions, game_over, menus};
 
 /// A press is down for this many reads of the pad, then up for as many.
 const PRESS_READS: u32 = 3;
@@ -34,6 +34,10 @@ pub(crate) enum Cursor {
     Chest(u16),
     /// The second entry of the title screen and of Game Over.
     Load,
+    /// Retry or Quit.
+    MissionChoice(u32),
+    /// The world that the World Map offers.
+    Land,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -43,6 +47,8 @@ enum Goal {
     Fight,
     WalkTo(Vec2),
     Door(usize),
+    /// Stand, and hold these buttons.
+    Defend(u16),
 }
 
 struct Press {
@@ -56,6 +62,8 @@ struct Press {
 struct Script {
     goal: Goal,
     held: u16,
+    /// Triangle is pressed whenever a reaction command is on offer.
+    reacts: bool,
     presses: VecDeque<Press>,
     /// Reads of the pad for which the first press has lasted.
     reads: u32,
@@ -96,7 +104,17 @@ impl Script {
                 press(pad::CROSS, None, &[menus::LOAD]);
             }
             Command::Hold(buttons) => self.held = buttons,
-            Command::Idle => self.goal = Goal::Idle,
+            Command::Continue => press(pad::CROSS, None, &[menus::PAUSE]),
+            Command::Land => press(pad::CROSS, Some(Cursor::Land), &[]),
+            Command::Retry => self.queue_mission_choice(game_over::RETRY),
+            Command::QuitMission => self.queue_mission_choice(game_over::QUIT),
+            Command::React => self.reacts = true,
+            Command::Guard => self.goal = Goal::Defend(pad::SQUARE),
+            Command::Reflect => self.goal = Goal::Defend(pad::SQUARE | pad::L1),
+            Command::Idle => {
+                self.goal = Goal::Idle;
+                self.reacts = false;
+            }
             Command::Fight => self.goal = Goal::Fight,
             Command::WalkTo(place) => self.goal = Goal::WalkTo(place.into()),
             Command::Door(index) => self.goal = Goal::Door(index),
@@ -112,9 +130,17 @@ impl Script {
         ]);
     }
 
+    fn queue_mission_choice(&mut self, choice: u32) {
+        self.presses.extend([
+            Press { buttons: pad::START, cursor: None, only_in: &[menus::NONE] },
+            Press { buttons: pad::CROSS, cursor: Some(Cursor::MissionChoice(choice)), only_in: &[menus::PAUSE] },
+            Press { buttons: pad::START, cursor: None, only_in: &[menus::PAUSE] },
+        ]);
+    }
+
     /// A place or a door means nothing in the next room.
     fn leave_room(&mut self) {
-        if !matches!(self.goal, Goal::Fight) {
+        if !matches!(self.goal, Goal::Fight | Goal::Defend(_)) {
             self.goal = Goal::Idle;
         }
     }
@@ -188,6 +214,14 @@ impl Input {
         game.get(game.address(block::PAD_0), pad::PRESSED) & u64::from(buttons) << PROCESSED_SHIFT != 0
     }
 
+    pub(crate) fn holds(&self, game: &Game, buttons: u16) -> bool {
+        game.get(game.address(block::PAD_0), pad::HELD) & u64::from(buttons) << PROCESSED_SHIFT != 0
+    }
+
+    pub(crate) fn stick(&self, game: &Game) -> Vec3 {
+        game.get(game.address(block::PAD_0), pad::MOVE_STICK)
+    }
+
     pub(crate) fn take_cursor(&self) -> Option<Cursor> {
         self.script.borrow_mut().presses.front_mut()?.cursor.take()
     }
@@ -198,6 +232,8 @@ impl Input {
         let command_pending = game.get(game.address(block::FIELD_COMMAND), field_command::ID) != 0;
         let mut script = self.script.borrow_mut();
         let (keys, keyboard_stick) = script.keyboard;
+        let reacts = script.reacts && game.reactions.on_offer().is_some() && game.tally.frames().is_multiple_of(2);
+        let attack = if reacts { attack | pad::TRIANGLE } else { attack };
         let buttons =
             script.next_press(menu, command_pending && menu == menus::NONE).unwrap_or(attack) | script.held | keys;
         let stick = (Vec2::new(heading.x, -heading.y) + keyboard_stick).clamp_length_max(1.0);
@@ -216,6 +252,7 @@ impl Input {
         let goal = self.script.borrow().goal;
         let destination = match goal {
             Goal::Idle => None,
+            Goal::Defend(buttons) => return (Vec2::ZERO, buttons),
             Goal::WalkTo(place) => Some(place),
             Goal::Door(index) => {
                 let door = self.regions(game, header::PLACED).get(index).copied();

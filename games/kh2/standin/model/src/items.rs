@@ -2,10 +2,11 @@
 
 use std::cell::Cell;
 
-use crate::layout::global::ITEM_TABLE;
-use crate::layout::{actor, block, scratch, status};
+use crate::chapter::{GIFT_CONSUMABLE, GIFT_MAGIC, GIFT_MAP};
+use crate::layout::global::{IN_FIELD, ITEM_TABLE};
+use crate::layout::{actor, block, save, scratch, status};
 use crate::memory::{Field, at};
-use crate::{Game, Trap, functions, motion, party};
+use crate::{Game, Trap, functions, motion, party, story};
 
 /// Item ids. The first is equipped in a new game.
 pub const KEYBLADES: [u16; 4] = [41, 42, 43, 73];
@@ -17,14 +18,18 @@ const CONSUMABLE: u8 = 0;
 pub(crate) const KEYBLADE: u8 = 2;
 pub(crate) const ARMOUR: u8 = 0xE;
 pub(crate) const ACCESSORY: u8 = 0xF;
+const MAGIC: u8 = 0x12;
 pub(crate) const ABILITY: u8 = 0x13;
+const MAP: u8 = 0x16;
 
 /// Each with its percentage.
 const CONSUMABLES: [(u16, u16); 8] = [(1, 50), (2, 80), (3, 100), (4, 100), (5, 40), (6, 100), (7, 100), (0x83, 100)];
 const GIVE_HP: [u16; 5] = [1, 2, 4, 5, 7];
 const GIVE_MP: [u16; 4] = [3, 4, 6, 7];
 const FOR_THE_PARTY: [u16; 4] = [5, 6, 7, 0x83];
-const OTHERS: [(u8, &[u16]); 5] = [
+const OTHERS: [(u8, &[u16]); 7] = [
+    (MAGIC, &[GIFT_MAGIC]),
+    (MAP, &[GIFT_MAP]),
     (KEYBLADE, &KEYBLADES),
     (KEYBLADE, &[RARE_KEYBLADE]),
     (ARMOUR, &[67, 68]),
@@ -41,8 +46,14 @@ const FIRST_ROW: u64 = 0x8;
 const ROW_SIZE: u64 = 0x18;
 const ID: Field<u16> = at(0x0);
 const KIND: Field<u8> = at(0x2);
+const FLAGS: Field<u8> = at(0x3);
 const PERCENTAGE: Field<u16> = at(0x4);
 const EFFECT: Field<u16> = at(0x6);
+/// An index among the save's counts or its bits. Here it is the id, wrapped round to fit.
+const SLOT: Field<u16> = at(0x12);
+const SLOTS: u16 = 0x140;
+const IS_BIT: u8 = 1;
+const MOST_OF_ONE_ITEM: u8 = 99;
 
 // In the record of one use.
 const USE_ITEM: Field<u32> = at(0x4);
@@ -69,6 +80,8 @@ impl Items {
             let row = table + FIRST_ROW + index * ROW_SIZE;
             game.set(row, ID, id);
             game.set(row, KIND, kind);
+            game.set(row, FLAGS, if kind == MAP { IS_BIT } else { 0 });
+            game.set(row, SLOT, id % SLOTS);
             game.set(row, PERCENTAGE, percentage);
             game.set(row, EFFECT, if kind == CONSUMABLE { FIRST_EFFECT + id } else { 0 });
         }
@@ -92,6 +105,39 @@ impl Items {
 
     pub(crate) fn is_item_effect(&self, game: &Game, effect: u32) -> bool {
         self.item_is(game, effect.wrapping_sub(FIRST_EFFECT.into()), CONSUMABLE)
+    }
+
+    /// False if it did not fit.
+    pub(crate) fn item_add(&self, game: &Game, id: u32) -> bool {
+        if game.global(IN_FIELD) == 0 {
+            game.trap(Trap::ItemOutsideField, format_args!("item {id} was given outside the field"));
+        }
+        let row = self.item_row(game, id);
+        if row == 0 {
+            game.trap(Trap::UnknownItem, format_args!("there is no item {id}"));
+        }
+        let slot = game.get(row, SLOT);
+        if game.get(row, FLAGS) & IS_BIT != 0 {
+            story::set_saved_bit(game, save::BIT_ITEMS, slot);
+            return true;
+        }
+        let fits = self.owned(game, row) < MOST_OF_ONE_ITEM;
+        game.change(game.address(block::SAVE), save::INVENTORY.nth(slot.into()), |count| count + u8::from(fits));
+        fits
+    }
+
+    fn owned(&self, game: &Game, row: u64) -> u8 {
+        let slot = game.get(row, SLOT);
+        if game.get(row, FLAGS) & IS_BIT != 0 {
+            return story::saved_bit(game, save::BIT_ITEMS, slot).into();
+        }
+        game.get(game.address(block::SAVE), save::INVENTORY.nth(slot.into()))
+    }
+
+    pub(crate) fn gifts(&self, game: &Game) -> Vec<u16> {
+        let count = |item: u16| self.owned(game, self.item_row(game, item.into())).into();
+        let gifts = [GIFT_MAGIC, GIFT_CONSUMABLE, GIFT_MAP];
+        gifts.into_iter().flat_map(|item| std::iter::repeat_n(item, count(item))).collect()
     }
 
     pub(crate) fn restock(&self) {

@@ -66,6 +66,10 @@ pub(crate) mod global {
     pub(crate) const AWAY_MEMBERS: Global<u32> = rva(0x2AE9788);
     pub(crate) const AWAY_COUNT: Global<u32> = rva(0x2AE9790);
     pub(crate) const EFFECT_POOL: Global<u64> = rva(0x2B0EC08);
+    pub(crate) const MISSION: Global<u64> = rva(0x2A0FF68);
+    /// While any bit is set, nobody can be hit.
+    pub(crate) const MISSION_LOCK: Global<u32> = rva(0x2A10500);
+    pub(crate) const ATTACK_HEAD: Global<u64> = rva(0x2A24B40);
 }
 
 /// The RVAs of structures.
@@ -87,6 +91,8 @@ pub(crate) mod block {
     pub(crate) const OBJECT_TABLE: u32 = 0x2A254D0;
     pub(crate) const WEAPON_CLASS: u32 = 0x74E4A8;
     pub(crate) const SCRIPT_TABLE_1: u32 = 0x755370;
+    pub(crate) const SCRIPT_TABLE_4: u32 = 0x757250;
+    pub(crate) const SETTINGS: u32 = 0x2AE6ED0;
     pub(crate) const EFFECT_POOL: u32 = 0xB60808;
     pub(crate) const SPELL_SLOTS: u32 = 0x2A23A80;
     pub(crate) const ITEM_EFFECTS: u32 = 0x2AE7508;
@@ -107,7 +113,6 @@ pub(crate) mod scratch {
     pub(crate) const LIMIT_TABLE: u32 = 0x1002D00;
     pub(crate) const SAVE_CONTAINER: u32 = 0x1002E00;
     pub(crate) const EVENT: u32 = 0x1002F80;
-    pub(crate) const ATTACK_ROWS: u32 = 0x1003000;
     pub(crate) const ATTACKS: u32 = 0x1004000;
     pub(crate) const ROOM_FILE: u32 = 0x1010000;
     pub(crate) const TREASURES: u32 = 0x1018000;
@@ -131,6 +136,18 @@ pub(crate) mod scratch {
     pub(crate) const SCENE_ACTORS: u32 = 0x110D100;
     pub(crate) const SCENE_SCRIPT: u32 = 0x110D800;
     pub(crate) const EFFECTS: u32 = 0x1110000;
+    pub(crate) const ATTACK_ROWS: u32 = 0x1120000;
+    pub(crate) const SCRIPT_TABLES: u32 = 0x1130000;
+    pub(crate) const SCRIPT_FRAMES: u32 = 0x1138000;
+    pub(crate) const SCRIPT_ANSWERS: u32 = 0x113A000;
+    pub(crate) const LIGHTS: u32 = 0x113A100;
+    pub(crate) const KNOCKBACK: u32 = 0x113A200;
+    pub(crate) const REACTION_INFO: u32 = 0x113A220;
+    pub(crate) const MISSION_THREAD: u32 = 0x113A280;
+    pub(crate) const MISSION_HEADER: u32 = 0x113A300;
+    pub(crate) const MISSION: u32 = 0x113A400;
+    pub(crate) const SCRIPT_EFFECTS: u32 = 0x113C000;
+    pub(crate) const EFFECT_PARTS: u32 = 0x1140000;
     pub(crate) const EFFECT_BUFFER: u32 = 0x1200000;
     pub(crate) const FILE_AREAS: u32 = 0x1400000;
 }
@@ -195,6 +212,13 @@ pub(crate) mod actor {
     pub(crate) const MP_COST: Field<i32> = at(0xD58);
     pub(crate) const WEAPONS: Field<u64> = at(0xD60);
     pub(crate) const FORM: Field<u32> = at(0xDE0);
+    /// An actor's states are the first two of these without the third.
+    pub(crate) const STATES: Field<u32> = at(0xD10);
+    pub(crate) const MOTION_STATES: Field<u32> = at(0xD14);
+    pub(crate) const BARRED_STATES: Field<u32> = at(0xD18);
+    /// An enemy has these where a player has `HELD_BY`.
+    pub(crate) const REVENGE: Field<f32> = at(0xD48);
+    pub(crate) const REVENGE_LIMIT: Field<f32> = at(0xD4C);
 
     // In `FLAGS`.
     pub(crate) const FADING: u32 = 0x8;
@@ -208,6 +232,7 @@ pub(crate) mod actor {
     pub(crate) const PLAYER_CLASS: u32 = 0x80;
     // In `MOTION_FLAGS`.
     pub(crate) const NO_COLLISION: u32 = 0x40;
+    pub(crate) const CAPTURED: u32 = 1 << 14;
     // In `LIFE_FLAGS`.
     pub(crate) const DEAD: u32 = 0x4;
     /// The three floats from `FACING_SIN` are angles, and not a direction.
@@ -239,6 +264,12 @@ pub(crate) mod status {
     pub(crate) const SAVED_DRIVE: Field<u32> = at(0x26C);
     pub(crate) const FORM_GAUGE: Field<f32> = at(0x1B4);
     pub(crate) const FORM_RECORD: Field<u32> = at(0x254);
+    pub(crate) const DEFENCE: Field<u16> = at(0x18C);
+    pub(crate) const SECOND_CHANCE_WORD: Field<u32> = at(0x1DC);
+    pub(crate) const ONCE_MORE_WORD: Field<u32> = at(0x1E0);
+
+    pub(crate) const SECOND_CHANCE: u32 = 1 << 31;
+    pub(crate) const ONCE_MORE: u32 = 1;
 }
 
 pub(crate) mod save {
@@ -260,6 +291,7 @@ pub(crate) mod save {
     pub(crate) const DRIVE: Field<[u8; 3]> = at(0x3528);
     pub(crate) const PARTY_ROWS: Field<[u8; 4]> = at(0x3534);
     pub(crate) const INVENTORY: Field<u8> = at(0x3580);
+    pub(crate) const BIT_ITEMS: Field<u8> = at(0x36C0);
     pub(crate) const EXPERIENCE: Field<u32> = at(0x36E0);
     pub(crate) const WORLDS: u64 = 19;
     pub(crate) const FORMS: u64 = 0x32F4;
@@ -277,6 +309,7 @@ pub(crate) mod character {
     pub(crate) const HP_MAX: Field<u8> = at(0x5);
     pub(crate) const MP: Field<u8> = at(0x6);
     pub(crate) const MP_MAX: Field<u8> = at(0x7);
+    pub(crate) const DEFENCE_BOOSTS: Field<u8> = at(0xB);
     pub(crate) const LEVEL: Field<u8> = at(0xF);
     pub(crate) const SLOT_COUNTS: Field<[u8; 2]> = at(0x10);
     pub(crate) const ABILITIES: Field<u16> = at(0x54);
@@ -351,16 +384,23 @@ pub(crate) mod attack {
     pub(crate) const ROW: Field<u64> = at(0x30);
     pub(crate) const TEAM: Field<u8> = at(0x38);
     pub(crate) const HIT_MASK: Field<u8> = at(0x39);
+    pub(crate) const NEXT: Field<u32> = at(0xC4);
+    pub(crate) const REACTION_SOURCE: Field<u32> = at(0x118);
+    pub(crate) const REACTION_COMMAND: Field<u16> = at(0x11C);
 
     pub(crate) const ROW_SIZE: u64 = 0x30;
     pub(crate) const ROW_ID: Field<u16> = at(0x2);
     pub(crate) const ROW_POWER: Field<u16> = at(0x6);
     pub(crate) const ROW_KIND: Field<u8> = at(0x4);
     pub(crate) const ROW_FLAGS: Field<u8> = at(0x12);
+    pub(crate) const ROW_REVENGE: Field<u8> = at(0x2A);
 
+    pub(crate) const GUARD_KIND: u8 = 2;
+    pub(crate) const REFLECT_KIND: u8 = 3;
     pub(crate) const HEALING_KINDS: [u8; 2] = [5, 6];
     // In `ROW_FLAGS`.
     pub(crate) const NEEDS_LIMIT: u8 = 0x2;
+    pub(crate) const MAY_KILL_BOSS: u8 = 1 << 5;
 }
 
 pub(crate) mod hit {
@@ -373,6 +413,8 @@ pub(crate) mod hit {
     pub(crate) const ATTACK: Field<u32> = at(0x1C);
     pub(crate) const ROW: Field<u32> = at(0x20);
     pub(crate) const STAT: Field<u8> = at(0x25);
+    pub(crate) const REACTION: Field<u8> = at(0x26);
+    pub(crate) const KIND: Field<u8> = at(0x27);
     pub(crate) const DAMAGE: Field<i32> = at(0x28);
 
     pub(crate) const NO_REACTION: u32 = 1;
@@ -396,9 +438,11 @@ pub(crate) mod pad {
     pub(crate) const MOVE_STICK: Field<glam::Vec3> = at(0x30);
 
     pub(crate) const START: u16 = 0x8;
+    pub(crate) const L1: u16 = 0x400;
     pub const TRIANGLE: u16 = 0x1000;
     pub(crate) const CIRCLE: u16 = 0x2000;
     pub const CROSS: u16 = 0x4000;
+    pub(crate) const SQUARE: u16 = 0x8000;
 }
 
 pub(crate) mod field_command {

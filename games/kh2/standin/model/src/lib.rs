@@ -9,9 +9,13 @@
 
 mod actors;
 mod api;
+mod arena;
+mod attack_rows;
 mod attacks;
 mod battle;
+mod boss;
 mod calls;
+pub mod chapter;
 mod chests;
 mod clock;
 mod commands;
@@ -27,7 +31,10 @@ mod forms;
 mod friends;
 mod functions;
 mod game;
+mod game_over;
+mod grabs;
 mod groups;
+mod hits;
 mod hud;
 mod input;
 mod items;
@@ -37,6 +44,7 @@ mod load;
 mod map;
 mod memory;
 mod menus;
+mod mission;
 mod motion;
 mod movement;
 mod native;
@@ -44,17 +52,22 @@ mod objects;
 mod party;
 mod player;
 mod preload;
+mod reactions;
 mod report;
 mod rooms;
 mod saves;
 mod scene;
-mod scripts;
+mod script;
+mod script_effects;
+mod shots;
+mod signals;
 mod spawn;
 mod spells;
 mod stats;
 mod steam;
 mod story;
 mod summons;
+mod survival;
 mod tally;
 mod title;
 mod tour;
@@ -62,7 +75,10 @@ mod trap;
 mod update;
 mod weapons;
 
-pub use api::{Body, Call, Command, Fault, Function, Gauge, Machine, Options, Status};
+pub use api::{
+    Blow, Body, BossMove, BossStatus, Call, Command, Fault, Function, Gauge, Machine, MissionStatus, Options, Reaction,
+    Status,
+};
 pub use functions::{CALL_SITES, EXE_NAME, FUNCTIONS, IMAGE_SIZE, TIMESTAMP};
 pub use game::Game;
 pub use items::KEYBLADES;

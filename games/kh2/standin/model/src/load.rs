@@ -3,14 +3,14 @@
 use std::cell::Cell;
 
 use crate::layout::global::{
-    CUTSCENE_STATE, EVENT_CONTEXT, FADE_STATE, FROZEN_GROUPS, GAME_OVER, IN_FIELD, INFO_BAR, LOAD_TASK, ROOM_READY,
-    SOFT_RESET, TITLE_MENU,
+    CUTSCENE_STATE, EVENT_CONTEXT, FADE_STATE, FROZEN_GROUPS, GAME_OVER, IN_FIELD, INFO_BAR, LOAD_TASK, MISSION,
+    ROOM_READY, SOFT_RESET, TITLE_MENU,
 };
 use crate::layout::{block, header, record, save, scratch};
 use crate::memory::{Field, at};
 use crate::objects::{Kind, PLACEHOLDERS};
 use crate::party::BOTH_SEATS;
-use crate::{Game, Trap, commands, functions, map, party, preload};
+use crate::{Game, Trap, chapter, commands, functions, map, party, preload};
 
 /// In a request, the program that the save holds for the room.
 pub(crate) const DEFAULT_PROGRAM: u16 = 0xFFFF;
@@ -27,6 +27,15 @@ const SETTLE_FRAMES: f32 = 8.0;
 /// Which loads end in `load_done_direct` is not published: here, one in this many.
 const DIRECT_EVERY: u32 = 3;
 
+/// A Gummi route, from the World Map to its request; a stand-in value.
+const FLIGHT_FRAMES: f32 = 300.0;
+const LANDING_DOOR: u16 = 0x63;
+
+/// A location with the programs that the save holds for its room.
+pub(crate) fn by_default([world, room]: map::Place, door: u16) -> [u16; 6] {
+    [world.into(), room.into(), door, DEFAULT_PROGRAM, DEFAULT_PROGRAM, DEFAULT_PROGRAM]
+}
+
 /// The numbers are frames spent in the phase.
 #[derive(Clone, Copy, Default)]
 enum Phase {
@@ -34,6 +43,8 @@ enum Phase {
     Boot,
     Title,
     Field,
+    /// Out of the field with no load, on a Gummi route.
+    Flying(f32),
     /// After a request, while the old room's actors still update.
     Fading(f32),
     Reading(f32),
@@ -77,6 +88,7 @@ impl Loader {
         self.leave_field(game);
         self.destroy_room(game);
         game.summons.drop_summon();
+        game.set_global(MISSION, 0);
         self.show_title(game);
     }
 
@@ -163,6 +175,8 @@ impl Loader {
                     self.request(game, location, 0);
                 }
             }
+            Phase::Flying(time) if time < FLIGHT_FRAMES => self.phase.set(Phase::Flying(time + step)),
+            Phase::Flying(_) => self.request(game, by_default(chapter::GATE_ROOM, LANDING_DOOR), 0),
             // Counting before adding leaves a whole frame between a request and its load, however long the step.
             Phase::Fading(time) if time < FADE_FRAMES => self.phase.set(Phase::Fading(time + step)),
             Phase::Boot | Phase::Fading(_) => self.start_load(game),
@@ -175,6 +189,12 @@ impl Loader {
             }
             Phase::Settling(time) => self.poll_ready(game, time + step, functions::FROM_LATER_POLL),
         }
+    }
+
+    pub(crate) fn take_off(&self, game: &Game) {
+        self.phase.set(Phase::Flying(0.0));
+        game.set_global(IN_FIELD, 0);
+        game.set_global(INFO_BAR, 0);
     }
 
     fn start_load(&self, game: &Game) {
@@ -198,7 +218,7 @@ impl Loader {
         self.clear_field(game, |player| {
             game.call(functions::PLAYER_REMOVED, &[player]);
         });
-        game.menus.end_game_over(game);
+        game.game_over.end(game);
         game.rooms.unload_room(game);
         game.files.unload(game);
         commands::take_command(game, game.address(block::FIELD_COMMAND));
@@ -208,6 +228,7 @@ impl Loader {
     /// Frees every actor, and stops whatever needs one.
     pub(crate) fn clear_field(&self, game: &Game, remove_player: impl Fn(u64)) {
         game.hud.tear_down(game);
+        game.shots.end(game);
         game.limits.cancel(game);
         game.forms.cancel_change();
         game.summons.clear_state(game);
@@ -241,6 +262,7 @@ impl Loader {
     }
 
     fn populate(&self, game: &Game) {
+        game.set_global(MISSION, 0);
         if !game.rooms.current().has_powers() {
             self.end_powers(game);
         }
@@ -259,9 +281,9 @@ impl Loader {
 
     fn spawn_placed(&self, game: &Game, empty_seats: &[usize]) {
         let mut player = 0;
-        for group in
-            game.groups.all(game).into_iter().filter(|&group| game.groups.group_type(game, group) == header::PLACED)
-        {
+        let is_due =
+            |&group: &u64| game.groups.group_type(game, group) == header::PLACED && !game.groups.is_asleep(game, group);
+        for group in game.groups.all(game).into_iter().filter(is_due) {
             for record in game.groups.records(game, group) {
                 let named = game.get(record, record::OBJECT);
                 if empty_seats.iter().any(|&seat| PLACEHOLDERS[seat] == named) {
@@ -284,6 +306,10 @@ impl Loader {
         game.set_global(FADE_STATE, 0);
         game.set_global(INFO_BAR, game.address(scratch::INFO_BAR));
         game.tally.count(|tally| tally.loads += 1);
+        let room = game.rooms.current();
+        if let Some(mission) = room.mission.filter(|_| self.now(game)[4] == room.programs[1]) {
+            game.missions.start(game, mission);
+        }
         game.saves.note_room_start(game);
         game.chests.place_chests(game);
         game.steam.award_achievements(game);

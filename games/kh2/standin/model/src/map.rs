@@ -7,11 +7,14 @@ use std::sync::LazyLock;
 
 use glam::{Vec3, vec3};
 
+use crate::chapter;
 use crate::cutscene::Cutscene;
+use crate::mission::MissionFile;
 use crate::objects::{
     AXEL, CARPET_RIDER, DONALD, FIRST_KEYBLADE, GOOFY, LION, ROXAS, SCENE_SORA, SCENE_WEAPON, SHADOW, SHIP_RIDER,
     SOLDIER, SORA,
 };
+use crate::signals::Settings;
 use crate::story::{CHAPEL_SEEN, THRONE_SEEN};
 use crate::tour::{self, TOUR};
 
@@ -40,6 +43,12 @@ pub(crate) struct Pack {
     pub(crate) enemies: &'static [Entity],
 }
 
+/// A placed group that spawns only when a mission's script starts it.
+pub(crate) struct Wave {
+    pub(crate) id: u16,
+    pub(crate) enemies: &'static [Entity],
+}
+
 pub(crate) struct Room {
     pub(crate) place: Place,
     /// The map, battle and event programs of a new save. Its enemies and cutscenes come only with those.
@@ -63,6 +72,13 @@ pub(crate) struct Room {
     pub(crate) opening: Option<Cutscene>,
     /// It begins when the player walks into the story area.
     pub(crate) walk_in: Option<Cutscene>,
+    /// Its event program's entry. Only the chapter's rooms have one.
+    pub(crate) settings: Option<&'static Settings>,
+    pub(crate) mission: Option<&'static MissionFile>,
+    pub(crate) waves: &'static [Wave],
+    /// Objects that no record names, whose files are loaded all the same.
+    pub(crate) script_objects: &'static [u32],
+    pub(crate) is_world_map: bool,
 }
 
 impl Room {
@@ -72,7 +88,11 @@ impl Room {
 
     /// Whether the menu offers Drive, Summon and Limit, and whether a form or a summon can come in.
     pub(crate) fn has_powers(&self) -> bool {
-        self.has_magic() && self.body != LION && self.rider.is_none()
+        self.has_magic() && self.body != LION && self.rider.is_none() && !self.is_world_map
+    }
+
+    pub(crate) fn is_in_chapter(&self) -> bool {
+        self.settings.is_some()
     }
 }
 
@@ -91,12 +111,17 @@ pub(crate) const PLAIN: Room = Room {
     has_party: true,
     opening: None,
     walk_in: None,
+    settings: None,
+    mission: None,
+    waves: &[],
+    script_objects: &[],
+    is_world_map: false,
 };
 
 const AHEAD: Vec3 = vec3(0.0, 0.0, 1000.0);
 
 pub(crate) static ROOMS: LazyLock<Vec<Room>> =
-    LazyLock::new(|| SINGLE_ROOMS.into_iter().chain((0..TOUR.len()).map(tour::room)).collect());
+    LazyLock::new(|| SINGLE_ROOMS.into_iter().chain((0..TOUR.len()).map(tour::room)).chain(chapter::ROOMS).collect());
 
 const SINGLE_ROOMS: [Room; 13] = [
     Room { exits: &[(COURTYARD, 0), (HALL, 0), (GALLERY, 0), (THRONE, 0), (DUNGEON, 0), (CHAPEL, 0)], ..PLAIN },

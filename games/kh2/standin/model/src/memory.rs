@@ -154,6 +154,14 @@ impl Game {
         self.set(self.base, global.0, value);
     }
 
+    /// Puts a position where a function can be pointed at it.
+    pub(crate) fn vector(&self, place: u32, position: Vec3) -> u64 {
+        let address = self.address(place);
+        self.set(address, at(0), position);
+        self.set(address, at(0).nth(3), 1.0_f32);
+        address
+    }
+
     pub(crate) fn write_handle_regions(&self) {
         for region in 0..REGIONS {
             self.set_global(HANDLE_REGIONS.nth(region), UNUSED_REGION);

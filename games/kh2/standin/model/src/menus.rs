@@ -1,4 +1,4 @@
-//! The menus that stop the world, Game Over, and the information bar.
+//! The menus that stop the world, and the information bar.
 
 use std::cell::Cell;
 
@@ -8,10 +8,9 @@ use crate::items::KEYBLADES;
 use crate::layout::global::{
     BATTLE_STATE, FADE_STATE, GAME_OVER, IN_FIELD, INFO_BAR, OPEN_MENU, PAUSE_BLOCK, REACTION_COMMAND, WORLD_MODE,
 };
-use crate::layout::{character, pad, scratch};
-use crate::memory::{Field, at};
-use crate::objects::DISPOSE_METHOD;
-use crate::{Game, Trap, functions, objects, party, stats, title};
+use crate::layout::{character, pad};
+use crate::memory::at;
+use crate::{Game, Trap, functions, game_over, party, stats, title};
 
 pub(crate) const NONE: u8 = 0xFF;
 pub(crate) const SAVE: u8 = 0x01;
@@ -20,17 +19,10 @@ pub(crate) const SHOP: u8 = 0x05;
 pub(crate) const PAUSE: u8 = 0x08;
 pub(crate) const MAIN: u8 = 0x0A;
 
-const GAME_OVER_STEP: Field<u32> = at(0x10);
-const CONTINUE_MENU: u32 = 6;
-/// From the death to the Continue menu; a stand-in value.
-const DYING_FRAMES: f32 = 30.0;
-
 #[derive(Default)]
 pub(crate) struct Menus {
     /// The information bar has been used since the last frame ended.
     info_shown: Cell<bool>,
-    /// Frames since the death that began Game Over.
-    game_over_time: Cell<f32>,
 }
 
 impl Menus {
@@ -57,7 +49,7 @@ impl Menus {
             return title::run_title(game);
         }
         if game.global(GAME_OVER) != 0 {
-            return self.run_game_over(game);
+            return game.game_over.task(game);
         }
         let menu = game.global(OPEN_MENU);
         if menu == NONE {
@@ -67,6 +59,7 @@ impl Menus {
         } else if game.input.pressed(game, pad::CROSS) {
             match (menu, game.input.take_cursor()) {
                 (MAIN, Some(Cursor::Keyblade(item))) => self.change_keyblade(game, item),
+                (PAUSE, Some(Cursor::MissionChoice(choice))) => game_over::pick_mission_choice(game, choice),
                 (SHOP, _) => game.items.buy(game),
                 (SAVE, _) => game.saves.save(game),
                 _ => {}
@@ -92,10 +85,15 @@ impl Menus {
         } else if game.input.pressed(game, pad::TRIANGLE) {
             match game.input.take_cursor() {
                 Some(Cursor::Chest(bit)) => game.chests.open_chest(game, bit),
-                _ if game.global(REACTION_COMMAND) == 0 => {}
+                _ if game.global(REACTION_COMMAND) == 0 || game.reactions.on_offer().is_some() => {}
                 Some(Cursor::Shop) => self.show(game, SHOP),
                 _ => self.show(game, SAVE),
             }
+        } else if game.rooms.current().is_world_map
+            && game.input.pressed(game, pad::CROSS)
+            && matches!(game.input.take_cursor(), Some(Cursor::Land))
+        {
+            game.loader.take_off(game);
         }
     }
 
@@ -104,44 +102,6 @@ impl Menus {
         let other = if game.get(stats::saved_character(game, 0), character::WEAPON) == first { second } else { first };
         game.call(functions::WEAPON_SWAP, &[game.players.local(), item.unwrap_or(other).into()]);
         game.tally.count(|tally| tally.keyblade_changes += 1);
-    }
-
-    pub(crate) fn begin_game_over(&self, game: &Game) {
-        let object = game.address(scratch::GAME_OVER);
-        game.set(object, GAME_OVER_STEP, 0);
-        game.set_global(GAME_OVER, object);
-        self.game_over_time.set(0.0);
-    }
-
-    fn run_game_over(&self, game: &Game) {
-        let object = game.global(GAME_OVER);
-        if game.get(object, GAME_OVER_STEP) != CONTINUE_MENU {
-            self.game_over_time.set(self.game_over_time.get() + game.step());
-            if self.game_over_time.get() >= DYING_FRAMES {
-                game.loader.clear_field(game, |player| objects::call_method(game, player, DISPOSE_METHOD));
-                game.loader.end_powers(game);
-                game.set(object, GAME_OVER_STEP, CONTINUE_MENU);
-                self.show(game, PAUSE);
-            }
-        } else if game.input.pressed(game, pad::CROSS) {
-            if matches!(game.input.take_cursor(), Some(Cursor::Load)) {
-                return self.show(game, LOAD);
-            }
-            game.loader.request(game, game.loader.now(game), functions::FROM_CONTINUE);
-            if game.loader.request_pending(game) {
-                game.saves.rewind_save(game);
-                self.show(game, NONE);
-            }
-        }
-    }
-
-    /// Continue starts with full HP.
-    pub(crate) fn end_game_over(&self, game: &Game) {
-        if game.global(GAME_OVER) != 0 {
-            let sora = stats::saved_character(game, 0);
-            game.set(sora, character::HP, game.get(sora, character::HP_MAX));
-            game.set_global(GAME_OVER, 0);
-        }
     }
 
     pub(crate) fn info_bar(&self, game: &Game, text: u64) {

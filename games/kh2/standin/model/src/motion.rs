@@ -1,9 +1,10 @@
 //! Each body's motions, and the triggers that they carry.
 
-use crate::attacks::Row;
+use crate::attack_rows::Row;
 use crate::layout::actor;
 use crate::objects::Kind;
-use crate::{Call, Game, Trap, effects, functions, limits};
+use crate::script::threads;
+use crate::{Call, Game, Trap, effects, functions, grabs, limits};
 
 pub(crate) const IDLE: i32 = 0;
 pub(crate) const WALK: i32 = 1;
@@ -23,10 +24,14 @@ pub(crate) const SECOND_ATTACK: i32 = 153;
 /// Stand-in ids, from the published ranges for damage and for attacks.
 pub(crate) const ENEMY_DEATH: i32 = 40;
 pub(crate) const FRIEND_ATTACK: i32 = 181;
-/// A stand-in id.
+/// Stand-in ids.
 pub(crate) const SUMMON: i32 = 50;
+pub(crate) const FINISHER: i32 = 166;
+pub(crate) const DAZED: i32 = 200;
 /// The first id that is borrowed from another file.
 pub(crate) const LIMIT: i32 = 252;
+/// What a grabbed player plays from the grabber's file.
+pub(crate) const CAPTURED: i32 = LIMIT;
 
 const SHINE_EFFECTS: usize = 12;
 
@@ -36,6 +41,8 @@ const TRIGGER_WINDOW: f32 = 12.0;
 #[derive(Clone, Copy)]
 enum Trigger {
     Attack,
+    Finisher,
+    Slam,
     LimitAttack,
     Shine,
     Item,
@@ -86,7 +93,15 @@ const PARTY: &[Clip] = &[
     firing(ITEM, 40.0, 15.0, Trigger::Item),
     looping(COLLAPSE, 22.0),
 ];
-const KEYBLADE: &[Clip] = &[swing(ATTACK), swing(SECOND_ATTACK), swing(154), swing(161), swing(164), swing(173)];
+const KEYBLADE: &[Clip] = &[
+    swing(ATTACK),
+    swing(SECOND_ATTACK),
+    swing(154),
+    swing(161),
+    swing(164),
+    swing(173),
+    firing(FINISHER, 23.0, 10.0, Trigger::Finisher),
+];
 const POWERS: &[Clip] = &[
     spell(CAST),
     spell(FINISHING_CAST),
@@ -98,6 +113,7 @@ const POWERS: &[Clip] = &[
 const LIMIT_MOVES: &[Clip] =
     &[finisher(211), finisher(212), finisher(213), finisher(231), finisher(232), finisher(233), finisher(234)];
 const BORROWED: Clip = firing(LIMIT, 60.0, 20.0, Trigger::LimitAttack);
+const HELD: Clip = looping(CAPTURED, 60.0);
 const DEATH: Clip = once(ENEMY_DEATH, 30.0);
 
 pub(crate) const SORA: &[&[Clip]] = &[GROUND, PARTY, KEYBLADE, POWERS];
@@ -107,6 +123,8 @@ pub(crate) const FRIEND: &[&[Clip]] = &[GROUND, PARTY, &[once(LEAVE, 40.0), once
 pub(crate) const BRAWLER: &[&[Clip]] = &[GROUND, &[DEATH, firing(ATTACK, 40.0, 15.0, Trigger::Attack)]];
 /// Its attack motion carries no trigger: the shot comes from its brain.
 pub(crate) const SHOOTER: &[&[Clip]] = &[GROUND, &[DEATH, once(ATTACK, 40.0)]];
+pub(crate) const WARDEN: &[&[Clip]] =
+    &[GROUND, &[DEATH, firing(ATTACK, 40.0, 15.0, Trigger::Slam), once(CAST, 30.0), once(DAZED, 180.0)]];
 pub(crate) const PROP: &[&[Clip]] = &[&[looping(IDLE, 120.0)]];
 
 fn controlled_actor(game: &Game, controller: u64, user: &str) -> u64 {
@@ -135,6 +153,9 @@ pub(crate) fn check_motion_file(game: &Game, file: u64, stamp: u32) {
 }
 
 fn playing_clip(game: &Game, actor: u64) -> Clip {
+    if grabs::is_captured(game, actor) {
+        return HELD;
+    }
     let bank = game.get(actor, actor::MOTION_BANK);
     if bank != 0 {
         check_motion_file(game, bank, limits::FILE_STAMP);
@@ -152,6 +173,17 @@ pub(crate) fn play_borrowed(game: &Game, actor: u64, file: u64, id: i32) {
     game.set(actor, actor::MOTION_BANK, file);
     begin(game, actor, BORROWED, 0.0);
     occupy(game, actor, BORROWED);
+}
+
+/// Plays the grabber's motion on its victim, until another motion is set.
+pub(crate) fn play_captured(game: &Game, grabber: u64, actor: u64, id: i32) {
+    if id != HELD.id {
+        game.trap(Trap::MissingMotion, format_args!("the grabber has no motion {id} for its victim"));
+    }
+    game.set(actor, actor::MOTION_BANK, game.get(grabber, actor::MOTION_FILE));
+    begin(game, actor, HELD, 0.0);
+    occupy(game, actor, Clip { length: 0.0, ..HELD });
+    game.raise(actor, actor::MOTION_FLAGS, actor::CAPTURED);
 }
 
 fn clip(game: &Game, actor: u64, id: i32) -> Clip {
@@ -185,11 +217,15 @@ pub(crate) fn chain_motion(game: &Game, controller: u64, id: i32, start: f32) ->
 
 pub(crate) fn start_clip(game: &Game, actor: u64, id: i32, start: f32) {
     game.spells.check_cast_motion(game, actor, id);
+    if grabs::is_captured(game, actor) && game.actors.mind(game, actor).motion == CAPTURED {
+        game.actors.change_mind(game, actor, |mind| mind.motion = IDLE);
+    }
     game.set(actor, actor::MOTION_BANK, 0);
     begin(game, actor, clip(game, actor, id), start);
 }
 
 fn begin(game: &Game, actor: u64, clip: Clip, start: f32) {
+    game.lower(actor, actor::MOTION_FLAGS, actor::CAPTURED);
     game.set(actor, actor::MOTION_END, clip.length);
     game.set(actor, actor::MOTION_ID, clip.id);
     game.set(actor, actor::MOTION_TIME, start);
@@ -210,6 +246,12 @@ pub(crate) fn act(game: &Game, actor: u64, id: i32) {
     game.call(functions::SET_MOTION, &[actor + actor::MOTION_CONTROLLER, id as u64]);
 }
 
+/// A script sets a motion, which ends whatever kept the actor busy.
+pub(crate) fn play(game: &Game, actor: u64, id: i32) {
+    act(game, actor, id);
+    game.actors.change_mind(game, actor, |mind| mind.busy = 0.0);
+}
+
 pub(crate) fn is_collapsed(game: &Game, actor: u64) -> bool {
     game.get(actor, actor::MOTION_ID) == COLLAPSE
 }
@@ -223,6 +265,7 @@ pub(crate) fn motion_tick(game: &Game, actor: u64) {
         }
         mind.busy -= step;
         mind.cooldown -= step;
+        mind.reeling -= step;
     });
     let clip = playing_clip(game, actor);
     let advanced = game.get(actor, actor::MOTION_TIME) + step * game.get(actor, actor::MOTION_SPEED);
@@ -250,6 +293,11 @@ pub(crate) fn assert_motion(game: &Game, actor: u64) {
 fn fire(game: &Game, actor: u64, trigger: Trigger) {
     match trigger {
         Trigger::Attack => make_attack(game, actor, Row::melee(game.actors.kind(game, actor))),
+        Trigger::Finisher => make_attack(game, actor, Row::Finisher),
+        Trigger::Slam => {
+            make_attack(game, actor, Row::Slam);
+            threads::raise_event(game, actor, threads::MOTION_FRAME, &[]);
+        }
         Trigger::LimitAttack => make_attack(game, actor, Row::Limit),
         Trigger::Shine => {
             for _ in 0..SHINE_EFFECTS {

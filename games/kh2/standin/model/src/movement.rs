@@ -3,12 +3,15 @@
 use glam::Vec3;
 
 use crate::layout::actor;
+use crate::memory::at;
 use crate::objects::Kind;
 use crate::{Game, motion};
 
 /// Player-class actors nearer than this push each other apart, at a stand-in speed.
 const PUSH_DISTANCE: f32 = 63.0;
 const PUSH_SPEED: f32 = 2.0;
+/// How far in front of its parent an attached actor is; a stand-in value.
+const ARM_LENGTH: f32 = 80.0;
 
 /// The part of an offset that lies along the floor.
 pub(crate) fn level(offset: Vec3) -> Vec3 {
@@ -24,10 +27,23 @@ pub(crate) fn physics(game: &Game, actor: u64) {
         position += crowding(game, actor) * step;
         position.y = game.rooms.current().entrance.y;
     }
-    game.set(actor, actor::POSITION, position);
+    let parent = game.actors.mind(game, actor).parent;
+    game.set(actor, actor::POSITION, if parent == 0 { position } else { hand_of(game, parent) });
     game.set(actor, actor::PUSH, Vec3::ZERO);
     game.set(actor, actor::ACCELERATION, Vec3::ZERO);
     game.actors.check_pose(game, actor);
+}
+
+pub(crate) fn hand_of(game: &Game, actor: u64) -> Vec3 {
+    game.actors.position(game, actor) + forward(game, actor) * ARM_LENGTH
+}
+
+/// Unlike a bare write, this is drawn in the same frame.
+pub(crate) fn place(game: &Game, actor: u64, vector: u64) {
+    game.actors.object_of(game, actor, "actor_place");
+    let position = game.get(vector, at(0));
+    game.set(actor, actor::POSITION, position);
+    game.set(actor, actor::DRAWN_POSITION, position);
 }
 
 fn collides(game: &Game, actor: u64) -> bool {

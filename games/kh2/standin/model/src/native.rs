@@ -36,6 +36,7 @@ pub struct Native {
     blocks: RefCell<Vec<Block>>,
     hooks: RefCell<Vec<u32>>,
     plugin: RefCell<Option<Plugin>>,
+    callbacks: RefCell<Option<Plugin>>,
     build: &'static Build,
     save: RefCell<Option<Vec<u8>>>,
     save_path: RefCell<Option<Locator>>,
@@ -45,6 +46,7 @@ pub struct Native {
 impl Native {
     /// The address of a function of a plugin's that does nothing.
     pub const IDLE_FUNCTION: u64 = 0x7FFA_0000_1000;
+    const FIRST_CALLBACK: u64 = 0x7FF8_0000_0000;
     const STEAM_IMPORT: u64 = 0x7FFB_0000_2000;
 
     /// The seed chooses where the image is relocated to. `build` has the files of the mods.
@@ -56,6 +58,7 @@ impl Native {
             blocks: RefCell::default(),
             hooks: RefCell::default(),
             plugin: RefCell::default(),
+            callbacks: RefCell::default(),
             save: RefCell::default(),
             save_path: RefCell::default(),
             trapped: RefCell::default(),
@@ -70,6 +73,16 @@ impl Native {
     /// The plugin reaches an original through [`Game::body`].
     pub fn set_plugin(&self, plugin: Plugin) {
         self.plugin.replace(Some(plugin));
+    }
+
+    /// An address outside the image, for a plugin to put in one of the game's tables.
+    pub fn plugin_callback(&self, key: u32) -> u64 {
+        Self::FIRST_CALLBACK + u64::from(key)
+    }
+
+    /// From now on this gets each call to a [`Self::plugin_callback`], with its key.
+    pub fn set_callbacks(&self, callbacks: Plugin) {
+        self.callbacks.replace(Some(callbacks));
     }
 
     /// A zeroed block, aligned to 16 bytes and far from the image, as a DLL's memory is.
@@ -141,11 +154,15 @@ impl Machine for Native {
         }
     }
 
-    fn enter_plugin(&self, address: u64, _: Call) -> u64 {
-        if address != Self::IDLE_FUNCTION {
-            self.trap(Trap::Fault, &format!("call to {address:#x}, where there is no function"));
+    fn enter_plugin(&self, game: &Game, address: u64, call: Call) -> u64 {
+        if address == Self::IDLE_FUNCTION {
+            return 1;
         }
-        1
+        let callbacks = self.callbacks.borrow().clone();
+        match (callbacks, u32::try_from(address.wrapping_sub(Self::FIRST_CALLBACK))) {
+            (Some(callbacks), Ok(key)) => callbacks(game, key, call),
+            _ => self.trap(Trap::Fault, &format!("call to {address:#x}, where there is no function")),
+        }
     }
 
     fn steam_import(&self) -> u64 {

@@ -38,6 +38,10 @@ pub(crate) const FORMS: [u32; 6] = [0x55, 0x56, 0x95D, 0x57, 0x58, 0x59];
 pub(crate) const MULAN: u32 = 0x63;
 pub(crate) const SCENE_SORA: u32 = 0x3F0;
 pub(crate) const SCENE_WEAPON: u32 = 0x3F1;
+/// The chapter's boss, its prop, and an NPC.
+pub(crate) const WARDEN: u32 = 0x9E0;
+pub(crate) const BRAZIER: u32 = 0x9E1;
+pub(crate) const TOWNSMAN: u32 = 0x9E2;
 pub(crate) const FIRST_KEYBLADE: u32 = 0xA00;
 
 /// Each with the suffix of its files' names. The suffixes, and Roxas's kind, the last, are stand-in values.
@@ -53,6 +57,9 @@ const REMOVE_METHOD: Field<u64> = at(0x38);
 pub(crate) const DISPOSE_METHOD: Field<u64> = at(0x48);
 const HIDE_METHOD: Field<u64> = at(0x80);
 pub(crate) const SHOW_METHOD: Field<u64> = at(0x88);
+const PROTECTED_METHOD: Field<u64> = at(0xB8);
+pub(crate) const TAKE_HIT_METHOD: Field<u64> = at(0xC0);
+const REACT_METHOD: Field<u64> = at(0xC8);
 const METHODS: Field<u64> = at(0x0);
 const METHOD_TABLE_SIZE: u64 = 0x100;
 
@@ -79,11 +86,14 @@ pub(crate) enum Kind {
     Enemy = 4,
     Weapon = 5,
     SavePoint = 7,
+    Prop = 8,
+    Npc = 15,
     Summon = 0x13,
 }
 
 impl Kind {
-    const ALL: [Self; 7] =
+    /// One for each class.
+    const WITH_CLASSES: [Self; 7] =
         [Self::Player, Self::Friend, Self::Boss, Self::Enemy, Self::Weapon, Self::SavePoint, Self::Summon];
 
     pub(crate) fn is_party(self) -> bool {
@@ -99,10 +109,10 @@ impl Kind {
         match self {
             Self::Player => block::PLAYER_CLASS,
             Self::Friend => block::FRIEND_CLASS,
-            Self::Boss => block::BOSS_CLASS,
+            Self::Boss | Self::Prop => block::BOSS_CLASS,
             Self::Enemy => block::ENEMY_CLASS,
             Self::Weapon => block::WEAPON_CLASS,
-            Self::SavePoint => scratch::PROP_CLASS,
+            Self::SavePoint | Self::Npc => scratch::PROP_CLASS,
             Self::Summon => scratch::SUMMON_CLASS,
         }
     }
@@ -188,6 +198,9 @@ static OBJECTS: LazyLock<Vec<Object>> = LazyLock::new(|| {
         member(SAVE_POINT, Kind::SavePoint, "F_SAVE", 0, motion::PROP),
         member(SCENE_WEAPON, Kind::Weapon, "SORA_WEAPON", 0, &[]),
         Object { kind: Kind::Boss, ..enemy(AXEL, "B_EX110", 34, 1500, motion::BRAWLER) },
+        Object { kind: Kind::Boss, ..enemy(WARDEN, "B_WARDEN", 34, 1800, motion::WARDEN) },
+        member(BRAZIER, Kind::Prop, "F_BRAZIER", 0, motion::PROP),
+        member(TOWNSMAN, Kind::Npc, "N_TOWNSMAN", 0, motion::PROP),
         enemy(NEOSHADOW, "M_EX420", 10, 100, motion::BRAWLER),
         enemy(SOLDIER, "M_EX010", 12, 100, motion::SHOOTER),
         enemy(SHADOW, "M_EX020", 8, 50, motion::BRAWLER),
@@ -223,11 +236,18 @@ pub(crate) fn write_table(game: &Game) {
         game.set(row, ROW_FORM, if object.kind == Kind::Player { object.form } else { NO_FORM });
     }
     // Only the methods whose functions exist in the image are filled in.
-    for (index, kind) in (0..).zip(Kind::ALL) {
+    for (index, kind) in (0..).zip(Kind::WITH_CLASSES) {
         let methods = game.address(scratch::METHOD_TABLES) + index * METHOD_TABLE_SIZE;
         game.set(game.address(kind.class()), METHODS, methods);
         let filled: &[(Field<u64>, u32)] = match kind {
-            Kind::Player => &[(BRAIN_METHOD, functions::PLAYER_TICK), (DISPOSE_METHOD, functions::PLAYER_DISPOSE)],
+            Kind::Player => &[
+                (BRAIN_METHOD, functions::PLAYER_TICK),
+                (DISPOSE_METHOD, functions::PLAYER_DISPOSE),
+                (PROTECTED_METHOD, functions::PLAYER_PROTECTED),
+                (TAKE_HIT_METHOD, functions::PLAYER_TAKE_HIT),
+                (REACT_METHOD, functions::PLAYER_REACT),
+            ],
+            Kind::Boss | Kind::Enemy => &[(TAKE_HIT_METHOD, functions::ENEMY_TAKE_HIT)],
             Kind::Friend => &[(TICK_METHOD, functions::FRIEND_UPDATE)],
             Kind::Weapon => &[
                 (REMOVE_METHOD, functions::WEAPON_REMOVE),
@@ -263,10 +283,15 @@ pub(crate) fn object_at(game: &Game, row: u64) -> &'static Object {
     find(game, game.get(row, ROW_ID)).0
 }
 
+/// Null if the class lacks it.
+pub(crate) fn method_of(game: &Game, class: u64, method: Field<u64>) -> u64 {
+    game.get(game.get(class, METHODS), method)
+}
+
 /// Calls a method of the actor's class, if the class has it.
 pub(crate) fn call_method(game: &Game, actor: u64, method: Field<u64>) {
     let class = game.follow(actor, actor::CLASS);
-    let function = game.get(game.get(class, METHODS), method);
+    let function = method_of(game, class, method);
     if function != 0 {
         game.call(function.wrapping_sub(game.base) as u32, &[class, actor]);
     }

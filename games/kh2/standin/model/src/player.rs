@@ -4,12 +4,13 @@ use std::cell::Cell;
 
 use glam::Vec3;
 
+use crate::attack_rows::Row;
 use crate::forms::GAUGE_FRAMES;
-use crate::layout::global::{CAMERA_ACTOR, IN_FIELD, PLAYER, TRIGGER_ACTOR};
-use crate::layout::{actor, block, field_command, status};
+use crate::layout::global::{CAMERA_ACTOR, IN_FIELD, MISSION_LOCK, PLAYER, TRIGGER_ACTOR};
+use crate::layout::{actor, block, field_command, pad, status};
 use crate::memory::Global;
 use crate::objects::{BRAIN_METHOD, DISPOSE_METHOD};
-use crate::{Game, Trap, commands, functions, motion, movement, objects, spawn};
+use crate::{Game, Trap, commands, functions, grabs, motion, movement, objects, spawn};
 
 /// Units a frame; a stand-in value.
 pub(crate) const RUN_SPEED: f32 = 8.0;
@@ -131,6 +132,8 @@ impl Players {
             if damage != 0 {
                 game.call(functions::TAKE_DAMAGE, &[actor, damage.saturating_neg() as u64, 0, 1]);
             }
+            game.reactions.update(game, actor);
+            game.attacks.keep_guard(game, actor, self.wanted_guard(game, actor));
         } else if game.actors.mind(game, actor).updated && game.get(actor, actor::PAD) == game.address(block::PAD_0) {
             // The first update is let off, because plugins are advised to write to an actor after its update.
             game.trap(Trap::CloneOnSharedPad, format_args!("the clone {actor:#x} reads the local pad"));
@@ -138,6 +141,15 @@ impl Players {
         game.call(functions::COMMAND_MENU_TICK, &[game.get(actor, actor::COMMAND_MENU)]);
         objects::call_method(game, actor, BRAIN_METHOD);
         game.weapons.check_weapon_slots(game, actor);
+        grabs::time_hold(game, actor);
+    }
+
+    /// Square holds a guard, and with L1 holds Reflect's barrier. Neither has a motion or a cost here.
+    fn wanted_guard(&self, game: &Game, player: u64) -> Option<Row> {
+        if !game.input.holds(game, pad::SQUARE) || game.actors.is_dead(game, player) || grabs::is_held(game, player) {
+            return None;
+        }
+        Some(if game.input.holds(game, pad::L1) { Row::Reflect } else { Row::Guard })
     }
 
     pub(crate) fn player_tick(&self, game: &Game, actor: u64) {
@@ -157,7 +169,12 @@ impl Players {
         if game.actors.is_clone(game, actor) && !self.command_is_neutral(game, command) {
             game.trap(Trap::CloneMovedOnCommand, format_args!("the clone {actor:#x} obeys the local player's input"));
         }
-        if motion::is_collapsed(game, actor) {
+        if game.get(actor, actor::HELD_BY) != 0 {
+            game.call(functions::HELD_STEP, &[actor]);
+        }
+        if grabs::is_held(game, actor) {
+            commands::take_command(game, command);
+        } else if motion::is_collapsed(game, actor) || game.global(MISSION_LOCK) != 0 {
             commands::take_command(game, command);
             movement::go(game, actor, Vec3::ZERO);
         } else if game.actors.mind(game, actor).busy <= 0.0 {

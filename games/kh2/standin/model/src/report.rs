@@ -2,7 +2,8 @@
 
 use crate::layout::global::{GAME_OVER, IN_FIELD, OPEN_MENU, PLAYER};
 use crate::layout::{actor, block, character, record, save, status};
-use crate::{Body, Game, Status, movement, party, stats, story};
+use crate::objects::{Kind, WARDEN};
+use crate::{Body, BossStatus, Game, Status, boss, grabs, movement, party, stats, story, survival};
 
 pub(crate) fn status_of(game: &Game) -> Status {
     let player = game.global(PLAYER);
@@ -35,9 +36,37 @@ pub(crate) fn status_of(game: &Game) -> Status {
         effect_pool: game.effects.pool_size(),
         battle_level: game.saves.battle_level(game),
         party_row: party::party_row(game),
+        mission: game.missions.describe(game),
+        barrier: game.arena.has_barrier(),
+        bonuses: game.missions.bonuses(game),
+        gifts: game.items.gifts(game),
+        boss: describe_boss(game),
+        props: bodies(&|actor| game.actors.kind(game, actor) == Kind::Prop),
+        room_parts_hidden: game.arena.hidden_parts(),
+        lights: game.arena.light_count(),
+        script_effects: game.script_effects.positions(game),
+        script_attacks: game.attacks.scripted_positions(),
+        captured: game.players.local() != 0 && grabs::is_captured(game, game.players.local()),
+        offer: game.reactions.on_offer(),
+        script_calls: game.banks.runs_by_name(),
         calls: game.calls.hash(),
         ..game.tally.counts()
     }
+}
+
+fn describe_boss(game: &Game) -> Option<BossStatus> {
+    let boss = game.actors.list(game).find(|&actor| game.actors.mind(game, actor).object.id == WARDEN)?;
+    Some(BossStatus {
+        body: describe(game, boss),
+        floor: game.get(game.get(boss, actor::STATUS), status::FLOOR),
+        part_hp: boss::part_hp(game, boss),
+        phase: game.boss.phase(),
+        revenge: game.get(boss, actor::REVENGE),
+        staggers: game.boss.staggers(),
+        faded: game.get(boss, actor::FADE) < 0.5,
+        hidden_parts: game.actors.mind(game, boss).hidden_parts,
+        states: survival::states(game, boss),
+    })
 }
 
 fn describe(game: &Game, actor: u64) -> Body {
@@ -67,7 +96,7 @@ fn describe(game: &Game, actor: u64) -> Body {
         casts: game.spells.released_by(actor),
         mp: game.get(stats, status::MP),
         level: if character == 0 { 0 } else { game.get(character, character::LEVEL) },
-        held: game.get(actor, actor::HELD_BY) != 0,
+        held: object.kind.is_party() && game.get(actor, actor::HELD_BY) != 0,
         effects: game.effects.effects_on(actor),
     }
 }

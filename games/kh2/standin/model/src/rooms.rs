@@ -10,12 +10,13 @@ use crate::layout::{block, group, header, record, scratch};
 use crate::map::{Entity, GARDEN, ROOMS, Room};
 use crate::memory::FREED_FILL;
 use crate::objects::{CARPET_RIDER, PLACEHOLDERS, RAIL_RIDER, SAVE_POINT};
-use crate::{Game, Trap, battle};
+use crate::{Game, Trap, battle, signals};
 
 /// From the entrance, as are the other places. A room's doors stand in a row, in this order.
 const DOORS: [f32; 6] = [0.0, 400.0, -400.0, 800.0, -800.0, 1200.0];
 const DOOR_ROW: f32 = -800.0;
-const STORY_AREA: Vec3 = vec3(0.0, 0.0, 600.0);
+pub(crate) const STORY_GROUP: u16 = 4;
+pub(crate) const STORY_AREA: Vec3 = vec3(0.0, 0.0, 600.0);
 const STORY_RADIUS: f32 = 150.0;
 const DOOR_RADIUS: f32 = 80.0;
 const PARTY_PLACES: [Vec3; 3] = [Vec3::ZERO, vec3(-100.0, 0.0, 0.0), vec3(100.0, 0.0, 0.0)];
@@ -52,7 +53,12 @@ impl Rooms {
     }
 
     pub(crate) fn enter_room(&self, game: &Game, location: [u16; 6]) {
-        self.current.set(self.find_room(game, location));
+        let room = self.find_room(game, location);
+        let [_, _, _, programs @ ..] = location;
+        if room.is_in_chapter() && programs != room.programs && programs != [0; 3] {
+            game.trap(Trap::WrongStoryPrograms, format_args!("the story never loads {location:X?}"));
+        }
+        self.current.set(room);
     }
 
     pub(crate) fn hp_percentage(&self) -> i32 {
@@ -70,10 +76,11 @@ impl Rooms {
         record.wrapping_sub(game.address(scratch::ROOM_FILE)) < FILE_SIZE
     }
 
-    /// Every object that the room's records name, once, without the placeholders.
+    /// Every object that the room's records or scripts name, once, without the placeholders.
     pub(crate) fn placed_objects(&self, game: &Game) -> Vec<u32> {
         let records = game.groups.all(game).into_iter().flat_map(|group| game.groups.records(game, group));
         let mut ids: Vec<u32> = records.map(|record| game.get(record, record::OBJECT) & record::OBJECT_MASK).collect();
+        ids.extend(self.current().script_objects);
         ids.retain(|id| !PLACEHOLDERS.contains(id));
         ids.sort_unstable();
         ids.dedup();
@@ -88,7 +95,11 @@ impl Rooms {
 
     pub(crate) fn unload_room(&self, game: &Game) {
         game.set_global(GROUP_COUNT, 0);
-        game.groups.forget_emitted();
+        game.groups.forget_room();
+        game.signals.install(game, None);
+        game.missions.unload(game);
+        game.arena.reset();
+        game.boss.reset();
         game.chests.remove_chests();
         game.fill(game.address(scratch::ROOM_FILE), FILE_SIZE, FREED_FILL);
     }
@@ -101,6 +112,10 @@ impl Rooms {
             game.trap(Trap::UnknownRoom, format_args!("the Garden has entrance 50 only with event program 2"));
         }
         game.set_global(SPAWN_BUDGET, room.budget);
+        game.signals.install(game, room.settings.filter(|_| event == room.programs[2]));
+        if room.is_world_map {
+            return;
+        }
 
         let mut placed = vec![(SAVE_POINT, 1, SAVE_POINT_PLACE)];
         let party = if room.has_party { PLACEHOLDERS.len() } else { 1 };
@@ -120,10 +135,10 @@ impl Rooms {
             game.set(game.get(exit, group::HEADER), header::TELEPORT, [to, door, world]);
             self.add_region(game, exit, vec3(x, 0.0, DOOR_ROW), DOOR_RADIUS);
         }
-        if room.walk_in.is_some() && event == room.programs[2] {
+        if (room.walk_in.is_some() && event == room.programs[2]) || game.signals.answers(signals::WALKED_IN) {
             self.add_region(
                 game,
-                self.add_group(game, *b"e_00", header::STORY, 4, &[], [0; 2]),
+                self.add_group(game, *b"e_00", header::STORY, STORY_GROUP, &[], [0; 2]),
                 STORY_AREA,
                 STORY_RADIUS,
             );
@@ -146,6 +161,10 @@ impl Rooms {
         self.hp_percentage.set(percentage * scale / 100);
         if !room.set_piece.is_empty() && battle == room.programs[1] {
             self.add_group(game, *b"b_40", header::PLACED, 3, room.set_piece, [MODE_SET_PIECE, 0]);
+        }
+        for wave in room.waves.iter().filter(|_| battle == room.programs[1]) {
+            self.add_group(game, *b"b_41", header::PLACED, wave.id, wave.enemies, [MODE_SET_PIECE, 0]);
+            game.groups.put_to_sleep(wave.id);
         }
     }
 

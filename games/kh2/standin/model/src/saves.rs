@@ -34,6 +34,8 @@ const SYSTEM_DATA: u64 = 0x400;
 pub(crate) struct Saves {
     /// The working save as it was when the room had loaded.
     room_start: RefCell<Vec<u8>>,
+    /// The last room that had no mission, and the same for that room.
+    last_calm_room: RefCell<Option<([u16; 6], Vec<u8>)>>,
 }
 
 impl Saves {
@@ -58,8 +60,21 @@ impl Saves {
     }
 
     pub(crate) fn note_room_start(&self, game: &Game) {
-        if game.options.continue_rewinds {
-            self.room_start.replace(self.working_save(game));
+        let rewinds = game.options.continue_rewinds || game.rooms.current().is_in_chapter();
+        self.room_start.replace(if rewinds { self.working_save(game) } else { Vec::new() });
+        if game.options.continue_goes_back && !game.missions.is_running() {
+            self.last_calm_room.replace(Some((game.loader.now(game), self.working_save(game))));
+        }
+    }
+
+    /// Where Continue goes, if not to the present room.
+    pub(crate) fn earlier_room(&self, game: &Game) -> Option<[u16; 6]> {
+        self.last_calm_room.borrow().as_ref().filter(|_| game.missions.is_running()).map(|&(location, _)| location)
+    }
+
+    pub(crate) fn rewind_to_earlier_room(&self, game: &Game) {
+        if let Some((_, bytes)) = &*self.last_calm_room.borrow() {
+            game.write(game.address(block::SAVE), bytes);
         }
     }
 

@@ -3,11 +3,15 @@
 use glam::Vec3;
 
 use crate::layout::global::{GAME_OVER, IN_FIELD, SPAWN_BUDGET, SPAWN_BUDGET_USED, TRIGGER_ACTOR};
-use crate::layout::{actor, record, scratch};
+use crate::layout::{actor, record};
 use crate::map::SHIP;
 use crate::memory::at;
 use crate::objects::{Kind, Object, PLACEHOLDERS, RAIL_RIDER};
-use crate::{Game, Trap, enemies, functions, motion, movement, objects, party, preload, stats, weapons};
+use crate::script::threads;
+use crate::{Game, Trap, boss, enemies, functions, motion, movement, objects, party, preload, stats, weapons};
+
+/// The published size of the pool of object parts, which here only props take from.
+const OBJECT_PARTS: usize = 80;
 
 /// When spawning is blocked is not published: here, whenever the room is not in ordinary play.
 pub(crate) fn spawning_blocked(game: &Game) -> bool {
@@ -27,6 +31,20 @@ pub(crate) fn spawn_record(game: &Game, record: u64, group: u64) -> u64 {
 
 pub(crate) fn spawn_record_at(game: &Game, record: u64, group: u64, position: u64) -> u64 {
     spawn(game, record, group, game.get(position, at(0))).unwrap_or(0)
+}
+
+/// Null if there is no room for it.
+pub(crate) fn actor_factory(game: &Game, id: u32, position: u64, yaw: f32) -> u64 {
+    let (object, _) = objects::find(game, id & record::OBJECT_MASK);
+    if object.kind == Kind::Npc {
+        game.trap(Trap::FactoryMadeNpc, format_args!("the factory was asked for {}", object.model));
+    }
+    let is_prop = |kind| matches!(kind, Kind::Prop | Kind::SavePoint);
+    let props = game.actors.list(game).filter(|&actor| is_prop(game.actors.kind(game, actor))).count();
+    if is_prop(object.kind) && props >= OBJECT_PARTS {
+        game.trap(Trap::ObjectPartsExhausted, format_args!("no object part is left for {}", object.model));
+    }
+    build_actor(game, object.id, game.get(position, at(0)), yaw).unwrap_or(0)
 }
 
 fn spawn(game: &Game, record: u64, group: u64, position: Vec3) -> Option<u64> {
@@ -102,7 +120,7 @@ pub(crate) fn set_up_actor(game: &Game, actor: u64, object: &Object, position: V
 }
 
 fn construct(game: &Game, actor: u64, object: &Object) {
-    if object.kind == Kind::SavePoint {
+    if matches!(object.kind, Kind::SavePoint | Kind::Npc) {
         return;
     }
     game.set(actor, actor::STATUS, stats::acquire_status(game, actor, object));
@@ -118,8 +136,8 @@ fn construct(game: &Game, actor: u64, object: &Object) {
         Kind::Summon => party::take_friend_slot(game, actor),
         _ => {
             game.set(actor, actor::TEAM, actor::TEAM_ENEMY);
-            // No script runs here, but a plugin may test that an enemy has one before killing it.
-            game.set(actor, actor::SCRIPT, game.address(scratch::ROOM_FILE));
+            game.set(actor, actor::REVENGE_LIMIT, boss::REVENGE_LIMIT);
+            threads::give_threads(game, actor);
             enemies::rest(game, actor);
         }
     }

@@ -2,11 +2,11 @@
 
 use std::cell::{Cell, RefCell};
 
-use crate::attacks::Row;
+use crate::attack_rows::Row;
 use crate::layout::global::{CAST_HEAD, SCRIPT_THREAD};
 use crate::layout::{actor, block, scratch, status};
 use crate::memory::{Field, at};
-use crate::scripts::THREAD_OWNER;
+use crate::script::threads;
 use crate::{Game, Trap, effects, functions, motion, stats};
 
 /// A spell that hurts the enemies around its caster.
@@ -113,7 +113,7 @@ impl Spells {
         if game.get(caster, actor::MOTION_ID) != motion {
             return entry;
         }
-        game.set(entry + THREAD_OFFSET, THREAD_OWNER, caster);
+        game.set(entry + THREAD_OFFSET, threads::OWNER, caster);
         game.set(entry, THREAD, game.ptr_to_handle(entry + THREAD_OFFSET));
         game.set(entry, CASTER, game.get(caster, actor::HANDLE));
         game.set(caster, actor::MP_COST, MP_COST);

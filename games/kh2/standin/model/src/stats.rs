@@ -6,8 +6,8 @@ use crate::items::{ABILITY, ACCESSORY, ARMOUR, KEYBLADE};
 use crate::layout::global::{STATUS_FREE, STATUS_FREE_COUNT};
 use crate::layout::{actor, block, character, save, status};
 use crate::memory::Field;
-use crate::objects::{Kind, Object};
-use crate::{Game, Trap, functions};
+use crate::objects::{Kind, Object, WARDEN};
+use crate::{Game, Trap, boss, functions};
 
 const POOL_RECORDS: u64 = 80;
 const SHARED_KEYS: RangeInclusive<i32> = 1..=15;
@@ -17,6 +17,8 @@ const ROXAS_KEY: i32 = 14;
 
 const ABILITY_COUNT: u64 = 80;
 const EQUIPPED: u16 = 0x8000;
+const SECOND_CHANCE: u16 = 415;
+const ONCE_MORE: u16 = 416;
 const LEVELS: RangeInclusive<u8> = 1..=99;
 const MOST_SLOTS: u8 = 8;
 
@@ -35,6 +37,14 @@ fn pool_record(game: &Game, index: u64) -> u64 {
 pub(crate) fn pool_index(game: &Game, record: u64) -> Option<u64> {
     let offset = record.checked_sub(pool_record(game, 0))?;
     Some(offset / status::SIZE).filter(|&index| index < POOL_RECORDS && offset.is_multiple_of(status::SIZE))
+}
+
+/// The address of the value, maximum and floor of a record's channel.
+pub(crate) fn channel(game: &Game, record: u64, index: i32) -> u64 {
+    if !(0..status::CHANNELS).contains(&index) {
+        game.trap(Trap::Fault, format_args!("channel {index} is outside the status record"));
+    }
+    record + index as u64 * status::CHANNEL_SIZE
 }
 
 pub(crate) fn saved_character(game: &Game, index: u64) -> u64 {
@@ -70,7 +80,12 @@ fn new_status(game: &Game, key: i32, object: &Object) -> u64 {
     game.call(functions::STATUS_INIT, &[record]);
     game.set(record, status::KEY, key);
     game.set(record, status::REFERENCES, 1);
-    if object.kind.is_enemy() {
+    if object.id == WARDEN {
+        let part = channel(game, record, boss::PART);
+        game.set(part, status::VALUE, boss::PART_HP);
+        game.set(part, status::MAX, boss::PART_HP);
+    }
+    if object.kind.is_enemy() || object.kind == Kind::Prop {
         let hp = (object.base_hp * game.rooms.hp_percentage() + 99) / 100;
         game.set(record, status::VALUE, hp);
         game.set(record, status::MAX, hp);
@@ -104,6 +119,39 @@ pub(crate) fn status_build(game: &Game, record: u64, character: u64) {
     game.set(record, status::MAX, game.get(character, character::HP_MAX).into());
     game.set(record, status::MP, game.get(character, character::MP).into());
     game.set(record, status::MP_MAX, game.get(character, character::MP_MAX).into());
+    build_defences(game, record, character);
+}
+
+/// That defence is only the boosts used is a stand-in choice.
+fn build_defences(game: &Game, record: u64, character: u64) {
+    let bit_for = |ability: u16, bit: u32| {
+        let mut abilities = (0..ABILITY_COUNT).map(|index| game.get(character, character::ABILITIES.nth(index)));
+        if abilities.any(|it| it == ability | EQUIPPED) { bit } else { 0 }
+    };
+    game.set(record, status::DEFENCE, game.get(character, character::DEFENCE_BOOSTS).into());
+    game.set(record, status::SECOND_CHANCE_WORD, bit_for(SECOND_CHANCE, status::SECOND_CHANCE));
+    game.set(record, status::ONCE_MORE_WORD, bit_for(ONCE_MORE, status::ONCE_MORE));
+}
+
+/// They take the last two of Sora's ability slots.
+pub(crate) fn set_abilities(game: &Game, second_chance: bool, once_more: bool) {
+    let sora = saved_character(game, 0);
+    for (slot, (ability, has)) in (ABILITY_COUNT - 2..).zip([(SECOND_CHANCE, second_chance), (ONCE_MORE, once_more)]) {
+        game.set(sora, character::ABILITIES.nth(slot), if has { ability | EQUIPPED } else { 0 });
+    }
+    rebuild_players_defences(game);
+}
+
+pub(crate) fn set_defence(game: &Game, defence: u8) {
+    game.set(saved_character(game, 0), character::DEFENCE_BOOSTS, defence);
+    rebuild_players_defences(game);
+}
+
+fn rebuild_players_defences(game: &Game) {
+    let player = game.players.local();
+    if player != 0 {
+        build_defences(game, game.get(player, actor::STATUS), saved_character(game, 0));
+    }
 }
 
 fn character_flaw(game: &Game, character: u64, key: i32) -> Option<&'static str> {

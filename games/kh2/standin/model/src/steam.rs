@@ -7,7 +7,7 @@ use std::cell::{Cell, RefCell};
 use crate::layout::global::STEAM_IMPORT;
 use crate::layout::scratch;
 use crate::memory::{Field, at};
-use crate::{Call, Game, IMAGE_SIZE, functions, story};
+use crate::{Game, functions, story};
 
 /// What `SteamAPI_GetHSteamUser` answers.
 pub const STEAM_USER: i32 = 1;
@@ -48,10 +48,7 @@ impl Steam {
             return;
         }
         for method in WRITERS.map(|method| game.get(game.get(stats, METHODS), method)) {
-            match method.checked_sub(game.base).filter(|&rva| rva < IMAGE_SIZE.into()) {
-                Some(rva) => game.call(rva as u32, &[stats]),
-                None => game.machine.enter_plugin(method, Call::with(&[stats])),
-            };
+            game.call_address(method, &[stats]);
         }
     }
 }

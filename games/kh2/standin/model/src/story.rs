@@ -1,10 +1,10 @@
 //! Story flags, and the scripts by which they rewrite rooms' programs. The flags and scripts are stand-in values.
 
-use crate::Game;
 use crate::layout::{block, save};
 use crate::load::Loader;
 use crate::map::{CHAPEL, GALLERY, Place, THRONE};
 use crate::memory::Field;
+use crate::{Game, chapter};
 
 pub(crate) const THRONE_SEEN: u16 = 0x1401;
 pub(crate) const CHAPEL_SEEN: u16 = 0x1402;
@@ -34,13 +34,20 @@ pub(crate) fn set_saved_programs(game: &Game, [world, room]: Place, programs: [u
 }
 
 pub(crate) fn story_flags(game: &Game) -> Vec<u16> {
-    [THRONE_SEEN, CHAPEL_SEEN].into_iter().filter(|&flag| saved_bit(game, save::STORY_FLAGS, bit_of(flag))).collect()
+    [THRONE_SEEN, CHAPEL_SEEN]
+        .into_iter()
+        .chain(chapter::FLAGS)
+        .filter(|&flag| saved_bit(game, save::STORY_FLAGS, bit_of(flag)))
+        .collect()
 }
 
 pub(crate) fn set_story_flag(game: &Game, flag: u16) {
     set_saved_bit(game, save::STORY_FLAGS, bit_of(flag));
     for (_, place, programs) in SCRIPTS.into_iter().filter(|&(it, ..)| it == flag) {
         set_saved_programs(game, place, programs);
+    }
+    for room in chapter::ROOMS.iter().filter(|room| room.settings.is_some_and(|settings| settings.flag == flag)) {
+        set_saved_programs(game, room.place, [0; 3]);
     }
     game.steam.award_achievements(game);
 }

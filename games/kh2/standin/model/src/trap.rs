@@ -134,4 +134,45 @@ pub enum Trap {
     UnknownTreasure,
     /// A cutscene was skipped in its first frames, twice, or when none was playing.
     SkipTooEarly,
+    /// `item_add` was called outside the field.
+    ItemOutsideField,
+    /// A script call or a gauge was given a float that is not finite.
+    NonFiniteArgument,
+    /// A script call was given an effect that has ended.
+    EffectGone,
+    /// A script call was given an attack that has been freed.
+    AttackGone,
+    /// An enemy with no script was killed.
+    KillWithoutScript,
+    /// A boss was killed while it held a player.
+    KillDuringHold,
+    /// An enemy whose brain had been skipped got it back while it faded away.
+    BrainDuringFade,
+    /// A reaction command was offered while the player's global was null.
+    OfferWithoutPlayer,
+    ReactionOnFreedEnemy,
+    /// An attack's reaction command was used without that live attack.
+    ReactionWithoutAttack,
+    /// A clone with an empty target slot used a reaction command.
+    ReactionWithoutTarget,
+    /// A second user pressed a reaction command that was still running.
+    ReactionUsedTwice,
+    FinalGrabOnClone,
+    FinalGrabWithoutRiku,
+    /// The factory made more props than the pool of object parts holds.
+    ObjectPartsExhausted,
+    /// The factory was asked for an NPC.
+    FactoryMadeNpc,
+    /// A mission's function was called with no mission, or after a load had freed its file.
+    MissionGone,
+    /// A mission stayed locked, and no ending came.
+    FrozenByLock,
+    /// A boss waits for a flag to go that was cleared on another player.
+    BossIdlesForEver,
+    /// A player-class actor was held, and never let go.
+    HeldForEver,
+    /// A scene began while a load's screen was black.
+    SceneUnderBlackScreen,
+    /// A story room was loaded with programs that the story never gives it.
+    WrongStoryPrograms,
 }

@@ -57,8 +57,10 @@ impl Updates {
                 game.call(functions::FRIEND_THINK, &[actor]);
                 friends::steer_friend(game, actor);
             }
-            Kind::Boss | Kind::Enemy if !game.actors.is_dead(game, actor) => {
+            Kind::Boss | Kind::Enemy | Kind::Prop if !game.actors.is_dead(game, actor) => {
+                game.actors.change_mind(game, actor, |mind| mind.thought = false);
                 game.call(functions::ENEMY_BRAIN, &[actor]);
+                game.actors.change_mind(game, actor, |mind| mind.mirrored |= !mind.thought);
             }
             _ => {}
         }

@@ -107,7 +107,7 @@ impl Machine for Process {
         unsafe { jump(a, b, c, d, e, f, g, h, function, &call.float, site.unwrap_or(function)) }
     }
 
-    fn enter_plugin(&self, address: u64, call: Call) -> u64 {
+    fn enter_plugin(&self, _game: &Game, address: u64, call: Call) -> u64 {
         let [a, b, c, d, e, f, g, h] = call.int;
         // SAFETY: a plugin has put it where a Windows x64 function belongs. If it is none, that is a trap.
         unsafe { jump(a, b, c, d, e, f, g, h, address, &call.float, address) }

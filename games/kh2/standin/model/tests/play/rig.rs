@@ -114,6 +114,8 @@ pub(crate) struct Rig {
     pub(crate) native: Rc<Native>,
     pub(crate) game: Game,
     hooks: Rc<RefCell<HashMap<u32, Hook>>>,
+    /// By key.
+    callbacks: Rc<RefCell<Vec<Hook>>>,
     frame: Duration,
 }
 
@@ -136,8 +138,15 @@ impl Rig {
             let hook = table.borrow()[&rva].clone();
             hook(&Inside { native: &weak.upgrade().unwrap(), game }, call)
         }));
+        let callbacks: Rc<RefCell<Vec<Hook>>> = Rc::default();
+        let list = callbacks.clone();
+        let weak = Rc::downgrade(&native);
+        native.set_callbacks(Rc::new(move |game, key, call| {
+            let callback = list.borrow()[key as usize].clone();
+            callback(&Inside { native: &weak.upgrade().unwrap(), game }, call)
+        }));
         let frame = Duration::from_secs(1) / frames_per_second;
-        let rig = Self { native, game: Game::new(machine, options), hooks, frame };
+        let rig = Self { native, game: Game::new(machine, options), hooks, callbacks, frame };
         rig.until(|status| status.settled);
         rig
     }
@@ -167,6 +176,13 @@ impl Rig {
     pub(crate) fn hook(&self, name: &str, hook: impl Fn(&Inside, Call) -> u64 + 'static) {
         self.native.hook(rva(name));
         self.hooks.borrow_mut().insert(rva(name), Rc::new(hook));
+    }
+
+    /// The address of a function of the plugin's.
+    pub(crate) fn callback(&self, function: impl Fn(&Inside, Call) -> u64 + 'static) -> u64 {
+        let mut callbacks = self.callbacks.borrow_mut();
+        callbacks.push(Rc::new(function));
+        self.native.plugin_callback(callbacks.len() as u32 - 1)
     }
 
     pub(crate) fn unhook(&self, name: &'static str) {

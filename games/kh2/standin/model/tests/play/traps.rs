@@ -195,8 +195,8 @@ impl Machine for Denying {
     fn enter(&self, game: &Game, rva: u32, call: Call) -> u64 {
         self.0.enter(game, rva, call)
     }
-    fn enter_plugin(&self, address: u64, call: Call) -> u64 {
-        self.0.enter_plugin(address, call)
+    fn enter_plugin(&self, game: &Game, address: u64, call: Call) -> u64 {
+        self.0.enter_plugin(game, address, call)
     }
     fn steam_import(&self) -> u64 {
         self.0.steam_import()
