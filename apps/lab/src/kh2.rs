@@ -18,6 +18,8 @@ use kh2_standin_openkh::built_package;
 
 use crate::kh2_tour::BODY_CAPABILITIES;
 
+type Plugin = Rc<dyn Fn(&Game, u32, kh2_standin::Call) -> u64>;
+
 /// A stand-in, and what has been done to it from outside.
 pub struct StandIn {
     pub native: Rc<Native>,
@@ -43,19 +45,30 @@ impl StandIn {
 
     /// Sends the hooks that `kh2` will install to it.
     pub fn serve(&self, kh2: Arc<Kh2>) {
+        let for_scripts = kh2.clone();
         self.serve_with(move |machine, function, call| kh2.on_hook(machine, function, call));
+        self.serve_scripts_with(move |machine, key, call| for_scripts.on_script_call(machine, key, call));
     }
 
     pub fn serve_with(&self, on_hook: impl Fn(&dyn Machine, Function, Call) -> u64 + 'static) {
+        self.native.set_plugin(self.bridged(move |machine, rva, call| {
+            on_hook(machine, Function::at(rva).expect("only the adapter hooks"), call)
+        }));
+    }
+
+    pub fn serve_scripts_with(&self, on_call: impl Fn(&dyn Machine, u16, Call) -> u64 + 'static) {
+        self.native.set_callbacks(self.bridged(move |machine, key, call| on_call(machine, key as u16, call)));
+    }
+
+    fn bridged(&self, handler: impl Fn(&dyn Machine, u32, Call) -> u64 + 'static) -> Plugin {
         let native = Rc::downgrade(&self.native);
         let changes = self.changes.clone();
         let planted_panic = self.planted_panic.clone();
-        self.native.set_plugin(Rc::new(move |game, rva, call| {
+        Rc::new(move |game, number, call| {
             let native = native.upgrade().expect("the machine is making this call");
-            let function = Function::at(rva).expect("only the adapter hooks");
             let call = Call { int: call.int, float: call.float, return_address: native.base() + u64::from(call.from) };
-            on_hook(&Bridge { native: &native, game, changes: &changes, planted_panic: &planted_panic }, function, call)
-        }));
+            handler(&Bridge { native: &native, game, changes: &changes, planted_panic: &planted_panic }, number, call)
+        })
     }
 
     /// Panics if a trap fires, even one that the adapter's guards have swallowed.
@@ -97,6 +110,10 @@ impl Machine for Bridge<'_> {
         Ok(())
     }
 
+    fn script_callback(&self, key: u16) -> Result<u64, MachineError> {
+        Ok(self.native.plugin_callback(key.into()))
+    }
+
     fn call(&self, function: Verified, call: Call) -> u64 {
         if self.planted_panic.get().is_some_and(|planted| planted.rva() == function.rva()) {
             self.planted_panic.set(None);
@@ -133,7 +150,8 @@ impl SimKh2 {
     pub fn new(seed: u64) -> Self {
         let rosters = [Roster::Party, Roster::Trio, Roster::Everywhere, Roster::Everywhere];
         let mut rng = Rng::with_seed(seed);
-        let choices = Choices { roster: rosters[rng.usize(..rosters.len())], body: any_body(&mut rng) };
+        let choices =
+            Choices { roster: rosters[rng.usize(..rosters.len())], body: any_body(&mut rng), ..Choices::default() };
         let game = Self::with(Self::orders(seed), choices, &[]);
         game.command(Command::Fight);
         game
@@ -187,6 +205,11 @@ impl SimKh2 {
         Self { stand_in, kh2, options, choices, clock: Duration::ZERO, continues: false }
     }
 
+    /// From now on the player picks Continue at a Game Over.
+    pub fn continuing(self) -> Self {
+        Self { continues: true, ..self }
+    }
+
     pub fn command(&self, command: Command) {
         self.stand_in.game.command(command);
     }
@@ -201,8 +224,13 @@ fn any_body(rng: &mut Rng) -> Body {
     [Body::Sora, Body::Sora, Body::Sora, Body::Roxas, Body::Roxas, Body::Riku][rng.usize(..6)]
 }
 
-fn all_content() -> Content {
-    Content { tiers: ENCOUNTERS.map(|it| it.tier).into(), mods: Vec::new() }
+/// Our encounters, and the stand-in's boss in the table of fights.
+pub fn all_content() -> Content {
+    Content {
+        tiers: ENCOUNTERS.map(|it| it.tier).into(),
+        mods: Vec::new(),
+        fights: vec![crate::kh2_chapter::boss_row()],
+    }
 }
 
 impl SimGame for SimKh2 {

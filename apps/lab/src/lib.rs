@@ -4,6 +4,8 @@ mod accuracy;
 mod arena;
 pub mod bench;
 mod kh2;
+pub mod kh2_chapter;
+mod kh2_chapter_seeds;
 mod kh2_evening;
 pub mod kh2_tour;
 mod party;
@@ -12,6 +14,6 @@ mod timeline;
 
 pub use accuracy::{Accuracy, puppet_accuracy};
 pub use arena::SimArena;
-pub use kh2::{Bridge, Kh2Files, SimKh2, StandIn};
+pub use kh2::{Bridge, Kh2Files, SimKh2, StandIn, all_content};
 pub use scenarios::{ARENA_CHAOS, SCENARIOS, Scenario, wander_in_the_arena};
 pub use timeline::Timeline;

@@ -177,6 +177,7 @@ fn sim(seeds: Range<u64>, only: &[String], json: bool) -> ExitCode {
         ("arena-party", "saved layout", layouts),
         ("server-chaos", "call at the door", knocks),
         ("kh2-chaos", "succession", successions),
+        ("kh2-chapter", "succession", successions),
     ];
     let is_missing = |&(scenario, _, seen): &(&str, _, u64)| seen == 0 && chosen().any(|(name, _)| name == scenario);
     if let Some((_, what, _)) = needed.into_iter().find(is_missing).filter(|_| count >= ENOUGH_SEEDS) {

@@ -30,6 +30,12 @@ fn the_arena_costs_what_the_docs_say() {
 }
 
 #[test]
+fn a_boss_that_makes_6000_script_calls_a_second_costs_a_guest_under_12_kb() {
+    let bytes = busy_boss_bytes().unwrap();
+    assert!((3000..12_000).contains(&bytes), "{bytes}");
+}
+
+#[test]
 fn under_a_cap_the_near_come_first_and_nobody_starves() {
     let it = traffic(&trace(Crowd::Busy), Some(6000)).unwrap();
     assert!((5000..6200).contains(&it.wire_bytes_per_second) && it.max_position_error < 0.87, "{it:?}");

@@ -56,7 +56,7 @@ impl Setup {
     }
 
     /// With any link up to the worst, and any usual frame rate.
-    pub(crate) fn random(key: u8, rng: &mut Rng) -> Self {
+    pub fn random(key: u8, rng: &mut Rng) -> Self {
         const FRAME_RATES: [u32; 5] = [30, 60, 60, 90, 144];
         let setup = Self::new(key, Conditions::random(rng));
         Self { frames_per_second: FRAME_RATES[rng.usize(..FRAME_RATES.len())], ..setup }

@@ -253,6 +253,7 @@ impl ZoneView {
         orders.clear();
         orders.load = self.load;
         orders.instance = Some(self.instance);
+        orders.owner = status.owner;
         orders.scaling = at.scaling;
         orders.outcome = status.outcome;
         orders.paused = status.paused && !self.is_owned();

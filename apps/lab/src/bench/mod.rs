@@ -1,5 +1,6 @@
 //! Measurements of the engine. `docs/performance.md` gives the method of each.
 
+mod boss;
 mod crowd;
 mod delay;
 mod playing;
@@ -10,6 +11,7 @@ mod trace;
 mod traffic;
 mod training;
 
+pub use boss::{BUSY_BOSS_CALLS, busy_boss_bytes};
 pub use crowd::Crowd;
 pub use delay::{Delay, puppet_delay};
 pub use playing::{idle_bytes, reality_bytes};

@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 use arena_game::{Controls, Enemy, EnemyKind, ThingId, WAVES, forward};
 use coop_client::{DataDir, Event, Game, Network, Options, Session};
 use kh2_adapter::Choices;
-use kh2_standin::{Command, Fault};
-use kh2coop_lab::bench::percentile;
+use kh2_standin::{Command, Fault, chapter};
+use kh2coop_lab::bench::{BUSY_BOSS_CALLS, percentile};
 use kh2coop_lab::{SimArena, SimKh2};
 use tempfile::TempDir;
 
@@ -71,6 +71,9 @@ impl Crowded for SimKh2 {
         let kh2 = game.kh2.clone();
         game.stand_in
             .serve_with(move |machine, function, call| ours(|| kh2.on_hook(&Unbilled(machine), function, call)));
+        let kh2 = game.kh2.clone();
+        game.stand_in
+            .serve_scripts_with(move |machine, key, call| ours(|| kh2.on_script_call(&Unbilled(machine), key, call)));
         game
     }
 
@@ -116,6 +119,15 @@ impl<G: Crowded> Pair<G> {
             Ok(Player { game, session, code: None, costs: Vec::new(), _folder: folder })
         };
         Ok(Self { players: [open(0)?, open(1)?], began: Instant::now(), frame: 0 })
+    }
+
+    fn in_a_party() -> Result<Self> {
+        let mut pair = Self::open()?;
+        pair.command(0, "/host");
+        pair.wait("hosting", |it| it.code.is_some() || !it.session.is_in_party())?;
+        pair.command(1, &format!("/join {}", pair.players[0].code.clone().unwrap_or_default()));
+        pair.wait("joining", |it| it.game.with(|game| game.inspect().players.len()) == 2)?;
+        Ok(pair)
     }
 
     fn play(&mut self) {
@@ -165,12 +177,28 @@ pub(super) fn measure(sheet: &mut Sheet) -> Result<()> {
     measure_in::<SimKh2>(sheet)
 }
 
+/// The stand-in's boss fights, and makes as many script calls as the busiest real one.
+pub(super) fn measure_boss(sheet: &mut Sheet) -> Result<()> {
+    let mut pair = Pair::<SimKh2>::in_a_party()?;
+    for command in [Command::Chatter(BUSY_BOSS_CALLS), Command::Warp(chapter::LAIR)] {
+        pair.players[0].game.command(command);
+    }
+    pair.wait("the boss", |it| it.enemies() > 0)?;
+    for _ in 0..WARM_UP_FRAMES + FRAMES {
+        pair.play();
+    }
+    for (role, player) in ["owner", "mirror"].into_iter().zip(&pair.players) {
+        ensure!(player.game.status().script_effects.len() > 3, "The {role} does not show the boss's effects.");
+        let mut times = Vec::from_iter(player.costs[player.costs.len() - FRAMES..].iter().map(|it| it[0].microseconds));
+        let name = format!("a boss with {BUSY_BOSS_CALLS} script calls a second, {role}");
+        sheet.add(format!("{name}: a frame, median"), percentile(&mut times, 0.5), "µs", None);
+        sheet.add(format!("{name}: a frame, p99"), percentile(&mut times, 0.99), "µs", Some(500.0));
+    }
+    Ok(())
+}
+
 fn measure_in<G: Crowded>(sheet: &mut Sheet) -> Result<()> {
-    let mut pair = Pair::<G>::open()?;
-    pair.command(0, "/host");
-    pair.wait("hosting", |it| it.code.is_some() || !it.session.is_in_party())?;
-    pair.command(1, &format!("/join {}", pair.players[0].code.clone().unwrap_or_default()));
-    pair.wait("joining", |it| it.game.with(|game| game.inspect().players.len()) == 2)?;
+    let mut pair = Pair::<G>::in_a_party()?;
     pair.command(0, "/propose arena");
     pair.wait("the fight's start", |it| it.enemies() > 0)?;
     for _ in 0..WARM_UP_FRAMES {

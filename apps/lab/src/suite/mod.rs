@@ -24,6 +24,7 @@ pub(crate) enum Part {
     Delay,
     Scale,
     GameThread,
+    Boss,
 }
 
 #[derive(Serialize)]
@@ -100,6 +101,7 @@ pub(crate) fn everything(only: &[Part], json: bool) -> Result<()> {
             Part::Delay => delay(&mut sheet),
             Part::Scale => scale(&mut sheet),
             Part::GameThread => game_thread::measure(&mut sheet),
+            Part::Boss => boss(&mut sheet),
         }?;
     }
     if json {
@@ -153,6 +155,12 @@ fn arena(sheet: &mut Sheet) -> Result<()> {
     }
     sheet.add("idle in the hideout: hub to guest", idle_bytes()? as f64, "B/s", Some(600.0));
     Ok(())
+}
+
+fn boss(sheet: &mut Sheet) -> Result<()> {
+    let name = format!("a boss with {BUSY_BOSS_CALLS} script calls a second: hub to guest");
+    sheet.add(name, busy_boss_bytes()? as f64, "B/s", Some(12_000.0));
+    game_thread::measure_boss(sheet)
 }
 
 fn delay(sheet: &mut Sheet) -> Result<()> {

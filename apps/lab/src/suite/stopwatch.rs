@@ -66,6 +66,10 @@ impl Machine for Unbilled<'_> {
         self.0.hook(function)
     }
 
+    fn script_callback(&self, key: u16) -> Result<u64, MachineError> {
+        self.0.script_callback(key)
+    }
+
     fn steam_interface(&self, finder: u64, version: &CStr) -> Result<u64, MachineError> {
         self.0.steam_interface(finder, version)
     }

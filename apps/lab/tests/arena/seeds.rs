@@ -42,7 +42,7 @@ fn two_hundred_seeds_of_fights_pass() {
 
 #[test]
 fn sixty_seeds_of_each_chaos_pass() {
-    assert_seeds_pass(60, &["arena-chaos", "arena-party", "server-chaos", "kh2-chaos", "kh2-bodies"]);
+    assert_seeds_pass(60, &["arena-chaos", "arena-party", "server-chaos", "kh2-chaos", "kh2-bodies", "kh2-chapter"]);
 }
 
 #[test]

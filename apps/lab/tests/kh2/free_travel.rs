@@ -77,9 +77,10 @@ fn a_guest_without_the_hosts_story_takes_no_door_but_can_go_to_a_friend() {
 }
 
 #[test]
-fn a_guest_who_waits_outside_the_leaders_forced_fight_can_still_take_doors() {
+fn a_guest_who_waits_outside_a_fight_for_one_can_still_take_doors() {
     for orders in ORDERS {
-        let (mut party, [guest]) = free(orders);
+        let (mut party, [guest]) = Party::of(with_a_lone_dungeon(0, orders), [with_a_lone_dungeon(1, orders)]);
+        party.travel_freely();
         party.order(HOST, door_to(DUNGEON));
         party.wait_at(&[(HOST, DUNGEON)]);
         visit(&mut party, guest, HOST);

@@ -133,13 +133,15 @@ fn a_form_or_a_summon_ends_before_its_player_is_taken_to_another_world() {
 }
 
 #[test]
-fn a_clone_that_a_script_holds_is_left_alone_for_15_seconds() {
+fn a_clone_that_a_script_holds_is_left_alone_for_30_seconds() {
     let (mut party, [guest]) = on_tour(0, 0);
     let [x, _, z] = party.me(guest).position;
     party.order(HOST, Command::Grab(100_000));
     party.play(guest, Command::WalkTo([x, z + 300.0]));
     assert_eq!(party.shows(HOST, guest), None);
-    party.wait("the clone to move again", 14_000, |party| party.shows(HOST, guest).is_some());
+    party.run_for(ms(26_000)).unwrap();
+    assert_eq!(party.shows(HOST, guest), None);
+    party.wait("the clone to move again", 3000, |party| party.shows(HOST, guest).is_some());
 }
 
 fn in_a_scene(options: Options, off: &[Capability]) -> (Party, [PlayerId; 2]) {

@@ -3,12 +3,14 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use coop_party::seam::{Claim, Enemy, Orders};
-use coop_party::{ActorId, Blob, Health};
+use coop_party::seam::{Audience, Claim, Enemy, Hit, Orders, ZoneEvent};
+use coop_party::{ActorId, Blob, Game, Health};
+use coop_sim::PlayerId;
 use glam::Vec3;
 use kh2_adapter::Roster;
 use kh2_standin::Command;
 
+use crate::chapter::Chapter;
 use crate::stage::*;
 
 fn survives(victim_is_host: bool, plant: fn(&mut Orders)) {
@@ -146,4 +148,103 @@ fn claims_of_any_size() {
             hit.damage = u32::MAX;
         }
     });
+}
+
+/// The adapter's own signals, as a modified game could send them.
+mod forged {
+    use coop_party::seam::Signal;
+    use coop_party::{ActorId, InstanceId, Seat};
+    use serde::{Deserialize, Serialize};
+
+    #[derive(Clone, Copy, Serialize, Deserialize)]
+    pub(super) enum Value {
+        Int(i32),
+        Float(f32),
+        Vector([f32; 4]),
+        Name([u8; 0]),
+        Enemy(ActorId),
+        Player(Seat),
+        Made(u32),
+    }
+
+    /// The call's place in the table, its arguments, and what it has made.
+    pub(super) type Call = (u32, Vec<Value>, Option<u32>);
+
+    /// Its number, whether it is a restatement, and its calls.
+    #[derive(Serialize, Deserialize)]
+    pub(super) struct Batch(pub(super) InstanceId, pub(super) u32, pub(super) u32, pub(super) Vec<Call>);
+
+    impl Signal for Batch {
+        const NAME: &'static str = "script calls";
+    }
+
+    #[derive(Serialize, Deserialize)]
+    pub(super) struct Handling(pub(super) InstanceId, pub(super) Vec<Call>);
+
+    impl Signal for Handling {
+        const NAME: &'static str = "handling";
+    }
+}
+
+/// Has `sender` send each of `calls` alone, as a restatement and as part of a grab. Returns what `victim`'s game then ran.
+fn calls_run(party: &mut Party, sender: PlayerId, victim: PlayerId, mut calls: Vec<forged::Call>) -> Vec<String> {
+    let instance = party.member(sender).instance().unwrap();
+    let before = party.status(victim).script_calls;
+    let frames = 3 * calls.len() as u64;
+    let mut frame = 0;
+    party.forge(sender, move |report| {
+        frame += 1;
+        if let Some(call) = calls.pop_if(|_| frame % 3 == 0) {
+            report.send(Audience::Zone, &forged::Batch(instance, 1_000_000 + frame, 1, vec![call.clone()]));
+            report.send(Audience::Zone, &forged::Handling(instance, vec![call]));
+        }
+    });
+    party.run_for(ms(17 * frames + 1000)).unwrap();
+    let after = party.status(victim).script_calls;
+    after.into_iter().filter(|(name, count)| before.get(name) != Some(count)).map(|(name, _)| name).collect()
+}
+
+#[test]
+fn a_script_call_runs_only_from_the_host_with_finite_numbers_and_on_a_mirror() {
+    use forged::Value::*;
+    let (mut party, [victim, other]) = Party::in_the_lair(0);
+    let boss = Enemy(Game::inspect(party.game(HOST)).enemies[0].id);
+    let victims_player = Player(party.member(victim).me().unwrap().seat);
+    let hide = (0, vec![boss], None);
+    assert_eq!(calls_run(&mut party, other, victim, vec![hide.clone()]), [""; 0]);
+    assert!(calls_run(&mut party, HOST, victim, vec![hide]).contains(&"1/133".into()));
+    party.run_for(ms(3000)).unwrap();
+
+    let nan = Float(f32::NAN);
+    let wrong_arguments = [
+        vec![Enemy(ActorId(999))],
+        vec![Made(999)],
+        vec![boss, nan],
+        vec![victims_player, Vector([f32::INFINITY; 4])],
+        vec![Int(0x1234), Int(-1), nan],
+        vec![boss, victims_player, Int(-1), Float(0.0)],
+        vec![boss, Name([]), victims_player],
+        vec![boss; 7],
+    ];
+    let calls = (0..140).flat_map(|call| wrong_arguments.clone().map(|values| (call, values, Some(call))));
+    // Each restatement ends the boss's aura, and the host's own starts it again.
+    let of_restatements = ["0/51", "1/211", "1/46", "1/87", "4/14", "4/18", "4/4"];
+    let run = calls_run(&mut party, HOST, victim, calls.collect());
+    assert!(run.iter().all(|name| of_restatements.contains(&name.as_str())), "{run:?}");
+}
+
+#[test]
+fn a_claim_with_any_attack_or_part_is_landed_or_left_out() {
+    let (mut party, [guest, _]) = Party::in_the_lair(0);
+    let boss = Game::inspect(party.game(HOST)).enemies[0].id;
+    let mut rng = fastrand::Rng::with_seed(1);
+    party.forge(guest, move |report| {
+        let mut hit = Hit::new(boss, 1);
+        hit.data = Blob::new([rng.u8(..4), rng.u8(..40), rng.u8(..20), rng.u8(..3), 1, 0, 0, 0]);
+        for zone in &mut report.zones {
+            zone.events.push(ZoneEvent::Hit { hit, applied: false });
+        }
+    });
+    party.run_for(ms(10_000)).unwrap();
+    assert!(party.boss(HOST).body.hp < party.boss(HOST).body.max_hp);
 }

@@ -71,7 +71,7 @@ fn the_majority_skips_it_on_every_pc_however_soon_they_ask() {
 }
 
 #[test]
-fn a_story_area_waits_for_the_host_and_guests_then_wait_for_the_scene_and_are_brought_along() {
+fn a_story_area_waits_for_the_host_and_then_plays_for_those_who_are_there_while_the_others_wait() {
     for (orders, free) in [(0, false), (0xFF, true)] {
         let (mut party, [near, other]) = Party::in_order(orders);
         party.order(HOST, door_to(CHAPEL));
@@ -88,11 +88,14 @@ fn a_story_area_waits_for_the_host_and_guests_then_wait_for_the_scene_and_are_br
         party.wait("the scene", 3000, |party| party.member(other).watches_scene().is_some());
         party.order(other, Command::WalkTo([900.0, 0.0]));
         let waiting = party.play(other, Command::Hurt(9)).player.unwrap();
-        assert!(waiting.hp == 60 && waiting.position[0] < 20.0 && party.said(other, "cannot watch"));
+        assert!(waiting.hp == 60 && waiting.position[0] < 20.0);
+        assert_eq!(party.said(other, "cannot watch"), free);
 
         party.wait("its end", 10_000, |party| is_over(party, CHAPEL_SEEN));
         party.run_for(ms(1000)).unwrap();
         spread_out(&mut party);
-        assert_eq!((seen(&party), party.play(other, Command::Hurt(9)).player.unwrap().hp), (vec![1, 0, 0], 51));
+        assert_eq!(seen(&party), [1, 1, usize::from(!free)]);
+        let before = party.me(other).hp;
+        assert_eq!(party.play(other, Command::Hurt(9)).player.unwrap().hp, before - 9);
     }
 }

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use coop_party::{Game, Request, Travel};
 use coop_sim::{Conditions, PlayerId, Setup, Sim, SimGame};
-use kh2_adapter::{Body as Look, Choices, Roster};
+use kh2_adapter::{Body as Look, Choices, Content, FightRow, Play, Roster};
 use kh2_standin::{Body, Command, Options, Status};
 pub(crate) use kh2_standin::{CROSS, TRIANGLE};
-use kh2coop_lab::SimKh2;
+use kh2coop_lab::kh2_tour::Trio;
+use kh2coop_lab::{SimKh2, all_content};
 
 pub(crate) type Party = Sim<SimKh2>;
 pub(crate) const HOST: PlayerId = Party::HOST;
@@ -49,7 +50,11 @@ pub(crate) fn link() -> Conditions {
 /// The third player is Roxas.
 pub(crate) fn game(index: u8, roster: Roster) -> SimKh2 {
     let body = if index == 2 { Look::Roxas } else { Look::Sora };
-    SimKh2::with(Options { seed: index.into(), ..Options::default() }, Choices { roster, body }, &[])
+    SimKh2::with(
+        Options { seed: index.into(), ..Options::default() },
+        Choices { roster, body, ..Choices::default() },
+        &[],
+    )
 }
 
 /// No two PCs have the same order of work.
@@ -279,4 +284,41 @@ pub(crate) fn spread_out(party: &mut Party) {
 pub(crate) fn is_half_fought(hall: &Status) -> bool {
     let wounded = hall.enemies.iter().any(|it| it.hp < it.max_hp);
     wounded && !hall.deaths.is_empty() && hall.deaths.len() + hall.enemies.len() == 4
+}
+
+/// A party, for the scripts that the Wine tests play too.
+pub(crate) struct Simulated {
+    pub(crate) party: Party,
+    pub(crate) players: [PlayerId; 3],
+}
+
+impl Trio for Simulated {
+    fn order(&mut self, player: usize, command: Command) {
+        self.party.order(self.players[player], command);
+    }
+
+    fn wait(&mut self, what: &str, holds: &dyn Fn(&[Status]) -> bool) -> Vec<Status> {
+        let players = self.players;
+        self.party.wait(what, 60_000, |party| holds(&players.map(|id| party.status(id))));
+        players.map(|id| self.party.status(id)).into()
+    }
+
+    fn glance(&mut self, holds: &dyn Fn(&[Status]) -> bool) -> bool {
+        (0..30).any(|_| {
+            self.party.run_for(ms(100)).unwrap();
+            holds(&self.players.map(|id| self.party.status(id)))
+        })
+    }
+}
+
+/// A game with the dungeon's fight listed as one that the leader plays alone.
+pub(crate) fn with_a_lone_dungeon(index: u8, orders: u64) -> SimKh2 {
+    let room = DUNGEON.map(|number| number as u8);
+    let row = FightRow { name: "Dungeon".into(), room, programs: vec![60], play: Play::Alone, ..FightRow::default() };
+    SimKh2::with_content(
+        options(index, orders),
+        Choices::default(),
+        &[],
+        Content { fights: vec![row], ..all_content() },
+    )
 }

@@ -189,7 +189,8 @@ fn while_the_host_is_away_the_story_is_theirs_and_stands_still() {
 
 #[test]
 fn a_host_who_is_killed_in_a_fight_of_their_own_leaves_nobody_waiting() {
-    let (mut party, [a, b]) = saved(Roster::Party, 0);
+    let (mut party, [a, b]) = Party::of(with_a_lone_dungeon(0, 0), [1, 2].map(|index| with_a_lone_dungeon(index, 0)));
+    party.play(HOST, Command::Save);
     party.order(HOST, door_to(DUNGEON));
     party.wait("the wait", 10_000, |party| [a, b].into_iter().all(|id| party.said(id, "plays this part alone")));
     party.run_for(ms(4000)).unwrap();
@@ -203,7 +204,8 @@ fn a_host_who_is_killed_in_a_fight_of_their_own_leaves_nobody_waiting() {
 
 #[test]
 fn a_host_who_is_cut_off_in_a_fight_of_their_own_is_not_taken_out_of_it() {
-    let (mut party, [a, b]) = saved(Roster::Party, 0);
+    let (mut party, [a, b]) = Party::of(with_a_lone_dungeon(0, 0), [1, 2].map(|index| with_a_lone_dungeon(index, 0)));
+    party.play(HOST, Command::Save);
     party.order(HOST, door_to(DUNGEON));
     party.wait("the wait", 10_000, |party| [a, b].into_iter().all(|id| party.said(id, "plays this part alone")));
     party.run_for(ms(4000)).unwrap();

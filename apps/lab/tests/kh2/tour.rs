@@ -2,37 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use coop_sim::PlayerId;
 use kh2_adapter::{Capability, Choices};
-use kh2_standin::{Command, Status, TOUR};
+use kh2_standin::TOUR;
 use kh2coop_lab::SimKh2;
-use kh2coop_lab::kh2_tour::{self, BODY_CAPABILITIES, BUSY_ROOMS, Trio};
+use kh2coop_lab::kh2_tour::{self, BODY_CAPABILITIES, BUSY_ROOMS};
 
 use crate::stage::*;
-
-struct Simulated {
-    party: Party,
-    players: [PlayerId; 3],
-}
-
-impl Trio for Simulated {
-    fn order(&mut self, player: usize, command: Command) {
-        self.party.order(self.players[player], command);
-    }
-
-    fn wait(&mut self, what: &str, holds: &dyn Fn(&[Status]) -> bool) -> Vec<Status> {
-        let players = self.players;
-        self.party.wait(what, 15_000, |party| holds(&players.map(|id| party.status(id))));
-        players.map(|id| self.party.status(id)).into()
-    }
-
-    fn glance(&mut self, holds: &dyn Fn(&[Status]) -> bool) -> bool {
-        (0..30).any(|_| {
-            self.party.run_for(ms(100)).unwrap();
-            holds(&self.players.map(|id| self.party.status(id)))
-        })
-    }
-}
 
 fn tour(orders: u64, rooms: usize, off: Option<Capability>) -> BTreeSet<Capability> {
     let game = |index| SimKh2::with(options(index, orders), Choices::default(), off.as_slice());

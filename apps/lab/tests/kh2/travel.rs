@@ -71,10 +71,9 @@ fn a_long_load_keeps_its_seat_and_is_not_written_to_while_the_others_go_on() {
 }
 
 #[test]
-fn the_leader_plays_bosses_and_vehicles_alone_and_the_others_are_told() {
-    for (place, spawns_late) in
-        [([4, 33, 0, 0, 0, 0], false), ([4, 33, 0, 0, 0, 0], true), ([7, 0x0E, 0, 0, 0, 0], false)]
-    {
+fn the_leader_plays_vehicles_alone_and_the_others_are_told() {
+    for spawns_late in [false, true] {
+        let place = [7, 0x0E, 0, 0, 0, 0];
         let options = |seed| kh2_standin::Options { seed, spawns_late, ..Default::default() };
         let mut party = Party::new(1, kh2coop_lab::SimKh2::with(options(0), Default::default(), &[]));
         let guest =
@@ -87,6 +86,21 @@ fn the_leader_plays_bosses_and_vehicles_alone_and_the_others_are_told() {
         assert!(party.said(guest, "The leader plays this part alone") && party.status(guest).settled);
         party.order(HOST, Command::Warp([5, 6, 0, 1, 1, 0]));
         party.wait_in(COURTYARD);
+    }
+}
+
+#[test]
+fn a_boss_or_a_forced_fight_with_no_mission_is_shared_too() {
+    for (way, room) in [(Command::Warp([4, 33, 0, 0, 0, 0]), [4, 33]), (door_to(DUNGEON), DUNGEON)] {
+        for orders in ORDERS {
+            let (mut party, [guest]) = Party::in_order(orders);
+            party.order(HOST, way.clone());
+            party.wait_in(room);
+            let whole = health(&party, HOST);
+            party.fight(guest, |game| game.hits_landed == 2);
+            assert!(health(&party, HOST) != whole && health(&party, guest) == health(&party, HOST));
+            assert!(party.said(guest, "not in our table"));
+        }
     }
 }
 

@@ -17,6 +17,7 @@ use std::collections::BTreeSet;
 
 use kh2_adapter::Capability;
 use kh2_standin::{Options, TOUR};
+use kh2coop_lab::kh2_chapter::FIGHT_CAPABILITIES;
 use kh2coop_lab::kh2_tour::{BODY_CAPABILITIES, BUSY_ROOMS};
 
 use crate::evening::Evening;
@@ -37,6 +38,12 @@ fn three_rooms_and_one_story() {
 #[ignore = "needs Wine and the Windows build; `cargo xtask ci` runs it"]
 fn every_friend_is_a_sora() {
     assert_eq!(tour::play(BUSY_ROOMS, None), BTreeSet::new());
+}
+
+#[test]
+#[ignore = "needs Wine and the Windows build; `cargo xtask ci` runs it"]
+fn a_chapter_with_a_mission_and_a_boss() {
+    tour::play_chapter();
 }
 
 #[test]
@@ -71,11 +78,12 @@ fn matrix_of_rosters_and_orders() {
     }
 }
 
-/// The overlay, the story and the bodies have tests of their own.
+/// The overlay, the story, its fights and the bodies have tests of their own.
 #[test]
 #[ignore = "needs Wine and the Windows build; `cargo xtask full` runs it"]
 fn matrix_of_capabilities() {
-    let elsewhere = [&[Capability::Overlay][..], &journey::CAPABILITIES, &BODY_CAPABILITIES].concat();
+    let elsewhere =
+        [&[Capability::Overlay][..], &journey::CAPABILITIES, &BODY_CAPABILITIES, &FIGHT_CAPABILITIES].concat();
     for capability in Capability::ALL.into_iter().filter(|it| !elsewhere.contains(it)) {
         let failed = Evening { trio: true, off: Some(capability), doors: 1, ..Evening::default() }.play();
         assert!(failed.contains(&capability), "{capability:?} was off, but only the checks of {failed:?} failed");

@@ -42,6 +42,11 @@ impl Party {
         Self::start_with(None, [""; 3].map(String::from), orders, off)
     }
 
+    /// With these lines in each player's settings.
+    pub(crate) fn start_with_settings(settings: &str, orders: &[Options; 3]) -> Self {
+        Self::start_with(None, [settings; 3].map(String::from), orders, None)
+    }
+
     /// With a `relay` all are in `internet` mode, and the guests have it only from the code.
     pub(crate) fn start_on(relay: Option<&str>, roster: &str, orders: &[Options; 3], off: Option<Capability>) -> Self {
         println!("\nRoster {roster}, with {} turned off", off.map_or("nothing", Capability::name));

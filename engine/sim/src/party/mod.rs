@@ -500,7 +500,8 @@ impl<G: SimGame> Sim<G> {
         player.peer_due = due.max(player.asleep_until);
     }
 
-    pub(crate) fn failure(&self, message: String) -> Failure {
+    /// For a scenario's own checks.
+    pub fn failure(&self, message: String) -> Failure {
         Failure { at: self.now.0, message }
     }
 }

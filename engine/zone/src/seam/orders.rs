@@ -61,6 +61,8 @@ pub struct ZoneOrders {
     pub instance: Option<InstanceId>,
     /// Whether to run its enemies.
     pub role: Role,
+    /// Whose game runs them, or is about to. A game can tell by it whose signals speak for the zone.
+    pub owner: Option<ParticipantId>,
     /// For the players who are in it.
     pub scaling: Scaling,
     /// How its fight ended, if it has.

@@ -1,13 +1,18 @@
 //! What every feature may reach: the game's memory, the party, the room, the bodies, and the way to the next report.
 
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use coop_client::{GameEvent, Seat, Travel, ZoneEvent};
 
-use crate::bodies::{Bodies, Enemies, LocalPlayer};
+use crate::bodies::{Bodies, Enemies, Holds, LocalPlayer};
 use crate::capability::Switches;
 use crate::features::Subscriptions;
+use crate::fight::Fight;
+use crate::game::actor::Actor;
 use crate::game::memory::Memory;
+use crate::game::script::{Scripts, Word};
+use crate::game::script_calls::ScriptCall;
 use crate::part::Part;
 use crate::room::{Room, RoomEvent};
 use crate::{Capabilities, Capability, Choices, Content};
@@ -47,11 +52,15 @@ pub(crate) struct Shared {
     pub(crate) content: Content,
     pub(crate) capabilities: Part<Capabilities>,
     pub(crate) switches: Switches,
+    /// They are read when the hooks go in.
+    pub(crate) scripts: OnceLock<Scripts>,
     pub(crate) party: Part<Party>,
     pub(crate) clock: Part<Clock>,
     pub(crate) room: Part<Room>,
     pub(crate) bodies: Part<Bodies>,
     pub(crate) enemies: Part<Enemies>,
+    pub(crate) holds: Part<Holds>,
+    pub(crate) fight: Part<Fight>,
     pub(crate) player: Part<LocalPlayer>,
     pub(crate) outbox: Part<Outbox>,
 }
@@ -79,6 +88,12 @@ impl Shared {
         let mut capabilities = self.capabilities.edit();
         capabilities.turn_off(capability, reason);
         self.switches.follow(&capabilities);
+    }
+
+    /// 100, and `step` more for each friend who is in the room.
+    pub(crate) fn grown(&self, step: u8) -> u32 {
+        let bodies = self.bodies.get();
+        100 + u32::from(step) * bodies.friends().iter().filter(|friend| friend.avatar.is_some()).count() as u32
     }
 
     pub(crate) fn tell(&self, notice: impl Into<String>) {
@@ -113,6 +128,22 @@ impl std::ops::Deref for Context<'_> {
 impl Context<'_> {
     pub(crate) fn announce(self, event: RoomEvent) {
         self.subscriptions.room.notify(self, event);
+    }
+
+    /// Makes a call as a script would, and returns its answer. `None` if the game's entry is not as published.
+    pub(crate) fn run_script(self, call: ScriptCall, words: &[Word]) -> Option<Word> {
+        self.scripts.get()?.run(self.memory, call, words)
+    }
+
+    /// The local player, or the body that shows a friend.
+    pub(crate) fn actor_of(self, seat: Seat) -> Option<Actor> {
+        if seat == self.party().seat { self.memory.player() } else { Some(self.bodies.get().body_of(seat)?.actor) }
+    }
+
+    /// The local player or the clone that a script has hold of.
+    pub(crate) fn held_player(self) -> Option<Actor> {
+        let mut players = self.memory.player().into_iter().chain(self.bodies.get().clones().map(|clone| clone.actor));
+        players.find(|&player| self.holds.get().has(self.memory, player))
     }
 
     pub(crate) fn is_at_title(self) -> bool {

@@ -8,6 +8,8 @@ use std::time::Duration;
 use crate::context::{Clock, Context, Party, Shared};
 use crate::features::{self, Features, HookedCall};
 use crate::game::memory::{Memory, Ptr, own};
+use crate::game::script::Scripts;
+use crate::game::script_calls::ScriptCall;
 use crate::part::Part;
 use crate::verify::Code;
 use crate::{Call, Capabilities, Capability, Choices, Content, Function, Machine, Seam, room};
@@ -57,6 +59,25 @@ impl Kh2 {
             }
         }
         tracing::info!("{} functions are hooked", hooked.len());
+        self.install_script_calls(self.context(machine).memory);
+    }
+
+    /// A capability's entries are all checked before any is taken.
+    fn install_script_calls(&self, memory: Memory) {
+        let scripts = self.shared.scripts.get_or_init(|| Scripts::read(memory));
+        let needs = || self.features.script_needs().iter().filter(|need| self.shared.has(need.capability));
+        for need in needs().filter(|need| scripts.original(need.call).is_none()) {
+            let (bank, index) = need.call.number();
+            let reason =
+                format!("The scripts' call {bank}/{index} is not as published. Another mod may have taken it.");
+            self.turn_off(need.capability, &reason);
+        }
+        for need in needs().filter(|need| need.is_hooked) {
+            match memory.machine.script_callback(need.call as u16) {
+                Ok(address) => scripts.redirect(memory, need.call, address),
+                Err(error) => self.turn_off(need.capability, &format!("{:?} could not be hooked: {error}.", need.call)),
+            }
+        }
     }
 
     /// Call it before each of the game's frames, with the time since any fixed moment, and then trade with the [`Seam`].
@@ -71,6 +92,9 @@ impl Kh2 {
             room::watch(cx);
             if cx.room.get().is_playing() && cx.memory.first_actor().is_some() {
                 cx.bodies.edit().take_census(cx.memory);
+                let players = cx.memory.player().into_iter().chain(cx.bodies.get().clones().map(|clone| clone.actor));
+                let played = if cx.room.get().is_safe() { last_frame_length } else { Duration::ZERO };
+                cx.holds.edit().update(cx.memory, players, played);
             }
             cx.subscriptions.frame.notify(cx, ());
         });
@@ -87,6 +111,17 @@ impl Kh2 {
             return 0;
         };
         let hooked = HookedCall::new(self.context(machine), function, verified);
+        self.guarded(|| hooked.run(call)).unwrap_or_else(|| hooked.recover(call))
+    }
+
+    /// The same in place of a script's call. `key` is what [`Machine::script_callback`] was given.
+    pub fn on_script_call(&self, machine: &dyn Machine, key: u16, call: Call) -> u64 {
+        let script_call = ScriptCall::ALL[usize::from(key)];
+        // Such an entry is never taken.
+        let Some(verified) = self.shared.scripts.get().and_then(|scripts| scripts.original(script_call)) else {
+            return 0;
+        };
+        let hooked = HookedCall::of_script(self.context(machine), script_call, verified);
         self.guarded(|| hooked.run(call)).unwrap_or_else(|| hooked.recover(call))
     }
 
@@ -134,6 +169,7 @@ impl Kh2 {
         shared.room.edit().leave_party();
         shared.bodies.edit().forget_friends();
         shared.enemies.edit().release();
+        shared.fight.take();
         shared.player.edit().lose_company();
         shared.outbox.edit().events.clear();
         shared.outbox.edit().zone_events.clear();

@@ -7,6 +7,7 @@
 //! | `game` | The retail game, typed. Addresses and offsets appear only there |
 //! | `room` | Where the game is, from one room request to the next |
 //! | `bodies` | Who is who: the engine's ids, and the game's actors |
+//! | `fight` | Whose game runs the room's fight, and the table of the story's fights |
 //! | `features` | A module for each thing that the mod does, and the table that orders them |
 //! | `shell` | Settings, the pad's menu and the save guard, which [`Plugin`] puts together with a session |
 //!
@@ -20,6 +21,7 @@ mod capability;
 mod choices;
 mod context;
 mod features;
+mod fight;
 mod game;
 mod kh2;
 mod machine;
@@ -32,7 +34,8 @@ mod shell;
 mod verify;
 
 pub use capability::{Capabilities, Capability};
-pub use choices::{Body, Choices, Content, Roster};
+pub use choices::{Body, Choices, Content, Growth, Roster};
+pub use fight::{FightRow, Play, story_fights};
 pub use game::build::MODULE_NAME;
 pub use game::functions::Function;
 pub use kh2::Kh2;

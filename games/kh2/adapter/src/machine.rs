@@ -58,6 +58,8 @@ pub trait Machine {
     fn allocate(&self, length: usize) -> u64;
     /// Sends the game's calls of `function` to [`crate::Kh2::on_hook`] from now on.
     fn hook(&self, function: Verified) -> Result<(), MachineError>;
+    /// The address of a function that passes its calls to [`crate::Kh2::on_script_call`], with `key`.
+    fn script_callback(&self, key: u16) -> Result<u64, MachineError>;
     /// Runs the game's own `function`, past our hook if it has one.
     fn call(&self, function: Verified, call: Call) -> u64;
     /// Steam's interface of this `version` for the current user. `finder` is what the game's import of

@@ -25,7 +25,7 @@ pub struct Kit {
 }
 
 impl Kit {
-    pub(crate) fn of_this_game(memory: Memory, story: &Chapter, Choices { roster, body }: Choices) -> Self {
+    pub(crate) fn of_this_game(memory: Memory, story: &Chapter, Choices { roster, body, .. }: Choices) -> Self {
         let [a, b, c, d, e, f, ..] = kh2_files::story_hash(story.flags());
         let Character { level, keyblade: weapon, .. } = Character::of_this_game(memory);
         Self { body, roster, level, weapon, story: [a, b, c, d, e, f] }

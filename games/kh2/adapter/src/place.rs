@@ -85,7 +85,7 @@ impl Place {
     pub(crate) fn from_location(location: Location) -> Option<Self> {
         let bytes: [u8; 16] = location.zone.bytes().try_into().ok()?;
         let place = Self { alone: bytes[10] != 0, door: location.entrance, ..Self::from_packet(*bytes.first_chunk()?) };
-        (place.exists() && place.location() == location).then_some(place)
+        (place.exists() && place.location().is_same_zone(location)).then_some(place)
     }
 
     /// The title screen does not.
@@ -156,6 +156,10 @@ impl Place {
 
     pub(crate) fn allows_member_swap(self) -> bool {
         (self.world, self.room, self.programs[2]) == (GARDEN.0, GARDEN.1, 0)
+    }
+
+    pub(crate) fn is_world_map(self) -> bool {
+        self.world == WORLD_MAP
     }
 
     /// Gummi travel and the songs.

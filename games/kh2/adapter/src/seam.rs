@@ -10,6 +10,7 @@ use kh2_files::ENCOUNTERS;
 use crate::bodies::Mode;
 use crate::context::{Context, Party};
 use crate::features::FrameOrders;
+use crate::fight::Runner;
 use crate::game::build::BUILD_NAME;
 use crate::place::{NOT_BUILT, Place};
 use crate::{Capability, Kh2, Machine};
@@ -37,8 +38,8 @@ impl Game for Seam<'_> {
         info.revive_range = REVIVE_RANGE;
         info.leash = LEASH;
         info.top_speed = TOP_SPEED;
-        info.growth.enemy_health = 50;
-        info.growth.boss_health = 70;
+        info.growth.enemy_health = self.cx.choices.growth.enemy_health;
+        info.growth.boss_health = self.cx.choices.growth.boss_health;
         info.growth.pack_size = 20;
         info.growth.loot_quantity = 15;
         info.growth.loot_rarity = 10;
@@ -92,6 +93,11 @@ impl Game for Seam<'_> {
             travel: orders.travel,
             is_held: waits && cx.room.get().is_playing(),
         });
+        match zone {
+            _ if !cx.room.get().is_shared() => cx.fight.edit().runner = Runner::Unknown,
+            Some(zone) => cx.fight.edit().follow(zone, orders.seat),
+            None => {}
+        }
         cx.subscriptions.notify_orders(cx, FrameOrders { all: orders, zone, are_first: !was_active });
     }
 
@@ -150,15 +156,16 @@ impl<'a> Seam<'a> {
     fn report_room(&self, report: &mut Report) {
         let memory = self.cx.memory;
         let mut room = self.cx.room.edit();
-        if let Some(place) = room.take_announcement() {
-            report.events.push(GameEvent::Moved(place.location()));
+        if let Some(location) = room.take_announcement() {
+            report.events.push(GameEvent::Moved(location));
         }
         report.events.append(&mut self.cx.outbox.edit().events);
         report.safe = room.is_safe();
         if let Some((load, place)) = room.reported() {
-            let is_pinned = place.is_our_fight() || place.alone || memory.is_in_forced_fight();
+            let is_story_fight = self.cx.fight.get().is_story_fight;
+            let is_pinned = place.is_our_fight() || place.alone || is_story_fight;
             let zone = report.add_zone(load, place.location());
-            zone.fighting = memory.is_in_battle();
+            zone.fighting = memory.is_in_battle() || is_story_fight;
             zone.grip = if is_pinned { Grip::Pinned } else { Grip::PausesInMenus };
         }
     }

@@ -54,6 +54,10 @@ impl Machine for Exe<'_> {
         Err(MachineError::new(NOT_RUNNING))
     }
 
+    fn script_callback(&self, _: u16) -> Result<u64, MachineError> {
+        Err(MachineError::new(NOT_RUNNING))
+    }
+
     fn call(&self, _: Verified, _: Call) -> u64 {
         0
     }

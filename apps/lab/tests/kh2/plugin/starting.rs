@@ -106,7 +106,10 @@ fn functions_without_first_bytes_need_a_known_hash() {
         Vec::from_iter(Capability::ALL.into_iter().filter(|&it| !capabilities.has(it)))
     };
     let names = Vec::from_iter(off("trusted_sha256 = \"abd\"").into_iter().map(Capability::name));
-    assert_eq!(names.join(" "), "hiding private_hp menus keyblades second_keyblade spells healing twins second_twin");
+    assert_eq!(
+        names.join(" "),
+        "hiding private_hp menus keyblades second_keyblade spells healing script_calls grabs boss_aim reactions twins second_twin"
+    );
     assert_eq!(off("trusted_sha256 = \"abc\""), []);
 }
 

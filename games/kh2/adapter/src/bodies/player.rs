@@ -1,5 +1,7 @@
 //! Whether the local player stands. While a friend is in the room, a lethal blow leaves them down at 1 HP.
 
+use std::time::Duration;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Stance {
     #[default]
@@ -18,11 +20,31 @@ pub(crate) struct LocalPlayer {
     stance: Stance,
     /// Somebody is here who could help.
     has_company: bool,
+    /// A boss in the owner's game has hold of them.
+    is_grabbed: bool,
+    /// No hit lands until then.
+    spared_until: Duration,
 }
 
 impl LocalPlayer {
     pub(crate) fn is_down(&self) -> bool {
         matches!(self.stance, Stance::Lying | Stance::Dying)
+    }
+
+    pub(crate) fn is_grabbed(&self) -> bool {
+        self.is_grabbed
+    }
+
+    pub(crate) fn set_grabbed(&mut self, is_grabbed: bool) {
+        self.is_grabbed = is_grabbed;
+    }
+
+    pub(crate) fn is_spared(&self, now: Duration) -> bool {
+        now < self.spared_until
+    }
+
+    pub(crate) fn spare_until(&mut self, end: Duration) {
+        self.spared_until = end;
     }
 
     pub(crate) fn set_company(&mut self, has_company: bool) {

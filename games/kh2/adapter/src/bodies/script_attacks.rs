@@ -6,7 +6,7 @@ use crate::features::Hook;
 use crate::game::actor::Actor;
 use crate::game::attack::Attack;
 use crate::game::handle::Register;
-use crate::game::spell;
+use crate::game::script;
 use crate::part::Part;
 
 /// More than can be in flight.
@@ -21,7 +21,7 @@ impl ScriptAttacks {
     pub(crate) fn note(&self, hook: &Hook, is_wanted: impl Fn(Actor) -> bool) -> u64 {
         let result = hook.proceed();
         let attack = Attack::from_register(result);
-        let maker = spell::running_scripts_owner(hook.cx.memory);
+        let maker = script::running_owner(hook.cx.memory);
         let mut attacks = self.0.edit();
         // Its memory may have been an earlier one's.
         attacks.retain(|&old| old != attack);

@@ -48,11 +48,12 @@ impl Doors {
         Self { warps, story, trigger: Trigger::default() }
     }
 
-    /// Only doors are held. The end of a scene, Continue and a loaded save never are: the game would wait for ever.
+    /// Only doors are held. The end of a scene or a mission, Continue and a loaded save never are: the game would wait for ever.
     fn request_room(&self, hook: &Hook, location: Ptr) -> u64 {
         let cx = hook.cx;
         let to = cx.memory.place_at(location);
-        let is_door = hook.caller() == DOOR_CALLER || (cx.memory.gate_is_open() && cx.room.get().is_safe());
+        let is_in_free_play = cx.memory.gate_is_open() && cx.room.get().is_safe() && !cx.room.get().is_moved_by_story();
+        let is_door = hook.caller() == DOOR_CALLER || is_in_free_play;
         let may_hold = is_door && cx.party().is_active && cx.room.get().is_playing();
         let Some(lock) = self.lock_on(cx, to).filter(|_| may_hold) else {
             return hook.proceed();

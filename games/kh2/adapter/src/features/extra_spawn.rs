@@ -2,12 +2,9 @@
 //!
 //! A body can be made only in a load. So there is one for every seat, and those that nobody uses are hidden.
 
-use std::sync::Arc;
-
 use coop_client::Seat;
 
 use super::clones;
-use super::hiding::Hiding;
 use super::{Feature, Handles, Hook, On};
 use crate::bodies::{Friend, Kind};
 use crate::context::Context;
@@ -31,7 +28,6 @@ struct Planned {
 pub(super) struct ExtraSpawn {
     spawn_record: SpawnRecord,
     object_loaded: ObjectLoaded,
-    hiding: Option<Arc<Hiding>>,
     /// For the load under way.
     plan: Part<[Option<Planned>; 2]>,
 }
@@ -45,8 +41,8 @@ impl Feature for ExtraSpawn {
 }
 
 impl ExtraSpawn {
-    pub(super) fn new(handles: &Handles, hiding: Option<Arc<Hiding>>) -> Result<Self, Unverified> {
-        Ok(Self { spawn_record: handles.get()?, object_loaded: handles.get()?, hiding, plan: Part::default() })
+    pub(super) fn new(handles: &Handles) -> Result<Self, Unverified> {
+        Ok(Self { spawn_record: handles.get()?, object_loaded: handles.get()?, plan: Part::default() })
     }
 
     /// Those of the clones that this load is to make.
@@ -77,7 +73,7 @@ impl ExtraSpawn {
     /// Those who are coming get the first bodies.
     fn make_plan(&self, cx: Context, worlds_body: u32) -> [Option<Planned>; 2] {
         let bodies = cx.bodies.get();
-        let can_hide = self.hiding.as_ref().is_some_and(|hiding| hiding.works(cx));
+        let can_hide = cx.has(Capability::Hiding);
         let elsewhere = bodies.friends().iter().filter(|friend| !friend.is_companion && can_hide);
         let for_friend =
             |friend: &Friend| Planned { object: object_for(cx, friend.look, worlds_body), seat: Some(friend.seat) };

@@ -1,11 +1,12 @@
 //! A clone that shows nobody is hidden, with its weapon, by the calls that the game's scripts use.
 
 use super::{Feature, Handles, On};
-use crate::Capability;
 use crate::bodies::PerBody;
 use crate::context::Context;
 use crate::game::actor::Actor;
 use crate::game::functions::IsHidden;
+use crate::game::script::Word;
+use crate::game::script_calls::ScriptCall;
 use crate::game::tables::Tables;
 use crate::game::weapon::Weapon;
 use crate::part::Part;
@@ -20,6 +21,7 @@ pub(super) struct Hiding {
 
 impl Feature for Hiding {
     fn subscribe(on: &mut On<Self>) {
+        on.makes_script_calls([ScriptCall::Hide, ScriptCall::Show]);
         on.room(Self::follow_room);
         on.after_update(Self::follow_friend);
     }
@@ -28,10 +30,6 @@ impl Feature for Hiding {
 impl Hiding {
     pub(super) fn new(handles: &Handles) -> Result<Self, Unverified> {
         Ok(Self { tables: handles.tables()?, is_hidden: handles.get()?, hidden: Part::default() })
-    }
-
-    pub(super) fn works(&self, cx: Context) -> bool {
-        cx.has(Capability::Hiding) && self.tables.can_hide_actors(cx.memory)
     }
 
     /// A room may begin with its actors frozen.
@@ -46,7 +44,7 @@ impl Hiding {
 
     fn follow_friend(&self, cx: Context, actor: Actor) {
         let memory = cx.memory;
-        let Some(clone) = cx.bodies.get().of(actor).filter(|body| body.is_clone() && self.works(cx)) else {
+        let Some(clone) = cx.bodies.get().of(actor).filter(|body| body.is_clone()) else {
             return;
         };
         let is_shown = cx.bodies.get().shown_by(actor).is_some();
@@ -54,7 +52,8 @@ impl Hiding {
         *self.hidden.edit().entry(&cx.bodies.get(), clone.id) = !is_shown;
         let has_changed = was_shown != is_shown;
         if has_changed {
-            self.tables.show_actor(memory, actor, is_shown);
+            let call = if is_shown { ScriptCall::Show } else { ScriptCall::Hide };
+            cx.run_script(call, &[Word::actor(memory, actor)]);
         }
         // Whether a weapon goes with its owner is not published, and a new one may have been built.
         if let Some(Weapon(weapon)) = Weapon::of(memory, actor)

@@ -8,12 +8,12 @@ mod achievements;
 mod attacks;
 mod avatar;
 mod battle_level;
+mod calls;
 mod chests;
 mod clones;
 mod commands;
 mod controls;
 mod coop_load;
-mod damage;
 mod doors;
 mod effect_pool;
 mod enemies;
@@ -21,22 +21,28 @@ mod extra_spawn;
 mod forms;
 mod friends;
 mod gauges;
+mod gifts;
 mod healing;
 mod hiding;
+mod hits;
+mod holds;
 mod info_bar;
 mod keyblades;
 mod loadout;
 mod loads;
 mod member_swap;
+mod missions;
 mod party_row;
 mod pause;
 mod pings;
 mod private_hp;
+mod progress;
 mod puppets;
 mod revive;
 mod riku;
 mod roxas;
 mod saves;
+mod scene_starts;
 mod scenes;
 mod spells;
 mod story;
@@ -55,7 +61,7 @@ use coop_client::Report;
 
 pub(crate) use self::coop_load::{CoopLoad, SwapError};
 use self::wiring::{Builder, Feature, On};
-pub(crate) use self::wiring::{FrameOrders, Handles, Hook, HookedCall, Subscriptions};
+pub(crate) use self::wiring::{FrameOrders, Handles, Hook, HookedCall, ScriptNeed, Subscriptions};
 use crate::context::Context;
 use crate::{Capabilities, Capability, Function, Verified};
 
@@ -64,6 +70,7 @@ pub(crate) struct Features {
     pub(crate) subscriptions: Subscriptions,
     hooks: Vec<(Capability, Function, Verified)>,
     calls: Vec<(Capability, Function)>,
+    script_needs: Vec<ScriptNeed>,
     loadout: loadout::Loadout,
     pub(crate) controls: Arc<controls::Controls>,
     pub(crate) saves: Arc<saves::Saves>,
@@ -83,35 +90,60 @@ pub(crate) fn build(capabilities: &mut Capabilities) -> Features {
     table.add_built(Pause, pause::Pause::default());
     table.add_built(EffectPool, effect_pool::EffectPool::default());
 
-    // Where the party goes.
-    let travel = table.add_built(Base, travel::Travel::default());
-    let warps = table.add(Warps, |handles| warps::Warps::new(handles, travel));
+    // Where the party goes. `Travel` acts on what `Progress` has found.
+    let travel = Arc::new(travel::Travel::default());
+    let warps = table.add(Warps, |handles| warps::Warps::new(handles, travel.clone()));
     let saves = table.add_built(Base, saves::Saves::default());
     let achievements = table.add_built(Achievements, achievements::Achievements::default());
     let story = table.add(Story, |_| Ok(story::Story::new(warps.clone()?, saves.clone(), achievements)));
+    _ = table.add(Story, |_| Ok(progress::Progress::new(story.clone()?)));
+    table.add_shared(Base, travel);
     _ = table.add(BattleLevel, |_| Ok(battle_level::BattleLevel::new(story.clone()?)));
     _ = table.add(PartyRow, |_| Ok(party_row::PartyRow::new(story.clone()?)));
     _ = table.add(Warps, |_| Ok(doors::Doors::new(warps.clone()?, story.clone().ok())));
     _ = table.add(Scenes, scenes::Scenes::new);
+    let make_up = table.add(Gifts, |handles| gifts::MakeUp::new(handles, story.clone()?));
+    let repeats = table.add(Gifts, |_| Ok(gifts::Repeats::new(story.clone()?, make_up?)));
+    _ = table.add(SceneStarts, |handles| scene_starts::SceneStarts::new(handles, repeats.ok()));
     _ = table.add(Twins, twins::Twins::new);
 
-    // The fight. `Damage` must read a hit before `Puppets` makes it harmless.
+    // The fight. `Claims` and `Wounds` must read a hit before `Puppets` makes it harmless.
     let sharing = table.add_built(Enemies, enemies::Sharing::default());
-    _ = table.add(Enemies, enemies::Mirror::new);
+    let mirror = table.add(Enemies, enemies::Mirror::new);
     table.add_built(Enemies, enemies::Owner::new(sharing));
-    _ = table.add(Damage, damage::Damage::new);
+    table.add_built(Bosses, enemies::Bosses);
+    _ = table.add(Bosses, enemies::Details::new);
+    table.add_built(Bosses, enemies::Revenge::default());
+    let whole_hits = Arc::new(hits::WholeHits::default());
+    let strikes = table.add_built(Strikes, hits::Strikes::default());
+    _ = table.add(Damage, |handles| hits::Claims::new(handles, whole_hits.clone()));
+    _ = table.add(Damage, |handles| hits::Wounds::new(handles, strikes));
     table.add_built(Base, waiting::NoControls);
     table.add_built(Damage, waiting::Shelter);
     table.add_built(Revive, waiting::Shelter);
     _ = table.add(Revive, revive::Revive::new);
 
-    // Friends. `Spells` must be asked about a release before `Clones` refuses it.
+    // Its scripts. A frame's mirrors are spawned first, then the owner's calls are made, and then its grabs.
+    _ = table.add(Grabs, holds::Grabbed::new);
+    _ = table.add(ScriptCalls, calls::Replay::new);
+    _ = table.add(Enemies, |handles| enemies::Spawner::new(handles, mirror?));
+    table.add_built(ScriptCalls, calls::Recorder::default());
+    table.add_built(Grabs, holds::Grabs::default());
+    let aim = table.add_built(BossAim, holds::Aim::default());
+    let offers = table.add(Reactions, holds::Offers::new);
+    _ = table.add(Reactions, |handles| holds::Reactions::new(handles, aim, offers?));
+    let guest = table.add(Missions, missions::Guest::new);
+    _ = table.add(Missions, missions::Host::new);
+    _ = table.add(Missions, |handles| missions::Defeat::new(handles, guest?));
+
+    // Friends. `Spells` must be asked about a release before `Clones` refuses it, and `WholeHits` sees a hit last.
     table.add_built(Base, friends::Friends);
     let puppets = table.add(Puppets, puppets::Puppets::new);
     let private_hp = table.add(PrivateHp, private_hp::PrivateHp::new);
     _ = table.add(Spells, |handles| spells::Spells::new(handles, puppets.clone()?, private_hp?));
     _ = table.add(Attacks, attacks::Attacks::new);
-    let hiding = table.add(Hiding, hiding::Hiding::new);
+    table.add_shared(WholeHits, whole_hits);
+    _ = table.add(Hiding, hiding::Hiding::new);
     _ = table.add(Healing, healing::Healing::new);
     _ = table.add(Gauges, gauges::Gauges::new);
     let weapons = table.add(Menus, |handles| weapons::Weapons::new(handles, puppets?));
@@ -120,7 +152,7 @@ pub(crate) fn build(capabilities: &mut Capabilities) -> Features {
     // Their bodies. These act on a load's member table from the last to the first.
     table.add_built(Riku, riku::Riku);
     table.add_built(Clones, member_swap::MemberSwap::default());
-    let extra_spawn = table.add(Bodies, |handles| extra_spawn::ExtraSpawn::new(handles, hiding.ok()));
+    let extra_spawn = table.add(Bodies, extra_spawn::ExtraSpawn::new);
     _ = table.add(Roxas, |handles| roxas::Roxas::new(handles, extra_spawn?));
     _ = table.add(Clones, clones::Clones::new);
     _ = table.add(Commands, commands::Commands::new);
@@ -136,15 +168,19 @@ pub(crate) fn build(capabilities: &mut Capabilities) -> Features {
     table.add_built(Base, avatar::OwnAvatar::new(controls.clone()));
     table.add_built(Base, pings::Pings::default());
 
-    let Builder { subscriptions, hooks, calls, .. } = table;
+    let Builder { subscriptions, hooks, calls, script_needs, .. } = table;
     let story = story.ok();
     let loadout = loadout::Loadout::new(story.clone());
-    Features { subscriptions, hooks, calls, loadout, controls, saves, story, coop_load, info_bar }
+    Features { subscriptions, hooks, calls, script_needs, loadout, controls, saves, story, coop_load, info_bar }
 }
 
 impl Features {
     pub(crate) fn hooks(&self) -> &[(Capability, Function, Verified)] {
         &self.hooks
+    }
+
+    pub(crate) fn script_needs(&self) -> &[ScriptNeed] {
+        &self.script_needs
     }
 
     pub(crate) fn functions_of(&self, capability: Capability) -> Vec<Function> {

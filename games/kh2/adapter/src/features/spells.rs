@@ -19,7 +19,7 @@ use crate::game::functions::{AddStat, CanHit, CastRelease, CastSpell, NewAttack}
 use crate::game::memory::Memory;
 use crate::game::spell::{self, Cast};
 use crate::game::weapon::Weapon;
-use crate::game::{effects, object};
+use crate::game::{effects, object, script};
 use crate::part::Part;
 use crate::verify::Unverified;
 
@@ -184,5 +184,5 @@ impl Spells {
 
 fn is_in_a_clones_script(cx: Context) -> bool {
     let bodies = cx.bodies.get();
-    bodies.has_clones() && bodies.is_clone(spell::running_scripts_owner(cx.memory))
+    bodies.has_clones() && bodies.is_clone(script::running_owner(cx.memory))
 }

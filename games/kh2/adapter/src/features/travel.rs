@@ -1,17 +1,19 @@
 //! Works out where the party wants this game to be, and tells the player if it cannot go there.
 
-use coop_client::Role;
+use std::cmp::Ordering;
+
+use coop_client::{GameEvent, Role};
 
 use super::{Feature, FrameOrders, On};
-use crate::Capability;
 use crate::context::Context;
 use crate::part::Part;
 use crate::place::{NOT_BUILT, Place};
 use crate::room::RoomEvent;
+use crate::{Capability, fight};
 
 /// A warp that has ended somewhere else this often is given up.
 const MAX_MISSES: u8 = 2;
-const LEADER_IS_ALONE: &str = "The leader plays this part alone: bosses, forced fights, Gummi travel and vehicles are not shared. You follow at their next door.";
+const LEADER_IS_ALONE: &str = "The leader plays this part alone, and you are brought along when it is over.";
 
 #[derive(Default)]
 struct State {
@@ -20,6 +22,8 @@ struct State {
     is_released: bool,
     /// The last place that a warp did not reach, and how often.
     missed: Option<(Place, u8)>,
+    /// The last fight that this game has turned out to lack a capability for.
+    beyond_us: Option<Place>,
 }
 
 impl State {
@@ -74,16 +78,25 @@ impl Travel {
         state.is_released = orders.zone.is_some_and(|zone| zone.role != Role::Idle) && !orders.all.hold;
         state.ordered = None;
         // Whoever set out during the leader's cutscene would see it late, and alone.
-        if !cx.room.get().is_safe() || orders.all.scene.is_some() {
+        if !cx.room.get().is_safe() || orders.all.scene.is_some() || cx.room.get().stays(cx.now()) {
             return;
         }
+        if !cx.party().leads && cx.fight.get().is_story_fight && !fight::can_share_story_fights(cx) {
+            let here = cx.room.get().place();
+            state.beyond_us = Some(here);
+        }
+        let stays_out = state.beyond_us.filter(|fight| fight.matches(cx.room.get().place()));
         let is_newcomer = cx.room.edit().take_newcomer();
         let is_party_nowhere = is_newcomer && orders.zone.is_none_or(|zone| zone.instance.is_none());
+        let standing = cx.room.edit().take_standing();
+        let go_to = orders.all.go_to.and_then(Place::from_location);
         let mut obstacle = None;
-        match orders.all.go_to.and_then(Place::from_location) {
-            Some(to) => obstacle = head_for(cx, &mut state, to).err(),
-            None if is_party_nowhere && cx.party().leads => cx.room.edit().gather_party(),
-            None => {}
+        if would_break_the_story(cx, standing, go_to, is_newcomer) {
+            call_the_party_here(cx);
+        } else if let Some(to) = go_to.or(stays_out) {
+            obstacle = head_for(cx, &mut state, to).err();
+        } else if is_party_nowhere && cx.party().leads {
+            cx.room.edit().gather_party();
         }
         let has_waited = cx.room.edit().set_waits(obstacle.is_some());
         if let Some(obstacle) = obstacle.filter(|_| !has_waited) {
@@ -92,11 +105,38 @@ impl Travel {
     }
 }
 
+/// `standing` is how far the founder's story is against the party's.
+fn would_break_the_story(cx: Context, standing: Option<Ordering>, go_to: Option<Place>, is_newcomer: bool) -> bool {
+    let here = cx.room.get().place();
+    let is_in_the_story = |to: &Place| !to.matches(here) && !to.is_our_fight() && !to.matches(Place::GARDEN);
+    let elsewhere = go_to.filter(is_in_the_story).filter(|_| cx.party().travel == coop_client::Travel::Together);
+    match standing {
+        Some(Ordering::Less) => is_newcomer || elsewhere.is_some(),
+        Some(Ordering::Greater) => elsewhere.is_some_and(|to| !to.looks_ordinary()),
+        _ => false,
+    }
+}
+
+/// A fight that another game has run so far is loaded again, as this game's scripts know nothing of it.
+fn call_the_party_here(cx: Context) {
+    let fight = *cx.fight.get();
+    if fight.is_story_fight && fight.host().is_some() {
+        cx.report(GameEvent::Door(cx.room.get().place().location()));
+    } else {
+        cx.room.edit().gather_party();
+    }
+    cx.tell("Your story is a scene or a fight apart from the party's, so the party comes back to you.");
+}
+
 /// Why the player has to wait where they are.
 #[derive(Debug, thiserror::Error)]
 enum Obstacle {
     #[error("{LEADER_IS_ALONE}")]
     LeaderIsAlone,
+    #[error(
+        "Sharing this fight needs `bosses`, `missions` and `whole_hits`, and one is off. You follow at the next door."
+    )]
+    BeyondUs,
     #[error("The party is at one of our fights. {}", NOT_BUILT)]
     NotBuilt,
     #[error("The party is in {0}. Warps are off, so walk there yourself.")]
@@ -117,10 +157,10 @@ fn head_for(cx: Context, state: &mut State, to: Place) -> Result<(), Obstacle> {
         // The others may have gone on while the link was down.
         room.gather_party();
         cx.tell("You cannot leave this fight, so the party waits for you.");
-    } else if to.alone {
+    } else if to.alone || state.beyond_us.is_some_and(|fight| fight.matches(to) && !leads) {
         // A guest who got in before the boss showed itself steps back out.
         state.ordered = room.previous().filter(|&back| can_warp && here.matches(to) && !back.matches(to));
-        return Err(Obstacle::LeaderIsAlone);
+        return Err(if to.alone { Obstacle::LeaderIsAlone } else { Obstacle::BeyondUs });
     } else if to.encounter().is_some_and(|encounter| !cx.content.tiers.contains(&encounter.tier)) {
         return Err(Obstacle::NotBuilt);
     } else if !can_warp && to.matches(here) {

@@ -12,6 +12,7 @@ use crate::game::functions::{FindSceneActor, SceneAnimation, StartScene};
 use crate::game::memory::Ptr;
 use crate::game::object::ObjectRow;
 use crate::game::scene_script::{self, Script, Twin};
+use crate::game::script;
 use crate::part::Part;
 use crate::verify::Unverified;
 
@@ -60,7 +61,8 @@ impl Twins {
         let memory = cx.memory;
         let limit = if cx.has(Capability::SecondTwin) { 2 } else { 1 };
         let count = cx.bodies.get().companions().count().min(limit);
-        if count == 0 || memory.place().is_for_one() {
+        // A scene that an actor's script starts is a boss's camera shot.
+        if count == 0 || memory.place().is_for_one() || !script::running_owner(memory).is_null() {
             return None;
         }
         let is_soras = |object| {

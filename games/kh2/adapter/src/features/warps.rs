@@ -113,7 +113,8 @@ impl Warps {
         let Some(exit) = self.next_exit(cx) else {
             return;
         };
-        if !cx.room.get().is_safe() || !memory.gate_is_open() {
+        let is_busy = memory.shows_boss_shot() || cx.room.get().stays(cx.now());
+        if !cx.room.get().is_safe() || !memory.gate_is_open() || is_busy {
             return;
         }
         if memory.is_transformed() && !can_take_along(cx, exit.to) {

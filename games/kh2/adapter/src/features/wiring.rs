@@ -7,7 +7,9 @@ use coop_client::{Orders, Report, ZoneOrders};
 
 use crate::context::Context;
 use crate::game::actor::Actor;
-use crate::game::handle::{FunctionHandle, enter};
+use crate::game::handle::{FunctionHandle, Register, enter};
+use crate::game::script::Arguments;
+use crate::game::script_calls::ScriptCall;
 use crate::game::tables::Tables;
 use crate::room::RoomEvent;
 use crate::verify::{Code, Unverified};
@@ -40,6 +42,11 @@ impl Handles<'_> {
     pub(crate) fn get<H: FunctionHandle>(&self) -> Result<H, Unverified> {
         self.given.borrow_mut().push(H::FUNCTION);
         self.code.verified(H::FUNCTION).map(H::new)
+    }
+
+    /// For a function that only another capability's part of the work needs.
+    pub(super) fn optional<H: FunctionHandle>(&self) -> Option<H> {
+        self.code.verified(H::FUNCTION).ok().map(H::new)
     }
 
     pub(super) fn tables(&self) -> Result<Tables, Unverified> {
@@ -80,6 +87,8 @@ pub(crate) struct Subscriptions {
     pub(super) after_player_update: Topic<Actor>,
     /// By function.
     hooks: Vec<Subscribers<HookHandler>>,
+    /// By call.
+    scripts: Vec<Subscribers<HookHandler>>,
     report: Subscribers<ReportHandler>,
     orders: Subscribers<OrdersHandler>,
     leaving: Vec<Box<dyn Fn() + Send + Sync>>,
@@ -105,19 +114,30 @@ impl Subscriptions {
     }
 }
 
+/// A script call that a capability needs to be as published.
+#[derive(Clone, Copy)]
+pub(crate) struct ScriptNeed {
+    pub(crate) capability: Capability,
+    pub(crate) call: ScriptCall,
+    /// It hears of the scripts' calls, and does not only make its own.
+    pub(crate) is_hooked: bool,
+}
+
 /// Builds the table of features.
 pub(super) struct Builder<'a> {
     capabilities: &'a mut Capabilities,
     pub(super) subscriptions: Subscriptions,
     pub(super) hooks: Vec<(Capability, Function, Verified)>,
     pub(super) calls: Vec<(Capability, Function)>,
+    pub(super) script_needs: Vec<ScriptNeed>,
 }
 
 impl<'a> Builder<'a> {
     pub(super) fn new(capabilities: &'a mut Capabilities) -> Self {
         let hooks = Function::ALL.iter().map(|_| Vec::new()).collect();
-        let subscriptions = Subscriptions { hooks, ..Subscriptions::default() };
-        Self { capabilities, subscriptions, hooks: Vec::new(), calls: Vec::new() }
+        let scripts = ScriptCall::ALL.iter().map(|_| Vec::new()).collect();
+        let subscriptions = Subscriptions { hooks, scripts, ..Subscriptions::default() };
+        Self { capabilities, subscriptions, hooks: Vec::new(), calls: Vec::new(), script_needs: Vec::new() }
     }
 
     /// If it cannot be built, its capability is turned off.
@@ -140,7 +160,11 @@ impl<'a> Builder<'a> {
 
     /// For a feature that calls nothing.
     pub(super) fn add_built<T: Feature>(&mut self, capability: Capability, feature: T) -> Arc<T> {
-        let feature = Arc::new(feature);
+        self.add_shared(capability, Arc::new(feature))
+    }
+
+    /// For one that an earlier feature needs.
+    pub(super) fn add_shared<T: Feature>(&mut self, capability: Capability, feature: Arc<T>) -> Arc<T> {
         T::subscribe(&mut On { builder: self, capability, feature: feature.clone() });
         feature
     }
@@ -171,6 +195,26 @@ impl<T: Feature> On<'_, '_, T> {
         let feature = self.feature.clone();
         let handler = move |hook: &Hook| handler(&feature, hook, H::arguments(&hook.call));
         self.builder.subscriptions.hooks[H::FUNCTION as usize].push((self.capability, Box::new(handler)));
+    }
+
+    /// The same for the calls that scripts make.
+    pub(super) fn script_calls(
+        &mut self,
+        calls: impl IntoIterator<Item = ScriptCall>,
+        handler: fn(&T, &Hook, ScriptCall, Arguments) -> u64,
+    ) {
+        for call in calls {
+            let feature = self.feature.clone();
+            let handler = move |hook: &Hook| handler(&feature, hook, call, Arguments::from_register(hook.call.int[0]));
+            self.builder.subscriptions.scripts[call as usize].push((self.capability, Box::new(handler)));
+            self.builder.script_needs.push(ScriptNeed { capability: self.capability, call, is_hooked: true });
+        }
+    }
+
+    /// Names those that the feature makes itself.
+    pub(super) fn makes_script_calls(&mut self, calls: impl IntoIterator<Item = ScriptCall>) {
+        let need = |call| ScriptNeed { capability: self.capability, call, is_hooked: false };
+        self.builder.script_needs.extend(calls.into_iter().map(need));
     }
 
     /// The frame callback, before the report. It runs under menus and in loads too.
@@ -227,7 +271,7 @@ impl<T: Feature> On<'_, '_, T> {
 /// One call of a hooked function.
 pub(crate) struct HookedCall<'a> {
     cx: Context<'a>,
-    function: Function,
+    subscribers: &'a [(Capability, Box<HookHandler>)],
     verified: Verified,
     /// What the game's own function returned, once it has been entered.
     result: Cell<Option<u64>>,
@@ -235,15 +279,20 @@ pub(crate) struct HookedCall<'a> {
 
 impl<'a> HookedCall<'a> {
     pub(crate) fn new(cx: Context<'a>, function: Function, verified: Verified) -> Self {
-        Self { cx, function, verified, result: Cell::new(None) }
+        Self { cx, subscribers: &cx.subscriptions.hooks[function as usize], verified, result: Cell::new(None) }
+    }
+
+    pub(crate) fn of_script(cx: Context<'a>, call: ScriptCall, verified: Verified) -> Self {
+        Self { cx, subscribers: &cx.subscriptions.scripts[call as usize], verified, result: Cell::new(None) }
     }
 
     pub(crate) fn run(&self, call: Call) -> u64 {
-        self.pass(&self.cx.subscriptions.hooks[self.function as usize], call)
+        self.pass(self.subscribers, call)
     }
 
     /// After a panic of ours, the game's function has still run exactly once.
     pub(crate) fn recover(&self, call: Call) -> u64 {
+        self.cx.memory.restore_player();
         self.result.get().unwrap_or_else(|| self.original(call))
     }
 

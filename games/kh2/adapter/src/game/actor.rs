@@ -16,6 +16,8 @@ pub(super) const CLASS: Field<Handle> = Field::at(0);
 const SELF: Field<Handle> = Field::at(0x4);
 const DRAWN_POSITION: Field<[f32; 3]> = Field::at(0x70);
 const FLAGS: Field<u32> = Field::at(0x120);
+/// A script sets this bit of a player's, by its number, while nothing may hit them.
+pub(crate) const UNHITTABLE_BIT: i32 = 8;
 const GOING_AWAY: u32 = 0x1008_0000;
 pub(super) const MORE_FLAGS: Field<u32> = Field::at(0x124);
 const IN_LIMIT: u32 = 1 << 16;
@@ -23,6 +25,7 @@ const CONTROLLER: u64 = 0x158;
 const MOTION: Field<i32> = Field::at(0x180);
 const MOTION_FLAGS: Field<u32> = Field::at(0x18C);
 const NO_COLLISION: u32 = 0x40;
+const CAPTURED: u32 = 1 << 14;
 const MOTION_END: Field<f32> = Field::at(0x198);
 const MOTION_TIME: Field<f32> = Field::at(0x19C);
 const BORROWED_MOTIONS: Field<Ptr> = Field::at(0x2B8);
@@ -30,6 +33,7 @@ const TEAM: Field<u32> = Field::at(0x4DC);
 const SCRIPT: Field<Ptr> = Field::at(0x5B0);
 pub(super) const STATUS: Field<Ptr> = Field::at(0x5C0);
 const POSITION: Field<[f32; 3]> = Field::at(0x670);
+const ANGLES: Field<[f32; 3]> = Field::at(0x680);
 const FACING_SIN: Field<f32> = Field::at(0x680);
 const FACING_COS: Field<f32> = Field::at(0x688);
 const YAW: Field<f32> = Field::at(0x68C);
@@ -58,10 +62,13 @@ const FOLLOW_TIMER: Field<f32> = Field::at(0xBA8);
 const PINNED_FOLLOW_TIMER: f32 = 999.0;
 const FRIEND_TARGET: Field<Ptr> = Field::at(0xF88);
 
-// Enemies only.
+// Enemies and the player class.
 const TARGET: Field<Handle> = Field::at(0xBF8);
 const TARGET_PART: Field<u32> = Field::at(0xBFC);
 const TARGET_MODE: Field<u32> = Field::at(0xC04);
+
+// Enemies only.
+const REVENGE: Field<f32> = Field::at(0xD48);
 /// The modes of a target slot that mean "the player".
 pub(crate) const PLAYER_TARGET_MODES: [u32; 2] = [0, 2];
 
@@ -79,6 +86,7 @@ impl Team {
     pub(crate) const UNTOUCHABLE: Self = Self(0);
     pub(crate) const PARTY: Self = Self(1);
     pub(crate) const ENEMY: Self = Self(2);
+    pub(crate) const PROP: Self = Self(3);
 }
 
 pointer_type! {
@@ -125,6 +133,13 @@ impl Actor {
 
     pub(crate) fn is(self, memory: Memory, object_type: ObjectType) -> bool {
         self.row(memory).object_type(memory) == Some(object_type)
+    }
+
+    /// A large enemy of a roaming pack has a boss's type too, and so have some props.
+    pub(crate) fn is_boss(self, memory: Memory) -> bool {
+        self.is(memory, ObjectType::Boss)
+            && self.status(memory).is_in_pool(memory)
+            && !self.group(memory).is_pack(memory)
     }
 
     pub(crate) fn group(self, memory: Memory) -> Group {
@@ -181,6 +196,10 @@ impl Actor {
         memory.get(self.0, INVULNERABLE) > 0.0
     }
 
+    pub(crate) fn is_unhittable(self, memory: Memory) -> bool {
+        memory.get(self.0, FLAGS) >> UNHITTABLE_BIT & 1 == 1
+    }
+
     /// Nothing can hurt the player while they use a Limit.
     pub(crate) fn is_in_limit(self, memory: Memory) -> bool {
         memory.get(self.0, MORE_FLAGS) & IN_LIMIT != 0
@@ -190,7 +209,7 @@ impl Actor {
 /// Where it is, and what it does.
 impl Actor {
     /// Its `POSITION` is then an offset from a bone of another actor's.
-    fn is_attached(self, memory: Memory) -> bool {
+    pub(crate) fn is_attached(self, memory: Memory) -> bool {
         memory.get(self.0, PARENT) != Handle::NULL
     }
 
@@ -229,6 +248,22 @@ impl Actor {
             memory.set(self.0, YAW, yaw);
             memory.set(self.0, FACING_SIN, yaw.sin());
             memory.set(self.0, FACING_COS, yaw.cos());
+        }
+    }
+
+    /// `None` if it has a facing and no more.
+    pub(crate) fn angles(self, memory: Memory) -> Option<[f32; 3]> {
+        (memory.get(self.0, LIFE_FLAGS) & TURNED_BY_ANGLES != 0).then(|| memory.get(self.0, ANGLES))
+    }
+
+    pub(crate) fn set_angles(self, memory: Memory, angles: Option<[f32; 3]>) {
+        match angles {
+            Some(angles) if angles.iter().all(|angle| angle.is_finite()) => {
+                memory.update(self.0, LIFE_FLAGS, |flags| flags | TURNED_BY_ANGLES);
+                memory.set(self.0, ANGLES, angles);
+            }
+            Some(_) => {}
+            None => memory.update(self.0, LIFE_FLAGS, |flags| flags & !TURNED_BY_ANGLES),
         }
     }
 
@@ -278,6 +313,15 @@ impl Actor {
         Self(memory.decode(memory.get(self.0, TARGET)))
     }
 
+    /// Each hit adds to it, and at its limit a boss breaks out of a combo.
+    pub(crate) fn revenge(self, memory: Memory) -> f32 {
+        memory.get(self.0, REVENGE)
+    }
+
+    pub(crate) fn set_revenge(self, memory: Memory, revenge: f32) {
+        memory.set(self.0, REVENGE, revenge);
+    }
+
     pub(crate) fn target_mode(self, memory: Memory) -> u32 {
         memory.get(self.0, TARGET_MODE)
     }
@@ -311,6 +355,7 @@ impl Actor {
 impl Actor {
     /// As in a grab.
     pub(crate) fn is_held_by_script(self, memory: Memory) -> bool {
-        !memory.get(self.0, HOLDING_SCRIPT).is_null()
+        let is_captured = memory.get(self.0, MOTION_FLAGS) & CAPTURED != 0;
+        is_captured || self.is_attached(memory) || !memory.get(self.0, HOLDING_SCRIPT).is_null()
     }
 }

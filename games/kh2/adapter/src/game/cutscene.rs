@@ -9,18 +9,24 @@ const FRAME: Field<i32> = Field::at(0xB6_4F98);
 const SKIPPED: Field<u8> = Field::at(0xB6_4F9C);
 /// Its length is not published. This much only has to tell two scenes apart.
 const NAME: Field<[u8; 16]> = Field::at(0xB6_5578);
+const BOSS_SHOT_PREFIX: &[u8] = b"re_";
 /// A cutscene may be skipped only after this frame of its own.
 pub(crate) const EARLIEST_SKIP: i32 = 9;
 
 impl Memory<'_> {
     /// From its loading to its end.
     pub(crate) fn is_in_cutscene(self) -> bool {
-        self.global(STATE) != 0
+        self.global(STATE) != 0 && !self.shows_boss_shot()
+    }
+
+    /// The game plays a boss's camera shot as a cutscene, and the fight goes on under it.
+    pub(crate) fn shows_boss_shot(self) -> bool {
+        self.global(STATE) == PLAYING && self.global(NAME).starts_with(BOSS_SHOT_PREFIX)
     }
 
     /// The name of the one that is playing, padded with zeros.
     pub(crate) fn playing_cutscene(self) -> Option<[u8; 16]> {
-        if self.global(STATE) != PLAYING {
+        if self.global(STATE) != PLAYING || self.shows_boss_shot() {
             return None;
         }
         let mut name = self.global(NAME);

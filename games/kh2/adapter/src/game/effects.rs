@@ -2,7 +2,7 @@
 
 use super::actor::Actor;
 use super::functions::StartEffect;
-use super::memory::{Field, Memory, Ptr};
+use super::memory::{Field, Handle, Memory, Ptr};
 
 /// Each load builds it again.
 const POOL: u64 = 0xB6_0808;
@@ -13,6 +13,30 @@ pub(crate) const LARGE_POOL_BYTES: u32 = 4 << 20;
 /// It has the effects of items.
 const SHARED_HOLDER: u64 = 0x2AE_7508;
 const ITEM_PRIORITY: i32 = 0x2712;
+
+const FLAGS: Field<u32> = Field::at(0xC);
+const HAS_ENDED: u32 = 0x1_0000;
+const PART: Field<Ptr> = Field::at(0x30);
+
+/// An effect that a script has started. Its memory is soon another's, so it is known by its part too.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Effect {
+    effect: Ptr,
+    part: Ptr,
+}
+
+impl Effect {
+    pub(crate) fn with_handle(memory: Memory, handle: Handle) -> Self {
+        let effect = memory.decode(handle);
+        Self { effect, part: memory.get(effect, PART) }
+    }
+
+    /// Acting on one that has ended is a crash.
+    pub(crate) fn is_playing(self, memory: Memory) -> bool {
+        let has_ended = memory.get(self.effect, FLAGS) & HAS_ENDED != 0;
+        !has_ended && !self.part.is_null() && memory.get(self.effect, PART) == self.part
+    }
+}
 
 pub(crate) fn is_effect_pool(memory: Memory, pool: Ptr) -> bool {
     pool == memory.image.plus(POOL)

@@ -1,7 +1,7 @@
 //! The game as a whole: who is in the room, and whether the player is free to play.
 
 use super::actor::{self, Actor, Team};
-use super::memory::{Field, Memory, Ptr};
+use super::memory::{Field, Memory, Ptr, own};
 use super::object::{self, ObjectType};
 use super::{members, save};
 use crate::place::Place;
@@ -9,6 +9,7 @@ use crate::place::Place;
 const FIRST_ACTOR: Field<Ptr> = Field::at(0x2A1_71C8);
 const MAX_ACTORS: usize = 1024;
 const PLAYER: Field<Ptr> = Field::at(0x2A1_05D0);
+const REAL_PLAYER: Field<Ptr> = Field::at(own::REAL_PLAYER);
 
 const LOCATION: Field<[u8; 10]> = Field::at(0x71_7008);
 const NO_WORLD: u8 = 0xFF;
@@ -19,9 +20,11 @@ const SOFT_RESET: Field<u8> = Field::at(0xAB_AC5A);
 
 const FROZEN_GROUPS: Field<u32> = Field::at(0x2A1_71E8);
 const EVENT_CONTEXT: Field<Ptr> = Field::at(0x2A1_1478);
-const GAME_OVER: Field<Ptr> = Field::at(0x2AE_8050);
+pub(super) const GAME_OVER: Field<Ptr> = Field::at(0x2AE_8050);
 const BATTLE_STATE: Field<u32> = Field::at(0x2A1_1404);
 const FORCED_FIGHT: u32 = 2;
+const BATTLE_FLAGS: Field<u32> = Field::at(0x2A1_0500);
+const MISSION_LOCK: u32 = 1;
 
 const OPEN_MENU: Field<u8> = Field::at(0x74_35D0);
 const NO_MENU: u8 = 0xFF;
@@ -38,6 +41,8 @@ pub(crate) const LOAD_TASK_CALLERS: [u64; 2] = [0x15_28E4, 0x15_28FF];
 pub(crate) const DOOR_CALLER: u64 = 0x3F_FD5A;
 /// And when Continue does.
 pub(crate) const CONTINUE_CALLER: u64 = 0x3F_CC49;
+/// Where `RoomSignal` returns to for a choice in a dialogue, and for Talk and Examine.
+pub(crate) const CONVERSATION_CALLERS: [u64; 2] = [0x3B_CFBB, 0x3E_C2AF];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Summon {
@@ -66,7 +71,44 @@ impl Memory<'_> {
 
     /// The player-class actor that was built last, to compare with.
     pub(crate) fn player_pointer(self) -> Actor {
+        let real = self.get(self.own, REAL_PLAYER);
+        if real.is_null() { self.scripts_player() } else { Actor(real) }
+    }
+
+    /// Whom a script gets when it asks for the player.
+    pub(crate) fn scripts_player(self) -> Actor {
         Actor(self.global(PLAYER))
+    }
+
+    /// Runs `work` while the game takes `clone` for the player. With `None` that is the real one, even inside another call.
+    pub(crate) fn with_player<T>(self, clone: Option<Actor>, work: impl FnOnce() -> T) -> T {
+        let real = self.player_pointer();
+        let outer = self.scripts_player();
+        let wanted = clone.unwrap_or(real);
+        if wanted == outer {
+            return work();
+        }
+        self.lend_player(real, wanted);
+        let result = work();
+        // The work may have removed the player or built another, and then the game's own word stands.
+        let now = self.scripts_player();
+        if now == wanted {
+            self.lend_player(real, outer);
+        } else {
+            self.lend_player(now, now);
+        }
+        result
+    }
+
+    /// For when a panic has cut [`Self::with_player`] short.
+    pub(crate) fn restore_player(self) {
+        let real = self.player_pointer();
+        self.lend_player(real, real);
+    }
+
+    fn lend_player(self, real: Actor, to: Actor) {
+        self.set(self.own, REAL_PLAYER, if to == real { Ptr::NULL } else { real.0 });
+        self.set_global(PLAYER, to.0);
     }
 
     /// Runs `work` while the game believes that there is no player.
@@ -78,10 +120,10 @@ impl Memory<'_> {
         result
     }
 
-    pub(crate) fn has_boss(self) -> bool {
-        self.actors().any(|actor| {
-            actor.is(self, ObjectType::Boss) && actor.status(self).is_in_pool(self) && actor.team(self) == Team::ENEMY
-        })
+    /// A forced fight or a boss. Its script has state that no other game could go on from.
+    pub(crate) fn is_in_story_fight(self) -> bool {
+        let is_hostile_boss = |actor: Actor| actor.is_boss(self) && actor.team(self) == Team::ENEMY;
+        self.is_in_field() && (self.is_in_forced_fight() || self.actors().any(is_hostile_boss))
     }
 
     /// The carpet and the like, which no puppet can show.
@@ -143,7 +185,12 @@ impl Memory<'_> {
 
     /// A cutscene, or anything smaller such as a chest's window.
     pub(crate) fn is_in_event(self) -> bool {
-        self.is_in_cutscene() || !self.global(EVENT_CONTEXT).is_null()
+        self.is_in_cutscene() || (!self.global(EVENT_CONTEXT).is_null() && !self.shows_boss_shot())
+    }
+
+    /// A mission is about to end, and nobody can be hit.
+    pub(crate) fn is_mission_locked(self) -> bool {
+        self.global(BATTLE_FLAGS) & MISSION_LOCK != 0
     }
 
     pub(crate) fn is_game_over(self) -> bool {

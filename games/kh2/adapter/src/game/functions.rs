@@ -13,6 +13,8 @@ use super::input::Input;
 use super::item::{ItemRow, ItemUse};
 use super::memory::{Handle, Memory, Ptr};
 use super::object::ObjectRow;
+use super::reaction::ReactionTarget;
+use super::script::Thread;
 use super::spawn::{Group, Record};
 use super::spell::Cast;
 use super::status::Status;
@@ -127,8 +129,45 @@ functions! {
         = 0x3ABC80 "48 83 EC 28 8B 05 76 57 66 02";
     GroupEmit(group: Group)
         = 0x3FE6F0 "48 8B C4 48 89 58 08 48 89 70 10 48 89 78 18 55";
-    GroupFire(group: Group)
+    GroupTick(group: Group)
+        = 0x3FF000 "48 89 5C 24 10 48 89 6C 24 18 57 48 83 EC 30";
+    GroupFire(group: Group, region: Ptr)
         = 0x3FE320 "48 89 5C 24 10 57 48 83 EC 40";
+    /// Scripts make their actors with it. An object that the game lacks is a crash.
+    MakeActor(object: u32, position: Ptr, yaw: f32) -> Actor
+        = 0x3DF930 "48 89 5C 24 10 57 48 83 EC 40 0F 29 74 24 30 0F 28 F2 48 8B FA 8B D9 0F BA E1 1E";
+
+    // Scripts.
+    RunScript(thread: Thread)
+        = 0x41B400 "48 8B C4 55 53 56 57 41 54";
+    RunCallback(thread: Thread, event: u32)
+        = 0x3E1840 "40 53 55 56 57 41 56 41 57 48 81 EC A8 00 00 00";
+    RoomSignal(id: i32, argument: i32)
+        = 0x3AABE0 "40 55 41 56 48 83 EC 28";
+
+    // Missions and Game Over.
+    MissionTask()
+        = 0x3F4860 "48 83 EC 28 E8";
+    SetCounter(value: i32, slot: i32)
+        = 0x3FBAE0 "48 89 5C 24 08 57 48 83 EC 20 48 63 DA 8B F9";
+    SetMissionGauge(value: f32, slot: i32)
+        = 0x3FBCB0 "40 53 48 83 EC 30 0F 29 74 24 20 0F 28 F0 48 63 DA";
+    GameOverChoice(choice: u32)
+        = 0x3FCBE0 "48 83 EC 58 66 C7 44 24 30 FF FF";
+    MissionChoice(choice: u32)
+        = 0x3A3DD0 "40 53 48 83 EC 50";
+    MickeyMayCome() -> bool
+        = 0x3A3BD0 "48 8B 05 91 C3 66 02 48 85 C0";
+
+    // Reaction commands.
+    React(target: Actor, user: Actor, command: u32, details: ReactionTarget)
+        = 0x3B5FA0 "40 53 56 57 48 83 EC 60";
+    InitReactionTarget(details: ReactionTarget)
+        = 0x3BDA50 "";
+    SetReactionTarget(details: ReactionTarget, target: Actor, part: i32)
+        = 0x3BEE60 "";
+    MotionTrigger(trigger: Ptr, step: Ptr)
+        = 0x40D810 "40 53 57 48 83 EC 58";
 
     // Objects and their files.
     ObjectLoaded(object: u32, row: Ptr) -> bool
@@ -240,6 +279,8 @@ functions! {
         = 0x3F6D00 "40 53 48 83 EC 20 83 79 04 00 48";
     FindItemRow(item: u32) -> ItemRow
         = 0x3E39A0 "48 8B 15 C9 19 64 02 45 33 C0";
+    AddItem(item: i32, bag: i32, zero: i32) -> bool
+        = 0x3C3F00 "48 89 5C 24 08 48 89 6C 24 10 48 89 74 24 18 48 89 7C 24 20";
     StartEffect(holder: Ptr, effect: u32, first: i32, second: i32, priority: i32, on: Actor)
         = 0x2C6B30 "";
 
@@ -258,6 +299,9 @@ functions! {
         = 0x3D2EB0 "48 89 5C 24 10 48 89 6C 24 18 56 48 83 EC 20 48 8B D9 49 63 F0 48 8B 89 C0 05 00 00 8B EA 48 85 C9";
     RecordAttacker(enemy: Actor, attacker: Actor)
         = 0x411300 "48 89 5C 24 08 57 48 83 EC 20";
+    /// It pays the player for a kill.
+    GrantKill(enemy: Actor)
+        = 0x410AF0 "40 53 57 48 83 EC 38 48 8B D9";
     SetInvulnerable(actor: Actor, frames: f32)
         = 0x3D7E40 "F3 0F 11 89 70 0D 00 00 C3";
 

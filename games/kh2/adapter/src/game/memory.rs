@@ -245,12 +245,19 @@ pub(crate) mod own {
     pub(in crate::game) const SCRATCH: u64 = 0;
     pub(in crate::game) const MESSAGE: u64 = 0x40;
     pub(in crate::game) const MESSAGE_BYTES: usize = 0xC0;
-    /// Each clone has the four things that follow.
+    /// Each clone has the five things that follow.
     pub(in crate::game) const CLONES: [u64; 2] = [0x100, 0x600];
     pub(in crate::game) const PAD: u64 = 0;
     pub(in crate::game) const CHARACTER: u64 = 0x80;
     pub(in crate::game) const STATUS: u64 = 0x200;
     pub(in crate::game) const SPAWN_RECORD: u64 = 0x480;
+    pub(in crate::game) const REACTION_TARGET: u64 = 0x4C0;
+    /// For the script calls that we make.
+    pub(in crate::game) const SCRIPT_ARGUMENTS: u64 = 0xB00;
+    pub(in crate::game) const SCRIPT_VECTOR: u64 = 0xB40;
+    pub(in crate::game) const SCRIPT_NAME: u64 = 0xB60;
+    /// The local player, while the game's own pointer is lent to a clone.
+    pub(in crate::game) const REAL_PLAYER: u64 = 0xB80;
     /// Each gauge has a made-up actor, and then its status record.
     pub(in crate::game) const GAUGES: [u64; 2] = [0x1000, 0x2000];
     pub(in crate::game) const GAUGE_STATUS: u64 = 0x9C0;

@@ -23,7 +23,6 @@ pub(crate) const RIKU: u32 = 0x819;
 pub(crate) const PLAIN_BODIES: [u32; 7] = [SORA, ROXAS, 0x657, 0x2B5, 0x955, 0x656, 0x28A];
 /// The carpet, and the last fight's ship.
 pub(crate) const VEHICLES: [u32; 2] = [0x4FF, 0x840];
-pub(crate) const SHADOW: u32 = 302;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ObjectType {
@@ -33,6 +32,8 @@ pub(crate) enum ObjectType {
     /// Large enemies too.
     Boss,
     Weapon,
+    /// A townsperson or a scene's prop. Making one in the middle of a room is a crash.
+    Bystander,
     Other,
 }
 
@@ -70,6 +71,7 @@ impl ObjectRow {
             4 => ObjectType::OrdinaryEnemy,
             3 | 12 | 21 => ObjectType::Boss,
             5 => ObjectType::Weapon,
+            2 | 9 | 15 => ObjectType::Bystander,
             _ => ObjectType::Other,
         })
     }

@@ -22,6 +22,7 @@ const ENEMIES: u8 = 2;
 const STORY_AREA: u8 = 3;
 const HEADER_ID: Field<u16> = Field::at(2);
 const HEADER_RECORDS: Field<u16> = Field::at(4);
+const HEADER_REGIONS: Field<u16> = Field::at(6);
 const FIRST_RECORD: u64 = 0x2C;
 
 const RECORD_SIZE: usize = 0x40;
@@ -34,46 +35,55 @@ const SERIAL: Field<u16> = Field::at(0x1E);
 pointer_type!(Group);
 
 impl Group {
-    pub(crate) fn is_story_area(self, memory: Memory) -> bool {
-        memory.get(memory.get(self.0, HEADER), HEADER_TYPE) == STORY_AREA
-    }
-
-    pub(crate) fn as_pack(self, memory: Memory) -> Option<Pack> {
-        let header = memory.get(self.0, HEADER);
-        (memory.get(header, HEADER_TYPE) == ENEMIES).then_some(Pack { group: self, header })
-    }
-}
-
-/// A group of roaming enemies.
-#[derive(Clone, Copy)]
-pub(crate) struct Pack {
-    pub(crate) group: Group,
-    header: Ptr,
-}
-
-impl Pack {
     /// The room's.
     pub(crate) fn all(memory: Memory) -> impl Iterator<Item = Self> {
         let count = memory.global(TABLE_COUNT).min(MAX_ENTRIES);
         (0..count)
             .map(move |index| memory.image.plus(TABLE + index as u64 * ENTRY_SIZE))
             .filter(move |&entry| memory.get(entry, ENTRY_FLAGS) & ENTRY_UNUSED == 0)
-            .filter_map(move |entry| Group(memory.get(entry, ENTRY_GROUP)).as_pack(memory))
+            .map(move |entry| Self(memory.get(entry, ENTRY_GROUP)))
+    }
+
+    pub(crate) fn packs(memory: Memory) -> impl Iterator<Item = Self> {
+        Self::all(memory).filter(move |group| group.is_pack(memory))
+    }
+
+    /// A group of roaming enemies.
+    pub(crate) fn is_pack(self, memory: Memory) -> bool {
+        memory.get(self.header(memory), HEADER_TYPE) == ENEMIES
+    }
+
+    pub(crate) fn is_story_area(self, memory: Memory) -> bool {
+        memory.get(self.header(memory), HEADER_TYPE) == STORY_AREA
     }
 
     pub(crate) fn id(self, memory: Memory) -> u16 {
-        memory.get(self.header, HEADER_ID)
+        memory.get(self.header(memory), HEADER_ID)
     }
 
     pub(crate) fn is_beaten(self, memory: Memory) -> bool {
-        memory.get(self.group.0, FLAGS) & DONE != 0 || memory.get(self.group.0, REMAINING) <= 0
+        memory.get(self.0, FLAGS) & DONE != 0 || memory.get(self.0, REMAINING) <= 0
     }
 
     /// The record with this serial, if it spawns this object.
     pub(crate) fn record(self, memory: Memory, serial: u16, object: u32) -> Option<Record> {
-        (0..memory.get(self.header, HEADER_RECORDS))
-            .map(|index| Record(self.header.plus(FIRST_RECORD + u64::from(index) * RECORD_SIZE as u64)))
+        (0..memory.get(self.header(memory), HEADER_RECORDS))
+            .map(|index| Record(self.after_records(memory, index)))
             .find(|record| record.serial(memory) == serial && record.object(memory) == object)
+    }
+
+    /// The first of the boxes that set it off.
+    pub(crate) fn first_region(self, memory: Memory) -> Option<Ptr> {
+        let header = self.header(memory);
+        (memory.get(header, HEADER_REGIONS) > 0).then(|| self.after_records(memory, memory.get(header, HEADER_RECORDS)))
+    }
+
+    fn header(self, memory: Memory) -> Ptr {
+        memory.get(self.0, HEADER)
+    }
+
+    fn after_records(self, memory: Memory, count: u16) -> Ptr {
+        self.header(memory).plus(FIRST_RECORD + u64::from(count) * RECORD_SIZE as u64)
     }
 }
 

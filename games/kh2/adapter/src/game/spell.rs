@@ -19,20 +19,12 @@ const NEXT_CAST: Field<Handle> = Field::at(0xC);
 const PENDING_CAST: Field<Ptr> = Field::at(0xDA0);
 const CASTING: u32 = 1 << 18;
 
-const RUNNING_SCRIPT: Field<Ptr> = Field::at(0x2A2_50B0);
-const SCRIPT_OWNER: Field<Ptr> = Field::at(0x60);
-
 /// No way to load any other is published.
 pub(crate) fn is_loaded(memory: Memory, spell: u16) -> bool {
     (0..SLOT_COUNT).any(|slot| {
         let data = memory.get(memory.image.plus(SLOTS + slot * SLOT_SIZE), SLOT_DATA);
         !data.is_null() && memory.get(data, DATA_ID) == spell
     })
-}
-
-/// The actor whose script is running just now. It is null if none is.
-pub(crate) fn running_scripts_owner(memory: Memory) -> Actor {
-    Actor(memory.get(memory.global(RUNNING_SCRIPT), SCRIPT_OWNER))
 }
 
 pointer_type! {

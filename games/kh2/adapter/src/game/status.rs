@@ -13,11 +13,19 @@ const FREE_RECORDS: Field<i32> = Field::at(0x2A2_3950);
 pub(super) const SIZE: usize = 0x278;
 /// Now, and the maximum.
 const HP: Field<[i32; 2]> = Field::at(0);
+/// HP is the first of these, and an enemy's parts are the others. Each is now, the maximum and the floor.
+const CHANNELS: Field<[[i32; 3]; CHANNEL_COUNT]> = Field::at(0);
+pub(crate) const CHANNEL_COUNT: usize = 32;
+const CHANNEL_SIZE: u64 = 12;
+const HP_FLOOR: Field<i32> = Field::at(8);
 const MP: Field<[i32; 2]> = Field::at(0x180);
 /// The fill of the current bar, whole bars, and their maximum.
 const DRIVE: Field<[u8; 3]> = Field::at(0x1B0);
 /// What is left of a form or a summon.
 const FORM_GAUGE: Field<f32> = Field::at(0x1B4);
+const ABILITIES: Field<[u32; 2]> = Field::at(0x1DC);
+const SECOND_CHANCE: u32 = 1 << 31;
+const ONCE_MORE: u32 = 1;
 const CHARACTER: Field<Handle> = Field::at(0x250);
 const FORM: Field<Handle> = Field::at(0x254);
 const KEY: Field<i32> = Field::at(0x260);
@@ -36,6 +44,15 @@ pub(crate) fn free_records(memory: Memory) -> i32 {
     memory.global(FREE_RECORDS)
 }
 
+/// An actor's HP, or that of one of its parts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Channel {
+    pub(crate) now: i32,
+    pub(crate) max: i32,
+    /// No hit takes it lower. Scripts move it between a boss's phases.
+    pub(crate) floor: i32,
+}
+
 pointer_type!(Status);
 
 impl Status {
@@ -46,6 +63,48 @@ impl Status {
 
     pub(crate) fn hp(self, memory: Memory) -> Health {
         health(memory.get(self.0, HP))
+    }
+
+    pub(crate) fn is_null(self) -> bool {
+        self.0.is_null()
+    }
+
+    pub(crate) fn owner(self, memory: Memory) -> Actor {
+        Actor(memory.decode(memory.get(self.0, OWNER)))
+    }
+
+    pub(crate) fn channels(self, memory: Memory) -> [Channel; CHANNEL_COUNT] {
+        memory.get(self.0, CHANNELS).map(|[now, max, floor]| Channel { now, max, floor })
+    }
+
+    /// For a part. It changes the numbers and nothing else.
+    pub(crate) fn write_part(self, memory: Memory, index: u8, part: Channel) {
+        if (1..CHANNEL_COUNT).contains(&index.into()) {
+            let max = part.max.max(1);
+            let values = [part.now.clamp(0, max), max, part.floor.clamp(0, max)];
+            memory.set(self.0, Field::at(CHANNEL_SIZE * u64::from(index)), values);
+        }
+    }
+
+    pub(crate) fn floor(self, memory: Memory) -> u32 {
+        memory.get(self.0, HP_FLOOR).max(0) as u32
+    }
+
+    pub(crate) fn write_floor(self, memory: Memory, floor: u32) {
+        memory.set(self.0, HP_FLOOR, stored(floor, 0));
+    }
+
+    /// The most damage that leaves it above its floor.
+    pub(crate) fn survivable_damage(self, memory: Memory) -> u32 {
+        self.hp(memory).now.saturating_sub(self.floor(memory) + 1)
+    }
+
+    pub(crate) fn has_second_chance(self, memory: Memory) -> bool {
+        memory.get(self.0, ABILITIES)[0] & SECOND_CHANCE != 0
+    }
+
+    pub(crate) fn has_once_more(self, memory: Memory) -> bool {
+        memory.get(self.0, ABILITIES)[1] & ONCE_MORE != 0
     }
 
     pub(crate) fn mp(self, memory: Memory) -> Health {

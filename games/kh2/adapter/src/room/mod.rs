@@ -3,9 +3,10 @@
 mod scene;
 mod tracking;
 
+use std::cmp::Ordering;
 use std::time::Duration;
 
-use coop_client::LoadId;
+use coop_client::{LoadId, Location};
 
 use self::scene::Scene;
 pub(crate) use self::tracking::{arrive, finish_load, leave, watch};
@@ -64,12 +65,24 @@ pub(crate) struct Room {
     waits: bool,
     /// The player had a summon out when they left the last room. It comes along.
     brings_summon: bool,
+    /// A mission has ended here, or is being tried again, so the game's next load is one that the others make too.
+    has_story_moved: bool,
+    /// Until then the game is left to get there by itself.
+    stays_until: Duration,
+    /// How far the founder's story is, against the furthest guest's.
+    standing: Option<Ordering>,
+    /// The leader has come here by a load that draws the party together again, even in free travel.
+    gathers: bool,
     pub(crate) scene: Scene,
 }
 
 impl Room {
     pub(crate) fn place(&self) -> Place {
         self.place
+    }
+
+    pub(crate) fn load(&self) -> LoadId {
+        LoadId(self.load)
     }
 
     pub(crate) fn previous(&self) -> Option<Place> {
@@ -117,9 +130,41 @@ impl Room {
         (is_loaded && !self.waits && self.place.exists()).then_some((LoadId(self.load), self.place))
     }
 
-    pub(crate) fn take_announcement(&mut self) -> Option<Place> {
+    pub(crate) fn take_announcement(&mut self) -> Option<Location> {
         let (_, place) = self.reported().filter(|_| !self.lingers)?;
-        std::mem::take(&mut self.is_unannounced).then_some(place)
+        let mut location = place.location();
+        location.boss |= self.gathers;
+        std::mem::take(&mut self.is_unannounced).then_some(location)
+    }
+
+    pub(crate) fn note_story_move(&mut self) {
+        self.has_story_moved = true;
+    }
+
+    /// The load under way follows from a cutscene or an ending that has played here.
+    pub(crate) fn is_moved_by_story(&self) -> bool {
+        let is_ordered = matches!(self.phase, Phase::Leaving { ordered: Some(_) });
+        self.scene.unfinished().is_some() || (self.has_story_moved && !is_ordered)
+    }
+
+    pub(crate) fn stay_until(&mut self, end: Duration) {
+        self.stays_until = end;
+    }
+
+    pub(crate) fn stays(&self, now: Duration) -> bool {
+        now < self.stays_until
+    }
+
+    pub(crate) fn is_newcomer(&self) -> bool {
+        self.is_newcomer
+    }
+
+    pub(crate) fn set_standing(&mut self, standing: Option<Ordering>) {
+        self.standing = standing;
+    }
+
+    pub(crate) fn take_standing(&mut self) -> Option<Ordering> {
+        self.standing.take()
     }
 
     /// The party `gathers` here, or else this player is to go to it.

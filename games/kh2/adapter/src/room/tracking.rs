@@ -1,11 +1,13 @@
 //! Following the game from room to room.
 
+use std::time::Duration;
+
 use coop_client::{GameEvent, Travel};
 
 use super::{Phase, RoomEvent, Scene};
 use crate::context::Context;
+use crate::fight::{self, Play};
 use crate::game::field::Summon;
-use crate::game::memory::Memory;
 use crate::game::save;
 use crate::game::story::Chapter;
 use crate::place::Place;
@@ -18,6 +20,15 @@ pub(crate) fn watch(cx: Context) {
     let is_open = cx.memory.gate_is_open();
     let phase = cx.room.get().phase;
     let is_request_ignored = cx.room.get().calm_frames >= IGNORED_REQUEST_FRAMES;
+    if phase == Phase::Playing {
+        let place = cx.room.get().place;
+        fight::identify(cx, place);
+    }
+    // Game Over frees the actors with no load.
+    if cx.memory.is_game_over() && cx.memory.first_actor().is_none() {
+        cx.bodies.edit().forget_all();
+        cx.enemies.edit().forget_actors();
+    }
     match phase {
         Phase::Unknown if is_open => finish_load(cx),
         Phase::Leaving { .. } if is_open && is_request_ignored => finish_load(cx),
@@ -57,17 +68,21 @@ pub(crate) fn leave(cx: Context, ordered: Option<Place>) {
 /// The new room is ready.
 pub(crate) fn arrive(cx: Context) {
     let party = cx.party();
+    let mut place = cx.memory.place();
+    cx.fight.take();
+    fight::identify(cx, place);
     let mut room = cx.room.edit();
     let ordered = if let Phase::Leaving { ordered } = room.phase { ordered } else { None };
-    let mut place = cx.memory.place();
     let is_as_ordered = ordered.is_some_and(|ordered| ordered.matches(place));
     let is_news = party.is_active && !room.is_newcomer && !is_as_ordered && (party.leads || ordered.is_none());
-    // A cutscene's last load is the leader's too.
-    let follows = !party.leads && party.travel == Travel::Together && room.scene.unfinished().is_none();
-    place.alone = is_news && party.leads && is_for_the_leader_alone(cx.memory, place);
+    // The load after a cutscene or an ending is the leader's too.
+    let follows = !party.leads && party.travel == Travel::Together && !room.is_moved_by_story();
+    place.alone = is_news && party.leads && is_for_the_leader_alone(cx, place);
     tracing::info!("arrived at {place:?}, ordered to {ordered:?}");
 
     room.is_astray = ordered.is_none() && (room.is_newcomer || follows);
+    let has_landed = room.last_place().is_some_and(Place::is_world_map);
+    room.gathers = party.leads && !place.alone && (has_landed || cx.fight.get().is_story_fight);
     room.previous = room.last_place().filter(|old| !old.alone).or(room.previous);
     room.place = place;
     room.phase = Phase::Ready(cx.now());
@@ -75,6 +90,8 @@ pub(crate) fn arrive(cx: Context) {
     room.lingers = false;
     room.waits = false;
     room.has_arrived = true;
+    room.has_story_moved = false;
+    room.stays_until = Duration::ZERO;
     room.scene = Scene::default();
     room.renew();
     drop(room);
@@ -96,9 +113,11 @@ pub(crate) fn finish_load(cx: Context) {
 fn must_stop_sharing(cx: Context) -> bool {
     let party = cx.party();
     let room = cx.room.get();
-    let chose_this_room = party.leads || party.travel == Travel::Free;
     let is_shared = party.is_active && !room.is_newcomer && room.is_shared();
-    is_shared && chose_this_room && is_for_the_leader_alone(cx.memory, room.place)
+    let is_alone = cx.bodies.get().companions().next().is_none();
+    let is_ahead_of_the_story = !party.leads && is_alone && cx.fight.get().is_story_fight;
+    let chose_this_room = party.leads || party.travel == Travel::Free;
+    is_shared && chose_this_room && (is_for_the_leader_alone(cx, room.place) || is_ahead_of_the_story)
 }
 
 /// The leader plays on alone. Anyone else has got in by a door that looked ordinary, and steps back out.
@@ -111,16 +130,16 @@ fn stop_sharing(cx: Context) {
         Some(back) => {
             room.is_unannounced = false;
             cx.report(GameEvent::Door(back.location()));
-            cx.tell("Bosses, forced fights and vehicles are the leader's alone, so you step back.");
+            cx.tell("Only the leader can go on from here, so you step back.");
         }
         None => room.gather_party(),
     }
 }
 
-/// Bosses, forced fights and vehicles are beyond what is built for sharing a room.
-fn is_for_the_leader_alone(memory: Memory, place: Place) -> bool {
-    let is_forced = memory.is_in_field() && memory.is_in_forced_fight() && !place.is_our_fight();
-    place.is_for_one() || is_forced || memory.has_special_body() || memory.has_boss()
+fn is_for_the_leader_alone(cx: Context, place: Place) -> bool {
+    let fight = *cx.fight.get();
+    let cannot_share = fight.is_story_fight && !fight::can_share_story_fights(cx);
+    place.is_for_one() || cx.memory.has_special_body() || fight.rules.play == Play::Alone || cannot_share
 }
 
 fn watch_scene(cx: Context) {

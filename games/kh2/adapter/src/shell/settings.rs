@@ -5,13 +5,15 @@ use std::str::FromStr;
 use coop_client::Network;
 use serde::{Deserialize, Deserializer};
 
-use crate::{Body, Capability, Roster};
+use crate::{Body, Capability, FightRow, Growth, Roster};
 
 pub(super) const TEMPLATE: &str = r#"# "everywhere": friends have bodies of their own in every room. "party": they appear as Donald and Goofy.
 # "trio": as Sora or Roxas in the Garden of Assemblage, and elsewhere as "party".
 roster = "everywhere"
 # Your own body: "sora" or "roxas". With "riku", an experiment, you are Sora and your friends see Riku.
 body = "sora"
+# What each friend adds, in percent, to the fights that your game runs.
+growth = { enemy_health = 50, boss_health = 70, revenge = 100, timers = 10 }
 # With false, the game's information bar carries the messages.
 overlay = true
 # Host, or join a code, when the game starts.
@@ -26,6 +28,8 @@ network = "internet"
 pub struct Settings {
     pub(super) roster: Roster,
     pub(super) body: Body,
+    pub(super) growth: Growth,
+    pub(super) fights: Vec<FightRow>,
     pub(super) overlay: Option<bool>,
 
     pub(super) host: bool,

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use minhook::MinHook;
 
-const SLOTS: usize = 128;
+const SLOTS: usize = 320;
 const ENTRY_BYTES: usize = 16;
 
 /// A call's arguments by position. The assembly below relies on this layout.
@@ -26,6 +26,7 @@ pub(super) type Handler = fn(tag: usize, original: usize, Registers) -> u64;
 struct Slot {
     handler: Handler,
     tag: usize,
+    /// 0 for a callback.
     target: usize,
     original: usize,
 }
@@ -118,7 +119,7 @@ extern "win64" fn dispatch(slot: usize, registers: &Registers) -> u64 {
 pub(super) unsafe fn install(target: usize, handler: Handler, tag: usize) -> Result<(), String> {
     if original_of(target) == target {
         let free = INSTALLED.iter().position(|slot| slot.get().is_none()).ok_or("there are too many hooks")?;
-        let entry = kh2coop_entries as *const () as usize + free * ENTRY_BYTES;
+        let entry = entry_of(free);
         // SAFETY: the caller vouches for `target`, and `entry` can stand in for any such function.
         let original = unsafe { MinHook::create_hook(target as _, entry as _) };
         let original = original.map_err(|status| format!("{status:?}"))? as usize;
@@ -129,6 +130,18 @@ pub(super) unsafe fn install(target: usize, handler: Handler, tag: usize) -> Res
         Ok(()) | Err(minhook::MH_STATUS::MH_ERROR_ENABLED) => Ok(()),
         Err(status) => Err(format!("{status:?}")),
     }
+}
+
+/// The address of a function that passes each call to `handler`, with no original. Only one thread may install.
+pub(super) fn callback(handler: Handler, tag: usize) -> Result<usize, String> {
+    let is_usable = |slot: &OnceLock<Slot>| slot.get().is_none_or(|slot| slot.target == 0 && slot.tag == tag);
+    let index = INSTALLED.iter().position(is_usable).ok_or("there are too many hooks")?;
+    INSTALLED[index].get_or_init(|| Slot { handler, tag, target: 0, original: 0 });
+    Ok(entry_of(index))
+}
+
+fn entry_of(slot: usize) -> usize {
+    kh2coop_entries as *const () as usize + slot * ENTRY_BYTES
 }
 
 /// Where to call `target` without passing through our hook.

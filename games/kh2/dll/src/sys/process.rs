@@ -80,6 +80,12 @@ fn on_hook(tag: usize, original: usize, registers: Registers) -> u64 {
     }
 }
 
+fn on_script_call(tag: usize, _: usize, registers: Registers) -> u64 {
+    let Registers { int, float, return_address } = registers;
+    // Only an adapter that is served asks for a callback.
+    KH2.get().map_or(0, |kh2| kh2.on_script_call(&Process, tag as u16, Call { int, float, return_address }))
+}
+
 pub(crate) struct Process;
 
 impl Machine for Process {
@@ -116,6 +122,10 @@ impl Machine for Process {
         let tag = Function::at(function.rva()).ok_or_else(|| MachineError::new("it is not in the table"))? as usize;
         // SAFETY: it has verified, and the adapter hooks only from the game's thread.
         unsafe { detour::install(address_of(function), on_hook, tag) }.map_err(MachineError::new)
+    }
+
+    fn script_callback(&self, key: u16) -> Result<u64, MachineError> {
+        detour::callback(on_script_call, key.into()).map(|address| address as u64).map_err(MachineError::new)
     }
 
     fn call(&self, function: Verified, call: Call) -> u64 {

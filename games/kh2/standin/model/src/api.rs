@@ -275,6 +275,8 @@ pub enum BossMove {
     Daze,
     /// It makes two enemies that have no spawn record.
     Minions,
+    /// It puts the player at [`crate::chapter::SECOND_ARENA`], as when an arena changes. It never chooses this itself.
+    Banish,
     /// From now on it makes only the moves that it is told to.
     Wait,
     /// From now on it chooses for itself too, as it does at first.

@@ -70,6 +70,13 @@ impl Row {
         }
     }
 
+    /// A strike's row is written when it is first used.
+    pub(crate) fn write_table(game: &Game) {
+        for row in Self::NUMBERED {
+            row.write(game);
+        }
+    }
+
     /// Puts the row in the table, and returns its address.
     pub(crate) fn write(self, game: &Game) -> u64 {
         let data = game.address(scratch::ATTACK_ROWS) + u64::from(self.id()) * attack::ROW_SIZE;

@@ -28,6 +28,8 @@ pub const FINAL: [u16; 6] = [0x12, 0x14, 0, 0, 74, 74];
 /// x and z.
 pub const GATE_SCENE: [f32; 2] = [STORY_AREA.x, STORY_AREA.z];
 
+pub const SECOND_ARENA: [f32; 3] = [900.0, 0.0, 900.0];
+
 /// Item ids.
 pub const GIFT_MAGIC: u16 = 21;
 pub const GIFT_CONSUMABLE: u16 = 6;

@@ -153,6 +153,7 @@ impl Game {
         objects::write_table(self);
         self.items.write_table(self);
         self.banks.write_tables(self);
+        crate::attack_rows::Row::write_table(self);
         self.spells.write_slots(self);
         stats::write_pool(self);
         self.containers.open_first_container(self);

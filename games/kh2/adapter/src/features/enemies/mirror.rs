@@ -1,30 +1,23 @@
-//! Showing the owner's enemies: creating each from the room's own record, posing it, and ending it.
+//! Showing the owner's enemies: posing each, and ending it.
 
 use coop_client::{ActorId, Enemy};
 
 use super::death;
-use super::origin::Origin;
-use crate::bodies::{Animator, Mode, Playing, Tracked};
+use crate::bodies::{Animator, Class, Mode, Playing, Tracked};
 use crate::context::Context;
 use crate::features::{Feature, FrameOrders, Handles, Hook, On};
 use crate::game::actor::{Actor, Controller};
 use crate::game::attack::Attack;
-use crate::game::functions::{
-    AddStat, CanHit, ChainMotion, EnemyBrain, HpBarGain, HpBarLoss, ObjectLoaded, SpawnRecordAt, SpawnTask,
-    SpawningBlocked, StartRemoval,
-};
-use crate::game::memory::Ptr;
+use crate::game::functions::{AddStat, CanHit, ChainMotion, EnemyBrain, HpBarGain, HpBarLoss, StartRemoval};
 use crate::game::motion;
-use crate::game::spawn::{Pack, Record};
-use crate::game::status::{self, HP_STAT};
+use crate::game::status::HP_STAT;
 use crate::part::Part;
 use crate::verify::Unverified;
 
 /// An enemy with an effect still playing does not go by itself once it has faded, and counts against the room's budget.
 const FADE_FRAMES: u32 = 90;
-const SPAWNS_PER_FRAME: usize = 4;
-/// Status records that are left for the game itself.
-const SPARE_STATUS_RECORDS: i32 = 20;
+/// An enemy that this game has made by itself goes when the owner has had none like it for this long.
+const UNPAIRED_FRAMES: u32 = 30;
 
 /// By the last orders.
 #[derive(Default)]
@@ -32,12 +25,11 @@ struct Told {
     enemies: Vec<Enemy>,
     deaths: Vec<ActorId>,
     removals: Vec<ActorId>,
+    /// The owner has been heard from, so an enemy that is not listed is not theirs.
+    is_complete: bool,
 }
 
 pub(in crate::features) struct Mirror {
-    spawn_record_at: SpawnRecordAt,
-    spawning_blocked: SpawningBlocked,
-    object_loaded: ObjectLoaded,
     add_stat: AddStat,
     hp_bar_loss: HpBarLoss,
     hp_bar_gain: HpBarGain,
@@ -48,7 +40,6 @@ pub(in crate::features) struct Mirror {
 
 impl Feature for Mirror {
     fn subscribe(on: &mut On<Self>) {
-        on.hook::<SpawnTask>(Self::spawn_task);
         on.hook::<EnemyBrain>(Self::enemy_brain);
         on.hook::<ChainMotion>(Self::chain_motion);
         on.hook::<CanHit>(Self::can_hit);
@@ -60,9 +51,6 @@ impl Feature for Mirror {
 impl Mirror {
     pub(in crate::features) fn new(handles: &Handles) -> Result<Self, Unverified> {
         Ok(Self {
-            spawn_record_at: handles.get()?,
-            spawning_blocked: handles.get()?,
-            object_loaded: handles.get()?,
             add_stat: handles.get()?,
             hp_bar_loss: handles.get()?,
             hp_bar_gain: handles.get()?,
@@ -72,11 +60,17 @@ impl Mirror {
         })
     }
 
+    /// The owner's living enemies.
+    pub(super) fn with_told<T>(&self, read: impl FnOnce(&[Enemy]) -> T) -> T {
+        read(&self.told.get().enemies)
+    }
+
     fn obey(&self, cx: Context, orders: FrameOrders) {
         let mut told = self.told.edit();
         told.enemies.clear();
         told.deaths.clear();
         told.removals.clear();
+        told.is_complete = orders.zone.is_some_and(|zone| zone.checkpoint.is_some() && !zone.paused);
         let Some(zone) = orders.zone.filter(|_| cx.room.get().is_shared()) else {
             return;
         };
@@ -92,44 +86,10 @@ impl Mirror {
         }
     }
 
-    /// Just after this is the one proven moment at which to create an actor.
-    fn spawn_task(&self, hook: &Hook, (): ()) -> u64 {
-        let result = hook.proceed();
-        let cx = hook.cx;
-        let memory = cx.memory;
-        for (told, origin, pack, record) in self.missing(cx) {
-            let has_room = memory.gate_is_open() && status::free_records(memory) > SPARE_STATUS_RECORDS;
-            if !has_room || self.spawning_blocked.call(memory) || !self.object_loaded.call(memory, told.kind, Ptr::NULL)
-            {
-                break;
-            }
-            let position = memory.lend(told.pose.position.extend(1.0).to_array());
-            // The room's budget may refuse it, and it is tried again in the next frame.
-            let actor = self.spawn_record_at.call(memory, record, pack.group, position);
-            if let Some(enemy) = Tracked::new(memory, actor) {
-                cx.enemies.edit().add(Tracked { id: Some(told.id), base_hp: origin.base_hp, ..enemy });
-            }
-        }
-        result
-    }
-
-    /// Those to create in this frame.
-    fn missing(&self, cx: Context) -> Vec<(Enemy, Origin, Pack, Record)> {
-        let enemies = cx.enemies.get();
-        if enemies.mode() != Mode::Mirror || !cx.room.get().is_safe() {
-            return Vec::new();
-        }
-        let with_source = |told: &Enemy| {
-            let origin = Origin::read(told.spawn_key)?;
-            let (pack, record) = origin.record(cx.memory, told.kind)?;
-            Some((*told, origin, pack, record))
-        };
-        let told = self.told.get();
-        let missing = told.enemies.iter().filter(|told| !enemies.has(told.id) && told.pose.position.is_finite());
-        missing.filter_map(with_source).take(SPAWNS_PER_FRAME).collect()
-    }
-
     fn enemy_brain(&self, hook: &Hook, actor: Actor) -> u64 {
+        if hook.cx.room.get().is_playing() {
+            hook.cx.enemies.edit().notice(hook.cx.memory, actor);
+        }
         let has_no_mind = hook.cx.enemies.get().mirrors(actor) || hook.cx.enemies.get().is_fading(actor);
         hook.proceed_unless(has_no_mind)
     }
@@ -146,14 +106,30 @@ impl Mirror {
     }
 
     fn drive(&self, cx: Context, actor: Actor) {
-        let id = cx.enemies.get().find(Mode::Mirror, actor).and_then(|enemy| enemy.id);
-        if let Some(id) = id {
-            self.mirror(cx, actor, id);
+        let enemy = cx.enemies.get().find(Mode::Mirror, actor);
+        match enemy {
+            Some(enemy @ Tracked { id: Some(id), .. }) => self.mirror(cx, &enemy, id),
+            // A prop that the owner lacks may be the floor.
+            Some(unpaired) if unpaired.class != Class::Prop => self.wait_for_pairing(cx, actor),
+            _ => {}
         }
         self.finish_fade(cx, actor);
     }
 
-    fn mirror(&self, cx: Context, actor: Actor, id: ActorId) {
+    fn wait_for_pairing(&self, cx: Context, actor: Actor) {
+        actor.hold_still(cx.memory);
+        let mut is_overdue = false;
+        if let Some(enemy) = cx.enemies.edit().entry(actor).filter(|_| self.told.get().is_complete) {
+            enemy.unpaired_frames += 1;
+            is_overdue = enemy.unpaired_frames >= UNPAIRED_FRAMES;
+        }
+        if is_overdue {
+            take_away(cx, actor);
+        }
+    }
+
+    fn mirror(&self, cx: Context, enemy: &Tracked, id: ActorId) {
+        let actor = enemy.actor;
         let told = self.told.get().enemies.iter().find(|told| told.id == id).copied();
         if self.told.get().deaths.contains(&id) {
             cx.report_in_zone(death(id));
@@ -161,21 +137,28 @@ impl Mirror {
         } else if self.told.get().removals.contains(&id) {
             take_away(cx, actor);
         } else if let Some(told) = told {
-            self.pose(cx, actor, &told);
+            self.pose(cx, enemy, &told);
+        } else if self.told.get().is_complete && goes_with_the_owners(enemy) {
+            take_away(cx, actor);
         } else {
             actor.hold_still(cx.memory);
         }
     }
 
-    fn pose(&self, cx: Context, actor: Actor, told: &Enemy) {
+    fn pose(&self, cx: Context, enemy: &Tracked, told: &Enemy) {
         let memory = cx.memory;
+        let actor = enemy.actor;
         let is_foreign = told.pose.action & motion::FOREIGN != 0;
         let wanted = if is_foreign { Playing::free(motion::IDLE) } else { Playing::of_enemy(told.pose) };
         let before = cx.enemies.edit().entry(actor).and_then(|enemy| enemy.playing.replace(wanted));
         self.animator.play(cx, actor, before, wanted, motion::IDLE);
         actor.place(memory, told.pose.position, told.pose.facing);
+        // Its spells aim by its target.
+        if let Some(target) = told.target.filter(|_| enemy.class == Class::Boss).and_then(|seat| cx.actor_of(seat)) {
+            actor.set_target(memory, target);
+        }
         let shown = actor.hp(memory);
-        if shown == told.hp {
+        if shown == told.hp || shown.max == 0 {
             return;
         }
         actor.status(memory).write_hp(memory, told.hp);
@@ -192,10 +175,11 @@ impl Mirror {
         if let Some(enemy) = cx.enemies.edit().entry(actor) {
             enemy.is_finished = true;
         }
-        if actor.can_die(memory) {
+        if actor.can_die(memory) && actor.hp(memory).now > 0 {
+            actor.status(memory).write_floor(memory, 0);
             self.add_stat.call(memory, actor, -(actor.hp(memory).now as i32), HP_STAT, 0);
         }
-        // Some enemies have a floor under their HP.
+        // Its script may refuse to die.
         if !actor.is_dead(memory) {
             take_away(cx, actor);
         }
@@ -210,6 +194,15 @@ impl Mirror {
         if is_overdue {
             self.start_removal.call(cx.memory, actor);
         }
+    }
+}
+
+/// The engine orders a roaming enemy away. A room's own prop stays, as it may be the floor.
+fn goes_with_the_owners(enemy: &Tracked) -> bool {
+    match enemy.class {
+        Class::Roaming => false,
+        Class::Ordinary | Class::Boss => true,
+        Class::Prop => enemy.record.is_none(),
     }
 }
 

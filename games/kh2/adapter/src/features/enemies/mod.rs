@@ -1,23 +1,33 @@
-//! Shared enemies. [`Sharing`] numbers and reports them, [`Owner`] runs them, and [`Mirror`] shows another game's.
+//! Shared enemies. [`Sharing`] numbers and reports them, [`Owner`] runs them, and [`Spawner`] and [`Mirror`]
+//! show another game's.
 
+mod bosses;
+mod details;
 mod mirror;
 mod origin;
 mod owner;
 mod packs;
+mod revenge;
+mod spawner;
 
-use coop_client::{ActorId, Enemy, InstanceId, LoadId, Report, Role, Scaling, ZoneEvent, ZoneOrders};
+use coop_client::{ActorId, Enemy, Health, InstanceId, LoadId, Report, Role, Scaling, ZoneEvent, ZoneOrders};
 
+pub(super) use self::bosses::Bosses;
+pub(super) use self::details::Details;
 pub(super) use self::mirror::Mirror;
 use self::origin::Origin;
 pub(super) use self::owner::Owner;
 use self::packs::Packs;
-use crate::bodies::{Mode, Tracked};
+pub(super) use self::revenge::Revenge;
+pub(super) use self::spawner::Spawner;
+use crate::Capability;
+use crate::bodies::{Class, Mode, Scope, Tracked};
 use crate::context::Context;
 use crate::features::{Feature, FrameOrders, Hook, On};
 use crate::game::actor::Actor;
 use crate::game::functions::{AddStat, GroupEmit};
-use crate::game::spawn::{Group, Pack};
-use crate::game::status::HP_STAT;
+use crate::game::spawn::Group;
+use crate::game::status::CHANNEL_COUNT;
 use crate::part::Part;
 use crate::place::NOT_BUILT;
 use crate::room::RoomEvent;
@@ -26,12 +36,13 @@ use crate::room::RoomEvent;
 struct State {
     /// As last reported.
     listed: Vec<Enemy>,
+    /// Not only props were.
+    has_enemies: bool,
     scaling: Scaling,
     packs: Packs,
     /// What the ids were given under. They outlast a change of role.
     numbering: Option<(LoadId, Option<InstanceId>)>,
     role: Option<Role>,
-    next_id: u32,
     /// One of our own fights has been won.
     is_cleared: bool,
 }
@@ -72,7 +83,7 @@ impl Sharing {
         }
         let runs_our_fight = cx.enemies.get().mode() == Mode::Owner && cx.room.get().place().is_our_fight();
         zone.enemies.extend_from_slice(&state.listed);
-        zone.fighting |= !state.listed.is_empty() || (runs_our_fight && !state.is_cleared);
+        zone.fighting |= state.has_enemies || (runs_our_fight && !state.is_cleared);
         zone.checkpoint = state.packs.checkpoint();
     }
 
@@ -85,7 +96,7 @@ impl Sharing {
         let idle = ZoneOrders::default();
         let zone = orders.zone.unwrap_or(&idle);
         let is_owner = matches!(zone.role, Role::Owner { .. });
-        cx.enemies.edit().set_mode(if is_owner { Mode::Owner } else { Mode::Mirror });
+        cx.enemies.edit().share(if is_owner { Mode::Owner } else { Mode::Mirror }, scope(cx));
         state.scaling = zone.scaling;
         state.take_role(cx, zone);
     }
@@ -93,9 +104,10 @@ impl Sharing {
     /// A mirror's packs spawn nothing by themselves, and nor do those that an earlier owner set off.
     fn group_emit(&self, hook: &Hook, group: Group) -> u64 {
         let memory = hook.cx.memory;
-        let Some(id) = group.as_pack(memory).map(|pack| pack.id(memory)) else {
+        if !group.is_pack(memory) {
             return hook.proceed();
-        };
+        }
+        let id = group.id(memory);
         let mode = hook.cx.enemies.get().mode();
         if mode == Mode::Owner {
             self.0.edit().packs.note_sprung(id);
@@ -104,10 +116,10 @@ impl Sharing {
         hook.proceed_unless(is_blocked)
     }
 
-    /// Every change of HP ends up here. A mirrored enemy's is not this game's to make.
+    /// Every change of HP ends up here. A mirrored enemy's, and its parts', is not this game's to make.
     fn add_stat(&self, hook: &Hook, (actor, _, stat, _): (Actor, i32, i32, i32)) -> u64 {
         let cx = hook.cx;
-        if stat == HP_STAT && cx.enemies.get().mirrors(actor) {
+        if (0..CHANNEL_COUNT as i32).contains(&stat) && cx.enemies.get().mirrors(actor) {
             return actor.hp(cx.memory).now.into();
         }
         let result = hook.proceed();
@@ -136,20 +148,21 @@ impl State {
             return;
         }
         self.role = Some(zone.role);
-        self.next_id = ActorId::FIRST_STRAY.0;
+        enemies.number_from(ActorId::FIRST_STRAY);
         for enemy in enemies.all() {
             enemy.id = enemy.id.filter(|&id| id < ActorId::FIRST_STRAY);
             enemy.playing = None;
         }
         if let Role::Owner { first_id } = zone.role {
-            self.next_id = first_id.0;
+            enemies.number_from(first_id);
             // This game may have set packs off before the zone was shared.
-            for pack in Pack::all(memory) {
-                if pack.is_beaten(memory) || enemies.all().iter().any(|it| it.actor.group(memory) == pack.group) {
+            for pack in Group::packs(memory) {
+                if pack.is_beaten(memory) || enemies.all().iter().any(|it| it.actor.group(memory) == pack) {
                     self.packs.note_sprung(pack.id(memory));
                 }
             }
         }
+        enemies.number_newcomers();
     }
 
     fn list_enemies(&mut self, cx: Context) {
@@ -157,10 +170,12 @@ impl State {
         let mut enemies = cx.enemies.edit();
         enemies.take_census(memory);
         self.listed.clear();
+        self.has_enemies = false;
         let mode = enemies.mode();
         if mode == Mode::Native {
             return;
         }
+        enemies.number_newcomers();
         for index in 0..enemies.all().len() {
             let actor = enemies.all()[index].actor;
             if let Some(id) = enemies.take_death(memory, actor) {
@@ -168,25 +183,27 @@ impl State {
             }
             let enemy = &mut enemies.all()[index];
             enemy.is_finished |= actor.is_going_away(memory);
-            if !enemy.is_finished {
-                self.list(cx, enemy, mode);
+            // The spawner answers for a mirror's others.
+            if let Some(id) =
+                enemy.id.filter(|_| !enemy.is_finished && (mode == Mode::Owner || enemy.class == Class::Roaming))
+            {
+                self.list(cx, id, enemy, mode);
             }
         }
     }
 
-    fn list(&mut self, cx: Context, enemy: &mut Tracked, mode: Mode) {
+    fn list(&mut self, cx: Context, id: ActorId, enemy: &Tracked, mode: Mode) {
         let memory = cx.memory;
-        let id = *enemy.id.get_or_insert_with(|| {
-            self.next_id += 1;
-            ActorId(self.next_id - 1)
-        });
         let mut hp = enemy.actor.hp(memory);
         // An owner reports the HP that it is about to write, so that nobody sees an enemy unscaled.
-        if mode == Mode::Owner {
+        if mode == Mode::Owner && enemy.class.is_ordinary() {
             hp = self.scaling.apply(hp, enemy.base_hp, false);
         }
+        // To the engine all that is listed has some.
+        let hp = Health { now: hp.now.max(1), max: hp.max.max(1) };
         let target = enemy.actor.target(memory);
         let listed = self.listed.push_mut(Enemy::new(id, enemy.object, enemy.actor.pose(memory), hp));
+        self.has_enemies |= enemy.class != Class::Prop;
         listed.spawn_key = Origin::of(memory, enemy).key();
         listed.target = if !target.is_null() && target == memory.player_pointer() {
             Some(cx.party().seat)
@@ -204,14 +221,24 @@ impl State {
         if !is_ours_to_judge || !room.is_safe() || !self.listed.is_empty() {
             return;
         }
-        let is_missing = Pack::all(memory).next().is_none();
+        let is_missing = Group::packs(memory).next().is_none();
         if is_missing {
             cx.tell(format!("The fight has no enemies. {}", NOT_BUILT));
         }
-        if is_missing || (enemies.kills() > 0 && Pack::all(memory).all(|pack| pack.is_beaten(memory))) {
+        if is_missing || (enemies.kills() > 0 && Group::packs(memory).all(|pack| pack.is_beaten(memory))) {
             self.is_cleared = true;
             cx.report_in_zone(ZoneEvent::Cleared);
         }
+    }
+}
+
+fn scope(cx: Context) -> Scope {
+    if !cx.has(Capability::Bosses) {
+        Scope::Packs
+    } else if cx.fight.get().is_story_fight {
+        Scope::Everything
+    } else {
+        Scope::AllEnemies
     }
 }
 

@@ -1,4 +1,4 @@
-//! Running the shared enemies: party scaling, and whom each is after.
+//! Running the shared enemies: party scaling, and whom each ordinary one is after.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use coop_client::ZoneEvent;
 
 use super::Sharing;
 use crate::Capability;
-use crate::bodies::Mode;
+use crate::bodies::{Class, Mode};
 use crate::context::Context;
 use crate::features::{Feature, FrameOrders, Hook, On};
 use crate::game::actor::{Actor, PLAYER_TARGET_MODES};
@@ -47,6 +47,15 @@ impl Owner {
         let Some(enemy) = cx.enemies.get().find(Mode::Owner, actor) else {
             return;
         };
+        // A boss's bar, floors and phases all go by its maximum, so that stays, and hits do less instead.
+        if enemy.class == Class::Boss
+            && let Some(boss) = cx.enemies.edit().entry(actor)
+        {
+            boss.toughness = self.sharing.scaling().boss_health;
+        }
+        if !enemy.class.is_ordinary() {
+            return;
+        }
         let hp = actor.hp(memory);
         let scaled = self.sharing.scaling().apply(hp, enemy.base_hp, false);
         if scaled != hp && !actor.is_dead(memory) {
@@ -57,7 +66,8 @@ impl Owner {
 
     fn set_target(&self, hook: &Hook, (slot, mode, enemy): (Ptr, u32, Actor)) -> u64 {
         let result = hook.proceed();
-        if enemy.is_own_target_slot(slot) && hook.cx.enemies.get().find(Mode::Owner, enemy).is_some() {
+        let is_ordinary = hook.cx.enemies.get().find(Mode::Owner, enemy).is_some_and(|it| it.class.is_ordinary());
+        if is_ordinary && enemy.is_own_target_slot(slot) {
             retarget(hook.cx, enemy, mode);
         }
         result

@@ -15,14 +15,12 @@ use crate::features::{Feature, FrameOrders, Handles, Hook, On};
 use crate::game::actor::{Actor, Controller, Team};
 use crate::game::attack::{Attack, HitRecord};
 use crate::game::functions::{AddStat, ApplyHit, CanHit, ChainMotion, FriendThink, FriendUpdate, ItemTrigger};
-use crate::game::motion;
+use crate::game::{motion, script};
 use crate::part::Part;
 use crate::verify::Unverified;
 
 /// A cast's motion is left alone for this long, whatever its player does next.
 pub(super) const SHORTEST_CAST: Duration = Duration::from_millis(500);
-/// A script that holds a clone is given way to for this many of its updates.
-const LONGEST_HOLD_FRAMES: u32 = 15 * 60;
 
 #[derive(Clone, Copy, Default)]
 struct Puppet {
@@ -33,13 +31,6 @@ struct Puppet {
     native: Option<(Team, bool)>,
     /// The motion of a spell that it is casting, and since when.
     cast: Option<(u16, Duration)>,
-    frames_held: u32,
-}
-
-impl Puppet {
-    fn is_in_a_scripts_hands(&self) -> bool {
-        (1..=LONGEST_HOLD_FRAMES).contains(&self.frames_held)
-    }
 }
 
 pub(super) struct Puppets {
@@ -93,9 +84,7 @@ impl Puppets {
         };
         let avatar = cx.bodies.get().shown_by(actor).map(|shown| shown.avatar);
         let mut puppet = self.state_of(body);
-        if body.is_clone() {
-            puppet.frames_held = if actor.is_held_by_script(memory) { puppet.frames_held.saturating_add(1) } else { 0 };
-        } else {
+        if !body.is_clone() {
             let (team, collides) = *puppet.native.get_or_insert((actor.team(memory), actor.collides(memory)));
             actor.stand_in_for_ai(memory);
             actor.set_follows_player(memory, avatar.is_none());
@@ -105,7 +94,7 @@ impl Puppets {
                 return cx.bodies.edit().remove(body.id);
             }
         }
-        if !puppet.is_in_a_scripts_hands() {
+        if !is_held(cx, actor) {
             self.animate(cx, body, &mut puppet, avatar.as_ref());
             // A clone with no player stays where it is.
             let pose = avatar.map(|avatar| avatar.pose).or(puppet.pose).unwrap_or_else(|| actor.pose(memory));
@@ -143,12 +132,9 @@ impl Puppets {
 /// The guards.
 impl Puppets {
     fn chain_motion(&self, hook: &Hook, controller: Controller) -> u64 {
-        let body = hook.cx.bodies.get().of(controller.actor());
-        let is_grabbed = |body: FriendBody| {
-            let is_held = body.is_clone() && body.actor.is_held_by_script(hook.cx.memory);
-            is_held && self.state_of(body).frames_held <= LONGEST_HOLD_FRAMES
-        };
-        Animator::swallow_if(hook, controller, body.is_some_and(|body| !is_grabbed(body)))
+        let actor = controller.actor();
+        let is_driven = hook.cx.bodies.get().drives(actor) && !is_held(hook.cx, actor);
+        Animator::swallow_if(hook, controller, is_driven)
     }
 
     fn friend_think(&self, hook: &Hook, (): ()) -> u64 {
@@ -163,9 +149,12 @@ impl Puppets {
     fn apply_hit(&self, hook: &Hook, (victim, hit): (Actor, HitRecord)) -> u64 {
         let cx = hook.cx;
         let [attacker, source] = hit.attack(cx.memory).attackers(cx.memory);
-        let has_puppet = [victim, attacker, source].into_iter().any(|actor| cx.bodies.get().drives(actor));
+        // An enemy's script lands the blow of a friend's reaction command in that friend's name.
+        let is_scripted = cx.enemies.get().find(Mode::Owner, script::running_owner(cx.memory)).is_some();
+        let is_posed = |actor| cx.bodies.get().drives(actor) && !is_held(cx, actor) && !is_scripted;
+        let has_puppet = cx.bodies.get().drives(victim) || is_posed(attacker) || is_posed(source);
         if has_puppet && hit.damage(cx.memory).is_some() {
-            hit.make_harmless(cx.memory);
+            hit.set_damage(cx.memory, 0);
         }
         hook.proceed()
     }
@@ -184,7 +173,12 @@ fn skip_for_puppet(hook: &Hook, actor: Actor) -> u64 {
     hook.proceed_unless(is_puppet)
 }
 
-/// A puppet's swing only makes enemies flinch, and only a hit that is to be forwarded lands on it.
+/// A script that holds a clone moves it, and its hits are real.
+fn is_held(cx: Context, actor: Actor) -> bool {
+    cx.bodies.get().is_clone(actor) && cx.holds.get().has(cx.memory, actor)
+}
+
+/// A puppet's swing only makes enemies flinch, unless its claim will. Only a hit that is to be forwarded lands on it.
 fn is_refused(cx: Context, attack: Attack, victim: Actor) -> bool {
     let memory = cx.memory;
     let bodies = cx.bodies.get();
@@ -192,9 +186,12 @@ fn is_refused(cx: Context, attack: Attack, victim: Actor) -> bool {
         return false;
     }
     let attackers = attack.attackers(memory);
-    if attackers.into_iter().any(|attacker| bodies.drives(attacker)) {
-        return victim.team(memory) != Team::ENEMY || attack.is_of_a_limit(memory);
+    if let Some(puppet) = attackers.into_iter().find(|&attacker| bodies.drives(attacker)) {
+        let is_claimed = cx.has(Capability::WholeHits) && cx.enemies.get().find(Mode::Owner, victim).is_some();
+        return victim.team(memory) != Team::ENEMY
+            || attack.is_of_a_limit(memory)
+            || (is_claimed && !is_held(cx, puppet));
     }
-    let is_forwarded = cx.has(Capability::Damage) && cx.enemies.get().forwards(Mode::Owner, attackers);
-    bodies.drives(victim) && !is_forwarded
+    let is_forwarded = || cx.has(Capability::Damage) && cx.enemies.get().forwards(memory, Mode::Owner, attack);
+    bodies.drives(victim) && !is_forwarded()
 }

@@ -89,6 +89,11 @@ impl Story {
         self.state.get().aside.as_ref().map(|aside| aside.story.clone())
     }
 
+    /// The working save has a story that is not the player's own.
+    pub(super) fn has_another(&self) -> bool {
+        self.state.get().aside.is_some()
+    }
+
     /// Whether the load under way has the founder's story. What is written to the working save then is undone with it.
     pub(super) fn is_following(&self) -> bool {
         self.state.get().is_following
@@ -190,9 +195,9 @@ impl Story {
             cx.tell("You are back in your own story, where you left it.");
             return None;
         }
-        // A cutscene that has just played here has moved the story on, perhaps before the founder's has arrived.
+        // A cutscene or an ending that has just played here has moved the story on, perhaps before the founder's has arrived.
         let party = cx.party();
-        if !party.is_active || party.is_founder || cx.room.get().scene.unfinished().is_some() {
+        if !party.is_active || party.is_founder || cx.room.get().is_moved_by_story() {
             return None;
         }
         // A new game has no room of its own yet, to which its player could go back.
@@ -247,8 +252,8 @@ impl Story {
         hook.proceed()
     }
 
-    /// A story area fires only in the founder's game.
-    fn group_fire(&self, hook: &Hook, group: Group) -> u64 {
+    /// Only the founder sets a story area off.
+    fn group_fire(&self, hook: &Hook, (group, _): (Group, Ptr)) -> u64 {
         let party = hook.cx.party();
         let is_held = party.is_active && !party.is_founder && group.is_story_area(hook.cx.memory);
         if is_held {

@@ -109,9 +109,11 @@ impl Plugin {
         let content = Content {
             tiers: build.as_deref().map(installed_tiers).unwrap_or_default(),
             mods: mods.as_ref().map(Mods::set).unwrap_or_default(),
+            fights: settings.fights.clone(),
         };
         tracing::info!("{content:?}");
-        let kh2 = Arc::new(Kh2::new(capabilities, Choices { roster: settings.roster, body: settings.body }, content));
+        let choices = Choices { roster: settings.roster, body: settings.body, growth: settings.growth };
+        let kh2 = Arc::new(Kh2::new(capabilities, choices, content));
         let guard = Arc::new(SaveGuard::new(data.path(), documents));
         let code_file = data.path().join("invite.txt");
         let options = Options::new(settings.network.unwrap_or_default());

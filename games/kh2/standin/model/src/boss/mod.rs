@@ -16,6 +16,7 @@ use glam::{Vec3, vec3};
 
 use crate::attack_rows::Row;
 use crate::attacks::MELEE_RANGE;
+use crate::chapter::SECOND_ARENA;
 use crate::layout::{actor, status};
 use crate::objects::{SHADOW, WARDEN};
 use crate::script::Value::{Actor, Int, Pointer, Untyped, Vector};
@@ -162,6 +163,9 @@ impl Boss {
             BossMove::Strike(power) => strike(game, boss, Row::Strike(power), player),
             BossMove::Daze => self.daze(game, boss),
             BossMove::Minions => call_minions(game, boss),
+            BossMove::Banish => {
+                _ = game.banks.call(game, entries::PLACE, &[Actor(player), Vector(SECOND_ARENA.into())])
+            }
             BossMove::Wait | BossMove::Free => unreachable!("these are never queued"),
         }
     }

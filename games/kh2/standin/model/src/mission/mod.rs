@@ -31,7 +31,9 @@ pub(crate) const BOSS: u16 = 0x1;
 pub(crate) const MICKEY: u16 = 0x200;
 pub(crate) const RETRY: u16 = 0x1000;
 
-/// Where the save records a Get Bonus is not published. Here its last bytes count each one.
+/// A bit for each Get Bonus. Whether the game itself refuses to pay one twice is not published, and here it does not.
+const BONUS_BITS: Field<u16> = at(0x3704);
+/// A stand-in field: the last bytes of the save count each one.
 const BONUSES_PAID: Field<u8> = at(0x10FB0);
 const BONUS_IDS: u8 = 16;
 
@@ -209,6 +211,7 @@ impl Missions {
         let id = game.get(game.get(game.global(MISSION), HEADER), HEADER_BONUS);
         if (1..BONUS_IDS).contains(&id) {
             game.change(game.address(block::SAVE), BONUSES_PAID.nth(id.into()), |count| count.saturating_add(1));
+            game.change(game.address(block::SAVE), BONUS_BITS, |bits| bits | 1 << id);
         }
     }
 

@@ -1,0 +1,137 @@
+//! A guest who lacks something that the founder's story has given is given it, or told that it cannot be.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use coop_client::{AttributesVersion, Report};
+
+use super::Earned;
+use crate::context::Context;
+use crate::features::story::Story;
+use crate::features::{Feature, FrameOrders, Handles, On};
+use crate::game::actor::Actor;
+use crate::game::functions::AddItem;
+use crate::game::inventory::{BAG, Bonuses, MAGIC_LEVELS};
+use crate::game::item::ItemRow;
+use crate::part::Part;
+use crate::verify::Unverified;
+
+const INTERVAL: Duration = Duration::from_millis(500);
+/// The player has been free for this long, so no scene of their own game's is about to give the same.
+const CALM: Duration = Duration::from_secs(2);
+
+#[derive(Default)]
+struct State {
+    /// As last read in this game, and when.
+    own: Option<(Earned, Duration)>,
+    founders: Option<Earned>,
+    version: AttributesVersion,
+    /// Nothing is made up before then.
+    next_time: Duration,
+    /// How many missed bonuses the player has been told of.
+    told: u32,
+}
+
+pub(in crate::features) struct MakeUp {
+    add_item: AddItem,
+    story: Arc<Story>,
+    state: Part<State>,
+}
+
+impl Feature for MakeUp {
+    fn subscribe(on: &mut On<Self>) {
+        on.after_player_update(Self::make_up);
+        on.report(Self::report);
+        on.orders(Self::obey);
+        on.leaving(|this| this.state.set(State::default()));
+    }
+}
+
+impl MakeUp {
+    pub(in crate::features) fn new(handles: &Handles, story: Arc<Story>) -> Result<Self, Unverified> {
+        Ok(Self { add_item: handles.get()?, story, state: Part::default() })
+    }
+
+    /// How many of `item` the founder has, if that is known.
+    pub(super) fn founders_count(&self, item: u16) -> Option<u8> {
+        let state = self.state.get();
+        Some(state.founders.as_ref()?.items.iter().find(|&&(id, _)| id == item).map_or(0, |&(_, count)| count))
+    }
+
+    /// The guests' own scenes give the same a moment later, and go by the founder's count.
+    pub(super) fn tell_at_once(&self) {
+        self.state.edit().own = None;
+    }
+
+    fn report(&self, cx: Context, report: &mut Report) {
+        if report.story.is_none() || !cx.room.get().is_playing() {
+            return;
+        }
+        let memory = cx.memory;
+        let mut state = self.state.edit();
+        if state.own.as_ref().is_none_or(|&(_, read)| cx.now() - read >= INTERVAL) {
+            let mut earned = state.own.take().map(|(earned, _)| earned).unwrap_or_default();
+            let rows = ItemRow::all(memory).filter(|row| row.is_kept_for_good(memory));
+            earned.items.clear();
+            earned.items.extend(rows.map(|row| (row.id(memory), row.count(memory))).filter(|&(_, count)| count > 0));
+            earned.bonuses = Bonuses::paid(memory);
+            report.set_party_attribute(&earned);
+            state.own = Some((earned, cx.now()));
+        }
+    }
+
+    fn obey(&self, cx: Context, orders: FrameOrders) {
+        let mut state = self.state.edit();
+        if state.version != orders.all.attributes_version {
+            state.version = orders.all.attributes_version;
+            state.founders = orders.all.party_attribute().filter(|_| !orders.all.founder);
+        }
+        let room = cx.room.get();
+        let is_calm = room.is_safe() && !room.stays(cx.now()) && orders.all.scene.is_none();
+        if !is_calm {
+            state.next_time = cx.now() + CALM;
+        }
+    }
+
+    fn make_up(&self, cx: Context, _: Actor) {
+        let memory = cx.memory;
+        if cx.now() < self.state.get().next_time || !memory.gate_is_open() || !self.story.has_another() {
+            return;
+        }
+        self.state.edit().next_time = cx.now() + CALM;
+        let missing = self.missing(cx);
+        let given = missing.into_iter().filter(|&item| self.add_item.call(memory, item.into(), BAG, 0)).count();
+        if given > 0 {
+            cx.tell(format!(
+                "You are given the host's magic, forms, summons, maps and reports that you lacked: {given}."
+            ));
+        }
+        // A fight that is on may be about to pay one.
+        if !memory.is_in_battle() {
+            self.tell_of_missed_bonuses(cx);
+        }
+    }
+
+    fn tell_of_missed_bonuses(&self, cx: Context) {
+        let memory = cx.memory;
+        let mut state = self.state.edit();
+        let missed = state.founders.as_ref().map_or(0, |founders| founders.bonuses.count_beyond(Bonuses::paid(memory)));
+        if std::mem::replace(&mut state.told, missed) < missed {
+            cx.tell(format!(
+                "The host has won fights without you, and their Get Bonus cannot be made up: {missed}. You get each when you win that fight."
+            ));
+        }
+    }
+
+    /// Each item as often as it is to be given. Only this game's own table says what may be.
+    fn missing(&self, cx: Context) -> Vec<u16> {
+        let memory = cx.memory;
+        let mut missing = Vec::new();
+        for row in ItemRow::all(memory).filter(|row| row.is_kept_for_good(memory)) {
+            let most = if row.is_magic(memory) { MAGIC_LEVELS } else { 1 };
+            let wanted = self.founders_count(row.id(memory)).unwrap_or(0).min(most);
+            missing.extend(std::iter::repeat_n(row.id(memory), wanted.saturating_sub(row.count(memory)).into()));
+        }
+        missing
+    }
+}

@@ -1,0 +1,25 @@
+//! The story's rewards. A guest's own game gives them, as it plays each scene and each ending.
+//!
+//! [`MakeUp`] is for what a guest has missed, and [`Repeats`] for what a guest is shown a second time.
+
+mod make_up;
+mod repeats;
+
+use coop_client::Attribute;
+use serde::{Deserialize, Serialize};
+
+pub(super) use self::make_up::MakeUp;
+pub(super) use self::repeats::Repeats;
+use crate::game::inventory::Bonuses;
+
+/// What the founder's story has given them so far.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Earned {
+    /// Magic, summons, forms, maps and reports, each with its count.
+    items: Vec<(u16, u8)>,
+    bonuses: Bonuses,
+}
+
+impl Attribute for Earned {
+    const NAME: &'static str = "earned";
+}
