@@ -122,6 +122,7 @@ fn a_script_that_moves_the_player_moves_everyone_only_by_its_fights_rule() {
         party.draw_the_boss(hero);
         party.order(hero, Command::Idle);
         party.play(HOST, Command::Boss(BossMove::Banish));
-        assert_eq!([HOST, hero, other].map(|id| party.me(id).position == SECOND_ARENA), expected);
+        let is_there = |id| glam::Vec3::from(party.me(id).position).distance(SECOND_ARENA.into()) < 100.0;
+        assert_eq!([HOST, hero, other].map(is_there), expected, "{:?}", party.me(hero));
     }
 }

@@ -160,7 +160,8 @@ impl<'a> Seam<'a> {
             report.events.push(GameEvent::Moved(location));
         }
         report.events.append(&mut self.cx.outbox.edit().events);
-        report.safe = room.is_safe();
+        // The leash would take a script's move for a leap, and undo it.
+        report.safe = !self.cx.player.edit().take_carried() && room.is_safe();
         if let Some((load, place)) = room.reported() {
             let is_story_fight = self.cx.fight.get().is_story_fight;
             let is_pinned = place.is_our_fight() || place.alone || is_story_fight;

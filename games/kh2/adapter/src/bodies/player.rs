@@ -22,6 +22,8 @@ pub(crate) struct LocalPlayer {
     has_company: bool,
     /// A boss in the owner's game has hold of them.
     is_grabbed: bool,
+    /// A boss's script has moved them since the last report.
+    was_carried: bool,
     /// No hit lands until then.
     spared_until: Duration,
 }
@@ -37,6 +39,15 @@ impl LocalPlayer {
 
     pub(crate) fn set_grabbed(&mut self, is_grabbed: bool) {
         self.is_grabbed = is_grabbed;
+    }
+
+    pub(crate) fn note_carried(&mut self) {
+        self.was_carried = true;
+    }
+
+    /// True the first time only.
+    pub(crate) fn take_carried(&mut self) -> bool {
+        std::mem::take(&mut self.was_carried)
     }
 
     pub(crate) fn is_spared(&self, now: Duration) -> bool {

@@ -52,7 +52,7 @@ impl Progress {
     }
 
     fn follow_room(&self, cx: Context, event: RoomEvent) {
-        if !matches!(event, RoomEvent::Loaded | RoomEvent::SceneEnded) {
+        if !matches!(event, RoomEvent::Arrived { .. } | RoomEvent::Loaded | RoomEvent::SceneEnded) {
             return;
         }
         let story = Chapter::read(cx.memory, save::working(cx.memory));

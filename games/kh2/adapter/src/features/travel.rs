@@ -112,8 +112,10 @@ fn would_break_the_story(cx: Context, standing: Option<Ordering>, go_to: Option<
     let elsewhere = go_to.filter(is_in_the_story).filter(|_| cx.party().travel == coop_client::Travel::Together);
     match standing {
         Some(Ordering::Less) => is_newcomer || elsewhere.is_some(),
+        // A guest who missed the scene before a fight has been brought there without its flag.
+        Some(Ordering::Equal) => is_newcomer && elsewhere.is_some_and(|to| !to.looks_ordinary()),
         Some(Ordering::Greater) => elsewhere.is_some_and(|to| !to.looks_ordinary()),
-        _ => false,
+        None => false,
     }
 }
 

@@ -115,13 +115,15 @@ impl WholeHits {
         let Some(enemy) = cx.enemies.get().find(Mode::Owner, victim) else {
             return hook.proceed();
         };
-        if let Some(blow) = self.landing.take() {
+        let claimed = self.landing.take();
+        if let Some(blow) = claimed {
             hit.set_channel(memory, blow.channel);
             hit.set_damage(memory, blow.damage);
         }
-        // A boss that dies or flinches while it holds someone never lets go.
-        let attackers = hit.attack(memory).attackers(memory);
-        let interrupts = enemy.class == Class::Boss && cx.held_player().is_some_and(|held| !attackers.contains(&held));
+        // A boss that dies or flinches while it holds someone never lets go, unless the hit is a part of that hold.
+        // A claim never is: it was on its way when its player was grabbed.
+        let is_a_part = |held| claimed.is_none() && hit.attack(memory).attackers(memory).contains(&held);
+        let interrupts = enemy.class == Class::Boss && cx.held_player().is_some_and(|held| !is_a_part(held));
         if interrupts {
             hit.cancel_reaction(memory);
             if let Some(damage) = hit.damage(memory).filter(|_| hit.takes_hp(memory)) {

@@ -138,6 +138,9 @@ impl Grabbed {
         state.last_call = cx.now();
         state.is_held |= takes_hold;
         cx.player.edit().set_grabbed(state.is_held);
+        if takes_hold || sent.call == ScriptCall::Place {
+            cx.player.edit().note_carried();
+        }
         match (sent.call, sent.values().first()) {
             (ScriptCall::Attach, Some(&child @ Value::Enemy(_))) => state.rider = Some(child),
             (ScriptCall::StartShot, _) => state.has_shot = true,
@@ -195,6 +198,7 @@ impl Grabbed {
         let is_far = |position: &Vec3| position.distance(player.position(memory)) > LARGEST_GAP;
         if let Some(position) = self.state.get().position.filter(is_far).filter(|_| player.is_held_by_script(memory)) {
             player.place(memory, position, player.pose(memory).facing);
+            cx.player.edit().note_carried();
         }
     }
 }
