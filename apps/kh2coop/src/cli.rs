@@ -64,6 +64,9 @@ pub(crate) enum Command {
         /// As one JSON object
         #[arg(long)]
         json: bool,
+        /// In place of the checks, write to this new file where the mod's byte patterns match in the game's program
+        #[arg(long, value_name = "FILE", conflicts_with_all = ["json", "network", "relay"])]
+        survey: Option<PathBuf>,
     },
     /// Add the KH2 mod to the OpenKH Mod Manager, or update it
     Install {

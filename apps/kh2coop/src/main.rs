@@ -43,7 +43,10 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Host { new, play }) => play::run(play, Opening::Host { new }),
         Some(Command::Join { code, play }) => play::run(play, Opening::Join(code.join(" "))),
         Some(Command::Watch { code, play }) => play::run(play, Opening::Watch(code.join(" "))),
-        Some(Command::Doctor { folders, data, network, relay, json }) => {
+        Some(Command::Doctor { folders, survey: Some(file), .. }) => {
+            setup::tell(kh2_setup::write_survey(&folders.pc(), &file))
+        }
+        Some(Command::Doctor { folders, data, network, relay, json, survey: None }) => {
             cli::check_relay(network, relay.as_ref());
             setup::doctor(&data.of(folders.pc()), network, relay, json)
         }

@@ -1,5 +1,5 @@
-//! The files of Kingdom Hearts II and OpenKH, read from their published formats. Only our own copies of saves
-//! are written here.
+//! The files of Kingdom Hearts II and OpenKH, read from their published formats. Only our own copies of saves,
+//! and problem reports, are written here.
 
 #![forbid(unsafe_code)]
 
@@ -7,6 +7,7 @@ mod backups;
 mod encounter;
 mod mods;
 mod playthroughs;
+mod report;
 mod room;
 mod save;
 
@@ -16,8 +17,9 @@ use std::path::{Path, PathBuf};
 pub use backups::{Account, Kept, Kind, SOLO_NAMES, STEAM_SAVES, SaveStore, is_solo_name};
 pub use coop_disk::write_whole;
 pub use encounter::{DLL_ASSET, ENCOUNTERS, Encounter, GARDEN_DOOR, MOD_TITLE, installed_tiers};
-pub use mods::{Clash, ENABLED_LIST, InstalledMod, ModError, ModYml, Mods};
+pub use mods::{Clash, ENABLED_LIST, InstalledMod, Layout, LayoutError, ManagerKind, ModError, ModYml, Mods};
 pub use playthroughs::{Playthroughs, WorldTimes};
+pub use report::write_problem_report;
 pub use room::{Entry, entries, programs};
 pub use save::{
     Save, SaveError, SaveFile, blocks_mut, empty_slots, has_block, is_cut_off_block, is_save_length, seal, story_hash,
@@ -52,6 +54,20 @@ pub fn find_file(folder: &Path, relative: &str) -> Option<PathBuf> {
         let mut entries = std::fs::read_dir(folder).ok()?.flatten();
         entries.find(|entry| entry.file_name().to_string_lossy().to_lowercase() == lowered).map(|entry| entry.path())
     })
+}
+
+/// As [`find_file`], but what is not there yet keeps its spelling.
+pub fn under(folder: &Path, relative: &str) -> PathBuf {
+    let parts = relative.split(['/', '\\']).filter(|part| !part.is_empty());
+    parts.fold(folder.into(), |folder, part| find_file(&folder, part).unwrap_or_else(|| folder.join(part)))
+}
+
+/// Either may not have been made yet.
+pub fn same_folder(one: &Path, other: &Path) -> bool {
+    let real = |path: &Path| {
+        path.ancestors().find_map(|above| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?)))
+    };
+    one == other || real(one).is_some_and(|one| Some(one) == real(other))
 }
 
 #[cfg(test)]

@@ -5,16 +5,17 @@ use std::path::Path;
 
 use coop_client::{DataDir, plain};
 use kh2_adapter::{Build, Capability, MODULE_NAME, Program, Settings, verify};
-use kh2_files::{DLL_ASSET, ENCOUNTERS, InstalledMod, MOD_TITLE, Mods, find_file, installed_tiers};
+use kh2_files::{DLL_ASSET, ENCOUNTERS, InstalledMod, MOD_TITLE, ModError, find_file, installed_tiers};
 use serde::Serialize;
 
 use crate::exe::Exe;
 use crate::find::{FindError, Game, Manager, Panacea, SETTINGS, Store, WIZARD, same_folder, under};
-use crate::install::how_to_build;
 use crate::shown::shown;
 use crate::{Pc, saves};
 
 const REPAIR: &str = "In Steam, right-click the game and choose Properties, Installed Files, Verify integrity.";
+/// In a message, what follows this is for a bug report, and not for the player to act on.
+const DETAILS: &str = " Details: ";
 /// What makes Proton load Panacea.
 pub const LAUNCH_OPTIONS: &str = r#"WINEDLLOVERRIDES="version,dinput8=n,b" %command%"#;
 
@@ -49,6 +50,11 @@ pub struct Check {
 }
 
 impl Check {
+    /// The message without its technical details.
+    pub fn advice(&self) -> &str {
+        self.message.split_once(DETAILS).map_or(&self.message, |(advice, _)| advice)
+    }
+
     pub(crate) fn new(name: Subject, verdict: Verdict) -> Self {
         Self { name, ok: verdict.is_ok(), message: verdict.unwrap_or_else(|message| message) }
     }
@@ -113,14 +119,22 @@ fn build(build: Build, store: Store) -> Verdict {
     if build.is_supported() {
         return Ok(format!("Its build is {}.", Build::SUPPORTED));
     }
-    let remedy = match build.name() {
-        name if name.map_or(store == Store::Epic, |name| name.starts_with("Epic")) => {
-            "Co-op needs the game from Steam; the Epic version cannot be made to work."
-        }
-        Some(_) => "Let Steam update the game. Co-op needs the worldwide edition, not the Japanese one.",
-        None => &format!("If the game has just been updated, look for a newer kh2coop. Otherwise repair it. {REPAIR}"),
+    let name = build.name().unwrap_or_default();
+    let problem = if name.starts_with("Epic") || (name.is_empty() && store == Store::Epic) {
+        "The Epic version of the game is not supported yet. Co-op needs the worldwide edition from Steam.".into()
+    } else if name.contains("JP") || name.contains("Japanese") {
+        "This looks like the Japanese edition of the game, which is not supported yet. Co-op needs the worldwide edition from Steam.".into()
+    } else if name.is_empty() {
+        format!(
+            "This version of the game is not one that co-op knows. If the game has just been updated, look for a newer kh2coop. Otherwise repair it. {REPAIR}"
+        )
+    } else {
+        "This version of the game is too old for co-op. Let Steam update it.".to_owned()
     };
-    Err(format!("This is {build}, and kh2coop supports only {}. {remedy} Solo play is untouched.", Build::SUPPORTED))
+    Err(format!(
+        "{problem} Solo play is untouched.{DETAILS}This is {build}, and kh2coop supports only {}. To help add it, run: kh2coop doctor --survey FILE",
+        Build::SUPPORTED
+    ))
 }
 
 fn hooks(exe: &Exe) -> Verdict {
@@ -130,7 +144,9 @@ fn hooks(exe: &Exe) -> Verdict {
     let by_bytes = verified(Some(sha256));
     let by_hash = verified(None);
     if let Some(fault) = Capability::ALL.into_iter().find_map(|it| by_bytes.why_off(it)) {
-        return Err(format!("{fault} To get the original file back: {REPAIR}"));
+        return Err(format!(
+            "The game's program file has been changed, so co-op cannot use it. {REPAIR}{DETAILS}{fault}"
+        ));
     }
     let off: Vec<_> = Capability::ALL.into_iter().filter(|&it| !by_hash.has(it)).map(Capability::name).collect();
     let remark = if off.is_empty() {
@@ -179,30 +195,33 @@ fn check_mods(report: &mut Report, pc: &Pc, game: &Game, panacea: Option<Panacea
     let found = Manager::find(pc, Ok(game)).and_then(|manager| manager.check_list().map(|()| manager));
     let manager = found.inspect_err(|error| report.fail(Subject::Manager, error)).ok()?;
     let mods = manager.mods();
-    let builds_in = under(&manager.store, "mod");
-    let verdict = match panacea.map(|it| it.mod_path).filter(|loads| !same_folder(loads, &builds_in)) {
+    let builds_in = &manager.layout.build;
+    let verdict = match panacea.map(|it| under(&it.mod_path, "kh2")).filter(|loads| !same_folder(loads, builds_in)) {
         Some(loads) => Err(format!(
             "Panacea loads mods from {}, but the Mod Manager builds them in {}. {WIZARD}",
             shown(&loads),
-            shown(&builds_in)
+            shown(builds_in)
         )),
-        None => Ok(format!("The Mod Manager is in {}.", shown(&manager.folder))),
+        None => Ok(format!("The Mod Manager is in {}.", shown(&manager.layout.folder))),
     };
     report.add(Subject::Manager, verdict)?;
-    let verdict = if mods.installed().iter().any(InstalledMod::is_ours) {
-        Ok(format!("{MOD_TITLE} is installed."))
+    let install = "Press Install, or run: kh2coop install";
+    let verdict = if !mods.installed().iter().any(InstalledMod::is_ours) {
+        Err(format!("{MOD_TITLE} is not installed. {install}"))
+    } else if manager.layout.missing_pointer().is_some() {
+        Err(format!("{MOD_TITLE} has not been told where your other mods are. {install}"))
     } else {
-        Err(format!("{MOD_TITLE} is not installed. Press Install, or run: kh2coop install"))
+        Ok(format!("{MOD_TITLE} is installed."))
     };
     report.add(Subject::Installed, verdict)?;
-    report.add(Subject::Enabled, enabled(&mods, game))?;
+    report.add(Subject::Enabled, enabled(&manager, game))?;
     report.add(Subject::Built, built(&manager, game));
     report.add(Subject::Clashes, clashes(&manager)?)
 }
 
-fn enabled(mods: &Mods, game: &Game) -> Verdict {
-    let build = how_to_build(game.proton);
-    match mods.enabled().iter().filter(|it| it.is_ours()).count() {
+fn enabled(manager: &Manager, game: &Game) -> Verdict {
+    let build = manager.how_to_build(game.proton);
+    match manager.mods().enabled().iter().filter(|it| it.is_ours()).count() {
         0 => Err(format!("{MOD_TITLE} is not enabled. Tick it in the Mod Manager's list. {build}")),
         1 => Ok("It is enabled.".into()),
         count => {
@@ -213,37 +232,48 @@ fn enabled(mods: &Mods, game: &Game) -> Verdict {
 
 fn built(manager: &Manager, game: &Game) -> Verdict {
     let mods = manager.mods();
-    let build = how_to_build(game.proton);
+    let build = manager.how_to_build(game.proton);
     let has_dll = find_file(&mods.build(), DLL_ASSET).is_some();
     let has_encounters = installed_tiers(&mods.build()).len() == ENCOUNTERS.len();
     if !has_encounters && !is_extracted(manager) {
         return Err(format!(
-            "{MOD_TITLE} is not built, and needs the game's files to be. Run the Mod Manager's setup wizard from Settings, and let it extract Kingdom Hearts II. {build}"
+            "The Mod Manager has not unpacked the game yet. Run its setup wizard from Settings, and let it extract Kingdom Hearts II. {build}"
         ));
+    }
+    let stale = mods.stale();
+    let is_whole = has_dll && has_encounters && stale.is_none();
+    // The build goes up the list, and ends at the first broken mod. OpenKH may accept syntax that we do not.
+    for it in mods.enabled().iter().rev() {
+        if let Err(why) = &it.yml
+            && (!is_whole || matches!(why, ModError::NoAssets { .. }))
+        {
+            let title = it.title();
+            return Err(format!(
+                "The mod {title} stops the build. Untick it. {build}{DETAILS}Its mod.yml is at fault, as {why}."
+            ));
+        }
     }
     if !has_dll {
         return Err(format!("{MOD_TITLE} is not built yet, so the game will not load it. {build}"));
     }
-    if let Some(sign) = mods.stale() {
+    if let Some(sign) = stale {
         return Err(format!("The build is out of date: {sign}. {build}"));
     }
-    let unreadable = mods.enabled().into_iter().find_map(|it| Some((it.title(), it.yml.err()?)));
-    match (has_encounters, unreadable) {
-        (true, _) => Ok("It is built, and the build is up to date.".into()),
-        (false, Some((title, why))) => Err(format!("The mod {title} stops the build: {why}. Or untick it. {build}")),
-        (false, None) => Err(format!(
+    if !has_encounters {
+        return Err(format!(
             "The build lacks some of the co-op encounters. Move {MOD_TITLE} to the top of the Mod Manager's list. {build}"
-        )),
+        ));
     }
+    Ok("It is built, and the build is up to date.".into())
 }
 
 fn is_extracted(manager: &Manager) -> bool {
-    ENCOUNTERS.iter().all(|it| it.room_files().any(|file| find_file(&manager.extraction, &file).is_some()))
+    ENCOUNTERS.iter().all(|it| it.room_files().any(|file| find_file(&manager.layout.extraction, &file).is_some()))
 }
 
 /// `None` if nothing was found, but the game's own rooms could not be looked at.
 fn clashes(manager: &Manager) -> Option<Verdict> {
-    let Some(clash) = manager.mods().clashes(&manager.extraction).into_iter().next() else {
+    let Some(clash) = manager.mods().clashes(&manager.layout.extraction).into_iter().next() else {
         return is_extracted(manager).then(|| Ok("Neither the game nor another mod uses our program numbers.".into()));
     };
     Some(Err(match clash.with {

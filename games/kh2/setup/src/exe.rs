@@ -2,6 +2,8 @@
 
 use data_encoding::HEXLOWER;
 use kh2_adapter::{Address, Call, Machine, MachineError, Verified};
+use object::LittleEndian;
+use object::pe::IMAGE_SCN_MEM_EXECUTE;
 use object::read::pe::{ImageOptionalHeader, PeFile64};
 use sha2::{Digest, Sha256};
 
@@ -21,6 +23,18 @@ impl<'a> Exe<'a> {
 
     pub(crate) fn sha256(&self) -> String {
         HEXLOWER.encode(&Sha256::digest(self.file.data()))
+    }
+
+    /// The sections that can be run, each with the address at which it is loaded.
+    pub(crate) fn code_sections(&self) -> Vec<(u32, &[u8])> {
+        let mut code = Vec::new();
+        for section in self.file.section_table().iter() {
+            if section.characteristics.get(LittleEndian).contains(IMAGE_SCN_MEM_EXECUTE) {
+                let bytes = section.pe_data(self.file.data()).unwrap_or_default();
+                code.push((section.virtual_address.get(LittleEndian), bytes));
+            }
+        }
+        code
     }
 
     fn bytes_at(&self, address: u64) -> Option<&[u8]> {

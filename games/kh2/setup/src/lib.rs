@@ -11,12 +11,16 @@ mod find;
 mod install;
 mod network;
 mod pc;
+mod report;
 mod saves;
 mod shown;
+mod survey;
 
 pub use doctor::{Check, LAUNCH_OPTIONS, Subject, doctor};
-pub use find::FindError;
+pub use find::{FindError, for_window};
 pub use install::{InstallError, install, uninstall};
 pub use network::check_network;
 pub use pc::Pc;
-pub use saves::{ListedSave, SaveKind, SavesError, list_saves, promote, restore};
+pub use report::{logs_folder, make_report};
+pub use saves::{ListedSave, SaveKind, SavesError, back_up, list_saves, promote, restore};
+pub use survey::{SurveyError, write_survey};

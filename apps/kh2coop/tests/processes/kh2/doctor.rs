@@ -9,14 +9,14 @@ use super::save_files::{container, save};
 
 /// Exactly one check must fail: this one, with these words.
 #[track_caller]
-fn assert_fails(deck: &Deck, arguments: &[&str], name: &str, words: &[&str]) {
+pub(super) fn assert_fails(deck: &Deck, arguments: &[&str], name: &str, words: &[&str]) {
     let failed: Vec<_> = deck.doctor(arguments).into_iter().filter(|(_, ok, _)| !ok).collect();
     assert!(failed.len() == 1 && failed[0].0 == name, "{failed:?}");
     assert_says(&failed[0].2, words);
 }
 
 #[track_caller]
-fn assert_passes(deck: &Deck, arguments: &[&str], name: &str, words: &[&str]) {
+pub(super) fn assert_passes(deck: &Deck, arguments: &[&str], name: &str, words: &[&str]) {
     let checks = deck.doctor(arguments);
     assert!(checks.iter().all(|(_, ok, _)| *ok), "{checks:?}");
     assert_says(&checks.iter().find(|check| check.0 == name).unwrap().2, words);
@@ -61,6 +61,50 @@ fn steam_is_found_as_a_flatpak() {
 }
 
 #[test]
+fn steams_own_record_wins_over_a_copy_left_in_an_old_library() {
+    let deck = Deck::ready();
+    write(deck.steam.join("steamapps/common/KINGDOM HEARTS -HD 1.5+2.5 ReMIX-").join(EXE), &*STAND_IN);
+    assert_passes(&deck, &[], "game", &["SD карта"]);
+    fs::remove_file(deck.game.join(EXE)).unwrap();
+    assert_says(&deck.doctor(&[])[0].2, &["ReMIX-"]);
+}
+
+#[test]
+fn a_survey_lists_single_matches_and_comments_out_the_rest() {
+    let deck = Deck::ready();
+    let mut exe = another_build(0x66_0E44, 0x6A);
+    let offset = |function: Function| function.rva() as usize - 0x1000 + 0x400;
+    let (moved, doubled) = (offset(Function::ActorUpdate), offset(Function::StartRemoval));
+    exe.copy_within(moved..moved + 32, 0x410);
+    exe[moved] ^= 1;
+    exe.copy_within(doubled..doubled + 32, 0x440);
+    exe[offset(Function::InfoBar)] ^= 1;
+    write(deck.game.join(EXE), exe);
+    let file = deck.home.join("survey.toml");
+    assert_says(&deck.run(&["doctor", "--survey", text(&file)]).unwrap(), &["match in exactly one place"]);
+    let survey = fs::read_to_string(&file).unwrap();
+    let lines =
+        ["\n[functions]\nActorUpdate = 0x1010\n", "\n# StartRemoval: 2 matches", "\n# InfoBar: ", "Epic 1.0.0.10"];
+    assert_says(&survey, &lines);
+    assert_eq!(survey.split_once("[functions]\n").unwrap().1.lines().count(), Function::ALL.len());
+    assert_says(&deck.run(&["doctor", "--survey", text(&file)]).unwrap_err(), &["a new file"]);
+}
+
+#[test]
+fn the_launchers_report_has_the_hash_the_checks_and_the_logs_and_no_account() {
+    let deck = Deck::ready();
+    save(&deck.solo(ME), 10, 2);
+    write(deck.data().join("logs/kh2coop.log"), format!("saved for {ME}"));
+    let path = kh2_setup::make_report(&deck.pc()).unwrap();
+    let mut zip = zip::ZipArchive::new(fs::File::open(path).unwrap()).unwrap();
+    let [summary, log] =
+        ["summary.txt", "kh2coop.log"].map(|it| std::io::read_to_string(zip.by_name(it).unwrap()).unwrap());
+    assert_says(&summary, &["Steam Global 1.0.0.10", "The executable allows", "ok Built"]);
+    assert!(summary.lines().any(|line| line.strip_prefix("SHA-256: ").is_some_and(|hash| hash.len() == 64)));
+    assert_eq!(log, "saved for (account)\n");
+}
+
+#[test]
 fn no_game() {
     let deck = Deck::ready();
     fs::remove_file(deck.game.join(EXE)).unwrap();
@@ -86,7 +130,7 @@ fn an_epic_build_is_found_through_its_manifest_and_named() {
     let checks = deck.doctor(&[]);
     assert_says(&checks[0].2, &["from Epic"]);
     assert_eq!((&*checks[1].0, checks[1].1, &*checks[2].0), ("version", false, "panacea"));
-    assert_says(&checks[1].2, &["This is Epic 1.0.0.10", "needs the game from Steam"]);
+    assert_says(&checks[1].2, &["This is Epic 1.0.0.10", "The Epic version of the game is not supported yet"]);
     assert_says(
         &checks.iter().find(|it| it.0 == "save").unwrap().2,
         &["Epic Games Store/(account)/KHIIFM.png", "level 12"],
@@ -98,7 +142,10 @@ fn an_unknown_build_a_japanese_one_and_a_cut_off_file() {
     let deck = Deck::ready();
     for (exe, words) in [
         (another_build(0x66_0E44, 0), ["an unknown build (timestamp 0x669e384b", "newer kh2coop"]),
-        (another_build(0x66_0EF4, 0x6A), ["another Steam 1.0.0.10", "worldwide edition"]),
+        (
+            another_build(0x66_0EF4, 0x6A),
+            ["another Steam 1.0.0.10", "Japanese edition of the game, which is not supported yet"],
+        ),
         (STAND_IN[..9000].into(), ["cut off", "Verify integrity"]),
         (Vec::new(), ["cut off", "Verify integrity"]),
     ] {
@@ -179,7 +226,7 @@ fn the_game_folder_is_not_taken_for_the_mod_manager() {
 }
 
 #[test]
-fn a_mod_manager_that_keeps_its_mods_elsewhere_must_be_given() {
+fn a_mod_manager_that_keeps_its_mods_elsewhere_must_be_given_once() {
     let deck = Deck::ready();
     let store = &deck.manager.folder;
     let program = deck.home.join("OpenKH");
@@ -188,7 +235,8 @@ fn a_mod_manager_that_keeps_its_mods_elsewhere_must_be_given() {
     fs::remove_file(store.join("mods-manager.yml")).unwrap();
     fs::rename(store.join("mods-KH2.txt"), program.join("mods-KH2.txt")).unwrap();
     assert_fails(&deck, &[], "manager", &["--manager"]);
-    assert_passes(&deck, &["--manager", text(&program)], "clashes", &[]);
+    deck.run(&["install", "--package", text(&deck.package), "--manager", text(&program)]).unwrap();
+    assert_passes(&deck, &[], "clashes", &[]);
     deck.run(&["uninstall", "--manager", text(&program)]).unwrap();
     assert!(!store.join("mods").exists() && !program.join("mods-KH2.txt").exists());
 }

@@ -1,6 +1,6 @@
 use std::fs;
 
-use kh2_standin_openkh::{Files, Manager, package};
+use kh2_standin_openkh::{Files, package, read_folder};
 
 use super::deck::*;
 
@@ -9,7 +9,7 @@ fn list(deck: &Deck) -> String {
 }
 
 fn installed(deck: &Deck) -> Files {
-    Manager { folder: deck.manager.folder.join("mods/kh2/kh2coop") }.files()
+    read_folder(&deck.manager.folder.join("mods/kh2/kh2coop"))
 }
 
 #[test]
@@ -30,7 +30,7 @@ fn uninstall_restores_every_byte_and_folder_and_each_can_be_run_twice() {
         let once = tree(&deck.home);
         assert_says(&deck.install().unwrap(), &["already installed"]);
         assert!(tree(&deck.home) == once);
-        for words in ["Choose Build", "nothing was changed"] {
+        for words in ["Build again", "nothing was changed"] {
             assert_says(&deck.run(&["uninstall"]).unwrap(), &[words]);
             assert!(tree(&deck.home) == before);
         }

@@ -4,6 +4,7 @@ mod deck;
 mod doctor;
 mod formats;
 mod install;
+mod managers;
 mod page;
 mod save_files;
 mod saves;

@@ -10,13 +10,16 @@ use super::piece::{Asset, Piece, affects_play, fold};
 use super::{InstalledMod, Mods, names_in};
 use crate::find_file;
 
-const PACKAGE_MAP: &str = "patch-package-map.txt";
+pub(super) const PACKAGE_MAP: &str = "patch-package-map.txt";
 /// Deeper than any folder of the game's.
-const MAX_DEPTH: usize = 8;
+pub(super) const MAX_DEPTH: usize = 8;
 
 impl Mods {
     /// A sign that the build is out of date, if there is one. Only what affects play is looked at.
     pub fn stale(&self) -> Option<String> {
+        if self.are_unknown() {
+            return None;
+        }
         let build = self.build();
         let enabled = self.enabled();
         let mut made = BTreeSet::from([PACKAGE_MAP.to_owned()]);
@@ -28,7 +31,7 @@ impl Mods {
                 let outputs: Vec<_> = piece.outputs.iter().filter(|&output| made.insert(output.clone())).collect();
                 it.copied_file(piece).is_some_and(|source| outputs.iter().any(|to| !is_copy(&source, &build, to)))
             };
-            let expected = pieces.iter().any(|piece| !piece.conditional);
+            let expected = pieces.iter().any(|piece| it.is_sure_to_build(piece, &self.layout.extraction));
             if (expected && !it.shows_in(&build)) || pieces.iter().any(differs) {
                 return Some(format!("{} is enabled, but the build lacks it or has an older version", it.title()));
             }
@@ -45,6 +48,13 @@ impl InstalledMod {
         let has = |piece: &Piece| piece.outputs.iter().any(|output| find_file(build, output).is_some());
         self.pieces().any(|piece| has(&piece))
             && self.pieces().all(|piece| self.copied_file(&piece).is_none() || has(&piece))
+    }
+
+    /// The patcher passes over a piece whose source is missing, and a patch for a file that the game lacks.
+    fn is_sure_to_build(&self, piece: &Piece, extraction: &Path) -> bool {
+        let has_sources = !piece.sources.is_empty() && piece.sources.iter().all(|it| self.file_of(it).is_some());
+        let has_original = piece.outputs.iter().any(|output| find_file(extraction, output).is_some());
+        self.copied_file(piece).is_some() || (has_sources && has_original)
     }
 
     /// The file that every build gets unchanged, if the piece is one.
@@ -64,7 +74,7 @@ fn is_copy(source: &Path, build: &Path, output: &str) -> bool {
 }
 
 /// Those that affect play, folded.
-fn files_under(folder: &Path, prefix: &str, depth: usize) -> Vec<String> {
+pub(super) fn files_under(folder: &Path, prefix: &str, depth: usize) -> Vec<String> {
     let expand = |name: String| match (folder.join(&name), fold(&format!("{prefix}/{name}"))) {
         (_, output) if depth == 0 || !affects_play(&output) => Vec::new(),
         (path, output) if path.is_dir() => files_under(&path, &output, depth - 1),

@@ -2,6 +2,8 @@
 
 mod build;
 mod clash;
+mod layout;
+mod memory;
 mod piece;
 mod set;
 mod yml;
@@ -13,6 +15,9 @@ use std::path::{Path, PathBuf};
 pub use clash::Clash;
 use coop_client::plain;
 use coop_disk::decode_text;
+pub use layout::{Layout, LayoutError, ManagerKind};
+use serde::de::DeserializeOwned;
+use serde_saphyr::DuplicateKeyPolicy;
 pub use yml::{ModError, ModYml};
 
 use self::piece::{Asset, Piece};
@@ -24,8 +29,9 @@ const OPTIONAL_ASSETS: &str = "collection-mods-KH2.json";
 const OTHER_GAMES: [&str; 4] = ["kh1", "bbs", "recom", "kh3d"];
 
 pub struct Mods {
-    store: PathBuf,
-    manager: Option<PathBuf>,
+    layout: Layout,
+    /// The Mod Manager was found. Otherwise `layout` is only the usual one around the build.
+    has_manager: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -39,30 +45,40 @@ pub struct InstalledMod {
 }
 
 impl Mods {
-    /// `store` holds `mods` and `mod`. The Mod Manager's own folder holds its list, and is most often the same.
-    pub fn new(store: &Path, manager: Option<&Path>) -> Self {
-        Self { store: store.into(), manager: manager.map(Into::into) }
+    pub fn new(layout: Layout) -> Self {
+        Self { layout, has_manager: true }
     }
 
     /// From the folder that Panacea tells its plugins of.
     pub fn around(build: &Path) -> Self {
-        let store = build.ancestors().nth(2).unwrap_or(build);
-        Self::new(store, find_file(store, ENABLED_LIST).map(|_| store))
+        let build = std::path::absolute(build).unwrap_or_else(|_| build.into());
+        if let Ok(Some(layout)) = Layout::making(&build, &|path, base| base.join(path)) {
+            return Self::new(layout);
+        }
+        let store = build.ancestors().nth(2).unwrap_or(&build);
+        Self { layout: Layout { build: build.clone(), ..Layout::usual(store) }, has_manager: false }
+    }
+
+    /// Whether the mods that made the build could not be found. Ours is always among those.
+    pub fn are_unknown(&self) -> bool {
+        !self.has_manager && !self.installed().iter().any(InstalledMod::is_ours)
     }
 
     /// What the Mod Manager last built, which is all that the game sees.
     pub fn build(&self) -> PathBuf {
-        find_file(&self.store, "mod/kh2").unwrap_or_else(|| self.store.join("mod/kh2"))
+        self.layout.build.clone()
     }
 
     /// In the order of their names.
     pub fn installed(&self) -> Vec<InstalledMod> {
         let mut names = Vec::new();
-        for shelf in ["mods/kh2", "mods/collections"].into_iter().filter_map(|shelf| find_file(&self.store, shelf)) {
-            for name in names_in(&shelf) {
-                match find_file(&shelf.join(&name), "mod.yml") {
-                    Some(_) => names.push(name),
-                    None => names.extend(names_in(&shelf.join(&name)).map(|repository| format!("{name}/{repository}"))),
+        for shelf in self.shelves() {
+            for name in names_in(shelf) {
+                // The remake looks only inside a folder for each author.
+                if self.layout.kind == ManagerKind::Classic && find_file(&shelf.join(&name), "mod.yml").is_some() {
+                    names.push(name);
+                } else {
+                    names.extend(names_in(&shelf.join(&name)).map(|repository| format!("{name}/{repository}")));
                 }
             }
         }
@@ -73,22 +89,32 @@ impl Mods {
 
     /// The first wins. Where the Mod Manager's list cannot be found, they are those that the build shows.
     pub fn enabled(&self) -> Vec<InstalledMod> {
-        let Some(manager) = &self.manager else {
-            let build = self.build();
-            return self.installed().into_iter().filter(|it| it.shows_in(&build)).collect();
+        let listed = match self.layout.kind {
+            _ if !self.has_manager => None,
+            ManagerKind::Classic => self.listed(),
+            ManagerKind::Remake => memory::enabled(&self.layout.mods, self.installed()),
         };
-        let list = find_file(manager, ENABLED_LIST).and_then(|path| read_text(&path)).unwrap_or_default();
+        listed.unwrap_or_else(|| self.installed().into_iter().filter(|it| it.shows_in(&self.layout.build)).collect())
+    }
+
+    fn listed(&self) -> Option<Vec<InstalledMod>> {
+        let list = read_text(&find_file(&self.layout.folder, ENABLED_LIST)?)?;
         let mut seen = std::collections::BTreeSet::new();
-        self.open_all(list.lines().map(str::trim).filter(|name| !name.is_empty() && seen.insert(piece::fold(name))))
+        let names = list.lines().map(str::trim).filter(|name| !name.is_empty() && seen.insert(piece::fold(name)));
+        Some(self.open_all(names))
+    }
+
+    fn shelves(&self) -> impl Iterator<Item = &PathBuf> {
+        let collections = (self.layout.kind == ManagerKind::Classic).then_some(&self.layout.collections);
+        [&self.layout.mods].into_iter().chain(collections)
     }
 
     /// As the Mod Manager does, it passes over a name that has no `mod.yml`.
     fn open_all<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<InstalledMod> {
-        let choices = || serde_json::from_str(&read_text(&find_file(self.manager.as_ref()?, OPTIONAL_ASSETS)?)?).ok();
+        let choices = || serde_json::from_str(&read_text(&find_file(&self.layout.folder, OPTIONAL_ASSETS)?)?).ok();
         let choices: BTreeMap<String, BTreeMap<String, bool>> = choices().unwrap_or_default();
         let open = |name: &str| {
-            let in_shelf = |shelf| find_file(&self.store, &format!("mods/{shelf}/{name}/mod.yml"));
-            let file = in_shelf("kh2").or_else(|| in_shelf("collections"))?;
+            let file = self.shelves().find_map(|shelf| find_file(shelf, &format!("{name}/mod.yml")))?;
             let yml =
                 read(&file).map_err(|error| ModError::Syntax(error.to_string())).and_then(|it| ModYml::parse(&it));
             let ticked = choices.get(name).into_iter().flatten().filter(|(_, on)| **on).map(|(asset, _)| asset.clone());
@@ -105,7 +131,10 @@ impl InstalledMod {
 
     /// What a player knows it by.
     pub fn title(&self) -> String {
-        let title = self.yml.as_ref().ok().and_then(|yml| yml.title.clone());
+        let title = match &self.yml {
+            Ok(ModYml { title, .. }) | Err(ModError::NoAssets { title }) => title.clone(),
+            Err(ModError::Syntax(_)) => None,
+        };
         title.filter(|title| !title.is_empty()).unwrap_or_else(|| plain(&self.name))
     }
 
@@ -135,4 +164,10 @@ fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
 
 fn read_text(path: &Path) -> Option<String> {
     decode_text(&read(path).ok()?).ok()
+}
+
+/// OpenKH accepts a key that is repeated.
+fn parse_yaml<T: DeserializeOwned>(text: &str) -> Result<T, serde_saphyr::Error> {
+    let options = serde_saphyr::options! { duplicate_keys: DuplicateKeyPolicy::LastWins, with_snippet: false };
+    serde_saphyr::from_str_with_options(text, options)
 }

@@ -7,6 +7,8 @@ const COSMETIC_FOLDERS: [&str; 10] =
     ["remastered", "msg", "bgm", "se", "voice", "vagstream", "menu", "itempic", "field2d", "zmovie"];
 const COSMETIC_ENDINGS: [&str; 9] = ["scd", "dds", "png", "imd", "imz", "2dd", "2ld", "fac", "mp4"];
 const COSMETIC_METHODS: [&str; 4] = ["kh2msg", "imgd", "imgz", "fac"];
+/// In `dll/`, these are a plugin's settings and logs, which are each player's own.
+const PERSONAL_ENDINGS: [&str; 4] = ["cfg", "ini", "toml", "log"];
 
 /// An asset of a `mod.yml`, which has the same shape at every depth.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -53,7 +55,9 @@ pub(super) fn affects_play(output: &str) -> bool {
     let output = output.strip_prefix("raw/").unwrap_or(output);
     let folder = output.split('/').next();
     let ending = output.rsplit('.').next();
-    !COSMETIC_FOLDERS.map(Some).contains(&folder) && !COSMETIC_ENDINGS.map(Some).contains(&ending)
+    let is_cosmetic = COSMETIC_FOLDERS.map(Some).contains(&folder) || COSMETIC_ENDINGS.map(Some).contains(&ending);
+    let is_personal = folder == Some("dll") && PERSONAL_ENDINGS.map(Some).contains(&ending);
+    !is_cosmetic && !is_personal
 }
 
 impl Asset {
@@ -62,7 +66,10 @@ impl Asset {
     }
 
     pub(super) fn is_for_kh2_on_pc(&self) -> bool {
-        self.platform.as_deref() != Some("ps2") && self.game.as_deref().is_none_or(|game| game == "kh2")
+        let is_for_ps2 = self.platform.as_deref().is_some_and(|platform| platform.eq_ignore_ascii_case("ps2"));
+        // The patcher builds a script whatever platform it is marked for.
+        let is_script = self.outputs().any(|output| output.starts_with("scripts/"));
+        (is_script || !is_for_ps2) && self.game.as_deref().is_none_or(|game| game == "kh2")
     }
 
     /// A source that the patcher takes from the player's own game, not from the mod.

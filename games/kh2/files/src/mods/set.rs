@@ -9,8 +9,9 @@ use std::path::Path;
 use blake3::Hasher;
 use coop_client::Mod;
 
+use super::build::{MAX_DEPTH, PACKAGE_MAP, files_under};
 use super::{InstalledMod, Mods, read_text};
-use crate::DLL_ASSET;
+use crate::{DLL_ASSET, ENCOUNTERS, find_file};
 
 /// Git and editors change the line ends and the encoding of these.
 const TEXT_ENDINGS: [&str; 9] = ["yml", "yaml", "script", "txt", "lua", "bdscript", "json", "toml", "ini"];
@@ -19,6 +20,9 @@ const TEXT_METHODS: [&str; 5] = ["listpatch", "spawnpoint", "areadatascript", "b
 impl Mods {
     /// The enabled mods that affect play. No folder name, file name, language or date goes into a hash.
     pub fn set(&self) -> Vec<Mod> {
+        if self.are_unknown() {
+            return Vec::from_iter(self.unknown_mods());
+        }
         let mut set = Vec::<Mod>::new();
         // The lowest mod so far to have changed each entry of each file.
         let mut changed = BTreeMap::<String, BTreeMap<String, usize>>::new();
@@ -37,6 +41,24 @@ impl Mods {
             set.push_mut(Mod::new(&it.title(), hash)).below = below;
         }
         set
+    }
+
+    /// Stands for whatever the build has beside our own files, so that mods which were not found never count as none.
+    fn unknown_mods(&self) -> Option<Mod> {
+        let build = self.build();
+        let our_rooms: Vec<_> = ENCOUNTERS.iter().flat_map(|it| it.room_files()).collect();
+        let mut files = files_under(&build, "", MAX_DEPTH);
+        files.retain(|file| file != DLL_ASSET && file != PACKAGE_MAP && !our_rooms.contains(file));
+        if files.is_empty() {
+            return None;
+        }
+        files.sort();
+        let mut hasher = Hasher::new();
+        for file in files {
+            let contents = find_file(&build, &file).and_then(|path| digest(&path, false));
+            hasher.update(format!("{file:?}{contents:?}").as_bytes());
+        }
+        Some(Mod::new("Unidentified mods", u64::from_le_bytes(*hasher.finalize().as_bytes().first_chunk()?)))
     }
 }
 

@@ -5,20 +5,18 @@ use std::collections::BTreeSet;
 use coop_client::plain;
 use coop_disk::decode_text;
 use serde::{Deserialize, Serialize};
-use serde_saphyr::DuplicateKeyPolicy;
 
+use super::parse_yaml;
 use super::piece::Asset;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ModError {
-    #[error("line {0} is neither UTF-8 nor UTF-16. Save the file as UTF-8")]
-    Encoding(usize),
     #[error("it is not a valid mod.yml ({0}). Correct it, or download the mod again")]
     Syntax(String),
     #[error(
         "it has no assets list, which stops the Mod Manager's build. Add \"assets: []\", or download the mod again"
     )]
-    NoAssets,
+    NoAssets { title: Option<String> },
 }
 
 /// What a mod says of itself.
@@ -45,12 +43,12 @@ struct Document {
 
 impl ModYml {
     pub fn parse(bytes: &[u8]) -> Result<Self, ModError> {
-        let text = decode_text(bytes).map_err(ModError::Encoding)?;
-        let options = serde_saphyr::options! { duplicate_keys: DuplicateKeyPolicy::LastWins, with_snippet: false };
-        let document: Option<Document> = serde_saphyr::from_str_with_options(&text, options)
-            .map_err(|error| ModError::Syntax(plain(&error.to_string())))?;
+        // OpenKH reads another encoding as UTF-8, which garbles only the odd letter.
+        let text = decode_text(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes).into());
+        let document: Option<Document> =
+            parse_yaml(&text).map_err(|error| ModError::Syntax(plain(&error.to_string())))?;
         let Document { title, original_author, game, assets } = document.unwrap_or_default();
-        let assets = assets.ok_or(ModError::NoAssets)?;
+        let assets = assets.ok_or_else(|| ModError::NoAssets { title: title.as_deref().map(plain) })?;
         let outputs = assets.iter().flat_map(Asset::outputs).collect::<BTreeSet<_>>().len();
         let [title, author, game] = [title, original_author, game].map(|text| text.as_deref().map(plain));
         Ok(Self { title, author, game, assets: assets.len(), outputs, list: assets })
@@ -93,12 +91,9 @@ mod tests {
 
     #[test]
     fn a_mistake_names_its_cause() {
-        for (text, expected) in [
-            (&b""[..], "no assets list"),
-            (b"Assets: []", "no assets list"),
-            (b"title: a\nassets: 3\n", "line 2"),
-            (b"\ntitle: \xE9", "line 2 is neither"),
-        ] {
+        for (text, expected) in
+            [(&b""[..], "no assets list"), (b"Assets: []", "no assets list"), (b"title: a\nassets: 3\n", "line 2")]
+        {
             let message = ModYml::parse(text).unwrap_err().to_string();
             assert!(message.contains(expected), "{message}");
         }

@@ -35,7 +35,8 @@ impl Game {
     /// Steam's copy comes first, as only that is supported.
     pub(crate) fn find(pc: &Pc) -> Result<Self, FindError> {
         let Some(given) = &pc.game else {
-            let steam = pc.steam.iter().flat_map(|root| Steam(root).game_folders());
+            let recorded = pc.steam.iter().flat_map(|root| Steam(root).recorded_folders());
+            let steam = recorded.chain(pc.steam.iter().flat_map(|root| Steam(root).game_folders()));
             let mut folders = steam.chain(pc.epic_manifests.iter().flat_map(|it| epic::folders(it)));
             return folders.find_map(|folder| Self::at(folder, pc)).ok_or(FindError::NoGame);
         };

@@ -1,90 +1,103 @@
-//! The OpenKH Mod Manager's folders.
+//! Finding the OpenKH Mod Manager.
 
 use std::path::{Path, PathBuf};
 
-use coop_client::plain;
-use kh2_files::{ENABLED_LIST, Mods, find_file};
-use serde::Deserialize;
-use serde_saphyr::DuplicateKeyPolicy;
+use kh2_files::{ENABLED_LIST, Layout, LayoutError, ManagerKind, Mods, find_file};
 
 use super::game::folder_of;
 use super::{FindError, Game, Panacea, read_text, under};
 use crate::Pc;
 use crate::shown::shown;
 
-const SETTINGS: &str = "mods-manager.yml";
-/// Any of these marks its folder.
-const OWN_FILES: [&str; 3] = [SETTINGS, ENABLED_LIST, "OpenKh.Tools.ModsManager.exe"];
-const REMAKE: &str = "Correct it, or delete it and run the Mod Manager's setup wizard again.";
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Settings {
-    mod_collection_path: Option<String>,
-    game_data_path: Option<String>,
-}
+const PROGRAMS: [&str; 2] = ["OpenKh.Tools.ModsManager.exe", "OpenKh.Tools.ModManager.exe"];
+const RESET: &str = "Correct it, or delete it and run the Mod Manager's setup wizard again.";
 
 pub(crate) struct Manager {
-    /// It has the list of enabled mods.
-    pub(crate) folder: PathBuf,
-    /// It has `mods` and `mod`.
-    pub(crate) store: PathBuf,
-    /// The player's unpacked game.
-    pub(crate) extraction: PathBuf,
+    pub(crate) layout: Layout,
 }
 
 impl Manager {
     /// The folder that the player gave needs no game.
     pub(crate) fn find(pc: &Pc, game: Result<&Game, FindError>) -> Result<Self, FindError> {
-        if let Some(given) = &pc.manager {
-            let folder = std::path::absolute(given).ok().map(folder_of).filter(|folder| is_its_folder(folder));
-            return Self::at(folder.ok_or_else(|| FindError::NotTheManager(shown(given)))?, game.ok());
-        }
-        let game = game?;
-        let Panacea { mod_path, .. } = Panacea::read(game)?;
-        let folder = mod_path.parent().filter(|folder| is_its_folder(folder));
-        Self::at(folder.ok_or_else(|| FindError::NoManager(shown(&mod_path)))?.into(), Some(game))
-    }
-
-    fn at(folder: PathBuf, game: Option<&Game>) -> Result<Self, FindError> {
-        let settings = find_file(&folder, SETTINGS).map(|path| read_settings(&path)).transpose()?.unwrap_or_default();
-        let path = |it: Option<String>| it.filter(|it| !it.is_empty()).map(|it| Game::translate(game, &it, &folder));
-        let store = path(settings.mod_collection_path).unwrap_or_else(|| folder.clone());
-        if !store.is_dir() {
+        let layout = match &pc.manager {
+            Some(given) => in_given_folder(given, game.ok())?,
+            None => behind_panacea(game?)?,
+        };
+        if !layout.store.is_dir() {
             return Err(FindError::Unreadable {
-                path: shown(&store),
+                path: shown(&layout.store),
                 cause: "the Mod Manager keeps its mods there, but there is no such folder".into(),
                 remedy: "Connect its drive, or choose another folder in the Mod Manager's setup wizard.",
             });
         }
-        let data = path(settings.game_data_path).unwrap_or_else(|| under(&folder, "data"));
-        Ok(Self { store, extraction: under(&data, "kh2"), folder })
+        Ok(Self { layout })
     }
 
     pub(crate) fn mods(&self) -> Mods {
-        Mods::new(&self.store, Some(&self.folder))
+        Mods::new(self.layout.clone())
     }
 
+    /// The remake has none.
     pub(crate) fn list_file(&self) -> PathBuf {
-        under(&self.folder, ENABLED_LIST)
+        under(&self.layout.folder, ENABLED_LIST)
     }
 
     /// Why its list of enabled mods cannot be read, if so. Having none yet is no fault.
     pub(crate) fn check_list(&self) -> Result<(), FindError> {
         let remedy = "Open it in Notepad, and save it with the encoding UTF-8.";
-        find_file(&self.folder, ENABLED_LIST).map_or(Ok(()), |path| read_text(&path, remedy).map(drop))
+        if self.layout.kind == ManagerKind::Classic && self.list_file().exists() {
+            read_text(&self.list_file(), remedy)?;
+        }
+        Ok(())
+    }
+
+    /// The menus to use. Under Proton the Mod Manager cannot start the game with Panacea.
+    pub(crate) fn how_to_build(&self, proton: bool) -> String {
+        let build = match self.layout.kind {
+            ManagerKind::Classic => "Mod Loader, then Build Only (not \"Build and Run\" or \"Build and Patch\")",
+            ManagerKind::Remake => "Build, then \"Build...\" (not \"Build and Run\")",
+        };
+        format!("In the Mod Manager choose {build}. Then start the game{}.", if proton { " from Steam" } else { "" })
     }
 }
 
-fn is_its_folder(folder: &Path) -> bool {
-    OWN_FILES.iter().any(|name| find_file(folder, name).is_some())
+fn in_given_folder(given: &Path, game: Option<&Game>) -> Result<Layout, FindError> {
+    let not_there = || FindError::NotTheManager(shown(given));
+    let folder = std::path::absolute(given).map(folder_of).map_err(|_| not_there())?;
+    let loaded = game.and_then(|game| Panacea::read(game).ok()).map(|it| under(&it.mod_path, "kh2"));
+    let found = Layout::at(&folder, loaded.as_deref(), &|path, base| Game::translate(game, path, base));
+    if let Some(layout) = found.map_err(|error| explain(error, &folder))? {
+        return Ok(layout);
+    }
+    let has_program = |folder: &Path| PROGRAMS.iter().any(|name| find_file(folder, name).is_some());
+    if !has_program(&folder) && !has_program(&under(&folder, "Apps")) {
+        return Err(not_there());
+    }
+    // One that cannot write beside its program keeps everything under AppData, and Panacea leads there.
+    game.and_then(|game| behind_panacea(game).ok()).ok_or_else(|| FindError::NotSetUp(shown(&folder)))
 }
 
-fn read_settings(path: &Path) -> Result<Settings, FindError> {
-    let (_, text) = read_text(path, REMAKE)?;
-    let options = serde_saphyr::options! { duplicate_keys: DuplicateKeyPolicy::LastWins, with_snippet: false };
-    let settings: Option<Settings> = serde_saphyr::from_str_with_options(&text, options).map_err(|error| {
-        FindError::Unreadable { path: shown(path), cause: plain(&error.to_string()), remedy: REMAKE }
-    })?;
-    Ok(settings.unwrap_or_default())
+fn behind_panacea(game: &Game) -> Result<Layout, FindError> {
+    let Panacea { mod_path, .. } = Panacea::read(game)?;
+    let build = under(&mod_path, "kh2");
+    let beside = mod_path.parent().unwrap_or(&mod_path);
+    let translate = |path: &str, base: &Path| Game::translate(Some(game), path, base);
+    let found = match Layout::making(&build, &translate) {
+        // One that has built elsewhere since Panacea was installed is still the player's. The doctor points that out.
+        Ok(None) => Layout::at(beside, Some(&build), &translate),
+        found => found,
+    };
+    found.map_err(|error| explain(error, beside))?.ok_or_else(|| FindError::NoManager(shown(&mod_path)))
+}
+
+fn explain(error: LayoutError, folder: &Path) -> FindError {
+    let remedy = match error {
+        LayoutError::Unreadable { file, cause } => {
+            return FindError::Unreadable { path: shown(&file), cause, remedy: RESET };
+        }
+        LayoutError::UnknownSetting(_) => "Look for a newer kh2coop.",
+        LayoutError::Profile(_) => "In the Mod Manager choose Profiles, then Default.",
+        LayoutError::TwoManagers => "Run the setup wizard of the one that you use, and install Panacea.",
+    };
+    FindError::UnknownLayout { folder: shown(folder), cause: error, remedy }
 }

@@ -12,11 +12,23 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use game::{Game, Store};
 use kh2_adapter::MODULE_NAME;
+use kh2_files::LayoutError;
+pub(crate) use kh2_files::{same_folder, under};
 pub(crate) use manager::Manager;
 pub(crate) use panacea::{Panacea, SETTINGS, WIZARD};
 
-const GIVE_GAME: &str = "in the Game folder field, or with --game DIR";
-const GIVE_MANAGER: &str = "in the Mod Manager folder field, or with --manager DIR";
+const GIVE_GAME: &str = "with --game DIR";
+const GIVE_MANAGER: &str = "with --manager DIR";
+
+/// One of our messages for a reader who has buttons in place of a command line.
+pub fn for_window(message: &str) -> String {
+    let message = message.replace(GIVE_GAME, "with Browse").replace(GIVE_MANAGER, "with Browse");
+    // A sentence that offers both a button and a command ends with the command.
+    match message.split_once(", or run: kh2coop") {
+        Some((button, _)) => format!("{button}."),
+        None => message,
+    }
+}
 
 /// The paths in it are ready to be shown.
 #[derive(Debug, thiserror::Error)]
@@ -34,13 +46,19 @@ pub enum FindError {
     #[error("{path} cannot be read: {cause}. {remedy}")]
     Unreadable { path: String, cause: String, remedy: &'static str },
     #[error(
-        "The OpenKH Mod Manager was not found: Panacea loads mods from {0}, and the Mod Manager is not beside that. Find OpenKh.Tools.ModsManager.exe, and give its folder {GIVE_MANAGER}."
+        "The OpenKH Mod Manager was not found: Panacea loads mods from {0}, and the Mod Manager is not beside that. Give the folder that you unpacked OpenKH into {GIVE_MANAGER}."
     )]
     NoManager(String),
     #[error(
-        "{0} is not the OpenKH Mod Manager's folder. Find OpenKh.Tools.ModsManager.exe, and give its folder {GIVE_MANAGER}."
+        "{0} is not the OpenKH Mod Manager's folder. Give the folder that you unpacked OpenKH into {GIVE_MANAGER}."
     )]
     NotTheManager(String),
+    #[error("The Mod Manager in {0} has not been set up yet. Open it, and go through its setup wizard.")]
+    NotSetUp(String),
+    #[error(
+        "kh2coop does not know where the Mod Manager in {folder} keeps its mods, and has changed nothing there: {cause}. {remedy}"
+    )]
+    UnknownLayout { folder: String, cause: LayoutError, remedy: &'static str },
 }
 
 /// In the order of their names. A folder that cannot be read has none.
@@ -48,20 +66,6 @@ pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort();
     paths
-}
-
-/// As [`kh2_files::find_file`], but what is not there yet keeps its spelling.
-pub(crate) fn under(folder: &Path, relative: &str) -> PathBuf {
-    let parts = relative.split(['/', '\\']).filter(|part| !part.is_empty());
-    parts.fold(folder.into(), |folder, part| kh2_files::find_file(&folder, part).unwrap_or_else(|| folder.join(part)))
-}
-
-pub(crate) fn same_folder(one: &Path, other: &Path) -> bool {
-    // The last part may not have been made yet.
-    let real = |path: &Path| {
-        path.canonicalize().ok().or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
-    };
-    one == other || real(one).is_some_and(|one| Some(one) == real(other))
 }
 
 /// For the files that Steam and Wine write, in which one stray byte should hide nothing else.

@@ -20,13 +20,18 @@ impl Steam<'_> {
         listed.into_iter().flatten().chain([self.0.into()]).collect()
     }
 
-    /// Where the game would be in each library.
-    pub(super) fn game_folders(self) -> impl Iterator<Item = PathBuf> + use<> {
-        self.libraries().into_iter().map(|library| {
-            let manifest = read(&under(&library, &format!("steamapps/appmanifest_{APP}.acf")));
-            let name = manifest.as_ref().and_then(|manifest| text(manifest, &["installdir"]));
-            under(&library, &format!("steamapps/common/{}", name.unwrap_or(USUAL_FOLDER)))
+    /// Where Steam's own records say that the game is installed.
+    pub(super) fn recorded_folders(self) -> impl Iterator<Item = PathBuf> + use<> {
+        self.libraries().into_iter().filter_map(|library| {
+            let manifest = read(&under(&library, &format!("steamapps/appmanifest_{APP}.acf")))?;
+            Some(under(&library, &format!("steamapps/common/{}", text(&manifest, &["installdir"])?)))
         })
+    }
+
+    /// Those, and then where a copy with no record would be in each library.
+    pub(super) fn game_folders(self) -> impl Iterator<Item = PathBuf> + use<> {
+        let usual = |library: PathBuf| under(&library, &format!("steamapps/common/{USUAL_FOLDER}"));
+        self.recorded_folders().chain(self.libraries().into_iter().map(usual))
     }
 
     /// The 17-digit id of whoever signed in last.

@@ -3,12 +3,13 @@
 mod list;
 mod package;
 mod plan;
+mod remake;
 mod step;
 
 use std::io;
 use std::path::Path;
 
-use kh2_files::MOD_TITLE;
+use kh2_files::{InstalledMod, MOD_TITLE, ManagerKind};
 
 use self::package::Package;
 use self::step::Step;
@@ -42,32 +43,39 @@ pub fn install(pc: &Pc, package: Option<&Path>) -> Result<String, InstallError> 
     let (manager, proton) = find(pc)?;
     let beside = || std::env::current_exe().unwrap_or_default().with_file_name("kh2coop.zip");
     let package = Package::read(&package.map_or_else(beside, Into::into))?;
-    let state = if run(&plan::install(&manager, &package)?)? {
+    let mut steps = match manager.layout.kind {
+        ManagerKind::Classic => plan::install(&manager, &package)?,
+        ManagerKind::Remake => remake::install(&manager, &package)?,
+    };
+    if let Some(text) = manager.layout.missing_pointer() {
+        steps.push(Step::Write(manager.layout.pointer_file(), text.into()));
+    }
+    let has_changed = run(&steps)?;
+    let state = if !manager.mods().enabled().iter().any(InstalledMod::is_ours) {
+        "is installed, but switched off. Tick it in the Mod Manager's list"
+    } else if has_changed {
         "is installed and enabled. If the Mod Manager is open, close it and open it again"
     } else {
         "is already installed and enabled"
     };
-    Ok(format!("{MOD_TITLE} {state}. {}", how_to_build(proton)))
+    Ok(format!("{MOD_TITLE} {state}. {}", manager.how_to_build(proton)))
 }
 
 /// Returns what to tell the player.
 pub fn uninstall(pc: &Pc) -> Result<String, InstallError> {
     let (manager, _) = find(pc)?;
-    Ok(if run(&plan::uninstall(&manager)?)? {
+    let mut steps = match manager.layout.kind {
+        ManagerKind::Classic => plan::uninstall(&manager)?,
+        ManagerKind::Remake => remake::uninstall(&manager),
+    };
+    steps.extend(Some(manager.layout.pointer_file()).filter(|it| it.exists()).map(Step::Remove));
+    Ok(if run(&steps)? {
         format!(
-            "{MOD_TITLE} is uninstalled, and the game no longer loads it. Choose Build in the Mod Manager to take its encounters out too. Your saves and their backups are kept."
+            "{MOD_TITLE} is uninstalled, and the game no longer loads it. Build again in the Mod Manager to take its encounters out too. Your saves and their backups are kept."
         )
     } else {
         format!("{MOD_TITLE} is not installed, so nothing was changed.")
     })
-}
-
-pub(crate) fn how_to_build(proton: bool) -> &'static str {
-    if proton {
-        "In the Mod Manager choose Build Only (not \"Build and Run\" or \"Build and Patch\"), then start the game from Steam."
-    } else {
-        "In the Mod Manager choose Build (not \"Build and Patch\"), then start the game."
-    }
 }
 
 /// The Mod Manager, and whether the game runs under Proton.

@@ -1,4 +1,4 @@
-//! The steps of an install or an uninstall, in an order in which the process may die after any of them.
+//! The steps of an install or an uninstall for the classic Mod Manager. The process may die after any of them.
 //!
 //! The Mod Manager builds the mods that are both listed and on disk. A copy of ours arrives and leaves by one rename,
 //! and the list changes by one write, so the Mod Manager finds the whole old copy enabled or the whole new one.
@@ -23,7 +23,7 @@ const NAME: &str = "kh2coop";
 const SECOND_NAME: &str = "kh2coop-update";
 const SHELF: &str = "mods/kh2";
 /// Beside `mods`: on the same disk, and out of the Mod Manager's sight.
-const STAGING: &str = "kh2coop-staging";
+pub(super) const STAGING: &str = "kh2coop-staging";
 /// Names what was not there before the install, so that the uninstall can take it away again.
 const RECEIPT: &str = "kh2coop-made.txt";
 /// On its first line, after the word `version`.
@@ -35,16 +35,17 @@ pub(super) fn install(manager: &Manager, package: &Package) -> Result<Vec<Step>,
     if let Some(folder) = &plan.taken {
         return Err(InstallError::NameTaken(shown(folder)));
     }
-    let missing = FOLDERS.into_iter().filter(|folder| find_file(&manager.store, folder).is_none());
+    let is_usual = manager.layout.mods == under(&manager.layout.store, SHELF);
+    let missing = FOLDERS.into_iter().filter(|folder| is_usual && find_file(&manager.layout.store, folder).is_none());
     let missing: Vec<_> = missing.chain((!plan.list_file.exists()).then_some(ENABLED_LIST)).collect();
     if missing.iter().any(|name| !plan.made.contains(name)) {
         plan.made.extend(missing);
         let receipt = format!("version {RECEIPT_VERSION}\r\n{}\r\n", plan.made.join("\r\n"));
-        plan.steps.push(Step::Write(manager.store.join(RECEIPT), receipt.into()));
+        plan.steps.push(Step::Write(manager.layout.store.join(RECEIPT), receipt.into()));
     }
 
-    let home = folder_of(&manager.store, NAME);
-    let second = folder_of(&manager.store, SECOND_NAME);
+    let home = under(&manager.layout.mods, NAME);
+    let second = under(&manager.layout.mods, SECOND_NAME);
     if !package.is_in(&home) {
         let enabled: Vec<_> = plan.copies.iter().filter(|it| plan.list.has(&it.name)).collect();
         if enabled.is_empty() {
@@ -72,16 +73,21 @@ pub(super) fn uninstall(manager: &Manager) -> Result<Vec<Step>, InstallError> {
     plan.discard_all_but(None);
     plan.write_list(plan.list.without(&plan.names));
 
-    if let Some(dll) = find_file(&manager.mods().build(), DLL_ASSET) {
-        plan.steps.extend([Step::Remove(dll.clone()), Step::RemoveIfEmpty(dll.with_file_name(""))]);
-    }
+    plan.steps.extend(remove_built_dll(manager));
     if plan.made.contains(&ENABLED_LIST) && plan.list.to_bytes().is_empty() {
         plan.steps.push(Step::Remove(plan.list_file.clone()));
     }
     let folders = FOLDERS.into_iter().filter(|folder| plan.made.contains(folder));
-    plan.steps.extend(folders.map(|folder| Step::RemoveIfEmpty(under(&manager.store, folder))));
-    plan.steps.extend(find_file(&manager.store, RECEIPT).map(Step::Remove));
+    plan.steps.extend(folders.map(|folder| Step::RemoveIfEmpty(under(&manager.layout.store, folder))));
+    plan.steps.extend(find_file(&manager.layout.store, RECEIPT).map(Step::Remove));
     Ok(plan.finish())
+}
+
+pub(super) fn remove_built_dll(manager: &Manager) -> Vec<Step> {
+    match find_file(&manager.layout.build, DLL_ASSET) {
+        Some(dll) => vec![Step::Remove(dll.clone()), Step::RemoveIfEmpty(dll.with_file_name(""))],
+        None => Vec::new(),
+    }
 }
 
 struct Plan<'a> {
@@ -102,7 +108,7 @@ struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     fn new(manager: &'a Manager) -> Result<Self, InstallError> {
-        let store = &manager.store;
+        let store = &manager.layout.store;
         let list_file = manager.list_file();
         // A link to the list stays a link.
         let list_file =
@@ -118,9 +124,9 @@ impl<'a> Plan<'a> {
         let (copies, others): (Vec<_>, Vec<_>) = manager.mods().installed().into_iter().partition(is_ours);
         let (free, taken): (Vec<_>, Vec<_>) = [NAME, SECOND_NAME]
             .into_iter()
-            .partition(|name| !others.iter().any(|it| it.folder.starts_with(folder_of(store, name))));
+            .partition(|name| !others.iter().any(|it| it.folder.starts_with(under(&manager.layout.mods, name))));
         let names = free.iter().map(|&name| name.into()).chain(copies.iter().map(|it| it.name.clone())).collect();
-        let own: Vec<_> = free.iter().map(|name| folder_of(store, name)).filter(|it| it.exists()).collect();
+        let own: Vec<_> = free.iter().map(|name| under(&manager.layout.mods, name)).filter(|it| it.exists()).collect();
         let elsewhere = copies.iter().map(|it| &it.folder).filter(|it| !own.iter().any(|own| it.starts_with(own)));
         let folders = elsewhere.chain(&own).cloned().collect();
 
@@ -132,7 +138,7 @@ impl<'a> Plan<'a> {
         let made = FOLDERS.into_iter().chain([ENABLED_LIST]).filter(|&name| receipt.lines().any(|it| it == name));
         let leftovers = [store.join(STAGING), temporary_of(&list_file), temporary_of(&store.join(RECEIPT))];
         let steps = leftovers.into_iter().filter(|path| path.exists()).map(Step::Remove).collect();
-        let taken = taken.first().map(|name| folder_of(store, name));
+        let taken = taken.first().map(|name| under(&manager.layout.mods, name));
         Ok(Self { store, list_file, copies, taken, names, made: made.collect(), list, folders, steps })
     }
 
@@ -185,10 +191,6 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn folder_of(store: &Path, name: &str) -> PathBuf {
-    under(store, &format!("{SHELF}/{name}"))
-}
-
 #[cfg(test)]
 mod tests {
     use kh2_standin_openkh::{Files, package};
@@ -203,11 +205,11 @@ mod tests {
         for (name, files) in mods.iter() {
             mock.add(name, files);
         }
-        (root, Manager { store: folder.clone(), extraction: folder.join("data/kh2"), folder })
+        (root, Manager { layout: kh2_files::Layout::usual(&folder) })
     }
 
     fn files(folder: &Path) -> Files {
-        kh2_standin_openkh::Manager { folder: folder.into() }.files()
+        kh2_standin_openkh::read_folder(folder)
     }
 
     /// What a build would be made of. Every mod that the Mod Manager shows must be whole, too.
@@ -257,8 +259,8 @@ mod tests {
                 let case = format!("step {count} with {:?}", Vec::from_iter(mods.iter().map(|(name, _)| name)));
                 assert!([&old, &new].contains(&&enabled(&manager)), "{case}");
                 run(&next(&manager));
-                assert!(files(&manager.folder) == files(&whole.folder), "{case}");
-                assert!(!manager.store.join(STAGING).exists() && next(&manager).is_empty(), "{case}");
+                assert!(files(&manager.layout.folder) == files(&whole.layout.folder), "{case}");
+                assert!(!manager.layout.store.join(STAGING).exists() && next(&manager).is_empty(), "{case}");
             }
         }
     }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use kh2_adapter::place_name;
 use kh2_files::{Save, SaveError, SaveFile};
 pub use list::{ListedSave, SaveKind, list_saves};
-pub use restore::{SavesError, promote, restore};
+pub use restore::{SavesError, back_up, promote, restore};
 
 use self::solo::Solo;
 use crate::Pc;

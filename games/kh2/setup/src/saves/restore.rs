@@ -22,6 +22,8 @@ pub enum SavesError {
     NoSuchId(String),
     #[error("This account has no co-op save yet. The game makes one when you play in a party.")]
     NoCoopSave,
+    #[error("There is no save to back up yet. The game makes one when you first save.")]
+    NoSoloSave,
     #[error("That save was not used, and nothing was changed: {0}. Choose another from the list.")]
     Unfit(String),
     #[error(
@@ -62,6 +64,17 @@ pub fn promote(pc: &Pc) -> Result<String, SavesError> {
     let path = SaveStore::new(data).copy_of(&solo.path);
     let copy = all_kept(&places)?.into_iter().find(|kept| kept.path.as_os_str().eq_ignore_ascii_case(&path));
     replace(pc, &places, &copy.ok_or(SavesError::NoCoopSave)?)
+}
+
+/// Keeps a copy of the solo save that the game will load. Returns what to tell the player.
+pub fn back_up(pc: &Pc) -> Result<String, SavesError> {
+    let places = Places::find(pc)?;
+    let solo = places.current().filter(|solo| solo.path.exists()).ok_or(SavesError::NoSoloSave)?;
+    let store = SaveStore::new(places.data.as_deref().ok_or(DiskError::NoHome)?);
+    store.prepare()?;
+    let kept = store.back_up(&solo.path, Kind::SoloBackup, solo.account);
+    kept.map_err(|error| SavesError::Io { action: "backed up", error })?;
+    Ok("Your solo save is backed up. The copy is listed under Saves.".into())
 }
 
 fn replace(pc: &Pc, places: &Places, source: &Kept) -> Result<String, SavesError> {

@@ -1,7 +1,7 @@
 //! A test double for OpenKH's Mod Manager, from its published behaviour. It shares no code with `kh2-files`.
 //!
-//! The real patcher passes over most mistakes in a mod without a word. This one stops at each, with a [`Mistake`]. It
-//! knows only the methods and script commands that our package uses.
+//! The real patcher passes over most mistakes in a mod without a word. This one stops at each, with a [`Mistake`],
+//! unless it is asked to be lenient. It knows only the methods and script commands that our package uses.
 
 mod bar;
 mod manager;
@@ -12,7 +12,7 @@ mod spawn;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-pub use manager::Manager;
+pub use manager::{Manager, Moved, Version, read_folder};
 pub use patcher::{Mistake, patch};
 
 /// The contents of a folder, by paths with `/`.

@@ -74,8 +74,7 @@ pub fn patch(files: &Files, extraction: &Files, build: &mut Files) -> Result<(),
     if files.keys().any(|path| path.contains(".kh2pcpatch")) {
         return Err(Mistake::OtherLayout);
     }
-    let text = String::from_utf8_lossy(files.get("mod.yml").ok_or(Mistake::NoModYml)?);
-    let document: Document = serde_saphyr::from_str(&text).map_err(|error| Mistake::ModYml(error.to_string()))?;
+    let document = read_document(files)?;
     let mut made = BTreeSet::new();
     for asset in &document.assets {
         if document.game.as_deref().is_some_and(|game| game != "kh2") {
@@ -96,6 +95,31 @@ pub fn patch(files: &Files, extraction: &Files, build: &mut Files) -> Result<(),
         }
     }
     Ok(())
+}
+
+/// As the real patcher does, it skips an asset that is for the PS2, or that lacks its source or its original.
+pub(crate) fn patch_leniently(files: &Files, extraction: &Files, build: &mut Files) -> Result<(), Mistake> {
+    for asset in read_document(files)?.assets {
+        let outputs: Vec<_> = asset.multi.iter().chain([&asset]).map(|it| it.name.replace('\\', "/")).collect();
+        let is_for_ps2 = asset.platform.as_deref().is_some_and(|it| it.eq_ignore_ascii_case("ps2"));
+        let lacks_original = asset.method != "copy" && !outputs.iter().any(|output| extraction.contains_key(output));
+        if lacks_original || (is_for_ps2 && !asset.name.starts_with("scripts/")) {
+            continue;
+        }
+        for output in outputs {
+            let original = build.get(&output).or(extraction.get(&output)).cloned().unwrap_or_else(|| bar::write(&[]));
+            match asset.apply(files, &original) {
+                Err(Mistake::MissingSource(_)) => continue,
+                made => build.insert(output, made?),
+            };
+        }
+    }
+    Ok(())
+}
+
+fn read_document(files: &Files) -> Result<Document, Mistake> {
+    let text = String::from_utf8_lossy(files.get("mod.yml").ok_or(Mistake::NoModYml)?);
+    serde_saphyr::from_str(&text).map_err(|error| Mistake::ModYml(error.to_string()))
 }
 
 impl Asset {

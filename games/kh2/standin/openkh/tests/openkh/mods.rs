@@ -119,3 +119,15 @@ fn a_program_or_entry_with_one_of_our_numbers_clashes() {
     assert!(clashes(&player, "data/kh2").is_empty());
     assert!(clashes(&player, "mod/kh2").contains(&": battle program 43 in ard/hb38.ard".into()));
 }
+
+#[test]
+fn a_plugins_personal_settings_do_not_count_but_the_plugin_does() {
+    for (output, counts) in [("dll/reFined.cfg", false), ("dll/reFined.dll", true)] {
+        let [one, two] = ["a", "b"].map(|text| Player::with("us", &[("x", one_file("Re:Fined", output, "a", text))]));
+        assert_eq!(one.set() != two.set(), counts, "{output}");
+    }
+    let player = Player::with("us", &[]);
+    player.manager.build().unwrap();
+    fs::write(player.manager.build_folder.join("dll/reFined.cfg"), "written while playing").unwrap();
+    assert_eq!(player.mods().stale(), None);
+}
