@@ -17,7 +17,9 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: dist
-          path: target/dist/*.zip
+          path: |
+            target/dist/*.zip
+            target/dist/branch/
           if-no-files-found: error
 
   publish:
@@ -26,10 +28,18 @@ jobs:
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
         with:
           name: dist
-      - run: gh release create "$GITHUB_REF_NAME" ./*.zip --generate-notes
+          path: dist
+      - run: gh release create "$GITHUB_REF_NAME" dist/*.zip --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
+      # The Mod Manager installs and updates this branch as owner/repo/release.
+      - run: >-
+          bash .github/push-release-branch "$PWD/dist/branch"
+          "https://x-access-token:$GH_TOKEN@github.com/$GITHUB_REPOSITORY.git" "Release $GITHUB_REF_NAME"
+        env:
+          GH_TOKEN: ${{ github.token }}

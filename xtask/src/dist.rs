@@ -1,5 +1,7 @@
 //! What players download: the mod's zip, and `kh2coop` with that zip beside it and the server, for Windows and for Linux.
 //!
+//! It also makes the folder that becomes the release branch, which the Mod Manager installs from GitHub.
+//!
 //! No date, and no path of the machine that built it, goes in.
 
 use std::fs;
@@ -16,6 +18,7 @@ use crate::shell::{root, target_dir};
 
 /// It has no version in its name, as the Mod Manager would take each name for another mod.
 const PACKAGE: &str = "kh2coop.zip";
+const BRANCH_FOLDER: &str = "branch";
 
 /// Returns the folder that the archives are in. Only a release has the server's.
 pub(crate) fn make(profile: Profile) -> Result<PathBuf> {
@@ -27,6 +30,7 @@ pub(crate) fn make(profile: Profile) -> Result<PathBuf> {
     let folder = target_dir().join(if profile == Profile::Release { "dist" } else { "dist-dev" });
     fs::create_dir_all(&folder)?;
     fs::write(folder.join(PACKAGE), &common[PACKAGE])?;
+    write_branch(&folder.join(BRANCH_FOLDER), &files)?;
     for (system, name, program) in
         [("windows", "kh2coop.exe", for_windows(profile)?), ("linux", "kh2coop", for_linux(profile)?)]
     {
@@ -37,6 +41,20 @@ pub(crate) fn make(profile: Profile) -> Result<PathBuf> {
         pack_servers(&folder)?;
     }
     Ok(folder)
+}
+
+/// The package unpacked, with the licences, and nothing from an earlier run.
+fn write_branch(folder: &Path, package: &Files) -> Result<()> {
+    if folder.exists() {
+        fs::remove_dir_all(folder)?;
+    }
+    let licences = papers()?.into_iter().filter(|(name, _)| name.starts_with("LICENSE"));
+    for (name, bytes) in package.clone().into_iter().chain(licences) {
+        let path = folder.join(name);
+        fs::create_dir_all(path.with_file_name(""))?;
+        fs::write(path, bytes)?;
+    }
+    Ok(())
 }
 
 /// The licences and the whole manual, so that its links and pictures work.
@@ -84,7 +102,45 @@ fn zipped(files: &Files) -> Result<Vec<u8>> {
 
 #[cfg(test)]
 mod tests {
+    use kh2_files::{DLL_ASSET, ENCOUNTERS, Mods, installed_tiers};
+    use kh2_standin_openkh::{Manager, Moved, Version};
+
     use super::*;
+    use crate::shell::{Run, command};
+
+    #[test]
+    #[ignore = "needs git and bash; `cargo xtask ci` runs it"]
+    fn the_release_branch_installs_updates_and_builds_needs_git() {
+        for version in [Version::Older, Version::Newer, Version::Remake] {
+            let scratch = tempfile::tempdir().unwrap();
+            let github = scratch.path().join("github");
+            command("git", "init --quiet --bare").arg(&github).run().unwrap();
+            let release = |files: &Files| {
+                let folder = scratch.path().join(BRANCH_FOLDER);
+                write_branch(&folder, files).unwrap();
+                command("bash", ".github/push-release-branch").arg(&folder).arg(&github).arg("Release").run().unwrap();
+            };
+            let manager = Manager::set_up_as(version, &Moved::default(), &scratch.path().join("OpenKH"), "us");
+            let build_dll = || {
+                manager.build().unwrap();
+                let mods = Mods::around(&manager.build_folder);
+                assert_eq!((mods.set().len(), mods.stale()), (1, None));
+                assert_eq!(installed_tiers(&manager.build_folder).len(), ENCOUNTERS.len());
+                fs::read(manager.build_folder.join(DLL_ASSET)).unwrap()
+            };
+
+            let mut first = package(b"MZ\0\r\nfirst");
+            first.insert("dropped.txt".into(), Vec::new());
+            release(&first);
+            manager.add_from_git("owner/kh2coop/release", &github);
+            assert_eq!(build_dll(), b"MZ\0\r\nfirst");
+
+            release(&package(b"MZ\0\r\nsecond"));
+            manager.update_from_git("owner/kh2coop");
+            assert_eq!(build_dll(), b"MZ\0\r\nsecond");
+            assert!(!manager.mods_folder.join("owner/kh2coop/dropped.txt").exists());
+        }
+    }
 
     #[test]
     fn the_zip_has_its_mod_yml_at_the_root_and_no_date() {

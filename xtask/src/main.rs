@@ -46,7 +46,7 @@ enum Task {
     },
     /// Measure every row of docs/performance.md, and redraw its chart
     Bench,
-    /// Make the mod package, and the archives for Windows and Linux
+    /// Make the mod package, the release branch's folder, and the archives for Windows and Linux
     Dist,
     /// Remake the README's picture
     Screenshot,
@@ -124,6 +124,6 @@ fn check_on_linux() -> Result<()> {
     cargo("clippy --workspace --all-targets --locked --features kh2coop/gamepad -- -D warnings").run()?;
     let threads = 2 * std::thread::available_parallelism()?.get();
     cargo("test --workspace --locked").env("RUST_TEST_THREADS", threads.to_string()).run()?;
-    cargo("test --workspace --locked -- --ignored needs_xvfb needs_chromium needs_root").run()?;
+    cargo("test --workspace --locked -- --ignored needs_xvfb needs_chromium needs_root needs_git").run()?;
     namespaces("namespaces:: --skip soak --skip matrix")
 }
