@@ -1,6 +1,6 @@
 //! The KH2 adapter on the stand-in's model, in this process.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::ffi::CStr;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -19,6 +19,7 @@ use kh2_standin_openkh::built_package;
 use crate::kh2_tour::BODY_CAPABILITIES;
 
 type Plugin = Rc<dyn Fn(&Game, u32, kh2_standin::Call) -> u64>;
+type Watcher = OnceCell<Box<dyn Fn()>>;
 
 /// A stand-in, and what has been done to it from outside.
 pub struct StandIn {
@@ -28,6 +29,8 @@ pub struct StandIn {
     pub changes: Rc<Cell<u64>>,
     /// When set, a plugin's next call of this function panics.
     pub planted_panic: Rc<Cell<Option<Function>>>,
+    /// When set, it runs whenever a plugin reads the game or calls it, which is where the game could crash.
+    pub watcher: Rc<Watcher>,
 }
 
 impl StandIn {
@@ -36,11 +39,13 @@ impl StandIn {
     }
 
     pub fn on(native: Rc<Native>, options: Options) -> Self {
-        Self { game: Game::new(native.clone(), options), native, changes: Rc::default(), planted_panic: Rc::default() }
+        let game = Game::new(native.clone(), options);
+        Self { game, native, changes: Rc::default(), planted_panic: Rc::default(), watcher: Rc::default() }
     }
 
     pub fn machine(&self) -> Bridge<'_> {
-        Bridge { native: &self.native, game: &self.game, changes: &self.changes, planted_panic: &self.planted_panic }
+        let Self { native, game, changes, planted_panic, watcher } = self;
+        Bridge { native, game, changes, planted_panic, watcher }
     }
 
     /// Sends the hooks that `kh2` will install to it.
@@ -64,10 +69,13 @@ impl StandIn {
         let native = Rc::downgrade(&self.native);
         let changes = self.changes.clone();
         let planted_panic = self.planted_panic.clone();
+        let watcher = self.watcher.clone();
         Rc::new(move |game, number, call| {
             let native = native.upgrade().expect("the machine is making this call");
             let call = Call { int: call.int, float: call.float, return_address: native.base() + u64::from(call.from) };
-            handler(&Bridge { native: &native, game, changes: &changes, planted_panic: &planted_panic }, number, call)
+            let bridge =
+                Bridge { native: &native, game, changes: &changes, planted_panic: &planted_panic, watcher: &watcher };
+            handler(&bridge, number, call)
         })
     }
 
@@ -84,6 +92,15 @@ pub struct Bridge<'a> {
     game: &'a Game,
     changes: &'a Cell<u64>,
     planted_panic: &'a Cell<Option<Function>>,
+    watcher: &'a Watcher,
+}
+
+impl Bridge<'_> {
+    fn let_the_watcher_look(&self) {
+        if let Some(watcher) = self.watcher.get() {
+            watcher();
+        }
+    }
 }
 
 impl Machine for Bridge<'_> {
@@ -92,6 +109,7 @@ impl Machine for Bridge<'_> {
     }
 
     fn read(&self, address: Address, bytes: &mut [u8]) -> bool {
+        self.let_the_watcher_look();
         self.native.read(address.get(), bytes)
     }
 
@@ -115,6 +133,7 @@ impl Machine for Bridge<'_> {
     }
 
     fn call(&self, function: Verified, call: Call) -> u64 {
+        self.let_the_watcher_look();
         if self.planted_panic.get().is_some_and(|planted| planted.rva() == function.rva()) {
             self.planted_panic.set(None);
             panic!("a planted panic");

@@ -246,3 +246,16 @@ fn a_fight_that_is_played_alone_has_the_guests_wait_and_then_follow() {
     party.fight_on_to(AFTERMATH);
     assert_eq!([HOST, guest].map(|id| party.status(id).bonuses.len()), [1, 0]);
 }
+
+#[test]
+fn a_fight_starts_again_if_the_game_that_was_to_run_it_never_began() {
+    let (mut party, [birch, _]) = Party::in_order(0);
+    party.order(HOST, Command::Warp(LAIR));
+    party.wait("the news", 5000, |party| {
+        party.events(HOST).iter().any(|it| it.to_string().ends_with("Olympus room 5."))
+    });
+    party.stall(HOST, ms(25_000));
+    party.wait("a boss", 60_000, |party| party.status(birch).boss.is_some());
+    party.run_for(ms(25_000)).unwrap();
+    party.fight_on_to(AFTERMATH);
+}

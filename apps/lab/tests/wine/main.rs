@@ -11,6 +11,7 @@ mod overlay;
 mod party;
 mod pc;
 mod relayed;
+mod steam;
 mod tour;
 
 use std::collections::BTreeSet;

@@ -168,6 +168,17 @@ impl Pc {
             .unwrap_or_else(|_| panic!("{}'s game ended: {line}\n{}", self.name, self.log()))
     }
 
+    /// What this player's Steam friends would get from Join Game. It is empty if they see none.
+    pub(crate) fn offered_on_steam(&mut self) -> String {
+        self.write("steam");
+        let answer: serde_json::Value = serde_json::from_str(&self.output.recv_timeout(PATIENCE).unwrap()).unwrap();
+        answer["offered"].as_str().unwrap().into()
+    }
+
+    pub(crate) fn join_game_on_steam(&mut self, offered: &str) {
+        self.write(&format!("join game {offered}"));
+    }
+
     pub(crate) fn me(&mut self) -> Body {
         self.status().player.unwrap_or_default()
     }

@@ -78,7 +78,16 @@ impl Capability {
         crate::features::build(&mut Capabilities::default()).functions_of(self)
     }
 
-    fn needs(self) -> &'static [Self] {
+    pub(crate) fn mask_of(capabilities: impl Iterator<Item = Self>) -> u64 {
+        const { assert!(Self::COUNT <= u64::BITS as usize) };
+        capabilities.fold(0, |mask, it| mask | 1 << it as u32)
+    }
+
+    pub(crate) fn all_in(mask: u64) -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().filter(move |&it| mask & 1 << it as u32 != 0)
+    }
+
+    pub(crate) fn needs(self) -> &'static [Self] {
         match self {
             // These two leave the game's memory alone, and the overlay can say why the rest is off.
             Self::Base | Self::SaveGuard | Self::Overlay => &[],
@@ -155,9 +164,8 @@ pub(crate) struct Switches(AtomicU64);
 
 impl Switches {
     pub(crate) fn follow(&self, capabilities: &Capabilities) {
-        const { assert!(Capability::COUNT <= u64::BITS as usize) };
         let on = Capability::ALL.into_iter().filter(|&it| capabilities.has(it));
-        self.0.store(on.map(|it| 1 << it as u32).sum(), Ordering::Relaxed);
+        self.0.store(Capability::mask_of(on), Ordering::Relaxed);
     }
 
     pub(crate) fn has(&self, capability: Capability) -> bool {

@@ -15,6 +15,7 @@ use crate::game::script::{Scripts, Word};
 use crate::game::script_calls::ScriptCall;
 use crate::part::Part;
 use crate::room::{Room, RoomEvent};
+use crate::trail::Trail;
 use crate::{Capabilities, Capability, Choices, Content};
 
 /// This player's place in the party, by the last orders.
@@ -63,6 +64,7 @@ pub(crate) struct Shared {
     pub(crate) fight: Part<Fight>,
     pub(crate) player: Part<LocalPlayer>,
     pub(crate) outbox: Part<Outbox>,
+    pub(crate) trail: Trail,
 }
 
 impl Shared {

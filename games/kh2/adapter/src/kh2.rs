@@ -12,7 +12,7 @@ use crate::game::script::Scripts;
 use crate::game::script_calls::ScriptCall;
 use crate::part::Part;
 use crate::verify::Code;
-use crate::{Call, Capabilities, Capability, Choices, Content, Function, Machine, Seam, room};
+use crate::{Call, Capabilities, Capability, Choices, Content, Function, Machine, Seam, TrailWords, room};
 
 pub struct Kh2 {
     pub(crate) shared: Shared,
@@ -40,6 +40,11 @@ impl Kh2 {
 
     pub fn turn_off(&self, capability: Capability, reason: &str) {
         self.shared.turn_off(capability, reason);
+    }
+
+    /// From now on `words` say which feature is running, and what the game last did.
+    pub fn keep_trail(&self, words: &'static TrailWords) {
+        self.shared.trail.begin(words);
     }
 
     /// Hooks what the capabilities need, once. One whose hook fails is turned off. Until this, nothing is written.

@@ -9,6 +9,7 @@
 //! | `bodies` | Who is who: the engine's ids, and the game's actors |
 //! | `fight` | Whose game runs the room's fight, and the table of the story's fights |
 //! | `features` | A module for each thing that the mod does, and the table that orders them |
+//! | `trail` | Which feature is running, in a record that outlives a crash |
 //! | `shell` | Settings, the pad's menu and the save guard, which [`Plugin`] puts together with a session |
 //!
 //! Before each of the game's frames the [`Seam`] trades a report for orders, which the features store. During the frame,
@@ -31,6 +32,7 @@ mod place;
 mod room;
 mod seam;
 mod shell;
+mod trail;
 mod verify;
 
 pub use capability::{Capabilities, Capability};
@@ -43,5 +45,6 @@ pub use machine::{Address, Call, Machine, MachineError, Verified};
 pub use manifest::{Kit, Manifest};
 pub use place::place_name;
 pub use seam::Seam;
-pub use shell::{Collected, Desktop, MenuView, Page, Places, Plugin, SaveGuard, Settings, View};
+pub use shell::{Collected, Desktop, MapTrail, MenuView, Page, Places, Plugin, SaveGuard, Settings, View};
+pub use trail::TrailWords;
 pub use verify::{Build, Program, verify};

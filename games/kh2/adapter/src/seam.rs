@@ -95,7 +95,7 @@ impl Game for Seam<'_> {
         });
         match zone {
             _ if !cx.room.get().is_shared() => cx.fight.edit().runner = Runner::Unknown,
-            Some(zone) => cx.fight.edit().follow(zone, orders.seat),
+            Some(zone) => cx.fight.edit().follow(zone, orders.seat, cx.room.get().is_playing()),
             None => {}
         }
         cx.subscriptions.notify_orders(cx, FrameOrders { all: orders, zone, are_first: !was_active });

@@ -8,6 +8,7 @@ use coop_client::{DataDir, DataError};
 use kh2_adapter::{Capability, Desktop, MODULE_NAME, Places, Plugin, View};
 use sha2::{Digest, Sha256};
 
+use crate::invites::Invites;
 use crate::overlay::{self, Board, Wish};
 use crate::sys::{self, Key, Process};
 
@@ -23,6 +24,7 @@ pub(crate) static BUILD: OnceLock<PathBuf> = OnceLock::new();
 struct App {
     plugin: Plugin,
     board: Arc<Board>,
+    invites: Invites,
     keys: [(Key, bool); 2],
     started: Instant,
 }
@@ -64,6 +66,9 @@ impl App {
         let documents = directories::UserDirs::new().and_then(|dirs| dirs.document_dir().map(PathBuf::from));
         let mut plugin =
             Plugin::open(&Process, data, &file_name, &sha256, Places { documents, build: BUILD.get().cloned() });
+        if ours {
+            plugin.keep_crash_record(&sys::map_trail);
+        }
         let kh2 = plugin.kh2().clone();
         sys::serve_hooks(kh2.clone());
         if kh2.capabilities().obstacle().is_none()
@@ -75,7 +80,8 @@ impl App {
         if ours && kh2.capabilities().has(Capability::Overlay) {
             overlay::start(board.clone());
         }
-        ours.then(|| Self { plugin, board, keys: [(Key::Menu, false), (Key::Panic, false)], started: Instant::now() })
+        let keys = [(Key::Menu, false), (Key::Panic, false)];
+        ours.then(|| Self { plugin, board, invites: Invites::default(), keys, started: Instant::now() })
     }
 
     fn frame(&mut self) {
@@ -96,6 +102,7 @@ impl App {
         let Some(view) = self.plugin.frame(&Process, &mut Clipboard) else {
             return;
         };
+        self.invites.frame(&mut self.plugin, view.steam_invite.as_deref());
         let overdue = || {
             (!self.board.has_drawn() && self.started.elapsed() > OVERLAY_WAIT).then(|| "It never got to draw.".into())
         };

@@ -6,6 +6,7 @@
 #![cfg(windows)]
 
 mod app;
+mod invites;
 mod overlay;
 #[allow(unsafe_code, reason = "the one layer that touches the process")]
 mod sys;

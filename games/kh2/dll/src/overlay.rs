@@ -197,6 +197,15 @@ impl Overlay {
             }
             Page::Encounters => ui.text_colored(DIM, "From the easiest to the hardest:"),
             Page::WhichSave => ui.text_wrapped("You have a co-op save. Starting over keeps it only as a backup."),
+            Page::Crash(suspect) => {
+                ui.text_wrapped(format!("The game last crashed in this part of co-op: {}.", suspect.name()));
+                ui.text_wrapped(match suspect {
+                    Capability::Base => "All of co-op needs it, so co-op is off until you start the game again.",
+                    _ => "That part is off for now, and you can play together without it.",
+                });
+                ui.text_wrapped("A report helps us to mend it.");
+                ui.separator();
+            }
             Page::Party | Page::Travel | Page::Gate => {}
         }
         for (index, label) in menu.items.iter().enumerate() {

@@ -1,6 +1,7 @@
 //! The whole mod with a real session.
 
 mod autosaves;
+mod crashes;
 mod failing_closed;
 mod menu;
 mod next_day;
@@ -9,12 +10,13 @@ mod playthroughs;
 mod receipts;
 mod saves;
 mod starting;
+mod steam;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use coop_client::{DataDir, HudMember, Standing};
-use kh2_adapter::{Capability, Desktop, Function, MODULE_NAME, Places, Plugin, View};
+use kh2_adapter::{Capability, Desktop, Function, MODULE_NAME, Places, Plugin, TrailWords, View};
 use kh2_files::SaveStore;
 use kh2_standin::{Command, Machine, Native, Options, Status};
 use kh2_standin_openkh::{Manager, built_package, package};
@@ -49,6 +51,8 @@ struct Pc {
     view: View,
     /// The game time of a frame.
     step: Duration,
+    /// In the DLL these words are a file.
+    trail: &'static TrailWords,
     folder: tempfile::TempDir,
 }
 
@@ -101,9 +105,11 @@ impl Pc {
         let places = Places { documents: None, build: Some(manager.folder.join("mod/kh2")) };
         let mut plugin =
             Plugin::open(&stand_in.machine(), DataDir::open(folder.path()).unwrap(), file_name, "abc", places);
+        let trail = blank_trail();
+        plugin.keep_crash_record(&|_| Ok(trail));
         stand_in.serve(plugin.kh2().clone());
         plugin.begin(&stand_in.machine());
-        Self { plugin, stand_in, clipboard: Clipboard::default(), view: View::default(), step: FRAME, folder }
+        Self { plugin, stand_in, clipboard: Clipboard::default(), view: View::default(), step: FRAME, trail, folder }
     }
 
     fn new(settings: &str) -> Self {
@@ -195,6 +201,10 @@ impl Pc {
         self.stand_in.game.command(Command::Fight);
         until(&mut [self], |pcs| pcs[0].stand_in.game.status().deaths.len() == 5);
     }
+}
+
+fn blank_trail() -> &'static TrailWords {
+    Box::leak(Box::new(std::array::from_fn(|_| 0.into())))
 }
 
 /// Runs frames as fast as they go.

@@ -22,6 +22,7 @@ impl Achievements {
         if *self.are_blocked.get() {
             return true;
         }
+        let _inside = cx.trail.enter(Capability::Achievements);
         if !cx.can(Capability::Achievements) {
             return false;
         }

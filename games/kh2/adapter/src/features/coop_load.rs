@@ -37,6 +37,7 @@ impl CoopLoad {
 
     /// Only with the save guard on. No way to free a container is published, so the old one stays.
     pub(crate) fn swap(&self, cx: Context) -> Result<(), SwapError> {
+        let _inside = cx.trail.enter(Capability::CoopLoad);
         let memory = cx.memory;
         let old = Container::current(memory).filter(|_| Self::may_swap(cx)).ok_or(SwapError::NotAtTitle)?;
         let block = self.game_new.call(memory, container::SIZE);

@@ -52,6 +52,7 @@ impl Messages {
 
     /// From the frame callback, after the orders. The bar must not be used as a load starts or a menu closes.
     pub(crate) fn show_next(&self, cx: Context) {
+        let _inside = cx.trail.enter(Capability::InfoBar);
         let is_leaving = self.warps.as_ref().is_some_and(|warps| warps.is_imminent(cx));
         let is_calm = cx.room.get().is_safe() && !is_leaving && info_bar::exists(cx.memory);
         if !cx.has(Capability::InfoBar) || !is_calm || cx.now() < self.queue.get().free_at {

@@ -16,7 +16,8 @@ impl Feature for Loads {
 }
 
 impl Loads {
-    fn request_room(&self, hook: &Hook, _: Ptr) -> u64 {
+    fn request_room(&self, hook: &Hook, location: Ptr) -> u64 {
+        hook.cx.trail.note_request(hook.cx.memory.place_at(location));
         room::leave(hook.cx, None);
         hook.proceed()
     }

@@ -28,6 +28,7 @@ mod hits;
 mod holds;
 mod info_bar;
 mod keyblades;
+mod lacks;
 mod loadout;
 mod loads;
 mod member_swap;
@@ -138,6 +139,7 @@ pub(crate) fn build(capabilities: &mut Capabilities) -> Features {
 
     // Friends. `Spells` must be asked about a release before `Clones` refuses it, and `WholeHits` sees a hit last.
     table.add_built(Base, friends::Friends);
+    table.add_built(Base, lacks::Lacks::default());
     let puppets = table.add(Puppets, puppets::Puppets::new);
     let private_hp = table.add(PrivateHp, private_hp::PrivateHp::new);
     _ = table.add(Spells, |handles| spells::Spells::new(handles, puppets.clone()?, private_hp?));

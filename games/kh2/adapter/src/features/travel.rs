@@ -1,6 +1,7 @@
 //! Works out where the party wants this game to be, and tells the player if it cannot go there.
 
 use std::cmp::Ordering;
+use std::time::Duration;
 
 use coop_client::{GameEvent, Role};
 
@@ -13,6 +14,8 @@ use crate::{Capability, fight};
 
 /// A warp that has ended somewhere else this often is given up.
 const MAX_MISSES: u8 = 2;
+/// By then the party knows that the fight is run here, and so starts it again for everyone when this game loads.
+const RESTART_WAIT: Duration = Duration::from_secs(1);
 const LEADER_IS_ALONE: &str = "The leader plays this part alone, and you are brought along when it is over.";
 
 #[derive(Default)]
@@ -24,6 +27,8 @@ struct State {
     missed: Option<(Place, u8)>,
     /// The last fight that this game has turned out to lack a capability for.
     beyond_us: Option<Place>,
+    /// Since when this game has run a fight whose start it has missed.
+    stuck_since: Option<Duration>,
 }
 
 impl State {
@@ -90,10 +95,14 @@ impl Travel {
         let is_party_nowhere = is_newcomer && orders.zone.is_none_or(|zone| zone.instance.is_none());
         let standing = cx.room.edit().take_standing();
         let go_to = orders.all.go_to.and_then(Place::from_location);
+        let is_stuck = cx.fight.get().has_missed_its_start() && !cx.room.get().is_moved_by_story();
+        state.stuck_since = is_stuck.then(|| state.stuck_since.unwrap_or(cx.now()));
+        let restart =
+            state.stuck_since.filter(|&since| cx.now() - since >= RESTART_WAIT).map(|_| cx.room.get().place());
         let mut obstacle = None;
         if would_break_the_story(cx, standing, go_to, is_newcomer) {
             call_the_party_here(cx);
-        } else if let Some(to) = go_to.or(stays_out) {
+        } else if let Some(to) = go_to.or(stays_out).or(restart) {
             obstacle = head_for(cx, &mut state, to).err();
         } else if is_party_nowhere && cx.party().leads {
             cx.room.edit().gather_party();

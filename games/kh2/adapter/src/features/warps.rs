@@ -124,6 +124,7 @@ impl Warps {
         room::leave(cx, Some(exit.to).filter(|_| cx.party().is_active && !is_homeward));
         self.state.edit().has_requested = true;
         self.state.edit().is_homeward = is_homeward;
+        cx.trail.note_request(exit.to);
         tracing::info!("requesting {:?}", exit.to);
         self.request_room.call_like(memory, memory.lend(exit.to.packet()), exit.call);
     }

@@ -12,6 +12,7 @@ use crate::game::script::Arguments;
 use crate::game::script_calls::ScriptCall;
 use crate::game::tables::Tables;
 use crate::room::RoomEvent;
+use crate::trail::Entry;
 use crate::verify::{Code, Unverified};
 use crate::{Call, Capabilities, Capability, Function, Verified};
 
@@ -72,7 +73,8 @@ impl<T> Default for Topic<T> {
 
 impl<T: Copy> Topic<T> {
     pub(crate) fn notify(&self, cx: Context, value: T) {
-        for (_, handler) in self.0.iter().filter(|(capability, _)| cx.has(*capability)) {
+        for (capability, handler) in self.0.iter().filter(|(capability, _)| cx.has(*capability)) {
+            let _inside = cx.trail.enter(*capability);
             handler(cx, value);
         }
     }
@@ -96,13 +98,15 @@ pub(crate) struct Subscriptions {
 
 impl Subscriptions {
     pub(crate) fn notify_report(&self, cx: Context, report: &mut Report) {
-        for (_, handler) in self.report.iter().filter(|(capability, _)| cx.has(*capability)) {
+        for (capability, handler) in self.report.iter().filter(|(capability, _)| cx.has(*capability)) {
+            let _inside = cx.trail.enter(*capability);
             handler(cx, report);
         }
     }
 
     pub(crate) fn notify_orders(&self, cx: Context, orders: FrameOrders) {
-        for (_, handler) in self.orders.iter().filter(|(capability, _)| cx.has(*capability)) {
+        for (capability, handler) in self.orders.iter().filter(|(capability, _)| cx.has(*capability)) {
+            let _inside = cx.trail.enter(*capability);
             handler(cx, orders);
         }
     }
@@ -275,15 +279,21 @@ pub(crate) struct HookedCall<'a> {
     verified: Verified,
     /// What the game's own function returned, once it has been entered.
     result: Cell<Option<u64>>,
+    /// The feature whose own call into the game has led to this one.
+    outer: Option<Capability>,
 }
 
 impl<'a> HookedCall<'a> {
     pub(crate) fn new(cx: Context<'a>, function: Function, verified: Verified) -> Self {
-        Self { cx, subscribers: &cx.subscriptions.hooks[function as usize], verified, result: Cell::new(None) }
+        cx.trail.note_entry(Entry::Function(function));
+        let subscribers = &cx.subscriptions.hooks[function as usize];
+        Self { cx, subscribers, verified, result: Cell::new(None), outer: cx.trail.running() }
     }
 
     pub(crate) fn of_script(cx: Context<'a>, call: ScriptCall, verified: Verified) -> Self {
-        Self { cx, subscribers: &cx.subscriptions.scripts[call as usize], verified, result: Cell::new(None) }
+        cx.trail.note_entry(Entry::Script(call));
+        let subscribers = &cx.subscriptions.scripts[call as usize];
+        Self { cx, subscribers, verified, result: Cell::new(None), outer: cx.trail.running() }
     }
 
     pub(crate) fn run(&self, call: Call) -> u64 {
@@ -299,6 +309,7 @@ impl<'a> HookedCall<'a> {
     fn pass(&self, mut subscribers: &[(Capability, Box<HookHandler>)], call: Call) -> u64 {
         while let Some((capability, handler)) = subscribers.split_off_first() {
             if self.cx.has(*capability) {
+                let _inside = self.cx.trail.enter(*capability);
                 return handler(&Hook { cx: self.cx, call, hooked: self, rest: subscribers });
             }
         }
@@ -307,6 +318,8 @@ impl<'a> HookedCall<'a> {
 
     fn original(&self, call: Call) -> u64 {
         crate::part::assert_none_is_held();
+        // The game would have run this without us.
+        let _inside = self.cx.trail.enter(self.outer);
         self.result.set(Some(0));
         let result = enter(self.cx.memory, self.verified, call);
         self.result.set(Some(result));

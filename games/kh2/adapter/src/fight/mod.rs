@@ -41,6 +41,16 @@ enum Knowledge {
     Final,
 }
 
+/// What this game has had of a story fight while a friend's was to run it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Mirrored {
+    #[default]
+    Never,
+    /// It has held its own enemies back, and has been sent none.
+    Nothing,
+    Enemies,
+}
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Fight {
     pub(crate) instance: Option<InstanceId>,
@@ -49,6 +59,7 @@ pub(crate) struct Fight {
     /// A forced fight or a boss is on in this game.
     pub(crate) is_story_fight: bool,
     knowledge: Knowledge,
+    mirrored: Mirrored,
 }
 
 impl Fight {
@@ -64,7 +75,17 @@ impl Fight {
         }
     }
 
-    pub(crate) fn follow(&mut self, zone: &ZoneOrders, me: Seat) {
+    /// The game that was to run it never began, and this one has let its own start go by.
+    pub(crate) fn has_missed_its_start(&self) -> bool {
+        self.is_run_here() && self.mirrored == Mirrored::Nothing
+    }
+
+    pub(crate) fn follow(&mut self, zone: &ZoneOrders, me: Seat, is_playing: bool) {
+        if !zone.enemies.is_empty() || zone.outcome.is_some() {
+            self.mirrored = Mirrored::Enemies;
+        } else if self.mirrored == Mirrored::Never && zone.role == Role::Mirror && self.is_story_fight && is_playing {
+            self.mirrored = Mirrored::Nothing;
+        }
         self.instance = zone.instance.or(self.instance);
         match (zone.role, zone.owner) {
             (Role::Owner { .. }, _) => self.runner = Runner::ThisGame,

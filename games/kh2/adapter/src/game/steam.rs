@@ -12,9 +12,13 @@ const METHODS: Field<u64> = Field::at(0);
 /// The two that set a stat, the one that unlocks, and the one that shows progress.
 const WRITERS: [u64; 4] = [0x18, 0x20, 0x38, 0x68];
 
+pub(crate) fn import(memory: Memory) -> u64 {
+    memory.global(FINDER)
+}
+
 /// The game may have fetched the interface long before, so it is the interface's own method table that is changed.
 pub(crate) fn mute_stats(memory: Memory) -> Result<(), MachineError> {
-    let stats = memory.machine.steam_interface(memory.global(FINDER), STATS_VERSION)?;
+    let stats = memory.machine.steam_interface(import(memory), STATS_VERSION)?;
     let methods = memory.get(Ptr::vouched(stats), METHODS);
     if methods == 0 {
         return Err(MachineError::new("Steam gave no stats interface."));

@@ -3,9 +3,11 @@
 use coop_client::{Hud, Phase, Standing, Travel};
 use kh2_files::ENCOUNTERS;
 
+use crate::Capability;
 use crate::game::input::{CIRCLE, CROSS, DOWN, L3, R3, UP};
 
 const CHORD: u16 = L3 | R3;
+const WRITE_REPORT: &str = "Write a report of a problem";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Page {
@@ -18,6 +20,8 @@ pub enum Page {
     Capabilities,
     /// Before a party, for a player who has a co-op save.
     WhichSave,
+    /// At the start after a crash inside this.
+    Crash(Capability),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +41,10 @@ pub(super) enum Choice {
     StartOver,
     PasteAndJoin,
     CopyCode,
+    WriteReport,
+    GoOnWithout,
+    TryAgain,
+    TryAllAgain,
     Show(Page),
     Close,
 }
@@ -48,6 +56,8 @@ pub(super) struct Menu {
     selected: String,
     /// The game is where it can turn to the co-op saves.
     pub(super) at_title: bool,
+    /// A part has been left off since a crash.
+    pub(super) keeps_any_off: bool,
 }
 
 impl Menu {
@@ -88,9 +98,9 @@ impl Menu {
         match choice {
             Choice::Show(page) => self.open(page),
             Choice::CopyCode | Choice::PasteAndJoin | Choice::Host => self.selected.clear(),
-            Choice::Close | Choice::Line(_) | Choice::UseCoopSaves | Choice::GoOn | Choice::StartOver => {
-                self.page = None
-            }
+            // The question about the crash is still to be answered.
+            Choice::WriteReport if matches!(self.page, Some(Page::Crash(_))) => {}
+            _ => self.page = None,
         }
         Some(choice).filter(|choice| !matches!(choice, Choice::Show(_) | Choice::Close))
     }
@@ -107,7 +117,11 @@ impl Menu {
                 ("Go on from the co-op save".into(), Choice::GoOn),
                 ("Start over from the solo save".into(), Choice::StartOver),
             ],
-            Some(Page::Manifest | Page::Capabilities) => Vec::new(),
+            Some(Page::Crash(suspect)) => return crash_items(suspect),
+            Some(Page::Capabilities) => {
+                offered([(self.keeps_any_off, "Try what crashed again at the next start", Choice::TryAllAgain)])
+            }
+            Some(Page::Manifest) => Vec::new(),
         };
         items.push(("Back".into(), Choice::Show(Page::Party)));
         items
@@ -135,17 +149,25 @@ impl Menu {
             (seated && hud.phase == Phase::Run && !at_the_fight, "Join the fight", line("/yes")),
             (seated, "Travel", Show(Page::Travel)),
             (hosting, "Copy the code", CopyCode),
-            ((in_company || hud.locked) && leads(hud), "Who gets in", Show(Page::Gate)),
+            ((in_company || hud.locked || hosting) && leads(hud), "Who gets in", Show(Page::Gate)),
             (seated, "Manifest", Show(Page::Manifest)),
             (true, "Capabilities", Show(Page::Capabilities)),
             (in_company && leads(hud), "Resync everyone", line("/resync")),
-            (seated, "Write a report of a problem", line("/report")),
+            (true, WRITE_REPORT, WriteReport),
             (!solo && !hands_over, "Leave the party", line("/leave")),
             (hands_over, "Hand the party over and leave", line("/leave")),
             (hands_over, "End the party for everyone", line("/end")),
             (true, "Close", Close),
         ])
     }
+}
+
+fn crash_items(suspect: Capability) -> Vec<(String, Choice)> {
+    offered([
+        (suspect != Capability::Base, "Go on without it", Choice::GoOnWithout),
+        (true, "Try it again at the next start", Choice::TryAgain),
+        (true, WRITE_REPORT, Choice::WriteReport),
+    ])
 }
 
 fn travel_items(hud: &Hud) -> Vec<(String, Choice)> {

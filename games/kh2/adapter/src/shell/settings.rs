@@ -19,6 +19,8 @@ overlay = true
 # Host, or join a code, when the game starts.
 host = false
 join = ""
+# While you host, your Steam friends see Join Game, which gives them your code.
+steam_invites = true
 # "internet", "lan" or "local".
 network = "internet"
 "#;
@@ -34,6 +36,7 @@ pub struct Settings {
 
     pub(super) host: bool,
     pub(super) join: String,
+    pub(super) steam_invites: Option<bool>,
     #[serde(deserialize_with = "parsed")]
     pub network: Option<Network>,
     /// For finding out which part of the mod a fault is in.

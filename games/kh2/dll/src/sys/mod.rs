@@ -3,10 +3,14 @@
 mod detour;
 mod exports;
 mod files;
+mod friends;
 mod keys;
 mod process;
 mod steam;
+mod trail;
 
 pub(crate) use files::guard_files;
+pub(crate) use friends::Friends;
 pub(crate) use keys::Key;
 pub(crate) use process::{Process, serve_hooks};
+pub(crate) use trail::map_trail;

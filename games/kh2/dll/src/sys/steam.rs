@@ -8,34 +8,39 @@ use windows::Win32::System::LibraryLoader::{
     GetProcAddress,
 };
 use windows::Win32::System::Memory::{PAGE_EXECUTE_READWRITE, PAGE_PROTECTION_FLAGS, VirtualProtect};
-use windows::core::{PCWSTR, s};
+use windows::core::{PCSTR, PCWSTR, s};
 
-type Export = unsafe extern "system" fn() -> isize;
+pub(super) type Export = unsafe extern "system" fn() -> isize;
 type User = unsafe extern "C" fn() -> i32;
 type Finder = unsafe extern "C" fn(i32, *const c_char) -> u64;
 
 pub(super) fn interface(finder: u64, version: &CStr) -> Result<u64, String> {
-    let (find, user) = exports_around(finder)
-        .filter(|&(find, _)| find as usize as u64 == finder)
+    let user = user(finder)?;
+    // SAFETY: `user` has found it to be Steam's export, which has this signature, and `version` ends in zero.
+    Ok(unsafe { std::mem::transmute::<usize, Finder>(finder as usize)(user, version.as_ptr()) })
+}
+
+/// It fails unless `finder` is Steam's own `SteamInternal_FindOrCreateUserInterface`.
+pub(super) fn user(finder: u64) -> Result<i32, String> {
+    let user = export(finder, s!("SteamInternal_FindOrCreateUserInterface"))
+        .filter(|&find| find as usize as u64 == finder)
+        .and_then(|_| export(finder, s!("SteamAPI_GetHSteamUser")))
         .ok_or("The game's import of Steam is not as published. Another mod may have changed it.")?;
-    // SAFETY: Steam's API gives these two exports these signatures, and `version` ends in zero.
-    unsafe {
-        match std::mem::transmute::<Export, User>(user)() {
-            0 => Err("Steam is not running.".into()),
-            user => Ok(std::mem::transmute::<Export, Finder>(find)(user, version.as_ptr())),
-        }
+    // SAFETY: Steam's API gives the export this signature.
+    match unsafe { std::mem::transmute::<Export, User>(user)() } {
+        0 => Err("Steam is not running.".into()),
+        user => Ok(user),
     }
 }
 
-/// Steam's two functions, if the module that holds `address` has them.
-fn exports_around(address: u64) -> Option<(Export, Export)> {
+/// A function of the module that holds `address`.
+pub(super) fn export(address: u64, name: PCSTR) -> Option<Export> {
     let flags = GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT;
     let mut module = HMODULE::default();
     // SAFETY: with the first flag the address is only looked up. The game imports the module, so it stays loaded.
     unsafe {
         GetModuleHandleExW(flags, PCWSTR(address as _), &raw mut module).ok()?;
-        GetProcAddress(module, s!("SteamInternal_FindOrCreateUserInterface"))
-            .zip(GetProcAddress(module, s!("SteamAPI_GetHSteamUser")))
+        GetProcAddress(module, name)
     }
 }
 

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use crate::os;
 
 const TRAP_EXIT_CODE: u32 = 86;
+const JOIN_GAME: &str = "join game ";
 const QUIT: &str = "quit";
 
 pub(crate) struct Console(Receiver<String>);
@@ -29,6 +30,8 @@ impl Console {
         for line in self.0.try_iter() {
             match line.trim() {
                 "status" => print(&json!({ "status": game.status() })),
+                "steam" => print(&json!({ "offered": os::offered_to_friends() })),
+                line if line.starts_with(JOIN_GAME) => os::join_game(&line[JOIN_GAME.len()..]),
                 QUIT => os::exit(0),
                 line => match serde_json::from_str(line) {
                     Ok(command) => game.command(command),

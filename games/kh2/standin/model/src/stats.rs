@@ -81,6 +81,7 @@ fn new_status(game: &Game, key: i32, object: &Object) -> u64 {
     game.set(record, status::KEY, key);
     game.set(record, status::REFERENCES, 1);
     if object.id == WARDEN {
+        game.boss.reset();
         let part = channel(game, record, boss::PART);
         game.set(part, status::VALUE, boss::PART_HP);
         game.set(part, status::MAX, boss::PART_HP);

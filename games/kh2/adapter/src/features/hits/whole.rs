@@ -87,6 +87,7 @@ impl WholeHits {
         let Some(attack) = attack else {
             return false;
         };
+        let _inside = cx.trail.enter(Capability::WholeHits);
         self.landing.set(Some(blow));
         let has_landed = strike(cx, body, attack, victim);
         self.landing.set(None);

@@ -15,9 +15,12 @@ use kh2_files::{Mods, Playthroughs, installed_tiers};
 
 use self::errands::Errand;
 use self::saving::Saving;
-use super::menu::{Choice, Menu, MenuView};
+use super::crashes::{Crashes, MapTrail};
+use super::menu::{Choice, Menu, MenuView, Page};
 use super::prompt::prompt;
+use super::report::Reporter;
 use super::settings::{Settings, TEMPLATE};
+use crate::game::steam;
 use crate::{Capabilities, Capability, Choices, Content, Kh2, Machine, Manifest, Program, SaveGuard, verify};
 
 const FEED_TIME: Duration = Duration::from_secs(10);
@@ -36,6 +39,8 @@ pub struct View {
     pub feed: Vec<String>,
     pub capabilities: Capabilities,
     pub manifest: Option<Manifest>,
+    /// The code that the player's Steam friends are to get from Join Game.
+    pub steam_invite: Option<String>,
 }
 
 /// Folders that only the system knows.
@@ -56,7 +61,10 @@ pub struct Plugin {
     /// What waits for the player to choose a save.
     choosing: Option<Errand>,
     saving: Saving,
-    code_file: PathBuf,
+    data_folder: PathBuf,
+    crashes: Crashes,
+    reporter: Reporter,
+    steam_invites: bool,
     /// The player has asked to host, so the next code may replace what is on their clipboard.
     wants_code: bool,
     /// The player has been told that they are in this party. The session says so again after each reconnect.
@@ -115,7 +123,7 @@ impl Plugin {
         let choices = Choices { roster: settings.roster, body: settings.body, growth: settings.growth };
         let kh2 = Arc::new(Kh2::new(capabilities, choices, content));
         let guard = Arc::new(SaveGuard::new(data.path(), documents));
-        let code_file = data.path().join("invite.txt");
+        let data_folder = data.path().to_owned();
         let options = Options::new(settings.network.unwrap_or_default());
         let session =
             read.and_then(|_| Session::open(data, options, &mut kh2.seam(machine))).map_err(|error| error.to_string());
@@ -133,7 +141,10 @@ impl Plugin {
             arming: None,
             choosing: None,
             saving: Saving::new(playthroughs),
-            code_file,
+            crashes: Crashes::default(),
+            reporter: Reporter::new(data_folder.clone(), file_name, sha256),
+            data_folder,
+            steam_invites: settings.steam_invites.unwrap_or(true),
             wants_code: false,
             welcomed: false,
             menu,
@@ -159,6 +170,25 @@ impl Plugin {
 
     pub fn save_guard(&self) -> &Arc<SaveGuard> {
         &self.guard
+    }
+
+    /// Reads what the last run left of its crash record, and keeps this run's. Call it before [`Self::begin`].
+    pub fn keep_crash_record(&mut self, map: MapTrail) {
+        self.crashes = Crashes::open(&self.kh2, &self.data_folder, self.can_rejoin(), map);
+        if let Some(suspect) = self.crashes.suspect() {
+            self.say(format!("The game last crashed in this part of co-op: {}. It is off for now.", suspect.name()));
+            self.menu.open(Page::Crash(suspect));
+        }
+    }
+
+    /// What the game's import of Steam holds, if this is a game in which there can be a party.
+    pub fn steam_import(&self, machine: &dyn Machine) -> Option<u64> {
+        self.obstacle().is_none().then(|| steam::import(self.kh2.context(machine).memory))
+    }
+
+    /// The player has chosen Join Game in Steam, which has passed on `text` from their friend.
+    pub fn accept_steam_invite(&mut self, text: &str) {
+        self.lines.push(format!("/join {text}"));
     }
 
     /// Call it once hooks can be served. A game that is not exactly as published is hooked only if the player then
@@ -242,7 +272,11 @@ impl Plugin {
         for event in events {
             self.tell(event, desktop);
         }
+        if let Some(outcome) = self.reporter.take_outcome() {
+            self.say(outcome);
+        }
         self.menu.at_title = self.may_swap_saves(machine);
+        self.menu.keeps_any_off = self.crashes.keeps_any_off();
         let menu = self.run_menu(&hud, desktop);
         let manifest = Manifest::read(&hud).filter(|_| kh2.shared.party().is_active);
         if let Some(new) = manifest.as_ref().filter(|_| manifest != self.manifest) {
@@ -260,7 +294,9 @@ impl Plugin {
             info_bar.show_next(kh2.context(machine));
         }
         let recent = self.feed.iter().filter(|(at, _)| menu.is_some() || at.elapsed() < FEED_TIME);
-        View { feed: recent.map(|(_, line)| line.clone()).collect(), hud, menu, capabilities, manifest }
+        let feed = recent.map(|(_, line)| line.clone()).collect();
+        let steam_invite = code_for_steam(&hud).filter(|_| self.steam_invites);
+        View { feed, hud, menu, capabilities, manifest, steam_invite }
     }
 
     fn run_menu(&mut self, hud: &Hud, desktop: &mut dyn Desktop) -> Option<MenuView> {
@@ -277,6 +313,10 @@ impl Plugin {
             (Some(Choice::UseCoopSaves), _) => self.arm_for(Errand::UseCoopSaves(None)),
             (Some(Choice::GoOn), _) => self.go_on(),
             (Some(Choice::StartOver), _) => self.start_over(),
+            (Some(Choice::WriteReport), _) => self.reporter.start(&self.kh2.capabilities()),
+            (Some(Choice::GoOnWithout), _) => self.crashes.go_on_without(&self.kh2),
+            (Some(Choice::TryAgain), _) => self.crashes.try_again(),
+            (Some(Choice::TryAllAgain), _) => self.crashes.try_all_again(&self.kh2),
             (Some(Choice::PasteAndJoin), _) => match desktop.paste() {
                 Ok(text) if !text.trim().is_empty() => self.lines.push(format!("/join {text}")),
                 _ => self.say("The clipboard holds no text. Copy your friend's code first.".into()),
@@ -292,4 +332,12 @@ impl Plugin {
     fn obstacle(&self) -> Option<String> {
         self.kh2.capabilities().obstacle().or_else(|| self.session.as_ref().err().cloned())
     }
+}
+
+/// A guest who has come to host by a hand-over does not open the founder's party to their own friends.
+fn code_for_steam(hud: &Hud) -> Option<String> {
+    let Standing::Hosting { code, .. } = &hud.standing else {
+        return None;
+    };
+    (!hud.locked && hud.me().is_some_and(|me| me.founder)).then(|| code.clone())
 }

@@ -41,11 +41,11 @@ impl Plugin {
     }
 
     fn file_code(&self, code: &str) -> bool {
-        std::fs::write(&self.code_file, format!("{code}\n")).is_ok()
+        std::fs::write(self.data_folder.join("invite.txt"), format!("{code}\n")).is_ok()
     }
 
     /// Shows and logs. The session logs its own events.
-    pub(super) fn say(&mut self, message: String) {
+    pub fn say(&mut self, message: String) {
         tracing::info!("{message}");
         self.show(message);
     }

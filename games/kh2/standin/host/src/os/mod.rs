@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 mod exports;
+mod friends;
 mod panacea;
 mod process;
 mod window;
@@ -11,6 +12,7 @@ use std::time::Duration;
 use windows::Win32::System::LibraryLoader::GetModuleHandleW;
 use windows::Win32::System::Threading::{GetCurrentProcess, Sleep, TerminateProcess};
 
+pub(crate) use self::friends::{join_game, offered_to_friends};
 pub(crate) use self::panacea::run_plugins;
 pub(crate) use self::process::Process;
 pub(crate) use self::window::Window;

@@ -83,7 +83,7 @@ pub(crate) struct Boss {
 }
 
 impl Boss {
-    /// For each load.
+    /// For each load, and for each new boss: a script's memory goes with its actor.
     pub(crate) fn reset(&self) {
         self.memory.take();
         self.chatter.reset();
