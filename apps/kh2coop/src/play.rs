@@ -67,7 +67,7 @@ pub(crate) fn run(args: PlayArgs, opening: Opening) -> anyhow::Result<()> {
         terminal.feed(player);
     };
     if windowed {
-        arena_view::play(&mut player, start, args.mode.graphics, Some(Box::new(Kh2Page::default())), backlog, tend)?;
+        arena_view::play(&mut player, start, args.mode.graphics, Some(Box::new(Kh2Page::new(&folder))), backlog, tend)?;
     } else {
         run_headless(&mut player, |player, events| {
             tend(player, events);

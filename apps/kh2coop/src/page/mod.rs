@@ -1,26 +1,44 @@
-//! The menu's Kingdom Hearts II page: the doctor's checks, installing, and the saves.
+//! The menu's Kingdom Hearts II page: a checklist with one next step, what works, and the saves.
 
+mod browse;
+mod checklist;
+mod details;
+mod folders;
+mod open;
 mod saves;
 mod work;
+mod works;
 
+use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 
-use arena_view::egui::{self, Align, Key, Label, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
-use arena_view::{DIM, ExtraPage, GOLD, GREEN, RED};
-use kh2_setup::{Check, Subject};
+use arena_view::egui::{Align, Button, Layout, RichText, ScrollArea, Ui, vec2};
+use arena_view::{ExtraPage, GOLD, GREEN, RED};
 
+use self::browse::{Browser, Browsing};
+use self::folders::{Folders, Which};
 use self::saves::Saves;
 use self::work::{Findings, Job};
 use crate::setup::UNTRIED;
 
-const CHECKS_WIDTH: f32 = 620.0;
+const SETUP_WIDTH: f32 = 560.0;
 
-#[derive(Default)]
+/// What the player asked for this frame.
+enum Action {
+    Run(Job),
+    Browse(Which),
+    /// Search for the game and the Mod Manager again, in place of the folders that the player chose.
+    ForgetFolders,
+}
+
 pub(crate) struct Kh2Page {
-    game: String,
-    manager: String,
+    /// The window's own data folder, in which `folders` are remembered.
+    data_folder: PathBuf,
+    folders: Folders,
     findings: Findings,
     saves: Saves,
+    shows_saves: bool,
+    browser: Option<Browser>,
     /// One job runs at a time.
     working: Option<JoinHandle<Findings>>,
 }
@@ -31,6 +49,7 @@ impl ExtraPage for Kh2Page {
     }
 
     fn open(&mut self) {
+        self.browser = None;
         self.start(Job::Check);
     }
 
@@ -39,65 +58,119 @@ impl ExtraPage for Kh2Page {
             let outcome = Some(Err("kh2coop has a fault, and could not finish. Press Check again.".into()));
             self.findings = done.join().unwrap_or_else(|_| Findings { outcome, ..Findings::default() });
         }
+        if self.browser.is_some() {
+            return self.browse(ui);
+        }
         ui.label(RichText::new(UNTRIED).color(GOLD));
-        let size = ui.available_size();
+        let height = ui.available_height();
         let down = Layout::top_down(Align::Min);
-        let jobs = ui.horizontal_top(|ui| {
-            let left = ui.allocate_ui_with_layout(vec2(CHECKS_WIDTH, size.y), down, |ui| self.setting_up(ui));
+        let action = ui.horizontal_top(|ui| {
+            let left = ui.allocate_ui_with_layout(vec2(SETUP_WIDTH, height), down, |ui| self.setting_up(ui));
             ui.separator();
-            let right = ui.with_layout(down, |ui| {
-                ui.add_enabled_ui(self.working.is_none(), |ui| self.saves.show(ui, &self.findings.saves)).inner
-            });
+            let right = ui.with_layout(down, |ui| self.tabs(ui));
             left.inner.or(right.inner)
         });
-        if let Some(job) = jobs.inner {
-            self.start(job);
+        match action.inner {
+            Some(Action::Run(job)) => self.start(job),
+            Some(Action::Browse(which)) => self.browser = Some(Browser::open(which, self.folders.get(which))),
+            Some(Action::ForgetFolders) => self.use_folders(Folders::default()),
+            None => {}
         }
     }
 }
 
 impl Kh2Page {
+    pub(crate) fn new(data_folder: &Path) -> Self {
+        Self {
+            data_folder: data_folder.into(),
+            folders: Folders::load(data_folder),
+            findings: Findings::default(),
+            saves: Saves::default(),
+            shows_saves: false,
+            browser: None,
+            working: None,
+        }
+    }
+
     fn start(&mut self, job: Job) {
         if self.working.is_none() {
             self.findings.outcome = None;
             self.saves.asking = false;
-            self.working = Some(work::start(job, &self.game, &self.manager));
+            self.shows_saves |= matches!(job, Job::BackUp);
+            self.working = Some(work::start(job, self.folders.clone()));
         }
     }
 
-    fn setting_up(&mut self, ui: &mut Ui) -> Option<Job> {
-        let mut job = None;
+    fn use_folders(&mut self, folders: Folders) {
+        self.folders = folders;
+        self.start(Job::RememberFolders(self.data_folder.clone()));
+    }
+
+    fn browse(&mut self, ui: &mut Ui) {
+        let Some(browser) = &mut self.browser else {
+            return;
+        };
+        match browser.show(ui) {
+            Browsing::GoesOn => return,
+            Browsing::Cancelled => {}
+            Browsing::Chose(which, folder) => self.use_folders(self.folders.with(which, folder)),
+        }
+        self.browser = None;
+    }
+
+    fn setting_up(&mut self, ui: &mut Ui) -> Option<Action> {
+        let mut action = None;
+        ScrollArea::vertical().id_salt("setting up").auto_shrink(false).show(ui, |ui| {
+            if self.findings.checks.is_empty() && self.working.is_some() {
+                ui.label("Looking for the game…");
+                return;
+            }
+            if self.working.is_some() {
+                ui.disable();
+            }
+            let step = checklist::show(ui, &self.findings.checks);
+            let tool = self.tools(ui);
+            if let Some(outcome) = &self.findings.outcome {
+                let (Ok(message) | Err(message)) = outcome;
+                ui.label(RichText::new(message).color(if outcome.is_ok() { GREEN } else { RED }));
+            }
+            let detail = details::show(ui, &self.findings.checks, &self.folders);
+            action = step.or(tool).or(detail);
+        });
+        action
+    }
+
+    fn tools(&self, ui: &mut Ui) -> Option<Action> {
+        let mut action = None;
         ui.horizontal(|ui| {
-            for (label, it) in [("Install", Job::Install), ("Uninstall", Job::Uninstall), ("Check again", Job::Check)] {
-                if ui.add_enabled(self.working.is_none(), egui::Button::new(label)).clicked() {
-                    job = Some(it);
+            for (label, job) in
+                [("Back up now", Job::BackUp), ("Open logs", Job::OpenLogs), ("Make a report", Job::MakeReport)]
+            {
+                if ui.button(label).clicked() {
+                    action = Some(Action::Run(job));
                 }
             }
-            self.working.is_some().then(|| ui.spinner());
-        });
-        let checks = &self.findings.checks;
-        let has_manager = checks.iter().any(|check| check.name == Subject::Manager && check.ok);
-        let needs_manager = checks.iter().any(|check| check.name == Subject::Game && check.ok) && !has_manager;
-        let mut entered = field(ui, "Game folder", &mut self.game);
-        if needs_manager || !self.manager.is_empty() {
-            entered |= field(ui, "Mod Manager folder", &mut self.manager);
-        }
-        if let Some(outcome) = &self.findings.outcome {
-            let (Ok(message) | Err(message)) = outcome;
-            ui.label(RichText::new(message).color(if outcome.is_ok() { GREEN } else { RED }));
-        }
-        ui.separator();
-        ScrollArea::vertical().id_salt("checks").auto_shrink(false).show(ui, |ui| {
-            // What needs doing must not be scrolled to.
-            let (passed, failed): (Vec<_>, Vec<_>) = checks.iter().partition(|check| check.ok);
-            if failed.is_empty() && !passed.is_empty() {
-                ui.label(RichText::new("Every check has passed. Start the game, and press F8 for co-op.").color(GREEN));
-            }
-            for check in failed.into_iter().chain(passed) {
-                row(ui, check);
+            if self.working.is_some() {
+                ui.spinner();
             }
         });
-        job.or(entered.then_some(Job::Check))
+        action
+    }
+
+    fn tabs(&mut self, ui: &mut Ui) -> Option<Action> {
+        ui.horizontal(|ui| {
+            for (label, is_saves) in [("What works", false), ("Saves", true)] {
+                if ui.add(Button::new(label).selected(self.shows_saves == is_saves)).clicked() {
+                    self.shows_saves = is_saves;
+                }
+            }
+        });
+        if !self.shows_saves {
+            works::show(ui);
+            return None;
+        }
+        let job = ui.add_enabled_ui(self.working.is_none(), |ui| self.saves.show(ui, &self.findings.saves));
+        job.inner.map(Action::Run)
     }
 }
 
@@ -105,32 +178,5 @@ impl Kh2Page {
 impl Drop for Kh2Page {
     fn drop(&mut self) {
         self.working.take().map(JoinHandle::join);
-    }
-}
-
-/// Whether Enter was pressed in it.
-fn field(ui: &mut Ui, label: &str, text: &mut String) -> bool {
-    let edit = TextEdit::singleline(text).id_salt(label).hint_text("Paste it here if it is not found").char_limit(1000);
-    let field =
-        ui.allocate_ui_with_layout(vec2(ui.available_width(), 34.0), Layout::left_to_right(Align::Center), |ui| {
-            ui.label(label);
-            ui.add(edit.desired_width(f32::INFINITY))
-        });
-    field.inner.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
-}
-
-/// The text can be selected, as a remedy may hold something to copy.
-fn row(ui: &mut Ui, check: &Check) {
-    let (mark, message) = if check.ok {
-        (RichText::new("OK").small().color(GREEN), RichText::new(&check.message).small().color(DIM))
-    } else {
-        (RichText::new("Fix").color(RED), RichText::new(&check.message))
-    };
-    ui.horizontal_top(|ui| {
-        ui.add_sized([28.0, 18.0], Label::new(mark));
-        ui.add(Label::new(message).wrap().selectable(true));
-    });
-    if check.name == Subject::Proton && !check.ok && ui.button("Copy the launch options").clicked() {
-        ui.ctx().copy_text(kh2_setup::LAUNCH_OPTIONS.into());
     }
 }

@@ -1,7 +1,7 @@
 //! The page's list of saves.
 
 use arena_view::egui::{Button, RichText, ScrollArea, Sides, Ui};
-use arena_view::{DIM, GOLD, RED};
+use arena_view::{DIM, RED};
 use kh2_setup::{ListedSave, SaveKind};
 
 use super::work::Job;
@@ -15,7 +15,6 @@ pub(super) struct Saves {
 
 impl Saves {
     pub(super) fn show(&mut self, ui: &mut Ui, saves: &[ListedSave]) -> Option<Job> {
-        ui.label(RichText::new("Saves").color(GOLD));
         let has_copy = saves.iter().any(|save| save.kind == SaveKind::Coop && save.ok && !save.other_account);
         let promote = Button::new("Make my co-op save my solo save");
         self.asking |= ui.add_enabled(has_copy && !self.asking, promote).clicked();
@@ -45,8 +44,7 @@ fn row(ui: &mut Ui, save: &ListedSave) -> Option<Job> {
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             ui.label(format!("{}, {}", save.kind, save.local_date));
-            let id = save.id.as_ref().map(|id| format!(" ({id})")).unwrap_or_default();
-            ui.label(RichText::new(contents(save) + &id).small().color(if save.ok { DIM } else { RED }));
+            ui.label(RichText::new(contents(save)).small().color(if save.ok { DIM } else { RED }));
         })
     };
     let id = save.id.clone().filter(|_| save.ok && save.kind != SaveKind::Coop);

@@ -2,7 +2,7 @@
 
 use eframe::egui::Ui;
 
-/// It has a button of its own on the first screen, and most of the window when it is open.
+/// It has a button of its own on the first screen and in the pause menu, and most of the window when it is open.
 pub trait ExtraPage {
     fn title(&self) -> &'static str;
     /// The player has pressed its button.

@@ -55,6 +55,11 @@ impl Check {
         self.message.split_once(DETAILS).map_or(&self.message, |(advice, _)| advice)
     }
 
+    /// It passed, but the player should still read its advice.
+    pub fn is_warning(&self) -> bool {
+        self.ok && self.message.contains(DETAILS)
+    }
+
     pub(crate) fn new(name: Subject, verdict: Verdict) -> Self {
         Self { name, ok: verdict.is_ok(), message: verdict.unwrap_or_else(|message| message) }
     }
@@ -149,12 +154,13 @@ fn hooks(exe: &Exe) -> Verdict {
         ));
     }
     let off: Vec<_> = Capability::ALL.into_iter().filter(|&it| !by_hash.has(it)).map(Capability::name).collect();
-    let remark = if off.is_empty() {
-        String::new()
-    } else {
-        format!(" The file's SHA-256 is not the known one, so these are off by default: {}.", off.join(", "))
-    };
-    Ok(format!("Every hooked function starts with its published bytes.{remark}"))
+    if off.is_empty() {
+        return Ok("The game's program file is the original.".into());
+    }
+    Ok(format!(
+        "The game's program file has been modified, so some parts of co-op are off. {REPAIR}{DETAILS}Its SHA-256 is not the known one, so these are off by default: {}.",
+        off.join(", ")
+    ))
 }
 
 fn panacea(game: &Game, settings: &Result<Panacea, FindError>) -> Verdict {
@@ -182,7 +188,7 @@ fn proton(game: &Game) -> Verdict {
     match (game.proton, game.has_override()) {
         (true, true) => Ok("Proton is told to load Panacea.".into()),
         (true, false) => Err(format!(
-            "Proton is not told to load Panacea, so no mod will load. In Steam, right-click the game, choose Properties, and put this in Launch Options: {LAUNCH_OPTIONS}"
+            "Steam has not been told to load mods. In Steam, right-click the game, choose Properties, and put this in Launch Options: {LAUNCH_OPTIONS}"
         )),
         (false, _) => Ok(
             "This folder is not Steam's, so how it is started was not checked. Wine needs WINEDLLOVERRIDES=version=n,b."

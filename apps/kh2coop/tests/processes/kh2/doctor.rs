@@ -110,6 +110,7 @@ fn no_game() {
     fs::remove_file(deck.game.join(EXE)).unwrap();
     assert_fails(&deck, &[], "game", &["was not found", "from Steam", "--game"]);
     assert_eq!(names(&deck), "game network");
+    assert!(kh2_setup::for_window(&deck.doctor(&[])[0].2).ends_with("give its folder with Browse."));
     assert_fails(&deck, &["--game", text(&deck.solo(ME))], "game", &[EXE, "Browse local files"]);
 }
 

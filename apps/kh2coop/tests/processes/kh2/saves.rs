@@ -243,3 +243,16 @@ fn a_promoted_copy_is_not_offered_again_after_more_solo_play() {
     save(&deck.solo(ME), 30, 4);
     assert!(!store.copy_has_progress(&deck.solo(ME)));
 }
+
+#[test]
+fn backing_up_keeps_one_copy_of_the_solo_save_and_needs_one() {
+    let deck = Deck::ready();
+    assert_says(&kh2_setup::back_up(&deck.pc()).unwrap_err().to_string(), &["no save to back up"]);
+    save(&deck.solo(ME), 10, 1);
+    for _ in 0..2 {
+        kh2_setup::back_up(&deck.pc()).unwrap();
+    }
+    let saves = kh2_setup::list_saves(&deck.pc()).unwrap();
+    let listed = Vec::from_iter(saves.iter().map(|it| (it.kind, it.saves[0].level)));
+    assert_eq!(listed, [(kh2_setup::SaveKind::Solo, 10), (kh2_setup::SaveKind::SoloBackup, 10)]);
+}

@@ -207,18 +207,33 @@ impl Menu {
             }
             self.travel(ui, party, choices);
         }
-        if let Some(extra) = self.extra.as_mut().filter(|_| self.title) {
-            let button = Button::new(RichText::new(extra.title()).size(24.0).color(theme::INK)).fill(GOLD);
-            if ui.add_sized([WIDTH, 52.0], button).clicked() {
-                extra.open();
-                self.go(Some(Page::Extra));
-            }
-        }
-        if wide(ui, "Controls") {
-            self.go(Some(Page::Controls));
-        }
+        self.other_pages(ui);
         if wide(ui, "Quit") && !self.ask_before_quitting(party) {
             choices.lines.push("/quit".into());
+        }
+    }
+
+    fn other_pages(&mut self, ui: &mut Ui) {
+        let (extra, controls) = match self.extra.as_ref().map(|extra| extra.title()) {
+            None => (false, wide(ui, "Controls")),
+            Some(title) if self.title => {
+                let button = Button::new(RichText::new(title).size(24.0).color(theme::INK)).fill(GOLD);
+                (ui.add_sized([WIDTH, 52.0], button).clicked(), wide(ui, "Controls"))
+            }
+            // In a full party the pause menu has no room for another row.
+            Some(title) => {
+                let row = ui.horizontal(|ui| {
+                    let extra = ui.add_sized([WIDTH - 138.0, 36.0], Button::new(title)).clicked();
+                    (extra, ui.add_sized([130.0, 36.0], Button::new("Controls")).clicked())
+                });
+                row.inner
+            }
+        };
+        if extra && let Some(page) = &mut self.extra {
+            page.open();
+            self.go(Some(Page::Extra));
+        } else if controls {
+            self.go(Some(Page::Controls));
         }
     }
 

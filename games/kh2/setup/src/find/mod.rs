@@ -23,6 +23,9 @@ const GIVE_MANAGER: &str = "with --manager DIR";
 /// One of our messages for a reader who has buttons in place of a command line.
 pub fn for_window(message: &str) -> String {
     let message = message.replace(GIVE_GAME, "with Browse").replace(GIVE_MANAGER, "with Browse");
+    // The window has a later step for starting the game.
+    let message = message.replace("Then start the game from Steam.", "Then press Check again.");
+    let message = message.replace("Then start the game.", "Then press Check again.");
     // A sentence that offers both a button and a command ends with the command.
     match message.split_once(", or run: kh2coop") {
         Some((button, _)) => format!("{button}."),
