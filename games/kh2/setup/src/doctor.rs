@@ -158,7 +158,7 @@ fn hooks(exe: &Exe) -> Verdict {
         return Ok("The game's program file is the original.".into());
     }
     Ok(format!(
-        "The game's program file has been modified, so some parts of co-op are off. {REPAIR}{DETAILS}Its SHA-256 is not the known one, so these are off by default: {}.",
+        "The game's program file is not exactly the one that co-op knows, so some parts of co-op are off. Repairing it may help. {REPAIR}{DETAILS}Its SHA-256 is not the known one, so these are off by default: {}.",
         off.join(", ")
     ))
 }

@@ -59,7 +59,7 @@ pub enum FindError {
     #[error("The Mod Manager in {0} has not been set up yet. Open it, and go through its setup wizard.")]
     NotSetUp(String),
     #[error(
-        "kh2coop does not know where the Mod Manager in {folder} keeps its mods, and has changed nothing there: {cause}. {remedy}"
+        "It is not clear where your Mod Manager keeps its mods, because {cause}. {remedy} Nothing was changed in {folder}."
     )]
     UnknownLayout { folder: String, cause: LayoutError, remedy: &'static str },
 }
