@@ -29,7 +29,7 @@ pub struct StandIn {
     pub changes: Rc<Cell<u64>>,
     /// When set, a plugin's next call of this function panics.
     pub planted_panic: Rc<Cell<Option<Function>>>,
-    /// When set, it runs whenever a plugin reads the game or calls it, which is where the game could crash.
+    /// When set, it runs whenever a plugin reads the game, calls it or allocates, which is where the game could crash.
     pub watcher: Rc<Watcher>,
 }
 
@@ -119,6 +119,7 @@ impl Machine for Bridge<'_> {
     }
 
     fn allocate(&self, length: usize) -> u64 {
+        self.let_the_watcher_look();
         self.native.allocate(length as _)
     }
 

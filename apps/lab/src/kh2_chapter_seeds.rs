@@ -42,6 +42,8 @@ struct Evening {
     people: Vec<Person>,
     /// When the mishaps are over.
     calm_from: Duration,
+    /// When the last game that was frozen runs again. Until then it looks free, and can be given nothing.
+    thaws: Duration,
 }
 
 pub(crate) fn play(seed: u64) -> Result<Tally, Failure> {
@@ -97,7 +99,7 @@ impl Evening {
             sim.game(id).command(Command::Save);
         }
         sim.run_for(Duration::from_secs(2))?;
-        Ok(Self { calm_from: sim.now() + ROUGH_TIME, rng, sim, people })
+        Ok(Self { calm_from: sim.now() + ROUGH_TIME, thaws: Duration::ZERO, rng, sim, people })
     }
 
     fn inflict_mishap(&mut self) {
@@ -113,7 +115,10 @@ impl Evening {
                 self.people[who].returns = Some(self.sim.now() + span);
             }
             3 | 4 => self.sim.cut(id, span),
-            5 => self.sim.stall(id, span),
+            5 => {
+                self.sim.stall(id, span);
+                self.thaws = self.thaws.max(self.sim.now() + span);
+            }
             6 => return self.order_all(&Command::TimerLeft(30)),
             7 => self.order_all(&Command::Hurt(1000)),
             _ => self.sim.game(id).command(Command::Hurt(1000)),
@@ -163,7 +168,8 @@ impl Evening {
     fn is_over(&self) -> bool {
         let is_free = |game: Status| is_in(&game, AFTERMATH) && !game.in_cutscene && !game.game_over;
         let is_together = |id| self.sim.member(id).me().is_some_and(|me| !me.is_loading());
-        self.people.iter().all(|person| person.returns.is_none())
+        self.sim.now() >= self.thaws
+            && self.people.iter().all(|person| person.returns.is_none())
             && self.sim.everyone(|id| is_together(id) && is_free(self.sim.game(id).status()))
             && self.people[0].id.is_some_and(|id| self.sim.game(id).status().flags.contains(&FLAGS[3]))
     }

@@ -3,6 +3,7 @@
 use std::process::Command;
 use std::time::Duration;
 
+use kh2_adapter::Function;
 use kh2_standin::Options;
 
 use crate::party::{CROSS, DOWN, MENU};
@@ -135,4 +136,27 @@ fn matrix_with_it_turned_off_nothing_is_drawn() {
     let mut pcs = [Pc::start("Ash", &window(), "turn_off = [\"overlay\"]")];
     wait(&mut pcs, "the information bar", |_, games| !games[0].messages.is_empty());
     assert!(!comes_true(&mut pcs, Duration::from_secs(5), |pcs, _| pcs[0].log().contains("the overlay draws")));
+}
+
+#[test]
+#[ignore = "needs Wine, Xvfb and the Windows build; `cargo xtask ci` runs it"]
+fn the_start_after_a_crash_names_its_cause_and_goes_on_without_it() {
+    let mut pcs = vec![Pc::start("Ash", &Options::default(), "overlay = false\nhost = true")];
+    wait(&mut pcs, "a code", |pcs, _| pcs[0].code().is_some());
+    let code = pcs[0].code().unwrap();
+    pcs.push(Pc::start("Birch", &window(), &format!("join = \"{code}\"")));
+    wait(&mut pcs, "the join", |pcs, games| pcs[1].log().contains("Entered: ") && games.iter().all(|it| it.settled));
+
+    let guest = pcs.pop().unwrap().crash_in(Function::RequestRoom, || pcs[0].order(&kh2_standin::Command::Door(1)));
+    pcs.push(guest.restart_at_the_title());
+    wait(&mut pcs, "the overlay", |pcs, _| pcs[1].log().contains("the overlay draws"));
+    assert!(pcs[1].log().contains("last crashed in this part of co-op: warps."), "{}", pcs[1].log());
+    run("xdotool", "mousemove 400 400 click 1");
+    press(&mut pcs, &["Down", "Up"]);
+    screenshot("overlay-crash");
+    press(&mut pcs, &["x"]);
+    crate::crashes::rejoin(&mut pcs, 1);
+    wait(&mut pcs, "the host to be told", |pcs, _| {
+        pcs[0].log().contains("Birch plays without this part of co-op: warps.")
+    });
 }

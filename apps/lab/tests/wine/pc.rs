@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
+use kh2_adapter::Function;
 use kh2_standin::{Body, Command, Game, Native, Options, Status};
 use kh2_standin_openkh::{Files, Manager, built_package};
 use sha2::{Digest, Sha256};
@@ -132,6 +133,16 @@ impl Pc {
     /// With SIGKILL. Wine's loader has become the game, so nothing of it is left.
     pub(crate) fn kill(mut self) -> Ended {
         self.child.kill().unwrap();
+        self.child.wait().unwrap();
+        Ended(self)
+    }
+
+    /// The game dies in `function`, which `cause` brings it to call.
+    pub(crate) fn crash_in(mut self, function: Function, cause: impl FnOnce()) -> Ended {
+        self.write(&format!("crash in {}", function.rva()));
+        self.status();
+        cause();
+        assert!(self.output.recv_timeout(PATIENCE).unwrap().contains("a planted crash"));
         self.child.wait().unwrap();
         Ended(self)
     }

@@ -13,7 +13,7 @@ use kh2coop_lab::kh2_tour::BUSY_ROOMS;
 use kh2coop_lab::{SimKh2, kh2_chapter, kh2_tour};
 
 use super::*;
-use crate::stage::{HOST, Party, Simulated, Stage, options};
+use crate::stage::{HOST, Party, Simulated, Stage, THRONE, options};
 
 const TRUSTED: &str = "trusted_sha256 = \"abc\"";
 /// Each capability that has code of its own, and where that is under `features`.
@@ -104,8 +104,10 @@ impl Crashes {
         kh2_tour::play(&mut crashes.party([Body::Sora; 3]), BUSY_ROOMS, None);
         kh2_chapter::play(&mut crashes.party([Body::Sora; 3]));
         let mut party = crashes.party([Body::Sora, Body::Roxas, Body::Riku]).party;
-        party.order(HOST, door_to(HALL));
-        party.wait_in(HALL);
+        party.play(HOST, Command::Open(1));
+        party.tamper(HOST, |orders| orders.scene.iter_mut().for_each(|scene| scene.skip = true));
+        party.order(HOST, door_to(THRONE));
+        party.wait("the skip", 20_000, |party| party.status(HOST).cutscenes_skipped == 1);
 
         let mut pc = Pc::saved_solo();
         pc.host();

@@ -279,21 +279,21 @@ pub(crate) struct HookedCall<'a> {
     verified: Verified,
     /// What the game's own function returned, once it has been entered.
     result: Cell<Option<u64>>,
-    /// The feature whose own call into the game has led to this one.
-    outer: Option<Capability>,
+    /// Who answers for the game's function: the feature whose own call has led to this one, or that has changed it.
+    answerable: Cell<Option<Capability>>,
 }
 
 impl<'a> HookedCall<'a> {
     pub(crate) fn new(cx: Context<'a>, function: Function, verified: Verified) -> Self {
         cx.trail.note_entry(Entry::Function(function));
         let subscribers = &cx.subscriptions.hooks[function as usize];
-        Self { cx, subscribers, verified, result: Cell::new(None), outer: cx.trail.running() }
+        Self { cx, subscribers, verified, result: Cell::new(None), answerable: cx.trail.running().into() }
     }
 
     pub(crate) fn of_script(cx: Context<'a>, call: ScriptCall, verified: Verified) -> Self {
         cx.trail.note_entry(Entry::Script(call));
         let subscribers = &cx.subscriptions.scripts[call as usize];
-        Self { cx, subscribers, verified, result: Cell::new(None), outer: cx.trail.running() }
+        Self { cx, subscribers, verified, result: Cell::new(None), answerable: cx.trail.running().into() }
     }
 
     pub(crate) fn run(&self, call: Call) -> u64 {
@@ -318,8 +318,7 @@ impl<'a> HookedCall<'a> {
 
     fn original(&self, call: Call) -> u64 {
         crate::part::assert_none_is_held();
-        // The game would have run this without us.
-        let _inside = self.cx.trail.enter(self.outer);
+        let _inside = self.cx.trail.enter(self.answerable.get());
         self.result.set(Some(0));
         let result = enter(self.cx.memory, self.verified, call);
         self.result.set(Some(result));
@@ -345,6 +344,7 @@ impl Hook<'_> {
     pub(super) fn proceed_with(&self, position: usize, value: impl crate::game::handle::Argument) -> u64 {
         let mut call = self.call;
         value.write(&mut call, position);
+        self.hooked.answerable.set(self.cx.trail.running());
         self.hooked.pass(self.rest, call)
     }
 
@@ -354,6 +354,7 @@ impl Hook<'_> {
 
     /// Runs the game's function, and no other feature.
     pub(super) fn original(&self, call: Call) -> u64 {
+        self.hooked.answerable.set(self.cx.trail.running());
         self.hooked.original(call)
     }
 

@@ -29,7 +29,7 @@ impl Reporter {
         }
         let folder = self.data_folder.clone();
         let write = move || match kh2_files::write_problem_report(&folder, &summary) {
-            Ok(path) => format!("Your report is {}. It has no code, key or chat, so you can post it.", path.display()),
+            Ok(path) => format!("Your report is {}. It has no code, key or chat.", path.display()),
             Err(error) => format!("The report could not be written. {error}"),
         };
         self.writing.get_or_insert_with(|| std::thread::spawn(write));

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use crate::os;
 
 const TRAP_EXIT_CODE: u32 = 86;
+const CRASH_IN: &str = "crash in ";
 const JOIN_GAME: &str = "join game ";
 const QUIT: &str = "quit";
 
@@ -32,6 +33,10 @@ impl Console {
                 "status" => print(&json!({ "status": game.status() })),
                 "steam" => print(&json!({ "offered": os::offered_to_friends() })),
                 line if line.starts_with(JOIN_GAME) => os::join_game(&line[JOIN_GAME.len()..]),
+                line if line.starts_with(CRASH_IN) => match line[CRASH_IN.len()..].parse() {
+                    Ok(rva) => os::crash_in(rva),
+                    Err(error) => print(&json!({ "error": format!("{line}: {error}") })),
+                },
                 QUIT => os::exit(0),
                 line => match serde_json::from_str(line) {
                     Ok(command) => game.command(command),

@@ -158,6 +158,11 @@ impl Plugin {
         if let Some(sign) = mods.as_ref().and_then(Mods::stale) {
             plugin.say(format!("Build again in the Mod Manager before you play together: {sign}."));
         }
+        if mods.as_ref().is_some_and(Mods::are_unknown) {
+            plugin.say(
+                "Your Mod Manager was not found, so friends may be refused. Press Install in the launcher.".into(),
+            );
+        }
         for warning in warnings {
             plugin.say(warning);
         }

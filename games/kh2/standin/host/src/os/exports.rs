@@ -1,6 +1,7 @@
 //! The ways in: for the system, for the executable, and for those who take this DLL for Steam's.
 
 use std::ffi::{CStr, c_char, c_void};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use kh2_standin::{CALL_SITES, Call, IMAGE_SIZE, STEAM_USER, Trap};
 use windows::Win32::Foundation::EXCEPTION_ACCESS_VIOLATION;
@@ -13,6 +14,14 @@ use super::{image_base, panacea};
 use crate::{console, game_loop};
 
 const PROCESS_ATTACH: u32 = 1;
+
+static CRASHES_IN: AtomicU32 = AtomicU32::new(0);
+
+/// The process dies when the function at `rva` is next entered.
+pub(crate) fn crash_in(rva: u32) {
+    CRASHES_IN.store(rva, Ordering::Relaxed);
+}
+
 /// The stack of a game function as it was entered, with the register arguments in their home slots.
 #[repr(C)]
 struct Stack {
@@ -40,6 +49,9 @@ extern "win64" fn standin_main(call_site_lead: u32) -> ! {
 // SAFETY: the name is ours, and the executable's dispatcher calls it with two pointers into its own stack.
 #[unsafe(no_mangle)]
 extern "win64" fn standin_body(rva: u32, stack: &Stack, floats: &[f32; 4]) -> u64 {
+    if rva == CRASHES_IN.load(Ordering::Relaxed) {
+        console::trap(Trap::Fault, "a planted crash");
+    }
     if rva == ACTOR_UPDATE {
         check_further_arguments(stack);
     }

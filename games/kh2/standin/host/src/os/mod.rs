@@ -12,6 +12,7 @@ use std::time::Duration;
 use windows::Win32::System::LibraryLoader::GetModuleHandleW;
 use windows::Win32::System::Threading::{GetCurrentProcess, Sleep, TerminateProcess};
 
+pub(crate) use self::exports::crash_in;
 pub(crate) use self::friends::{join_game, offered_to_friends};
 pub(crate) use self::panacea::run_plugins;
 pub(crate) use self::process::Process;
