@@ -12,7 +12,7 @@ use kh2_adapter::{
     Address, Body, Call, Capability, Choices, Content, Function, Kh2, MODULE_NAME, Machine, MachineError, Program,
     Roster, Verified, verify,
 };
-use kh2_files::ENCOUNTERS;
+use kh2_files::{ENCOUNTERS, SceneGift};
 use kh2_standin::{CROSS, Command, Game, Machine as _, Native, Options, STEAM_USER, Status};
 use kh2_standin_openkh::built_package;
 
@@ -163,6 +163,8 @@ pub struct SimKh2 {
     clock: Duration,
     /// The player picks Continue at a Game Over.
     continues: bool,
+    /// What the shell keeps beside the last save.
+    saved_gifts: Vec<SceneGift>,
 }
 
 impl SimKh2 {
@@ -222,7 +224,7 @@ impl SimKh2 {
         let kh2 = Arc::new(Kh2::new(capabilities, choices, content));
         stand_in.serve(kh2.clone());
         kh2.install(&stand_in.machine());
-        Self { stand_in, kh2, options, choices, clock: Duration::ZERO, continues: false }
+        Self { stand_in, kh2, options, choices, clock: Duration::ZERO, continues: false, saved_gifts: Vec::new() }
     }
 
     /// From now on the player picks Continue at a Game Over.
@@ -266,6 +268,7 @@ impl SimGame for SimKh2 {
         self.stand_in.frame(dt);
         self.kh2.begin_frame(&self.stand_in.machine(), self.clock);
         if let Some(block) = self.kh2.take_written_save() {
+            self.saved_gifts = self.kh2.scene_gifts();
             self.kh2.confirm_save(&block, &self.stand_in.native.save().unwrap_or_default());
         }
         assert!(!self.kh2.take_panic(), "the adapter panicked");
@@ -288,6 +291,7 @@ pub struct Kh2Files {
     choices: Choices,
     continues: bool,
     save: Option<Vec<u8>>,
+    gifts: Vec<SceneGift>,
 }
 
 impl ChaosGame for SimKh2 {
@@ -295,7 +299,8 @@ impl ChaosGame for SimKh2 {
 
     fn files(&self) -> Kh2Files {
         let save = self.stand_in.native.save();
-        Kh2Files { options: self.options.clone(), choices: self.choices, continues: self.continues, save }
+        let gifts = self.saved_gifts.clone();
+        Kh2Files { options: self.options.clone(), choices: self.choices, continues: self.continues, save, gifts }
     }
 
     /// The player loads their save, or with none begins a new game.
@@ -303,7 +308,8 @@ impl ChaosGame for SimKh2 {
         let native = Native::new(seed, built_package());
         let title = files.save.is_some_and(|save| native.write_save(&save));
         let game = Self::on(native, Options { seed, title, ..files.options }, files.choices, &[], all_content());
-        let game = Self { continues: files.continues, ..game };
+        game.kh2.set_scene_gifts(&files.gifts);
+        let game = Self { continues: files.continues, saved_gifts: files.gifts, ..game };
         if title {
             game.command(Command::Load);
         }

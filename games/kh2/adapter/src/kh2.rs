@@ -5,6 +5,8 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use kh2_files::SceneGift;
+
 use crate::context::{Clock, Context, Party, Shared};
 use crate::features::{self, Features, HookedCall};
 use crate::game::memory::{Memory, Ptr, own};
@@ -160,6 +162,18 @@ impl Kh2 {
     /// Counts `block` as stored if `file`, which is on disk, is whole and has it. False if not.
     pub fn confirm_save(&self, block: &[u8], file: &[u8]) -> bool {
         self.features.saves.confirm(block, file)
+    }
+
+    /// What a save that is made now has had from a host's scenes. Keep it beside that save.
+    pub fn scene_gifts(&self) -> Vec<SceneGift> {
+        self.features.repeats.as_ref().map(|repeats| repeats.given()).unwrap_or_default()
+    }
+
+    /// The same, for the save that has just been loaded.
+    pub fn set_scene_gifts(&self, gifts: &[SceneGift]) {
+        if let Some(repeats) = &self.features.repeats {
+            repeats.set_given(gifts);
+        }
     }
 
     /// Whether the hooks are in, and the game is one in which they may act.

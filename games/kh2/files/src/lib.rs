@@ -18,7 +18,7 @@ pub use backups::{Account, Kept, Kind, SOLO_NAMES, STEAM_SAVES, SaveStore, is_so
 pub use coop_disk::write_whole;
 pub use encounter::{DLL_ASSET, ENCOUNTERS, Encounter, GARDEN_DOOR, MOD_TITLE, installed_tiers};
 pub use mods::{Clash, ENABLED_LIST, InstalledMod, Layout, LayoutError, ManagerKind, ModError, ModYml, Mods};
-pub use playthroughs::{Playthroughs, WorldTimes};
+pub use playthroughs::{Playthroughs, SceneGift, WorldTimes};
 pub use report::write_problem_report;
 pub use room::{Entry, entries, programs};
 pub use save::{

@@ -20,6 +20,16 @@ const LOAD_TICKS: u64 = 120;
 /// A game that has counted less has just begun.
 const NEW_GAME_TICKS: u64 = 60;
 const MAX_SAVES_PER_PLAYTHROUGH: usize = 500;
+/// Only a recent save can meet one of its scenes again in the same party, and the file is written at every save.
+const SAVES_WITH_GIFTS: usize = 20;
+
+/// An ordinary item that a scene of a host's story has put into a guest's save, which has no flag for that scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SceneGift {
+    /// The room and its programs, in the game's own coding.
+    pub place: [u8; 10],
+    pub item: u16,
+}
 
 /// The time that a save has spent in each world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,6 +74,8 @@ struct Seen {
 struct SeenSave {
     playthrough: PlaythroughId,
     world_times: WorldTimes,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    gifts: Vec<SceneGift>,
 }
 
 pub struct Playthroughs {
@@ -100,8 +112,20 @@ impl Playthroughs {
         }
     }
 
-    /// Notes that a save with these times was loaded or made in `playthrough`.
-    pub fn remember(&mut self, playthrough: PlaythroughId, times: WorldTimes) -> Result<(), DiskError> {
+    /// Those of the save that has just been loaded.
+    pub fn gifts_in(&self, times: WorldTimes) -> Vec<SceneGift> {
+        let age = |seen: &SeenSave| times.ticks_since(seen.world_times).filter(|&ticks| ticks <= LOAD_TICKS);
+        let nearest = self.seen.saves.iter().filter(|seen| age(seen).is_some()).min_by_key(|seen| age(seen));
+        nearest.map(|seen| seen.gifts.clone()).unwrap_or_default()
+    }
+
+    /// Notes that a save with these times and `gifts` was loaded or made in `playthrough`.
+    pub fn remember(
+        &mut self,
+        playthrough: PlaythroughId,
+        times: WorldTimes,
+        gifts: Vec<SceneGift>,
+    ) -> Result<(), DiskError> {
         let saves = &mut self.seen.saves;
         if times.is_new_game() || saves.iter().any(|seen| seen.world_times == times) {
             return Ok(());
@@ -111,7 +135,10 @@ impl Playthroughs {
             // The first stays, as it may be the solo save that all the others came from.
             saves.remove(own[1]);
         }
-        saves.push(SeenSave { playthrough, world_times: times });
+        saves.push(SeenSave { playthrough, world_times: times, gifts });
+        for older in saves.iter_mut().rev().skip(SAVES_WITH_GIFTS) {
+            older.gifts.clear();
+        }
 
         let Some(path) = &self.path else {
             return Ok(());
@@ -141,7 +168,7 @@ mod tests {
     fn load(data: &Path, first_worlds: [u32; 3]) -> PlaythroughId {
         let mut playthroughs = Playthroughs::open(data).unwrap();
         let id = playthroughs.identify(times(first_worlds));
-        playthroughs.remember(id, times(first_worlds)).unwrap();
+        playthroughs.remember(id, times(first_worlds), Vec::new()).unwrap();
         id
     }
 

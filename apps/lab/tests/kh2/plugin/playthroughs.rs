@@ -52,3 +52,20 @@ fn the_co_op_save_after_a_restart_is_the_same_playthrough_as_the_solo_save() {
     until(&mut [&mut host, &mut guest], |pcs| pcs[1].stand_in.game.status().items == [1]);
     assert!(!host.says(ANNOUNCEMENT));
 }
+
+#[test]
+fn what_a_hosts_scenes_have_given_comes_back_with_the_save_that_has_it_and_with_no_other() {
+    let gifts = [kh2_files::SceneGift { place: [6, 3, 0, 0, 0, 0, 0, 0, 1, 0], item: 6 }];
+    let mut pc = Pc::saved_solo();
+    pc.host();
+    pc.play(Command::Idle);
+    pc.plugin.kh2().set_scene_gifts(&gifts);
+    pc.play(Command::Save);
+
+    let mut pc = pc.restart();
+    pc.load_coop_save();
+    assert_eq!(pc.plugin.kh2().scene_gifts(), gifts);
+    let mut pc = pc.restart();
+    pc.play(Command::Load);
+    assert_eq!(pc.plugin.kh2().scene_gifts(), []);
+}

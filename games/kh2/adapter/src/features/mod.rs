@@ -76,6 +76,7 @@ pub(crate) struct Features {
     pub(crate) controls: Arc<controls::Controls>,
     pub(crate) saves: Arc<saves::Saves>,
     pub(crate) story: Option<Arc<story::Story>>,
+    pub(crate) repeats: Option<Arc<gifts::Repeats>>,
     pub(crate) coop_load: Option<Arc<coop_load::CoopLoad>>,
     pub(crate) info_bar: Option<Arc<info_bar::Messages>>,
 }
@@ -104,8 +105,8 @@ pub(crate) fn build(capabilities: &mut Capabilities) -> Features {
     _ = table.add(Warps, |_| Ok(doors::Doors::new(warps.clone()?, story.clone().ok())));
     _ = table.add(Scenes, scenes::Scenes::new);
     let make_up = table.add(Gifts, |handles| gifts::MakeUp::new(handles, story.clone()?));
-    let repeats = table.add(Gifts, |_| Ok(gifts::Repeats::new(story.clone()?, make_up?)));
-    _ = table.add(SceneStarts, |handles| scene_starts::SceneStarts::new(handles, repeats.ok()));
+    let repeats = table.add(Gifts, |_| Ok(gifts::Repeats::new(story.clone()?, make_up?))).ok();
+    _ = table.add(SceneStarts, |handles| scene_starts::SceneStarts::new(handles, repeats.clone()));
     _ = table.add(Twins, twins::Twins::new);
 
     // The fight. `Claims` and `Wounds` must read a hit before `Puppets` makes it harmless.
@@ -173,7 +174,19 @@ pub(crate) fn build(capabilities: &mut Capabilities) -> Features {
     let Builder { subscriptions, hooks, calls, script_needs, .. } = table;
     let story = story.ok();
     let loadout = loadout::Loadout::new(story.clone());
-    Features { subscriptions, hooks, calls, script_needs, loadout, controls, saves, story, coop_load, info_bar }
+    Features {
+        subscriptions,
+        hooks,
+        calls,
+        script_needs,
+        loadout,
+        controls,
+        saves,
+        story,
+        repeats,
+        coop_load,
+        info_bar,
+    }
 }
 
 impl Features {

@@ -9,7 +9,7 @@ use coop_client::Attribute;
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::make_up::MakeUp;
-pub(super) use self::repeats::Repeats;
+pub(crate) use self::repeats::Repeats;
 use crate::game::inventory::Bonuses;
 
 /// What the founder's story has given them so far.

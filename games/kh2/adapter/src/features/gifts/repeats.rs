@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use coop_client::LoadId;
+use kh2_files::SceneGift;
 
 use super::MakeUp;
 use crate::context::Context;
@@ -16,16 +17,23 @@ use crate::part::Part;
 use crate::place::Place;
 use crate::room::RoomEvent;
 
-/// An ordinary item that a scene has given since the game started.
+/// An ordinary item that a scene has given.
 struct Gift {
     place: Place,
-    load: LoadId,
-    row: ItemRow,
+    /// `None` if it came with the save.
+    load: Option<LoadId>,
+    item: u16,
     /// How many the player had when the last load began.
     count: u8,
 }
 
-pub(in crate::features) struct Repeats {
+impl Gift {
+    fn count_now(&self, cx: Context) -> u8 {
+        ItemRow::with_id(cx.memory, self.item).map_or(0, |row| row.count(cx.memory))
+    }
+}
+
+pub(crate) struct Repeats {
     story: Arc<Story>,
     make_up: Arc<MakeUp>,
     /// How many of the room's signals are running, one inside another.
@@ -46,6 +54,19 @@ impl Feature for Repeats {
 impl Repeats {
     pub(in crate::features) fn new(story: Arc<Story>, make_up: Arc<MakeUp>) -> Self {
         Self { story, make_up, signals: Part::default(), gifts: Part::default() }
+    }
+
+    pub(crate) fn given(&self) -> Vec<SceneGift> {
+        let stored = |gift: &Gift| {
+            let place = *gift.place.packet().first_chunk().expect("a packet is longer");
+            SceneGift { place, item: gift.item }
+        };
+        self.gifts.get().iter().map(stored).collect()
+    }
+
+    pub(crate) fn set_given(&self, gifts: &[SceneGift]) {
+        let gift = |&SceneGift { place, item }| Gift { place: Place::from_packet(place), load: None, item, count: 0 };
+        self.gifts.set(gifts.iter().map(gift).collect());
     }
 
     fn mission_task(&self, hook: &Hook, (): ()) -> u64 {
@@ -93,18 +114,20 @@ impl Repeats {
             return false;
         }
         let place = memory.place();
+        let item = row.id(memory);
+        let load = Some(room.load());
         let mut gifts = self.gifts.edit();
-        if gifts.iter().any(|gift| gift.row == row && gift.place.matches(place) && gift.load != room.load()) {
+        if gifts.iter().any(|gift| gift.item == item && gift.place.matches(place) && gift.load != load) {
             return true;
         }
-        gifts.push(Gift { place, load: room.load(), row, count: row.count(memory) + 1 });
+        gifts.push(Gift { place, load, item, count: row.count(memory) + 1 });
         false
     }
 
     fn count_gifts(&self, cx: Context) {
         if cx.room.get().is_safe() {
             for gift in self.gifts.edit().iter_mut() {
-                gift.count = gift.row.count(cx.memory);
+                gift.count = gift.count_now(cx);
             }
         }
     }
@@ -112,7 +135,7 @@ impl Repeats {
     /// Continue and Load can take a gift back, and then it is due again.
     fn follow_room(&self, cx: Context, event: RoomEvent) {
         if event == RoomEvent::Loaded {
-            self.gifts.edit().retain(|gift| gift.row.count(cx.memory) >= gift.count);
+            self.gifts.edit().retain(|gift| gift.count_now(cx) >= gift.count);
         }
     }
 }

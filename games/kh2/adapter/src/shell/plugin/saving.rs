@@ -165,11 +165,12 @@ impl Plugin {
         let playthrough = self.saving.playthroughs.identify(times);
         self.saving.loaded = Some((loads, playthrough));
         self.kh2.features.saves.set_playthrough(playthrough);
+        self.kh2.set_scene_gifts(&self.saving.playthroughs.gifts_in(times));
         self.remember(playthrough, times);
     }
 
     fn remember(&mut self, playthrough: PlaythroughId, times: WorldTimes) {
-        if let Err(error) = self.saving.playthroughs.remember(playthrough, times) {
+        if let Err(error) = self.saving.playthroughs.remember(playthrough, times, self.kh2.scene_gifts()) {
             self.say(error.to_string());
         }
     }
