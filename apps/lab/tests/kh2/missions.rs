@@ -151,3 +151,13 @@ fn with_its_rule_what_a_guest_picks_up_fills_the_gauge() {
         assert!(party.everyone(|id| party.mission(id).gauges[0] == level));
     }
 }
+
+#[test]
+fn a_host_who_is_down_when_the_time_runs_out_can_choose_retry() {
+    let (mut party, _) = in_the_trial(0);
+    party.play(HOST, Command::Hurt(1000));
+    assert!(party.said(HOST, "is down"));
+    fail(&mut party);
+    party.order(HOST, Command::Retry);
+    party.wait("play", 15_000, |party| party.everyone(|id| !party.status(id).game_over));
+}

@@ -134,6 +134,8 @@ impl Pc {
     pub(crate) fn kill(mut self) -> Ended {
         self.child.kill().unwrap();
         self.child.wait().unwrap();
+        // Whether it lands inside a feature is chance. `crash_in` is for a death that does.
+        fs::remove_file(self.data().join("logs/running.bin")).unwrap();
         Ended(self)
     }
 

@@ -120,7 +120,8 @@ impl Revive {
 
     fn input_collect(&self, hook: &Hook, input: Input) -> u64 {
         let result = hook.proceed();
-        if hook.cx.player.get().is_down() {
+        // A mission can fail while they lie there, and its menu is theirs.
+        if hook.cx.player.get().is_down() && !hook.cx.memory.is_game_over() {
             input.hide(hook.cx.memory, !START);
             input.centre_stick(hook.cx.memory);
         }

@@ -119,12 +119,12 @@ fn would_break_the_story(cx: Context, standing: Option<Ordering>, go_to: Option<
     let here = cx.room.get().place();
     let is_in_the_story = |to: &Place| !to.matches(here) && !to.is_our_fight() && !to.matches(Place::GARDEN);
     let elsewhere = go_to.filter(is_in_the_story).filter(|_| cx.party().travel == coop_client::Travel::Together);
+    let is_sent_to_a_fight = elsewhere.is_some_and(|to| !to.looks_ordinary());
     match standing {
         Some(Ordering::Less) => is_newcomer || elsewhere.is_some(),
-        // A guest who missed the scene before a fight has been brought there without its flag.
-        Some(Ordering::Equal) => is_newcomer && elsewhere.is_some_and(|to| !to.looks_ordinary()),
-        Some(Ordering::Greater) => elsewhere.is_some_and(|to| !to.looks_ordinary()),
-        None => false,
+        Some(Ordering::Greater) => is_sent_to_a_fight,
+        // A guest who missed the scene before it is there without its flag, and one whose game is frozen tells nothing.
+        Some(Ordering::Equal) | None => is_sent_to_a_fight && is_newcomer && cx.party().is_founder,
     }
 }
 
