@@ -26,6 +26,7 @@ pub const FIGHT_CAPABILITIES: [Capability; 10] = [
 pub const BEFORE_THE_BOSS: [f32; 2] = [0.0, 400.0];
 pub const GAME_OVER_MENU: u8 = 8;
 
+const TRIES: usize = 4;
 const HOST: usize = 0;
 /// The guest whom the boss goes for.
 const HERO: usize = 1;
@@ -92,6 +93,20 @@ fn order_all(trio: &mut dyn Trio, command: &Command) {
     }
 }
 
+/// A stall pauses the fight or loads it again, and what was ordered just then comes to nothing.
+fn insist(trio: &mut dyn Trio, player: usize, command: &Command, has_worked: &dyn Fn(&[Status]) -> bool) {
+    for _ in 0..TRIES {
+        trio.order(player, command.clone());
+        if trio.glance(has_worked) {
+            return;
+        }
+    }
+}
+
+fn stands_at(game: &Status, [x, z]: [f32; 2]) -> bool {
+    game.player.as_ref().is_some_and(|player| (player.position[0] - x).hypot(player.position[2] - z) < 30.0)
+}
+
 fn hp(game: &Status) -> i32 {
     game.player.as_ref().map_or(0, |player| player.hp)
 }
@@ -143,10 +158,15 @@ fn win_the_trial(trio: &mut dyn Trio) {
     }
 }
 
+/// Until the hero has left the others, the boss's choice among them means nothing.
+fn is_after_the_hero_at(games: &[Status], spot: [f32; 2]) -> bool {
+    stands_at(&games[HERO], spot) && boss_is_after(&games[HOST], &games[HERO])
+}
+
 /// Returns the address of the hero's clone in the host's game.
 fn draw_the_boss(trio: &mut dyn Trio) -> u64 {
-    trio.order(HERO, Command::WalkTo(BEFORE_THE_BOSS));
-    let games = trio.wait("the boss to turn to a guest", &|games| boss_is_after(&games[HOST], &games[HERO]));
+    insist(trio, HERO, &Command::WalkTo(BEFORE_THE_BOSS), &|games| stands_at(&games[HERO], BEFORE_THE_BOSS));
+    let games = trio.wait("the boss to turn to a guest", &|games| is_after_the_hero_at(games, BEFORE_THE_BOSS));
     games[HOST].boss.as_ref().map_or(0, |boss| boss.body.target)
 }
 
@@ -161,14 +181,18 @@ fn get_grabbed(trio: &mut dyn Trio) {
 fn guard_a_projectile(trio: &mut dyn Trio) {
     let spot = [BEFORE_THE_BOSS[0], BEFORE_THE_BOSS[1] - 100.0];
     trio.order(HERO, Command::WalkTo(spot));
-    let before = trio.wait("the guest to step back", &|games| {
-        let is_there = |clone: &Body| (clone.position[0] - spot[0]).hypot(clone.position[2] - spot[1]) < 30.0;
-        boss_is_after(&games[HOST], &games[HERO]) && clone_of(&games[HOST], &games[HERO]).is_some_and(is_there)
-    });
+    trio.wait("the guest to step back", &|games| is_after_the_hero_at(games, spot));
     trio.order(HERO, Command::Guard);
-    trio.order(HOST, Command::Boss(BossMove::Projectile));
-    let games = trio
-        .wait("the guard", &|games| games[HERO].guarded > 0 && games.iter().all(|game| game.script_attacks.is_empty()));
+    let is_calm = |games: &[Status]| games.iter().all(|game| game.script_attacks.is_empty());
+    let mut before = Vec::new();
+    // A game that stalls can miss a projectile, or get it before its player's guard is up.
+    let has_guarded = (0..TRIES).any(|_| {
+        before = trio.wait("the last projectile's end", &is_calm);
+        trio.order(HOST, Command::Boss(BossMove::Projectile));
+        trio.glance(&|games| games[HERO].guarded > 0)
+    });
+    assert!(has_guarded);
+    let games = trio.wait("the projectile's end", &is_calm);
     assert_eq!(hp(&games[HERO]), hp(&before[HERO]));
     trio.order(HERO, Command::Idle);
 }
@@ -176,7 +200,7 @@ fn guard_a_projectile(trio: &mut dyn Trio) {
 fn survive_by_second_chance(trio: &mut dyn Trio) {
     trio.order(HERO, Command::Abilities { second_chance: true, once_more: false });
     trio.wait("the boss to face the guest", &|games| boss_is_after(&games[HOST], &games[HERO]));
-    trio.order(HOST, Command::Boss(BossMove::Strike(200)));
+    insist(trio, HOST, &Command::Boss(BossMove::Strike(200)), &|games| games[HERO].second_chances > 0);
     let games = trio.wait("Second Chance", &|games| games[HERO].second_chances == 1);
     assert_eq!(hp(&games[HERO]), 1);
 }

@@ -1,6 +1,6 @@
 //! The stand-in's chapter in the simulator, and the ways into its fights for the tests beside this.
 
-use coop_sim::PlayerId;
+use coop_sim::{Conditions, PlayerId, Setup};
 use kh2_adapter::{Capability, Choices, Content, FightRow};
 use kh2_standin::chapter::*;
 use kh2_standin::{BossMove, BossStatus, Command, MissionStatus};
@@ -83,6 +83,21 @@ fn three_players_play_the_chapter() {
     for orders in ORDERS {
         let (party, [birch, cedar]) = Party::in_order(orders);
         kh2_chapter::play(&mut Simulated { party, players: [HOST, birch, cedar] });
+    }
+}
+
+#[test]
+fn three_players_on_busy_pcs_play_the_chapter() {
+    for (seed, longest) in [(4, 200), (29, 700), (47, 700)] {
+        let game = |orders| SimKh2::with(SimKh2::orders(orders), Choices::default(), &[]);
+        let mut party = Party::new(seed, game(0));
+        party.wait_in(START);
+        let [birch, cedar] = [(1, 0xFF), (2, 0x55)]
+            .map(|(key, orders)| party.join(Setup::new(key, Conditions::new(2, 0)), game(orders)));
+        party.order_all(&Command::Truce(true));
+        party.wait_in(START);
+        let trio = Simulated { party, players: [HOST, birch, cedar] };
+        kh2_chapter::play(&mut Stuttering { trio, rng: fastrand::Rng::with_seed(seed), longest });
     }
 }
 

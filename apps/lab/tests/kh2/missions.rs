@@ -161,3 +161,23 @@ fn a_host_who_is_down_when_the_time_runs_out_can_choose_retry() {
     party.order(HOST, Command::Retry);
     party.wait("play", 15_000, |party| party.everyone(|id| !party.status(id).game_over));
 }
+
+#[test]
+fn a_guest_who_loads_the_second_try_before_the_host_neither_fails_nor_retries_again() {
+    for has_failed in [true, false] {
+        let (mut party, guests) = in_the_trial(0);
+        if has_failed {
+            fail(&mut party);
+        } else {
+            party.play(guests[0], PAUSE);
+        }
+        party.order(HOST, Command::Retry);
+        party.wait("the host's choice", 3000, |party| party.status(HOST).retries == 1);
+        party.run_for(ms(100)).unwrap();
+        party.stall(HOST, ms(1500));
+        party.run_for(ms(8000)).unwrap();
+        party.play(guests[0], PAUSE);
+        let game = party.status(guests[0]);
+        assert_eq!((game.retries, game.game_overs), (1, has_failed.into()));
+    }
+}

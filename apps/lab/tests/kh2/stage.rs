@@ -322,3 +322,44 @@ pub(crate) fn with_a_lone_dungeon(index: u8, orders: u64) -> SimKh2 {
         Content { fights: vec![row], ..all_content() },
     )
 }
+
+/// The same on busy PCs, whose games stop now and then for up to `longest` milliseconds.
+pub(crate) struct Stuttering {
+    pub(crate) trio: Simulated,
+    pub(crate) rng: fastrand::Rng,
+    pub(crate) longest: u64,
+}
+
+impl Stuttering {
+    fn comes_true(&mut self, limit: Duration, holds: &dyn Fn(&[Status]) -> bool) -> Result<Vec<Status>, Vec<Status>> {
+        let Simulated { party, players } = &mut self.trio;
+        let deadline = party.now() + limit;
+        loop {
+            let games = players.map(|id| party.status(id)).to_vec();
+            if holds(&games) {
+                return Ok(games);
+            }
+            if party.now() > deadline {
+                return Err(games);
+            }
+            if self.rng.u64(..self.longest) < 40 {
+                party.stall(players[self.rng.usize(..players.len())], ms(self.rng.u64(..self.longest)));
+            }
+            party.run_for(ms(40)).unwrap();
+        }
+    }
+}
+
+impl Trio for Stuttering {
+    fn order(&mut self, player: usize, command: Command) {
+        self.trio.order(player, command);
+    }
+
+    fn wait(&mut self, what: &str, holds: &dyn Fn(&[Status]) -> bool) -> Vec<Status> {
+        self.comes_true(ms(90_000), holds).unwrap_or_else(|games| panic!("still waiting for {what}\n{games:?}"))
+    }
+
+    fn glance(&mut self, holds: &dyn Fn(&[Status]) -> bool) -> bool {
+        self.comes_true(ms(3000), holds).is_ok()
+    }
+}

@@ -45,8 +45,8 @@ enum Wait {
 #[derive(Default)]
 struct State {
     wait: Wait,
-    hosts: Option<Choice>,
-    has_followed: bool,
+    /// The host's choice, until it has been followed.
+    hosts: Option<Chosen>,
 }
 
 pub(in crate::features) struct Defeat {
@@ -54,6 +54,8 @@ pub(in crate::features) struct Defeat {
     mission_choice: MissionChoice,
     guest: Arc<Guest>,
     own: Part<Option<Chosen>>,
+    /// The last fight whose choice has been followed. A guest who loads before the host does is in it again.
+    followed: Part<Option<InstanceId>>,
     state: Part<State>,
 }
 
@@ -68,7 +70,10 @@ impl Feature for Defeat {
         on.room(Self::follow_room);
         on.report(Self::report);
         on.orders(Self::obey);
-        on.leaving(|this| this.state.set(State::default()));
+        on.leaving(|this| {
+            this.state.take();
+            this.followed.take();
+        });
     }
 }
 
@@ -79,6 +84,7 @@ impl Defeat {
             mission_choice: handles.get()?,
             guest,
             own: Part::default(),
+            followed: Part::default(),
             state: Part::default(),
         })
     }
@@ -134,10 +140,12 @@ impl Defeat {
         let Some((instance, host)) = failed_with.or(fight.instance.zip(fight.host())) else {
             return;
         };
+        if *self.followed.get() == Some(instance) {
+            return;
+        }
         let mut state = self.state.edit();
         if state.hosts.is_none() && (cx.memory.is_game_over() || cx.memory.is_paused()) {
-            let chosen = orders.all.player_attribute(host).filter(|&Chosen(made_in, _)| made_in == instance);
-            state.hosts = chosen.map(|Chosen(_, choice)| choice);
+            state.hosts = orders.all.player_attribute(host).filter(|&Chosen(made_in, _)| made_in == instance);
         }
         let is_host_there = fight.instance == Some(instance)
             && orders.all.member(host).is_some_and(|member| member.connected)
@@ -155,7 +163,7 @@ impl Defeat {
     /// From the frame callback, as nothing else runs under these menus. A guest who has neither open is fetched by a warp.
     fn follow_host(&self, cx: Context) {
         let memory = cx.memory;
-        let Some(choice) = self.state.get().hosts.filter(|_| !self.state.get().has_followed) else {
+        let Some(Chosen(instance, choice)) = self.state.get().hosts else {
             return;
         };
         let has_that_menu = memory.shows_game_over_menu() || (choice != Choice::Continue && memory.is_paused());
@@ -163,7 +171,8 @@ impl Defeat {
         if !has_that_menu || !is_possible || memory.has_pending_request() {
             return;
         }
-        self.state.set(State { wait: Wait::Over, hosts: Some(choice), has_followed: true });
+        self.state.set(State { wait: Wait::Over, hosts: None });
+        self.followed.set(Some(instance));
         cx.room.edit().note_story_move();
         match choice {
             Choice::Continue => self.game_over_choice.call(memory, CONTINUE),

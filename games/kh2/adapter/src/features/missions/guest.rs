@@ -48,6 +48,8 @@ pub(in crate::features) struct Guest {
     set_gauge: SetMissionGauge,
     mail: Mailbox<Rise>,
     state: Part<State>,
+    /// The last fight whose ending has been played here. A guest who loads before the host does is in it again.
+    finished: Part<Option<InstanceId>>,
 }
 
 impl Feature for Guest {
@@ -61,6 +63,7 @@ impl Feature for Guest {
         on.orders(Self::obey);
         // An ending that has been heard of is still played.
         on.leaving(|this| _ = this.state.edit().news.take_if(|news| news.ending.is_none()));
+        on.leaving(|this| this.finished.set(None));
     }
 }
 
@@ -72,6 +75,7 @@ impl Guest {
             set_gauge: handles.get()?,
             mail: Mailbox::default(),
             state: Part::default(),
+            finished: Part::default(),
         })
     }
 
@@ -83,7 +87,10 @@ impl Guest {
 
     fn follow_room(&self, _: Context, event: RoomEvent) {
         if matches!(event, RoomEvent::Arrived { .. }) {
-            self.state.take();
+            let state = self.state.take();
+            if let Some((instance, _)) = state.source.filter(|_| state.ended.is_some()) {
+                self.finished.set(Some(instance));
+            }
         }
     }
 
@@ -97,7 +104,8 @@ impl Guest {
             if !(is_same_fight && is_over) {
                 state.source = fight.instance.zip(fight.host());
             }
-            state.news = state.source.and_then(|(instance, host)| news_of(orders.all, instance, host));
+            let source = state.source.filter(|&(instance, _)| Some(instance) != *self.finished.get());
+            state.news = source.and_then(|(instance, host)| news_of(orders.all, instance, host));
         }
         state.has_deaths_to_show = orders.zone.is_some_and(|zone| !zone.deaths.is_empty());
         let has_ending = state.news.as_ref().is_some_and(|news| news.ending.is_some());
