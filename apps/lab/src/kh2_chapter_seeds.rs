@@ -183,7 +183,7 @@ impl Evening {
             let is_right = if index == 0 || person.has_seen_all {
                 [magic, consumable, map, trial, lair] == [1; 5]
             } else {
-                magic == 1 && map == 1 && consumable.max(trial).max(lair) <= 1 && (trial + lair == 2 || was_told)
+                [magic, consumable, map] == [1; 3] && trial.max(lair) <= 1 && (trial + lair == 2 || was_told)
             };
             if !is_right {
                 return Err(self.failure(&format!("player {index} has the wrong rewards")));

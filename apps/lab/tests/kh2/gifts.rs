@@ -17,7 +17,7 @@ fn walk_into_the_scene(party: &mut Party, host: coop_sim::PlayerId) {
 }
 
 #[test]
-fn a_guest_who_was_away_is_given_the_magic_and_the_map_and_told_of_the_bonuses() {
+fn a_guest_who_was_away_is_given_the_scenes_items_and_told_of_the_bonuses() {
     for orders in ORDERS {
         let (mut party, []) = Party::in_order(orders);
         walk_into_the_scene(&mut party, HOST);
@@ -26,7 +26,8 @@ fn a_guest_who_was_away_is_given_the_magic_and_the_map_and_told_of_the_bonuses()
         let guest = party.join(Setup::new(1, link()), varied(1, orders));
         party.wait("the news", 15_000, |party| party.said(guest, "their Get Bonus cannot be made up: 2"));
         party.run_for(ms(6000)).unwrap();
-        assert_eq!(rewards(&party.status(guest)), [1, 0, 1, 0, 0]);
+        assert_eq!(rewards(&party.status(guest)), [1, 1, 1, 0, 0]);
+        assert!(party.said(guest, "scenes that you missed: 1"));
         assert!(party.said(guest, "that you lacked: 2") && party.status(guest).cutscenes.is_empty());
     }
 }
@@ -55,7 +56,7 @@ fn a_host_whose_save_is_from_before_the_scene_plays_it_again_and_the_guests_get_
 }
 
 #[test]
-fn a_guest_who_is_in_a_menu_as_the_scene_starts_is_brought_along_and_gets_the_magic() {
+fn a_guest_who_is_in_a_menu_as_the_scene_starts_is_brought_along_and_gets_its_items() {
     let (mut party, [guest]) = Party::in_order(0);
     party.order(HOST, Command::Warp(GATE));
     party.wait_in(room(GATE));
@@ -65,26 +66,60 @@ fn a_guest_who_is_in_a_menu_as_the_scene_starts_is_brought_along_and_gets_the_ma
     party.order(guest, PAUSE);
     party.fight_on_to(AFTERMATH);
     party.run_for(ms(12_000)).unwrap();
-    assert_eq!(rewards(&party.status(guest)), [1, 0, 1, 1, 1]);
+    assert_eq!(rewards(&party.status(guest)), [1; 5]);
 }
 
-/// The stand-in has no dialogue, so the host's game is made to raise the gate's signal as one would.
-#[test]
-fn a_scene_that_the_host_starts_by_talking_plays_for_the_guests() {
+/// The stand-in has no dialogue, so the game is made to raise the gate's signal as one would.
+fn start_the_scene_by_talking(party: &mut Party, id: coop_sim::PlayerId) {
     const WALKED_IN: u64 = 0x65;
     const STORY_GROUP: u64 = 4;
     const FROM_A_DIALOGUE: u64 = 0x3B_CFBB;
-    let (mut party, [guest]) = Party::in_order(0);
     party.order(HOST, Command::Warp(GATE));
     party.wait_in(room(GATE));
-    let host = party.game(HOST);
-    let machine = host.stand_in.machine();
+    let game = party.game(id);
+    let machine = game.stand_in.machine();
     let return_address = kh2_adapter::Machine::base(&machine) + FROM_A_DIALOGUE;
     let call =
         kh2_adapter::Call { int: [WALKED_IN, STORY_GROUP, 0, 0, 0, 0, 0, 0], return_address, ..Default::default() };
-    host.kh2.on_hook(&machine, kh2_adapter::Function::RoomSignal, call);
+    game.kh2.on_hook(&machine, kh2_adapter::Function::RoomSignal, call);
+}
+
+#[test]
+fn a_scene_that_the_host_starts_by_talking_plays_for_the_guests() {
+    let (mut party, [guest]) = Party::in_order(0);
+    start_the_scene_by_talking(&mut party, HOST);
     party.wait_in(room(TRIAL));
     assert_eq!(party.status(guest).cutscenes, ["gate"]);
+}
+
+#[test]
+fn a_guest_who_starts_a_scene_by_talking_gets_its_items_once() {
+    for orders in ORDERS {
+        let (mut party, [guest]) = Party::in_order(orders);
+        start_the_scene_by_talking(&mut party, guest);
+        party.run_for(ms(20_000)).unwrap();
+        assert_eq!(party.status(guest).cutscenes, ["gate"]);
+        walk_into_the_scene(&mut party, HOST);
+        party.run_for(ms(6000)).unwrap();
+        assert!(party.everyone(|id| rewards(&party.status(id)) == [1, 1, 0, 0, 0]));
+    }
+}
+
+#[test]
+fn a_guest_whose_own_story_has_had_a_scene_is_not_given_its_items_for_having_missed_the_hosts() {
+    let (mut party, []) = Party::in_order(0);
+    walk_into_the_scene(&mut party, HOST);
+    let mut game = varied(1, 0);
+    let idle = || Command::Idle;
+    play_alone(&mut game, &[Command::Truce(true), Command::Warp(GATE), Command::WalkTo(GATE_SCENE), idle(), idle()]);
+    // As if it had been played without the mod.
+    game.kh2.set_scene_gifts(&[]);
+    assert_eq!(rewards(&game.status()), [1, 1, 0, 0, 0]);
+    let guest = party.join(Setup::new(1, link()), game);
+    party.order(HOST, Command::QuitMission);
+    party.run_for(ms(15_000)).unwrap();
+    assert!(party.everyone(|id| is_in(&party.status(id), GATE)));
+    assert_eq!(rewards(&party.status(guest)), [1, 1, 0, 0, 0]);
 }
 
 #[test]

@@ -164,16 +164,14 @@ impl Kh2 {
         self.features.saves.confirm(block, file)
     }
 
-    /// What a save that is made now has had from a host's scenes. Keep it beside that save.
+    /// What a save that is made now has had from scenes. Keep it beside that save.
     pub fn scene_gifts(&self) -> Vec<SceneGift> {
-        self.features.repeats.as_ref().map(|repeats| repeats.given()).unwrap_or_default()
+        self.features.received.all()
     }
 
     /// The same, for the save that has just been loaded.
     pub fn set_scene_gifts(&self, gifts: &[SceneGift]) {
-        if let Some(repeats) = &self.features.repeats {
-            repeats.set_given(gifts);
-        }
+        self.features.received.set_all(gifts);
     }
 
     /// Whether the hooks are in, and the game is one in which they may act.

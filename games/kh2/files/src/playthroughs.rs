@@ -20,14 +20,13 @@ const LOAD_TICKS: u64 = 120;
 /// A game that has counted less has just begun.
 const NEW_GAME_TICKS: u64 = 60;
 const MAX_SAVES_PER_PLAYTHROUGH: usize = 500;
-/// Only a recent save can meet one of its scenes again in the same party, and the file is written at every save.
-const SAVES_WITH_GIFTS: usize = 20;
 
-/// An ordinary item that a scene of a host's story has put into a guest's save, which has no flag for that scene.
+/// An ordinary item that a scene has put into a save. A guest's save has no flag for a scene of the host's story.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SceneGift {
-    /// The room and its programs, in the game's own coding.
-    pub place: [u8; 10],
+    pub world: u8,
+    pub room: u8,
+    pub programs: [u16; 3],
     pub item: u16,
 }
 
@@ -68,14 +67,47 @@ impl WorldTimes {
 struct Seen {
     /// In the order in which they were seen.
     saves: Vec<SeenSave>,
+    /// A save's gifts are mostly those of the save before, so each is stored once, with the one that came before it.
+    #[serde(default)]
+    gifts: Vec<GiftLink>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+struct GiftLink {
+    gift: SceneGift,
+    /// An earlier index in the same list.
+    before: Option<usize>,
+}
+
+impl Seen {
+    /// Returns the index of the last.
+    fn link_gifts(&mut self, gifts: &[SceneGift]) -> Option<usize> {
+        let mut before = None;
+        for &gift in gifts {
+            let link = GiftLink { gift, before };
+            if !self.gifts.contains(&link) {
+                self.gifts.push(link);
+            }
+            before = self.gifts.iter().position(|&stored| stored == link);
+        }
+        before
+    }
+
+    fn gifts_up_to(&self, last: Option<usize>) -> Vec<SceneGift> {
+        let earlier = |&index: &usize| self.gifts.get(index)?.before.filter(|&before| before < index);
+        let links = std::iter::successors(last, earlier).filter_map(|index| self.gifts.get(index));
+        let mut gifts = Vec::from_iter(links.map(|link| link.gift));
+        gifts.reverse();
+        gifts
+    }
 }
 
 #[derive(Serialize, Deserialize)]
 struct SeenSave {
     playthrough: PlaythroughId,
     world_times: WorldTimes,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    gifts: Vec<SceneGift>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    last_gift: Option<usize>,
 }
 
 pub struct Playthroughs {
@@ -116,7 +148,7 @@ impl Playthroughs {
     pub fn gifts_in(&self, times: WorldTimes) -> Vec<SceneGift> {
         let age = |seen: &SeenSave| times.ticks_since(seen.world_times).filter(|&ticks| ticks <= LOAD_TICKS);
         let nearest = self.seen.saves.iter().filter(|seen| age(seen).is_some()).min_by_key(|seen| age(seen));
-        nearest.map(|seen| seen.gifts.clone()).unwrap_or_default()
+        self.seen.gifts_up_to(nearest.and_then(|seen| seen.last_gift))
     }
 
     /// Notes that a save with these times and `gifts` was loaded or made in `playthrough`.
@@ -124,7 +156,7 @@ impl Playthroughs {
         &mut self,
         playthrough: PlaythroughId,
         times: WorldTimes,
-        gifts: Vec<SceneGift>,
+        gifts: &[SceneGift],
     ) -> Result<(), DiskError> {
         let saves = &mut self.seen.saves;
         if times.is_new_game() || saves.iter().any(|seen| seen.world_times == times) {
@@ -135,10 +167,8 @@ impl Playthroughs {
             // The first stays, as it may be the solo save that all the others came from.
             saves.remove(own[1]);
         }
-        saves.push(SeenSave { playthrough, world_times: times, gifts });
-        for older in saves.iter_mut().rev().skip(SAVES_WITH_GIFTS) {
-            older.gifts.clear();
-        }
+        let last_gift = self.seen.link_gifts(gifts);
+        self.seen.saves.push(SeenSave { playthrough, world_times: times, last_gift });
 
         let Some(path) = &self.path else {
             return Ok(());
@@ -168,7 +198,7 @@ mod tests {
     fn load(data: &Path, first_worlds: [u32; 3]) -> PlaythroughId {
         let mut playthroughs = Playthroughs::open(data).unwrap();
         let id = playthroughs.identify(times(first_worlds));
-        playthroughs.remember(id, times(first_worlds), Vec::new()).unwrap();
+        playthroughs.remember(id, times(first_worlds), &[]).unwrap();
         id
     }
 
@@ -187,6 +217,23 @@ mod tests {
         let saves = [[9000, 5000, 0], [9500, 7000, 300], [4000, 0, 0], [0, 0, 0], [0, 0, 0]];
         let ids = saves.map(|save| load(data.path(), save).0);
         assert_eq!(std::collections::BTreeSet::from(ids).len(), saves.len());
+    }
+
+    #[test]
+    fn each_of_many_saves_keeps_its_own_gifts() {
+        let data = tempfile::tempdir().unwrap();
+        let gifts_of = |save: u32| {
+            let items = (0..save as u16).chain([1000 + save as u16 % 2]);
+            Vec::from_iter(items.map(|item| SceneGift { world: 6, room: 3, programs: [0, 0, 1], item }))
+        };
+        let mut playthroughs = Playthroughs::open(data.path()).unwrap();
+        for save in 1..=30 {
+            playthroughs.remember(PlaythroughId(1), times([9000, 1000 * save, 0]), &gifts_of(save)).unwrap();
+        }
+        let playthroughs = Playthroughs::open(data.path()).unwrap();
+        for save in 1..=30 {
+            assert_eq!(playthroughs.gifts_in(times([9000, 1000 * save, 0])), gifts_of(save));
+        }
     }
 
     #[test]

@@ -76,7 +76,7 @@ pub(crate) struct Features {
     pub(crate) controls: Arc<controls::Controls>,
     pub(crate) saves: Arc<saves::Saves>,
     pub(crate) story: Option<Arc<story::Story>>,
-    pub(crate) repeats: Option<Arc<gifts::Repeats>>,
+    pub(crate) received: Arc<gifts::Received>,
     pub(crate) coop_load: Option<Arc<coop_load::CoopLoad>>,
     pub(crate) info_bar: Option<Arc<info_bar::Messages>>,
 }
@@ -104,8 +104,9 @@ pub(crate) fn build(capabilities: &mut Capabilities) -> Features {
     _ = table.add(PartyRow, |_| Ok(party_row::PartyRow::new(story.clone()?)));
     _ = table.add(Warps, |_| Ok(doors::Doors::new(warps.clone()?, story.clone().ok())));
     _ = table.add(Scenes, scenes::Scenes::new);
-    let make_up = table.add(Gifts, |handles| gifts::MakeUp::new(handles, story.clone()?));
-    let repeats = table.add(Gifts, |_| Ok(gifts::Repeats::new(story.clone()?, make_up?))).ok();
+    let received = table.add_built(Gifts, gifts::Received::default());
+    let make_up = table.add(Gifts, |handles| gifts::MakeUp::new(handles, story.clone()?, received.clone()));
+    let repeats = table.add(Gifts, |_| Ok(gifts::Repeats::new(story.clone()?, make_up?, received.clone()))).ok();
     _ = table.add(SceneStarts, |handles| scene_starts::SceneStarts::new(handles, repeats.clone()));
     _ = table.add(Twins, twins::Twins::new);
 
@@ -183,7 +184,7 @@ pub(crate) fn build(capabilities: &mut Capabilities) -> Features {
         controls,
         saves,
         story,
-        repeats,
+        received,
         coop_load,
         info_bar,
     }

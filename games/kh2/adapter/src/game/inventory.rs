@@ -16,6 +16,7 @@ const IS_A_BIT: u8 = 1;
 const SLOT: Field<u16> = Field::at(18);
 
 const MAGIC: u8 = 18;
+const ABILITY: u8 = 19;
 /// Summons, forms, maps and reports.
 const STORY_KINDS: std::ops::RangeInclusive<u8> = 20..=23;
 /// Fire, Fira and Firaga.
@@ -46,6 +47,10 @@ impl ItemRow {
 
     pub(crate) fn is_magic(self, memory: Memory) -> bool {
         memory.get(self.0, KIND) == MAGIC
+    }
+
+    pub(crate) fn is_ability(self, memory: Memory) -> bool {
+        memory.get(self.0, KIND) == ABILITY
     }
 
     /// Only the story gives it, and nothing uses it up.

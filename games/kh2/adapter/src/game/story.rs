@@ -9,6 +9,7 @@ use super::memory::{Field, Memory, Ptr};
 use super::save::{CHESTS, ROOM_PROGRAMS, STORY, STORY_FLAGS};
 use crate::place::Place;
 
+const FLAG_BYTES_PER_WORLD: usize = 0x20;
 const CHEST_BYTES: usize = 0x34;
 /// The bits on either side are other state.
 const CHEST_BITS: RangeInclusive<u16> = 1..=411;
@@ -73,6 +74,13 @@ impl Chapter {
 
     pub(crate) fn flags(&self) -> &[u8] {
         self.range(STORY_FLAGS)
+    }
+
+    /// Whether `other` has a flag of `world` that this lacks.
+    pub(crate) fn is_behind(&self, other: &Self, world: u8) -> bool {
+        let pairs = self.flags().iter().zip(other.flags());
+        let mut in_world = pairs.skip(usize::from(world) * FLAG_BYTES_PER_WORLD).take(FLAG_BYTES_PER_WORLD);
+        in_world.any(|(own, others)| others & !own != 0)
     }
 
     /// What a door into `place`'s room loads.

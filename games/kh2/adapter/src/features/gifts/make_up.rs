@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use coop_client::{AttributesVersion, Report};
+use kh2_files::SceneGift;
 
-use super::Earned;
+use super::{Earned, MAX_GIFTS, Received};
 use crate::context::Context;
 use crate::features::story::Story;
 use crate::features::{Feature, FrameOrders, Handles, On};
@@ -29,12 +30,15 @@ struct State {
     /// Nothing is made up before then.
     next_time: Duration,
     /// How many missed bonuses the player has been told of.
-    told: u32,
+    told_bonuses: u32,
+    /// The same of abilities.
+    told_abilities: usize,
 }
 
 pub(in crate::features) struct MakeUp {
     add_item: AddItem,
     story: Arc<Story>,
+    received: Arc<Received>,
     state: Part<State>,
 }
 
@@ -48,8 +52,12 @@ impl Feature for MakeUp {
 }
 
 impl MakeUp {
-    pub(in crate::features) fn new(handles: &Handles, story: Arc<Story>) -> Result<Self, Unverified> {
-        Ok(Self { add_item: handles.get()?, story, state: Part::default() })
+    pub(in crate::features) fn new(
+        handles: &Handles,
+        story: Arc<Story>,
+        received: Arc<Received>,
+    ) -> Result<Self, Unverified> {
+        Ok(Self { add_item: handles.get()?, story, received, state: Part::default() })
     }
 
     /// How many of `item` the founder has, if that is known.
@@ -74,6 +82,8 @@ impl MakeUp {
             let rows = ItemRow::all(memory).filter(|row| row.is_kept_for_good(memory));
             earned.items.clear();
             earned.items.extend(rows.map(|row| (row.id(memory), row.count(memory))).filter(|&(_, count)| count > 0));
+            earned.gifts = self.received.all();
+            earned.gifts.drain(..earned.gifts.len().saturating_sub(MAX_GIFTS));
             earned.bonuses = Bonuses::paid(memory);
             report.set_party_attribute(&earned);
             state.own = Some((earned, cx.now()));
@@ -106,17 +116,54 @@ impl MakeUp {
                 "You are given the host's magic, forms, summons, maps and reports that you lacked: {given}."
             ));
         }
+        self.make_up_gifts(cx);
         // A fight that is on may be about to pay one.
         if !memory.is_in_battle() {
             self.tell_of_missed_bonuses(cx);
         }
     }
 
+    /// An ability is no item of the bag's, and nobody has published a way to give one.
+    fn make_up_gifts(&self, cx: Context) {
+        let memory = cx.memory;
+        let missed =
+            self.missed_gifts().into_iter().filter_map(|gift| Some((gift, ItemRow::with_id(memory, gift.item)?)));
+        let ordinary = missed.filter(|(_, row)| !row.is_kept_for_good(memory));
+        let (abilities, items): (Vec<_>, Vec<_>) = ordinary.partition(|(_, row)| row.is_ability(memory));
+        for &(gift, row) in &items {
+            self.add_item.call(memory, gift.item.into(), BAG, 0);
+            self.received.note(memory, gift, row, None);
+        }
+        if !items.is_empty() {
+            cx.tell(format!("You are given the items of scenes that you missed: {}.", items.len()));
+        }
+        if std::mem::replace(&mut self.state.edit().told_abilities, abilities.len()) < abilities.len() {
+            cx.tell(format!(
+                "You missed scenes whose abilities cannot be made up: {}. You get each when you see that scene.",
+                abilities.len()
+            ));
+        }
+    }
+
+    /// Each as often as it is missing. A player whose own story has come as far in a world has had that world's.
+    fn missed_gifts(&self) -> Vec<SceneGift> {
+        let state = self.state.get();
+        let founders = state.founders.as_ref().map_or(&[][..], |founders| &founders.gifts);
+        let mut missed = Vec::new();
+        for (index, &gift) in founders.iter().enumerate().take(MAX_GIFTS) {
+            let due = founders[..=index].iter().filter(|&&other| other == gift).count();
+            if self.received.count(gift) < due && self.story.is_behind_in(gift.world) {
+                missed.push(gift);
+            }
+        }
+        missed
+    }
+
     fn tell_of_missed_bonuses(&self, cx: Context) {
         let memory = cx.memory;
         let mut state = self.state.edit();
         let missed = state.founders.as_ref().map_or(0, |founders| founders.bonuses.count_beyond(Bonuses::paid(memory)));
-        if std::mem::replace(&mut state.told, missed) < missed {
+        if std::mem::replace(&mut state.told_bonuses, missed) < missed {
             cx.tell(format!(
                 "The host has won fights without you, and their Get Bonus cannot be made up: {missed}. You get each when you win that fight."
             ));

@@ -170,7 +170,7 @@ impl Plugin {
     }
 
     fn remember(&mut self, playthrough: PlaythroughId, times: WorldTimes) {
-        if let Err(error) = self.saving.playthroughs.remember(playthrough, times, self.kh2.scene_gifts()) {
+        if let Err(error) = self.saving.playthroughs.remember(playthrough, times, &self.kh2.scene_gifts()) {
             self.say(error.to_string());
         }
     }
