@@ -9,17 +9,19 @@ use kh2_files::SceneGift;
 
 use crate::context::{Clock, Context, Party, Shared};
 use crate::features::{self, Features, HookedCall};
+use crate::game::build::Addresses;
 use crate::game::memory::{Memory, Ptr, own};
 use crate::game::script::Scripts;
 use crate::game::script_calls::ScriptCall;
 use crate::part::Part;
-use crate::verify::Code;
-use crate::{Call, Capabilities, Capability, Choices, Content, Function, Machine, Seam, TrailWords, room};
+use crate::{Call, Capabilities, Capability, Choices, Content, Function, Machine, Seam, TrailWords, Verified, room};
 
 pub struct Kh2 {
     pub(crate) shared: Shared,
     pub(crate) features: Features,
-    code: Code,
+    addresses: &'static Addresses,
+    /// By function.
+    verified: Vec<Option<Verified>>,
     /// Our block of memory. It is allocated when the hooks go in.
     own: OnceLock<Ptr>,
     /// The player has left, and orders that were already on their way count for nothing.
@@ -30,10 +32,19 @@ pub struct Kh2 {
 impl Kh2 {
     pub fn new(mut capabilities: Capabilities, choices: Choices, content: Content) -> Self {
         let features = features::build(&mut capabilities);
-        let code = capabilities.code.clone();
+        let addresses = capabilities.code.addresses;
+        let verified = Function::ALL.iter().map(|&function| capabilities.code.verified(function).ok()).collect();
         let shared = Shared { choices, content, capabilities: Part::new(capabilities), ..Shared::default() };
         shared.switches.follow(&shared.capabilities.get());
-        Self { shared, features, code, own: OnceLock::new(), is_halted: false.into(), has_panicked: false.into() }
+        Self {
+            shared,
+            features,
+            addresses,
+            verified,
+            own: OnceLock::new(),
+            is_halted: false.into(),
+            has_panicked: false.into(),
+        }
     }
 
     pub fn capabilities(&self) -> Capabilities {
@@ -114,7 +125,7 @@ impl Kh2 {
     /// Runs in place of a hooked function, and never unwinds into the game.
     pub fn on_hook(&self, machine: &dyn Machine, function: Function, call: Call) -> u64 {
         // Such a function is never hooked.
-        let Ok(verified) = self.code.verified(function) else {
+        let Some(verified) = self.verified[function as usize] else {
             return 0;
         };
         let hooked = HookedCall::new(self.context(machine), function, verified);
@@ -194,7 +205,7 @@ impl Kh2 {
     }
 
     pub(crate) fn context<'a>(&'a self, machine: &'a dyn Machine) -> Context<'a> {
-        let memory = Memory::new(machine, self.own.get().copied().unwrap_or_default());
+        let memory = Memory::new(machine, self.addresses, self.own.get().copied().unwrap_or_default());
         Context { memory, shared: &self.shared, subscriptions: &self.features.subscriptions }
     }
 }

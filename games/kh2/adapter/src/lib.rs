@@ -4,7 +4,7 @@
 //!
 //! | Module | Is |
 //! |---|---|
-//! | `game` | The retail game, typed. Addresses and offsets appear only there |
+//! | `game` | The retail game, typed. Offsets appear only there, and addresses only in `builds/` |
 //! | `room` | Where the game is, from one room request to the next |
 //! | `bodies` | Who is who: the engine's ids, and the game's actors |
 //! | `fight` | Whose game runs the room's fight, and the table of the story's fights |

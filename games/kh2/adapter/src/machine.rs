@@ -2,6 +2,8 @@
 
 use std::ffi::CStr;
 
+use crate::Function;
+
 /// The arguments of one call in the Windows x64 convention, by position: the nth is in `int[n]` or in `float[n]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Call {
@@ -24,12 +26,25 @@ impl Address {
 
 /// A function that the adapter has found to be as published.
 #[derive(Clone, Copy, Debug)]
-pub struct Verified(pub(crate) u32);
+pub struct Verified {
+    pub(crate) rva: u32,
+    pub(crate) function: Option<Function>,
+}
 
 impl Verified {
+    /// One that the game's own tables lead to.
+    pub(crate) fn unlisted(rva: u64) -> Self {
+        Self { rva: rva as u32, function: None }
+    }
+
+    /// Which it is. Every function that is hooked is one.
+    pub fn function(self) -> Option<Function> {
+        self.function
+    }
+
     /// Where it is in the game's image.
     pub fn rva(self) -> u32 {
-        self.0
+        self.rva
     }
 }
 

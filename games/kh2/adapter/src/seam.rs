@@ -11,7 +11,6 @@ use crate::bodies::Mode;
 use crate::context::{Context, Party};
 use crate::features::FrameOrders;
 use crate::fight::Runner;
-use crate::game::build::BUILD_NAME;
 use crate::place::{NOT_BUILT, Place};
 use crate::{Capability, Kh2, Machine};
 
@@ -31,7 +30,7 @@ pub struct Seam<'a> {
 
 impl Game for Seam<'_> {
     fn info(&self) -> GameInfo {
-        let mut info = GameInfo::new("Kingdom Hearts II", BUILD_NAME);
+        let mut info = GameInfo::new("Kingdom Hearts II", &self.cx.memory.addresses.name);
         info.mods = self.cx.content.mods.clone();
         info.seats = SEATS;
         info.retry_after = CONTINUE_WAIT;

@@ -122,7 +122,7 @@ fn check_exe(report: &mut Report, game: &Game) -> Option<()> {
 
 fn build(build: Build, store: Store) -> Verdict {
     if build.is_supported() {
-        return Ok(format!("Its build is {}.", Build::SUPPORTED));
+        return Ok(format!("Its build is {}.", build.name().unwrap_or_default()));
     }
     let name = build.name().unwrap_or_default();
     let problem = if name.starts_with("Epic") || (name.is_empty() && store == Store::Epic) {
@@ -138,7 +138,7 @@ fn build(build: Build, store: Store) -> Verdict {
     };
     Err(format!(
         "{problem} Solo play is untouched.{DETAILS}This is {build}, and kh2coop supports only {}. To help add it, run: kh2coop doctor --survey FILE",
-        Build::SUPPORTED
+        Build::supported()
     ))
 }
 

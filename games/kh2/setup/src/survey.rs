@@ -55,11 +55,11 @@ pub fn write_survey(pc: &Pc, file: &Path) -> Result<String, SurveyError> {
 }
 
 fn line(function: Function, mut matches: Vec<u32>) -> String {
-    let known = format!("{:#X} in {}", function.rva(), Build::SUPPORTED);
+    let known = format!("{:#X} in {}", function.rva(), Build::published());
     match matches[..] {
         [] if function.first_bytes().is_empty() => format!("# {function:?}: no published pattern ({known})\n"),
         [] => format!("# {function:?}: no match ({known})\n"),
-        [only] => format!("{function:?} = {only:#X}\n"),
+        [only] => format!("{function:?} = {{ at = {only:#X}, starts = \"{}\" }}\n", function.first_bytes()),
         _ => {
             matches.sort_by_key(|rva| rva.abs_diff(function.rva()));
             let nearest: Vec<_> = matches.iter().take(MAX_LISTED).map(|rva| format!("{rva:#X}")).collect();
@@ -96,7 +96,8 @@ mod tests {
 
     #[test]
     fn only_a_single_match_is_written_as_a_setting() {
-        assert_eq!(line(Function::ActorUpdate, vec![0x3BFA70]), "ActorUpdate = 0x3BFA70\n");
+        let single = line(Function::ActorUpdate, vec![0x3BFA70]);
+        assert!(single.starts_with("ActorUpdate = { at = 0x3BFA70, starts = \"40 53 "), "{single}");
         assert!(line(Function::ActorUpdate, vec![]).starts_with("# ActorUpdate: no match"));
         let ambiguous = line(Function::ActorUpdate, vec![0x1000, 0x3BFA70]);
         assert!(ambiguous.starts_with("# ActorUpdate: 2 matches, the nearest first: 0x3BFA70, 0x1000"), "{ambiguous}");

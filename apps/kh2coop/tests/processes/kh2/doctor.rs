@@ -83,8 +83,12 @@ fn a_survey_lists_single_matches_and_comments_out_the_rest() {
     let file = deck.home.join("survey.toml");
     assert_says(&deck.run(&["doctor", "--survey", text(&file)]).unwrap(), &["match in exactly one place"]);
     let survey = fs::read_to_string(&file).unwrap();
-    let lines =
-        ["\n[functions]\nActorUpdate = 0x1010\n", "\n# StartRemoval: 2 matches", "\n# InfoBar: ", "Epic 1.0.0.10"];
+    let lines = [
+        "\n[functions]\nActorUpdate = { at = 0x1010,",
+        "\n# StartRemoval: 2 matches",
+        "\n# InfoBar: ",
+        "Epic 1.0.0.10",
+    ];
     assert_says(&survey, &lines);
     assert_eq!(survey.split_once("[functions]\n").unwrap().1.lines().count(), Function::ALL.len());
     assert_says(&deck.run(&["doctor", "--survey", text(&file)]).unwrap_err(), &["a new file"]);

@@ -8,7 +8,7 @@ use super::story::{Story, Trigger};
 use super::warps::{Exit, Warps};
 use super::{Feature, Hook, On};
 use crate::context::Context;
-use crate::game::field::DOOR_CALLER;
+use crate::game::build::Caller;
 use crate::game::functions::RequestRoom;
 use crate::game::memory::Ptr;
 use crate::place::Place;
@@ -53,7 +53,7 @@ impl Doors {
         let cx = hook.cx;
         let to = cx.memory.place_at(location);
         let is_in_free_play = cx.memory.gate_is_open() && cx.room.get().is_safe() && !cx.room.get().is_moved_by_story();
-        let is_door = hook.caller() == DOOR_CALLER || is_in_free_play;
+        let is_door = hook.is_called_by(Caller::Door) || is_in_free_play;
         let may_hold = is_door && cx.party().is_active && cx.room.get().is_playing();
         let Some(lock) = self.lock_on(cx, to).filter(|_| may_hold) else {
             return hook.proceed();

@@ -98,7 +98,7 @@ impl Gauges {
     }
 
     fn hud_actor(&self, hook: &Hook, index: i32) -> u64 {
-        let index = gauge::of_hud_index(index).filter(|_| gauge::is_gauge_code(hook.caller()));
+        let index = gauge::of_hud_index(index).filter(|_| gauge::is_gauge_code(hook.cx.memory, hook.caller()));
         match index.and_then(|index| self.lent_actor(hook.cx, index)) {
             Some(actor) => actor.address(),
             None => hook.proceed(),

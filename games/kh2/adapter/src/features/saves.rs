@@ -6,7 +6,7 @@ use coop_client::{ChestId, PlaythroughId};
 
 use super::{Feature, Hook, On};
 use crate::context::Context;
-use crate::game::field::CONTINUE_CALLER;
+use crate::game::build::Caller;
 use crate::game::functions::RequestRoom;
 use crate::game::memory::{Memory, Ptr};
 use crate::game::save;
@@ -128,7 +128,7 @@ impl Saves {
 
     fn request_room(&self, hook: &Hook, _: Ptr) -> u64 {
         // The player has backed out of the load list.
-        if hook.caller() == CONTINUE_CALLER {
+        if hook.is_called_by(Caller::Continue) {
             self.0.edit().is_settled = true;
         }
         hook.proceed()

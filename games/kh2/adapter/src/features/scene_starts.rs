@@ -12,7 +12,7 @@ use super::gifts::Repeats;
 use super::{Feature, FrameOrders, Handles, Hook, On};
 use crate::context::Context;
 use crate::fight::Mailbox;
-use crate::game::field::CONVERSATION_CALLERS;
+use crate::game::build::Caller;
 use crate::game::functions::{GroupFire, GroupTick, RoomSignal, SpawnTask};
 use crate::game::memory::Ptr;
 use crate::game::spawn::Group;
@@ -80,7 +80,7 @@ impl SceneStarts {
     }
 
     fn room_signal(&self, hook: &Hook, (signal, argument): (i32, i32)) -> u64 {
-        if CONVERSATION_CALLERS.contains(&hook.caller()) {
+        if hook.is_called_by(Caller::Conversation) {
             self.tell(hook.cx, Start::Conversation { signal, argument });
         }
         hook.proceed()

@@ -9,7 +9,8 @@ use super::travel::Travel;
 use super::{Feature, Handles, Hook, On};
 use crate::context::Context;
 use crate::game::actor::Actor;
-use crate::game::field::{LOAD_TASK_CALLERS, Summon};
+use crate::game::build::Caller;
+use crate::game::field::Summon;
 use crate::game::functions::{RequestRoom, RoomReady};
 use crate::game::memory::Ptr;
 use crate::part::Part;
@@ -154,7 +155,7 @@ impl Warps {
         let cx = hook.cx;
         let answer = hook.proceed();
         let is_ready = answer as u8 != 0;
-        if !is_ready || !LOAD_TASK_CALLERS.contains(&hook.caller()) {
+        if !is_ready || !hook.is_called_by(Caller::LoadTask) {
             return answer;
         }
         if cx.room.get().is_leaving() {

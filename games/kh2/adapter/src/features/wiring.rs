@@ -7,6 +7,7 @@ use coop_client::{Orders, Report, ZoneOrders};
 
 use crate::context::Context;
 use crate::game::actor::Actor;
+use crate::game::build::Caller;
 use crate::game::handle::{FunctionHandle, Register, enter};
 use crate::game::script::Arguments;
 use crate::game::script_calls::ScriptCall;
@@ -174,7 +175,7 @@ impl<'a> Builder<'a> {
     }
 
     fn turn_off(&mut self, capability: Capability, unverified: Unverified) {
-        if matches!(unverified, Unverified::Changed(_)) {
+        if matches!(unverified, Unverified::Changed(..)) {
             self.capabilities.altered.get_or_insert(capability);
         }
         self.capabilities.turn_off(capability, &unverified.to_string());
@@ -191,8 +192,7 @@ pub(super) struct On<'a, 'b, T> {
 impl<T: Feature> On<'_, '_, T> {
     /// The game's calls of a function, in a party or not. The handler goes on with [`Hook::proceed`].
     pub(super) fn hook<H: FunctionHandle>(&mut self, handler: fn(&T, &Hook, H::Arguments) -> u64) {
-        assert!(!H::FUNCTION.first_bytes().is_empty(), "a function with no published first bytes is never hooked");
-        match self.builder.capabilities.code.verified(H::FUNCTION) {
+        match self.builder.capabilities.code.hookable(H::FUNCTION) {
             Ok(verified) => self.builder.hooks.push((self.capability, H::FUNCTION, verified)),
             Err(unverified) => self.builder.turn_off(self.capability, unverified),
         }
@@ -361,6 +361,10 @@ impl Hook<'_> {
     /// With the arguments that are not published too.
     pub(super) fn call(&self) -> Call {
         self.call
+    }
+
+    pub(super) fn is_called_by(&self, caller: Caller) -> bool {
+        self.cx.memory.addresses.is_caller(caller, self.caller())
     }
 
     /// Where in the image it returns to.

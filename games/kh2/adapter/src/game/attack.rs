@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::actor::Actor;
+use super::build::Symbol;
 use super::handle::pointer_type;
-use super::memory::{Field, Handle, Memory, Ptr};
+use super::memory::{Field, Global, Handle, Memory, Ptr};
 use super::status::HP_STAT;
 
-const FIRST_ATTACK: Field<Ptr> = Field::at(0x2A2_4B40);
+const FIRST_ATTACK: Global<Ptr> = Global::at(Symbol::FirstAttack);
 const MAX_ATTACKS: usize = 512;
 /// The attacker, and a second source for projectiles.
 const OWNERS: Field<[Handle; 2]> = Field::at(0x10);

@@ -1,13 +1,14 @@
 //! The one command menu, which every player-class actor obeys.
 
+use super::build::Symbol;
 use super::handle::pointer_type;
-use super::memory::{Field, Memory};
+use super::memory::{Field, Global, Memory};
 
-const MENU: u64 = 0x2A1_0620;
-const PENDING: Field<u16> = Field::at(MENU + 0x8);
-const PENDING_FLAGS: Field<u8> = Field::at(MENU + 0xC);
-const PENDING_TARGET: Field<[u32; 4]> = Field::at(MENU + 0x10);
-const STICK: Field<[f32; 4]> = Field::at(MENU + 0xB50);
+const MENU: Symbol = Symbol::CommandMenu;
+const PENDING: Global<u16> = Global::within(MENU, 0x8);
+const PENDING_FLAGS: Global<u8> = Global::within(MENU, 0xC);
+const PENDING_TARGET: Global<[u32; 4]> = Global::within(MENU, 0x10);
+const STICK: Global<[f32; 4]> = Global::within(MENU, 0xB50);
 /// Of the pending command's flags, an idle menu keeps these.
 const IDLE_FLAGS: u8 = 0xE0;
 

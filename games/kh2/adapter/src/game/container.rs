@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use super::build::Symbol;
 use super::handle::pointer_type;
-use super::memory::{Field, Memory, Ptr, text};
+use super::memory::{Field, Global, Memory, Ptr, text};
 
-const CURRENT: Field<Ptr> = Field::at(0x79_CB10);
-pub(crate) const SLOT_SIZE: Field<u32> = Field::at(0x79_CC2C);
-pub(crate) const SLOTS: Field<u32> = Field::at(0x79_CD34);
+const CURRENT: Global<Ptr> = Global::at(Symbol::SaveContainer);
+pub(crate) const SLOT_SIZE: Global<u32> = Global::at(Symbol::SaveSlotSize);
+pub(crate) const SLOTS: Global<u32> = Global::at(Symbol::SaveSlots);
 
 pub(crate) const SIZE: u64 = 0x178;
 /// It depends on the account.

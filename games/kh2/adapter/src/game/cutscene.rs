@@ -1,14 +1,15 @@
 //! The story cutscene that is playing.
 
-use super::memory::{Field, Memory};
+use super::build::Symbol;
+use super::memory::{Global, Memory};
 
-const STATE: Field<i32> = Field::at(0xB6_5210);
+const STATE: Global<i32> = Global::at(Symbol::CutsceneState);
 const PLAYING: i32 = 3;
 /// It keeps its value after the scene.
-const FRAME: Field<i32> = Field::at(0xB6_4F98);
-const SKIPPED: Field<u8> = Field::at(0xB6_4F9C);
+const FRAME: Global<i32> = Global::at(Symbol::CutsceneFrame);
+const SKIPPED: Global<u8> = Global::at(Symbol::CutsceneSkipped);
 /// Its length is not published. This much only has to tell two scenes apart.
-const NAME: Field<[u8; 16]> = Field::at(0xB6_5578);
+const NAME: Global<[u8; 16]> = Global::at(Symbol::CutsceneName);
 const BOSS_SHOT_PREFIX: &[u8] = b"re_";
 /// A cutscene may be skipped only after this frame of its own.
 pub(crate) const EARLIEST_SKIP: i32 = 9;

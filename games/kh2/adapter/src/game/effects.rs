@@ -1,17 +1,18 @@
 //! Particle effects.
 
 use super::actor::Actor;
+use super::build::Symbol;
 use super::functions::StartEffect;
-use super::memory::{Field, Handle, Memory, Ptr};
+use super::memory::{Field, Global, Handle, Memory, Ptr};
 
 /// Each load builds it again.
-const POOL: u64 = 0xB6_0808;
+const POOL: Symbol = Symbol::EffectPool;
 const OWN_POOL_BYTES: u32 = 512 << 10;
-const BYTES_IN_USE: Field<u32> = Field::at(POOL + 0x18);
+const BYTES_IN_USE: Global<u32> = Global::within(POOL, 0x18);
 /// Another mod plays with a pool of this size.
 pub(crate) const LARGE_POOL_BYTES: u32 = 4 << 20;
 /// It has the effects of items.
-const SHARED_HOLDER: u64 = 0x2AE_7508;
+const SHARED_HOLDER: Symbol = Symbol::SharedEffects;
 const ITEM_PRIORITY: i32 = 0x2712;
 
 const FLAGS: Field<u32> = Field::at(0xC);
@@ -39,7 +40,7 @@ impl Effect {
 }
 
 pub(crate) fn is_effect_pool(memory: Memory, pool: Ptr) -> bool {
-    pool == memory.image.plus(POOL)
+    pool == memory.find(POOL)
 }
 
 /// What is left is for the game's own effects.
@@ -54,6 +55,6 @@ pub(crate) fn is_pool_crowded(memory: Memory) -> bool {
 
 impl StartEffect {
     pub(crate) fn sparkle(self, memory: Memory, item_effect: u32, on: Actor) {
-        self.call(memory, memory.image.plus(SHARED_HOLDER), item_effect, 1, 1, ITEM_PRIORITY, on);
+        self.call(memory, memory.find(SHARED_HOLDER), item_effect, 1, 1, ITEM_PRIORITY, on);
     }
 }

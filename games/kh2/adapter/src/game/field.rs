@@ -1,48 +1,40 @@
 //! The game as a whole: who is in the room, and whether the player is free to play.
 
 use super::actor::{self, Actor, Team};
-use super::memory::{Field, Memory, Ptr, own};
+use super::build::Symbol;
+use super::memory::{Field, Global, Memory, Ptr, own};
 use super::object::{self, ObjectType};
 use super::{members, save};
 use crate::place::Place;
 
-const FIRST_ACTOR: Field<Ptr> = Field::at(0x2A1_71C8);
+const FIRST_ACTOR: Global<Ptr> = Global::at(Symbol::FirstActor);
 const MAX_ACTORS: usize = 1024;
-const PLAYER: Field<Ptr> = Field::at(0x2A1_05D0);
+const PLAYER: Global<Ptr> = Global::at(Symbol::Player);
 const REAL_PLAYER: Field<Ptr> = Field::at(own::REAL_PLAYER);
 
-const LOCATION: Field<[u8; 10]> = Field::at(0x71_7008);
+const LOCATION: Global<[u8; 10]> = Global::at(Symbol::Location);
 const NO_WORLD: u8 = 0xFF;
-const IN_FIELD: Field<u8> = Field::at(0x9B_A8D0);
-const LOAD_TASK: Field<Ptr> = Field::at(0x9B_A928);
-const TITLE_MENU: Field<Ptr> = Field::at(0xB1_D5D8);
-const SOFT_RESET: Field<u8> = Field::at(0xAB_AC5A);
+const IN_FIELD: Global<u8> = Global::at(Symbol::InField);
+const LOAD_TASK: Global<Ptr> = Global::at(Symbol::LoadTask);
+const TITLE_MENU: Global<Ptr> = Global::at(Symbol::TitleMenu);
+const SOFT_RESET: Global<u8> = Global::at(Symbol::SoftReset);
 
-const FROZEN_GROUPS: Field<u32> = Field::at(0x2A1_71E8);
-const EVENT_CONTEXT: Field<Ptr> = Field::at(0x2A1_1478);
-pub(super) const GAME_OVER: Field<Ptr> = Field::at(0x2AE_8050);
-const BATTLE_STATE: Field<u32> = Field::at(0x2A1_1404);
+const FROZEN_GROUPS: Global<u32> = Global::at(Symbol::FrozenGroups);
+const EVENT_CONTEXT: Global<Ptr> = Global::at(Symbol::EventContext);
+pub(super) const GAME_OVER: Global<Ptr> = Global::at(Symbol::GameOver);
+const BATTLE_STATE: Global<u32> = Global::at(Symbol::BattleState);
 const FORCED_FIGHT: u32 = 2;
-const BATTLE_FLAGS: Field<u32> = Field::at(0x2A1_0500);
+const BATTLE_FLAGS: Global<u32> = Global::at(Symbol::BattleFlags);
 const MISSION_LOCK: u32 = 1;
 
-const OPEN_MENU: Field<u8> = Field::at(0x74_35D0);
+const OPEN_MENU: Global<u8> = Global::at(Symbol::OpenMenu);
 const NO_MENU: u8 = 0xFF;
 const LOAD_LIST: u8 = 3;
 /// Game Over and the World Map use it too.
 const PAUSE_MENU: u8 = 8;
 
-const SUMMON_STATE: Field<u32> = Field::at(0x2A2_4EDC);
-const CURRENT_LIMIT: Field<Ptr> = Field::at(0x2A2_4CC0);
-
-/// Where `RoomReady` returns to when the load task asks.
-pub(crate) const LOAD_TASK_CALLERS: [u64; 2] = [0x15_28E4, 0x15_28FF];
-/// Where `RequestRoom` returns to when a door asks.
-pub(crate) const DOOR_CALLER: u64 = 0x3F_FD5A;
-/// And when Continue does.
-pub(crate) const CONTINUE_CALLER: u64 = 0x3F_CC49;
-/// Where `RoomSignal` returns to for a choice in a dialogue, and for Talk and Examine.
-pub(crate) const CONVERSATION_CALLERS: [u64; 2] = [0x3B_CFBB, 0x3E_C2AF];
+const SUMMON_STATE: Global<u32> = Global::at(Symbol::SummonState);
+const CURRENT_LIMIT: Global<Ptr> = Global::at(Symbol::CurrentLimit);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Summon {

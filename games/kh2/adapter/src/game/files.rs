@@ -1,11 +1,12 @@
 //! The list of loaded files. The game moves and frees them with no care for the actors that point into them.
 
-use super::memory::{Field, Handle, Memory, Ptr, text};
+use super::build::Symbol;
+use super::memory::{Field, Global, Handle, Memory, Ptr, text};
 
-const FIRST: Field<Ptr> = Field::at(0x29F_33C8);
+const FIRST: Global<Ptr> = Global::at(Symbol::FirstFile);
 const MAX_FILES: usize = 2048;
-const ROOM_READY: Field<u8> = Field::at(0x71_77B8);
-const READ_UNDER_WAY: Field<u64> = Field::at(0x2A0_D628);
+const ROOM_READY: Global<u8> = Global::at(Symbol::RoomReady);
+const READ_UNDER_WAY: Global<u64> = Global::at(Symbol::ReadUnderWay);
 
 const STATE: Field<u8> = Field::at(1);
 const LOADED: u8 = 3;

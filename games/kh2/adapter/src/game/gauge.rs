@@ -1,19 +1,15 @@
 //! The HUD's two gauges for party members.
 
-use std::ops::Range;
-
 use coop_client::Avatar;
 
 use super::actor::{self, Actor};
+use super::build::Symbol;
 use super::handle::pointer_type;
-use super::memory::{Field, Memory, Ptr, own};
+use super::memory::{Field, Global, Memory, Ptr, own};
 use super::status::Status;
 
 /// The player's, and then the two members'.
-const HUD_ACTORS: Field<[Ptr; 3]> = Field::at(0xAB_CFE8);
-/// The code that asks `HudActor` for a gauge. Any other caller needs a whole actor.
-const GAUGE_CODE: [Range<u64>; 4] =
-    [0x16_C3A0..0x16_C610, 0x18_2400..0x18_2494, 0x18_2610..0x18_2724, 0x18_2730..0x18_29A7];
+const HUD_ACTORS: Global<[Ptr; 3]> = Global::at(Symbol::HudActors);
 
 const HP_BEFORE: Field<i32> = Field::at(0x2C);
 const HP_SHOWN: Field<i32> = Field::at(0x30);
@@ -28,8 +24,9 @@ const PLAYER_FACE_SCALE: f32 = 0.65;
 
 pub(crate) const COUNT: usize = 2;
 
-pub(crate) fn is_gauge_code(rva: u64) -> bool {
-    GAUGE_CODE.iter().any(|range| range.contains(&rva))
+/// The code that asks `HudActor` for a gauge. Any other caller needs a whole actor.
+pub(crate) fn is_gauge_code(memory: Memory, rva: u64) -> bool {
+    memory.addresses.gauge_code.iter().any(|range| range.contains(&rva))
 }
 
 /// Which gauge an index of `HudActor` is for.

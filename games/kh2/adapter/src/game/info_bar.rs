@@ -1,9 +1,10 @@
 //! The information bar at the top of the screen.
 
+use super::build::Symbol;
 use super::functions::InfoBar;
-use super::memory::{Field, Memory, Ptr, own};
+use super::memory::{Global, Memory, Ptr, own};
 
-const WIDGET: Field<Ptr> = Field::at(0xAB_E828);
+const WIDGET: Global<Ptr> = Global::at(Symbol::InfoBar);
 /// A guess.
 const LINE_LETTERS: usize = 48;
 const DIGITS: [&str; 10] = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];

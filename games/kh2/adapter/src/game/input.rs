@@ -1,6 +1,7 @@
 //! The pad.
 
 use super::actor::Actor;
+use super::build::Symbol;
 use super::handle::pointer_type;
 use super::memory::{CloneSlot, Field, Memory, Ptr, own};
 
@@ -19,7 +20,7 @@ const LEFT_STICK: Field<[u8; 2]> = Field::at(0x1C);
 const CENTRE: u8 = 0x80;
 
 /// The processed pad that the player obeys.
-const PAD_0: u64 = 0xBF_31A0;
+const PAD_0: Symbol = Symbol::FirstPad;
 /// Of a processed pad, all but the buttons and sticks.
 const PAD_TAIL: Field<[u8; 0x28]> = Field::at(0x40);
 const ACTORS_PAD: Field<Ptr> = Field::at(0xDB8);
@@ -53,10 +54,10 @@ impl Input {
 /// Gives a player-class actor a pad on which nothing is ever pressed.
 pub(crate) fn unplug(memory: Memory, actor: Actor, slot: CloneSlot) {
     let pad = slot.part(memory, own::PAD);
-    memory.set(pad, PAD_TAIL, memory.get(memory.image.plus(PAD_0), PAD_TAIL));
+    memory.set(pad, PAD_TAIL, memory.get(memory.find(PAD_0), PAD_TAIL));
     memory.set(actor.0, ACTORS_PAD, pad);
 }
 
 pub(crate) fn plug_in(memory: Memory, actor: Actor) {
-    memory.set(actor.0, ACTORS_PAD, memory.image.plus(PAD_0));
+    memory.set(actor.0, ACTORS_PAD, memory.find(PAD_0));
 }

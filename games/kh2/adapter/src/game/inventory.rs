@@ -1,10 +1,11 @@
 //! What the working save holds of the story's rewards: its items, and the Get Bonus levels that have been paid.
 
+use super::build::Symbol;
 use super::item::ItemRow;
-use super::memory::{Field, Memory};
+use super::memory::{Field, Global, Memory};
 use super::save;
 
-const TABLE: Field<super::memory::Ptr> = Field::at(0x2A2_5370);
+const TABLE: Global<super::memory::Ptr> = Global::at(Symbol::ItemTable);
 const ROW_COUNT: Field<u32> = Field::at(4);
 const MAX_ROWS: u32 = 1024;
 const FIRST_ROW: u64 = 8;
@@ -16,7 +17,6 @@ const IS_A_BIT: u8 = 1;
 const SLOT: Field<u16> = Field::at(18);
 
 const MAGIC: u8 = 18;
-const ABILITY: u8 = 19;
 /// Summons, forms, maps and reports.
 const STORY_KINDS: std::ops::RangeInclusive<u8> = 20..=23;
 /// Fire, Fira and Firaga.
@@ -47,10 +47,6 @@ impl ItemRow {
 
     pub(crate) fn is_magic(self, memory: Memory) -> bool {
         memory.get(self.0, KIND) == MAGIC
-    }
-
-    pub(crate) fn is_ability(self, memory: Memory) -> bool {
-        memory.get(self.0, KIND) == ABILITY
     }
 
     /// Only the story gives it, and nothing uses it up.

@@ -1,11 +1,12 @@
 //! Who is in the party: the save's row for each world, and the objects that a load makes of it.
 
 use super::actor::Actor;
-use super::memory::{Field, Memory, Ptr};
+use super::build::Symbol;
+use super::memory::{Field, Global, Memory, Ptr};
 use super::save;
 
-const OBJECTS: u64 = 0x2A2_5300;
-const FRIEND_ACTORS: Field<[Ptr; 2]> = Field::at(0x2A2_39B0);
+const OBJECTS: Symbol = Symbol::MemberObjects;
+const FRIEND_ACTORS: Global<[Ptr; 2]> = Global::at(Symbol::FriendActors);
 
 /// An index into the table of objects, as a party row has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,8 +38,8 @@ pub(crate) fn set_object(memory: Memory, member: Member, object: u32) {
     memory.set_global(object_field(member), object as u16);
 }
 
-fn object_field(member: Member) -> Field<u16> {
-    Field::at(OBJECTS + 2 * u64::from(member.0))
+fn object_field(member: Member) -> Global<u16> {
+    Global::within(OBJECTS, 2 * u64::from(member.0))
 }
 
 /// The party members in the room. An empty slot is null, and the first may hold a summon.

@@ -1,10 +1,8 @@
 //! Typed reads and writes that cannot fault: a bad pointer reads as zero, and a write to it does nothing.
 
-use super::build::{DATA, IMAGE_SIZE};
+use super::build::{Addresses, Symbol};
 use crate::{Address, Machine};
 
-/// The first of 64.
-const HANDLE_REGIONS: Field<u64> = Field::at(0x2B0_D720);
 const LARGEST_VALUE: usize = super::status::SIZE;
 
 #[derive(Clone, Copy, Debug, Default, Eq)]
@@ -84,6 +82,20 @@ impl<T: Stored> Field<T> {
     }
 }
 
+/// A `T` at a fixed offset from one of the game's globals.
+#[derive(Clone, Copy)]
+pub(crate) struct Global<T>(Symbol, Field<T>);
+
+impl<T> Global<T> {
+    pub(super) const fn at(symbol: Symbol) -> Self {
+        Self::within(symbol, 0)
+    }
+
+    pub(super) const fn within(symbol: Symbol, offset: u64) -> Self {
+        Self(symbol, Field::at(offset))
+    }
+}
+
 /// A value as the game stores it.
 pub(crate) trait Stored: Copy {
     const SIZE: usize;
@@ -136,19 +148,29 @@ impl<T: Stored, const N: usize> Stored for [T; N] {
 #[derive(Clone, Copy)]
 pub(crate) struct Memory<'a> {
     pub(crate) machine: &'a dyn Machine,
+    pub(crate) addresses: &'static Addresses,
     pub(super) image: Ptr,
     /// Our one block that the game keeps pointers into. It is null until the hooks are in.
     pub(super) own: Ptr,
 }
 
 impl<'a> Memory<'a> {
-    pub(crate) fn new(machine: &'a dyn Machine, own: Ptr) -> Self {
-        Self { machine, image: Ptr::new(machine.base()), own }
+    pub(crate) fn new(machine: &'a dyn Machine, addresses: &'static Addresses, own: Ptr) -> Self {
+        Self { machine, addresses, image: Ptr::new(machine.base()), own }
     }
 
     /// A zeroed block that is never freed. Each one may take one of the game's 64 handle regions, so keep them few.
     pub(crate) fn allocate(self, length: usize) -> Ptr {
         Ptr::vouched(self.machine.allocate(length))
+    }
+
+    pub(super) fn find(self, symbol: Symbol) -> Ptr {
+        self.image.plus(self.addresses.global(symbol))
+    }
+
+    /// Whether `address` is in the section that has the game's globals and heaps.
+    pub(crate) fn is_in_data(self, address: u64) -> bool {
+        self.addresses.data.contains(&self.rva_of(address))
     }
 
     /// Where `address` is in the image.
@@ -189,11 +211,12 @@ impl<'a> Memory<'a> {
 
     /// For more than a field can hold. False if they could not be read.
     pub(crate) fn read(self, at: Ptr, bytes: &mut [u8]) -> bool {
-        self.allows(at, bytes.len(), 0..IMAGE_SIZE.into()) && self.machine.read(Address(at.address), bytes)
+        self.allows(at, bytes.len(), 0..self.addresses.image_size.into())
+            && self.machine.read(Address(at.address), bytes)
     }
 
     pub(crate) fn write(self, at: Ptr, bytes: &[u8]) {
-        if self.allows(at, bytes.len(), DATA) {
+        if self.allows(at, bytes.len(), self.addresses.data.clone()) {
             self.machine.write(Address(at.address), bytes);
         }
     }
@@ -202,16 +225,16 @@ impl<'a> Memory<'a> {
         self.set(at, field, change(self.get(at, field)));
     }
 
-    pub(crate) fn global<T: Stored>(self, field: Field<T>) -> T {
-        self.get(self.image, field)
+    pub(crate) fn global<T: Stored>(self, Global(symbol, field): Global<T>) -> T {
+        self.get(self.find(symbol), field)
     }
 
-    pub(crate) fn set_global<T: Stored>(self, field: Field<T>, value: T) {
-        self.set(self.image, field, value);
+    pub(crate) fn set_global<T: Stored>(self, Global(symbol, field): Global<T>, value: T) {
+        self.set(self.find(symbol), field, value);
     }
 
     pub(crate) fn decode(self, Handle(handle): Handle) -> Ptr {
-        match self.get(self.image.plus(u64::from(handle >> 25 & 0x3F) * 8), HANDLE_REGIONS) {
+        match self.global(Global::<u64>::within(Symbol::HandleRegions, u64::from(handle >> 25 & 0x3F) * 8)) {
             region if handle == 0 || region == u64::MAX => Ptr::NULL,
             region => Ptr::new(region | u64::from(handle & 0x1FF_FFFF)),
         }

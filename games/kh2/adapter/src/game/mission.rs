@@ -1,8 +1,9 @@
 //! A forced fight's mission: its file, its counters and gauges, and its timer.
 
-use super::memory::{Field, Memory, Ptr};
+use super::build::Symbol;
+use super::memory::{Field, Global, Memory, Ptr};
 
-const CURRENT: Field<Ptr> = Field::at(0x2A0_FF68);
+const CURRENT: Global<Ptr> = Global::at(Symbol::Mission);
 const FLAGS: Field<u32> = Field::at(4);
 const IS_OVER: u32 = 0x14;
 const HEADER: Field<Ptr> = Field::at(8);
@@ -20,7 +21,7 @@ const SWITCHED_OFF: u32 = 0x10;
 const COUNT: Field<i32> = Field::at(0x38);
 const LEVEL: Field<f32> = Field::at(0x38);
 
-const TIMER: u64 = 0xAB_B850;
+const TIMER: Symbol = Symbol::MissionTimer;
 const CLOCK: Field<u32> = Field::at(0);
 const PAUSE_BITS: Field<u32> = Field::at(4);
 const START: Field<u32> = Field::at(8);
@@ -94,7 +95,7 @@ pub(crate) struct Timer(Ptr);
 
 impl Timer {
     pub(crate) fn running(memory: Memory) -> Option<Self> {
-        let timer = memory.image.plus(TIMER);
+        let timer = memory.find(TIMER);
         (memory.get(timer, STATE) == RUNNING && memory.get(timer, PAUSE_BITS) == 0).then_some(Self(timer))
     }
 

@@ -1,7 +1,7 @@
 //! The retail game as others have published it, typed: a file for each thing in it.
 //!
-//! Addresses and offsets appear only here. All are for Steam Global 1.0.0.10, the one build with published functions,
-//! and this project has checked none of them in the game.
+//! Offsets appear only here, and addresses only in the data files that [`build`] reads. This project has
+//! checked none of them in the game.
 
 pub(crate) mod actor;
 pub(crate) mod attack;

@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
+use super::build::Symbol;
 use super::handle::pointer_type;
-use super::memory::{Field, Memory, Ptr};
+use super::memory::{Field, Global, Memory, Ptr};
 
-const TABLES: Field<[Ptr; 3]> = Field::at(0x2A2_5030);
+const TABLES: Global<[Ptr; 3]> = Global::at(Symbol::ObjectTables);
 const TABLE_ROWS: Field<i32> = Field::at(4);
 const FIRST_ROW: u64 = 8;
 const ROW_SIZE: u64 = 0x60;

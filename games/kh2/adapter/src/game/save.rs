@@ -1,8 +1,9 @@
 //! A save block. The game plays on one of these, the working save.
 
+use super::build::Symbol;
 use super::memory::{Field, Memory, Ptr};
 
-const WORKING: u64 = 0x9A_98B0;
+const WORKING: Symbol = Symbol::WorkingSave;
 
 pub(crate) const SIZE: usize = 0x1_0FC0;
 /// The game's settings are saved by the same function, in a block of this size.
@@ -33,7 +34,7 @@ pub(super) const STORY: [(u64, usize); 8] = [
 ];
 
 pub(crate) fn working(memory: Memory) -> Ptr {
-    memory.image.plus(WORKING)
+    memory.find(WORKING)
 }
 
 pub(crate) fn is_this_games(memory: Memory, block: Ptr) -> bool {

@@ -3,15 +3,15 @@
 //! The banks are writable, so an entry can be pointed at us with no change to the game's code.
 
 use super::actor::Actor;
-use super::build::{CODE, DATA};
+use super::build::Symbol;
 use super::functions::PointerToHandle;
 use super::handle::{enter, pointer_type};
-use super::memory::{Field, Handle, Memory, Ptr, own};
+use super::memory::{Field, Global, Handle, Memory, Ptr, own};
 use super::script_calls::{MAX_ARGUMENTS, ScriptCall};
 use super::status::Status;
 use crate::{Call, Verified};
 
-const BANKS: u64 = 0x75_3490;
+const BANKS: Symbol = Symbol::ScriptBanks;
 const ENTRY_SIZE: u64 = 16;
 const FUNCTION: Field<u64> = Field::at(0);
 const FLAGS: Field<u32> = Field::at(8);
@@ -26,13 +26,11 @@ const LEAST_FLOAT_BITS: u32 = 1 << 23;
 
 /// In whatever an actor argument points to, which may be the actor itself.
 const ACTOR_OF_ARGUMENT: Field<Handle> = Field::at(4);
-const RUNNING_THREAD: Field<Ptr> = Field::at(0x2A2_50B0);
+const RUNNING_THREAD: Global<Ptr> = Global::at(Symbol::RunningThread);
 const THREAD_OWNER: Field<Ptr> = Field::at(0x60);
 
 pub(crate) const NAME_BYTES: usize = 32;
 
-/// Where `RunCallback` returns to when an enemy has been hit.
-pub(crate) const DAMAGE_CALLER: u64 = 0x41_102C;
 pub(crate) const DAMAGE_EVENT: u32 = 6;
 /// A motion's frames raise these, and scripts answer with effects, attacks and grabs.
 pub(crate) const MOTION_EVENTS: [u32; 2] = [0x10, 0x11];
@@ -106,7 +104,7 @@ impl Word {
         match (self.0 >> 32) as u32 {
             HANDLE_TAG => true,
             INT_TAG | FLOAT_TAG => false,
-            _ => self.as_int() < 0 && DATA.contains(&memory.rva_of(self.pointer(memory).address())),
+            _ => self.as_int() < 0 && memory.is_in_data(self.pointer(memory).address()),
         }
     }
 
@@ -208,7 +206,7 @@ impl Scripts {
 
 fn entry(memory: Memory, call: ScriptCall) -> Ptr {
     let (bank, index) = call.number();
-    memory.global(Field::<Ptr>::at(BANKS + 8 * u64::from(bank))).plus(ENTRY_SIZE * u64::from(index))
+    memory.global(Global::<Ptr>::within(BANKS, 8 * u64::from(bank))).plus(ENTRY_SIZE * u64::from(index))
 }
 
 /// Another mod may have taken the entry, and then it points outside the game's code.
@@ -218,5 +216,5 @@ fn verify(memory: Memory, call: ScriptCall) -> Option<Verified> {
     let rva = memory.rva_of(memory.get(entry, FUNCTION));
     let has_its_shape = (flags & ARGUMENT_COUNT) as usize == call.arguments().len()
         && (flags & ANSWERS != 0) == call.answer().is_some();
-    (has_its_shape && CODE.contains(&rva)).then_some(Verified(rva as u32))
+    (has_its_shape && memory.addresses.code.contains(&rva)).then_some(Verified::unlisted(rva))
 }

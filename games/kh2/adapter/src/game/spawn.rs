@@ -1,10 +1,11 @@
 //! A room's spawn groups, and their records.
 
+use super::build::Symbol;
 use super::handle::pointer_type;
-use super::memory::{CloneSlot, Field, Memory, Ptr, own};
+use super::memory::{CloneSlot, Field, Global, Memory, Ptr, own};
 
-const TABLE: u64 = 0x2A1_0010;
-const TABLE_COUNT: Field<i32> = Field::at(0x2A1_0418);
+const TABLE: Symbol = Symbol::GroupTable;
+const TABLE_COUNT: Global<i32> = Global::at(Symbol::GroupCount);
 const ENTRY_SIZE: u64 = 16;
 /// The table ends where its count begins.
 const MAX_ENTRIES: i32 = 64;
@@ -39,7 +40,7 @@ impl Group {
     pub(crate) fn all(memory: Memory) -> impl Iterator<Item = Self> {
         let count = memory.global(TABLE_COUNT).min(MAX_ENTRIES);
         (0..count)
-            .map(move |index| memory.image.plus(TABLE + index as u64 * ENTRY_SIZE))
+            .map(move |index| memory.find(TABLE).plus(index as u64 * ENTRY_SIZE))
             .filter(move |&entry| memory.get(entry, ENTRY_FLAGS) & ENTRY_UNUSED == 0)
             .map(move |entry| Self(memory.get(entry, ENTRY_GROUP)))
     }

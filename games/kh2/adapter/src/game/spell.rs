@@ -1,16 +1,17 @@
 //! Magic. A spell's particles, sound and projectile all come from a script that runs on its caster.
 
 use super::actor::{Actor, MORE_FLAGS};
+use super::build::Symbol;
 use super::handle::pointer_type;
-use super::memory::{Field, Handle, Memory, Ptr};
+use super::memory::{Field, Global, Handle, Memory, Ptr};
 
-const SLOTS: u64 = 0x2A2_3A80;
+const SLOTS: Symbol = Symbol::SpellSlots;
 const SLOT_COUNT: u64 = 6;
 const SLOT_SIZE: u64 = 0x50;
 const SLOT_DATA: Field<Ptr> = Field::at(0x48);
 const DATA_ID: Field<u16> = Field::at(0x26);
 
-const FIRST_CAST: Field<Ptr> = Field::at(0x2A2_3A70);
+const FIRST_CAST: Global<Ptr> = Global::at(Symbol::FirstCast);
 const MAX_CASTS: usize = 64;
 const CASTER: Field<Handle> = Field::at(4);
 const NEXT_CAST: Field<Handle> = Field::at(0xC);
@@ -22,7 +23,7 @@ const CASTING: u32 = 1 << 18;
 /// No way to load any other is published.
 pub(crate) fn is_loaded(memory: Memory, spell: u16) -> bool {
     (0..SLOT_COUNT).any(|slot| {
-        let data = memory.get(memory.image.plus(SLOTS + slot * SLOT_SIZE), SLOT_DATA);
+        let data = memory.get(memory.find(SLOTS).plus(slot * SLOT_SIZE), SLOT_DATA);
         !data.is_null() && memory.get(data, DATA_ID) == spell
     })
 }

@@ -3,12 +3,13 @@
 use coop_client::Health;
 
 use super::actor::{self, Actor};
+use super::build::Symbol;
 use super::handle::pointer_type;
-use super::memory::{CloneSlot, Field, Handle, Memory, own};
+use super::memory::{CloneSlot, Field, Global, Handle, Memory, own};
 
-const POOL: u64 = 0x2A1_7290;
+const POOL: Symbol = Symbol::StatusPool;
 const POOL_RECORDS: u64 = 80;
-const FREE_RECORDS: Field<i32> = Field::at(0x2A2_3950);
+const FREE_RECORDS: Global<i32> = Global::at(Symbol::FreeStatusRecords);
 
 pub(super) const SIZE: usize = 0x278;
 /// Now, and the maximum.
@@ -57,7 +58,7 @@ pointer_type!(Status);
 
 impl Status {
     pub(crate) fn is_in_pool(self, memory: Memory) -> bool {
-        let offset = self.0.offset_in(memory.image.plus(POOL), POOL_RECORDS * SIZE as u64);
+        let offset = self.0.offset_in(memory.find(POOL), POOL_RECORDS * SIZE as u64);
         offset.is_some_and(|offset| offset.is_multiple_of(SIZE as u64))
     }
 

@@ -2,11 +2,12 @@
 
 use std::ffi::CStr;
 
-use super::memory::{Field, Memory, Ptr};
+use super::build::Symbol;
+use super::memory::{Field, Global, Memory, Ptr};
 use crate::{Address, MachineError};
 
 /// The import of `SteamInternal_FindOrCreateUserInterface`.
-const FINDER: Field<u64> = Field::at(0x57_BC70);
+const FINDER: Global<u64> = Global::at(Symbol::SteamImport);
 const STATS_VERSION: &CStr = c"STEAMUSERSTATS_INTERFACE_VERSION012";
 const METHODS: Field<u64> = Field::at(0);
 /// The two that set a stat, the one that unlocks, and the one that shows progress.

@@ -1,7 +1,6 @@
 //! Functions that are reached through a class's table of methods.
 
 use super::actor::{self, Actor};
-use super::build::CODE;
 use super::handle::enter;
 use super::memory::{Field, Memory, Ptr};
 use crate::{Call, Verified};
@@ -28,10 +27,10 @@ impl Tables {
     /// An address outside the game's code is not called.
     fn call(self, memory: Memory, function: u64, arguments: [u64; 2]) {
         let rva = memory.rva_of(function);
-        if CODE.contains(&rva) {
+        if memory.addresses.code.contains(&rva) {
             let mut call = Call::default();
             call.int[..2].copy_from_slice(&arguments);
-            enter(memory, Verified(rva as u32), call);
+            enter(memory, Verified::unlisted(rva), call);
         }
     }
 }

@@ -2,11 +2,12 @@
 
 use coop_client::ChestId;
 
-use super::memory::{Field, Memory, Ptr};
+use super::build::Symbol;
+use super::memory::{Field, Global, Memory, Ptr};
 use super::story::Chests;
 use crate::place::Place;
 
-const TREASURE_TABLE: Field<Ptr> = Field::at(0x2A0_F7A0);
+const TREASURE_TABLE: Global<Ptr> = Global::at(Symbol::TreasureTable);
 const TABLE_ROWS: Field<u16> = Field::at(2);
 const FIRST_ROW: u64 = 4;
 const ROW_SIZE: u64 = 0xC;

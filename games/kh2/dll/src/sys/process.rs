@@ -119,7 +119,7 @@ impl Machine for Process {
     }
 
     fn hook(&self, function: Verified) -> Result<(), MachineError> {
-        let tag = Function::at(function.rva()).ok_or_else(|| MachineError::new("it is not in the table"))? as usize;
+        let tag = function.function().ok_or_else(|| MachineError::new("it is not in the table"))? as usize;
         // SAFETY: it has verified, and the adapter hooks only from the game's thread.
         unsafe { detour::install(address_of(function), on_hook, tag) }.map_err(MachineError::new)
     }

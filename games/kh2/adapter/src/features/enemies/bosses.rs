@@ -4,10 +4,11 @@ use super::death;
 use crate::bodies::{Class, Mode};
 use crate::features::{Feature, Hook, On};
 use crate::game::actor::Actor;
+use crate::game::build::Caller;
 use crate::game::functions::{MakeActor, RunCallback};
 use crate::game::handle::Register;
 use crate::game::memory::Ptr;
-use crate::game::script::{self, Arguments, DAMAGE_CALLER, DAMAGE_EVENT, Thread};
+use crate::game::script::{self, Arguments, DAMAGE_EVENT, Thread};
 use crate::game::script_calls::ScriptCall;
 
 pub(in crate::features) struct Bosses;
@@ -38,7 +39,7 @@ impl Bosses {
 
     /// A mirror's damage callback would begin a phase of its own.
     fn run_callback(&self, hook: &Hook, (thread, event): (Thread, u32)) -> u64 {
-        let is_for_a_hit = event == DAMAGE_EVENT && hook.caller() == DAMAGE_CALLER;
+        let is_for_a_hit = event == DAMAGE_EVENT && hook.is_called_by(Caller::Damage);
         hook.proceed_unless(is_for_a_hit && hook.cx.enemies.get().mirrors(thread.owner(hook.cx.memory)))
     }
 

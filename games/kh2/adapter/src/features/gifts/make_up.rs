@@ -13,7 +13,7 @@ use crate::features::{Feature, FrameOrders, Handles, On};
 use crate::game::actor::Actor;
 use crate::game::functions::AddItem;
 use crate::game::inventory::{BAG, Bonuses, MAGIC_LEVELS};
-use crate::game::item::ItemRow;
+use crate::game::item::{ItemKind, ItemRow};
 use crate::part::Part;
 use crate::verify::Unverified;
 
@@ -129,7 +129,7 @@ impl MakeUp {
         let missed =
             self.missed_gifts().into_iter().filter_map(|gift| Some((gift, ItemRow::with_id(memory, gift.item)?)));
         let ordinary = missed.filter(|(_, row)| !row.is_kept_for_good(memory));
-        let (abilities, items): (Vec<_>, Vec<_>) = ordinary.partition(|(_, row)| row.is_ability(memory));
+        let (abilities, items): (Vec<_>, Vec<_>) = ordinary.partition(|(_, row)| row.is(memory, ItemKind::Ability));
         for &(gift, row) in &items {
             self.add_item.call(memory, gift.item.into(), BAG, 0);
             self.received.note(memory, gift, row, None);
