@@ -168,7 +168,13 @@ impl Hud {
         self.members.iter().filter(|member| member.connected && !member.is_me)
     }
 
-    pub(crate) fn read(now: Time, standing: Standing, member: &Member, node: &Node, game: &dyn Game) -> Self {
+    pub(crate) fn read(
+        now: Time,
+        standing: Standing,
+        member: &Member,
+        link: impl Fn(&MemberRecord) -> Option<LinkQuality>,
+        game: &dyn Game,
+    ) -> Self {
         let Some((record, me)) = member.record().zip(member.me()) else {
             return Self { standing, ..Self::default() };
         };
@@ -189,7 +195,7 @@ impl Hud {
                 loadout: it.loadout,
                 avatar,
                 ping: member.ping(it.seat),
-                link: link_of(it, member, node),
+                link: link(it),
                 answer: record.proposal.and_then(|proposal| proposal.answer_of(it.seat)),
             }
         });

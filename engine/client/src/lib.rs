@@ -26,6 +26,7 @@
 mod console;
 mod data;
 mod hud;
+mod rehearsal;
 mod reports;
 mod session;
 
@@ -44,4 +45,5 @@ pub use coop_party::{
 };
 pub use data::{DataDir, DataError};
 pub use hud::{Hud, HudMember, HudProposal, HudRevive, HudScene, Standing};
+pub use rehearsal::Rehearsal;
 pub use session::{Options, Session};

@@ -17,8 +17,8 @@
 //! | `storage` | Keeping the [`StoredParty`] on the hub's disk and on every member's |
 //!
 //! Around those, a [`Peer`] links one process's member to the hub of the moment, and runs that hub if need be. A
-//! [`PartyServer`] runs many hubs and no member. In all of them time and packets come in through `handle_*`, and
-//! packets leave through `poll_*`.
+//! [`PartyServer`] runs many hubs and no member, and an [`EchoParty`] one hub for a player who is alone. In
+//! all of them time and packets come in through `handle_*`, and packets leave through `poll_*`.
 //!
 //! Start at [`seam`], then [`Member::frame`], then [`Hub::handle_packet`].
 
@@ -61,6 +61,7 @@ mod member;
 
 mod overview;
 mod peer;
+mod rehearsal;
 mod server;
 
 pub use context::{HubConfig, HubOutput, MemberConfig};
@@ -87,6 +88,7 @@ pub use overview::{read_state, whereabouts};
 pub use peer::{Guests, Peer, PeerOutput, PortId};
 pub use reasons::{Ending, Goodbye};
 pub use record::{MemberRecord, PartyRecord, Proposal, Rules, Run, Scene};
+pub use rehearsal::{ECHO_DELAY, EchoParty};
 pub use runs::PROPOSAL_WAIT;
 pub use seam::{Game, Phase, Travel};
 pub use server::{

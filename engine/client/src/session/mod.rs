@@ -242,10 +242,11 @@ impl Session {
             (Mode::Party, _) => Standing::Guest,
             (Mode::StartingToHost, _) => Standing::StartingToHost,
         };
+        let member = &self.current.member;
         Hud {
             can_rejoin: self.was_interrupted(),
             own_party_is_full: self.own_party_is_full && !self.is_in_party(),
-            ..Hud::read(self.clock.now(), standing, &self.current.member, &self.node, game)
+            ..Hud::read(self.clock.now(), standing, member, |player| link_of(player, member, &self.node), game)
         }
     }
 

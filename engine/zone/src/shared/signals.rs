@@ -62,6 +62,11 @@ impl Signals {
         self.sent.push((T::NAME, message));
     }
 
+    /// Sends those that were sent in `other`.
+    pub fn append(&mut self, other: &mut Self) {
+        self.sent.append(&mut other.sent);
+    }
+
     /// Those of one type, each with its sender. One whose bytes are no `T` is left out.
     pub fn received<T: Signal>(&self) -> impl Iterator<Item = (ParticipantId, T)> {
         let of_this_type = self.received.iter().filter(|(_, message)| message.tag == Tag::of(T::NAME));
