@@ -7,6 +7,7 @@ mod kh2;
 pub mod kh2_chapter;
 mod kh2_chapter_seeds;
 mod kh2_evening;
+pub mod kh2_self_test;
 pub mod kh2_tour;
 mod party;
 mod scenarios;

@@ -11,6 +11,7 @@ mod overlay;
 mod party;
 mod pc;
 mod relayed;
+mod self_test;
 mod steam;
 mod tour;
 
@@ -79,12 +80,17 @@ fn matrix_of_rosters_and_orders() {
     }
 }
 
-/// The overlay, the story, its fights and the bodies have tests of their own.
+/// The overlay, momentum, the story, its fights and the bodies have tests of their own.
 #[test]
 #[ignore = "needs Wine and the Windows build; `cargo xtask full` runs it"]
 fn matrix_of_capabilities() {
-    let elsewhere =
-        [&[Capability::Overlay][..], &journey::CAPABILITIES, &BODY_CAPABILITIES, &FIGHT_CAPABILITIES].concat();
+    let elsewhere = [
+        &[Capability::Overlay, Capability::Momentum][..],
+        &journey::CAPABILITIES,
+        &BODY_CAPABILITIES,
+        &FIGHT_CAPABILITIES,
+    ]
+    .concat();
     for capability in Capability::ALL.into_iter().filter(|it| !elsewhere.contains(it)) {
         let failed = Evening { trio: true, off: Some(capability), doors: 1, ..Evening::default() }.play();
         assert!(failed.contains(&capability), "{capability:?} was off, but only the checks of {failed:?} failed");

@@ -9,7 +9,7 @@ use kh2_standin::Options;
 use crate::party::{CROSS, DOWN, MENU};
 use crate::pc::{Pc, comes_true, wait};
 
-fn run(program: &str, arguments: &str) {
+pub(crate) fn run(program: &str, arguments: &str) {
     assert!(Command::new(program).args(arguments.split(' ')).status().unwrap().success(), "{program} {arguments}");
 }
 
@@ -27,11 +27,11 @@ fn press(pcs: &mut [Pc], keys: &[&str]) {
     act(pcs, keys.iter().flat_map(|key| [format!("keydown {key}"), format!("keyup {key}")]));
 }
 
-fn screenshot(name: &str) {
+pub(crate) fn screenshot(name: &str) {
     run("import", &format!("-window root {}/{name}.png", env!("CARGO_TARGET_TMPDIR")));
 }
 
-fn window() -> Options {
+pub(crate) fn window() -> Options {
     Options { window: true, frames_per_second: 30, ..Options::default() }
 }
 

@@ -200,6 +200,11 @@ impl Pc {
         fs::read_to_string(self.data().join("logs/kh2coop.log")).unwrap_or_default()
     }
 
+    /// Empty until a test of co-op has ended.
+    pub(crate) fn test_results(&self) -> String {
+        fs::read_to_string(self.data().join("logs/self-test.txt")).unwrap_or_default()
+    }
+
     pub(crate) fn code(&self) -> Option<String> {
         fs::read_to_string(self.data().join("invite.txt")).ok()?.strip_suffix('\n').map(Into::into)
     }

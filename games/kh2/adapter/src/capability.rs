@@ -19,6 +19,7 @@ pub enum Capability {
     EffectPool,
     Commands,
     Puppets,
+    Momentum,
     Clones,
     Bodies,
     SecondBody,

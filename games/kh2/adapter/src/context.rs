@@ -92,6 +92,18 @@ impl Shared {
         self.switches.follow(&capabilities);
     }
 
+    /// For one that rests on a fact which the game has just contradicted. `seen` says how.
+    pub(crate) fn give_up(&self, capability: Capability, seen: &str) {
+        if self.has(capability) {
+            tracing::warn!("capability {}: {seen}", capability.name());
+            self.turn_off(capability, &format!("The game is not as we had inferred. {seen}"));
+            let name = capability.name();
+            self.tell(format!(
+                "This part of co-op does not suit your game, and is now off: {name}. Please send us a report."
+            ));
+        }
+    }
+
     /// 100, and `step` more for each friend who is in the room.
     pub(crate) fn grown(&self, step: u8) -> u32 {
         let bodies = self.bodies.get();

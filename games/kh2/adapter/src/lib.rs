@@ -10,7 +10,7 @@
 //! | `fight` | Whose game runs the room's fight, and the table of the story's fights |
 //! | `features` | A module for each thing that the mod does, and the table that orders them |
 //! | `trail` | Which feature is running, in a record that outlives a crash |
-//! | `shell` | Settings, the pad's menu and the save guard, which [`Plugin`] puts together with a session |
+//! | `shell` | Settings, the pad's menu, the save guard and the test, which [`Plugin`] puts together with a session |
 //!
 //! Before each of the game's frames the [`Seam`] trades a report for orders, which the features store. During the frame,
 //! [`Kh2::on_hook`] lets them carry those out at the points where that is known to be safe.
@@ -45,6 +45,9 @@ pub use machine::{Address, Call, Machine, MachineError, Verified};
 pub use manifest::{Kit, Manifest};
 pub use place::place_name;
 pub use seam::Seam;
-pub use shell::{Collected, Desktop, MapTrail, MenuView, Page, Places, Plugin, SaveGuard, Settings, View};
+pub use shell::{
+    Collected, Desktop, Finding, MapTrail, MenuView, Page, Places, Plugin, SaveGuard, Settings, TestResults, TestStep,
+    TestView, Verdict, View,
+};
 pub use trail::TrailWords;
 pub use verify::{Build, Program, verify};

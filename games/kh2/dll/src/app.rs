@@ -99,6 +99,9 @@ impl App {
                 Wish::Pick(label) => self.plugin.pick(&label),
             }
         }
+        if self.board.has_drawn() {
+            self.plugin.note_drawn();
+        }
         let Some(view) = self.plugin.frame(&Process, &mut Clipboard) else {
             return;
         };

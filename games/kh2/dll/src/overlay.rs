@@ -8,7 +8,7 @@ use coop_client::{Health, Hud, HudMember, Outcome, Scaling, Standing, Travel};
 use hudhook::hooks::dx12::ImguiDx12Hooks;
 use hudhook::imgui::{self, Condition, ProgressBar, StyleColor, Ui, WindowFlags};
 use hudhook::{BeforeWndProc, Hudhook, ImguiRenderLoop, MessageFilter, RenderContext};
-use kh2_adapter::{Capabilities, Capability, Desktop, MenuView, Page, View};
+use kh2_adapter::{Capabilities, Capability, Desktop, MenuView, Page, TestResults, TestView, Verdict, View};
 use windows::Win32::Foundation::{HWND, LPARAM, WPARAM};
 use windows::Win32::UI::WindowsAndMessaging::WM_CHAR;
 
@@ -156,7 +156,9 @@ impl Overlay {
             });
         }
         let waits = hud.reconnecting || hud.waiting || hud.paused_by.is_some() || hud.scene.is_some() || hud.at_trigger;
-        if hud.proposal.is_some() || hud.revive.is_some() || hud.outcome.is_some() || waits {
+        if let Some(test) = view.test {
+            panel(ui, "test", [0.5, 0.0], 30.0, false, || test_step(ui, test));
+        } else if hud.proposal.is_some() || hud.revive.is_some() || hud.outcome.is_some() || waits {
             panel(ui, "prompt", [0.5, 0.0], 26.0, false, || prompts(ui, hud, view.menu.is_some()));
         }
         if !view.feed.is_empty() {
@@ -180,6 +182,7 @@ impl Overlay {
 
     fn menu(&mut self, ui: &Ui, menu: &MenuView, view: &View) {
         let standing = match view.hud.standing {
+            _ if view.test.is_some() => "testing",
             Standing::StartingToHost => "making a code",
             Standing::Hosting { .. } => "hosting",
             Standing::Joining => "calling the host",
@@ -193,6 +196,11 @@ impl Overlay {
             Page::Manifest => {
                 if let Some(manifest) = &view.manifest {
                     ui.text_wrapped(manifest.to_string());
+                }
+            }
+            Page::TestResults => {
+                if let Some(results) = &view.test_results {
+                    test_results(ui, results);
                 }
             }
             Page::Encounters => ui.text_colored(DIM, "From the easiest to the hardest:"),
@@ -315,6 +323,38 @@ fn capabilities(ui: &Ui, capabilities: &Capabilities) {
             ui.text_colored(RED, capability.name());
             ui.same_line();
             ui.text_wrapped(why);
+        }
+    }
+    ui.separator();
+}
+
+fn test_step(ui: &Ui, TestView { step, progress: (number, count), has_begun, is_checking }: TestView) {
+    ui.text_colored(GOLD, format!("Testing co-op: step {number} of {count}"));
+    ui.text_wrapped(if has_begun { step.instruction() } else { "Load your game, and stand somewhere calm." });
+    if is_checking {
+        ui.text_colored(GREEN, "Good. Go on for a moment, while we check.");
+    } else {
+        ui.text_colored(DIM, "If you cannot, press both sticks or F8, and skip it.");
+    }
+}
+
+fn test_results(ui: &Ui, results: &TestResults) {
+    ui.text_wrapped(results.summary());
+    for finding in results.with(Verdict::Failed) {
+        ui.text_colored(RED, format!("Did not work: {}", finding.capability.name()));
+        ui.text_wrapped(&finding.detail);
+    }
+    for (verdict, colour, heading) in [
+        (Verdict::Worked, GREEN, "Worked"),
+        (Verdict::LooksRight, BLUE, "Looks right, but takes a friend, a boss or a scene to try"),
+        (Verdict::NotTried, GOLD, "Not tried"),
+        (Verdict::Off, RED, "Off. Capabilities, in the menu, says why"),
+    ] {
+        let names = Vec::from_iter(results.with(verdict).map(|finding| finding.capability.name()));
+        if !names.is_empty() {
+            ui.text_colored(colour, heading);
+            let _colour = ui.push_style_color(StyleColor::Text, DIM);
+            ui.text_wrapped(names.join(", "));
         }
     }
     ui.separator();

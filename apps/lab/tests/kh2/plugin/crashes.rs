@@ -15,10 +15,12 @@ use kh2coop_lab::{SimKh2, kh2_chapter, kh2_tour};
 use super::*;
 use crate::stage::{HOST, Party, Simulated, Stage, THRONE, options};
 
-const TRUSTED: &str = "trusted_sha256 = \"abc\"";
 /// Each capability that has code of its own, and where that is under `features`.
 const HOMES: [(&str, &[&str]); 42] = [
-    ("base", &["updates", "saves", "travel", "waiting", "friends", "loads", "controls", "avatar", "pings"]),
+    (
+        "base",
+        &["updates", "assumptions", "saves", "travel", "waiting", "friends", "loads", "controls", "avatar", "pings"],
+    ),
     ("effect_pool", &["effect_pool"]),
     ("commands", &["commands"]),
     ("puppets", &["puppets"]),

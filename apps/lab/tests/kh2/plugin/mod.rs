@@ -1,5 +1,6 @@
 //! The whole mod with a real session.
 
+mod assumptions;
 mod autosaves;
 mod crashes;
 mod failing_closed;
@@ -9,6 +10,7 @@ mod panics;
 mod playthroughs;
 mod receipts;
 mod saves;
+mod self_test;
 mod starting;
 mod steam;
 
@@ -28,6 +30,8 @@ const CHORD: u16 = 0x6;
 const DOWN: u16 = 0x40;
 /// A guest who has followed no story is not taken back to their own.
 const STAYS_BEHIND: &str = "turn_off = [\"story\"]";
+/// The stand-in's executable then counts as the known one.
+const TRUSTED: &str = "trusted_sha256 = \"abc\"";
 const FRAME: Duration = Duration::from_micros(16_667);
 
 #[derive(Default)]
@@ -51,6 +55,8 @@ struct Pc {
     view: View,
     /// The game time of a frame.
     step: Duration,
+    /// The mod's time, if it goes by the game's frames and not by the wall.
+    clock: Option<Duration>,
     /// In the DLL these words are a file.
     trail: &'static TrailWords,
     folder: tempfile::TempDir,
@@ -75,14 +81,18 @@ impl Pc {
 
     /// At the title screen, with its save file on disk and behind the save guard.
     fn with_a_save_file(folder: tempfile::TempDir) -> Self {
+        Self::with_a_save_file_and(folder, Options::default(), "")
+    }
+
+    fn with_a_save_file_and(folder: tempfile::TempDir, options: Options, settings: &str) -> Self {
         let native = Native::new(0, built_package());
         let solo = folder.path().join("KHIIFM_WW.png");
         let path = solo.clone();
         native.keep_save_at(move || path.clone());
         std::fs::remove_dir_all(folder.path().join("OpenKH")).ok();
-        let options = Options { title: solo.exists(), save_folder: folder.path().into(), ..Options::default() };
+        let options = Options { title: solo.exists(), save_folder: folder.path().into(), ..options };
         let stand_in = StandIn::on(native, options);
-        let pc = Self::in_folder(folder, stand_in, "", MODULE_NAME, |_| {}, |_| {});
+        let pc = Self::in_folder(folder, stand_in, settings, MODULE_NAME, |_| {}, |_| {});
         let guard = pc.plugin.save_guard().clone();
         pc.stand_in.native.keep_save_at(move || guard.redirect(&solo).unwrap_or(solo.clone()));
         pc
@@ -109,7 +119,16 @@ impl Pc {
         plugin.keep_crash_record(&|_| Ok(trail));
         stand_in.serve(plugin.kh2().clone());
         plugin.begin(&stand_in.machine());
-        Self { plugin, stand_in, clipboard: Clipboard::default(), view: View::default(), step: FRAME, trail, folder }
+        Self {
+            plugin,
+            stand_in,
+            clipboard: Clipboard::default(),
+            view: View::default(),
+            step: FRAME,
+            clock: None,
+            trail,
+            folder,
+        }
     }
 
     fn new(settings: &str) -> Self {
@@ -119,7 +138,13 @@ impl Pc {
     }
 
     fn frame(&mut self) {
-        if let Some(view) = self.plugin.frame(&self.stand_in.machine(), &mut self.clipboard) {
+        let machine = self.stand_in.machine();
+        self.clock = self.clock.map(|now| now + self.step);
+        let view = match self.clock {
+            Some(now) => self.plugin.frame_at(now, &machine, &mut self.clipboard),
+            None => self.plugin.frame(&machine, &mut self.clipboard),
+        };
+        if let Some(view) = view {
             self.view = view;
         }
         self.stand_in.frame(self.step);

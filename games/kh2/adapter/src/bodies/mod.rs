@@ -10,7 +10,7 @@ mod script_attacks;
 
 pub(crate) use self::animator::{Animator, Playing};
 pub(crate) use self::enemies::{Class, Enemies, Mode, Scope, Tracked};
-pub(crate) use self::friends::{Bodies, BodyId, Friend, FriendBody, Kind};
+pub(crate) use self::friends::{Bodies, BodyId, Friend, FriendBody, Kind, Shown};
 pub(crate) use self::holds::{Holds, LONGEST_HOLD};
 pub(crate) use self::per_body::PerBody;
 pub(crate) use self::player::{LocalPlayer, Stance};

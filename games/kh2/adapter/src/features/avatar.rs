@@ -6,6 +6,7 @@ use coop_client::{Avatar, Report};
 
 use super::controls::Controls;
 use super::{Feature, On};
+use crate::Capability;
 use crate::context::Context;
 use crate::game::actor::Actor;
 use crate::game::input::TRIANGLE;
@@ -44,7 +45,9 @@ impl OwnAvatar {
         let mut avatar = Avatar::new(pose, status.hp(memory));
         avatar.character = player.object(memory) as u16;
         avatar.buttons = self.controls.held();
-        avatar.velocity = player.velocity(memory);
+        if cx.has(Capability::Momentum) {
+            avatar.velocity = player.velocity(memory);
+        }
         avatar.mp = status.mp(memory);
         avatar.meter = status.drive(memory);
         avatar.flags.airborne = player.is_airborne(memory);

@@ -5,6 +5,7 @@
 //! And no part of our state is held across a call into the game.
 
 mod achievements;
+mod assumptions;
 mod attacks;
 mod avatar;
 mod battle_level;
@@ -55,6 +56,7 @@ mod waiting;
 mod warps;
 mod weapons;
 mod wiring;
+mod witness;
 
 use std::sync::Arc;
 
@@ -73,6 +75,8 @@ pub(crate) struct Features {
     calls: Vec<(Capability, Function)>,
     script_needs: Vec<ScriptNeed>,
     loadout: loadout::Loadout,
+    pub(crate) assumptions: Arc<assumptions::Assumptions>,
+    pub(crate) witness: Arc<witness::Witness>,
     pub(crate) controls: Arc<controls::Controls>,
     pub(crate) saves: Arc<saves::Saves>,
     pub(crate) story: Option<Arc<story::Story>>,
@@ -88,6 +92,7 @@ pub(crate) fn build(capabilities: &mut Capabilities) -> Features {
     use Capability::*;
     let mut table = Builder::new(capabilities);
     table.add_built(Base, updates::Updates);
+    let assumptions = table.add_built(Base, assumptions::Assumptions::default());
     // Its presses must come after every feature that hides buttons.
     table.add_built(Pause, pause::Pause::default());
     table.add_built(EffectPool, effect_pool::EffectPool::default());
@@ -172,6 +177,11 @@ pub(crate) fn build(capabilities: &mut Capabilities) -> Features {
     table.add_built(Base, avatar::OwnAvatar::new(controls.clone()));
     table.add_built(Base, pings::Pings::default());
 
+    // The test's witnesses see what the others have left of a call.
+    let witness = table.add(Base, |handles| Ok(witness::Witness::new(handles))).expect("it needs no function");
+    table.add_built(Damage, witness::HitWitness(witness.clone()));
+    table.add_built(Gauges, witness::GaugeWitness(witness.clone()));
+
     let Builder { subscriptions, hooks, calls, script_needs, .. } = table;
     let story = story.ok();
     let loadout = loadout::Loadout::new(story.clone());
@@ -181,6 +191,8 @@ pub(crate) fn build(capabilities: &mut Capabilities) -> Features {
         calls,
         script_needs,
         loadout,
+        assumptions,
+        witness,
         controls,
         saves,
         story,

@@ -82,3 +82,8 @@ pub(crate) fn with_idle_menu<T>(memory: Memory, work: impl FnOnce() -> T) -> T {
     real.write(memory);
     result
 }
+
+/// Whether the menu has a tilt of the stick to pass on.
+pub(crate) fn has_stick(memory: Memory) -> bool {
+    memory.global(STICK)[..3].iter().any(|&axis| axis != 0.0)
+}

@@ -8,6 +8,8 @@ use super::memory::{Field, Global, Handle, Memory, Ptr};
 /// Each load builds it again.
 const POOL: Symbol = Symbol::EffectPool;
 const OWN_POOL_BYTES: u32 = 512 << 10;
+/// `InitPool`'s published first bytes store it there.
+const BUFFER: Global<Ptr> = Global::within(POOL, 8);
 const BYTES_IN_USE: Global<u32> = Global::within(POOL, 0x18);
 /// Another mod plays with a pool of this size.
 pub(crate) const LARGE_POOL_BYTES: u32 = 4 << 20;
@@ -41,6 +43,12 @@ impl Effect {
 
 pub(crate) fn is_effect_pool(memory: Memory, pool: Ptr) -> bool {
     pool == memory.find(POOL)
+}
+
+/// The game's own lies in its data.
+pub(crate) fn has_our_pool(memory: Memory) -> bool {
+    let buffer = memory.global(BUFFER);
+    !buffer.is_null() && !memory.is_in_data(buffer.address())
 }
 
 /// What is left is for the game's own effects.

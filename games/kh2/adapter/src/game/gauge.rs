@@ -91,6 +91,10 @@ impl Gauge {
         Actor(memory.get(self.0, ACTOR))
     }
 
+    pub(crate) fn has_made_up_actor(self, memory: Memory) -> bool {
+        own::GAUGES.map(|offset| Actor(memory.own.plus(offset))).contains(&self.actor(memory))
+    }
+
     /// The game is told of a real actor's wounds, and not of a made-up one's.
     pub(crate) fn show_hp(self, memory: Memory, hp: u32) {
         let shown = memory.get(self.0, HP_SHOWN);

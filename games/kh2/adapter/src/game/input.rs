@@ -61,3 +61,7 @@ pub(crate) fn unplug(memory: Memory, actor: Actor, slot: CloneSlot) {
 pub(crate) fn plug_in(memory: Memory, actor: Actor) {
     memory.set(actor.0, ACTORS_PAD, memory.find(PAD_0));
 }
+
+pub(crate) fn is_plugged_in(memory: Memory, actor: Actor) -> bool {
+    memory.get(actor.0, ACTORS_PAD) == memory.find(PAD_0)
+}

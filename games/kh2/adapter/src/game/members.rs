@@ -79,6 +79,10 @@ impl Row {
         is_sound.then_some(Self([self.0[0], first, second, bench]))
     }
 
+    pub(crate) fn has_only_companions(self) -> bool {
+        self.with_companions_of(self.0).is_some()
+    }
+
     pub(crate) fn without(self, member: Member) -> Self {
         Self(self.0.map(|byte| if byte & !ALLY_FLAGS == member.0 { NOBODY } else { byte }))
     }

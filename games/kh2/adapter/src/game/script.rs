@@ -190,6 +190,11 @@ impl Scripts {
         memory.set(entry(memory, call), FUNCTION, address);
     }
 
+    /// Whether its entry leads out of the game's code.
+    pub(crate) fn is_redirected(&self, memory: Memory, call: ScriptCall) -> bool {
+        self.original(call).is_some() && verify(memory, call).is_none()
+    }
+
     /// Runs the game's own function, past any feature of ours, and returns its answer.
     pub(crate) fn run(&self, memory: Memory, call: ScriptCall, words: &[Word]) -> Option<Word> {
         assert_eq!(words.len(), call.arguments().len(), "{call:?} takes another number of arguments");

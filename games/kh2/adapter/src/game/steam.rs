@@ -17,13 +17,18 @@ pub(crate) fn import(memory: Memory) -> u64 {
     memory.global(FINDER)
 }
 
+/// The address of the stats interface's method table.
+pub(crate) fn stats_methods(memory: Memory) -> Result<u64, MachineError> {
+    let stats = memory.machine.steam_interface(import(memory), STATS_VERSION)?;
+    match memory.get(Ptr::vouched(stats), METHODS) {
+        0 => Err(MachineError::new("Steam gave no stats interface.")),
+        methods => Ok(methods),
+    }
+}
+
 /// The game may have fetched the interface long before, so it is the interface's own method table that is changed.
 pub(crate) fn mute_stats(memory: Memory) -> Result<(), MachineError> {
-    let stats = memory.machine.steam_interface(import(memory), STATS_VERSION)?;
-    let methods = memory.get(Ptr::vouched(stats), METHODS);
-    if methods == 0 {
-        return Err(MachineError::new("Steam gave no stats interface."));
-    }
+    let methods = stats_methods(memory)?;
     for offset in WRITERS {
         memory.machine.mute(Address(methods + offset))?;
     }

@@ -29,10 +29,15 @@ impl Treasure {
         (memory.get(row, TYPE) == CHEST && Chests::can_hold(chest)).then_some(Self { row, chest })
     }
 
-    pub(crate) fn find(memory: Memory, chest: ChestId) -> Option<Self> {
+    pub(crate) fn all(memory: Memory) -> impl Iterator<Item = Self> {
         let table = memory.global(TREASURE_TABLE);
-        let rows = (0..memory.get(table, TABLE_ROWS)).map(|index| table.plus(FIRST_ROW + u64::from(index) * ROW_SIZE));
-        rows.filter(|&row| memory.get(row, BIT) == chest.0).find_map(|row| Self::at(memory, row))
+        let rows =
+            (0..memory.get(table, TABLE_ROWS)).map(move |index| table.plus(FIRST_ROW + u64::from(index) * ROW_SIZE));
+        rows.filter_map(move |row| Self::at(memory, row))
+    }
+
+    pub(crate) fn find(memory: Memory, chest: ChestId) -> Option<Self> {
+        Self::all(memory).find(|treasure| treasure.chest == chest)
     }
 
     pub(crate) fn is_in(self, memory: Memory, place: Place) -> bool {

@@ -18,6 +18,7 @@ pub enum Page {
     Gate,
     Manifest,
     Capabilities,
+    TestResults,
     /// Before a party, for a player who has a co-op save.
     WhichSave,
     /// At the start after a crash inside this.
@@ -42,6 +43,9 @@ pub(super) enum Choice {
     PasteAndJoin,
     CopyCode,
     WriteReport,
+    StartTest,
+    SkipTestStep,
+    EndTest,
     GoOnWithout,
     TryAgain,
     TryAllAgain,
@@ -58,6 +62,8 @@ pub(super) struct Menu {
     pub(super) at_title: bool,
     /// A part has been left off since a crash.
     pub(super) keeps_any_off: bool,
+    pub(super) is_testing: bool,
+    pub(super) has_test_results: bool,
 }
 
 impl Menu {
@@ -98,8 +104,8 @@ impl Menu {
         match choice {
             Choice::Show(page) => self.open(page),
             Choice::CopyCode | Choice::PasteAndJoin | Choice::Host => self.selected.clear(),
-            // The question about the crash is still to be answered.
-            Choice::WriteReport if matches!(self.page, Some(Page::Crash(_))) => {}
+            // The crash is still to be answered, and the results may be read on.
+            Choice::WriteReport if matches!(self.page, Some(Page::Crash(_) | Page::TestResults)) => {}
             _ => self.page = None,
         }
         Some(choice).filter(|choice| !matches!(choice, Choice::Show(_) | Choice::Close))
@@ -107,6 +113,7 @@ impl Menu {
 
     fn items(&self, hud: &Hud) -> Vec<(String, Choice)> {
         let mut items = match self.page {
+            Some(Page::Party) | None if self.is_testing => return test_items(),
             Some(Page::Party) | None => return self.party_items(hud),
             Some(Page::Encounters) => {
                 ENCOUNTERS.map(|it| (it.title.into(), Choice::Line(format!("/propose arena {}", it.tier)))).into()
@@ -121,6 +128,7 @@ impl Menu {
             Some(Page::Capabilities) => {
                 offered([(self.keeps_any_off, "Try what crashed again at the next start", Choice::TryAllAgain)])
             }
+            Some(Page::TestResults) => offered([(true, WRITE_REPORT, Choice::WriteReport)]),
             Some(Page::Manifest) => Vec::new(),
         };
         items.push(("Back".into(), Choice::Show(Page::Party)));
@@ -145,6 +153,8 @@ impl Menu {
             (hud.can_rejoin, "Rejoin your party", line("/rejoin")),
             (solo, "Host a party", Host),
             (solo, "Paste a code and join", PasteAndJoin),
+            (solo, "Test co-op on this PC", StartTest),
+            (solo && self.has_test_results, "See the test's results", Show(Page::TestResults)),
             (seated && hud.proposal.is_none() && hud.phase != Phase::Run, "Propose a fight", Show(Page::Encounters)),
             (seated && hud.phase == Phase::Run && !at_the_fight, "Join the fight", line("/yes")),
             (seated, "Travel", Show(Page::Travel)),
@@ -160,6 +170,14 @@ impl Menu {
             (true, "Close", Close),
         ])
     }
+}
+
+fn test_items() -> Vec<(String, Choice)> {
+    offered([
+        (true, "Go on with the test", Choice::Close),
+        (true, "Skip this step", Choice::SkipTestStep),
+        (true, "End the test", Choice::EndTest),
+    ])
 }
 
 fn crash_items(suspect: Capability) -> Vec<(String, Choice)> {

@@ -1,4 +1,4 @@
-//! All of the mod that is around the fight: settings, the pad's menu, messages and the save guard.
+//! All of the mod that is around the fight: settings, the pad's menu, messages, the save guard and the test of co-op.
 
 mod crashes;
 mod menu;
@@ -6,10 +6,12 @@ mod plugin;
 mod prompt;
 mod report;
 mod saves;
+mod self_test;
 mod settings;
 
 pub use crashes::MapTrail;
 pub use menu::{MenuView, Page};
 pub use plugin::{Desktop, Places, Plugin, View};
 pub use saves::{Collected, SaveGuard};
+pub use self_test::{Finding, TestResults, TestStep, TestView, Verdict};
 pub use settings::Settings;

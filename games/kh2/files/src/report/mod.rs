@@ -14,7 +14,7 @@ use zip::write::SimpleFileOptions;
 use self::redact::redact;
 
 /// The only files of the data folder that go in. The others hold keys, invite codes and saves.
-const LOGS: [&str; 3] = ["kh2coop.log", "previous.log", "last-crash.txt"];
+const LOGS: [&str; 4] = ["kh2coop.log", "previous.log", "last-crash.txt", "self-test.txt"];
 /// Of a longer log, the end is taken.
 const MAX_LOG_BYTES: u64 = 4 << 20;
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Game;
+use crate::{Flaw, Game};
 
 /// The arguments of one call in the Windows x64 convention, by position: the nth is in `int[n]` or in `float[n]`.
 ///
@@ -115,6 +115,8 @@ pub struct Options {
     pub reaction_test_ignores_flag: bool,
     /// Continue in a mission loads the last room that had none, with the save as it was there.
     pub continue_goes_back: bool,
+    /// How this game is not as published.
+    pub flaw: Option<Flaw>,
     /// Added to the percentage of their HP that enemies get, as by another battle level.
     pub toughness: i32,
     /// Start at the title screen, and not in the first room.

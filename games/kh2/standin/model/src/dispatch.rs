@@ -14,6 +14,9 @@ impl Game {
     /// The original function at `rva`, one of [`FUNCTIONS`].
     pub fn body(&self, rva: u32, call: Call) -> u64 {
         self.calls.record(self.base, rva, &call);
+        if let Some(answer) = self.flawed_body(rva, call) {
+            return answer;
+        }
         let [a, b, c, d, e, f, ..] = call.int;
         match rva {
             ACTOR_ALLOCATE => self.actors.allocate(self, a as u32),

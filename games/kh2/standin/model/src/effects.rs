@@ -18,7 +18,7 @@ const SPARKLE: u32 = 5;
 const COSTS: [(u32, f32); 6] =
     [(0x100, 30.0), (0x1000, 20.0), (0x800, 15.0), (0x8000, 180.0), (0x1000, f32::INFINITY), (0x1000, 30.0)];
 
-const OWN_SIZE: u64 = 521_008;
+pub(crate) const OWN_SIZE: u64 = 521_008;
 const BUFFER: Field<u64> = at(0x8);
 const IN_USE: Field<u32> = at(0x18);
 

@@ -211,7 +211,8 @@ impl Game {
             self.limits.task(self);
             self.grabs.fixture_task(self);
             self.missions.task(self);
-            for actor in self.actors.list(self) {
+            let put_off = usize::from(self.has_flaw(crate::Flaw::PlayerUpdatesLast));
+            for actor in self.actors.list(self).skip(put_off).chain(self.actors.list(self).take(put_off)) {
                 self.call(functions::ACTOR_UPDATE, &[actor]);
             }
             self.spells.task(self);

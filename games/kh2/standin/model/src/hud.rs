@@ -57,6 +57,9 @@ impl Hud {
     }
 
     fn ask_for_actor(&self, game: &Game, from: u32, gauge: u64) -> u64 {
+        if game.has_flaw(crate::Flaw::GaugesReadTheList) {
+            return self.hud_entry(game, game.get(gauge, INDEX) as i32 + 1);
+        }
         game.call_from(from, functions::HUD_ENTRY, &[u64::from(game.get(gauge, INDEX)) + 1])
     }
 

@@ -79,7 +79,8 @@ impl Items {
         for (index, (id, kind, percentage)) in (0..).zip(rows) {
             let row = table + FIRST_ROW + index * ROW_SIZE;
             game.set(row, ID, id);
-            game.set(row, KIND, kind);
+            let is_renumbered = kind == MAGIC && game.has_flaw(crate::Flaw::OtherItemKinds);
+            game.set(row, KIND, if is_renumbered { u8::MAX } else { kind });
             game.set(row, FLAGS, if kind == MAP { IS_BIT } else { 0 });
             game.set(row, SLOT, id % SLOTS);
             game.set(row, PERCENTAGE, percentage);

@@ -27,6 +27,7 @@ mod effects;
 mod enemies;
 mod files;
 mod fixtures;
+mod flaws;
 mod forms;
 mod friends;
 mod functions;
@@ -79,6 +80,7 @@ pub use api::{
     Blow, Body, BossMove, BossStatus, Call, Command, Fault, Function, Gauge, Machine, MissionStatus, Options, Reaction,
     Status,
 };
+pub use flaws::Flaw;
 pub use functions::{CALL_SITES, EXE_NAME, FUNCTIONS, IMAGE_SIZE, TIMESTAMP};
 pub use game::Game;
 pub use items::KEYBLADES;

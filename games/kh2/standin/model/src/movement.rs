@@ -20,7 +20,8 @@ pub(crate) fn level(offset: Vec3) -> Vec3 {
 
 pub(crate) fn physics(game: &Game, actor: u64) {
     let step = game.step();
-    let velocity = game.get(actor, actor::VELOCITY) + game.get(actor, actor::ACCELERATION) * step;
+    let velocity =
+        game.get(actor, actor::VELOCITY) / game.velocity_unit() + game.get(actor, actor::ACCELERATION) * step;
     let shift = game.get(actor, actor::CARRIED) + game.get(actor, actor::PUSH);
     let mut position = game.actors.position(game, actor) + velocity * step + shift;
     if collides(game, actor) {
@@ -105,7 +106,7 @@ pub(crate) fn go(game: &Game, actor: u64, velocity: Vec3) {
         ..=FASTEST_WALK => motion::WALK,
         _ => motion::RUN,
     };
-    game.set(actor, actor::VELOCITY, velocity);
+    game.set(actor, actor::VELOCITY, velocity * game.velocity_unit());
     face(game, actor, velocity);
     game.actors.change_mind(game, actor, |mind| mind.motion = motion);
 }

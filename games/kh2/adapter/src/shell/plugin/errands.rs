@@ -13,6 +13,7 @@ pub(super) enum Errand {
     /// A whole `/join` line.
     Join(String),
     Rejoin,
+    Test,
     /// With what follows if that works.
     UseCoopSaves(Option<Box<Errand>>),
 }
@@ -23,6 +24,8 @@ impl Plugin {
         let word = plain(&line).split(' ').next().unwrap_or_default().to_lowercase();
         match (self.obstacle(), word.as_str()) {
             (Some(obstacle), _) => self.say(obstacle),
+            (None, "/leave" | "/end") if self.test.is_some() => self.end_test(),
+            (None, _) if self.test.is_some() => self.say("That has to wait until the test is over.".into()),
             (None, "/host") => self.ask_before(machine, Errand::Host),
             (None, "/join") => self.ask_before(machine, Errand::Join(line)),
             // With no party to go back to it is only turned down, and solo saves stay solo.
@@ -40,7 +43,7 @@ impl Plugin {
     }
 
     /// A save in the party would displace an earlier co-op save, so a player who has one chooses first.
-    fn ask_before(&mut self, machine: &dyn Machine, errand: Errand) {
+    pub(super) fn ask_before(&mut self, machine: &dyn Machine, errand: Errand) {
         if self.save_to_choose(machine).is_some() {
             self.choosing = Some(errand);
             self.menu.open(Page::WhichSave);
@@ -98,6 +101,7 @@ impl Plugin {
             }
             Errand::Join(line) => self.send(machine, &line),
             Errand::Rejoin => self.send(machine, "/rejoin"),
+            Errand::Test => self.start_test(machine),
             Errand::UseCoopSaves(next) => {
                 if self.use_coop_saves(machine)
                     && let Some(next) = next

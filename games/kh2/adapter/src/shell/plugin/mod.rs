@@ -3,6 +3,7 @@
 mod errands;
 mod news;
 mod saving;
+mod testing;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -19,6 +20,7 @@ use super::crashes::{Crashes, MapTrail};
 use super::menu::{Choice, Menu, MenuView, Page};
 use super::prompt::prompt;
 use super::report::Reporter;
+use super::self_test::{SelfTest, Signs, TestResults, TestView};
 use super::settings::{Settings, TEMPLATE};
 use crate::game::steam;
 use crate::{Capabilities, Capability, Choices, Content, Kh2, Machine, Manifest, Program, SaveGuard, verify};
@@ -41,6 +43,9 @@ pub struct View {
     pub manifest: Option<Manifest>,
     /// The code that the player's Steam friends are to get from Join Game.
     pub steam_invite: Option<String>,
+    /// While co-op is being tested.
+    pub test: Option<TestView>,
+    pub test_results: Option<Arc<TestResults>>,
 }
 
 /// Folders that only the system knows.
@@ -64,6 +69,10 @@ pub struct Plugin {
     data_folder: PathBuf,
     crashes: Crashes,
     reporter: Reporter,
+    /// While there is one, it has the game in place of the session.
+    test: Option<SelfTest>,
+    test_results: Option<Arc<TestResults>>,
+    signs: Signs,
     steam_invites: bool,
     /// The player has asked to host, so the next code may replace what is on their clipboard.
     wants_code: bool,
@@ -143,6 +152,9 @@ impl Plugin {
             saving: Saving::new(playthroughs),
             crashes: Crashes::default(),
             reporter: Reporter::new(data_folder.clone(), file_name, sha256),
+            test: None,
+            test_results: None,
+            signs: Signs::default(),
             data_folder,
             steam_invites: settings.steam_invites.unwrap_or(true),
             wants_code: false,
@@ -222,6 +234,11 @@ impl Plugin {
         self.lines.push(line);
     }
 
+    /// The overlay has been drawn over the game.
+    pub fn note_drawn(&mut self) {
+        self.signs.has_drawn = true;
+    }
+
     pub fn toggle_menu(&mut self) {
         self.menu.toggle();
     }
@@ -235,6 +252,7 @@ impl Plugin {
     pub fn panic_key(&mut self) {
         self.kh2.halt();
         self.arming = None;
+        self.end_test();
         if let Some(session) = self.session.as_mut().ok().filter(|session| session.is_in_party()) {
             session.leave();
         }
@@ -242,6 +260,11 @@ impl Plugin {
 
     /// Call it before each of the game's frames. It never unwinds.
     pub fn frame(&mut self, machine: &dyn Machine, desktop: &mut dyn Desktop) -> Option<View> {
+        self.frame_at(self.started.elapsed(), machine, desktop)
+    }
+
+    /// The same for a game that does not run in real time. `now` is the time since any fixed moment.
+    pub fn frame_at(&mut self, now: Duration, machine: &dyn Machine, desktop: &mut dyn Desktop) -> Option<View> {
         let kh2 = self.kh2.clone();
         kh2.guarded(|| {
             if kh2.take_panic() {
@@ -251,13 +274,12 @@ impl Plugin {
                         .into(),
                 );
             }
-            self.run_frame(machine, desktop)
+            self.run_frame(now, machine, desktop)
         })
     }
 
-    fn run_frame(&mut self, machine: &dyn Machine, desktop: &mut dyn Desktop) -> View {
+    fn run_frame(&mut self, now: Duration, machine: &dyn Machine, desktop: &mut dyn Desktop) -> View {
         let kh2 = self.kh2.clone();
-        let now = self.started.elapsed();
         kh2.begin_frame(machine, now);
         self.tend_saves(machine);
         for line in std::mem::take(&mut self.lines) {
@@ -266,7 +288,9 @@ impl Plugin {
         self.finish_arming(machine);
         let mut hud = Hud::default();
         let mut events = Vec::new();
-        if let Ok(session) = &mut self.session {
+        if self.test.is_some() {
+            hud = self.run_test(machine);
+        } else if let Ok(session) = &mut self.session {
             // Orders reach the game only here. Should a command ever get round the guard, this acts as the panic key.
             assert!(self.guard.is_armed() || !session.is_in_party(), "a party began without the save guard");
             session.frame(&mut kh2.seam(machine));
@@ -282,7 +306,9 @@ impl Plugin {
         }
         self.menu.at_title = self.may_swap_saves(machine);
         self.menu.keeps_any_off = self.crashes.keeps_any_off();
-        let menu = self.run_menu(&hud, desktop);
+        self.menu.is_testing = self.test.is_some();
+        self.menu.has_test_results = self.test_results.is_some();
+        let menu = self.run_menu(machine, &hud, desktop);
         let manifest = Manifest::read(&hud).filter(|_| kh2.shared.party().is_active);
         if let Some(new) = manifest.as_ref().filter(|_| manifest != self.manifest) {
             tracing::info!("the manifest: {new}");
@@ -301,10 +327,12 @@ impl Plugin {
         let recent = self.feed.iter().filter(|(at, _)| menu.is_some() || at.elapsed() < FEED_TIME);
         let feed = recent.map(|(_, line)| line.clone()).collect();
         let steam_invite = code_for_steam(&hud).filter(|_| self.steam_invites);
-        View { feed, hud, menu, capabilities, manifest, steam_invite }
+        let test = self.test.as_ref().and_then(SelfTest::view);
+        let test_results = self.test_results.clone();
+        View { feed, hud, menu, capabilities, manifest, steam_invite, test, test_results }
     }
 
-    fn run_menu(&mut self, hud: &Hud, desktop: &mut dyn Desktop) -> Option<MenuView> {
+    fn run_menu(&mut self, machine: &dyn Machine, hud: &Hud, desktop: &mut dyn Desktop) -> Option<MenuView> {
         let pressed = self.kh2.features.controls.take_pressed();
         let held = self.kh2.features.controls.held();
         let choice = self
@@ -319,6 +347,9 @@ impl Plugin {
             (Some(Choice::GoOn), _) => self.go_on(),
             (Some(Choice::StartOver), _) => self.start_over(),
             (Some(Choice::WriteReport), _) => self.reporter.start(&self.kh2.capabilities()),
+            (Some(Choice::StartTest), _) => self.ask_for_test(machine),
+            (Some(Choice::SkipTestStep), _) => self.skip_test_step(),
+            (Some(Choice::EndTest), _) => self.end_test(),
             (Some(Choice::GoOnWithout), _) => self.crashes.go_on_without(&self.kh2),
             (Some(Choice::TryAgain), _) => self.crashes.try_again(),
             (Some(Choice::TryAllAgain), _) => self.crashes.try_all_again(&self.kh2),

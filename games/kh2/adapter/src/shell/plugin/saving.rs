@@ -103,6 +103,8 @@ impl Plugin {
     }
 
     fn note_written(&mut self, block: Arc<[u8]>) {
+        self.signs.saves_written += 1;
+        self.signs.has_stored_in_the_copy = false;
         if let Some((_, playthrough)) = self.saving.loaded {
             self.remember(playthrough, WorldTimes::of(&block));
         }
@@ -142,6 +144,7 @@ impl Plugin {
 
     fn note_stored(&mut self, file: &[u8]) {
         if self.saving.awaited.as_ref().is_some_and(|(block, _)| self.kh2.confirm_save(block, file)) {
+            self.signs.has_stored_in_the_copy = true;
             self.saving.awaited = None;
         }
         if self.saving.swapped && empty_slots(file) == 1 {

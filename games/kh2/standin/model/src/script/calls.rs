@@ -89,6 +89,9 @@ fn change_actor(game: &Game, id: Id, arguments: &Arguments) {
 }
 
 fn set_hidden(game: &Game, actor: u64, hidden: bool) {
+    if game.has_flaw(crate::Flaw::ClonesStayInView) && game.actors.is_clone(game, actor) {
+        return;
+    }
     game.actors.change_mind(game, actor, |mind| mind.hidden = hidden);
     if game.options.hiding_hides_weapon
         && let Some(weapon) = game.weapons.held_weapon(game, actor, 0)
