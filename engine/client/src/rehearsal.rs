@@ -10,8 +10,10 @@ use crate::{Hud, Standing};
 /// A party with an echo: a friend in this process who does what the player did [a moment ago](Self::DELAY). It opens no
 /// socket and stores nothing.
 ///
-/// The echo moves, hits and signals as the player did, and keeps the attributes that they had at the start. It goes
-/// wherever they go, and never runs a zone. Drive this in place of a solo [`Session`](crate::Session), and drop it to end it.
+/// The echo moves and hits as the player did, repeats the signals that go with a pose, and keeps the attributes that they
+/// had at the start. It goes wherever they go, and never runs a zone.
+///
+/// Drive this in place of a solo [`Session`](crate::Session), and drop it to end it.
 pub struct Rehearsal(EchoParty);
 
 impl Rehearsal {

@@ -16,7 +16,8 @@ const LINES: [(&str, &[Subject]); 5] = [
     ("Build your mods in the Mod Manager", &[Subject::Built, Subject::Clashes]),
     ("Check your save and settings", &[Subject::Save, Subject::Config]),
 ];
-const READY: &str = "Start the game and load a save. Then press both sticks, or F8, to host or join a party.";
+const READY: &str =
+    "Start the game and load a save. Then press both sticks, or F8, to test co-op alone or to host or join a party.";
 const STEP_FILL: Color32 = Color32::from_rgb(0x2c, 0x22, 0x42);
 
 pub(super) fn show(ui: &mut Ui, checks: &[Check]) -> Option<Action> {

@@ -144,3 +144,31 @@ fn after_a_split_the_party_comes_to_the_hosts_story_whichever_side_has_won_a_fig
         assert!(guests.iter().all(|&id| party.status(id).bonuses.len() == if host_wins { 1 } else { 2 }));
     }
 }
+
+#[test]
+fn a_game_that_only_says_that_it_has_given_magic_is_not_asked_again() {
+    let (mut party, []) = Party::in_order(0);
+    walk_into_the_scene(&mut party, HOST);
+    let options = kh2_standin::Options { flaw: Some(kh2_standin::Flaw::MagicIsNotAdded), ..options(1, 0) };
+    let guest = party.join(Setup::new(1, link()), kh2coop_lab::SimKh2::with(options, Default::default(), &[]));
+    party.wait("the news", 15_000, |party| party.said(guest, "is now off: the story's rewards"));
+    assert!(!party.said(guest, "You are given"));
+}
+
+#[test]
+fn an_item_that_was_made_up_in_a_fight_is_there_once_after_each_retry() {
+    for orders in ORDERS {
+        let (mut party, []) = Party::in_order(orders);
+        walk_into_the_scene(&mut party, HOST);
+        let guest = party.join(Setup::new(1, link()), varied(1, orders));
+        party.order(guest, Command::Truce(true));
+        for tries in 1..=2 {
+            party.run_for(ms(12_000)).unwrap();
+            assert_eq!(rewards(&party.status(guest)), [1, 1, 0, 0, 0]);
+            party.order(HOST, Command::TimerLeft(10));
+            party.run_for(ms(4000)).unwrap();
+            party.order(HOST, Command::Retry);
+            party.wait("the retry", 8000, |party| party.status(guest).retries == tries);
+        }
+    }
+}

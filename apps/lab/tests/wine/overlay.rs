@@ -150,13 +150,13 @@ fn the_start_after_a_crash_names_its_cause_and_goes_on_without_it() {
     let guest = pcs.pop().unwrap().crash_in(Function::RequestRoom, || pcs[0].order(&kh2_standin::Command::Door(1)));
     pcs.push(guest.restart_at_the_title());
     wait(&mut pcs, "the overlay", |pcs, _| pcs[1].log().contains("the overlay draws"));
-    assert!(pcs[1].log().contains("last crashed in this part of co-op: warps."), "{}", pcs[1].log());
+    assert!(pcs[1].log().contains("last crashed in this part of co-op: travel."), "{}", pcs[1].log());
     run("xdotool", "mousemove 400 400 click 1");
     press(&mut pcs, &["Down", "Up"]);
     screenshot("overlay-crash");
     press(&mut pcs, &["x"]);
     crate::crashes::rejoin(&mut pcs, 1);
     wait(&mut pcs, "the host to be told", |pcs, _| {
-        pcs[0].log().contains("Birch plays without this part of co-op: warps.")
+        pcs[0].log().contains("Birch plays without this part of co-op: travel.")
     });
 }

@@ -217,9 +217,13 @@ impl Pc {
                 .flatten()
                 .map(|it| fs::read(it.unwrap().path()).unwrap())
         };
-        fs::read(self.disk.folder.path().join("Мои игры/KHIIFM_WW.png")).unwrap() == self.solo
+        self.has_its_solo_file()
             && files("backups").any(|backup| backup == self.solo)
             && files("coop").any(|copy| copy.len() == self.solo.len() && copy != self.solo)
+    }
+
+    pub(crate) fn has_its_solo_file(&self) -> bool {
+        fs::read(self.disk.folder.path().join("Мои игры/KHIIFM_WW.png")).unwrap() == self.solo
     }
 
     fn data(&self) -> PathBuf {

@@ -61,7 +61,7 @@ fn it_passes_every_capability() {
     let results = pcs[0].test_results();
     let passed = with_verdict(&results, "worked").len() + with_verdict(&results, "looks right").len();
     assert_eq!(passed, Capability::ALL.len(), "{results}");
-    assert!(pcs[0].kept_its_solo_save() && pcs[0].code().is_none());
+    assert!(pcs[0].has_its_solo_file() && pcs[0].code().is_none());
 }
 
 #[test]

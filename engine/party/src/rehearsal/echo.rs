@@ -1,7 +1,7 @@
 //! A friend's game that does what the player's did a moment ago.
 //!
-//! It moves, hits and signals as the player did, and keeps the attributes that they had at the start. It goes wherever
-//! they go, never falls, and revives them if they do.
+//! It moves and hits as the player did, repeats the signals that go with a pose, and keeps the attributes that they had
+//! at the start. It goes wherever they go, never falls, and revives them if they do.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -97,11 +97,11 @@ impl Game for Echo {
         report.reviving = true;
         report.player_writes.clone_from(&self.attributes);
         let mut events = Vec::from_iter(self.deaths.drain(..).map(|it| ZoneEvent::Died { enemy: it.id, bounty: None }));
-        while let Some(mut moment) = self.tape.pop_front_if(|moment| self.now - moment.time >= ECHO_DELAY) {
+        while let Some(moment) = self.tape.pop_front_if(|moment| self.now - moment.time >= ECHO_DELAY) {
             self.avatar = moment.avatar.or(self.avatar);
             let hits = moment.hits.into_iter().filter_map(|hit| self.aim(hit));
             events.extend(hits.map(|hit| ZoneEvent::Hit { hit, applied: false }));
-            report.signals.append(&mut moment.signals);
+            report.signals.send_gestures_of(moment.signals);
         }
         let Some((load, location)) = self.zone else {
             return;

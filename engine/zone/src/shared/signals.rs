@@ -62,9 +62,10 @@ impl Signals {
         self.sent.push((T::NAME, message));
     }
 
-    /// Sends those that were sent in `other`.
-    pub fn append(&mut self, other: &mut Self) {
-        self.sent.append(&mut other.sent);
+    /// Sends those of `other` that go with a pose, such as a spell.
+    pub fn send_gestures_of(&mut self, other: Self) {
+        let is_gesture = |message: &SignalMessage| message.kind != SignalKind::Reliable;
+        self.sent.extend(other.sent.into_iter().filter(|(_, message)| message.as_ref().is_ok_and(is_gesture)));
     }
 
     /// Those of one type, each with its sender. One whose bytes are no `T` is left out.

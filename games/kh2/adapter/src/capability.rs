@@ -4,64 +4,117 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::Deserialize;
-use strum::{EnumCount, IntoStaticStr, VariantArray};
+use strum::{EnumCount, EnumMessage, IntoStaticStr, VariantArray};
 
 use crate::Function;
 use crate::verify::Code;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, EnumCount, VariantArray, IntoStaticStr)]
+/// Each has its title for players.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, EnumCount, VariantArray, IntoStaticStr, EnumMessage,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Capability {
+    #[strum(message = "the basics")]
     Base,
+    #[strum(message = "the save guard")]
     SaveGuard,
+    #[strum(message = "the title screen")]
     TitleScreen,
+    #[strum(message = "room for effects")]
     EffectPool,
+    #[strum(message = "the command menu")]
     Commands,
+    #[strum(message = "friends' movement")]
     Puppets,
+    #[strum(message = "smooth movement")]
     Momentum,
+    #[strum(message = "friends as Sora")]
     Clones,
+    #[strum(message = "a body for a friend")]
     Bodies,
+    #[strum(message = "a second friend's body")]
     SecondBody,
+    #[strum(message = "hiding spare bodies")]
     Hiding,
+    #[strum(message = "Roxas")]
     Roxas,
+    #[strum(message = "Riku")]
     Riku,
+    #[strum(message = "friends' own HP")]
     PrivateHp,
+    #[strum(message = "friends' attacks")]
     Attacks,
+    #[strum(message = "the main menu")]
     Menus,
+    #[strum(message = "a friend's Keyblade")]
     Keyblades,
+    #[strum(message = "a second friend's Keyblade")]
     SecondKeyblade,
+    #[strum(message = "friends' spells")]
     Spells,
+    #[strum(message = "healing friends")]
     Healing,
+    #[strum(message = "the party gauges")]
     Gauges,
+    #[strum(message = "Drive Forms")]
     Forms,
+    #[strum(message = "Summons")]
     Summons,
+    #[strum(message = "Limits")]
     Limits,
+    #[strum(message = "shared enemies")]
     Enemies,
+    #[strum(message = "damage")]
     Damage,
+    #[strum(message = "reviving")]
     Revive,
+    #[strum(message = "travel")]
     Warps,
+    #[strum(message = "bosses")]
     Bosses,
+    #[strum(message = "forced fights")]
     Missions,
+    #[strum(message = "friends' hits")]
     WholeHits,
+    #[strum(message = "guarding as a guest")]
     Strikes,
+    #[strum(message = "enemies' effects")]
     ScriptCalls,
+    #[strum(message = "grabs")]
     Grabs,
+    #[strum(message = "bosses going for guests")]
     BossAim,
+    #[strum(message = "reaction commands")]
     Reactions,
+    #[strum(message = "the host's story")]
     Story,
+    #[strum(message = "holding achievements back")]
     Achievements,
+    #[strum(message = "the battle level")]
     BattleLevel,
+    #[strum(message = "the host's companions")]
     PartyRow,
+    #[strum(message = "chests")]
     Chests,
+    #[strum(message = "the story's rewards")]
     Gifts,
+    #[strum(message = "cutscenes")]
     Scenes,
+    #[strum(message = "starting scenes together")]
     SceneStarts,
+    #[strum(message = "a friend in cutscenes")]
     Twins,
+    #[strum(message = "a second friend in cutscenes")]
     SecondTwin,
+    #[strum(message = "the shared pause")]
     Pause,
+    #[strum(message = "loading co-op saves")]
     CoopLoad,
+    #[strum(message = "the overlay")]
     Overlay,
+    #[strum(message = "the information bar")]
     InfoBar,
 }
 
@@ -72,6 +125,11 @@ impl Capability {
     /// As in the settings.
     pub fn name(self) -> &'static str {
         self.into()
+    }
+
+    /// In a player's words, for the middle of a sentence.
+    pub fn title(self) -> &'static str {
+        self.get_message().unwrap_or(self.name())
     }
 
     /// Those of the game's that it hooks or calls.
@@ -115,7 +173,9 @@ impl Capability {
             Self::SceneStarts => &[Self::Story, Self::Scenes],
             // A guest's way back to their own story is a warp.
             Self::Story => &[Self::Warps],
-            Self::BattleLevel | Self::PartyRow | Self::Chests | Self::Gifts => &[Self::Story],
+            Self::BattleLevel | Self::PartyRow | Self::Chests => &[Self::Story],
+            // It is `Chests` that sees a save being written, and what has been given is kept beside that save.
+            Self::Gifts => &[Self::Story, Self::Chests],
             Self::CoopLoad => &[Self::Base, Self::SaveGuard],
             _ => &[Self::Base],
         }

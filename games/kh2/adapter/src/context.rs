@@ -97,9 +97,9 @@ impl Shared {
         if self.has(capability) {
             tracing::warn!("capability {}: {seen}", capability.name());
             self.turn_off(capability, &format!("The game is not as we had inferred. {seen}"));
-            let name = capability.name();
+            let title = capability.title();
             self.tell(format!(
-                "This part of co-op does not suit your game, and is now off: {name}. Please send us a report."
+                "This part of co-op does not suit your game, and is now off: {title}. Please send us a report."
             ));
         }
     }

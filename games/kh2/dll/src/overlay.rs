@@ -206,7 +206,7 @@ impl Overlay {
             Page::Encounters => ui.text_colored(DIM, "From the easiest to the hardest:"),
             Page::WhichSave => ui.text_wrapped("You have a co-op save. Starting over keeps it only as a backup."),
             Page::Crash(suspect) => {
-                ui.text_wrapped(format!("The game last crashed in this part of co-op: {}.", suspect.name()));
+                ui.text_wrapped(format!("The game last crashed in this part of co-op: {}.", suspect.title()));
                 ui.text_wrapped(match suspect {
                     Capability::Base => "All of co-op needs it, so co-op is off until you start the game again.",
                     _ => "That part is off for now, and you can play together without it.",
@@ -315,13 +315,14 @@ fn enemy_rules(scaling: Scaling) -> String {
 }
 
 fn capabilities(ui: &Ui, capabilities: &Capabilities) {
-    let on = Capability::ALL.into_iter().filter(|&it| capabilities.has(it)).map(Capability::name);
+    let on = Capability::ALL.into_iter().filter(|&it| capabilities.has(it)).map(Capability::title);
     ui.text_colored(GREEN, "On");
     ui.text_wrapped(Vec::from_iter(on).join(", "));
-    for capability in Capability::ALL {
+    // With the basics off, the others' reasons would fill the screen and say nothing more.
+    let shown = if capabilities.has(Capability::Base) { &Capability::ALL[..] } else { &[Capability::Base] };
+    for &capability in shown {
         if let Some(why) = capabilities.why_off(capability) {
-            ui.text_colored(RED, capability.name());
-            ui.same_line();
+            ui.text_colored(RED, format!("Off: {} ({})", capability.title(), capability.name()));
             ui.text_wrapped(why);
         }
     }
@@ -341,7 +342,7 @@ fn test_step(ui: &Ui, TestView { step, progress: (number, count), has_begun, is_
 fn test_results(ui: &Ui, results: &TestResults) {
     ui.text_wrapped(results.summary());
     for finding in results.with(Verdict::Failed) {
-        ui.text_colored(RED, format!("Did not work: {}", finding.capability.name()));
+        ui.text_colored(RED, format!("Did not work: {}", finding.capability.title()));
         ui.text_wrapped(&finding.detail);
     }
     for (verdict, colour, heading) in [
@@ -350,7 +351,7 @@ fn test_results(ui: &Ui, results: &TestResults) {
         (Verdict::NotTried, GOLD, "Not tried"),
         (Verdict::Off, RED, "Off. Capabilities, in the menu, says why"),
     ] {
-        let names = Vec::from_iter(results.with(verdict).map(|finding| finding.capability.name()));
+        let names = Vec::from_iter(results.with(verdict).map(|finding| finding.capability.title()));
         if !names.is_empty() {
             ui.text_colored(colour, heading);
             let _colour = ui.push_style_color(StyleColor::Text, DIM);

@@ -28,6 +28,15 @@ pub struct SceneGift {
     pub room: u8,
     pub programs: [u16; 3],
     pub item: u16,
+    /// How many of that world's story flags had been set when it was given.
+    pub progress: u16,
+}
+
+impl SceneGift {
+    /// Games can differ in their progress, as one sets a scene's flag before its gift and another after.
+    pub fn is_same_as(self, other: Self) -> bool {
+        Self { progress: other.progress, ..self } == other
+    }
 }
 
 /// The time that a save has spent in each world.
@@ -224,7 +233,7 @@ mod tests {
         let data = tempfile::tempdir().unwrap();
         let gifts_of = |save: u32| {
             let items = (0..save as u16).chain([1000 + save as u16 % 2]);
-            Vec::from_iter(items.map(|item| SceneGift { world: 6, room: 3, programs: [0, 0, 1], item }))
+            Vec::from_iter(items.map(|item| SceneGift { world: 6, room: 3, programs: [0, 0, 1], item, progress: 0 }))
         };
         let mut playthroughs = Playthroughs::open(data.path()).unwrap();
         for save in 1..=30 {

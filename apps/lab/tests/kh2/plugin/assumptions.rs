@@ -6,6 +6,7 @@ use super::*;
 
 fn off_after_a_walk(pc: &mut Pc) -> Vec<&'static str> {
     pc.play(Command::Idle);
+    pc.play(Command::Warp([4, 0x0A, 0, 0, 0, 0]));
     pc.play(Command::WalkTo([-500.0, 0.0]));
     let is_inferred = |it: &Capability| pc.view.capabilities.why_off(*it).is_some_and(|why| why.contains("inferred"));
     Capability::ALL.into_iter().filter(is_inferred).map(Capability::name).collect()
@@ -30,13 +31,13 @@ fn the_game_as_published_loses_nothing_at_any_frame_rate() {
 fn each_contradiction_turns_its_capability_off_in_solo_play_and_says_what_was_seen() {
     for (flaw, capability, seen) in [
         (Flaw::VelocityPerSecond, Capability::Momentum, "where their velocity adds up to"),
-        (Flaw::PlayerUpdatesLast, Capability::Warps, "A frame begins with object"),
+        (Flaw::MembersBeforeRoom, Capability::Bodies, "members before its room"),
         (Flaw::OtherItemKinds, Capability::Gifts, "is of magic's kind"),
     ] {
         let mut pc = start(Options { flaw: Some(flaw), ..Options::default() });
         assert_eq!(off_after_a_walk(&mut pc), [capability.name()]);
         assert!(pc.view.capabilities.why_off(capability).unwrap().contains(seen));
-        assert!(pc.says(&format!("is now off: {}.", capability.name())));
+        assert!(pc.says(&format!("is now off: {}.", capability.title())));
     }
 }
 
@@ -47,20 +48,4 @@ fn a_save_block_that_is_not_where_we_look_is_never_written_to() {
     pc.stand_in.frame(FRAME);
     assert!(pc.stand_in.native.write(pc.stand_in.native.base() + WORKING_SAVE, b"????"));
     assert_eq!(off_after_a_walk(&mut pc), ["story"]);
-}
-
-#[test]
-fn a_body_that_will_not_hide_is_not_made_for_an_empty_seat_again() {
-    let mut pc = start(Options { flaw: Some(Flaw::ClonesStayInView), ..Options::default() });
-    let clones = |game: Status| game.others.iter().filter(|body| body.object == crate::stage::SORA).count();
-    pc.play(Command::Idle);
-    pc.host();
-    pc.play(door_to(HALL));
-    assert_eq!(clones(pc.play(Command::Idle)), 2);
-    assert_eq!(off_after_a_walk(&mut pc), ["hiding"]);
-    pc.play(Command::Door(0));
-    pc.play(Command::Idle);
-    let game = pc.play(Command::Idle);
-    assert_eq!(game.location[..2], START);
-    assert_eq!(clones(game), 0);
 }

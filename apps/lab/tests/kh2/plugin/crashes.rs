@@ -25,7 +25,7 @@ const HOMES: [(&str, &[&str]); 42] = [
     ("commands", &["commands"]),
     ("puppets", &["puppets"]),
     ("clones", &["clones", "member_swap"]),
-    ("bodies", &["extra_spawn"]),
+    ("bodies", &["extra_spawn", "assumptions"]),
     ("hiding", &["hiding"]),
     ("roxas", &["roxas"]),
     ("riku", &["riku"]),
@@ -146,7 +146,8 @@ fn start_with(record: &[u8]) -> Pc {
 
 fn blamed(pc: &Pc) -> Option<&str> {
     let words = "The game last crashed in this part of co-op: ";
-    pc.view.feed.iter().find_map(|line| line.strip_prefix(words)?.split('.').next())
+    let title = pc.view.feed.iter().find_map(|line| line.strip_prefix(words)?.split('.').next())?;
+    Capability::ALL.into_iter().find(|capability| capability.title() == title).map(Capability::name)
 }
 
 fn answer(pc: &mut Pc, label: &str) {
@@ -177,7 +178,7 @@ fn a_crash_inside_each_feature_is_named_at_the_next_start_and_the_party_plays_wi
         invite(&mut host, &mut guest);
         let pcs = &mut [&mut host, &mut guest];
         if !["coop_load", "info_bar"].contains(&name.as_str()) {
-            until(pcs, |pcs| pcs[0].says(&format!("plays without this part of co-op: {name}.")));
+            until(pcs, |pcs| pcs[0].says(&format!("plays without this part of co-op: {}.", capability.title())));
         }
         pcs[1].stand_in.game.command(Command::WalkTo([300.0, 0.0]));
         let has_walked = |it: &HudMember| !it.is_me && it.avatar.pose.position.x > 250.0;

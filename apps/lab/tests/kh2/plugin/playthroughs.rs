@@ -55,7 +55,7 @@ fn the_co_op_save_after_a_restart_is_the_same_playthrough_as_the_solo_save() {
 
 #[test]
 fn what_a_hosts_scenes_have_given_comes_back_with_the_save_that_has_it_and_with_no_other() {
-    let gifts = [kh2_files::SceneGift { world: 6, room: 3, programs: [0, 0, 1], item: 6 }];
+    let gifts = [kh2_files::SceneGift { world: 6, room: 3, programs: [0, 0, 1], item: 6, progress: 0 }];
     let mut pc = Pc::saved_solo();
     pc.host();
     pc.play(Command::Idle);

@@ -50,7 +50,7 @@ fn every_capability_passes_and_the_solo_save_and_the_players_party_are_untouched
     assert_eq!(passed, [20, 30], "{results}");
     assert_eq!(pc.view.menu.as_ref().map(|menu| menu.page), Some(Page::TestResults));
     assert_eq!(std::fs::read_to_string(pc.folder.path().join("logs/self-test.txt")).unwrap(), results.to_string());
-    assert!(std::fs::read(pc.solo_file()).unwrap() == solo && pc.coop_file().exists());
+    assert!(std::fs::read(pc.solo_file()).unwrap() == solo && !pc.coop_file().exists());
     let stored = std::fs::read_to_string(pc.folder.path().join("party.json")).unwrap_or_default();
     assert!(!stored.contains("\"current\": \"") && pc.clipboard.0.is_empty(), "{stored}");
     assert!(std::fs::read_to_string(pc.folder.path().join("identity.json")).unwrap().contains("\"port\": 0"));
@@ -60,7 +60,7 @@ fn every_capability_passes_and_the_solo_save_and_the_players_party_are_untouched
 fn it_passes_however_the_open_questions_about_the_game_are_answered() {
     for orders in [0xFF, 0x55, 0xAA] {
         let results = results_of(testing(Options { toughness: 100, ..kh2coop_lab::SimKh2::orders(orders) }, ""));
-        assert!(results.summary().contains("every part"), "{orders:#x}: {results}");
+        assert!(results.summary().contains("look right"), "{orders:#x}: {results}");
     }
 }
 
@@ -107,4 +107,36 @@ fn no_party_starts_during_it_and_one_does_after_the_panic_key_has_ended_it() {
     pc.host();
     let mut guest = Pc::new(TRUSTED);
     invite(&mut pc, &mut guest);
+}
+
+#[test]
+fn an_earlier_evenings_coop_save_is_neither_asked_about_nor_displaced() {
+    let mut pc = Pc::saved_solo();
+    pc.host();
+    pc.play(Command::Idle);
+    pc.play(Command::Save);
+    until(&mut [&mut pc], |pcs| pcs[0].coop_file().exists());
+    let copy = std::fs::read(pc.coop_file()).unwrap();
+    let Pc { plugin, stand_in, folder, .. } = pc;
+    drop((plugin, stand_in));
+
+    let mut pc = Pc::with_a_save_file_and(folder, options(None), TRUSTED);
+    pc.clock = Some(Duration::ZERO);
+    pc.play(Command::Idle);
+    pc.play(Command::Load);
+    pick(&mut [&mut pc], 0, &["Test co-op on this PC"]);
+    until(&mut [&mut pc], |pcs| pcs[0].view.test.is_some());
+    follow(&mut pc, None);
+    assert!(names(pc.view.test_results.as_ref().unwrap(), Verdict::Worked).contains(&"save_guard"));
+    assert!(std::fs::read(pc.coop_file()).unwrap() == copy);
+    pc.plugin.type_line("/host".into());
+    until(&mut [&mut pc], |pcs| pcs[0].items().contains(&"Go on from the co-op save"));
+}
+
+#[test]
+fn nobody_is_taken_back_to_a_room_from_before_a_scene() {
+    let mut pc = testing(options(None), "");
+    pc.stand_in.game.command(door_to(crate::stage::THRONE));
+    until(&mut [&mut pc], |pcs| pcs[0].view.test.is_some_and(|test| test.step == TestStep::Walk));
+    assert_eq!(pc.play(Command::Idle).location[..2], crate::stage::THRONE);
 }

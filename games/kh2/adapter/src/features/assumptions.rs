@@ -1,20 +1,21 @@
 //! Checks the facts that we have inferred, where the running game can confirm them.
 //!
-//! Most are settled in the first frames of free play, which is before any party has acted on them.
+//! Most are settled in the first load or the first frames of play, which is before any party has acted on them.
 
 use glam::Vec3;
 
-use super::{Feature, On};
+use super::{Feature, Hook, On};
 use crate::Capability;
 use crate::context::Context;
 use crate::game::actor::Actor;
+use crate::game::functions::{CommitLocation, ResolveMembers};
 use crate::game::item::ItemRow;
+use crate::game::memory::Ptr;
 use crate::game::motion::FRAMES_PER_SECOND;
 use crate::game::save;
 use crate::part::Part;
+use crate::room::RoomEvent;
 
-/// Fewer than a room needs to count as calm, so that no warp comes first.
-const ORDER_FRAMES: u32 = 3;
 const MOVING_FRAMES: u32 = 30;
 /// A shorter step may be a nudge, and a longer one a leap by a script.
 const STEP: std::ops::RangeInclusive<f32> = 0.5..=100.0;
@@ -25,10 +26,6 @@ const SPEED_TOLERANCE: f32 = 12.0;
 struct State {
     has_seen_an_actor: bool,
     has_read_tables: bool,
-    /// The player is free, and no actor has been updated in this frame yet.
-    awaits_first_update: bool,
-    /// Frames that have begun with another actor than the list's first. `None` once that is settled.
-    frames_out_of_order: Option<u32>,
     speed: Speed,
 }
 
@@ -41,19 +38,13 @@ struct Speed {
     claimed: f32,
 }
 
+#[derive(Default)]
 pub(crate) struct Assumptions(Part<State>);
-
-impl Default for Assumptions {
-    fn default() -> Self {
-        Self(Part::new(State { frames_out_of_order: Some(0), ..State::default() }))
-    }
-}
 
 impl Feature for Assumptions {
     fn subscribe(on: &mut On<Self>) {
         on.frame(Self::check_tables);
         on.before_update(Self::check_heap);
-        on.before_update(Self::check_order);
         on.after_player_update(Self::check_velocity);
     }
 }
@@ -78,35 +69,16 @@ impl Assumptions {
     fn check_tables(&self, cx: Context) {
         let memory = cx.memory;
         let mut state = self.0.edit();
-        if state.has_read_tables && state.frames_out_of_order.is_none() {
+        if state.has_read_tables || !cx.room.get().is_playing() || !memory.gate_is_open() {
             return;
         }
-        let is_free = cx.room.get().is_playing() && memory.gate_is_open();
-        state.awaits_first_update = is_free;
-        if !is_free || std::mem::replace(&mut state.has_read_tables, true) {
-            return;
-        }
+        state.has_read_tables = true;
         if !save::is_this_games(memory, save::working(memory)) {
             cx.give_up(Capability::Story, "What should be the game's save in memory does not begin as one.");
         }
         if !ItemRow::all(memory).any(|row| row.is_magic(memory)) {
             let rows = ItemRow::all(memory).count();
             cx.give_up(Capability::Gifts, &format!("None of the item table's {rows} rows is of magic's kind."));
-        }
-    }
-
-    /// A room is requested before the first actor's update, as that is taken for the start of the frame.
-    fn check_order(&self, cx: Context, actor: Actor) {
-        let mut state = self.0.edit();
-        let is_first_update = std::mem::take(&mut state.awaits_first_update);
-        let Some(frames) = state.frames_out_of_order.filter(|_| is_first_update) else {
-            return;
-        };
-        let is_in_order = cx.memory.first_actor() == Some(actor);
-        state.frames_out_of_order = Some(frames + 1).filter(|&frames| !is_in_order && frames < ORDER_FRAMES);
-        if !is_in_order && state.frames_out_of_order.is_none() {
-            let object = actor.object(cx.memory);
-            cx.give_up(Capability::Warps, &format!("A frame begins with object {object:#x}, and not with the player."));
         }
     }
 
@@ -130,6 +102,54 @@ impl Assumptions {
         if frames == MOVING_FRAMES && !is_plausible {
             let seen = format!("The player moved {moved:.0} units where their velocity adds up to {claimed:.0}.");
             cx.give_up(Capability::Momentum, &seen);
+        }
+    }
+}
+
+/// A load is taken to settle its room before its members. Otherwise bodies would be planned for the room before, and
+/// some rooms crash with one.
+#[derive(Default)]
+pub(super) struct LoadOrder {
+    order: Part<Order>,
+}
+
+/// In the load under way.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Order {
+    #[default]
+    NoMembersYet,
+    MembersLast,
+    RoomLast,
+}
+
+impl Feature for LoadOrder {
+    fn subscribe(on: &mut On<Self>) {
+        on.hook::<ResolveMembers>(Self::resolve_members);
+        on.hook::<CommitLocation>(Self::commit_location);
+        on.room(Self::follow_room);
+    }
+}
+
+impl LoadOrder {
+    fn resolve_members(&self, hook: &Hook, (): ()) -> u64 {
+        self.order.set(Order::MembersLast);
+        hook.proceed()
+    }
+
+    fn commit_location(&self, hook: &Hook, _: Ptr) -> u64 {
+        if *self.order.get() == Order::MembersLast {
+            self.order.set(Order::RoomLast);
+        }
+        hook.proceed()
+    }
+
+    fn follow_room(&self, cx: Context, event: RoomEvent) {
+        match event {
+            RoomEvent::Leaving => self.order.set(Order::NoMembersYet),
+            RoomEvent::Loaded if self.order.take() == Order::RoomLast => {
+                cx.give_up(Capability::Bodies, "A load has worked out its party's members before its room.");
+            }
+            _ => {}
         }
     }
 }

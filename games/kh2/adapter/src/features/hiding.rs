@@ -1,8 +1,7 @@
 //! A clone that shows nobody is hidden, with its weapon, by the calls that the game's scripts use.
 
 use super::{Feature, Handles, On};
-use crate::Capability;
-use crate::bodies::{FriendBody, PerBody};
+use crate::bodies::PerBody;
 use crate::context::Context;
 use crate::game::actor::Actor;
 use crate::game::functions::IsHidden;
@@ -14,15 +13,10 @@ use crate::part::Part;
 use crate::room::RoomEvent;
 use crate::verify::Unverified;
 
-/// The game may take a moment to hide a body, but not this many frames.
-const FRAMES_TO_HIDE: u32 = 30;
-
 pub(super) struct Hiding {
     tables: Tables,
     is_hidden: IsHidden,
     hidden: Part<PerBody<bool>>,
-    /// For how many frames in a row a body that we have hidden has been in view.
-    frames_in_view: Part<PerBody<u32>>,
 }
 
 impl Feature for Hiding {
@@ -35,12 +29,7 @@ impl Feature for Hiding {
 
 impl Hiding {
     pub(super) fn new(handles: &Handles) -> Result<Self, Unverified> {
-        Ok(Self {
-            tables: handles.tables()?,
-            is_hidden: handles.get()?,
-            hidden: Part::default(),
-            frames_in_view: Part::default(),
-        })
+        Ok(Self { tables: handles.tables()?, is_hidden: handles.get()?, hidden: Part::default() })
     }
 
     /// A room may begin with its actors frozen.
@@ -71,18 +60,6 @@ impl Hiding {
             && (has_changed || (!is_shown && !self.is_hidden.call(memory, weapon)))
         {
             self.tables.show_weapon(memory, weapon, is_shown);
-        }
-        self.check_that_it_stays_hidden(cx, clone, is_shown);
-    }
-
-    /// That a body stays hidden for as long as we like is inferred. If it does not, empty seats must get none.
-    fn check_that_it_stays_hidden(&self, cx: Context, clone: FriendBody, is_shown: bool) {
-        let is_wrongly_in_view = !is_shown && !self.is_hidden.call(cx.memory, clone.actor);
-        let mut counts = self.frames_in_view.edit();
-        let frames = counts.entry(&cx.bodies.get(), clone.id);
-        *frames = if is_wrongly_in_view { *frames + 1 } else { 0 };
-        if *frames == FRAMES_TO_HIDE {
-            cx.give_up(Capability::Hiding, "A body that was told to hide has stayed in view.");
         }
     }
 }

@@ -58,7 +58,7 @@ impl Lacks {
             };
             state.told.retain(|&(key, _)| key != member.key);
             state.told.push((member.key, off));
-            let names = Vec::from_iter(Capability::all_in(off.0).map(Capability::name));
+            let names = Vec::from_iter(Capability::all_in(off.0).map(Capability::title));
             if !names.is_empty() {
                 cx.tell(format!("{} plays without this part of co-op: {}.", member.name, names.join(", ")));
             }

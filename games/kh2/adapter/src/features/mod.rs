@@ -161,6 +161,7 @@ pub(crate) fn build(capabilities: &mut Capabilities) -> Features {
     // Their bodies. These act on a load's member table from the last to the first.
     table.add_built(Riku, riku::Riku);
     table.add_built(Clones, member_swap::MemberSwap::default());
+    table.add_built(Bodies, assumptions::LoadOrder::default());
     let extra_spawn = table.add(Bodies, extra_spawn::ExtraSpawn::new);
     _ = table.add(Roxas, |handles| roxas::Roxas::new(handles, extra_spawn?));
     _ = table.add(Clones, clones::Clones::new);

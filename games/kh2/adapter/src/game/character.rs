@@ -21,6 +21,21 @@ const ARMOUR: Field<[u16; 8]> = Field::at(0x14);
 const ACCESSORIES: Field<[u16; 8]> = Field::at(0x24);
 const ABILITIES: Field<[[u16; 20]; 4]> = Field::at(0x54);
 const EQUIPPED: u16 = 0x8000;
+/// Sora's record is the first.
+const CHARACTERS: u64 = 13;
+const WEAPONS: Field<[u16; 2]> = Field::at(0);
+/// Armour, accessories and the item slots.
+const GEAR: Field<[u16; 24]> = Field::at(0x14);
+
+/// The id of each weapon, piece of gear, item and ability that any character has.
+pub(super) fn all_carried(memory: Memory) -> impl Iterator<Item = u16> {
+    let records = (0..CHARACTERS).map(move |index| IN_SAVE.of(save::working(memory)).plus(index * SIZE as u64));
+    let items = records.flat_map(move |record| {
+        let abilities = memory.get(record, ABILITIES).into_iter().flatten().map(|ability| ability & !EQUIPPED);
+        memory.get(record, WEAPONS).into_iter().chain(memory.get(record, GEAR)).chain(abilities)
+    });
+    items.filter(|&item| item != 0)
+}
 
 /// The published fields of the record that say how much a player can take. The rest stay this PC's own.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,5 +1,7 @@
 //! What the working save holds of the story's rewards: its items, and the Get Bonus levels that have been paid.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use super::build::Symbol;
 use super::item::ItemRow;
 use super::memory::{Field, Global, Memory};
@@ -69,6 +71,21 @@ impl ItemRow {
 
     fn is_a_bit(self, memory: Memory) -> bool {
         memory.get(self.0, FLAGS) & IS_A_BIT != 0
+    }
+}
+
+/// A digest of all that the party owns. It stays the same when something is equipped, or moved to an item slot.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Belongings(u64);
+
+impl Belongings {
+    pub(crate) fn read(memory: Memory) -> Self {
+        let in_the_bag = ItemRow::all(memory).map(|row| (row.id(memory), row.count(memory)));
+        let carried = super::character::all_carried(memory).map(|item| (item, 1));
+        let digest = |(item, count): (u16, u8)| {
+            BuildHasherDefault::<DefaultHasher>::new().hash_one(item).wrapping_mul(count.into())
+        };
+        Self(in_the_bag.chain(carried).map(digest).fold(0, u64::wrapping_add))
     }
 }
 

@@ -76,11 +76,9 @@ impl Chapter {
         self.range(STORY_FLAGS)
     }
 
-    /// Whether `other` has a flag of `world` that this lacks.
-    pub(crate) fn is_behind(&self, other: &Self, world: u8) -> bool {
-        let pairs = self.flags().iter().zip(other.flags());
-        let mut in_world = pairs.skip(usize::from(world) * FLAG_BYTES_PER_WORLD).take(FLAG_BYTES_PER_WORLD);
-        in_world.any(|(own, others)| others & !own != 0)
+    /// How many of `world`'s flags are set. Its story is one line, so this tells how far along it is.
+    pub(crate) fn progress_in(&self, world: u8) -> u16 {
+        count_flags(self.flags().chunks(FLAG_BYTES_PER_WORLD).nth(world.into()).unwrap_or_default())
     }
 
     /// What a door into `place`'s room loads.
@@ -99,6 +97,16 @@ impl Chapter {
     fn range(&self, offset: u64) -> &[u8] {
         self.ranges().find(|&(it, _)| it == offset).map_or(&[], |(_, bytes)| bytes)
     }
+}
+
+/// [`Chapter::progress_in`] for the working save.
+pub(crate) fn progress_now(memory: Memory, world: u8) -> u16 {
+    let flags = Field::<[u8; FLAG_BYTES_PER_WORLD]>::at(STORY_FLAGS + FLAG_BYTES_PER_WORLD as u64 * u64::from(world));
+    count_flags(&memory.get(super::save::working(memory), flags))
+}
+
+fn count_flags(bytes: &[u8]) -> u16 {
+    bytes.iter().map(|byte| byte.count_ones() as u16).sum()
 }
 
 /// A set of chests, as a save has it.

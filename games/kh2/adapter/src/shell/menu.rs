@@ -128,7 +128,9 @@ impl Menu {
             Some(Page::Capabilities) => {
                 offered([(self.keeps_any_off, "Try what crashed again at the next start", Choice::TryAllAgain)])
             }
-            Some(Page::TestResults) => offered([(true, WRITE_REPORT, Choice::WriteReport)]),
+            Some(Page::TestResults) => {
+                return offered([(true, "Close", Choice::Close), (true, WRITE_REPORT, Choice::WriteReport)]);
+            }
             Some(Page::Manifest) => Vec::new(),
         };
         items.push(("Back".into(), Choice::Show(Page::Party)));

@@ -2,14 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::functions::{CAST_SPELL, EFFECT_POOL_INIT, FIND_MOTION};
+use crate::functions::{CAST_SPELL, EFFECT_POOL_INIT, FIND_MOTION, ITEM_ADD};
 use crate::layout::{actor, scratch};
 use crate::{Call, Game, effects};
 
 /// The first id of an attack's motion.
 const FIRST_ATTACK: i32 = 150;
 
-/// Solo play is the same with each.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Flaw {
@@ -25,8 +24,10 @@ pub enum Flaw {
     FixedEffectPool,
     /// The velocity field is in units a second.
     VelocityPerSecond,
-    /// The first actor is updated last.
-    PlayerUpdatesLast,
+    /// A load works out the party's members before it settles its room.
+    MembersBeforeRoom,
+    /// The function that adds an item says yes to magic, and gives none.
+    MagicIsNotAdded,
     /// Magic is of another kind in the item table.
     OtherItemKinds,
 }
@@ -54,6 +55,7 @@ impl Game {
                 );
                 Some(0)
             }
+            (Flaw::MagicIsNotAdded, ITEM_ADD) if first == crate::chapter::GIFT_MAGIC.into() => Some(1),
             _ => None,
         }
     }

@@ -211,8 +211,7 @@ impl Game {
             self.limits.task(self);
             self.grabs.fixture_task(self);
             self.missions.task(self);
-            let put_off = usize::from(self.has_flaw(crate::Flaw::PlayerUpdatesLast));
-            for actor in self.actors.list(self).skip(put_off).chain(self.actors.list(self).take(put_off)) {
+            for actor in self.actors.list(self) {
                 self.call(functions::ACTOR_UPDATE, &[actor]);
             }
             self.spells.task(self);

@@ -10,7 +10,7 @@ use crate::layout::{block, header, record, save, scratch};
 use crate::memory::{Field, at};
 use crate::objects::{Kind, PLACEHOLDERS};
 use crate::party::BOTH_SEATS;
-use crate::{Game, Trap, chapter, commands, functions, map, party, preload};
+use crate::{Flaw, Game, Trap, chapter, commands, functions, map, party, preload};
 
 /// In a request, the program that the save holds for the room.
 pub(crate) const DEFAULT_PROGRAM: u16 = 0xFFFF;
@@ -201,6 +201,9 @@ impl Loader {
         game.menus.forbid_info_bar(game, "in the frame in which a load starts");
         self.phase.set(Phase::Reading(0.0));
         self.leave_field(game);
+        if game.has_flaw(Flaw::MembersBeforeRoom) {
+            game.call(functions::RESOLVE_MEMBERS, &[]);
+        }
         game.call(functions::COMMIT_LOCATION, &[game.address(block::NOW_REQUESTED)]);
         self.destroy_room(game);
         game.rooms.enter_room(game, self.now(game));
@@ -269,7 +272,11 @@ impl Loader {
         game.saves.refill_gauges(game);
         game.items.restock();
         game.effects.rebuild_pool(game);
-        game.call(functions::RESOLVE_MEMBERS, &[]);
+        if game.has_flaw(Flaw::MembersBeforeRoom) {
+            party::resolve_members(game);
+        } else {
+            game.call(functions::RESOLVE_MEMBERS, &[]);
+        }
         game.rooms.load_room(game);
         preload::preload_room(game);
         let empty_seats = if game.summons.is_summoned() { BOTH_SEATS } else { game.forms.seats_taken(game) };

@@ -7,13 +7,15 @@ use coop_client::{AttributesVersion, Report};
 use kh2_files::SceneGift;
 
 use super::{Earned, MAX_GIFTS, Received};
+use crate::Capability;
 use crate::context::Context;
 use crate::features::story::Story;
 use crate::features::{Feature, FrameOrders, Handles, On};
 use crate::game::actor::Actor;
 use crate::game::functions::AddItem;
-use crate::game::inventory::{BAG, Bonuses, MAGIC_LEVELS};
+use crate::game::inventory::{BAG, Belongings, Bonuses, MAGIC_LEVELS};
 use crate::game::item::{ItemKind, ItemRow};
+use crate::game::story;
 use crate::part::Part;
 use crate::verify::Unverified;
 
@@ -83,6 +85,8 @@ impl MakeUp {
             earned.items.clear();
             earned.items.extend(rows.map(|row| (row.id(memory), row.count(memory))).filter(|&(_, count)| count > 0));
             earned.gifts = self.received.all();
+            // The others came from a friend's story, which this one has yet to reach.
+            earned.gifts.retain(|gift| gift.progress <= story::progress_now(memory, gift.world));
             earned.gifts.drain(..earned.gifts.len().saturating_sub(MAX_GIFTS));
             earned.bonuses = Bonuses::paid(memory);
             report.set_party_attribute(&earned);
@@ -110,7 +114,7 @@ impl MakeUp {
         }
         self.state.edit().next_time = cx.now() + CALM;
         let missing = self.missing(cx);
-        let given = missing.into_iter().filter(|&item| self.add_item.call(memory, item.into(), BAG, 0)).count();
+        let given = missing.into_iter().filter(|&row| self.give(cx, row)).count();
         if given > 0 {
             cx.tell(format!(
                 "You are given the host's magic, forms, summons, maps and reports that you lacked: {given}."
@@ -130,12 +134,16 @@ impl MakeUp {
             self.missed_gifts().into_iter().filter_map(|gift| Some((gift, ItemRow::with_id(memory, gift.item)?)));
         let ordinary = missed.filter(|(_, row)| !row.is_kept_for_good(memory));
         let (abilities, items): (Vec<_>, Vec<_>) = ordinary.partition(|(_, row)| row.is(memory, ItemKind::Ability));
-        for &(gift, row) in &items {
-            self.add_item.call(memory, gift.item.into(), BAG, 0);
-            self.received.note(memory, gift, row, None);
+        let mut given = 0;
+        for (gift, row) in items {
+            // One that does not fit is tried again.
+            if self.give(cx, row) {
+                self.received.note(gift, None);
+                given += 1;
+            }
         }
-        if !items.is_empty() {
-            cx.tell(format!("You are given the items of scenes that you missed: {}.", items.len()));
+        if given > 0 {
+            cx.tell(format!("You are given the items of scenes that you missed: {given}."));
         }
         if std::mem::replace(&mut self.state.edit().told_abilities, abilities.len()) < abilities.len() {
             cx.tell(format!(
@@ -145,18 +153,33 @@ impl MakeUp {
         }
     }
 
-    /// Each as often as it is missing. A player whose own story has come as far in a world has had that world's.
+    /// Each as often as it is missing. A player whose own story has gone past a scene has had its gifts.
     fn missed_gifts(&self) -> Vec<SceneGift> {
         let state = self.state.get();
-        let founders = state.founders.as_ref().map_or(&[][..], |founders| &founders.gifts);
+        let Some((founders, own_story)) = state.founders.as_ref().zip(self.story.set_aside()) else {
+            return Vec::new();
+        };
         let mut missed = Vec::new();
-        for (index, &gift) in founders.iter().enumerate().take(MAX_GIFTS) {
-            let due = founders[..=index].iter().filter(|&&other| other == gift).count();
-            if self.received.count(gift) < due && self.story.is_behind_in(gift.world) {
+        for (index, &gift) in founders.gifts.iter().enumerate().take(MAX_GIFTS) {
+            let due = founders.gifts[..=index].iter().filter(|other| other.is_same_as(gift)).count();
+            if self.received.count(gift) < due && own_story.progress_in(gift.world) <= gift.progress {
                 missed.push(gift);
             }
         }
         missed
+    }
+
+    /// False if it did not fit. That the game's function gives more than consumables is inferred, so that is checked.
+    fn give(&self, cx: Context, row: ItemRow) -> bool {
+        let memory = cx.memory;
+        let before = Belongings::read(memory);
+        let item = row.id(memory);
+        let fits = cx.has(Capability::Gifts) && self.add_item.call(memory, item.into(), BAG, 0);
+        if fits && row.is_kept_for_good(memory) && Belongings::read(memory) == before {
+            cx.give_up(Capability::Gifts, &format!("The game took item {item}, and the player does not have it."));
+            return false;
+        }
+        fits
     }
 
     fn tell_of_missed_bonuses(&self, cx: Context) {
@@ -171,13 +194,13 @@ impl MakeUp {
     }
 
     /// Each item as often as it is to be given. Only this game's own table says what may be.
-    fn missing(&self, cx: Context) -> Vec<u16> {
+    fn missing(&self, cx: Context) -> Vec<ItemRow> {
         let memory = cx.memory;
         let mut missing = Vec::new();
         for row in ItemRow::all(memory).filter(|row| row.is_kept_for_good(memory)) {
             let most = if row.is_magic(memory) { MAGIC_LEVELS } else { 1 };
             let wanted = self.founders_count(row.id(memory)).unwrap_or(0).min(most);
-            missing.extend(std::iter::repeat_n(row.id(memory), wanted.saturating_sub(row.count(memory)).into()));
+            missing.extend(std::iter::repeat_n(row, wanted.saturating_sub(row.count(memory)).into()));
         }
         missing
     }

@@ -1,76 +1,100 @@
 //! The ordinary items that scenes have put into the working save. The save itself does not say where an item came from.
+//!
+//! Continue and Retry can put the save back as it was at an earlier load, and a gift that goes with that is due again.
+//! Which load that is has not been published. So it is known by what the player owned there.
+
+use std::collections::VecDeque;
 
 use coop_client::LoadId;
 use kh2_files::SceneGift;
 
 use crate::context::Context;
 use crate::features::{Feature, On};
-use crate::game::item::ItemRow;
-use crate::game::memory::Memory;
+use crate::game::inventory::Belongings;
+use crate::game::mission::Mission;
 use crate::part::Part;
-use crate::place::Place;
 use crate::room::RoomEvent;
+
+/// Each load makes two.
+const MAX_CHECKPOINTS: usize = 32;
 
 struct Entry {
     gift: SceneGift,
     /// The load whose scene gave it. `None` if it was made up, or came with the save.
     load: Option<LoadId>,
-    /// Its row, and how many the player had when last free. `None` if it came with the save, and so cannot be taken back.
-    stock: Option<(ItemRow, u8)>,
+}
+
+struct Checkpoint {
+    belongings: Belongings,
+    entries: usize,
 }
 
 #[derive(Default)]
-pub(crate) struct Received(Part<Vec<Entry>>);
+struct State {
+    entries: Vec<Entry>,
+    checkpoints: VecDeque<Checkpoint>,
+    /// The last menu that was open has Continue or Retry.
+    may_go_back: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Received(Part<State>);
 
 impl Feature for Received {
     fn subscribe(on: &mut On<Self>) {
-        on.frame(Self::take_stock);
+        on.frame(Self::watch_for_defeat);
         on.room(Self::follow_room);
     }
 }
 
-/// The same scene gives the same gift, by whatever door its room was entered.
-pub(super) fn gift_at(place: Place, item: u16) -> SceneGift {
-    let (world, room, programs) = place.numbers();
-    SceneGift { world, room, programs, item }
-}
-
 impl Received {
     pub(crate) fn all(&self) -> Vec<SceneGift> {
-        self.0.get().iter().map(|entry| entry.gift).collect()
+        self.0.get().entries.iter().map(|entry| entry.gift).collect()
     }
 
     /// For a save that has just been loaded.
     pub(crate) fn set_all(&self, gifts: &[SceneGift]) {
-        self.0.set(gifts.iter().map(|&gift| Entry { gift, load: None, stock: None }).collect());
+        let entries = gifts.iter().map(|&gift| Entry { gift, load: None }).collect();
+        self.0.set(State { entries, ..State::default() });
     }
 
     /// One scene can give two of an item.
     pub(super) fn count(&self, gift: SceneGift) -> usize {
-        self.0.get().iter().filter(|entry| entry.gift == gift).count()
+        self.0.get().entries.iter().filter(|entry| entry.gift.is_same_as(gift)).count()
     }
 
     pub(super) fn came_before(&self, gift: SceneGift, load: LoadId) -> bool {
-        self.0.get().iter().any(|entry| entry.gift == gift && entry.load != Some(load))
+        self.0.get().entries.iter().any(|entry| entry.gift.is_same_as(gift) && entry.load != Some(load))
     }
 
-    /// Call it just after the item of `row` has been added.
-    pub(super) fn note(&self, memory: Memory, gift: SceneGift, row: ItemRow, load: Option<LoadId>) {
-        self.0.edit().push(Entry { gift, load, stock: Some((row, row.count(memory))) });
+    pub(super) fn note(&self, gift: SceneGift, load: Option<LoadId>) {
+        self.0.edit().entries.push(Entry { gift, load });
     }
 
-    fn take_stock(&self, cx: Context) {
+    fn watch_for_defeat(&self, cx: Context) {
+        let memory = cx.memory;
         if cx.room.get().is_safe() {
-            for (row, count) in self.0.edit().iter_mut().filter_map(|entry| entry.stock.as_mut()) {
-                *count = row.count(cx.memory);
-            }
+            self.0.edit().may_go_back = false;
+        } else if memory.is_game_over() || (memory.is_paused() && Mission::exists(memory)) {
+            self.0.edit().may_go_back = true;
         }
     }
 
-    /// Continue and Retry can take a gift back, and then it is due again.
     fn follow_room(&self, cx: Context, event: RoomEvent) {
-        if event == RoomEvent::Loaded {
-            self.0.edit().retain(|entry| entry.stock.is_none_or(|(row, count)| row.count(cx.memory) >= count));
+        if !matches!(event, RoomEvent::Arrived { .. } | RoomEvent::Loaded) {
+            return;
         }
+        let belongings = Belongings::read(cx.memory);
+        let State { entries, checkpoints, may_go_back } = &mut *self.0.edit();
+        let same = checkpoints.iter().rposition(|checkpoint| checkpoint.belongings == belongings);
+        if let Some(index) = same.filter(|_| *may_go_back) {
+            entries.truncate(checkpoints[index].entries);
+            checkpoints.truncate(index);
+        }
+        *may_go_back = false;
+        if checkpoints.len() == MAX_CHECKPOINTS {
+            checkpoints.pop_front();
+        }
+        checkpoints.push_back(Checkpoint { belongings, entries: entries.len() });
     }
 }

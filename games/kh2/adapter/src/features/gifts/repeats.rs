@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::received::gift_at;
+use kh2_files::SceneGift;
+
 use super::{MakeUp, Received};
 use crate::context::Context;
 use crate::features::story::Story;
@@ -11,6 +12,7 @@ use crate::game::functions::{AddItem, MissionTask, RoomSignal};
 use crate::game::inventory::{Bonuses, MAGIC_LEVELS};
 use crate::game::item::ItemRow;
 use crate::game::mission::Mission;
+use crate::game::story;
 use crate::part::Part;
 
 pub(in crate::features) struct Repeats {
@@ -64,14 +66,14 @@ impl Repeats {
         if row.is_kept_for_good(memory) || !self.is_in_a_scene(cx) {
             return if self.is_surplus_magic(cx, row) { true.into() } else { hook.proceed() };
         }
-        let gift = gift_at(memory.place(), row.id(memory));
+        let gift = gift_here(cx, row);
         let load = cx.room.get().load();
         if self.received.came_before(gift, load) {
             // The player's own story is left as it is.
             return if self.story.has_another() { true.into() } else { hook.proceed() };
         }
         let result = hook.proceed();
-        self.received.note(memory, gift, row, Some(load));
+        self.received.note(gift, Some(load));
         result
     }
 
@@ -86,4 +88,13 @@ impl Repeats {
         let founders = self.make_up.founders_count(row.id(memory)).filter(|_| self.story.has_another());
         row.is_magic(memory) && row.count(memory) >= founders.unwrap_or(MAGIC_LEVELS).min(MAGIC_LEVELS)
     }
+}
+
+/// The room is named as the party knows it, since the game keeps an event program that a scene has retired.
+fn gift_here(cx: Context, row: ItemRow) -> SceneGift {
+    let memory = cx.memory;
+    let place = if cx.room.get().is_playing() { cx.room.get().place() } else { memory.place() };
+    let (world, room, programs) = place.numbers();
+    let progress = story::progress_now(memory, world);
+    SceneGift { world, room, programs, item: row.id(memory), progress }
 }

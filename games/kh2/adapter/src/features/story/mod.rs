@@ -94,16 +94,6 @@ impl Story {
         self.state.get().aside.is_some()
     }
 
-    /// Whether the founder has played a part of `world` that the player's own story has not reached.
-    pub(super) fn is_behind_in(&self, world: u8) -> bool {
-        let state = self.state.get();
-        state
-            .aside
-            .as_ref()
-            .zip(state.founders.as_ref())
-            .is_some_and(|(own, founders)| own.story.is_behind(founders, world))
-    }
-
     /// Whether the load under way has the founder's story. What is written to the working save then is undone with it.
     pub(super) fn is_following(&self) -> bool {
         self.state.get().is_following

@@ -43,7 +43,7 @@ impl Plugin {
     }
 
     /// A save in the party would displace an earlier co-op save, so a player who has one chooses first.
-    pub(super) fn ask_before(&mut self, machine: &dyn Machine, errand: Errand) {
+    fn ask_before(&mut self, machine: &dyn Machine, errand: Errand) {
         if self.save_to_choose(machine).is_some() {
             self.choosing = Some(errand);
             self.menu.open(Page::WhichSave);

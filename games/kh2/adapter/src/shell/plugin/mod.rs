@@ -193,7 +193,7 @@ impl Plugin {
     pub fn keep_crash_record(&mut self, map: MapTrail) {
         self.crashes = Crashes::open(&self.kh2, &self.data_folder, self.can_rejoin(), map);
         if let Some(suspect) = self.crashes.suspect() {
-            self.say(format!("The game last crashed in this part of co-op: {}. It is off for now.", suspect.name()));
+            self.say(format!("The game last crashed in this part of co-op: {}. It is off for now.", suspect.title()));
             self.menu.open(Page::Crash(suspect));
         }
     }
@@ -308,7 +308,7 @@ impl Plugin {
         self.menu.keeps_any_off = self.crashes.keeps_any_off();
         self.menu.is_testing = self.test.is_some();
         self.menu.has_test_results = self.test_results.is_some();
-        let menu = self.run_menu(machine, &hud, desktop);
+        let menu = self.run_menu(&hud, desktop);
         let manifest = Manifest::read(&hud).filter(|_| kh2.shared.party().is_active);
         if let Some(new) = manifest.as_ref().filter(|_| manifest != self.manifest) {
             tracing::info!("the manifest: {new}");
@@ -332,7 +332,7 @@ impl Plugin {
         View { feed, hud, menu, capabilities, manifest, steam_invite, test, test_results }
     }
 
-    fn run_menu(&mut self, machine: &dyn Machine, hud: &Hud, desktop: &mut dyn Desktop) -> Option<MenuView> {
+    fn run_menu(&mut self, hud: &Hud, desktop: &mut dyn Desktop) -> Option<MenuView> {
         let pressed = self.kh2.features.controls.take_pressed();
         let held = self.kh2.features.controls.held();
         let choice = self
@@ -347,7 +347,7 @@ impl Plugin {
             (Some(Choice::GoOn), _) => self.go_on(),
             (Some(Choice::StartOver), _) => self.start_over(),
             (Some(Choice::WriteReport), _) => self.reporter.start(&self.kh2.capabilities()),
-            (Some(Choice::StartTest), _) => self.ask_for_test(machine),
+            (Some(Choice::StartTest), _) => self.ask_for_test(),
             (Some(Choice::SkipTestStep), _) => self.skip_test_step(),
             (Some(Choice::EndTest), _) => self.end_test(),
             (Some(Choice::GoOnWithout), _) => self.crashes.go_on_without(&self.kh2),

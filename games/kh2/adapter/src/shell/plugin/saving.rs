@@ -104,7 +104,7 @@ impl Plugin {
 
     fn note_written(&mut self, block: Arc<[u8]>) {
         self.signs.saves_written += 1;
-        self.signs.has_stored_in_the_copy = false;
+        self.signs.has_stored_save = false;
         if let Some((_, playthrough)) = self.saving.loaded {
             self.remember(playthrough, WorldTimes::of(&block));
         }
@@ -119,7 +119,7 @@ impl Plugin {
             self.guard.collect(&|block| kh2.features.story.as_ref().is_some_and(|story| story.restore_own(block)))
         {
             match collected {
-                Collected::Stored(file) => self.note_stored(&file),
+                Collected::Stored(file) | Collected::Tested(file) => self.note_stored(&file),
                 Collected::SetAside(id) => {
                     self.saving.awaited = None;
                     self.say(format!(
@@ -144,7 +144,7 @@ impl Plugin {
 
     fn note_stored(&mut self, file: &[u8]) {
         if self.saving.awaited.as_ref().is_some_and(|(block, _)| self.kh2.confirm_save(block, file)) {
-            self.signs.has_stored_in_the_copy = true;
+            self.signs.has_stored_save = true;
             self.saving.awaited = None;
         }
         if self.saving.swapped && empty_slots(file) == 1 {

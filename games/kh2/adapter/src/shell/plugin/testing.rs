@@ -7,14 +7,14 @@ use crate::{Capability, Machine, Page, TestStep};
 
 const RESULTS: &str = "logs/self-test.txt";
 const SAVES_STAY_GUARDED: &str =
-    "Until the game exits, your saves go to a co-op copy. Restart it before you play alone.";
+    "Saving will not change your own save until you restart the game. Do that before you play alone.";
 
 impl Plugin {
     /// The test is a party, and waits for the save guard as any other does.
-    pub(super) fn ask_for_test(&mut self, machine: &dyn Machine) {
+    pub(super) fn ask_for_test(&mut self) {
         match self.obstacle() {
             Some(obstacle) => self.say(obstacle),
-            None => self.ask_before(machine, Errand::Test),
+            None => self.arm_for(Errand::Test),
         }
     }
 
@@ -23,6 +23,7 @@ impl Plugin {
             return self.say("Leave the party before you test co-op.".into());
         };
         self.test = Some(SelfTest::start(&self.kh2, machine, session.name()));
+        self.guard.set_testing(true);
         self.say("The test begins. Your echo is a friend on this PC who does what you did two seconds ago.".into());
         self.announce_step(None);
     }
@@ -54,6 +55,7 @@ impl Plugin {
         let Some(test) = self.test.take() else {
             return;
         };
+        self.guard.set_testing(false);
         let results = test.end(&self.kh2);
         if let Err(error) = std::fs::write(self.data_folder.join(RESULTS), results.to_string()) {
             self.say(format!("The test's results could not be written to {RESULTS}: {error}."));

@@ -16,6 +16,8 @@ pub enum Collected {
     Stored(Vec<u8>),
     /// It would have displaced the co-op copy unasked, and became the co-op backup with this id.
     SetAside(String),
+    /// It was made for the test of co-op, and this whole file has become a co-op backup.
+    Tested(Vec<u8>),
     /// The co-op copy is as it was, for this reason.
     Failed(String),
     /// Another mod's file could not be stored with the player's own story, for this reason.
@@ -27,6 +29,8 @@ pub enum Collected {
 pub(super) enum Intent {
     #[default]
     Undecided,
+    /// They are undecided, and are saving only because the test of co-op has asked them to.
+    Testing,
     GoOn,
     StartOver,
 }
@@ -156,6 +160,10 @@ impl Draft {
 
     fn store(&mut self, store: &SaveStore, intent: Intent, bytes: Vec<u8>) -> io::Result<Collected> {
         let account = Account::of(&self.solo);
+        if !self.owns_copy && intent == Intent::Testing {
+            store.keep(&bytes, Kind::CoopBackup, account)?;
+            return Ok(Collected::Tested(bytes));
+        }
         if !self.owns_copy && store.copy_has_progress(&self.solo) {
             if intent == Intent::Undecided {
                 return Ok(Collected::SetAside(store.keep(&bytes, Kind::CoopBackup, account)?.id()));

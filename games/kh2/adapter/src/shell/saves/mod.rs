@@ -113,6 +113,14 @@ impl SaveGuard {
         lock(&self.containers).intent = Intent::StartOver;
     }
 
+    /// A save that is made for the test neither becomes the co-op copy nor displaces it, unless the player plays that copy.
+    pub(super) fn set_testing(&self, is_testing: bool) {
+        let intent = &mut lock(&self.containers).intent;
+        if matches!(intent, Intent::Undecided | Intent::Testing) {
+            *intent = if is_testing { Intent::Testing } else { Intent::Undecided };
+        }
+    }
+
     /// While `swap` runs the game reads the co-op copy. If it succeeds, saves go on from that.
     pub(super) fn go_on<E>(&self, swap: impl FnOnce() -> Result<(), E>) -> Result<(), E> {
         let before = std::mem::replace(&mut *lock(&self.containers), Containers::going_on());

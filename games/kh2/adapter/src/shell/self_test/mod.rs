@@ -15,8 +15,7 @@ use coop_client::{Event, Hud, Rehearsal};
 
 pub use self::results::{Finding, TestResults, Verdict};
 pub use self::steps::TestStep;
-use self::steps::{Look, Start};
-use crate::place::Place;
+use self::steps::{Look, Origin, Start};
 use crate::{Body, Capabilities, Capability, Kh2, Machine, Roster};
 
 /// A game that stands still gives its checks no chance, so a longer frame counts only for this much.
@@ -28,8 +27,8 @@ const NO_CLONES: &str = "With your `roster` or `body` setting the echo has no bo
 pub(super) struct Signs {
     pub(super) has_drawn: bool,
     pub(super) saves_written: u32,
-    /// The last of them has been read back from the co-op copy.
-    pub(super) has_stored_in_the_copy: bool,
+    /// The last of them has been read back from one of our files.
+    pub(super) has_stored_save: bool,
 }
 
 /// What the overlay shows of a test that is on.
@@ -87,8 +86,8 @@ pub(super) struct SelfTest {
     /// Those that were neither skipped nor cut short.
     steps_done: Vec<TestStep>,
     passed: BTreeSet<Capability>,
-    /// Where the player was first free.
-    first_room: Option<Place>,
+    /// `None` until the player has been free.
+    origin: Option<Origin>,
     has_seen_a_menu: bool,
 }
 
@@ -109,7 +108,7 @@ impl SelfTest {
             attempt: Attempt::default(),
             steps_done: Vec::new(),
             passed: BTreeSet::new(),
-            first_room: None,
+            origin: None,
             has_seen_a_menu: false,
         }
     }
@@ -122,10 +121,10 @@ impl SelfTest {
         let is_free = cx.party().is_active && cx.room.get().is_safe() && cx.memory.gate_is_open();
         if let Some(player) = cx.memory.player().filter(|_| is_free) {
             let start = *self.attempt.start.get_or_insert_with(|| Start::read(cx, player, signs));
-            let first_room = *self.first_room.get_or_insert(start.place);
+            let origin = *self.origin.get_or_insert_with(|| Origin::read(cx, &kh2.features));
             let echo = cx.bodies.get().shown().next();
             let has_seen_a_menu = self.has_seen_a_menu;
-            self.look(Look { cx, features: &kh2.features, player, echo, start, first_room, signs, has_seen_a_menu });
+            self.look(Look { cx, features: &kh2.features, player, echo, start, origin, signs, has_seen_a_menu });
         }
         self.rehearsal.hud(cx.now(), &kh2.seam(machine))
     }
@@ -140,7 +139,7 @@ impl SelfTest {
         Some(TestView {
             step: *self.steps_left.first()?,
             progress: (count - self.steps_left.len() + 1, count),
-            has_begun: self.first_room.is_some(),
+            has_begun: self.origin.is_some(),
             is_checking: self.attempt.waited.is_some(),
         })
     }
@@ -154,13 +153,13 @@ impl SelfTest {
         let Some(&step) = self.steps_left.first() else {
             return;
         };
-        if step == TestStep::WayBack && self.attempt.waited.is_none() && !can_go_back(look) {
+        if self.attempt.waited.is_none() && !step.is_possible(look) {
             return self.next_step();
         }
         if self.attempt.waited.is_none() && step.has_player_acted(look) {
             self.attempt.waited = Some(Duration::ZERO);
             if step == TestStep::WayBack {
-                self.rehearsal.go(look.first_room.location());
+                self.rehearsal.go(look.origin.place.location());
             }
         }
         let is_open = self.try_checks(look, step);
@@ -215,7 +214,7 @@ impl SelfTest {
     fn finding(&self, capability: Capability, now_on: &Capabilities) -> Finding {
         let check = Check::of(capability);
         let has_passed = |it: Capability| self.passed.contains(&it) && now_on.has(it);
-        let was_judged = check.step.map_or(self.first_room.is_some(), |step| self.steps_done.contains(&step));
+        let was_judged = check.step.map_or(self.origin.is_some(), |step| self.steps_done.contains(&step));
         let (verdict, detail) = if let Some(why) = self.testable.why_off(capability) {
             (if now_on.has(capability) { Verdict::NotTried } else { Verdict::Off }, why.into())
         } else if has_passed(capability) {
@@ -236,12 +235,6 @@ impl SelfTest {
         };
         Finding { capability, verdict, detail }
     }
-}
-
-/// The later steps need a room in which the echo has a body.
-fn can_go_back(Look { cx, first_room, .. }: Look) -> bool {
-    let is_elsewhere = !cx.room.get().place().is_same_room(first_room);
-    cx.has(Capability::Warps) && is_elsewhere && first_room.allows_extra_bodies() && !first_room.alone
 }
 
 /// Those whose failure would fail `capability`'s check too.

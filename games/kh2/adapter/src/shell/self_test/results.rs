@@ -34,17 +34,21 @@ impl TestResults {
     }
 
     pub fn summary(&self) -> String {
-        let failed = Vec::from_iter(self.with(Verdict::Failed).map(|finding| finding.capability.name()));
+        let failed = Vec::from_iter(self.with(Verdict::Failed).map(|finding| finding.capability.title()));
         let untested = self.with(Verdict::NotTried).count() + self.with(Verdict::Off).count();
         if !failed.is_empty() {
             format!("The test is over. This did not work: {}. Please send us a report.", failed.join(", "))
         } else if untested > 0 {
             format!(
-                "The test is over. Nothing failed, but {untested} of co-op's {} parts were not tested.",
+                "The test is over. Nothing failed, but we could test only {} of co-op's {} parts.",
+                self.0.len() - untested,
                 self.0.len()
             )
         } else {
-            "The test is over, and every part of co-op passed.".into()
+            let [worked, others] = [Verdict::Worked, Verdict::LooksRight].map(|verdict| self.with(verdict).count());
+            format!(
+                "The test is over, and nothing failed. {worked} parts of co-op worked, and the other {others} look right."
+            )
         }
     }
 }

@@ -7,14 +7,15 @@ use glam::Vec3;
 use strum::VariantArray;
 
 use super::Signs;
+use crate::Capability;
 use crate::bodies::Shown;
 use crate::context::Context;
 use crate::features::Features;
 use crate::game::actor::{Actor, Team};
 use crate::game::character::Character;
-use crate::game::motion;
 use crate::game::object::ObjectType;
 use crate::game::spell::Cast;
+use crate::game::{members, motion, story};
 use crate::place::Place;
 
 pub(super) const WALK: f32 = 200.0;
@@ -56,6 +57,29 @@ impl Start {
     }
 }
 
+/// The room in which the test began, and the story that it had.
+#[derive(Clone, Copy)]
+pub(super) struct Origin {
+    pub(super) place: Place,
+    saves_loaded: Option<u32>,
+    progress: u16,
+}
+
+impl Origin {
+    pub(super) fn read(cx: Context, features: &Features) -> Self {
+        let progress = (0..members::WORLDS as u8).map(|world| story::progress_now(cx.memory, world)).sum();
+        Self { place: cx.room.get().place(), saves_loaded: features.saves.loads(), progress }
+    }
+
+    /// A room that the story has changed since could replay a fight, or crash. The later steps need a body there too.
+    fn can_be_gone_back_to(self, Look { cx, features, .. }: Look) -> bool {
+        let now = Self::read(cx, features);
+        let is_same_story = now.saves_loaded == self.saves_loaded && now.progress == self.progress;
+        let suits = self.place.looks_ordinary() && self.place.allows_extra_bodies() && !self.place.alone;
+        is_same_story && suits && !now.place.is_same_room(self.place) && !cx.fight.get().is_story_fight
+    }
+}
+
 /// The game in a frame in which the player is free.
 #[derive(Clone, Copy)]
 pub(super) struct Look<'a> {
@@ -64,8 +88,7 @@ pub(super) struct Look<'a> {
     pub(super) player: Actor,
     pub(super) echo: Option<Shown>,
     pub(super) start: Start,
-    /// Where the test began.
-    pub(super) first_room: Place,
+    pub(super) origin: Origin,
     pub(super) signs: Signs,
     pub(super) has_seen_a_menu: bool,
 }
@@ -103,7 +126,17 @@ impl TestStep {
             Self::Cast => "Cast a spell.",
             Self::Keyblade => "Open the game's menu, equip another Keyblade, and close the menu.",
             Self::Fight => "Find some enemies and fight them, until your echo has hit one too.",
-            Self::Save => "Save at a save point. It goes to a co-op copy, and your own save is not changed.",
+            Self::Save => "Save at a save point. Co-op keeps that save apart, and your own is not changed.",
+        }
+    }
+
+    /// One that is not is left out.
+    pub(super) fn is_possible(self, look: Look) -> bool {
+        match self {
+            Self::WayBack => look.cx.has(Capability::Warps) && look.origin.can_be_gone_back_to(look),
+            // It is `Chests` that sees a save being written.
+            Self::Save => look.cx.has(Capability::Chests),
+            _ => true,
         }
     }
 
@@ -116,8 +149,7 @@ impl TestStep {
                 let place = memory.place();
                 !place.is_same_room(start.place) && place.allows_extra_bodies() && cx.room.get().is_shared()
             }
-            // Nobody is taken out of a story's fight.
-            Self::WayBack => !cx.fight.get().is_story_fight,
+            Self::WayBack => true,
             Self::Walk => player.position(memory).distance(start.position) >= WALK,
             Self::Attack => look.is_attacking(player),
             Self::Cast => look.is_casting(player),

@@ -36,7 +36,7 @@ pub(super) fn trial_of(capability: Capability) -> Option<Check> {
         Enemies => (Fight, "Enemies are shared, and stronger for two.", enemy_is_shared),
         Damage => (Fight, "Your hits hurt a shared enemy.", |look| look.features.witness.seen().players_hit),
         WholeHits => (Fight, "The echo's hits hurt an enemy.", |look| look.features.witness.seen().friends_hit),
-        SaveGuard => (Save, "Your save goes to the co-op copy.", |look| look.signs.has_stored_in_the_copy),
+        SaveGuard => (Save, "Your save goes to a file of co-op's own.", |look| look.signs.has_stored_save),
         Overlay => return Some(Check::anytime(Proof::Tried, "This overlay is drawn.", |look| look.signs.has_drawn)),
         _ => return None,
     };
@@ -61,7 +61,7 @@ fn echo_has_come(look: Look) -> bool {
 }
 
 fn has_gone_back(look: Look) -> bool {
-    echo_has_come(look) && look.cx.memory.place().is_same_room(look.first_room)
+    echo_has_come(look) && look.cx.memory.place().is_same_room(look.origin.place)
 }
 
 fn is_listed(look: Look, actor: Actor) -> bool {
