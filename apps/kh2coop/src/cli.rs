@@ -31,11 +31,17 @@ pub(crate) enum Command {
         #[command(flatten)]
         play: PlayArgs,
     },
-    /// Join a friend's party, or with a server's code open one there
+    /// Join a friend's party, with a server's code open one there, or with a realm's log in
     Join {
         /// The invite code; it may be in pieces
         #[arg(required = true)]
         code: Vec<String>,
+        /// Add this PC to your account in the realm, with the code from /link on your other PC
+        #[arg(long, value_name = "LINK_CODE")]
+        link: Option<String>,
+        /// Get your account in the realm back. It asks for your recovery phrase
+        #[arg(long, conflicts_with = "link")]
+        recover: bool,
         #[command(flatten)]
         play: PlayArgs,
     },

@@ -12,6 +12,7 @@ use std::process::ExitCode;
 
 use arena_coop::Player;
 use clap::{CommandFactory, Parser};
+use coop_client::AccountProof;
 
 use crate::cli::{Cli, Command, Save};
 use crate::play::Opening;
@@ -41,7 +42,11 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         None => play::run(cli.play, Opening::Menu),
         Some(Command::Demo(mode)) => demo::run(mode),
         Some(Command::Host { new, play }) => play::run(play, Opening::Host { new }),
-        Some(Command::Join { code, play }) => play::run(play, Opening::Join(code.join(" "))),
+        Some(Command::Join { code, link, recover, play }) => {
+            let proof =
+                if recover { Some(terminal::ask_for_recovery_phrase()?) } else { link.map(AccountProof::LinkCode) };
+            play::run(play, Opening::Join(code.join(" "), proof))
+        }
         Some(Command::Watch { code, play }) => play::run(play, Opening::Watch(code.join(" "))),
         Some(Command::Doctor { folders, survey: Some(file), .. }) => {
             setup::tell(kh2_setup::write_survey(&folders.pc(), &file))

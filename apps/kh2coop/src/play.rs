@@ -7,7 +7,7 @@ use anyhow::bail;
 use arena_coop::Player;
 use arena_game::Controls;
 use arena_view::Start;
-use coop_client::{DataDir, DataError, Event, Options, Standing};
+use coop_client::{AccountProof, DataDir, DataError, Event, Options, Standing};
 
 use crate::cli::PlayArgs;
 use crate::page::Kh2Page;
@@ -16,7 +16,7 @@ use crate::terminal::{Interrupted, Terminal, quit_if_signalled};
 pub(crate) enum Opening {
     Menu,
     Host { new: bool },
-    Join(String),
+    Join(String, Option<AccountProof>),
     Watch(String),
 }
 
@@ -51,8 +51,11 @@ pub(crate) fn run(args: PlayArgs, opening: Opening) -> anyhow::Result<()> {
             }
             (Start::Playing, until_joined(&mut player, &terminal)?)
         }
-        Opening::Join(code) => {
-            player.session.join(code);
+        Opening::Join(code, proof) => {
+            match proof {
+                Some(proof) => player.session.join_account(code, proof.clone()),
+                None => player.session.join(code),
+            }
             (Start::Playing, until_joined(&mut player, &terminal)?)
         }
         Opening::Watch(code) => {
@@ -91,12 +94,13 @@ fn until_joined(player: &mut Player, terminal: &Terminal) -> anyhow::Result<Vec<
         quit_if_signalled(player);
         // A guest's first zone is the party's, not the one in which they waited.
         let guest_waits = |event: &Event| joining && matches!(event, Event::ZoneEntered { .. });
-        let joined = events.iter().position(|event| *event == Event::Joined).unwrap_or(events.len());
+        let is_in = |event: &Event| matches!(event, Event::Joined | Event::LoggedIn { .. });
+        let joined = events.iter().position(is_in).unwrap_or(events.len());
         for (_, event) in events.iter().enumerate().filter(|&(index, event)| index > joined || !guest_waits(event)) {
             terminal.show(event);
         }
         backlog.extend_from_slice(events);
-        match events.iter().find(|event| matches!(event, Event::Joined | Event::Refused { .. })) {
+        match events.iter().find(|event| is_in(event) || matches!(event, Event::Refused { .. })) {
             Some(outcome) => ControlFlow::Break(outcome.clone()),
             None => ControlFlow::Continue(()),
         }

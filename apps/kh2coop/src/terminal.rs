@@ -1,10 +1,10 @@
 //! Stdin, stdout and stop signals. Nothing here makes the game wait.
 
-use std::io::{BufRead, Read};
+use std::io::{BufRead, IsTerminal, Read};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use arena_coop::Player;
-use coop_client::Event;
+use coop_client::{AccountProof, Event};
 
 /// More than the console takes, so that a line which is cut here is still refused there.
 const LONGEST_READ: u64 = 8192;
@@ -65,6 +65,16 @@ pub(crate) fn quit_if_signalled(player: &mut Player) {
 #[derive(Debug, thiserror::Error)]
 #[error("Interrupted.")]
 pub(crate) struct Interrupted;
+
+/// It is no argument, as those are seen by other programs and kept by shells.
+pub(crate) fn ask_for_recovery_phrase() -> std::io::Result<AccountProof> {
+    if std::io::stdin().is_terminal() {
+        coop_process::stderr().line("Type the twelve words of your recovery phrase, and press Enter.");
+    }
+    let mut line = Vec::new();
+    std::io::stdin().lock().take(LONGEST_READ).read_until(b'\n', &mut line)?;
+    Ok(AccountProof::RecoveryPhrase(String::from_utf8_lossy(&line).into()))
+}
 
 fn read_lines(mut input: impl BufRead, lines: &SyncSender<String>) {
     loop {

@@ -1,5 +1,6 @@
 //! `kh2coop-lab`: the command line of the simulator and the benchmarks.
 
+mod load;
 mod suite;
 
 use std::collections::BTreeSet;
@@ -43,6 +44,18 @@ enum Command {
         /// Measures only this part; it may be given several times.
         #[arg(long, value_name = "PART")]
         only: Vec<suite::Part>,
+        /// Prints the result as one JSON object.
+        #[arg(long)]
+        json: bool,
+    },
+    /// Has players walk and chat in a realm's plaza, over QUIC. Each is a new account there. Use a release build.
+    Load {
+        /// The realm's code.
+        code: coop_net::Invite,
+        #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1000))]
+        players: u16,
+        #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+        seconds: u32,
         /// Prints the result as one JSON object.
         #[arg(long)]
         json: bool,
@@ -92,6 +105,7 @@ fn main() -> ExitCode {
             }
         },
         Command::Puppets { seeds } => puppets(seeds),
+        Command::Load { code, players, seconds, json } => finish(load::run(&code, players, seconds, json)),
         Command::Bench { trace: Some(file), sockets, json, .. } => finish(suite::one_trace(&file, sockets, json)),
         Command::Bench { only, json, .. } => finish(suite::everything(&only, json)),
         Command::Trace { crowd, seed, seconds } => finish(crowd.trace(seed, seconds).write(std::io::stdout().lock())),

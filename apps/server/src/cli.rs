@@ -28,29 +28,79 @@ pub(crate) struct Cli {
 
 impl Cli {
     pub(crate) fn folder(&self) -> Result<PathBuf, DiskError> {
-        self.data_dir.clone().map_or_else(|| coop_disk::default_folder("server"), Ok)
+        let name = if matches!(self.command, Some(Command::Realm(_))) { "realm" } else { "server" };
+        self.data_dir.clone().map_or_else(|| coop_disk::default_folder(name), Ok)
     }
 }
 
 #[derive(Args)]
-pub(crate) struct ServeArgs {
+pub(crate) struct NetArgs {
     /// internet; lan: direct addresses only; local: this machine only
     #[arg(long, value_name = "MODE", default_value = "internet")]
     pub(crate) network: Network,
     /// The UDP port for players. By default the last one used, or at first any
     #[arg(long, value_name = "PORT")]
     pub(crate) port: Option<u16>,
+    #[command(flatten)]
+    pub(crate) relay: RelayArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct ServeArgs {
+    #[command(flatten)]
+    pub(crate) net: NetArgs,
     /// Where the status page and the commands are served. By default on loopback, at the last port used
     #[arg(long, value_name = "ADDRESS:PORT")]
     pub(crate) admin: Option<SocketAddr>,
     #[arg(long, value_name = "COUNT", default_value_t = 256, value_parser = clap::value_parser!(u16).range(1..))]
     pub(crate) max_parties: u16,
-    #[command(flatten)]
-    pub(crate) relay: RelayArgs,
 }
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    #[command(flatten)]
+    Admin(AdminCommand),
+    #[command(flatten)]
+    Copies(CopyCommand),
+    /// Run a public realm of the arena, where strangers keep characters and meet
+    Realm(RealmArgs),
+}
+
+#[derive(Args)]
+pub(crate) struct RealmArgs {
+    #[command(subcommand)]
+    pub(crate) command: Option<RealmCommand>,
+    #[command(flatten)]
+    pub(crate) net: NetArgs,
+    #[arg(long, value_name = "COUNT", default_value_t = 1000, value_parser = clap::value_parser!(u16).range(1..))]
+    pub(crate) max_players: u16,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum RealmCommand {
+    /// Print the code that the realm gave at its last start
+    Code,
+    /// Let a player mute, kick, ban and read reports
+    Moderator {
+        name: String,
+        /// Take that back
+        #[arg(long)]
+        remove: bool,
+    },
+    #[command(flatten)]
+    Copies(CopyCommand),
+}
+
+#[derive(Subcommand)]
+pub(crate) enum CopyCommand {
+    /// Write all that is stored to a new file. The server may be running
+    Backup { file: PathBuf },
+    /// Go back to a backup. The server must be stopped, and what it has now is kept aside
+    Restore { file: PathBuf },
+}
+
+#[derive(Subcommand)]
+pub(crate) enum AdminCommand {
     /// List the parties, their players and all bans
     List,
     /// Print the address of the status page, with its token

@@ -1,10 +1,12 @@
-//! `kh2coop-server`: many parties of either game, for players who want to depend on nobody.
+//! `kh2coop-server`: many parties of either game, for players who want to depend on nobody, or a realm.
 
 #![forbid(unsafe_code)]
 
 mod admin;
 mod cli;
+mod copies;
 mod identity;
+mod realm;
 mod relay;
 mod serve;
 mod store;
@@ -13,7 +15,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::cli::Cli;
+use crate::cli::{Cli, Command};
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
@@ -28,7 +30,9 @@ async fn main() -> ExitCode {
 async fn run(cli: Cli) -> anyhow::Result<()> {
     let folder = cli.folder()?;
     match &cli.command {
-        Some(command) => admin::client::run(&folder, command, cli.json).await,
+        Some(Command::Admin(command)) => admin::client::run(&folder, command, cli.json).await,
+        Some(Command::Copies(command)) => copies::run(&folder, command, cli.json).await,
+        Some(Command::Realm(args)) => realm::run(&folder, args, cli.json).await,
         None => serve::run(&folder, cli.serve, cli.json).await,
     }
 }

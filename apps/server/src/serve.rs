@@ -26,11 +26,7 @@ use crate::store::{self, Database, WriteQueue};
 const NETWORK_FAULT: &str = "The network thread met a fault. Start the server again; its parties go on.";
 
 pub(crate) async fn run(folder: &Path, args: ServeArgs, json: bool) -> Result<()> {
-    start_logging();
-    let stop = Arc::new(Notify::new());
-    let stopper = stop.clone();
-    coop_process::on_stop_signal(move || stopper.notify_one())?;
-
+    let stop = begin()?;
     let _lock = coop_disk::lock(folder)?;
     let mut database = store::open(folder).await?;
     let outcome = serve(&mut database, args, json, &stop).await;
@@ -40,11 +36,20 @@ pub(crate) async fn run(folder: &Path, args: ServeArgs, json: bool) -> Result<()
     Ok(())
 }
 
+/// Starts the log. What it returns is notified at a stop signal.
+pub(crate) fn begin() -> Result<Arc<Notify>> {
+    start_logging();
+    let stop = Arc::new(Notify::new());
+    let stopper = stop.clone();
+    coop_process::on_stop_signal(move || stopper.notify_one())?;
+    Ok(stop)
+}
+
 async fn serve(database: &mut Database, args: ServeArgs, json: bool, stop: &Notify) -> Result<()> {
     let stored = database.load().await?;
     let mut identity = stored.identity;
     let listener = listen(args.admin, identity.admin.port()).await?;
-    let relay = relay::start(&args.relay, stored.relay, args.network).await?;
+    let relay = relay::start(&args.net.relay, stored.relay, args.net.network).await?;
     let relay_url = relay.as_ref().map(|relay| relay.url.clone());
 
     let clock = Clock::start();
@@ -58,12 +63,12 @@ async fn serve(database: &mut Database, args: ServeArgs, json: bool, stop: &Noti
     let writes = WriteQueue::default();
     let metrics = Metrics::new();
     let keeper = Notes { writes: writes.clone(), metrics: metrics.clone() };
-    let port = args.port.unwrap_or(identity.port);
-    let net = NetConfig { secret_key: identity.secret_key, network: args.network, relay: relay_url.clone(), port };
+    let port = args.net.port.unwrap_or(identity.port);
+    let net = NetConfig { secret_key: identity.secret_key, network: args.net.network, relay: relay_url.clone(), port };
     let server = Server::start(net, clock, party_server, keeper).await.map_err(anyhow::Error::msg)?;
     let handle = server.handle();
 
-    check_port(args.port, identity.port, handle.udp_port())?;
+    check_port(args.net.port, identity.port, handle.udp_port())?;
     identity.port = handle.udp_port();
     identity.admin = listener.local_addr()?;
     database.store_identities(&identity, relay.as_ref().map(|relay| &relay.identity)).await?;
@@ -90,7 +95,7 @@ async fn serve(database: &mut Database, args: ServeArgs, json: bool, stop: &Noti
     last_commit.map_err(|error| anyhow!("The server has stopped, and its last changes were not stored. {error}"))
 }
 
-fn check_port(asked_for: Option<u16>, last: u16, bound: u16) -> Result<()> {
+pub(crate) fn check_port(asked_for: Option<u16>, last: u16, bound: u16) -> Result<()> {
     let wanted = asked_for.unwrap_or(last);
     if wanted == 0 || wanted == bound {
         return Ok(());
@@ -112,20 +117,27 @@ async fn announce(desk: &Desk, identity: &Identity, relay: Option<Relay>, json: 
     let own = desk.server.invite(identity.pass).await.to_string();
     let page = format!("http://{}/", identity.admin);
 
-    let tell = |event: serde_json::Value, text: String| {
-        coop_process::stdout().line(if json { event.to_string() } else { text });
-    };
-    if let Some(url) = relay {
-        tell(json!({ "event": "relay", "url": url.to_string() }), format!("The relay, for --relay: {url}"));
-    }
-    tell(json!({ "event": "invite", "code": code }), format!("The code of the first party: {code}"));
-    tell(json!({ "event": "server", "code": own }), format!("The code that opens a party of one's own: {own}"));
+    announce_relay(json, relay);
+    tell(json, json!({ "event": "invite", "code": code }), format!("The code of the first party: {code}"));
+    tell(json, json!({ "event": "server", "code": own }), format!("The code that opens a party of one's own: {own}"));
     tell(
+        json,
         json!({ "event": "admin", "url": page }),
         format!("The status page is at {page} and needs a token: run kh2coop-server page"),
     );
     tracing::info!(version = env!("CARGO_PKG_VERSION"), port = identity.port, admin = %identity.admin, "serving");
     Ok(())
+}
+
+pub(crate) fn announce_relay(json: bool, relay: Option<Relay>) {
+    if let Some(url) = relay {
+        tell(json, json!({ "event": "relay", "url": url.to_string() }), format!("The relay, for --relay: {url}"));
+    }
+}
+
+/// Prints `event` for scripts, or `text` for people.
+pub(crate) fn tell(json: bool, event: serde_json::Value, text: String) {
+    coop_process::stdout().line(if json { event.to_string() } else { text });
 }
 
 async fn listen(wanted: Option<SocketAddr>, last_port: u16) -> Result<TcpListener> {
@@ -153,7 +165,7 @@ struct Notes {
     metrics: Metrics,
 }
 
-impl Keeper for Notes {
+impl Keeper<ServerNote> for Notes {
     fn note(&mut self, note: ServerNote) {
         match note {
             ServerNote::Store(party, revision, state) => {

@@ -80,6 +80,21 @@ pub(crate) fn help(game: &dyn Game) -> String {
 
 /// A line that does not start with a slash is chat, and a blank one is nothing.
 pub(crate) fn parse(line: &str, game: &dyn Game) -> Result<Option<Command>, CommandError> {
+    let Some((word, rest)) = split(line)? else {
+        return Ok(None);
+    };
+    if let Some(command) = parse_engine_command(&word, &rest, game)? {
+        return Ok(Some(command));
+    }
+    let is_games_own = |usage: &&str| usage.split(' ').next().and_then(|first| first.strip_prefix('/')) == Some(&word);
+    if game.info().commands.iter().any(is_games_own) {
+        return Ok(Some(Command::Request(Request::Command(seam::Command::new(&word, &rest)))));
+    }
+    Err(CommandError::Unknown { line: plain(line).chars().take(QUOTED_CHARACTERS).collect(), help: help(game) })
+}
+
+/// The command's word, in lower case and without its slash, and what follows it.
+pub(crate) fn split(line: &str) -> Result<Option<(String, String)>, CommandError> {
     if line.len() > MAX_LINE_BYTES {
         return Err(CommandError::TooLong);
     }
@@ -89,15 +104,7 @@ pub(crate) fn parse(line: &str, game: &dyn Game) -> Result<Option<Command>, Comm
         None if line.is_empty() => return Ok(None),
         None => ("say", line.as_str()),
     };
-    let word = word.to_lowercase();
-    if let Some(command) = parse_engine_command(&word, rest, game)? {
-        return Ok(Some(command));
-    }
-    let is_games_own = |usage: &&str| usage.split(' ').next().and_then(|first| first.strip_prefix('/')) == Some(&word);
-    if game.info().commands.iter().any(is_games_own) {
-        return Ok(Some(Command::Request(Request::Command(seam::Command::new(&word, rest)))));
-    }
-    Err(CommandError::Unknown { line: line.chars().take(QUOTED_CHARACTERS).collect(), help: help(game) })
+    Ok(Some((word.to_lowercase(), rest.into())))
 }
 
 /// `None` if it is none of the engine's.

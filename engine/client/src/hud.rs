@@ -5,6 +5,7 @@ use std::time::Duration;
 use coop_net::Node;
 use coop_party::seam::{Avatar, LinkQuality, Loadout, Location, Price};
 use coop_party::{Game, Member, MemberRecord, Outcome, Phase, Scaling, Seat, Share, Time, Travel, whereabouts};
+use coop_realm::{Neighbour, Visitor, VisitorStatus};
 
 /// Where this player stands.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -25,6 +26,8 @@ pub enum Standing {
     Joining,
     /// In a party, with none.
     Guest,
+    /// In a realm's plaza.
+    InRealm,
 }
 
 /// What to show of the party at one moment.
@@ -37,6 +40,8 @@ pub struct Hud {
     pub phase: Phase,
     /// In the order of their seats, this player included.
     pub members: Vec<HudMember>,
+    /// In a realm: the others in this copy of the plaza.
+    pub nearby: Vec<HudNeighbour>,
     /// The run that waits for answers.
     pub proposal: Option<HudProposal>,
     /// A fallen ally is within reach.
@@ -127,6 +132,16 @@ pub struct HudMember {
     pub answer: Option<bool>,
 }
 
+/// Another player in a realm's plaza.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HudNeighbour {
+    /// That of their [`Puppet`](crate::Puppet). In a plaza, seats go far beyond [`MAX_SEATS`](crate::MAX_SEATS).
+    pub seat: Seat,
+    /// No other account has one that looks like it.
+    pub name: String,
+}
+
 /// A run that waits for answers.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -168,6 +183,36 @@ impl Hud {
         self.members.iter().filter(|member| member.connected && !member.is_me)
     }
 
+    /// `None` before the first login.
+    pub(crate) fn of_visitor(visitor: &Visitor, game: &dyn Game) -> Option<Self> {
+        let (seat, location, avatar) = visitor.me()?;
+        let me = HudMember {
+            seat,
+            name: visitor.name().into(),
+            is_me: true,
+            leads: false,
+            founder: false,
+            connected: true,
+            down: false,
+            on_run: false,
+            zone: game.name_of(location).unwrap_or_default(),
+            destination: Some(location),
+            loadout: Loadout::default(),
+            avatar,
+            ping: visitor.round_trip(),
+            link: None,
+            answer: None,
+        };
+        let nearby = visitor.neighbours().into_iter().map(|Neighbour { seat, name }| HudNeighbour { seat, name });
+        Some(Self {
+            standing: Standing::InRealm,
+            members: vec![me],
+            nearby: nearby.collect(),
+            reconnecting: *visitor.status() != VisitorStatus::LoggedIn,
+            ..Self::default()
+        })
+    }
+
     pub(crate) fn read(
         now: Time,
         standing: Standing,
@@ -203,6 +248,7 @@ impl Hud {
             standing,
             phase: record.phase,
             members: members.collect(),
+            nearby: Vec::new(),
             proposal: record.proposal.map(|it| HudProposal {
                 by: name(it.by),
                 title: game.title_of(it.location).unwrap_or_default(),

@@ -25,7 +25,8 @@ const MAX_PENDING_EACH: usize = 64;
 /// From the other tasks of the network thread.
 pub(crate) enum Input {
     Incoming(Box<Incoming>, Ticket),
-    Caller(LinkId, PlayerKey, Outbox),
+    /// One who comes through a relay has no address.
+    Caller(LinkId, PlayerKey, Option<IpAddr>, Outbox),
     Packet(LinkId, Packet),
     Closed(LinkId, CallError),
     Oversized(LinkId),
@@ -70,7 +71,8 @@ pub(crate) async fn answer(incoming: Incoming, ticket: Ticket, link: LinkId, inp
     });
     if let Ok(Some((connection, stream))) = opened.await {
         let (outbox, outgoing) = outbox();
-        inputs.send(Input::Caller(link, PlayerKey(*connection.remote_id().as_bytes()), outbox)).await.ok();
+        let key = PlayerKey(*connection.remote_id().as_bytes());
+        inputs.send(Input::Caller(link, key, ticket.1, outbox)).await.ok();
         serve(&connection, stream, link, outgoing, inputs, Some(ticket)).await;
     }
 }

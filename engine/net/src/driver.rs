@@ -19,7 +19,7 @@ use crate::link::Mailbox;
 use crate::presence::Presence;
 use crate::pump::{Outbox, outbox};
 use crate::storage::Storage;
-use crate::{Clock, Invite, NetConfig, OpenError};
+use crate::{Clock, Invite, NetConfig, OpenError, line};
 
 /// At exit, goodbyes and then the endpoint's closing each get this long.
 const EXIT_WAIT: Duration = Duration::from_millis(700);
@@ -28,6 +28,9 @@ const EXIT_WAIT: Duration = Duration::from_millis(700);
 pub(crate) enum Wish {
     Attach(PortId, Mailbox),
     Join(PortId, Mailbox, PartySecret, Option<Contact>),
+    /// A realm.
+    Call(PortId, Mailbox, Contact),
+    HangUp(PortId),
     Packet(PortId, Route, Packet),
     Host,
     Found(PartySecret),
@@ -50,6 +53,8 @@ pub(crate) struct Driver {
     inputs: mpsc::Sender<Input>,
     outboxes: HashMap<u64, Outbox>,
     mailboxes: BTreeMap<PortId, Mailbox>,
+    /// To a realm.
+    lines: BTreeMap<PortId, Outbox>,
     connections: JoinSet<()>,
     callers: u64,
 }
@@ -76,6 +81,7 @@ impl Driver {
             inputs,
             outboxes: HashMap::new(),
             mailboxes: BTreeMap::new(),
+            lines: BTreeMap::new(),
             connections: JoinSet::new(),
             callers: 0,
         };
@@ -106,6 +112,7 @@ impl Driver {
             presence.set_hosting(false);
         }
         self.outboxes.clear();
+        self.lines.clear();
         timeout(EXIT_WAIT, self.connections.join_all()).await.ok();
         if let Some(presence) = self.presence {
             timeout(EXIT_WAIT, presence.close()).await.ok();
@@ -128,6 +135,13 @@ impl Driver {
                 }
                 Err(error) => mailbox.close(error.into()),
             },
+            Wish::Call(port, mailbox, realm) => self.call_realm(port, mailbox, realm).await,
+            Wish::HangUp(port) => drop(self.lines.remove(&port)),
+            Wish::Packet(port, _, packet) if let Some(outbox) = self.lines.get(&port) => {
+                if !outbox.push(packet) {
+                    self.lines.remove(&port);
+                }
+            }
             Wish::Packet(port, route, packet) => {
                 if let Some(mailbox) = self.mailboxes.get(&port) {
                     mailbox.restock();
@@ -156,6 +170,21 @@ impl Driver {
         }
     }
 
+    async fn call_realm(&mut self, port: PortId, mailbox: Mailbox, realm: Contact) {
+        let config = self.config.clone();
+        let presence = match self.presence().await {
+            Ok(presence) => presence,
+            Err(error) => return mailbox.close(error.into()),
+        };
+        presence.use_relay_of(&config, Some(&realm)).await;
+        let endpoint = presence.endpoint.clone();
+        let (outbox, outgoing) = outbox();
+        let (inputs, read) = mpsc::channel(INPUT_QUEUE);
+        self.lines.insert(port, outbox);
+        self.connections.spawn_local(call(config, Some(endpoint), realm, LinkId(0), outgoing, inputs));
+        spawn_local(line::forward(read, mailbox, self.clock));
+    }
+
     fn take(&mut self, input: Input) {
         let now = self.clock.now();
         match input {
@@ -163,7 +192,7 @@ impl Driver {
                 self.callers += 1;
                 self.connections.spawn_local(answer(*incoming, ticket, LinkId(self.callers), self.inputs.clone()));
             }
-            Input::Caller(link, key, outbox) => {
+            Input::Caller(link, key, _, outbox) => {
                 self.outboxes.insert(link.0, outbox);
                 self.peer.handle_caller(now, link, key);
             }

@@ -16,7 +16,7 @@ use crate::error::{CallError, OpenError};
 use crate::gauge::Gauge;
 use crate::invite::{Hints, MAX_ADDRESSES};
 use crate::pump::DATAGRAM_BUFFER_BYTES;
-use crate::{Invite, Relay, diagnosis, trust};
+use crate::{Invite, Relay, Venue, diagnosis, trust};
 
 /// It has no version: the greeting has, so that a mismatch can explain itself.
 const ALPN: &[u8] = b"kh2coop";
@@ -184,7 +184,7 @@ impl NetConfig {
             tracing::warn!("no relay or address was found in time; the code may reach fewer friends");
         }
         let Hints { direct, relay } = self.hints(endpoint);
-        Invite { key: PlayerKey(*endpoint.id().as_bytes()), secret, addresses: direct, relay }
+        Invite { venue: Venue::Party, key: PlayerKey(*endpoint.id().as_bytes()), secret, addresses: direct, relay }
     }
 
     pub(crate) fn hints(&self, endpoint: &Endpoint) -> Hints {
@@ -294,6 +294,7 @@ mod tests {
     fn hints(network: Network, relay: Option<&str>) -> (usize, usize) {
         let config = NetConfig { secret_key: [1; 32], network, relay: relay.map(|url| url.parse().unwrap()), port: 0 };
         let invite = Invite {
+            venue: Venue::Party,
             key: public_key(&[2; 32]),
             secret: PartySecret([0; 12]),
             addresses: vec!["127.0.0.1:1".parse().unwrap(), "192.0.2.1:1".parse().unwrap()],

@@ -9,13 +9,22 @@ use data_encoding::BASE32_NOPAD;
 use serde::{Deserialize, Serialize};
 
 const PREFIX: &str = "kh2coop";
-const VERSION: u8 = 1;
 const CHECKSUM_BYTES: usize = 4;
 const MAX_CODE_BYTES: usize = 4096;
 pub(crate) const MAX_ADDRESSES: usize = 8;
 
+/// What a code leads to. Its number is the code's version, so release 0.1 asks for an update when it is given a realm's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Venue {
+    #[default]
+    Party = 1,
+    Realm = 2,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Invite {
+    #[serde(skip)]
+    pub venue: Venue,
     pub key: PlayerKey,
     pub secret: PartySecret,
     pub addresses: Vec<SocketAddr>,
@@ -45,7 +54,7 @@ impl Invite {
     /// A code that leads to `contact`.
     pub(crate) fn to(contact: &Contact, secret: PartySecret) -> Self {
         let Hints { direct, relay } = Hints::of(contact);
-        Self { key: contact.key, secret, addresses: direct, relay }
+        Self { venue: Venue::Party, key: contact.key, secret, addresses: direct, relay }
     }
 
     pub fn contact(&self) -> Contact {
@@ -68,7 +77,7 @@ pub enum InviteError {
 
 impl fmt::Display for Invite {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut bytes = postcard::to_stdvec(&(VERSION, self)).map_err(|_| fmt::Error)?;
+        let mut bytes = postcard::to_stdvec(&(self.venue as u8, self)).map_err(|_| fmt::Error)?;
         bytes.extend(checksum(&bytes));
         write!(f, "{PREFIX}-{}", BASE32_NOPAD.encode(&bytes).to_lowercase())
     }
@@ -91,12 +100,14 @@ impl FromStr for Invite {
                 error = InviteError::Damaged;
                 continue;
             };
-            return match body.split_first() {
-                Some((&VERSION, body)) => postcard::from_bytes::<Self>(body)
-                    .ok()
-                    .filter(|invite| invite.addresses.len() <= MAX_ADDRESSES)
-                    .ok_or(InviteError::Damaged),
-                _ => Err(InviteError::Newer),
+            let (venue, body) = match body.split_first() {
+                Some((1, body)) => (Venue::Party, body),
+                Some((2, body)) => (Venue::Realm, body),
+                _ => return Err(InviteError::Newer),
+            };
+            return match postcard::from_bytes::<Self>(body) {
+                Ok(invite) if invite.addresses.len() <= MAX_ADDRESSES => Ok(Self { venue, ..invite }),
+                _ => Err(InviteError::Damaged),
             };
         }
         Err(error)
@@ -124,6 +135,7 @@ mod tests {
 
     fn invite() -> Invite {
         Invite {
+            venue: Venue::Party,
             key: PlayerKey([7; 32]),
             secret: PartySecret([9; 12]),
             addresses: vec!["127.0.0.1:4000".parse().unwrap(), "[::1]:4001".parse().unwrap()],
@@ -167,8 +179,14 @@ mod tests {
     }
 
     #[test]
+    fn a_code_says_whether_it_is_a_realms() {
+        let realm = Invite { venue: Venue::Realm, ..invite() };
+        assert_eq!(realm.to_string().parse(), Ok(realm));
+    }
+
+    #[test]
     fn a_later_version_asks_for_an_update() {
-        assert_eq!(sealed(vec![VERSION + 1, 1, 2, 3]).parse::<Invite>(), Err(InviteError::Newer));
+        assert_eq!(sealed(vec![Venue::Realm as u8 + 1, 1, 2, 3]).parse::<Invite>(), Err(InviteError::Newer));
     }
 
     proptest! {
@@ -178,7 +196,7 @@ mod tests {
         fn noise_is_refused(text in ".{0,200}", body in prop::collection::vec(any::<u8>(), 0..40)) {
             let with_prefix = format!("{PREFIX}{text}");
             prop_assert!(text.parse::<Invite>().is_err() && with_prefix.parse::<Invite>().is_err());
-            prop_assert_eq!(sealed([vec![VERSION], body].concat()).parse::<Invite>(), Err(InviteError::Damaged));
+            prop_assert_eq!(sealed([vec![Venue::Party as u8], body].concat()).parse::<Invite>(), Err(InviteError::Damaged));
         }
     }
 }

@@ -118,7 +118,7 @@ impl Mailbox {
         Arc::strong_count(&self.0) > 1
     }
 
-    fn take(&self) -> Option<(Time, Delivery)> {
+    pub(crate) fn take(&self) -> Option<(Time, Delivery)> {
         let mut mail = self.lock();
         let delivery = mail.messages.pop_front().or_else(|| mail.datagrams.pop_front());
         delivery.or_else(|| mail.closed.take().map(|reason| (Time::default(), Delivery::Closed(reason))))

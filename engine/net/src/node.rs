@@ -13,7 +13,7 @@ use crate::driver::{Driver, Wish};
 use crate::gauge::{Gauge, Reading};
 use crate::link::{MAX_MESSAGES, Mailbox};
 use crate::storage::Storage;
-use crate::{Clock, Invite, Link, NetConfig, OpenError};
+use crate::{Clock, Invite, Line, Link, NetConfig, OpenError};
 
 /// No socket is opened until the player hosts or joins. Dropping it leaves the party, which takes a moment.
 pub struct Node {
@@ -52,6 +52,11 @@ impl Node {
     /// A link for a new member in the party of `secret`. If that cannot be reached, the link closes and says why.
     pub fn join(&self, secret: PartySecret, host: Option<Contact>) -> Link {
         self.link(|port, mailbox| Wish::Join(port, mailbox, secret, host))
+    }
+
+    /// Calls a realm. If that cannot be reached, the line closes and says why.
+    pub fn call(&self, realm: Contact) -> Line {
+        Line(self.link(|port, mailbox| Wish::Call(port, mailbox, realm)))
     }
 
     /// Opens the player's own party, or rejoins it.

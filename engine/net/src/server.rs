@@ -1,10 +1,10 @@
-//! A server's network thread: it drives a [`PartyServer`], and only ever takes calls.
+//! A server's network thread: it drives a [`Service`], and only ever takes calls.
 
 use std::collections::HashMap;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use coop_party::{LinkId, PartySecret, PartyServer, ServerNote, ServerOutput, Time, WireError};
+use coop_party::{LinkId, PartySecret, PartyServer, ServerOutput, Time, WireError};
 use iroh::Endpoint;
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::{JoinSet, LocalSet, spawn_local};
@@ -14,44 +14,43 @@ use crate::calls::{INPUT_QUEUE, Input, answer, listen};
 use crate::endpoint::port_of;
 use crate::error::{CallError, OpenError};
 use crate::pump::Outbox;
-use crate::{Clock, Invite, NetConfig};
+use crate::{Clock, Invite, NetConfig, Service};
 
 /// At exit, goodbyes and then the endpoint's closing each get this long.
 const EXIT_WAIT: Duration = Duration::from_millis(1000);
 const MAX_JOBS: usize = 64;
 
-type Job = Box<dyn FnOnce(&mut PartyServer, Time) -> Reply + Send>;
+type Job<S> = Box<dyn FnOnce(&mut S, Time) -> Reply + Send>;
 /// Hands a job's result to whoever waits for it.
 type Reply = Box<dyn FnOnce()>;
 
 /// The program around a [`Server`]. It is called on the network thread, and must not wait.
-pub trait Keeper: Send + 'static {
-    fn note(&mut self, note: ServerNote);
+pub trait Keeper<Note>: Send + 'static {
+    fn note(&mut self, note: Note);
     /// The server has taken this long over a packet, and the ticks that were due with it.
     fn worked(&mut self, time: Duration);
 }
 
 /// Dropping it gives the keeper every party's last state and ends their links, which takes a moment.
-pub struct Server {
-    handle: ServerHandle,
+pub struct Server<S> {
+    handle: ServerHandle<S>,
     stop: Option<oneshot::Sender<()>>,
     thread: Option<JoinHandle<()>>,
 }
 
 /// The way to a [`Server`] from other tasks. It does not keep the server running.
-#[derive(Clone)]
-pub struct ServerHandle {
+pub struct ServerHandle<S = PartyServer> {
     config: NetConfig,
     endpoint: Endpoint,
-    jobs: mpsc::Sender<Job>,
+    jobs: mpsc::Sender<Job<S>>,
 }
 
-impl Server {
+impl<S: Service> Server<S> {
     pub async fn start(
         config: NetConfig,
         clock: Clock,
-        party_server: PartyServer,
-        keeper: impl Keeper,
+        service: S,
+        keeper: impl Keeper<S::Note>,
     ) -> Result<Self, OpenError> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let (jobs, job_queue) = mpsc::channel(MAX_JOBS);
@@ -63,7 +62,7 @@ impl Server {
             let own = endpoint.as_ref().ok().cloned();
             bound.send(endpoint).ok();
             if let Some(endpoint) = own {
-                let driver = ServerDriver { party_server, keeper, clock, outboxes: HashMap::new() };
+                let driver = ServerDriver { service, keeper, clock, outboxes: HashMap::new() };
                 driver.run(endpoint, job_queue, stop_wanted).await;
             }
         };
@@ -76,12 +75,13 @@ impl Server {
         Ok(Self { handle: ServerHandle { config, endpoint, jobs }, stop: Some(stop), thread: Some(thread) })
     }
 
-    pub fn handle(&self) -> ServerHandle {
-        self.handle.clone()
+    pub fn handle(&self) -> ServerHandle<S> {
+        let ServerHandle { config, endpoint, jobs } = &self.handle;
+        ServerHandle { config: config.clone(), endpoint: endpoint.clone(), jobs: jobs.clone() }
     }
 }
 
-impl Drop for Server {
+impl<S> Drop for Server<S> {
     fn drop(&mut self) {
         self.stop = None;
         if let Some(thread) = self.thread.take() {
@@ -90,16 +90,13 @@ impl Drop for Server {
     }
 }
 
-impl ServerHandle {
+impl<S: Service> ServerHandle<S> {
     /// Runs `job` on the network thread. When this returns, the keeper has had every note that the job caused. `None`
     /// if the thread has stopped.
-    pub async fn with<T: Send + 'static>(
-        &self,
-        job: impl FnOnce(&mut PartyServer, Time) -> T + Send + 'static,
-    ) -> Option<T> {
+    pub async fn with<T: Send + 'static>(&self, job: impl FnOnce(&mut S, Time) -> T + Send + 'static) -> Option<T> {
         let (sender, receiver) = oneshot::channel();
-        let job: Job = Box::new(move |party_server, now| {
-            let result = job(party_server, now);
+        let job: Job<S> = Box::new(move |service, now| {
+            let result = job(service, now);
             Box::new(move || drop(sender.send(result)))
         });
         self.jobs.send(job).await.ok()?;
@@ -112,7 +109,7 @@ impl ServerHandle {
     }
 
     pub async fn invite(&self, secret: PartySecret) -> Invite {
-        self.config.invite(&self.endpoint, secret).await
+        Invite { venue: S::VENUE, ..self.config.invite(&self.endpoint, secret).await }
     }
 
     pub fn udp_port(&self) -> u16 {
@@ -120,21 +117,26 @@ impl ServerHandle {
     }
 }
 
-struct ServerDriver<K> {
-    party_server: PartyServer,
+struct ServerDriver<S, K> {
+    service: S,
     keeper: K,
     clock: Clock,
     outboxes: HashMap<u64, Outbox>,
 }
 
-enum Wake {
-    Job(Job),
+enum Wake<S> {
+    Job(Job<S>),
     Input(Input),
     Timer,
 }
 
-impl<K: Keeper> ServerDriver<K> {
-    async fn run(mut self, endpoint: Endpoint, mut jobs: mpsc::Receiver<Job>, mut stop_wanted: oneshot::Receiver<()>) {
+impl<S: Service, K: Keeper<S::Note>> ServerDriver<S, K> {
+    async fn run(
+        mut self,
+        endpoint: Endpoint,
+        mut jobs: mpsc::Receiver<Job<S>>,
+        mut stop_wanted: oneshot::Receiver<()>,
+    ) {
         let (inputs, mut input_queue) = mpsc::channel(INPUT_QUEUE);
         let mut connections = JoinSet::new();
         let mut callers = 0;
@@ -145,13 +147,13 @@ impl<K: Keeper> ServerDriver<K> {
                 _ = &mut stop_wanted => break,
                 Some(job) = jobs.recv() => Wake::Job(job),
                 Some(input) = input_queue.recv() => Wake::Input(input),
-                () = sleep_until(self.clock.instant(self.party_server.poll_timeout()).into()) => Wake::Timer,
+                () = sleep_until(self.clock.instant(self.service.poll_timeout()).into()) => Wake::Timer,
             };
             let began = Instant::now();
             let now = self.clock.now();
             match wake {
                 Wake::Job(job) => {
-                    let reply = job(&mut self.party_server, now);
+                    let reply = job(&mut self.service, now);
                     self.flush();
                     reply();
                 }
@@ -163,12 +165,12 @@ impl<K: Keeper> ServerDriver<K> {
                 Wake::Input(input) => self.take(now, input),
                 Wake::Timer => {}
             }
-            self.party_server.handle_timeout(now);
+            self.service.handle_timeout(now);
             self.flush();
             self.keeper.worked(began.elapsed());
         }
         drop(input_queue);
-        self.party_server.shut_down(self.clock.now());
+        self.service.shut_down(self.clock.now());
         self.flush();
         // Closing the endpoint drops what has not been sent, so the links first deliver the reason for the stop.
         self.outboxes.clear();
@@ -178,25 +180,25 @@ impl<K: Keeper> ServerDriver<K> {
 
     fn take(&mut self, now: Time, input: Input) {
         match input {
-            Input::Caller(link, key, outbox) => {
+            Input::Caller(link, key, address, outbox) => {
                 self.outboxes.insert(link.0, outbox);
-                self.party_server.connect(now, link, key);
+                self.service.connect(now, link, key, address);
             }
-            Input::Packet(link, packet) => self.party_server.handle_packet(now, link, &packet),
+            Input::Packet(link, packet) => self.service.handle_packet(now, link, &packet),
             Input::Closed(link, _) => {
                 self.outboxes.remove(&link.0);
-                self.party_server.disconnect(now, link);
+                self.service.disconnect(now, link);
             }
             Input::Oversized(link) => {
                 self.outboxes.remove(&link.0);
-                self.party_server.reject(now, link, WireError::Oversized);
+                self.service.reject(now, link, WireError::Oversized);
             }
             _ => {}
         }
     }
 
     fn flush(&mut self) {
-        while let Some(output) = self.party_server.poll_output() {
+        while let Some(output) = self.service.poll_output() {
             match output {
                 ServerOutput::Send(link, packet) => {
                     if self.outboxes.get(&link.0).is_some_and(|outbox| !outbox.push(packet)) {

@@ -2,7 +2,7 @@
 
 #![warn(missing_docs, clippy::exhaustive_enums, clippy::exhaustive_structs)]
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::state::State;
 
@@ -14,6 +14,17 @@ pub struct Share {
     pub name: String,
     /// In HP.
     pub damage: u64,
+}
+
+/// To whom a line of chat in a realm went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ChatChannel {
+    /// All who are in the speaker's zone.
+    Zone,
+    /// One player.
+    Whisper,
 }
 
 /// Something that happened. It prints as a sentence, and serialises to the JSON lines of `--json`.
@@ -29,6 +40,14 @@ pub enum Event {
     },
     /// This player entered a party, as its host or as a guest, or is back in it after a lost link.
     Joined,
+    /// This player is in a realm, or is back in it after a lost link.
+    #[non_exhaustive]
+    LoggedIn {
+        /// The account's.
+        name: String,
+        /// The game's few words for the character in play.
+        character: String,
+    },
     /// This player is solo again.
     #[non_exhaustive]
     Left {
@@ -60,6 +79,9 @@ pub enum Event {
         name: String,
         /// One line, with no control characters.
         text: String,
+        /// Only in a realm.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        channel: Option<ChatChannel>,
     },
     /// `name` proposes a run.
     #[non_exhaustive]
@@ -130,6 +152,12 @@ pub enum Event {
     /// Something that the player should know.
     #[non_exhaustive]
     Notice {
+        /// For the player to read.
+        message: String,
+    },
+    /// A link code or a recovery phrase. Show it, and never log it.
+    #[non_exhaustive]
+    Secret {
         /// For the player to read.
         message: String,
     },
@@ -215,6 +243,22 @@ impl Event {
         Self::Error { message: message.to_string() }
     }
 
+    pub fn secret(message: impl ToString) -> Self {
+        Self::Secret { message: message.to_string() }
+    }
+
+    pub fn logged_in(name: &str, character: &str) -> Self {
+        Self::LoggedIn { name: name.into(), character: character.into() }
+    }
+
+    pub fn realm_chat(channel: ChatChannel, name: &str, text: &str) -> Self {
+        Self::Chat { name: name.into(), text: text.into(), channel: Some(channel) }
+    }
+
+    pub fn zone_entered(zone: String) -> Self {
+        Self::ZoneEntered { zone }
+    }
+
     pub fn report(path: impl Into<String>) -> Self {
         Self::Report { path: path.into() }
     }
@@ -227,7 +271,9 @@ impl std::fmt::Display for Event {
             Self::Joined => write!(f, "You are in the party."),
             Self::MemberJoined { name } => write!(f, "{name} is in the party."),
             Self::MemberLeft { name } => write!(f, "{name} left the party."),
-            Self::Chat { name, text } => write!(f, "{name}: {text}"),
+            Self::LoggedIn { name, character } => write!(f, "You are in the realm as {name}, and play {character}."),
+            Self::Chat { name, text, channel: Some(ChatChannel::Whisper) } => write!(f, "{name} whispers: {text}"),
+            Self::Chat { name, text, .. } => write!(f, "{name}: {text}"),
             Self::Proposal { name, title, .. } => write!(f, "{name} proposes: {title}."),
             Self::ZoneEntered { zone } => write!(f, "Entered: {zone}."),
             Self::EnemyDied { id } => write!(f, "Enemy {id} died."),
@@ -248,9 +294,11 @@ impl std::fmt::Display for Event {
             Self::SceneStarted => write!(f, "A scene begins. Ask to skip it with /skip."),
             Self::SceneEnded => write!(f, "The scene is over."),
             Self::Desync { message } => write!(f, "Out of step: {message}"),
-            Self::Left { message } | Self::Refused { message } | Self::Notice { message } | Self::Error { message } => {
-                f.write_str(message)
-            }
+            Self::Left { message }
+            | Self::Refused { message }
+            | Self::Notice { message }
+            | Self::Secret { message }
+            | Self::Error { message } => f.write_str(message),
             Self::State(state) => {
                 write!(f, "Enemies here: {}.", state.enemies.len())?;
                 for member in &state.members {

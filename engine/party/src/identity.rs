@@ -16,7 +16,7 @@ type ModName = Text<80>;
 
 /// What two players must share.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct GameIdentity {
+pub struct GameIdentity {
     pub(crate) game: GameName,
     pub(crate) build: Build,
     /// The mods that affect play, in any order.
@@ -89,13 +89,13 @@ impl ModList {
 
 impl GameIdentity {
     /// The size is limited because comparing two identities takes quadratic time.
-    pub(crate) fn is_oversized(&self) -> bool {
+    pub fn is_oversized(&self) -> bool {
         let overlaps: usize = self.mods.iter().map(|one| one.below.len()).sum();
         self.mods.len() > MAX_MODS || overlaps > MAX_OVERLAPS
     }
 
     /// Whether `guest` can join. `self` is the host's identity.
-    pub(crate) fn check(&self, guest: &Self) -> Result<(), Mismatch> {
+    pub fn check(&self, guest: &Self) -> Result<(), Mismatch> {
         if self.game != guest.game {
             return Err(Mismatch::Game { host: self.game.clone(), guest: guest.game.clone() });
         }

@@ -34,7 +34,7 @@ impl PartySecret {
     }
 
     /// Compares in constant time.
-    pub(crate) fn matches(self, other: Self) -> bool {
+    pub fn matches(self, other: Self) -> bool {
         self.0.ct_eq(&other.0).into()
     }
 }

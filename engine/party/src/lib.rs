@@ -64,6 +64,7 @@ mod peer;
 mod rehearsal;
 mod server;
 
+pub use admission::Allowances;
 pub use context::{HubConfig, HubOutput, MemberConfig};
 pub use coop_ledger::{
     AccountUpdate, Discard, PlaythroughId, Receipt, Revision, Reward, RewardId, Shelf, StoredAccount, Transfer,
@@ -76,15 +77,15 @@ pub use coop_wire::{
 pub use coop_zone::seam::{ClaimId, Health, Outcome, Scaling};
 pub use coop_zone::{Starvation, kill_reward_id};
 pub use diagnostics::{DiagnosticReport, Diagnostics, LinkStats, LogEntry};
-pub use event::{Announcement, Event, Share};
+pub use event::{Announcement, ChatChannel, Event, Share};
 pub use fights::RevivePrompt;
 pub use hub::Hub;
-pub use identity::Mod;
+pub use identity::{GameIdentity, Mismatch, Mod};
 pub use ids::{LinkId, MAX_SEATS, PartySecret, Seat};
 pub use member::{Delivery, LinkLoss, Member, Request, Route, Status};
 pub use message::Ruling;
-pub use names::{NameError, is_blank, pick_player};
-pub use overview::{read_state, whereabouts};
+pub use names::{NameError, is_blank, likenesses, pick_player};
+pub use overview::{read_realm_state, read_state, whereabouts};
 pub use peer::{Guests, Peer, PeerOutput, PortId};
 pub use reasons::{Ending, Goodbye};
 pub use record::{MemberRecord, PartyRecord, Proposal, Rules, Run, Scene};

@@ -85,12 +85,16 @@ impl Match {
 }
 
 fn are_alike(one: &str, other: &str) -> bool {
+    likenesses(one).into_iter().zip(likenesses(other)).any(|(one, other)| one == other)
+}
+
+/// Two names are alike if their first likenesses are the same, or their second.
+///
+/// A capital I looks like an l, and is also an i. So case is dropped before shapes are compared, and also after.
+pub fn likenesses(name: &str) -> [String; 2] {
     let skeleton = |text: &str| String::from_iter(unicode_security::skeleton(text));
-    let one = visible(one.trim_start_matches('@'));
-    let other = visible(other.trim_start_matches('@'));
-    // A capital I looks like an l, and is also an i. So case is dropped both before and after shapes are compared.
-    skeleton(&one.to_lowercase()) == skeleton(&other.to_lowercase())
-        || skeleton(&one).to_lowercase() == skeleton(&other).to_lowercase()
+    let name = visible(name.trim_start_matches('@'));
+    [skeleton(&name.to_lowercase()), skeleton(&name).to_lowercase()]
 }
 
 fn visible(text: &str) -> String {

@@ -1,9 +1,10 @@
 //! A member's and its game's view of the party, in names, for a HUD and for `/state`.
 
+use crate::ids::Seat;
 use crate::member::Member;
 use crate::record::{MemberRecord, PartyRecord};
-use crate::seam::{Game, Inspection, LinkQuality};
-use crate::state::{State, StateEnemy, StateMember};
+use crate::seam::{Game, Inspection, LinkQuality, Phase, Scaling, Travel};
+use crate::state::{State, StateEnemy, StateInRealm, StateMember, StateNeighbour};
 
 const LOADING: &str = "loading";
 
@@ -47,6 +48,41 @@ pub fn read_state(member: &Member, game: &dyn Game, link_of: impl Fn(&MemberReco
         members,
         enemies: enemies.collect(),
         profile: seen.profile,
+        realm: None,
+    }
+}
+
+/// The same in a realm's plaza, given the seat and the name of this player and of each other.
+pub fn read_realm_state((seat, name): (Seat, &str), others: &[(Seat, String)], game: &dyn Game) -> State {
+    let seen = game.inspect();
+    let zone = seen.zone.unwrap_or_else(|| LOADING.into());
+    let shown = |seat: Seat| seen.players.iter().find(|shown| shown.seat == seat);
+    let me = shown(seat).map(|me| StateMember {
+        name: name.into(),
+        zone: zone.clone(),
+        hp: me.hp.now,
+        max_hp: me.hp.max,
+        position: me.position.to_array(),
+        link: None,
+    });
+    let neighbour = |(seat, name): &(Seat, String)| {
+        Some(StateNeighbour { name: name.clone(), position: shown(*seat)?.position.into() })
+    };
+    State {
+        name: name.into(),
+        phase: Phase::default(),
+        leader: None,
+        travel: Travel::default(),
+        owner: None,
+        scaling: Scaling::default(),
+        portals: None,
+        editor: None,
+        layout: seen.layout,
+        members: me.into_iter().collect(),
+        enemies: Vec::new(),
+        realm: Some(StateInRealm { nearby: others.iter().filter_map(neighbour).collect(), server_run: true }),
+        profile: seen.profile,
+        zone,
     }
 }
 

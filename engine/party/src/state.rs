@@ -27,6 +27,21 @@ pub struct State {
     pub(crate) members: Vec<StateMember>,
     pub(crate) enemies: Vec<StateEnemy>,
     pub(crate) profile: BTreeMap<&'static str, u64>,
+    #[serde(flatten)]
+    pub(crate) realm: Option<StateInRealm>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct StateInRealm {
+    /// The others whom the game shows.
+    pub(crate) nearby: Vec<StateNeighbour>,
+    pub(crate) server_run: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct StateNeighbour {
+    pub(crate) name: String,
+    pub(crate) position: [f32; 3],
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

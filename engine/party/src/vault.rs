@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
-use coop_ledger::{Account, AccountUpdate, Collected, HoldState, Revision, Reward, Shelf, StoredAccount, Transfer};
+use coop_ledger::{
+    Account, AccountUpdate, Collected, Discard, HoldState, Revision, Reward, Shelf, StoredAccount, Transfer,
+};
 
 use crate::seam::{GameEvent, Orders, Price, Report};
 
@@ -24,6 +26,11 @@ impl<P: Clone> Vault<P> {
     #[doc(hidden)]
     pub fn new(stored: StoredAccount<P>, shelf: impl Shelf<AccountUpdate<P>> + 'static) -> Self {
         Self { account: Account::new(stored, shelf), waiting: VecDeque::new(), ready: Vec::new(), failing: false }
+    }
+
+    /// For a [realm's character](Orders::character). Nothing of it reaches the disk.
+    pub fn unstored(profile: P) -> Self {
+        Self::new(StoredAccount { profile, held: Default::default(), receipts: Vec::new() }, Discard::default())
     }
 
     /// With every change so far, stored or not.

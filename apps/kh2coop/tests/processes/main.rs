@@ -16,6 +16,7 @@ mod moderation;
 mod namespaces;
 mod party;
 mod process;
+mod realm;
 mod roaming;
 mod server;
 mod survival;

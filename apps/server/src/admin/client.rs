@@ -11,13 +11,13 @@ use serde_json::json;
 
 use super::Status;
 use super::orders::Answer;
-use crate::cli::Command;
+use crate::cli::AdminCommand;
 use crate::identity::Identity;
 use crate::store;
 
 const WAIT: Duration = Duration::from_secs(30);
 
-pub(crate) async fn run(folder: &Path, command: &Command, json: bool) -> Result<()> {
+pub(crate) async fn run(folder: &Path, command: &AdminCommand, json: bool) -> Result<()> {
     let Identity { token, mut admin, .. } = store::read_identity(folder).await?;
     if admin.ip().is_unspecified() {
         admin.set_ip(Ipv4Addr::LOCALHOST.into());
@@ -29,12 +29,12 @@ pub(crate) async fn run(folder: &Path, command: &Command, json: bool) -> Result<
     let message = |text: String| if json { json!({ "message": text }).to_string() } else { plain(&text) };
     let page = format!("http://{admin}/?token={token}");
     let output = match command {
-        Command::Page if json => json!({ "url": page }).to_string(),
-        Command::Page => page,
-        Command::Health => message(get("health")?),
-        Command::List if json => get("status")?,
-        Command::List => listing(&serde_json::from_str(&get("status")?)?),
-        Command::Order(order) => {
+        AdminCommand::Page if json => json!({ "url": page }).to_string(),
+        AdminCommand::Page => page,
+        AdminCommand::Health => message(get("health")?),
+        AdminCommand::List if json => get("status")?,
+        AdminCommand::List => listing(&serde_json::from_str(&get("status")?)?),
+        AdminCommand::Order(order) => {
             let request = agent.post(format!("http://{admin}/orders")).header("Authorization", &bearer);
             let text = answer(request.content_type("application/json").send(serde_json::to_string(order)?))?;
             if json { text } else { plain(&serde_json::from_str::<Answer>(&text)?.message) }

@@ -15,7 +15,7 @@ use super::tables;
 use crate::identity::{Identity, RelayIdentity};
 
 /// In order. The database's version is the number of those that it has had.
-const MIGRATIONS: [(&str, &str); 1] = [("parties", include_str!("../../migrations/0001_parties.sql"))];
+const MIGRATIONS: [(&str, &str); 1] = [("tables", include_str!("../../migrations/0001_tables.sql"))];
 /// How long a write waits for another program's lock before it fails.
 const LOCK_WAIT: Duration = Duration::from_secs(1);
 
@@ -106,30 +106,32 @@ impl Database {
     }
 
     /// When this returns `Ok`, all that `work` wrote is on the disk. Otherwise none of it counts.
-    pub(super) async fn transaction(
+    pub(crate) async fn transaction<T>(
         &mut self,
-        work: impl AsyncFnOnce(&mut SqliteConnection) -> sqlx::Result<()>,
-    ) -> Result<(), StoreError> {
+        work: impl AsyncFnOnce(&mut SqliteConnection) -> sqlx::Result<T>,
+    ) -> Result<T, StoreError> {
         // Plain statements, because SQLite ends a transaction by itself when the disk is full. The library's own
         // transactions do not notice that, and would take every later one for a nested one.
-        self.run(async |sql| {
-            let outcome = async {
-                query("BEGIN IMMEDIATE").execute(&mut *sql).await?;
-                work(sql).await?;
-                query("COMMIT").execute(&mut *sql).await
-            };
-            let outcome = outcome.await;
-            if outcome.is_err() {
-                query("ROLLBACK").execute(sql).await.ok();
-            }
-            outcome
-        })
-        .await?;
+        let result = self
+            .run(async |sql| {
+                let outcome = async {
+                    query("BEGIN IMMEDIATE").execute(&mut *sql).await?;
+                    let result = work(sql).await?;
+                    query("COMMIT").execute(&mut *sql).await?;
+                    Ok(result)
+                };
+                let outcome = outcome.await;
+                if outcome.is_err() {
+                    query("ROLLBACK").execute(sql).await.ok();
+                }
+                outcome
+            })
+            .await?;
         // SQLite goes on writing to a file that has been deleted.
         if !self.path.exists() {
             return Err(StoreError::Removed(self.path.clone()));
         }
-        Ok(())
+        Ok(result)
     }
 
     pub(super) async fn run<T>(
@@ -180,7 +182,7 @@ async fn version(sql: &mut SqliteConnection) -> sqlx::Result<i64> {
 }
 
 /// The library takes only UTF-8, and SQLite reads a name that starts with `file:` as a URI. A URI can spell any path.
-fn name_for_sqlite(path: &Path) -> String {
+pub(super) fn name_for_sqlite(path: &Path) -> String {
     match path.to_str() {
         Some(name) if !name.starts_with("file:") => name.to_owned(),
         _ => {

@@ -25,6 +25,10 @@ pub(crate) enum StoreError {
     TwoStates { folder: PathBuf, database: &'static str },
     #[error("{path} is damaged ({cause}), and was left as it is. Put it back from a backup.")]
     Damaged { path: PathBuf, cause: String },
+    #[error("{0} is there already, and was left as it is. Give the backup a new name.")]
+    BackupExists(PathBuf),
+    #[error("{path} is no whole backup of a server ({cause}). Nothing was changed.")]
+    NoBackup { path: PathBuf, cause: String },
     #[error("Another program has locked {0}. Close that program.")]
     Locked(PathBuf),
     #[error("{0} was moved or deleted while the server was using it. Put it back.")]

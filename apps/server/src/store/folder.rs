@@ -74,7 +74,44 @@ pub(crate) async fn read_identity(folder: &Path) -> Result<Identity, StoreError>
     }
 }
 
-fn database_path(folder: &Path) -> Result<PathBuf, DiskError> {
+/// A second connection, for a command. It makes and migrates nothing.
+pub(crate) async fn open_beside_the_server(folder: &Path) -> Result<Database, StoreError> {
+    let path = database_path(folder)?;
+    if exists(&path)? {
+        Database::open_to_read(&path).await
+    } else if has_had_a_database(folder, folder_version(folder)?) {
+        Err(StoreError::Missing(path))
+    } else {
+        Err(StoreError::NeverRan(folder.into()))
+    }
+}
+
+/// Makes the closed database at `new` the folder's, and returns where the last one is kept. If it is cut short, either
+/// the last one still counts, or the next start finishes the job. The caller must hold the folder's lock.
+pub(super) fn replace_database(folder: &Path, new: &Path) -> Result<Option<PathBuf>, StoreError> {
+    let path = database_path(folder)?;
+    let draft = path.with_added_extension("draft");
+    rename_durably(new, &draft).map_err(DiskError::io("write", &draft))?;
+    if folder_version(folder)? == Some(1) {
+        keep_old_identity(folder)?;
+    }
+    write_marker(folder)?;
+    let mut kept = None;
+    if exists(&path)? {
+        let mut names = (1..).map(|number| path.with_added_extension(format!("replaced{number}")));
+        let aside = kept.insert(names.find(|name| !name.exists()).expect("the numbers go on"));
+        // After a crash, the last changes are only in the log.
+        if let Some(log) = read_if_there(&with_suffix(&path, "-wal"))? {
+            write_private(&with_suffix(aside, "-wal"), &log)?;
+        }
+        rename_durably(&path, aside).map_err(DiskError::io("write", aside))?;
+    }
+    remove_journals(&path)?;
+    rename_durably(&draft, &path).map_err(DiskError::io("write", &path))?;
+    Ok(kept)
+}
+
+pub(super) fn database_path(folder: &Path) -> Result<PathBuf, DiskError> {
     let path = folder.join(DATABASE_FILE);
     follow_links(&path).map_err(DiskError::io("open", &path))
 }
@@ -133,16 +170,21 @@ fn write_marker(folder: &Path) -> Result<(), DiskError> {
 }
 
 /// SQLite would apply what an earlier database has left at this name to the new one.
-fn remove_journals(database: &Path) -> Result<(), DiskError> {
+pub(super) fn remove_journals(database: &Path) -> Result<(), DiskError> {
     for suffix in ["-journal", "-wal", "-shm"] {
-        let mut name = database.as_os_str().to_owned();
-        name.push(suffix);
+        let name = with_suffix(database, suffix);
         match fs::remove_file(&name) {
             Err(error) if error.kind() == ErrorKind::NotFound => {}
-            other => other.map_err(DiskError::io("remove", name.as_ref()))?,
+            other => other.map_err(DiskError::io("remove", &name))?,
         }
     }
     Ok(())
+}
+
+fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
 }
 
 fn exists(path: &Path) -> Result<bool, DiskError> {

@@ -2,10 +2,12 @@
 
 use std::sync::mpsc::{Receiver, TryRecvError};
 
-use coop_net::{Invite, Link, OpenError};
-use coop_party::{Contact, Event, Guests, Member, MemberConfig, PartyRecord, PartySecret, Shelf, Status, Time};
+use coop_net::{Invite, Link, OpenError, Venue};
+use coop_party::{Contact, Event, Game, Guests, Member, MemberConfig, PartyRecord, PartySecret, Shelf, Status, Time};
+use coop_realm::VisitorConfig;
 
-use super::{Session, new_boot};
+use super::visit::Visit;
+use super::{AccountProof, Session, new_boot};
 
 /// A member and its way to the peer.
 pub(super) struct Connection {
@@ -29,6 +31,8 @@ pub(super) enum Mode {
     /// Solo play goes on until the party gives a seat.
     Joining(Box<Connection>),
     Party,
+    /// A realm. Solo play goes on until the first login.
+    Visiting(Box<Visit>),
 }
 
 pub(super) enum Code {
@@ -39,7 +43,7 @@ pub(super) enum Code {
 }
 
 impl Session {
-    /// Whether the player is in a party, or on the way to one.
+    /// Whether the player is in a party or a realm, or on the way to one.
     pub fn is_in_party(&self) -> bool {
         !matches!(self.mode, Mode::Solo)
     }
@@ -81,18 +85,32 @@ impl Session {
     }
 
     /// Joins a friend by their code, as pasted; a server's code opens the player's own party there.
-    /// [`Event::Joined`] or [`Event::Refused`] follows within 10 seconds.
+    /// [`Event::Joined`] or [`Event::Refused`] follows within 10 seconds. A realm's code logs in, and [`Event::LoggedIn`]
+    /// takes the place of the first.
     pub fn join(&mut self, code: &str) {
         self.call_code(code, false);
     }
 
-    /// The same with no seat, for a game that [can spectate](crate::Game::can_spectate).
+    /// Logs in to a realm, and adds this PC to an account that is there already.
+    pub fn join_account(&mut self, code: &str, proof: AccountProof) {
+        match code.parse::<Invite>() {
+            Ok(invite) if invite.venue == Venue::Realm => self.log_in(&invite, Some(proof)),
+            Ok(_) => self.emit(Event::refused("That is a party's code. Only a realm has accounts.")),
+            Err(error) => self.emit(Event::refused(error)),
+        }
+    }
+
+    /// Joins a party with no seat, for a game that [can spectate](crate::Game::can_spectate).
     pub fn watch(&mut self, code: &str) {
         self.call_code(code, true);
     }
 
     fn call_code(&mut self, code: &str, spectates: bool) {
         match code.parse::<Invite>() {
+            Ok(invite) if invite.venue == Venue::Realm && spectates => {
+                self.emit(Event::refused("That is a realm's code, and a realm cannot be watched. Join it instead."));
+            }
+            Ok(invite) if invite.venue == Venue::Realm => self.log_in(&invite, None),
             Ok(invite) => self.call(invite.secret, Some(invite.contact()), spectates),
             Err(error) => self.emit(Event::refused(error.to_string())),
         }
@@ -132,7 +150,7 @@ impl Session {
         let hosts = member.hosts();
         let ends = guests == Guests::GoHome || alone;
         let mode = std::mem::replace(&mut self.mode, Mode::Solo);
-        if !matches!(mode, Mode::Solo) {
+        if !matches!(mode, Mode::Solo | Mode::Visiting(_)) {
             self.node.leave(guests);
         }
         match mode {
@@ -142,6 +160,7 @@ impl Session {
                 self.emit(Event::notice("Joining was cancelled."));
             }
             Mode::StartingToHost => {}
+            Mode::Visiting(_) => self.go_home("You left the realm.".into()),
             Mode::Party if hosts && ends && own => self.emit(Event::left("You stopped hosting.")),
             Mode::Party if hosts && !ends => self.go_home("You left the party, and it goes on without you.".into()),
             Mode::Party => self.go_home("You left the party.".into()),
@@ -155,7 +174,43 @@ impl Session {
         self.mode = Mode::Joining(Box::new(self.connect(secret, spectates, self.node.join(secret, host))));
     }
 
+    fn log_in(&mut self, invite: &Invite, proof: Option<AccountProof>) {
+        if self.is_in_party() {
+            return self.must_leave_first();
+        }
+        let MemberConfig { game, key, name, .. } = self.template.clone();
+        let config = VisitorConfig { game, key, secret: invite.secret, name, proof: proof.map(Into::into) };
+        match Visit::begin(self.clock.now(), &self.node, invite.contact(), config, self.data.path()) {
+            Ok(visit) => self.mode = Mode::Visiting(visit.into()),
+            Err(error) => self.emit(Event::refused(error)),
+        }
+    }
+
+    /// A frame of the visit, if one is on. True if that has the game, so that the solo member must leave it alone.
+    pub(super) fn visit_realm(&mut self, game: &mut dyn Game) -> bool {
+        let Mode::Visiting(visit) = &mut self.mode else {
+            return false;
+        };
+        let outcome = visit.frame(self.clock.now(), &self.node, game);
+        let has_game = visit.visitor.has_ever_logged_in();
+        for event in visit.take_events() {
+            self.emit(event);
+        }
+        match outcome {
+            Ok(()) => {}
+            Err(message) if has_game => self.go_home(message),
+            Err(message) => {
+                self.mode = Mode::Solo;
+                self.emit(Event::refused(message));
+            }
+        }
+        has_game
+    }
+
     fn must_leave_first(&mut self) {
+        if matches!(self.mode, Mode::Visiting(_)) {
+            return self.emit(Event::error("You are in a realm, or on your way to one. Leave it first with /leave."));
+        }
         self.emit(Event::error("You are in a party, or on your way to one. Leave it first with /leave."));
     }
 

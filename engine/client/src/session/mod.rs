@@ -1,6 +1,7 @@
 //! A player's whole side of co-op: their own party, a friend's, and the way between them.
 
 mod membership;
+mod visit;
 
 use std::collections::VecDeque;
 
@@ -12,6 +13,7 @@ use coop_party::{
 };
 
 use self::membership::{Code, Connection, Mode};
+pub use self::visit::AccountProof;
 use crate::console::{self, Command};
 use crate::data::{Config, Identity};
 use crate::hud::link_of;
@@ -52,7 +54,7 @@ pub struct Session {
     identity_file: Writer<Identity>,
     name_file: Writer<Name>,
     reports: Reports,
-    _data: DataDir,
+    data: DataDir,
     identity: Identity,
     /// Of the party that the player is in, or was last.
     secret: PartySecret,
@@ -112,7 +114,7 @@ impl Session {
             identity_file,
             name_file: Writer::with(config_path.clone(), false, move |name| Config::store_name(&config_path, name))?,
             reports: Reports::start(data.path())?,
-            _data: data,
+            data,
             identity,
             secret,
             code: Code::None,
@@ -132,7 +134,9 @@ impl Session {
         self.take_events();
         self.change_mode();
 
-        self.current.member.frame(self.clock.now(), game);
+        if !self.visit_realm(game) {
+            self.current.member.frame(self.clock.now(), game);
+        }
         for command in std::mem::take(&mut self.waiting) {
             self.run(command, game);
         }
@@ -156,7 +160,11 @@ impl Session {
 
     /// Runs one console line. What comes of it arrives as events.
     pub fn command(&mut self, line: &str, game: &dyn Game) -> Option<Action> {
-        match console::parse(line, game).transpose()? {
+        let command = match &mut self.mode {
+            Mode::Visiting(visit) => visit.command(line, game),
+            _ => console::parse(line, game),
+        };
+        match command.transpose()? {
             Ok(Command::Action(action)) => return Some(action),
             Ok(command) => self.run(command, game),
             Err(error) => self.emit(Event::error(error)),
@@ -237,7 +245,8 @@ impl Session {
     pub fn hud(&self, game: &dyn Game) -> Hud {
         let standing = match (&self.mode, &self.code) {
             (Mode::Solo, _) => Standing::Solo,
-            (Mode::Joining(..), _) => Standing::Joining,
+            (Mode::Visiting(visit), _) if let Some(hud) = Hud::of_visitor(&visit.visitor, game) => return hud,
+            (Mode::Joining(..) | Mode::Visiting(_), _) => Standing::Joining,
             (Mode::Party, Code::Made(_, code)) if self.invites() => Standing::Hosting { code: code.clone() },
             (Mode::Party, _) => Standing::Guest,
             (Mode::StartingToHost, _) => Standing::StartingToHost,
@@ -299,8 +308,12 @@ impl Session {
             self.drop_waiting();
         }
         match event {
-            // A code is a secret, chat is private, and the rest are too many.
-            Event::Invite { .. } | Event::Chat { .. } | Event::State(_) | Event::Report { .. } => {}
+            // Codes are secrets, chat is private, and the rest are too many.
+            Event::Invite { .. }
+            | Event::Secret { .. }
+            | Event::Chat { .. }
+            | Event::State(_)
+            | Event::Report { .. } => {}
             _ if event.is_for_scripts() => {}
             _ => tracing::info!("{event}"),
         }

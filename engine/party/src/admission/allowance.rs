@@ -19,12 +19,14 @@ const PER_BYTE: Duration = Duration::from_micros(2);
 const PER_ACTOR: Duration = Duration::from_micros(1);
 /// For what a sender makes the hub send back.
 const PER_REPLY_BYTE: Duration = Duration::from_micros(16);
+/// It costs a transaction, and a message to everyone in a plaza.
+const PER_LOGIN: Duration = Duration::from_secs(1);
 /// For what puts a line on other players' screens.
 const PER_LINE: Duration = Duration::from_millis(333);
 
 /// By key, so that a new link is no fresh start.
 #[derive(Default)]
-pub(crate) struct Allowances(BTreeMap<PlayerKey, Allowance>);
+pub struct Allowances(BTreeMap<PlayerKey, Allowance>);
 
 #[derive(Default)]
 struct Allowance {
@@ -36,7 +38,7 @@ struct Allowance {
 }
 
 impl Allowances {
-    pub(crate) fn charge_packet(&mut self, now: Time, sender: PlayerKey, packet: &Packet) -> Result<(), WireError> {
+    pub fn charge_packet(&mut self, now: Time, sender: PlayerKey, packet: &Packet) -> Result<(), WireError> {
         // A player who tries again too soon does not have to wait longer for it.
         if self.is_timed_out(now, sender) {
             return Err(WireError::Flood);
@@ -51,8 +53,13 @@ impl Allowances {
     }
 
     /// The next packet tells whether that was too much.
-    pub(crate) fn charge_actors(&mut self, now: Time, sender: PlayerKey, actors: usize) {
+    pub fn charge_actors(&mut self, now: Time, sender: PlayerKey, actors: usize) {
         self.of(sender).use_up(now, PER_ACTOR * actors as u32);
+    }
+
+    /// Likewise, for a login to a realm.
+    pub fn charge_login(&mut self, now: Time, sender: PlayerKey) {
+        self.of(sender).use_up(now, PER_LOGIN);
     }
 
     /// Likewise.
@@ -91,7 +98,7 @@ impl Allowances {
     }
 
     /// Forgets those of whom nothing counts any more.
-    pub(crate) fn forget_rested(&mut self, now: Time) {
+    pub fn forget_rested(&mut self, now: Time) {
         self.0.retain(|_, allowance| !allowance.is_rested(now));
     }
 

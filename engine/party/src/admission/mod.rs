@@ -7,6 +7,6 @@ mod member;
 pub(crate) mod moderation;
 pub(crate) mod spectators;
 
-pub(crate) use allowance::Allowances;
+pub use allowance::Allowances;
 pub(crate) use hub::{Admission, note_addresses, rename};
 pub(crate) use member::Roster;

@@ -64,7 +64,7 @@ impl Chat {
                 self.shown.pop_front();
             }
             self.shown.push_back(id);
-            cx.emit(Event::Chat { name: name.to_string(), text: text.to_string() });
+            cx.emit(Event::Chat { name: name.to_string(), text: text.to_string(), channel: None });
         }
         cx.send(&ToHub::Heard(id));
     }

@@ -22,7 +22,7 @@ use coop_wire::{Blob, Text};
 pub use coop_zone::seam::*;
 pub use glam::Vec3;
 pub use inspection::{Inspection, SeenEnemy, SeenPlayer};
-pub use orders::{AttributesVersion, Command, Companion, Orders, PartyMember, Puppet, SceneOrders};
+pub use orders::{AttributesVersion, Command, Companion, Orders, PartyMember, Puppet, RealmCharacter, SceneOrders};
 pub use party::{LinkQuality, Phase, Travel};
 pub use report::{GameEvent, Report};
 pub use story::{MAX_STORY_BYTES, OwnStory, Story, StoryVersion};
@@ -88,7 +88,8 @@ impl GameInfo {
         self.seats.clamp(1, MAX_SEATS)
     }
 
-    pub(crate) fn identity(&self) -> GameIdentity {
+    #[doc(hidden)]
+    pub fn identity(&self) -> GameIdentity {
         GameIdentity { game: Text::shortened(&self.name), build: Text::shortened(&self.build), mods: self.mods.clone() }
     }
 }

@@ -1,5 +1,6 @@
 //! What a game should show.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use coop_ledger::Reward;
@@ -63,6 +64,8 @@ pub struct Orders {
     pub time: Duration,
     /// Changes whenever a player's or the party's attribute does. A game need decode a large one only then.
     pub attributes_version: AttributesVersion,
+    /// In a realm: the character to play, in place of the player's own profile. Never store it, as only the realm changes it.
+    pub character: Option<RealmCharacter>,
     pub(crate) signals: Signals,
     pub(crate) player_attributes: PerParticipant<Attributes>,
     pub(crate) party_attributes: Attributes,
@@ -115,6 +118,35 @@ pub struct PartyMember {
     pub destination: Option<Location>,
 }
 
+#[doc(hidden)]
+impl PartyMember {
+    pub fn alone(seat: Seat, key: PlayerKey, name: &str, destination: Location) -> Self {
+        Self { seat, key, name: name.into(), connected: true, founder: true, destination: Some(destination) }
+    }
+}
+
+/// See [`Orders::character`]. Two are equal only if they came in the same message, so comparing them costs nothing.
+#[derive(Clone, Debug)]
+pub struct RealmCharacter(Arc<str>);
+
+impl RealmCharacter {
+    #[doc(hidden)]
+    pub fn new(profile: String) -> Self {
+        Self(profile.into())
+    }
+
+    /// As the game's rules on the server have written it.
+    pub fn profile(&self) -> &str {
+        &self.0
+    }
+}
+
+impl PartialEq for RealmCharacter {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
 /// A console line that is one of [`GameInfo::commands`](super::GameInfo::commands).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -162,6 +194,13 @@ pub struct Companion {
     pub loadout: Loadout,
 }
 
+#[doc(hidden)]
+impl Companion {
+    pub fn new(seat: Seat, loadout: Loadout) -> Self {
+        Self { seat, loadout }
+    }
+}
+
 /// Another player's body, to be shown as it is.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -170,4 +209,11 @@ pub struct Puppet {
     pub seat: Seat,
     /// Smoothed for this frame.
     pub avatar: Avatar,
+}
+
+#[doc(hidden)]
+impl Puppet {
+    pub fn new(seat: Seat, avatar: Avatar) -> Self {
+        Self { seat, avatar }
+    }
 }

@@ -103,7 +103,8 @@ impl Report {
     }
 
     /// Empties all but the loadout.
-    pub(crate) fn clear(&mut self) {
+    #[doc(hidden)]
+    pub fn clear(&mut self) {
         self.avatar = None;
         self.safe = false;
         self.reviving = false;

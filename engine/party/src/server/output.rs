@@ -19,11 +19,11 @@ pub struct PartyServerConfig {
 }
 
 #[derive(Debug)]
-pub enum ServerOutput {
+pub enum ServerOutput<N = ServerNote> {
     Send(LinkId, Packet),
     /// Deliver what was sent, then end the link. The server has already forgotten it.
     Close(LinkId),
-    Note(ServerNote),
+    Note(N),
 }
 
 /// What the process has to store or to log.

@@ -11,6 +11,7 @@ use coop_pings::Pings;
 
 use crate::bot::Bot;
 use crate::loaded::Loaded;
+use crate::realm::Stay;
 use crate::town::{self, EditError, SharedTown};
 use crate::{Takings, convert};
 
@@ -25,6 +26,7 @@ pub struct Arena {
     /// The local hero is always the first.
     pub(crate) world: World,
     pub(crate) vault: Vault<Profile>,
+    pub(crate) stay: Option<Stay>,
     pub(crate) bot: Option<Bot>,
     /// By the number of each stage's load.
     pub(crate) loaded: BTreeMap<u32, Loaded>,
@@ -58,6 +60,7 @@ impl Arena {
         Self {
             world,
             vault,
+            stay: None,
             bot: None,
             loaded: BTreeMap::new(),
             door: None,
@@ -121,8 +124,9 @@ impl Arena {
         self.bot.is_some()
     }
 
+    /// A realm's character keeps its kind.
     pub fn choose(&mut self, character: Character) {
-        if character != self.profile().character {
+        if character != self.profile().character && !self.is_in_realm() {
             self.vault.edit().character = character;
             let hero = &mut self.world.heroes[0];
             hero.change(character, self.vault.profile().level(), hero.gear);
@@ -147,21 +151,25 @@ impl Arena {
     }
 }
 
+pub(crate) fn info() -> GameInfo {
+    let mut info = GameInfo::new("the arena", BUILD);
+    info.home = Some(convert::location(Place::Hideout.into()));
+    info.revive_range = REVIVE_RANGE;
+    info.leash = LEASH;
+    info.top_speed = TOP_SPEED;
+    info.growth.enemy_health = 50;
+    info.growth.boss_health = 70;
+    info.growth.pack_size = 20;
+    info.growth.loot_quantity = 15;
+    info.growth.loot_rarity = 10;
+    info.commands.push(Pings::COMMAND);
+    info.commands.extend(town::COMMANDS);
+    info
+}
+
 impl Game for Arena {
     fn info(&self) -> GameInfo {
-        let mut info = GameInfo::new("the arena", BUILD);
-        info.home = Some(convert::location(Place::Hideout.into()));
-        info.revive_range = REVIVE_RANGE;
-        info.leash = LEASH;
-        info.top_speed = TOP_SPEED;
-        info.growth.enemy_health = 50;
-        info.growth.boss_health = 70;
-        info.growth.pack_size = 20;
-        info.growth.loot_quantity = 15;
-        info.growth.loot_rarity = 10;
-        info.commands.push(Pings::COMMAND);
-        info.commands.extend(town::COMMANDS);
-        info
+        info()
     }
 
     fn observe(&mut self, report: &mut Report) {
@@ -177,6 +185,7 @@ impl Game for Arena {
 
     fn place(&self, name: &str) -> Result<Location, String> {
         match Place::ALL.into_iter().find(|place| place.name() == name) {
+            Some(Place::Plaza) => Err("Only a realm has a plaza. Join one with its code.".into()),
             Some(Place::Lair) => Err("The lair is through the gate at the far end of a reality.".into()),
             Some(place) if place.is_run() => {
                 Err(format!("The {name} is a run. Start it with /propose {name}, or join one that is on with /yes."))

@@ -10,12 +10,16 @@ pub(crate) const HELP: &str = "In the arena: /shop, /buy WARE, /bag, /wear JEWEL
 /// Longer than any of these commands.
 const MAX_LINE_BYTES: usize = 200;
 
+type Deal = fn(&mut Profile, &[&str]) -> Result<String, CommandError>;
+
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum CommandError {
     #[error("That is no command as it stands. {HELP}")]
     Malformed,
     #[error("That is done in the hideout.")]
     NotInHideout,
+    #[error("That is no command in a realm. See /help.")]
+    NotInARealm,
     #[error("The shop has no such ware. See /shop.")]
     NoSuchWare,
     #[error("Name the item as /bag does, such as: common fire gem.")]
@@ -33,7 +37,7 @@ pub enum CommandError {
 }
 
 impl Arena {
-    /// The answer to `line`, or `None` if it is none of the commands that need no party.
+    /// The answer to `line`, or `None` if it is none of the commands that need no party or realm.
     pub fn command(&mut self, line: &str) -> Option<Result<String, CommandError>> {
         if line.len() > MAX_LINE_BYTES {
             return None;
@@ -44,11 +48,9 @@ impl Arena {
         let answer = match (word, arguments) {
             ("shop", []) => Ok(list("In coins", Ware::all().map(|ware| format!("{ware} {}", ware.price())))),
             ("bag", []) => Ok(describe(self.profile())),
+            _ if self.is_in_realm() => return None,
             ("town", []) => Ok(self.describe_town()),
-            ("buy", _) => self.trade(buy, arguments),
-            ("sell", _) => self.trade(sell, arguments),
-            ("fuse", _) => self.trade(fuse, arguments),
-            ("wear", _) => self.trade(wear, arguments),
+            _ if let Some(deal) = deal(word) => self.trade(deal, arguments),
             ("place", &[thing, x, z]) => self.place_thing(thing, x, z),
             ("take", &[x, z]) => self.take_thing(x, z),
             ("intro", []) => self.begin_introduction(),
@@ -63,11 +65,7 @@ impl Arena {
         self.world.stage.destination.place == Place::Hideout
     }
 
-    fn trade(
-        &mut self,
-        deal: fn(&mut Profile, &[&str]) -> Result<String, CommandError>,
-        words: &[&str],
-    ) -> Result<String, CommandError> {
+    fn trade(&mut self, deal: Deal, words: &[&str]) -> Result<String, CommandError> {
         if !self.is_home() {
             return Err(CommandError::NotInHideout);
         }
@@ -93,6 +91,24 @@ impl Arena {
         let stored = Thing::ALL.into_iter().filter(|&thing| town.in_store(thing) > 0);
         [list("Placed", placed), list("In store", stored.map(|it| format!("{} × {}", town.in_store(it), it.name())))]
             .join(" ")
+    }
+}
+
+/// The server's side of a line that [`Arena::command`] has left to the realm.
+pub(crate) fn trade_in_realm(profile: &mut Profile, line: &str) -> Result<String, CommandError> {
+    let line = line.to_lowercase();
+    let words = Vec::from_iter(line.trim_start_matches('/').split_whitespace());
+    let (word, arguments) = words.split_first().ok_or(CommandError::NotInARealm)?;
+    deal(word).ok_or(CommandError::NotInARealm)?(profile, arguments)
+}
+
+fn deal(word: &str) -> Option<Deal> {
+    match word {
+        "buy" => Some(buy),
+        "sell" => Some(sell),
+        "fuse" => Some(fuse),
+        "wear" => Some(wear),
+        _ => None,
     }
 }
 

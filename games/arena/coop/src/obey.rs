@@ -8,6 +8,7 @@ use crate::{Arena, Takings, convert};
 
 impl Arena {
     pub(crate) fn follow(&mut self, orders: &Orders) {
+        self.follow_character(orders);
         self.collect_rewards(orders);
         self.pay_fees(orders);
         let profile = self.vault.profile();
@@ -24,7 +25,9 @@ impl Arena {
             self.take_seat(orders.seat)
         }
         self.follow_story(orders);
-        self.town.obey(orders, &mut self.world, &mut self.vault);
+        if !self.is_in_realm() {
+            self.town.obey(orders, &mut self.world, &mut self.vault);
+        }
         self.pose_puppets(&orders.puppets, &orders.companions);
         match orders.go_to.and_then(convert::destination) {
             // The stages make no more reports, so their claims are left for the next owner.

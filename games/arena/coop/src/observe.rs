@@ -13,7 +13,7 @@ impl Arena {
                 self.answer(touch, report);
             }
         }
-        self.vault.report(report);
+        self.stay.as_mut().map_or(&mut self.vault, |stay| &mut stay.own_vault).report(report);
         report.events.append(&mut self.news);
         report.loadout = convert::loadout(self.profile());
         report.story = Some(self.own_story());

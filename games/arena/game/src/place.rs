@@ -30,6 +30,8 @@ pub enum Place {
     Cavern,
     /// Its boss's arena.
     Lair,
+    /// A realm's, where strangers meet.
+    Plaza,
 }
 
 /// A place, how hard its enemies are, and the way in.
@@ -54,6 +56,12 @@ impl Destination {
     /// Where a hero arrives, and their facing, which is inwards.
     pub fn entrance(self, hero: HeroId) -> (Vec3, f32) {
         let place = self.place;
+        if place == Place::Plaza {
+            // As the seeds of a sunflower, so that a crowd of any size stands evenly around the fountain.
+            const GOLDEN_ANGLE: f32 = 2.399_963;
+            let outward = forward(f32::from(hero.0) * GOLDEN_ANGLE);
+            return (outward * 85.0 * (f32::from(hero.0) + 30.0).sqrt(), facing_of(-outward));
+        }
         let side = [0.0, 150.0, -150.0, 300.0][usize::from(hero.0) % 4];
         let ways = place.doors().map(|door| (door.to, door.position)).chain(place.neighbour().map(|to| (to, BORDER)));
         let way = ways.into_iter().find(|&(to, _)| Some(to) == self.from && !place.is_run());
@@ -97,7 +105,7 @@ impl Place {
 
     /// Every place is a disc around its [centre](Self::centre).
     pub const fn radius(self) -> f32 {
-        [1000.0, 1150.0, 1700.0, 1500.0, 1400.0, 1150.0, 1300.0, 4800.0, 1150.0][self as usize]
+        [1000.0, 1150.0, 1700.0, 1500.0, 1400.0, 1150.0, 1300.0, 4800.0, 1150.0, 2200.0][self as usize]
     }
 
     pub fn centre(self) -> Vec3 {
@@ -107,7 +115,7 @@ impl Place {
     pub fn doors(self) -> impl Iterator<Item = Door> {
         let doors: &[(Self, f32)] = match self {
             Self::Hideout => &[(Self::Arena, 0.0), (Self::Meadow, 1.0)],
-            Self::Arena | Self::Rift | Self::Cavern | Self::Lair => &[],
+            Self::Arena | Self::Rift | Self::Cavern | Self::Lair | Self::Plaza => &[],
             Self::Meadow => &[(Self::Hideout, 2.7)],
             Self::Ruins => &[(Self::Summit, 0.0)],
             Self::Summit => &[(Self::Ruins, 2.7), (Self::Sanctum, 0.0), (Self::Hideout, -1.5)],
@@ -126,6 +134,13 @@ impl Place {
                 &[(-520.0, -250.0, 70.0), (520.0, -250.0, 70.0), (-520.0, 450.0, 70.0), (520.0, 450.0, 70.0)]
             }
             Self::Summit => &[(-640.0, 200.0, 110.0), (700.0, -120.0, 90.0)],
+            Self::Plaza => &[
+                (0.0, 0.0, 150.0),
+                (-1100.0, -1100.0, 55.0),
+                (1100.0, -1100.0, 55.0),
+                (-1100.0, 1100.0, 55.0),
+                (1100.0, 1100.0, 55.0),
+            ],
             _ => &[],
         };
         obstacles.iter().map(move |&(x, z, radius)| Obstacle { position: self.centre() + Vec3::new(x, 0.0, z), radius })

@@ -77,7 +77,7 @@ impl Stage {
     pub fn skills(&self) -> &'static [Spell] {
         let count = match self.destination.place {
             Place::Rift => usize::from(self.progress.wave).clamp(1, Spell::ALL.len()),
-            Place::Hideout | Place::Cavern | Place::Lair => Spell::ALL.len(),
+            Place::Hideout | Place::Plaza | Place::Cavern | Place::Lair => Spell::ALL.len(),
             _ => 3,
         };
         &Spell::ALL[..count]

@@ -13,12 +13,17 @@ pub const RED: Color32 = Color32::from_rgb(0xff, 0x66, 0x66);
 /// Behind text, over the scene.
 pub(crate) const GLASS: Color32 = Color32::from_rgba_premultiplied(0x14, 0x0e, 0x20, 0xbb);
 /// One for each seat.
-pub(crate) const SEATS: [Color32; 4] = [
+const SEATS: [Color32; 4] = [
     GOLD,
     Color32::from_rgb(0x7d, 0xe8, 0xe0),
     Color32::from_rgb(0xff, 0x9d, 0xd1),
     Color32::from_rgb(0xc3, 0xf0, 0x7a),
 ];
+
+/// A plaza has more seats than there are colours.
+pub(crate) fn of_seat(seat: coop_client::Seat) -> Color32 {
+    SEATS[seat.index() % SEATS.len()]
+}
 
 pub(crate) fn of_rarity(rarity: Rarity) -> Color32 {
     [Color32::from_rgb(0xd8, 0xd8, 0xe0), GREEN, BLUE, Color32::from_rgb(0xff, 0xa0, 0x30)][rarity as usize]

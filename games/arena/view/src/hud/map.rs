@@ -7,7 +7,7 @@ use eframe::egui::{Align2, Color32, Rect, Shape, Stroke, vec2};
 use glam::Vec3;
 
 use super::Overlay;
-use crate::theme::{DIM, GLASS, GOLD, INK, PAPER, RED, SEATS};
+use crate::theme::{self, DIM, GLASS, GOLD, INK, PAPER, RED};
 
 const SIZE: f32 = 190.0;
 /// Across the map, in the game's lengths.
@@ -40,19 +40,14 @@ impl Overlay<'_> {
             self.painter.circle_filled(spot(enemy.position), 1.6, RED);
         }
         for hero in self.world.heroes.iter().rev() {
-            self.painter.circle(
-                spot(hero.position),
-                3.8,
-                SEATS[usize::from(hero.id.0) % SEATS.len()],
-                Stroke::new(1.0, INK),
-            );
+            self.painter.circle(spot(hero.position), 3.8, theme::of_seat(hero.id.0.into()), Stroke::new(1.0, INK));
         }
         let me = spot(self.world.heroes[0].position);
         let look = forward(self.world.heroes[0].controls.look);
         self.painter.line_segment([me, me - vec2(look.x, look.z) * 11.0], Stroke::new(2.0, PAPER));
         for ping in self.pings {
             let radius = 4.0 + 8.0 * ping.age.as_secs_f32().fract();
-            self.painter.circle_stroke(spot(ping.position), radius, Stroke::new(2.0, SEATS[ping.seat.index()]));
+            self.painter.circle_stroke(spot(ping.position), radius, Stroke::new(2.0, theme::of_seat(ping.seat)));
         }
     }
 
@@ -60,7 +55,7 @@ impl Overlay<'_> {
     pub(super) fn pings(&self) {
         for ping in self.pings {
             let point = ping.position.with_y(0.0);
-            let colour = SEATS[ping.seat.index()];
+            let colour = theme::of_seat(ping.seat);
             self.ring(point, 40.0 + 110.0 * ping.age.as_secs_f32().fract(), Stroke::new(3.0, colour));
             let behind = self.screen.center_bottom() + vec2(self.clip(point).x, 0.0);
             let at = self.screen.shrink(110.0).clamp(self.project(point + Vec3::Y * 60.0).unwrap_or(behind));

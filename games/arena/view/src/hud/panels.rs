@@ -5,7 +5,7 @@ use coop_client::{HudMember, Scaling, Standing, Travel};
 use eframe::egui::{Align2, Pos2, Rect, Stroke, StrokeKind, vec2};
 
 use super::{Overlay, icons};
-use crate::theme::{self, BLUE, DIM, GLASS, GOLD, GREEN, INK, PAPER, RED, SEATS, capitalised, counted};
+use crate::theme::{self, BLUE, DIM, GLASS, GOLD, GREEN, INK, PAPER, RED, capitalised, counted};
 
 const CARD_WIDTH: f32 = 240.0;
 
@@ -30,7 +30,7 @@ impl Overlay<'_> {
 
     fn member_card(&self, corner: Pos2, member: &HudMember) -> Rect {
         let card = Rect::from_min_size(corner, vec2(CARD_WIDTH, if member.link.is_some() { 74.0 } else { 60.0 }));
-        let colour = SEATS[member.seat.index()];
+        let colour = theme::of_seat(member.seat);
         self.painter.rect_filled(card, 9, GLASS);
         if member.is_me {
             self.painter.rect_stroke(card, 9, Stroke::new(1.5, colour), StrokeKind::Inside);

@@ -5,7 +5,10 @@ use eframe::egui::{Align2, Pos2, Rect, Stroke, Vec2, vec2};
 use glam::Vec3;
 
 use super::Overlay;
-use crate::theme::{self, BLUE, GOLD, GREEN, INK, PAPER, RED, SEATS, capitalised};
+use crate::theme::{self, BLUE, GOLD, GREEN, INK, PAPER, RED, capitalised};
+
+/// In a plaza. The names of a whole crowd would hide it.
+const NAME_RANGE: f32 = 900.0;
 
 impl Overlay<'_> {
     pub(super) fn tags(&self) {
@@ -49,7 +52,14 @@ impl Overlay<'_> {
             let member = self.party.members.iter().find(|member| member.seat.index() == usize::from(hero.id.0));
             if let Some((member, at)) = member.zip(place(hero.position, if hero.is_down() { 90.0 } else { 215.0 })) {
                 let label = if hero.is_down() { format!("{} needs help", member.name) } else { member.name.clone() };
-                self.text(at, Align2::CENTER_BOTTOM, &label, 16.0, SEATS[member.seat.index()]);
+                self.text(at, Align2::CENTER_BOTTOM, &label, 16.0, theme::of_seat(member.seat));
+            }
+        }
+        for neighbour in &self.party.nearby {
+            let hero = world.heroes[1..].iter().find(|hero| usize::from(hero.id.0) == neighbour.seat.index());
+            let near = hero.filter(|hero| hero.position.distance(me.position) < NAME_RANGE);
+            if let Some(at) = near.and_then(|hero| place(hero.position, 215.0)) {
+                self.text(at, Align2::CENTER_BOTTOM, &neighbour.name, 15.0, theme::of_seat(neighbour.seat));
             }
         }
         if let Some(at) = me

@@ -30,6 +30,7 @@ impl Menu {
             }
             Standing::Guest if party.watching.is_some() => "Stop watching",
             Standing::Guest => "Leave the party",
+            Standing::InRealm => "Leave the realm",
             _ => {
                 ui.horizontal(|ui| {
                     (

@@ -169,6 +169,9 @@ impl Menu {
             ui.columns(Character::ALL.len(), |columns| {
                 for (ui, character) in columns.iter_mut().zip(Character::ALL) {
                     let button = Button::new(character.name()).selected(character == profile.character);
+                    if party.standing == Standing::InRealm {
+                        ui.disable();
+                    }
                     if ui.add_sized([ui.available_width(), 34.0], button).clicked() {
                         choices.character = Some(character);
                     }
@@ -201,7 +204,7 @@ impl Menu {
         if wide(ui, if !self.title && solo { "Join a friend" } else { "With friends" }) {
             self.go(Some(if asks { Page::Introduction { friends: true } } else { Page::Friends }));
         }
-        if !self.title {
+        if !self.title && party.standing != Standing::InRealm {
             if party.watching.is_none() {
                 self.runs(ui, party, choices);
             }

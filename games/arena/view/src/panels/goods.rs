@@ -53,7 +53,7 @@ impl Panels {
 
     fn bag_row(&mut self, ui: &mut Ui, item: Item, count: u32, facts: &Facts) {
         let worn = facts.profile.gear().of(item.kind);
-        let home = facts.world.stage.destination.place == Place::Hideout;
+        let home = matches!(facts.world.stage.destination.place, Place::Hideout | Place::Plaza);
         let small = |text: String| Button::new(RichText::new(text).size(15.0));
         ui.label(RichText::new(format!("{count} × {item}")).color(theme::of_rarity(item.rarity)));
         ui.label(RichText::new(format!("+{}% {}", item.rarity.percent(), item.kind.effect())).small().color(DIM));

@@ -30,7 +30,7 @@ pub(super) fn door(pen: Pen, door: Door, centre: Vec3, sealed: bool, time: f32) 
     const SPRING: f32 = 170.0;
     let colour = match door.to {
         _ if sealed => 0x585070,
-        Place::Hideout => 0xffa848,
+        Place::Hideout | Place::Plaza => 0xffa848,
         Place::Arena => 0xff5858,
         Place::Meadow => 0x68e868,
         Place::Ruins => 0xb880ff,

@@ -60,6 +60,15 @@ fn land(place: Place, stage: &Stage, level: f32) -> Vec<GroundVertex> {
             floor.patches(60, rim * 1.7, 110.0, 0xa88c6c);
             floor.base(rim, 0xa88c6c, 0xd0ac78);
         }
+        Place::Plaza => {
+            floor.paving(0.0, 400.0, 100.0, 1.0, 0x8cb4b4);
+            floor.paving(400.0, 460.0, 60.0, 1.0, 0xe8c470);
+            floor.paving(460.0, 1300.0, 140.0, 1.0, 0xd8c8ac);
+            floor.paving(1300.0, 1380.0, 80.0, 1.0, 0xb87858);
+            floor.paving(1380.0, rim + 20.0, 168.0, 1.0, 0xc8bca8);
+            floor.patches(60, rim * 1.6, 170.0, 0x78be56);
+            floor.base(rim, 0x988c7c, 0x62ac54);
+        }
         Place::Meadow => {
             floor.trails(place, 44.0, 0xe8dcb8);
             floor.patches(260, rim * 1.3, 48.0, 0x9cd464);

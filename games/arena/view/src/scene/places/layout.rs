@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use arena_game::{Place, Town, World};
+use arena_game::{Place, THING_RADIUS, Town, World};
 use fastrand::Rng;
 use glam::Vec3;
 
@@ -24,6 +24,7 @@ pub(super) fn draw(pen: Pen, place: Place, world: &World) {
         Place::Rift => rift::draw(site, rift::anger(&world.stage), time),
         Place::Cavern => cavern::draw(pen, &world.stage, time),
         Place::Lair => lair::draw(site, world.stage.destination.tier, time),
+        Place::Plaza => plaza(site, time),
     }
 }
 
@@ -45,6 +46,27 @@ fn hideout(site: Site, town: &Town, time: f32) {
     site.hills(0x484878);
     site.clouds(0xe8a098);
     site.drift(44, -22.0, 0xf0ff90, time);
+}
+
+fn plaza(site: Site, time: f32) {
+    const CLOTHS: [u32; 3] = [0x48a0a8, 0xe06050, 0x8868c8];
+    for obstacle in site.place.obstacles() {
+        let pen = site.pen.at(obstacle.position);
+        if obstacle.position == site.place.centre() {
+            fixtures::fountain(pen.scale(obstacle.radius / THING_RADIUS), time);
+        } else {
+            nature::tree(pen, obstacle.radius, [0xf098b4, 0xffbcd0], time);
+        }
+    }
+    site.ring(80, 12.0, |pen, _, length| fixtures::fence(pen, length, 0xa07850));
+    site.ring(24, 50.0, |pen, index, _| match index % 2 {
+        0 => fixtures::lantern(pen, time + index as f32),
+        _ => fixtures::banner(pen, CLOTHS[index as usize % 3], time + index as f32),
+    });
+    site.ring(16, 340.0, |pen, index, _| fixtures::tent(pen.scale(1.5), 90.0, CLOTHS[index as usize % 3], time));
+    site.strew(44, 700.0..1700.0, |pen, _| nature::pine(pen.scale(1.3), 0x48886c, false));
+    site.hills(0x78a888);
+    site.clouds(0xffffff);
 }
 
 fn arena(site: Site, time: f32) {

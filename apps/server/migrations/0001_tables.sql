@@ -1,0 +1,115 @@
+-- Only SQL that both SQLite and PostgreSQL accept. Keys and secrets are in hexadecimal.
+-- Once a migration has been released it never changes: add another.
+
+-- One row.
+CREATE TABLE identity (
+    id BIGINT PRIMARY KEY CHECK (id = 1),
+    secret_key TEXT NOT NULL,
+    -- The secret of the code that opens parties.
+    pass TEXT NOT NULL,
+    token TEXT NOT NULL,
+    port BIGINT NOT NULL,
+    admin_address TEXT NOT NULL
+);
+
+-- One row, once a relay has run.
+CREATE TABLE relay_identity (
+    id BIGINT PRIMARY KEY CHECK (id = 1),
+    certificate_pem TEXT NOT NULL,
+    key_pem TEXT NOT NULL,
+    port BIGINT NOT NULL
+);
+
+-- The operator's. A party's own bans are in its state.
+CREATE TABLE bans (
+    player_key TEXT PRIMARY KEY
+);
+
+CREATE TABLE parties (
+    id TEXT PRIMARY KEY,
+    state_json TEXT NOT NULL
+);
+
+-- Parties of release 0.1 that were damaged when their folder was taken over. Each start tries them again.
+CREATE TABLE unread_party_files (
+    name TEXT PRIMARY KEY
+);
+
+-- The rest are a realm's. Times are in seconds since 1970.
+
+-- One row, once a realm has run.
+CREATE TABLE realm (
+    id BIGINT PRIMARY KEY CHECK (id = 1),
+    secret TEXT NOT NULL,
+    -- As it was last printed.
+    code TEXT NOT NULL,
+    -- No number is given twice, even after a deletion.
+    last_account BIGINT NOT NULL,
+    last_report BIGINT NOT NULL
+);
+
+CREATE TABLE accounts (
+    id BIGINT PRIMARY KEY,
+    name TEXT NOT NULL,
+    -- Two names look alike if either of these is the same.
+    likeness_1 TEXT NOT NULL UNIQUE,
+    likeness_2 TEXT NOT NULL UNIQUE,
+    created BIGINT NOT NULL,
+    -- It rises at each login, and only the newest may change anything.
+    lease BIGINT NOT NULL,
+    slot_in_play BIGINT NOT NULL,
+    is_moderator BIGINT NOT NULL,
+    recovery_hash TEXT UNIQUE,
+    link_hash TEXT UNIQUE,
+    link_ends BIGINT
+);
+
+CREATE TABLE account_keys (
+    player_key TEXT PRIMARY KEY,
+    account BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    last_lease BIGINT NOT NULL
+);
+CREATE INDEX keys_by_account ON account_keys (account);
+
+CREATE TABLE characters (
+    account BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    slot BIGINT NOT NULL,
+    -- The game's own text.
+    profile TEXT NOT NULL,
+    PRIMARY KEY (account, slot)
+);
+
+CREATE TABLE contacts (
+    account BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    other BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    list TEXT NOT NULL CHECK (list IN ('friends', 'blocked')),
+    PRIMARY KEY (account, other)
+);
+CREATE INDEX contacts_by_other ON contacts (other);
+
+-- Every act of a moderator. An account's newest mute and newest ban count, unless a pardon is newer.
+CREATE TABLE rulings (
+    account BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    number BIGINT NOT NULL,
+    moderator_name TEXT NOT NULL,
+    kind TEXT NOT NULL CHECK (kind IN ('mute', 'kick', 'ban', 'pardon')),
+    reason TEXT NOT NULL,
+    made BIGINT NOT NULL,
+    -- NULL is for good.
+    ends BIGINT,
+    PRIMARY KEY (account, number)
+);
+
+CREATE TABLE reports (
+    id BIGINT PRIMARY KEY,
+    reporter BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    about BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    reason TEXT NOT NULL,
+    -- What the reporter had last heard from the other, one to a line.
+    heard TEXT NOT NULL,
+    made BIGINT NOT NULL,
+    -- NULL while it is open.
+    closed_by_name TEXT
+);
+CREATE INDEX reports_by_reporter ON reports (reporter);
+CREATE INDEX reports_by_about ON reports (about);

@@ -1,0 +1,28 @@
+//! The commands `backup` and `restore`, of a party server or a realm alike.
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde_json::json;
+
+use crate::cli::CopyCommand;
+use crate::serve::tell;
+use crate::store;
+
+pub(crate) async fn run(folder: &Path, command: &CopyCommand, json: bool) -> Result<()> {
+    let message = match command {
+        CopyCommand::Backup { file } => {
+            store::back_up(folder, file).await?;
+            format!("The backup is {}. It holds the server's secret key, so keep it private.", file.display())
+        }
+        CopyCommand::Restore { file } => {
+            let _lock = coop_disk::lock(folder)?;
+            match store::restore(folder, file).await? {
+                Some(kept) => format!("Restored. What was there is kept as {}.", kept.display()),
+                None => "Restored.".into(),
+            }
+        }
+    };
+    tell(json, json!({ "message": message }), message.clone());
+    Ok(())
+}

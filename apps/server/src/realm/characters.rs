@@ -1,0 +1,98 @@
+//! An account's characters. Only the game's rules read or write a profile.
+
+use coop_party::{ChatLine, Name};
+use coop_realm::{AccountId, Change, Character, CharacterEntry, Done, MAX_CHARACTERS, Rejection, Reply, Slot};
+use sqlx::{query, query_as, query_scalar};
+
+use super::accounts;
+use super::clerk::{Desk, Outcome};
+
+pub(super) struct Stored {
+    pub(super) slot: Slot,
+    pub(super) profile: String,
+    is_in_play: bool,
+}
+
+pub(super) async fn all(desk: &mut Desk<'_>, me: AccountId) -> Outcome<Vec<Stored>> {
+    let select = query_as(
+        "SELECT slot, profile, slot = slot_in_play FROM characters JOIN accounts ON id = account WHERE id = $1 ORDER BY slot",
+    );
+    let rows: Vec<(i64, String, bool)> = select.bind(me.0).fetch_all(&mut *desk.sql).await?;
+    Ok(rows
+        .into_iter()
+        .map(|(slot, profile, is_in_play)| Stored { slot: Slot(slot as u8), profile, is_in_play })
+        .collect())
+}
+
+pub(super) async fn in_play(desk: &mut Desk<'_>, me: AccountId) -> Outcome<Character> {
+    let select = query_scalar(
+        "SELECT profile FROM characters JOIN accounts ON id = account AND slot = slot_in_play WHERE id = $1",
+    );
+    let profile: String = select.bind(me.0).fetch_one(&mut *desk.sql).await?;
+    Ok(Character { description: ChatLine::shortened(&desk.game.describe(&profile)), profile })
+}
+
+pub(super) async fn list(desk: &mut Desk<'_>, me: AccountId) -> Outcome<Reply> {
+    let entries = all(desk, me).await?.into_iter().map(|Stored { slot, profile, is_in_play }| CharacterEntry {
+        slot,
+        description: ChatLine::shortened(&desk.game.describe(&profile)),
+        is_in_play,
+    });
+    Ok(Reply::Characters(entries.collect()))
+}
+
+/// The new one is put in play.
+pub(super) async fn make(desk: &mut Desk<'_>, me: AccountId, archetype: Option<&str>) -> Outcome<Done> {
+    let taken = all(desk, me).await?;
+    let free = (1..=MAX_CHARACTERS).map(Slot).find(|&slot| taken.iter().all(|character| character.slot != slot));
+    let slot = free.ok_or(Rejection::TooManyCharacters)?;
+    let profile = desk.game.new_character(archetype).map_err(by_the_game)?;
+    let insert = query("INSERT INTO characters (account, slot, profile) VALUES ($1, $2, $3)");
+    insert.bind(me.0).bind(i64::from(slot.0)).bind(profile).execute(&mut *desk.sql).await?;
+    pick(desk, me, slot).await
+}
+
+pub(super) async fn pick(desk: &mut Desk<'_>, me: AccountId, slot: Slot) -> Outcome<Done> {
+    in_slot(desk, me, slot).await?;
+    let update = query("UPDATE accounts SET slot_in_play = $1 WHERE id = $2");
+    update.bind(i64::from(slot.0)).bind(me.0).execute(&mut *desk.sql).await?;
+    let reply = list(desk, me).await?;
+    with_character(desk, me, reply).await
+}
+
+pub(super) async fn delete(desk: &mut Desk<'_>, me: AccountId, slot: Slot) -> Outcome<Reply> {
+    if in_slot(desk, me, slot).await?.is_in_play {
+        return Err(Rejection::CharacterInPlay.into());
+    }
+    let delete = query("DELETE FROM characters WHERE account = $1 AND slot = $2");
+    delete.bind(me.0).bind(i64::from(slot.0)).execute(&mut *desk.sql).await?;
+    list(desk, me).await
+}
+
+pub(super) async fn act(desk: &mut Desk<'_>, me: AccountId, line: &ChatLine) -> Outcome<Done> {
+    let before = in_play(desk, me).await?;
+    let (profile, words) = desk.game.act(&before.profile, line.as_str()).map_err(by_the_game)?;
+    let update = query(
+        "UPDATE characters SET profile = $1 WHERE account = $2 AND slot = (SELECT slot_in_play FROM accounts WHERE id = $2)",
+    );
+    update.bind(profile).bind(me.0).execute(&mut *desk.sql).await?;
+    with_character(desk, me, Reply::Acted(ChatLine::shortened(&words))).await
+}
+
+pub(super) async fn inspect(desk: &mut Desk<'_>, typed: &Name) -> Outcome<Reply> {
+    let other = accounts::named(desk, typed).await?;
+    Ok(Reply::Inspected(other.name, in_play(desk, other.id).await?.description))
+}
+
+async fn in_slot(desk: &mut Desk<'_>, me: AccountId, slot: Slot) -> Outcome<Stored> {
+    let found = all(desk, me).await?.into_iter().find(|character| character.slot == slot);
+    Ok(found.ok_or(Rejection::NoSuchCharacter(slot))?)
+}
+
+async fn with_character(desk: &mut Desk<'_>, me: AccountId, reply: Reply) -> Outcome<Done> {
+    Ok(Done { reply, change: Some((me, Change::Character(in_play(desk, me).await?))) })
+}
+
+fn by_the_game(why: String) -> Rejection {
+    Rejection::ByTheGame(ChatLine::shortened(&why))
+}

@@ -1,0 +1,222 @@
+use arena_coop::ArenaRealm;
+use coop_party::{Name, PlayerKey};
+use coop_realm::{Account, Done, Proof, Reply, ToRealm, parse_command};
+use tempfile::TempDir;
+
+use super::*;
+use crate::store;
+
+struct Realm {
+    database: Database,
+    folder: TempDir,
+    now: Moment,
+}
+
+impl Realm {
+    async fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let mut realm = Self { database: store::open(folder.path()).await.unwrap(), folder, now: 1_800_000_000 };
+        realm.execute("INSERT INTO realm VALUES (1, '', '', 0, 0)").await;
+        realm
+    }
+
+    async fn execute(&mut self, statement: &'static str) {
+        self.database.transaction(async |sql| query(statement).execute(sql).await).await.unwrap();
+    }
+
+    async fn try_log_in(&mut self, key: u8, name: &str, proof: Option<Proof>) -> Result<Account, Refusal> {
+        let asked = Query::LogIn { key: PlayerKey([key; 32]), name: Name::shortened(name), proof, may_create: true };
+        match answer_at(self.now, &mut self.database, &ArenaRealm, asked).await {
+            Answer::LoggedIn(account) => Ok(account),
+            Answer::Refused(refusal) => Err(refusal),
+            other => panic!("{other:?}"),
+        }
+    }
+
+    async fn log_in(&mut self, key: u8, name: &str) -> Lease {
+        self.try_log_in(key, name, None).await.unwrap().lease
+    }
+
+    async fn ask(&mut self, lease: Lease, line: &str) -> Answer {
+        let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
+        let request = match parse_command(&word[1..], rest) {
+            Some(Ok(ToRealm::Account(request))) => request,
+            _ => AccountRequest::Act(ChatLine::shortened(line)),
+        };
+        let lines = vec![ChatLine::shortened("rude")];
+        answer_at(self.now, &mut self.database, &ArenaRealm, Query::Request { lease, request, lines }).await
+    }
+
+    /// What the player reads.
+    async fn run(&mut self, lease: Lease, line: &str) -> String {
+        match self.ask(lease, line).await {
+            Answer::Done(done) => done.reply.to_string(),
+            Answer::Rejected(rejection) => rejection.to_string(),
+            Answer::Refused(refusal) => refusal.to_string(),
+            Answer::Exported(json) => json,
+            other => panic!("{other:?}"),
+        }
+    }
+
+    async fn proof(&mut self, lease: Lease, line: &str, as_typed: fn(&str) -> String) -> Option<Proof> {
+        let typed = |secret: ChatLine| ChatLine::shortened(&as_typed(secret.as_str()));
+        match self.ask(lease, line).await {
+            Answer::Done(Done { reply: Reply::LinkCode(code, _), .. }) => Some(Proof::LinkCode(typed(code))),
+            Answer::Done(Done { reply: Reply::RecoveryPhrase(words), .. }) => Some(Proof::RecoveryPhrase(typed(words))),
+            other => panic!("{other:?}"),
+        }
+    }
+}
+
+#[tokio::test]
+async fn names_that_look_alike_are_one_name_and_all_stay_text() {
+    let mut realm = Realm::new().await;
+    realm.log_in(1, "Big Ilsa").await;
+    for name in ["big ilsa", "BigIlsa", "Big Ils\u{430}", "Big\u{200b} Ilsa", "Big llsa"] {
+        let refusal = realm.try_log_in(2, name, None).await.err();
+        assert_eq!(refusal, Some(Refusal::NameTaken(Name::shortened(name))), "{name}");
+    }
+    let odd = "'; DROP TABLE accounts--";
+    let lease = realm.log_in(2, odd).await;
+    assert_eq!(realm.run(lease, &format!("/inspect {odd}")).await, format!("{odd} plays Ember, level 1."));
+    assert_eq!(realm.try_log_in(1, "Other", None).await.unwrap().name.as_str(), "Big Ilsa");
+}
+
+#[tokio::test]
+async fn a_link_code_works_once_and_for_ten_minutes() {
+    let mut realm = Realm::new().await;
+    let ash = realm.log_in(1, "Ash").await;
+    realm.log_in(9, "Birch").await;
+    let stale = realm.proof(ash, "/link", str::to_owned).await;
+    realm.now += 600;
+    assert_eq!(realm.try_log_in(2, "Player", stale).await.err(), Some(Refusal::WrongLinkCode));
+
+    let code = realm.proof(ash, "/link", |code| code.to_lowercase().replace('-', " ").replace('o', "0")).await;
+    realm.now += 599;
+    assert_eq!(
+        realm.try_log_in(9, "Birch", code.clone()).await.err(),
+        Some(Refusal::KeyInUse(Name::shortened("Birch")))
+    );
+    for _ in 0..2 {
+        assert_eq!(realm.try_log_in(2, "Player", code.clone()).await.unwrap().lease.account, ash.account);
+    }
+    assert_eq!(realm.try_log_in(3, "Player", code).await.err(), Some(Refusal::WrongLinkCode));
+    assert_eq!(realm.run(ash, "/character new wren").await, Refusal::TakenOver.to_string());
+    assert_eq!(realm.log_in(1, "Ash").await.account, ash.account);
+}
+
+#[tokio::test]
+async fn a_recovery_phrase_gets_the_account_back_and_shuts_out_the_lost_pc() {
+    let mut realm = Realm::new().await;
+    let ash = realm.log_in(1, "Ash").await;
+    let replaced = realm.proof(ash, "/recovery", str::to_owned).await;
+    let phrase =
+        realm.proof(ash, "/recovery", |words| format!("1. {}.", words.to_uppercase().replace(' ', ", "))).await;
+    assert_eq!(realm.try_log_in(2, "Player", replaced).await.err(), Some(Refusal::WrongRecoveryPhrase));
+    assert_eq!(realm.try_log_in(2, "Player", phrase).await.unwrap().lease.account, ash.account);
+    assert_eq!(realm.try_log_in(1, "Ash", None).await.err(), Some(Refusal::NameTaken(Name::shortened("Ash"))));
+}
+
+#[tokio::test]
+async fn an_account_has_up_to_eight_characters_and_always_one_in_play() {
+    let mut realm = Realm::new().await;
+    let ash = realm.log_in(1, "Ash").await;
+    let two = "Your characters: 1. Ember, level 1; 2. Wren, level 1 (in play).";
+    assert_eq!(realm.run(ash, "/character new Wren").await, two);
+    assert_eq!(realm.run(ash, "/character new dragon").await, "The kinds of character are: Ember, Bramble, Wren.");
+    assert_eq!(realm.run(ash, "/character delete 2").await, Rejection::CharacterInPlay.to_string());
+    assert_eq!(realm.run(ash, "/character pick 3").await, "You have no character 3. See /characters.");
+    assert_eq!(realm.run(ash, "/character delete 1").await, "Your characters: 2. Wren, level 1 (in play).");
+    for _ in 0..7 {
+        assert!(realm.run(ash, "/character new bramble").await.starts_with("Your characters"));
+    }
+    assert_eq!(realm.run(ash, "/character new bramble").await, Rejection::TooManyCharacters.to_string());
+}
+
+#[tokio::test]
+async fn a_purchase_is_paid_for_once_and_never_while_the_database_is_locked() {
+    let mut realm = Realm::new().await;
+    let ash = realm.log_in(1, "Ash").await;
+    realm.execute(r#"UPDATE characters SET profile = REPLACE(profile, '"coins":0', '"coins":70')"#).await;
+
+    let mut other = store::open_beside_the_server(realm.folder.path()).await.unwrap();
+    let while_locked = other.transaction(async |_| Ok(realm.run(ash, "/buy shard").await)).await.unwrap();
+    assert_eq!(while_locked, Rejection::DatabaseAway.to_string());
+
+    assert_eq!(realm.run(ash, "/buy shard").await, "Bought: shard.");
+    assert_eq!(realm.run(ash, "/buy shard").await, "That costs 50 coins, and you have 20.");
+    let profile = realm.try_log_in(1, "Ash", None).await.unwrap().character.profile;
+    assert!(profile.contains(r#""shards":1,"#) && profile.contains(r#""coins":20,"#), "{profile}");
+}
+
+#[tokio::test]
+async fn friendship_takes_both_and_a_block_ends_it() {
+    let mut realm = Realm::new().await;
+    let ash = realm.log_in(1, "Ash").await;
+    let birch = realm.log_in(2, "Birch").await;
+    assert_eq!(realm.run(ash, "/friend birch").await, "Birch is your friend once they add you too.");
+    assert_eq!(realm.run(birch, "/friend Ash").await, "You and Ash are friends.");
+    realm.run(birch, "/block Ash").await;
+    assert_eq!(realm.run(ash, "/friends").await, "Your friends: Birch (has not added you).");
+    assert_eq!(realm.try_log_in(2, "Birch", None).await.unwrap().blocked, [ash.account].into());
+}
+
+#[tokio::test]
+async fn only_a_moderator_rules_and_a_ban_ends_when_it_says() {
+    let mut realm = Realm::new().await;
+    let ash = realm.log_in(1, "Ash").await;
+    let birch = realm.log_in(2, "Birch").await;
+    let cedar = realm.log_in(3, "Cedar").await;
+    realm.run(cedar, "/report Birch insults").await;
+    for line in ["/ban Birch 1d x", "/mute Birch 1d x", "/kick Birch x", "/pardon Birch", "/reports", "/close 1"] {
+        assert_eq!(realm.run(ash, line).await, Rejection::NotAModerator.to_string(), "{line}");
+    }
+    realm.execute("UPDATE accounts SET is_moderator = 1 WHERE name = 'Ash'").await;
+    assert_eq!(realm.run(ash, "/reports").await, r#"Open reports: 1. Cedar about Birch: "insults", after "rude"."#);
+    realm.run(ash, "/close 1").await;
+    assert_eq!(realm.run(ash, "/reports").await, "Open reports: none.");
+
+    realm.run(ash, "/mute Birch forever insults").await;
+    assert_eq!(realm.run(birch, "/deleteaccount Birch").await, Rejection::DeletionWhileSanctioned.to_string());
+    realm.run(ash, "/ban Birch 3h more insults").await;
+    realm.now += 3600;
+    let refusal = realm.try_log_in(2, "Birch", None).await.unwrap_err();
+    assert_eq!(refusal.to_string(), "You are banned for 2 hours. The reason: more insults");
+    realm.now += 2 * 3600;
+    assert!(realm.try_log_in(2, "Birch", None).await.unwrap().mute.is_some());
+    realm.run(ash, "/pardon Birch").await;
+    assert!(realm.try_log_in(2, "Birch", None).await.unwrap().mute.is_none());
+}
+
+#[tokio::test]
+async fn a_request_that_was_on_its_way_at_a_ban_is_refused() {
+    let mut realm = Realm::new().await;
+    let ash = realm.log_in(1, "Ash").await;
+    let birch = realm.log_in(2, "Birch").await;
+    realm.execute("UPDATE accounts SET is_moderator = 1 WHERE name = 'Ash'").await;
+    realm.run(ash, "/ban Birch forever insults").await;
+    assert!(matches!(realm.ask(birch, "/deleteaccount Birch").await, Answer::Refused(Refusal::Sanctioned(_))));
+    assert!(realm.try_log_in(2, "Birch", None).await.is_err());
+}
+
+#[tokio::test]
+async fn an_export_has_the_account_and_a_deletion_leaves_nothing_of_it() {
+    let mut realm = Realm::new().await;
+    let ash = realm.log_in(1, "Ash").await;
+    let birch = realm.log_in(2, "Birch").await;
+    realm.run(ash, "/friend Birch").await;
+    realm.run(birch, "/friend Ash").await;
+    realm.run(birch, "/report Ash insults").await;
+    let export: serde_json::Value = serde_json::from_str(&realm.run(ash, "/export").await).unwrap();
+    assert_eq!((&export["name"], &export["friends"][0]), (&"Ash".into(), &"Birch".into()));
+    assert!(!export.to_string().contains("insults"));
+
+    assert_eq!(realm.run(ash, "/deleteaccount Birch").await, Rejection::NotYourName.to_string());
+    assert_eq!(realm.run(ash, "/deleteaccount Ash").await, Refusal::AccountDeleted.to_string());
+    assert_eq!(realm.run(birch, "/friends").await, "Your friends: none.");
+    let rows = "SELECT (SELECT COUNT(*) FROM characters) + (SELECT COUNT(*) FROM account_keys) + (SELECT COUNT(*) FROM reports)";
+    let left: i64 =
+        realm.database.transaction(async |sql| sqlx::query_scalar(rows).fetch_one(sql).await).await.unwrap();
+    assert_eq!(left, 2, "Birch's character and key");
+    assert_ne!(realm.log_in(1, "Ash").await.account, ash.account);
+}

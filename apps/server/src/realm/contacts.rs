@@ -1,0 +1,92 @@
+//! Friends and blocked players. A name is on one of the two lists at most.
+
+use std::collections::BTreeSet;
+
+use coop_party::Name;
+use coop_realm::{AccountId, Change, Done, FriendEntry, MAX_CONTACTS, Rejection, Reply};
+use sqlx::{query, query_as};
+
+use super::accounts::{self, Named};
+use super::clerk::{Desk, Outcome};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum List {
+    Friends,
+    Blocked,
+}
+
+impl List {
+    fn column_value(self) -> &'static str {
+        match self {
+            Self::Friends => "friends",
+            Self::Blocked => "blocked",
+        }
+    }
+}
+
+pub(super) struct Contact {
+    id: AccountId,
+    pub(super) name: Name,
+    /// They have this player on the same list.
+    is_mutual: bool,
+}
+
+impl Contact {
+    /// The node knows who is online.
+    fn entry(self) -> FriendEntry {
+        FriendEntry { name: self.name, is_mutual: self.is_mutual, is_online: false }
+    }
+}
+
+pub(super) async fn read(desk: &mut Desk<'_>, me: AccountId, list: List) -> Outcome<Vec<Contact>> {
+    let select = query_as(
+        "SELECT id, name, EXISTS (SELECT 1 FROM contacts theirs WHERE theirs.account = id AND theirs.other = $1 AND theirs.list = $2)
+         FROM contacts mine JOIN accounts ON id = mine.other WHERE mine.account = $1 AND mine.list = $2 ORDER BY name",
+    );
+    let rows: Vec<(i64, String, bool)> = select.bind(me.0).bind(list.column_value()).fetch_all(&mut *desk.sql).await?;
+    let contact = |(id, name, is_mutual): (i64, String, bool)| Contact {
+        id: AccountId(id),
+        name: Name::shortened(&name),
+        is_mutual,
+    };
+    Ok(rows.into_iter().map(contact).collect())
+}
+
+pub(super) async fn on(desk: &mut Desk<'_>, me: AccountId, list: List) -> Outcome<BTreeSet<AccountId>> {
+    Ok(read(desk, me, list).await?.iter().map(|contact| contact.id).collect())
+}
+
+pub(super) async fn mutual_friends(desk: &mut Desk<'_>, me: AccountId) -> Outcome<BTreeSet<AccountId>> {
+    Ok(read(desk, me, List::Friends).await?.iter().filter(|friend| friend.is_mutual).map(|friend| friend.id).collect())
+}
+
+pub(super) async fn friends(desk: &mut Desk<'_>, me: AccountId) -> Outcome<Reply> {
+    Ok(Reply::Friends(read(desk, me, List::Friends).await?.into_iter().map(Contact::entry).collect()))
+}
+
+pub(super) async fn add(desk: &mut Desk<'_>, me: AccountId, list: List, typed: &Name) -> Outcome<Done> {
+    let other = accounts::other(desk, me, typed).await?;
+    let upsert = query(
+        "INSERT INTO contacts (account, other, list) VALUES ($1, $2, $3)
+         ON CONFLICT (account, other) DO UPDATE SET list = excluded.list",
+    );
+    upsert.bind(me.0).bind(other.id.0).bind(list.column_value()).execute(&mut *desk.sql).await?;
+    let contacts = read(desk, me, list).await?;
+    if contacts.len() > MAX_CONTACTS {
+        return Err(Rejection::ListIsFull.into());
+    }
+    let added = contacts.into_iter().find(|contact| contact.id == other.id).ok_or(sqlx::Error::RowNotFound)?;
+    let reply = if list == List::Friends { Reply::Befriended(added.entry()) } else { Reply::Blocked(added.name) };
+    with_blocked(desk, me, reply).await
+}
+
+pub(super) async fn remove(desk: &mut Desk<'_>, me: AccountId, list: List, typed: &Name) -> Outcome<Done> {
+    let Named { id, name } = accounts::other(desk, me, typed).await?;
+    let delete = query("DELETE FROM contacts WHERE account = $1 AND other = $2 AND list = $3");
+    delete.bind(me.0).bind(id.0).bind(list.column_value()).execute(&mut *desk.sql).await?;
+    with_blocked(desk, me, if list == List::Friends { Reply::Unfriended(name) } else { Reply::Unblocked(name) }).await
+}
+
+async fn with_blocked(desk: &mut Desk<'_>, me: AccountId, reply: Reply) -> Outcome<Done> {
+    Ok(Done { reply, change: Some((me, Change::Blocked(on(desk, me, List::Blocked).await?))) })
+}

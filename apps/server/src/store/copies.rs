@@ -1,0 +1,59 @@
+//! A backup is the database, whole, in one file.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use coop_disk::{DiskError, rename_durably, write_private};
+use sqlx::query;
+
+use super::database::{Database, name_for_sqlite};
+use super::error::StoreError;
+use super::folder::{database_path, open_beside_the_server, remove_journals, replace_database};
+
+/// It is of one moment, even while the server writes.
+pub(crate) async fn back_up(folder: &Path, file: &Path) -> Result<(), StoreError> {
+    if fs::symlink_metadata(file).is_ok() {
+        return Err(StoreError::BackupExists(file.into()));
+    }
+    let mut database = open_beside_the_server(folder).await?;
+    let draft = file.with_added_extension("unfinished");
+    // SQLite takes an empty file, and leaves its permissions.
+    write_private(&draft, &[])?;
+    let copied =
+        database.run(async |sql| query("VACUUM INTO $1").bind(name_for_sqlite(&draft)).execute(sql).await).await;
+    database.close().await;
+    let finished = copied.and_then(|_| {
+        let synced = fs::File::options().write(true).open(&draft).and_then(|draft| draft.sync_all());
+        Ok(synced.and_then(|()| rename_durably(&draft, file)).map_err(DiskError::io("write", file))?)
+    });
+    if finished.is_err() {
+        fs::remove_file(&draft).ok();
+    }
+    finished
+}
+
+/// Returns where the database that was there is kept. The caller must hold the folder's lock.
+pub(crate) async fn restore(folder: &Path, file: &Path) -> Result<Option<PathBuf>, StoreError> {
+    let copy = database_path(folder)?.with_added_extension("restoring");
+    remove_journals(&copy)?;
+    write_private(&copy, &fs::read(file).map_err(DiskError::io("read", file))?)?;
+    match check(&copy).await {
+        Ok(()) => replace_database(folder, &copy),
+        Err(error) => {
+            fs::remove_file(&copy).ok();
+            Err(match error {
+                StoreError::Damaged { cause, .. } => StoreError::NoBackup { path: file.into(), cause },
+                StoreError::Disk(DiskError::Newer(_)) => DiskError::Newer(file.into()).into(),
+                other => other,
+            })
+        }
+    }
+}
+
+/// As a start would.
+async fn check(path: &Path) -> Result<(), StoreError> {
+    let mut database = Database::open(path).await?;
+    let loaded = database.load().await;
+    database.close().await;
+    loaded.map(drop)
+}

@@ -1,0 +1,164 @@
+//! A stay in a realm: its connection, calling again when that is lost, and its console.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use coop_disk::{DiskError, Writer, write_private};
+use coop_net::{Line, Node};
+use coop_party::{ChatLine, Contact, Ending, Event, Game, Shelf, Time};
+use coop_realm::{AccountRequest, Proof, Refusal, ToRealm, Visitor, VisitorConfig, VisitorStatus, parse_command};
+
+use crate::console::{self, Command, CommandError};
+
+const EXPORT_FILE: &str = "realm-account.json";
+const CALL_PAUSE: Duration = Duration::from_secs(1);
+/// Longer than a call and the realm's own wait for its database.
+const LOGIN_WAIT: Duration = Duration::from_secs(20);
+/// Long enough for a server's machine to restart.
+const PATIENCE: Duration = Duration::from_mins(5);
+
+/// That this PC belongs to an account which a realm has already.
+#[derive(Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AccountProof {
+    /// From `/link` on another PC.
+    LinkCode(String),
+    /// From `/recovery`. It ends the logins of the account's other PCs.
+    RecoveryPhrase(String),
+}
+
+impl From<AccountProof> for Proof {
+    fn from(proof: AccountProof) -> Self {
+        match proof {
+            AccountProof::LinkCode(code) => Self::LinkCode(ChatLine::shortened(&code)),
+            AccountProof::RecoveryPhrase(phrase) => Self::RecoveryPhrase(ChatLine::shortened(&phrase)),
+        }
+    }
+}
+
+pub(super) struct Visit {
+    pub(super) visitor: Visitor,
+    realm: Contact,
+    /// `None` between two calls.
+    line: Option<Line>,
+    last_call: Time,
+    lost_since: Option<Time>,
+    export_path: PathBuf,
+    export_file: Writer<Vec<u8>>,
+    events: Vec<Event>,
+}
+
+impl Visit {
+    pub(super) fn begin(
+        now: Time,
+        node: &Node,
+        realm: Contact,
+        config: VisitorConfig,
+        data: &Path,
+    ) -> Result<Self, DiskError> {
+        let export_path = data.join(EXPORT_FILE);
+        let path = export_path.clone();
+        Ok(Self {
+            visitor: Visitor::new(now, config),
+            export_file: Writer::with(path.clone(), false, move |json: &Vec<u8>| write_private(&path, json))?,
+            export_path,
+            line: Some(node.call(realm.clone())),
+            realm,
+            last_call: now,
+            lost_since: None,
+            events: Vec::new(),
+        })
+    }
+
+    /// An error says why the visit is over.
+    pub(super) fn frame(&mut self, now: Time, node: &Node, game: &mut dyn Game) -> Result<(), String> {
+        let ending = self.exchange().or_else(|| {
+            self.visitor.frame(now, game);
+            self.exchange()
+        });
+        if ending.is_some() || (*self.visitor.status() == VisitorStatus::LoggingIn && now - self.last_call > LOGIN_WAIT)
+        {
+            self.visitor.handle_link_loss();
+        }
+        self.store_export();
+        let refusal = match self.visitor.status() {
+            VisitorStatus::LoggingIn => return Ok(()),
+            VisitorStatus::LoggedIn => {
+                self.lost_since = None;
+                return Ok(());
+            }
+            VisitorStatus::Refused(refusal) => refusal.clone(),
+        };
+        if self.visitor.has_ever_logged_in() && refusal.is_passing() {
+            return self.call_again(now, node);
+        }
+        match ending {
+            Some(ending) if refusal == Refusal::Silent => Err(ending.to_string()),
+            _ => Err(refusal.to_string()),
+        }
+    }
+
+    /// Runs a console line, unless it is a command that the session has to.
+    pub(super) fn command(&mut self, line: &str, game: &dyn Game) -> Result<Option<Command>, CommandError> {
+        let Some((word, rest)) = console::split(line)? else {
+            return Ok(None);
+        };
+        match (parse_command(&word, &rest), word.as_str()) {
+            (Some(Ok(request)), _) => self.visitor.request(&request),
+            (Some(Err(usage)), _) => self.events.push(Event::error(usage)),
+            (None, "who") => self.events.push(Event::notice(self.visitor.who())),
+            (None, "help") => self.events.push(Event::notice(Visitor::HELP)),
+            (None, "state") => self.events.push(Event::State(self.visitor.state(game).into())),
+            (None, "propose" | "go") => self.events.push(Event::error(Visitor::NO_RUNS)),
+            (None, "name") => self.events.push(Event::error("An account keeps its name. /leave first.")),
+            (None, "bot" | "quit" | "leave" | "host" | "join" | "watch" | "rejoin") => {
+                return console::parse(line, game);
+            }
+            // The game's rules on the server know their own commands.
+            (None, _) => {
+                let line = ChatLine::new(line).map_err(CommandError::Chat)?;
+                self.visitor.request(&ToRealm::Account(AccountRequest::Act(line)));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn take_events(&mut self) -> Vec<Event> {
+        let mut events = Vec::from_iter(std::iter::from_fn(|| self.visitor.poll_event()));
+        events.append(&mut self.events);
+        events
+    }
+
+    fn exchange(&mut self) -> Option<Ending> {
+        self.line.as_ref()?.exchange(&mut self.visitor).err()
+    }
+
+    fn call_again(&mut self, now: Time, node: &Node) -> Result<(), String> {
+        self.line = None;
+        if self.lost_since.is_none() {
+            self.events.push(Event::notice("The link to the realm is lost. Calling it again."));
+        }
+        if now - *self.lost_since.get_or_insert(now) > PATIENCE {
+            return Err("The realm has not come back. Join it again later.".into());
+        }
+        if now - self.last_call >= CALL_PAUSE {
+            self.last_call = now;
+            self.line = Some(node.call(self.realm.clone()));
+            self.visitor.handle_new_link();
+        }
+        Ok(())
+    }
+
+    fn store_export(&mut self) {
+        if let Some(json) = self.visitor.take_export() {
+            self.export_file.put(json);
+        }
+        match self.export_file.poll() {
+            Some(Ok(())) => {
+                self.events.push(Event::notice(format!("Your account is in {}", self.export_path.display())))
+            }
+            Some(Err(error)) => self.events.push(Event::error(error)),
+            None => {}
+        }
+    }
+}

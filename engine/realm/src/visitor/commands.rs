@@ -1,0 +1,119 @@
+//! The console's commands in a realm.
+//!
+//! Names are compared without their spaces, so a name is always one word: `/tell BigAsh hello` finds Big Ash.
+
+use coop_wire::{ChatLine, Name};
+
+use crate::message::{AccountRequest, Penalty, ReportId, Sanction, Slot, ToRealm};
+use crate::query::Span;
+
+/// The longest that is not for good.
+const MAX_MINUTES: u32 = 10 * 365 * 24 * 60;
+
+pub(super) const HELP: &str = "In a realm: /who, /tell NAME TEXT, /inspect NAME, /friends, /friend NAME, /unfriend NAME, \
+     /block NAME, /unblock NAME, /report NAME REASON, /characters, /character new KIND|pick N|delete N, /link, /recovery, \
+     /export, /deleteaccount NAME, /state, /leave. For moderators: /mute NAME TIME REASON, /kick NAME REASON, \
+     /ban NAME TIME REASON, /pardon NAME, /reports, /close N";
+
+/// `word` is in lower case and without its slash. `None` if it is none of a realm's, and an error says how to type it.
+pub fn parse_command(word: &str, rest: &str) -> Option<Result<ToRealm, String>> {
+    use AccountRequest::*;
+    let (first, after_first) = split_word(rest);
+    let named = |request: fn(Name) -> AccountRequest| Name::new(rest).ok().map(request);
+    let bare = |request| rest.is_empty().then_some(request);
+    let (usage, request) = match word {
+        "say" => {
+            return Some(ChatLine::new(rest).map(ToRealm::Say).map_err(|why| format!("That was not sent: {why}.")));
+        }
+        "tell" => return Some(whisper(first, after_first)),
+        "characters" => ("/characters", bare(Characters)),
+        "character" => ("/character new KIND, /character pick N or /character delete N", character(first, after_first)),
+        "inspect" => ("/inspect NAME", named(Inspect)),
+        "friends" => ("/friends", bare(Friends)),
+        "friend" => ("/friend NAME", named(Befriend)),
+        "unfriend" => ("/unfriend NAME", named(Unfriend)),
+        "block" => ("/block NAME", named(Block)),
+        "unblock" => ("/unblock NAME", named(Unblock)),
+        "report" => {
+            let parts = Name::new(first).ok().zip(ChatLine::new(after_first).ok());
+            ("/report NAME REASON", parts.map(|(name, reason)| Report { name, reason }))
+        }
+        "link" => ("/link", bare(LinkCode)),
+        "recovery" => ("/recovery", bare(RecoveryPhrase)),
+        "export" => ("/export", bare(Export)),
+        "deleteaccount" => ("/deleteaccount NAME, with your own name", named(DeleteAccount)),
+        "mute" => (
+            "/mute NAME TIME REASON, with a time such as 30m, 12h, 7d or forever",
+            timed(Penalty::Mute, first, after_first),
+        ),
+        "ban" => (
+            "/ban NAME TIME REASON, with a time such as 30m, 12h, 7d or forever",
+            timed(Penalty::Ban, first, after_first),
+        ),
+        "kick" => ("/kick NAME REASON", sanction(Penalty::Kick, first, Span::Minutes(0), after_first)),
+        "pardon" | "unban" => ("/pardon NAME", named(Pardon)),
+        "reports" => ("/reports", bare(OpenReports)),
+        "close" => ("/close N, with a number from /reports", rest.parse().ok().map(|id| CloseReport(ReportId(id)))),
+        _ => return None,
+    };
+    Some(request.map(ToRealm::Account).ok_or_else(|| format!("Type it like this: {usage}.")))
+}
+
+fn split_word(text: &str) -> (&str, &str) {
+    let (word, rest) = text.trim().split_once(' ').unwrap_or((text.trim(), ""));
+    (word, rest.trim())
+}
+
+fn whisper(name: &str, text: &str) -> Result<ToRealm, String> {
+    let to = Name::new(name).map_err(|_| "Type it like this: /tell NAME TEXT.")?;
+    let text = ChatLine::new(text).map_err(|why| format!("That was not sent: {why}."))?;
+    Ok(ToRealm::Whisper { to, text })
+}
+
+fn character(verb: &str, argument: &str) -> Option<AccountRequest> {
+    let slot = || argument.parse().ok().map(Slot);
+    match verb.to_lowercase().as_str() {
+        "new" => Name::new(argument).ok().map(AccountRequest::NewCharacter),
+        "pick" => slot().map(AccountRequest::PickCharacter),
+        "delete" => slot().map(AccountRequest::DeleteCharacter),
+        _ => None,
+    }
+}
+
+fn timed(penalty: Penalty, name: &str, rest: &str) -> Option<AccountRequest> {
+    let (time, reason) = split_word(rest);
+    sanction(penalty, name, span(&time.to_lowercase())?, reason)
+}
+
+fn sanction(penalty: Penalty, name: &str, lasts: Span, reason: &str) -> Option<AccountRequest> {
+    let reason = ChatLine::new(reason).ok()?;
+    Some(AccountRequest::Sanction(Name::new(name).ok()?, Sanction { penalty, lasts, reason }))
+}
+
+fn span(time: &str) -> Option<Span> {
+    if time == "forever" {
+        return Some(Span::ForGood);
+    }
+    let units = [("m", 1), ("h", 60), ("d", 24 * 60)];
+    let minutes = units
+        .into_iter()
+        .find_map(|(unit, minutes)| time.strip_suffix(unit)?.parse::<u32>().ok()?.checked_mul(minutes));
+    minutes.filter(|minutes| (1..=MAX_MINUTES).contains(minutes)).map(Span::Minutes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ban_needs_a_name_a_time_and_a_reason() {
+        let ban =
+            Sanction { penalty: Penalty::Ban, lasts: Span::Minutes(720), reason: ChatLine::shortened("for spam") };
+        let expected = ToRealm::Account(AccountRequest::Sanction(Name::shortened("Ash"), ban));
+        assert_eq!(parse_command("ban", " Ash  12H for spam"), Some(Ok(expected)));
+        for rest in ["", "Ash", "Ash 12h", "Ash soon spam", "Ash 0m spam", "Ash -1d spam", "Ash 4294967295d spam"] {
+            assert!(parse_command("ban", rest).unwrap().unwrap_err().contains("/ban NAME TIME REASON"), "{rest}");
+        }
+        assert_eq!(parse_command("buy", "shard"), None);
+    }
+}

@@ -1,0 +1,167 @@
+//! What the player reads of a realm's answers.
+
+use std::fmt::{Display, Formatter, Result};
+
+use coop_wire::PROTOCOL;
+
+use crate::message::{CharacterEntry, FriendEntry, Penalty, Reply, ReportEntry, Sanction};
+use crate::query::Span;
+use crate::reasons::{Refusal, Rejection};
+use crate::rules::{MAX_CHARACTERS, MAX_CONTACTS};
+
+const DATABASE_AWAY: &str =
+    "The realm cannot reach its database just now, so nothing was changed. Try again in a moment.";
+
+impl Display for Refusal {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        match self {
+            Self::OtherProtocol(theirs) if *theirs > PROTOCOL => {
+                f.write_str("The realm has a newer kh2coop. Update yours.")
+            }
+            Self::OtherProtocol(_) => f.write_str("The realm has an older kh2coop. Ask its operator to update it."),
+            Self::BadPacket(error) => write!(f, "The realm has ended the link: {error}."),
+            Self::WrongCode => f.write_str("That code is no longer this realm's. Ask for the new one."),
+            Self::Mismatch(mismatch) => mismatch.fmt(f),
+            Self::Full => f.write_str("The realm is full. Try again later."),
+            Self::NameTaken(name) => write!(
+                f,
+                "The name {name}, or one that looks like it, is taken in this realm. Choose another with --name or /name. \
+                 If it is your own from another PC, type /link there."
+            ),
+            Self::BlankName => f.write_str("Nobody could see that name. Choose another with --name or /name."),
+            Self::TooManyNewAccounts => {
+                f.write_str("Too many accounts have been made from your address. Try again in an hour.")
+            }
+            Self::WrongLinkCode => {
+                f.write_str("That link code is wrong, used or too old. Type /link on your other PC for a new one.")
+            }
+            Self::WrongRecoveryPhrase => f.write_str("No account here has that recovery phrase. Check each word."),
+            Self::KeyInUse(name) => write!(
+                f,
+                "This PC already has the account {name} here. Delete that account first, or use another data folder."
+            ),
+            Self::Sanctioned(sanction) => write!(f, "You are {sanction}"),
+            Self::TakenOver => f.write_str("Your account has logged in somewhere else."),
+            Self::AccountDeleted => f.write_str("Your account and its characters are deleted."),
+            Self::DatabaseAway => f.write_str(DATABASE_AWAY),
+            Self::Stopping => f.write_str("The realm is stopping."),
+            Self::Silent => f.write_str("The realm did not answer in time."),
+        }
+    }
+}
+
+impl Display for Rejection {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        match self {
+            Self::TooFast => f.write_str("That was too soon after your last, and was not carried out. Wait a moment."),
+            Self::Muted(sanction) => write!(f, "That was not sent. You are {sanction}"),
+            Self::NotOnline(name) => write!(f, "Nobody called {name} is online."),
+            Self::NoSuchPlayer(name) => write!(f, "This realm has no player called {name}."),
+            Self::Yourself => f.write_str("That is you."),
+            Self::ListIsFull => write!(f, "That list has {MAX_CONTACTS} names already. Take one off first."),
+            Self::AlreadyReported(name) => write!(f, "Your last report of {name} is still open."),
+            Self::TooManyReports => f.write_str("Too many of your reports are still open. Wait for a moderator."),
+            Self::NoSuchCharacter(slot) => write!(f, "You have no character {}. See /characters.", slot.0),
+            Self::TooManyCharacters => write!(f, "You have {MAX_CHARACTERS} characters already. Delete one first."),
+            Self::CharacterInPlay => f.write_str("That character is in play. Pick another first."),
+            Self::ByTheGame(why) => why.fmt(f),
+            Self::NotYourName => f.write_str("To delete your account for good, give its name: /deleteaccount NAME."),
+            Self::DeletionWhileSanctioned => f.write_str("You can delete your account once your mute is over."),
+            Self::NotAModerator => f.write_str("Only a moderator can do that."),
+            Self::IsAModerator(name) => write!(f, "{name} is a moderator. Only the operator can change that."),
+            Self::NoSuchReport => f.write_str("No open report has that number. See /reports."),
+            Self::DatabaseAway => f.write_str(DATABASE_AWAY),
+        }
+    }
+}
+
+/// It ends a sentence.
+impl Display for Sanction {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        let Self { penalty, lasts, reason } = self;
+        match penalty {
+            Penalty::Mute => write!(f, "muted {lasts}. The reason: {reason}"),
+            Penalty::Kick => write!(f, "put out of the realm. The reason: {reason}"),
+            Penalty::Ban => write!(f, "banned {lasts}. The reason: {reason}"),
+        }
+    }
+}
+
+impl Display for Span {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        const HOUR: u32 = 60;
+        const DAY: u32 = 24 * HOUR;
+        match *self {
+            Self::ForGood => f.write_str("for good"),
+            Self::Minutes(1) => f.write_str("for a minute"),
+            Self::Minutes(minutes) if minutes >= 2 * DAY => write!(f, "for {} days", minutes.div_ceil(DAY)),
+            Self::Minutes(minutes) if minutes >= 2 * HOUR => write!(f, "for {} hours", minutes.div_ceil(HOUR)),
+            Self::Minutes(minutes) => write!(f, "for {minutes} minutes"),
+        }
+    }
+}
+
+impl Display for Reply {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        match self {
+            Self::Characters(characters) => list(f, "Your characters", characters),
+            Self::Acted(words) => words.fmt(f),
+            Self::Inspected(name, description) => write!(f, "{name} plays {description}."),
+            Self::Friends(friends) => list(f, "Your friends", friends),
+            Self::Befriended(FriendEntry { name, is_mutual: true, .. }) => write!(f, "You and {name} are friends."),
+            Self::Befriended(FriendEntry { name, .. }) => write!(f, "{name} is your friend once they add you too."),
+            Self::Unfriended(name) => write!(f, "{name} is not among your friends."),
+            Self::Blocked(name) => write!(f, "You no longer hear from {name}. They are not told."),
+            Self::Unblocked(name) => write!(f, "You hear from {name} again."),
+            Self::Reported(name) => write!(f, "The moderators have your report of {name}."),
+            Self::LinkCode(code, lasts) => {
+                write!(
+                    f,
+                    "Your link code is {code}, once and {lasts}. On your other PC, join with --link and that code."
+                )
+            }
+            Self::RecoveryPhrase(phrase) => {
+                write!(
+                    f,
+                    "Your recovery phrase is: {phrase}. Write it down, and show nobody. An earlier one no longer works."
+                )
+            }
+            Self::Sanctioned(name, sanction) => write!(f, "{name} is {sanction}"),
+            Self::Pardoned(name) => write!(f, "{name} is neither muted nor banned."),
+            Self::OpenReports(reports) => list(f, "Open reports", reports),
+            Self::ReportClosed(id) => write!(f, "Report {} is closed.", id.0),
+        }
+    }
+}
+
+impl Display for CharacterEntry {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        write!(f, "{}. {}{}", self.slot.0, self.description, if self.is_in_play { " (in play)" } else { "" })
+    }
+}
+
+impl Display for FriendEntry {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        let state = match (self.is_mutual, self.is_online) {
+            (false, _) => "has not added you",
+            (true, true) => "online",
+            (true, false) => "offline",
+        };
+        write!(f, "{} ({state})", self.name)
+    }
+}
+
+impl Display for ReportEntry {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        write!(f, "{}. {} about {}: {:?}", self.id.0, self.by, self.about, self.reason.as_str())?;
+        for line in &self.lines {
+            write!(f, ", after {:?}", line.as_str())?;
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn list(f: &mut impl std::fmt::Write, heading: &str, entries: &[impl Display]) -> Result {
+    let entries = Vec::from_iter(entries.iter().map(ToString::to_string));
+    write!(f, "{heading}: {}.", if entries.is_empty() { "none".into() } else { entries.join("; ") })
+}
