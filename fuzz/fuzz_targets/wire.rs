@@ -92,7 +92,7 @@ impl Table {
 }
 
 libfuzzer_sys::fuzz_target!(|steps: Vec<Step>| {
-    let config = PartyServerConfig { key: PlayerKey([0; 32]), pass: PASS, seed: PASS, max_parties: 4 };
+    let config = PartyServerConfig { key: PlayerKey([0; 32]), pass: PASS, seed: PASS, max_parties: 4, welcome: None };
     let server = PartyServer::new(Time::default(), config, Vec::new(), Default::default());
     let mut table = Table { now: Time::default(), server, players: Vec::new(), spoil: None };
     for _ in 0..2 {

@@ -40,12 +40,26 @@ CREATE TABLE unread_party_files (
 -- One row, once a realm has run.
 CREATE TABLE realm (
     id BIGINT PRIMARY KEY CHECK (id = 1),
+    game TEXT NOT NULL,
     secret TEXT NOT NULL,
     -- As it was last printed.
     code TEXT NOT NULL,
     -- No number is given twice, even after a deletion.
     last_account BIGINT NOT NULL,
-    last_report BIGINT NOT NULL
+    last_report BIGINT NOT NULL,
+    -- How many have been started.
+    runs BIGINT NOT NULL
+);
+
+-- One row, once a KH2 save has been imported.
+CREATE TABLE seed (
+    id BIGINT PRIMARY KEY CHECK (id = 1),
+    seed_json TEXT NOT NULL
+);
+
+-- Each makes one account.
+CREATE TABLE invitations (
+    code_hash TEXT PRIMARY KEY
 );
 
 CREATE TABLE accounts (
@@ -59,6 +73,10 @@ CREATE TABLE accounts (
     lease BIGINT NOT NULL,
     slot_in_play BIGINT NOT NULL,
     is_moderator BIGINT NOT NULL,
+    -- How many it has had.
+    rewards BIGINT NOT NULL,
+    -- It is read only in the minutes after a start.
+    party BIGINT,
     recovery_hash TEXT UNIQUE,
     link_hash TEXT UNIQUE,
     link_ends BIGINT
@@ -76,7 +94,26 @@ CREATE TABLE characters (
     slot BIGINT NOT NULL,
     -- The game's own text.
     profile TEXT NOT NULL,
+    -- For a game whose character is a save.
+    save_base64 TEXT,
     PRIMARY KEY (account, slot)
+);
+
+-- Each is in its character, by the same transaction.
+CREATE TABLE rewards (
+    id TEXT PRIMARY KEY,
+    account BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    number BIGINT NOT NULL
+);
+CREATE INDEX rewards_by_account ON rewards (account, number);
+
+-- The prices of the runs that are on. A start gives back any that are left.
+CREATE TABLE fees (
+    run BIGINT PRIMARY KEY,
+    account BIGINT NOT NULL,
+    slot BIGINT NOT NULL,
+    price TEXT NOT NULL,
+    FOREIGN KEY (account, slot) REFERENCES characters ON DELETE CASCADE
 );
 
 CREATE TABLE contacts (

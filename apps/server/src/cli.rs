@@ -1,9 +1,10 @@
 //! The command line.
 
 use std::net::SocketAddr;
+use std::num::NonZeroU16;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use coop_disk::DiskError;
 use coop_net::Network;
 use serde::{Deserialize, Serialize};
@@ -35,12 +36,15 @@ impl Cli {
 
 #[derive(Args)]
 pub(crate) struct NetArgs {
-    /// internet; lan: direct addresses only; local: this machine only
-    #[arg(long, value_name = "MODE", default_value = "internet")]
-    pub(crate) network: Network,
+    /// internet, the default; lan: direct addresses only; local: this machine only
+    #[arg(long, value_name = "MODE")]
+    pub(crate) network: Option<Network>,
     /// The UDP port for players. By default the last one used, or at first any
     #[arg(long, value_name = "PORT")]
     pub(crate) port: Option<u16>,
+    /// Where the status page and the commands are served. By default on loopback, at the last port used
+    #[arg(long, value_name = "ADDRESS:PORT")]
+    pub(crate) admin: Option<SocketAddr>,
     #[command(flatten)]
     pub(crate) relay: RelayArgs,
 }
@@ -49,11 +53,9 @@ pub(crate) struct NetArgs {
 pub(crate) struct ServeArgs {
     #[command(flatten)]
     pub(crate) net: NetArgs,
-    /// Where the status page and the commands are served. By default on loopback, at the last port used
-    #[arg(long, value_name = "ADDRESS:PORT")]
-    pub(crate) admin: Option<SocketAddr>,
-    #[arg(long, value_name = "COUNT", default_value_t = 256, value_parser = clap::value_parser!(u16).range(1..))]
-    pub(crate) max_parties: u16,
+    /// 256 by default
+    #[arg(long, value_name = "COUNT")]
+    pub(crate) max_parties: Option<NonZeroU16>,
 }
 
 #[derive(Subcommand)]
@@ -61,8 +63,10 @@ pub(crate) enum Command {
     #[command(flatten)]
     Admin(AdminCommand),
     #[command(flatten)]
+    Order(Order),
+    #[command(flatten)]
     Copies(CopyCommand),
-    /// Run a public realm of the arena, where strangers keep characters and meet
+    /// Run a public realm, where strangers keep characters, meet and set out
     Realm(RealmArgs),
 }
 
@@ -70,16 +74,40 @@ pub(crate) enum Command {
 pub(crate) struct RealmArgs {
     #[command(subcommand)]
     pub(crate) command: Option<RealmCommand>,
+    /// By default the one that it has served before, or else KH2 if a save is imported, or else the arena
+    #[arg(long)]
+    pub(crate) game: Option<GameName>,
     #[command(flatten)]
     pub(crate) net: NetArgs,
-    #[arg(long, value_name = "COUNT", default_value_t = 1000, value_parser = clap::value_parser!(u16).range(1..))]
-    pub(crate) max_players: u16,
+    /// 1000 by default
+    #[arg(long, value_name = "COUNT")]
+    pub(crate) max_players: Option<NonZeroU16>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum GameName {
+    Arena,
+    Kh2,
 }
 
 #[derive(Subcommand)]
 pub(crate) enum RealmCommand {
-    /// Print the code that the realm gave at its last start
+    /// Set a KH2 realm's story from a save. It counts from the next start
+    Import {
+        save: PathBuf,
+        /// As the game's menu shows it. It is needed if the file has several saves
+        #[arg(long, value_name = "N")]
+        slot: Option<u8>,
+        /// The Mod Manager's build whose mods all players must have. By default ours alone
+        #[arg(long, value_name = "DIR")]
+        mods: Option<PathBuf>,
+    },
+    /// Print the realm's code
     Code,
+    /// Replace the code. Those who have accounts still get in
+    Newcode,
+    /// Print an invitation, which makes one account
+    Invite,
     /// Let a player mute, kick, ban and read reports
     Moderator {
         name: String,
@@ -87,6 +115,20 @@ pub(crate) enum RealmCommand {
         #[arg(long)]
         remove: bool,
     },
+    /// Mute a player for a time such as 30m, 12h, 7d or forever
+    Mute { name: String, time: String, reason: String },
+    /// Ban a player for such a time
+    Ban { name: String, time: String, reason: String },
+    /// Put a player out. They can come back
+    Kick { name: String, reason: String },
+    /// End a player's mute and ban
+    Pardon { name: String },
+    /// List the oldest open reports
+    Reports,
+    /// Close a report
+    Close { report: u32 },
+    #[command(flatten)]
+    Admin(AdminCommand),
     #[command(flatten)]
     Copies(CopyCommand),
 }
@@ -101,14 +143,22 @@ pub(crate) enum CopyCommand {
 
 #[derive(Subcommand)]
 pub(crate) enum AdminCommand {
-    /// List the parties, their players and all bans
+    /// List who is playing
     List,
     /// Print the address of the status page, with its token
     Page,
     /// Exit with 0 if the server is serving
     Health,
-    #[command(flatten)]
-    Order(Order),
+    /// Show a line to everyone who is playing
+    Announce { text: String },
+    /// Warn everyone, and stop after a while
+    Stop {
+        /// How long until then
+        #[arg(long, default_value_t = 60)]
+        seconds: u16,
+        /// It is added to each warning
+        reason: Option<String>,
+    },
 }
 
 #[derive(Subcommand, Debug, Serialize, Deserialize)]
@@ -120,12 +170,22 @@ pub(crate) enum Order {
     Ban { player: String },
     /// Let a banned key in again, whoever banned it
     Unban { key: String },
-    /// Replace a party's code, and print the new one
-    Newcode { party: String },
+    /// Print the first party's code, and the one that opens a party of one's own
+    Code,
+    /// Replace a party's code, or with no party the one that opens parties, and print the new one
+    Newcode { party: Option<String> },
     /// Make a player the founder of a party
     Founder { party: String, player: String },
     /// End a party for good
     Close { party: String },
     /// Have a party's games load their zones again
     Resync { party: String },
+
+    #[command(skip)]
+    Announce { text: String },
+    #[command(skip)]
+    Stop { seconds: u16, reason: Option<String> },
+    /// For a realm: a moderator's command, without its slash.
+    #[command(skip)]
+    Moderate { word: String, rest: String },
 }

@@ -9,6 +9,7 @@ mod identity;
 mod realm;
 mod relay;
 mod serve;
+mod settings;
 mod store;
 
 use std::process::ExitCode;
@@ -31,6 +32,7 @@ async fn run(cli: Cli) -> anyhow::Result<()> {
     let folder = cli.folder()?;
     match &cli.command {
         Some(Command::Admin(command)) => admin::client::run(&folder, command, cli.json).await,
+        Some(Command::Order(order)) => admin::client::give(&folder, order, cli.json).await,
         Some(Command::Copies(command)) => copies::run(&folder, command, cli.json).await,
         Some(Command::Realm(args)) => realm::run(&folder, args, cli.json).await,
         None => serve::run(&folder, cli.serve, cli.json).await,

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use coop_disk::random;
-use coop_net::{Clock, Keeper, NetConfig, Relay, Server, public_key};
+use coop_net::{Clock, Keeper, NetConfig, Relay, Server, ServerHandle, Service, public_key};
 use coop_party::{PartySecret, PartyServer, PartyServerConfig, ServerNote};
 use serde_json::json;
 use tokio::net::TcpListener;
@@ -17,19 +17,20 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
 
-use crate::admin::{self, Desk, Metrics};
+use crate::admin::{self, Desk, Metrics, Served};
 use crate::cli::ServeArgs;
 use crate::identity::Identity;
 use crate::relay;
+use crate::settings::Settings;
 use crate::store::{self, Database, WriteQueue};
 
-const NETWORK_FAULT: &str = "The network thread met a fault. Start the server again; its parties go on.";
+const NETWORK_FAULT: &str = "The network thread met a fault. Start the server again, and play goes on.";
 
 pub(crate) async fn run(folder: &Path, args: ServeArgs, json: bool) -> Result<()> {
     let stop = begin()?;
     let _lock = coop_disk::lock(folder)?;
     let mut database = store::open(folder).await?;
-    let outcome = serve(&mut database, args, json, &stop).await;
+    let outcome = serve(folder, &mut database, args, json, stop).await;
     database.close().await;
     outcome?;
     tracing::info!("stopped");
@@ -45,11 +46,12 @@ pub(crate) fn begin() -> Result<Arc<Notify>> {
     Ok(stop)
 }
 
-async fn serve(database: &mut Database, args: ServeArgs, json: bool, stop: &Notify) -> Result<()> {
+async fn serve(folder: &Path, database: &mut Database, args: ServeArgs, json: bool, stop: Arc<Notify>) -> Result<()> {
     let stored = database.load().await?;
+    let settings = Settings::load(folder, &args.net)?;
     let mut identity = stored.identity;
-    let listener = listen(args.admin, identity.admin.port()).await?;
-    let relay = relay::start(&args.net.relay, stored.relay, args.net.network).await?;
+    let listener = listen(settings.admin, identity.admin.port()).await?;
+    let relay = relay::start(&args.net.relay, stored.relay, settings.network).await?;
     let relay_url = relay.as_ref().map(|relay| relay.url.clone());
 
     let clock = Clock::start();
@@ -57,42 +59,57 @@ async fn serve(database: &mut Database, args: ServeArgs, json: bool, stop: &Noti
         key: public_key(&identity.secret_key),
         pass: identity.pass,
         seed: PartySecret(random()),
-        max_parties: args.max_parties.into(),
+        max_parties: args.max_parties.unwrap_or(settings.max_parties).get().into(),
+        welcome: settings.welcome,
     };
     let party_server = PartyServer::new(clock.now(), config, stored.parties, stored.bans);
     let writes = WriteQueue::default();
     let metrics = Metrics::new();
     let keeper = Notes { writes: writes.clone(), metrics: metrics.clone() };
-    let port = args.net.port.unwrap_or(identity.port);
-    let net = NetConfig { secret_key: identity.secret_key, network: args.net.network, relay: relay_url.clone(), port };
+    let port = settings.port.unwrap_or(identity.port);
+    let net = NetConfig { secret_key: identity.secret_key, network: settings.network, relay: relay_url.clone(), port };
     let server = Server::start(net, clock, party_server, keeper).await.map_err(anyhow::Error::msg)?;
     let handle = server.handle();
 
-    check_port(args.net.port, identity.port, handle.udp_port())?;
+    check_port(settings.port, identity.port, handle.udp_port())?;
     identity.port = handle.udp_port();
     identity.admin = listener.local_addr()?;
     database.store_identities(&identity, relay.as_ref().map(|relay| &relay.identity)).await?;
 
-    let desk = Desk { server: server.handle(), token: identity.token.clone(), metrics, writes: writes.clone() };
-    let operate = async {
-        announce(&desk, &identity, relay_url, json).await?;
-        let failure = admin::serve(listener, desk).await;
-        bail!("The status page stopped ({failure:?}). Start the server again.")
-    };
+    let served = Served::Parties(server.handle(), writes.clone());
+    let desk = Desk { served, token: identity.token.clone(), metrics, stop };
     let serving = async {
-        let outcome = tokio::select! {
-            () = stop.notified() => Ok(()),
-            () = handle.stopped() => Err(anyhow!(NETWORK_FAULT)),
-            failure = operate => failure,
-        };
-        // That takes a moment, in which the relay must go on carrying the goodbyes.
-        tokio::task::spawn_blocking(move || drop(server)).await.ok();
+        let outcome = operate(server, listener, desk, announce(&handle, &writes, &identity, relay_url, json)).await;
         writes.close();
         outcome
     };
     let (outcome, last_commit) = tokio::join!(serving, writes.write_until_closed(database, &handle));
     outcome?;
     last_commit.map_err(|error| anyhow!("The server has stopped, and its last changes were not stored. {error}"))
+}
+
+/// Runs `opening`, and then takes the operator's orders until a stop or a fault. It ends every link.
+pub(crate) async fn operate<S: Service>(
+    server: Server<S>,
+    listener: TcpListener,
+    desk: Desk,
+    opening: impl Future<Output = Result<()>>,
+) -> Result<()> {
+    let desk = Arc::new(desk);
+    let handle = server.handle();
+    let take_orders = async {
+        opening.await?;
+        let failure = admin::serve(listener, desk.clone()).await;
+        bail!("The status page stopped ({failure:?}). Start the server again.")
+    };
+    let outcome = tokio::select! {
+        () = desk.stop.notified() => Ok(()),
+        () = handle.stopped() => Err(anyhow!(NETWORK_FAULT)),
+        failure = take_orders => failure,
+    };
+    // That takes a moment, in which the relay must go on carrying the goodbyes.
+    tokio::task::spawn_blocking(move || drop(server)).await.ok();
+    outcome
 }
 
 pub(crate) fn check_port(asked_for: Option<u16>, last: u16, bound: u16) -> Result<()> {
@@ -108,25 +125,26 @@ pub(crate) fn check_port(asked_for: Option<u16>, last: u16, bound: u16) -> Resul
 }
 
 /// Prints the codes, once what they lead to is stored.
-async fn announce(desk: &Desk, identity: &Identity, relay: Option<Relay>, json: bool) -> Result<()> {
-    let first_party = desk.server.with(PartyServer::first_code).await.context(NETWORK_FAULT)?;
-    if let Some(Err(error)) = desk.writes.committed().await {
+async fn announce(server: &ServerHandle, writes: &WriteQueue, identity: &Identity, relay: Option<Relay>, json: bool) -> Result<()> {
+    let first_party = server.with(PartyServer::first_code).await.context(NETWORK_FAULT)?;
+    if let Some(Err(error)) = writes.committed().await {
         bail!("The first party was not stored. {error}");
     }
-    let code = desk.server.invite(first_party).await.to_string();
-    let own = desk.server.invite(identity.pass).await.to_string();
-    let page = format!("http://{}/", identity.admin);
+    let code = server.invite(first_party).await.to_string();
+    let own = server.invite(identity.pass).await.to_string();
 
     announce_relay(json, relay);
     tell(json, json!({ "event": "invite", "code": code }), format!("The code of the first party: {code}"));
     tell(json, json!({ "event": "server", "code": own }), format!("The code that opens a party of one's own: {own}"));
-    tell(
-        json,
-        json!({ "event": "admin", "url": page }),
-        format!("The status page is at {page} and needs a token: run kh2coop-server page"),
-    );
+    announce_page(json, identity.admin, "kh2coop-server page");
     tracing::info!(version = env!("CARGO_PKG_VERSION"), port = identity.port, admin = %identity.admin, "serving");
     Ok(())
+}
+
+pub(crate) fn announce_page(json: bool, address: SocketAddr, command: &str) {
+    let page = format!("http://{address}/");
+    let text = format!("The status page is at {page} and needs a token: run {command}");
+    tell(json, json!({ "event": "admin", "url": page }), text);
 }
 
 pub(crate) fn announce_relay(json: bool, relay: Option<Relay>) {
@@ -140,7 +158,7 @@ pub(crate) fn tell(json: bool, event: serde_json::Value, text: String) {
     coop_process::stdout().line(if json { event.to_string() } else { text });
 }
 
-async fn listen(wanted: Option<SocketAddr>, last_port: u16) -> Result<TcpListener> {
+pub(crate) async fn listen(wanted: Option<SocketAddr>, last_port: u16) -> Result<TcpListener> {
     let listener = match (wanted, TcpListener::bind(wanted.unwrap_or((Ipv4Addr::LOCALHOST, last_port).into())).await) {
         (None, Err(_)) => TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await,
         (_, listener) => listener,
@@ -187,5 +205,9 @@ impl Keeper<ServerNote> for Notes {
 
     fn worked(&mut self, time: Duration) {
         self.metrics.note_work(time);
+    }
+
+    fn ticked(&mut self, time: Duration) {
+        self.metrics.note_tick(time);
     }
 }

@@ -2,12 +2,14 @@
 
 use coop_party::{ChatLine, Game, Name, Request, Ruling, TextError, Travel, is_blank, plain, seam};
 
+use crate::AccountProof;
+
 const MAX_LINE_BYTES: usize = 4096;
 /// Of a line that is no command, this many characters are quoted back.
 const QUOTED_CHARACTERS: usize = 40;
 const COMMANDS: &str = "/state, /say TEXT, /name NAME, /bot on|off, /propose MODE [TIER], /yes, /no, /go ZONE|NAME, \
                         /travel together|free, /skip, /call, /rules, /kick NAME, /ban NAME, /unban NAME, /lock, /unlock, \
-                        /newcode, /host [new], /join CODE, /watch CODE, /rejoin, /leave, /end, /resync, /report, /quit";
+                        /newcode, /host [new], /join CODE, /link LINK_CODE, /recover WORDS, /watch CODE, /rejoin, /leave, /end, /resync, /report, /quit";
 
 /// A command that is for the program around the session to carry out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +37,7 @@ pub(crate) enum Command {
     Host,
     HostNew,
     Join(String),
+    Prove(AccountProof),
     Watch(String),
     Rejoin,
     Leave,
@@ -149,6 +152,8 @@ fn parse_engine_command(word: &str, rest: &str, game: &dyn Game) -> Result<Optio
         ("join" | "watch", []) => return Err(CommandError::CodeMissing(word.into())),
         ("join", _) => Command::Join(rest.into()),
         ("watch", _) => Command::Watch(rest.into()),
+        ("link", [_, ..]) => Command::Prove(AccountProof::LinkCode(rest.into())),
+        ("recover", [_, ..]) => Command::Prove(AccountProof::RecoveryPhrase(rest.into())),
         ("rejoin", []) => Command::Rejoin,
         ("leave", []) => Command::Leave,
         ("end", []) => Command::End,

@@ -4,8 +4,10 @@ use std::time::Duration;
 
 use coop_net::Node;
 use coop_party::seam::{Avatar, LinkQuality, Loadout, Location, Price};
-use coop_party::{Game, Member, MemberRecord, Outcome, Phase, Scaling, Seat, Share, Time, Travel, whereabouts};
-use coop_realm::{Neighbour, Visitor, VisitorStatus};
+use coop_party::{Game, MAX_SEATS, Member, MemberRecord, Outcome, Phase, Scaling, Seat, Share, Time, Travel, whereabouts};
+use coop_realm::{Companion, Visitor, VisitorStatus};
+
+use crate::HudRealm;
 
 /// Where this player stands.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -26,7 +28,7 @@ pub enum Standing {
     Joining,
     /// In a party, with none.
     Guest,
-    /// In a realm's plaza.
+    /// Logged in to a realm.
     InRealm,
 }
 
@@ -40,8 +42,8 @@ pub struct Hud {
     pub phase: Phase,
     /// In the order of their seats, this player included.
     pub members: Vec<HudMember>,
-    /// In a realm: the others in this copy of the plaza.
-    pub nearby: Vec<HudNeighbour>,
+    /// While the player is in one.
+    pub realm: Option<HudRealm>,
     /// The run that waits for answers.
     pub proposal: Option<HudProposal>,
     /// A fallen ally is within reach.
@@ -132,14 +134,28 @@ pub struct HudMember {
     pub answer: Option<bool>,
 }
 
-/// Another player in a realm's plaza.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct HudNeighbour {
-    /// That of their [`Puppet`](crate::Puppet). In a plaza, seats go far beyond [`MAX_SEATS`](crate::MAX_SEATS).
-    pub seat: Seat,
-    /// No other account has one that looks like it.
-    pub name: String,
+impl HudMember {
+    fn of_companion(companion: &Companion, ping: Duration, game: &dyn Game) -> Self {
+        /// No zone of a realm has so many players, so a seat from here on is of no puppet.
+        const ELSEWHERE: usize = 250;
+        Self {
+            seat: companion.seat.unwrap_or(Seat::from((ELSEWHERE + companion.seat_in_party.index() % MAX_SEATS) as u8)),
+            name: companion.name.clone(),
+            is_me: companion.is_me,
+            leads: companion.leads,
+            founder: false,
+            connected: companion.is_online,
+            down: companion.avatar.flags.down,
+            on_run: companion.on_run,
+            zone: companion.zone(game),
+            destination: companion.location,
+            loadout: companion.loadout,
+            avatar: companion.avatar,
+            ping,
+            link: None,
+            answer: companion.answer,
+        }
+    }
 }
 
 /// A run that waits for answers.
@@ -183,34 +199,43 @@ impl Hud {
         self.members.iter().filter(|member| member.connected && !member.is_me)
     }
 
-    /// `None` before the first login.
-    pub(crate) fn of_visitor(visitor: &Visitor, game: &dyn Game) -> Option<Self> {
-        let (seat, location, avatar) = visitor.me()?;
-        let me = HudMember {
-            seat,
-            name: visitor.name().into(),
-            is_me: true,
-            leads: false,
-            founder: false,
-            connected: true,
-            down: false,
-            on_run: false,
-            zone: game.name_of(location).unwrap_or_default(),
-            destination: Some(location),
-            loadout: Loadout::default(),
-            avatar,
-            ping: visitor.round_trip(),
-            link: None,
-            answer: None,
-        };
-        let nearby = visitor.neighbours().into_iter().map(|Neighbour { seat, name }| HudNeighbour { seat, name });
-        Some(Self {
+    pub(crate) fn of_visitor(now: Time, visitor: &Visitor, game: &dyn Game) -> Self {
+        let standing = visitor.standing();
+        let mut realm = HudRealm::of(&standing);
+        let reconnecting = *visitor.status() != VisitorStatus::LoggedIn;
+        if let Some(member) = visitor.member().filter(|member| member.me().is_some()) {
+            realm.is_player_run = true;
+            return Self { realm: Some(realm), reconnecting, ..Self::read(now, Standing::InRealm, member, |_| None, game) };
+        }
+        let members = Vec::from_iter(standing.party.iter().map(|it| HudMember::of_companion(it, standing.round_trip, game)));
+        let proposal = standing.proposal.map(|it| HudProposal {
+            by: it.by,
+            title: it.title,
+            time_left: it.time_left,
+            share_left: it.time_left.div_duration_f32(coop_party::PROPOSAL_WAIT),
+            unanswered: visitor.owes_answer(),
+            price: it.price,
+            scaling: it.scaling,
+        });
+        let revive = standing.revive.and_then(|prompt| {
+            let ally = members.iter().find(|member| member.seat == prompt.seat)?;
+            Some(HudRevive { name: ally.name.clone(), progress: prompt.progress })
+        });
+        Self {
             standing: Standing::InRealm,
-            members: vec![me],
-            nearby: nearby.collect(),
-            reconnecting: *visitor.status() != VisitorStatus::LoggedIn,
+            phase: standing.phase,
+            members,
+            realm: Some(realm),
+            proposal,
+            revive,
+            outcome: standing.outcome,
+            waiting: standing.is_held,
+            reconnecting,
+            scaling: standing.scaling,
+            portals: standing.portals,
+            shares: standing.shares,
             ..Self::default()
-        })
+        }
     }
 
     pub(crate) fn read(
@@ -248,7 +273,7 @@ impl Hud {
             standing,
             phase: record.phase,
             members: members.collect(),
-            nearby: Vec::new(),
+            realm: None,
             proposal: record.proposal.map(|it| HudProposal {
                 by: name(it.by),
                 title: game.title_of(it.location).unwrap_or_default(),

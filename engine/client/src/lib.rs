@@ -11,7 +11,7 @@
 //! | Learn what it should show | [`Orders`], [`ZoneOrders`], [`Role`], [`Puppet`], [`Claim`] |
 //! | Share things of the game's own | [`Signal`], [`Attribute`] |
 //! | Store rewards exactly once | [`Vault`], [`Reward`] |
-//! | Talk to the player | [`Event`], [`Hud`], [`Session::command`] |
+//! | Talk to the player | [`Event`], [`Hud`], [`Session::command`], [`RealmMenu`] |
 //!
 //! # What is promised
 //!
@@ -26,6 +26,7 @@
 mod console;
 mod data;
 mod hud;
+mod realm;
 mod rehearsal;
 mod reports;
 mod session;
@@ -44,6 +45,7 @@ pub use coop_party::{
     Outcome, Phase, PlayerKey, Revision, Reward, RewardId, Scaling, Seat, Share, State, Transfer, Travel, Vault, plain,
 };
 pub use data::{DataDir, DataError};
-pub use hud::{Hud, HudMember, HudNeighbour, HudProposal, HudRevive, HudScene, Standing};
+pub use hud::{Hud, HudMember, HudProposal, HudRevive, HudScene, Standing};
+pub use realm::{HudNeighbour, HudRealm, RealmMenu, RealmPage};
 pub use rehearsal::Rehearsal;
 pub use session::{AccountProof, Options, Session};

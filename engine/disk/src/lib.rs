@@ -8,6 +8,7 @@ mod error;
 mod format;
 mod receipts;
 mod report;
+mod settings;
 mod whole;
 mod writer;
 
@@ -19,6 +20,7 @@ pub use encoding::decode_text;
 pub use error::DiskError;
 pub use format::{Format, remove_stored};
 pub use report::{ReportError, read_report, write_report};
+pub use settings::SettingsFile;
 pub use whole::{follow_links, rename_durably, temporary_of, write_private, write_whole};
 pub use writer::Writer;
 

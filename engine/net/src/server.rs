@@ -29,6 +29,8 @@ pub trait Keeper<Note>: Send + 'static {
     fn note(&mut self, note: Note);
     /// The server has taken this long over a packet, and the ticks that were due with it.
     fn worked(&mut self, time: Duration);
+    /// The same for the ticks alone.
+    fn ticked(&mut self, _time: Duration) {}
 }
 
 /// Dropping it gives the keeper every party's last state and ends their links, which takes a moment.
@@ -165,8 +167,12 @@ impl<S: Service, K: Keeper<S::Note>> ServerDriver<S, K> {
                 Wake::Input(input) => self.take(now, input),
                 Wake::Timer => {}
             }
+            let tick_began = (now >= self.service.poll_timeout()).then(Instant::now);
             self.service.handle_timeout(now);
             self.flush();
+            if let Some(began) = tick_began {
+                self.keeper.ticked(began.elapsed());
+            }
             self.keeper.worked(began.elapsed());
         }
         drop(input_queue);

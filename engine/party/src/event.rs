@@ -16,6 +16,13 @@ pub struct Share {
     pub damage: u64,
 }
 
+#[doc(hidden)]
+impl Share {
+    pub fn new(name: &str, damage: u64) -> Self {
+        Self { name: name.into(), damage }
+    }
+}
+
 /// To whom a line of chat in a realm went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -23,6 +30,8 @@ pub struct Share {
 pub enum ChatChannel {
     /// All who are in the speaker's zone.
     Zone,
+    /// The speaker's party.
+    Party,
     /// One player.
     Whisper,
 }
@@ -82,6 +91,22 @@ pub enum Event {
         /// Only in a realm.
         #[serde(skip_serializing_if = "Option::is_none")]
         channel: Option<ChatChannel>,
+    },
+    /// In a realm: another player asks this one to join them.
+    #[non_exhaustive]
+    Invited {
+        /// That player's name.
+        name: String,
+        /// To what: "party".
+        kind: &'static str,
+    },
+    /// In a realm: a player in this zone makes a gesture, perhaps this one.
+    #[non_exhaustive]
+    Emote {
+        /// The player's name.
+        name: String,
+        /// What they do, such as "waves".
+        action: &'static str,
     },
     /// `name` proposes a run.
     #[non_exhaustive]
@@ -255,6 +280,44 @@ impl Event {
         Self::Chat { name: name.into(), text: text.into(), channel: Some(channel) }
     }
 
+    pub fn invited(name: &str) -> Self {
+        Self::Invited { name: name.into(), kind: "party" }
+    }
+
+    pub fn emote(name: &str, action: &'static str) -> Self {
+        Self::Emote { name: name.into(), action }
+    }
+
+    pub fn membership(name: &str, has_joined: bool) -> Self {
+        let name = name.into();
+        if has_joined { Self::MemberJoined { name } } else { Self::MemberLeft { name } }
+    }
+
+    pub fn proposal(name: &str, zone: String, title: &str) -> Self {
+        Self::Proposal { name: name.into(), zone, title: title.into() }
+    }
+
+    pub fn enemy_died(id: String) -> Self {
+        Self::EnemyDied { id }
+    }
+
+    pub fn reward(id: impl ToString) -> Self {
+        Self::Reward { id: id.to_string() }
+    }
+
+    pub fn fall(name: &str, is_down: bool) -> Self {
+        let name = name.into();
+        if is_down { Self::KnockedOut { name } } else { Self::Revived { name } }
+    }
+
+    pub fn encounter_cleared(damage: Vec<Share>) -> Self {
+        Self::EncounterCleared { damage }
+    }
+
+    pub fn desync(message: String) -> Self {
+        Self::Desync { message }
+    }
+
     pub fn zone_entered(zone: String) -> Self {
         Self::ZoneEntered { zone }
     }
@@ -273,6 +336,9 @@ impl std::fmt::Display for Event {
             Self::MemberLeft { name } => write!(f, "{name} left the party."),
             Self::LoggedIn { name, character } => write!(f, "You are in the realm as {name}, and play {character}."),
             Self::Chat { name, text, channel: Some(ChatChannel::Whisper) } => write!(f, "{name} whispers: {text}"),
+            Self::Chat { name, text, channel: Some(ChatChannel::Party) } => write!(f, "{name}, to the party: {text}"),
+            Self::Invited { name, .. } => write!(f, "{name} invites you to their party."),
+            Self::Emote { name, action } => write!(f, "{name} {action}."),
             Self::Chat { name, text, .. } => write!(f, "{name}: {text}"),
             Self::Proposal { name, title, .. } => write!(f, "{name} proposes: {title}."),
             Self::ZoneEntered { zone } => write!(f, "Entered: {zone}."),

@@ -17,7 +17,8 @@
 //! | `storage` | Keeping the [`StoredParty`] on the hub's disk and on every member's |
 //!
 //! Around those, a [`Peer`] links one process's member to the hub of the moment, and runs that hub if need be. A
-//! [`PartyServer`] runs many hubs and no member, and an [`EchoParty`] one hub for a player who is alone. In
+//! [`PartyServer`] runs many hubs and no member, a [`SeededParty`] one for a realm, and an [`EchoParty`] one for
+//! a player who is alone. In
 //! all of them time and packets come in through `handle_*`, and packets leave through `poll_*`.
 //!
 //! Start at [`seam`], then [`Member::frame`], then [`Hub::handle_packet`].
@@ -62,9 +63,10 @@ mod member;
 mod overview;
 mod peer;
 mod rehearsal;
+mod seeded;
 mod server;
 
-pub use admission::Allowances;
+pub use admission::{Allowances, SEAT_HOLD};
 pub use context::{HubConfig, HubOutput, MemberConfig};
 pub use coop_ledger::{
     AccountUpdate, Discard, PlaythroughId, Receipt, Revision, Reward, RewardId, Shelf, StoredAccount, Transfer,
@@ -78,20 +80,21 @@ pub use coop_zone::seam::{ClaimId, Health, Outcome, Scaling};
 pub use coop_zone::{Starvation, kill_reward_id};
 pub use diagnostics::{DiagnosticReport, Diagnostics, LinkStats, LogEntry};
 pub use event::{Announcement, ChatChannel, Event, Share};
-pub use fights::RevivePrompt;
+pub use fights::{Revival, RevivePrompt, VICTORY_PAUSE, WIPE_GRACE};
 pub use hub::Hub;
 pub use identity::{GameIdentity, Mismatch, Mod};
 pub use ids::{LinkId, MAX_SEATS, PartySecret, Seat};
 pub use member::{Delivery, LinkLoss, Member, Request, Route, Status};
 pub use message::Ruling;
 pub use names::{NameError, is_blank, likenesses, pick_player};
-pub use overview::{read_realm_state, read_state, whereabouts};
+pub use overview::{RealmOverview, RealmPlayer, read_realm_state, read_state, whereabouts};
 pub use peer::{Guests, Peer, PeerOutput, PortId};
-pub use reasons::{Ending, Goodbye};
-pub use record::{MemberRecord, PartyRecord, Proposal, Rules, Run, Scene};
+pub use reasons::{Cancellation, Ending, Goodbye};
+pub use record::{BARRIER_WAIT, MemberRecord, PartyRecord, Proposal, Rules, Run, Scene};
 pub use rehearsal::{ECHO_DELAY, EchoParty};
-pub use runs::PROPOSAL_WAIT;
+pub use runs::{PROPOSAL_WAIT, Verdict, verdict};
 pub use seam::{Game, Phase, Travel};
+pub use seeded::{Seed, SeededParty};
 pub use server::{
     BanStatus, Operator, OrderError, PartyId, PartyServer, PartyServerConfig, PartyStatus, PlayerStatus, ServerNote,
     ServerOutput, StoredServerParty,

@@ -25,9 +25,9 @@ pub enum NameError {
     Several(Vec<(PlayerKey, Name)>),
 }
 
-/// Whether `name` has nothing in it that can be seen.
+/// Whether `name` has nothing in it that can be seen, but for the `@` that may go before any name.
 pub fn is_blank(name: &str) -> bool {
-    visible(name).is_empty()
+    visible(name).trim_start_matches('@').is_empty()
 }
 
 /// Returns `wanted`. If it looks like a name in `taken`, adds the first free number from `first_number` up.
@@ -93,8 +93,9 @@ fn are_alike(one: &str, other: &str) -> bool {
 /// A capital I looks like an l, and is also an i. So case is dropped before shapes are compared, and also after.
 pub fn likenesses(name: &str) -> [String; 2] {
     let skeleton = |text: &str| String::from_iter(unicode_security::skeleton(text));
-    let name = visible(name.trim_start_matches('@'));
-    [skeleton(&name.to_lowercase()), skeleton(&name).to_lowercase()]
+    let name = visible(name);
+    let name = name.trim_start_matches('@');
+    [skeleton(&name.to_lowercase()), skeleton(name).to_lowercase()]
 }
 
 fn visible(text: &str) -> String {

@@ -1,9 +1,11 @@
 //! A member's and its game's view of the party, in names, for a HUD and for `/state`.
 
+use coop_wire::InstanceId;
+
 use crate::ids::Seat;
 use crate::member::Member;
 use crate::record::{MemberRecord, PartyRecord};
-use crate::seam::{Game, Inspection, LinkQuality, Phase, Scaling, Travel};
+use crate::seam::{Game, Inspection, LinkQuality, Phase, Scaling, SeenEnemy, Travel};
 use crate::state::{State, StateEnemy, StateInRealm, StateMember, StateNeighbour};
 
 const LOADING: &str = "loading";
@@ -26,14 +28,6 @@ pub fn read_state(member: &Member, game: &dyn Game, link_of: impl Fn(&MemberReco
     if let Some(record) = record {
         members.extend(record.connected().map(|player| describe(member, record, player, game, &seen, link_of(player))));
     }
-    let enemies = seen.enemies.into_iter().map(|enemy| StateEnemy {
-        id: instance.label(enemy.id),
-        kind: enemy.kind,
-        boss: enemy.boss,
-        hp: enemy.hp.now,
-        max_hp: enemy.hp.max,
-        position: enemy.position.to_array(),
-    });
     State {
         name: member.name().into(),
         phase: record.map(|record| record.phase).unwrap_or_default(),
@@ -46,44 +40,79 @@ pub fn read_state(member: &Member, game: &dyn Game, link_of: impl Fn(&MemberReco
         editor: record.and_then(|record| record.member(seen.editor?)).map(name),
         layout: seen.layout,
         members,
-        enemies: enemies.collect(),
+        enemies: describe_enemies(instance, seen.enemies),
         profile: seen.profile,
         realm: None,
     }
 }
 
-/// The same in a realm's plaza, given the seat and the name of this player and of each other.
-pub fn read_realm_state((seat, name): (Seat, &str), others: &[(Seat, String)], game: &dyn Game) -> State {
+/// What a visitor knows of where they are in a realm.
+pub struct RealmOverview {
+    pub name: String,
+    pub phase: Phase,
+    pub leader: Option<String>,
+    pub instance: InstanceId,
+    pub scaling: Scaling,
+    pub portals: Option<u8>,
+    pub members: Vec<RealmPlayer>,
+    /// The others in the zone, each with the seat in which the game may show them.
+    pub others: Vec<(Seat, String)>,
+}
+
+/// One of a realm's party.
+pub struct RealmPlayer {
+    pub name: String,
+    pub zone: String,
+    /// In the game, if they are in the same zone.
+    pub seat: Option<Seat>,
+}
+
+/// As [`read_state`], in a zone that a realm's server owns.
+pub fn read_realm_state(overview: RealmOverview, game: &dyn Game) -> State {
     let seen = game.inspect();
     let zone = seen.zone.unwrap_or_else(|| LOADING.into());
     let shown = |seat: Seat| seen.players.iter().find(|shown| shown.seat == seat);
-    let me = shown(seat).map(|me| StateMember {
-        name: name.into(),
-        zone: zone.clone(),
-        hp: me.hp.now,
-        max_hp: me.hp.max,
-        position: me.position.to_array(),
-        link: None,
-    });
-    let neighbour = |(seat, name): &(Seat, String)| {
-        Some(StateNeighbour { name: name.clone(), position: shown(*seat)?.position.into() })
+    let member = |player: RealmPlayer| {
+        let body = player.seat.and_then(shown);
+        let hp = body.map(|body| body.hp).unwrap_or_default();
+        let zone = match (body, player.seat) {
+            (Some(_), _) => zone.clone(),
+            (None, Some(_)) => LOADING.into(),
+            (None, None) => player.zone,
+        };
+        let position = body.map(|body| body.position.into()).unwrap_or_default();
+        StateMember { name: player.name, zone, hp: hp.now, max_hp: hp.max, position, link: None }
     };
+    let neighbour = |(seat, name)| Some(StateNeighbour { name, position: shown(seat)?.position.into() });
+    let nearby = overview.others.into_iter().filter_map(neighbour).collect();
     State {
-        name: name.into(),
-        phase: Phase::default(),
-        leader: None,
+        name: overview.name,
+        phase: overview.phase,
+        leader: overview.leader,
         travel: Travel::default(),
         owner: None,
-        scaling: Scaling::default(),
-        portals: None,
+        scaling: overview.scaling,
+        portals: overview.portals,
         editor: None,
         layout: seen.layout,
-        members: me.into_iter().collect(),
-        enemies: Vec::new(),
-        realm: Some(StateInRealm { nearby: others.iter().filter_map(neighbour).collect(), server_run: true }),
+        members: overview.members.into_iter().map(member).collect(),
+        enemies: describe_enemies(overview.instance, seen.enemies),
+        realm: Some(StateInRealm { nearby, server_run: true }),
         profile: seen.profile,
         zone,
     }
+}
+
+fn describe_enemies(instance: InstanceId, seen: Vec<SeenEnemy>) -> Vec<StateEnemy> {
+    let describe = |enemy: SeenEnemy| StateEnemy {
+        id: instance.label(enemy.id),
+        kind: enemy.kind,
+        boss: enemy.boss,
+        hp: enemy.hp.now,
+        max_hp: enemy.hp.max,
+        position: enemy.position.to_array(),
+    };
+    seen.into_iter().map(describe).collect()
 }
 
 fn describe(

@@ -14,7 +14,7 @@ use crate::ids::{MAX_SEATS, PartySecret, Seat, Seats};
 use crate::seam::{Loadout, Phase, SceneId, Story, Terms, Travel};
 
 /// Nobody waits longer than this at a load barrier.
-pub(crate) const BARRIER_WAIT: Duration = Duration::from_secs(5);
+pub const BARRIER_WAIT: Duration = Duration::from_secs(5);
 
 /// The host's settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -116,7 +116,7 @@ impl ZoneRecord {
 /// A run that waits for answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Proposal {
-    pub(crate) serial: u32,
+    pub serial: u32,
     pub location: Location,
     pub terms: Terms,
     pub by: Seat,
@@ -127,12 +127,17 @@ pub struct Proposal {
 }
 
 impl Proposal {
+    /// Nobody has answered it yet.
+    pub fn new(serial: u32, location: Location, terms: Terms, by: Seat) -> Self {
+        Self { serial, location, terms, by, yes: Seats::default(), no: Seats::default(), fee: None }
+    }
+
     pub fn answer_of(&self, seat: Seat) -> Option<bool> {
         let has_answered = self.yes.contains(seat) || self.no.contains(seat);
         has_answered.then(|| self.yes.contains(seat))
     }
 
-    pub(crate) fn set_answer(&mut self, seat: Seat, answer: Option<bool>) {
+    pub fn set_answer(&mut self, seat: Seat, answer: Option<bool>) {
         self.yes.remove(seat);
         self.no.remove(seat);
         match answer {

@@ -31,6 +31,14 @@ pub struct State {
     pub(crate) realm: Option<StateInRealm>,
 }
 
+impl State {
+    /// For a party in a realm whose zones its players' games own.
+    #[doc(hidden)]
+    pub fn in_a_realm(self) -> Self {
+        Self { realm: Some(StateInRealm { nearby: Vec::new(), server_run: false }), ..self }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct StateInRealm {
     /// The others whom the game shows.

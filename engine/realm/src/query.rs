@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use coop_party::seam::Price;
+use coop_party::{Reward, RewardId};
 use coop_wire::{ChatLine, Name, PlayerKey};
 use serde::{Deserialize, Serialize};
 
-use crate::message::{AccountRequest, Character, Proof, Reply, Sanction};
+use crate::message::{AccountRequest, Character, FileKind, Proof, Reply, RewardCount, Sanction, Slot};
 use crate::reasons::{Refusal, Rejection};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,6 +16,14 @@ pub struct AccountId(pub i64);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct QueryId(pub(crate) u64);
+
+/// No start of a node gives one that another has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PartyId(pub i64);
+
+/// Likewise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RunId(pub i64);
 
 /// One login's right to an account. A newer login has a higher number, and the older one's requests are then refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,8 +53,9 @@ pub enum Query {
         key: PlayerKey,
         name: Name,
         proof: Option<Proof>,
-        /// Its address has not made too many accounts.
-        may_create: bool,
+        /// Why it gets no new account, if it has none and no proof.
+        as_newcomer: Option<Refusal>,
+        rewards_heard: Option<RewardCount>,
     },
     Request {
         lease: Lease,
@@ -52,14 +63,52 @@ pub enum Query {
         /// For a report: what its sender has last heard from the other.
         lines: Vec<ChatLine>,
     },
+    StoreSave {
+        lease: Lease,
+        slot: Slot,
+        save: Vec<u8>,
+    },
+    /// Even a free run is asked for, so that none starts while nothing could be stored.
+    StartRun(Option<Payment>),
+    /// It may be asked again after a failure, so each entry must count only once.
+    Record(Vec<Entry>),
+}
+
+/// The price is taken, and held until an [`Entry`] settles it. What is still held at a node's start is given back.
+#[derive(Clone, Copy, Debug)]
+pub struct Payment {
+    pub run: RunId,
+    pub payer: Lease,
+    pub price: Price,
+}
+
+/// What the node has decided by itself. It needs no lease.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Entry {
+    Reward(AccountId, Slot, Reward),
+    FeeSpent(RunId),
+    FeeReturned(RunId),
+    /// So that a party finds itself again after a restart.
+    Party(AccountId, Option<PartyId>),
+}
+
+/// What a [`Query::Record`] has done to one account.
+#[derive(Debug)]
+pub struct Paid {
+    pub account: AccountId,
+    pub character: Character,
+    pub rewards: Vec<Reward>,
+    pub count: RewardCount,
 }
 
 #[derive(Debug)]
 pub enum Answer {
     LoggedIn(Account),
     Done(Done),
-    /// The account, as JSON.
-    Exported(String),
+    File(FileKind, Vec<u8>),
+    /// With the payer's character, if there is one.
+    Started(Option<(AccountId, Character)>),
+    Recorded(Vec<Paid>),
     /// Nothing has changed, and the link goes on.
     Rejected(Rejection),
     /// The link ends.
@@ -72,11 +121,16 @@ pub struct Account {
     pub lease: Lease,
     pub name: Name,
     pub is_new: bool,
+    pub is_moderator: bool,
     pub character: Character,
     /// Those who have added this player too.
     pub friends: BTreeSet<AccountId>,
     pub blocked: BTreeSet<AccountId>,
     pub mute: Option<Sanction>,
+    pub party: Option<PartyId>,
+    pub rewards: RewardCount,
+    /// The last of those since the login's `rewards_heard`.
+    pub unheard_rewards: Vec<RewardId>,
 }
 
 #[derive(Debug)]

@@ -18,6 +18,7 @@ pub enum Refusal {
     NameTaken(Name),
     BlankName,
     TooManyNewAccounts,
+    NeedsInvitation,
     WrongLinkCode,
     WrongRecoveryPhrase,
     /// A proof came with a key that belongs to this other account.
@@ -28,6 +29,13 @@ pub enum Refusal {
     DatabaseAway,
     Stopping,
     Silent,
+    LoggedOut,
+}
+
+impl From<WireError> for Refusal {
+    fn from(error: WireError) -> Self {
+        Self::BadPacket(error)
+    }
 }
 
 impl Refusal {
@@ -53,10 +61,45 @@ pub enum Rejection {
     CharacterInPlay,
     /// In the game's own words.
     ByTheGame(ChatLine),
+    /// Likewise.
+    Save(ChatLine),
+    NoSave,
     NotYourName,
     DeletionWhileSanctioned,
     NotAModerator,
     IsAModerator(Name),
     NoSuchReport,
     DatabaseAway,
+
+    NotTheLeader,
+    NotInAParty,
+    NotInYourParty(Name),
+    InYourParty(Name),
+    PartyIsFull,
+    /// It is full or gone, or one of it and the player have blocked each other.
+    NoRoomFor,
+    HasAnInvitation(Name),
+    NoInvitation,
+    NotOnTheBoard(Name),
+    NoProposal,
+    ProposalIsOpen,
+    RunIsOn,
+    NoPortalsLeft,
+    OnARun,
+    InThePlaza,
+}
+
+impl Rejection {
+    pub fn by_the_game(why: String) -> Self {
+        Self::ByTheGame(ChatLine::shortened(&why))
+    }
+}
+
+/// Why a hit does not count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Foul {
+    NoSuchAttack,
+    TooStrong,
+    TooFast,
+    OutOfReach,
 }

@@ -1,30 +1,126 @@
 //! What a realm needs to know of its game, and its limits.
 
-use coop_party::seam::{GameInfo, Loadout, Location};
+use std::time::Duration;
+
+use coop_party::seam::{GameInfo, Hit, Loadout, Location, Price, Puppet, Report, Terms, ZoneOrders};
+use coop_party::{Reward, Seat};
+use coop_wire::{ChatLine, Name};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::reasons::Foul;
 
 /// For one account.
 pub const MAX_CHARACTERS: u8 = 8;
 pub const MAX_KEYS: usize = 8;
 /// Of friends, and likewise of blocked players.
 pub const MAX_CONTACTS: usize = 200;
+pub(crate) const MAX_SAVE_BYTES: usize = 128 * 1024;
+pub(crate) const INVITATION_WAIT: Duration = Duration::from_secs(30);
+
+/// A kind of adventure, for a menu.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mode {
+    /// For `/propose`.
+    pub word: Name,
+    pub title: ChatLine,
+    /// They go from 1 to this.
+    pub tiers: u8,
+}
+
+/// One adventure.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Offer {
+    pub location: Location,
+    pub title: ChatLine,
+    pub terms: Terms,
+}
 
 /// A game's rules, with no graphics. A profile is the game's own text, which only these methods read or write.
+///
+/// Each error is for the player to read, and says why nothing has changed.
 pub trait RealmGame: Send + Sync + 'static {
     /// Players must have the same game, build and mods.
     fn info(&self) -> GameInfo;
 
     fn plaza(&self) -> Location;
 
-    /// The profile of a new character: of `archetype`, or of the game's first. An error lists those that there are.
+    /// In units a second, over the ground. No player can keep up more.
+    fn pace(&self) -> f32 {
+        self.info().top_speed
+    }
+
+    /// Sets the story and the party's attributes that all players follow, as a founder's game would.
+    fn report_seed(&self, _report: &mut Report) {}
+
+    /// The profile of a new character: of `archetype`, or of the game's first.
     fn new_character(&self, archetype: Option<&str>) -> Result<String, String>;
 
-    /// Carries out a console line of the game's own, such as a purchase. Returns the new profile, and what to tell the
-    /// player. An error says why nothing has changed.
-    fn act(&self, profile: &str, line: &str) -> Result<(String, String), String>;
+    /// The names of those.
+    fn archetypes(&self) -> Vec<Name>;
 
     /// A few words for a list, such as "Ember, level 3".
     fn describe(&self, profile: &str) -> String;
 
+    /// The same at more length, for a player who looks at another.
+    fn inspect(&self, profile: &str) -> String {
+        self.describe(profile)
+    }
+
     /// What other players' games are told of the character.
-    fn loadout(&self, profile: &str) -> Loadout;
+    fn loadout(&self, _profile: &str) -> Loadout {
+        Loadout::default()
+    }
+
+    /// Carries out a console line of the game's own, such as a purchase. Returns the new profile, and what to tell the
+    /// player.
+    fn act(&self, _profile: &str, _line: &str) -> Result<(String, String), String> {
+        Err("That is no command in a realm. See /help.".into())
+    }
+
+    /// For a game whose character is a save: the profile for `save`, if that may replace the `last`.
+    fn accept_save(&self, _last: Option<&[u8]>, _save: &[u8]) -> Result<String, String> {
+        Err("This realm takes no saves. It alone changes a character.".into())
+    }
+
+    fn modes(&self) -> Vec<Mode>;
+
+    fn offer(&self, mode: &str, tier: u8) -> Result<Offer, String>;
+
+    /// The game in which the server runs `location`. With `None` a player's game has to, as in a party.
+    fn open(&self, _location: Location, _seed: u64) -> Option<Box<dyn ServerZone>> {
+        None
+    }
+
+    /// These three return the new profile. They are for games that [open](Self::open) zones.
+    fn collect(&self, profile: &str, _reward: &Reward) -> String {
+        profile.into()
+    }
+
+    fn pay(&self, profile: &str, _price: Price) -> Result<String, String> {
+        Ok(profile.into())
+    }
+
+    fn refund(&self, profile: &str, _price: Price) -> String {
+        profile.into()
+    }
+}
+
+/// One zone, in a game with no player of its own.
+pub trait ServerZone: Send {
+    /// A player's game is loading the zone. Returns where they appear.
+    fn admit(&mut self, seat: Seat) -> Vec3;
+
+    /// They play this character from now on.
+    fn equip(&mut self, seat: Seat, profile: &str);
+
+    /// How far a player has to walk between two points. It is infinite if they cannot.
+    fn way(&self, from: Vec3, to: Vec3) -> f32;
+
+    /// Whether that player could have landed `hit` in the last moments. `now` is on any steady clock.
+    fn judge(&mut self, now: Duration, seat: Seat, hit: Hit) -> Result<(), Foul>;
+
+    /// Obeys `orders`, plays on for `dt` with these `bodies`, and adds its zone to `report`. It reports
+    /// [`GameEvent::Onward`](coop_party::seam::GameEvent::Onward) by itself.
+    fn play(&mut self, now: Duration, dt: Duration, bodies: &[Puppet], orders: &ZoneOrders, report: &mut Report);
 }

@@ -4,9 +4,9 @@ use std::fmt::{Display, Formatter, Result};
 
 use coop_wire::PROTOCOL;
 
-use crate::message::{CharacterEntry, FriendEntry, Penalty, Reply, ReportEntry, Sanction};
+use crate::message::{BoardEntry, CharacterEntry, Emote, FriendEntry, News, Penalty, Reply, ReportEntry, Sanction};
 use crate::query::Span;
-use crate::reasons::{Refusal, Rejection};
+use crate::reasons::{Foul, Refusal, Rejection};
 use crate::rules::{MAX_CHARACTERS, MAX_CONTACTS};
 
 const DATABASE_AWAY: &str =
@@ -30,8 +30,12 @@ impl Display for Refusal {
             ),
             Self::BlankName => f.write_str("Nobody could see that name. Choose another with --name or /name."),
             Self::TooManyNewAccounts => {
-                f.write_str("Too many accounts have been made from your address. Try again in an hour.")
+                f.write_str("Too many accounts have been made from your address, or through a relay. Try again in an hour.")
             }
+            Self::NeedsInvitation => f.write_str(
+                "This realm takes new players only by invitation. Ask its operator for one, and give it as your link code.",
+            ),
+            Self::LoggedOut => f.write_str("You left the realm."),
             Self::WrongLinkCode => {
                 f.write_str("That link code is wrong, used or too old. Type /link on your other PC for a new one.")
             }
@@ -65,12 +69,84 @@ impl Display for Rejection {
             Self::TooManyCharacters => write!(f, "You have {MAX_CHARACTERS} characters already. Delete one first."),
             Self::CharacterInPlay => f.write_str("That character is in play. Pick another first."),
             Self::ByTheGame(why) => why.fmt(f),
+            Self::Save(why) => write!(f, "The realm did not take your save: {why}"),
+            Self::NoSave => f.write_str("This character has no save yet."),
             Self::NotYourName => f.write_str("To delete your account for good, give its name: /deleteaccount NAME."),
-            Self::DeletionWhileSanctioned => f.write_str("You can delete your account once your mute is over."),
+            Self::DeletionWhileSanctioned => f.write_str("You can delete your account once your mute is over, and any report of you is closed or a week old."),
             Self::NotAModerator => f.write_str("Only a moderator can do that."),
             Self::IsAModerator(name) => write!(f, "{name} is a moderator. Only the operator can change that."),
             Self::NoSuchReport => f.write_str("No open report has that number. See /reports."),
             Self::DatabaseAway => f.write_str(DATABASE_AWAY),
+
+            Self::NotTheLeader => f.write_str("Only the party's leader can do that."),
+            Self::NotInAParty => f.write_str("You are in no party. /leave logs out."),
+            Self::NotInYourParty(name) => write!(f, "Nobody in your party is called {name}."),
+            Self::InYourParty(name) => write!(f, "{name} is in your party already."),
+            Self::PartyIsFull => f.write_str("Your party is full."),
+            Self::NoRoomFor => f.write_str("That party has no room for you."),
+            Self::HasAnInvitation(name) => write!(f, "{name} has an invitation to answer. Try again in a moment."),
+            Self::NoInvitation => f.write_str("Nobody has invited you, or that was too long ago."),
+            Self::NotOnTheBoard(name) => write!(f, "{name} leads no party on the board. See /board."),
+            Self::NoProposal => f.write_str("There is no proposal to answer."),
+            Self::ProposalIsOpen => f.write_str("A proposal is open. Answer that first."),
+            Self::RunIsOn => f.write_str("Your party is on a run. Join it with /yes, or wait for its end."),
+            Self::NoPortalsLeft => f.write_str("The run has no portals left."),
+            Self::OnARun => f.write_str("That has to wait until the run is over."),
+            Self::InThePlaza => f.write_str("You are in the plaza already."),
+        }
+    }
+}
+
+impl Display for Foul {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        let why = match self {
+            Self::NoSuchAttack => "your character has no such attack here",
+            Self::TooStrong => "it was stronger than your character",
+            Self::TooFast => "it came too soon after the last",
+            Self::OutOfReach => "it was out of reach, or arrived too late",
+        };
+        write!(f, "The realm did not count a hit: {why}.")
+    }
+}
+
+impl Display for News {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        match self {
+            Self::InvitationSent(name) => write!(f, "{name} has your invitation."),
+            Self::InvitationDeclined(name) => write!(f, "{name} has declined."),
+            Self::Removed => f.write_str("The leader has taken you out of the party."),
+            Self::Posted => f.write_str("Your party is on the board, and anyone can join it."),
+            Self::Unposted => f.write_str("Your party is off the board."),
+            Self::Queued(title) => write!(f, "You are in the queue for {title}."),
+            Self::Unqueued => f.write_str("You are out of the queue."),
+            Self::ProposalCancelled(who, why) => {
+                let who = who.as_ref().map_or("A player who has left", |name| name.as_str());
+                write!(f, "The proposal is cancelled: {who} {why}.")
+            }
+            Self::BackIntoRun { portals_left } => write!(f, "You go back in. Portals left: {portals_left}."),
+            Self::TooFewPortals => f.write_str("There are too few portals left to go back in."),
+            Self::RunEndedUnstored => f.write_str(
+                "The run is over, as the realm has been unable to store anything for too long. It goes on trying.",
+            ),
+            Self::FromOperator(text) => write!(f, "From the server: {text}"),
+        }
+    }
+}
+
+impl Emote {
+    /// As it is typed.
+    pub fn word(self) -> &'static str {
+        self.into()
+    }
+
+    /// It follows a name.
+    pub(crate) fn action(self) -> &'static str {
+        match self {
+            Self::Wave => "waves",
+            Self::Cheer => "cheers",
+            Self::Bow => "bows",
+            Self::Laugh => "laughs",
+            Self::Dance => "dances",
         }
     }
 }
@@ -107,6 +183,8 @@ impl Display for Reply {
             Self::Characters(characters) => list(f, "Your characters", characters),
             Self::Acted(words) => words.fmt(f),
             Self::Inspected(name, description) => write!(f, "{name} plays {description}."),
+            Self::SaveStored => f.write_str("The realm has your save."),
+            Self::Board(entries) => list(f, "Parties that want players", entries),
             Self::Friends(friends) => list(f, "Your friends", friends),
             Self::Befriended(FriendEntry { name, is_mutual: true, .. }) => write!(f, "You and {name} are friends."),
             Self::Befriended(FriendEntry { name, .. }) => write!(f, "{name} is your friend once they add you too."),
@@ -117,7 +195,7 @@ impl Display for Reply {
             Self::LinkCode(code, lasts) => {
                 write!(
                     f,
-                    "Your link code is {code}, once and {lasts}. On your other PC, join with --link and that code."
+                    "Your link code is {code}, once and {lasts}. On your other PC, give it as you join."
                 )
             }
             Self::RecoveryPhrase(phrase) => {
@@ -137,6 +215,12 @@ impl Display for Reply {
 impl Display for CharacterEntry {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         write!(f, "{}. {}{}", self.slot.0, self.description, if self.is_in_play { " (in play)" } else { "" })
+    }
+}
+
+impl Display for BoardEntry {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        write!(f, "{} ({}): {:?}", self.leader, self.players, self.text.as_str())
     }
 }
 

@@ -54,6 +54,10 @@ impl Avatars {
         self.0.remove(&participant);
     }
 
+    pub fn newest(&self, participant: ParticipantId) -> Option<Avatar> {
+        self.0.get(&participant).map(unpack_avatar)
+    }
+
     pub fn position(&self, participant: ParticipantId) -> Option<Vec3> {
         self.0.get(&participant).map(|avatar| PoseRow::of(&avatar.row).position())
     }

@@ -97,6 +97,6 @@ impl Recording {
 
 fn new_hall() -> PartyServer {
     let seed = PartySecret([2; 12]);
-    let config = PartyServerConfig { key: PlayerKey([0; 32]), pass: PASS, seed, max_parties: 256 };
+    let config = PartyServerConfig { key: PlayerKey([0; 32]), pass: PASS, seed, max_parties: 256, welcome: None };
     PartyServer::new(Time::default(), config, Vec::new(), Default::default())
 }

@@ -1,7 +1,7 @@
 //! The operator's commands. They find the running server, and its token, in its data folder.
 
 use std::io::Write;
-use std::net::Ipv4Addr;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
 use std::time::Duration;
 
@@ -9,37 +9,70 @@ use anyhow::{Result, anyhow, ensure};
 use coop_party::{PlayerKey, plain};
 use serde_json::json;
 
-use super::Status;
 use super::orders::Answer;
-use crate::cli::AdminCommand;
+use super::status::{PartiesStatus, RealmStatus, Status};
+use crate::cli::{AdminCommand, Order};
 use crate::identity::Identity;
 use crate::store;
 
 const WAIT: Duration = Duration::from_secs(30);
 
-pub(crate) async fn run(folder: &Path, command: &AdminCommand, json: bool) -> Result<()> {
-    let Identity { token, mut admin, .. } = store::read_identity(folder).await?;
-    if admin.ip().is_unspecified() {
-        admin.set_ip(Ipv4Addr::LOCALHOST.into());
+struct Client {
+    agent: ureq::Agent,
+    address: SocketAddr,
+    token: String,
+}
+
+impl Client {
+    async fn find(folder: &Path) -> Result<Self> {
+        let Identity { token, admin: mut address, .. } = store::read_identity(folder).await?;
+        if address.ip().is_unspecified() {
+            address.set_ip(Ipv4Addr::LOCALHOST.into());
+        }
+        let agent = ureq::Agent::config_builder().http_status_as_error(false).proxy(None).timeout_global(Some(WAIT));
+        Ok(Self { agent: agent.build().new_agent(), address, token })
     }
-    let agent = ureq::Agent::config_builder().http_status_as_error(false).proxy(None).timeout_global(Some(WAIT));
-    let agent = agent.build().new_agent();
-    let bearer = format!("Bearer {token}");
-    let get = |path| answer(agent.get(format!("http://{admin}/{path}")).header("Authorization", &bearer).call());
-    let message = |text: String| if json { json!({ "message": text }).to_string() } else { plain(&text) };
-    let page = format!("http://{admin}/?token={token}");
+
+    fn get(&self, path: &str) -> Result<String> {
+        answer(self.agent.get(format!("http://{}/{path}", self.address)).header("Authorization", self.bearer()).call())
+    }
+
+    fn post(&self, order: &Order) -> Result<String> {
+        let request = self.agent.post(format!("http://{}/orders", self.address)).header("Authorization", self.bearer());
+        answer(request.content_type("application/json").send(serde_json::to_string(order)?))
+    }
+
+    fn bearer(&self) -> String {
+        format!("Bearer {}", self.token)
+    }
+}
+
+pub(crate) async fn run(folder: &Path, command: &AdminCommand, json: bool) -> Result<()> {
+    let client = Client::find(folder).await?;
+    let page = format!("http://{}/?token={}", client.address, client.token);
     let output = match command {
         AdminCommand::Page if json => json!({ "url": page }).to_string(),
         AdminCommand::Page => page,
-        AdminCommand::Health => message(get("health")?),
-        AdminCommand::List if json => get("status")?,
-        AdminCommand::List => listing(&serde_json::from_str(&get("status")?)?),
-        AdminCommand::Order(order) => {
-            let request = agent.post(format!("http://{admin}/orders")).header("Authorization", &bearer);
-            let text = answer(request.content_type("application/json").send(serde_json::to_string(order)?))?;
-            if json { text } else { plain(&serde_json::from_str::<Answer>(&text)?.message) }
+        AdminCommand::Health if json => json!({ "message": client.get("health")? }).to_string(),
+        AdminCommand::Health => plain(&client.get("health")?),
+        AdminCommand::List if json => client.get("status")?,
+        AdminCommand::List => match serde_json::from_str(&client.get("status")?)? {
+            Status::Parties(status) => list_parties(&status),
+            Status::Realm(status) => list_zones(&status),
+        },
+        AdminCommand::Announce { text } => return give(folder, &Order::Announce { text: text.clone() }, json).await,
+        &AdminCommand::Stop { seconds, ref reason } => {
+            return give(folder, &Order::Stop { seconds, reason: reason.clone() }, json).await;
         }
     };
+    writeln!(std::io::stdout(), "{output}").ok();
+    Ok(())
+}
+
+pub(crate) async fn give(folder: &Path, order: &Order, json: bool) -> Result<()> {
+    let text = Client::find(folder).await?.post(order)?;
+    let lines = |answer: Answer| Vec::from_iter(answer.message.lines().map(plain)).join("\n");
+    let output = if json { text } else { lines(serde_json::from_str(&text)?) };
     writeln!(std::io::stdout(), "{output}").ok();
     Ok(())
 }
@@ -52,7 +85,7 @@ fn answer(response: Result<ureq::http::Response<ureq::Body>, ureq::Error>) -> Re
     Ok(text)
 }
 
-fn listing(Status { parties, banned }: &Status) -> String {
+fn list_parties(PartiesStatus { parties, banned, .. }: &PartiesStatus) -> String {
     let mut lines = Vec::new();
     for party in parties {
         let game = party.game.as_deref().unwrap_or("not joined yet");
@@ -76,4 +109,10 @@ fn listing(Status { parties, banned }: &Status) -> String {
     }
     lines.extend(banned.iter().map(|key| format!("banned  {key}")));
     lines.join("\n")
+}
+
+fn list_zones(status: &RealmStatus) -> String {
+    let zones = status.zones().map(|zone| plain(&format!("{} ({}): {}", zone.title, zone.players.len(), zone.players.join(", "))));
+    let summary = format!("Players: {}. Open reports: {}.", status.players(), status.open_reports);
+    Vec::from_iter([summary].into_iter().chain(zones)).join("\n")
 }

@@ -4,6 +4,7 @@ pub(crate) mod client;
 mod metrics;
 mod orders;
 mod page;
+mod status;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -15,43 +16,57 @@ use axum::response::{Html, IntoResponse};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use coop_net::ServerHandle;
-use coop_party::{PartyStatus, PlayerKey};
+use coop_realm::RealmNode;
 pub(crate) use metrics::Metrics;
-use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
+use tokio::sync::Notify;
 
+use self::status::{PartiesStatus, RealmStatus, Status};
+use crate::realm::Chores;
 use crate::store::WriteQueue;
 
 type Refusal = (StatusCode, String);
 
 pub(crate) struct Desk {
-    pub(crate) server: ServerHandle,
+    pub(crate) served: Served,
     pub(crate) token: String,
     pub(crate) metrics: Metrics,
-    pub(crate) writes: WriteQueue,
+    /// It stops the server.
+    pub(crate) stop: Arc<Notify>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Status {
-    parties: Vec<PartyStatus>,
-    banned: Vec<PlayerKey>,
+pub(crate) enum Served {
+    Parties(ServerHandle, WriteQueue),
+    Realm(ServerHandle<RealmNode>, Chores),
 }
 
 impl Desk {
     async fn status(&self) -> Result<Status, Refusal> {
-        self.server
-            .with(|party_server, _| Status { parties: party_server.parties(), banned: party_server.banned() })
-            .await
-            .ok_or_else(stopping)
+        let tick_ms = self.metrics.tick_times();
+        match &self.served {
+            Served::Parties(server, _) => {
+                let status = server.with(move |it, _| PartiesStatus { parties: it.parties(), banned: it.banned(), tick_ms });
+                status.await.map(Status::Parties).ok_or_else(stopping)
+            }
+            Served::Realm(node, chores) => {
+                let node = node.with(|node, _| node.status()).await.ok_or_else(stopping)?;
+                let open_reports = chores.count_open_reports().await.ok_or_else(stopping)?.map_err(not_stored)?;
+                Ok(Status::Realm(RealmStatus { node, open_reports, tick_ms }))
+            }
+        }
     }
+}
+
+fn not_stored(error: impl ToString) -> Refusal {
+    (StatusCode::INSUFFICIENT_STORAGE, error.to_string())
 }
 
 fn stopping() -> Refusal {
     (StatusCode::SERVICE_UNAVAILABLE, "The server is stopping.".into())
 }
 
-pub(crate) async fn serve(listener: TcpListener, desk: Desk) -> std::io::Result<()> {
+pub(crate) async fn serve(listener: TcpListener, desk: Arc<Desk>) -> std::io::Result<()> {
     let routes = Router::new()
         .route("/", get(status_page))
         .route("/status", get(async |Operator(desk)| desk.status().await.map(Json)))
@@ -59,7 +74,7 @@ pub(crate) async fn serve(listener: TcpListener, desk: Desk) -> std::io::Result<
         .route("/orders", post(orders::obey))
         .route("/health", get(health))
         .layer(DefaultBodyLimit::max(1024));
-    axum::serve(listener, routes.with_state(Arc::new(desk))).await
+    axum::serve(listener, routes.with_state(desk)).await
 }
 
 /// A request that has the token. Only one that changes nothing may have it in its address.
@@ -92,15 +107,18 @@ async fn status_page(Operator(desk): Operator) -> Result<impl IntoResponse, Refu
 }
 
 async fn metrics(Operator(desk): Operator) -> Result<impl IntoResponse, Refusal> {
-    let text = desk.metrics.encode(&desk.status().await?.parties);
+    let text = desk.metrics.encode(&desk.status().await?);
     Ok(([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text))
 }
 
 /// It needs no token, and tells nothing but this.
 async fn health(State(desk): State<Arc<Desk>>) -> Result<&'static str, Refusal> {
-    desk.server.with(|_, _| ()).await.ok_or_else(stopping)?;
-    if desk.writes.is_failing() {
-        let reason = "The server cannot write its parties. Check its disk and its log.";
+    let is_failing = match &desk.served {
+        Served::Parties(server, writes) => server.with(|_, _| ()).await.map(|()| writes.is_failing()),
+        Served::Realm(node, chores) => node.with(|_, _| ()).await.map(|()| chores.is_failing()),
+    };
+    if is_failing.ok_or_else(stopping)? {
+        let reason = "The server cannot write to its database. Check its disk and its log.";
         return Err((StatusCode::SERVICE_UNAVAILABLE, reason.into()));
     }
     Ok("ok")

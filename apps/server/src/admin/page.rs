@@ -3,7 +3,7 @@
 use coop_party::PartyStatus;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::Status;
+use super::status::{PartiesStatus, RealmStatus, Status, TickTimes};
 
 const STYLE: &str = "
 body { font: 16px system-ui, sans-serif; margin: 2rem auto; max-width: 60rem; padding: 0 1rem; background: #1c142b; color: #fbf3e2 }
@@ -17,9 +17,7 @@ p, th, code { color: #b9aecb; font-weight: 400 }
 p { margin: .4rem 0 .7rem }
 ";
 
-pub(super) fn render(Status { parties, banned }: &Status) -> String {
-    let (playing, empty): (Vec<_>, Vec<_>) = parties.iter().partition(|party| !party.players.is_empty());
-    let players = playing.iter().flat_map(|party| &party.players).filter(|player| player.connected).count();
+pub(super) fn render(status: &Status) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -29,12 +27,45 @@ pub(super) fn render(Status { parties, banned }: &Status) -> String {
             title { "kh2coop-server" }
             style { (PreEscaped(STYLE)) }
             h1 { "kh2coop-server" }
-            p { "Players: " (players) " · Parties playing: " (playing.len()) " · Empty: " (empty.len()) " · Banned keys: " (banned.len()) }
-            @for party in playing { (card(party)) }
-            @if players == 0 { section { p { "Nobody is playing." } } }
+            @match status {
+                Status::Parties(status) => (parties(status)),
+                Status::Realm(status) => (realm(status)),
+            }
         }
     };
     page.into_string()
+}
+
+fn parties(PartiesStatus { parties, banned, tick_ms }: &PartiesStatus) -> Markup {
+    let (playing, empty): (Vec<_>, Vec<_>) = parties.iter().partition(|party| !party.players.is_empty());
+    let players = playing.iter().flat_map(|party| &party.players).filter(|player| player.connected).count();
+    html! {
+        p { "Players: " (players) " · Parties playing: " (playing.len()) " · Empty: " (empty.len()) " · Banned keys: " (banned.len()) }
+        (ticks(tick_ms))
+        @for party in playing { (card(party)) }
+        @if players == 0 { section { p { "Nobody is playing." } } }
+    }
+}
+
+fn realm(status: &RealmStatus) -> Markup {
+    html! {
+        p {
+            "Players: " (status.players()) " · Plazas: " (status.node.plazas.len()) " · Adventures: " (status.node.adventures.len())
+            " · Open reports: " (status.open_reports) " · Waiting to be stored: " (status.node.unstored)
+        }
+        (ticks(&status.tick_ms))
+        @for zone in status.zones() {
+            section {
+                h2 { (zone.title) " " code { (zone.players.len()) } }
+                p { @for (index, name) in zone.players.iter().enumerate() { @if index > 0 { " · " } bdi { (name) } } }
+            }
+        }
+        @if status.players() == 0 { section { p { "Nobody is playing." } } }
+    }
+}
+
+fn ticks(TickTimes { median, p99, longest }: &TickTimes) -> Markup {
+    html! { p { (format!("A tick takes {median:.2} ms, {p99:.2} at p99, and {longest:.2} at the longest.")) } }
 }
 
 fn card(party: &PartyStatus) -> Markup {

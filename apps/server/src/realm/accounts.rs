@@ -3,13 +3,12 @@
 use bip39::Mnemonic;
 use coop_disk::random;
 use coop_party::{ChatLine, Name, PlayerKey, likenesses};
-use coop_realm::{Account, AccountId, Lease, MAX_KEYS, Penalty, Proof, Refusal, Rejection, Reply, Span};
-use data_encoding::BASE32_NOPAD;
+use coop_realm::{Account, AccountId, Lease, MAX_KEYS, PartyId, Penalty, Proof, Refusal, Rejection, Reply, RewardCount, Span};
 use sqlx::{SqliteConnection, query, query_as, query_scalar};
 
 use super::clerk::{Desk, Outcome};
 use super::contacts::{self, List};
-use super::{characters, moderation};
+use super::{characters, ledger, moderation};
 
 const LINK_CODE_MINUTES: u32 = 10;
 
@@ -19,43 +18,65 @@ pub(super) struct Named {
     pub(super) name: Name,
 }
 
-pub(super) async fn log_in(
-    desk: &mut Desk<'_>,
-    key: PlayerKey,
-    name: &Name,
-    proof: Option<Proof>,
-    may_create: bool,
-) -> Outcome<Account> {
+/// Who is at the door.
+pub(super) struct Caller {
+    pub(super) key: PlayerKey,
+    pub(super) name: Name,
+    pub(super) proof: Option<Proof>,
+    pub(super) as_newcomer: Option<Refusal>,
+}
+
+pub(super) async fn log_in(desk: &mut Desk<'_>, caller: Caller, rewards_heard: Option<RewardCount>) -> Outcome<Account> {
+    let key = caller.key;
+    let (id, is_new) = identify(desk, caller).await?;
+    check_ban(desk, id).await?;
+    let renew = query_as("UPDATE accounts SET lease = lease + 1 WHERE id = $1 RETURNING lease, is_moderator <> 0, party");
+    let (number, is_moderator, party): (i64, bool, Option<i64>) = renew.bind(id.0).fetch_one(&mut *desk.sql).await?;
+    let lease = Lease { account: id, number };
+    keep_key(desk, key, lease).await?;
+    let rewards = ledger::count(desk, id).await?;
+    Ok(Account {
+        lease,
+        name: name_of(desk, id).await?,
+        is_new,
+        is_moderator,
+        character: characters::in_play(desk, id).await?,
+        friends: contacts::mutual_friends(desk, id).await?,
+        blocked: contacts::on(desk, id, List::Blocked).await?,
+        mute: moderation::in_force(desk, id, Penalty::Mute).await?,
+        party: party.map(PartyId),
+        rewards,
+        unheard_rewards: ledger::since(desk, id, rewards_heard.unwrap_or(rewards)).await?,
+    })
+}
+
+/// The caller's account, and whether it has just been made.
+async fn identify(desk: &mut Desk<'_>, Caller { key, name, proof, as_newcomer }: Caller) -> Outcome<(AccountId, bool)> {
     let select = query_scalar("SELECT account FROM account_keys WHERE player_key = $1").bind(key.to_string());
     let own = select.fetch_optional(&mut *desk.sql).await?.map(AccountId);
     let proved = match &proof {
         Some(proof) => redeem(desk, proof).await?,
         None => None,
     };
-    let id = match (own, proved, &proof) {
-        (Some(own), Some(proved), _) if own != proved => {
-            return Err(Refusal::KeyInUse(name_of(desk, own).await?).into());
-        }
+    match (own, proved, proof) {
+        (Some(own), Some(proved), _) if own != proved => Err(Refusal::KeyInUse(name_of(desk, own).await?).into()),
+        (_, Some(id), _) => Ok((id, false)),
+        // Or they would believe that their lost PCs are shut out.
+        (_, None, Some(Proof::RecoveryPhrase(_))) => Err(Refusal::WrongRecoveryPhrase.into()),
         // A link code is spent even if the answer to it is lost. The same command must then work again.
-        (Some(id), ..) | (_, Some(id), _) => id,
-        (None, None, Some(Proof::LinkCode(_))) => return Err(Refusal::WrongLinkCode.into()),
-        (None, None, Some(Proof::RecoveryPhrase(_))) => return Err(Refusal::WrongRecoveryPhrase.into()),
-        (None, None, None) if may_create => create(desk, name).await?,
-        (None, None, None) => return Err(Refusal::TooManyNewAccounts.into()),
-    };
-    check_ban(desk, id).await?;
-    let renew = query_scalar("UPDATE accounts SET lease = lease + 1 WHERE id = $1 RETURNING lease").bind(id.0);
-    let lease = Lease { account: id, number: renew.fetch_one(&mut *desk.sql).await? };
-    keep_key(desk, key, lease).await?;
-    Ok(Account {
-        lease,
-        name: name_of(desk, id).await?,
-        is_new: own.is_none() && proved.is_none(),
-        character: characters::in_play(desk, id).await?,
-        friends: contacts::mutual_friends(desk, id).await?,
-        blocked: contacts::on(desk, id, List::Blocked).await?,
-        mute: moderation::in_force(desk, id, Penalty::Mute).await?,
-    })
+        (Some(id), None, _) => Ok((id, false)),
+        (None, None, Some(Proof::LinkCode(code))) => {
+            let spend = query("DELETE FROM invitations WHERE code_hash = $1").bind(hash_of(code.as_str()));
+            match spend.execute(&mut *desk.sql).await?.rows_affected() {
+                0 => Err(Refusal::WrongLinkCode.into()),
+                _ => Ok((create(desk, &name).await?, true)),
+            }
+        }
+        (None, None, None) => match as_newcomer {
+            Some(refusal) => Err(refusal.into()),
+            None => Ok((create(desk, &name).await?, true)),
+        },
+    }
 }
 
 pub(super) async fn check_lease(desk: &mut Desk<'_>, lease: Lease) -> Outcome<()> {
@@ -96,18 +117,23 @@ pub(super) async fn name_of(desk: &mut Desk<'_>, id: AccountId) -> Outcome<Name>
 }
 
 pub(super) async fn new_link_code(desk: &mut Desk<'_>, me: AccountId) -> Outcome<Reply> {
-    let letters = BASE32_NOPAD.encode(&random::<5>());
-    let code = format!("{}-{}", &letters[..4], &letters[4..]);
+    let code = new_code();
     let ends = desk.now + 60 * i64::from(LINK_CODE_MINUTES);
     let update = query("UPDATE accounts SET link_hash = $1, link_ends = $2 WHERE id = $3");
-    update.bind(hash_of_code(&code)).bind(ends).bind(me.0).execute(&mut *desk.sql).await?;
+    update.bind(hash_of(&code)).bind(ends).bind(me.0).execute(&mut *desk.sql).await?;
     Ok(Reply::LinkCode(ChatLine::shortened(&code), Span::Minutes(LINK_CODE_MINUTES)))
+}
+
+pub(super) async fn new_invitation(sql: &mut SqliteConnection) -> sqlx::Result<String> {
+    let code = new_code();
+    query("INSERT INTO invitations (code_hash) VALUES ($1)").bind(hash_of(&code)).execute(sql).await?;
+    Ok(code)
 }
 
 pub(super) async fn new_recovery_phrase(desk: &mut Desk<'_>, me: AccountId) -> Outcome<Reply> {
     let phrase = Mnemonic::from_entropy(&random::<16>()).expect("128 bits make twelve words").to_string();
     let update = query("UPDATE accounts SET recovery_hash = $1 WHERE id = $2");
-    update.bind(hash_of_phrase(&phrase)).bind(me.0).execute(&mut *desk.sql).await?;
+    update.bind(hash_of(&phrase)).bind(me.0).execute(&mut *desk.sql).await?;
     Ok(Reply::RecoveryPhrase(ChatLine::shortened(&phrase)))
 }
 
@@ -115,8 +141,8 @@ pub(super) async fn delete(desk: &mut Desk<'_>, me: AccountId, typed: &Name) -> 
     if find(desk.sql, typed).await?.is_none_or(|named| named.id != me) {
         return Err(Rejection::NotYourName.into());
     }
-    // Or the same key could make the same name again, with no mute.
-    if moderation::in_force(desk, me, Penalty::Mute).await?.is_some() {
+    // Or the same key could make the same name again, with neither.
+    if moderation::in_force(desk, me, Penalty::Mute).await?.is_some() || moderation::is_reported(desk, me).await? {
         return Err(Rejection::DeletionWhileSanctioned.into());
     }
     query("DELETE FROM accounts WHERE id = $1").bind(me.0).execute(&mut *desk.sql).await?;
@@ -138,8 +164,8 @@ async fn create(desk: &mut Desk<'_>, name: &Name) -> Outcome<AccountId> {
     let id = AccountId(count.fetch_one(&mut *desk.sql).await?);
     let [first, second] = likenesses(name.as_str());
     let insert = query(
-        "INSERT INTO accounts (id, name, likeness_1, likeness_2, created, lease, slot_in_play, is_moderator)
-         VALUES ($1, $2, $3, $4, $5, 0, 0, 0)",
+        "INSERT INTO accounts (id, name, likeness_1, likeness_2, created, lease, slot_in_play, is_moderator, rewards)
+         VALUES ($1, $2, $3, $4, $5, 0, 0, 0, 0)",
     );
     insert.bind(id.0).bind(name.as_str()).bind(first).bind(second).bind(desk.now).execute(&mut *desk.sql).await?;
     characters::make(desk, id, None).await?;
@@ -152,10 +178,10 @@ async fn redeem(desk: &mut Desk<'_>, proof: &Proof) -> Outcome<Option<AccountId>
     const RECOVER: &str = "UPDATE accounts SET link_hash = NULL WHERE recovery_hash = $1 RETURNING id";
     let id: Option<i64> = match proof {
         Proof::LinkCode(code) => {
-            query_scalar(SPEND).bind(hash_of_code(code.as_str())).bind(desk.now).fetch_optional(&mut *desk.sql).await?
+            query_scalar(SPEND).bind(hash_of(code.as_str())).bind(desk.now).fetch_optional(&mut *desk.sql).await?
         }
         Proof::RecoveryPhrase(phrase) => {
-            let id = query_scalar(RECOVER).bind(hash_of_phrase(phrase.as_str())).fetch_optional(&mut *desk.sql).await?;
+            let id = query_scalar(RECOVER).bind(hash_of(phrase.as_str())).fetch_optional(&mut *desk.sql).await?;
             query("DELETE FROM account_keys WHERE account = $1").bind(id).execute(&mut *desk.sql).await?;
             id
         }
@@ -178,14 +204,15 @@ async fn keep_key(desk: &mut Desk<'_>, key: PlayerKey, lease: Lease) -> Outcome<
     Ok(())
 }
 
-/// Case and dashes do not count. A code has no 0, 1 or 8, so those are the letters that they look like.
-fn hash_of_code(typed: &str) -> String {
-    let letters = String::from_iter(typed.chars().filter(char::is_ascii_alphanumeric)).to_ascii_uppercase();
-    blake3::hash(letters.replace('0', "O").replace('1', "I").replace('8', "B").as_bytes()).to_string()
+/// It has only letters, as KH2's information bar can show nothing else, and no vowels, so that it spells no word.
+fn new_code() -> String {
+    const LETTERS: &[u8; 16] = b"BCDFGHJKMNPRSTXZ";
+    let letters = String::from_iter(random::<10>().map(|byte| char::from(LETTERS[usize::from(byte % 16)])));
+    format!("{}-{}", &letters[..5], &letters[5..])
 }
 
-/// Only the letters count, in either case.
-fn hash_of_phrase(typed: &str) -> String {
+/// Of a code or a phrase. Only the letters count, in either case.
+fn hash_of(typed: &str) -> String {
     let letters = String::from_iter(typed.chars().filter(char::is_ascii_alphabetic)).to_ascii_lowercase();
     blake3::hash(letters.as_bytes()).to_string()
 }

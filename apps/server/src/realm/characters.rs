@@ -2,7 +2,8 @@
 
 use coop_party::{ChatLine, Name};
 use coop_realm::{AccountId, Change, Character, CharacterEntry, Done, MAX_CHARACTERS, Rejection, Reply, Slot};
-use sqlx::{query, query_as, query_scalar};
+use data_encoding::BASE64;
+use sqlx::{SqliteConnection, query, query_as, query_scalar};
 
 use super::accounts;
 use super::clerk::{Desk, Outcome};
@@ -25,11 +26,38 @@ pub(super) async fn all(desk: &mut Desk<'_>, me: AccountId) -> Outcome<Vec<Store
 }
 
 pub(super) async fn in_play(desk: &mut Desk<'_>, me: AccountId) -> Outcome<Character> {
-    let select = query_scalar(
-        "SELECT profile FROM characters JOIN accounts ON id = account AND slot = slot_in_play WHERE id = $1",
+    let select = query_as(
+        "SELECT slot, profile, save_base64 IS NOT NULL FROM characters
+         JOIN accounts ON id = account AND slot = slot_in_play WHERE id = $1",
     );
-    let profile: String = select.bind(me.0).fetch_one(&mut *desk.sql).await?;
-    Ok(Character { description: ChatLine::shortened(&desk.game.describe(&profile)), profile })
+    let (slot, profile, has_save): (i64, String, bool) = select.bind(me.0).fetch_one(&mut *desk.sql).await?;
+    Ok(Character { slot: Slot(slot as u8), description: ChatLine::shortened(&desk.game.describe(&profile)), profile, has_save })
+}
+
+pub(super) async fn profile(sql: &mut SqliteConnection, account: AccountId, slot: Slot) -> sqlx::Result<Option<String>> {
+    let select = query_scalar("SELECT profile FROM characters WHERE account = $1 AND slot = $2");
+    select.bind(account.0).bind(i64::from(slot.0)).fetch_optional(sql).await
+}
+
+pub(super) async fn put_profile(sql: &mut SqliteConnection, account: AccountId, slot: Slot, profile: &str) -> sqlx::Result<()> {
+    let update = query("UPDATE characters SET profile = $1 WHERE account = $2 AND slot = $3");
+    update.bind(profile).bind(account.0).bind(i64::from(slot.0)).execute(sql).await?;
+    Ok(())
+}
+
+pub(super) async fn save(desk: &mut Desk<'_>, me: AccountId, slot: Slot) -> Outcome<Option<Vec<u8>>> {
+    let select = query_scalar("SELECT save_base64 FROM characters WHERE account = $1 AND slot = $2");
+    let row: Option<Option<String>> = select.bind(me.0).bind(i64::from(slot.0)).fetch_optional(&mut *desk.sql).await?;
+    let text = row.ok_or(Rejection::NoSuchCharacter(slot))?;
+    Ok(text.map(|text| BASE64.decode(text.as_bytes())).transpose().map_err(|error| sqlx::Error::Decode(error.into()))?)
+}
+
+pub(super) async fn store_save(desk: &mut Desk<'_>, me: AccountId, slot: Slot, new: &[u8]) -> Outcome<Done> {
+    let last = save(desk, me, slot).await?;
+    let profile = desk.game.accept_save(last.as_deref(), new).map_err(|why| Rejection::Save(ChatLine::shortened(&why)))?;
+    let update = query("UPDATE characters SET profile = $1, save_base64 = $2 WHERE account = $3 AND slot = $4");
+    update.bind(profile).bind(BASE64.encode(new)).bind(me.0).bind(i64::from(slot.0)).execute(&mut *desk.sql).await?;
+    with_character(desk, me, Reply::SaveStored).await
 }
 
 pub(super) async fn list(desk: &mut Desk<'_>, me: AccountId) -> Outcome<Reply> {
@@ -46,7 +74,7 @@ pub(super) async fn make(desk: &mut Desk<'_>, me: AccountId, archetype: Option<&
     let taken = all(desk, me).await?;
     let free = (1..=MAX_CHARACTERS).map(Slot).find(|&slot| taken.iter().all(|character| character.slot != slot));
     let slot = free.ok_or(Rejection::TooManyCharacters)?;
-    let profile = desk.game.new_character(archetype).map_err(by_the_game)?;
+    let profile = desk.game.new_character(archetype).map_err(Rejection::by_the_game)?;
     let insert = query("INSERT INTO characters (account, slot, profile) VALUES ($1, $2, $3)");
     insert.bind(me.0).bind(i64::from(slot.0)).bind(profile).execute(&mut *desk.sql).await?;
     pick(desk, me, slot).await
@@ -71,17 +99,15 @@ pub(super) async fn delete(desk: &mut Desk<'_>, me: AccountId, slot: Slot) -> Ou
 
 pub(super) async fn act(desk: &mut Desk<'_>, me: AccountId, line: &ChatLine) -> Outcome<Done> {
     let before = in_play(desk, me).await?;
-    let (profile, words) = desk.game.act(&before.profile, line.as_str()).map_err(by_the_game)?;
-    let update = query(
-        "UPDATE characters SET profile = $1 WHERE account = $2 AND slot = (SELECT slot_in_play FROM accounts WHERE id = $2)",
-    );
-    update.bind(profile).bind(me.0).execute(&mut *desk.sql).await?;
+    let (profile, words) = desk.game.act(&before.profile, line.as_str()).map_err(Rejection::by_the_game)?;
+    put_profile(desk.sql, me, before.slot, &profile).await?;
     with_character(desk, me, Reply::Acted(ChatLine::shortened(&words))).await
 }
 
 pub(super) async fn inspect(desk: &mut Desk<'_>, typed: &Name) -> Outcome<Reply> {
     let other = accounts::named(desk, typed).await?;
-    Ok(Reply::Inspected(other.name, in_play(desk, other.id).await?.description))
+    let profile = in_play(desk, other.id).await?.profile;
+    Ok(Reply::Inspected(other.name, ChatLine::shortened(&desk.game.inspect(&profile))))
 }
 
 async fn in_slot(desk: &mut Desk<'_>, me: AccountId, slot: Slot) -> Outcome<Stored> {
@@ -91,8 +117,4 @@ async fn in_slot(desk: &mut Desk<'_>, me: AccountId, slot: Slot) -> Outcome<Stor
 
 async fn with_character(desk: &mut Desk<'_>, me: AccountId, reply: Reply) -> Outcome<Done> {
     Ok(Done { reply, change: Some((me, Change::Character(in_play(desk, me).await?))) })
-}
-
-fn by_the_game(why: String) -> Rejection {
-    Rejection::ByTheGame(ChatLine::shortened(&why))
 }

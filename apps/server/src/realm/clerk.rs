@@ -3,11 +3,12 @@
 use std::time::SystemTime;
 
 use coop_party::ChatLine;
-use coop_realm::{AccountId, AccountRequest, Answer, Lease, Query, RealmGame, Refusal, Rejection};
+use coop_realm::{AccountId, AccountRequest, Answer, Done, FileKind, Lease, Query, RealmGame, Refusal, Rejection};
 use sqlx::{SqliteConnection, query};
 
+use super::accounts::Caller;
 use super::contacts::List;
-use super::{accounts, characters, contacts, export, moderation};
+use super::{accounts, characters, contacts, export, ledger, moderation};
 use crate::store::Database;
 
 /// Seconds since 1970.
@@ -47,38 +48,70 @@ impl From<sqlx::Error> for Denial {
 }
 
 pub(super) async fn answer(database: &mut Database, game: &dyn RealmGame, asked: Query) -> Answer {
-    let now = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs() as Moment);
-    answer_at(now, database, game, asked).await
+    answer_at(present_moment(), database, game, asked).await
+}
+
+pub(super) async fn answer_operator(database: &mut Database, game: &dyn RealmGame, request: AccountRequest) -> Result<Done, Rejection> {
+    let outcome = transact(present_moment(), database, game, async |desk| moderation::rule(desk, None, request).await).await;
+    match outcome {
+        Some(Ok(done)) => Ok(done),
+        Some(Err(Denial::Rejected(rejection))) => Err(rejection),
+        _ => Err(Rejection::DatabaseAway),
+    }
+}
+
+fn present_moment() -> Moment {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs() as Moment)
 }
 
 async fn answer_at(now: Moment, database: &mut Database, game: &dyn RealmGame, asked: Query) -> Answer {
-    let failure = match asked {
-        Query::LogIn { .. } => Answer::Refused(Refusal::DatabaseAway),
-        Query::Request { .. } => Answer::Rejected(Rejection::DatabaseAway),
-    };
+    let is_login = matches!(asked, Query::LogIn { .. });
+    match transact(now, database, game, async |desk| carry_out(desk, asked).await).await {
+        Some(Ok(answer)) => answer,
+        Some(Err(Denial::Rejected(rejection))) => Answer::Rejected(rejection),
+        Some(Err(Denial::Refused(refusal))) => Answer::Refused(refusal),
+        _ if is_login => Answer::Refused(Refusal::DatabaseAway),
+        _ => Answer::Rejected(Rejection::DatabaseAway),
+    }
+}
+
+/// `None` if the database has failed.
+async fn transact<T>(
+    now: Moment,
+    database: &mut Database,
+    game: &dyn RealmGame,
+    work: impl AsyncFnOnce(&mut Desk) -> Outcome<T>,
+) -> Option<Outcome<T>> {
     let committed = database.transaction(async |sql| {
         query("SAVEPOINT untouched").execute(&mut *sql).await?;
-        let denied = match carry_out(&mut Desk { sql, game, now }, asked).await {
-            Ok(answer) => return Ok(answer),
-            Err(Denial::Database(error)) => return Err(error),
-            Err(Denial::Rejected(rejection)) => Answer::Rejected(rejection),
-            Err(Denial::Refused(refusal)) => Answer::Refused(refusal),
-        };
-        query("ROLLBACK TO untouched").execute(sql).await?;
-        Ok(denied)
+        match work(&mut Desk { sql, game, now }).await {
+            Err(Denial::Database(error)) => Err(error),
+            Err(denial) => query("ROLLBACK TO untouched").execute(sql).await.map(|_| Err(denial)),
+            done => Ok(done),
+        }
     });
-    committed.await.unwrap_or_else(|error| {
-        tracing::error!(%error, "a query failed, and changed nothing");
-        failure
-    })
+    committed.await.inspect_err(|error| tracing::error!(%error, "a query failed, and changed nothing")).ok()
 }
 
 async fn carry_out(desk: &mut Desk<'_>, asked: Query) -> Outcome<Answer> {
     match asked {
-        Query::LogIn { key, name, proof, may_create } => {
-            accounts::log_in(desk, key, &name, proof, may_create).await.map(Answer::LoggedIn)
+        Query::LogIn { key, name, proof, as_newcomer, rewards_heard } => {
+            accounts::log_in(desk, Caller { key, name, proof, as_newcomer }, rewards_heard).await.map(Answer::LoggedIn)
         }
         Query::Request { lease, request, lines } => serve(desk, lease, request, &lines).await,
+        Query::StoreSave { lease, slot, save } => {
+            accounts::check_lease(desk, lease).await?;
+            characters::store_save(desk, lease.account, slot, &save).await.map(Answer::Done)
+        }
+        Query::StartRun(payment) => {
+            // So even a free run does not start unless the disk takes a write.
+            query("UPDATE realm SET runs = runs + 1").execute(&mut *desk.sql).await?;
+            match payment {
+                Some(payment) => Ok(Answer::Started(Some(ledger::hold_fee(desk, payment).await?))),
+                None => Ok(Answer::Started(None)),
+            }
+        }
+        Query::Record(entries) => ledger::record(desk, entries).await.map(Answer::Recorded),
     }
 }
 
@@ -93,6 +126,10 @@ async fn serve(desk: &mut Desk<'_>, lease: Lease, request: AccountRequest, heard
         DeleteCharacter(slot) => characters::delete(desk, me, slot).await?.into(),
         Act(line) => characters::act(desk, me, &line).await?,
         Inspect(name) => characters::inspect(desk, &name).await?.into(),
+        FetchSave => {
+            let slot = characters::in_play(desk, me).await?.slot;
+            return Ok(Answer::File(FileKind::Save, characters::save(desk, me, slot).await?.ok_or(Rejection::NoSave)?));
+        }
 
         Friends => contacts::friends(desk, me).await?.into(),
         Befriend(name) => contacts::add(desk, me, List::Friends, &name).await?,
@@ -103,16 +140,13 @@ async fn serve(desk: &mut Desk<'_>, lease: Lease, request: AccountRequest, heard
 
         LinkCode => accounts::new_link_code(desk, me).await?.into(),
         RecoveryPhrase => accounts::new_recovery_phrase(desk, me).await?.into(),
-        Export => return Ok(Answer::Exported(export::account(desk, me).await?)),
+        Export => return Ok(Answer::File(FileKind::Export, export::account(desk, me).await?.into())),
         DeleteAccount(name) => {
             accounts::delete(desk, me, &name).await?;
             return Ok(Answer::Refused(Refusal::AccountDeleted));
         }
 
-        Sanction(name, sanction) => moderation::sanction(desk, me, &name, sanction).await?,
-        Pardon(name) => moderation::pardon(desk, me, &name).await?,
-        OpenReports => moderation::open_reports(desk, me).await?.into(),
-        CloseReport(id) => moderation::close_report(desk, me, id).await?.into(),
+        Sanction(..) | Pardon(_) | OpenReports | CloseReport(_) => moderation::rule(desk, Some(me), request).await?,
     };
     Ok(Answer::Done(done))
 }

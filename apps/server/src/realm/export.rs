@@ -1,6 +1,7 @@
 //! What a realm keeps of an account, for its player. Others' reports of them are left out, as those would tell who made them.
 
 use coop_realm::AccountId;
+use data_encoding::BASE64;
 use serde_json::{Value, json};
 use sqlx::{query_as, query_scalar};
 
@@ -16,12 +17,16 @@ pub(super) async fn account(desk: &mut Desk<'_>, me: AccountId) -> Outcome<Strin
     let (name, created): (String, Moment) = select.bind(me.0).fetch_one(&mut *desk.sql).await?;
     let select = query_scalar("SELECT player_key FROM account_keys WHERE account = $1 ORDER BY last_lease DESC");
     let keys: Vec<String> = select.bind(me.0).fetch_all(&mut *desk.sql).await?;
-    let characters = characters::all(desk, me).await?.into_iter();
+    let mut characters = Vec::new();
+    for character in characters::all(desk, me).await? {
+        let save = characters::save(desk, me, character.slot).await?.map(|save| BASE64.encode(&save));
+        characters.push(json!({ "slot": character.slot.0, "profile": character.profile, "save_base64": save }));
+    }
     let account = json!({
         "name": name,
         "created": created,
         "public_keys": keys,
-        "characters": Vec::from_iter(characters.map(|it| json!({ "slot": it.slot.0, "profile": it.profile }))),
+        "characters": characters,
         "friends": names(desk, me, List::Friends).await?,
         "blocked": names(desk, me, List::Blocked).await?,
         "rulings": rulings(desk, me).await?,

@@ -1,7 +1,7 @@
 //! Reports, and what moderators do.
 
 use coop_party::{ChatLine, Name};
-use coop_realm::{AccountId, Change, Done, Penalty, Rejection, Reply, ReportEntry, ReportId, Sanction, Span};
+use coop_realm::{AccountId, AccountRequest, Change, Done, Penalty, Rejection, Reply, ReportEntry, ReportId, Sanction, Span};
 use sqlx::{SqliteConnection, query, query_as, query_scalar};
 
 use super::accounts::{self, Named};
@@ -12,6 +12,9 @@ const MAX_OPEN_REPORTS: usize = 10;
 /// The oldest. So many of the longest fit in one message.
 const REPORTS_LISTED: i64 = 8;
 const PARDON: &str = "pardon";
+
+/// A moderator's account, or `None` for the operator, and the name under which their acts are recorded.
+type Authority<'a> = (Option<AccountId>, &'a Name);
 
 /// Returns the account's name, if there is one like `typed`.
 pub(super) async fn appoint(
@@ -47,21 +50,45 @@ pub(super) async fn in_force(desk: &mut Desk<'_>, account: AccountId, penalty: P
     Ok(Some(Sanction { penalty, lasts, reason: ChatLine::shortened(&reason) }))
 }
 
-pub(super) async fn sanction(desk: &mut Desk<'_>, me: AccountId, typed: &Name, sanction: Sanction) -> Outcome<Done> {
-    let moderator = moderator(desk, me).await?;
-    let Named { id, name } = accounts::other(desk, me, typed).await?;
-    if is_moderator(desk, id).await? {
+/// Whether a report of them is waiting for a moderator. One that has waited a week keeps nobody from leaving.
+pub(super) async fn is_reported(desk: &mut Desk<'_>, account: AccountId) -> Outcome<bool> {
+    const WEEK: Moment = 7 * 24 * 60 * 60;
+    let select = query("SELECT 1 FROM reports WHERE about = $1 AND closed_by_name IS NULL AND made > $2");
+    Ok(select.bind(account.0).bind(desk.now - WEEK).fetch_optional(&mut *desk.sql).await?.is_some())
+}
+
+/// Carries out a request that is only for moderators. `by` is `None` for the operator.
+pub(super) async fn rule(desk: &mut Desk<'_>, by: Option<AccountId>, request: AccountRequest) -> Outcome<Done> {
+    let moderator = match by {
+        Some(me) if is_moderator(desk, me).await? => accounts::name_of(desk, me).await?,
+        Some(_) => return Err(Rejection::NotAModerator.into()),
+        None => Name::shortened("(the operator)"),
+    };
+    match request {
+        AccountRequest::Sanction(name, ruling) => sanction(desk, (by, &moderator), &name, ruling).await,
+        AccountRequest::Pardon(name) => pardon(desk, (by, &moderator), &name).await,
+        AccountRequest::OpenReports => Ok(open_reports(desk).await?.into()),
+        AccountRequest::CloseReport(id) => Ok(close_report(desk, &moderator, id).await?.into()),
+        _ => Err(Rejection::NotAModerator.into()),
+    }
+}
+
+async fn sanction(desk: &mut Desk<'_>, (by, moderator): Authority<'_>, typed: &Name, sanction: Sanction) -> Outcome<Done> {
+    let Named { id, name } = accounts::named(desk, typed).await?;
+    if by.is_some() && is_moderator(desk, id).await? {
         return Err(Rejection::IsAModerator(name).into());
     }
     let ends = sanction.lasts.duration().map(|lasts| desk.now + lasts.as_secs() as Moment);
-    record(desk, id, &moderator, kind_of(sanction.penalty), sanction.reason.as_str(), ends).await?;
+    record(desk, id, moderator, kind_of(sanction.penalty), sanction.reason.as_str(), ends).await?;
     Ok(Done { reply: Reply::Sanctioned(name, sanction.clone()), change: Some((id, Change::Sanctioned(sanction))) })
 }
 
-pub(super) async fn pardon(desk: &mut Desk<'_>, me: AccountId, typed: &Name) -> Outcome<Done> {
-    let moderator = moderator(desk, me).await?;
-    let Named { id, name } = accounts::other(desk, me, typed).await?;
-    record(desk, id, &moderator, PARDON, "", None).await?;
+async fn pardon(desk: &mut Desk<'_>, (by, moderator): Authority<'_>, typed: &Name) -> Outcome<Done> {
+    let Named { id, name } = accounts::named(desk, typed).await?;
+    if by == Some(id) {
+        return Err(Rejection::Yourself.into());
+    }
+    record(desk, id, moderator, PARDON, "", None).await?;
     Ok(Done { reply: Reply::Pardoned(name), change: Some((id, Change::Pardoned)) })
 }
 
@@ -98,8 +125,7 @@ pub(super) async fn report(
     Ok(Reply::Reported(name))
 }
 
-pub(super) async fn open_reports(desk: &mut Desk<'_>, me: AccountId) -> Outcome<Reply> {
-    moderator(desk, me).await?;
+async fn open_reports(desk: &mut Desk<'_>) -> Outcome<Reply> {
     let select = query_as(
         "SELECT reports.id, reporters.name, reported.name, reason, heard FROM reports
          JOIN accounts reporters ON reporters.id = reporter JOIN accounts reported ON reported.id = about
@@ -117,21 +143,12 @@ pub(super) async fn open_reports(desk: &mut Desk<'_>, me: AccountId) -> Outcome<
     Ok(Reply::OpenReports(entries.collect()))
 }
 
-pub(super) async fn close_report(desk: &mut Desk<'_>, me: AccountId, id: ReportId) -> Outcome<Reply> {
-    let moderator = moderator(desk, me).await?;
+async fn close_report(desk: &mut Desk<'_>, moderator: &Name, id: ReportId) -> Outcome<Reply> {
     let update = query("UPDATE reports SET closed_by_name = $1 WHERE id = $2 AND closed_by_name IS NULL");
     match update.bind(moderator.as_str()).bind(id.0).execute(&mut *desk.sql).await?.rows_affected() {
         0 => Err(Rejection::NoSuchReport.into()),
         _ => Ok(Reply::ReportClosed(id)),
     }
-}
-
-/// Their name, if they are one.
-async fn moderator(desk: &mut Desk<'_>, me: AccountId) -> Outcome<Name> {
-    if !is_moderator(desk, me).await? {
-        return Err(Rejection::NotAModerator.into());
-    }
-    accounts::name_of(desk, me).await
 }
 
 async fn is_moderator(desk: &mut Desk<'_>, account: AccountId) -> Outcome<bool> {

@@ -8,7 +8,7 @@ use sqlx::query;
 
 use super::database::{Database, name_for_sqlite};
 use super::error::StoreError;
-use super::folder::{database_path, open_beside_the_server, remove_journals, replace_database};
+use super::folder::{database_path, open_beside_the_server, read_if_there, remove_journals, replace_database, with_suffix};
 
 /// It is of one moment, even while the server writes.
 pub(crate) async fn back_up(folder: &Path, file: &Path) -> Result<(), StoreError> {
@@ -37,10 +37,15 @@ pub(crate) async fn restore(folder: &Path, file: &Path) -> Result<Option<PathBuf
     let copy = database_path(folder)?.with_added_extension("restoring");
     remove_journals(&copy)?;
     write_private(&copy, &fs::read(file).map_err(DiskError::io("read", file))?)?;
+    // A database that was set aside after a crash has its last changes in its log.
+    if let Some(log) = read_if_there(&with_suffix(file, "-wal"))? {
+        write_private(&with_suffix(&copy, "-wal"), &log)?;
+    }
     match check(&copy).await {
         Ok(()) => replace_database(folder, &copy),
         Err(error) => {
             fs::remove_file(&copy).ok();
+            remove_journals(&copy).ok();
             Err(match error {
                 StoreError::Damaged { cause, .. } => StoreError::NoBackup { path: file.into(), cause },
                 StoreError::Disk(DiskError::Newer(_)) => DiskError::Newer(file.into()).into(),

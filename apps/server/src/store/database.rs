@@ -134,7 +134,8 @@ impl Database {
         Ok(result)
     }
 
-    pub(super) async fn run<T>(
+    /// With no transaction, and so with no wait for another's.
+    pub(crate) async fn run<T>(
         &mut self,
         work: impl AsyncFnOnce(&mut SqliteConnection) -> sqlx::Result<T>,
     ) -> Result<T, StoreError> {

@@ -181,7 +181,7 @@ pub(super) fn remove_journals(database: &Path) -> Result<(), DiskError> {
     Ok(())
 }
 
-fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
     name.into()
@@ -191,7 +191,7 @@ fn exists(path: &Path) -> Result<bool, DiskError> {
     path.try_exists().map_err(DiskError::io("read", path))
 }
 
-fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>, DiskError> {
+pub(super) fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>, DiskError> {
     match fs::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         other => other.map(Some).map_err(DiskError::io("read", path)),

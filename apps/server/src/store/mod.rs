@@ -19,5 +19,6 @@ mod version1;
 
 pub(crate) use copies::{back_up, restore};
 pub(crate) use database::Database;
+pub(crate) use error::StoreError;
 pub(crate) use folder::{open, open_beside_the_server, read_identity};
 pub(crate) use queue::WriteQueue;

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use coop_net::ServerHandle;
-use coop_party::{PartyId, PartyServer, PlayerKey, Revision, StoredServerParty};
+use coop_party::{PartyId, PartySecret, PartyServer, PlayerKey, Revision, StoredServerParty};
 use sqlx::SqliteConnection;
 use tokio::sync::{Notify, oneshot};
 
@@ -40,6 +40,7 @@ struct Changes {
     /// `None` deletes the party.
     parties: BTreeMap<PartyId, (Revision, Option<Box<StoredServerParty>>)>,
     bans: Option<BTreeSet<PlayerKey>>,
+    pass: Option<PartySecret>,
 }
 
 impl WriteQueue {
@@ -50,6 +51,11 @@ impl WriteQueue {
 
     pub(crate) fn put_bans(&self, keys: BTreeSet<PlayerKey>) {
         self.state().changes.bans = Some(keys);
+        self.wake.notify_one();
+    }
+
+    pub(crate) fn put_pass(&self, pass: PartySecret) {
+        self.state().changes.pass = Some(pass);
         self.wake.notify_one();
     }
 
@@ -141,7 +147,7 @@ async fn tell_parties(server: &ServerHandle, changes: &Changes, result: &CommitR
 
 impl Changes {
     fn is_empty(&self) -> bool {
-        self.parties.is_empty() && self.bans.is_none()
+        self.parties.is_empty() && self.bans.is_none() && self.pass.is_none()
     }
 
     /// What has come since `older` was taken stays.
@@ -152,6 +158,7 @@ impl Changes {
         if self.bans.is_none() {
             self.bans = older.bans;
         }
+        self.pass = self.pass.or(older.pass);
     }
 
     async fn write(&self, sql: &mut SqliteConnection) -> sqlx::Result<()> {
@@ -163,6 +170,9 @@ impl Changes {
         }
         if let Some(keys) = &self.bans {
             tables::put_bans(sql, keys).await?;
+        }
+        if let Some(pass) = self.pass {
+            tables::put_pass(sql, pass).await?;
         }
         Ok(())
     }

@@ -37,6 +37,11 @@ pub(super) async fn put_identity(connection: &mut Connection, identity: &Identit
     Ok(())
 }
 
+pub(super) async fn put_pass(connection: &mut Connection, pass: PartySecret) -> Result<()> {
+    query("UPDATE identity SET pass = $1").bind(HEXLOWER.encode(&pass.0)).execute(connection).await?;
+    Ok(())
+}
+
 pub(super) async fn relay(connection: &mut Connection) -> Result<Option<RelayIdentity>> {
     let select = query_as::<_, (String, String, i64)>("SELECT certificate_pem, key_pem, port FROM relay_identity");
     let Some((certificate, key, port)) = select.fetch_optional(connection).await? else {

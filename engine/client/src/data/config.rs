@@ -1,20 +1,15 @@
 //! `config.toml`, the one file that players edit.
 
-use std::fs;
-use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use coop_net::Relay;
 use coop_party::{Name, Rules, Travel};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use toml_edit::DocumentMut;
 
-use coop_disk::{DiskError, decode_text, write_private};
+use coop_disk::{DiskError, SettingsFile, write_private};
 
-/// A file that names none is of the first.
-const VERSION: i64 = 2;
-const MAX_BYTES: u64 = 64 * 1024;
+const SETTINGS: SettingsFile = SettingsFile { version: 2, template: TEMPLATE };
 const TEMPLATE: &str = r#"# Of this file's format. Leave it as it is.
 version = 2
 
@@ -38,7 +33,7 @@ struct File<G: Default> {
     /// It has been checked by now.
     #[serde(rename = "version")]
     _version: Option<i64>,
-    name: Option<Name>,
+    name: Option<NameSetting>,
     relay: RelaySetting,
     rules: RulesTable,
     game: G,
@@ -53,6 +48,18 @@ struct RulesTable {
     travel: Travel,
     enemy_health_percent: Option<Percent>,
     boss_health_percent: Option<Percent>,
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+struct NameSetting(Name);
+
+impl TryFrom<String> for NameSetting {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        Name::new(&name).map(Self).map_err(|why| format!("{why} (that is the name)"))
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -106,24 +113,16 @@ impl Config {
 
     /// Also reads the `[game]` table, which belongs to the game's adapter.
     pub(crate) fn load_with<G: Default + DeserializeOwned>(path: &Path) -> Result<(Self, G), DiskError> {
-        let text = read(path)?;
         let mut warnings = Vec::new();
         let mut game_warnings = Vec::new();
-        let unknown = |key: serde_ignored::Path| {
-            let list = if key.to_string().starts_with("game.") { &mut game_warnings } else { &mut warnings };
-            list.push(coop_party::plain(&format!(
-                "{}: \"{key}\" is no setting, and is ignored. Check its spelling.",
-                path.display()
-            )));
-        };
-        let deserializer = toml_edit::de::Deserializer::parse(text.as_str())
-            .map_err(|it| problem(path, &text, it.span(), it.message()))?;
-        let file: File<G> = serde_ignored::deserialize(deserializer, unknown)
-            .map_err(|it| problem(path, &text, it.span(), it.message()))?;
+        let file: File<G> = SETTINGS.load(path, |key, warning| {
+            let list = if key.starts_with("game.") { &mut game_warnings } else { &mut warnings };
+            list.push(warning);
+        })?;
         let RulesTable { travel, enemy_health_percent, boss_health_percent } = file.rules;
         let percent = |value: Option<Percent>| value.map_or(100, |it| it.0);
         let config = Self {
-            name: file.name.unwrap_or_else(|| Name::new("Player").expect("it is a valid name")),
+            name: file.name.map_or_else(|| Name::shortened("Player"), |name| name.0),
             relay: file.relay.0,
             rules: Rules {
                 travel,
@@ -143,8 +142,7 @@ impl Config {
 
     /// Changes the name and nothing else, comments included.
     pub(crate) fn store_name(path: &Path, name: &Name) -> Result<(), DiskError> {
-        let text = read(path)?;
-        let mut document = text.parse::<DocumentMut>().map_err(|it| problem(path, &text, it.span(), it.message()))?;
+        let mut document = SETTINGS.document(path)?;
         let mut value = toml_edit::Value::from(name.as_str());
         if let Some(old) = document.get("name").and_then(|item| item.as_value()) {
             *value.decor_mut() = old.decor().clone();
@@ -154,42 +152,10 @@ impl Config {
     }
 }
 
-fn read(path: &Path) -> Result<String, DiskError> {
-    let mut bytes = Vec::new();
-    match fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)) {
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            return write_private(path, TEMPLATE.as_bytes()).map(|()| TEMPLATE.into());
-        }
-        other => other.map_err(DiskError::io("read", path))?,
-    };
-    let refuse = |line, problem: &str| DiskError::Config { path: path.into(), line, problem: problem.into() };
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(refuse(None, "it is larger than 64 KiB"));
-    }
-    let text = decode_text(&bytes)
-        .map_err(|line| refuse(Some(line), "this is neither UTF-8 nor UTF-16, so save the file as UTF-8"))?;
-    let document = text.parse::<DocumentMut>().map_err(|it| problem(path, &text, it.span(), it.message()))?;
-    match document.get("version").and_then(|version| version.as_integer()) {
-        Some(version) if version > VERSION => Err(DiskError::Newer(path.into())),
-        _ => Ok(text),
-    }
-}
-
-fn problem(path: &Path, text: &str, span: Option<std::ops::Range<usize>>, message: &str) -> DiskError {
-    let line = span.map(|span| text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1);
-    let written = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();
-    let hint = match written {
-        _ if written.contains(['“', '”', '‘', '’']) => " (use straight quotes, not curly ones)",
-        _ if written.contains('\u{a0}') => " (it has a no-break space; type an ordinary one)",
-        _ if message.contains("expected i64") => " (write a whole number, with no quotes)",
-        _ if message.starts_with("it is") => " (that is the name)",
-        _ => "",
-    };
-    DiskError::Config { path: path.into(), line, problem: format!("{}{hint}", coop_party::plain(message)) }
-}
-
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     const TEXT: &str = "# mine\nname = \"Даша\" # me\n[rules]\nboss_health_percent = 250\ntravel = \"free\"\n";

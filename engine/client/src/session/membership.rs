@@ -178,8 +178,12 @@ impl Session {
         if self.is_in_party() {
             return self.must_leave_first();
         }
-        let MemberConfig { game, key, name, .. } = self.template.clone();
-        let config = VisitorConfig { game, key, secret: invite.secret, name, proof: proof.map(Into::into) };
+        let MemberConfig { game, name, .. } = self.template.clone();
+        if game.plaza_bodies.is_none() {
+            return self.emit(Event::refused("That is a realm's code, and this game has no realms."));
+        }
+        let proof = proof.or(self.proof.take()).map(Into::into);
+        let config = VisitorConfig { game, boot: new_boot(), secret: invite.secret, name, proof };
         match Visit::begin(self.clock.now(), &self.node, invite.contact(), config, self.data.path()) {
             Ok(visit) => self.mode = Mode::Visiting(visit.into()),
             Err(error) => self.emit(Event::refused(error)),

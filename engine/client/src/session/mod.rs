@@ -8,9 +8,11 @@ use std::collections::VecDeque;
 use coop_net::{Clock, NetConfig, Network, Node, Relay, public_key};
 use coop_party::seam::Report;
 use coop_party::{
-    BootId, ChatLine, Event, Game, HubConfig, MemberConfig, Name, NameError, PartySecret, Peer, Request, Ruling, Seat,
+    BootId, ChatLine, Event, Game, HubConfig, Member, MemberConfig, Name, NameError, PartySecret, Peer, Request, Ruling, Seat,
     Shelf, Status, pick_player, read_state,
 };
+
+use coop_realm::FileKind;
 
 use self::membership::{Code, Connection, Mode};
 pub use self::visit::AccountProof;
@@ -64,6 +66,8 @@ pub struct Session {
     interrupted: Option<PartySecret>,
     /// The last try at hosting found the player's own party, which could not take them.
     own_party_is_full: bool,
+    /// For the next login to a realm.
+    proof: Option<AccountProof>,
     template: MemberConfig,
     clock: Clock,
     /// Commands that wait for a seat in the party that they were meant for.
@@ -120,6 +124,7 @@ impl Session {
             code: Code::None,
             interrupted,
             own_party_is_full: false,
+            proof: None,
             template,
             clock,
             waiting: VecDeque::new(),
@@ -187,16 +192,16 @@ impl Session {
         match command {
             _ if must_wait && self.waiting.len() < MAX_WAITING => self.waiting.push_back(command),
             Command::Request(request) => self.request(request),
-            Command::Visit { name, why_no_zone } => match self.seat_of(&name) {
+            Command::Visit { name, why_no_zone } => match seat_of(&self.current.member, &name) {
                 Ok(seat) => self.request(Request::Visit(seat)),
                 Err(NameError::Nobody(_)) => self.emit(Event::error(why_no_zone)),
                 Err(error) => self.emit(Event::error(error)),
             },
-            Command::Kick(name) => match self.seat_of(&name) {
+            Command::Kick(name) => match seat_of(&self.current.member, &name) {
                 Ok(seat) => self.request(Request::Moderate(Ruling::Kick(seat))),
                 Err(error) => self.emit(Event::error(error)),
             },
-            Command::Ban(name) => match self.seat_of(&name) {
+            Command::Ban(name) => match seat_of(&self.current.member, &name) {
                 Ok(seat) => self.request(Request::Moderate(Ruling::Ban(seat))),
                 Err(NameError::Nobody(_)) => {
                     self.request(Request::Moderate(Ruling::BanAbsent(ChatLine::shortened(&name))))
@@ -212,6 +217,10 @@ impl Session {
             Command::Host => self.host(),
             Command::HostNew => self.host_new_party(),
             Command::Join(code) => self.join(&code),
+            Command::Prove(proof) => {
+                self.proof = Some(proof);
+                self.emit(Event::notice("Now join the realm, and that is given with your login."));
+            }
             Command::Watch(code) => self.watch(&code),
             Command::Rejoin => self.rejoin(),
             Command::Leave => self.leave(),
@@ -226,14 +235,35 @@ impl Session {
         self.emit(answer.map_or_else(Event::error, Event::notice));
     }
 
-    /// Answers the open proposal.
+    /// Answers the open proposal, or in a realm an invitation first.
     pub fn answer(&mut self, yes: bool) {
-        self.request(Request::Answer(yes));
+        match &mut self.mode {
+            Mode::Visiting(visit) => visit.answer(yes),
+            _ => self.request(Request::Answer(yes)),
+        }
     }
 
-    /// Whether there is a proposal that this player has not answered.
+    /// Whether there is a proposal or an invitation that this player has not answered.
     pub fn owes_answer(&self) -> bool {
-        self.current.member.owes_answer()
+        match &self.mode {
+            Mode::Visiting(visit) => visit.visitor.is_invited() || visit.visitor.owes_answer(),
+            _ => self.current.member.owes_answer(),
+        }
+    }
+
+    /// For a game whose character in a realm is a save: has the realm keep this one. Elsewhere it does nothing.
+    pub fn store_realm_save(&mut self, save: &[u8]) {
+        if let Mode::Visiting(visit) = &mut self.mode {
+            visit.visitor.store_save(save.into());
+        }
+    }
+
+    /// The save that the realm keeps for the character, once, a moment after that is put in play.
+    pub fn take_realm_save(&mut self) -> Option<Vec<u8>> {
+        let Mode::Visiting(visit) = &mut self.mode else {
+            return None;
+        };
+        visit.visitor.take_file(FileKind::Save)
     }
 
     /// The next thing that happened.
@@ -245,7 +275,9 @@ impl Session {
     pub fn hud(&self, game: &dyn Game) -> Hud {
         let standing = match (&self.mode, &self.code) {
             (Mode::Solo, _) => Standing::Solo,
-            (Mode::Visiting(visit), _) if let Some(hud) = Hud::of_visitor(&visit.visitor, game) => return hud,
+            (Mode::Visiting(visit), _) if visit.visitor.has_ever_logged_in() => {
+                return Hud::of_visitor(self.clock.now(), &visit.visitor, game);
+            }
             (Mode::Joining(..) | Mode::Visiting(_), _) => Standing::Joining,
             (Mode::Party, Code::Made(_, code)) if self.invites() => Standing::Hosting { code: code.clone() },
             (Mode::Party, _) => Standing::Guest,
@@ -270,12 +302,6 @@ impl Session {
             self.name_file.put(name.clone());
         }
         self.current.member.request(request);
-    }
-
-    fn seat_of(&self, typed: &str) -> Result<Seat, NameError> {
-        let members = self.current.member.record().map_or(&[][..], |record| &record.members);
-        let key = pick_player(typed, &Vec::from_iter(members.iter().map(|member| (member.key, member.name.as_str()))))?;
-        Ok(members.iter().find(|member| member.key == key).expect("the key was picked from them").seat)
     }
 
     fn take_events(&mut self) {
@@ -312,6 +338,7 @@ impl Session {
             Event::Invite { .. }
             | Event::Secret { .. }
             | Event::Chat { .. }
+            | Event::Emote { .. }
             | Event::State(_)
             | Event::Report { .. } => {}
             _ if event.is_for_scripts() => {}
@@ -326,4 +353,10 @@ impl Session {
 
 fn new_boot() -> BootId {
     BootId(u32::from_le_bytes(random()))
+}
+
+fn seat_of(member: &Member, typed: &str) -> Result<Seat, NameError> {
+    let members = member.record().map_or(&[][..], |record| &record.members);
+    let key = pick_player(typed, &Vec::from_iter(members.iter().map(|member| (member.key, member.name.as_str()))))?;
+    Ok(members.iter().find(|member| member.key == key).expect("the key was picked from them").seat)
 }

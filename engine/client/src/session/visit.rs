@@ -5,8 +5,10 @@ use std::time::Duration;
 
 use coop_disk::{DiskError, Writer, write_private};
 use coop_net::{Line, Node};
-use coop_party::{ChatLine, Contact, Ending, Event, Game, Shelf, Time};
-use coop_realm::{AccountRequest, Proof, Refusal, ToRealm, Visitor, VisitorConfig, VisitorStatus, parse_command};
+use coop_party::{ChatLine, Contact, Ending, Event, Game, Request, Shelf, Time};
+use coop_realm::{
+    AccountRequest, FileKind, PartyRequest, Proof, Refusal, ToRealm, Visitor, VisitorConfig, VisitorStatus, parse_command,
+};
 
 use crate::console::{self, Command, CommandError};
 
@@ -21,10 +23,16 @@ const PATIENCE: Duration = Duration::from_mins(5);
 #[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AccountProof {
-    /// From `/link` on another PC.
+    /// From `/link` on another PC, or an operator's invitation.
     LinkCode(String),
     /// From `/recovery`. It ends the logins of the account's other PCs.
     RecoveryPhrase(String),
+}
+
+impl std::fmt::Debug for AccountProof {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("AccountProof(..)")
+    }
 }
 
 impl From<AccountProof> for Proof {
@@ -104,12 +112,15 @@ impl Visit {
             return Ok(None);
         };
         match (parse_command(&word, &rest), word.as_str()) {
-            (Some(Ok(request)), _) => self.visitor.request(&request),
+            (Some(Ok(request)), _) => self.visitor.request(request),
             (Some(Err(usage)), _) => self.events.push(Event::error(usage)),
             (None, "who") => self.events.push(Event::notice(self.visitor.who())),
             (None, "help") => self.events.push(Event::notice(Visitor::HELP)),
             (None, "state") => self.events.push(Event::State(self.visitor.state(game).into())),
-            (None, "propose" | "go") => self.events.push(Event::error(Visitor::NO_RUNS)),
+            (None, "go" | "travel" | "skip" | "call" | "resync") => return self.command_in_outing(line, game),
+            (None, _) if let Ok(Some(Command::Request(Request::Command(own)))) = console::parse(line, game) => {
+                self.visitor.command(own);
+            }
             (None, "name") => self.events.push(Event::error("An account keeps its name. /leave first.")),
             (None, "bot" | "quit" | "leave" | "host" | "join" | "watch" | "rejoin") => {
                 return console::parse(line, game);
@@ -117,8 +128,30 @@ impl Visit {
             // The game's rules on the server know their own commands.
             (None, _) => {
                 let line = ChatLine::new(line).map_err(CommandError::Chat)?;
-                self.visitor.request(&ToRealm::Account(AccountRequest::Act(line)));
+                self.visitor.request(ToRealm::Account(AccountRequest::Act(line)));
             }
+        }
+        Ok(None)
+    }
+
+    /// To an invitation, if there is one, or else to a proposal.
+    pub(super) fn answer(&mut self, yes: bool) {
+        let request = if self.visitor.is_invited() { PartyRequest::AnswerInvitation(yes) } else { PartyRequest::Answer(yes) };
+        self.visitor.request(ToRealm::Party(request));
+    }
+
+    fn command_in_outing(&mut self, line: &str, game: &dyn Game) -> Result<Option<Command>, CommandError> {
+        let Some(member) = self.visitor.member_mut() else {
+            self.events.push(Event::error("Here you can only /go plaza. To set out, use /propose or /queue."));
+            return Ok(None);
+        };
+        match console::parse(line, game)? {
+            Some(Command::Request(request)) => member.request(request),
+            Some(Command::Visit { name, why_no_zone }) => match super::seat_of(member, &name) {
+                Ok(seat) => member.request(Request::Visit(seat)),
+                Err(_) => self.events.push(Event::error(why_no_zone)),
+            },
+            _ => {}
         }
         Ok(None)
     }
@@ -150,7 +183,7 @@ impl Visit {
     }
 
     fn store_export(&mut self) {
-        if let Some(json) = self.visitor.take_export() {
+        if let Some(json) = self.visitor.take_file(FileKind::Export) {
             self.export_file.put(json);
         }
         match self.export_file.poll() {
@@ -160,5 +193,12 @@ impl Visit {
             Some(Err(error)) => self.events.push(Event::error(error)),
             None => {}
         }
+    }
+}
+
+impl Drop for Visit {
+    fn drop(&mut self) {
+        self.visitor.log_out();
+        self.exchange();
     }
 }

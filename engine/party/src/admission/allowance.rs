@@ -63,11 +63,11 @@ impl Allowances {
     }
 
     /// Likewise.
-    pub(crate) fn charge_reply(&mut self, now: Time, sender: PlayerKey, bytes: usize) {
+    pub fn charge_reply(&mut self, now: Time, sender: PlayerKey, bytes: usize) {
         self.of(sender).use_up(now, PER_REPLY_BYTE * bytes as u32);
     }
 
-    pub(crate) fn charge_signal(
+    pub fn charge_signal(
         &mut self,
         now: Time,
         sender: PlayerKey,

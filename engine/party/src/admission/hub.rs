@@ -18,7 +18,7 @@ use crate::storage::Storage;
 use crate::stored::{Addresses, Caller};
 
 /// A lost player's seat is theirs for this long.
-const SEAT_HOLD: Duration = Duration::from_secs(60);
+pub const SEAT_HOLD: Duration = Duration::from_secs(60);
 /// A caller of another protocol has shown no secret, so it must not be able to pester the leader.
 const STRANGER_NOTICE_PAUSE: Duration = Duration::from_secs(30);
 

@@ -10,3 +10,4 @@ pub(crate) mod spectators;
 pub use allowance::Allowances;
 pub(crate) use hub::{Admission, note_addresses, rename};
 pub(crate) use member::Roster;
+pub use hub::SEAT_HOLD;

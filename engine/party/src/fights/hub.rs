@@ -17,9 +17,9 @@ use crate::storage::Storage;
 use crate::zones::Zones;
 
 /// When everyone is down, a blow or a revive that is on its way still has this long to land.
-const WIPE_GRACE: Duration = Duration::from_secs(1);
+pub const WIPE_GRACE: Duration = Duration::from_secs(1);
 /// A run that is won goes home after this long.
-const VICTORY_PAUSE: Duration = Duration::from_secs(4);
+pub const VICTORY_PAUSE: Duration = Duration::from_secs(4);
 
 #[derive(Default)]
 pub(crate) struct Referee {

@@ -5,6 +5,6 @@ mod member;
 mod revive;
 
 pub(crate) use hub::{Referee, revive};
+pub use hub::{VICTORY_PAUSE, WIPE_GRACE};
 pub(crate) use member::FightNews;
-pub(crate) use revive::Revival;
-pub use revive::RevivePrompt;
+pub use revive::{Revival, RevivePrompt};

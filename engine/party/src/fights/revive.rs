@@ -2,10 +2,7 @@
 
 use std::time::Duration;
 
-use crate::context::MemberContext;
 use crate::ids::Seat;
-use crate::message::ToHub;
-use crate::record::{MemberRecord, PartyRecord};
 use crate::seam::{Puppet, Report};
 
 const HOLD: Duration = Duration::from_millis(1500);
@@ -19,47 +16,34 @@ pub struct RevivePrompt {
 }
 
 #[derive(Default)]
-pub(crate) struct Revival {
+pub struct Revival {
     ally: Option<Seat>,
     held: Duration,
 }
 
 impl Revival {
-    pub(crate) fn frame(
+    /// Returns one of the `fallen`, once, when the button has been held for long enough within `range` of them.
+    pub fn frame<'a>(
         &mut self,
-        cx: &mut MemberContext,
-        record: &PartyRecord,
         dt: Duration,
         report: &Report,
-        puppets: &[Puppet],
-    ) {
-        let ally = fallen_ally(record, report, puppets, cx.config.game.revive_range);
+        mut fallen: impl Iterator<Item = &'a Puppet>,
+        range: f32,
+    ) -> Option<Seat> {
+        let me = report.avatar.filter(|me| !me.flags.down);
+        let ally = me.and_then(|me| fallen.find(|ally| me.pose.position.distance(ally.avatar.pose.position) <= range));
         let last_ally = self.ally;
         self.ally = ally.map(|ally| ally.seat);
-        let Some(ally) = ally.filter(|ally| report.reviving && Some(ally.seat) == last_ally) else {
+        if !report.reviving || self.ally.is_none() || self.ally != last_ally {
             self.held = Duration::ZERO;
-            return;
-        };
+            return None;
+        }
         let was_done = self.held >= HOLD;
         self.held += dt;
-        if self.held >= HOLD && !was_done {
-            cx.send(&ToHub::Revive { seat: ally.seat, fall: ally.presence.falls });
-        }
+        self.ally.filter(|_| self.held >= HOLD && !was_done)
     }
 
-    pub(crate) fn prompt(&self) -> Option<RevivePrompt> {
+    pub fn prompt(&self) -> Option<RevivePrompt> {
         self.ally.map(|seat| RevivePrompt { seat, progress: self.held.div_duration_f32(HOLD).min(1.0) })
     }
-}
-
-/// One who is within `range` of a player who stands.
-fn fallen_ally<'a>(
-    record: &'a PartyRecord,
-    report: &Report,
-    puppets: &[Puppet],
-    range: f32,
-) -> Option<&'a MemberRecord> {
-    let me = report.avatar.filter(|me| !me.flags.down)?;
-    let in_reach = puppets.iter().filter(|puppet| me.pose.position.distance(puppet.avatar.pose.position) <= range);
-    in_reach.filter_map(|puppet| record.member(puppet.seat)).find(|member| member.is_down())
 }

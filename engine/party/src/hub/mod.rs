@@ -8,8 +8,8 @@ mod regrouping;
 mod tests;
 
 use coop_ledger::Revision;
-use coop_wire::{InstanceId, Packet, PlayerKey, Time, WireError};
-use coop_zone::ToHost;
+use coop_wire::{ChatLine, InstanceId, Packet, PlayerKey, Time, WireError};
+use coop_zone::{Attributes, ToHost};
 use coop_zone::seam::Outcome;
 
 use self::regrouping::Regrouping;
@@ -24,7 +24,7 @@ use crate::repair::{self, Repairs};
 use crate::rewards::{self, FreshDebts};
 use crate::runs::{self, Proposals, Runs, fees};
 use crate::scene::SceneKeeper;
-use crate::seam::Phase;
+use crate::seam::{Phase, Story};
 use crate::sharing::SharingRelay;
 use crate::storage::{Confirmation, Storage};
 use crate::stored::{Contact, PartyChange, PartyEditor, StoredParty};
@@ -184,6 +184,16 @@ impl Hub {
         hub.cx.record.dedicated = true;
         hub.cx.record.open = true;
         hub
+    }
+
+    /// A server's, at a story that none of its members founded.
+    pub(crate) fn at_story(now: Time, config: HubConfig, story: Option<Story>, attributes: Attributes) -> Self {
+        let founder = config.key;
+        Self {
+            story: StoryKeeper::inherited(story, Vec::new()),
+            sharing: SharingRelay::inherited(attributes),
+            ..Self::dedicated(now, config, StoredParty::default(), founder, None)
+        }
     }
 
     pub fn record(&self) -> &PartyRecord {
@@ -650,6 +660,17 @@ impl Hub {
             hub.cx.record.founder = founder;
             hub.cx.announce(Notice::NewFounder);
         });
+    }
+
+    pub(crate) fn announce(&mut self, text: ChatLine) {
+        self.cx.announce(Notice::FromOperator(text));
+    }
+
+    /// Unless the link has been turned away.
+    pub(crate) fn greet(&mut self, link: LinkId, text: ChatLine) {
+        if self.cx.links.get(link).is_some() {
+            self.cx.links.send(link, &ToMember::Notice(Notice::FromOperator(text)));
+        }
     }
 
     pub(crate) fn order_resync(&mut self) {

@@ -242,7 +242,11 @@ impl Member {
         self.traveller.order_recall(cx, record, &self.zones, report, orders);
         self.story.explain_trigger(cx, record, report);
         orders.scene = self.scene.frame(cx, record, self.zones.instance(), report);
-        self.revival.frame(cx, record, dt, report, &orders.puppets);
+        let fallen = orders.puppets.iter().filter(|it| record.member(it.seat).is_some_and(MemberRecord::is_down));
+        let revived = self.revival.frame(dt, report, fallen, cx.config.game.revive_range);
+        if let Some(ally) = revived.and_then(|seat| record.member(seat)) {
+            cx.send(&ToHub::Revive { seat: ally.seat, fall: ally.presence.falls });
+        }
         self.sharing.order(cx, record, |seat| self.stream.shown(seat), orders);
         self.earnings.order(orders);
         if cx.config.spectates {

@@ -134,7 +134,7 @@ pub(crate) enum RulingMade {
 
 /// What a player did that cancels a proposal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Cancellation {
+pub enum Cancellation {
     Left,
     IsGone,
     SaidNo,
@@ -169,6 +169,7 @@ pub(crate) enum Notice {
         portals_left: u8,
     },
     TooFewPortals,
+    FromOperator(ChatLine),
     Travel(Travel),
     AlreadyThere,
     Calls(Name),

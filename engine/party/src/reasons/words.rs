@@ -226,6 +226,7 @@ impl Display for Notice {
             }
             Self::EntersRun { who, portals_left } => write!(f, "{who} enters. Portals left: {portals_left}."),
             Self::BackIntoRun { portals_left } => write!(f, "You go back in. Portals left: {portals_left}."),
+            Self::FromOperator(text) => write!(f, "From the server: {text}"),
             Self::TooFewPortals => write!(f, "There are too few portals left to go back in."),
             Self::Travel(Travel::Free) => {
                 write!(f, "Travel is free: go where you like. /go NAME takes you to a friend.")

@@ -9,4 +9,4 @@ mod verdict;
 pub(crate) use hub::{Runs, admit_latecomer, go_onward};
 pub(crate) use member::Ballot;
 pub(crate) use proposals::{Proposals, withdraw_from_proposal};
-pub use verdict::PROPOSAL_WAIT;
+pub use verdict::{PROPOSAL_WAIT, Verdict, verdict};

@@ -9,7 +9,7 @@ use coop_zone::seam::Location;
 use super::hub::start;
 use super::verdict::{PROPOSAL_WAIT, Verdict, verdict};
 use crate::context::HubContext;
-use crate::ids::{Seat, Seats};
+use crate::ids::Seat;
 use crate::reasons::{Cancellation, Notice, Rejection};
 use crate::record::{Payment, Proposal, Run};
 use crate::seam::{Loadout, Phase, Terms};
@@ -45,8 +45,7 @@ impl Proposals {
             return Err(Rejection::ProposalIsOpen);
         }
         let serial = cx.next_serial();
-        cx.record.proposal =
-            Some(Proposal { serial, location, terms, by, yes: Seats::default(), no: Seats::default(), fee: None });
+        cx.record.proposal = Some(Proposal::new(serial, location, terms, by));
         self.deadline = cx.now + PROPOSAL_WAIT;
         self.is_fee_held = None;
         self.answer(cx, by, serial, true, loadout);

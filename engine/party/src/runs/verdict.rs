@@ -10,7 +10,7 @@ use crate::record::Proposal;
 pub const PROPOSAL_WAIT: Duration = Duration::from_secs(15);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Verdict {
+pub enum Verdict {
     Open,
     Agreed,
     /// Because of what this player did.
@@ -18,7 +18,7 @@ pub(super) enum Verdict {
 }
 
 /// It needs the leader's yes, and a proposer who still wants it. Then it waits for the rest until it `is_late`.
-pub(super) fn verdict(proposal: &Proposal, present: Seats, leader: Seat, is_late: bool) -> Verdict {
+pub fn verdict(proposal: &Proposal, present: Seats, leader: Seat, is_late: bool) -> Verdict {
     if !present.contains(proposal.by) {
         return Verdict::Cancelled(proposal.by, Cancellation::IsGone);
     }

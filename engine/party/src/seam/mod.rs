@@ -63,6 +63,8 @@ pub struct GameInfo {
     pub growth: Growth,
     /// The game's own console commands, each as `/help` shows it: `"/wave [NAME]"`. They come in [`Orders::commands`].
     pub commands: Vec<&'static str>,
+    /// How many other players it can show in a realm's plaza. With `None` it cannot log in to a realm.
+    pub plaza_bodies: Option<usize>,
 }
 
 impl GameInfo {
@@ -81,10 +83,12 @@ impl GameInfo {
             top_speed: f32::MAX,
             growth: Growth::default(),
             commands: Vec::new(),
+            plaza_bodies: None,
         }
     }
 
-    pub(crate) fn seat_count(&self) -> usize {
+    #[doc(hidden)]
+    pub fn seat_count(&self) -> usize {
         self.seats.clamp(1, MAX_SEATS)
     }
 

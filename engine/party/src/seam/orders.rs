@@ -49,7 +49,8 @@ pub struct Orders {
     pub puppets: Vec<Puppet>,
     /// One for each zone of the report, in its order.
     pub zones: Vec<ZoneOrders>,
-    /// Owed to this player, until the game reports them stored.
+    /// Owed to this player, until the game reports them stored. While there is a [`character`](Self::character) they are
+    /// in that already, and each is given once, only to be shown.
     pub rewards: Vec<Reward>,
     /// The fee for a run that this player proposed. The run starts once the game reports `GameEvent::Held`. The fee
     /// stays here until the run ends.
@@ -87,6 +88,11 @@ impl Orders {
         self.party_attributes.get(None)
     }
 
+    #[doc(hidden)]
+    pub fn signals_mut(&mut self) -> &mut Signals {
+        &mut self.signals
+    }
+
     /// The player in `seat`.
     pub fn member(&self, seat: Seat) -> Option<&PartyMember> {
         self.members.iter().find(|member| member.seat == seat)
@@ -120,8 +126,10 @@ pub struct PartyMember {
 
 #[doc(hidden)]
 impl PartyMember {
-    pub fn alone(seat: Seat, key: PlayerKey, name: &str, destination: Location) -> Self {
-        Self { seat, key, name: name.into(), connected: true, founder: true, destination: Some(destination) }
+    /// A realm tells nobody's key, so this one is made up.
+    pub fn in_a_realm(seat: Seat, name: &str, destination: Location) -> Self {
+        let key = PlayerKey(blake3::hash(name.as_bytes()).into());
+        Self { seat, key, name: name.into(), connected: true, founder: false, destination: Some(destination) }
     }
 }
 

@@ -102,6 +102,11 @@ impl Report {
         self.party_writes.push(Write::new(None, value));
     }
 
+    #[doc(hidden)]
+    pub fn signals_mut(&mut self) -> &mut Signals {
+        &mut self.signals
+    }
+
     /// Empties all but the loadout.
     #[doc(hidden)]
     pub fn clear(&mut self) {

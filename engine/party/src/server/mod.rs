@@ -65,6 +65,11 @@ impl PartyServer {
         }
     }
 
+    /// The secret of the code that opens a party of one's own.
+    pub fn pass(&self) -> PartySecret {
+        self.parties.config().pass
+    }
+
     pub fn parties(&self) -> Vec<PartyStatus> {
         self.parties.iter().map(|(_, party)| party.status()).collect()
     }
@@ -147,7 +152,12 @@ impl PartyServer {
             Ok(Greeting::Hello(hello)) => match self.party_for(now, key, &hello) {
                 Ok(id) => {
                     self.visitors.note_seen(key, hello.name.clone());
-                    return self.parties.admit(now, id, link, key, hello);
+                    let welcome = self.parties.config().welcome.clone().filter(|_| !hello.resumes);
+                    self.parties.admit(now, id, link, key, hello);
+                    if let Some(text) = welcome {
+                        self.parties.with_hub(now, id, |hub| hub.greet(link, text));
+                    }
+                    return;
                 }
                 Err(goodbye) => goodbye.into(),
             },

@@ -1,6 +1,6 @@
 //! What a server's operator can do.
 
-use coop_wire::{PlayerKey, Time};
+use coop_wire::{ChatLine, PlayerKey, Time};
 
 use super::hosted::HostedParty;
 use super::output::ServerNote;
@@ -96,6 +96,18 @@ impl<'a> Operator<'a> {
         let owed = self.parties.with_party(self.now, id, |party, _| party.rewards_owed());
         self.parties.remove(id);
         Ok((id, owed))
+    }
+
+    /// To everyone who is playing.
+    pub fn announce(self, text: &ChatLine) {
+        for id in self.select(|party| party.hub().is_some()) {
+            self.parties.with_hub(self.now, id, |hub| hub.announce(text.clone()));
+        }
+    }
+
+    /// For the code that opens a party of one's own. The parties' codes stay.
+    pub fn replace_pass(self, pass: PartySecret) {
+        self.parties.config_mut().pass = pass;
     }
 
     pub fn resync(self, party: &str) -> Result<PartyId, OrderError> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use coop_ledger::Revision;
-use coop_wire::{Packet, PlayerKey};
+use coop_wire::{ChatLine, Packet, PlayerKey};
 
 use super::stored::{PartyId, StoredServerParty};
 use crate::ids::{LinkId, PartySecret};
@@ -16,6 +16,8 @@ pub struct PartyServerConfig {
     /// Random for each start, and told to nobody. Parties' secrets derive from it.
     pub seed: PartySecret,
     pub max_parties: usize,
+    /// For each player who joins a party.
+    pub welcome: Option<ChatLine>,
 }
 
 #[derive(Debug)]

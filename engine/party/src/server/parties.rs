@@ -53,6 +53,10 @@ impl PartyTable {
         &self.config
     }
 
+    pub(super) fn config_mut(&mut self) -> &mut PartyServerConfig {
+        &mut self.config
+    }
+
     pub(super) fn iter(&self) -> impl Iterator<Item = (PartyId, &HostedParty)> {
         self.parties.iter().map(|(&id, party)| (id, party))
     }

@@ -7,8 +7,8 @@ use std::time::Duration;
 use coop_party::{LinkId, ServerOutput};
 use coop_wire::{Packet, PlayerKey, Time};
 
-use crate::message::ToVisitor;
-use crate::query::{Query, QueryId};
+use crate::message::{Destination, FromZone, Leg, ToVisitor};
+use crate::query::{PartyId, Query, QueryId};
 use crate::reasons::Refusal;
 
 /// For a link's login, and the database's answer to it.
@@ -36,12 +36,22 @@ pub(super) enum Stage {
     LoggedIn,
 }
 
+/// Who waits for a query's answer.
+#[derive(Clone, Copy)]
+pub(super) enum Asker {
+    /// It may have ended since.
+    Link(LinkId),
+    Party(PartyId),
+    Payroll,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Link {
     pub(super) key: PlayerKey,
     /// `None` through a relay.
     pub(super) address: Option<IpAddr>,
     pub(super) stage: Stage,
+    pub(super) leg: Leg,
 }
 
 #[derive(Default)]
@@ -49,13 +59,13 @@ pub(super) struct Links {
     links: BTreeMap<LinkId, Link>,
     outputs: VecDeque<NodeOutput>,
     /// Whose each unanswered query is.
-    queries: BTreeMap<QueryId, LinkId>,
+    queries: BTreeMap<QueryId, Asker>,
     queries_asked: u64,
 }
 
 impl Links {
     pub(super) fn open(&mut self, now: Time, link: LinkId, key: PlayerKey, address: Option<IpAddr>) {
-        self.links.insert(link, Link { key, address, stage: Stage::Called(now) });
+        self.links.insert(link, Link { key, address, stage: Stage::Called(now), leg: Leg::default() });
     }
 
     pub(super) fn get(&self, link: LinkId) -> Option<Link> {
@@ -89,6 +99,23 @@ impl Links {
         self.transmit(link, coop_wire::encode(message));
     }
 
+    /// All that it still sends for its last zone is dropped.
+    pub(super) fn send_to(&mut self, link: LinkId, destination: Destination) {
+        let state = self.links.get_mut(&link).expect("each player has a link");
+        state.leg = state.leg.next();
+        let message = ToVisitor::Go(state.leg, destination);
+        self.send(link, &message);
+    }
+
+    /// For a zone's snapshots, and all that a hub sends.
+    pub(super) fn send_in_zone(&mut self, link: LinkId, packet: Packet) {
+        match (packet, self.get(link)) {
+            (Packet::Message(bytes), Some(_)) => self.send(link, &ToVisitor::Zone(FromZone::Hub(bytes))),
+            (Packet::Datagram(bytes), Some(Link { leg, .. })) => self.transmit(link, leg.mark(bytes)),
+            (_, None) => {}
+        }
+    }
+
     pub(super) fn send_to_all(&mut self, links: impl IntoIterator<Item = LinkId>, message: &ToVisitor) {
         let packet = coop_wire::encode(message);
         for link in links {
@@ -96,7 +123,7 @@ impl Links {
         }
     }
 
-    pub(super) fn transmit(&mut self, link: LinkId, packet: Packet) {
+    fn transmit(&mut self, link: LinkId, packet: Packet) {
         self.outputs.push_back(NodeOutput::Send(link, packet));
     }
 
@@ -109,10 +136,10 @@ impl Links {
         self.outputs.push_back(NodeOutput::Note(note));
     }
 
-    pub(super) fn ask(&mut self, link: LinkId, query: Query) -> QueryId {
+    pub(super) fn ask(&mut self, asker: Asker, query: Query) -> QueryId {
         self.queries_asked += 1;
         let id = QueryId(self.queries_asked);
-        self.queries.insert(id, link);
+        self.queries.insert(id, asker);
         self.note(NodeNote::Ask(id, query));
         id
     }
@@ -121,8 +148,7 @@ impl Links {
         self.queries.len()
     }
 
-    /// The link may have ended since.
-    pub(super) fn take_asker(&mut self, query: QueryId) -> Option<LinkId> {
+    pub(super) fn take_asker(&mut self, query: QueryId) -> Option<Asker> {
         self.queries.remove(&query)
     }
 

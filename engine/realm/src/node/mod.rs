@@ -1,53 +1,65 @@
 //! The server's end of a realm. This file only routes between its parts.
+//!
+//! A part that wants a player somewhere else adds them to [`Context::unplaced`]. [`RealmNode::settle`] then sends them
+//! to their party's adventure if they are on it, and otherwise to a plaza.
 
+mod adventures;
+mod chat;
+mod context;
 mod links;
+mod logins;
 mod newcomers;
+mod parties;
+mod payroll;
 mod players;
-mod plaza;
+mod plazas;
+mod requests;
 mod stride;
 #[cfg(test)]
 mod tests;
+mod zone;
 
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use coop_party::seam::GameInfo;
-use coop_party::{Allowances, ChatChannel, LinkId, PartySecret, is_blank};
-use coop_wire::{BootId, ChatLine, InstanceId, Name, Packet, PlayerKey, Term, Time, WireError};
+use coop_party::{Allowances, LinkId, PartySecret};
+use coop_wire::{ChatLine, Packet, PlayerKey, Time, WireError};
+use serde::{Deserialize, Serialize};
 
+use self::context::Context;
+pub use self::context::NodeConfig;
 pub use self::links::NodeNote;
-use self::links::{Link, Links, NodeOutput, Stage};
+use self::links::{Asker, Link, NodeOutput, Stage};
 use self::newcomers::Newcomers;
-use self::players::Players;
-use self::plaza::Plaza;
+use self::parties::Parties;
+use self::plazas::Plazas;
 use crate::RealmGame;
-use crate::message::{AccountRequest, Login, Penalty, Reply, ToRealm, ToVisitor};
-use crate::query::{Account, AccountId, Answer, Change, Done, Query, QueryId};
+use crate::message::{Character, News, Penalty, ToNode, ToRealm, ToVisitor, ToZone};
+use crate::query::{Account, AccountId, Answer, Change, Done, Paid, QueryId};
 use crate::reasons::{Refusal, Rejection};
 
-/// With more than this waiting, the database counts as away.
-const MAX_UNANSWERED: usize = 1024;
-const EXPORT_PART_BYTES: usize = coop_wire::MAX_MESSAGE_BYTES / 2;
+/// For the operator.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct NodeStatus {
+    pub plazas: Vec<ZoneSummary>,
+    pub adventures: Vec<ZoneSummary>,
+    /// Rewards and the like that the database does not have yet.
+    pub unstored: usize,
+}
 
-pub struct NodeConfig {
-    pub key: PlayerKey,
-    pub boot: BootId,
-    /// What the realm's code proves.
-    pub secret: PartySecret,
-    pub max_players: usize,
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ZoneSummary {
+    pub title: String,
+    pub players: Vec<String>,
 }
 
 /// Drive it with the `handle_*` methods, and after each drain [`poll_output`](Self::poll_output).
 pub struct RealmNode {
-    config: NodeConfig,
-    game: Arc<dyn RealmGame>,
-    info: GameInfo,
-    links: Links,
+    cx: Context,
     allowances: Allowances,
     newcomers: Newcomers,
-    players: Players,
-    plazas: Vec<Plaza>,
-    plazas_opened: u32,
+    plazas: Plazas,
+    parties: Parties,
     next_tick: Time,
 }
 
@@ -55,61 +67,42 @@ pub struct RealmNode {
 impl RealmNode {
     pub fn new(now: Time, config: NodeConfig, game: Arc<dyn RealmGame>) -> Self {
         Self {
-            config,
-            info: game.info(),
-            game,
-            links: Links::default(),
+            cx: Context::new(now, config, game),
             allowances: Allowances::default(),
             newcomers: Newcomers::default(),
-            players: Players::default(),
-            plazas: Vec::new(),
-            plazas_opened: 0,
+            plazas: Plazas::default(),
+            parties: Parties::new(now),
             next_tick: now,
         }
     }
 
     /// A transport has proved that the process on `link` holds `key`. It has no address if it comes through a relay.
     pub fn connect(&mut self, now: Time, link: LinkId, key: PlayerKey, address: Option<IpAddr>) {
-        self.links.open(now, link, key, address);
+        self.cx.links.open(now, link, key, address);
     }
 
+    /// The player's seat in their party is held.
     pub fn disconnect(&mut self, now: Time, link: LinkId) {
-        let Some(Link { key, .. }) = self.links.forget(link) else {
-            return;
-        };
-        if let Some(player) = self.players.remove(now, link) {
-            self.links.note(NodeNote::Player { name: player.name.to_string(), key, present: false });
-        }
-        for plaza in &mut self.plazas {
-            plaza.leave(&mut self.links, link);
-        }
-        self.plazas.retain(|plaza| plaza.len() > 0);
+        self.cx.now = now;
+        self.forget(link);
     }
 
     /// Drops a sender whose bytes were no packet.
     pub fn reject(&mut self, now: Time, link: LinkId, error: WireError) {
-        self.refuse(now, link, Refusal::BadPacket(error));
+        self.cx.now = now;
+        self.refuse(link, Refusal::BadPacket(error));
     }
 
     /// Whatever `packet` holds, the worst that happens is that its sender is dropped.
     pub fn handle_packet(&mut self, now: Time, link: LinkId, packet: &Packet) {
-        let Some(sender) = self.links.get(link) else {
+        let Some(sender) = self.cx.links.get(link) else {
             return;
         };
-        let handled = self.allowances.charge_packet(now, sender.key, packet).map_err(Refusal::BadPacket);
-        let handled = handled.and_then(|()| match (packet, sender.stage) {
-            (Packet::Message(bytes), Stage::Called(_)) => self.handle_login(now, link, sender, bytes),
-            (Packet::Message(_), Stage::Asked(_)) => Err(Refusal::BadPacket(WireError::Malformed)),
-            (Packet::Message(bytes), Stage::LoggedIn) => {
-                self.handle_message(now, link, bytes).map_err(Refusal::BadPacket)
-            }
-            (Packet::Datagram(bytes), _) => {
-                self.handle_datagram(now, link, sender.key, bytes).map_err(Refusal::BadPacket)
-            }
-        });
-        if let Err(refusal) = handled {
-            self.refuse(now, link, refusal);
+        self.cx.now = now;
+        if let Err(refusal) = self.route_packet(link, sender, packet) {
+            self.refuse(link, refusal);
         }
+        self.settle();
     }
 
     /// When [`Self::handle_timeout`] is next due.
@@ -121,217 +114,275 @@ impl RealmNode {
         if now < self.next_tick {
             return;
         }
+        self.cx.now = now;
         self.next_tick = self.next_tick.next_tick(now);
         self.allowances.forget_rested(now);
-        self.players.forget_those_long_gone(now);
-        for (link, refusal) in self.links.overdue(now) {
-            self.refuse(now, link, refusal);
+        self.cx.players.forget_those_long_gone(now);
+        for (link, refusal) in self.cx.links.overdue(now) {
+            self.refuse(link, refusal);
         }
-        for plaza in &mut self.plazas {
-            plaza.send_snapshots(&mut self.links, now);
-        }
+        self.parties.tick(&mut self.cx);
+        self.settle();
+        self.plazas.tick(&mut self.cx);
     }
 
-    /// Tells everyone why their links end.
+    /// Tells everyone why their links end, and asks for all that is not stored yet.
     pub fn shut_down(&mut self, now: Time) {
+        self.cx.now = now;
         // Nobody needs to hear of each other's leaving.
-        self.plazas.clear();
-        for link in self.links.all() {
-            self.refuse(now, link, Refusal::Stopping);
+        self.plazas = Plazas::default();
+        for link in self.cx.links.all() {
+            self.refuse(link, Refusal::Stopping);
         }
+        self.cx.payroll.ask_for_all(&mut self.cx.links);
     }
 
     pub fn poll_output(&mut self) -> Option<NodeOutput> {
-        self.links.poll_output()
+        self.cx.links.poll_output()
     }
 
-    /// How many players each copy of the plaza has.
-    pub fn plaza_sizes(&self) -> Vec<usize> {
-        self.plazas.iter().map(Plaza::len).collect()
-    }
-
-    fn refuse(&mut self, now: Time, link: LinkId, refusal: Refusal) {
-        if self.links.get(link).is_some() {
-            self.disconnect(now, link);
-            self.links.close(link, refusal);
+    fn route_packet(&mut self, link: LinkId, sender: Link, packet: &Packet) -> Result<(), Refusal> {
+        self.allowances.charge_packet(self.cx.now, sender.key, packet)?;
+        match (packet, sender.stage) {
+            (Packet::Message(bytes), Stage::Called(_)) => {
+                self.allowances.charge_login(self.cx.now, sender.key);
+                logins::ask(&mut self.cx, &mut self.newcomers, link, sender, bytes)
+            }
+            (Packet::Message(_), Stage::Asked(_)) => Err(WireError::Malformed.into()),
+            (Packet::Message(bytes), Stage::LoggedIn) => self.route_message(link, sender, coop_wire::decode(bytes)?),
+            (Packet::Datagram(bytes), Stage::LoggedIn) if let Some(datagram) = sender.leg.unmark(bytes) => {
+                match self.plazas.zone_of(link) {
+                    Some(plaza) => Ok(plaza.handle_datagram(&mut self.cx, link, datagram, stride::straight)?),
+                    None => Ok(self.parties.handle_datagram(&mut self.cx, link, datagram)?),
+                }
+            }
+            (Packet::Datagram(_), _) => Ok(()),
         }
     }
 
-    fn handle_datagram(&mut self, now: Time, link: LinkId, key: PlayerKey, bytes: &[u8]) -> Result<(), WireError> {
-        if let Some(plaza) = self.plazas.iter_mut().find(|plaza| plaza.has(link)) {
-            let actors = plaza.handle_datagram(&mut self.links, now, link, bytes)?;
-            self.allowances.charge_actors(now, key, actors);
-        }
-        Ok(())
-    }
-}
-
-/// Logging in.
-impl RealmNode {
-    fn handle_login(&mut self, now: Time, link: LinkId, sender: Link, bytes: &[u8]) -> Result<(), Refusal> {
-        let Login { secret, identity, name, proof } = Login::decode(bytes)?;
-        if !secret.matches(self.config.secret) {
-            return Err(Refusal::WrongCode);
-        }
-        self.info.identity().check(&identity).map_err(Refusal::Mismatch)?;
-        if is_blank(name.as_str()) {
-            return Err(Refusal::BlankName);
-        }
-        if self.links.unanswered() >= MAX_UNANSWERED {
-            return Err(Refusal::DatabaseAway);
-        }
-        self.allowances.charge_login(now, sender.key);
-        let may_create = self.newcomers.may_create(now, sender.address);
-        let query = self.links.ask(link, Query::LogIn { key: sender.key, name, proof, may_create });
-        self.newcomers.note_login(query, sender.address);
-        self.links.set_stage(link, Stage::Asked(now));
-        Ok(())
-    }
-
-    /// The database has moved the account's lease, so an older login ends even if this one has gone meanwhile.
-    fn admit(&mut self, now: Time, link: LinkId, account: Account) {
-        if let Some(older) = self.players.link_of(account.lease.account) {
-            self.refuse(now, older, Refusal::TakenOver);
-        }
-        let Some(Link { key, .. }) = self.links.get(link) else {
-            return;
-        };
-        if self.players.len() >= self.config.max_players {
-            return self.refuse(now, link, Refusal::Full);
-        }
-        let name = account.name.clone();
-        let loadout = self.game.loadout(&account.character.profile);
-        self.links.set_stage(link, Stage::LoggedIn);
-        self.links.send(link, &ToVisitor::LoggedIn { name: name.clone(), character: account.character.clone() });
-        self.links.note(NodeNote::Player { name: name.to_string(), key, present: true });
-        let plaza = self.plaza_for(&account);
-        self.plazas[plaza].enter(&mut self.links, link, name, loadout);
-        self.players.add(now, link, account);
-    }
-
-    /// A friend's, or else the fullest that has room, so that people meet.
-    fn plaza_for(&mut self, account: &Account) -> usize {
-        let friends = Vec::from_iter(account.friends.iter().filter_map(|&friend| self.players.link_of(friend)));
-        let has_friend = |plaza: &Plaza| friends.iter().any(|&friend| plaza.has(friend));
-        let has_room =
-            |plaza: &Plaza| plaza.len() < if has_friend(plaza) { plaza::SIZE_WITH_FRIENDS } else { plaza::SIZE };
-        let open = self.plazas.iter().enumerate().filter(|(_, plaza)| has_room(plaza));
-        if let Some((index, _)) = open.max_by_key(|(_, plaza)| (has_friend(plaza), plaza.len())) {
-            return index;
-        }
-        self.plazas_opened += 1;
-        let instance = InstanceId::new(Term::new(0, self.config.key, self.config.boot), self.plazas_opened);
-        self.plazas.push(Plaza::new(instance, self.game.plaza(), self.info.top_speed));
-        self.plazas.len() - 1
-    }
-}
-
-/// What players say and ask.
-impl RealmNode {
-    fn handle_message(&mut self, now: Time, link: LinkId, bytes: &[u8]) -> Result<(), WireError> {
-        let outcome = match coop_wire::decode(bytes)? {
-            ToRealm::Say(text) => self.say(now, link, text),
-            ToRealm::Whisper { to, text } => self.whisper(now, link, to, text),
-            ToRealm::Account(request) => self.ask(now, link, request),
+    fn route_message(&mut self, link: LinkId, sender: Link, message: ToNode) -> Result<(), Refusal> {
+        let outcome = match message {
+            ToNode::Request(request) => self.route_request(link, request),
+            ToNode::Zone(leg, message) if leg == sender.leg => return Ok(self.route_to_zone(link, sender.key, message)?),
+            ToNode::Zone(..) => Ok(()),
+            ToNode::SavePart { of, part, is_last } => {
+                requests::take_save_part(&mut self.cx, link, part)?;
+                if is_last { requests::store_save(&mut self.cx, link, of) } else { Ok(()) }
+            }
+            ToNode::LogOut => return Err(Refusal::LoggedOut),
         };
         if let Err(rejection) = outcome {
-            self.links.send(link, &ToVisitor::Rejected(rejection));
+            self.cx.links.send(link, &ToVisitor::Rejected(rejection));
         }
         Ok(())
     }
 
-    fn say(&mut self, now: Time, link: LinkId, text: ChatLine) -> Result<(), Rejection> {
-        self.players.note_line(now, link, None, &text)?;
-        let listeners = self.plazas.iter().filter(|plaza| plaza.has(link)).flat_map(Plaza::links).collect();
-        self.pass_on(link, listeners, ChatChannel::Zone, text);
-        Ok(())
-    }
-
-    /// One who has been blocked hears their own line as usual, and so does not learn of that.
-    fn whisper(&mut self, now: Time, link: LinkId, to: Name, text: ChatLine) -> Result<(), Rejection> {
-        let account = self.players.account_named(&to);
-        let listener = account.and_then(|account| self.players.link_of(account)).ok_or(Rejection::NotOnline(to))?;
-        if listener == link {
-            return Err(Rejection::Yourself);
+    fn route_to_zone(&mut self, link: LinkId, key: PlayerKey, message: ToZone) -> Result<(), WireError> {
+        if let ToZone::Signal(signal) = &message {
+            self.allowances.charge_signal(self.cx.now, key, signal)?;
         }
-        self.players.note_line(now, link, account, &text)?;
-        self.pass_on(link, vec![link, listener], ChatChannel::Whisper, text);
-        Ok(())
-    }
-
-    fn pass_on(&mut self, link: LinkId, listeners: Vec<LinkId>, channel: ChatChannel, text: ChatLine) {
-        let speaker = self.players.get(link).expect("only players speak");
-        let listeners = listeners.into_iter().filter(|&listener| self.players.hears(listener, speaker.lease.account));
-        self.links.send_to_all(listeners, &ToVisitor::Chat { channel, name: speaker.name.clone(), text });
-    }
-
-    fn ask(&mut self, now: Time, link: LinkId, request: AccountRequest) -> Result<(), Rejection> {
-        let lease = self.players.get(link).expect("only players ask").lease;
-        self.players.note_request(now, lease.account)?;
-        if self.links.unanswered() >= MAX_UNANSWERED {
-            return Err(Rejection::DatabaseAway);
+        match (self.plazas.zone_of(link), message) {
+            (Some(plaza), ToZone::Signal(signal)) => plaza.relay_signal(&mut self.cx, link, signal),
+            (Some(_), _) => return Err(WireError::Malformed),
+            (None, message) => self.parties.handle_zone_message(&mut self.cx, link, message)?,
         }
-        let reported =
-            if let AccountRequest::Report { name, .. } = &request { self.players.account_named(name) } else { None };
-        let lines = reported.map(|reported| self.players.lines_of(reported, lease.account)).unwrap_or_default();
-        self.links.ask(link, Query::Request { lease, request, lines });
         Ok(())
+    }
+
+    fn route_request(&mut self, link: LinkId, request: ToRealm) -> Result<(), Rejection> {
+        let cx = &mut self.cx;
+        let account = cx.players.get(link).expect("only players ask").lease.account;
+        let mut zone = || match self.plazas.zone_of(link) {
+            Some(plaza) => plaza.links().collect(),
+            None => self.parties.links_on_run_with(cx, account),
+        };
+        match request {
+            ToRealm::Say(text) => {
+                let zone = zone();
+                chat::say(cx, link, zone, text)
+            }
+            ToRealm::Emote(emote) => {
+                let zone = zone();
+                chat::emote(cx, link, zone, emote)
+            }
+            ToRealm::SayToParty(text) => chat::say_to_party(cx, link, self.parties.accounts_with(account), text),
+            ToRealm::Whisper { to, text } => chat::whisper(cx, link, &to, text),
+            ToRealm::Party(request) => self.parties.handle_request(cx, link, request),
+            ToRealm::Account(request) if request.changes_the_character() && self.parties.is_on_run(account) => {
+                Err(Rejection::OnARun)
+            }
+            ToRealm::Account(request) => requests::ask(cx, link, request),
+        }
+    }
+
+    fn settle(&mut self) {
+        let cx = &mut self.cx;
+        while let Some(account) = cx.unplaced.pop_first() {
+            let Some(link) = cx.players.link_of(account) else {
+                continue;
+            };
+            match self.parties.adventure_for(account) {
+                Some(adventure) => {
+                    self.plazas.leave(cx, link);
+                    adventure.enter(cx, account, link);
+                }
+                None => self.plazas.place(cx, link),
+            }
+        }
+        cx.payroll.ask_if_due(cx.now, &mut cx.links);
+    }
+
+    fn refuse(&mut self, link: LinkId, refusal: Refusal) {
+        if self.cx.links.get(link).is_none() {
+            return;
+        }
+        let account = self.forget(link);
+        let is_for_good = matches!(refusal, Refusal::LoggedOut | Refusal::Sanctioned(_) | Refusal::AccountDeleted);
+        if let Some(account) = account.filter(|_| is_for_good) {
+            self.parties.remove(&mut self.cx, account);
+        }
+        self.cx.links.close(link, refusal);
+    }
+
+    /// Returns whose it was, if it had logged in.
+    fn forget(&mut self, link: LinkId) -> Option<AccountId> {
+        let cx = &mut self.cx;
+        let key = cx.links.forget(link)?.key;
+        let player = cx.players.remove(cx.now, link)?;
+        cx.links.note(NodeNote::Player { name: player.name.to_string(), key, present: false });
+        self.plazas.leave(cx, link);
+        self.parties.hold_seat(cx, player.lease.account, link);
+        Some(player.lease.account)
     }
 }
 
 /// What the database answers.
 impl RealmNode {
     pub fn handle_answer(&mut self, now: Time, query: QueryId, answer: Answer) {
-        let Some(link) = self.links.take_asker(query) else {
-            return;
-        };
+        self.cx.now = now;
         self.newcomers.note_answer(now, query, matches!(&answer, Answer::LoggedIn(account) if account.is_new));
+        match (self.cx.links.take_asker(query), answer) {
+            (Some(Asker::Link(link)), answer) => self.answer_link(link, answer),
+            (Some(Asker::Party(party)), Answer::Started(payer)) => {
+                if let Some((account, character)) = payer {
+                    self.follow_character(account, character);
+                }
+                self.parties.start(&mut self.cx, party);
+            }
+            (Some(Asker::Party(party)), Answer::Rejected(why)) => self.parties.cancel_start(&mut self.cx, party, why),
+            // The payer has gone meanwhile.
+            (Some(Asker::Party(party)), _) => self.parties.cancel_start(&mut self.cx, party, Rejection::NoProposal),
+            (Some(Asker::Payroll), Answer::Recorded(paid)) => {
+                self.cx.payroll.note_answer(now, true);
+                for Paid { account, character, rewards, count } in paid {
+                    self.follow_character(account, character);
+                    self.cx.tell(account, &ToVisitor::Paid(rewards, count));
+                }
+            }
+            (Some(Asker::Payroll), _) => self.cx.payroll.note_answer(now, false),
+            (None, _) => {}
+        }
+        self.settle();
+    }
+
+    fn answer_link(&mut self, link: LinkId, answer: Answer) {
         match answer {
-            Answer::LoggedIn(account) => self.admit(now, link, account),
-            Answer::Refused(refusal) => self.refuse(now, link, refusal),
-            Answer::Rejected(rejection) => self.links.send(link, &ToVisitor::Rejected(rejection)),
-            Answer::Exported(json) => {
-                let parts = json.as_bytes().chunks(EXPORT_PART_BYTES);
-                let last = parts.len().saturating_sub(1);
-                for (index, part) in parts.enumerate() {
-                    self.links.send(link, &ToVisitor::Export { part: part.into(), is_last: index == last });
-                }
+            Answer::LoggedIn(account) => self.admit(link, account),
+            Answer::Refused(refusal) => self.refuse(link, refusal),
+            Answer::Rejected(rejection) => self.cx.links.send(link, &ToVisitor::Rejected(rejection)),
+            Answer::File(kind, file) if let Some(Link { key, .. }) = self.cx.links.get(link) => {
+                self.allowances.charge_reply(self.cx.now, key, file.len());
+                requests::send_file(&mut self.cx, link, kind, &file);
             }
-            Answer::Done(Done { mut reply, change }) => {
+            Answer::Done(Done { reply, change }) => {
                 if let Some((account, change)) = change {
-                    self.follow(now, account, change);
+                    self.follow(account, change);
                 }
-                if let Reply::Friends(friends) = &mut reply {
-                    for friend in friends.iter_mut().filter(|friend| friend.is_mutual) {
-                        friend.is_online =
-                            self.players.account_named(&friend.name).and_then(|it| self.players.link_of(it)).is_some();
-                    }
-                }
-                self.links.send(link, &ToVisitor::Reply(reply));
+                requests::reply(&mut self.cx, link, reply);
             }
+            Answer::File(..) | Answer::Started(_) | Answer::Recorded(_) => {}
         }
     }
 
-    fn follow(&mut self, now: Time, account: AccountId, change: Change) {
-        let Some(link) = self.players.link_of(account) else {
+    /// The database has moved the account's lease, so an older login ends even if this one has gone meanwhile.
+    fn admit(&mut self, link: LinkId, account: Account) {
+        let id = account.lease.account;
+        if let Some(older) = self.cx.players.link_of(id) {
+            self.refuse(older, Refusal::TakenOver);
+        }
+        let Some(caller) = self.cx.links.get(link) else {
             return;
         };
-        let player = self.players.get_mut(link).expect("each account's link has a player");
+        if self.cx.players.len() >= self.cx.config.max_players && !self.parties.holds_seat_for(id) {
+            return self.refuse(link, Refusal::Full);
+        }
+        let stored_party = account.party;
+        logins::admit(&mut self.cx, link, caller, account);
+        self.parties.welcome(&mut self.cx, id, stored_party);
+    }
+
+    fn follow(&mut self, account: AccountId, change: Change) {
+        let now = self.cx.now;
+        let Some((link, player)) = self.cx.players.link_of(account).zip(self.cx.players.of_mut(account)) else {
+            return;
+        };
         match change {
-            Change::Character(character) => {
-                let loadout = self.game.loadout(&character.profile);
-                for plaza in &mut self.plazas {
-                    plaza.set_loadout(&mut self.links, link, loadout);
-                }
-                self.links.send(link, &ToVisitor::Character(character));
-            }
+            Change::Character(character) => self.follow_character(account, character),
             Change::Blocked(blocked) => player.blocked = blocked,
             Change::Sanctioned(sanction) if sanction.penalty == Penalty::Mute => {
                 player.mute = Some((sanction.clone(), now));
-                self.links.send(link, &ToVisitor::Muted(sanction));
+                self.cx.links.send(link, &ToVisitor::Muted(sanction));
+                self.parties.take_down_post_of(account);
             }
-            Change::Sanctioned(sanction) => self.refuse(now, link, Refusal::Sanctioned(sanction)),
+            Change::Sanctioned(sanction) => self.refuse(link, Refusal::Sanctioned(sanction)),
             Change::Pardoned => player.mute = None,
         }
+    }
+
+    fn follow_character(&mut self, account: AccountId, character: Character) {
+        let cx = &mut self.cx;
+        let Some((link, player)) = cx.players.link_of(account).zip(cx.players.of_mut(account)) else {
+            return;
+        };
+        player.loadout = cx.game.loadout(&character.profile);
+        player.character = character.clone();
+        cx.links.send(link, &ToVisitor::Character(character));
+        if let Some(plaza) = self.plazas.zone_of(link) {
+            plaza.follow_loadout(cx, link);
+        } else if let Some(adventure) = self.parties.adventure_for(account) {
+            adventure.follow_character(cx, link);
+        }
+    }
+}
+
+/// For the operator.
+impl RealmNode {
+    pub fn status(&self) -> NodeStatus {
+        let names = |links: &mut dyn Iterator<Item = LinkId>| {
+            links.filter_map(|link| self.cx.players.get(link)).map(|player| player.name.to_string()).collect()
+        };
+        let plazas = self.plazas.zones().filter(|zone| zone.len() > 0);
+        NodeStatus {
+            plazas: plazas.map(|zone| ZoneSummary { title: "Plaza".into(), players: names(&mut zone.links()) }).collect(),
+            adventures: (self.parties.adventures())
+                .map(|it| ZoneSummary { title: it.title().to_string(), players: names(&mut it.links(&self.cx)) })
+                .collect(),
+            unstored: self.cx.payroll.len(),
+        }
+    }
+
+    pub fn announce(&mut self, text: ChatLine) {
+        self.cx.links.send_to_all(self.cx.players.links(), &ToVisitor::News(News::FromOperator(text)));
+    }
+
+    pub fn replace_secret(&mut self, secret: PartySecret) {
+        self.cx.config.secret = secret;
+    }
+
+    /// The database has stored this for the operator.
+    pub fn handle_change(&mut self, now: Time, account: AccountId, change: Change) {
+        self.cx.now = now;
+        self.follow(account, change);
+        self.settle();
     }
 }

@@ -11,6 +11,7 @@ use crate::query::QueryId;
 const ACCOUNTS_AN_HOUR: usize = 10;
 /// All who come through a relay count as one address, which may make this many.
 const RELAYED_ACCOUNTS_AN_HOUR: usize = 100;
+const MAX_OPEN_LOGINS: usize = 256;
 const HOUR: Duration = Duration::from_hours(1);
 /// One home gets this many bits of IPv6 to choose from.
 const HOME_BITS: u32 = 64;
@@ -33,6 +34,12 @@ impl Newcomers {
         let limit = if source.is_some() { ACCOUNTS_AN_HOUR } else { RELAYED_ACCOUNTS_AN_HOUR };
         address.is_some_and(|address| address.to_canonical().is_loopback())
             || counted.filter(|&&it| it == source).count() < limit
+    }
+
+    /// Whether so many logins from there wait for the database that they could crowd others out.
+    pub(super) fn is_busy(&self, address: Option<IpAddr>) -> bool {
+        let source = source_of(address);
+        self.open.values().filter(|&&it| it == source).count() >= MAX_OPEN_LOGINS
     }
 
     pub(super) fn note_login(&mut self, query: QueryId, address: Option<IpAddr>) {

@@ -3,19 +3,22 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
+use coop_party::seam::Loadout;
 use coop_party::{LinkId, likenesses};
 use coop_wire::{ChatLine, Name, Time};
 
-use crate::message::Sanction;
-use crate::query::{Account, AccountId, Lease, Span};
+use crate::message::{Character, Sanction};
+use crate::query::{Account, AccountId, Lease, PartyId, Span};
 use crate::reasons::Rejection;
 
 /// A line every two seconds, and five at once.
 const LINES: Rate = Rate { each: Duration::from_secs(2), burst: 5 };
 /// Each is a transaction.
 const REQUESTS: Rate = Rate { each: Duration::from_millis(250), burst: 20 };
-/// Of each player's, for a report.
-const KEPT_LINES: usize = 5;
+/// Of what a reporter has heard from another.
+const REPORTED_LINES: usize = 5;
+/// Of each player's. To push a line out takes over a minute of nothing but talk.
+const KEPT_LINES: usize = 50;
 
 #[derive(Clone, Copy)]
 struct Rate {
@@ -39,8 +42,8 @@ impl Rate {
 struct Conduct {
     lines_used_until: Time,
     requests_used_until: Time,
-    /// Each with whom it was whispered to.
-    last_lines: VecDeque<(Option<AccountId>, ChatLine)>,
+    /// Each with who heard it, unless it was said aloud.
+    last_lines: VecDeque<(Option<Vec<AccountId>>, ChatLine)>,
     likenesses: [String; 2],
     left: Option<Time>,
 }
@@ -48,7 +51,14 @@ struct Conduct {
 pub(super) struct Player {
     pub(super) lease: Lease,
     pub(super) name: Name,
+    pub(super) character: Character,
+    pub(super) loadout: Loadout,
+    pub(super) party: PartyId,
+    /// As they were at the login.
+    pub(super) friends: BTreeSet<AccountId>,
     pub(super) blocked: BTreeSet<AccountId>,
+    /// The parts of a save that have arrived.
+    pub(super) upload: Vec<u8>,
     /// And since when.
     pub(super) mute: Option<(Sanction, Time)>,
 }
@@ -61,13 +71,20 @@ pub(super) struct Players {
 }
 
 impl Players {
-    pub(super) fn add(&mut self, now: Time, link: LinkId, account: Account) {
-        let Account { lease, name, blocked, mute, .. } = account;
+    pub(super) fn add(&mut self, now: Time, link: LinkId, account: Account, loadout: Loadout) {
+        let Account { lease, name, character, friends, blocked, mute, .. } = account;
+        let own = likenesses(name.as_str());
+        // Only a deleted account can have had a name like it.
+        let is_alike = |conduct: &Conduct| conduct.likenesses.iter().zip(&own).any(|(theirs, own)| theirs == own);
+        self.conduct.retain(|&account, conduct| account == lease.account || !is_alike(conduct));
         let conduct = self.conduct.entry(lease.account).or_default();
-        conduct.likenesses = likenesses(name.as_str());
+        conduct.likenesses = own;
         conduct.left = None;
         self.links.insert(lease.account, link);
-        self.by_link.insert(link, Player { lease, name, blocked, mute: mute.map(|mute| (mute, now)) });
+        let mute = mute.map(|mute| (mute, now));
+        let party = PartyId::default();
+        let player = Player { lease, name, character, loadout, party, friends, blocked, upload: Vec::new(), mute };
+        self.by_link.insert(link, player);
     }
 
     pub(super) fn remove(&mut self, now: Time, link: LinkId) -> Option<Player> {
@@ -94,19 +111,48 @@ impl Players {
         self.by_link.get_mut(&link)
     }
 
+    /// If they are online.
+    pub(super) fn of(&self, account: AccountId) -> Option<&Player> {
+        self.get(self.link_of(account)?)
+    }
+
+    pub(super) fn of_mut(&mut self, account: AccountId) -> Option<&mut Player> {
+        self.get_mut(self.link_of(account)?)
+    }
+
+    pub(super) fn links(&self) -> impl Iterator<Item = LinkId> {
+        self.by_link.keys().copied()
+    }
+
+    pub(super) fn online_named(&self, name: &Name) -> Result<AccountId, Rejection> {
+        let account = self.account_named(name).filter(|account| self.links.contains_key(account));
+        account.ok_or_else(|| Rejection::NotOnline(name.clone()))
+    }
+
+    /// Whether either has blocked the other, as far as they are online.
+    pub(super) fn are_at_odds(&self, one: AccountId, other: AccountId) -> bool {
+        let has_blocked = |one, other| self.of(one).is_some_and(|player| player.blocked.contains(&other));
+        has_blocked(one, other) || has_blocked(other, one)
+    }
+
     pub(super) fn link_of(&self, account: AccountId) -> Option<LinkId> {
         self.links.get(&account).copied()
     }
 
-    /// Of those who are here or have just been. No two accounts' names look alike, so at most one fits.
+    /// Of those who are here or have just been. A typed name can look like two, and then its first likeness counts.
     pub(super) fn account_named(&self, name: &Name) -> Option<AccountId> {
-        let [by_shape, by_case] = likenesses(name.as_str());
-        let fits = |conduct: &Conduct| conduct.likenesses[0] == by_shape || conduct.likenesses[1] == by_case;
-        self.conduct.iter().find(|(_, conduct)| fits(conduct)).map(|(&account, _)| account)
+        let typed = likenesses(name.as_str());
+        let find = |way: usize| self.conduct.iter().find(|(_, conduct)| conduct.likenesses[way] == typed[way]);
+        find(0).or_else(|| find(1)).map(|(&account, _)| account)
     }
 
     pub(super) fn hears(&self, listener: LinkId, speaker: AccountId) -> bool {
         self.get(listener).is_some_and(|listener| !listener.blocked.contains(&speaker))
+    }
+
+    /// Counts something other than a line that is put on another's screen.
+    pub(super) fn note_gesture(&mut self, now: Time, account: AccountId) -> Result<(), Rejection> {
+        LINES.spend(&mut self.conduct.entry(account).or_default().lines_used_until, now)
     }
 
     /// Counts a line, if its speaker may say it.
@@ -114,7 +160,7 @@ impl Players {
         &mut self,
         now: Time,
         link: LinkId,
-        to: Option<AccountId>,
+        to: Option<Vec<AccountId>>,
         text: &ChatLine,
     ) -> Result<(), Rejection> {
         let player = self.by_link.get(&link).expect("only players speak");
@@ -134,10 +180,11 @@ impl Players {
         REQUESTS.spend(&mut self.conduct.entry(account).or_default().requests_used_until, now)
     }
 
-    /// What `speaker` has last said aloud or to `listener`. Whispers to others stay private.
+    /// What `speaker` has last said aloud or to `listener`. What only others heard stays private.
     pub(super) fn lines_of(&self, speaker: AccountId, listener: AccountId) -> Vec<ChatLine> {
         let lines = self.conduct.get(&speaker).into_iter().flat_map(|conduct| &conduct.last_lines);
-        lines.filter(|(to, _)| to.is_none_or(|to| to == listener)).map(|(_, text)| text.clone()).collect()
+        let heard = Vec::from_iter(lines.filter(|(to, _)| to.as_ref().is_none_or(|to| to.contains(&listener))));
+        heard[heard.len().saturating_sub(REPORTED_LINES)..].iter().map(|(_, text)| text.clone()).collect()
     }
 }
 

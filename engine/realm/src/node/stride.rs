@@ -1,61 +1,99 @@
 //! Whether a player could have come to where they say that they are.
+//!
+//! It goes by the server's clock, as the player's own could say anything. A step that is too long is only ignored at
+//! first: an honest player's packets can arrive together, and time then catches up with them.
 
 use std::time::Duration;
 
 use coop_wire::Time;
 use glam::Vec3;
 
-/// A player may save up this much time at top speed. Packets that were held up arrive together.
-const SAVED_TIME: Duration = Duration::from_secs(1);
+/// A player may save up this much time at the game's pace.
+const SAVED_TIME: Duration = Duration::from_millis(400);
+/// One who has not been believed for this long is put back.
+const PATIENCE: Duration = Duration::from_secs(1);
 
-#[derive(Default)]
+#[derive(Debug, PartialEq)]
+pub(super) enum Step {
+    Believed,
+    Ignored,
+    RecallTo(Vec3),
+}
+
 pub(super) struct Stride {
-    /// The last position that was believed, and when it came.
-    last: Option<(Vec3, Time)>,
+    /// Units a second.
+    pace: f32,
+    /// The last position that was believed.
+    position: Option<Vec3>,
+    /// When that came. A load does not count as time to walk in.
+    moved: Option<Time>,
     /// In units.
     credit: f32,
+    doubted_since: Option<Time>,
 }
 
 impl Stride {
-    /// It goes by the server's clock, as the player's own could say anything. An error is where they belong.
-    pub(super) fn step(&mut self, now: Time, position: Vec3, top_speed: f32) -> Result<(), Vec3> {
-        let most = top_speed * SAVED_TIME.as_secs_f32();
-        let Some((last, then)) = self.last else {
-            *self = Self { last: Some((position, now)), credit: most };
-            return Ok(());
-        };
-        let credit = self.credit + top_speed * (now - then).as_secs_f32() - last.distance(position);
-        if credit < 0.0 {
-            return Err(last);
-        }
-        *self = Self { last: Some((position, now)), credit: credit.min(most) };
-        Ok(())
+    /// With no `start` the first position is believed.
+    pub(super) fn new(pace: f32, start: Option<Vec3>) -> Self {
+        Self { pace, position: start, moved: None, credit: pace * SAVED_TIME.as_secs_f32(), doubted_since: None }
     }
+
+    /// `way` is how far it is to walk between two points.
+    pub(super) fn step(&mut self, now: Time, to: Vec3, way: impl FnOnce(Vec3, Vec3) -> f32) -> Step {
+        let from = *self.position.get_or_insert(to);
+        let moved = *self.moved.get_or_insert(now);
+        let credit = self.credit + self.pace * (now - moved).as_secs_f32() - way(from, to);
+        if credit >= 0.0 {
+            self.position = Some(to);
+            self.moved = Some(now);
+            self.credit = credit.min(self.pace * SAVED_TIME.as_secs_f32());
+            self.doubted_since = None;
+            return Step::Believed;
+        }
+        if now - *self.doubted_since.get_or_insert(now) < PATIENCE {
+            return Step::Ignored;
+        }
+        // The wait has brought them no nearer.
+        self.doubted_since = None;
+        self.moved = Some(now);
+        Step::RecallTo(from)
+    }
+}
+
+/// Over open ground. Heights are not checked.
+pub(super) fn straight(from: Vec3, to: Vec3) -> f32 {
+    (to - from).with_y(0.0).length()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn at(milliseconds: u64) -> Time {
-        Time(Duration::from_millis(milliseconds))
+    /// How far one who moves so in each tick is believed to get in ten seconds, and whether they are ever recalled.
+    fn walk(position: impl Fn(u64) -> f32, arrival: impl Fn(u64) -> u64) -> (f32, bool) {
+        let mut stride = Stride::new(1000.0, Some(Vec3::ZERO));
+        let mut is_recalled = false;
+        for tick in 0..300 {
+            let step = stride.step(Time(Duration::from_millis(arrival(tick))), Vec3::X * position(tick), straight);
+            is_recalled |= matches!(step, Step::RecallTo(_));
+        }
+        (stride.position.unwrap().x, is_recalled)
     }
 
     #[test]
-    fn a_runner_is_believed_through_a_stall_and_one_who_is_twice_too_fast_is_not() {
-        let arrival = |tick: u64| if (30..55).contains(&tick) { 55 * 33 } else { tick * 33 };
-        let first_refusal = |units_a_tick: f32| {
-            let mut stride = Stride::default();
-            (0..300).find(|&tick| stride.step(at(arrival(tick)), Vec3::X * units_a_tick * tick as f32, 1000.0).is_err())
-        };
-        assert_eq!(first_refusal(32.0), None);
-        assert!(first_refusal(66.0).is_some_and(|tick| tick < 60));
+    fn a_runner_is_believed_through_a_stall() {
+        let arrival = |tick: u64| if (30..75).contains(&tick) { 75 * 33 } else { tick * 33 };
+        assert_eq!(walk(|tick| 28.0 * tick as f32, arrival), (28.0 * 299.0, false));
     }
 
     #[test]
-    fn a_leap_is_taken_back() {
-        let mut stride = Stride::default();
-        assert_eq!(stride.step(at(0), Vec3::ONE, 1000.0), Ok(()));
-        assert_eq!(stride.step(at(33), Vec3::X * 2000.0, 1000.0), Err(Vec3::ONE));
+    fn one_who_is_twice_too_fast_gets_nowhere() {
+        let (reached, is_recalled) = walk(|tick| 66.0 * tick as f32, |tick| tick * 33);
+        assert!(reached < 1000.0 && is_recalled, "{reached}");
+    }
+
+    #[test]
+    fn a_leap_is_never_believed_however_long_it_is_kept_up() {
+        assert_eq!(walk(|_| 2000.0, |tick| tick * 33), (0.0, true));
     }
 }

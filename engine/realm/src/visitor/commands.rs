@@ -4,28 +4,78 @@
 
 use coop_wire::{ChatLine, Name};
 
-use crate::message::{AccountRequest, Penalty, ReportId, Sanction, Slot, ToRealm};
+use crate::message::{AccountRequest, Emote, PartyRequest, Penalty, ReportId, Sanction, Slot, ToRealm, Wish};
 use crate::query::Span;
 
 /// The longest that is not for good.
 const MAX_MINUTES: u32 = 10 * 365 * 24 * 60;
 
-pub(super) const HELP: &str = "In a realm: /who, /tell NAME TEXT, /inspect NAME, /friends, /friend NAME, /unfriend NAME, \
-     /block NAME, /unblock NAME, /report NAME REASON, /characters, /character new KIND|pick N|delete N, /link, /recovery, \
-     /export, /deleteaccount NAME, /state, /leave. For moderators: /mute NAME TIME REASON, /kick NAME REASON, \
+pub(super) const HELP: &str = "In a realm: /who, /tell NAME TEXT, /p TEXT, /emote wave|cheer|bow|laugh|dance, \
+     /invite NAME, /accept, /decline, /part, /remove NAME, /post TEXT|off, /board, /apply NAME, /queue MODE [TIER]|off, \
+     /propose MODE [TIER], /yes, /no, /go plaza, /inspect NAME, /friends, /friend NAME, /unfriend NAME, /block NAME, \
+     /unblock NAME, /report NAME REASON, /characters, /character new KIND|pick N|delete N, /link, /recovery, /export, \
+     /deleteaccount NAME, /state, /leave. For moderators: /mute NAME TIME REASON, /kick NAME REASON, \
      /ban NAME TIME REASON, /pardon NAME, /reports, /close N";
+
+/// How to type a command, and what it asks for if it was typed so.
+type Parsed<T> = (&'static str, Option<T>);
 
 /// `word` is in lower case and without its slash. `None` if it is none of a realm's, and an error says how to type it.
 pub fn parse_command(word: &str, rest: &str) -> Option<Result<ToRealm, String>> {
+    let (first, after_first) = split_word(rest);
+    let line = |text| ChatLine::new(text).map_err(|why| format!("That was not sent: {why}."));
+    let (usage, request) = match word {
+        "say" => return Some(line(rest).map(ToRealm::Say)),
+        "p" => return Some(line(rest).map(ToRealm::SayToParty)),
+        "tell" if let Ok(to) = Name::new(first) => return Some(line(after_first).map(|text| ToRealm::Whisper { to, text })),
+        "tell" => ("/tell NAME TEXT", None),
+        "emote" => {
+            let emote = Emote::ALL.iter().find(|emote| rest.trim().eq_ignore_ascii_case(emote.word()));
+            ("/emote wave, cheer, bow, laugh or dance", emote.copied().map(ToRealm::Emote))
+        }
+        _ if let Some((usage, request)) = party_command(word, rest.trim()) => (usage, request.map(ToRealm::Party)),
+        _ => account_command(word, rest).map(|(usage, request)| (usage, request.map(ToRealm::Account)))?,
+    };
+    Some(request.ok_or_else(|| format!("Type it like this: {usage}.")))
+}
+
+fn party_command(word: &str, rest: &str) -> Option<Parsed<PartyRequest>> {
+    use PartyRequest::*;
+    let named = |request: fn(Name) -> PartyRequest| Name::new(rest).ok().map(request);
+    let bare = |request| rest.is_empty().then_some(request);
+    let is = |word: &str| rest.eq_ignore_ascii_case(word);
+    Some(match word {
+        "invite" => ("/invite NAME", named(Invite)),
+        "accept" => ("/accept", bare(AnswerInvitation(true))),
+        "decline" => ("/decline", bare(AnswerInvitation(false))),
+        "part" => ("/part", bare(Part)),
+        "remove" => ("/remove NAME", named(Remove)),
+        "post" if is("off") => ("", Some(Post(None))),
+        "post" => ("/post TEXT, or /post off", ChatLine::new(rest).ok().map(|text| Post(Some(text)))),
+        "board" => ("/board", bare(Board)),
+        "apply" => ("/apply NAME, with a name from /board", named(Apply)),
+        "queue" if is("off") => ("", Some(Queue(None))),
+        "queue" => ("/queue MODE [TIER], or /queue off", wish(rest).map(|wish| Queue(Some(wish)))),
+        "propose" => ("/propose MODE [TIER]", wish(rest).map(Propose)),
+        "yes" => ("/yes", bare(Answer(true))),
+        "no" => ("/no", bare(Answer(false))),
+        "go" if ["plaza", "hideout", "garden"].into_iter().any(is) => ("", Some(Return)),
+        _ => return None,
+    })
+}
+
+fn wish(rest: &str) -> Option<Wish> {
+    let (mode, tier) = split_word(rest);
+    let tier = if tier.is_empty() { 1 } else { tier.parse().ok()? };
+    Some(Wish { mode: Name::new(&mode.to_lowercase()).ok()?, tier })
+}
+
+fn account_command(word: &str, rest: &str) -> Option<Parsed<AccountRequest>> {
     use AccountRequest::*;
     let (first, after_first) = split_word(rest);
     let named = |request: fn(Name) -> AccountRequest| Name::new(rest).ok().map(request);
     let bare = |request| rest.is_empty().then_some(request);
-    let (usage, request) = match word {
-        "say" => {
-            return Some(ChatLine::new(rest).map(ToRealm::Say).map_err(|why| format!("That was not sent: {why}.")));
-        }
-        "tell" => return Some(whisper(first, after_first)),
+    Some(match word {
         "characters" => ("/characters", bare(Characters)),
         "character" => ("/character new KIND, /character pick N or /character delete N", character(first, after_first)),
         "inspect" => ("/inspect NAME", named(Inspect)),
@@ -55,19 +105,12 @@ pub fn parse_command(word: &str, rest: &str) -> Option<Result<ToRealm, String>> 
         "reports" => ("/reports", bare(OpenReports)),
         "close" => ("/close N, with a number from /reports", rest.parse().ok().map(|id| CloseReport(ReportId(id)))),
         _ => return None,
-    };
-    Some(request.map(ToRealm::Account).ok_or_else(|| format!("Type it like this: {usage}.")))
+    })
 }
 
 fn split_word(text: &str) -> (&str, &str) {
     let (word, rest) = text.trim().split_once(' ').unwrap_or((text.trim(), ""));
     (word, rest.trim())
-}
-
-fn whisper(name: &str, text: &str) -> Result<ToRealm, String> {
-    let to = Name::new(name).map_err(|_| "Type it like this: /tell NAME TEXT.")?;
-    let text = ChatLine::new(text).map_err(|why| format!("That was not sent: {why}."))?;
-    Ok(ToRealm::Whisper { to, text })
 }
 
 fn character(verb: &str, argument: &str) -> Option<AccountRequest> {

@@ -1,36 +1,37 @@
 //! A player's end of a realm. It talks to their game as a party's member does, over one link at a time.
 
+mod account;
+mod cast;
 mod commands;
-mod plaza;
+mod context;
+mod fight;
+mod outing;
+mod party;
+mod standing;
+mod zone;
 
-use std::collections::VecDeque;
 use std::time::Duration;
 
-use coop_party::seam::{Avatar, GameEvent, GameInfo, Location, Orders, PartyMember, RealmCharacter, Report};
-use coop_party::{Event, Game, PartySecret, Seat, State, read_realm_state};
-use coop_wire::{Name, Packet, PlayerKey, Time, WireError};
+use coop_party::seam::{Command, GameEvent, Location, Orders, Phase, Report};
+use coop_party::{Event, Game, Member, Request, Seed, Share, State, read_realm_state, read_state};
+use coop_wire::{Name, Packet, Time, WireError};
 
+use self::account::AccountCopy;
+pub use self::account::Lists;
 pub use self::commands::parse_command;
-pub use self::plaza::Neighbour;
-use self::plaza::PlazaView;
-use crate::message::{Character, Login, Proof, Reply, ToRealm, ToVisitor};
+use self::context::Context;
+pub use self::context::VisitorConfig;
+use self::outing::Outing;
+pub use self::party::OpenProposal;
+use self::party::PartyCopy;
+pub use self::standing::{Companion, Neighbour, Standing};
+use self::zone::{Journey, ZoneStay};
+use crate::message::{Destination, Emote, FileKind, FromZone, Login, Mate, PartyRequest, ToNode, ToRealm, ToVisitor};
 use crate::reasons::Refusal;
 use crate::words;
 
-const LONGEST_FRAME: Duration = Duration::from_millis(250);
-const MAX_EXPORT_BYTES: usize = 2 << 20;
-const NO_RUNS: &str = "A realm has only its plaza so far. For a run, leave it and play in a party.";
-
-#[derive(Clone, Debug)]
-pub struct VisitorConfig {
-    pub game: GameInfo,
-    pub key: PlayerKey,
-    /// From the realm's code.
-    pub secret: PartySecret,
-    /// For a new account.
-    pub name: Name,
-    pub proof: Option<Proof>,
-}
+const LONGEST_FRAME: Duration = Duration::from_millis(100);
+const EMOTE_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum VisitorStatus {
@@ -41,46 +42,55 @@ pub enum VisitorStatus {
     Refused(Refusal),
 }
 
+/// It stays through a lost link.
+enum Place {
+    /// Before the first login.
+    Nowhere,
+    Zone(Box<ZoneStay>),
+    Outing(Outing),
+}
+
 /// Give it what arrives with [`handle_packet`](Self::handle_packet), call [`frame`](Self::frame) once a frame, and drain
 /// [`poll_transmit`](Self::poll_transmit) and [`poll_event`](Self::poll_event).
 pub struct Visitor {
-    config: VisitorConfig,
+    cx: Context,
     status: VisitorStatus,
-    /// The account's, once it is known.
-    name: Name,
-    /// `None` until the first login. It stays through a lost link.
-    plaza: Option<PlazaView>,
-    was_in_plaza: bool,
+    account: AccountCopy,
+    party: PartyCopy,
+    place: Place,
+    outings: u32,
+    /// Where the plaza is, once the player has been there.
+    plaza: Option<Location>,
+    seed: Seed,
+    /// Those of the last moments, each with when it came.
+    emotes: Vec<(Time, Name, Emote)>,
+    /// Who dealt what in the last fight that ended.
+    shares: Vec<Share>,
     report: Report,
     orders: Orders,
     last_frame: Time,
-    outgoing: VecDeque<Packet>,
-    events: VecDeque<Event>,
-    /// The account as JSON: while it arrives, and then until it is taken.
-    export_so_far: Vec<u8>,
-    export: Option<Vec<u8>>,
 }
 
 /// The link.
 impl Visitor {
     pub const HELP: &str = commands::HELP;
-    pub const NO_RUNS: &str = NO_RUNS;
 
     /// The login is ready to transmit.
     pub fn new(now: Time, config: VisitorConfig) -> Self {
         let mut visitor = Self {
+            cx: Context::new(now, config),
             status: VisitorStatus::LoggingIn,
-            name: config.name.clone(),
-            config,
+            account: AccountCopy::default(),
+            party: PartyCopy::default(),
+            place: Place::Nowhere,
+            outings: 0,
             plaza: None,
-            was_in_plaza: false,
+            seed: Seed::default(),
+            emotes: Vec::new(),
+            shares: Vec::new(),
             report: Report::default(),
             orders: Orders::default(),
             last_frame: now,
-            outgoing: VecDeque::new(),
-            events: VecDeque::new(),
-            export_so_far: Vec::new(),
-            export: None,
         };
         visitor.handle_new_link();
         visitor
@@ -88,100 +98,160 @@ impl Visitor {
 
     /// It logs in again.
     pub fn handle_new_link(&mut self) {
-        let VisitorConfig { game, secret, name, proof, .. } = &self.config;
-        let login = Login { secret: *secret, identity: game.identity(), name: name.clone(), proof: proof.clone() };
-        self.status = VisitorStatus::LoggingIn;
-        self.export_so_far.clear();
-        self.outgoing.clear();
-        self.outgoing.push_back(login.encode());
+        let VisitorConfig { game, secret, name, proof, .. } = self.cx.config.clone();
+        let login = Login { secret, identity: game.identity(), name, proof, rewards_heard: self.account.rewards_heard() };
+        self.set_status(VisitorStatus::LoggingIn);
+        self.party.forget_invitation();
+        self.cx.outgoing.clear();
+        self.cx.outgoing.push_back(login.encode());
     }
 
     /// Unless the realm has said why.
     pub fn handle_link_loss(&mut self) {
         if !matches!(self.status, VisitorStatus::Refused(_)) {
-            self.status = VisitorStatus::Refused(Refusal::Silent);
+            self.set_status(VisitorStatus::Refused(Refusal::Silent));
         }
     }
 
     pub fn handle_packet(&mut self, arrived: Time, packet: &Packet) {
-        let handled = match (packet, &mut self.plaza, &self.status) {
-            (_, _, VisitorStatus::Refused(_)) => Ok(()),
-            (Packet::Message(bytes), ..) => {
-                coop_wire::decode(bytes).map(|message| self.handle_message(arrived, message))
-            }
-            (Packet::Datagram(bytes), Some(plaza), VisitorStatus::LoggedIn) => plaza.handle_datagram(arrived, bytes),
-            // It has overtaken the messages that come before it.
-            (Packet::Datagram(_), ..) => Ok::<(), WireError>(()),
+        if matches!(self.status, VisitorStatus::Refused(_)) {
+            return;
+        }
+        self.cx.now = self.cx.now.max(arrived);
+        let handled = match packet {
+            Packet::Message(bytes) => coop_wire::decode(bytes).and_then(|message| self.handle_message(message)),
+            Packet::Datagram(bytes) => self.handle_datagram(arrived, bytes),
         };
         if let Err(error) = handled {
-            self.status = VisitorStatus::Refused(Refusal::BadPacket(error));
+            self.set_status(VisitorStatus::Refused(error.into()));
         }
     }
 
     pub fn poll_transmit(&mut self) -> Option<Packet> {
-        self.outgoing.pop_front()
+        self.cx.outgoing.pop_front()
     }
 
     pub fn poll_event(&mut self) -> Option<Event> {
-        self.events.pop_front()
+        self.cx.events.pop_front()
     }
 
-    /// The answer to [`AccountRequest::Export`](crate::AccountRequest::Export), once.
-    pub fn take_export(&mut self) -> Option<Vec<u8>> {
-        self.export.take()
+    fn set_status(&mut self, status: VisitorStatus) {
+        self.cx.is_linked = status == VisitorStatus::LoggedIn;
+        self.status = status;
     }
 
-    /// What comes of it arrives as events.
-    pub fn request(&mut self, request: &ToRealm) {
-        if self.status == VisitorStatus::LoggedIn {
-            self.outgoing.push_back(coop_wire::encode(request));
-        } else {
-            self.events.push_back(Event::error("That was not sent, as the realm cannot be reached just now."));
+    /// One may overtake the message that begins its leg.
+    fn handle_datagram(&mut self, arrived: Time, bytes: &[u8]) -> Result<(), WireError> {
+        match (self.cx.leg.unmark(bytes).filter(|_| self.cx.is_linked), &mut self.place) {
+            (Some(datagram), Place::Zone(zone)) => zone.handle_datagram(arrived, datagram)?,
+            (Some(datagram), Place::Outing(outing)) => outing.handle_packet(arrived, Packet::Datagram(datagram.into())),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn handle_message(&mut self, message: ToVisitor) -> Result<(), WireError> {
+        let cx = &mut self.cx;
+        match message {
+            ToVisitor::Refused(refusal) => self.set_status(VisitorStatus::Refused(refusal)),
+            ToVisitor::LoggedIn(mut welcome) => {
+                self.seed = std::mem::take(&mut welcome.seed);
+                self.account.handle_welcome(cx, *welcome);
+            }
+            ToVisitor::Character(character) => self.account.handle_character(character),
+            ToVisitor::Paid(rewards, count) => self.account.handle_rewards(cx, rewards, count),
+            ToVisitor::Reply(reply) => self.account.handle_reply(cx, reply),
+            ToVisitor::File { kind, part, is_last } => self.account.handle_part(kind, part, is_last)?,
+            ToVisitor::Rejected(rejection) => self.account.handle_rejection(cx, rejection),
+
+            ToVisitor::Go(leg, destination) => {
+                cx.leg = leg;
+                self.set_status(VisitorStatus::LoggedIn);
+                self.go_to(destination)?;
+            }
+            ToVisitor::Zone(message) => match (&mut self.place, message) {
+                (Place::Zone(zone), message) => zone.handle_message(cx, message)?,
+                (Place::Outing(outing), FromZone::Hub(bytes)) => outing.handle_packet(cx.now, Packet::Message(bytes)),
+                _ => return Err(WireError::Malformed),
+            },
+            ToVisitor::Party(view) => self.party.handle_view(cx, view),
+            ToVisitor::Invited(name) => self.party.handle_invitation(cx, name),
+
+            ToVisitor::Chat { channel, name, text } => cx.emit(Event::realm_chat(channel, name.as_str(), text.as_str())),
+            ToVisitor::Emote(name, emote) => {
+                cx.emit(Event::emote(name.as_str(), emote.action()));
+                self.emotes.retain(|(_, other, _)| *other != name);
+                self.emotes.push((cx.now, name, emote));
+            }
+            ToVisitor::Muted(sanction) => cx.emit(Event::notice(format!("You are {sanction}"))),
+            ToVisitor::News(news) => cx.emit(Event::notice(news)),
+        }
+        Ok(())
+    }
+
+    fn go_to(&mut self, destination: Destination) -> Result<(), WireError> {
+        let mut journey = Journey::Unordered;
+        if let Place::Zone(zone) = &self.place {
+            journey = zone.journey_to_a_plaza();
+            if let Some(fight) = zone.fight() {
+                self.shares = fight.shares().into();
+            }
+        }
+        self.place = match destination {
+            Destination::Plaza(entry) => {
+                self.plaza = Some(entry.location);
+                Place::Zone(ZoneStay::plaza(&self.cx, entry, journey).into())
+            }
+            Destination::Fight(entry) => Place::Zone(ZoneStay::fight_of(&self.cx, entry)?.into()),
+            Destination::Outing(alias) => {
+                self.outings += 1;
+                Place::Outing(Outing::new(&mut self.cx, alias, self.report.loadout, self.outings))
+            }
+        };
+        Ok(())
+    }
+}
+
+/// What the player asks for. What comes of it arrives as events.
+impl Visitor {
+    pub fn request(&mut self, request: ToRealm) {
+        if !self.cx.is_linked {
+            return self.cx.emit(Event::error("That was not sent, as the realm cannot be reached just now."));
+        }
+        match request {
+            ToRealm::Party(PartyRequest::Answer(_)) => self.party.note_answer(),
+            ToRealm::Party(PartyRequest::AnswerInvitation(_)) => self.party.forget_invitation(),
+            _ => {}
+        }
+        self.cx.send(&ToNode::Request(request));
+    }
+
+    /// One of the game's own, for its next orders.
+    pub fn command(&mut self, command: Command) {
+        match &mut self.place {
+            Place::Outing(outing) => outing.member_mut().request(Request::Command(command)),
+            _ => self.orders.commands.push(command),
         }
     }
 
-    fn handle_message(&mut self, now: Time, message: ToVisitor) {
-        match (message, &mut self.plaza) {
-            (ToVisitor::Refused(refusal), _) => self.status = VisitorStatus::Refused(refusal),
-            (ToVisitor::LoggedIn { name, character }, _) => {
-                // A link code works only once.
-                self.config.proof = None;
-                self.events.push_back(Event::logged_in(name.as_str(), character.description.as_str()));
-                self.name = name;
-                self.take_character(character);
-            }
-            (ToVisitor::Character(character), _) => self.take_character(character),
-            (ToVisitor::Plaza { instance, location, me, others }, plaza) => {
-                *plaza = Some(PlazaView::new(now, instance, location, me, others));
-                self.status = VisitorStatus::LoggedIn;
-            }
-            (ToVisitor::Present(presence), Some(plaza)) => plaza.handle_presence(presence),
-            (ToVisitor::Departed(participant), Some(plaza)) => plaza.handle_departure(participant),
-            (ToVisitor::Recall(spot), Some(plaza)) => plaza.handle_recall(spot.into()),
-            (ToVisitor::Present(_) | ToVisitor::Departed(_) | ToVisitor::Recall(_), None) => {}
-            (ToVisitor::Chat { channel, name, text }, _) => {
-                self.events.push_back(Event::realm_chat(channel, name.as_str(), text.as_str()));
-            }
-            (ToVisitor::Muted(sanction), _) => self.events.push_back(Event::notice(format!("You are {sanction}"))),
-            (ToVisitor::Export { .. }, _) if self.export_so_far.len() > MAX_EXPORT_BYTES => {
-                self.status = VisitorStatus::Refused(Refusal::BadPacket(WireError::Oversized));
-            }
-            (ToVisitor::Export { part, is_last }, _) => {
-                self.export_so_far.extend(part);
-                if is_last {
-                    self.export = Some(std::mem::take(&mut self.export_so_far));
-                }
-            }
-            (ToVisitor::Reply(reply @ (Reply::LinkCode(..) | Reply::RecoveryPhrase(_))), _) => {
-                self.events.push_back(Event::secret(reply));
-            }
-            (ToVisitor::Reply(reply), _) => self.events.push_back(Event::notice(reply)),
-            (ToVisitor::Rejected(rejection), _) => self.events.push_back(Event::error(rejection)),
-        }
+    /// For the character in play. It is sent again on each new link, until the realm has answered.
+    pub fn store_save(&mut self, save: Vec<u8>) {
+        self.account.store_save(save);
     }
 
-    fn take_character(&mut self, character: Character) {
-        self.orders.character = Some(RealmCharacter::new(character.profile));
+    /// One that has arrived whole. A character's save comes by itself, when they are put in play.
+    pub fn take_file(&mut self, kind: FileKind) -> Option<Vec<u8>> {
+        self.account.take_file(kind)
+    }
+
+    /// The player's seat is not held.
+    pub fn log_out(&mut self) {
+        self.cx.send(&ToNode::LogOut);
+    }
+
+    /// While the players' games run the party's adventure.
+    pub fn member_mut(&mut self) -> Option<&mut Member> {
+        if let Place::Outing(outing) = &mut self.place { Some(outing.member_mut()) } else { None }
     }
 }
 
@@ -189,32 +259,37 @@ impl Visitor {
 impl Visitor {
     /// Asks `game` what it shows and tells it what to do. It does nothing before the first login.
     pub fn frame(&mut self, now: Time, game: &mut dyn Game) {
-        let Some(plaza) = &mut self.plaza else {
-            return;
-        };
+        let cx = &mut self.cx;
         let dt = (now - std::mem::replace(&mut self.last_frame, now)).min(LONGEST_FRAME);
+        cx.now = cx.now.max(now);
+        self.emotes.retain(|&(came, ..)| now - came < EMOTE_TIME);
+        self.account.send(cx);
+        self.party.tell_proposal(cx, game);
+        let zone = match &mut self.place {
+            Place::Nowhere => return,
+            Place::Outing(outing) => return outing.frame(cx, game),
+            Place::Zone(zone) => zone,
+        };
         self.report.clear();
         game.observe(&mut self.report);
-        self.events.extend(self.report.events.drain(..).filter_map(news_of));
-        let is_in_plaza = plaza.is_loaded_in(&self.report);
-        if !std::mem::replace(&mut self.was_in_plaza, is_in_plaza) && is_in_plaza {
-            self.events.push_back(Event::zone_entered(game.name_of(plaza.location()).unwrap_or_default()));
+        for event in self.report.events.drain(..) {
+            match event {
+                GameEvent::Announce(announcement) => cx.emit(Event::Game(announcement)),
+                GameEvent::Notice(message) => cx.emit(Event::notice(message)),
+                GameEvent::Error(message) => cx.emit(Event::error(message)),
+                // Every door of a fight leads out of the run.
+                GameEvent::Door(_) if zone.fight().is_some() => {
+                    cx.send(&ToNode::Request(ToRealm::Party(PartyRequest::Return)));
+                }
+                _ => {}
+            }
         }
-
-        let orders = &mut self.orders;
-        orders.time = now.0;
-        orders.leads = true;
-        orders.founder = true;
-        orders.zones.clear();
-        orders.puppets.clear();
-        orders.companions.clear();
-        orders.members.clear();
-        orders.members.push(PartyMember::alone(plaza.me(), self.config.key, self.name.as_str(), plaza.location()));
-        plaza.order(now, &self.report, orders);
-        if self.status == VisitorStatus::LoggedIn {
-            plaza.send(now, dt, &self.report, |packet| self.outgoing.push_back(packet));
-        }
-        game.obey(orders);
+        self.orders.time = now.0;
+        self.seed.order(&mut self.orders);
+        self.account.order(&mut self.orders);
+        zone.frame(cx, dt, self.party.view(), (&mut self.report, &mut self.orders), game);
+        game.obey(&self.orders);
+        self.orders.commands.clear();
     }
 }
 
@@ -225,49 +300,120 @@ impl Visitor {
     }
 
     pub fn has_ever_logged_in(&self) -> bool {
-        self.plaza.is_some()
+        !matches!(self.place, Place::Nowhere)
     }
 
-    pub fn name(&self) -> &str {
-        self.name.as_str()
+    /// While the players' games run the party's adventure.
+    pub fn member(&self) -> Option<&Member> {
+        if let Place::Outing(outing) = &self.place { Some(outing.member()) } else { None }
     }
 
-    /// This player's seat in the plaza, where that is, and their body as last reported.
-    pub fn me(&self) -> Option<(Seat, Location, Avatar)> {
-        let plaza = self.plaza.as_ref()?;
-        Some((plaza.me(), plaza.location(), self.report.avatar.unwrap_or_default()))
+    /// Whether there is a proposal that this player has not answered.
+    pub fn owes_answer(&self) -> bool {
+        self.cx.is_linked && self.party.owes_answer(&self.cx.config.name)
     }
 
-    pub fn round_trip(&self) -> Duration {
-        self.plaza.as_ref().and_then(PlazaView::round_trip).unwrap_or_default()
+    pub fn is_invited(&self) -> bool {
+        self.party.invited_by(self.cx.now).is_some()
     }
 
-    pub fn neighbours(&self) -> Vec<Neighbour> {
-        self.plaza.iter().flat_map(PlazaView::neighbours).collect()
+    pub fn standing(&self) -> Standing {
+        let view = self.party.view();
+        let zone = self.zone();
+        let fight = zone.and_then(ZoneStay::fight);
+        let shares = fight.map(|fight| fight.shares()).filter(|shares| !shares.is_empty()).unwrap_or(&self.shares);
+        Standing {
+            name: self.cx.config.name.to_string(),
+            instance: zone.map(ZoneStay::instance).unwrap_or_default(),
+            round_trip: zone.and_then(ZoneStay::round_trip).unwrap_or_default(),
+            own_emote: self.emote_of(&self.cx.config.name),
+            neighbours: self.neighbours(),
+            lists: self.account.lists().clone(),
+            party: self.companions(),
+            invited_by: self.party.invited_by(self.cx.now).map(Name::to_string),
+            queued_for: view.queued_for.as_ref().map(ToString::to_string),
+            is_posted: view.is_posted,
+            proposal: self.party.proposal(&self.cx),
+            phase: if view.run.is_some() { Phase::Run } else { Phase::Hideout },
+            portals: view.run.and_then(|run| run.portals),
+            scaling: fight.map(|fight| fight.status().scaling(&self.cx.config.game)).unwrap_or_default(),
+            is_held: self.orders.hold,
+            outcome: fight.and_then(|fight| fight.status().zone.outcome),
+            revive: fight.and_then(|fight| fight.revive_prompt()),
+            shares: shares.into(),
+        }
     }
 
     /// The answer to `/who`.
     pub fn who(&self) -> String {
         let mut names = Vec::from_iter(self.neighbours().into_iter().map(|neighbour| neighbour.name));
+        if self.member().is_some() {
+            let mates = self.party.view().mates.iter().filter(|mate| mate.on_run && mate.name != self.cx.config.name);
+            names.extend(mates.map(|mate| mate.name.to_string()));
+        }
         names.sort_unstable();
         let mut text = String::new();
-        words::list(&mut text, "Others in this plaza", &names).expect("a string takes any text");
+        words::list(&mut text, "Others here", &names).expect("a string takes any text");
         text
     }
 
     /// The answer to `/state`.
     pub fn state(&self, game: &dyn Game) -> State {
-        let others = Vec::from_iter(self.neighbours().into_iter().map(|neighbour| (neighbour.seat, neighbour.name)));
-        read_realm_state((self.orders.seat, self.name()), &others, game)
+        match self.member() {
+            Some(member) => read_state(member, game, |_| None).in_a_realm(),
+            None => read_realm_state(self.standing().overview(game), game),
+        }
     }
-}
 
-fn news_of(event: GameEvent) -> Option<Event> {
-    match event {
-        GameEvent::Announce(announcement) => Some(Event::Game(announcement)),
-        GameEvent::Notice(message) => Some(Event::notice(message)),
-        GameEvent::Error(message) => Some(Event::error(message)),
-        GameEvent::Door(_) | GameEvent::Propose(_) => Some(Event::error(NO_RUNS)),
-        _ => None,
+    fn zone(&self) -> Option<&ZoneStay> {
+        if let Place::Zone(zone) = &self.place { Some(zone) } else { None }
+    }
+
+    fn emote_of(&self, name: &Name) -> Option<&'static str> {
+        self.emotes.iter().find(|(_, other, _)| other == name).map(|(.., emote)| emote.action())
+    }
+
+    fn neighbours(&self) -> Vec<Neighbour> {
+        let others = self.zone().into_iter().flat_map(ZoneStay::others);
+        let neighbours = others.map(|(name, seat, body)| Neighbour {
+            name: name.to_string(),
+            seat,
+            distance: body.zip(self.report.avatar).map(|(body, me)| body.pose.position.distance(me.pose.position)),
+            emote: self.emote_of(name),
+        });
+        neighbours.collect()
+    }
+
+    /// The player is among them even before the realm has told of their party.
+    fn companions(&self) -> Vec<Companion> {
+        let view = self.party.view();
+        let name = self.cx.config.name.clone();
+        let alone = [Mate { seat: Default::default(), name, loadout: self.report.loadout, is_online: true, on_run: false }];
+        let mates = if view.mates.is_empty() { &alone } else { &view.mates[..] };
+        mates.iter().map(|mate| self.companion(mate)).collect()
+    }
+
+    fn companion(&self, mate: &Mate) -> Companion {
+        let view = self.party.view();
+        let is_me = mate.name == self.cx.config.name;
+        let here = self.zone().and_then(|zone| {
+            let own = is_me.then(|| (&mate.name, Some(zone.own_seat()), self.report.avatar));
+            let (_, seat, body) = own.or_else(|| zone.others().find(|(name, ..)| **name == mate.name))?;
+            Some((zone.location(), seat, body))
+        });
+        let elsewhere = if mate.on_run { view.run.map(|run| run.location) } else { self.plaza };
+        Companion {
+            name: mate.name.to_string(),
+            seat_in_party: mate.seat,
+            seat: here.and_then(|(_, seat, _)| seat),
+            is_me,
+            leads: view.leader().is_none_or(|leader| leader.seat == mate.seat),
+            is_online: mate.is_online,
+            on_run: mate.on_run,
+            location: here.map(|(location, ..)| location).or(elsewhere),
+            loadout: mate.loadout,
+            avatar: here.and_then(|(.., body)| body).unwrap_or_default(),
+            answer: view.proposal.as_ref().and_then(|(proposal, _)| proposal.answer_of(mate.seat)),
+        }
     }
 }

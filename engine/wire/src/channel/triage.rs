@@ -3,12 +3,16 @@
 //! Each actor gathers urgency while it waits, at the rate of its priority for this viewer, until it is sent. Priorities
 //! are bounded and waiting is not, so nothing starves. Which enemies are there, and with how much HP, never waits.
 
+use std::time::Duration;
+
 use crate::codec::{self, Basis};
 use crate::snapshot::{ActorState, AvatarState, EnemyState, MAX_LOADED_ZONES, POSE_FIELDS, ZonePool};
 use crate::{ActorId, ParticipantId, ParticipantSet, PerParticipant, Snapshot, Stamp, TICK, Time};
 
 /// However tight the budget, one in this many of the poses that could wait is sent.
 const LEAST_SHARE: usize = 32;
+/// An avatar that has waited this long goes ahead of all the others, however near those are.
+const LONGEST_WAIT: Duration = Duration::from_secs(3);
 /// A snapshot is coded at most this many more times, to find how many poses fit.
 const TRIES: usize = 4;
 /// Each try aims at this percentage of the budget, and one that uses `GOOD_ENOUGH` percent is taken.
@@ -46,7 +50,9 @@ struct Trial {
 
 #[derive(Default)]
 pub(super) struct Triage {
-    avatars_sent: PerParticipant<Time>,
+    avatars_sent: PerParticipant<Option<Time>>,
+    /// An avatar that was never sent has waited since then.
+    first_ranked: Option<Time>,
     /// For each zone of the last thinned snapshot, when each enemy's pose was last sent.
     enemies_sent: [Vec<(ActorId, Stamp)>; MAX_LOADED_ZONES],
     /// The actors whose poses could wait, the most urgent first.
@@ -87,10 +93,14 @@ impl Triage {
 
     fn rank(&mut self, now: Time, snapshot: &Snapshot, base: &Snapshot, interest: &impl Interest) {
         self.queue.clear();
+        let first_ranked = *self.first_ranked.get_or_insert(now);
         for avatar in &snapshot.avatars {
             if let Some(priority) = interest.avatar_priority(avatar) {
-                let waited = now - self.avatars_sent.get(avatar.participant);
-                self.queue.push((priority * waited.as_millis() as f32, Actor::Avatar(avatar.participant)));
+                let sent = self.avatars_sent.get(avatar.participant);
+                let waited = now - sent.unwrap_or_default();
+                let is_overdue = now - sent.unwrap_or(first_ranked) >= LONGEST_WAIT;
+                let urgency = if is_overdue { f32::MAX } else { priority * waited.as_millis() as f32 };
+                self.queue.push((urgency, Actor::Avatar(avatar.participant)));
             }
         }
         for (index, (zone, base)) in snapshot.zones.iter().zip(&base.zones).enumerate() {
@@ -156,7 +166,7 @@ impl Triage {
     fn note_sent(&mut self, now: Time, snapshot: &Snapshot, waiting: ParticipantSet) {
         for avatar in &snapshot.avatars {
             if !waiting.contains(avatar.participant) {
-                self.avatars_sent.set(avatar.participant, now);
+                self.avatars_sent.set(avatar.participant, Some(now));
             }
         }
         for (index, sent) in self.enemies_sent.iter_mut().enumerate() {

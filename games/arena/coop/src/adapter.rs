@@ -13,7 +13,7 @@ use crate::bot::Bot;
 use crate::loaded::Loaded;
 use crate::realm::Stay;
 use crate::town::{self, EditError, SharedTown};
-use crate::{Takings, convert};
+use crate::{Takings, convert, wallet};
 
 /// Raise it when two versions would no longer agree on rules or numbering.
 const BUILD: &str = "2";
@@ -21,6 +21,7 @@ const BUILD: &str = "2";
 const LEASH: f32 = 2400.0;
 /// A dodge, a jump and a shove all at once come to less.
 const TOP_SPEED: f32 = 2500.0;
+pub(crate) const RUNS: [Place; 3] = [Place::Arena, Place::Rift, Place::Cavern];
 
 pub struct Arena {
     /// The local hero is always the first.
@@ -162,9 +163,22 @@ pub(crate) fn info() -> GameInfo {
     info.growth.pack_size = 20;
     info.growth.loot_quantity = 15;
     info.growth.loot_rarity = 10;
+    info.plaza_bodies = Some(usize::MAX);
     info.commands.push(Pings::COMMAND);
     info.commands.extend(town::COMMANDS);
     info
+}
+
+pub(crate) fn run(mode: &str, tier: u8) -> Result<Location, String> {
+    match (RUNS.into_iter().find(|place| place.name() == mode), tier) {
+        (Some(place), 1..=MAX_TIER) => Ok(convert::proposal(place, tier)),
+        (Some(_), _) => Err(format!("The {mode}'s tiers go from 1 to {MAX_TIER}.")),
+        (None, _) => Err(format!("There is no run \"{mode}\". The runs are arena, rift and reality.")),
+    }
+}
+
+pub(crate) fn title_of(Destination { place, tier, .. }: Destination) -> String {
+    format!("{} {}, tier {tier}", if place == Place::Cavern { "a" } else { "the" }, place.name())
 }
 
 impl Game for Arena {
@@ -198,15 +212,13 @@ impl Game for Arena {
     }
 
     fn run(&self, mode: &str, tier: u8) -> Result<Location, String> {
-        match ([Place::Arena, Place::Rift, Place::Cavern].into_iter().find(|place| place.name() == mode), tier) {
-            (Some(place), 1..=MAX_TIER) => Ok(convert::proposal(place, tier)),
-            (Some(_), _) => Err(format!("The {mode}'s tiers go from 1 to {MAX_TIER}.")),
-            (None, _) => Err(format!("There is no run \"{mode}\". The runs are arena, rift and reality.")),
-        }
+        run(mode, tier)
     }
 
     fn terms(&self, location: Location) -> Result<Terms, String> {
-        self.terms_of(convert::destination(location).ok_or("There is no such run.")?)
+        let terms = wallet::terms_of(convert::destination(location).ok_or("There is no such run.")?);
+        let can_pay = terms.price.is_none_or(|price| self.profile().shards >= wallet::shards_in(price));
+        if can_pay { Ok(terms) } else { Err(wallet::NO_SHARD.into()) }
     }
 
     fn can_spectate(&self) -> bool {
@@ -218,9 +230,7 @@ impl Game for Arena {
     }
 
     fn title_of(&self, location: Location) -> Option<String> {
-        convert::destination(location).map(|Destination { place, tier, .. }| {
-            format!("{} {}, tier {tier}", if place == Place::Cavern { "a" } else { "the" }, place.name())
-        })
+        convert::destination(location).map(title_of)
     }
 
     fn inspect(&self) -> Inspection {

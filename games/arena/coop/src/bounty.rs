@@ -1,6 +1,6 @@
 //! What a reward is for, as the engine carries and stores it.
 
-use arena_game::{MAX_TIER, Prize};
+use arena_game::{Haul, Luck, MAX_TIER, Prize};
 use coop_client::{Blob, Bounty, Reward};
 use glam::Vec3;
 
@@ -25,6 +25,11 @@ impl Award {
             Prize::Chest => Blob::new([tier]),
             Prize::Treasure(_) => Blob::default(),
         }
+    }
+
+    /// The same for one reward, whoever asks.
+    pub(crate) fn roll(self, reward: &Reward) -> Haul {
+        self.prize.roll(self.tier, reward.seed(), Luck { quantity: reward.quantity, rarity: reward.rarity })
     }
 
     pub(crate) fn read(reward: &Reward) -> Option<Self> {

@@ -5,11 +5,11 @@ use std::f32::consts::TAU;
 use arena_game as game;
 use arena_game::{
     Blow, Buttons, Character, Chest, Chests, Destination, EnemyKind, EnemyMotion, Gear, Hero, HeroId, HeroMotion, Item,
-    ItemKind, MAX_TIER, Mark, Orb, Place, Profile, Progress, Rarity, Spell, Story, ThingId, Volley,
+    ItemKind, MAX_TIER, Mark, Move, Orb, Place, Profile, Progress, Rarity, Spell, Story, Strike, ThingId, Volley,
 };
 use coop_client::{
     ActorId, AttackData, Avatar, Blob, Checkpoint, ChestId, Enemy, Health, Hit, Loadout, Location, Pose, Projectile,
-    Seat,
+    Seat, Vec3,
 };
 
 pub(crate) const GHOST: HeroId = HeroId(u8::MAX);
@@ -105,15 +105,32 @@ pub fn kit(loadout: Loadout) -> Kit {
     Kit { level, gear: ItemKind::all().zip(ranks).filter_map(item).collect() }
 }
 
-pub(crate) fn hit(enemy: ThingId, blow: Blow) -> Hit {
+/// Only a realm's referee needs the `strike`.
+pub(crate) fn hit(enemy: ThingId, blow: Blow, strike: Option<Strike>) -> Hit {
     let direction = (blow.direction.rem_euclid(TAU) / TAU * 255.0) as u8;
+    let heavy = blow.heavy.into();
     let mut hit = Hit::new(ActorId(enemy.0), blow.damage);
-    hit.data = AttackData::new([direction, blow.heavy.into()]);
+    hit.data = match strike {
+        Some(Strike { kind, from, aim }) => {
+            let kind = Move::all().take_while(|&other| other != kind).count() as u8;
+            let [[a, b], [c, d], [e, f], [g, h]] = [from.x, from.z, aim.x, aim.z].map(|at| (at.round() as i16).to_le_bytes());
+            AttackData::new([direction, heavy, kind, a, b, c, d, e, f, g, h])
+        }
+        None => AttackData::new([direction, heavy]),
+    };
     hit
 }
 
+pub(crate) fn strike(hit: Hit) -> Option<Strike> {
+    let &[_, _, kind, a, b, c, d, e, f, g, h] = hit.data.bytes() else {
+        return None;
+    };
+    let [from_x, from_z, aim_x, aim_z] = [[a, b], [c, d], [e, f], [g, h]].map(|bytes| f32::from(i16::from_le_bytes(bytes)));
+    Some(Strike { kind: Move::all().nth(kind.into())?, from: Vec3::new(from_x, 0.0, from_z), aim: Vec3::new(aim_x, 0.0, aim_z) })
+}
+
 pub(crate) fn blow(hit: Hit) -> Blow {
-    let [direction, heavy] = hit.data.bytes().try_into().unwrap_or([0; 2]);
+    let [direction, heavy] = hit.data.bytes().first_chunk().copied().unwrap_or([0; 2]);
     Blow { damage: hit.damage, direction: f32::from(direction) * TAU / 255.0, heavy: heavy != 0 }
 }
 

@@ -18,6 +18,8 @@ pub(crate) struct Loaded {
     settled: Vec<ZoneEvent>,
     /// This frame's own hits on posed enemies, whose numbers are on screen already.
     shown_hits: Vec<(ThingId, u32)>,
+    /// A realm's referee will want to know how each hit came about.
+    pub(crate) is_refereed: bool,
 }
 
 impl Loaded {
@@ -71,9 +73,9 @@ impl Loaded {
     fn translate(&mut self, event: Event, here: Destination) -> ZoneEvent {
         let bounty = |prize, spot| Award { prize, tier: here.tier, spot }.bounty();
         match event {
-            Event::Struck { enemy, blow, dealt } => {
+            Event::Struck { enemy, blow, strike, dealt } => {
                 self.shown_hits.push((enemy, blow.damage));
-                ZoneEvent::Hit { hit: convert::hit(enemy, blow), applied: dealt.is_some() }
+                ZoneEvent::Hit { hit: convert::hit(enemy, blow, self.is_refereed.then_some(strike)), applied: dealt.is_some() }
             }
             Event::Died { enemy, kind, position } => {
                 let prize = if here.place.is_reality() { Prize::Spoils(kind) } else { Prize::Kill(kind) };

@@ -1,7 +1,7 @@
 //! From orders to the world.
 
 use arena_game::{Character, Destination, Driver, Effect, EffectKind, Hero, HeroMotion};
-use coop_client::{Companion, Orders, Puppet, Role, Seat, ZoneOrders};
+use coop_client::{Companion, GameEvent, Orders, Puppet, Role, Seat, ZoneOrders};
 use glam::Vec3;
 
 use crate::{Arena, Takings, convert};
@@ -12,9 +12,9 @@ impl Arena {
         self.collect_rewards(orders);
         self.pay_fees(orders);
         let profile = self.vault.profile();
-        let on_run = self.world.stage.destination.place.is_run();
+        let on_run = self.world.stage.destination.place.is_run() && !self.is_in_realm();
         let hero = &mut self.world.heroes[0];
-        // A run is played with the gear that was sent with the yes.
+        // A party's run is played with the gear that was sent with the yes. A realm goes by the character as it is.
         hero.change(profile.character, profile.level(), if on_run { hero.gear } else { profile.gear() });
         if orders.get_up {
             hero.revive();
@@ -27,6 +27,8 @@ impl Arena {
         self.follow_story(orders);
         if !self.is_in_realm() {
             self.town.obey(orders, &mut self.world, &mut self.vault);
+        } else if orders.commands.iter().any(|command| command.word != "ping") {
+            self.news.push(GameEvent::Error("A realm has no town to edit.".into()));
         }
         self.pose_puppets(&orders.puppets, &orders.companions);
         match orders.go_to.and_then(convert::destination) {

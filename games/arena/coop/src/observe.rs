@@ -28,7 +28,9 @@ impl Arena {
         report.reviving = self.hero().motion == HeroMotion::Help && !self.world.frozen;
         self.loaded.retain(|&load, _| self.world.stages().any(|stage| stage.load == load));
         for stage in self.world.stages_mut() {
-            self.loaded.entry(stage.load).or_default().report(stage, report);
+            let loaded = self.loaded.entry(stage.load).or_default();
+            loaded.is_refereed = self.stay.is_some();
+            loaded.report(stage, report);
         }
     }
 

@@ -1,6 +1,6 @@
 //! All that a run puts into the profile or takes out of it, alone or with friends.
 
-use arena_game::{Destination, Haul, Luck, PORTALS, Place, REALITY_SHARDS};
+use arena_game::{Destination, Haul, PORTALS, Place, REALITY_SHARDS, World};
 use coop_client::{GameEvent, Orders, Price, Terms, Transfer};
 
 use crate::bounty::Award;
@@ -14,39 +14,50 @@ pub struct Takings {
     pub seconds: f32,
 }
 
-impl Arena {
-    pub(crate) fn terms_of(&self, run: Destination) -> Result<Terms, String> {
-        let mut terms = Terms::default();
-        terms.ends_at_wipe = run.place == Place::Rift;
-        if run.place == Place::Cavern {
-            if self.profile().shards < REALITY_SHARDS.into() {
-                return Err(
-                    "A reality costs a shard, and you have none. Clear the rift for one, or buy one in the shop."
-                        .into(),
-                );
-            }
-            terms.price = Some(Price::new([REALITY_SHARDS]));
-            terms.seeded = true;
-            terms.finale = Some(convert::location(run.lair()));
-            terms.portals = Some(PORTALS);
-        }
-        Ok(terms)
-    }
+pub(crate) const NO_SHARD: &str =
+    "A reality costs a shard, and you have none. Clear the rift for one, or buy one in the shop.";
 
+pub(crate) fn terms_of(run: Destination) -> Terms {
+    let mut terms = Terms::default();
+    terms.ends_at_wipe = run.place == Place::Rift;
+    if run.place == Place::Cavern {
+        terms.price = Some(Price::new([REALITY_SHARDS]));
+        terms.seeded = true;
+        terms.finale = Some(convert::location(run.lair()));
+        terms.portals = Some(PORTALS);
+    }
+    terms
+}
+
+pub(crate) fn shards_in(price: Price) -> u64 {
+    price.bytes().first().map_or(0, |&shards| shards.min(REALITY_SHARDS).into())
+}
+
+impl Takings {
+    /// Shows loot that has just come.
+    fn add(&mut self, world: &mut World, Award { spot, .. }: Award, haul: &Haul) {
+        world.scatter(haul, spot.unwrap_or(world.heroes[0].position));
+        // Outside a run nothing would ever empty them.
+        if world.stage.destination.place.is_run() {
+            self.haul.add(haul);
+            self.kills += u32::from(spot.is_some());
+        }
+    }
+}
+
+impl Arena {
     pub(crate) fn collect_rewards(&mut self, orders: &Orders) {
         for reward in &orders.rewards {
+            let won = || Award::read(reward).map(|award| (award, award.roll(reward)));
+            if self.is_in_realm() {
+                if let Some((award, haul)) = won() {
+                    self.takings.add(&mut self.world, award, &haul);
+                }
+                continue;
+            }
             self.vault.collect(reward, |profile| {
-                let Some(Award { prize, tier, spot }) = Award::read(reward) else {
-                    return;
-                };
-                let haul = prize.roll(tier, reward.seed(), Luck { quantity: reward.quantity, rarity: reward.rarity });
-                if profile.collect(prize, &haul) {
-                    self.world.scatter(&haul, spot.unwrap_or(self.world.heroes[0].position));
-                    // Outside a run nothing would ever empty them.
-                    if self.world.stage.destination.place.is_run() {
-                        self.takings.haul.add(&haul);
-                        self.takings.kills += u32::from(spot.is_some());
-                    }
+                if let Some((award, haul)) = won().filter(|(award, haul)| profile.collect(award.prize, haul)) {
+                    self.takings.add(&mut self.world, award, &haul);
                 }
             });
         }
@@ -54,7 +65,7 @@ impl Arena {
 
     pub(crate) fn pay_fees(&mut self, orders: &Orders) {
         self.vault.tend_fees(orders, |profile, transfer, price| {
-            let shards = price.bytes().first().map_or(0, |&shards| shards.min(REALITY_SHARDS).into());
+            let shards = shards_in(price);
             let mut tell = |news: &str| self.news.push(GameEvent::Notice(news.into()));
             match transfer {
                 Transfer::Hold if profile.shards < shards => return false,

@@ -3,11 +3,9 @@
 use glam::Vec3;
 
 use crate::{
-    Blow, Driver, Effect, EffectKind, Enemy, Event, HERO_RADIUS, Hero, HeroId, HeroMotion, Mark, Orb, Place, Stage,
+    Blow, Driver, Effect, EffectKind, Enemy, Event, HERO_RADIUS, Hero, HeroId, HeroMotion, Mark, Move, Orb, Place, Stage, Strike,
     ThingId, World, facing_of, flat, forward,
 };
-
-const REACH: f32 = 150.0;
 
 impl World {
     /// Releases each blow and spell whose moment has come, for posed heroes too.
@@ -31,25 +29,25 @@ impl World {
 
     fn release(&mut self, hero: &Hero) {
         let from = hero.position;
-        let talent = hero.character.stats().melee;
-        let in_reach = |enemy: &Enemy| enemy.gap_to(from) < REACH && from.y < enemy.kind.height() + 80.0;
+        let melee = |kind| (Strike { kind, from, aim: from }, hero.damage_of(kind));
+        let in_reach = |enemy: &Enemy| enemy.gap_to(from) < hero.reach_of(Move::Slash) && from.y < enemy.kind.height() + 80.0;
         let ahead = |enemy: &Enemy| flat(enemy.position - from).normalize_or_zero().dot(forward(hero.facing)) > 0.0;
         match hero.motion.spell() {
             Some(spell) => self.cast(hero, spell),
-            None if hero.motion == HeroMotion::Finisher => {
-                self.strike_all(hero.id, from, hero.damage(22.0, talent), true, in_reach)
-            }
-            None => self.strike_all(hero.id, from, hero.damage(12.0, talent), false, |it| in_reach(it) && ahead(it)),
+            None if hero.motion == HeroMotion::Finisher => self.strike_all(hero.id, from, melee(Move::Finisher), in_reach),
+            None => self.strike_all(hero.id, from, melee(Move::Slash), |it| in_reach(it) && ahead(it)),
         }
     }
 
     /// A hero's blow meets an enemy of [`Self::stage`]. It counts only if the hero is driven here, and wounds only if
     /// the enemy is.
     pub fn strike(&mut self, hero: HeroId, enemy: ThingId, blow: Blow) {
-        self.land(hero, Mark { place: self.stage.destination.place, id: enemy }, blow);
+        let from = self.hero(hero).map(|hero| hero.position).unwrap_or_default();
+        let strike = Strike { kind: Move::Slash, from, aim: from };
+        self.land(hero, Mark { place: self.stage.destination.place, id: enemy }, blow, strike);
     }
 
-    pub(crate) fn land(&mut self, hero: HeroId, Mark { place, id: enemy }: Mark, blow: Blow) {
+    pub(crate) fn land(&mut self, hero: HeroId, Mark { place, id: enemy }: Mark, blow: Blow, strike: Strike) {
         let driven = self.hero(hero).is_some_and(|hero| hero.driver == Driver::Here);
         let Some(stage) = self.stages_mut().find(|stage| driven && stage.destination.place == place) else {
             return;
@@ -58,7 +56,7 @@ impl World {
         if dealt.is_none() {
             stage.show_damage(enemy, blow.damage, blow.heavy);
         }
-        stage.events.push(Event::Struck { enemy, blow, dealt });
+        stage.events.push(Event::Struck { enemy, blow, strike, dealt });
     }
 }
 

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use crate::field::Field;
 use crate::geometry::{push_out, turn};
+use crate::strike::LONGEST_AIM;
 use crate::{Boon, Button, Enemy, HERO_RADIUS, Hero, HeroMotion, ItemKind, Mark, Place, Spell, flat, forward};
 
 const GRAVITY: f32 = 2600.0;
@@ -86,7 +87,9 @@ impl Hero {
         let pointed = self.controls.aim.filter(|_| field.stage.destination.place.is_reality() && self.target.is_none());
         let pointed = pointed.map(|aim| here + flat(aim - here).clamp_length_max(AIM_RANGE));
         let aim = pointed.or_else(|| self.focus(field, LOCK_RANGE * 0.6).map(|enemy| flat(enemy.position)));
-        self.aim = field.stage.clip(here, aim.unwrap_or(here + forward(self.controls.look) * 600.0));
+        let offset = aim.map_or(forward(self.controls.look) * 600.0, |aim| aim - here);
+        let aim = aim.filter(|_| offset.length() <= LONGEST_AIM);
+        self.aim = field.stage.clip(here, aim.unwrap_or(here + offset.clamp_length_max(LONGEST_AIM)));
     }
 
     fn choose_motion(&mut self, field: Field) {

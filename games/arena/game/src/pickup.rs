@@ -32,7 +32,9 @@ impl World {
     }
 
     pub(crate) fn draw_pickups_in(&mut self, dt: f32) {
-        let hand = self.heroes[0].position + Vec3::Y * 100.0;
+        let Some(hand) = self.heroes.first().map(|hero| hero.position + Vec3::Y * 100.0) else {
+            return;
+        };
         self.pickups.retain_mut(|pickup| {
             pickup.age += dt;
             pickup.position = match pickup.age - LEAP {

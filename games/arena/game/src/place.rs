@@ -6,7 +6,7 @@ use strum::{EnumCount, IntoStaticStr, VariantArray};
 use crate::cavern::EXIT;
 use crate::geometry::push_out;
 use crate::passage::RUINS_CENTRE;
-use crate::{BEACON, BORDER, EnemyKind, HERO_RADIUS, HeroId, facing_of, flat, forward};
+use crate::{BEACON, BORDER, EnemyKind, HERO_RADIUS, HeroId, THING_RADIUS, Thing, facing_of, flat, forward};
 
 pub const MAX_TIER: u8 = 20;
 /// A hero this near a door takes it.
@@ -146,6 +146,12 @@ impl Place {
         obstacles.iter().map(move |&(x, z, radius)| Obstacle { position: self.centre() + Vec3::new(x, 0.0, z), radius })
     }
 
+    /// Those of a plaza. A hideout's stand where its town has them.
+    pub fn stations(self) -> impl Iterator<Item = (Thing, Vec3)> {
+        let stations = [(Thing::Shop, 0.0), (Thing::Riftstone, 2.1), (Thing::Mirror, -2.1)];
+        stations.into_iter().filter(move |_| self == Self::Plaza).map(|(thing, angle)| (thing, forward(angle) * 1550.0))
+    }
+
     /// The enemies that roam it, in two packs.
     pub(crate) fn guards(self) -> &'static [(EnemyKind, u32)] {
         match self {
@@ -167,7 +173,8 @@ impl Place {
     }
 
     fn nearest_ground(self, position: Vec3, radius: f32, beyond_border: f32) -> Vec3 {
-        let obstacles = self.obstacles().chain((self == Self::Ruins).then_some(BEACON));
+        let stations = self.stations().map(|(_, position)| Obstacle { position, radius: THING_RADIUS });
+        let obstacles = self.obstacles().chain(stations).chain((self == Self::Ruins).then_some(BEACON));
         let clear = obstacles.fold(position, |at, it| push_out(at, it.position, it.radius + radius));
         let in_disc = self.centre() + flat(clear - self.centre()).clamp_length_max(self.radius() - radius);
         let in_disc = in_disc.with_y(clear.y);

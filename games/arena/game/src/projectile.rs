@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{HeroId, Mark, ThingId, forward};
+use crate::{HeroId, Mark, Strike, ThingId, forward};
 
 pub(crate) const FLIGHT_HEIGHT: f32 = 80.0;
 
@@ -35,6 +35,7 @@ pub struct Bolt {
     pub position: Vec3,
     pub facing: f32,
     pub(crate) caster: HeroId,
+    pub(crate) strike: Strike,
     pub(crate) target: Option<Mark>,
     pub(crate) damage: u32,
     pub(crate) age: f32,
@@ -55,6 +56,7 @@ pub struct Meteor {
     pub radius: f32,
     pub age: f32,
     pub(crate) caster: HeroId,
+    pub(crate) strike: Strike,
     pub(crate) damage: u32,
 }
 

@@ -5,19 +5,14 @@ use strum::{EnumCount, IntoStaticStr, VariantArray};
 
 use crate::geometry::turn;
 use crate::projectile::FLIGHT_HEIGHT;
+use crate::strike::LANCE_RADIUS;
 use crate::{
-    Blow, Bolt, Button, Driver, Effect, EffectKind, Enemy, Hero, HeroMotion, ItemKind, Meteor, Shape, World, facing_of,
+    Blow, Bolt, Button, Driver, Effect, EffectKind, Enemy, Hero, HeroMotion, Meteor, Move, Shape, Strike, World, facing_of,
     flat, forward,
 };
 
-const THUNDER_RADIUS: f32 = 300.0;
-const HEAL_RADIUS: f32 = 450.0;
-const FROST_REACH: f32 = 520.0;
 /// Radians to either side.
 pub const FROST_SPREAD: f32 = 0.65;
-const LANCE_REACH: f32 = 1200.0;
-const LANCE_RADIUS: f32 = 60.0;
-const METEOR_RADIUS: f32 = 340.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumCount, VariantArray, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -62,10 +57,12 @@ impl Spell {
 impl World {
     /// For posed heroes too, whose spells are seen and wound nobody.
     pub(crate) fn cast(&mut self, hero: &Hero, spell: Spell) {
-        let gem = hero.gear.factor(ItemKind::Gem(spell));
-        let damage = |base: f32| hero.damage(base * gem, hero.character.stats().magic);
+        let kind = Move::Spell(spell);
+        let damage = hero.damage_of(kind);
+        let reach = hero.reach_of(kind);
         let from = flat(hero.position);
         let aim = hero.aim;
+        let strike = Strike { kind, from, aim };
         let facing = turn(hero.facing, aim - from, f32::MAX);
         let show = |world: &mut Self, kind, at| world.stage.effects.push(Effect::new(kind, at));
         match spell {
@@ -73,46 +70,45 @@ impl World {
                 position: (from + forward(facing) * 50.0).with_y(FLIGHT_HEIGHT),
                 facing,
                 caster: hero.id,
+                strike,
                 target: hero.target,
-                damage: damage(20.0),
+                damage,
                 age: 0.0,
-                lifetime: Bolt::LIFETIME * gem,
+                lifetime: Bolt::LIFETIME * hero.gem(spell),
             }),
             Spell::Thunder => {
-                let radius = THUNDER_RADIUS * gem;
-                show(self, EffectKind::Thunder { radius }, aim);
-                self.strike_all(hero.id, from, damage(26.0), true, |enemy| enemy.gap_to(aim) < radius);
+                show(self, EffectKind::Thunder { radius: reach }, aim);
+                self.strike_all(hero.id, from, (strike, damage), |enemy| enemy.gap_to(aim) < reach);
             }
-            Spell::Heal => self.heal_around(hero.position, gem),
+            Spell::Heal => self.heal_around(hero.position, reach, hero.gem(spell)),
             Spell::Frost => {
-                let reach = FROST_REACH * gem;
                 show(self, EffectKind::Frost { facing, reach }, from);
                 let in_fan = |enemy: &Enemy| {
                     let ahead = flat(enemy.position - from).normalize_or(forward(facing)).dot(forward(facing));
                     enemy.gap_to(from) < reach && ahead > FROST_SPREAD.cos()
                 };
-                self.strike_all(hero.id, from, damage(20.0), true, in_fan);
+                self.strike_all(hero.id, from, (strike, damage), in_fan);
             }
             Spell::Lance => {
-                let to = self.stage.clip(from, from + forward(facing) * LANCE_REACH * gem);
+                let to = self.stage.clip(from, from + forward(facing) * reach);
                 show(self, EffectKind::Lance { to }, from);
                 let lane = |enemy: &Enemy| Shape::Lane { from, to, radius: LANCE_RADIUS + enemy.kind.radius() };
-                self.strike_all(hero.id, from, damage(34.0), false, |enemy| {
+                self.strike_all(hero.id, from, (Strike { aim: to, ..strike }, damage), |enemy| {
                     lane(enemy).escape(enemy.position).is_some()
                 });
             }
             Spell::Meteor => self.stage.meteors.push(Meteor {
                 position: aim,
-                radius: METEOR_RADIUS * gem,
+                radius: reach,
                 age: 0.0,
                 caster: hero.id,
-                damage: damage(70.0),
+                strike,
+                damage,
             }),
         }
     }
 
-    fn heal_around(&mut self, centre: Vec3, gem: f32) {
-        let radius = HEAL_RADIUS * gem;
+    fn heal_around(&mut self, centre: Vec3, radius: f32, gem: f32) {
         self.stage.effects.push(Effect::new(EffectKind::HealingWave { radius }, flat(centre)));
         for hero in self.heroes.iter_mut().filter(|hero| hero.driver == Driver::Here && !hero.is_down()) {
             let gain = (((hero.max_hp * 2 / 5) as f32 * gem) as u32).min(hero.max_hp - hero.hp);
@@ -140,7 +136,7 @@ impl World {
             self.stage.effects.push(Effect::new(EffectKind::Burst, bolt.position));
             let blow = Blow { damage: bolt.damage, direction: bolt.facing, heavy: false };
             if let Some(victim) = victim {
-                self.land(bolt.caster, victim, blow);
+                self.land(bolt.caster, victim, blow, bolt.strike);
             }
             false
         });
@@ -152,9 +148,9 @@ impl World {
             meteor.age += dt;
         }
         while let Some(index) = self.stage.meteors.iter().position(|meteor| meteor.age >= Meteor::FALL) {
-            let Meteor { position, radius, caster, damage, .. } = self.stage.meteors.swap_remove(index);
+            let Meteor { position, radius, caster, strike, damage, .. } = self.stage.meteors.swap_remove(index);
             self.stage.effects.push(Effect::new(EffectKind::Impact { radius }, position));
-            self.strike_all(caster, position, damage, true, |enemy| enemy.gap_to(position) < radius);
+            self.strike_all(caster, position, (strike, damage), |enemy| enemy.gap_to(position) < radius);
         }
     }
 
@@ -163,13 +159,13 @@ impl World {
         &mut self,
         hero: crate::HeroId,
         from: Vec3,
-        damage: u32,
-        heavy: bool,
+        (strike, damage): (Strike, u32),
         hits: impl Fn(&Enemy) -> bool,
     ) {
         let victims = self.field().enemies().filter(|(_, enemy)| hits(enemy) && self.stage.sees(from, enemy.position));
         for (mark, position) in victims.map(|(mark, enemy)| (mark, enemy.position)).collect::<Vec<_>>() {
-            self.land(hero, mark, Blow { damage, direction: facing_of(position - from), heavy });
+            let blow = Blow { damage, direction: facing_of(position - from), heavy: strike.kind.is_heavy() };
+            self.land(hero, mark, blow, strike);
         }
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::{
     Blow, Bolt, Cavern, Destination, Driver, Effect, EffectKind, Enemy, EnemyKind, FlowField, Meteor, Orb, Place,
-    Progress, Spell, Terrain, ThingId,
+    Progress, Spell, Strike, Terrain, ThingId,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,6 +13,7 @@ pub enum Event {
     Struck {
         enemy: ThingId,
         blow: Blow,
+        strike: Strike,
         dealt: Option<u32>,
     },
     Died {

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::encounter::CHEST_REACH;
+use crate::town::STATION_REACH;
 use crate::{BEACON, Chest, DOOR_RADIUS, Destination, Driver, Place, Thing, World, flat};
 
 const BEACON_REACH: f32 = BEACON.radius + 130.0;
@@ -27,7 +28,18 @@ impl World {
 
     /// The station that the first hero can use.
     pub fn station_in_reach(&self) -> Option<Thing> {
-        self.town().station_near(self.heroes[0].position).filter(|_| self.stage.destination.place == Place::Hideout)
+        let position = self.heroes[0].position;
+        match self.stage.destination.place {
+            Place::Hideout => self.town().station_near(position),
+            place => place.stations().find(|&(_, at)| flat(at - position).length() < STATION_REACH).map(|(it, _)| it),
+        }
+    }
+
+    /// Whether a cavern takes its heroes on to the lair now, whoever drives them.
+    pub fn leads_onward(&self) -> bool {
+        let gate = self.stage.cavern().filter(|_| self.stage.open_gate().is_some()).map(|cavern| cavern.gate());
+        let is_at = |gate: Vec3| self.heroes.iter().any(|it| !it.is_down() && flat(it.position - gate).length() < DOOR_RADIUS);
+        self.stage.is_spent() || gate.is_some_and(is_at)
     }
 
     pub(crate) fn watch_touches(&mut self) {

@@ -85,6 +85,13 @@ impl World {
         world
     }
 
+    /// With no hero yet, for a server.
+    pub fn empty(at: Destination, seed: u64) -> Self {
+        let mut world = Self::new(Hero::new(HeroId(0), Driver::Outside, Default::default(), 1), seed);
+        world.arrive(at);
+        world
+    }
+
     /// Those that are loaded, [`Self::stage`] first.
     pub fn stages(&self) -> impl Iterator<Item = &Stage> {
         [&self.stage].into_iter().chain(&self.beside)

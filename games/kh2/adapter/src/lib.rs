@@ -9,6 +9,7 @@
 //! | `bodies` | Who is who: the engine's ids, and the game's actors |
 //! | `fight` | Whose game runs the room's fight, and the table of the story's fights |
 //! | `features` | A module for each thing that the mod does, and the table that orders them |
+//! | `realm` | What a realm's server knows of the game: its seed, its worlds and its players' saves |
 //! | `trail` | Which feature is running, in a record that outlives a crash |
 //! | `shell` | Settings, the pad's menu, the save guard and the test, which [`Plugin`] puts together with a session |
 //!
@@ -29,6 +30,7 @@ mod machine;
 mod manifest;
 mod part;
 mod place;
+mod realm;
 mod room;
 mod seam;
 mod shell;
@@ -44,6 +46,7 @@ pub use kh2::Kh2;
 pub use machine::{Address, Call, Machine, MachineError, Verified};
 pub use manifest::{Kit, Manifest};
 pub use place::place_name;
+pub use realm::{Kh2Realm, Kh2Seed};
 pub use seam::Seam;
 pub use shell::{
     Collected, Desktop, Finding, MapTrail, MenuView, Page, Places, Plugin, SaveGuard, Settings, TestResults, TestStep,

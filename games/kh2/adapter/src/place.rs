@@ -62,6 +62,16 @@ impl Place {
         Self { world, room, door, programs: [0, program, 0], alone: false }
     }
 
+    /// Each world that has a name of its own, with that.
+    pub(crate) fn worlds() -> impl Iterator<Item = (u8, &'static str)> {
+        (0..).zip(WORLDS).filter(|(_, name)| !name.starts_with("World "))
+    }
+
+    /// Each room that `world` could have, by its first door and with the programs that a save has for it.
+    pub(crate) fn rooms_of(world: u8) -> impl Iterator<Item = Self> {
+        (0..ROOMS_PER_WORLD).map(move |room| Self { world, room, ..Self::default() }.as_the_save_has_it())
+    }
+
     /// From the game's ten bytes.
     pub(crate) fn from_packet([world, room, door, _, a, b, c, d, e, f]: [u8; 10]) -> Self {
         Self { world, room, door, programs: [[a, b], [c, d], [e, f]].map(u16::from_le_bytes), alone: false }

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use coop_client::{Game, GameEvent, GameInfo, Grip, Inspection, Location, Orders, Report, SeenPlayer, Travel};
+use coop_client::{Game, GameEvent, GameInfo, Grip, Inspection, Location, Mod, Orders, Report, SeenPlayer, Travel};
 use coop_pings::Pings;
 use kh2_files::ENCOUNTERS;
 
@@ -12,7 +12,7 @@ use crate::context::{Context, Party};
 use crate::features::FrameOrders;
 use crate::fight::Runner;
 use crate::place::{NOT_BUILT, Place};
-use crate::{Capability, Kh2, Machine};
+use crate::{Capability, Growth, Kh2, Machine};
 
 const SEATS: usize = 3;
 /// These two are guesses: no room's size and no speed is published.
@@ -28,22 +28,27 @@ pub struct Seam<'a> {
     cx: Context<'a>,
 }
 
-impl Game for Seam<'_> {
-    fn info(&self) -> GameInfo {
-        let mut info = GameInfo::new("Kingdom Hearts II", &self.cx.memory.addresses.name);
-        info.mods = self.cx.content.mods.clone();
+pub(crate) fn info(build: &str, mods: Vec<Mod>, growth: Growth) -> GameInfo {
+        let mut info = GameInfo::new("Kingdom Hearts II", build);
+        info.mods = mods;
         info.seats = SEATS;
         info.retry_after = CONTINUE_WAIT;
         info.revive_range = REVIVE_RANGE;
         info.leash = LEASH;
         info.top_speed = TOP_SPEED;
-        info.growth.enemy_health = self.cx.choices.growth.enemy_health;
-        info.growth.boss_health = self.cx.choices.growth.boss_health;
+        info.growth.enemy_health = growth.enemy_health;
+        info.growth.boss_health = growth.boss_health;
         info.growth.pack_size = 20;
         info.growth.loot_quantity = 15;
         info.growth.loot_rarity = 10;
         info.commands = vec![Pings::COMMAND];
+        info.plaza_bodies = Some(SEATS - 1);
         info
+}
+
+impl Game for Seam<'_> {
+    fn info(&self) -> GameInfo {
+        info(&self.cx.memory.addresses.name, self.cx.content.mods.clone(), self.cx.choices.growth)
     }
 
     fn observe(&mut self, report: &mut Report) {

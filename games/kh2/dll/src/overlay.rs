@@ -141,7 +141,7 @@ impl imgui::ClipboardBackend for Clipboard {
 impl Overlay {
     fn draw(&mut self, ui: &Ui, view: &View) {
         let hud = &view.hud;
-        if matches!(hud.standing, Standing::Hosting { .. } | Standing::Guest) {
+        if matches!(hud.standing, Standing::Hosting { .. } | Standing::Guest | Standing::InRealm) {
             panel(ui, "party", [0.0, 0.0], 16.0, false, || {
                 for member in &hud.members {
                     roster_entry(ui, member);
@@ -149,6 +149,12 @@ impl Overlay {
                 if hud.scaling != Scaling::default() {
                     let _colour = ui.push_style_color(StyleColor::Text, DIM);
                     ui.text_wrapped(format!("Enemies: {}", enemy_rules(hud.scaling)));
+                }
+                if let Some(realm) = hud.realm.as_ref().filter(|realm| !realm.nearby.is_empty()) {
+                    ui.text_colored(DIM, format!("Others here: {}", realm.nearby.len()));
+                    for shown in realm.nearby.iter().filter(|other| other.seat.is_some()) {
+                        ui.text_wrapped(&shown.name);
+                    }
                 }
                 if hud.travel == Travel::Free {
                     ui.text_colored(GOLD, "Free travel (experimental)");
@@ -169,7 +175,7 @@ impl Overlay {
                 ui,
                 "menu",
                 [1.0, 0.5],
-                if matches!(menu.page, Page::Party | Page::Encounters | Page::Travel | Page::Gate | Page::WhichSave) {
+                if matches!(menu.page, Page::Party | Page::Encounters | Page::Travel | Page::Gate | Page::WhichSave | Page::Realm) {
                     24.0
                 } else {
                     36.0
@@ -187,6 +193,7 @@ impl Overlay {
             Standing::Hosting { .. } => "hosting",
             Standing::Joining => "calling the host",
             Standing::Guest => "in a party",
+            Standing::InRealm => "in a realm",
             _ => "solo",
         };
         ui.text_colored(GOLD, format!("kh2coop: {standing}"));
@@ -214,9 +221,16 @@ impl Overlay {
                 ui.text_wrapped("A report helps us to mend it.");
                 ui.separator();
             }
+            Page::Realm => {
+                if let Some((title, text)) = &menu.realm {
+                    ui.text_wrapped(format!("{title}\n{text}").trim_end());
+                    ui.separator();
+                }
+            }
             Page::Party | Page::Travel | Page::Gate => {}
         }
         for (index, label) in menu.items.iter().enumerate() {
+            let _id = ui.push_id_usize(index);
             if ui.selectable_config(label).selected(index == menu.cursor).build() {
                 self.board.wish(Wish::Pick(label.clone()));
             }

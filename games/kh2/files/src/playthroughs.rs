@@ -50,6 +50,11 @@ impl WorldTimes {
         Self(std::array::from_fn(|world| u32::from_le_bytes(words[world])))
     }
 
+    /// Whether it has been played for at least as long as `earlier`, in every world.
+    pub fn is_as_far_as(self, earlier: Self) -> bool {
+        self.0.into_iter().zip(earlier.0).all(|(now, then)| now >= then)
+    }
+
     fn total(self) -> u64 {
         self.0.into_iter().map(u64::from).sum()
     }

@@ -83,17 +83,77 @@ impl SaveFile {
                 SaveError::Foreign
             });
         }
-        let mut slots: Vec<_> = (0..ROWS).filter_map(|row| Some((slot(&name(bytes, row)?)?, row))).collect();
-        slots.sort_unstable();
         let mut file = Self::default();
-        for (slot, row) in slots {
-            match Save::parse(&bytes[FIRST_BLOCK + row * BLOCK_BYTES..][..BLOCK_BYTES], Some(slot)) {
+        for (slot, row) in rows_by_slot(bytes) {
+            match Save::parse(&bytes[block_of(row)], Some(slot)) {
                 Ok(save) => file.saves.push(save),
                 Err(error) => file.damaged.push((slot, error)),
             }
         }
         Ok(file)
     }
+}
+
+/// Why no one save can be taken from a file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum PickError {
+    #[error(transparent)]
+    Unreadable(#[from] SaveError),
+    #[error("it has no save in it")]
+    Empty,
+    #[error("it has saves in slots {0:?}. Choose one of those with --slot")]
+    Choose(Vec<u8>),
+}
+
+/// The whole save block in `slot` of a container. A bare block, or a container's only save, needs no slot.
+pub fn block_in(file: &[u8], slot: Option<u8>) -> Result<&[u8], PickError> {
+    SaveFile::parse(file)?;
+    if !file.starts_with(PNG) {
+        return Ok(file);
+    }
+    let rows = rows_by_slot(file);
+    let row = match (&rows[..], rows.iter().find(|&&(it, _)| Some(it) == slot)) {
+        ([], _) => return Err(PickError::Empty),
+        (_, Some(&(_, row))) => row,
+        (&[(_, row)], None) if slot.is_none() => row,
+        _ => return Err(PickError::Choose(rows.iter().map(|&(slot, _)| slot).collect())),
+    };
+    let block = &file[block_of(row)];
+    Save::parse(block, None)?;
+    Ok(block)
+}
+
+/// Puts a whole `block` in the first free slot of a whole `container`, unless one has it already. Returns that slot, or
+/// `None` if all are taken. `now` is in seconds since 1970.
+///
+/// The chunk's CRC is left stale, as another mod's autosaves are reported to leave it.
+pub fn add_block(container: &mut [u8], block: &[u8], now: i64) -> Option<u8> {
+    let taken = rows_by_slot(container);
+    if let Some(&(slot, _)) = taken.iter().find(|&&(_, row)| container[block_of(row)] == *block) {
+        return Some(slot);
+    }
+    let slot = (1..ROWS as u8).find(|&slot| taken.iter().all(|&(other, _)| other != slot))?;
+    let row = (1..ROWS).find(|&row| name(container, row).is_some_and(|name| name[0] == 0))?;
+    let mut entry = [SAVE_NAME, format!("{:02}", slot - 1).as_bytes()].concat();
+    entry.resize(NAME_BYTES, 0);
+    // When it was made, when it was changed, and its length.
+    entry.extend([now, now].into_iter().flat_map(i64::to_le_bytes).chain((BLOCK_BYTES as u32).to_le_bytes()));
+    entry.resize(ROW_BYTES, 0);
+    container[FIRST_ROW + row * ROW_BYTES..][..ROW_BYTES].copy_from_slice(&entry);
+    container[block_of(row)].copy_from_slice(block);
+    Some(slot)
+}
+
+/// Each slot that is in use, in order, with its row.
+fn rows_by_slot(container: &[u8]) -> Vec<(u8, usize)> {
+    let mut rows = Vec::from_iter((0..ROWS).filter_map(|row| Some((slot(&name(container, row)?)?, row))));
+    rows.sort_unstable();
+    rows
+}
+
+fn block_of(row: usize) -> std::ops::Range<usize> {
+    let start = FIRST_BLOCK + row * BLOCK_BYTES;
+    start..start + BLOCK_BYTES
 }
 
 /// Whether a container or a bare block is this long.
@@ -240,6 +300,18 @@ mod tests {
         let file = SaveFile::parse(&container(&rows)).unwrap();
         assert_eq!(file.saves.iter().map(|it| (it.slot, it.level)).collect::<Vec<_>>(), [(Some(1), 1), (Some(99), 9)]);
         assert_eq!(file.damaged, [(5, SaveError::Checksum)]);
+    }
+
+    #[test]
+    fn a_block_is_added_once_beside_the_others_and_picked_by_its_slot() {
+        let mut file = container(&[(0, "BISLPM-66675FM-SYS", vec![1; 0x400]), (1, "BISLPM-66675FM-01", block(9))]);
+        assert_eq!(block_in(&file, None), Ok(&block(9)[..]));
+        assert_eq!([5, 5, 6].map(|level| add_block(&mut file, &block(level), 1)), [Some(1), Some(1), Some(3)]);
+        assert_eq!(file[0x70 + 0x158 * 2 + 0x50..][..4], 69_568_u32.to_le_bytes());
+        assert_eq!([1, 2, 3].map(|slot| block_in(&file, Some(slot)).unwrap()[0x24FF]), [5, 9, 6]);
+        for slot in [None, Some(4)] {
+            assert_eq!(block_in(&file, slot), Err(PickError::Choose(vec![1, 2, 3])));
+        }
     }
 
     #[test]

@@ -50,7 +50,7 @@ fn a_scene_holds_the_party_for_twenty_minutes() {
 }
 
 fn server(max_parties: usize) -> PartyServer {
-    let config = PartyServerConfig { key: PlayerKey([9; 32]), pass: PASS, seed: PASS, max_parties };
+    let config = PartyServerConfig { key: PlayerKey([9; 32]), pass: PASS, seed: PASS, max_parties, welcome: None };
     PartyServer::new(NOW, config, Vec::new(), Default::default())
 }
 

@@ -23,7 +23,7 @@ const GROUND_LIMIT: i32 = 38;
 const MAX_PIECES: usize = 400;
 /// In place of a coordinate.
 const IN_STORE: u8 = 0x80;
-const STATION_REACH: f32 = 260.0;
+pub(crate) const STATION_REACH: f32 = 260.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Piece {

@@ -14,7 +14,7 @@ use crate::game::save;
 use crate::part::Part;
 
 #[derive(Serialize, Deserialize)]
-struct Bits(u32);
+pub(crate) struct Bits(pub(crate) u32);
 
 impl Attribute for Bits {
     const NAME: &'static str = "battle level";

@@ -62,7 +62,9 @@ use std::sync::Arc;
 
 use coop_client::Report;
 
+pub(crate) use self::battle_level::Bits as BattleLevelBits;
 pub(crate) use self::coop_load::{CoopLoad, SwapError};
+pub(crate) use self::party_row::Companions;
 use self::wiring::{Builder, Feature, On};
 pub(crate) use self::wiring::{FrameOrders, Handles, Hook, HookedCall, ScriptNeed, Subscriptions};
 use crate::context::Context;

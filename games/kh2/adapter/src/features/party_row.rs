@@ -15,7 +15,7 @@ use crate::game::save;
 use crate::part::Part;
 
 #[derive(Serialize, Deserialize)]
-struct Companions(Rows);
+pub(crate) struct Companions(pub(crate) Rows);
 
 impl Attribute for Companions {
     const NAME: &'static str = "party rows";

@@ -13,6 +13,7 @@ const MAGIC: Field<[u8; 4]> = Field::at(0);
 pub(crate) const LOCATION: Field<[u8; 3]> = Field::at(0xC);
 pub(super) const ROOM_PROGRAMS: u64 = 0x10;
 pub(super) const STORY_FLAGS: u64 = 0x1C90;
+pub(super) const ROOMS_VISITED: u64 = 0x22F8;
 pub(super) const CHESTS: u64 = 0x23AC;
 /// In sixtieths of a second.
 pub(crate) const PLAY_TIME: Field<u32> = Field::at(0x2444);
@@ -26,7 +27,7 @@ pub(super) const STORY: [(u64, usize); 8] = [
     (ROOM_PROGRAMS, 0x1C80),
     (STORY_FLAGS, 0x260),
     (0x1EF0, 0xE0),
-    (0x22F8, 0x98),
+    (ROOMS_VISITED, 0x98),
     (0x2390, 0x1C),
     (CHESTS, 0x34),
     (0x23EC, 0x13),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use coop_client::ChestId;
 
 use super::memory::{Field, Memory, Ptr};
-use super::save::{CHESTS, ROOM_PROGRAMS, STORY, STORY_FLAGS};
+use super::save::{CHESTS, ROOM_PROGRAMS, ROOMS_VISITED, STORY, STORY_FLAGS};
 use crate::place::Place;
 
 const FLAG_BYTES_PER_WORLD: usize = 0x20;
@@ -79,6 +79,18 @@ impl Chapter {
     /// How many of `world`'s flags are set. Its story is one line, so this tells how far along it is.
     pub(crate) fn progress_in(&self, world: u8) -> u16 {
         count_flags(self.flags().chunks(FLAG_BYTES_PER_WORLD).nth(world.into()).unwrap_or_default())
+    }
+
+    /// The same story, with every chest shut.
+    pub(crate) fn without_chests(&self) -> Self {
+        let range = |(offset, bytes)| if offset == CHESTS { &Chests::NONE.0[..] } else { bytes };
+        Self(self.ranges().flat_map(range).copied().collect())
+    }
+
+    pub(crate) fn has_visited(&self, place: Place) -> bool {
+        let (world, room, _) = place.numbers();
+        let byte = self.range(ROOMS_VISITED).get(8 * usize::from(world) + usize::from(room / 8));
+        byte.is_some_and(|byte| byte >> (room % 8) & 1 == 1)
     }
 
     /// What a door into `place`'s room loads.

@@ -1,6 +1,6 @@
 //! The co-op menu, which the game's own pad drives. The overlay only draws it.
 
-use coop_client::{Hud, Phase, Standing, Travel};
+use coop_client::{Hud, Phase, RealmMenu, Standing, Travel};
 use kh2_files::ENCOUNTERS;
 
 use crate::Capability;
@@ -16,6 +16,7 @@ pub enum Page {
     Encounters,
     Travel,
     Gate,
+    Realm,
     Manifest,
     Capabilities,
     TestResults,
@@ -28,6 +29,8 @@ pub enum Page {
 #[derive(Clone, Debug, PartialEq)]
 pub struct MenuView {
     pub page: Page,
+    /// Of a realm's page: its title, and what it says.
+    pub realm: Option<(String, String)>,
     pub items: Vec<String>,
     pub cursor: usize,
 }
@@ -50,6 +53,8 @@ pub(super) enum Choice {
     TryAgain,
     TryAllAgain,
     Show(Page),
+    /// One of the realm's own buttons.
+    InRealm,
     Close,
 }
 
@@ -58,6 +63,7 @@ pub(super) struct Menu {
     page: Option<Page>,
     /// The label under the cursor. Items come and go around it; when it goes itself, the cursor is on the first.
     selected: String,
+    realm: RealmMenu,
     /// The game is where it can turn to the co-op saves.
     pub(super) at_title: bool,
     /// A part has been left off since a crash.
@@ -74,6 +80,7 @@ impl Menu {
 
     pub(super) fn open(&mut self, page: Page) {
         self.page = Some(page);
+        self.realm.reset();
         self.selected.clear();
     }
 
@@ -81,7 +88,9 @@ impl Menu {
         let page = self.page?;
         let items = self.items(hud);
         let cursor = items.iter().position(|(label, _)| *label == self.selected).unwrap_or(0);
-        Some(MenuView { page, items: items.into_iter().map(|(label, _)| label).collect(), cursor })
+        let realm = hud.realm.as_ref().filter(|_| page == Page::Realm).map(|realm| self.realm.page(realm));
+        let realm = realm.map(|page| (page.title, page.text));
+        Some(MenuView { page, realm, items: items.into_iter().map(|(label, _)| label).collect(), cursor })
     }
 
     /// `pressed` went down since the last call, and `held` are down now.
@@ -102,6 +111,10 @@ impl Menu {
     pub(super) fn choose(&mut self, hud: &Hud, label: &str) -> Option<Choice> {
         let (_, choice) = self.items(hud).into_iter().find(|(it, _)| it == label)?;
         match choice {
+            Choice::InRealm => {
+                self.selected.clear();
+                return self.realm.choose(hud.realm.as_ref()?, label).map(Choice::Line);
+            }
             Choice::Show(page) => self.open(page),
             Choice::CopyCode | Choice::PasteAndJoin | Choice::Host => self.selected.clear(),
             // The crash is still to be answered, and the results may be read on.
@@ -120,6 +133,14 @@ impl Menu {
             }
             Some(Page::Travel) => travel_items(hud),
             Some(Page::Gate) => gate_items(hud),
+            Some(Page::Realm) => {
+                let page = hud.realm.as_ref().map(|realm| self.realm.page(realm));
+                let items = page.iter().flat_map(|page| &page.items).map(|label| (label.clone(), Choice::InRealm));
+                if page.as_ref().is_some_and(|page| !page.is_first) {
+                    return items.collect();
+                }
+                items.collect()
+            }
             Some(Page::WhichSave) => vec![
                 ("Go on from the co-op save".into(), Choice::GoOn),
                 ("Start over from the solo save".into(), Choice::StartOver),
@@ -146,9 +167,15 @@ impl Menu {
         let hands_over = hud.hosts && in_company;
         let asked = hud.proposal.as_ref().is_some_and(|proposal| proposal.unanswered);
         let at_the_fight = hud.me().is_some_and(|me| me.on_run);
+        let in_realm = hud.realm.is_some();
+        let is_invited = hud.realm.as_ref().is_some_and(|realm| realm.invited_by.is_some());
+        let is_in_a_world = hud.realm.as_ref().is_some_and(|realm| realm.is_player_run);
         offered([
             (asked, "Go along", line("/yes")),
             (asked, "Stay behind", line("/no")),
+            (is_invited, "Join their party", line("/accept")),
+            (is_invited, "Decline the invitation", line("/decline")),
+            (in_realm, "The realm", Show(Page::Realm)),
             (hud.scene.as_ref().is_some_and(|scene| !scene.asked), "Ask to skip the scene", line("/skip")),
             (hud.at_trigger && !leads(hud), "Call the leader", line("/call")),
             (self.at_title, "Load from the co-op saves", UseCoopSaves),
@@ -159,14 +186,15 @@ impl Menu {
             (solo && self.has_test_results, "See the test's results", Show(Page::TestResults)),
             (seated && hud.proposal.is_none() && hud.phase != Phase::Run, "Propose a fight", Show(Page::Encounters)),
             (seated && hud.phase == Phase::Run && !at_the_fight, "Join the fight", line("/yes")),
-            (seated, "Travel", Show(Page::Travel)),
+            (seated || is_in_a_world, "Travel", Show(Page::Travel)),
             (hosting, "Copy the code", CopyCode),
-            ((in_company || hud.locked || hosting) && leads(hud), "Who gets in", Show(Page::Gate)),
+            ((in_company || hud.locked || hosting) && leads(hud) && !in_realm, "Who gets in", Show(Page::Gate)),
             (seated, "Manifest", Show(Page::Manifest)),
             (true, "Capabilities", Show(Page::Capabilities)),
-            (in_company && leads(hud), "Resync everyone", line("/resync")),
+            (in_company && leads(hud) && (seated || is_in_a_world), "Resync everyone", line("/resync")),
             (true, WRITE_REPORT, WriteReport),
-            (!solo && !hands_over, "Leave the party", line("/leave")),
+            (!solo && !hands_over && !in_realm, "Leave the party", line("/leave")),
+            (in_realm, "Leave the realm", line("/leave")),
             (hands_over, "Hand the party over and leave", line("/leave")),
             (hands_over, "End the party for everyone", line("/end")),
             (true, "Close", Close),

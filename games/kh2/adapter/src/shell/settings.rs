@@ -19,6 +19,8 @@ overlay = true
 # Host, or join a code, when the game starts.
 host = false
 join = ""
+# For a realm that has your account from another PC: the link code that you got there.
+link = ""
 # While you host, your Steam friends see Join Game, which gives them your code.
 steam_invites = true
 # "internet", "lan" or "local".
@@ -36,6 +38,7 @@ pub struct Settings {
 
     pub(super) host: bool,
     pub(super) join: String,
+    pub(super) link: String,
     pub(super) steam_invites: Option<bool>,
     #[serde(deserialize_with = "parsed")]
     pub network: Option<Network>,

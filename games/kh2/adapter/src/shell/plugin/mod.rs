@@ -136,10 +136,11 @@ impl Plugin {
         let options = Options::new(settings.network.unwrap_or_default());
         let session =
             read.and_then(|_| Session::open(data, options, &mut kh2.seam(machine))).map_err(|error| error.to_string());
-        let lines = match settings.join.trim() {
-            "" => Vec::from_iter(settings.host.then(|| "/host".into())),
-            code => vec![format!("/join {code}")],
-        };
+        let mut lines = Vec::from_iter((!settings.link.trim().is_empty()).then(|| format!("/link {}", settings.link)));
+        match settings.join.trim() {
+            "" => lines.extend(settings.host.then(|| "/host".into())),
+            code => lines.push(format!("/join {code}")),
+        }
         let menu = Menu::default();
         let feed = VecDeque::new();
         let started = Instant::now();

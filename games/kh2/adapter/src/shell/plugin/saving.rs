@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use coop_client::PlaythroughId;
-use kh2_files::{Playthroughs, WorldTimes, empty_slots};
+use kh2_files::{Playthroughs, Save, SaveFile, WorldTimes, empty_slots};
 
 use super::Plugin;
 use crate::features::{CoopLoad, SwapError};
@@ -28,11 +28,13 @@ pub(super) struct Saving {
     swapped: bool,
     /// The title screen has been seen, and any co-op save offered.
     offered: bool,
+    /// A realm's, until the game is at the title screen and can be given it.
+    fetched: Option<Vec<u8>>,
 }
 
 impl Saving {
     pub(super) fn new(playthroughs: Playthroughs) -> Self {
-        Self { playthroughs, loaded: None, awaited: None, swapped: false, offered: false }
+        Self { playthroughs, loaded: None, awaited: None, swapped: false, offered: false, fetched: None }
     }
 }
 
@@ -46,6 +48,7 @@ impl Plugin {
         if self.guard.is_armed() {
             self.collect_saves();
         }
+        self.take_realm_save(machine);
         if !self.saving.offered && self.may_swap_saves(machine) {
             self.saving.offered = true;
             self.offer_coop_save(machine);
@@ -87,6 +90,40 @@ impl Plugin {
         self.saving.swapped |= done;
         self.say(swapped.err().unwrap_or_else(|| "Load now lists your co-op saves, until the game exits.".into()));
         done
+    }
+
+    fn take_realm_save(&mut self, machine: &dyn Machine) {
+        let Ok(session) = &mut self.session else {
+            return;
+        };
+        self.saving.fetched.take_if(|_| !session.is_in_party());
+        if let Some(block) = session.take_realm_save() {
+            self.note_realm_save(machine, block);
+        }
+        let solo = self.saving.fetched.as_ref().filter(|_| self.may_swap_saves(machine)).and_then(|_| self.save_path(machine));
+        let Some((solo, block)) = solo.and_then(|solo| Some((solo, self.saving.fetched.take()?))) else {
+            return;
+        };
+        self.saving.offered = true;
+        match self.guard.add_to_copy(&solo, &block) {
+            Ok(slot) if self.use_coop_saves(machine) => self.say(format!("Your save from the realm is in slot {slot}. Load it.")),
+            Ok(_) => {}
+            Err(why) => self.say(format!("Your save from the realm could not be put among your co-op saves: {why}.")),
+        }
+    }
+
+    fn note_realm_save(&mut self, machine: &dyn Machine, block: Vec<u8>) {
+        if !SaveFile::parse(&block).is_ok_and(|file| matches!(file.saves[..], [Save { slot: None, .. }])) {
+            return self.say("The realm has sent a damaged save, which was not used.".into());
+        }
+        let cx = self.kh2.context(machine);
+        let loaded = WorldTimes::of(&save::copy(cx.memory, save::working(cx.memory)));
+        if self.may_swap_saves(machine) {
+            self.saving.fetched = Some(block);
+        } else if cx.is_at_title() || !loaded.is_as_far_as(WorldTimes::of(&block)) {
+            self.saving.fetched = Some(block);
+            self.say("The realm has a later save for this character. To go on from it, return to the title screen.".into());
+        }
     }
 
     fn offer_coop_save(&mut self, machine: &dyn Machine) {
@@ -143,9 +180,11 @@ impl Plugin {
     }
 
     fn note_stored(&mut self, file: &[u8]) {
-        if self.saving.awaited.as_ref().is_some_and(|(block, _)| self.kh2.confirm_save(block, file)) {
+        if let Some((block, _)) = self.saving.awaited.take_if(|(block, _)| self.kh2.confirm_save(block, file)) {
             self.signs.has_stored_save = true;
-            self.saving.awaited = None;
+            if let Ok(session) = &mut self.session {
+                session.store_realm_save(&block);
+            }
         }
         if self.saving.swapped && empty_slots(file) == 1 {
             self.kh2.features.controls.shut_save_points();

@@ -17,6 +17,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
 
 use kh2_files::{SOLO_NAMES, STEAM_SAVES, SaveFile, SaveStore, is_solo_name};
 
@@ -132,6 +133,18 @@ impl SaveGuard {
             *lock(&self.containers) = before.with_stale_drafts();
         }
         swapped
+    }
+
+    /// Puts a save from a realm beside the others in the co-op copy of `solo`, and returns its slot.
+    pub(super) fn add_to_copy(&self, solo: &Path, block: &[u8]) -> Result<u8, String> {
+        unguarded(|| {
+            let copy = self.store.copy_of(solo);
+            let (mut container, _) = containers::read_whole(if copy.exists() { &copy } else { solo })?;
+            let now = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs() as i64);
+            let slot = kh2_files::add_block(&mut container, block, now).ok_or("every slot is taken")?;
+            self.store.replace_copy(solo, &container).map_err(|error| error.to_string())?;
+            Ok(slot)
+        })
     }
 
     /// Whether the last run in a party used the co-op copy, and this run has yet to choose.

@@ -1,0 +1,65 @@
+//! Passing on what players say. One who has been blocked hears their own line as usual, and so does not learn of that.
+
+use coop_party::{ChatChannel, LinkId};
+use coop_wire::{ChatLine, Name};
+
+use super::context::Context;
+use crate::message::{Emote, ToVisitor};
+use crate::query::AccountId;
+use crate::reasons::Rejection;
+
+pub(super) fn say(cx: &mut Context, link: LinkId, zone: Vec<LinkId>, text: ChatLine) -> Result<(), Rejection> {
+    cx.players.note_line(cx.now, link, None, &text)?;
+    pass_on(cx, link, zone, |name| ToVisitor::Chat { channel: ChatChannel::Zone, name, text });
+    Ok(())
+}
+
+pub(super) fn say_to_party(
+    cx: &mut Context,
+    link: LinkId,
+    party: Vec<AccountId>,
+    text: ChatLine,
+) -> Result<(), Rejection> {
+    if party.len() < 2 {
+        return Err(Rejection::NotInAParty);
+    }
+    say_to(cx, link, party, ChatChannel::Party, text)
+}
+
+pub(super) fn whisper(cx: &mut Context, link: LinkId, to: &Name, text: ChatLine) -> Result<(), Rejection> {
+    let speaker = account_of(cx, link);
+    let listener = cx.players.online_named(to)?;
+    if listener == speaker {
+        return Err(Rejection::Yourself);
+    }
+    say_to(cx, link, vec![speaker, listener], ChatChannel::Whisper, text)
+}
+
+pub(super) fn emote(cx: &mut Context, link: LinkId, zone: Vec<LinkId>, emote: Emote) -> Result<(), Rejection> {
+    cx.players.note_gesture(cx.now, account_of(cx, link))?;
+    pass_on(cx, link, zone, |name| ToVisitor::Emote(name, emote));
+    Ok(())
+}
+
+fn say_to(
+    cx: &mut Context,
+    link: LinkId,
+    accounts: Vec<AccountId>,
+    channel: ChatChannel,
+    text: ChatLine,
+) -> Result<(), Rejection> {
+    let listeners = accounts.iter().filter_map(|&account| cx.players.link_of(account)).collect();
+    cx.players.note_line(cx.now, link, Some(accounts), &text)?;
+    pass_on(cx, link, listeners, |name| ToVisitor::Chat { channel, name, text });
+    Ok(())
+}
+
+fn pass_on(cx: &mut Context, link: LinkId, listeners: Vec<LinkId>, message: impl FnOnce(Name) -> ToVisitor) {
+    let speaker = cx.players.get(link).expect("only players speak");
+    let listeners = listeners.into_iter().filter(|&listener| cx.players.hears(listener, speaker.lease.account));
+    cx.links.send_to_all(listeners, &message(speaker.name.clone()));
+}
+
+fn account_of(cx: &Context, link: LinkId) -> AccountId {
+    cx.players.get(link).expect("only players speak").lease.account
+}

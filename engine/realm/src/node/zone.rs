@@ -1,0 +1,162 @@
+//! The players in one zone of the server's, and their bodies. A plaza is little more, and a fight adds enemies.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use coop_party::LinkId;
+use coop_party::seam::{Audience, Avatar, Location};
+use coop_wire::snapshot::{AvatarState, PoseRow, ZoneState};
+use coop_wire::{BootId, Channel, InstanceId, ParticipantId, ParticipantSet, WireError};
+use coop_zone::{Avatars, SignalMessage, Viewer};
+use glam::Vec3;
+
+use super::context::Context;
+use super::stride::{Step, Stride};
+use crate::message::{Destination, Entry, FromZone, Presence, ToVisitor};
+use crate::query::PartyId;
+
+struct Occupant {
+    presence: Presence,
+    channel: Channel,
+    stride: Stride,
+}
+
+pub(super) struct Zone {
+    instance: InstanceId,
+    location: Location,
+    occupants: BTreeMap<LinkId, Occupant>,
+    avatars: Avatars,
+}
+
+impl Zone {
+    pub(super) fn new(cx: &mut Context, location: Location) -> Self {
+        Self { instance: cx.next_instance(), location, occupants: BTreeMap::new(), avatars: Avatars::default() }
+    }
+
+    pub(super) fn instance(&self) -> InstanceId {
+        self.instance
+    }
+
+    pub(super) fn location(&self) -> Location {
+        self.location
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.occupants.len()
+    }
+
+    pub(super) fn links(&self) -> impl Iterator<Item = LinkId> {
+        self.occupants.keys().copied()
+    }
+
+    pub(super) fn id_of(&self, link: LinkId) -> Option<ParticipantId> {
+        self.occupants.get(&link).map(|occupant| occupant.presence.participant)
+    }
+
+    pub(super) fn ids(&self) -> ParticipantSet {
+        self.occupants.values().map(|occupant| occupant.presence.participant).collect()
+    }
+
+    /// As last believed.
+    pub(super) fn body(&self, participant: ParticipantId) -> Option<Avatar> {
+        self.avatars.newest(participant)
+    }
+
+    /// With no `start`, they may appear anywhere.
+    pub(super) fn enter(
+        &mut self,
+        cx: &mut Context,
+        link: LinkId,
+        me: ParticipantId,
+        start: Option<Vec3>,
+        kind: fn(Entry) -> Destination,
+    ) {
+        let others = self.occupants.values().map(|occupant| occupant.presence.clone()).collect();
+        cx.links.send_to(link, kind(Entry { instance: self.instance, location: self.location, me, others }));
+        let player = cx.players.get(link).expect("only players enter");
+        let presence = Presence { participant: me, name: player.name.clone(), loadout: player.loadout };
+        cx.links.send_to_all(self.links(), &ToVisitor::Zone(FromZone::Present(presence.clone())));
+        let occupant = Occupant { presence, channel: Channel::default(), stride: Stride::new(cx.pace, start) };
+        self.occupants.insert(link, occupant);
+    }
+
+    pub(super) fn leave(&mut self, cx: &mut Context, link: LinkId) {
+        if let Some(Occupant { presence, .. }) = self.occupants.remove(&link) {
+            self.avatars.remove(presence.participant);
+            cx.links.send_to_all(self.links(), &ToVisitor::Zone(FromZone::Departed(presence.participant)));
+        }
+    }
+
+    /// The player's character has changed.
+    pub(super) fn follow_loadout(&mut self, cx: &mut Context, link: LinkId) {
+        let loadout = cx.players.get(link).expect("only players have characters").loadout;
+        let Some(occupant) = self.occupants.get_mut(&link).filter(|it| it.presence.loadout != loadout) else {
+            return;
+        };
+        occupant.presence.loadout = loadout;
+        let news = ToVisitor::Zone(FromZone::Present(occupant.presence.clone()));
+        cx.links.send_to_all(self.links().filter(|&other| other != link), &news);
+    }
+
+    /// `way` is how far it is to walk between two points.
+    pub(super) fn handle_datagram(
+        &mut self,
+        cx: &mut Context,
+        link: LinkId,
+        datagram: &[u8],
+        way: impl FnOnce(Vec3, Vec3) -> f32,
+    ) -> Result<(), WireError> {
+        let Some(occupant) = self.occupants.get_mut(&link) else {
+            return Ok(());
+        };
+        let Some(snapshot) = occupant.channel.receive(cx.now, datagram)? else {
+            return Ok(());
+        };
+        let me = occupant.presence.participant;
+        let is_own = |avatar: &AvatarState| avatar.participant == me && avatar.instance == self.instance;
+        if !snapshot.zones.is_empty() || !snapshot.avatars.iter().all(is_own) {
+            return Err(WireError::Malformed);
+        }
+        let position = snapshot.avatar(me).map(|avatar| PoseRow::of(&avatar.row).position());
+        match position.map_or(Step::Believed, |position| occupant.stride.step(cx.now, position, way)) {
+            Step::Believed => self.avatars.handle_snapshot(me, &snapshot),
+            Step::Ignored => {}
+            Step::RecallTo(spot) => cx.links.send(link, &ToVisitor::Zone(FromZone::Recall(spot.into()))),
+        }
+        Ok(())
+    }
+
+    /// It goes to those of the sender's party who are here, and to no stranger.
+    pub(super) fn relay_signal(&self, cx: &mut Context, link: LinkId, signal: SignalMessage) {
+        let (Some(from), Some(sender)) = (self.id_of(link), cx.players.get(link)) else {
+            return;
+        };
+        if matches!(signal.audience, Audience::Zone | Audience::Party) {
+            let is_mate = |other: &LinkId| cx.players.get(*other).is_some_and(|other| other.party == sender.party);
+            let mates = self.links().filter(is_mate).filter(|&mate| cx.players.hears(mate, sender.lease.account));
+            cx.links.send_to_all(mates, &ToVisitor::Zone(FromZone::Signal(from, BootId(link.0 as u32), signal)));
+        }
+    }
+
+    /// Call it once a tick. `enemies_for` gives the zone's own state, for those who are to have it.
+    pub(super) fn send_snapshots(
+        &mut self,
+        cx: &mut Context,
+        budget: usize,
+        enemies_for: impl Fn(ParticipantId) -> Option<Arc<ZoneState>>,
+    ) {
+        let party_of = |link| cx.players.get(link).map(|player| player.party).unwrap_or_default();
+        let mut parties = BTreeMap::<PartyId, ParticipantSet>::new();
+        for (&link, occupant) in &self.occupants {
+            parties.entry(party_of(link)).or_default().insert(occupant.presence.participant);
+        }
+        for (&link, occupant) in &mut self.occupants {
+            let me = occupant.presence.participant;
+            let eyes = self.avatars.position(me).map(|position| (me, position));
+            let viewer = Viewer::new(eyes, parties[&party_of(link)]).with_budget(budget);
+            let mut snapshot = self.avatars.snapshot_for(Some(me));
+            snapshot.zones.extend(enemies_for(me));
+            occupant.channel.send(cx.now, snapshot, &viewer, |packet| cx.links.send_in_zone(link, packet));
+        }
+    }
+}

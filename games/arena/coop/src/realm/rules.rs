@@ -1,0 +1,116 @@
+//! What the server knows of the arena's characters and runs.
+
+use arena_game::{Character, MAX_TIER, Place, Profile};
+use coop_client::{GameInfo, Loadout, Location, Price, Reward};
+use coop_realm::{ChatLine, Mode, Name, Offer, RealmGame, ServerZone};
+
+use super::fight::ServerFight;
+use super::{UNREADABLE, read};
+use crate::bounty::Award;
+use crate::{adapter, console, convert, wallet};
+
+/// Dodges, one after another, come to about 910.
+const PACE: f32 = 1100.0;
+
+/// A profile is the JSON of a [`Profile`].
+pub struct ArenaRealm;
+
+impl RealmGame for ArenaRealm {
+    fn info(&self) -> GameInfo {
+        adapter::info()
+    }
+
+    fn plaza(&self) -> Location {
+        convert::location(Place::Plaza.into())
+    }
+
+    fn pace(&self) -> f32 {
+        PACE
+    }
+
+    fn new_character(&self, archetype: Option<&str>) -> Result<String, String> {
+        let fits = |character: &Character| archetype.is_none_or(|typed| typed.eq_ignore_ascii_case(character.name()));
+        let names = Character::ALL.map(Character::name).join(", ");
+        let character = Character::ALL.into_iter().find(fits).ok_or(format!("The kinds of character are: {names}."))?;
+        Ok(write(&Profile { character, introduced: true, ..Profile::default() }))
+    }
+
+    fn act(&self, profile: &str, line: &str) -> Result<(String, String), String> {
+        let mut profile = read(profile).ok_or(UNREADABLE)?;
+        let answer = console::trade_in_realm(&mut profile, line).map_err(|error| error.to_string())?;
+        Ok((write(&profile), answer))
+    }
+
+    fn describe(&self, profile: &str) -> String {
+        let describe = |profile: Profile| format!("{}, level {}", profile.character.name(), profile.level());
+        read(profile).map_or("a character that cannot be read".into(), describe)
+    }
+
+    fn loadout(&self, profile: &str) -> Loadout {
+        convert::loadout(&read(profile).unwrap_or_default())
+    }
+
+    fn archetypes(&self) -> Vec<Name> {
+        Character::ALL.map(|character| Name::shortened(character.name())).into()
+    }
+
+    fn inspect(&self, profile: &str) -> String {
+        let gear = Vec::from_iter(read(profile).unwrap_or_default().gear().items().map(String::from));
+        let gear = if gear.is_empty() { "no gear".into() } else { gear.join(", ") };
+        format!("{}, with {gear}", self.describe(profile))
+    }
+
+    fn modes(&self) -> Vec<Mode> {
+        let mode = |(place, title): (Place, &str)| Mode {
+            word: Name::shortened(place.name()),
+            title: ChatLine::shortened(title),
+            tiers: MAX_TIER,
+        };
+        adapter::RUNS.into_iter().zip(["The arena", "The rift", "A reality, for a shard"]).map(mode).collect()
+    }
+
+    fn offer(&self, mode: &str, tier: u8) -> Result<Offer, String> {
+        let location = adapter::run(mode, tier)?;
+        let run = convert::destination(location).expect("each run has a place");
+        Ok(Offer { location, title: ChatLine::shortened(&adapter::title_of(run)), terms: wallet::terms_of(run) })
+    }
+
+    fn open(&self, location: Location, seed: u64) -> Option<Box<dyn ServerZone>> {
+        let place = convert::destination(location).expect("the server opens only what it has offered");
+        Some(Box::new(ServerFight::new(place, seed)))
+    }
+
+    fn collect(&self, profile: &str, reward: &Reward) -> String {
+        changed(profile, |profile| {
+            if let Some(award) = Award::read(reward) {
+                profile.collect(award.prize, &award.roll(reward));
+            }
+        })
+    }
+
+    fn pay(&self, profile: &str, price: Price) -> Result<String, String> {
+        let mut profile = read(profile).ok_or(UNREADABLE)?;
+        if profile.shards < wallet::shards_in(price) {
+            return Err(wallet::NO_SHARD.into());
+        }
+        profile.pay_shards(wallet::shards_in(price));
+        Ok(write(&profile))
+    }
+
+    fn refund(&self, profile: &str, price: Price) -> String {
+        changed(profile, |profile| profile.add_shards(wallet::shards_in(price)))
+    }
+}
+
+/// One that cannot be read is left as it is.
+fn changed(text: &str, change: impl FnOnce(&mut Profile)) -> String {
+    let Some(mut profile) = read(text) else {
+        return text.into();
+    };
+    change(&mut profile);
+    write(&profile)
+}
+
+fn write(profile: &Profile) -> String {
+    serde_json::to_string(profile).expect("a profile has only what JSON can hold")
+}
