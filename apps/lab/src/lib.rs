@@ -10,6 +10,7 @@ mod kh2_evening;
 pub mod kh2_self_test;
 pub mod kh2_tour;
 mod party;
+mod realm;
 mod scenarios;
 mod timeline;
 

@@ -12,7 +12,7 @@ use coop_party::seam::{Avatar, GameInfo, Inspection, Location, Orders, Pose, Rep
 use coop_party::{
     BootId, ChatLine, Discard, Event, Game, Health, HubConfig, LoadId, Name, PartySecret, Peer, PlayerKey, Time,
 };
-use coop_realm::{RealmGame, ToRealm, Visitor, VisitorConfig, VisitorStatus};
+use coop_realm::{PartyRequest, RealmGame, ToRealm, Visitor, VisitorConfig, VisitorStatus};
 use fastrand::Rng;
 use glam::Vec3;
 
@@ -24,6 +24,7 @@ const LOGIN_WAIT: Duration = Duration::from_secs(30);
 const CHAT_PAUSE: Duration = Duration::from_mins(1);
 /// Bytes are counted over this long. The counters are read twice a second.
 const WINDOW: Duration = Duration::from_secs(5);
+const PARTY_SIZE: usize = 3;
 /// A hero's run.
 const SPEED: f32 = 560.0;
 
@@ -38,9 +39,10 @@ pub(crate) fn run(code: &Invite, count: u16, seconds: u32, json: bool) -> Result
         players.iter_mut().for_each(|player| player.frame(clock.now()));
     };
     let batch = fastrand::u32(..1_000_000);
+    let name_of = |number: usize| Name::shortened(&format!("Walker {batch}-{number}"));
     while players.len() < count.into() {
         for number in (players.len()..count.into()).take(LOGINS_AT_ONCE) {
-            players.push(Player::log_in(clock, code, &format!("Walker {batch}-{number}"))?);
+            players.push(Player::log_in(clock, code, name_of(number))?);
         }
         let deadline = clock.now() + LOGIN_WAIT;
         while let Some(waiting) = players.iter().find(|player| !player.visitor.has_ever_logged_in()) {
@@ -53,6 +55,9 @@ pub(crate) fn run(code: &Invite, count: u16, seconds: u32, json: bool) -> Result
     }
     let start = clock.now();
     players.iter_mut().for_each(|player| player.begin_measuring(start));
+    for guest in (0..players.len()).filter(|number| number % PARTY_SIZE > 0) {
+        players[guest - guest % PARTY_SIZE].visitor.request(ToRealm::Party(PartyRequest::Invite(name_of(guest))));
+    }
     while clock.now() - start < Duration::from_secs(seconds.into()) {
         play(&mut players);
     }
@@ -65,14 +70,21 @@ pub(crate) fn run(code: &Invite, count: u16, seconds: u32, json: bool) -> Result
 fn print_result(players: &[Player], json: bool) {
     let dropped = players.iter().filter(|player| player.dropped.is_some()).count();
     let stayed = players.len() - dropped;
+    let in_parties = players.iter().filter(|player| player.visitor.standing().party.len() > 1).count();
     let bytes = p99(players.iter().flat_map(|player| &player.bytes_per_second));
     let chat = p99(players.iter().flat_map(|player| &player.chat_milliseconds));
     if json {
-        let result = serde_json::json!({ "players": stayed, "dropped": dropped, "bytes_per_second_p99": bytes, "chat_ms_p99": chat });
+        let result = serde_json::json!({
+            "players": stayed,
+            "dropped": dropped,
+            "in_parties": in_parties,
+            "bytes_per_second_p99": bytes,
+            "chat_ms_p99": chat,
+        });
         println!("{result}");
     } else {
         let shown = |figure: Option<u64>| figure.map_or("not measured".into(), |figure| figure.to_string());
-        println!("{stayed} players stayed, and {dropped} were dropped.");
+        println!("{stayed} players stayed, and {dropped} were dropped. {in_parties} ended in a party.");
         println!(
             "At p99, bytes a second to one player: {}. Milliseconds for a line of chat: {}.",
             shown(bytes),
@@ -106,7 +118,7 @@ struct Player {
 }
 
 impl Player {
-    fn log_in(clock: Clock, code: &Invite, name: &str) -> Result<Self> {
+    fn log_in(clock: Clock, code: &Invite, name: Name) -> Result<Self> {
         let secret_key = random();
         let key = public_key(&secret_key);
         let game = ArenaRealm.info();
@@ -121,7 +133,7 @@ impl Player {
             port: 0,
         };
         let node = Node::start(net, clock, Peer::new(clock.now(), hub, Default::default()), Discard::default())?;
-        let config = VisitorConfig { game, key, secret: code.secret, name: Name::shortened(name), proof: None };
+        let config = VisitorConfig { game, boot: BootId(fastrand::u32(..)), secret: code.secret, name, proof: None };
         Ok(Self {
             line: node.call(code.contact()),
             node,
@@ -148,7 +160,10 @@ impl Player {
         if self.next_line.is_some_and(|due| now >= due) {
             self.next_line = Some(now + CHAT_PAUSE);
             let text = format!("Anyone for the rift? It is {}", now.0.as_millis());
-            self.visitor.request(&ToRealm::Say(ChatLine::shortened(&text)));
+            self.visitor.request(ToRealm::Say(ChatLine::shortened(&text)));
+        }
+        if self.visitor.is_invited() {
+            self.visitor.request(ToRealm::Party(PartyRequest::AnswerInvitation(true)));
         }
         self.visitor.frame(now, &mut self.walker);
         let ending = self.line.exchange(&mut self.visitor).err();

@@ -3,11 +3,11 @@
 use coop_party::{Game, Phase, Request};
 use coop_sim::{Chaos, Failure, PlayerId, Sim, Tally, Venue, roam, whole_fight};
 
-use crate::{SimArena, SimKh2, kh2_chapter_seeds, kh2_evening, party};
+use crate::{SimArena, SimKh2, kh2_chapter_seeds, kh2_evening, party, realm};
 
 pub type Scenario = fn(u64) -> Result<Tally, Failure>;
 
-pub const SCENARIOS: [(&str, Scenario); 9] = [
+pub const SCENARIOS: [(&str, Scenario); 10] = [
     ("arena-fight", |seed| whole_fight(seed, "arena", SimArena::new, |_, _| {}).map(|it| it.hand_overs.into())),
     ("kh2-fight", |seed| whole_fight(seed, "arena", SimKh2::new, |_, _| {}).map(|it| it.hand_overs.into())),
     ("arena-roam", |seed| roam(seed, SimArena::new, wander_in_the_arena, |_, _| {}).map(Into::into)),
@@ -17,6 +17,7 @@ pub const SCENARIOS: [(&str, Scenario); 9] = [
     ("kh2-chaos", |seed| KH2_CHAOS.play(seed)),
     ("kh2-bodies", |seed| KH2_BODIES.play(seed)),
     ("kh2-chapter", kh2_chapter_seeds::play),
+    ("realm-runs", realm::play),
 ];
 
 pub const ARENA_CHAOS: Chaos<SimArena> =

@@ -125,7 +125,13 @@ pub(crate) fn check_port(asked_for: Option<u16>, last: u16, bound: u16) -> Resul
 }
 
 /// Prints the codes, once what they lead to is stored.
-async fn announce(server: &ServerHandle, writes: &WriteQueue, identity: &Identity, relay: Option<Relay>, json: bool) -> Result<()> {
+async fn announce(
+    server: &ServerHandle,
+    writes: &WriteQueue,
+    identity: &Identity,
+    relay: Option<Relay>,
+    json: bool,
+) -> Result<()> {
     let first_party = server.with(PartyServer::first_code).await.context(NETWORK_FAULT)?;
     if let Some(Err(error)) = writes.committed().await {
         bail!("The first party was not stored. {error}");

@@ -14,8 +14,9 @@ use crate::cli::NetArgs;
 
 const FILE: SettingsFile = SettingsFile { version: 1, template: include_str!("../server.toml") };
 
+/// An unknown key is an error, as a slip in `invite_only` would leave a realm open.
 #[derive(Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
     /// It has been checked by now.
     #[serde(rename = "version")]
@@ -101,7 +102,9 @@ mod tests {
     fn a_file_from_notepad_is_read_and_a_wrong_value_names_its_line() {
         let utf16 = Vec::from_iter("\u{feff}welcome = \"Привет\"\r\n".encode_utf16().flat_map(u16::to_le_bytes));
         assert_eq!(load(Some(&utf16), &[]).unwrap().welcome.unwrap().as_str(), "Привет");
-        for line in ["max_players = 0", "network = \"moon\"", "port = 70000", &format!("welcome = \"{}\"", "a".repeat(281))] {
+        for line in
+            ["max_players = 0", "network = \"moon\"", "port = 70000", &format!("welcome = \"{}\"", "a".repeat(281))]
+        {
             let error = load(Some(format!("# mine\n{line}").as_bytes()), &[]).err().unwrap();
             assert!(error.contains("server.toml, line 2"), "{error}");
         }

@@ -152,8 +152,9 @@ fn parse_engine_command(word: &str, rest: &str, game: &dyn Game) -> Result<Optio
         ("join" | "watch", []) => return Err(CommandError::CodeMissing(word.into())),
         ("join", _) => Command::Join(rest.into()),
         ("watch", _) => Command::Watch(rest.into()),
-        ("link", [_, ..]) => Command::Prove(AccountProof::LinkCode(rest.into())),
-        ("recover", [_, ..]) => Command::Prove(AccountProof::RecoveryPhrase(rest.into())),
+        // A link code has two parts. So one field or button can take either.
+        ("link", [_] | [_, _]) => Command::Prove(AccountProof::LinkCode(rest.into())),
+        ("link" | "recover", [_, ..]) => Command::Prove(AccountProof::RecoveryPhrase(rest.into())),
         ("rejoin", []) => Command::Rejoin,
         ("leave", []) => Command::Leave,
         ("end", []) => Command::End,

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use coop_net::Node;
 use coop_party::seam::{Avatar, LinkQuality, Loadout, Location, Price};
-use coop_party::{Game, MAX_SEATS, Member, MemberRecord, Outcome, Phase, Scaling, Seat, Share, Time, Travel, whereabouts};
+use coop_party::{
+    Game, MAX_SEATS, Member, MemberRecord, Outcome, Phase, Scaling, Seat, Share, Time, Travel, whereabouts,
+};
 use coop_realm::{Companion, Visitor, VisitorStatus};
 
 use crate::HudRealm;
@@ -205,9 +207,14 @@ impl Hud {
         let reconnecting = *visitor.status() != VisitorStatus::LoggedIn;
         if let Some(member) = visitor.member().filter(|member| member.me().is_some()) {
             realm.is_player_run = true;
-            return Self { realm: Some(realm), reconnecting, ..Self::read(now, Standing::InRealm, member, |_| None, game) };
+            return Self {
+                realm: Some(realm),
+                reconnecting,
+                ..Self::read(now, Standing::InRealm, member, |_| None, game)
+            };
         }
-        let members = Vec::from_iter(standing.party.iter().map(|it| HudMember::of_companion(it, standing.round_trip, game)));
+        let members =
+            Vec::from_iter(standing.party.iter().map(|it| HudMember::of_companion(it, standing.round_trip, game)));
         let proposal = standing.proposal.map(|it| HudProposal {
             by: it.by,
             title: it.title,

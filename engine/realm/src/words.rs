@@ -72,7 +72,9 @@ impl Display for Rejection {
             Self::Save(why) => write!(f, "The realm did not take your save: {why}"),
             Self::NoSave => f.write_str("This character has no save yet."),
             Self::NotYourName => f.write_str("To delete your account for good, give its name: /deleteaccount NAME."),
-            Self::DeletionWhileSanctioned => f.write_str("You can delete your account once your mute is over, and any report of you is closed or a week old."),
+            Self::DeletionWhileSanctioned => f.write_str(
+                "You can delete your account once your mute is over, and any report of you is closed or a week old.",
+            ),
             Self::NotAModerator => f.write_str("Only a moderator can do that."),
             Self::IsAModerator(name) => write!(f, "{name} is a moderator. Only the operator can change that."),
             Self::NoSuchReport => f.write_str("No open report has that number. See /reports."),
@@ -193,10 +195,7 @@ impl Display for Reply {
             Self::Unblocked(name) => write!(f, "You hear from {name} again."),
             Self::Reported(name) => write!(f, "The moderators have your report of {name}."),
             Self::LinkCode(code, lasts) => {
-                write!(
-                    f,
-                    "Your link code is {code}, once and {lasts}. On your other PC, give it as you join."
-                )
+                write!(f, "Your link code is {code}, once and {lasts}. On your other PC, give it as you join.")
             }
             Self::RecoveryPhrase(phrase) => {
                 write!(

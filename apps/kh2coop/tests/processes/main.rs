@@ -14,9 +14,11 @@ mod kh2;
 mod moderation;
 #[cfg(target_os = "linux")]
 mod namespaces;
+mod operator;
 mod party;
 mod process;
 mod realm;
+mod realm_runs;
 mod roaming;
 mod server;
 mod survival;

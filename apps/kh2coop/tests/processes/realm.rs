@@ -26,12 +26,12 @@ pub(crate) fn sees(count: usize) -> impl Fn(&Value) -> bool {
 }
 
 /// The message of the next event of this kind, after `line`.
-fn ask(player: &mut Process, line: &str, kind: &str) -> String {
+pub(crate) fn ask(player: &mut Process, line: &str, kind: &str) -> String {
     player.type_line(line);
     player.wait(kind)["message"].as_str().unwrap().to_owned()
 }
 
-fn between<'a>(text: &'a str, before: &str, after: &str) -> &'a str {
+pub(crate) fn between<'a>(text: &'a str, before: &str, after: &str) -> &'a str {
     text.split_once(before).unwrap().1.split_once(after).unwrap().0
 }
 
@@ -52,7 +52,7 @@ fn strangers_meet_and_talk_and_find_each_other_again_after_the_server_is_killed(
         cedar.wait("chat"),
         serde_json::json!({ "event": "chat", "name": "Ash", "text": "hello", "channel": "zone" })
     );
-    assert_eq!(ask(ash, "/who", "notice"), "Others in this plaza: Birch; Cedar.");
+    assert_eq!(ask(ash, "/who", "notice"), "Others here: Birch; Cedar.");
     ask(ash, "/friend Birch", "notice");
     ask(birch, "/friend Ash", "notice");
     ask(cedar, "/character new wren", "notice");

@@ -1,5 +1,6 @@
 //! The real engine and the real arena in the simulator.
 
+mod cheats;
 mod fees;
 mod fighting;
 mod getting_in;
@@ -12,6 +13,7 @@ mod passage;
 mod proposals;
 mod puppets;
 mod realities;
+mod realm;
 mod repair;
 mod rewards;
 mod rift;

@@ -46,6 +46,11 @@ fn sixty_seeds_of_each_chaos_pass() {
 }
 
 #[test]
+fn sixty_seeds_of_honest_bots_in_a_realm_pass() {
+    assert_seeds_pass(60, &["realm-runs"]);
+}
+
+#[test]
 fn a_chaos_seed_replays_exactly() {
     assert_eq!(ARENA_CHAOS.play(5), ARENA_CHAOS.play(5));
 }

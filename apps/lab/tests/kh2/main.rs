@@ -14,6 +14,7 @@ mod hand_over;
 mod hostile;
 mod missions;
 mod plugin;
+mod realm;
 mod repair;
 mod scenes;
 mod stage;

@@ -10,6 +10,7 @@ mod journey;
 mod overlay;
 mod party;
 mod pc;
+mod realm;
 mod relayed;
 mod self_test;
 mod steam;

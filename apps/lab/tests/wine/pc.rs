@@ -74,10 +74,10 @@ impl Disk {
 }
 
 /// A container with one save in it, made by the stand-in itself.
-fn solo_save() -> Vec<u8> {
+pub(crate) fn save_after(steps: &[Command]) -> Vec<u8> {
     let native = Native::new(0, built_package());
     let game = Game::new(native.clone(), Options::default());
-    for step in [Command::Idle, Command::Save] {
+    for step in [&[Command::Idle], steps, &[Command::Save]].concat() {
         game.command(step);
         for _ in 0..200 {
             game.frame(Duration::from_millis(17));
@@ -119,7 +119,7 @@ impl Pc {
         [&data, &saves].into_iter().try_for_each(fs::create_dir).unwrap();
         let config = format!("name = \"{name}\"\n{config}\ntrusted_sha256 = \"{hash}\"\n");
         fs::write(data.join("config.toml"), config).unwrap();
-        let solo = solo_save();
+        let solo = save_after(&[]);
         fs::write(saves.join("KHIIFM_WW.png"), &solo).unwrap();
         Self::launch(disk, name, options, solo)
     }

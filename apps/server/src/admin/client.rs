@@ -112,7 +112,9 @@ fn list_parties(PartiesStatus { parties, banned, .. }: &PartiesStatus) -> String
 }
 
 fn list_zones(status: &RealmStatus) -> String {
-    let zones = status.zones().map(|zone| plain(&format!("{} ({}): {}", zone.title, zone.players.len(), zone.players.join(", "))));
+    let zones = status
+        .zones()
+        .map(|zone| plain(&format!("{} ({}): {}", zone.title, zone.players.len(), zone.players.join(", "))));
     let summary = format!("Players: {}. Open reports: {}.", status.players(), status.open_reports);
     Vec::from_iter([summary].into_iter().chain(zones)).join("\n")
 }

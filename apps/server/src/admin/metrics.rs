@@ -75,28 +75,24 @@ impl Metrics {
 }
 
 fn register_parties(registry: &mut Registry, parties: &[PartyStatus]) {
-        let players = || parties.iter().flat_map(|party| &party.players).filter(|player| player.connected);
-        let gauges = [
-            ("parties", "Parties that are stored", parties.len()),
-            (
-                "parties_playing",
-                "Parties with a seat taken",
-                parties.iter().filter(|it| !it.players.is_empty()).count(),
-            ),
-            ("players", "Players who are connected", players().count()),
-            ("spectators", "Spectators", parties.iter().map(|it| it.spectators.len()).sum()),
-            ("rewards_owed", "Rewards that no player has stored yet", parties.iter().map(|it| it.rewards_owed).sum()),
-        ];
-        register_gauges(registry, gauges);
-        let worst_ping = f64::from(players().map(|it| it.ping_ms).max().unwrap_or(0)) / 1000.0;
-        registry.register("worst_ping_seconds", "The longest round trip", ConstGauge::new(worst_ping));
-        let traffic = Family::<[(&str, String); 2], Counter>::default();
-        for party in parties.iter().filter(|party| party.bytes_in > 0) {
-            for (direction, bytes) in [("in", party.bytes_in), ("out", party.bytes_out)] {
-                traffic.get_or_create(&[("party", party.id.clone()), ("direction", direction.into())]).inc_by(bytes);
-            }
+    let players = || parties.iter().flat_map(|party| &party.players).filter(|player| player.connected);
+    let gauges = [
+        ("parties", "Parties that are stored", parties.len()),
+        ("parties_playing", "Parties with a seat taken", parties.iter().filter(|it| !it.players.is_empty()).count()),
+        ("players", "Players who are connected", players().count()),
+        ("spectators", "Spectators", parties.iter().map(|it| it.spectators.len()).sum()),
+        ("rewards_owed", "Rewards that no player has stored yet", parties.iter().map(|it| it.rewards_owed).sum()),
+    ];
+    register_gauges(registry, gauges);
+    let worst_ping = f64::from(players().map(|it| it.ping_ms).max().unwrap_or(0)) / 1000.0;
+    registry.register("worst_ping_seconds", "The longest round trip", ConstGauge::new(worst_ping));
+    let traffic = Family::<[(&str, String); 2], Counter>::default();
+    for party in parties.iter().filter(|party| party.bytes_in > 0) {
+        for (direction, bytes) in [("in", party.bytes_in), ("out", party.bytes_out)] {
+            traffic.get_or_create(&[("party", party.id.clone()), ("direction", direction.into())]).inc_by(bytes);
         }
-        registry.register("traffic_bytes", "Messages and state, without the transport's own bytes", traffic);
+    }
+    registry.register("traffic_bytes", "Messages and state, without the transport's own bytes", traffic);
 }
 
 fn register_realm(registry: &mut Registry, status: &RealmStatus) {

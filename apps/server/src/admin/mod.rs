@@ -46,7 +46,8 @@ impl Desk {
         let tick_ms = self.metrics.tick_times();
         match &self.served {
             Served::Parties(server, _) => {
-                let status = server.with(move |it, _| PartiesStatus { parties: it.parties(), banned: it.banned(), tick_ms });
+                let status =
+                    server.with(move |it, _| PartiesStatus { parties: it.parties(), banned: it.banned(), tick_ms });
                 status.await.map(Status::Parties).ok_or_else(stopping)
             }
             Served::Realm(node, chores) => {

@@ -117,7 +117,8 @@ async fn order_parties(server: &ServerHandle, writes: &WriteQueue, order: Order)
         Outcome::Codes(first, pass) => {
             let first = code_of(first).await;
             let own = code_of(pass).await;
-            let message = format!("The code of the first party: {first}\nThe code that opens a party of one's own: {own}");
+            let message =
+                format!("The code of the first party: {first}\nThe code that opens a party of one's own: {own}");
             Answer { message, code: Some(first), server_code: Some(own) }
         }
     })
@@ -162,7 +163,9 @@ async fn order_realm(node: &ServerHandle<RealmNode>, chores: &Chores, order: Ord
             Some(Ok(ToRealm::Account(request))) => {
                 Ok(chores.moderate(request).await.ok_or_else(stopping)?.map_err(wrong)?.into())
             }
-            _ => Err(wrong("Give a name, a reason, and for a mute or a ban a time such as 30m, 12h, 7d or forever.".into())),
+            _ => Err(wrong(
+                "Give a name, a reason, and for a mute or a ban a time such as 30m, 12h, 7d or forever.".into(),
+            )),
         },
         _ => Err(wrong("This is a realm. See: kh2coop-server realm --help".into())),
     }

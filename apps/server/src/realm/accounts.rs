@@ -3,7 +3,9 @@
 use bip39::Mnemonic;
 use coop_disk::random;
 use coop_party::{ChatLine, Name, PlayerKey, likenesses};
-use coop_realm::{Account, AccountId, Lease, MAX_KEYS, PartyId, Penalty, Proof, Refusal, Rejection, Reply, RewardCount, Span};
+use coop_realm::{
+    Account, AccountId, Lease, MAX_KEYS, PartyId, Penalty, Proof, Refusal, Rejection, Reply, RewardCount, Span,
+};
 use sqlx::{SqliteConnection, query, query_as, query_scalar};
 
 use super::clerk::{Desk, Outcome};
@@ -26,11 +28,16 @@ pub(super) struct Caller {
     pub(super) as_newcomer: Option<Refusal>,
 }
 
-pub(super) async fn log_in(desk: &mut Desk<'_>, caller: Caller, rewards_heard: Option<RewardCount>) -> Outcome<Account> {
+pub(super) async fn log_in(
+    desk: &mut Desk<'_>,
+    caller: Caller,
+    rewards_heard: Option<RewardCount>,
+) -> Outcome<Account> {
     let key = caller.key;
     let (id, is_new) = identify(desk, caller).await?;
     check_ban(desk, id).await?;
-    let renew = query_as("UPDATE accounts SET lease = lease + 1 WHERE id = $1 RETURNING lease, is_moderator <> 0, party");
+    let renew =
+        query_as("UPDATE accounts SET lease = lease + 1 WHERE id = $1 RETURNING lease, is_moderator <> 0, party");
     let (number, is_moderator, party): (i64, bool, Option<i64>) = renew.bind(id.0).fetch_one(&mut *desk.sql).await?;
     let lease = Lease { account: id, number };
     keep_key(desk, key, lease).await?;

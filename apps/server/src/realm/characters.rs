@@ -31,15 +31,29 @@ pub(super) async fn in_play(desk: &mut Desk<'_>, me: AccountId) -> Outcome<Chara
          JOIN accounts ON id = account AND slot = slot_in_play WHERE id = $1",
     );
     let (slot, profile, has_save): (i64, String, bool) = select.bind(me.0).fetch_one(&mut *desk.sql).await?;
-    Ok(Character { slot: Slot(slot as u8), description: ChatLine::shortened(&desk.game.describe(&profile)), profile, has_save })
+    Ok(Character {
+        slot: Slot(slot as u8),
+        description: ChatLine::shortened(&desk.game.describe(&profile)),
+        profile,
+        has_save,
+    })
 }
 
-pub(super) async fn profile(sql: &mut SqliteConnection, account: AccountId, slot: Slot) -> sqlx::Result<Option<String>> {
+pub(super) async fn profile(
+    sql: &mut SqliteConnection,
+    account: AccountId,
+    slot: Slot,
+) -> sqlx::Result<Option<String>> {
     let select = query_scalar("SELECT profile FROM characters WHERE account = $1 AND slot = $2");
     select.bind(account.0).bind(i64::from(slot.0)).fetch_optional(sql).await
 }
 
-pub(super) async fn put_profile(sql: &mut SqliteConnection, account: AccountId, slot: Slot, profile: &str) -> sqlx::Result<()> {
+pub(super) async fn put_profile(
+    sql: &mut SqliteConnection,
+    account: AccountId,
+    slot: Slot,
+    profile: &str,
+) -> sqlx::Result<()> {
     let update = query("UPDATE characters SET profile = $1 WHERE account = $2 AND slot = $3");
     update.bind(profile).bind(account.0).bind(i64::from(slot.0)).execute(sql).await?;
     Ok(())
@@ -49,12 +63,16 @@ pub(super) async fn save(desk: &mut Desk<'_>, me: AccountId, slot: Slot) -> Outc
     let select = query_scalar("SELECT save_base64 FROM characters WHERE account = $1 AND slot = $2");
     let row: Option<Option<String>> = select.bind(me.0).bind(i64::from(slot.0)).fetch_optional(&mut *desk.sql).await?;
     let text = row.ok_or(Rejection::NoSuchCharacter(slot))?;
-    Ok(text.map(|text| BASE64.decode(text.as_bytes())).transpose().map_err(|error| sqlx::Error::Decode(error.into()))?)
+    Ok(text
+        .map(|text| BASE64.decode(text.as_bytes()))
+        .transpose()
+        .map_err(|error| sqlx::Error::Decode(error.into()))?)
 }
 
 pub(super) async fn store_save(desk: &mut Desk<'_>, me: AccountId, slot: Slot, new: &[u8]) -> Outcome<Done> {
     let last = save(desk, me, slot).await?;
-    let profile = desk.game.accept_save(last.as_deref(), new).map_err(|why| Rejection::Save(ChatLine::shortened(&why)))?;
+    let profile =
+        desk.game.accept_save(last.as_deref(), new).map_err(|why| Rejection::Save(ChatLine::shortened(&why)))?;
     let update = query("UPDATE characters SET profile = $1, save_base64 = $2 WHERE account = $3 AND slot = $4");
     update.bind(profile).bind(BASE64.encode(new)).bind(me.0).bind(i64::from(slot.0)).execute(&mut *desk.sql).await?;
     with_character(desk, me, Reply::SaveStored).await

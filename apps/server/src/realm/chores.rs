@@ -77,15 +77,22 @@ impl Chores {
 
 impl Worker {
     /// False if the node's last record could not be stored.
-    pub(super) async fn work(mut self, database: &mut Database, game: &dyn RealmGame, node: &ServerHandle<RealmNode>) -> bool {
+    pub(super) async fn work(
+        mut self,
+        database: &mut Database,
+        game: &dyn RealmGame,
+        node: &ServerHandle<RealmNode>,
+    ) -> bool {
         let mut is_all_stored = true;
         while let Some(chore) = self.line.recv().await {
             match chore {
                 Chore::Answer(id, query) => {
                     let is_record = matches!(query, Query::Record(_));
                     let answer = clerk::answer(database, game, query).await;
-                    let has_failed =
-                        matches!(answer, Answer::Rejected(Rejection::DatabaseAway) | Answer::Refused(Refusal::DatabaseAway));
+                    let has_failed = matches!(
+                        answer,
+                        Answer::Rejected(Rejection::DatabaseAway) | Answer::Refused(Refusal::DatabaseAway)
+                    );
                     self.is_failing.store(has_failed, Ordering::Relaxed);
                     if is_record {
                         is_all_stored = !has_failed;
@@ -97,7 +104,8 @@ impl Worker {
                     done.send(database.run(async |sql| count.fetch_one(sql).await).await.map(i64::unsigned_abs)).ok();
                 }
                 Chore::StoreCode(secret, code, done) => {
-                    let update = query("UPDATE realm SET secret = $1, code = $2").bind(HEXLOWER.encode(&secret.0)).bind(code);
+                    let update =
+                        query("UPDATE realm SET secret = $1, code = $2").bind(HEXLOWER.encode(&secret.0)).bind(code);
                     done.send(database.transaction(async |sql| update.execute(sql).await).await.map(drop)).ok();
                 }
                 Chore::Moderate(request, done) => drop(done.send(moderate(database, game, node, request).await)),
@@ -114,7 +122,8 @@ async fn moderate(
     node: &ServerHandle<RealmNode>,
     request: AccountRequest,
 ) -> Result<String, String> {
-    let Done { reply, change } = clerk::answer_operator(database, game, request).await.map_err(|why| why.to_string())?;
+    let Done { reply, change } =
+        clerk::answer_operator(database, game, request).await.map_err(|why| why.to_string())?;
     if let Some((account, change)) = change {
         node.with(move |node, now| node.handle_change(now, account, change)).await;
     }

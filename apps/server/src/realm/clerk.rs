@@ -51,8 +51,13 @@ pub(super) async fn answer(database: &mut Database, game: &dyn RealmGame, asked:
     answer_at(present_moment(), database, game, asked).await
 }
 
-pub(super) async fn answer_operator(database: &mut Database, game: &dyn RealmGame, request: AccountRequest) -> Result<Done, Rejection> {
-    let outcome = transact(present_moment(), database, game, async |desk| moderation::rule(desk, None, request).await).await;
+pub(super) async fn answer_operator(
+    database: &mut Database,
+    game: &dyn RealmGame,
+    request: AccountRequest,
+) -> Result<Done, Rejection> {
+    let outcome =
+        transact(present_moment(), database, game, async |desk| moderation::rule(desk, None, request).await).await;
     match outcome {
         Some(Ok(done)) => Ok(done),
         Some(Err(Denial::Rejected(rejection))) => Err(rejection),

@@ -42,9 +42,16 @@ pub(super) async fn load(database: &mut Database, wanted: Option<GameName>) -> R
     }
 }
 
-pub(super) async fn import(folder: &Path, save: &Path, slot: Option<u8>, build: Option<&Path>, json: bool) -> Result<()> {
+pub(super) async fn import(
+    folder: &Path,
+    save: &Path,
+    slot: Option<u8>,
+    build: Option<&Path>,
+    json: bool,
+) -> Result<()> {
     let file = kh2_files::read(save).map_err(DiskError::io("read", save))?;
-    let block = kh2_files::block_in(&file, slot).map_err(|why| anyhow!("{} was not imported: {why}.", save.display()))?;
+    let block =
+        kh2_files::block_in(&file, slot).map_err(|why| anyhow!("{} was not imported: {why}.", save.display()))?;
     let mods = build.map(Mods::around);
     ensure!(
         mods.as_ref().is_none_or(|mods| !mods.are_unknown()),
@@ -70,8 +77,9 @@ pub(super) async fn import(folder: &Path, save: &Path, slot: Option<u8>, build: 
 
 async fn store_seed(database: &mut Database, seed: &Kh2Seed) -> Result<()> {
     check_game(served_before(database).await?, GameName::Kh2)?;
-    let upsert =
-        query("INSERT INTO seed (id, seed_json) VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET seed_json = excluded.seed_json");
+    let upsert = query(
+        "INSERT INTO seed (id, seed_json) VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET seed_json = excluded.seed_json",
+    );
     let json = serde_json::to_string(seed)?;
     database.transaction(async |sql| upsert.bind(json).execute(sql).await).await?;
     Ok(())
@@ -86,7 +94,9 @@ async fn served_before(database: &mut Database) -> Result<Option<GameName>> {
 
 fn check_game(served: Option<GameName>, wanted: GameName) -> Result<()> {
     match served.filter(|&served| served != wanted) {
-        Some(served) => bail!("This realm has characters of another game ({}). Choose another --data-dir.", served.word()),
+        Some(served) => {
+            bail!("This realm has characters of another game ({}). Choose another --data-dir.", served.word())
+        }
         None => Ok(()),
     }
 }

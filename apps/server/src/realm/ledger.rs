@@ -24,7 +24,9 @@ pub(super) async fn record(desk: &mut Desk<'_>, entries: Vec<Entry>) -> Outcome<
                     changed.entry(account).or_default().push(reward);
                 }
             }
-            Entry::FeeSpent(run) => drop(query("DELETE FROM fees WHERE run = $1").bind(run.0).execute(&mut *desk.sql).await?),
+            Entry::FeeSpent(run) => {
+                drop(query("DELETE FROM fees WHERE run = $1").bind(run.0).execute(&mut *desk.sql).await?)
+            }
             Entry::FeeReturned(run) => {
                 if let Some(account) = return_fee(desk.sql, desk.game, run).await? {
                     changed.entry(account).or_default();
@@ -51,18 +53,27 @@ pub(super) async fn count(desk: &mut Desk<'_>, account: AccountId) -> Outcome<Re
 
 /// The oldest first.
 pub(super) async fn since(desk: &mut Desk<'_>, account: AccountId, heard: RewardCount) -> Outcome<Vec<RewardId>> {
-    let select = query_scalar("SELECT id FROM rewards WHERE account = $1 AND number > $2 ORDER BY number DESC LIMIT $3");
+    let select =
+        query_scalar("SELECT id FROM rewards WHERE account = $1 AND number > $2 ORDER BY number DESC LIMIT $3");
     let ids: Vec<String> = select.bind(account.0).bind(heard.0).bind(MAX_RETOLD).fetch_all(&mut *desk.sql).await?;
     Ok(ids.into_iter().rev().filter_map(|id| serde_json::from_value(id.into()).ok()).collect())
 }
 
-pub(super) async fn hold_fee(desk: &mut Desk<'_>, Payment { run, payer, price }: Payment) -> Outcome<(AccountId, Character)> {
+pub(super) async fn hold_fee(
+    desk: &mut Desk<'_>,
+    Payment { run, payer, price }: Payment,
+) -> Outcome<(AccountId, Character)> {
     accounts::check_lease(desk, payer).await?;
     let Character { slot, profile, .. } = characters::in_play(desk, payer.account).await?;
     let paid = desk.game.pay(&profile, price).map_err(Rejection::by_the_game)?;
     characters::put_profile(desk.sql, payer.account, slot, &paid).await?;
     let insert = query("INSERT INTO fees (run, account, slot, price) VALUES ($1, $2, $3, $4)").bind(run.0);
-    insert.bind(payer.account.0).bind(i64::from(slot.0)).bind(HEXLOWER.encode(price.bytes())).execute(&mut *desk.sql).await?;
+    insert
+        .bind(payer.account.0)
+        .bind(i64::from(slot.0))
+        .bind(HEXLOWER.encode(price.bytes()))
+        .execute(&mut *desk.sql)
+        .await?;
     Ok((payer.account, characters::in_play(desk, payer.account).await?))
 }
 
@@ -84,7 +95,10 @@ async fn give(desk: &mut Desk<'_>, account: AccountId, slot: Slot, reward: &Rewa
          ON CONFLICT (id) DO NOTHING",
     );
     if insert.bind(reward.id.to_string()).bind(account.0).execute(&mut *desk.sql).await?.rows_affected() > 0 {
-        query("UPDATE accounts SET rewards = rewards + 1 WHERE id = $1").bind(account.0).execute(&mut *desk.sql).await?;
+        query("UPDATE accounts SET rewards = rewards + 1 WHERE id = $1")
+            .bind(account.0)
+            .execute(&mut *desk.sql)
+            .await?;
         characters::put_profile(desk.sql, account, slot, &desk.game.collect(&profile, reward)).await?;
     }
     Ok(true)

@@ -37,7 +37,8 @@ pub(crate) async fn run(folder: &Path, args: &RealmArgs, json: bool) -> Result<(
         return serve::run(folder, args, json).await;
     };
     let moderate = async |word: &str, name: &str, rest: &str| {
-        let order = Order::Moderate { word: word.into(), rest: format!("{} {rest}", name.replace(' ', "")).trim().into() };
+        let order =
+            Order::Moderate { word: word.into(), rest: format!("{} {rest}", name.replace(' ', "")).trim().into() };
         client::give(folder, &order, json).await
     };
     match command {
@@ -66,7 +67,8 @@ async fn in_database<T>(folder: &Path, work: impl AsyncFnOnce(&mut SqliteConnect
 }
 
 async fn print_code(folder: &Path, json: bool) -> Result<()> {
-    let code = in_database(folder, async |sql| query_scalar("SELECT code FROM realm").fetch_optional(sql).await).await?;
+    let code =
+        in_database(folder, async |sql| query_scalar("SELECT code FROM realm").fetch_optional(sql).await).await?;
     let code: String = code.with_context(|| format!("No realm has run in {}.", folder.display()))?;
     serve::announce_code(json, &code);
     Ok(())

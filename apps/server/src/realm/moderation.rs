@@ -1,7 +1,9 @@
 //! Reports, and what moderators do.
 
 use coop_party::{ChatLine, Name};
-use coop_realm::{AccountId, AccountRequest, Change, Done, Penalty, Rejection, Reply, ReportEntry, ReportId, Sanction, Span};
+use coop_realm::{
+    AccountId, AccountRequest, Change, Done, Penalty, Rejection, Reply, ReportEntry, ReportId, Sanction, Span,
+};
 use sqlx::{SqliteConnection, query, query_as, query_scalar};
 
 use super::accounts::{self, Named};
@@ -73,7 +75,12 @@ pub(super) async fn rule(desk: &mut Desk<'_>, by: Option<AccountId>, request: Ac
     }
 }
 
-async fn sanction(desk: &mut Desk<'_>, (by, moderator): Authority<'_>, typed: &Name, sanction: Sanction) -> Outcome<Done> {
+async fn sanction(
+    desk: &mut Desk<'_>,
+    (by, moderator): Authority<'_>,
+    typed: &Name,
+    sanction: Sanction,
+) -> Outcome<Done> {
     let Named { id, name } = accounts::named(desk, typed).await?;
     if by.is_some() && is_moderator(desk, id).await? {
         return Err(Rejection::IsAModerator(name).into());

@@ -76,7 +76,12 @@ async fn serve(folder: &Path, database: &mut Database, args: &RealmArgs, json: b
     announce_relay(json, relay_url);
     announce_code(json, &code);
     announce_page(json, identity.admin, "kh2coop-server realm page");
-    tracing::info!(version = env!("CARGO_PKG_VERSION"), game = game_name.word(), port = identity.port, "serving a realm");
+    tracing::info!(
+        version = env!("CARGO_PKG_VERSION"),
+        game = game_name.word(),
+        port = identity.port,
+        "serving a realm"
+    );
 
     let desk = Desk { served: Served::Realm(server.handle(), chores.clone()), token: identity.token, metrics, stop };
     let serving = async {

@@ -8,7 +8,9 @@ use sqlx::query;
 
 use super::database::{Database, name_for_sqlite};
 use super::error::StoreError;
-use super::folder::{database_path, open_beside_the_server, read_if_there, remove_journals, replace_database, with_suffix};
+use super::folder::{
+    database_path, open_beside_the_server, read_if_there, remove_journals, replace_database, with_suffix,
+};
 
 /// It is of one moment, even while the server writes.
 pub(crate) async fn back_up(folder: &Path, file: &Path) -> Result<(), StoreError> {

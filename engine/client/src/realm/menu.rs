@@ -57,7 +57,8 @@ impl RealmMenu {
     /// Presses the button with this label. Returns a line for [`Session::command`](crate::Session::command), if it has one.
     pub fn choose(&mut self, realm: &HudRealm, label: &str) -> Option<String> {
         let items = self.path.last().unwrap_or(&Page::First).items(realm);
-        let Some(Item { line, leads_to, .. }) = self.shown(&items).iter().find(|item| item.label == label).cloned() else {
+        let Some(Item { line, leads_to, .. }) = self.shown(&items).iter().find(|item| item.label == label).cloned()
+        else {
             match label {
                 MORE => self.skipped = Some(self.skipped + ITEMS_SHOWN).filter(|&next| next < items.len()).unwrap_or(0),
                 BACK => drop(self.back()),
@@ -90,7 +91,8 @@ impl RealmMenu {
 #[cfg(test)]
 mod tests {
     use coop_realm::{
-        BoardEntry, CharacterEntry, ChatLine, FriendEntry, Lists, Mode, Name, ReportEntry, ReportId, Slot, parse_command,
+        BoardEntry, CharacterEntry, ChatLine, FriendEntry, Lists, Mode, Name, ReportEntry, ReportId, Slot,
+        parse_command,
     };
 
     use super::*;
@@ -106,7 +108,13 @@ mod tests {
             characters: vec![CharacterEntry { slot: Slot(2), description: text.clone(), is_in_play: false }],
             friends: vec![FriendEntry { name: name.clone(), is_mutual: true, is_online: true }],
             board: vec![BoardEntry { leader: name.clone(), players: 1, text: text.clone() }],
-            reports: vec![ReportEntry { id: ReportId(7), by: name.clone(), about: name, reason: text, lines: Vec::new() }],
+            reports: vec![ReportEntry {
+                id: ReportId(7),
+                by: name.clone(),
+                about: name,
+                reason: text,
+                lines: Vec::new(),
+            }],
             inspected: None,
         };
         let neighbour = |name: &str| HudNeighbour { seat: None, name: name.into(), emote: None };
@@ -127,8 +135,14 @@ mod tests {
     fn buttons_alone_reach_a_tier_a_player_and_a_character() {
         let realm = busy_realm();
         assert_eq!(press(&realm, &["Set out", "The rift", "More", "Tier 9"]).unwrap(), "/propose rift 9");
-        assert_eq!(press(&realm, &["Players here", "@Big Ash", "Report", "Cheating"]).unwrap(), "/report BigAsh Cheating");
-        assert_eq!(press(&realm, &["Characters", "2. some words", "Delete", "Delete for good"]).unwrap(), "/character delete 2");
+        assert_eq!(
+            press(&realm, &["Players here", "@Big Ash", "Report", "Cheating"]).unwrap(),
+            "/report BigAsh Cheating"
+        );
+        assert_eq!(
+            press(&realm, &["Characters", "2. some words", "Delete", "Delete for good"]).unwrap(),
+            "/character delete 2"
+        );
         assert_eq!(press(&realm, &["Players here", "@Back", "Back", "Back", "Friends"]).unwrap(), "/friends");
     }
 

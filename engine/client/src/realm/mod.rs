@@ -47,7 +47,8 @@ impl HudRealm {
     pub(crate) fn of(standing: &Standing) -> Self {
         let mut nearby = Vec::from_iter(&standing.neighbours);
         nearby.sort_by(|one, other| one.distance.unwrap_or(f32::MAX).total_cmp(&other.distance.unwrap_or(f32::MAX)));
-        let nearby = nearby.into_iter().map(|it| HudNeighbour { seat: it.seat, name: it.name.clone(), emote: it.emote });
+        let nearby =
+            nearby.into_iter().map(|it| HudNeighbour { seat: it.seat, name: it.name.clone(), emote: it.emote });
         Self {
             nearby: nearby.collect(),
             own_emote: standing.own_emote,

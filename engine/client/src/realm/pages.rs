@@ -162,7 +162,10 @@ impl Page {
             Self::Report(id) => {
                 let report = lists.reports.iter().filter(|report| report.id == *id);
                 let close = Item::runs("Close it", format!("/close {}", id.0)).then(Self::Reports);
-                report.map(|it| Item::opens("Mute, kick or ban", Self::Sanctions(it.about.to_string()))).chain([close]).collect()
+                report
+                    .map(|it| Item::opens("Mute, kick or ban", Self::Sanctions(it.about.to_string())))
+                    .chain([close])
+                    .collect()
             }
             Self::Characters => {
                 let own = lists.characters.iter().map(|it| Item::opens(it, Self::Character(it.slot)));

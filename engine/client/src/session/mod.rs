@@ -8,8 +8,8 @@ use std::collections::VecDeque;
 use coop_net::{Clock, NetConfig, Network, Node, Relay, public_key};
 use coop_party::seam::Report;
 use coop_party::{
-    BootId, ChatLine, Event, Game, HubConfig, Member, MemberConfig, Name, NameError, PartySecret, Peer, Request, Ruling, Seat,
-    Shelf, Status, pick_player, read_state,
+    BootId, ChatLine, Event, Game, HubConfig, Member, MemberConfig, Name, NameError, PartySecret, Peer, Request,
+    Ruling, Seat, Shelf, Status, pick_player, read_state,
 };
 
 use coop_realm::FileKind;

@@ -7,7 +7,8 @@ use coop_disk::{DiskError, Writer, write_private};
 use coop_net::{Line, Node};
 use coop_party::{ChatLine, Contact, Ending, Event, Game, Request, Shelf, Time};
 use coop_realm::{
-    AccountRequest, FileKind, PartyRequest, Proof, Refusal, ToRealm, Visitor, VisitorConfig, VisitorStatus, parse_command,
+    AccountRequest, FileKind, PartyRequest, Proof, Refusal, ToRealm, Visitor, VisitorConfig, VisitorStatus,
+    parse_command,
 };
 
 use crate::console::{self, Command, CommandError};
@@ -136,7 +137,8 @@ impl Visit {
 
     /// To an invitation, if there is one, or else to a proposal.
     pub(super) fn answer(&mut self, yes: bool) {
-        let request = if self.visitor.is_invited() { PartyRequest::AnswerInvitation(yes) } else { PartyRequest::Answer(yes) };
+        let request =
+            if self.visitor.is_invited() { PartyRequest::AnswerInvitation(yes) } else { PartyRequest::Answer(yes) };
         self.visitor.request(ToRealm::Party(request));
     }
 

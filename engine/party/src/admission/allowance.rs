@@ -67,12 +67,7 @@ impl Allowances {
         self.of(sender).use_up(now, PER_REPLY_BYTE * bytes as u32);
     }
 
-    pub fn charge_signal(
-        &mut self,
-        now: Time,
-        sender: PlayerKey,
-        signal: &SignalMessage,
-    ) -> Result<(), WireError> {
+    pub fn charge_signal(&mut self, now: Time, sender: PlayerKey, signal: &SignalMessage) -> Result<(), WireError> {
         let allowance = self.of(sender);
         allowance.sharing.charge_signal(now, signal).map_err(|_| allowance.time_out(now))
     }

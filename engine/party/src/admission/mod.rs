@@ -8,6 +8,6 @@ pub(crate) mod moderation;
 pub(crate) mod spectators;
 
 pub use allowance::Allowances;
+pub use hub::SEAT_HOLD;
 pub(crate) use hub::{Admission, note_addresses, rename};
 pub(crate) use member::Roster;
-pub use hub::SEAT_HOLD;

@@ -9,8 +9,8 @@ mod tests;
 
 use coop_ledger::Revision;
 use coop_wire::{ChatLine, InstanceId, Packet, PlayerKey, Time, WireError};
-use coop_zone::{Attributes, ToHost};
 use coop_zone::seam::Outcome;
+use coop_zone::{Attributes, ToHost};
 
 use self::regrouping::Regrouping;
 use crate::admission::{self, Admission, Allowances, departure, moderation};

@@ -59,7 +59,11 @@ impl Login {
 pub(crate) enum ToNode {
     Request(ToRealm),
     Zone(Leg, ToZone),
-    SavePart { of: Slot, part: Vec<u8>, is_last: bool },
+    SavePart {
+        of: Slot,
+        part: Vec<u8>,
+        is_last: bool,
+    },
     /// No seat is held.
     LogOut,
 }
@@ -70,7 +74,10 @@ pub enum ToRealm {
     /// To the zone.
     Say(ChatLine),
     SayToParty(ChatLine),
-    Whisper { to: Name, text: ChatLine },
+    Whisper {
+        to: Name,
+        text: ChatLine,
+    },
     Emote(Emote),
     Party(PartyRequest),
     Account(AccountRequest),
@@ -102,12 +109,20 @@ pub(crate) enum ToVisitor {
     Zone(FromZone),
     Party(PartyView),
     Invited(Name),
-    Chat { channel: ChatChannel, name: Name, text: ChatLine },
+    Chat {
+        channel: ChatChannel,
+        name: Name,
+        text: ChatLine,
+    },
     Emote(Name, Emote),
     Muted(Sanction),
     News(News),
     Reply(Reply),
-    File { kind: FileKind, part: Vec<u8>, is_last: bool },
+    File {
+        kind: FileKind,
+        part: Vec<u8>,
+        is_last: bool,
+    },
     Rejected(Rejection),
 }
 

@@ -87,7 +87,9 @@ pub(crate) enum News {
     Queued(ChatLine),
     Unqueued,
     ProposalCancelled(Option<Name>, Cancellation),
-    BackIntoRun { portals_left: u8 },
+    BackIntoRun {
+        portals_left: u8,
+    },
     TooFewPortals,
     /// The database has been away for so long that nothing more could be kept.
     RunEndedUnstored,

@@ -163,7 +163,9 @@ impl RealmNode {
     fn route_message(&mut self, link: LinkId, sender: Link, message: ToNode) -> Result<(), Refusal> {
         let outcome = match message {
             ToNode::Request(request) => self.route_request(link, request),
-            ToNode::Zone(leg, message) if leg == sender.leg => return Ok(self.route_to_zone(link, sender.key, message)?),
+            ToNode::Zone(leg, message) if leg == sender.leg => {
+                return Ok(self.route_to_zone(link, sender.key, message)?);
+            }
             ToNode::Zone(..) => Ok(()),
             ToNode::SavePart { of, part, is_last } => {
                 requests::take_save_part(&mut self.cx, link, part)?;
@@ -363,7 +365,9 @@ impl RealmNode {
         };
         let plazas = self.plazas.zones().filter(|zone| zone.len() > 0);
         NodeStatus {
-            plazas: plazas.map(|zone| ZoneSummary { title: "Plaza".into(), players: names(&mut zone.links()) }).collect(),
+            plazas: plazas
+                .map(|zone| ZoneSummary { title: "Plaza".into(), players: names(&mut zone.links()) })
+                .collect(),
             adventures: (self.parties.adventures())
                 .map(|it| ZoneSummary { title: it.title().to_string(), players: names(&mut it.links(&self.cx)) })
                 .collect(),

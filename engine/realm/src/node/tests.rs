@@ -3,14 +3,17 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use coop_party::seam::{Avatar, Inspection, Loadout, Location, Orders, Pose, Report};
+use coop_party::seam::{Avatar, GameInfo, Inspection, Location, Orders, Pose, Report};
 use coop_party::{Event, Game, Health, LoadId};
-use coop_wire::Blob;
+use coop_wire::{Blob, BootId, Name};
 use fastrand::Rng;
 use glam::Vec3;
 
 use super::*;
-use crate::{Character, Lease, Sanction, Span, Visitor, VisitorConfig, VisitorStatus, parse_command};
+use crate::{
+    Lease, Mode, Offer, Query, Reply, RewardCount, Sanction, Slot, Span, Visitor, VisitorConfig, VisitorStatus,
+    parse_command,
+};
 
 const FRAME: Duration = Duration::from_micros(33_334);
 const SECRET: PartySecret = PartySecret([7; 12]);
@@ -33,16 +36,20 @@ impl RealmGame for Rules {
         unreachable!("only a database asks")
     }
 
-    fn act(&self, _profile: &str, _line: &str) -> Result<(String, String), String> {
-        unreachable!("only a database asks")
+    fn archetypes(&self) -> Vec<Name> {
+        Vec::new()
     }
 
     fn describe(&self, _profile: &str) -> String {
         unreachable!("only a database asks")
     }
 
-    fn loadout(&self, _profile: &str) -> Loadout {
-        Loadout::default()
+    fn modes(&self) -> Vec<Mode> {
+        Vec::new()
+    }
+
+    fn offer(&self, _mode: &str, _tier: u8) -> Result<Offer, String> {
+        Err("There is nowhere to go.".into())
     }
 }
 
@@ -103,7 +110,15 @@ struct Stage {
 
 impl Stage {
     fn with(names: &[&str]) -> Self {
-        let config = NodeConfig { key: PlayerKey([0; 32]), boot: BootId(1), secret: SECRET, max_players: 1000 };
+        let config = NodeConfig {
+            key: PlayerKey([0; 32]),
+            boot: BootId(1),
+            secret: SECRET,
+            max_players: 1000,
+            seed: 1,
+            invite_only: false,
+            welcome: None,
+        };
         let mut stage = Self {
             now: Time::default(),
             node: RealmNode::new(Time::default(), config, Arc::new(Rules)),
@@ -126,7 +141,8 @@ impl Stage {
     fn call(&mut self, number: u8, name: &str, secret: PartySecret) {
         let key = PlayerKey([number; 32]);
         self.node.connect(self.now, LinkId(self.guests.len() as u64), key, Some([127, 0, 0, 1].into()));
-        let config = VisitorConfig { game: Rules.info(), key, secret, name: Name::shortened(name), proof: None };
+        let config =
+            VisitorConfig { game: Rules.info(), boot: BootId(1), secret, name: Name::shortened(name), proof: None };
         let visitor = Visitor::new(self.now, config);
         self.guests.push(Guest {
             visitor,
@@ -168,15 +184,30 @@ impl Stage {
                     guest.received.push(packet);
                 }
                 NodeOutput::Note(NodeNote::Ask(..)) if self.database_is_away => {}
+                NodeOutput::Note(NodeNote::Ask(
+                    id,
+                    Query::LogIn { as_newcomer: Some(refusal @ Refusal::WrongCode), .. },
+                )) => {
+                    self.node.handle_answer(self.now, id, Answer::Refused(refusal));
+                }
                 NodeOutput::Note(NodeNote::Ask(id, Query::LogIn { key, name, .. })) => {
                     let account = Account {
                         lease: Lease { account: AccountId(key.0[0].into()), number: 1 },
                         name,
                         is_new: false,
-                        character: Character { description: ChatLine::shortened("a walker"), profile: String::new() },
+                        character: Character {
+                            description: ChatLine::shortened("a walker"),
+                            profile: String::new(),
+                            slot: Slot(1),
+                            has_save: false,
+                        },
                         friends: std::mem::take(&mut self.friends),
                         blocked: BTreeSet::new(),
                         mute: None,
+                        is_moderator: false,
+                        party: None,
+                        rewards: RewardCount(0),
+                        unheard_rewards: Vec::new(),
                     };
                     self.node.handle_answer(self.now, id, Answer::LoggedIn(account));
                 }
@@ -187,7 +218,7 @@ impl Stage {
     }
 
     fn command(&mut self, guest: usize, word: &str, rest: &str) {
-        self.guests[guest].visitor.request(&parse_command(word, rest).unwrap().unwrap());
+        self.guests[guest].visitor.request(parse_command(word, rest).unwrap().unwrap());
         self.play(2);
     }
 
@@ -197,6 +228,10 @@ impl Stage {
         let done = Done { reply: Reply::Friends(Vec::new()), change: Some((AccountId(account), change)) };
         self.node.handle_answer(self.now, self.requests.pop().unwrap().0, Answer::Done(done));
         self.play(2);
+    }
+
+    fn plaza_sizes(&self) -> Vec<usize> {
+        self.node.status().plazas.iter().map(|plaza| plaza.players.len()).collect()
     }
 
     fn heard(&self, guest: usize) -> Vec<String> {
@@ -247,12 +282,12 @@ fn a_full_plaza_opens_another_copy_and_still_takes_a_friend() {
         stage.call(number, &format!("Walker {number}"), SECRET);
     }
     stage.play(1);
-    assert_eq!(stage.node.plaza_sizes(), [200, 1]);
+    assert_eq!(stage.plaza_sizes(), [200, 1]);
     for (number, friend, sizes) in [(202, 1, [201, 1]), (203, 201, [201, 2])] {
         stage.friends.insert(AccountId(friend));
         stage.call(number, &format!("Walker {number}"), SECRET);
         stage.play(1);
-        assert_eq!(stage.node.plaza_sizes(), sizes);
+        assert_eq!(stage.plaza_sizes(), sizes);
     }
     stage.command(200, "say", "anyone?");
     assert_eq!((stage.heard(202).len(), stage.heard(0).len()), (1, 0));
@@ -338,13 +373,14 @@ fn noise_costs_only_its_sender() {
 #[test]
 fn nobody_gets_in_with_a_wrong_code_or_without_the_database() {
     let mut stage = Stage::with(&["Ash"]);
-    stage.database_is_away = true;
     stage.call(2, "Birch", PartySecret([8; 12]));
+    stage.play(1);
+    stage.database_is_away = true;
     stage.call(3, "Cedar", SECRET);
     stage.play(30 * 11);
     assert_eq!(
         [0, 1, 2].map(|guest| stage.refusal(guest)),
         [None, Some(Refusal::WrongCode), Some(Refusal::DatabaseAway)]
     );
-    assert_eq!(stage.node.plaza_sizes(), [1]);
+    assert_eq!(stage.plaza_sizes(), [1]);
 }

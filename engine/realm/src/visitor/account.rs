@@ -8,8 +8,8 @@ use coop_wire::{ChatLine, Name, WireError};
 
 use super::context::Context;
 use crate::message::{
-    AccountRequest, BoardEntry, Character, CharacterEntry, FileKind, FriendEntry, Reply, ReportEntry, RewardCount, Slot,
-    ToNode, ToRealm, Welcome, parts_of,
+    AccountRequest, BoardEntry, Character, CharacterEntry, FileKind, FriendEntry, Reply, ReportEntry, RewardCount,
+    Slot, ToNode, ToRealm, Welcome, parts_of,
 };
 use crate::reasons::Rejection;
 use crate::rules::Mode;
@@ -68,7 +68,8 @@ impl AccountCopy {
     }
 
     pub(super) fn handle_welcome(&mut self, cx: &mut Context, welcome: Welcome) {
-        let Welcome { name, is_moderator, character, rewards, unheard_rewards, archetypes, modes, greeting, .. } = welcome;
+        let Welcome { name, is_moderator, character, rewards, unheard_rewards, archetypes, modes, greeting, .. } =
+            welcome;
         cx.emit(Event::logged_in(name.as_str(), character.description.as_str()));
         if let Some(text) = greeting.filter(|_| self.slot.is_none()) {
             cx.emit(Event::notice(format!("From the server: {text}")));

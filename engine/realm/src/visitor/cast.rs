@@ -36,7 +36,9 @@ impl Cast {
         match self {
             Self::Everyone => Some(id),
             Self::Few { .. } if id == me => Some(Seat::default()),
-            Self::Few { shown, .. } => shown.iter().position(|&it| it == Some(id)).map(|index| Seat::from(index as u8 + 1)),
+            Self::Few { shown, .. } => {
+                shown.iter().position(|&it| it == Some(id)).map(|index| Seat::from(index as u8 + 1))
+            }
         }
     }
 
@@ -72,7 +74,8 @@ mod tests {
     fn the_party_comes_first_and_a_body_changes_hands_only_for_one_who_is_much_nearer() {
         let mut cast = Cast::new(2);
         let mut seats_at = |second: u64, distances: [f32; 3]| {
-            let candidates = (1..).zip(distances).map(|(id, distance)| Candidate { id: id.into(), is_mate: id == 3, distance });
+            let candidates =
+                (1..).zip(distances).map(|(id, distance)| Candidate { id: id.into(), is_mate: id == 3, distance });
             cast.review(Time(Duration::from_secs(second)), candidates);
             [1, 2, 3].map(|id| cast.seat_of(id.into(), 9.into()).map(Seat::index))
         };

@@ -27,7 +27,9 @@ pub fn parse_command(word: &str, rest: &str) -> Option<Result<ToRealm, String>> 
     let (usage, request) = match word {
         "say" => return Some(line(rest).map(ToRealm::Say)),
         "p" => return Some(line(rest).map(ToRealm::SayToParty)),
-        "tell" if let Ok(to) = Name::new(first) => return Some(line(after_first).map(|text| ToRealm::Whisper { to, text })),
+        "tell" if let Ok(to) = Name::new(first) => {
+            return Some(line(after_first).map(|text| ToRealm::Whisper { to, text }));
+        }
         "tell" => ("/tell NAME TEXT", None),
         "emote" => {
             let emote = Emote::ALL.iter().find(|emote| rest.trim().eq_ignore_ascii_case(emote.word()));

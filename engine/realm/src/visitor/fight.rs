@@ -70,7 +70,8 @@ impl FightView {
         match message {
             FromFight::Status(status) => {
                 for seat in status.down.symmetric_difference(self.status.down).iter() {
-                    let name = if seat == self.me { Some(&cx.config.name) } else { others.get(&seat).map(|it| &it.name) };
+                    let name =
+                        if seat == self.me { Some(&cx.config.name) } else { others.get(&seat).map(|it| &it.name) };
                     let event = name.map(|name| Event::fall(name.as_str(), status.down.contains(seat)));
                     cx.events.extend(event);
                 }

@@ -99,7 +99,8 @@ impl Visitor {
     /// It logs in again.
     pub fn handle_new_link(&mut self) {
         let VisitorConfig { game, secret, name, proof, .. } = self.cx.config.clone();
-        let login = Login { secret, identity: game.identity(), name, proof, rewards_heard: self.account.rewards_heard() };
+        let login =
+            Login { secret, identity: game.identity(), name, proof, rewards_heard: self.account.rewards_heard() };
         self.set_status(VisitorStatus::LoggingIn);
         self.party.forget_invitation();
         self.cx.outgoing.clear();
@@ -177,7 +178,9 @@ impl Visitor {
             ToVisitor::Party(view) => self.party.handle_view(cx, view),
             ToVisitor::Invited(name) => self.party.handle_invitation(cx, name),
 
-            ToVisitor::Chat { channel, name, text } => cx.emit(Event::realm_chat(channel, name.as_str(), text.as_str())),
+            ToVisitor::Chat { channel, name, text } => {
+                cx.emit(Event::realm_chat(channel, name.as_str(), text.as_str()))
+            }
             ToVisitor::Emote(name, emote) => {
                 cx.emit(Event::emote(name.as_str(), emote.action()));
                 self.emotes.retain(|(_, other, _)| *other != name);
@@ -388,7 +391,8 @@ impl Visitor {
     fn companions(&self) -> Vec<Companion> {
         let view = self.party.view();
         let name = self.cx.config.name.clone();
-        let alone = [Mate { seat: Default::default(), name, loadout: self.report.loadout, is_online: true, on_run: false }];
+        let alone =
+            [Mate { seat: Default::default(), name, loadout: self.report.loadout, is_online: true, on_run: false }];
         let mates = if view.mates.is_empty() { &alone } else { &view.mates[..] };
         mates.iter().map(|mate| self.companion(mate)).collect()
     }

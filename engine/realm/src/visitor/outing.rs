@@ -59,6 +59,7 @@ impl Outing {
         }
         let events = std::iter::from_fn(|| self.member.poll_event());
         // The realm tells who is in the party.
-        cx.events.extend(events.filter(|event| !matches!(event, Event::MemberJoined { .. } | Event::MemberLeft { .. })));
+        cx.events
+            .extend(events.filter(|event| !matches!(event, Event::MemberJoined { .. } | Event::MemberLeft { .. })));
     }
 }

@@ -76,9 +76,11 @@ impl PartyCopy {
 
     pub(super) fn handle_view(&mut self, cx: &mut Context, view: PartyView) {
         let old = std::mem::replace(&mut self.view, view);
-        for (mates, others, has_joined) in [(&old.mates, &self.view.mates, false), (&self.view.mates, &old.mates, true)] {
+        for (mates, others, has_joined) in [(&old.mates, &self.view.mates, false), (&self.view.mates, &old.mates, true)]
+        {
             let differs = |mate: &&Mate| mate.name != cx.config.name && others.iter().all(|it| it.name != mate.name);
-            cx.events.extend(mates.iter().filter(differs).map(|mate| Event::membership(mate.name.as_str(), has_joined)));
+            cx.events
+                .extend(mates.iter().filter(differs).map(|mate| Event::membership(mate.name.as_str(), has_joined)));
         }
         if serial_of(&self.view) != serial_of(&old) {
             self.proposed = cx.now;

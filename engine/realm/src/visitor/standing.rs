@@ -74,7 +74,8 @@ impl Companion {
 impl Standing {
     pub(super) fn overview(self, game: &dyn Game) -> RealmOverview {
         let online = self.party.iter().filter(|member| member.is_online);
-        let player = |member: &Companion| RealmPlayer { name: member.name.clone(), zone: member.zone(game), seat: member.seat };
+        let player =
+            |member: &Companion| RealmPlayer { name: member.name.clone(), zone: member.zone(game), seat: member.seat };
         RealmOverview {
             name: self.name,
             phase: self.phase,

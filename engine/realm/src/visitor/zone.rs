@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use coop_party::seam::{Avatar, Companion, Location, Orders, PartyMember, Puppet, Report, Role, ZoneOrders, ZoneReport};
+use coop_party::seam::{
+    Avatar, Companion, Location, Orders, PartyMember, Puppet, Report, Role, ZoneOrders, ZoneReport,
+};
 use coop_party::{Event, Game, Seat};
 use coop_wire::{Channel, InstanceId, LoadId, Name, ParticipantId, Snapshot, Time, WireError};
 use coop_zone::{Cadence, OwnAvatar, Puppets, SignalReceiver, SignalSender, Viewer};

@@ -49,7 +49,9 @@ impl<G: SimGame> Sim<G> {
             key: SERVER_KEY,
             pass: PASS,
             seed: PartySecret(std::array::from_fn(|_| self.rng.u8(..))),
-            max_parties: 4, welcome: None };
+            max_parties: 4,
+            welcome: None,
+        };
         let mut party_server = PartyServer::new(now, config, rooms.values().cloned().collect(), Default::default());
         let code = party_server.first_code(now);
         self.server = Some(Server { party_server, clock, disk: Disk::holding(rooms.clone()), rooms });

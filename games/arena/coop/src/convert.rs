@@ -113,7 +113,8 @@ pub(crate) fn hit(enemy: ThingId, blow: Blow, strike: Option<Strike>) -> Hit {
     hit.data = match strike {
         Some(Strike { kind, from, aim }) => {
             let kind = Move::all().take_while(|&other| other != kind).count() as u8;
-            let [[a, b], [c, d], [e, f], [g, h]] = [from.x, from.z, aim.x, aim.z].map(|at| (at.round() as i16).to_le_bytes());
+            let [[a, b], [c, d], [e, f], [g, h]] =
+                [from.x, from.z, aim.x, aim.z].map(|at| (at.round() as i16).to_le_bytes());
             AttackData::new([direction, heavy, kind, a, b, c, d, e, f, g, h])
         }
         None => AttackData::new([direction, heavy]),
@@ -125,8 +126,13 @@ pub(crate) fn strike(hit: Hit) -> Option<Strike> {
     let &[_, _, kind, a, b, c, d, e, f, g, h] = hit.data.bytes() else {
         return None;
     };
-    let [from_x, from_z, aim_x, aim_z] = [[a, b], [c, d], [e, f], [g, h]].map(|bytes| f32::from(i16::from_le_bytes(bytes)));
-    Some(Strike { kind: Move::all().nth(kind.into())?, from: Vec3::new(from_x, 0.0, from_z), aim: Vec3::new(aim_x, 0.0, aim_z) })
+    let [from_x, from_z, aim_x, aim_z] =
+        [[a, b], [c, d], [e, f], [g, h]].map(|bytes| f32::from(i16::from_le_bytes(bytes)));
+    Some(Strike {
+        kind: Move::all().nth(kind.into())?,
+        from: Vec3::new(from_x, 0.0, from_z),
+        aim: Vec3::new(aim_x, 0.0, aim_z),
+    })
 }
 
 pub(crate) fn blow(hit: Hit) -> Blow {

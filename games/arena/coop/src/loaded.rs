@@ -75,7 +75,10 @@ impl Loaded {
         match event {
             Event::Struck { enemy, blow, strike, dealt } => {
                 self.shown_hits.push((enemy, blow.damage));
-                ZoneEvent::Hit { hit: convert::hit(enemy, blow, self.is_refereed.then_some(strike)), applied: dealt.is_some() }
+                ZoneEvent::Hit {
+                    hit: convert::hit(enemy, blow, self.is_refereed.then_some(strike)),
+                    applied: dealt.is_some(),
+                }
             }
             Event::Died { enemy, kind, position } => {
                 let prize = if here.place.is_reality() { Prize::Spoils(kind) } else { Prize::Kill(kind) };

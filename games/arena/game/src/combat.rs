@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use crate::{
-    Blow, Driver, Effect, EffectKind, Enemy, Event, HERO_RADIUS, Hero, HeroId, HeroMotion, Mark, Move, Orb, Place, Stage, Strike,
-    ThingId, World, facing_of, flat, forward,
+    Blow, Driver, Effect, EffectKind, Enemy, Event, HERO_RADIUS, Hero, HeroId, HeroMotion, Mark, Move, Orb, Place,
+    Stage, Strike, ThingId, World, facing_of, flat, forward,
 };
 
 impl World {
@@ -30,11 +30,14 @@ impl World {
     fn release(&mut self, hero: &Hero) {
         let from = hero.position;
         let melee = |kind| (Strike { kind, from, aim: from }, hero.damage_of(kind));
-        let in_reach = |enemy: &Enemy| enemy.gap_to(from) < hero.reach_of(Move::Slash) && from.y < enemy.kind.height() + 80.0;
+        let in_reach =
+            |enemy: &Enemy| enemy.gap_to(from) < hero.reach_of(Move::Slash) && from.y < enemy.kind.height() + 80.0;
         let ahead = |enemy: &Enemy| flat(enemy.position - from).normalize_or_zero().dot(forward(hero.facing)) > 0.0;
         match hero.motion.spell() {
             Some(spell) => self.cast(hero, spell),
-            None if hero.motion == HeroMotion::Finisher => self.strike_all(hero.id, from, melee(Move::Finisher), in_reach),
+            None if hero.motion == HeroMotion::Finisher => {
+                self.strike_all(hero.id, from, melee(Move::Finisher), in_reach)
+            }
             None => self.strike_all(hero.id, from, melee(Move::Slash), |it| in_reach(it) && ahead(it)),
         }
     }

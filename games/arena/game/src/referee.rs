@@ -65,7 +65,8 @@ impl Referee {
     /// A hero arrives rested.
     pub fn admit(&mut self, id: HeroId, position: Vec3) {
         let hero = Hero { position, ..Hero::new(id, Driver::Outside, Default::default(), 1) };
-        let contestant = Contestant { hero, busy_until: 0.0, cooling_until: Default::default(), last_casts: BTreeMap::new() };
+        let contestant =
+            Contestant { hero, busy_until: 0.0, cooling_until: Default::default(), last_casts: BTreeMap::new() };
         self.contestants.insert(id, contestant);
     }
 
@@ -90,7 +91,13 @@ impl Referee {
         });
     }
 
-    pub fn judge(&mut self, now: f64, stage: &Stage, id: HeroId, (enemy, blow, strike): (ThingId, Blow, Strike)) -> Result<(), Foul> {
+    pub fn judge(
+        &mut self,
+        now: f64,
+        stage: &Stage,
+        id: HeroId,
+        (enemy, blow, strike): (ThingId, Blow, Strike),
+    ) -> Result<(), Foul> {
         let hero = &self.contestants.get(&id).ok_or(Foul::NoSuchAttack)?.hero;
         if matches!(strike.kind, Move::Spell(spell) if spell == Spell::Heal || !stage.skills().contains(&spell)) {
             return Err(Foul::NoSuchAttack);
@@ -98,7 +105,9 @@ impl Referee {
         if blow.damage > hero.damage_of(strike.kind) || (blow.heavy && !strike.kind.is_heavy()) {
             return Err(Foul::TooStrong);
         }
-        if !self.was_at(now - flight_of(hero, strike.kind), id, strike.from) || !self.was_reached(now, stage, hero, enemy, strike) {
+        if !self.was_at(now - flight_of(hero, strike.kind), id, strike.from)
+            || !self.was_reached(now, stage, hero, enemy, strike)
+        {
             return Err(Foul::OutOfReach);
         }
         let contestant = self.contestants.get_mut(&id).expect("it was found above");
@@ -186,7 +195,9 @@ fn reaches(stage: &Stage, hero: &Hero, Strike { kind, from, aim }: Strike, spot:
 
 /// Past the corner of a rock, a step to either side decides it. So either end may be a step off.
 fn is_in_sight(stage: &Stage, from: Vec3, to: Vec3) -> bool {
-    let around = |point: Vec3, step: f32| [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|side| point + side * step);
+    let around = |point: Vec3, step: f32| {
+        [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|side| point + side * step)
+    };
     around(from, 4.0).into_iter().any(|from| around(to, ENEMY_LEEWAY / 2.0).into_iter().any(|to| stage.sees(from, to)))
 }
 

@@ -7,8 +7,8 @@ use crate::geometry::turn;
 use crate::projectile::FLIGHT_HEIGHT;
 use crate::strike::LANCE_RADIUS;
 use crate::{
-    Blow, Bolt, Button, Driver, Effect, EffectKind, Enemy, Hero, HeroMotion, Meteor, Move, Shape, Strike, World, facing_of,
-    flat, forward,
+    Blow, Bolt, Button, Driver, Effect, EffectKind, Enemy, Hero, HeroMotion, Meteor, Move, Shape, Strike, World,
+    facing_of, flat, forward,
 };
 
 /// Radians to either side.

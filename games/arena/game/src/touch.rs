@@ -38,7 +38,8 @@ impl World {
     /// Whether a cavern takes its heroes on to the lair now, whoever drives them.
     pub fn leads_onward(&self) -> bool {
         let gate = self.stage.cavern().filter(|_| self.stage.open_gate().is_some()).map(|cavern| cavern.gate());
-        let is_at = |gate: Vec3| self.heroes.iter().any(|it| !it.is_down() && flat(it.position - gate).length() < DOOR_RADIUS);
+        let is_at =
+            |gate: Vec3| self.heroes.iter().any(|it| !it.is_down() && flat(it.position - gate).length() < DOOR_RADIUS);
         self.stage.is_spent() || gate.is_some_and(is_at)
     }
 

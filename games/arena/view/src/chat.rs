@@ -32,8 +32,9 @@ impl Chat {
             }
             Event::EncounterCleared { .. } | Event::Wiped | Event::Paused { .. } | Event::Resumed => return,
             Event::Game(ping) if ping.name() == "ping" && ping.field("zone").is_some_and(|zone| zone == here) => return,
-            Event::SceneStarted | Event::SceneEnded => return,
+            Event::SceneStarted | Event::SceneEnded | Event::Invited { .. } | Event::Emote { .. } => return,
             Event::Invite { .. } => ("The party's code is in the menu, under With friends.".into(), GOLD),
+            Event::Secret { .. } => (event.to_string(), GOLD),
             Event::Chat { .. } => (event.to_string(), PAPER),
             Event::Error { .. } | Event::Refused { .. } | Event::Desync { .. } => (event.to_string(), RED),
             _ => (event.to_string(), DIM),

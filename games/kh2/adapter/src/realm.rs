@@ -56,7 +56,8 @@ impl Kh2Seed {
     fn open_worlds(&self) -> Option<Vec<(&'static str, Place)>> {
         let story = Chapter::from_bytes(&self.story.as_slice().into())?;
         let first_room = |world| {
-            let visited = Place::rooms_of(world).filter(|&room| story.has_visited(room) && !room.is_same_room(Place::GARDEN));
+            let visited =
+                Place::rooms_of(world).filter(|&room| story.has_visited(room) && !room.is_same_room(Place::GARDEN));
             let mut loaded = visited.filter_map(|room| Some(room.resolved(story.programs(room)?)));
             loaded.find(|room| room.looks_ordinary() && room.allows_extra_bodies())
         };
@@ -89,7 +90,9 @@ impl RealmGame for Kh2Realm {
 
     fn new_character(&self, archetype: Option<&str>) -> Result<String, String> {
         match archetype {
-            Some(other) if !other.eq_ignore_ascii_case(ARCHETYPE) => Err(format!("The only kind of character is {ARCHETYPE}.")),
+            Some(other) if !other.eq_ignore_ascii_case(ARCHETYPE) => {
+                Err(format!("The only kind of character is {ARCHETYPE}."))
+            }
             _ => Ok(String::new()),
         }
     }
@@ -109,15 +112,18 @@ impl RealmGame for Kh2Realm {
             return Err("it is not one save block.".into());
         };
         if last.is_some_and(|last| !WorldTimes::of(save).is_as_far_as(WorldTimes::of(last))) {
-            return Err("this game does not go on from the one that it has for this character. It is saved on your PC. \
+            return Err(
+                "this game does not go on from the one that it has for this character. It is saved on your PC. \
                         Load the realm's save, or make another character for this one."
-                .into());
+                    .into(),
+            );
         }
         Ok(level.to_string())
     }
 
     fn modes(&self) -> Vec<Mode> {
-        let mode = |word: &str, title, tiers| Mode { word: Name::shortened(word), title: ChatLine::shortened(title), tiers };
+        let mode =
+            |word: &str, title, tiers| Mode { word: Name::shortened(word), title: ChatLine::shortened(title), tiers };
         let worlds = self.worlds.iter().map(|&(name, _)| mode(&word_for(name), name, 1));
         worlds.chain([mode(ENCOUNTER_MODE, "An encounter", ENCOUNTERS.len() as u8)]).collect()
     }

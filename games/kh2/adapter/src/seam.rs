@@ -29,21 +29,21 @@ pub struct Seam<'a> {
 }
 
 pub(crate) fn info(build: &str, mods: Vec<Mod>, growth: Growth) -> GameInfo {
-        let mut info = GameInfo::new("Kingdom Hearts II", build);
-        info.mods = mods;
-        info.seats = SEATS;
-        info.retry_after = CONTINUE_WAIT;
-        info.revive_range = REVIVE_RANGE;
-        info.leash = LEASH;
-        info.top_speed = TOP_SPEED;
-        info.growth.enemy_health = growth.enemy_health;
-        info.growth.boss_health = growth.boss_health;
-        info.growth.pack_size = 20;
-        info.growth.loot_quantity = 15;
-        info.growth.loot_rarity = 10;
-        info.commands = vec![Pings::COMMAND];
-        info.plaza_bodies = Some(SEATS - 1);
-        info
+    let mut info = GameInfo::new("Kingdom Hearts II", build);
+    info.mods = mods;
+    info.seats = SEATS;
+    info.retry_after = CONTINUE_WAIT;
+    info.revive_range = REVIVE_RANGE;
+    info.leash = LEASH;
+    info.top_speed = TOP_SPEED;
+    info.growth.enemy_health = growth.enemy_health;
+    info.growth.boss_health = growth.boss_health;
+    info.growth.pack_size = 20;
+    info.growth.loot_quantity = 15;
+    info.growth.loot_rarity = 10;
+    info.commands = vec![Pings::COMMAND];
+    info.plaza_bodies = Some(SEATS - 1);
+    info
 }
 
 impl Game for Seam<'_> {

@@ -175,7 +175,10 @@ impl Overlay {
                 ui,
                 "menu",
                 [1.0, 0.5],
-                if matches!(menu.page, Page::Party | Page::Encounters | Page::Travel | Page::Gate | Page::WhichSave | Page::Realm) {
+                if matches!(
+                    menu.page,
+                    Page::Party | Page::Encounters | Page::Travel | Page::Gate | Page::WhichSave | Page::Realm
+                ) {
                     24.0
                 } else {
                     36.0

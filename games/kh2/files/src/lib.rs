@@ -22,7 +22,8 @@ pub use playthroughs::{Playthroughs, SceneGift, WorldTimes};
 pub use report::write_problem_report;
 pub use room::{Entry, entries, programs};
 pub use save::{
-    PickError, Save, SaveError, SaveFile, add_block, block_in, blocks_mut, empty_slots, has_block, is_cut_off_block, is_save_length, seal, story_hash,
+    PickError, Save, SaveError, SaveFile, add_block, block_in, blocks_mut, empty_slots, has_block, is_cut_off_block,
+    is_save_length, seal, story_hash,
 };
 
 /// Over twice a save container, and 80 times the largest known `mod.yml`.

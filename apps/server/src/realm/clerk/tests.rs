@@ -1,6 +1,6 @@
 use arena_coop::ArenaRealm;
-use coop_party::{Name, PlayerKey};
-use coop_realm::{Account, Done, Proof, Reply, ToRealm, parse_command};
+use coop_party::{Name, PlayerKey, Reward};
+use coop_realm::{Account, Done, Entry, Payment, Proof, Reply, RewardCount, RunId, Slot, ToRealm, parse_command};
 use tempfile::TempDir;
 
 use super::*;
@@ -16,7 +16,7 @@ impl Realm {
     async fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let mut realm = Self { database: store::open(folder.path()).await.unwrap(), folder, now: 1_800_000_000 };
-        realm.execute("INSERT INTO realm VALUES (1, '', '', 0, 0)").await;
+        realm.execute("INSERT INTO realm VALUES (1, '', '', '', 0, 0, 0)").await;
         realm
     }
 
@@ -25,12 +25,22 @@ impl Realm {
     }
 
     async fn try_log_in(&mut self, key: u8, name: &str, proof: Option<Proof>) -> Result<Account, Refusal> {
-        let asked = Query::LogIn { key: PlayerKey([key; 32]), name: Name::shortened(name), proof, may_create: true };
-        match answer_at(self.now, &mut self.database, &ArenaRealm, asked).await {
+        let asked = Query::LogIn {
+            key: PlayerKey([key; 32]),
+            name: Name::shortened(name),
+            proof,
+            as_newcomer: None,
+            rewards_heard: None,
+        };
+        match self.answer(asked).await {
             Answer::LoggedIn(account) => Ok(account),
             Answer::Refused(refusal) => Err(refusal),
             other => panic!("{other:?}"),
         }
+    }
+
+    async fn answer(&mut self, asked: Query) -> Answer {
+        answer_at(self.now, &mut self.database, &ArenaRealm, asked).await
     }
 
     async fn log_in(&mut self, key: u8, name: &str) -> Lease {
@@ -44,7 +54,7 @@ impl Realm {
             _ => AccountRequest::Act(ChatLine::shortened(line)),
         };
         let lines = vec![ChatLine::shortened("rude")];
-        answer_at(self.now, &mut self.database, &ArenaRealm, Query::Request { lease, request, lines }).await
+        self.answer(Query::Request { lease, request, lines }).await
     }
 
     /// What the player reads.
@@ -53,7 +63,7 @@ impl Realm {
             Answer::Done(done) => done.reply.to_string(),
             Answer::Rejected(rejection) => rejection.to_string(),
             Answer::Refused(refusal) => refusal.to_string(),
-            Answer::Exported(json) => json,
+            Answer::File(_, json) => String::from_utf8(json).unwrap(),
             other => panic!("{other:?}"),
         }
     }
@@ -78,7 +88,10 @@ async fn names_that_look_alike_are_one_name_and_all_stay_text() {
     }
     let odd = "'; DROP TABLE accounts--";
     let lease = realm.log_in(2, odd).await;
-    assert_eq!(realm.run(lease, &format!("/inspect {odd}")).await, format!("{odd} plays Ember, level 1."));
+    assert_eq!(
+        realm.run(lease, &format!("/inspect {odd}")).await,
+        format!("{odd} plays Ember, level 1, with no gear.")
+    );
     assert_eq!(realm.try_log_in(1, "Other", None).await.unwrap().name.as_str(), "Big Ilsa");
 }
 
@@ -150,6 +163,26 @@ async fn a_purchase_is_paid_for_once_and_never_while_the_database_is_locked() {
 }
 
 #[tokio::test]
+async fn a_reward_counts_once_and_a_held_fee_comes_back_once() {
+    let mut realm = Realm::new().await;
+    let ash = realm.log_in(1, "Ash").await;
+    realm.execute(r#"UPDATE characters SET profile = REPLACE(profile, '"shards":0', '"shards":1')"#).await;
+    let price = ArenaRealm.offer("reality", 1).unwrap().terms.price.unwrap();
+    let start = |run| Query::StartRun(Some(Payment { run: RunId(run), payer: ash, price }));
+    assert!(matches!(realm.answer(start(1)).await, Answer::Started(Some(_))));
+    assert!(matches!(realm.answer(start(2)).await, Answer::Rejected(Rejection::ByTheGame(_))));
+
+    let id = serde_json::from_value("0123456789abcdef0123456789abcdef".into()).unwrap();
+    let reward = Entry::Reward(ash.account, Slot(1), Reward::new(id, Default::default()));
+    for _ in 0..2 {
+        realm.answer(Query::Record(vec![reward, Entry::FeeReturned(RunId(1))])).await;
+    }
+    let account = realm.try_log_in(1, "Ash", None).await.unwrap();
+    assert_eq!(account.rewards, RewardCount(1));
+    assert!(account.character.profile.contains(r#""shards":1,"#), "{}", account.character.profile);
+}
+
+#[tokio::test]
 async fn friendship_takes_both_and_a_block_ends_it() {
     let mut realm = Realm::new().await;
     let ash = realm.log_in(1, "Ash").await;
@@ -212,6 +245,9 @@ async fn an_export_has_the_account_and_a_deletion_leaves_nothing_of_it() {
     assert!(!export.to_string().contains("insults"));
 
     assert_eq!(realm.run(ash, "/deleteaccount Birch").await, Rejection::NotYourName.to_string());
+    assert_eq!(realm.run(ash, "/deleteaccount Ash").await, Rejection::DeletionWhileSanctioned.to_string());
+    realm.execute("UPDATE accounts SET is_moderator = 1 WHERE name = 'Birch'").await;
+    realm.run(birch, "/close 1").await;
     assert_eq!(realm.run(ash, "/deleteaccount Ash").await, Refusal::AccountDeleted.to_string());
     assert_eq!(realm.run(birch, "/friends").await, "Your friends: none.");
     let rows = "SELECT (SELECT COUNT(*) FROM characters) + (SELECT COUNT(*) FROM account_keys) + (SELECT COUNT(*) FROM reports)";

@@ -86,7 +86,13 @@ impl Enemies {
     }
 
     /// A foul is settled too, as a hit on nothing, so that its attacker stops showing its damage.
-    pub(super) fn take_claim(&mut self, now: Time, from: ParticipantId, boot: BootId, mut claim: Claim) -> Result<(), Foul> {
+    pub(super) fn take_claim(
+        &mut self,
+        now: Time,
+        from: ParticipantId,
+        boot: BootId,
+        mut claim: Claim,
+    ) -> Result<(), Foul> {
         let verdict = self.game.judge(now.0, from, claim.hit);
         if verdict.is_err() {
             claim.hit.enemy = ActorId::FIRST_STRAY;

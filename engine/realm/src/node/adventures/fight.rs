@@ -137,7 +137,8 @@ impl Fight {
 
     fn raise(&mut self, cx: &mut Context, seat: Seat) {
         let is_down = self.zone.body(seat).is_some_and(|body| body.flags.down);
-        if let Some(fighter) = self.fighters.get_mut(&seat).filter(|fighter| is_down && cx.now >= fighter.raised_until) {
+        if let Some(fighter) = self.fighters.get_mut(&seat).filter(|fighter| is_down && cx.now >= fighter.raised_until)
+        {
             fighter.raised_until = cx.now + REMINDER_PAUSE;
             send(cx, [fighter.link], FromFight::GetUp);
         }

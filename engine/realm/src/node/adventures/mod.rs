@@ -82,7 +82,12 @@ impl Adventure {
         RunView { location, portals: self.plan.offer.terms.portals }
     }
 
-    pub(super) fn admit_latecomer(&mut self, cx: &mut Context, seat: Seat, account: AccountId) -> Result<(), Rejection> {
+    pub(super) fn admit_latecomer(
+        &mut self,
+        cx: &mut Context,
+        seat: Seat,
+        account: AccountId,
+    ) -> Result<(), Rejection> {
         if !self.spend_portals(1) {
             return Err(Rejection::NoPortalsLeft);
         }

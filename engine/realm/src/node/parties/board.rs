@@ -47,7 +47,8 @@ impl Board {
     /// Those that `reader` could join.
     pub(super) fn list(&self, cx: &Context, roster: &Roster, reader: AccountId) -> Vec<BoardEntry> {
         let own = roster.find(reader).map(|(party, _)| party);
-        let open = self.0.iter().rev().filter(|it| Some(it.party) != own && roster.has_room_for(cx, it.party, &[reader]));
+        let open =
+            self.0.iter().rev().filter(|it| Some(it.party) != own && roster.has_room_for(cx, it.party, &[reader]));
         let entry = |post: &Post| {
             let players = roster.members(post.party).len() as u8;
             Some(BoardEntry { leader: roster.leader(post.party)?.name.clone(), players, text: post.text.clone() })

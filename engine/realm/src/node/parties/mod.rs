@@ -122,7 +122,12 @@ impl Parties {
         self.adventure_for(account).map_or(Ok(()), |adventure| adventure.handle_datagram(cx, link, bytes))
     }
 
-    pub(super) fn handle_zone_message(&mut self, cx: &mut Context, link: LinkId, message: ToZone) -> Result<(), WireError> {
+    pub(super) fn handle_zone_message(
+        &mut self,
+        cx: &mut Context,
+        link: LinkId,
+        message: ToZone,
+    ) -> Result<(), WireError> {
         let Sender { account, .. } = self.sender(cx, link);
         self.adventure_for(account).map_or(Ok(()), |adventure| adventure.handle_message(cx, link, message))
     }
@@ -192,7 +197,12 @@ impl Parties {
 
 /// What a player asks for.
 impl Parties {
-    pub(super) fn handle_request(&mut self, cx: &mut Context, link: LinkId, request: PartyRequest) -> Result<(), Rejection> {
+    pub(super) fn handle_request(
+        &mut self,
+        cx: &mut Context,
+        link: LinkId,
+        request: PartyRequest,
+    ) -> Result<(), Rejection> {
         let sender = self.sender(cx, link);
         cx.players.note_request(cx.now, sender.account)?;
         match request {

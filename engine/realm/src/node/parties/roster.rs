@@ -73,7 +73,9 @@ impl Roster {
     pub(super) fn has_room_for(&self, cx: &Context, party: PartyId, newcomers: &[AccountId]) -> bool {
         let members = self.members(party);
         let is_welcome = |&newcomer: &AccountId| members.iter().all(|it| !cx.players.are_at_odds(it.account, newcomer));
-        !members.is_empty() && members.len() + newcomers.len() <= cx.info.seat_count() && newcomers.iter().all(is_welcome)
+        !members.is_empty()
+            && members.len() + newcomers.len() <= cx.info.seat_count()
+            && newcomers.iter().all(is_welcome)
     }
 
     /// They have logged in. `stored` is the party that the database has them in.
@@ -98,7 +100,8 @@ impl Roster {
         player.party = party;
         let members = self.parties.entry(party).or_default();
         let mut seats = Seat::first(cx.info.seat_count());
-        let seat = seats.find(|&seat| members.iter().all(|it| it.seat != seat)).expect("nobody is added to a full party");
+        let seat =
+            seats.find(|&seat| members.iter().all(|it| it.seat != seat)).expect("nobody is added to a full party");
         members.push(Member { account, seat, name: player.name.clone(), gone_since: None, is_stored: false });
         self.party_of.insert(account, party);
         if members.len() > 1 {

@@ -31,15 +31,21 @@ impl Overlay<'_> {
             (Place::Rift, _) => format!("Tier {tier}, round {wave} of {ROUNDS}"),
             (Place::Cavern, _) => format!("Tier {tier}, {} left", counted(stage.enemies.len() as u64, "monster")),
             (Place::Hideout, Some(host)) => format!("{}'s hideout", host.name),
-            (Place::Plaza, _) => format!("Plaza, {}", counted(self.party.nearby.len() as u64 + 1, "player")),
+            (Place::Plaza, _) if let Some(realm) = &self.party.realm => {
+                format!("Plaza, {}", counted(realm.nearby.len() as u64 + 1, "player"))
+            }
             _ => capitalised(place.name()),
         };
         self.text(top, Align2::CENTER_TOP, &title, 22.0, PAPER);
         let story = self.world.story;
+        let is_queued = self.party.realm.as_ref().is_some_and(|realm| realm.queued_for.is_some());
         let hint = match place {
-            Place::Hideout if self.party.members.iter().any(|it| it.on_run) => "A run is on. Join it from the menu",
+            Place::Hideout | Place::Plaza if self.party.members.iter().any(|it| it.on_run) => {
+                "A run is on. Join it from the menu"
+            }
             Place::Hideout => "Runs begin at the Arena gate, the riftstone and the Mirror",
-            Place::Plaza => "Press Enter to talk, and type /help for the rest",
+            Place::Plaza if is_queued => "You are in the queue",
+            Place::Plaza => "Parties, friends and characters are in the menu: Esc, or Start",
             Place::Rift => "Your skills cast themselves",
             Place::Cavern if stage.open_gate().is_some() => "The gate to the lair is open, and takes everyone",
             Place::Cavern => "Find the gate, and beat its keepers",

@@ -1,6 +1,7 @@
 //! Labels that follow things in the scene: names, health, the lock-on mark and damage numbers.
 
-use arena_game::{BEACON, Class, Effect, EffectKind, Find, Place};
+use arena_game::{BEACON, Class, Effect, EffectKind, Find, Hero, Place};
+use coop_client::HudRealm;
 use eframe::egui::{Align2, Pos2, Rect, Stroke, Vec2, vec2};
 use glam::Vec3;
 
@@ -8,7 +9,8 @@ use super::Overlay;
 use crate::theme::{self, BLUE, GOLD, GREEN, INK, PAPER, RED, capitalised};
 
 /// In a plaza. The names of a whole crowd would hide it.
-const NAME_RANGE: f32 = 900.0;
+const NAME_RANGE: f32 = 1200.0;
+const NAMES_SHOWN: usize = 30;
 
 impl Overlay<'_> {
     pub(super) fn tags(&self) {
@@ -27,10 +29,10 @@ impl Overlay<'_> {
             .cavern()
             .filter(|_| world.stage.open_gate().is_some())
             .map(|it| (it.gate(), "Lair".into(), GOLD));
-        let stations =
+        let in_town =
             world.town().placed().filter(|(thing, _)| here == Place::Hideout && thing.class() == Class::Station);
-        for (thing, at) in stations.filter_map(|(thing, cell)| Some((thing, place(world.town().centre(cell), 320.0)?)))
-        {
+        let stations = in_town.map(|(thing, cell)| (thing, world.town().centre(cell))).chain(here.stations());
+        for (thing, at) in stations.filter_map(|(thing, position)| Some((thing, place(position, 320.0)?))) {
             self.text(at, Align2::CENTER_BOTTOM, &capitalised(thing.name()), 17.0, PAPER);
         }
         for (point, label, colour) in doors.chain(beacon).chain(gate) {
@@ -55,12 +57,8 @@ impl Overlay<'_> {
                 self.text(at, Align2::CENTER_BOTTOM, &label, 16.0, theme::of_seat(member.seat));
             }
         }
-        for neighbour in &self.party.nearby {
-            let hero = world.heroes[1..].iter().find(|hero| usize::from(hero.id.0) == neighbour.seat.index());
-            let near = hero.filter(|hero| hero.position.distance(me.position) < NAME_RANGE);
-            if let Some(at) = near.and_then(|hero| place(hero.position, 215.0)) {
-                self.text(at, Align2::CENTER_BOTTOM, &neighbour.name, 15.0, theme::of_seat(neighbour.seat));
-            }
+        if let Some(realm) = &self.party.realm {
+            self.crowd(realm);
         }
         if let Some(at) = me
             .target
@@ -72,6 +70,30 @@ impl Overlay<'_> {
         let effects = world.stages().flat_map(|stage| &stage.effects);
         for (effect, at) in effects.filter_map(|effect| Some((effect, place(effect.position, 0.0)?))) {
             self.number(effect, at);
+        }
+    }
+
+    /// The names of strangers who are near, and everyone's emotes.
+    fn crowd(&self, realm: &HudRealm) {
+        let (me, others) = self.world.heroes.split_first().expect("the player has a hero");
+        let emote = |hero: &Hero, emote: Option<&str>| {
+            if let Some((emote, at)) = emote.zip(self.project(hero.position + Vec3::Y * 215.0)) {
+                self.text(at - vec2(0.0, 20.0), Align2::CENTER_BOTTOM, &format!("* {emote} *"), 19.0, GOLD);
+            }
+        };
+        emote(me, realm.own_emote);
+        for (count, neighbour) in realm.nearby.iter().enumerate() {
+            let Some(hero) =
+                neighbour.seat.and_then(|seat| others.iter().find(|it| usize::from(it.id.0) == seat.index()))
+            else {
+                continue;
+            };
+            emote(hero, neighbour.emote);
+            let is_mate = self.party.members.iter().any(|member| member.name == neighbour.name);
+            let is_near = count < NAMES_SHOWN && hero.position.distance(me.position) < NAME_RANGE;
+            if let Some(at) = self.project(hero.position + Vec3::Y * 215.0).filter(|_| is_near && !is_mate) {
+                self.text(at, Align2::CENTER_BOTTOM, &neighbour.name, 15.0, PAPER);
+            }
         }
     }
 

@@ -30,7 +30,6 @@ impl Menu {
             }
             Standing::Guest if party.watching.is_some() => "Stop watching",
             Standing::Guest => "Leave the party",
-            Standing::InRealm => "Leave the realm",
             _ => {
                 ui.horizontal(|ui| {
                     (
@@ -80,7 +79,7 @@ impl Menu {
             self.code.clear();
             choices.lines.push("/host new".into());
         }
-        ui.label("Or paste a code: a friend's, or a server's to open a party there.");
+        ui.label("Or paste a code: a friend's, a realm's, or a server's to open a party there.");
         let field = ui.add(
             TextEdit::singleline(&mut self.code).hint_text("kh2coop-…").char_limit(2000).desired_width(f32::INFINITY),
         );
@@ -91,9 +90,14 @@ impl Menu {
                 ui.ctx().send_viewport_cmd(egui::ViewportCommand::RequestPaste);
             }
         } else if wide(ui, "Join") || entered {
+            choices.lines.extend((!self.proof.trim().is_empty()).then(|| format!("/link {}", self.proof)));
             choices.lines.push(format!("/join {}", self.code));
         } else if wide(ui, "Only watch") {
             choices.lines.push(format!("/watch {}", self.code));
+        } else {
+            ui.label(RichText::new("Only if you play in that realm on another PC, or are invited:").small().color(DIM));
+            let field = TextEdit::singleline(&mut self.proof).hint_text("Link code or recovery phrase");
+            ui.add(field.char_limit(200).desired_width(f32::INFINITY));
         }
     }
 }

@@ -2,12 +2,14 @@
 
 mod friends;
 mod quit;
+mod realm;
 mod travel;
 
 use arena_game::{Character, MAX_TIER, Profile};
-use coop_client::{Event, Hud, Phase, Standing};
+use coop_client::{Event, Hud, HudRealm, Phase, Standing};
 use eframe::egui::{self, Align2, Button, RichText, TextEdit, Ui, vec2};
 
+use self::realm::RealmPages;
 use crate::theme::{self, DIM, GOLD, RED};
 use crate::{ExtraPage, Start};
 
@@ -63,6 +65,9 @@ pub(crate) struct Menu {
     is_demo: bool,
     name: String,
     code: String,
+    /// A link code or a recovery phrase, for a realm.
+    proof: String,
+    realm: RealmPages,
     tier: u8,
     problem: Option<String>,
     copied: bool,
@@ -79,6 +84,8 @@ impl Menu {
             is_demo: start == Start::Demo,
             name,
             code: String::new(),
+            proof: String::new(),
+            realm: RealmPages::default(),
             tier: 1,
             problem: None,
             copied: false,
@@ -97,6 +104,9 @@ impl Menu {
 
     /// Opens it, or goes back one page.
     pub(crate) fn toggle(&mut self) {
+        if self.realm.back() {
+            return;
+        }
         self.go((self.title || self.page != Some(Page::Main)).then_some(Page::Main));
     }
 
@@ -110,6 +120,12 @@ impl Menu {
                 self.code.clear();
                 self.go(None);
             }
+            Event::LoggedIn { .. } if self.title || self.page == Some(Page::Friends) => {
+                self.code.clear();
+                self.proof.clear();
+                self.go(None);
+            }
+            Event::Secret { message, .. } if self.is_open() => self.realm.show_secret(message),
             Event::Proposal { .. } if self.title => self.go(None),
             _ => {}
         }
@@ -121,22 +137,29 @@ impl Menu {
         let Some(page) = self.page else {
             return choices;
         };
-        // These two grow when a friend joins, and no button may move under the pointer then.
-        let grows = matches!(page, Page::Friends | Page::Gate);
+        let realm = party.realm.as_ref().filter(|_| page == Page::Main);
+        // These grow when a friend joins, and no button may move under the pointer then.
+        let grows = matches!(page, Page::Friends | Page::Gate) || realm.is_some();
         let (anchor, offset) = match (self.title && page != Page::Extra, grows) {
             (true, true) => (Align2::LEFT_TOP, vec2(90.0, 70.0)),
             (true, false) => (Align2::LEFT_CENTER, vec2(90.0, 0.0)),
-            (false, true) => (Align2::CENTER_TOP, vec2(0.0, 70.0)),
+            (false, true) => (Align2::CENTER_TOP, vec2(0.0, 60.0)),
             (false, false) => (Align2::CENTER_CENTER, vec2(0.0, 0.0)),
         };
         egui::Area::new(egui::Id::unique(("menu", page == Page::Extra))).anchor(anchor, offset).show(context, |ui| {
             theme::card().show(ui, |ui| {
                 if page != Page::Extra {
                     ui.set_width(WIDTH);
-                    ui.heading(RichText::new(if paused { "Paused" } else { "kh2coop arena" }).color(GOLD));
+                    let heading = match realm {
+                        Some(realm) => self.realm.title(realm),
+                        None if paused => "Paused".into(),
+                        None => "kh2coop arena".into(),
+                    };
+                    ui.heading(RichText::new(heading).color(GOLD));
                 }
                 match page {
                     Page::Extra => return self.extra(ui),
+                    Page::Main if let Some(realm) = realm => self.in_realm(ui, realm, &mut choices),
                     Page::Main => self.main(ui, party, profile, &mut choices),
                     Page::Friends => self.friends(ui, party, &mut choices),
                     Page::Introduction { friends } => self.introduction(ui, friends, &mut choices),
@@ -169,9 +192,6 @@ impl Menu {
             ui.columns(Character::ALL.len(), |columns| {
                 for (ui, character) in columns.iter_mut().zip(Character::ALL) {
                     let button = Button::new(character.name()).selected(character == profile.character);
-                    if party.standing == Standing::InRealm {
-                        ui.disable();
-                    }
                     if ui.add_sized([ui.available_width(), 34.0], button).clicked() {
                         choices.character = Some(character);
                     }
@@ -204,7 +224,7 @@ impl Menu {
         if wide(ui, if !self.title && solo { "Join a friend" } else { "With friends" }) {
             self.go(Some(if asks { Page::Introduction { friends: true } } else { Page::Friends }));
         }
-        if !self.title && party.standing != Standing::InRealm {
+        if !self.title {
             if party.watching.is_none() {
                 self.runs(ui, party, choices);
             }
@@ -213,6 +233,23 @@ impl Menu {
         self.other_pages(ui);
         if wide(ui, "Quit") && !self.ask_before_quitting(party) {
             choices.lines.push("/quit".into());
+        }
+    }
+
+    fn in_realm(&mut self, ui: &mut Ui, realm: &HudRealm, choices: &mut Choices) {
+        let is_first = self.realm.is_first(realm);
+        if is_first && wide(ui, "Resume") {
+            self.go(None);
+        }
+        if let Some(line) = self.realm.show(ui, realm) {
+            choices.lines.push(line);
+            if self.realm.is_first(realm) {
+                self.go(None);
+            }
+        }
+        if is_first {
+            self.other_pages(ui);
+            choices.lines.extend(wide(ui, "Quit").then(|| "/quit".into()));
         }
     }
 
@@ -290,6 +327,7 @@ impl Menu {
     fn go(&mut self, page: Option<Page>) {
         self.title &= page.is_some();
         self.page = page;
+        self.realm = RealmPages::default();
         self.problem = None;
         self.copied = false;
     }

@@ -72,7 +72,11 @@ impl Panels {
                 self.open = Results::of(*event != Event::Wiped, facts).map(Panel::Results).or(self.open.take());
             }
             // The results go home with the player.
-            Event::ZoneEntered { zone, .. } if zone != "hideout" || !self.shows_results() => self.close(),
+            Event::ZoneEntered { zone, .. }
+                if !["hideout", "plaza"].contains(&zone.as_str()) || !self.shows_results() =>
+            {
+                self.close()
+            }
             _ => {}
         }
     }
@@ -117,7 +121,11 @@ impl Panels {
         }
         let leaves =
             self.lines[before..].iter().any(|line| ["/propose", "/yes", "/edit"].iter().any(|it| line.starts_with(it)));
-        let close = if matches!(panel, Panel::Results(_)) { "Back to the hideout" } else { "Close" };
+        let close = match (panel, &facts.party.realm) {
+            (Panel::Results(_), None) => "Back to the hideout",
+            (Panel::Results(_), Some(_)) => "Back to the plaza",
+            _ => "Close",
+        };
         !ui.add_sized([width, 36.0], Button::new(close)).clicked() && !leaves
     }
 

@@ -44,6 +44,7 @@ pub(super) enum Choice {
     GoOn,
     StartOver,
     PasteAndJoin,
+    PasteProof,
     CopyCode,
     WriteReport,
     StartTest,
@@ -113,10 +114,13 @@ impl Menu {
         match choice {
             Choice::InRealm => {
                 self.selected.clear();
-                return self.realm.choose(hud.realm.as_ref()?, label).map(Choice::Line);
+                let realm = hud.realm.as_ref()?;
+                let line = self.realm.choose(realm, label)?;
+                self.page.take_if(|_| self.realm.page(realm).is_first);
+                return Some(Choice::Line(line));
             }
             Choice::Show(page) => self.open(page),
-            Choice::CopyCode | Choice::PasteAndJoin | Choice::Host => self.selected.clear(),
+            Choice::CopyCode | Choice::PasteAndJoin | Choice::PasteProof | Choice::Host => self.selected.clear(),
             // The crash is still to be answered, and the results may be read on.
             Choice::WriteReport if matches!(self.page, Some(Page::Crash(_) | Page::TestResults)) => {}
             _ => self.page = None,
@@ -189,6 +193,7 @@ impl Menu {
             (seated || is_in_a_world, "Travel", Show(Page::Travel)),
             (hosting, "Copy the code", CopyCode),
             ((in_company || hud.locked || hosting) && leads(hud) && !in_realm, "Who gets in", Show(Page::Gate)),
+            (solo, "Paste a realm's link code or recovery phrase", PasteProof),
             (seated, "Manifest", Show(Page::Manifest)),
             (true, "Capabilities", Show(Page::Capabilities)),
             (in_company && leads(hud) && (seated || is_in_a_world), "Resync everyone", line("/resync")),

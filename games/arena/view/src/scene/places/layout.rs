@@ -2,12 +2,12 @@
 
 use std::f32::consts::TAU;
 
-use arena_game::{Place, THING_RADIUS, Town, World};
+use arena_game::{Place, THING_RADIUS, Thing, Town, World, facing_of};
 use fastrand::Rng;
 use glam::Vec3;
 
 use super::site::{Site, pick};
-use super::{cavern, fixtures, lair, masonry, nature, rift, town};
+use super::{cavern, fixtures, lair, masonry, nature, rift, stations, town};
 use crate::scene::mesh::Mesh;
 use crate::scene::pen::Pen;
 
@@ -56,6 +56,14 @@ fn plaza(site: Site, time: f32) {
             fixtures::fountain(pen.scale(obstacle.radius / THING_RADIUS), time);
         } else {
             nature::tree(pen, obstacle.radius, [0xf098b4, 0xffbcd0], time);
+        }
+    }
+    for (thing, position) in site.place.stations() {
+        let pen = site.pen.at(position).yaw(facing_of(-position));
+        match thing {
+            Thing::Shop => stations::shop(pen, time),
+            Thing::Mirror => stations::mirror(pen, time),
+            _ => stations::riftstone(pen, time),
         }
     }
     site.ring(80, 12.0, |pen, _, length| fixtures::fence(pen, length, 0xa07850));

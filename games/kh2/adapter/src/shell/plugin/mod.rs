@@ -358,6 +358,10 @@ impl Plugin {
                 Ok(text) if !text.trim().is_empty() => self.lines.push(format!("/join {text}")),
                 _ => self.say("The clipboard holds no text. Copy your friend's code first.".into()),
             },
+            (Some(Choice::PasteProof), _) => match desktop.paste() {
+                Ok(text) if !text.trim().is_empty() => self.lines.push(format!("/link {text}")),
+                _ => self.say("The clipboard holds no text. Copy the link code or the phrase first.".into()),
+            },
             (Some(Choice::CopyCode), Standing::Hosting { code, .. }) => self.share(code, desktop),
             _ => {}
         }

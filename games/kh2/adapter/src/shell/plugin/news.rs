@@ -18,14 +18,20 @@ impl Plugin {
             Event::Joined => {
                 self.show("You are in the party. Until the game exits, your saves go to a co-op copy.".into())
             }
-            Event::LoggedIn { .. } if std::mem::replace(&mut self.welcomed, true) => self.show("The link is back.".into()),
-            Event::LoggedIn { .. } => self.show(format!("{event} Until the game exits, your saves go to a co-op copy.")),
+            Event::LoggedIn { .. } if std::mem::replace(&mut self.welcomed, true) => {
+                self.show("The link is back.".into())
+            }
+            Event::LoggedIn { .. } => {
+                self.show(format!("{event} Until the game exits, your saves go to a co-op copy."))
+            }
             Event::Refused { .. } | Event::Error { .. } | Event::Left { .. } => {
                 // Only a player who is still on the way to hosting has a code coming.
                 self.wants_code &= self.session.as_ref().is_ok_and(Session::is_in_party) && !self.welcomed;
                 self.show(event.to_string());
             }
-            Event::Proposal { .. } | Event::Invited { .. } => self.show(format!("{event} Press both sticks to answer.")),
+            Event::Proposal { .. } | Event::Invited { .. } => {
+                self.show(format!("{event} Press both sticks to answer."))
+            }
             Event::ZoneEntered { .. } => {}
             _ if event.is_for_scripts() => {}
             _ => self.show(event.to_string()),

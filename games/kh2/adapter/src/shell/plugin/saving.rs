@@ -100,13 +100,16 @@ impl Plugin {
         if let Some(block) = session.take_realm_save() {
             self.note_realm_save(machine, block);
         }
-        let solo = self.saving.fetched.as_ref().filter(|_| self.may_swap_saves(machine)).and_then(|_| self.save_path(machine));
+        let solo =
+            self.saving.fetched.as_ref().filter(|_| self.may_swap_saves(machine)).and_then(|_| self.save_path(machine));
         let Some((solo, block)) = solo.and_then(|solo| Some((solo, self.saving.fetched.take()?))) else {
             return;
         };
         self.saving.offered = true;
         match self.guard.add_to_copy(&solo, &block) {
-            Ok(slot) if self.use_coop_saves(machine) => self.say(format!("Your save from the realm is in slot {slot}. Load it.")),
+            Ok(slot) if self.use_coop_saves(machine) => {
+                self.say(format!("Your save from the realm is in slot {slot}. Load it."))
+            }
             Ok(_) => {}
             Err(why) => self.say(format!("Your save from the realm could not be put among your co-op saves: {why}.")),
         }
@@ -122,7 +125,9 @@ impl Plugin {
             self.saving.fetched = Some(block);
         } else if cx.is_at_title() || !loaded.is_as_far_as(WorldTimes::of(&block)) {
             self.saving.fetched = Some(block);
-            self.say("The realm has a later save for this character. To go on from it, return to the title screen.".into());
+            self.say(
+                "The realm has a later save for this character. To go on from it, return to the title screen.".into(),
+            );
         }
     }
 
