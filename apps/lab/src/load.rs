@@ -139,7 +139,7 @@ impl Player {
             node,
             realm: code.key,
             visitor: Visitor::new(clock.now(), config),
-            walker: Walker { rng: Rng::new(), body: None, goal: Vec3::ZERO, last_time: Duration::ZERO },
+            walker: Walker { rng: Rng::new(), body: None, loads: 0, goal: Vec3::ZERO, last_time: Duration::ZERO },
             dropped: None,
             next_line: None,
             last_reading: None,
@@ -203,6 +203,7 @@ struct Walker {
     rng: Rng,
     /// Once it has a seat.
     body: Option<Avatar>,
+    loads: u32,
     goal: Vec3,
     last_time: Duration,
 }
@@ -214,10 +215,12 @@ impl Game for Walker {
 
     fn observe(&mut self, report: &mut Report) {
         report.avatar = self.body;
-        report.add_zone(LoadId(1), ArenaRealm.plaza());
+        report.safe = true;
+        report.add_zone(LoadId(self.loads), ArenaRealm.plaza());
     }
 
     fn obey(&mut self, orders: &Orders) {
+        self.loads += u32::from(orders.go_to.is_some());
         let dt = (orders.time - std::mem::replace(&mut self.last_time, orders.time)).min(FRAME * 4).as_secs_f32();
         let entrance = || Destination::from(Place::Plaza).entrance(HeroId(orders.seat.index() as u8)).0;
         let from = orders.recall.or(self.body.map(|body| body.pose.position)).unwrap_or_else(entrance);

@@ -1,8 +1,10 @@
 //! `replicon-bench components|packed TRACE`: bevy_replicon's server and three clients, on the link of `kh2coop-lab bench`.
+//! `replicon-bench crowd METRES` has 200 clients, on the same link.
 //!
 //! Where it differs, that is in its favour: the server has all four avatars at once and sends no velocity, a tick's
 //! messages share packets, and reliable ones are never lost. It does send each guest their own avatar.
 
+mod crowd;
 mod world;
 
 use std::collections::VecDeque;
@@ -36,7 +38,8 @@ struct Guest {
 fn main() -> Result<()> {
     let (packed, path) = match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
         [layout, path] if layout == "packed" || layout == "components" => (layout == "packed", path.clone()),
-        _ => bail!("Usage: replicon-bench components|packed TRACE"),
+        [word, metres] if word == "crowd" => return crowd::run(metres.parse()?),
+        _ => bail!("Usage: replicon-bench components|packed TRACE, or replicon-bench crowd METRES"),
     };
     let samples = csv::Reader::from_path(&path)?.deserialize().collect::<Result<Vec<Sample>, _>>()?;
     let frames: Vec<_> = samples.chunk_by(|a, b| a.frame == b.frame).collect();
@@ -46,7 +49,7 @@ fn main() -> Result<()> {
     let mut server = world::app();
     let stage = Stage::new(server.world_mut(), first.len(), packed);
     stage.show(server.world_mut(), first);
-    let mut guests = [(); 3].map(|()| Guest { app: world::app(), down: Flying::new(), up: Flying::new(), bytes: 0 });
+    let mut guests = [(); 3].map(|()| Guest::new());
     guests.iter_mut().for_each(|guest| server.connect_client(&mut guest.app));
 
     let (mut rng, mut times, mut ages, mut error) = (fastrand::Rng::with_seed(1), Vec::new(), Vec::new(), 0.0_f32);
@@ -84,6 +87,10 @@ fn main() -> Result<()> {
 }
 
 impl Guest {
+    fn new() -> Self {
+        Self { app: world::app(), down: Flying::new(), up: Flying::new(), bytes: 0 }
+    }
+
     fn exchange(&mut self, now: usize, server: &mut App, rng: &mut fastrand::Rng) {
         let entity = **self.app.world().resource::<TestClientEntity>();
         let (mut messages, mut room) = (server.world_mut().resource_mut::<ServerMessages>(), 0);

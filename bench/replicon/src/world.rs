@@ -20,6 +20,12 @@ pub(crate) struct Sample {
     hp: u16,
 }
 
+impl Sample {
+    pub(crate) fn running(actor: usize, position: Vec2, yaw: f32) -> Self {
+        Self { frame: 0, actor, x: position.x, y: 0.0, z: position.y, yaw, motion: 1, motion_start: 0, hp: 100 }
+    }
+}
+
 #[derive(Component, Serialize, Deserialize)]
 struct Actor(usize);
 
@@ -67,6 +73,10 @@ impl Stage {
             if packed { actor.id() } else { actor.insert((Ground::default(), Height::default())).id() }
         };
         Self { actors: (0..actors).map(spawn).collect(), pack }
+    }
+
+    pub(crate) fn actors(&self) -> &[Entity] {
+        &self.actors
     }
 
     pub(crate) fn show(&self, world: &mut World, frame: &[Sample]) {

@@ -117,7 +117,8 @@ pub trait ServerZone: Send {
     /// How far a player has to walk between two points. It is infinite if they cannot.
     fn way(&self, from: Vec3, to: Vec3) -> f32;
 
-    /// Whether that player could have landed `hit` in the last moments. `now` is on any steady clock.
+    /// Whether that player could have landed `hit` in the last moments. `now` is on any steady clock. A hit that
+    /// is out of reach is asked about again, so that verdict must change nothing.
     fn judge(&mut self, now: Duration, seat: Seat, hit: Hit) -> Result<(), Foul>;
 
     /// Obeys `orders`, plays on for `dt` with these `bodies`, and adds its zone to `report`. It reports

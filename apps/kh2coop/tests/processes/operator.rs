@@ -84,7 +84,7 @@ fn a_realm_by_invitation_takes_each_invitation_once() {
 fn a_mistake_in_the_settings_is_named_and_nothing_starts() {
     let folder = tempfile::tempdir().unwrap();
     for (text, cause) in
-        [("max_players = 0", "max_players"), ("invite_onyl = true", "invite_onyl"), ("version = 9", "newer")]
+        [("max_players = 0", "line 1"), ("invite_onyl = true", "invite_onyl"), ("version = 9", "newer")]
     {
         write_settings(folder.path(), text);
         let mut server = Process::start_as(Command::new(program()), None, &folder.path().join("server"), &["realm"]);

@@ -61,7 +61,7 @@ fn three_strangers_clear_a_rift_and_keep_just_what_they_earned_through_a_crash()
         let link = ask(player, "/link", "secret");
         let profile = player.state_when(|_| true)["profile"].clone();
         let deaths = player.all("enemy_died", "id").len() - earlier_deaths;
-        assert_eq!(rewards(player) - earlier_rewards, deaths + 1, "one for each death, and one for the rift");
+        assert_eq!(rewards(player) - earlier_rewards, deaths + 1, "one for each death, and one for the chest");
 
         let folder = root.join(format!("{name}'s other PC"));
         let mut linked = Process::start(&folder, &["join", &code, "--link", between(&link, "code is ", ",")]);

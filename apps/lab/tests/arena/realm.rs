@@ -111,7 +111,8 @@ fn every_run_is_cleared_pays_each_kill_and_ends_in_the_plaza() {
             assert_eq!(errors(&realm, player), [""; 0], "{run}");
             let profile = stored(&realm, player);
             assert_eq!(profile.prizes as usize, realm.players[player].rewards().len(), "{run}");
-            assert!((0..=1).contains(&(profile.prizes as usize - kills(&realm, player))), "{run}");
+            let chests = usize::from(run != "reality");
+            assert_eq!(profile.prizes as usize, kills(&realm, player) + chests, "{run}");
             assert_eq!(realm.players[player].game.arena.profile(), &profile, "{run}");
             let paid = u64::from(run == "reality" && player == 0);
             assert_eq!(profile.shards, 1 + profile.shards_found - paid, "{run}");
@@ -166,5 +167,5 @@ fn without_the_database_no_run_starts_and_rewards_wait_untold() {
     realm.set_database_away(false);
     realm.run_for(SECOND * 3);
     assert!(kills(&realm, 0) > 5);
-    assert_eq!(realm.players[0].rewards().len(), kills(&realm, 0));
+    assert_eq!(realm.players[0].rewards().len(), kills(&realm, 0) + 1, "one for each kill, and one for the chest");
 }

@@ -10,6 +10,8 @@ use glam::Vec3;
 
 /// A player may save up this much time at the game's pace.
 const SAVED_TIME: Duration = Duration::from_millis(400);
+/// A link ends after this much silence.
+const LONGEST_STALL: Duration = Duration::from_secs(6);
 /// One who has not been believed for this long is put back.
 const PATIENCE: Duration = Duration::from_secs(1);
 
@@ -29,13 +31,22 @@ pub(super) struct Stride {
     moved: Option<Time>,
     /// In units.
     credit: f32,
+    /// The steps that a stall has held up come together, and until then share the time that it took.
+    catching_up_until: Time,
     doubted_since: Option<Time>,
 }
 
 impl Stride {
     /// With no `start` the first position is believed.
     pub(super) fn new(pace: f32, start: Option<Vec3>) -> Self {
-        Self { pace, position: start, moved: None, credit: pace * SAVED_TIME.as_secs_f32(), doubted_since: None }
+        Self {
+            pace,
+            position: start,
+            moved: None,
+            credit: pace * SAVED_TIME.as_secs_f32(),
+            catching_up_until: Time::default(),
+            doubted_since: None,
+        }
     }
 
     /// `way` is how far it is to walk between two points.
@@ -46,7 +57,11 @@ impl Stride {
         if credit >= 0.0 {
             self.position = Some(to);
             self.moved = Some(now);
-            self.credit = credit.min(self.pace * SAVED_TIME.as_secs_f32());
+            if now - moved > SAVED_TIME {
+                self.catching_up_until = now + SAVED_TIME;
+            }
+            let most = if now < self.catching_up_until { LONGEST_STALL } else { SAVED_TIME };
+            self.credit = credit.min(self.pace * most.as_secs_f32());
             self.doubted_since = None;
             return Step::Believed;
         }

@@ -25,6 +25,7 @@ impl RealmGame for Rules {
     fn info(&self) -> GameInfo {
         let mut info = GameInfo::new("a walk", "1");
         info.top_speed = TOP_SPEED;
+        info.plaza_bodies = Some(2);
         info
     }
 
@@ -57,6 +58,7 @@ impl RealmGame for Rules {
 #[derive(Default)]
 struct Walk {
     position: Vec3,
+    loads: u32,
     recalls: Vec<Vec3>,
     shown: Vec<Vec3>,
 }
@@ -68,10 +70,12 @@ impl Game for Walk {
 
     fn observe(&mut self, report: &mut Report) {
         report.avatar = Some(Avatar::new(Pose::new(self.position, 0.0), Health { now: 1, max: 1 }));
-        report.add_zone(LoadId(1), Rules.plaza());
+        report.safe = true;
+        report.add_zone(LoadId(self.loads), Rules.plaza());
     }
 
     fn obey(&mut self, orders: &Orders) {
+        self.loads += u32::from(orders.go_to.is_some());
         self.recalls.extend(orders.recall);
         self.shown = orders.puppets.iter().map(|puppet| puppet.avatar.pose.position).collect();
     }
@@ -250,10 +254,11 @@ impl Stage {
 #[test]
 fn a_leap_is_shown_to_nobody_and_its_maker_is_called_back() {
     let mut stage = Stage::with(&["Ash", "Birch"]);
+    stage.play(45);
     stage.guests[0].game.position = Vec3::X * 20_000.0;
     for _ in 0..60 {
         stage.play(1);
-        assert!(stage.guests[1].game.shown.iter().all(|shown| shown.length() < 1.0));
+        assert_eq!(stage.guests[1].game.shown, [Vec3::ZERO]);
     }
     assert_eq!(stage.guests[0].game.recalls[0], Vec3::ZERO);
 }

@@ -118,9 +118,15 @@ impl Referee {
         self.moments.iter().rev().take_while(move |moment| now - moment.at <= LOOK_BACK)
     }
 
+    /// After a stall the hero has leapt from one position to the next, and was somewhere near the way between.
     fn was_at(&self, now: f64, id: HeroId, spot: Vec3) -> bool {
-        let mut positions = self.since(now).flat_map(|moment| &moment.heroes).filter(|(hero, _)| *hero == id);
-        positions.any(|&(_, position)| flat(position - spot).length() <= HERO_LEEWAY)
+        let sightings = self.since(now).flat_map(|moment| &moment.heroes).filter(|(hero, _)| *hero == id);
+        let mut later = None;
+        sightings.map(|&(_, position)| flat(position)).any(|from| {
+            let to = later.replace(from).unwrap_or(from);
+            let along = ((spot - from).dot(to - from) / from.distance_squared(to).max(1.0)).clamp(0.0, 1.0);
+            from.lerp(to, along).distance(flat(spot)) <= HERO_LEEWAY
+        })
     }
 
     fn was_reached(&self, now: f64, stage: &Stage, hero: &Hero, enemy: ThingId, strike: Strike) -> bool {

@@ -14,7 +14,7 @@ use crate::place::Place;
 use crate::{Growth, seam};
 
 /// Of our own package, as a player's mod set has it. A test says what it has become when the package changes.
-const OWN_MOD_HASH: u64 = 0;
+const OWN_MOD_HASH: u64 = 6_497_912_336_554_906_378;
 const ARCHETYPE: &str = "Sora";
 const ENCOUNTER_MODE: &str = "arena";
 

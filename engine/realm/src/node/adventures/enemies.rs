@@ -12,7 +12,6 @@ use coop_zone::{
     ZoneView,
 };
 
-use crate::reasons::Foul;
 use crate::rules::ServerZone;
 
 const LOAD: LoadId = LoadId(1);
@@ -86,21 +85,13 @@ impl Enemies {
     }
 
     /// A foul is settled too, as a hit on nothing, so that its attacker stops showing its damage.
-    pub(super) fn take_claim(
-        &mut self,
-        now: Time,
-        from: ParticipantId,
-        boot: BootId,
-        mut claim: Claim,
-    ) -> Result<(), Foul> {
-        let verdict = self.game.judge(now.0, from, claim.hit);
-        if verdict.is_err() {
+    pub(super) fn take_claim(&mut self, from: ParticipantId, boot: BootId, mut claim: Claim, is_fair: bool) {
+        if !is_fair {
             claim.hit.enemy = ActorId::FIRST_STRAY;
             claim.hit.damage = 0;
         }
         let taken = self.host.handle_message(&candidate(from, boot), ToHost::Claim(claim), ParticipantSet::default());
         taken.expect("no claim is malformed");
-        verdict
     }
 
     /// Plays `dt`. True if the game wants its players to go on to the finale.

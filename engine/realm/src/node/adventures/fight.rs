@@ -1,6 +1,6 @@
 //! One instance that the server runs: who is in it, who is down, how it ends and what it pays.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use coop_party::seam::{Bounty, Claim, Location, Outcome, Puppet, Scaling};
@@ -14,12 +14,15 @@ use crate::message::{Destination, FightStatus, FromFight, FromZone, ToVisitor, T
 use crate::node::context::Context;
 use crate::node::zone::Zone;
 use crate::query::{AccountId, Entry};
+use crate::reasons::Foul;
 use crate::rules::ServerZone;
 
 /// It is the size of one datagram.
 const SNAPSHOT_BYTES: usize = coop_wire::MAX_DATAGRAM_BYTES;
 /// Between two reminders to one player: of their fouls, or that they may get up.
 const REMINDER_PAUSE: Duration = Duration::from_secs(1);
+/// After a stall a claim can come before the positions that show it to be in reach.
+const POSITION_WAIT: Duration = Duration::from_secs(1);
 /// The server's idea of two bodies is a moment older than the helper's.
 const REVIVE_LEEWAY: f32 = 2.0;
 
@@ -27,6 +30,8 @@ struct Fighter {
     link: LinkId,
     /// Once their game has loaded the zone.
     boot: Option<BootId>,
+    /// Those that are not judged yet, each with when it came.
+    claims: VecDeque<(Time, Claim)>,
     next_foul_notice: Time,
     /// Until then they count as standing, as they have been told to get up.
     raised_until: Time,
@@ -74,7 +79,10 @@ impl Fight {
     pub(super) fn enter(&mut self, cx: &mut Context, seat: Seat, link: LinkId) {
         let start = self.enemies.game().admit(seat);
         self.zone.enter(cx, link, seat, Some(start), Destination::Fight);
-        self.fighters.insert(seat, Fighter { link, boot: None, next_foul_notice: cx.now, raised_until: cx.now });
+        self.fighters.insert(
+            seat,
+            Fighter { link, boot: None, claims: VecDeque::new(), next_foul_notice: cx.now, raised_until: cx.now },
+        );
         self.published = None;
         self.follow_character(cx, link);
     }
@@ -107,20 +115,30 @@ impl Fight {
                 fighter.boot = Some(boot);
                 self.first_arrival.get_or_insert(cx.now);
             }
-            (ToZone::Claim(claim), Some(boot)) => self.take_claim(cx, seat, boot, claim),
+            (ToZone::Claim(claim), Some(_)) => fighter.claims.push_back((cx.now, claim)),
             (ToZone::Revive(fallen), Some(_)) => self.revive(cx, seat, fallen),
             _ => return Err(WireError::Malformed),
         }
         Ok(())
     }
 
-    fn take_claim(&mut self, cx: &mut Context, seat: Seat, boot: BootId, claim: Claim) {
-        let fighter = self.fighters.get_mut(&seat).expect("the claim is theirs");
-        if let Err(foul) = self.enemies.take_claim(cx.now, seat, boot, claim)
-            && cx.now >= fighter.next_foul_notice
-        {
-            fighter.next_foul_notice = cx.now + REMINDER_PAUSE;
-            send(cx, [fighter.link], FromFight::Foul(foul));
+    /// Each fighter's in the order in which they came.
+    fn judge_claims(&mut self, cx: &mut Context) {
+        for (&seat, fighter) in &mut self.fighters {
+            while let Some((&(arrived, claim), boot)) = fighter.claims.front().zip(fighter.boot) {
+                let verdict = self.enemies.game().judge(cx.now.0, seat, claim.hit);
+                if verdict == Err(Foul::OutOfReach) && cx.now - arrived < POSITION_WAIT {
+                    break;
+                }
+                fighter.claims.pop_front();
+                self.enemies.take_claim(seat, boot, claim, verdict.is_ok());
+                if let Err(foul) = verdict
+                    && cx.now >= fighter.next_foul_notice
+                {
+                    fighter.next_foul_notice = cx.now + REMINDER_PAUSE;
+                    send(cx, [fighter.link], FromFight::Foul(foul));
+                }
+            }
         }
     }
 
@@ -156,6 +174,7 @@ impl Fight {
 /// Each tick.
 impl Fight {
     pub(super) fn tick(&mut self, cx: &mut Context) -> Turn {
+        self.judge_claims(cx);
         let present = self.arrived();
         let has_waited = self.first_arrival.is_some_and(|first| cx.now - first >= BARRIER_WAIT);
         if !present.is_empty() && (present.len() == self.fighters.len() || has_waited) {
