@@ -15,6 +15,9 @@ use super::stride::{Step, Stride};
 use crate::message::{Destination, Entry, FromZone, Presence, ToVisitor};
 use crate::query::PartyId;
 
+/// In a larger crowd they take turns, each with fewer and fuller snapshots. A snapshot's cost is in listing everyone.
+const VIEWERS_PER_TICK: usize = 50;
+
 struct Occupant {
     presence: Presence,
     channel: Channel,
@@ -26,11 +29,19 @@ pub(super) struct Zone {
     location: Location,
     occupants: BTreeMap<LinkId, Occupant>,
     avatars: Avatars,
+    /// Which share of the viewers the last tick served.
+    turn: usize,
 }
 
 impl Zone {
     pub(super) fn new(cx: &mut Context, location: Location) -> Self {
-        Self { instance: cx.next_instance(), location, occupants: BTreeMap::new(), avatars: Avatars::default() }
+        Self {
+            instance: cx.next_instance(),
+            location,
+            occupants: BTreeMap::new(),
+            avatars: Avatars::default(),
+            turn: 0,
+        }
     }
 
     pub(super) fn instance(&self) -> InstanceId {
@@ -138,7 +149,7 @@ impl Zone {
         }
     }
 
-    /// Call it once a tick. `enemies_for` gives the zone's own state, for those who are to have it.
+    /// Call it once a tick, with the bytes that a tick may take. `enemies_for` gives the zone's own state, for those who are to have it.
     pub(super) fn send_snapshots(
         &mut self,
         cx: &mut Context,
@@ -150,10 +161,12 @@ impl Zone {
         for (&link, occupant) in &self.occupants {
             parties.entry(party_of(link)).or_default().insert(occupant.presence.participant);
         }
-        for (&link, occupant) in &mut self.occupants {
+        let turns = self.occupants.len().div_ceil(VIEWERS_PER_TICK).max(1);
+        self.turn = (self.turn + 1) % turns;
+        for (&link, occupant) in self.occupants.iter_mut().skip(self.turn).step_by(turns) {
             let me = occupant.presence.participant;
             let eyes = self.avatars.position(me).map(|position| (me, position));
-            let viewer = Viewer::new(eyes, parties[&party_of(link)]).with_budget(budget);
+            let viewer = Viewer::new(eyes, parties[&party_of(link)]).with_budget(budget * turns);
             let mut snapshot = self.avatars.snapshot_for(Some(me));
             snapshot.zones.extend(enemies_for(me));
             occupant.channel.send(cx.now, snapshot, &viewer, |packet| cx.links.send_in_zone(link, packet));

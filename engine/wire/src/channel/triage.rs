@@ -18,6 +18,8 @@ const TRIES: usize = 4;
 /// Each try aims at this percentage of the budget, and one that uses `GOOD_ENOUGH` percent is taken.
 const AIM: usize = 90;
 const GOOD_ENOUGH: usize = 75;
+/// With more avatars than this, coding is so dear that each snapshot starts from what fitted in the last.
+const CROWD: usize = 32;
 
 /// What matters to whoever will see a snapshot.
 pub trait Interest {
@@ -57,6 +59,8 @@ pub(super) struct Triage {
     enemies_sent: [Vec<(ActorId, Stamp)>; MAX_LOADED_ZONES],
     /// The actors whose poses could wait, the most urgent first.
     queue: Vec<(f32, Actor)>,
+    /// How many poses are likely to fit, while a crowd has to be thinned.
+    likely_poses: Option<usize>,
     pool: ZonePool,
 }
 
@@ -71,13 +75,19 @@ impl Triage {
         interest: &impl Interest,
         body: &mut Vec<u8>,
     ) -> Snapshot {
+        let nothing = Snapshot::default();
+        let base = basis.base.unwrap_or(&nothing);
+        if let Some((poses, budget)) = self.likely_poses.take().zip(budget).filter(|_| snapshot.avatars.len() > CROWD) {
+            self.rank(now, &snapshot, base, interest);
+            if poses < self.queue.len() {
+                return self.fit_crowd(now, &snapshot, basis, (poses, budget), body);
+            }
+        }
         codec::encode(&snapshot, basis, body);
         let Some(budget) = budget.filter(|&budget| body.len() > budget) else {
             self.note_sent(now, &snapshot, ParticipantSet::default());
             return snapshot;
         };
-        let nothing = Snapshot::default();
-        let base = basis.base.unwrap_or(&nothing);
         self.rank(now, &snapshot, base, interest);
 
         let whole = Trial { poses: self.queue.len(), bytes: body.len() };
@@ -88,7 +98,32 @@ impl Triage {
             body.len()
         });
         self.note_sent(now, &fitted, self.waiting_avatars(poses));
+        self.likely_poses = Some(poses);
         fitted
+    }
+
+    /// The snapshot has been ranked. It is usually coded only once.
+    fn fit_crowd(
+        &mut self,
+        now: Time,
+        snapshot: &Snapshot,
+        basis: Basis,
+        (mut poses, budget): (usize, usize),
+        body: &mut Vec<u8>,
+    ) -> Snapshot {
+        let nothing = Snapshot::default();
+        let least = self.queue.len().div_ceil(LEAST_SHARE);
+        loop {
+            let fitted = self.thin(snapshot, basis.base.unwrap_or(&nothing), poses);
+            codec::encode(&fitted, basis, body);
+            let better = (poses * budget * AIM / 100 / body.len().max(1)).max(least);
+            if body.len() <= budget || better >= poses {
+                self.note_sent(now, &fitted, self.waiting_avatars(poses));
+                self.likely_poses = Some(better);
+                return fitted;
+            }
+            poses = better;
+        }
     }
 
     fn rank(&mut self, now: Time, snapshot: &Snapshot, base: &Snapshot, interest: &impl Interest) {
