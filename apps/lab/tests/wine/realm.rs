@@ -68,8 +68,12 @@ fn soras(game: &Status) -> usize {
     game.others.iter().filter(|other| Some(other.object) == object && !other.hidden).count()
 }
 
-fn message<'a>(game: &'a Status, words: &str) -> Option<&'a str> {
-    game.messages.iter().find_map(|message| Some(message.split_once(words)?.1))
+/// From the information bar.
+fn link_code(game: &Status) -> Option<String> {
+    let shown = game.messages.join(" ");
+    let code =
+        String::from_iter(shown.split_once("link code is")?.1.chars().filter(char::is_ascii_alphabetic).take(10));
+    (code.len() == 10).then_some(code)
 }
 
 #[test]
@@ -107,9 +111,9 @@ fn strangers_meet_in_a_realm_play_its_world_and_one_goes_on_from_another_pc() {
     let earned = pcs[1].status();
     // The realm, Account, and a link code.
     pcs[1].press(&[MENU, CROSS, UP, UP, CROSS, CROSS, CIRCLE]);
-    wait(&mut pcs, "a link code", |_, games| message(&games[1], "link code is ").is_some());
-    let link = message(&pcs[1].status(), "link code is ").unwrap().split(',').next().unwrap().to_owned();
-    assert!(pcs[1].kept_its_solo_save() && !pcs[1].log().contains(&link));
+    wait(&mut pcs, "a link code", |_, games| link_code(&games[1]).is_some());
+    let link = link_code(&pcs[1].status()).unwrap();
+    assert!(pcs[1].kept_its_solo_save() && !pcs[1].log().contains(&link[..5]));
     pcs.remove(1).quit();
 
     let at_the_title = Options { title: true, ..Options::default() };

@@ -1,6 +1,6 @@
 //! Keeps the table of friends up with the orders, and tells them how this player would like to appear.
 
-use coop_client::{Attribute, Report, Seat};
+use coop_client::{Attribute, MAX_SEATS, Report, Seat};
 use serde::{Deserialize, Serialize};
 
 use super::{Feature, FrameOrders, On};
@@ -44,7 +44,9 @@ impl Friends {
                 avatar: puppet.map(|puppet| puppet.avatar),
             }
         };
-        let others = orders.members.iter().map(|member| member.seat).filter(|&seat| seat != orders.seat);
+        // In a realm's plaza a stranger is a companion, and no member.
+        let is_taken = |seat| orders.member(seat).is_some() || orders.companions.iter().any(|it| it.seat == seat);
+        let others = Seat::first(MAX_SEATS).filter(|&seat| seat != orders.seat && is_taken(seat));
         cx.bodies.edit().set_friends(others.map(describe));
     }
 }
