@@ -10,7 +10,6 @@ use crate::theme::{self, BLUE, GOLD, GREEN, INK, PAPER, RED, capitalised};
 
 /// In a plaza. The names of a whole crowd would hide it.
 const NAME_RANGE: f32 = 1200.0;
-const NAMES_SHOWN: usize = 30;
 
 impl Overlay<'_> {
     pub(super) fn tags(&self) {
@@ -82,7 +81,9 @@ impl Overlay<'_> {
             }
         };
         emote(me, realm.own_emote);
-        for (count, neighbour) in realm.nearby.iter().enumerate() {
+        // Where two names would overlap, the nearer is shown.
+        let mut taken = Vec::<Rect>::new();
+        for neighbour in &realm.nearby {
             let Some(hero) =
                 neighbour.seat.and_then(|seat| others.iter().find(|it| usize::from(it.id.0) == seat.index()))
             else {
@@ -90,9 +91,14 @@ impl Overlay<'_> {
             };
             emote(hero, neighbour.emote);
             let is_mate = self.party.members.iter().any(|member| member.name == neighbour.name);
-            let is_near = count < NAMES_SHOWN && hero.position.distance(me.position) < NAME_RANGE;
+            let is_near = hero.position.distance(me.position) < NAME_RANGE;
             if let Some(at) = self.project(hero.position + Vec3::Y * 215.0).filter(|_| is_near && !is_mate) {
-                self.text(at, Align2::CENTER_BOTTOM, &neighbour.name, 15.0, PAPER);
+                let letters = neighbour.name.chars().count() as f32;
+                let room = Align2::CENTER_BOTTOM.anchor_size(at, vec2(letters * 8.0, 17.0));
+                if taken.iter().all(|other| !other.intersects(room)) {
+                    taken.push(room);
+                    self.text(at, Align2::CENTER_BOTTOM, &neighbour.name, 15.0, PAPER);
+                }
             }
         }
     }
