@@ -25,7 +25,7 @@ pub(super) async fn record(desk: &mut Desk<'_>, entries: Vec<Entry>) -> Outcome<
                 }
             }
             Entry::FeeSpent(run) => {
-                drop(query("DELETE FROM fees WHERE run = $1").bind(run.0).execute(&mut *desk.sql).await?)
+                query("DELETE FROM fees WHERE run = $1").bind(run.0).execute(&mut *desk.sql).await?;
             }
             Entry::FeeReturned(run) => {
                 if let Some(account) = return_fee(desk.sql, desk.game, run).await? {
