@@ -26,16 +26,22 @@ pub struct Viewer {
     /// Their poses never wait.
     friends: ParticipantSet,
     budget: Option<usize>,
+    is_hurried: bool,
 }
 
 impl Viewer {
     pub fn new(eyes: impl IntoIterator<Item = (ParticipantId, Vec3)>, friends: ParticipantSet) -> Self {
-        Self { eyes: eyes.into_iter().collect(), friends, budget: None }
+        Self { eyes: eyes.into_iter().collect(), friends, budget: None, is_hurried: false }
     }
 
     /// Keeps each snapshot within this many bytes, however much the link could carry.
     pub fn with_budget(self, bytes: usize) -> Self {
         Self { budget: Some(bytes), ..self }
+    }
+
+    /// See [`Interest::is_hurried`].
+    pub fn hurried_if(self, is_hurried: bool) -> Self {
+        Self { is_hurried, ..self }
     }
 
     fn squared_distance_to(&self, position: Vec3) -> f32 {
@@ -46,6 +52,10 @@ impl Viewer {
 impl Interest for Viewer {
     fn budget(&self) -> Option<usize> {
         self.budget
+    }
+
+    fn is_hurried(&self) -> bool {
+        self.is_hurried
     }
 
     fn avatar_priority(&self, avatar: &AvatarState) -> Option<f32> {

@@ -166,7 +166,7 @@ impl Zone {
         for (&link, occupant) in self.occupants.iter_mut().skip(self.turn).step_by(turns) {
             let me = occupant.presence.participant;
             let eyes = self.avatars.position(me).map(|position| (me, position));
-            let viewer = Viewer::new(eyes, parties[&party_of(link)]).with_budget(budget * turns);
+            let viewer = Viewer::new(eyes, parties[&party_of(link)]).with_budget(budget * turns).hurried_if(turns > 1);
             let mut snapshot = self.avatars.snapshot_for(Some(me));
             snapshot.zones.extend(enemies_for(me));
             occupant.channel.send(cx.now, snapshot, &viewer, |packet| cx.links.send_in_zone(link, packet));

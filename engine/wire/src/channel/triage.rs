@@ -18,13 +18,16 @@ const TRIES: usize = 4;
 /// Each try aims at this percentage of the budget, and one that uses `GOOD_ENOUGH` percent is taken.
 const AIM: usize = 90;
 const GOOD_ENOUGH: usize = 75;
-/// With more avatars than this, coding is so dear that each snapshot starts from what fitted in the last.
-const CROWD: usize = 32;
 
 /// What matters to whoever will see a snapshot.
 pub trait Interest {
     /// The most bytes that one snapshot should take, even on a link that could carry more.
     fn budget(&self) -> Option<usize>;
+
+    /// The sender has little time. Each snapshot then starts from what fitted in the last, and fills its budget less well.
+    fn is_hurried(&self) -> bool {
+        false
+    }
 
     /// `None` for one that never waits.
     fn avatar_priority(&self, avatar: &AvatarState) -> Option<f32>;
@@ -59,7 +62,7 @@ pub(super) struct Triage {
     enemies_sent: [Vec<(ActorId, Stamp)>; MAX_LOADED_ZONES],
     /// The actors whose poses could wait, the most urgent first.
     queue: Vec<(f32, Actor)>,
-    /// How many poses are likely to fit, while a crowd has to be thinned.
+    /// How many poses are likely to fit, while snapshots have to be thinned.
     likely_poses: Option<usize>,
     pool: ZonePool,
 }
@@ -77,10 +80,10 @@ impl Triage {
     ) -> Snapshot {
         let nothing = Snapshot::default();
         let base = basis.base.unwrap_or(&nothing);
-        if let Some((poses, budget)) = self.likely_poses.take().zip(budget).filter(|_| snapshot.avatars.len() > CROWD) {
+        if let Some((poses, budget)) = self.likely_poses.take().zip(budget).filter(|_| interest.is_hurried()) {
             self.rank(now, &snapshot, base, interest);
             if poses < self.queue.len() {
-                return self.fit_crowd(now, &snapshot, basis, (poses, budget), body);
+                return self.fit_in_a_hurry(now, &snapshot, basis, (poses, budget), body);
             }
         }
         codec::encode(&snapshot, basis, body);
@@ -103,7 +106,7 @@ impl Triage {
     }
 
     /// The snapshot has been ranked. It is usually coded only once.
-    fn fit_crowd(
+    fn fit_in_a_hurry(
         &mut self,
         now: Time,
         snapshot: &Snapshot,
