@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use arena_game::{Character, Profile, flat};
+use arena_game::{Character, Enemy, Profile, flat};
 use coop_party::seam::{AttackData, GameInfo, Hit, Inspection, Location, Orders, Report, ZoneEvent};
 use coop_party::{ActorId, Event, Game};
 use coop_sim::{RealmSim, SimGame};
@@ -143,6 +143,16 @@ fn hits_from_across_the_map_miss_wherever_they_are_said_to_come_from() {
         &play(Modified { before_step, after_report, ..Modified::not_at_all() }, "reality"),
         "out of reach",
     );
+}
+
+#[test]
+fn one_who_hides_their_body_hits_nothing() {
+    let after_report = |game: &SimArena, report: &mut Report| {
+        let world = game.arena.world();
+        let is_near = |enemy: &Enemy| enemy.position.distance(world.heroes[0].position) < 2500.0;
+        report.avatar.take_if(|_| world.stage.enemies.iter().any(is_near));
+    };
+    assert_gains_nothing(&play(Modified { after_report, ..Modified::not_at_all() }, "arena"), "out of reach");
 }
 
 #[test]

@@ -46,6 +46,8 @@ struct Conduct {
     last_lines: VecDeque<(Option<Vec<AccountId>>, ChatLine)>,
     likenesses: [String; 2],
     left: Option<Time>,
+    /// Whom they had blocked then. Their seat in a party may be held.
+    blocked: BTreeSet<AccountId>,
 }
 
 pub(super) struct Player {
@@ -90,7 +92,9 @@ impl Players {
     pub(super) fn remove(&mut self, now: Time, link: LinkId) -> Option<Player> {
         let player = self.by_link.remove(&link)?;
         self.links.remove(&player.lease.account);
-        self.conduct.entry(player.lease.account).or_default().left = Some(now);
+        let conduct = self.conduct.entry(player.lease.account).or_default();
+        conduct.left = Some(now);
+        conduct.blocked.clone_from(&player.blocked);
         Some(player)
     }
 
@@ -129,9 +133,12 @@ impl Players {
         account.ok_or_else(|| Rejection::NotOnline(name.clone()))
     }
 
-    /// Whether either has blocked the other, as far as they are online.
+    /// Whether either has blocked the other, of those who are here or have just been.
     pub(super) fn are_at_odds(&self, one: AccountId, other: AccountId) -> bool {
-        let has_blocked = |one, other| self.of(one).is_some_and(|player| player.blocked.contains(&other));
+        let has_blocked = |one, other| match self.of(one) {
+            Some(player) => player.blocked.contains(&other),
+            None => self.conduct.get(&one).is_some_and(|conduct| conduct.blocked.contains(&other)),
+        };
         has_blocked(one, other) || has_blocked(other, one)
     }
 

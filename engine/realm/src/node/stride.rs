@@ -53,7 +53,7 @@ impl Stride {
     pub(super) fn step(&mut self, now: Time, to: Vec3, way: impl FnOnce(Vec3, Vec3) -> f32) -> Step {
         let from = *self.position.get_or_insert(to);
         let moved = *self.moved.get_or_insert(now);
-        let credit = self.credit + self.pace * (now - moved).as_secs_f32() - way(from, to);
+        let credit = self.credit + self.pace * (now - moved).min(LONGEST_STALL).as_secs_f32() - way(from, to);
         if credit >= 0.0 {
             self.position = Some(to);
             self.moved = Some(now);

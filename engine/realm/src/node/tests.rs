@@ -320,6 +320,18 @@ fn a_blocked_player_is_not_heard_and_cannot_tell() {
 }
 
 #[test]
+fn a_block_keeps_a_player_out_of_a_party_in_which_a_seat_is_held() {
+    let mut stage = Stage::with(&["Ash", "Birch", "Cedar"]);
+    stage.change(1, 2, Change::Blocked([AccountId(3)].into()));
+    stage.command(0, "invite", "Birch");
+    stage.command(1, "accept", "");
+    stage.command(0, "post", "all welcome");
+    stage.node.disconnect(stage.now, LinkId(1));
+    stage.command(2, "apply", "Ash");
+    assert_eq!(stage.guests[2].events.last(), Some(&Event::error(Rejection::NoRoomFor)));
+}
+
+#[test]
 fn a_mute_ends_by_itself() {
     let mut stage = Stage::with(&["Ash", "Birch"]);
     let mute = Sanction { penalty: Penalty::Mute, lasts: Span::Minutes(1), reason: ChatLine::shortened("spam") };

@@ -15,6 +15,8 @@ use crate::{
 
 /// In seconds. Attacks that arrive together may also be this far ahead of their pace.
 const LOOK_BACK: f64 = 3.0;
+/// The longest cooldown. Leaving and coming back must be no quicker than waiting.
+const REST_PAUSE: f64 = 10.0;
 /// The longest that a spell flies, with the best gem.
 const LONGEST_FLIGHT: f64 = 2.1;
 /// How far a hero may have got beyond the last position that has arrived.
@@ -48,6 +50,8 @@ struct Cast {
 struct Contestant {
     /// Only for its character, level and gear, and where it last was.
     hero: Hero,
+    /// When it last arrived with no cooldown running.
+    rested: f64,
     /// Until when its attacks so far have kept it busy.
     busy_until: f64,
     /// Likewise, until when each spell is cooling.
@@ -62,12 +66,17 @@ pub struct Referee {
 }
 
 impl Referee {
-    /// A hero arrives rested.
+    /// A hero arrives rested, unless they have only just been here.
     pub fn admit(&mut self, id: HeroId, position: Vec3) {
+        let now = self.moments.back().map_or(0.0, |moment| moment.at);
+        if let Some(contestant) = self.contestants.get_mut(&id).filter(|it| now - it.rested < REST_PAUSE) {
+            contestant.hero.position = position;
+            return;
+        }
         let hero = Hero { position, ..Hero::new(id, Driver::Outside, Default::default(), 1) };
-        let contestant =
-            Contestant { hero, busy_until: 0.0, cooling_until: Default::default(), last_casts: BTreeMap::new() };
-        self.contestants.insert(id, contestant);
+        let cooling_until = Default::default();
+        self.contestants
+            .insert(id, Contestant { hero, rested: now, busy_until: 0.0, cooling_until, last_casts: BTreeMap::new() });
     }
 
     pub fn equip(&mut self, id: HeroId, profile: &Profile) {

@@ -126,7 +126,10 @@ impl Fight {
     fn judge_claims(&mut self, cx: &mut Context) {
         for (&seat, fighter) in &mut self.fighters {
             while let Some((&(arrived, claim), boot)) = fighter.claims.front().zip(fighter.boot) {
-                let verdict = self.enemies.game().judge(cx.now.0, seat, claim.hit);
+                let verdict = match self.zone.body(seat) {
+                    Some(_) => self.enemies.game().judge(cx.now.0, seat, claim.hit),
+                    None => Err(Foul::OutOfReach),
+                };
                 if verdict == Err(Foul::OutOfReach) && cx.now - arrived < POSITION_WAIT {
                     break;
                 }
@@ -216,6 +219,8 @@ impl Fight {
                 };
                 send(cx, self.links_of(seats), FromFight::Host(message));
             }
+            // The next try has the same enemies, and would pay for them again.
+            HostOutput::Earned { .. } if self.enemies.status().outcome == Some(Outcome::Wiped) => {}
             HostOutput::Earned { source, bounty, earners } => self.pay(cx, earners, (source, bounty), scaling),
             HostOutput::Cleared => self.end(cx, Outcome::Cleared),
             HostOutput::HandedOver { .. } => {}

@@ -190,7 +190,8 @@ impl Adventure {
         if self.plan.offer.terms.ends_at_wipe {
             return false;
         }
-        if !self.spend_portals(self.links(cx).count() as u8) {
+        // One who has dropped out comes back into the new try too.
+        if !self.spend_portals(self.plan.players.len() as u8) {
             self.tell(cx, News::TooFewPortals);
             return false;
         }
