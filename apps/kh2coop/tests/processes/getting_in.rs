@@ -27,7 +27,8 @@ fn each_reason_for_not_getting_in_has_its_own_message() {
     assert_eq!(guests[0].wait("left")["message"], "The host ended the party.");
     assert!(refusal(&code).contains("not hosting"));
     host.quit();
-    assert!(refusal(&code).contains("did not answer"));
+    let message = refusal(&code);
+    assert!(message.contains("did not answer"), "{message}");
 }
 
 #[test]
