@@ -13,7 +13,7 @@ fn the_menus_presses_do_not_reach_the_game() {
         });
         motions.max().unwrap() >= 151
     };
-    assert!(!swings_after(&mut pc, &[CHORD, DOWN, DOWN, DOWN, CROSS]));
+    assert!(!swings_after(&mut pc, &[CHORD, DOWN, DOWN, DOWN, DOWN, CROSS]));
     assert_eq!(pc.view.menu.as_ref().map(|menu| menu.page), Some(kh2_adapter::Page::Capabilities));
     assert!(swings_after(&mut pc, &[CHORD, CROSS]), "with the menu shut, Cross attacks");
 }
