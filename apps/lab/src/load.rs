@@ -63,7 +63,11 @@ pub(crate) fn run(code: &Invite, count: u16, seconds: u32, json: bool) -> Result
     }
     print_result(&players, json);
     // One after another, their goodbyes would take minutes.
-    std::thread::scope(|scope| players.into_iter().for_each(|player| drop(scope.spawn(move || drop(player)))));
+    std::thread::scope(|scope| {
+        for player in players {
+            scope.spawn(move || drop(player));
+        }
+    });
     Ok(())
 }
 
