@@ -66,7 +66,7 @@ impl Owner {
     }
 
     pub(crate) fn is_living(&self, enemy: ActorId) -> bool {
-        self.living.binary_search_by_key(&enemy, |enemy| enemy.id).is_ok()
+        self.find(enemy).is_some()
     }
 
     pub(crate) fn step_down(self) -> FormerOwner {
@@ -141,10 +141,17 @@ impl Owner {
         self.last_tick.clone()
     }
 
+    fn find(&self, enemy: ActorId) -> Option<&Enemy> {
+        let place = self.living.binary_search_by_key(&enemy, |enemy| enemy.id).ok()?;
+        Some(&self.living[place])
+    }
+
     fn take_event(&mut self, frame: &mut Frame, event: ZoneEvent) {
         match event {
             ZoneEvent::Hit { hit, applied } => {
                 let claim = frame.claim(hit);
+                let hp = self.find(hit.enemy).map_or(hit.damage, |enemy| enemy.hp.now);
+                frame.score.note_hit_as_owner(claim.id, hit.damage.min(hp));
                 self.claims.push(claim);
                 if applied {
                     self.claims.note_applied(claim.id);
@@ -152,7 +159,7 @@ impl Owner {
             }
             ZoneEvent::Settled(claim) => self.claims.note_applied(claim),
             ZoneEvent::Died { enemy, bounty } => {
-                let last_seen = self.living.iter().find(|living| living.id == enemy).copied();
+                let last_seen = self.find(enemy).copied();
                 self.tell(frame, death(frame.now, enemy, last_seen, bounty));
             }
             ZoneEvent::ChestOpened { chest, bounty } => self.tell(frame, OwnerEvent::ChestOpened { chest, bounty }),

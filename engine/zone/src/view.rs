@@ -10,14 +10,13 @@ use coop_wire::{
     BootId, ClaimNumber, Epoch, InstanceId, LoadId, ParticipantId, ParticipantSet, PlayerKey, Time, WireError,
 };
 
-use crate::claims::{Attacker, ClaimQueue};
+use crate::claims::{Attacker, ClaimQueue, ScoreCopy};
 use crate::mirror::Mirror;
 use crate::outbox::Outbox;
 use crate::owner::{Owner, first_actor};
 use crate::seam::{Claim, Hit, Role, Scaling, ZoneEvent, ZoneOrders, ZoneReport};
 use crate::{
-    AttributeWriter, Attributes, ClaimCounter, Damage, Grant, Offer, Source, ToHost, ToParticipant, ViewOutput,
-    ZoneStatus,
+    AttributeWriter, Attributes, ClaimCounter, Grant, Offer, Source, ToHost, ToParticipant, ViewOutput, ZoneStatus,
 };
 
 /// A game that does not show what it has inherited by now starts from what it does show.
@@ -49,6 +48,7 @@ pub(crate) struct Frame<'a> {
     pub(crate) me: ParticipantId,
     pub(crate) present: ParticipantSet,
     pub(crate) attacker: &'a mut Attacker,
+    pub(crate) score: &'a mut ScoreCopy,
     pub(crate) attributes: &'a mut AttributeWriter,
     pub(crate) outbox: &'a mut Outbox,
     counter: &'a mut ClaimCounter,
@@ -95,10 +95,7 @@ pub struct ZoneView {
     attributes: Attributes,
     /// The zone's attributes, while this participant owns it.
     attribute_writer: AttributeWriter,
-    /// Who has dealt what, as last heard.
-    damage: Damage,
-    /// The last of this participant's own claims that `damage` includes.
-    counted: Option<ClaimNumber>,
+    score: ScoreCopy,
     /// The scaling in the last orders. `None` unless they made the game the owner.
     scaling_as_owner: Option<Scaling>,
     outbox: Outbox,
@@ -115,8 +112,7 @@ impl ZoneView {
             attacker: Attacker::default(),
             attributes: Attributes::default(),
             attribute_writer: AttributeWriter::default(),
-            damage: Damage::default(),
-            counted: None,
+            score: ScoreCopy::default(),
             scaling_as_owner: None,
             outbox: Outbox::default(),
         }
@@ -175,10 +171,8 @@ impl ZoneView {
             }
             ToParticipant::Wounded { damage } => self.mirror.handle_wound(at.now, damage),
             ToParticipant::Dealt { damage, by, count } => {
-                self.damage = damage;
-                if by == at.me {
-                    self.counted = Some(ClaimNumber { boot: at.boot, count });
-                }
+                let own = (by == at.me).then_some(ClaimNumber { boot: at.boot, count });
+                self.score.follow(damage, own);
             }
             ToParticipant::Grant(grant) if grant.load == self.load => self.take_grant(at, grant)?,
             ToParticipant::Grant(_) => {}
@@ -207,13 +201,14 @@ impl ZoneView {
             self.outbox.send(ToHost::Claim(claim));
         }
         self.attribute_writer.send_whole_again();
+        let (damage, counted) = self.score.offer();
         let tick = self.owner().and_then(Owner::last_tick).or(self.mirror.newest_whole());
         Offer {
             owns: self.owner().map(Owner::tenure),
             state: tick.map(|tick| coop_wire::encode_zone(tick)).filter(|bytes| bytes.len() <= MAX_OFFERED_STATE_BYTES),
             events: self.outbox.events_in_doubt(last_heard),
-            damage: self.damage.clone(),
-            counted: self.counted,
+            damage,
+            counted,
         }
     }
 
@@ -311,6 +306,7 @@ impl ZoneView {
             me: at.me,
             present: at.present,
             attacker: &mut self.attacker,
+            score: &mut self.score,
             attributes: &mut self.attribute_writer,
             outbox: &mut self.outbox,
             counter,

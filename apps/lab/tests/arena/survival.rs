@@ -311,3 +311,24 @@ fn the_count_of_who_dealt_what_goes_on_under_a_new_host() {
         assert_eq!((dealt(name_of(heir)), dealt(name_of(other))), (Some(left.into()), Some(8)));
     }
 }
+
+#[test]
+fn what_an_owner_deals_while_cut_off_is_counted() {
+    let (mut party, [owner, other]) = fight(1);
+    // The host's game stalls, so that a guest comes to run the enemies.
+    party.stall(HOST, ms(1000));
+    party.wait("the hand-over", 3000, |party| party.game(owner).inspect().runs_enemies);
+    party.pass(2000);
+    let imp = party.hp(owner, 1).unwrap();
+    party.cut(owner, ms(7000));
+    party.pass(100);
+    party.strike(owner, 1, 9999);
+    party.pass(7000);
+    party.wait("the return", 8000, |party| fighting_together(party, &[HOST, owner, other]));
+    party.wait("the imp's death", 3000, |party| party.hp(other, 1).is_none());
+    finish(&mut party, other);
+
+    let name = party.member(owner).me().unwrap().name.as_str();
+    let share = party.member(other).shares().iter().find(|it| it.name == name).unwrap();
+    assert_eq!(share.damage, u64::from(imp));
+}

@@ -19,4 +19,4 @@ pub(crate) use attacker::{Attacker, hp_after};
 pub(crate) use host::PendingClaims;
 pub(crate) use owner::ClaimQueue;
 pub use score::Damage;
-pub(crate) use score::Score;
+pub(crate) use score::{Score, ScoreCopy};
