@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use iroh::endpoint::{ConnectingError, ConnectionError};
 use iroh::{Endpoint, SecretKey};
 use iroh_relay::client::{ClientBuilder, ConnectError, DialError};
 use tokio::time::timeout;
@@ -36,6 +37,19 @@ fn is_about_the_certificate(error: &ConnectError) -> bool {
         return false;
     };
     matches!(source.get_ref().and_then(|it| it.downcast_ref()), Some(rustls::Error::InvalidCertificate(_)))
+}
+
+/// For a call that was taken, and then failed.
+pub(crate) fn failure(error: iroh::endpoint::ConnectError) -> CallError {
+    // QUIC keeps these codes for TLS's alerts. Ours raises one when the other end cannot prove the code's key.
+    const TLS_ALERTS: std::ops::Range<u64> = 0x100..0x200;
+    match &error {
+        iroh::endpoint::ConnectError::Connecting {
+            source: ConnectingError::ConnectionError { source: ConnectionError::TransportError(raised), .. },
+            ..
+        } if TLS_ALERTS.contains(&raised.code.into()) => CallError::SomebodyElse,
+        _ => CallError::Failed(error.into()),
+    }
 }
 
 /// For a call that nobody took. `relay` is what came of trying the one that it went through.

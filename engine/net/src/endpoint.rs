@@ -241,7 +241,7 @@ impl NetConfig {
             diagnosis::silence(endpoint, self.network, tokio::join!(tried, sleep(rest)).0)
         };
         tokio::select! {
-            connected = endpoint.connect(route, ALPN) => connected.map_err(|error| CallError::Failed(error.into())),
+            connected = endpoint.connect(route, ALPN) => connected.map_err(diagnosis::failure),
             fault = diagnosis => Err(fault),
         }
     }

@@ -30,6 +30,8 @@ pub(crate) enum CallError {
     NoUsableAddress,
     #[error("The host could not be reached ({0:#}). Check that they are hosting now, and try again.")]
     Failed(Box<iroh::endpoint::ConnectError>),
+    #[error("The host did not answer: somebody else is now at the address in the code. {REMEDY}")]
+    SomebodyElse,
     #[error("The connection to the host was lost. Try again.")]
     Lost,
 

@@ -19,6 +19,8 @@ fn each_reason_for_not_getting_in_has_its_own_message() {
     assert!(refusal(&code[..code.len() - 1]).contains("damaged"));
     let forged = Invite { secret: coop_party::PartySecret([0; 12]), ..code.parse().unwrap() };
     assert!(refusal(&forged.to_string()).contains("secret"));
+    let moved_away = Invite { key: coop_net::public_key(&[2; 32]), ..code.parse().unwrap() };
+    assert!(refusal(&moved_away.to_string()).contains("somebody else is now at the address"));
 
     let pasted = format!(" `{}\r\n{}\u{200b}` ", &code[..40], &code[40..]);
     let mut guests = ["a", "b", "c"].map(|name| Process::guest(&folder(name), &pasted, &[]));
