@@ -115,6 +115,16 @@ fn each_reentry_spends_one_of_six_shared_portals_and_a_crash_spends_none() {
 }
 
 #[test]
+fn a_wipe_takes_a_portal_for_one_whose_seat_is_held_too() {
+    let (mut party, [gone]) = inside(1, 1);
+    party.kill(gone);
+    party.wait("the lost link", 8000, |party| party.world(HOST).heroes.len() == 1);
+    party.hero(HOST).hurt(1000);
+    party.wait("the next try", 15_000, |party| portals(party) != Some(6));
+    assert_eq!(portals(&party), Some(4));
+}
+
+#[test]
 fn a_wipe_takes_a_portal_each_and_with_too_few_the_run_is_lost() {
     let (mut party, _) = inside::<3>(1, 1);
     let cavern = party.member(HOST).record().unwrap().run.unwrap().location;

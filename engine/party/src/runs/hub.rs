@@ -42,7 +42,8 @@ impl Runs {
 
     /// After a wipe: spends a portal for each player if the run may be tried again, or else ends it and returns false.
     pub(crate) fn retry_or_end(&mut self, cx: &mut HubContext, storage: &mut Storage) -> bool {
-        let players = cx.record.connected().filter(|member| member.on_run).count() as u8;
+        // One whose seat is held comes back into the new try too.
+        let players = cx.record.seats(|member| member.on_run).len() as u8;
         let ends_at_wipe = cx.record.run.is_some_and(|run| run.terms.ends_at_wipe);
         if ends_at_wipe || !spend_portals(cx, players) {
             if cx.record.portals().is_some() {
