@@ -28,7 +28,8 @@ pub use message::{
 };
 pub use node::{NodeConfig, NodeNote, NodeStatus, RealmNode, ZoneSummary};
 pub use query::{
-    Account, AccountId, Answer, Change, Done, Entry, Lease, Paid, PartyId, Payment, Query, QueryId, RunId, Span,
+    Account, AccountId, Answer, Change, Contacts, Done, Entry, Heard, Lease, Paid, PartyId, Payment, Query, QueryId,
+    RunId, Span,
 };
 pub use reasons::{Foul, Refusal, Rejection};
 pub use rules::{MAX_CHARACTERS, MAX_CONTACTS, MAX_KEYS, Mode, Offer, RealmGame, ServerZone};

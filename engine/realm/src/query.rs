@@ -60,8 +60,8 @@ pub enum Query {
     Request {
         lease: Lease,
         request: AccountRequest,
-        /// For a report: what its sender has last heard from the other.
-        lines: Vec<ChatLine>,
+        /// For a report.
+        heard: Option<Heard>,
     },
     StoreSave {
         lease: Lease,
@@ -72,6 +72,13 @@ pub enum Query {
     StartRun(Option<Payment>),
     /// It may be asked again after a failure, so each entry must count only once.
     Record(Vec<Entry>),
+}
+
+/// What a reporter has last heard from the player whom the node takes them to mean.
+#[derive(Debug)]
+pub struct Heard {
+    pub from: AccountId,
+    pub lines: Vec<ChatLine>,
 }
 
 /// The price is taken, and held until an [`Entry`] settles it. What is still held at a node's start is given back.
@@ -106,6 +113,8 @@ pub enum Answer {
     LoggedIn(Account),
     Done(Done),
     File(FileKind, Vec<u8>),
+    /// With the character in play.
+    SaveStored(AccountId, Character),
     /// With the payer's character, if there is one.
     Started(Option<(AccountId, Character)>),
     Recorded(Vec<Paid>),
@@ -123,14 +132,19 @@ pub struct Account {
     pub is_new: bool,
     pub is_moderator: bool,
     pub character: Character,
-    /// Those who have added this player too.
-    pub friends: BTreeSet<AccountId>,
-    pub blocked: BTreeSet<AccountId>,
+    pub contacts: Contacts,
     pub mute: Option<Sanction>,
     pub party: Option<PartyId>,
     pub rewards: RewardCount,
     /// The last of those since the login's `rewards_heard`.
     pub unheard_rewards: Vec<RewardId>,
+}
+
+#[derive(Debug, Default)]
+pub struct Contacts {
+    /// Those who have added this player too.
+    pub friends: BTreeSet<AccountId>,
+    pub blocked: BTreeSet<AccountId>,
 }
 
 #[derive(Debug)]
@@ -149,7 +163,7 @@ impl From<Reply> for Done {
 #[derive(Debug)]
 pub enum Change {
     Character(Character),
-    Blocked(BTreeSet<AccountId>),
+    Contacts(Contacts),
     Sanctioned(Sanction),
     Pardoned,
 }

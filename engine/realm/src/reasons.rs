@@ -85,6 +85,7 @@ pub enum Rejection {
     ProposalIsOpen,
     RunIsOn,
     NoPortalsLeft,
+    EnteredBefore,
     OnARun,
     InThePlaza,
 }

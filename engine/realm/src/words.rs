@@ -93,6 +93,9 @@ impl Display for Rejection {
             Self::ProposalIsOpen => f.write_str("A proposal is open. Answer that first."),
             Self::RunIsOn => f.write_str("Your party is on a run. Join it with /yes, or wait for its end."),
             Self::NoPortalsLeft => f.write_str("The run has no portals left."),
+            Self::EnteredBefore => {
+                f.write_str("You have used one of this run's portals already. The rest are for wipes.")
+            }
             Self::OnARun => f.write_str("That has to wait until the run is over."),
             Self::InThePlaza => f.write_str("You are in the plaza already."),
         }
@@ -185,9 +188,9 @@ impl Display for Reply {
             Self::Characters(characters) => list(f, "Your characters", characters),
             Self::Acted(words) => words.fmt(f),
             Self::Inspected(name, description) => write!(f, "{name} plays {description}."),
-            Self::SaveStored => f.write_str("The realm has your save."),
             Self::Board(entries) => list(f, "Parties that want players", entries),
             Self::Friends(friends) => list(f, "Your friends", friends),
+            Self::BlockedPlayers(names) => list(f, "You have blocked", names),
             Self::Befriended(FriendEntry { name, is_mutual: true, .. }) => write!(f, "You and {name} are friends."),
             Self::Befriended(FriendEntry { name, .. }) => write!(f, "{name} is your friend once they add you too."),
             Self::Unfriended(name) => write!(f, "{name} is not among your friends."),

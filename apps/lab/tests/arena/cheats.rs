@@ -156,6 +156,27 @@ fn one_who_hides_their_body_hits_nothing() {
 }
 
 #[test]
+fn one_who_fights_on_after_a_wipe_is_paid_nothing_for_it() {
+    let mut realm = plaza_with([Modified::not_at_all()], &Profile { xp: Profile::xp_for(30), ..newcomer() });
+    realm.command(0, "/propose rift");
+    until_all_are_in(&mut realm, "rift");
+    realm.players[0].game.after_report = |_, report| {
+        if let Some(avatar) = &mut report.avatar {
+            avatar.flags.down = true;
+        }
+    };
+    let is_wiped = |realm: &RealmSim<Modified>| realm.players[0].events.contains(&Event::Wiped);
+    realm.run_until("the wipe", PLAY_TIME, is_wiped).unwrap();
+    let kills = |realm: &RealmSim<Modified>| {
+        realm.players[0].events.iter().filter(|event| matches!(event, Event::EnemyDied { .. })).count()
+    };
+    let kills_before = kills(&realm);
+    until_all_are_in(&mut realm, "plaza");
+    assert!(kills(&realm) > kills_before);
+    assert_eq!(realm.stored_rewards(0).len(), kills_before);
+}
+
+#[test]
 fn a_hit_that_is_sent_ten_times_is_too_fast() {
     let after_report = |_: &SimArena, report: &mut Report| {
         for zone in &mut report.zones {
@@ -174,7 +195,7 @@ fn a_profile_of_ones_own_is_neither_stored_nor_believed() {
     };
     let mut realm = play(Modified { before_step, ..Modified::not_at_all() }, "arena");
     let own = Profile { character: Character::Wren, xp: Profile::xp_for(50), shards: 9999, ..newcomer() };
-    realm.players[0].visitor.store_save(serde_json::to_vec(&own).unwrap());
+    realm.players[0].visitor.store_save(serde_json::to_vec(&own).unwrap(), |_| true);
     realm.run_for(Duration::from_secs(2));
     assert_gains_nothing(&realm, "stronger than");
     assert_gains_nothing(&realm, "takes no saves");

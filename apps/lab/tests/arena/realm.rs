@@ -151,6 +151,27 @@ fn a_run_that_a_crash_takes_gives_its_shard_back_and_keeps_its_party() {
 }
 
 #[test]
+fn a_wipe_takes_a_portal_for_one_who_has_dropped_out_too() {
+    let mut realm = pair_in("reality", "reality");
+    realm.stall(1, MINUTE);
+    realm.run_for(SECOND * 7);
+    realm.players[0].game.arena.world_mut().heroes[0].invulnerable = 0.0;
+    realm.players[0].game.arena.world_mut().heroes[0].hurt(100_000);
+    realm.run_for(SECOND * 7);
+    assert!(realm.players[0].visitor.standing().portals == Some(4));
+}
+
+#[test]
+fn nobody_can_spend_all_the_portals_by_going_in_and_out() {
+    let mut realm = pair_in("reality", "reality");
+    for _ in 0..3 {
+        say(&mut realm, &[(1, "/go plaza"), (1, "/yes")]);
+    }
+    assert_eq!(realm.players[0].visitor.standing().portals, Some(5));
+    assert!(errors(&realm, 1)[0].contains("portals already"));
+}
+
+#[test]
 fn without_the_database_no_run_starts_and_rewards_wait_untold() {
     let mut realm = plaza_of(1);
     realm.set_database_away(true);

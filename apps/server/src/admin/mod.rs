@@ -52,7 +52,7 @@ impl Desk {
             }
             Served::Realm(node, chores) => {
                 let node = node.with(|node, _| node.status()).await.ok_or_else(stopping)?;
-                let open_reports = chores.count_open_reports().await.ok_or_else(stopping)?.map_err(not_stored)?;
+                let open_reports = chores.count_open_reports().await;
                 Ok(Status::Realm(RealmStatus { node, open_reports, tick_ms }))
             }
         }

@@ -9,8 +9,7 @@ use coop_realm::{
 use sqlx::{SqliteConnection, query, query_as, query_scalar};
 
 use super::clerk::{Desk, Outcome};
-use super::contacts::{self, List};
-use super::{characters, ledger, moderation};
+use super::{characters, contacts, ledger, moderation};
 
 const LINK_CODE_MINUTES: u32 = 10;
 
@@ -48,8 +47,7 @@ pub(super) async fn log_in(
         is_new,
         is_moderator,
         character: characters::in_play(desk, id).await?,
-        friends: contacts::mutual_friends(desk, id).await?,
-        blocked: contacts::on(desk, id, List::Blocked).await?,
+        contacts: contacts::of(desk, id).await?,
         mute: moderation::in_force(desk, id, Penalty::Mute).await?,
         party: party.map(PartyId),
         rewards,

@@ -69,13 +69,13 @@ pub(super) async fn save(desk: &mut Desk<'_>, me: AccountId, slot: Slot) -> Outc
         .map_err(|error| sqlx::Error::Decode(error.into()))?)
 }
 
-pub(super) async fn store_save(desk: &mut Desk<'_>, me: AccountId, slot: Slot, new: &[u8]) -> Outcome<Done> {
+pub(super) async fn store_save(desk: &mut Desk<'_>, me: AccountId, slot: Slot, new: &[u8]) -> Outcome<()> {
     let last = save(desk, me, slot).await?;
     let profile =
         desk.game.accept_save(last.as_deref(), new).map_err(|why| Rejection::Save(ChatLine::shortened(&why)))?;
     let update = query("UPDATE characters SET profile = $1, save_base64 = $2 WHERE account = $3 AND slot = $4");
     update.bind(profile).bind(BASE64.encode(new)).bind(me.0).bind(i64::from(slot.0)).execute(&mut *desk.sql).await?;
-    with_character(desk, me, Reply::SaveStored).await
+    Ok(())
 }
 
 pub(super) async fn list(desk: &mut Desk<'_>, me: AccountId) -> Outcome<Reply> {

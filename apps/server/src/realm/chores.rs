@@ -1,7 +1,8 @@
 //! All that waits for a realm's database. One thing is done at a time, in order.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::Duration;
 
 use coop_net::ServerHandle;
 use coop_party::PartySecret;
@@ -13,9 +14,18 @@ use tokio::sync::{mpsc, oneshot};
 use super::clerk;
 use crate::store::{Database, StoreError};
 
+const COUNT_WAIT: Duration = Duration::from_millis(500);
+
+/// What the worker last found. The operator reads it even while the database is away.
+#[derive(Default)]
+struct Findings {
+    is_failing: AtomicBool,
+    open_reports: AtomicU64,
+}
+
 enum Chore {
     Answer(QueryId, Query),
-    CountOpenReports(oneshot::Sender<Result<u64, StoreError>>),
+    CountOpenReports(oneshot::Sender<()>),
     StoreCode(PartySecret, String, oneshot::Sender<Result<(), StoreError>>),
     Moderate(AccountRequest, oneshot::Sender<Result<String, String>>),
     /// The node has stopped, and has asked for all that it had.
@@ -27,19 +37,19 @@ enum Chore {
 pub(crate) struct Chores {
     /// The node limits how many of its queries may be unanswered.
     line: mpsc::UnboundedSender<Chore>,
-    is_failing: Arc<AtomicBool>,
+    findings: Arc<Findings>,
 }
 
 pub(super) struct Worker {
     line: mpsc::UnboundedReceiver<Chore>,
-    is_failing: Arc<AtomicBool>,
+    findings: Arc<Findings>,
 }
 
 impl Chores {
     pub(super) fn new() -> (Self, Worker) {
         let (sender, receiver) = mpsc::unbounded_channel();
-        let is_failing = Arc::<AtomicBool>::default();
-        (Self { line: sender, is_failing: is_failing.clone() }, Worker { line: receiver, is_failing })
+        let findings = Arc::<Findings>::default();
+        (Self { line: sender, findings: findings.clone() }, Worker { line: receiver, findings })
     }
 
     pub(super) fn ask(&self, id: QueryId, query: Query) {
@@ -52,11 +62,13 @@ impl Chores {
 
     /// Whether the node's last query failed.
     pub(crate) fn is_failing(&self) -> bool {
-        self.is_failing.load(Ordering::Relaxed)
+        self.findings.is_failing.load(Ordering::Relaxed)
     }
 
-    pub(crate) async fn count_open_reports(&self) -> Option<Result<u64, StoreError>> {
-        self.wait_for(Chore::CountOpenReports).await
+    /// If the database is slow or away, it is the last count.
+    pub(crate) async fn count_open_reports(&self) -> u64 {
+        tokio::time::timeout(COUNT_WAIT, self.wait_for(Chore::CountOpenReports)).await.ok();
+        self.findings.open_reports.load(Ordering::Relaxed)
     }
 
     pub(crate) async fn store_code(&self, secret: PartySecret, code: String) -> Option<Result<(), StoreError>> {
@@ -93,7 +105,7 @@ impl Worker {
                         answer,
                         Answer::Rejected(Rejection::DatabaseAway) | Answer::Refused(Refusal::DatabaseAway)
                     );
-                    self.is_failing.store(has_failed, Ordering::Relaxed);
+                    self.findings.is_failing.store(has_failed, Ordering::Relaxed);
                     if is_record {
                         is_all_stored = !has_failed;
                     }
@@ -101,7 +113,10 @@ impl Worker {
                 }
                 Chore::CountOpenReports(done) => {
                     let count = query_scalar::<_, i64>("SELECT COUNT(*) FROM reports WHERE closed_by_name IS NULL");
-                    done.send(database.run(async |sql| count.fetch_one(sql).await).await.map(i64::unsigned_abs)).ok();
+                    if let Ok(count) = database.run(async |sql| count.fetch_one(sql).await).await {
+                        self.findings.open_reports.store(count.unsigned_abs(), Ordering::Relaxed);
+                    }
+                    done.send(()).ok();
                 }
                 Chore::StoreCode(secret, code, done) => {
                     let update =

@@ -2,8 +2,9 @@
 
 use std::time::SystemTime;
 
-use coop_party::ChatLine;
-use coop_realm::{AccountId, AccountRequest, Answer, Done, FileKind, Lease, Query, RealmGame, Refusal, Rejection};
+use coop_realm::{
+    AccountId, AccountRequest, Answer, Done, FileKind, Heard, Lease, Query, RealmGame, Refusal, Rejection,
+};
 use sqlx::{SqliteConnection, query};
 
 use super::accounts::Caller;
@@ -103,10 +104,11 @@ async fn carry_out(desk: &mut Desk<'_>, asked: Query) -> Outcome<Answer> {
         Query::LogIn { key, name, proof, as_newcomer, rewards_heard } => {
             accounts::log_in(desk, Caller { key, name, proof, as_newcomer }, rewards_heard).await.map(Answer::LoggedIn)
         }
-        Query::Request { lease, request, lines } => serve(desk, lease, request, &lines).await,
+        Query::Request { lease, request, heard } => serve(desk, lease, request, heard).await,
         Query::StoreSave { lease, slot, save } => {
             accounts::check_lease(desk, lease).await?;
-            characters::store_save(desk, lease.account, slot, &save).await.map(Answer::Done)
+            characters::store_save(desk, lease.account, slot, &save).await?;
+            Ok(Answer::SaveStored(lease.account, characters::in_play(desk, lease.account).await?))
         }
         Query::StartRun(payment) => {
             // So even a free run does not start unless the disk takes a write.
@@ -120,7 +122,7 @@ async fn carry_out(desk: &mut Desk<'_>, asked: Query) -> Outcome<Answer> {
     }
 }
 
-async fn serve(desk: &mut Desk<'_>, lease: Lease, request: AccountRequest, heard: &[ChatLine]) -> Outcome<Answer> {
+async fn serve(desk: &mut Desk<'_>, lease: Lease, request: AccountRequest, heard: Option<Heard>) -> Outcome<Answer> {
     use AccountRequest::*;
     accounts::check_lease(desk, lease).await?;
     let me: AccountId = lease.account;
@@ -139,6 +141,7 @@ async fn serve(desk: &mut Desk<'_>, lease: Lease, request: AccountRequest, heard
         Friends => contacts::friends(desk, me).await?.into(),
         Befriend(name) => contacts::add(desk, me, List::Friends, &name).await?,
         Unfriend(name) => contacts::remove(desk, me, List::Friends, &name).await?,
+        BlockedPlayers => contacts::blocked(desk, me).await?.into(),
         Block(name) => contacts::add(desk, me, List::Blocked, &name).await?,
         Unblock(name) => contacts::remove(desk, me, List::Blocked, &name).await?,
         Report { name, reason } => moderation::report(desk, me, &name, &reason, heard).await?.into(),

@@ -1,9 +1,7 @@
 //! Friends and blocked players. A name is on one of the two lists at most.
 
-use std::collections::BTreeSet;
-
 use coop_party::Name;
-use coop_realm::{AccountId, Change, Done, FriendEntry, MAX_CONTACTS, Rejection, Reply};
+use coop_realm::{AccountId, Change, Contacts, Done, FriendEntry, MAX_CONTACTS, Rejection, Reply};
 use sqlx::{query, query_as};
 
 use super::accounts::{self, Named};
@@ -52,12 +50,17 @@ pub(super) async fn read(desk: &mut Desk<'_>, me: AccountId, list: List) -> Outc
     Ok(rows.into_iter().map(contact).collect())
 }
 
-pub(super) async fn on(desk: &mut Desk<'_>, me: AccountId, list: List) -> Outcome<BTreeSet<AccountId>> {
-    Ok(read(desk, me, list).await?.iter().map(|contact| contact.id).collect())
+pub(super) async fn of(desk: &mut Desk<'_>, me: AccountId) -> Outcome<Contacts> {
+    let added = read(desk, me, List::Friends).await?;
+    let blocked = read(desk, me, List::Blocked).await?;
+    Ok(Contacts {
+        friends: added.iter().filter(|friend| friend.is_mutual).map(|friend| friend.id).collect(),
+        blocked: blocked.iter().map(|contact| contact.id).collect(),
+    })
 }
 
-pub(super) async fn mutual_friends(desk: &mut Desk<'_>, me: AccountId) -> Outcome<BTreeSet<AccountId>> {
-    Ok(read(desk, me, List::Friends).await?.iter().filter(|friend| friend.is_mutual).map(|friend| friend.id).collect())
+pub(super) async fn blocked(desk: &mut Desk<'_>, me: AccountId) -> Outcome<Reply> {
+    Ok(Reply::BlockedPlayers(read(desk, me, List::Blocked).await?.into_iter().map(|contact| contact.name).collect()))
 }
 
 pub(super) async fn friends(desk: &mut Desk<'_>, me: AccountId) -> Outcome<Reply> {
@@ -77,16 +80,16 @@ pub(super) async fn add(desk: &mut Desk<'_>, me: AccountId, list: List, typed: &
     }
     let added = contacts.into_iter().find(|contact| contact.id == other.id).ok_or(sqlx::Error::RowNotFound)?;
     let reply = if list == List::Friends { Reply::Befriended(added.entry()) } else { Reply::Blocked(added.name) };
-    with_blocked(desk, me, reply).await
+    with_contacts(desk, me, reply).await
 }
 
 pub(super) async fn remove(desk: &mut Desk<'_>, me: AccountId, list: List, typed: &Name) -> Outcome<Done> {
     let Named { id, name } = accounts::other(desk, me, typed).await?;
     let delete = query("DELETE FROM contacts WHERE account = $1 AND other = $2 AND list = $3");
     delete.bind(me.0).bind(id.0).bind(list.column_value()).execute(&mut *desk.sql).await?;
-    with_blocked(desk, me, if list == List::Friends { Reply::Unfriended(name) } else { Reply::Unblocked(name) }).await
+    with_contacts(desk, me, if list == List::Friends { Reply::Unfriended(name) } else { Reply::Unblocked(name) }).await
 }
 
-async fn with_blocked(desk: &mut Desk<'_>, me: AccountId, reply: Reply) -> Outcome<Done> {
-    Ok(Done { reply, change: Some((me, Change::Blocked(on(desk, me, List::Blocked).await?))) })
+async fn with_contacts(desk: &mut Desk<'_>, me: AccountId, reply: Reply) -> Outcome<Done> {
+    Ok(Done { reply, change: Some((me, Change::Contacts(of(desk, me).await?))) })
 }

@@ -2,7 +2,7 @@
 
 use coop_party::{ChatLine, Name};
 use coop_realm::{
-    AccountId, AccountRequest, Change, Done, Penalty, Rejection, Reply, ReportEntry, ReportId, Sanction, Span,
+    AccountId, AccountRequest, Change, Done, Heard, Penalty, Rejection, Reply, ReportEntry, ReportId, Sanction, Span,
 };
 use sqlx::{SqliteConnection, query, query_as, query_scalar};
 
@@ -104,7 +104,7 @@ pub(super) async fn report(
     me: AccountId,
     typed: &Name,
     reason: &ChatLine,
-    heard: &[ChatLine],
+    heard: Option<Heard>,
 ) -> Outcome<Reply> {
     let Named { id, name } = accounts::other(desk, me, typed).await?;
     let select = query_scalar("SELECT about FROM reports WHERE reporter = $1 AND closed_by_name IS NULL");
@@ -117,7 +117,9 @@ pub(super) async fn report(
     }
     let count = query_scalar("UPDATE realm SET last_report = last_report + 1 RETURNING last_report");
     let number: i64 = count.fetch_one(&mut *desk.sql).await?;
-    let heard = Vec::from_iter(heard.iter().map(ChatLine::as_str)).join("\n");
+    // A typed name can look like two, and the node knows only of those who have just been here.
+    let lines = heard.filter(|heard| heard.from == id).map(|heard| heard.lines).unwrap_or_default();
+    let heard = Vec::from_iter(lines.iter().map(ChatLine::as_str)).join("\n");
     let insert =
         query("INSERT INTO reports (id, reporter, about, reason, heard, made) VALUES ($1, $2, $3, $4, $5, $6)");
     insert

@@ -102,6 +102,7 @@ mod tests {
         let name = Name::shortened("Big Ash");
         let text = ChatLine::shortened("some words");
         let lists = Lists {
+            blocked: Vec::new(),
             is_moderator: true,
             archetypes: vec![Name::shortened("Wren")],
             modes: vec![Mode { word: Name::shortened("rift"), title: ChatLine::shortened("The rift"), tiers: 20 }],

@@ -25,6 +25,28 @@ pub(super) enum Purpose {
     Post,
 }
 
+/// What a press would take for good.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Loss {
+    Character,
+    Account,
+    RecoveryPhrase,
+}
+
+impl Loss {
+    fn warning(self) -> &'static str {
+        match self {
+            Self::Character => "A deleted character cannot be brought back.",
+            Self::Account => "A deleted account cannot be brought back.",
+            Self::RecoveryPhrase => "Any phrase that you have had before stops working.",
+        }
+    }
+
+    fn button(self) -> &'static str {
+        if self == Self::RecoveryPhrase { "Make a new one" } else { "Delete for good" }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Page {
     First,
@@ -35,6 +57,7 @@ pub(super) enum Page {
     /// As they stood when it was opened, so that no button moves.
     Nearby(Vec<String>),
     Friends,
+    Blocked,
     Player(String),
     Talk,
     /// Each holds the start of the line that a choice completes.
@@ -47,8 +70,8 @@ pub(super) enum Page {
     Characters,
     Character(Slot),
     Account,
-    /// With what it is about, and its line.
-    Confirm(&'static str, String),
+    /// With its line.
+    Confirm(Loss, String),
 }
 
 #[derive(Clone)]
@@ -89,6 +112,7 @@ impl Page {
             Self::Board => "Parties that want players",
             Self::Nearby(_) => "Players here",
             Self::Friends => "Friends",
+            Self::Blocked => "Blocked players",
             Self::Player(name) | Self::Sanctions(name) => name,
             Self::Talk | Self::Phrases(_) => "Talk",
             Self::Reasons(_) => "Why?",
@@ -108,13 +132,14 @@ impl Page {
             Self::Board if lists.board.is_empty() => Some("None does just now.".into()),
             Self::Nearby(names) if names.is_empty() => Some("Nobody else is.".into()),
             Self::Friends if lists.friends.is_empty() => Some("You have none yet. Add one under Players here.".into()),
+            Self::Blocked if lists.blocked.is_empty() => Some("There are none.".into()),
             Self::Reports if lists.reports.is_empty() => Some("There are none.".into()),
             Self::Player(name) => {
                 lists.inspected.as_ref().filter(|(of, _)| of.as_str() == name).map(|(_, text)| format!("Plays {text}."))
             }
             Self::Report(id) => lists.reports.iter().find(|report| report.id == *id).map(ToString::to_string),
             Self::Character(slot) => lists.characters.iter().find(|it| it.slot == *slot).map(ToString::to_string),
-            Self::Confirm(what, _) => Some(format!("{what} cannot be brought back.")),
+            Self::Confirm(loss, _) => Some(loss.warning().into()),
             _ => None,
         };
         text.unwrap_or_default()
@@ -141,6 +166,7 @@ impl Page {
                 let remark = |is_online| if is_online { " (online)" } else { "" };
                 lists.friends.iter().map(|it| Item::of_player(it.name.as_str(), remark(it.is_online))).collect()
             }
+            Self::Blocked => lists.blocked.iter().map(|name| Item::of_player(name.as_str(), "")).collect(),
             Self::Player(name) => player(realm, name),
             Self::Talk => offered([
                 (true, Item::opens("To everyone here", Self::Phrases("/say".into()))),
@@ -174,11 +200,11 @@ impl Page {
             }
             Self::Character(Slot(slot)) => vec![
                 Item::runs("Play", format!("/character pick {slot}")).then(Self::Characters),
-                Item::opens("Delete", Self::Confirm("A deleted character", format!("/character delete {slot}"))),
+                Item::opens("Delete", Self::Confirm(Loss::Character, format!("/character delete {slot}"))),
             ],
             Self::Account => account(realm),
-            Self::Confirm(_, line) => {
-                vec![Item::opens("Keep it", Self::First), Item::runs("Delete for good", line).then(Self::First)]
+            Self::Confirm(loss, line) => {
+                vec![Item::opens("Keep it", Self::First), Item::runs(loss.button(), line).then(Self::First)]
             }
         }
     }
@@ -246,10 +272,11 @@ fn account(realm: &HudRealm) -> Vec<Item> {
     let deletion = format!("/deleteaccount {}", me.as_deref().unwrap_or_default());
     offered([
         (true, Item::runs("Get a link code for another PC", "/link")),
-        (true, Item::runs("Get a new recovery phrase", "/recovery")),
+        (true, Item::opens("Get a new recovery phrase", Page::Confirm(Loss::RecoveryPhrase, "/recovery".into()))),
         (true, Item::runs("Export the account", "/export")),
+        (true, Item::runs("Blocked players", "/blocked").then(Page::Blocked)),
         (realm.lists.is_moderator, Item::runs("Open reports", "/reports").then(Page::Reports)),
-        (me.is_some(), Item::opens("Delete the account", Page::Confirm("A deleted account", deletion))),
+        (me.is_some(), Item::opens("Delete the account", Page::Confirm(Loss::Account, deletion))),
         (true, Item::runs("Leave the realm", "/leave").then(Page::First)),
     ])
 }

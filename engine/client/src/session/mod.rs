@@ -252,9 +252,11 @@ impl Session {
     }
 
     /// For a game whose character in a realm is a save: has the realm keep this one. Elsewhere it does nothing.
-    pub fn store_realm_save(&mut self, save: &[u8]) {
+    ///
+    /// `goes_on_from` is given the save that it would replace, and says whether the two are of one game.
+    pub fn store_realm_save(&mut self, save: &[u8], goes_on_from: impl FnOnce(&[u8]) -> bool) {
         if let Mode::Visiting(visit) = &mut self.mode {
-            visit.visitor.store_save(save.into());
+            visit.visitor.store_save(save.into(), goes_on_from);
         }
     }
 

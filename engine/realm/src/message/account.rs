@@ -42,6 +42,7 @@ pub enum AccountRequest {
     Friends,
     Befriend(Name),
     Unfriend(Name),
+    BlockedPlayers,
     Block(Name),
     Unblock(Name),
     Report {
@@ -109,9 +110,9 @@ pub enum Reply {
     /// In the game's own words.
     Acted(ChatLine),
     Inspected(Name, ChatLine),
-    SaveStored,
     Board(Vec<BoardEntry>),
     Friends(Vec<FriendEntry>),
+    BlockedPlayers(Vec<Name>),
     Befriended(FriendEntry),
     Unfriended(Name),
     Blocked(Name),

@@ -15,7 +15,7 @@ pub use self::account::{
 };
 pub use self::party::{BoardEntry, PartyRequest, Wish};
 pub(crate) use self::party::{Mate, News, PartyView, RunView};
-pub(crate) use self::zone::{Destination, Entry, FightStatus, FromFight, FromZone, Leg, Presence, ToZone};
+pub(crate) use self::zone::{Arrival, Destination, FightStatus, FromFight, FromZone, Leg, Presence, ToZone};
 use crate::reasons::{Refusal, Rejection};
 use crate::rules::Mode;
 
@@ -123,6 +123,8 @@ pub(crate) enum ToVisitor {
         part: Vec<u8>,
         is_last: bool,
     },
+    /// Each save that is sent gets one.
+    SaveAnswered(Result<(), Rejection>),
     Rejected(Rejection),
 }
 

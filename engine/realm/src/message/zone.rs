@@ -31,15 +31,15 @@ impl Leg {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Destination {
-    Plaza(Entry),
+    Plaza(Arrival),
     /// The server's game owns it.
-    Fight(Entry),
+    Fight(Arrival),
     /// A party whose players' games own its zones. The player goes by this key in it.
     Outing(PlayerKey),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Entry {
+pub(crate) struct Arrival {
     pub(crate) instance: InstanceId,
     pub(crate) location: Location,
     pub(crate) me: ParticipantId,

@@ -8,10 +8,14 @@ use crate::message::{Emote, ToVisitor};
 use crate::query::AccountId;
 use crate::reasons::Rejection;
 
-pub(super) fn say(cx: &mut Context, link: LinkId, zone: Vec<LinkId>, text: ChatLine) -> Result<(), Rejection> {
+pub(super) fn say_aloud(cx: &mut Context, link: LinkId, zone: Vec<LinkId>, text: ChatLine) -> Result<(), Rejection> {
     cx.players.note_line(cx.now, link, None, &text)?;
     pass_on(cx, link, zone, |name| ToVisitor::Chat { channel: ChatChannel::Zone, name, text });
     Ok(())
+}
+
+pub(super) fn say_on_run(cx: &mut Context, link: LinkId, run: Vec<AccountId>, text: ChatLine) -> Result<(), Rejection> {
+    say_to(cx, link, run, ChatChannel::Zone, text)
 }
 
 pub(super) fn say_to_party(
@@ -48,7 +52,7 @@ fn say_to(
     channel: ChatChannel,
     text: ChatLine,
 ) -> Result<(), Rejection> {
-    let listeners = accounts.iter().filter_map(|&account| cx.players.link_of(account)).collect();
+    let listeners = cx.players.links_of(&accounts);
     cx.players.note_line(cx.now, link, Some(accounts), &text)?;
     pass_on(cx, link, listeners, |name| ToVisitor::Chat { channel, name, text });
     Ok(())

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use coop_party::seam::GameInfo;
-use coop_party::{PartySecret, Seed};
+use coop_party::{PartySecret, Reward, Seed};
 use coop_wire::{BootId, ChatLine, InstanceId, PlayerKey, Term, Time};
 use fastrand::Rng;
 
@@ -12,8 +12,10 @@ use super::links::Links;
 use super::payroll::Payroll;
 use super::players::Players;
 use crate::RealmGame;
-use crate::message::ToVisitor;
+use crate::message::{RewardCount, ToVisitor};
 use crate::query::AccountId;
+
+const REWARDS_PER_MESSAGE: usize = 256;
 
 pub struct NodeConfig {
     pub key: PlayerKey,
@@ -83,6 +85,15 @@ impl Context {
     pub(super) fn tell(&mut self, account: AccountId, message: &ToVisitor) {
         if let Some(link) = self.players.link_of(account) {
             self.links.send(link, message);
+        }
+    }
+
+    /// `count` is how many the account has had, with these.
+    pub(super) fn tell_rewards(&mut self, account: AccountId, rewards: &[Reward], count: RewardCount) {
+        let mut untold = rewards.len();
+        for part in rewards.chunks(REWARDS_PER_MESSAGE) {
+            untold -= part.len();
+            self.tell(account, &ToVisitor::Paid(part.to_vec(), RewardCount(count.0 - untold as i64)));
         }
     }
 }

@@ -41,6 +41,8 @@ pub(super) enum Stage {
 pub(super) enum Asker {
     /// It may have ended since.
     Link(LinkId),
+    /// The same, for a save.
+    Saver(LinkId),
     Party(PartyId),
     Payroll,
 }

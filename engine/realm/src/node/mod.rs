@@ -1,4 +1,4 @@
-//! The server's end of a realm. This file only routes between its parts.
+//! The server's end of a realm. This file gives each packet, and each answer of the database, to the parts that it is for.
 //!
 //! A part that wants a player somewhere else adds them to [`Context::unplaced`]. [`RealmNode::settle`] then sends them
 //! to their party's adventure if they are on it, and otherwise to a plaza.
@@ -37,6 +37,9 @@ use crate::RealmGame;
 use crate::message::{Character, News, Penalty, ToNode, ToRealm, ToVisitor, ToZone};
 use crate::query::{Account, AccountId, Answer, Change, Done, Paid, QueryId};
 use crate::reasons::{Refusal, Rejection};
+
+/// Of one file. An account with many saves is larger than all that a player may ask for at once.
+const MAX_CHARGED_BYTES: usize = 256 * 1024;
 
 /// For the operator.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -169,7 +172,10 @@ impl RealmNode {
             ToNode::Zone(..) => Ok(()),
             ToNode::SavePart { of, part, is_last } => {
                 requests::take_save_part(&mut self.cx, link, part)?;
-                if is_last { requests::store_save(&mut self.cx, link, of) } else { Ok(()) }
+                if is_last {
+                    requests::store_save(&mut self.cx, link, of);
+                }
+                Ok(())
             }
             ToNode::LogOut => return Err(Refusal::LoggedOut),
         };
@@ -194,17 +200,16 @@ impl RealmNode {
     fn route_request(&mut self, link: LinkId, request: ToRealm) -> Result<(), Rejection> {
         let cx = &mut self.cx;
         let account = cx.players.get(link).expect("only players ask").lease.account;
-        let mut zone = || match self.plazas.zone_of(link) {
-            Some(plaza) => plaza.links().collect(),
-            None => self.parties.links_on_run_with(cx, account),
-        };
         match request {
-            ToRealm::Say(text) => {
-                let zone = zone();
-                chat::say(cx, link, zone, text)
-            }
+            ToRealm::Say(text) => match self.plazas.zone_of(link) {
+                Some(plaza) => chat::say_aloud(cx, link, plaza.links().collect(), text),
+                None => chat::say_on_run(cx, link, self.parties.accounts_on_run_with(account), text),
+            },
             ToRealm::Emote(emote) => {
-                let zone = zone();
+                let zone = match self.plazas.zone_of(link) {
+                    Some(plaza) => plaza.links().collect(),
+                    None => cx.players.links_of(&self.parties.accounts_on_run_with(account)),
+                };
                 chat::emote(cx, link, zone, emote)
             }
             ToRealm::SayToParty(text) => chat::say_to_party(cx, link, self.parties.accounts_with(account), text),
@@ -264,7 +269,14 @@ impl RealmNode {
         self.cx.now = now;
         self.newcomers.note_answer(now, query, matches!(&answer, Answer::LoggedIn(account) if account.is_new));
         match (self.cx.links.take_asker(query), answer) {
-            (Some(Asker::Link(link)), answer) => self.answer_link(link, answer),
+            (Some(Asker::Saver(link)), Answer::SaveStored(account, character)) => {
+                self.follow_character(account, character);
+                self.cx.links.send(link, &ToVisitor::SaveAnswered(Ok(())));
+            }
+            (Some(Asker::Saver(link)), Answer::Rejected(why)) => {
+                self.cx.links.send(link, &ToVisitor::SaveAnswered(Err(why)));
+            }
+            (Some(Asker::Link(link) | Asker::Saver(link)), answer) => self.answer_link(link, answer),
             (Some(Asker::Party(party)), Answer::Started(payer)) => {
                 if let Some((account, character)) = payer {
                     self.follow_character(account, character);
@@ -278,7 +290,7 @@ impl RealmNode {
                 self.cx.payroll.note_answer(now, true);
                 for Paid { account, character, rewards, count } in paid {
                     self.follow_character(account, character);
-                    self.cx.tell(account, &ToVisitor::Paid(rewards, count));
+                    self.cx.tell_rewards(account, &rewards, count);
                 }
             }
             (Some(Asker::Payroll), _) => self.cx.payroll.note_answer(now, false),
@@ -293,7 +305,7 @@ impl RealmNode {
             Answer::Refused(refusal) => self.refuse(link, refusal),
             Answer::Rejected(rejection) => self.cx.links.send(link, &ToVisitor::Rejected(rejection)),
             Answer::File(kind, file) if let Some(Link { key, .. }) = self.cx.links.get(link) => {
-                self.allowances.charge_reply(self.cx.now, key, file.len());
+                self.allowances.charge_reply(self.cx.now, key, file.len().min(MAX_CHARGED_BYTES));
                 requests::send_file(&mut self.cx, link, kind, &file);
             }
             Answer::Done(Done { reply, change }) => {
@@ -302,7 +314,7 @@ impl RealmNode {
                 }
                 requests::reply(&mut self.cx, link, reply);
             }
-            Answer::File(..) | Answer::Started(_) | Answer::Recorded(_) => {}
+            Answer::File(..) | Answer::SaveStored(..) | Answer::Started(_) | Answer::Recorded(_) => {}
         }
     }
 
@@ -330,7 +342,7 @@ impl RealmNode {
         };
         match change {
             Change::Character(character) => self.follow_character(account, character),
-            Change::Blocked(blocked) => player.blocked = blocked,
+            Change::Contacts(contacts) => self.cx.players.set_contacts(account, contacts),
             Change::Sanctioned(sanction) if sanction.penalty == Penalty::Mute => {
                 player.mute = Some((sanction.clone(), now));
                 self.cx.links.send(link, &ToVisitor::Muted(sanction));

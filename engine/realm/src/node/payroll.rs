@@ -8,23 +8,30 @@ use coop_wire::Time;
 use super::links::{Asker, Links};
 use crate::query::{Entry, Query};
 
-/// In one transaction. So many rewards fit one message too.
+/// A transaction takes no more steps once it has this many entries.
 const BATCH: usize = 256;
 /// No run goes on beyond this.
 const MAX_WAITING: usize = 100_000;
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
 
+/// What is decided in one step is stored together or not at all. A won run's price goes with its last rewards so.
 #[derive(Default)]
 pub(super) struct Payroll {
     waiting: VecDeque<Entry>,
-    /// How many of the first are with the database.
-    asked: usize,
+    /// How many of `waiting` each finished step has, the oldest first.
+    steps: VecDeque<usize>,
+    /// How many of the last are in no step yet.
+    fresh: usize,
+    /// How many of the first are with the database, or have failed there.
+    batch: usize,
+    is_asked: bool,
     next_try: Time,
 }
 
 impl Payroll {
     pub(super) fn push(&mut self, entry: Entry) {
         self.waiting.push_back(entry);
+        self.fresh += 1;
     }
 
     pub(super) fn len(&self) -> usize {
@@ -35,27 +42,70 @@ impl Payroll {
         self.waiting.len() >= MAX_WAITING
     }
 
+    /// Call it after each step: a packet, an answer or a tick.
     pub(super) fn ask_if_due(&mut self, now: Time, links: &mut Links) {
-        if self.asked == 0 && !self.waiting.is_empty() && now >= self.next_try {
-            self.asked = self.waiting.len().min(BATCH);
-            links.ask(Asker::Payroll, Query::Record(self.waiting.range(..self.asked).copied().collect()));
+        if let Some(entries) = self.next_batch(now) {
+            links.ask(Asker::Payroll, Query::Record(entries));
         }
     }
 
     /// The node stops, and will hear no answer.
     pub(super) fn ask_for_all(&mut self, links: &mut Links) {
-        self.asked = 0;
-        if !self.waiting.is_empty() {
-            links.ask(Asker::Payroll, Query::Record(self.waiting.drain(..).collect()));
+        let waiting = std::mem::take(self).waiting;
+        if !waiting.is_empty() {
+            links.ask(Asker::Payroll, Query::Record(waiting.into()));
         }
     }
 
     pub(super) fn note_answer(&mut self, now: Time, is_stored: bool) {
-        let asked = std::mem::take(&mut self.asked);
+        self.is_asked = false;
         if is_stored {
-            self.waiting.drain(..asked);
+            self.waiting.drain(..std::mem::take(&mut self.batch));
         } else {
             self.next_try = now + RETRY_PAUSE;
         }
+    }
+
+    fn next_batch(&mut self, now: Time) -> Option<Vec<Entry>> {
+        if self.fresh > 0 {
+            self.steps.push_back(std::mem::take(&mut self.fresh));
+        }
+        if self.is_asked || self.waiting.is_empty() || now < self.next_try {
+            return None;
+        }
+        while self.batch < BATCH
+            && let Some(count) = self.steps.pop_front()
+        {
+            self.batch += count;
+        }
+        self.is_asked = true;
+        Some(self.waiting.range(..self.batch).copied().collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::query::RunId;
+
+    #[test]
+    fn no_transaction_ends_in_the_middle_of_a_step() {
+        let mut payroll = Payroll::default();
+        let now = Time::default();
+        let mut batches = Vec::new();
+        for step in 0..6 {
+            for _ in 0..100 {
+                payroll.push(Entry::FeeSpent(RunId(step)));
+            }
+            batches.extend(payroll.next_batch(now));
+        }
+        payroll.note_answer(now, false);
+        while let Some(batch) = payroll.next_batch(now + RETRY_PAUSE) {
+            batches.push(batch);
+            payroll.note_answer(now, true);
+        }
+        // The first fails, and is asked for again with two more steps.
+        assert_eq!(Vec::from_iter(batches.iter().map(Vec::len)), [100, 300, 300]);
+        assert_eq!(batches[2][0], Entry::FeeSpent(RunId(3)));
     }
 }

@@ -8,7 +8,7 @@ use coop_party::{LinkId, likenesses};
 use coop_wire::{ChatLine, Name, Time};
 
 use crate::message::{Character, Sanction};
-use crate::query::{Account, AccountId, Lease, PartyId, Span};
+use crate::query::{Account, AccountId, Contacts, Lease, PartyId, Span};
 use crate::reasons::Rejection;
 
 /// A line every two seconds, and five at once.
@@ -56,7 +56,6 @@ pub(super) struct Player {
     pub(super) character: Character,
     pub(super) loadout: Loadout,
     pub(super) party: PartyId,
-    /// As they were at the login.
     pub(super) friends: BTreeSet<AccountId>,
     pub(super) blocked: BTreeSet<AccountId>,
     /// The parts of a save that have arrived.
@@ -74,7 +73,7 @@ pub(super) struct Players {
 
 impl Players {
     pub(super) fn add(&mut self, now: Time, link: LinkId, account: Account, loadout: Loadout) {
-        let Account { lease, name, character, friends, blocked, mute, .. } = account;
+        let Account { lease, name, character, contacts: Contacts { friends, blocked }, mute, .. } = account;
         let own = likenesses(name.as_str());
         // Only a deleted account can have had a name like it.
         let is_alike = |conduct: &Conduct| conduct.likenesses.iter().zip(&own).any(|(theirs, own)| theirs == own);
@@ -126,6 +125,26 @@ impl Players {
 
     pub(super) fn links(&self) -> impl Iterator<Item = LinkId> {
         self.by_link.keys().copied()
+    }
+
+    /// Of those who are online.
+    pub(super) fn links_of(&self, accounts: &[AccountId]) -> Vec<LinkId> {
+        accounts.iter().filter_map(|&account| self.link_of(account)).collect()
+    }
+
+    /// A friendship begins or ends for both.
+    pub(super) fn set_contacts(&mut self, account: AccountId, Contacts { friends, blocked }: Contacts) {
+        for other in self.by_link.values_mut() {
+            if friends.contains(&other.lease.account) {
+                other.friends.insert(account);
+            } else {
+                other.friends.remove(&account);
+            }
+        }
+        if let Some(player) = self.of_mut(account) {
+            player.friends = friends;
+            player.blocked = blocked;
+        }
     }
 
     pub(super) fn online_named(&self, name: &Name) -> Result<AccountId, Rejection> {

@@ -28,6 +28,15 @@ enum Tie {
     Party,
 }
 
+/// How well a copy suits a player. Each field counts for more than those after it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Fit {
+    has_their_party: bool,
+    is_here: bool,
+    tie: Tie,
+    players: usize,
+}
+
 #[derive(Default)]
 pub(super) struct Plazas(Vec<Plaza>);
 
@@ -47,10 +56,11 @@ impl Plazas {
             let tie = tie_to(cx, link, zone);
             let is_here = zone.id_of(link).is_some();
             let has_room = zone.len() < if tie == Tie::None { SIZE } else { SIZE_WITH_FRIENDS };
-            (is_here || has_room).then_some(((tie == Tie::Party, is_here, tie, zone.len()), index))
+            let fit = Fit { has_their_party: tie == Tie::Party, is_here, tie, players: zone.len() };
+            (is_here || has_room).then_some((fit, index))
         });
         let index = match choices.max() {
-            Some(((_, true, ..), _)) => return,
+            Some((fit, _)) if fit.is_here => return,
             Some((_, index)) => index,
             None => {
                 let location = cx.game.plaza();

@@ -6,7 +6,7 @@ use coop_wire::WireError;
 use super::context::Context;
 use super::links::Asker;
 use crate::message::{AccountRequest, FileKind, Reply, Slot, ToVisitor, parts_of};
-use crate::query::{Lease, Query};
+use crate::query::{Heard, Lease, Query};
 use crate::reasons::Rejection;
 use crate::rules::MAX_SAVE_BYTES;
 
@@ -19,8 +19,8 @@ pub(super) fn ask(cx: &mut Context, link: LinkId, request: AccountRequest) -> Re
         AccountRequest::Report { name, .. } => cx.players.account_named(name),
         _ => None,
     };
-    let lines = reported.map(|reported| cx.players.lines_of(reported, lease.account)).unwrap_or_default();
-    cx.links.ask(Asker::Link(link), Query::Request { lease, request, lines });
+    let heard = reported.map(|from| Heard { from, lines: cx.players.lines_of(from, lease.account) });
+    cx.links.ask(Asker::Link(link), Query::Request { lease, request, heard });
     Ok(())
 }
 
@@ -34,11 +34,14 @@ pub(super) fn take_save_part(cx: &mut Context, link: LinkId, part: Vec<u8>) -> R
 }
 
 /// Its last part has arrived.
-pub(super) fn store_save(cx: &mut Context, link: LinkId, slot: Slot) -> Result<(), Rejection> {
+pub(super) fn store_save(cx: &mut Context, link: LinkId, slot: Slot) {
     let save = std::mem::take(&mut cx.players.get_mut(link).expect("only players save").upload);
-    let lease = charge(cx, link)?;
-    cx.links.ask(Asker::Link(link), Query::StoreSave { lease, slot, save });
-    Ok(())
+    match charge(cx, link) {
+        Ok(lease) => {
+            cx.links.ask(Asker::Saver(link), Query::StoreSave { lease, slot, save });
+        }
+        Err(rejection) => cx.links.send(link, &ToVisitor::SaveAnswered(Err(rejection))),
+    }
 }
 
 pub(super) fn reply(cx: &mut Context, link: LinkId, mut reply: Reply) {

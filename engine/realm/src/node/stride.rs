@@ -14,6 +14,8 @@ const SAVED_TIME: Duration = Duration::from_millis(400);
 const LONGEST_STALL: Duration = Duration::from_secs(6);
 /// One who has not been believed for this long is put back.
 const PATIENCE: Duration = Duration::from_secs(1);
+/// Less than a tick.
+const DOUBT_PAUSE: Duration = Duration::from_millis(20);
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Step {
@@ -34,6 +36,8 @@ pub(super) struct Stride {
     /// The steps that a stall has held up come together, and until then share the time that it took.
     catching_up_until: Time,
     doubted_since: Option<Time>,
+    /// A way can be costly to work out, so after a step that is too long none is looked at until then.
+    ignoring_until: Time,
 }
 
 impl Stride {
@@ -46,11 +50,22 @@ impl Stride {
             credit: pace * SAVED_TIME.as_secs_f32(),
             catching_up_until: Time::default(),
             doubted_since: None,
+            ignoring_until: Time::default(),
+        }
+    }
+
+    /// The player has been heard from, with no body. That is no stall, and gives them no time to walk in.
+    pub(super) fn note_absence(&mut self, now: Time) {
+        if let Some(moved) = &mut self.moved {
+            *moved = now;
         }
     }
 
     /// `way` is how far it is to walk between two points.
     pub(super) fn step(&mut self, now: Time, to: Vec3, way: impl FnOnce(Vec3, Vec3) -> f32) -> Step {
+        if now < self.ignoring_until {
+            return Step::Ignored;
+        }
         let from = *self.position.get_or_insert(to);
         let moved = *self.moved.get_or_insert(now);
         let credit = self.credit + self.pace * (now - moved).min(LONGEST_STALL).as_secs_f32() - way(from, to);
@@ -65,6 +80,7 @@ impl Stride {
             self.doubted_since = None;
             return Step::Believed;
         }
+        self.ignoring_until = now + DOUBT_PAUSE;
         if now - *self.doubted_since.get_or_insert(now) < PATIENCE {
             return Step::Ignored;
         }
@@ -105,6 +121,15 @@ mod tests {
     fn one_who_is_twice_too_fast_gets_nowhere() {
         let (reached, is_recalled) = walk(|tick| 66.0 * tick as f32, |tick| tick * 33);
         assert!(reached < 1000.0 && is_recalled, "{reached}");
+    }
+
+    #[test]
+    fn time_without_a_body_is_no_time_to_walk_in() {
+        let mut stride = Stride::new(1000.0, Some(Vec3::ZERO));
+        let at = |seconds| Time(Duration::from_secs(seconds));
+        stride.step(at(0), Vec3::ZERO, straight);
+        stride.note_absence(at(5));
+        assert_eq!(stride.step(at(6), Vec3::X * 5000.0, straight), Step::Ignored);
     }
 
     #[test]

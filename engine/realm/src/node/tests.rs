@@ -11,8 +11,8 @@ use glam::Vec3;
 
 use super::*;
 use crate::{
-    Lease, Mode, Offer, Query, Reply, RewardCount, Sanction, Slot, Span, Visitor, VisitorConfig, VisitorStatus,
-    parse_command,
+    Contacts, Heard, Lease, Mode, Offer, Query, Reply, RewardCount, Sanction, Slot, Span, Visitor, VisitorConfig,
+    VisitorStatus, parse_command,
 };
 
 const FRAME: Duration = Duration::from_micros(33_334);
@@ -109,7 +109,7 @@ struct Stage {
     database_is_away: bool,
     /// For the next login.
     friends: BTreeSet<AccountId>,
-    requests: Vec<(QueryId, Vec<ChatLine>)>,
+    requests: Vec<(QueryId, Option<Heard>)>,
 }
 
 impl Stage {
@@ -205,8 +205,7 @@ impl Stage {
                             slot: Slot(1),
                             has_save: false,
                         },
-                        friends: std::mem::take(&mut self.friends),
-                        blocked: BTreeSet::new(),
+                        contacts: Contacts { friends: std::mem::take(&mut self.friends), blocked: BTreeSet::new() },
                         mute: None,
                         is_moderator: false,
                         party: None,
@@ -215,7 +214,7 @@ impl Stage {
                     };
                     self.node.handle_answer(self.now, id, Answer::LoggedIn(account));
                 }
-                NodeOutput::Note(NodeNote::Ask(id, Query::Request { lines, .. })) => self.requests.push((id, lines)),
+                NodeOutput::Note(NodeNote::Ask(id, Query::Request { heard, .. })) => self.requests.push((id, heard)),
                 _ => {}
             }
         }
@@ -249,6 +248,10 @@ impl Stage {
         };
         Some(refusal.clone())
     }
+}
+
+fn blocking(account: i64) -> Change {
+    Change::Contacts(Contacts { blocked: [AccountId(account)].into(), ..Contacts::default() })
 }
 
 #[test]
@@ -311,7 +314,7 @@ fn nobody_is_sent_the_key_of_another() {
 #[test]
 fn a_blocked_player_is_not_heard_and_cannot_tell() {
     let mut stage = Stage::with(&["Ash", "Birch", "Cedar"]);
-    stage.change(1, 2, Change::Blocked([AccountId(1)].into()));
+    stage.change(1, 2, blocking(1));
     stage.command(0, "say", "one");
     stage.command(0, "tell", "Birch two");
     assert_eq!(stage.heard(0), ["Ash: one", "Ash whispers: two"]);
@@ -320,9 +323,43 @@ fn a_blocked_player_is_not_heard_and_cannot_tell() {
 }
 
 #[test]
+fn an_invitation_that_a_block_stops_looks_like_any_other_to_its_sender() {
+    let mut stage = Stage::with(&["Ash", "Birch", "Cedar"]);
+    stage.change(1, 2, blocking(1));
+    for name in ["Birch", "Cedar"] {
+        stage.command(0, "invite", name);
+        stage.command(0, "invite", name);
+        let waits = Event::error(Rejection::HasAnInvitation(Name::shortened(name)));
+        assert_eq!(stage.guests[0].events.last(), Some(&waits));
+    }
+    assert_eq!([1, 2].map(|guest| stage.guests[guest].visitor.is_invited()), [false, true]);
+}
+
+#[test]
+fn a_new_friendship_counts_for_both_at_once() {
+    let mut stage = Stage::with(&["Ash", "Birch"]);
+    let friends_of_ash = |stage: &Stage| stage.node.cx.players.of(AccountId(1)).unwrap().friends.len();
+    stage.change(1, 2, Change::Contacts(Contacts { friends: [AccountId(1)].into(), ..Contacts::default() }));
+    assert_eq!(friends_of_ash(&stage), 1);
+    stage.change(1, 2, blocking(1));
+    assert_eq!(friends_of_ash(&stage), 0);
+}
+
+#[test]
+fn the_export_of_a_large_account_arrives_and_is_no_flood() {
+    let mut stage = Stage::with(&["Ash"]);
+    stage.command(0, "export", "");
+    let file = Answer::File(crate::FileKind::Export, vec![b' '; 800_000]);
+    stage.node.handle_answer(stage.now, stage.requests.pop().unwrap().0, file);
+    stage.play(30);
+    assert_eq!(stage.refusal(0), None);
+    assert_eq!(stage.guests[0].visitor.take_file(crate::FileKind::Export).unwrap().len(), 800_000);
+}
+
+#[test]
 fn a_block_keeps_a_player_out_of_a_party_in_which_a_seat_is_held() {
     let mut stage = Stage::with(&["Ash", "Birch", "Cedar"]);
-    stage.change(1, 2, Change::Blocked([AccountId(3)].into()));
+    stage.change(1, 2, blocking(3));
     stage.command(0, "invite", "Birch");
     stage.command(1, "accept", "");
     stage.command(0, "post", "all welcome");
@@ -353,7 +390,9 @@ fn a_report_has_what_its_maker_heard_even_after_the_speaker_has_gone() {
     stage.command(0, "tell", "Birch rude");
     stage.node.disconnect(stage.now, LinkId(0));
     stage.command(1, "report", "Ash rudeness");
-    assert_eq!(stage.requests[0].1, ["aloud", "rude"].map(ChatLine::shortened));
+    let heard = stage.requests[0].1.as_ref().unwrap();
+    assert_eq!(heard.from, AccountId(1));
+    assert_eq!(heard.lines, ["aloud", "rude"].map(ChatLine::shortened));
 }
 
 #[test]

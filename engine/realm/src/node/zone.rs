@@ -12,7 +12,7 @@ use glam::Vec3;
 
 use super::context::Context;
 use super::stride::{Step, Stride};
-use crate::message::{Destination, Entry, FromZone, Presence, ToVisitor};
+use crate::message::{Arrival, Destination, FromZone, Presence, ToVisitor};
 use crate::query::PartyId;
 
 /// In a larger crowd they take turns, each with fewer and fuller snapshots. A snapshot's cost is in listing everyone.
@@ -80,10 +80,10 @@ impl Zone {
         link: LinkId,
         me: ParticipantId,
         start: Option<Vec3>,
-        kind: fn(Entry) -> Destination,
+        kind: fn(Arrival) -> Destination,
     ) {
         let others = self.occupants.values().map(|occupant| occupant.presence.clone()).collect();
-        cx.links.send_to(link, kind(Entry { instance: self.instance, location: self.location, me, others }));
+        cx.links.send_to(link, kind(Arrival { instance: self.instance, location: self.location, me, others }));
         let player = cx.players.get(link).expect("only players enter");
         let presence = Presence { participant: me, name: player.name.clone(), loadout: player.loadout };
         cx.links.send_to_all(self.links(), &ToVisitor::Zone(FromZone::Present(presence.clone())));
@@ -129,7 +129,12 @@ impl Zone {
             return Err(WireError::Malformed);
         }
         let position = snapshot.avatar(me).map(|avatar| PoseRow::of(&avatar.row).position());
-        match position.map_or(Step::Believed, |position| occupant.stride.step(cx.now, position, way)) {
+        let Some(position) = position else {
+            occupant.stride.note_absence(cx.now);
+            self.avatars.handle_snapshot(me, &snapshot);
+            return Ok(());
+        };
+        match occupant.stride.step(cx.now, position, way) {
             Step::Believed => self.avatars.handle_snapshot(me, &snapshot),
             Step::Ignored => {}
             Step::RecallTo(spot) => cx.links.send(link, &ToVisitor::Zone(FromZone::Recall(spot.into()))),

@@ -1,4 +1,4 @@
-//! A visitor's copy of their account: the character, its rewards and its save, and the lists that were last asked for.
+//! A visitor's copy of their account: the character and its rewards, and the lists that were last asked for.
 
 use std::sync::Arc;
 
@@ -7,11 +7,7 @@ use coop_party::{Event, Reward};
 use coop_wire::{ChatLine, Name, WireError};
 
 use super::context::Context;
-use crate::message::{
-    AccountRequest, BoardEntry, Character, CharacterEntry, FileKind, FriendEntry, Reply, ReportEntry, RewardCount,
-    Slot, ToNode, ToRealm, Welcome, parts_of,
-};
-use crate::reasons::Rejection;
+use crate::message::{BoardEntry, Character, CharacterEntry, FriendEntry, Reply, ReportEntry, RewardCount, Welcome};
 use crate::rules::Mode;
 
 const MAX_FILE_BYTES: usize = 2 << 20;
@@ -24,6 +20,7 @@ pub struct Lists {
     pub modes: Vec<Mode>,
     pub characters: Vec<CharacterEntry>,
     pub friends: Vec<FriendEntry>,
+    pub blocked: Vec<Name>,
     pub board: Vec<BoardEntry>,
     pub reports: Vec<ReportEntry>,
     pub inspected: Option<(Name, ChatLine)>,
@@ -31,20 +28,13 @@ pub struct Lists {
 
 #[derive(Default)]
 pub(super) struct AccountCopy {
-    slot: Option<Slot>,
     character: Option<RealmCharacter>,
     rewards_heard: Option<RewardCount>,
     /// For the game to show.
     rewards: Vec<Reward>,
     lists: Arc<Lists>,
-    /// The save of the character in play is yet to be asked for.
-    wants_save: bool,
-    /// Until the realm has it or has refused it, and whether it is on its way.
-    unstored_save: Option<(Slot, Vec<u8>, bool)>,
+    /// The parts of a file that have come.
     arriving: Vec<u8>,
-    /// Each until it is taken.
-    export: Option<Vec<u8>>,
-    fetched_save: Option<Vec<u8>>,
 }
 
 impl AccountCopy {
@@ -56,22 +46,11 @@ impl AccountCopy {
         self.rewards_heard
     }
 
-    pub(super) fn take_file(&mut self, kind: FileKind) -> Option<Vec<u8>> {
-        match kind {
-            FileKind::Export => self.export.take(),
-            FileKind::Save => self.fetched_save.take(),
-        }
-    }
-
-    pub(super) fn store_save(&mut self, save: Vec<u8>) {
-        self.unstored_save = self.slot.map(|slot| (slot, save, false));
-    }
-
     pub(super) fn handle_welcome(&mut self, cx: &mut Context, welcome: Welcome) {
         let Welcome { name, is_moderator, character, rewards, unheard_rewards, archetypes, modes, greeting, .. } =
             welcome;
         cx.emit(Event::logged_in(name.as_str(), character.description.as_str()));
-        if let Some(text) = greeting.filter(|_| self.slot.is_none()) {
+        if let Some(text) = greeting.filter(|_| self.character.is_none()) {
             cx.emit(Event::notice(format!("From the server: {text}")));
         }
         cx.events.extend(unheard_rewards.into_iter().map(Event::reward));
@@ -81,16 +60,10 @@ impl AccountCopy {
         self.lists = Lists { is_moderator, archetypes, modes, ..Lists::default() }.into();
         self.rewards_heard = Some(rewards);
         self.arriving.clear();
-        if let Some((.., is_sent)) = &mut self.unstored_save {
-            *is_sent = false;
-        }
         self.handle_character(character);
     }
 
     pub(super) fn handle_character(&mut self, character: Character) {
-        if self.slot.replace(character.slot) != Some(character.slot) {
-            self.wants_save = character.has_save;
-        }
         self.character = Some(RealmCharacter::new(character.profile));
     }
 
@@ -100,17 +73,13 @@ impl AccountCopy {
         self.rewards_heard = Some(count);
     }
 
-    pub(super) fn handle_part(&mut self, kind: FileKind, part: Vec<u8>, is_last: bool) -> Result<(), WireError> {
+    /// Returns the file, once it is whole.
+    pub(super) fn handle_part(&mut self, part: Vec<u8>, is_last: bool) -> Result<Option<Vec<u8>>, WireError> {
         if self.arriving.len() + part.len() > MAX_FILE_BYTES {
             return Err(WireError::Oversized);
         }
         self.arriving.extend(part);
-        let file = is_last.then(|| std::mem::take(&mut self.arriving));
-        match kind {
-            FileKind::Export => self.export = file,
-            FileKind::Save => self.fetched_save = file,
-        }
-        Ok(())
+        Ok(is_last.then(|| std::mem::take(&mut self.arriving)))
     }
 
     pub(super) fn handle_reply(&mut self, cx: &mut Context, reply: Reply) {
@@ -124,31 +93,9 @@ impl AccountCopy {
             Reply::OpenReports(reports) => lists.reports = reports,
             Reply::ReportClosed(id) => lists.reports.retain(|report| report.id != id),
             Reply::Inspected(name, description) => lists.inspected = Some((name, description)),
-            Reply::SaveStored => drop(self.unstored_save.take_if(|(.., is_sent)| *is_sent)),
+            Reply::BlockedPlayers(names) => lists.blocked = names,
+            Reply::Unblocked(name) => lists.blocked.retain(|blocked| *blocked != name),
             _ => {}
-        }
-    }
-
-    pub(super) fn handle_rejection(&mut self, cx: &mut Context, rejection: Rejection) {
-        if matches!(rejection, Rejection::Save(_)) {
-            self.unstored_save.take_if(|(.., is_sent)| *is_sent);
-        }
-        cx.emit(Event::error(rejection));
-    }
-
-    /// Call it in each frame.
-    pub(super) fn send(&mut self, cx: &mut Context) {
-        if !cx.is_linked {
-            return;
-        }
-        if std::mem::take(&mut self.wants_save) {
-            cx.send(&ToNode::Request(ToRealm::Account(AccountRequest::FetchSave)));
-        }
-        if let Some((of, save, is_sent @ false)) = &mut self.unstored_save {
-            *is_sent = true;
-            for (part, is_last) in parts_of(save) {
-                cx.send(&ToNode::SavePart { of: *of, part, is_last });
-            }
         }
     }
 

@@ -13,7 +13,7 @@ const MAX_MINUTES: u32 = 10 * 365 * 24 * 60;
 pub(super) const HELP: &str = "In a realm: /who, /tell NAME TEXT, /p TEXT, /emote wave|cheer|bow|laugh|dance, \
      /invite NAME, /accept, /decline, /part, /remove NAME, /post TEXT|off, /board, /apply NAME, /queue MODE [TIER]|off, \
      /propose MODE [TIER], /yes, /no, /go plaza, /inspect NAME, /friends, /friend NAME, /unfriend NAME, /block NAME, \
-     /unblock NAME, /report NAME REASON, /characters, /character new KIND|pick N|delete N, /link, /recovery, /export, \
+     /unblock NAME, /blocked, /report NAME REASON, /characters, /character new KIND|pick N|delete N, /link, /recovery, /export, \
      /deleteaccount NAME, /state, /leave. For moderators: /mute NAME TIME REASON, /kick NAME REASON, \
      /ban NAME TIME REASON, /pardon NAME, /reports, /close N";
 
@@ -84,6 +84,7 @@ fn account_command(word: &str, rest: &str) -> Option<Parsed<AccountRequest>> {
         "friends" => ("/friends", bare(Friends)),
         "friend" => ("/friend NAME", named(Befriend)),
         "unfriend" => ("/unfriend NAME", named(Unfriend)),
+        "blocked" => ("/blocked", bare(BlockedPlayers)),
         "block" => ("/block NAME", named(Block)),
         "unblock" => ("/unblock NAME", named(Unblock)),
         "report" => {

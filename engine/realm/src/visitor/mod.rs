@@ -7,6 +7,7 @@ mod context;
 mod fight;
 mod outing;
 mod party;
+mod saves;
 mod standing;
 mod zone;
 
@@ -24,6 +25,7 @@ pub use self::context::VisitorConfig;
 use self::outing::Outing;
 pub use self::party::OpenProposal;
 use self::party::PartyCopy;
+use self::saves::Saves;
 pub use self::standing::{Companion, Neighbour, Standing};
 use self::zone::{Journey, ZoneStay};
 use crate::message::{Destination, Emote, FileKind, FromZone, Login, Mate, PartyRequest, ToNode, ToRealm, ToVisitor};
@@ -56,6 +58,9 @@ pub struct Visitor {
     cx: Context,
     status: VisitorStatus,
     account: AccountCopy,
+    saves: Saves,
+    /// The account as JSON, until it is taken.
+    export: Option<Vec<u8>>,
     party: PartyCopy,
     place: Place,
     outings: u32,
@@ -81,6 +86,8 @@ impl Visitor {
             cx: Context::new(now, config),
             status: VisitorStatus::LoggingIn,
             account: AccountCopy::default(),
+            saves: Saves::default(),
+            export: None,
             party: PartyCopy::default(),
             place: Place::Nowhere,
             outings: 0,
@@ -157,13 +164,23 @@ impl Visitor {
             ToVisitor::Refused(refusal) => self.set_status(VisitorStatus::Refused(refusal)),
             ToVisitor::LoggedIn(mut welcome) => {
                 self.seed = std::mem::take(&mut welcome.seed);
+                self.saves.handle_new_login();
+                self.saves.handle_character(cx.now, &welcome.character);
                 self.account.handle_welcome(cx, *welcome);
             }
-            ToVisitor::Character(character) => self.account.handle_character(character),
+            ToVisitor::Character(character) => {
+                self.saves.handle_character(cx.now, &character);
+                self.account.handle_character(character);
+            }
             ToVisitor::Paid(rewards, count) => self.account.handle_rewards(cx, rewards, count),
             ToVisitor::Reply(reply) => self.account.handle_reply(cx, reply),
-            ToVisitor::File { kind, part, is_last } => self.account.handle_part(kind, part, is_last)?,
-            ToVisitor::Rejected(rejection) => self.account.handle_rejection(cx, rejection),
+            ToVisitor::File { kind, part, is_last } => match (kind, self.account.handle_part(part, is_last)?) {
+                (FileKind::Save, Some(save)) => self.saves.handle_fetched(save),
+                (FileKind::Export, Some(json)) => self.export = Some(json),
+                (_, None) => {}
+            },
+            ToVisitor::SaveAnswered(answer) => self.saves.handle_answer(cx, answer),
+            ToVisitor::Rejected(rejection) => cx.emit(Event::error(rejection)),
 
             ToVisitor::Go(leg, destination) => {
                 cx.leg = leg;
@@ -237,14 +254,19 @@ impl Visitor {
         }
     }
 
-    /// For the character in play. It is sent again on each new link, until the realm has answered.
-    pub fn store_save(&mut self, save: Vec<u8>) {
-        self.account.store_save(save);
+    /// For the character in play. It is sent until the realm has stored or refused it.
+    ///
+    /// `goes_on_from` is given the save that it would replace, and says whether the two are of one game.
+    pub fn store_save(&mut self, save: Vec<u8>, goes_on_from: impl FnOnce(&[u8]) -> bool) {
+        self.saves.store(&mut self.cx, save, goes_on_from);
     }
 
     /// One that has arrived whole. A character's save comes by itself, when they are put in play.
     pub fn take_file(&mut self, kind: FileKind) -> Option<Vec<u8>> {
-        self.account.take_file(kind)
+        match kind {
+            FileKind::Export => self.export.take(),
+            FileKind::Save => self.saves.take_fetched(),
+        }
     }
 
     /// The player's seat is not held.
@@ -266,7 +288,9 @@ impl Visitor {
         let dt = (now - std::mem::replace(&mut self.last_frame, now)).min(LONGEST_FRAME);
         cx.now = cx.now.max(now);
         self.emotes.retain(|&(came, ..)| now - came < EMOTE_TIME);
-        self.account.send(cx);
+        if cx.is_linked {
+            self.saves.send(cx);
+        }
         self.party.tell_proposal(cx, game);
         let zone = match &mut self.place {
             Place::Nowhere => return,

@@ -14,7 +14,7 @@ use glam::Vec3;
 use super::cast::{Candidate, Cast};
 use super::context::Context;
 use super::fight::FightView;
-use crate::message::{Entry, FromZone, PartyView, Presence, ToZone};
+use crate::message::{Arrival, FromZone, PartyView, Presence, ToZone};
 
 /// How far the game is on its way.
 #[derive(Clone, Copy, PartialEq)]
@@ -80,8 +80,8 @@ impl ZoneStay {
 
 /// What arrives.
 impl ZoneStay {
-    pub(super) fn plaza(cx: &Context, entry: Entry, journey: Journey) -> Self {
-        let Entry { instance, location, me, others } = entry;
+    pub(super) fn plaza(cx: &Context, entry: Arrival, journey: Journey) -> Self {
+        let Arrival { instance, location, me, others } = entry;
         Self {
             instance,
             location,
@@ -101,7 +101,7 @@ impl ZoneStay {
     }
 
     /// A game may rely on it that no seat in a fight is beyond a party's.
-    pub(super) fn fight_of(cx: &Context, entry: Entry) -> Result<Self, WireError> {
+    pub(super) fn fight_of(cx: &Context, entry: Arrival) -> Result<Self, WireError> {
         let stay = Self::plaza(cx, entry, Journey::Unordered);
         if stay.others.keys().chain([&stay.me]).any(|seat| seat.index() >= cx.config.game.seat_count()) {
             return Err(WireError::Malformed);

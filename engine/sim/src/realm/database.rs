@@ -1,13 +1,13 @@
 //! A realm's database in memory. It has accounts of one character each, their rewards, fees and parties, and no more.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use coop_party::seam::Price;
 use coop_party::{PlayerKey, Reward, RewardId};
 use coop_realm::{
-    Account, AccountId, Answer, Character, ChatLine, Entry, Lease, Name, Paid, PartyId, Payment, Query, RealmGame,
-    Refusal, Rejection, RewardCount, RunId, Slot,
+    Account, AccountId, Answer, Character, ChatLine, Contacts, Entry, Lease, Name, Paid, PartyId, Payment, Query,
+    RealmGame, Refusal, Rejection, RewardCount, RunId, Slot,
 };
 
 struct Row {
@@ -58,11 +58,11 @@ impl Database {
             Query::StartRun(None) => Answer::Started(None),
             Query::StartRun(Some(payment)) => self.hold_fee(payment),
             Query::Record(entries) => Answer::Recorded(self.record(entries)),
-            Query::StoreSave { save, .. } => match self.game.accept_save(None, &save) {
-                Ok(_) => unimplemented!("the simulator's database keeps no saves"),
-                Err(why) => Answer::Rejected(Rejection::Save(ChatLine::shortened(&why))),
-            },
-            Query::Request { request, .. } => unimplemented!("the simulator's database cannot answer {request:?}"),
+            Query::StoreSave { save, .. } if let Err(why) = self.game.accept_save(None, &save) => {
+                Answer::Rejected(Rejection::Save(ChatLine::shortened(&why)))
+            }
+            // It has no table for these.
+            Query::StoreSave { .. } | Query::Request { .. } => Answer::Rejected(Rejection::DatabaseAway),
         }
     }
 
@@ -77,8 +77,7 @@ impl Database {
             is_new: false,
             is_moderator: false,
             character,
-            friends: BTreeSet::new(),
-            blocked: BTreeSet::new(),
+            contacts: Contacts::default(),
             mute: None,
             party: row.party,
             rewards: RewardCount(row.rewards.len() as i64),

@@ -42,6 +42,7 @@ mod strike;
 mod terrain;
 mod touch;
 mod town;
+mod ways;
 mod world;
 
 pub use attack::{Attack, Shape};

@@ -8,23 +8,20 @@ use std::collections::{BTreeMap, VecDeque};
 use glam::Vec3;
 
 use crate::strike::{LANCE_RADIUS, LONGEST_AIM};
+use crate::ways::Ways;
 use crate::{
-    Blow, Bolt, Boon, Driver, EnemyKind, FlowField, Hero, HeroId, ItemKind, Meteor, Move, Place, Profile, Shape, Spell,
-    Stage, Strike, ThingId, World, flat,
+    Blow, Bolt, Boon, Driver, EnemyKind, Hero, HeroId, ItemKind, Meteor, Move, Place, Profile, Shape, Spell, Stage,
+    Strike, ThingId, World, flat,
 };
 
 /// In seconds. Attacks that arrive together may also be this far ahead of their pace.
 const LOOK_BACK: f64 = 3.0;
-/// The longest cooldown. Leaving and coming back must be no quicker than waiting.
-const REST_PAUSE: f64 = 10.0;
 /// The longest that a spell flies, with the best gem.
 const LONGEST_FLIGHT: f64 = 2.1;
 /// How far a hero may have got beyond the last position that has arrived.
 const HERO_LEEWAY: f32 = 400.0;
 /// How far from any tick's position a player may have seen an enemy.
 const ENEMY_LEEWAY: f32 = 120.0;
-/// Rounding, and a hero who has just been shoved, can be this far off the ground.
-const GROUND_LEEWAY: f32 = 60.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Foul {
@@ -50,8 +47,6 @@ struct Cast {
 struct Contestant {
     /// Only for its character, level and gear, and where it last was.
     hero: Hero,
-    /// When it last arrived with no cooldown running.
-    rested: f64,
     /// Until when its attacks so far have kept it busy.
     busy_until: f64,
     /// Likewise, until when each spell is cooling.
@@ -66,17 +61,15 @@ pub struct Referee {
 }
 
 impl Referee {
-    /// A hero arrives rested, unless they have only just been here.
+    /// One who has been here before still has their cooldowns.
     pub fn admit(&mut self, id: HeroId, position: Vec3) {
-        let now = self.moments.back().map_or(0.0, |moment| moment.at);
-        if let Some(contestant) = self.contestants.get_mut(&id).filter(|it| now - it.rested < REST_PAUSE) {
+        if let Some(contestant) = self.contestants.get_mut(&id) {
             contestant.hero.position = position;
             return;
         }
         let hero = Hero { position, ..Hero::new(id, Driver::Outside, Default::default(), 1) };
         let cooling_until = Default::default();
-        self.contestants
-            .insert(id, Contestant { hero, rested: now, busy_until: 0.0, cooling_until, last_casts: BTreeMap::new() });
+        self.contestants.insert(id, Contestant { hero, busy_until: 0.0, cooling_until, last_casts: BTreeMap::new() });
     }
 
     pub fn equip(&mut self, id: HeroId, profile: &Profile) {
@@ -140,7 +133,8 @@ impl Referee {
 
     fn was_reached(&self, now: f64, stage: &Stage, hero: &Hero, enemy: ThingId, strike: Strike) -> bool {
         let mut sightings = self.since(now).filter_map(|moment| moment.enemies.iter().find(|(id, ..)| *id == enemy));
-        sightings.any(|&(_, kind, position)| reaches(stage, hero, strike, flat(position), kind.radius() + ENEMY_LEEWAY))
+        let ways = Ways::new(stage, flat(strike.from));
+        sightings.any(|&(_, kind, position)| reaches(&ways, hero, strike, flat(position), kind.radius() + ENEMY_LEEWAY))
     }
 }
 
@@ -190,14 +184,14 @@ fn flight_of(hero: &Hero, kind: Move) -> f64 {
     }
 }
 
-/// Whether `strike` hits a body of this `radius` at `spot`.
-fn reaches(stage: &Stage, hero: &Hero, Strike { kind, from, aim }: Strike, spot: Vec3, radius: f32) -> bool {
+/// Whether a strike from the start of `ways` hits a body of this `radius` at `spot`.
+fn reaches(ways: &Ways, hero: &Hero, Strike { kind, aim, .. }: Strike, spot: Vec3, radius: f32) -> bool {
     let reach = hero.reach_of(kind) + radius;
-    let from = flat(from);
+    let Ways { stage, from, .. } = *ways;
     let is_aimed_well = from.distance(aim) <= LONGEST_AIM + HERO_LEEWAY;
     match kind {
         // It turns after its target, and so gets round corners.
-        Move::Spell(Spell::Fire) => from.distance(spot) <= reach,
+        Move::Spell(Spell::Fire) => from.distance(spot) <= reach && ways.to(spot) <= reach,
         Move::Spell(Spell::Meteor) => is_aimed_well && aim.distance(spot) <= reach && is_in_sight(stage, aim, spot),
         Move::Spell(Spell::Thunder) => is_aimed_well && aim.distance(spot) <= reach && is_in_sight(stage, from, spot),
         Move::Spell(Spell::Lance) => {
@@ -214,22 +208,4 @@ fn is_in_sight(stage: &Stage, from: Vec3, to: Vec3) -> bool {
         [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|side| point + side * step)
     };
     around(from, 4.0).into_iter().any(|from| around(to, ENEMY_LEEWAY / 2.0).into_iter().any(|to| stage.sees(from, to)))
-}
-
-impl Stage {
-    /// How far a hero has to walk between two points, at the least. It is infinite if they cannot.
-    pub fn way(&self, from: Vec3, to: Vec3) -> f32 {
-        let [from, to] = [from, to].map(flat);
-        if self.confine_hero(to).distance(to) > GROUND_LEEWAY {
-            return f32::INFINITY;
-        }
-        let Some(cavern) = self.cavern().filter(|_| !self.sees(from, to)) else {
-            return from.distance(to);
-        };
-        let grid = &cavern.grid;
-        let way = FlowField::towards(grid, grid.cell_at(to)).way(grid, grid.cell_at(from));
-        // Its steps go along the grid and from the middle of each cell, and a hero's do neither.
-        let around = |steps: u16| f32::from(steps.saturating_sub(2)) * grid.pitch() / std::f32::consts::SQRT_2;
-        way.map_or(f32::INFINITY, |way| around(way.steps).max(from.distance(to)))
-    }
 }

@@ -249,7 +249,9 @@ impl World {
             let character = hero.character;
             let level = hero.level;
             let gear = hero.gear;
-            *hero = Hero::new(hero.id, Driver::Here, character, level);
+            // A realm would refuse a spell that a load had made ready too soon.
+            let cooldowns = hero.cooldowns;
+            *hero = Hero { cooldowns, ..Hero::new(hero.id, Driver::Here, character, level) };
             hero.change(character, level, gear);
             (hero.position, hero.facing) = to.entrance(hero.id);
         }

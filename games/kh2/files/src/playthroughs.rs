@@ -158,6 +158,11 @@ impl Playthroughs {
         }
     }
 
+    /// A game that has only just begun could be any.
+    pub fn is_of(&self, times: WorldTimes, playthrough: PlaythroughId) -> bool {
+        times.is_new_game() || self.identify(times) == playthrough
+    }
+
     /// Those of the save that has just been loaded.
     pub fn gifts_in(&self, times: WorldTimes) -> Vec<SceneGift> {
         let age = |seen: &SeenSave| times.ticks_since(seen.world_times).filter(|&ticks| ticks <= LOAD_TICKS);

@@ -1,5 +1,5 @@
 use arena_coop::ArenaRealm;
-use coop_party::{Name, PlayerKey, Reward};
+use coop_party::{ChatLine, Name, PlayerKey, Reward};
 use coop_realm::{Account, Done, Entry, Payment, Proof, Reply, RewardCount, RunId, Slot, ToRealm, parse_command};
 use tempfile::TempDir;
 
@@ -53,8 +53,8 @@ impl Realm {
             Some(Ok(ToRealm::Account(request))) => request,
             _ => AccountRequest::Act(ChatLine::shortened(line)),
         };
-        let lines = vec![ChatLine::shortened("rude")];
-        self.answer(Query::Request { lease, request, lines }).await
+        let heard = Some(Heard { from: AccountId(2), lines: vec![ChatLine::shortened("rude")] });
+        self.answer(Query::Request { lease, request, heard }).await
     }
 
     /// What the player reads.
@@ -104,7 +104,7 @@ async fn a_link_code_works_once_and_for_ten_minutes() {
     realm.now += 600;
     assert_eq!(realm.try_log_in(2, "Player", stale).await.err(), Some(Refusal::WrongLinkCode));
 
-    let code = realm.proof(ash, "/link", |code| code.to_lowercase().replace('-', " ").replace('o', "0")).await;
+    let code = realm.proof(ash, "/link", |code| code.to_lowercase().replace('-', " ")).await;
     realm.now += 599;
     assert_eq!(
         realm.try_log_in(9, "Birch", code.clone()).await.err(),
@@ -190,8 +190,9 @@ async fn friendship_takes_both_and_a_block_ends_it() {
     assert_eq!(realm.run(ash, "/friend birch").await, "Birch is your friend once they add you too.");
     assert_eq!(realm.run(birch, "/friend Ash").await, "You and Ash are friends.");
     realm.run(birch, "/block Ash").await;
+    assert_eq!(realm.run(birch, "/blocked").await, "You have blocked: Ash.");
     assert_eq!(realm.run(ash, "/friends").await, "Your friends: Birch (has not added you).");
-    assert_eq!(realm.try_log_in(2, "Birch", None).await.unwrap().blocked, [ash.account].into());
+    assert_eq!(realm.try_log_in(2, "Birch", None).await.unwrap().contacts.blocked, [ash.account].into());
 }
 
 #[tokio::test]
@@ -208,6 +209,9 @@ async fn only_a_moderator_rules_and_a_ban_ends_when_it_says() {
     assert_eq!(realm.run(ash, "/reports").await, r#"Open reports: 1. Cedar about Birch: "insults", after "rude"."#);
     realm.run(ash, "/close 1").await;
     assert_eq!(realm.run(ash, "/reports").await, "Open reports: none.");
+    // What Birch has said is not put in another's mouth.
+    realm.run(birch, "/report Cedar spam").await;
+    assert_eq!(realm.run(ash, "/reports").await, r#"Open reports: 2. Birch about Cedar: "spam"."#);
 
     realm.run(ash, "/mute Birch forever insults").await;
     assert_eq!(realm.run(birch, "/deleteaccount Birch").await, Rejection::DeletionWhileSanctioned.to_string());

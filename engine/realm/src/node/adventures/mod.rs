@@ -4,7 +4,7 @@ mod enemies;
 mod fight;
 mod outing;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use coop_party::seam::Location;
 use coop_party::{LinkId, Seat};
@@ -48,6 +48,8 @@ pub(super) struct Adventure {
     venue: Venue,
     /// Somebody has been in it.
     is_played: bool,
+    /// Those who have spent a portal to come in. Each may only once, or a stranger could spend them all.
+    latecomers: BTreeSet<AccountId>,
 }
 
 impl Adventure {
@@ -58,7 +60,7 @@ impl Adventure {
             location.zone = Blob::from_slice(&seeded).unwrap_or(location.zone);
         }
         cx.unplaced.extend(plan.players.values());
-        Self { venue: open(cx, location, Damage::default()), plan, is_played: false }
+        Self { venue: open(cx, location, Damage::default()), plan, is_played: false, latecomers: BTreeSet::new() }
     }
 
     pub(super) fn title(&self) -> &ChatLine {
@@ -69,9 +71,13 @@ impl Adventure {
         self.plan.players.values().any(|&player| player == account)
     }
 
+    pub(super) fn accounts(&self) -> impl Iterator<Item = AccountId> {
+        self.plan.players.values().copied()
+    }
+
     /// Of those who are online.
     pub(super) fn links(&self, cx: &Context) -> impl Iterator<Item = LinkId> {
-        self.plan.players.values().filter_map(|&account| cx.players.link_of(account))
+        self.accounts().filter_map(|account| cx.players.link_of(account))
     }
 
     pub(super) fn view(&self) -> RunView {
@@ -88,9 +94,13 @@ impl Adventure {
         seat: Seat,
         account: AccountId,
     ) -> Result<(), Rejection> {
+        if self.plan.offer.terms.portals.is_some() && self.latecomers.contains(&account) {
+            return Err(Rejection::EnteredBefore);
+        }
         if !self.spend_portals(1) {
             return Err(Rejection::NoPortalsLeft);
         }
+        self.latecomers.insert(account);
         self.plan.players.insert(seat, account);
         cx.unplaced.insert(account);
         Ok(())

@@ -11,9 +11,13 @@ use crate::query::AccountId;
 use crate::reasons::Rejection;
 use crate::rules::INVITATION_WAIT;
 
-/// By who is invited: by whom, and until when. A second has to wait, or a yes could go to the wrong one.
 #[derive(Default)]
-pub(super) struct Invitations(BTreeMap<AccountId, (AccountId, Time)>);
+pub(super) struct Invitations {
+    /// By who is invited: by whom, and until when. A second has to wait, or a yes could go to the wrong one.
+    open: BTreeMap<AccountId, (AccountId, Time)>,
+    /// Those that a block has stopped, by guest and host. To the host they must seem open, for as long.
+    stopped: BTreeMap<(AccountId, AccountId), Time>,
+}
 
 impl Invitations {
     pub(super) fn invite(
@@ -34,14 +38,15 @@ impl Invitations {
         if roster.members(party).len() >= cx.info.seat_count() {
             return Err(Rejection::PartyIsFull);
         }
-        if self.0.contains_key(&guest) {
+        if self.open.contains_key(&guest) || self.stopped.contains_key(&(guest, host)) {
             return Err(Rejection::HasAnInvitation(to.name.clone()));
         }
         cx.players.note_gesture(cx.now, host)?;
         cx.tell(host, &ToVisitor::News(News::InvitationSent(to.name.clone())));
-        // One who has been blocked is not told so.
-        if !cx.players.are_at_odds(host, guest) {
-            self.0.insert(guest, (host, cx.now + INVITATION_WAIT));
+        if cx.players.are_at_odds(host, guest) {
+            self.stopped.insert((guest, host), cx.now + INVITATION_WAIT);
+        } else {
+            self.open.insert(guest, (host, cx.now + INVITATION_WAIT));
             cx.tell(guest, &ToVisitor::Invited(from.name.clone()));
         }
         Ok(())
@@ -49,10 +54,11 @@ impl Invitations {
 
     /// Returns who has invited them.
     pub(super) fn take(&mut self, guest: AccountId) -> Option<AccountId> {
-        self.0.remove(&guest).map(|(host, _)| host)
+        self.open.remove(&guest).map(|(host, _)| host)
     }
 
     pub(super) fn forget_old(&mut self, now: Time) {
-        self.0.retain(|_, (_, until)| now < *until);
+        self.open.retain(|_, (_, until)| now < *until);
+        self.stopped.retain(|_, until| now < *until);
     }
 }

@@ -1,4 +1,4 @@
-//! Parties among strangers: how they form, and what they set out on. This file routes between those parts.
+//! Parties among strangers: how they form, and what they set out on.
 
 mod board;
 mod invitations;
@@ -102,8 +102,8 @@ impl Parties {
         self.adventures.get_mut(&party).filter(|adventure| adventure.has(account))
     }
 
-    pub(super) fn links_on_run_with(&mut self, cx: &Context, account: AccountId) -> Vec<LinkId> {
-        self.adventure_for(account).map(|adventure| adventure.links(cx).collect()).unwrap_or_default()
+    pub(super) fn accounts_on_run_with(&mut self, account: AccountId) -> Vec<AccountId> {
+        self.adventure_for(account).map(|adventure| adventure.accounts().collect()).unwrap_or_default()
     }
 
     /// Or about to be.

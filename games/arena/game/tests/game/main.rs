@@ -2,6 +2,7 @@
 
 mod belongings;
 mod realities;
+mod referee;
 mod rules;
 mod town;
 

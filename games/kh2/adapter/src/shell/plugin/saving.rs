@@ -36,6 +36,12 @@ impl Saving {
     pub(super) fn new(playthroughs: Playthroughs) -> Self {
         Self { playthroughs, loaded: None, awaited: None, swapped: false, offered: false, fetched: None }
     }
+
+    /// Whether `block` is a whole save of the playthrough that is in memory.
+    fn is_of_loaded_game(&self, block: &[u8]) -> bool {
+        let is_of = |(_, playthrough)| self.playthroughs.is_of(WorldTimes::of(block), playthrough);
+        is_one_save(block) && self.loaded.is_some_and(is_of)
+    }
 }
 
 impl Plugin {
@@ -116,17 +122,18 @@ impl Plugin {
     }
 
     fn note_realm_save(&mut self, machine: &dyn Machine, block: Vec<u8>) {
-        if !SaveFile::parse(&block).is_ok_and(|file| matches!(file.saves[..], [Save { slot: None, .. }])) {
+        if !is_one_save(&block) {
             return self.say("The realm has sent a damaged save, which was not used.".into());
         }
         let cx = self.kh2.context(machine);
         let loaded = WorldTimes::of(&save::copy(cx.memory, save::working(cx.memory)));
+        let goes_on_from_it = self.saving.is_of_loaded_game(&block) && loaded.is_as_far_as(WorldTimes::of(&block));
         if self.may_swap_saves(machine) {
             self.saving.fetched = Some(block);
-        } else if cx.is_at_title() || !loaded.is_as_far_as(WorldTimes::of(&block)) {
+        } else if cx.is_at_title() || !goes_on_from_it {
             self.saving.fetched = Some(block);
             self.say(
-                "The realm has a later save for this character. To go on from it, return to the title screen.".into(),
+                "The realm has another save for this character. To go on from it, return to the title screen.".into(),
             );
         }
     }
@@ -188,7 +195,7 @@ impl Plugin {
         if let Some((block, _)) = self.saving.awaited.take_if(|(block, _)| self.kh2.confirm_save(block, file)) {
             self.signs.has_stored_save = true;
             if let Ok(session) = &mut self.session {
-                session.store_realm_save(&block);
+                session.store_realm_save(&block, |last| self.saving.is_of_loaded_game(last));
             }
         }
         if self.saving.swapped && empty_slots(file) == 1 {
@@ -221,4 +228,8 @@ impl Plugin {
             self.say(error.to_string());
         }
     }
+}
+
+fn is_one_save(block: &[u8]) -> bool {
+    SaveFile::parse(block).is_ok_and(|file| matches!(file.saves[..], [Save { slot: None, .. }]))
 }
