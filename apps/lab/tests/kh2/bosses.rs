@@ -3,7 +3,7 @@
 use coop_sim::Setup;
 use kh2_adapter::{Capability, Choices, FightRow, Growth, Play};
 use kh2_standin::chapter::*;
-use kh2_standin::{BossMove, Command};
+use kh2_standin::{BossMove, Command, Flaw};
 use kh2coop_lab::SimKh2;
 use kh2coop_lab::kh2_chapter::{BEFORE_THE_BOSS, is_in};
 
@@ -142,6 +142,26 @@ fn a_guests_own_guard_refuses_a_forwarded_hit() {
             assert_eq!(party.me(guest).hp < party.me(guest).max_hp, is_hurt, "{off:?}");
         }
     }
+}
+
+#[test]
+fn a_game_in_which_our_strikes_come_to_nothing_goes_over_to_plain_damage() {
+    let flawed = |index| {
+        let options = kh2_standin::Options { flaw: Some(Flaw::StrikesNeedAScript), ..options(index, 0) };
+        SimKh2::with(options, Choices::default(), &[])
+    };
+    let (mut party, [guest]) = Party::of(flawed(0), [flawed(1)]);
+    party.enter_the_lair();
+    party.draw_the_boss(guest);
+    for _ in 0..8 {
+        party.play(HOST, Command::Boss(BossMove::Strike(1)));
+    }
+    assert!(party.said(guest, &format!("is now off: {}.", Capability::Strikes.title())));
+    assert!(party.me(guest).hp < party.me(guest).max_hp);
+
+    party.order(guest, Command::Fight);
+    let news = format!("is now off: {}.", Capability::WholeHits.title());
+    party.wait("the news", 20_000, |party| party.said(HOST, &news));
 }
 
 #[test]

@@ -33,6 +33,20 @@ fn a_guest_who_was_away_is_given_the_scenes_items_and_told_of_the_bonuses() {
 }
 
 #[test]
+fn a_guest_who_was_away_is_told_of_an_ability_that_cannot_be_made_up() {
+    let teaching = |index| {
+        let options = kh2_standin::Options { gate_teaches: true, ..options(index, 0) };
+        kh2coop_lab::SimKh2::with(options, Default::default(), &[])
+    };
+    let (mut party, []) = Party::of(teaching(0), []);
+    walk_into_the_scene(&mut party, HOST);
+    party.fight_on_to(AFTERMATH);
+    let guest = party.join(Setup::new(1, link()), teaching(1));
+    party.wait("the news", 25_000, |party| party.said(guest, "abilities cannot be made up: 1"));
+    assert_eq!(rewards(&party.status(guest))[..3], [1, 1, 1]);
+}
+
+#[test]
 fn a_host_whose_save_is_from_before_the_scene_plays_it_again_and_the_guests_get_nothing_twice() {
     for orders in ORDERS {
         let (mut party, guests) = Party::in_order::<2>(orders);

@@ -33,6 +33,49 @@ fn a_grab_hurts_its_guest_and_lets_go() {
 }
 
 #[test]
+fn a_grab_reads_the_held_guests_stick_and_buttons_and_not_the_hosts() {
+    for presser_is_held in [true, false] {
+        let (mut party, [held, _]) = with_a_guest_held(0);
+        let presser = if presser_is_held { held } else { HOST };
+        party.order(presser, Command::WalkTo([-9000.0, 0.0]));
+        for _ in 0..3 {
+            party.order(presser, Command::Press(kh2_standin::CIRCLE));
+        }
+        party.run_for(ms(1300)).unwrap();
+        assert_eq!(party.status(held).captured, !presser_is_held);
+        assert_eq!(party.boss(HOST).struggle[0] < -0.9, presser_is_held);
+    }
+}
+
+#[test]
+fn a_vacuum_pulls_everyone_and_its_push_is_for_the_one_whom_the_boss_is_after() {
+    for orders in ORDERS {
+        let (mut party, [hero, other]) = Party::in_the_lair(orders);
+        party.draw_the_boss(hero);
+        party.order(hero, Command::Idle);
+        let gap =
+            |party: &Party, id| glam::Vec3::from(party.me(id).position).distance(party.boss(HOST).body.position.into());
+        let before = gap(&party, other);
+        party.order(HOST, Command::Boss(BossMove::Whirl));
+        party.wait("the vacuums", 2000, |party| party.everyone(|id| party.status(id).vacuums == 1));
+        party.wait("their end", 5000, |party| party.everyone(|id| party.status(id).vacuums == 0));
+        party.run_for(ms(500)).unwrap();
+        assert!(gap(&party, other) < before - 300.0);
+        let calls = |name| [hero, other].map(|id| party.status(id).script_calls.get(name).copied());
+        assert_eq!([calls("6/1"), calls("1/146")], [[Some(1), Some(1)], [Some(1), None]]);
+    }
+}
+
+#[test]
+fn a_guests_vacuum_ends_when_the_game_that_made_it_goes() {
+    let (mut party, [guest, _]) = Party::in_the_lair(0);
+    party.order(HOST, Command::Boss(BossMove::Whirl));
+    party.wait("the vacuum", 2000, |party| party.status(guest).vacuums == 1);
+    party.kill(HOST);
+    party.wait("its end", 12_000, |party| party.status(guest).vacuums == 0);
+}
+
+#[test]
 fn a_held_guest_is_let_go_when_the_link_drops_or_the_host_dies() {
     for host_dies in [false, true] {
         let (mut party, [held, _]) = with_a_guest_held(0xFF);

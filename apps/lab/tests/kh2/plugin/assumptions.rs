@@ -42,6 +42,13 @@ fn each_contradiction_turns_its_capability_off_in_solo_play_and_says_what_was_se
 }
 
 #[test]
+fn an_actor_where_we_may_not_write_turns_co_op_off() {
+    let mut pc = start(Options { flaw: Some(Flaw::ActorInAnotherHeap), ..Options::default() });
+    pc.play(Command::Idle);
+    assert!(pc.view.capabilities.why_off(Capability::Base).unwrap().contains("outside the game's own data"));
+}
+
+#[test]
 fn a_save_block_that_is_not_where_we_look_is_never_written_to() {
     const WORKING_SAVE: u64 = 0x9A_98B0;
     let mut pc = start(Options::default());

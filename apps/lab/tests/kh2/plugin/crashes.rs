@@ -47,7 +47,7 @@ const HOMES: [(&str, &[&str]); 42] = [
     ("whole_hits", &["hits::whole"]),
     ("strikes", &["hits::strikes"]),
     ("script_calls", &["calls"]),
-    ("grabs", &["holds::grabs", "holds::grabbed"]),
+    ("grabs", &["holds::grabs", "holds::grabbed", "holds::struggle"]),
     ("boss_aim", &["holds::aim"]),
     ("reactions", &["holds::offers", "holds::reactions"]),
     ("story", &["story", "progress"]),

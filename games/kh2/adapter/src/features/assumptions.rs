@@ -24,7 +24,6 @@ const SPEED_TOLERANCE: f32 = 12.0;
 
 #[derive(Default)]
 struct State {
-    has_seen_an_actor: bool,
     has_read_tables: bool,
     speed: Speed,
 }
@@ -57,8 +56,7 @@ impl Assumptions {
 
     /// We write only to the image's data, so an actor anywhere else could be neither posed nor guarded.
     fn check_heap(&self, cx: Context, actor: Actor) {
-        let is_first = !std::mem::replace(&mut self.0.edit().has_seen_an_actor, true);
-        if is_first && !cx.memory.is_in_data(actor.address()) {
+        if !cx.memory.is_in_data(actor.address()) {
             cx.give_up(
                 Capability::Base,
                 &format!("An actor is at {:#x}, outside the game's own data.", actor.address()),

@@ -1,6 +1,6 @@
 //! Tells the party what each member has off, so that nobody wonders why a friend's game shows less.
 
-use coop_client::{Attribute, AttributesVersion, PlayerKey, Report};
+use coop_client::{Attribute, AttributesVersion, Orders, PlayerKey, Report, Seat};
 use serde::{Deserialize, Serialize};
 
 use super::{Feature, FrameOrders, On};
@@ -18,6 +18,13 @@ struct Off(u64);
 
 impl Attribute for Off {
     const NAME: &'static str = "off";
+}
+
+/// The members who have `capability` off for a reason of its own.
+pub(super) fn those_without(orders: &Orders, capability: Capability) -> Vec<Seat> {
+    let lacks_it = |Off(mask)| Capability::all_in(mask).any(|off| off == capability);
+    let seats = orders.members.iter().map(|member| member.seat);
+    seats.filter(|&seat| orders.player_attribute(seat).is_some_and(lacks_it)).collect()
 }
 
 #[derive(Default)]

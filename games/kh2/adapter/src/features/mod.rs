@@ -139,6 +139,7 @@ pub(crate) fn build(capabilities: &mut Capabilities) -> Features {
     _ = table.add(Enemies, |handles| enemies::Spawner::new(handles, mirror?));
     table.add_built(ScriptCalls, calls::Recorder::default());
     table.add_built(Grabs, holds::Grabs::default());
+    _ = table.add(Grabs, holds::Struggle::new);
     let aim = table.add_built(BossAim, holds::Aim::default());
     let offers = table.add(Reactions, holds::Offers::new);
     _ = table.add(Reactions, |handles| holds::Reactions::new(handles, aim, offers?));

@@ -46,6 +46,7 @@ pub(crate) enum Symbol {
     FirstCast,
     FirstFile,
     FirstPad,
+    FirstVacuum,
     FreeStatusRecords,
     FriendActors,
     FrozenGroups,

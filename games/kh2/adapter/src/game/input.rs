@@ -21,6 +21,8 @@ const CENTRE: u8 = 0x80;
 
 /// The processed pad that the player obeys.
 const PAD_0: Symbol = Symbol::FirstPad;
+const HELD: Field<u64> = Field::at(0);
+const NEWLY_PRESSED: Field<u64> = Field::at(8);
 /// Of a processed pad, all but the buttons and sticks.
 const PAD_TAIL: Field<[u8; 0x28]> = Field::at(0x40);
 const ACTORS_PAD: Field<Ptr> = Field::at(0xDB8);
@@ -49,6 +51,12 @@ impl Input {
     pub(crate) fn centre_stick(self, memory: Memory) {
         memory.set(self.0, LEFT_STICK, [CENTRE; 2]);
     }
+}
+
+/// Those that are held, and those that have just been pressed, as scripts test them: by the number of a bit.
+pub(crate) fn processed_buttons(memory: Memory) -> (u64, u64) {
+    let pad = memory.find(PAD_0);
+    (memory.get(pad, HELD), memory.get(pad, NEWLY_PRESSED))
 }
 
 /// Gives a player-class actor a pad on which nothing is ever pressed.

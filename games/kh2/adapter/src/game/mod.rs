@@ -37,4 +37,5 @@ pub(crate) mod steam;
 pub(crate) mod story;
 pub(crate) mod tables;
 pub(crate) mod treasure;
+pub(crate) mod vacuum;
 pub(crate) mod weapon;

@@ -24,6 +24,7 @@ pub(crate) enum Type {
     Effect,
     Attack,
     Light,
+    Vacuum,
     /// It has a meaning only on its own PC, so the call is never sent.
     Local,
 }
@@ -31,7 +32,7 @@ pub(crate) enum Type {
 impl Type {
     /// A script makes it, keeps it and ends it.
     pub(crate) fn is_made(self) -> bool {
-        matches!(self, Self::Effect | Self::Attack | Self::Light)
+        matches!(self, Self::Effect | Self::Attack | Self::Light | Self::Vacuum)
     }
 }
 
@@ -60,7 +61,7 @@ pub(crate) enum Use {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Manner {
-    /// Each call counts. One that answers with an effect, an attack or a light has made it.
+    /// Each call counts. One that answers with something that [is made](Type::is_made) has made it.
     Event,
     /// The last call of its family counts, among those whose first so many arguments are the same.
     Sets(ScriptCall, usize),
@@ -129,6 +130,8 @@ script_calls! {
     ResetCollision = 1/54 (Actor, Int): Decided(Sets(EnableCollision, 2));
     SetTeam = 1/38 (Actor, Int): Decided(Sets(SetTeam, 1));
     ElementRate = 1/311 (Status, Int, Number): Decided(Sets(ElementRate, 2));
+    NewStatus = 2/9 (Actor, Int, Int): Shown(Sets(NewStatus, 1));
+    CopyStatus = 2/95 (Actor, Int): Shown(Sets(NewStatus, 1));
     StopEnemies = 7/0 (Actor): Decided(Sets(StopEnemies, 0));
     ResumeEnemies = 7/1 (Actor): Decided(Sets(StopEnemies, 0));
 
@@ -154,6 +157,7 @@ script_calls! {
     AttackRadius = 2/11 (Attack, Number, Number): Shown(Sets(AttackRadius, 1));
     AttackPosition = 2/12 (Attack, Vector): Shown(Sets(AttackPosition, 1));
     AttackReaction = 2/51 (Attack, ActorOrNumber, ActorOrNumber, Number, Number): Shown(Sets(AttackReaction, 1));
+    ReactionOffset = 7/14 (Attack, Vector): Shown(Sets(ReactionOffset, 1));
     FreeAttack = 2/13 (Attack): Shown(Ends);
     Strike = 2/17 (Attack, Actor, Int, Int): Other;
     IsReaction = 2/8 (Local) -> Int: Other;
@@ -162,23 +166,40 @@ script_calls! {
     HideRoomPart = 1/36 (Int): Shown(Sets(HideRoomPart, 1));
     ShowRoomPart = 1/37 (Int): Shown(Sets(HideRoomPart, 1));
     ScrollSpeed = 1/159 (Number): Shown(Sets(ScrollSpeed, 0));
-    Room1x326 = 1/326 (Number): Shown(Sets(Room1x326, 0));
+    Belt = 1/158 (Vector): Shown(Sets(Belt, 0));
+    RoomAnimationSpeed = 1/326 (Number): Shown(Sets(RoomAnimationSpeed, 0));
+    CloseCurtain = 1/350 (): Shown(Sets(CloseCurtain, 0));
+    OpenCurtain = 1/351 (): Shown(Sets(CloseCurtain, 0));
     MakeLight = 1/181 (Int) -> Light: Shown(Event);
     LightFlag = 1/182 (Light, Int): Shown(Sets(LightFlag, 2));
     LightColour = 1/183 (Light, Number, Number, Number, Number): Shown(Sets(LightColour, 1));
     FadeLight = 1/184 (Light, Number): Shown(Ends);
-    Light1x251 = 1/251 (Light, Number): Shown(Sets(Light1x251, 1));
-    Light1x257 = 1/257 (Light, Number): Shown(Sets(Light1x257, 1));
-    Light1x258 = 1/258 (Light, Number): Shown(Sets(Light1x258, 1));
-    Light1x259 = 1/259 (Light, Number): Shown(Sets(Light1x259, 1));
-    Light1x260 = 1/260 (Light, Number): Shown(Sets(Light1x260, 1));
+    FadeLightIn = 1/251 (Light, Number): Shown(Sets(FadeLightIn, 1));
+    FogNear = 1/257 (Light, Number): Shown(Sets(FogNear, 1));
+    FogFar = 1/258 (Light, Number): Shown(Sets(FogFar, 1));
+    FogLeast = 1/259 (Light, Number): Shown(Sets(FogLeast, 1));
+    FogMost = 1/260 (Light, Number): Shown(Sets(FogMost, 1));
     RaiseBarrier = 1/46 (): Barrier;
     DropBarrier = 1/47 (): Barrier;
+
+    // Vacuums. Each game's own pulls its own player.
+    MakeVacuum = 2/77 (Vector, Number) -> Vacuum: Shown(Event);
+    EndVacuum = 2/78 (Vacuum): Shown(Ends);
+    VacuumIgnores = 2/79 (Vacuum, Int): Shown(Sets(VacuumIgnores, 2));
+    VacuumPosition = 2/80 (Vacuum, Vector): Shown(Sets(VacuumPosition, 1));
+    VacuumSpeed = 2/81 (Vacuum, Number, Number, Number): Shown(Sets(VacuumSpeed, 1));
+    VacuumSpin = 2/82 (Vacuum, Number): Shown(Sets(VacuumSpin, 1));
+    VacuumNearRange = 2/83 (Vacuum, Number): Shown(Sets(VacuumNearRange, 1));
+    VacuumFallOff = 2/84 (Vacuum, Number): Shown(Sets(VacuumFallOff, 1));
 
     // Prizes and sounds.
     ScatterPrize = 1/92 (Actor, Int): Decided(Event);
     ScatterMoralePrize = 1/226 (Actor, Int): Decided(Event);
-    Prize1x278 = 1/278 (Actor, Int): Decided(Event);
+    ScatterClusters = 1/278 (Actor, Int): Decided(Event);
+    ClustersAppear = 1/279 (Vector, Int): Decided(Event);
+    PrizeAppears = 6/1 (Vector, Int): Decided(Event);
+    PrizesAppear = 1/342 (Vector, Int, Int): Decided(Event);
+    XaldinsPrizesAppear = 1/363 (Vector, Int): Decided(Event);
     Sound1x262 = 1/262 (Actor, Number, Number): Decided(Event);
     Sound1x318 = 1/318 (Actor, Number): Decided(Event);
 
@@ -226,6 +247,13 @@ script_calls! {
     Place = 1/148 (Actor, Vector): Hold;
     FallMotion = 1/179 (Actor, Int): Hold;
     LandMotion = 1/180 (Actor, Int): Hold;
+    Push = 1/146 (Actor, Vector, Number): Hold;
+    Jump = 1/55 (Actor, Vector, Int, Number, Int): Hold;
+    SystemJump = 1/128 (Actor, Number): Hold;
+    MoveToSpace = 1/220 (Actor, Number, Int): Hold;
+    Stick = 1/113 (Actor) -> Vector: Other;
+    IsButtonHeld = 0/80 (Int) -> Int: Other;
+    IsButtonPressed = 0/81 (Int) -> Int: Other;
     HookActor = 1/112 (Actor, Local, Local): Other;
     StartShot = 1/157 (Actor, Name, Actor): Camera;
     EndShot = 1/223 (Number): Camera;

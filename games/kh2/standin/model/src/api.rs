@@ -115,6 +115,8 @@ pub struct Options {
     pub reaction_test_ignores_flag: bool,
     /// Continue in a mission loads the last room that had none, with the save as it was there.
     pub continue_goes_back: bool,
+    /// The scene at the chapter's gate gives an ability too.
+    pub gate_teaches: bool,
     /// How this game is not as published.
     pub flaw: Option<Flaw>,
     /// Added to the percentage of their HP that enemies get, as by another battle level.
@@ -271,7 +273,7 @@ pub enum BossMove {
     Slam,
     /// A hit of this power at any range, which no guard stops.
     Strike(u8),
-    /// It walks up, and holds the player for two seconds under a camera shot.
+    /// It walks up, and holds the player for two seconds under a camera shot. Three presses of Circle break free.
     Grab,
     /// It offers a reaction command for three seconds.
     Daze,
@@ -279,6 +281,9 @@ pub enum BossMove {
     Minions,
     /// It puts the player at [`crate::chapter::SECOND_ARENA`], as when an arena changes. It never chooses this itself.
     Banish,
+    /// For three seconds it pulls everyone towards it. It then pushes the player away, and drops prizes. It never
+    /// chooses this itself.
+    Whirl,
     /// From now on it makes only the moves that it is told to.
     Wait,
     /// From now on it chooses for itself too, as it does at first.
@@ -396,6 +401,7 @@ pub struct Status {
     pub room_parts_hidden: Vec<u32>,
     /// Those that scripts have made and not faded out.
     pub lights: u32,
+    pub vacuums: u32,
     /// Where each live effect of a script's is.
     pub script_effects: Vec<[f32; 3]>,
     /// Where each live attack of a script's is.
@@ -447,6 +453,8 @@ pub struct BossStatus {
     pub phase: u8,
     pub revenge: f32,
     pub staggers: u32,
+    /// The stick, as its grab last read it.
+    pub struggle: [f32; 3],
     /// It is less than half visible.
     pub faded: bool,
     /// A bit for each.

@@ -33,6 +33,8 @@ pub const SECOND_ARENA: [f32; 3] = [900.0, 0.0, 900.0];
 /// Item ids.
 pub const GIFT_MAGIC: u16 = 21;
 pub const GIFT_CONSUMABLE: u16 = 6;
+/// Only with the option `gate_teaches`.
+pub(crate) const GIFT_ABILITY: u16 = 82;
 /// It is a bit in the save, and not a count.
 pub const GIFT_MAP: u16 = 89;
 

@@ -2,12 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::functions::{CAST_SPELL, EFFECT_POOL_INIT, FIND_MOTION, ITEM_ADD};
+use crate::functions::{ACTOR_UPDATE, CAST_SPELL, EFFECT_POOL_INIT, FIND_MOTION, ITEM_ADD};
 use crate::layout::{actor, scratch};
 use crate::{Call, Game, effects};
 
 /// The first id of an attack's motion.
 const FIRST_ATTACK: i32 = 150;
+/// In the image, past its writable section.
+pub(crate) const ANOTHER_HEAP: u32 = 0x2C0_0000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -30,6 +32,10 @@ pub enum Flaw {
     MagicIsNotAdded,
     /// Magic is of another kind in the item table.
     OtherItemKinds,
+    /// One more actor is updated, and lies beyond the executable's data.
+    ActorInAnotherHeap,
+    /// Script call 2/17 does nothing unless a script is running.
+    StrikesNeedAScript,
 }
 
 impl Game {
@@ -56,6 +62,7 @@ impl Game {
                 Some(0)
             }
             (Flaw::MagicIsNotAdded, ITEM_ADD) if first == crate::chapter::GIFT_MAGIC.into() => Some(1),
+            (Flaw::ActorInAnotherHeap, ACTOR_UPDATE) if first == self.address(ANOTHER_HEAP) => Some(0),
             _ => None,
         }
     }

@@ -41,6 +41,7 @@ use crate::steam::Steam;
 use crate::summons::Summons;
 use crate::tally::Tally;
 use crate::update::Updates;
+use crate::vacuums::Vacuums;
 use crate::weapons::Weapons;
 use crate::{Command, Machine, Options, Status, commands, enemies, functions, objects, party, report, stats, story};
 
@@ -57,6 +58,7 @@ pub struct Game {
     pub(crate) options: Options,
     pub(crate) actors: Actors,
     pub(crate) arena: Arena,
+    pub(crate) vacuums: Vacuums,
     pub(crate) attacks: Attacks,
     pub(crate) banks: Banks,
     pub(crate) boss: Boss,
@@ -104,6 +106,7 @@ impl Game {
             options,
             actors: Actors::default(),
             arena: Arena::default(),
+            vacuums: Vacuums::default(),
             attacks: Attacks::default(),
             banks: Banks::default(),
             boss: Boss::default(),

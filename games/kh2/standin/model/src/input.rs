@@ -9,6 +9,7 @@ use crate::attacks::MELEE_RANGE;
 use crate::commands::{self, choice_id, plain_id};
 use crate::layout::global::{INPUT, OPEN_MENU, PLAYER};
 use crate::layout::{block, field_command, group, header, pad, scratch};
+use crate::memory::Field;
 use crate::player::RUN_SPEED;
 use crate::{Command, Game, functions, game_over, menus};
 
@@ -19,6 +20,8 @@ const STICK_RANGE: f32 = 127.0;
 const ARRIVED: f32 = 2.0;
 /// The bit values of processed buttons are not published, so here they differ from the raw ones.
 const PROCESSED_SHIFT: u32 = 20;
+/// As a script names it.
+pub(crate) const CIRCLE_BIT: i32 = (pad::CIRCLE.trailing_zeros() + PROCESSED_SHIFT) as i32;
 
 /// The menu entry that a press of Cross is aimed at. Moving the cursor there is not modelled.
 #[derive(Clone, Copy)]
@@ -216,6 +219,11 @@ impl Input {
 
     pub(crate) fn holds(&self, game: &Game, buttons: u16) -> bool {
         game.get(game.address(block::PAD_0), pad::HELD) & u64::from(buttons) << PROCESSED_SHIFT != 0
+    }
+
+    /// Of the processed pad's held or pressed buttons.
+    pub(crate) fn has_bit(&self, game: &Game, buttons: Field<u64>, bit: i32) -> bool {
+        game.get(game.address(block::PAD_0), buttons).wrapping_shr(bit as u32) & 1 == 1
     }
 
     pub(crate) fn stick(&self, game: &Game) -> Vec3 {

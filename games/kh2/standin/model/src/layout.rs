@@ -69,6 +69,7 @@ pub(crate) mod global {
     pub(crate) const MISSION: Global<u64> = rva(0x2A0FF68);
     /// While any bit is set, nobody can be hit.
     pub(crate) const MISSION_LOCK: Global<u32> = rva(0x2A10500);
+    pub(crate) const VACUUM_HEAD: Global<u64> = rva(0x2AE7DC0);
     pub(crate) const ATTACK_HEAD: Global<u64> = rva(0x2A24B40);
 }
 
@@ -146,6 +147,7 @@ pub(crate) mod scratch {
     pub(crate) const MISSION_THREAD: u32 = 0x113A280;
     pub(crate) const MISSION_HEADER: u32 = 0x113A300;
     pub(crate) const MISSION: u32 = 0x113A400;
+    pub(crate) const VACUUMS: u32 = 0x113B800;
     pub(crate) const SCRIPT_EFFECTS: u32 = 0x113C000;
     pub(crate) const EFFECT_PARTS: u32 = 0x1140000;
     pub(crate) const EFFECT_BUFFER: u32 = 0x1200000;
@@ -440,7 +442,7 @@ pub(crate) mod pad {
     pub(crate) const START: u16 = 0x8;
     pub(crate) const L1: u16 = 0x400;
     pub const TRIANGLE: u16 = 0x1000;
-    pub(crate) const CIRCLE: u16 = 0x2000;
+    pub const CIRCLE: u16 = 0x2000;
     pub const CROSS: u16 = 0x4000;
     pub(crate) const SQUARE: u16 = 0x8000;
 }

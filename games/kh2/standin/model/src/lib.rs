@@ -74,6 +74,7 @@ mod title;
 mod tour;
 mod trap;
 mod update;
+mod vacuums;
 mod weapons;
 
 pub use api::{
@@ -84,7 +85,7 @@ pub use flaws::Flaw;
 pub use functions::{CALL_SITES, EXE_NAME, FUNCTIONS, IMAGE_SIZE, TIMESTAMP};
 pub use game::Game;
 pub use items::KEYBLADES;
-pub use layout::pad::{CROSS, TRIANGLE};
+pub use layout::pad::{CIRCLE, CROSS, TRIANGLE};
 pub use native::Native;
 pub use spells::{CURE, FIRE};
 pub use steam::STEAM_USER;

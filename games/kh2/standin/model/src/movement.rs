@@ -26,6 +26,9 @@ pub(crate) fn physics(game: &Game, actor: u64) {
     let mut position = game.actors.position(game, actor) + velocity * step + shift;
     if collides(game, actor) {
         position += crowding(game, actor) * step;
+        if game.actors.kind(game, actor) == Kind::Player {
+            position += game.vacuums.pull_at(game, position) * step;
+        }
         position.y = game.rooms.current().entrance.y;
     }
     let parent = game.actors.mind(game, actor).parent;

@@ -99,6 +99,7 @@ impl Rooms {
         game.signals.install(game, None);
         game.missions.unload(game);
         game.arena.reset();
+        game.vacuums.reset(game);
         game.boss.reset();
         game.chests.remove_chests();
         game.fill(game.address(scratch::ROOM_FILE), FILE_SIZE, FREED_FILL);

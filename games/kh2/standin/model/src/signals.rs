@@ -4,6 +4,7 @@
 
 use std::cell::Cell;
 
+use crate::chapter::{GIFT_ABILITY, GIFT_MAGIC};
 use crate::cutscene::Cutscene;
 use crate::layout::global::IN_FIELD;
 use crate::layout::{block, scratch};
@@ -111,7 +112,8 @@ impl Signals {
 }
 
 fn give(game: &Game, items: &[u16]) {
-    for &item in items {
+    let teaches = game.options.gate_teaches && items.contains(&GIFT_MAGIC);
+    for item in items.iter().copied().chain(teaches.then_some(GIFT_ABILITY)) {
         game.call(functions::ITEM_ADD, &[item.into(), THE_BAG, 0]);
     }
 }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use crate::layout::actor;
 use crate::objects::{DISPOSE_METHOD, Kind, TICK_METHOD};
-use crate::{Game, friends, functions, motion, movement, objects, stats};
+use crate::{Flaw, Game, flaws, friends, functions, motion, movement, objects, stats};
 
 #[derive(Default)]
 pub(crate) struct Updates {
@@ -70,6 +70,9 @@ impl Updates {
         game.change(actor, actor::FADE, |fade| (fade + faded).clamp(0.0, 1.0));
         game.actors.change_mind(game, actor, |mind| mind.updated = true);
         self.current.set(outer);
+        if kind == Kind::Player && game.has_flaw(Flaw::ActorInAnotherHeap) {
+            game.call(functions::ACTOR_UPDATE, &[game.address(flaws::ANOTHER_HEAP)]);
+        }
     }
 
     /// Removal starts in one update and ends in the next. True once it has started.

@@ -1,4 +1,4 @@
-//! The effects, attacks and lights that a script has made, under ids that are the same on every PC.
+//! The effects, attacks, lights and vacuums that a script has made, under ids that are the same on every PC.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +9,7 @@ use crate::game::attack::{Attack, AttackId};
 use crate::game::effects::Effect;
 use crate::game::memory::{Handle, Memory};
 use crate::game::script_calls::{ScriptCall, Type};
+use crate::game::vacuum;
 
 const CAPACITY: usize = 256;
 
@@ -20,6 +21,7 @@ pub(in crate::features) struct MadeId(pub(super) u32);
 enum Identity {
     Effect(Effect),
     Attack(Attack, [Actor; 2], Option<AttackId>),
+    Vacuum,
     /// Nothing is published by which to tell that one has ended.
     Light,
 }
@@ -39,6 +41,7 @@ impl Thing {
         let identity = match kind {
             Type::Effect => Identity::Effect(Effect::with_handle(memory, handle)),
             Type::Attack => Identity::Attack(attack, attack.attackers(memory), attack.id(memory)),
+            Type::Vacuum => Identity::Vacuum,
             _ => Identity::Light,
         };
         (handle != Handle::NULL).then_some(Self { id, kind, handle, identity })
@@ -50,6 +53,7 @@ impl Thing {
             Identity::Attack(attack, attackers, id) => {
                 attack.is_live(memory) && attack.attackers(memory) == attackers && attack.id(memory) == id
             }
+            Identity::Vacuum => vacuum::is_live(memory, self.handle),
             Identity::Light => true,
         }
     }

@@ -153,11 +153,14 @@ impl State {
         self.journal.forget_where(|subject| matches!(subject, Value::Enemy(id) if enemies.with_id(id).is_none()));
     }
 
-    /// An effect runs out on a guest's PC as it has here. An attack may have met something that it did not meet there.
+    /// An effect runs out on a guest's PC as it has here. An attack or a vacuum has to be ended there.
     fn note_end(&mut self, cx: Context, ended: Thing) {
         self.journal.forget(Value::Made(ended.id));
-        if ended.kind == Type::Attack {
-            self.journal.note(cx.now(), Sent::new(ScriptCall::FreeAttack, [Value::Made(ended.id)]));
-        }
+        let end = match ended.kind {
+            Type::Attack => ScriptCall::FreeAttack,
+            Type::Vacuum => ScriptCall::EndVacuum,
+            _ => return,
+        };
+        self.journal.note(cx.now(), Sent::new(end, [Value::Made(ended.id)]));
     }
 }

@@ -192,6 +192,7 @@ fn end(cx: Context, thing: Thing) {
         _ if !thing.is_alive(cx.memory) => None,
         Type::Effect => cx.run_script(ScriptCall::KillEffect, &[word]),
         Type::Attack => cx.run_script(ScriptCall::FreeAttack, &[word]),
+        Type::Vacuum => cx.run_script(ScriptCall::EndVacuum, &[word]),
         _ => cx.run_script(ScriptCall::FadeLight, &[word, Word::float(1.0)]),
     };
 }

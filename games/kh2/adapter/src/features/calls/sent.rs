@@ -90,11 +90,12 @@ fn value_of(cx: Context, kind: Type, word: Word, made: &Made) -> Option<Value> {
         Type::Int | Type::Number if word.is_handle(memory) => return None,
         Type::Number | Type::ActorOrNumber if word.is_float() => Value::Float(word.as_float()),
         Type::Int | Type::Number | Type::ActorOrNumber => Value::Int(word.as_int()),
+        Type::Vector if !word.is_handle(memory) => return None,
         Type::Vector => Value::Vector(word.as_vector(memory)),
         Type::Name => Value::Name(Blob::from_slice(word.as_name(memory).as_bytes())?),
         Type::Actor => actor_value(cx, word.as_actor(memory))?,
         Type::Status => actor_value(cx, word.as_status(memory).owner(memory))?,
-        Type::Effect | Type::Attack | Type::Light => Value::Made(made.id_of(kind, word.as_handle())?),
+        Type::Effect | Type::Attack | Type::Light | Type::Vacuum => Value::Made(made.id_of(kind, word.as_handle())?),
         Type::Local => return None,
     };
     is_sound(kind, value).then_some(value)
@@ -133,7 +134,7 @@ fn is_sound(kind: Type, value: Value) -> bool {
 pub(in crate::features) enum Unmade {
     /// It names an enemy that has no mirror here, so far.
     NoMirror,
-    /// It names an effect, an attack or a light that was never made here, or has ended.
+    /// It names something that was never made here, or has ended.
     NotMade,
     Refused,
 }
@@ -150,7 +151,7 @@ impl Caller {
         Ok(Self { pointer_to_handle: handles.get()?, actor_is_live: handles.get()? })
     }
 
-    /// For a call that names no effect, attack or light.
+    /// For a call that names nothing that a script has made.
     pub(in crate::features) fn make(self, cx: Context, sent: &Sent) -> Result<Word, Unmade> {
         self.make_with(cx, sent, |_, _| None)
     }
@@ -205,7 +206,9 @@ fn is_allowed(sent: &Sent, me: Seat) -> bool {
         Value::Player(seat) => is_sound(kind, value) && may_name(position, seat),
         _ => is_sound(kind, value),
     };
-    kinds.len() == sent.values().len() && kinds.iter().zip(sent.values()).enumerate().all(is_fit)
+    // The number indexes the game's two lights, unchecked.
+    let names_no_light = sent.call == ScriptCall::MakeLight && !matches!(sent.values(), [Value::Int(0 | 1)]);
+    !names_no_light && kinds.len() == sent.values().len() && kinds.iter().zip(sent.values()).enumerate().all(is_fit)
 }
 
 #[cfg(test)]
@@ -232,6 +235,7 @@ mod tests {
         assert!(!allows(ScriptCall::Place, &[Value::Player(friend), Value::Vector([0.0; 4])]));
         assert!(allows(ScriptCall::StartShot, &[boss, shot("re_grab"), Value::Player(me)]));
         assert!(!allows(ScriptCall::StartShot, &[boss, shot("../ending"), Value::Player(me)]));
+        assert!(allows(ScriptCall::MakeLight, &[Value::Int(1)]) && !allows(ScriptCall::MakeLight, &[Value::Int(2)]));
         assert!(!allows(ScriptCall::SetCount, &[zero, zero]));
     }
 }

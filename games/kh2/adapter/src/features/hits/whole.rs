@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use coop_client::{AttackData, Blob};
 
-use super::{STRIKE_CALLS, strike};
+use super::{STRIKE_CALLS, StrikeCheck, strike};
 use crate::Capability;
 use crate::bodies::{Class, Mode};
 use crate::context::Context;
@@ -69,6 +69,7 @@ pub(in crate::features) struct WholeHits {
     landing: Part<Option<Blow>>,
     /// The enemy whose last hit must start no reaction.
     unmoved: Part<Option<Actor>>,
+    check: Part<StrikeCheck>,
 }
 
 impl Feature for WholeHits {
@@ -91,7 +92,10 @@ impl WholeHits {
         let _inside = cx.trail.enter(Capability::WholeHits);
         self.landing.set(Some(blow));
         let has_landed = strike(cx, body, attack, victim);
-        self.landing.set(None);
+        let has_made_a_hit = self.landing.take().is_none();
+        if has_landed {
+            self.check.edit().note(cx, Capability::WholeHits, has_made_a_hit);
+        }
         has_landed
     }
 

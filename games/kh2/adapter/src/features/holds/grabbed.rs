@@ -207,7 +207,8 @@ fn is_a_holds(sent: &Sent) -> bool {
     match (sent.call, sent.values()) {
         (ScriptCall::Capture, [Value::Enemy(_), _, Value::Int(motion), _]) => CAPTURE_MOTIONS.contains(motion),
         (ScriptCall::Attach, [child, parent, _, _, Value::Int(0), Value::Int(0)]) => child != parent,
-        (ScriptCall::Capture | ScriptCall::Attach, _) => false,
+        (ScriptCall::Jump, [_, _, Value::Int(motion), ..]) => (0..=*CAPTURE_MOTIONS.end()).contains(motion),
+        (ScriptCall::Capture | ScriptCall::Attach | ScriptCall::Jump, _) => false,
         (call, _) => matches!(call.usage(), Use::Hold | Use::Camera),
     }
 }

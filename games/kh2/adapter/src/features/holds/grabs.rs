@@ -99,7 +99,7 @@ impl Grabs {
     /// A newer call of the same kind takes the place of the last.
     fn send(&self, cx: Context, seat: Seat, sent: Sent) {
         let unsent = &mut self.state.edit().unsent;
-        if matches!(sent.call, ScriptCall::Place | ScriptCall::Face) {
+        if matches!(sent.call, ScriptCall::Place | ScriptCall::Face | ScriptCall::Push) {
             unsent.retain(|(other, older)| *other != seat || older.call != sent.call);
         }
         if seat != cx.party().seat && unsent.len() < MAX_UNSENT {

@@ -8,6 +8,7 @@ mod grabbed;
 mod grabs;
 mod offers;
 mod reactions;
+mod struggle;
 
 use coop_client::{Attribute, Seat, Signal, SignalKind};
 use serde::{Deserialize, Serialize};
@@ -17,6 +18,7 @@ pub(super) use self::grabbed::Grabbed;
 pub(super) use self::grabs::Grabs;
 pub(super) use self::offers::Offers;
 pub(super) use self::reactions::Reactions;
+pub(super) use self::struggle::Struggle;
 use super::calls::Sent;
 use crate::context::Context;
 use crate::game::actor::Actor;

@@ -2,7 +2,9 @@
 
 use super::{Action, Boss, strike, the_player};
 use crate::attack_rows::Row;
+use crate::input::CIRCLE_BIT;
 use crate::layout::actor;
+use crate::memory::at;
 use crate::mission::Plot;
 use crate::objects::RIKU;
 use crate::script::Value::{Actor, Float, Int, Text, Vector};
@@ -12,6 +14,7 @@ use crate::{Game, Trap, grabs, motion, movement};
 /// In frames of the hooked thread.
 const SQUEEZE_AT: f32 = 30.0;
 const RELEASE_AT: f32 = 120.0;
+const PRESSES_TO_ESCAPE: u32 = 3;
 const PROTECTING_FLAG: i32 = 8;
 /// Nothing in the script clears a flag that it has left behind, so a wait this long has no end.
 const LONGEST_WAIT_FRAMES: f32 = 600.0;
@@ -22,6 +25,7 @@ pub(super) struct Hold {
     /// Frames for which the hooked thread has run.
     hooked_time: f32,
     squeezed: bool,
+    presses: u32,
 }
 
 impl Boss {
@@ -29,7 +33,7 @@ impl Boss {
         if game.missions.plot() == Some(Plot::FinalBoss) {
             check_final_grab(game, victim);
         }
-        self.begin(Action::Holding(Hold { victim, hooked_time: 0.0, squeezed: false }));
+        self.begin(Action::Holding(Hold { victim, hooked_time: 0.0, squeezed: false, presses: 0 }));
         let hand = movement::hand_of(game, boss);
         game.banks.call(game, entries::CAPTURE, &[Actor(boss), Actor(victim), Int(motion::CAPTURED), Float(0.0)]);
         game.banks.call(game, entries::HOOK, &[Actor(victim), Int(0), Int(0)]);
@@ -39,9 +43,14 @@ impl Boss {
     }
 
     pub(crate) fn run_hook(&self, game: &Game) {
+        let Action::Holding(Hold { victim, .. }) = self.memory.get().action else { return };
+        let pressed = game.banks.call(game, entries::BUTTON_PRESSED, &[Int(CIRCLE_BIT)]);
+        let stick = game.get(game.banks.call_for_pointer(game, entries::STICK, &[Actor(victim)]), at(0));
         self.remember(|memory| {
+            memory.struggle = stick;
             if let Action::Holding(hold) = &mut memory.action {
                 hold.hooked_time += game.step();
+                hold.presses += pressed;
             }
         });
     }
@@ -54,7 +63,7 @@ impl Boss {
         let escaped = game.get(victim, actor::HELD_BY) != threads::hook_thread(boss)
             || game.actors.is_dead(game, victim)
             || game.actors.mind(game, victim).departed;
-        if escaped || hold.hooked_time >= RELEASE_AT {
+        if escaped || hold.presses >= PRESSES_TO_ESCAPE || hold.hooked_time >= RELEASE_AT {
             self.release(game, hold);
         } else if hold.hooked_time >= SQUEEZE_AT && !hold.squeezed {
             self.remember(|memory| memory.action = Action::Holding(Hold { squeezed: true, ..hold }));

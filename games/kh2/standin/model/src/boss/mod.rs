@@ -7,6 +7,7 @@ mod chatter;
 mod daze;
 mod grab;
 pub(crate) mod prop;
+mod whirl;
 mod wounds;
 
 use std::cell::{Cell, RefCell};
@@ -47,6 +48,8 @@ enum Action {
     Approaching(BossMove),
     Holding(grab::Hold),
     Dazed,
+    /// With its vacuum.
+    Whirling(u64),
     /// A reaction command has begun, and ends in a blow by the script's player.
     Countered {
         user: u64,
@@ -67,6 +70,7 @@ struct Memory {
     second_phase: bool,
     part_broken: bool,
     staggers: u32,
+    struggle: Vec3,
     fades_in_after: Option<f32>,
     light: u64,
     bolt: Option<bolt::Bolt>,
@@ -113,6 +117,10 @@ impl Boss {
         self.memory.get().staggers
     }
 
+    pub(crate) fn struggle(&self) -> Vec3 {
+        self.memory.get().struggle
+    }
+
     /// A callback may run inside any script call, so no copy of the memory is written back after one.
     fn remember(&self, change: impl FnOnce(&mut Memory)) {
         let mut memory = self.memory.get();
@@ -140,6 +148,7 @@ impl Boss {
             Action::Resting => self.rest(game, boss),
             Action::Approaching(next) => self.approach(game, boss, next),
             Action::Holding(hold) => self.hold(game, boss, hold),
+            Action::Whirling(vacuum) => self.go_on_whirling(game, boss, vacuum),
             Action::Dazed => self.stay_dazed(game, boss),
             Action::Countered { player, .. } => self.await_counter(game, boss, player),
         }
@@ -162,6 +171,7 @@ impl Boss {
             BossMove::Projectile => self.throw_bolt(game, boss, player),
             BossMove::Strike(power) => strike(game, boss, Row::Strike(power), player),
             BossMove::Daze => self.daze(game, boss),
+            BossMove::Whirl => self.whirl(game, boss),
             BossMove::Minions => call_minions(game, boss),
             BossMove::Banish => {
                 _ = game.banks.call(game, entries::PLACE, &[Actor(player), Vector(SECOND_ARENA.into())])

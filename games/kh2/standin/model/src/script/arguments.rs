@@ -125,6 +125,7 @@ fn read_one(game: &Game, call: &str, letter: u8, slot: u64) -> u64 {
         b'e' => game.script_effects.check(game, address, call),
         b'k' => game.attacks.check(game, address, call),
         b'l' => game.arena.check_light(game, address, call),
+        b'u' => game.vacuums.check(game, address, call),
         b's' => stats::check_status(game, address, call),
         _ => {}
     }

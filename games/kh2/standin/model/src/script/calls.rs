@@ -4,11 +4,12 @@ use glam::Vec3;
 
 use super::arguments::{Arguments, Value};
 use super::entries::*;
-use crate::layout::global::PLAYER;
-use crate::layout::{actor, attack, scratch, status};
+use crate::layout::global::{PLAYER, SCRIPT_THREAD};
+use crate::layout::{actor, attack, pad, scratch, status};
 use crate::mission::{meters, timer};
 use crate::script_effects::{COLOUR, POSITION, ROTATION, SCALE};
-use crate::{Call, Game, Trap, damage, functions, grabs, hits, motion, movement, stats};
+use crate::vacuums::Vacuums;
+use crate::{Call, Flaw, Game, Trap, damage, functions, grabs, hits, motion, movement, stats};
 
 /// How long an effect plays on after its loop has been ended; a stand-in value.
 const LOOP_TAIL_FRAMES: f32 = 10.0;
@@ -54,6 +55,9 @@ fn answer(game: &Game, id: Id, arguments: &Arguments) -> Value {
         NEW_LIGHT => Value::Pointer(game.arena.new_light(game)),
         NEW_ATTACK => Value::Pointer(game.attacks.new_for_script(game, first, arguments.int(1) as u32)),
         HIT_HAS_REACTION => Value::Int(hits::script_sees_reaction(game, first).into()),
+        NEW_VACUUM => Value::Pointer(game.vacuums.make(game, arguments.vector(game, 0), arguments.float(1))),
+        BUTTON_HELD => Value::Int(game.input.has_bit(game, pad::HELD, arguments.int(0)).into()),
+        BUTTON_PRESSED => Value::Int(game.input.has_bit(game, pad::PRESSED, arguments.int(0)).into()),
         STICK => Value::Vector(game.input.stick(game)),
         _ => Value::Int(0),
     }
@@ -67,6 +71,7 @@ fn change_actor(game: &Game, id: Id, arguments: &Arguments) {
         TURN => movement::set_yaw(game, actor, arguments.float(1)),
         FACE => movement::face(game, actor, arguments.vector(game, 1)),
         PLACE => movement::place(game, actor, arguments.address(1)),
+        PUSH => game.set(actor, actor::PUSH, arguments.vector(game, 1) * arguments.float(2)),
         FADE_OUT => game.set(actor, actor::FADE_SPEED, -1.0 / arguments.float(1).max(1.0)),
         FADE_IN => game.set(actor, actor::FADE_SPEED, 1.0 / arguments.float(1).max(1.0)),
         SET_TEAM => game.set(actor, actor::TEAM, arguments.int(1) as u32),
@@ -89,7 +94,7 @@ fn change_actor(game: &Game, id: Id, arguments: &Arguments) {
 }
 
 fn set_hidden(game: &Game, actor: u64, hidden: bool) {
-    if game.has_flaw(crate::Flaw::ClonesStayInView) && game.actors.is_clone(game, actor) {
+    if game.has_flaw(Flaw::ClonesStayInView) && game.actors.is_clone(game, actor) {
         return;
     }
     game.actors.change_mind(game, actor, |mind| mind.hidden = hidden);
@@ -141,6 +146,7 @@ fn change_attack(game: &Game, id: Id, arguments: &Arguments) {
         ATTACK_RADIUS => game.attacks.set_radius(attack, arguments.float(1)),
         ATTACK_POSITION => game.attacks.set_position(attack, arguments.vector(game, 1)),
         FREE_ATTACK => game.attacks.free(game, attack),
+        STRIKE if game.has_flaw(Flaw::StrikesNeedAScript) && game.global(SCRIPT_THREAD) == 0 => {}
         STRIKE => game.attacks.strike(game, attack, arguments.address(1)),
         ATTACK_REACTION => {
             game.set(attack, attack::REACTION_SOURCE, game.get(attack, attack::OWNER));
@@ -157,6 +163,9 @@ fn change_room(game: &Game, id: Id, arguments: &Arguments) {
         BARRIER_ON => game.arena.set_barrier(true),
         BARRIER_OFF => game.arena.set_barrier(false),
         LIGHT_FADE_OUT => game.arena.end_light(arguments.address(0)),
+        VACUUM_POSITION => Vacuums::set_position(game, arguments.address(0), arguments.vector(game, 1)),
+        VACUUM_SPEED => Vacuums::set_speed(game, arguments.address(0), arguments.float(1)),
+        END_VACUUM => game.vacuums.end(game, arguments.address(0)),
         RAISE_SIGNAL => {
             game.call(functions::SIGNAL, &[arguments.address(0), arguments.address(1)]);
         }

@@ -72,7 +72,7 @@ macro_rules! entries {
 // After the bank and index come the arguments, and then whether the call returns a value.
 //
 // Numbers: `i` integer, `f` float, `n` either. Handles: `a` actor, `o` actor or null, `v` vector, `e` effect,
-// `k` attack, `l` light, `s` status record, `h` hit record, `t` text. `?` is anything.
+// `k` attack, `l` light, `u` vacuum, `s` status record, `h` hit record, `t` text. `?` is anything.
 entries! {
     WHITE_OUT 0/31 "n" false
     WHITE_IN 0/32 "n" false
@@ -110,7 +110,7 @@ entries! {
     ENABLE_COLLISION 1/52 "an" false
     DISABLE_COLLISION 1/53 "an" false
     RESET_COLLISION 1/54 "an" false
-    JUMP 1/55 "a????" false
+    JUMP 1/55 "avifi" false
     SET_FLAG 1/70 "ai" false
     CLEAR_FLAG 1/71 "ai" false
     IDLE 1/74 "a" false
@@ -132,12 +132,12 @@ entries! {
     COPY_TARGET 1/131 "?" true
     HIDE 1/133 "a" false
     SHOW 1/134 "a" false
-    PUSH 1/146 "a??" false
+    PUSH 1/146 "avf" false
     PLACE 1/148 "av" false
     START_EFFECT_ON_OTHER 1/149 "aiann" true
     ADD_HP 1/155 "aiin" true
     CAMERA_SHOT 1/157 "ato" false
-    BELT 1/158 "n" false
+    BELT 1/158 "v" false
     SCROLL_SPEED 1/159 "n" false
     GLOBAL_CAMERA_SHOT 1/164 "??" false
     OFFER 1/165 "nion" false
@@ -155,7 +155,7 @@ entries! {
     SET_STATE 1/211 "ai" false
     CLEAR_STATE 1/212 "ai" false
     UNHOOK 1/214 "a" false
-    MOVE_TO_SPACE 1/220 "a??" false
+    MOVE_TO_SPACE 1/220 "afi" false
     CAMERA_CANCEL 1/223 "n" false
     SCATTER_MORALE 1/226 "an" false
     SET_FLOOR 1/231 "sii" false
@@ -169,19 +169,19 @@ entries! {
     FOG_MOST 1/260 "ln" false
     VOICE 1/262 "ann" false
     SCATTER_CLUSTERS 1/278 "an" false
-    CLUSTERS_APPEAR 1/279 "??" false
+    CLUSTERS_APPEAR 1/279 "vi" false
     SHOW_PICTURE 1/285 "??" true
     CAMERA_RESET 1/295 "" false
     ELEMENT_RATE 1/311 "snn" false
     SOUND 1/318 "an" false
     ROOM_ANIMATION_SPEED 1/326 "n" false
-    PRIZES_APPEAR 1/342 "???" false
+    PRIZES_APPEAR 1/342 "vii" false
     KILL_EFFECTS 1/349 "a" false
     CLOSE_CURTAIN 1/350 "" false
     OPEN_CURTAIN 1/351 "" false
-    XALDIN_PRIZE 1/363 "??" false
+    XALDIN_PRIZE 1/363 "vi" false
     HIT_HAS_REACTION 2/8 "h" true
-    NEW_STATUS 2/9 "a??" false
+    NEW_STATUS 2/9 "aii" false
     NEW_ATTACK 2/10 "ainn" true
     ATTACK_RADIUS 2/11 "kff" false
     ATTACK_POSITION 2/12 "kv" false
@@ -192,15 +192,15 @@ entries! {
     FIGHTER_LOCK_ON_TARGET 2/56 "a" true
     BONUS_LEVEL_UP 2/73 "n" false
     REVENGE_LIMIT 2/76 "af" false
-    NEW_VACUUM 2/77 "??" true
-    END_VACUUM 2/78 "?" false
-    VACUUM_IGNORES 2/79 "??" false
-    VACUUM_POSITION 2/80 "??" false
-    VACUUM_SPEED 2/81 "????" false
-    VACUUM_SPIN 2/82 "??" false
-    VACUUM_NEAR_RANGE 2/83 "??" false
-    VACUUM_FALL_OFF 2/84 "??" false
-    COPY_STATUS 2/95 "a?" false
+    NEW_VACUUM 2/77 "vf" true
+    END_VACUUM 2/78 "u" false
+    VACUUM_IGNORES 2/79 "ui" false
+    VACUUM_POSITION 2/80 "uv" false
+    VACUUM_SPEED 2/81 "ufff" false
+    VACUUM_SPIN 2/82 "uf" false
+    VACUUM_NEAR_RANGE 2/83 "uf" false
+    VACUUM_FALL_OFF 2/84 "uf" false
+    COPY_STATUS 2/95 "ai" false
     COMPLETE 4/3 "i" false
     MESSAGE 4/4 "n" false
     SET_COUNTER 4/5 "ii" false
@@ -231,7 +231,7 @@ entries! {
     LOCK 4/54 "" false
     GAUGE_WARNING 4/57 "nn" false
     END_COUNTER_WARNING 4/58 "n" false
-    PRIZE_APPEAR 6/1 "??" false
+    PRIZE_APPEAR 6/1 "vi" false
     BECOME_DIE 6/27 "" false
     DIE_SPECIFICATION 6/28 "????" false
     BECOME_CARD 6/29 "" false
@@ -241,5 +241,5 @@ entries! {
     SCISSORING 6/65 "an" false
     STOP_ENEMIES 7/0 "a" false
     RESTART_ENEMIES 7/1 "a" false
-    REACTION_OFFSET 7/14 "k?" false
+    REACTION_OFFSET 7/14 "kv" false
 }
