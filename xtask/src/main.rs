@@ -29,6 +29,13 @@ enum Task {
     Full,
     /// Three bots play for 30 minutes on a bad network
     Soak,
+    /// Run the realm's tests on PostgreSQL
+    Postgres,
+    /// 60 bots play on three nodes and PostgreSQL, all of which are upset in turn
+    RealmSoak {
+        #[arg(default_value_t = 20)]
+        minutes: u32,
+    },
     /// Run the namespace tests whose names have this in them, but for the soak
     Network { filter: String },
     /// Build kh2coop.dll, and play an evening in three stand-ins under Wine
@@ -57,6 +64,8 @@ fn main() -> ExitCode {
         Task::Ci => ci(),
         Task::Full => ci().and_then(|()| long_runs()),
         Task::Soak => soak(),
+        Task::Postgres => on_postgres(),
+        Task::RealmSoak { minutes } => realm_soak(minutes),
         Task::Network { filter } => namespaces(&format!("{filter} --skip soak --skip needs_")),
         Task::Kh2Demo => wine::test(Profile::Dev, "demo"),
         Task::Wine { filter } => wine::test(Profile::Dev, &filter),
@@ -74,6 +83,7 @@ fn long_runs() -> Result<()> {
     namespaces("getting_through::matrix")?;
     wine::test(Profile::Dev, "matrix")?;
     wine::test(Profile::Release, "download")?;
+    realm_soak(20)?;
     // The soak mostly waits, so the rest runs beside it, with whatever time it leaves.
     both(soak, || seeds().and_then(|()| fuzz::run(10)))
 }
@@ -104,6 +114,24 @@ fn soak() -> Result<()> {
     cargo("test --workspace --locked --test processes -- --ignored --nocapture namespaces::soak").run()
 }
 
+/// The database's own tests, which have run on SQLite, and those of several nodes.
+fn on_postgres() -> Result<()> {
+    let postgres = test_postgres::Postgres::start();
+    let mut queries = cargo("test --workspace --locked --bins realm::clerk::");
+    queries.env("KH2COOP_TEST_POSTGRES", postgres.url()).env("PGPASSWORD", postgres.password());
+    require_tests("processes", "nodes::")?;
+    // Those mostly wait.
+    let mut nodes = cargo("test --workspace --locked --test processes -- --ignored --test-threads 3 nodes::");
+    both(move || queries.run(), || nodes.run())
+}
+
+fn realm_soak(minutes: u32) -> Result<()> {
+    cargo("build --release --locked --package kh2coop-server --package kh2coop-lab").run()?;
+    let programs = shell::target_dir().join("release");
+    let mut soak = command(programs.join("kh2coop-lab"), &format!("realm-soak --bots 60 --minutes {minutes} --server"));
+    soak.arg(programs.join("kh2coop-server")).run()
+}
+
 /// Many tests wait for games that run in real time. The work for Windows uses the cores that they leave idle.
 fn ci() -> Result<()> {
     cargo("fmt --all --check").run()?;
@@ -125,5 +153,6 @@ fn check_on_linux() -> Result<()> {
     let threads = 2 * std::thread::available_parallelism()?.get();
     cargo("test --workspace --locked").env("RUST_TEST_THREADS", threads.to_string()).run()?;
     cargo("test --workspace --locked -- --ignored needs_xvfb needs_chromium needs_root needs_git").run()?;
+    on_postgres()?;
     namespaces("namespaces:: --skip soak --skip matrix")
 }

@@ -7,12 +7,10 @@ use anyhow::{Result, bail, ensure};
 use arena_coop::ArenaRealm;
 use arena_game::{Destination, HeroId, HeroMotion, Place, facing_of, forward};
 use coop_disk::random;
-use coop_net::{Clock, Invite, Line, NetConfig, Network, Node, Venue, public_key};
+use coop_net::{Clock, Invite, NetConfig, Network, Node, RealmCaller, Venue, public_key};
 use coop_party::seam::{Avatar, GameInfo, Inspection, Location, Orders, Pose, Report};
-use coop_party::{
-    BootId, ChatLine, Discard, Event, Game, Health, HubConfig, LoadId, Name, PartySecret, Peer, PlayerKey, Time,
-};
-use coop_realm::{PartyRequest, RealmGame, ToRealm, Visitor, VisitorConfig, VisitorStatus};
+use coop_party::{BootId, ChatLine, Discard, Event, Game, Health, HubConfig, LoadId, Name, PartySecret, Peer, Time};
+use coop_realm::{PartyRequest, RealmGame, ToRealm, Visitor, VisitorConfig};
 use fastrand::Rng;
 use glam::Vec3;
 
@@ -103,11 +101,32 @@ fn p99<'a>(samples: impl Iterator<Item = &'a u64>) -> Option<u64> {
     samples.get(samples.len() * 99 / 100).copied()
 }
 
+/// A new player, with a network thread of their own. They have yet to call.
+pub(crate) fn visit(clock: Clock, code: &Invite, name: Name) -> Result<(Node, Visitor)> {
+    let secret_key = random();
+    let key = public_key(&secret_key);
+    let game = ArenaRealm.info();
+    let own = PartySecret(random());
+    let hub = HubConfig { game: game.clone(), rules: Default::default(), key, secret: own, boot: BootId(0), seed: own };
+    let is_local = code.addresses.iter().all(|address| address.ip().is_loopback());
+    let net =
+        NetConfig { secret_key, network: if is_local { Network::Local } else { Network::Lan }, relay: None, port: 0 };
+    let node = Node::start(net, clock, Peer::new(clock.now(), hub, Default::default()), Discard::default())?;
+    let config = VisitorConfig {
+        game,
+        boot: BootId(fastrand::u32(..)),
+        secret: code.secret,
+        nodes: code.contacts(),
+        name,
+        proof: None,
+    };
+    Ok((node, Visitor::new(clock.now(), config)))
+}
+
 struct Player {
-    // The line hangs up before the thread ends.
-    line: Line,
+    // It hangs up before the thread ends.
+    caller: RealmCaller,
     node: Node,
-    realm: PlayerKey,
     visitor: Visitor,
     walker: Walker,
     /// Why, if so.
@@ -123,26 +142,11 @@ struct Player {
 
 impl Player {
     fn log_in(clock: Clock, code: &Invite, name: Name) -> Result<Self> {
-        let secret_key = random();
-        let key = public_key(&secret_key);
-        let game = ArenaRealm.info();
-        let own = PartySecret(random());
-        let hub =
-            HubConfig { game: game.clone(), rules: Default::default(), key, secret: own, boot: BootId(0), seed: own };
-        let is_local = code.addresses.iter().all(|address| address.ip().is_loopback());
-        let net = NetConfig {
-            secret_key,
-            network: if is_local { Network::Local } else { Network::Lan },
-            relay: None,
-            port: 0,
-        };
-        let node = Node::start(net, clock, Peer::new(clock.now(), hub, Default::default()), Discard::default())?;
-        let config = VisitorConfig { game, boot: BootId(fastrand::u32(..)), secret: code.secret, name, proof: None };
+        let (node, visitor) = visit(clock, code, name)?;
         Ok(Self {
-            line: node.call(code.contact()),
+            caller: RealmCaller::new(clock.now(), &node, &visitor),
             node,
-            realm: code.key,
-            visitor: Visitor::new(clock.now(), config),
+            visitor,
             walker: Walker { rng: Rng::new(), body: None, loads: 0, goal: Vec3::ZERO, last_time: Duration::ZERO },
             dropped: None,
             next_line: None,
@@ -169,11 +173,10 @@ impl Player {
         if self.visitor.is_invited() {
             self.visitor.request(ToRealm::Party(PartyRequest::AnswerInvitation(true)));
         }
-        self.visitor.frame(now, &mut self.walker);
-        let ending = self.line.exchange(&mut self.visitor).err();
-        self.dropped = match self.visitor.status() {
-            VisitorStatus::Refused(refusal) => Some(refusal.to_string()),
-            _ => ending.map(|ending| ending.to_string()),
+        self.dropped = match self.caller.frame(now, &self.node, &mut self.visitor, &mut self.walker) {
+            Err(error) => Some(error.to_string()),
+            Ok(()) if self.caller.is_lost() && self.visitor.has_ever_logged_in() => Some("Its link was lost.".into()),
+            Ok(()) => None,
         };
         while let Some(event) = self.visitor.poll_event() {
             if let Event::Chat { text, .. } = event
@@ -188,7 +191,7 @@ impl Player {
     }
 
     fn count_bytes(&mut self, now: Time) {
-        let reading = self.node.reading(self.realm).map(|reading| reading.bytes_received);
+        let reading = self.node.reading(self.visitor.node().key).map(|reading| reading.bytes_received);
         let last = std::mem::replace(&mut self.last_reading, reading);
         // Only a reading that has just changed is known to be of this moment.
         let Some(bytes) = reading.filter(|_| last.is_some() && last != reading) else {

@@ -1,6 +1,7 @@
 //! `kh2coop-lab`: the command line of the simulator and the benchmarks.
 
 mod load;
+mod realm_soak;
 mod suite;
 
 use std::collections::BTreeSet;
@@ -60,6 +61,16 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Has bots play on three nodes and a private PostgreSQL, which are upset in turn. Use release builds.
+    RealmSoak {
+        /// The program kh2coop-server.
+        #[arg(long, value_name = "FILE")]
+        server: PathBuf,
+        #[arg(long, default_value_t = 60)]
+        bots: u16,
+        #[arg(long, default_value_t = 20)]
+        minutes: u32,
+    },
     /// Prints a made-up motion trace as CSV.
     Trace {
         crowd: Crowd,
@@ -106,6 +117,9 @@ fn main() -> ExitCode {
         },
         Command::Puppets { seeds } => puppets(seeds),
         Command::Load { code, players, seconds, json } => finish(load::run(&code, players, seconds, json)),
+        Command::RealmSoak { server, bots, minutes } => {
+            finish(realm_soak::run(&server, bots, std::time::Duration::from_mins(minutes.into())))
+        }
         Command::Bench { trace: Some(file), sockets, json, .. } => finish(suite::one_trace(&file, sockets, json)),
         Command::Bench { only, json, .. } => finish(suite::everything(&only, json)),
         Command::Trace { crowd, seed, seconds } => finish(crowd.trace(seed, seconds).write(std::io::stdout().lock())),

@@ -46,10 +46,41 @@ CREATE TABLE realm (
     code TEXT NOT NULL,
     -- No number is given twice, even after a deletion.
     last_account BIGINT NOT NULL,
-    last_report BIGINT NOT NULL,
-    -- How many have been started.
-    runs BIGINT NOT NULL
+    last_report BIGINT NOT NULL
 );
+
+-- One row, in the folder of a node whose realm is in PostgreSQL. It has no password.
+CREATE TABLE shared_database (
+    id BIGINT PRIMARY KEY CHECK (id = 1),
+    url TEXT NOT NULL
+);
+
+-- Each row is one start's lease. A node's every transaction raises its pulse first, and is refused if the row has gone.
+CREATE TABLE nodes (
+    id BIGINT PRIMARY KEY,
+    node_key TEXT NOT NULL,
+    -- A code that leads to this node alone.
+    code TEXT NOT NULL,
+    pulse BIGINT NOT NULL,
+    bulletin_json TEXT NOT NULL
+);
+
+CREATE TABLE mail (
+    to_node BIGINT NOT NULL REFERENCES nodes ON DELETE CASCADE,
+    from_node BIGINT NOT NULL,
+    -- The sender's, which puts its letters in order.
+    pulse BIGINT NOT NULL,
+    letter_json TEXT NOT NULL
+);
+CREATE INDEX mail_by_node ON mail (to_node);
+
+CREATE TABLE realm_parties (
+    id BIGINT PRIMARY KEY,
+    -- NULL once that node's lease has ended. For a while, the next member's login then brings the party to theirs.
+    node BIGINT REFERENCES nodes ON DELETE SET NULL,
+    orphaned BIGINT
+);
+CREATE INDEX parties_by_node ON realm_parties (node);
 
 -- One row, once a KH2 save has been imported.
 CREATE TABLE seed (
@@ -75,12 +106,17 @@ CREATE TABLE accounts (
     is_moderator BIGINT NOT NULL,
     -- How many it has had.
     rewards BIGINT NOT NULL,
-    -- It is read only in the minutes after a start.
-    party BIGINT,
+    -- While it is online.
+    node BIGINT REFERENCES nodes ON DELETE SET NULL,
+    party BIGINT REFERENCES realm_parties ON DELETE SET NULL,
+    -- The lowest has been in the party for longest.
+    party_rank BIGINT,
     recovery_hash TEXT UNIQUE,
     link_hash TEXT UNIQUE,
     link_ends BIGINT
 );
+CREATE INDEX accounts_by_node ON accounts (node) WHERE node IS NOT NULL;
+CREATE INDEX accounts_by_party ON accounts (party) WHERE party IS NOT NULL;
 
 CREATE TABLE account_keys (
     player_key TEXT PRIMARY KEY,
@@ -103,13 +139,16 @@ CREATE TABLE characters (
 CREATE TABLE rewards (
     id TEXT PRIMARY KEY,
     account BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
-    number BIGINT NOT NULL
+    number BIGINT NOT NULL,
+    -- For a player who missed the news of it.
+    reward_json TEXT NOT NULL
 );
 CREATE INDEX rewards_by_account ON rewards (account, number);
 
--- The prices of the runs that are on. A start gives back any that are left.
+-- The prices of the runs that are on. Those that are left when their node's lease ends are given back.
 CREATE TABLE fees (
     run BIGINT PRIMARY KEY,
+    node BIGINT NOT NULL,
     account BIGINT NOT NULL,
     slot BIGINT NOT NULL,
     price TEXT NOT NULL,

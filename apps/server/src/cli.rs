@@ -82,6 +82,12 @@ pub(crate) struct RealmArgs {
     /// 1000 by default
     #[arg(long, value_name = "COUNT")]
     pub(crate) max_players: Option<NonZeroU16>,
+    /// Keep the realm in PostgreSQL, as postgres://USER@HOST/DATABASE. The data folder remembers it
+    #[arg(long, value_name = "URL", global = true)]
+    pub(crate) database: Option<String>,
+    /// Its first line is that database's password. By default PGPASSWORD or .pgpass has it
+    #[arg(long, value_name = "FILE", global = true)]
+    pub(crate) password_file: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -102,6 +108,10 @@ pub(crate) enum RealmCommand {
         #[arg(long, value_name = "DIR")]
         mods: Option<PathBuf>,
     },
+    /// Move this folder's realm to the empty database that --database names. The realm must be stopped
+    Move,
+    /// Pass this node's players on to the other nodes, and stop it when its last run has ended
+    Drain,
     /// Print the realm's code
     Code,
     /// Replace the code. Those who have accounts still get in
@@ -185,6 +195,8 @@ pub(crate) enum Order {
     Announce { text: String },
     #[command(skip)]
     Stop { seconds: u16, reason: Option<String> },
+    #[command(skip)]
+    Drain,
     /// For a realm: a moderator's command, without its slash.
     #[command(skip)]
     Moderate { word: String, rest: String },

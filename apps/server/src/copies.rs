@@ -7,12 +7,12 @@ use serde_json::json;
 
 use crate::cli::CopyCommand;
 use crate::serve::tell;
-use crate::store;
+use crate::store::{self, Database};
 
-pub(crate) async fn run(folder: &Path, command: &CopyCommand, json: bool) -> Result<()> {
+pub(crate) async fn run(folder: &Path, shared: Option<&mut Database>, command: &CopyCommand, json: bool) -> Result<()> {
     let message = match command {
         CopyCommand::Backup { file } => {
-            store::back_up(folder, file).await?;
+            store::back_up(folder, shared, file).await?;
             format!("The backup is {}. It holds the server's secret key, so keep it private.", file.display())
         }
         CopyCommand::Restore { file } => {

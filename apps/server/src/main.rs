@@ -33,7 +33,7 @@ async fn run(cli: Cli) -> anyhow::Result<()> {
     match &cli.command {
         Some(Command::Admin(command)) => admin::client::run(&folder, command, cli.json).await,
         Some(Command::Order(order)) => admin::client::give(&folder, order, cli.json).await,
-        Some(Command::Copies(command)) => copies::run(&folder, command, cli.json).await,
+        Some(Command::Copies(command)) => copies::run(&folder, None, command, cli.json).await,
         Some(Command::Realm(args)) => realm::run(&folder, args, cli.json).await,
         None => serve::run(&folder, cli.serve, cli.json).await,
     }

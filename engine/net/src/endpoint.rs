@@ -184,7 +184,14 @@ impl NetConfig {
             tracing::warn!("no relay or address was found in time; the code may reach fewer friends");
         }
         let Hints { direct, relay } = self.hints(endpoint);
-        Invite { venue: Venue::Party, key: PlayerKey(*endpoint.id().as_bytes()), secret, addresses: direct, relay }
+        Invite {
+            venue: Venue::Party,
+            key: PlayerKey(*endpoint.id().as_bytes()),
+            secret,
+            addresses: direct,
+            relay,
+            other_nodes: Vec::new(),
+        }
     }
 
     pub(crate) fn hints(&self, endpoint: &Endpoint) -> Hints {
@@ -294,6 +301,7 @@ mod tests {
     fn hints(network: Network, relay: Option<&str>) -> (usize, usize) {
         let config = NetConfig { secret_key: [1; 32], network, relay: relay.map(|url| url.parse().unwrap()), port: 0 };
         let invite = Invite {
+            other_nodes: Vec::new(),
             venue: Venue::Party,
             key: public_key(&[2; 32]),
             secret: PartySecret([0; 12]),

@@ -29,6 +29,9 @@ pub struct Invite {
     pub secret: PartySecret,
     pub addresses: Vec<SocketAddr>,
     pub relay: Option<String>,
+    /// In a realm's: more of its nodes, for when the first is down.
+    #[serde(skip)]
+    pub other_nodes: Vec<Contact>,
 }
 
 /// Where a process may be reached. The peer knows them only as bytes.
@@ -54,7 +57,12 @@ impl Invite {
     /// A code that leads to `contact`.
     pub(crate) fn to(contact: &Contact, secret: PartySecret) -> Self {
         let Hints { direct, relay } = Hints::of(contact);
-        Self { venue: Venue::Party, key: contact.key, secret, addresses: direct, relay }
+        Self { venue: Venue::Party, key: contact.key, secret, addresses: direct, relay, other_nodes: Vec::new() }
+    }
+
+    /// All that it leads to, in the order in which to try them.
+    pub fn contacts(&self) -> Vec<Contact> {
+        [self.contact()].into_iter().chain(self.other_nodes.iter().cloned()).collect()
     }
 
     pub fn contact(&self) -> Contact {
@@ -78,6 +86,9 @@ pub enum InviteError {
 impl fmt::Display for Invite {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut bytes = postcard::to_stdvec(&(self.venue as u8, self)).map_err(|_| fmt::Error)?;
+        if self.venue == Venue::Realm {
+            bytes = postcard::to_extend(&self.other_nodes, bytes).map_err(|_| fmt::Error)?;
+        }
         bytes.extend(checksum(&bytes));
         write!(f, "{PREFIX}-{}", BASE32_NOPAD.encode(&bytes).to_lowercase())
     }
@@ -105,8 +116,14 @@ impl FromStr for Invite {
                 Some((2, body)) => (Venue::Realm, body),
                 _ => return Err(InviteError::Newer),
             };
-            return match postcard::from_bytes::<Self>(body) {
-                Ok(invite) if invite.addresses.len() <= MAX_ADDRESSES => Ok(Self { venue, ..invite }),
+            let read = match venue {
+                Venue::Party => postcard::from_bytes::<Self>(body).map(|invite| (invite, Vec::new())),
+                Venue::Realm => postcard::from_bytes::<(Self, _)>(body),
+            };
+            return match read {
+                Ok((invite, other_nodes)) if invite.addresses.len() <= MAX_ADDRESSES => {
+                    Ok(Self { venue, other_nodes, ..invite })
+                }
                 _ => Err(InviteError::Damaged),
             };
         }
@@ -135,6 +152,7 @@ mod tests {
 
     fn invite() -> Invite {
         Invite {
+            other_nodes: Vec::new(),
             venue: Venue::Party,
             key: PlayerKey([7; 32]),
             secret: PartySecret([9; 12]),
@@ -180,7 +198,7 @@ mod tests {
 
     #[test]
     fn a_code_says_whether_it_is_a_realms() {
-        let realm = Invite { venue: Venue::Realm, ..invite() };
+        let realm = Invite { venue: Venue::Realm, other_nodes: vec![invite().contact()], ..invite() };
         assert_eq!(realm.to_string().parse(), Ok(realm));
     }
 

@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+mod caller;
 mod calls;
 mod checkup;
 mod diagnosis;
@@ -25,6 +26,7 @@ mod storage;
 mod trust;
 mod upnp;
 
+pub use caller::{RealmCaller, VisitError};
 pub use checkup::Checkup;
 pub use endpoint::{NetConfig, Network, is_private, own_address, public_key};
 pub use error::OpenError;

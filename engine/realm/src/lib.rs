@@ -5,7 +5,7 @@
 //! | Part | Runs | Job |
 //! |---|---|---|
 //! | [`RealmNode`] | On the server | Links, plazas, chat, parties and their adventures. It holds nothing that has to last |
-//! | A database | Beside it | Answers each [`Query`] in one transaction. No tick waits for that |
+//! | A database | Beside it | Answers each [`Query`] in one transaction. No tick waits for that. Several nodes meet only there |
 //! | [`RealmGame`] | In those two | The rules of the one game that the realm serves |
 //! | [`Visitor`] | In a player's process | Drives their [`Game`](coop_party::Game), as a party's member would |
 //!
@@ -13,6 +13,7 @@
 
 #![forbid(unsafe_code)]
 
+mod mail;
 mod message;
 mod node;
 mod query;
@@ -22,14 +23,15 @@ mod visitor;
 mod words;
 
 pub use coop_wire::{ChatLine, Name};
+pub use mail::{Bulletin, Letter, Named, NodeId, Note, PeerRow, Pulse, Purpose};
 pub use message::{
-    AccountRequest, BoardEntry, Character, CharacterEntry, Emote, FileKind, FriendEntry, PartyRequest, Penalty, Proof,
-    Reply, ReportEntry, ReportId, RewardCount, Sanction, Slot, ToRealm, Wish,
+    AccountRequest, BoardEntry, Character, CharacterEntry, Emote, Errand, FileKind, FriendEntry, PartyRequest, Penalty,
+    Proof, Reply, ReportEntry, ReportId, RewardCount, Sanction, Slot, ToRealm, Wish,
 };
 pub use node::{NodeConfig, NodeNote, NodeStatus, RealmNode, ZoneSummary};
 pub use query::{
-    Account, AccountId, Answer, Change, Contacts, Done, Entry, Heard, Lease, Paid, PartyId, Payment, Query, QueryId,
-    RunId, Span,
+    Account, AccountId, Answer, Change, Contacts, Done, Entry, Heard, Lease, LoginQuery, Paid, PartyId, Payment, Query,
+    QueryId, RunId, Span, StoredParty,
 };
 pub use reasons::{Foul, Refusal, Rejection};
 pub use rules::{MAX_CHARACTERS, MAX_CONTACTS, MAX_KEYS, Mode, Offer, RealmGame, ServerZone};

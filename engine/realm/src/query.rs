@@ -4,21 +4,29 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use coop_party::seam::Price;
-use coop_party::{Reward, RewardId};
+use coop_party::{PartySecret, Reward};
 use coop_wire::{ChatLine, Name, PlayerKey};
 use serde::{Deserialize, Serialize};
 
+use crate::mail::{Bulletin, Letter, Named, NodeId, Note, PeerRow, Pulse, Purpose};
 use crate::message::{AccountRequest, Character, FileKind, Proof, Reply, RewardCount, Sanction, Slot};
 use crate::reasons::{Refusal, Rejection};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct AccountId(pub i64);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct QueryId(pub(crate) u64);
+pub struct QueryId(pub(crate) NodeId, pub(crate) u64);
+
+impl QueryId {
+    /// The one that has asked.
+    pub fn node(self) -> NodeId {
+        self.0
+    }
+}
 
 /// No start of a node gives one that another has.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct PartyId(pub i64);
 
 /// Likewise.
@@ -49,14 +57,7 @@ impl Span {
 
 #[derive(Debug)]
 pub enum Query {
-    LogIn {
-        key: PlayerKey,
-        name: Name,
-        proof: Option<Proof>,
-        /// Why it gets no new account, if it has none and no proof.
-        as_newcomer: Option<Refusal>,
-        rewards_heard: Option<RewardCount>,
-    },
+    LogIn(LoginQuery),
     Request {
         lease: Lease,
         request: AccountRequest,
@@ -72,6 +73,41 @@ pub enum Query {
     StartRun(Option<Payment>),
     /// It may be asked again after a failure, so each entry must count only once.
     Record(Vec<Entry>),
+    /// Reads an account again, with the rewards after the first so many.
+    Refresh(Lease, RewardCount),
+
+    // For a realm of several nodes.
+    Beat(Bulletin),
+    /// Ends the lease of a node whose pulse is still this.
+    Reap(NodeId, Pulse),
+    CollectMail,
+    Send {
+        to: Name,
+        note: Note,
+    },
+    Announce(ChatLine),
+    /// From now on its members' logins lead to that node.
+    MoveParty {
+        party: PartyId,
+        /// The leader first.
+        members: Vec<AccountId>,
+        to: NodeId,
+        purpose: Purpose,
+    },
+}
+
+#[derive(Debug)]
+pub struct LoginQuery {
+    pub key: PlayerKey,
+    pub name: Name,
+    pub proof: Option<Proof>,
+    /// Why it gets no new account, if it has none and no proof.
+    pub as_newcomer: Option<Refusal>,
+    pub rewards_heard: Option<RewardCount>,
+    /// They have come to join a party here, whichever they were in.
+    pub leaves_party: bool,
+    /// One who is in no party goes to one of these if a friend is there, and none is here.
+    pub may_go_to: Vec<NodeId>,
 }
 
 /// What a reporter has last heard from the player whom the node takes them to mean.
@@ -81,7 +117,7 @@ pub struct Heard {
     pub lines: Vec<ChatLine>,
 }
 
-/// The price is taken, and held until an [`Entry`] settles it. What is still held at a node's start is given back.
+/// The price is taken, and held until an [`Entry`] settles it. What is still held when its node's lease ends is given back.
 #[derive(Clone, Copy, Debug)]
 pub struct Payment {
     pub run: RunId,
@@ -95,8 +131,12 @@ pub enum Entry {
     Reward(AccountId, Slot, Reward),
     FeeSpent(RunId),
     FeeReturned(RunId),
-    /// So that a party finds itself again after a restart.
-    Party(AccountId, Option<PartyId>),
+    /// So that a party finds itself again after a crash, and its members find it from any node.
+    JoinedParty(AccountId, PartyId),
+    LeftParty(AccountId, PartyId),
+    /// Its move has failed, and may have been stored all the same.
+    PartyStays(PartyId),
+    WentOffline(Lease),
 }
 
 /// What a [`Query::Record`] has done to one account.
@@ -118,6 +158,20 @@ pub enum Answer {
     /// With the payer's character, if there is one.
     Started(Option<(AccountId, Character)>),
     Recorded(Vec<Paid>),
+    Refreshed(Account),
+    /// The login belongs there.
+    Elsewhere(NodeId),
+    Peers {
+        peers: Vec<PeerRow>,
+        /// What the realm's code proves now.
+        secret: PartySecret,
+        has_mail: bool,
+    },
+    /// Each with its sender.
+    Mail(Vec<(NodeId, Letter)>),
+    Sent(Named, Note),
+    /// For a query that has nothing to tell.
+    Stored,
     /// Nothing has changed, and the link goes on.
     Rejected(Rejection),
     /// The link ends.
@@ -134,10 +188,18 @@ pub struct Account {
     pub character: Character,
     pub contacts: Contacts,
     pub mute: Option<Sanction>,
-    pub party: Option<PartyId>,
+    /// It is on this node.
+    pub party: Option<StoredParty>,
     pub rewards: RewardCount,
-    /// The last of those since the login's `rewards_heard`.
-    pub unheard_rewards: Vec<RewardId>,
+    /// The last of those that its player has not heard of.
+    pub unheard_rewards: Vec<Reward>,
+}
+
+#[derive(Debug)]
+pub struct StoredParty {
+    pub id: PartyId,
+    /// The one who has been in it for longest comes first.
+    pub members: Vec<Named>,
 }
 
 #[derive(Debug, Default)]

@@ -1,10 +1,10 @@
 //! Why a realm says no. These travel as values, and `words.rs` has the sentences.
 
-use coop_party::Mismatch;
+use coop_party::{Contact, Mismatch};
 use coop_wire::{ChatLine, Name, WireError};
 use serde::{Deserialize, Serialize};
 
-use crate::message::{Sanction, Slot};
+use crate::message::{Errand, Sanction, Slot};
 
 /// Why a link ends.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,6 +30,10 @@ pub enum Refusal {
     Stopping,
     Silent,
     LoggedOut,
+    /// The player belongs on that node.
+    Elsewhere(Contact, Errand),
+    /// Their party is on a node that has fallen silent, and whose lease has yet to end.
+    Unsettled,
 }
 
 impl From<WireError> for Refusal {
@@ -41,7 +45,10 @@ impl From<WireError> for Refusal {
 impl Refusal {
     /// Whether the same login may work in a moment.
     pub fn is_passing(&self) -> bool {
-        matches!(self, Self::DatabaseAway | Self::Stopping | Self::Silent | Self::Full)
+        matches!(
+            self,
+            Self::DatabaseAway | Self::Stopping | Self::Silent | Self::Full | Self::Elsewhere(..) | Self::Unsettled
+        )
     }
 }
 

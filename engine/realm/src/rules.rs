@@ -29,7 +29,7 @@ pub struct Mode {
 }
 
 /// One adventure.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Offer {
     pub location: Location,
     pub title: ChatLine,

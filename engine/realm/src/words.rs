@@ -10,7 +10,7 @@ use crate::reasons::{Foul, Refusal, Rejection};
 use crate::rules::{MAX_CHARACTERS, MAX_CONTACTS};
 
 const DATABASE_AWAY: &str =
-    "The realm cannot reach its database just now, so nothing was changed. Try again in a moment.";
+    "The realm cannot reach its database just now, so that was not confirmed. Try again in a moment.";
 
 impl Display for Refusal {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
@@ -48,6 +48,8 @@ impl Display for Refusal {
             Self::TakenOver => f.write_str("Your account has logged in somewhere else."),
             Self::AccountDeleted => f.write_str("Your account and its characters are deleted."),
             Self::DatabaseAway => f.write_str(DATABASE_AWAY),
+            Self::Elsewhere(..) | Self::Unsettled => {
+ f.write_str("The realm is moving players between its machines. Try again in a moment.")}
             Self::Stopping => f.write_str("The realm is stopping."),
             Self::Silent => f.write_str("The realm did not answer in time."),
         }

@@ -14,6 +14,8 @@ mod kh2;
 mod moderation;
 #[cfg(target_os = "linux")]
 mod namespaces;
+#[cfg(target_os = "linux")]
+mod nodes;
 mod operator;
 mod party;
 mod process;

@@ -116,5 +116,7 @@ fn list_zones(status: &RealmStatus) -> String {
         .zones()
         .map(|zone| plain(&format!("{} ({}): {}", zone.title, zone.players.len(), zone.players.join(", "))));
     let summary = format!("Players: {}. Open reports: {}.", status.players(), status.open_reports);
-    Vec::from_iter([summary].into_iter().chain(zones)).join("\n")
+    let draining = status.node.is_draining.then(|| "This node is being drained.".into());
+    let others = status.node.other_nodes.iter().map(|players| format!("Another node's players: {players}."));
+    Vec::from_iter([summary].into_iter().chain(draining).chain(zones).chain(others)).join("\n")
 }

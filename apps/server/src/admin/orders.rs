@@ -47,7 +47,8 @@ pub(super) async fn obey(Operator(desk): Operator, Json(order): Json<Order>) -> 
     tracing::info!(?order, "operator's order");
     let answer = match (order, &desk.served) {
         (Order::Announce { text }, _) => {
-            announce(&desk, ChatLine::new(&text).map_err(|why| wrong(format!("That was not sent: {why}.")))?).await?;
+            let text = ChatLine::new(&text).map_err(|why| wrong(format!("That was not sent: {why}.")))?;
+            announce(&desk, text, RealmNode::announce).await?;
             "Everyone who is playing has it.".to_owned().into()
         }
         (Order::Stop { seconds, reason }, _) => {
@@ -60,10 +61,10 @@ pub(super) async fn obey(Operator(desk): Operator, Json(order): Json<Order>) -> 
     Ok(Json(answer))
 }
 
-async fn announce(desk: &Desk, text: ChatLine) -> Result<(), Refusal> {
+async fn announce(desk: &Desk, text: ChatLine, in_a_realm: fn(&mut RealmNode, ChatLine)) -> Result<(), Refusal> {
     let told = match &desk.served {
         Served::Parties(server, _) => server.with(move |server, now| server.operator(now).announce(&text)).await,
-        Served::Realm(node, _) => node.with(move |node, _| node.announce(text)).await,
+        Served::Realm(node, _) => node.with(move |node, _| in_a_realm(node, text)).await,
     };
     told.ok_or_else(stopping)
 }
@@ -71,7 +72,8 @@ async fn announce(desk: &Desk, text: ChatLine) -> Result<(), Refusal> {
 async fn count_down(desk: Arc<Desk>, seconds: u16, reason: String) {
     let mut left = seconds;
     for next in REMINDERS.into_iter().filter(|&reminder| reminder < seconds).chain([0]) {
-        announce(&desk, ChatLine::shortened(&format!("The server stops in {}. {reason}", span(left)))).await.ok();
+        let warning = ChatLine::shortened(&format!("The server stops in {}. {reason}", span(left)));
+        announce(&desk, warning, RealmNode::announce_here).await.ok();
         tokio::time::sleep(Duration::from_secs((left - next).into())).await;
         left = next;
     }
@@ -87,7 +89,7 @@ fn span(seconds: u16) -> String {
 }
 
 async fn order_parties(server: &ServerHandle, writes: &WriteQueue, order: Order) -> Result<Answer, Refusal> {
-    if matches!(order, Order::Moderate { .. }) {
+    if matches!(order, Order::Moderate { .. } | Order::Drain) {
         return Err(wrong("That is for a realm, and this is a party server.".into()));
     }
     let must_be_stored = !matches!(order, Order::Resync { .. });
@@ -145,7 +147,9 @@ fn carry_out(server: &mut PartyServer, now: Time, order: Order) -> Result<Outcom
             format!("Party {id} is closed. Rewards that it still owed: {owed}.")
         }
         Order::Resync { party } => format!("Party {} is told to resync.", operator.resync(&party)?),
-        Order::Announce { .. } | Order::Stop { .. } | Order::Moderate { .. } => unreachable!("those are taken before"),
+        Order::Announce { .. } | Order::Stop { .. } | Order::Moderate { .. } | Order::Drain => {
+            unreachable!("those are taken before")
+        }
     };
     Ok(Outcome::Done(message))
 }
@@ -154,11 +158,14 @@ async fn order_realm(node: &ServerHandle<RealmNode>, chores: &Chores, order: Ord
     match order {
         Order::Newcode { party: None } => {
             let secret = PartySecret(random());
-            let code = node.invite(secret).await.to_string();
-            chores.store_code(secret, code.clone()).await.ok_or_else(stopping)?.map_err(not_stored)?;
+            let code = chores.store_secret(secret).await.ok_or_else(stopping)?.map_err(not_stored)?;
             node.with(move |node, _| node.replace_secret(secret)).await.ok_or_else(stopping)?;
             Ok(Answer { message: format!("The realm's new code: {code}"), code: Some(code), server_code: None })
         }
+        Order::Drain if node.with(|node, _| node.drain()).await.ok_or_else(stopping)? => {
+            Ok("The node passes its players on, and stops when its last run has ended.".to_owned().into())
+        }
+        Order::Drain => Err(wrong("No other node can take this one's players. Start one first, or use stop.".into())),
         Order::Moderate { word, rest } => match parse_command(&word, &rest) {
             Some(Ok(ToRealm::Account(request))) => {
                 Ok(chores.moderate(request).await.ok_or_else(stopping)?.map_err(wrong)?.into())

@@ -4,62 +4,86 @@ use bip39::Mnemonic;
 use coop_disk::random;
 use coop_party::{ChatLine, Name, PlayerKey, likenesses};
 use coop_realm::{
-    Account, AccountId, Lease, MAX_KEYS, PartyId, Penalty, Proof, Refusal, Rejection, Reply, RewardCount, Span,
+    Account, AccountId, Lease, LoginQuery, MAX_KEYS, Named, NodeId, PartyId, Penalty, Proof, Refusal, Rejection, Reply,
+    RewardCount, Span,
 };
-use sqlx::{SqliteConnection, query, query_as, query_scalar};
+use sqlx::{AnyConnection, query, query_as, query_scalar};
 
-use super::clerk::{Desk, Outcome};
-use super::{characters, contacts, ledger, moderation};
+use super::clerk::{Denial, Desk, Outcome};
+use super::{characters, contacts, ledger, mail, moderation, parties};
 
 const LINK_CODE_MINUTES: u32 = 10;
 
-/// An account, with its name as it is stored.
-pub(super) struct Named {
-    pub(super) id: AccountId,
-    pub(super) name: Name,
-}
-
-/// Who is at the door.
-pub(super) struct Caller {
-    pub(super) key: PlayerKey,
-    pub(super) name: Name,
-    pub(super) proof: Option<Proof>,
-    pub(super) as_newcomer: Option<Refusal>,
-}
-
-pub(super) async fn log_in(
-    desk: &mut Desk<'_>,
-    caller: Caller,
-    rewards_heard: Option<RewardCount>,
-) -> Outcome<Account> {
-    let key = caller.key;
-    let (id, is_new) = identify(desk, caller).await?;
+pub(super) async fn log_in(desk: &mut Desk<'_>, login: LoginQuery) -> Outcome<Account> {
+    let (id, is_new) = identify(desk, &login).await?;
     check_ban(desk, id).await?;
-    let renew =
-        query_as("UPDATE accounts SET lease = lease + 1 WHERE id = $1 RETURNING lease, is_moderator <> 0, party");
-    let (number, is_moderator, party): (i64, bool, Option<i64>) = renew.bind(id.0).fetch_one(&mut *desk.sql).await?;
+    let renew = query_as("UPDATE accounts SET lease = lease + 1 WHERE id = $1 RETURNING lease, party").bind(id.0);
+    let (number, stored_party): (i64, Option<i64>) = renew.fetch_one(&mut *desk.sql).await?;
+    let party = match stored_party.map(PartyId) {
+        Some(party) if login.leaves_party => parties::leave(desk, id, party).await.map(|()| None)?,
+        Some(party) => parties::claim(desk, party).await?,
+        None => None,
+    };
+    if party.is_none() {
+        go_to_a_friend(desk, id, &login.may_go_to).await?;
+    }
+    // The node of an older login then finds that its lease is out of date.
+    mail::tell_of_change(desk, id, None).await?;
+    query("UPDATE accounts SET node = $1 WHERE id = $2").bind(desk.node.0).bind(id.0).execute(&mut *desk.sql).await?;
     let lease = Lease { account: id, number };
-    keep_key(desk, key, lease).await?;
-    let rewards = ledger::count(desk, id).await?;
+    keep_key(desk, login.key, lease).await?;
+    Ok(Account { is_new, party, ..read(desk, lease, login.rewards_heard).await? })
+}
+
+/// Without its party.
+pub(super) async fn read(desk: &mut Desk<'_>, lease: Lease, rewards_heard: Option<RewardCount>) -> Outcome<Account> {
+    let id = lease.account;
+    let select = query_as("SELECT name, is_moderator, rewards FROM accounts WHERE id = $1").bind(id.0);
+    let (name, is_moderator, rewards): (String, i64, i64) = select.fetch_one(&mut *desk.sql).await?;
+    let rewards = RewardCount(rewards);
     Ok(Account {
         lease,
-        name: name_of(desk, id).await?,
-        is_new,
-        is_moderator,
+        name: Name::shortened(&name),
+        is_new: false,
+        is_moderator: is_moderator != 0,
         character: characters::in_play(desk, id).await?,
         contacts: contacts::of(desk, id).await?,
         mute: moderation::in_force(desk, id, Penalty::Mute).await?,
-        party: party.map(PartyId),
+        party: None,
         rewards,
         unheard_rewards: ledger::since(desk, id, rewards_heard.unwrap_or(rewards)).await?,
     })
 }
 
+pub(super) async fn note_offline(desk: &mut Desk<'_>, lease: Lease) -> Outcome<()> {
+    let update = query("UPDATE accounts SET node = NULL WHERE id = $1 AND lease = $2");
+    update.bind(lease.account.0).bind(lease.number).execute(&mut *desk.sql).await?;
+    Ok(())
+}
+
+/// Until the end of the transaction. Returns its newest lease's number, or `None` if it has been deleted.
+pub(super) async fn lock(desk: &mut Desk<'_>, account: AccountId) -> Outcome<Option<i64>> {
+    let update = query_scalar("UPDATE accounts SET lease = lease WHERE id = $1 RETURNING lease");
+    Ok(update.bind(account.0).fetch_optional(&mut *desk.sql).await?)
+}
+
+async fn go_to_a_friend(desk: &mut Desk<'_>, me: AccountId, allowed: &[NodeId]) -> Outcome<()> {
+    if allowed.is_empty() {
+        return Ok(());
+    }
+    let nodes = contacts::nodes_of_friends(desk, me).await?;
+    match nodes.iter().find(|node| allowed.contains(node)) {
+        Some(&node) if !nodes.contains(&desk.node) => Err(Denial::Elsewhere(node)),
+        _ => Ok(()),
+    }
+}
+
 /// The caller's account, and whether it has just been made.
-async fn identify(desk: &mut Desk<'_>, Caller { key, name, proof, as_newcomer }: Caller) -> Outcome<(AccountId, bool)> {
+async fn identify(desk: &mut Desk<'_>, login: &LoginQuery) -> Outcome<(AccountId, bool)> {
+    let LoginQuery { key, name, proof, as_newcomer, .. } = login;
     let select = query_scalar("SELECT account FROM account_keys WHERE player_key = $1").bind(key.to_string());
     let own = select.fetch_optional(&mut *desk.sql).await?.map(AccountId);
-    let proved = match &proof {
+    let proved = match proof {
         Some(proof) => redeem(desk, proof).await?,
         None => None,
     };
@@ -74,19 +98,19 @@ async fn identify(desk: &mut Desk<'_>, Caller { key, name, proof, as_newcomer }:
             let spend = query("DELETE FROM invitations WHERE code_hash = $1").bind(hash_of(code.as_str()));
             match spend.execute(&mut *desk.sql).await?.rows_affected() {
                 0 => Err(Refusal::WrongLinkCode.into()),
-                _ => Ok((create(desk, &name).await?, true)),
+                _ => Ok((create(desk, name).await?, true)),
             }
         }
         (None, None, None) => match as_newcomer {
-            Some(refusal) => Err(refusal.into()),
-            None => Ok((create(desk, &name).await?, true)),
+            Some(refusal) => Err(refusal.clone().into()),
+            None => Ok((create(desk, name).await?, true)),
         },
     }
 }
 
+/// It locks the account too.
 pub(super) async fn check_lease(desk: &mut Desk<'_>, lease: Lease) -> Outcome<()> {
-    let select = query_scalar::<_, i64>("SELECT lease FROM accounts WHERE id = $1").bind(lease.account.0);
-    match select.fetch_optional(&mut *desk.sql).await? {
+    match lock(desk, lease.account).await? {
         // A request can be on its way when the ban is made.
         Some(newest) if newest == lease.number => check_ban(desk, lease.account).await,
         Some(_) => Err(Refusal::TakenOver.into()),
@@ -95,7 +119,7 @@ pub(super) async fn check_lease(desk: &mut Desk<'_>, lease: Lease) -> Outcome<()
 }
 
 /// The one whose name looks like this.
-pub(super) async fn find(sql: &mut SqliteConnection, typed: &Name) -> sqlx::Result<Option<Named>> {
+pub(super) async fn find(sql: &mut AnyConnection, typed: &Name) -> sqlx::Result<Option<Named>> {
     let [first, second] = likenesses(typed.as_str());
     // A typed name can look like two that do not look like each other.
     let select = query_as(
@@ -129,7 +153,7 @@ pub(super) async fn new_link_code(desk: &mut Desk<'_>, me: AccountId) -> Outcome
     Ok(Reply::LinkCode(ChatLine::shortened(&code), Span::Minutes(LINK_CODE_MINUTES)))
 }
 
-pub(super) async fn new_invitation(sql: &mut SqliteConnection) -> sqlx::Result<String> {
+pub(super) async fn new_invitation(sql: &mut AnyConnection) -> sqlx::Result<String> {
     let code = new_code();
     query("INSERT INTO invitations (code_hash) VALUES ($1)").bind(hash_of(&code)).execute(sql).await?;
     Ok(code)
@@ -162,11 +186,12 @@ async fn check_ban(desk: &mut Desk<'_>, id: AccountId) -> Outcome<()> {
 }
 
 async fn create(desk: &mut Desk<'_>, name: &Name) -> Outcome<AccountId> {
+    let count = query_scalar("UPDATE realm SET last_account = last_account + 1 RETURNING last_account");
+    let id = AccountId(count.fetch_one(&mut *desk.sql).await?);
+    // That has locked the counter, so no other node is making an account.
     if find(desk.sql, name).await?.is_some() {
         return Err(Refusal::NameTaken(name.clone()).into());
     }
-    let count = query_scalar("UPDATE realm SET last_account = last_account + 1 RETURNING last_account");
-    let id = AccountId(count.fetch_one(&mut *desk.sql).await?);
     let [first, second] = likenesses(name.as_str());
     let insert = query(
         "INSERT INTO accounts (id, name, likeness_1, likeness_2, created, lease, slot_in_play, is_moderator, rewards)

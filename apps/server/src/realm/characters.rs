@@ -3,7 +3,7 @@
 use coop_party::{ChatLine, Name};
 use coop_realm::{AccountId, Change, Character, CharacterEntry, Done, MAX_CHARACTERS, Rejection, Reply, Slot};
 use data_encoding::BASE64;
-use sqlx::{SqliteConnection, query, query_as, query_scalar};
+use sqlx::{AnyConnection, query, query_as, query_scalar};
 
 use super::accounts;
 use super::clerk::{Desk, Outcome};
@@ -16,40 +16,36 @@ pub(super) struct Stored {
 
 pub(super) async fn all(desk: &mut Desk<'_>, me: AccountId) -> Outcome<Vec<Stored>> {
     let select = query_as(
-        "SELECT slot, profile, slot = slot_in_play FROM characters JOIN accounts ON id = account WHERE id = $1 ORDER BY slot",
+        "SELECT slot, profile, slot_in_play FROM characters JOIN accounts ON id = account WHERE id = $1 ORDER BY slot",
     );
-    let rows: Vec<(i64, String, bool)> = select.bind(me.0).fetch_all(&mut *desk.sql).await?;
+    let rows: Vec<(i64, String, i64)> = select.bind(me.0).fetch_all(&mut *desk.sql).await?;
     Ok(rows
         .into_iter()
-        .map(|(slot, profile, is_in_play)| Stored { slot: Slot(slot as u8), profile, is_in_play })
+        .map(|(slot, profile, in_play)| Stored { slot: Slot(slot as u8), profile, is_in_play: slot == in_play })
         .collect())
 }
 
 pub(super) async fn in_play(desk: &mut Desk<'_>, me: AccountId) -> Outcome<Character> {
     let select = query_as(
-        "SELECT slot, profile, save_base64 IS NOT NULL FROM characters
+        "SELECT slot, profile, CASE WHEN save_base64 IS NULL THEN 0 ELSE 1 END FROM characters
          JOIN accounts ON id = account AND slot = slot_in_play WHERE id = $1",
     );
-    let (slot, profile, has_save): (i64, String, bool) = select.bind(me.0).fetch_one(&mut *desk.sql).await?;
+    let (slot, profile, saves): (i64, String, i32) = select.bind(me.0).fetch_one(&mut *desk.sql).await?;
     Ok(Character {
         slot: Slot(slot as u8),
         description: ChatLine::shortened(&desk.game.describe(&profile)),
         profile,
-        has_save,
+        has_save: saves > 0,
     })
 }
 
-pub(super) async fn profile(
-    sql: &mut SqliteConnection,
-    account: AccountId,
-    slot: Slot,
-) -> sqlx::Result<Option<String>> {
+pub(super) async fn profile(sql: &mut AnyConnection, account: AccountId, slot: Slot) -> sqlx::Result<Option<String>> {
     let select = query_scalar("SELECT profile FROM characters WHERE account = $1 AND slot = $2");
     select.bind(account.0).bind(i64::from(slot.0)).fetch_optional(sql).await
 }
 
 pub(super) async fn put_profile(
-    sql: &mut SqliteConnection,
+    sql: &mut AnyConnection,
     account: AccountId,
     slot: Slot,
     profile: &str,

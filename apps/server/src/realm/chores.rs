@@ -4,15 +4,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
-use coop_net::ServerHandle;
+use coop_net::{Invite, ServerHandle};
 use coop_party::PartySecret;
-use coop_realm::{AccountRequest, Answer, Done, Query, QueryId, RealmGame, RealmNode, Refusal, Rejection};
+use coop_realm::{AccountRequest, Answer, Done, NodeId, Query, QueryId, RealmNode, Refusal, Rejection};
 use data_encoding::HEXLOWER;
 use sqlx::{query, query_scalar};
 use tokio::sync::{mpsc, oneshot};
 
-use super::clerk;
-use crate::store::{Database, StoreError};
+use super::clerk::Clerk;
+use super::nodes;
+use crate::store::StoreError;
 
 const COUNT_WAIT: Duration = Duration::from_millis(500);
 
@@ -26,7 +27,7 @@ struct Findings {
 enum Chore {
     Answer(QueryId, Query),
     CountOpenReports(oneshot::Sender<()>),
-    StoreCode(PartySecret, String, oneshot::Sender<Result<(), StoreError>>),
+    StoreSecret(PartySecret, oneshot::Sender<Result<String, StoreError>>),
     Moderate(AccountRequest, oneshot::Sender<Result<String, String>>),
     /// The node has stopped, and has asked for all that it had.
     End,
@@ -71,8 +72,9 @@ impl Chores {
         self.findings.open_reports.load(Ordering::Relaxed)
     }
 
-    pub(crate) async fn store_code(&self, secret: PartySecret, code: String) -> Option<Result<(), StoreError>> {
-        self.wait_for(|done| Chore::StoreCode(secret, code, done)).await
+    /// Returns the realm's new code.
+    pub(crate) async fn store_secret(&self, secret: PartySecret) -> Option<Result<String, StoreError>> {
+        self.wait_for(|done| Chore::StoreSecret(secret, done)).await
     }
 
     /// As the operator. Either way it gives what to tell them.
@@ -88,19 +90,25 @@ impl Chores {
 }
 
 impl Worker {
-    /// False if the node's last record could not be stored.
+    /// False if the node's last record could not be stored. `new_node` makes a node with a lease of its own, and `own` is a
+    /// code that leads here.
     pub(super) async fn work(
         mut self,
-        database: &mut Database,
-        game: &dyn RealmGame,
+        mut clerk: Clerk<'_>,
         node: &ServerHandle<RealmNode>,
+        own: &Invite,
+        new_node: impl Fn() -> (NodeId, RealmNode),
     ) -> bool {
         let mut is_all_stored = true;
         while let Some(chore) = self.line.recv().await {
             match chore {
+                Chore::Answer(id, _) if id.node() != clerk.node => {}
                 Chore::Answer(id, query) => {
                     let is_record = matches!(query, Query::Record(_));
-                    let answer = clerk::answer(database, game, query).await;
+                    let Some(answer) = clerk.answer(query).await else {
+                        start_afresh(&mut clerk, node, own, new_node()).await;
+                        continue;
+                    };
                     let has_failed = matches!(
                         answer,
                         Answer::Rejected(Rejection::DatabaseAway) | Answer::Refused(Refusal::DatabaseAway)
@@ -111,34 +119,60 @@ impl Worker {
                     }
                     node.with(move |node, now| node.handle_answer(now, id, answer)).await;
                 }
+                // Nobody waits for it any more, and it would hold up the rest while the database is away.
+                Chore::CountOpenReports(done) if done.is_closed() => {}
                 Chore::CountOpenReports(done) => {
                     let count = query_scalar::<_, i64>("SELECT COUNT(*) FROM reports WHERE closed_by_name IS NULL");
-                    if let Ok(count) = database.run(async |sql| count.fetch_one(sql).await).await {
+                    if let Ok(count) = clerk.database.run(async |sql| count.fetch_one(sql).await).await {
                         self.findings.open_reports.store(count.unsigned_abs(), Ordering::Relaxed);
                     }
                     done.send(()).ok();
                 }
-                Chore::StoreCode(secret, code, done) => {
-                    let update =
-                        query("UPDATE realm SET secret = $1, code = $2").bind(HEXLOWER.encode(&secret.0)).bind(code);
-                    done.send(database.transaction(async |sql| update.execute(sql).await).await.map(drop)).ok();
-                }
-                Chore::Moderate(request, done) => drop(done.send(moderate(database, game, node, request).await)),
+                Chore::StoreSecret(secret, done) => drop(done.send(store_secret(&mut clerk, secret).await)),
+                Chore::Moderate(request, done) => drop(done.send(moderate(&mut clerk, node, request).await)),
                 Chore::End => break,
             }
         }
+        // If this fails, another node or the next start does it.
+        clerk.chore(async |desk| nodes::end_lease(desk, desk.node).await).await;
         is_all_stored
     }
 }
 
+/// The other nodes have taken this one for dead, and its players and prices have gone. So all that it holds is dropped.
+async fn start_afresh(
+    clerk: &mut Clerk<'_>,
+    node: &ServerHandle<RealmNode>,
+    own: &Invite,
+    (id, mut fresh): (NodeId, RealmNode),
+) {
+    tracing::warn!("this node's lease has ended, and it starts afresh");
+    clerk.node = id;
+    node.with(|node, now| node.shut_down(now)).await;
+    node.with(move |node, _| {
+        fresh.follow_on_from(node);
+        *node = fresh;
+    })
+    .await;
+    // If this fails, the next query finds no lease, and leads here again.
+    clerk.database.transaction(async |sql| nodes::register(sql, id, own).await).await.ok();
+}
+
+async fn store_secret(clerk: &mut Clerk<'_>, secret: PartySecret) -> Result<String, StoreError> {
+    let node = clerk.node;
+    let code = clerk.database.transaction(async |sql| {
+        query("UPDATE realm SET secret = $1").bind(HEXLOWER.encode(&secret.0)).execute(&mut *sql).await?;
+        nodes::renew_code(sql, Some(node)).await?.ok_or(sqlx::Error::RowNotFound)
+    });
+    code.await
+}
+
 async fn moderate(
-    database: &mut Database,
-    game: &dyn RealmGame,
+    clerk: &mut Clerk<'_>,
     node: &ServerHandle<RealmNode>,
     request: AccountRequest,
 ) -> Result<String, String> {
-    let Done { reply, change } =
-        clerk::answer_operator(database, game, request).await.map_err(|why| why.to_string())?;
+    let Done { reply, change } = clerk.answer_operator(request).await.map_err(|why| why.to_string())?;
     if let Some((account, change)) = change {
         node.with(move |node, now| node.handle_change(now, account, change)).await;
     }

@@ -1,10 +1,10 @@
 //! Friends and blocked players. A name is on one of the two lists at most.
 
 use coop_party::Name;
-use coop_realm::{AccountId, Change, Contacts, Done, FriendEntry, MAX_CONTACTS, Rejection, Reply};
+use coop_realm::{AccountId, Change, Contacts, Done, FriendEntry, MAX_CONTACTS, Named, NodeId, Rejection, Reply};
 use sqlx::{query, query_as};
 
-use super::accounts::{self, Named};
+use super::accounts;
 use super::clerk::{Desk, Outcome};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,25 +27,29 @@ pub(super) struct Contact {
     pub(super) name: Name,
     /// They have this player on the same list.
     is_mutual: bool,
+    /// While they are online.
+    node: Option<NodeId>,
 }
 
 impl Contact {
-    /// The node knows who is online.
     fn entry(self) -> FriendEntry {
-        FriendEntry { name: self.name, is_mutual: self.is_mutual, is_online: false }
+        FriendEntry { name: self.name, is_mutual: self.is_mutual, is_online: self.is_mutual && self.node.is_some() }
     }
 }
 
 pub(super) async fn read(desk: &mut Desk<'_>, me: AccountId, list: List) -> Outcome<Vec<Contact>> {
     let select = query_as(
-        "SELECT id, name, EXISTS (SELECT 1 FROM contacts theirs WHERE theirs.account = id AND theirs.other = $1 AND theirs.list = $2)
+        "SELECT id, name, node,
+         (SELECT COUNT(*) FROM contacts theirs WHERE theirs.account = id AND theirs.other = $1 AND theirs.list = $2)
          FROM contacts mine JOIN accounts ON id = mine.other WHERE mine.account = $1 AND mine.list = $2 ORDER BY name",
     );
-    let rows: Vec<(i64, String, bool)> = select.bind(me.0).bind(list.column_value()).fetch_all(&mut *desk.sql).await?;
-    let contact = |(id, name, is_mutual): (i64, String, bool)| Contact {
+    let rows: Vec<(i64, String, Option<i64>, i64)> =
+        select.bind(me.0).bind(list.column_value()).fetch_all(&mut *desk.sql).await?;
+    let contact = |(id, name, node, theirs): (i64, String, Option<i64>, i64)| Contact {
         id: AccountId(id),
         name: Name::shortened(&name),
-        is_mutual,
+        is_mutual: theirs > 0,
+        node: node.map(NodeId),
     };
     Ok(rows.into_iter().map(contact).collect())
 }
@@ -57,6 +61,11 @@ pub(super) async fn of(desk: &mut Desk<'_>, me: AccountId) -> Outcome<Contacts> 
         friends: added.iter().filter(|friend| friend.is_mutual).map(|friend| friend.id).collect(),
         blocked: blocked.iter().map(|contact| contact.id).collect(),
     })
+}
+
+pub(super) async fn nodes_of_friends(desk: &mut Desk<'_>, me: AccountId) -> Outcome<Vec<NodeId>> {
+    let added = read(desk, me, List::Friends).await?;
+    Ok(added.iter().filter(|friend| friend.is_mutual).filter_map(|friend| friend.node).collect())
 }
 
 pub(super) async fn blocked(desk: &mut Desk<'_>, me: AccountId) -> Outcome<Reply> {

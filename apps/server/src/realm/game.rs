@@ -12,7 +12,8 @@ use kh2_files::Mods;
 use serde_json::json;
 use sqlx::{query, query_scalar};
 
-use crate::cli::GameName;
+use super::home::Home;
+use crate::cli::{GameName, RealmArgs};
 use crate::serve::tell;
 use crate::store::{self, Database};
 
@@ -44,6 +45,7 @@ pub(super) async fn load(database: &mut Database, wanted: Option<GameName>) -> R
 
 pub(super) async fn import(
     folder: &Path,
+    args: &RealmArgs,
     save: &Path,
     slot: Option<u8>,
     build: Option<&Path>,
@@ -61,13 +63,14 @@ pub(super) async fn import(
     let worlds = seed.worlds().join(", ");
 
     let lock = coop_disk::lock(folder);
-    let mut database = match lock {
+    let own = match lock {
         Ok(_) => store::open(folder).await?,
         Err(DiskError::InUse(_)) => store::open_beside_the_server(folder).await?,
         Err(error) => return Err(error.into()),
     };
-    let stored = store_seed(&mut database, &seed).await;
-    database.close().await;
+    let mut home = Home::open(own, args).await?;
+    let stored = store_seed(home.realm(), &seed).await;
+    home.close().await;
     stored?;
     let worlds = if worlds.is_empty() { "none" } else { &worlds };
     let message = format!("The realm stands at this story from its next start. Its open worlds: {worlds}.");

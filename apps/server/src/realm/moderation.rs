@@ -2,12 +2,13 @@
 
 use coop_party::{ChatLine, Name};
 use coop_realm::{
-    AccountId, AccountRequest, Change, Done, Heard, Penalty, Rejection, Reply, ReportEntry, ReportId, Sanction, Span,
+    AccountId, AccountRequest, Change, Done, Heard, Named, Penalty, Rejection, Reply, ReportEntry, ReportId, Sanction,
+    Span,
 };
-use sqlx::{SqliteConnection, query, query_as, query_scalar};
+use sqlx::{AnyConnection, query, query_as, query_scalar};
 
-use super::accounts::{self, Named};
 use super::clerk::{Desk, Moment, Outcome};
+use super::{accounts, mail};
 
 /// By one player.
 const MAX_OPEN_REPORTS: usize = 10;
@@ -19,11 +20,7 @@ const PARDON: &str = "pardon";
 type Authority<'a> = (Option<AccountId>, &'a Name);
 
 /// Returns the account's name, if there is one like `typed`.
-pub(super) async fn appoint(
-    sql: &mut SqliteConnection,
-    typed: &Name,
-    is_moderator: bool,
-) -> sqlx::Result<Option<Name>> {
+pub(super) async fn appoint(sql: &mut AnyConnection, typed: &Name, is_moderator: bool) -> sqlx::Result<Option<Name>> {
     let Some(Named { id, name }) = accounts::find(sql, typed).await? else {
         return Ok(None);
     };
@@ -66,13 +63,17 @@ pub(super) async fn rule(desk: &mut Desk<'_>, by: Option<AccountId>, request: Ac
         Some(_) => return Err(Rejection::NotAModerator.into()),
         None => Name::shortened("(the operator)"),
     };
-    match request {
-        AccountRequest::Sanction(name, ruling) => sanction(desk, (by, &moderator), &name, ruling).await,
-        AccountRequest::Pardon(name) => pardon(desk, (by, &moderator), &name).await,
-        AccountRequest::OpenReports => Ok(open_reports(desk).await?.into()),
-        AccountRequest::CloseReport(id) => Ok(close_report(desk, &moderator, id).await?.into()),
-        _ => Err(Rejection::NotAModerator.into()),
+    let done = match request {
+        AccountRequest::Sanction(name, ruling) => sanction(desk, (by, &moderator), &name, ruling).await?,
+        AccountRequest::Pardon(name) => pardon(desk, (by, &moderator), &name).await?,
+        AccountRequest::OpenReports => open_reports(desk).await?.into(),
+        AccountRequest::CloseReport(id) => close_report(desk, &moderator, id).await?.into(),
+        _ => return Err(Rejection::NotAModerator.into()),
+    };
+    if let Some((account, change)) = &done.change {
+        mail::tell_of_change(desk, *account, Some(change)).await?;
     }
+    Ok(done)
 }
 
 async fn sanction(
@@ -161,10 +162,8 @@ async fn close_report(desk: &mut Desk<'_>, moderator: &Name, id: ReportId) -> Ou
 }
 
 async fn is_moderator(desk: &mut Desk<'_>, account: AccountId) -> Outcome<bool> {
-    Ok(query_scalar("SELECT is_moderator <> 0 FROM accounts WHERE id = $1")
-        .bind(account.0)
-        .fetch_one(&mut *desk.sql)
-        .await?)
+    let select = query("SELECT 1 FROM accounts WHERE id = $1 AND is_moderator <> 0").bind(account.0);
+    Ok(select.fetch_optional(&mut *desk.sql).await?.is_some())
 }
 
 async fn record(
@@ -175,6 +174,7 @@ async fn record(
     reason: &str,
     ends: Option<Moment>,
 ) -> Outcome<()> {
+    accounts::lock(desk, account).await?;
     let insert = query(
         "INSERT INTO rulings (account, number, moderator_name, kind, reason, made, ends)
          VALUES ($1, (SELECT COUNT(*) + 1 FROM rulings WHERE account = $1), $2, $3, $4, $5, $6)",

@@ -11,9 +11,10 @@ use super::error::StoreError;
 use super::folder::{
     database_path, open_beside_the_server, read_if_there, remove_journals, replace_database, with_suffix,
 };
+use super::transfer::copy_realm;
 
-/// It is of one moment, even while the server writes.
-pub(crate) async fn back_up(folder: &Path, file: &Path) -> Result<(), StoreError> {
+/// It is of one moment, even while the server writes. With a `shared` database, it is as if that realm were in the folder.
+pub(crate) async fn back_up(folder: &Path, shared: Option<&mut Database>, file: &Path) -> Result<(), StoreError> {
     if fs::symlink_metadata(file).is_ok() {
         return Err(StoreError::BackupExists(file.into()));
     }
@@ -24,7 +25,11 @@ pub(crate) async fn back_up(folder: &Path, file: &Path) -> Result<(), StoreError
     let copied =
         database.run(async |sql| query("VACUUM INTO $1").bind(name_for_sqlite(&draft)).execute(sql).await).await;
     database.close().await;
-    let finished = copied.and_then(|_| {
+    let copied = match (copied, shared) {
+        (Ok(_), Some(shared)) => take_in_realm(&draft, shared).await,
+        (copied, _) => copied.map(drop),
+    };
+    let finished = copied.and_then(|()| {
         let synced = fs::File::options().write(true).open(&draft).and_then(|draft| draft.sync_all());
         Ok(synced.and_then(|()| rename_durably(&draft, file)).map_err(DiskError::io("write", file))?)
     });
@@ -32,6 +37,17 @@ pub(crate) async fn back_up(folder: &Path, file: &Path) -> Result<(), StoreError
         fs::remove_file(&draft).ok();
     }
     finished
+}
+
+async fn take_in_realm(draft: &Path, shared: &mut Database) -> Result<(), StoreError> {
+    let mut copy = Database::open_to_read(draft).await?;
+    let outcome = async {
+        copy_realm(shared, &mut copy).await?;
+        copy.transaction(async |sql| query("DELETE FROM shared_database").execute(sql).await.map(drop)).await
+    };
+    let outcome = outcome.await;
+    copy.close().await;
+    outcome
 }
 
 /// Returns where the database that was there is kept. The caller must hold the folder's lock.

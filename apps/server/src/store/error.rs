@@ -35,6 +35,14 @@ pub(crate) enum StoreError {
     Removed(PathBuf),
     #[error("Could not use {path}: {cause}. Check that the disk has room and that you may write there.")]
     Io { path: PathBuf, cause: String },
+    #[error("That is no PostgreSQL URL. One looks like postgres://USER@HOST/DATABASE.")]
+    NoPostgresUrl,
+    #[error(
+        "Could not use the database at {url}: {cause}. Check that it runs, its password (--password-file, or PGPASSWORD) and its certificate (sslrootcert=FILE in the URL)."
+    )]
+    Postgres { url: String, cause: String },
+    #[error("The database at {0} is of a newer kh2coop-server, and was left as it is. Update this one.")]
+    NewerPostgres(String),
 }
 
 impl StoreError {

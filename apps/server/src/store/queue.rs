@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use coop_net::ServerHandle;
 use coop_party::{PartyId, PartySecret, PartyServer, PlayerKey, Revision, StoredServerParty};
-use sqlx::SqliteConnection;
+use sqlx::AnyConnection;
 use tokio::sync::{Notify, oneshot};
 
 use super::database::Database;
@@ -161,7 +161,7 @@ impl Changes {
         self.pass = self.pass.or(older.pass);
     }
 
-    async fn write(&self, sql: &mut SqliteConnection) -> sqlx::Result<()> {
+    async fn write(&self, sql: &mut AnyConnection) -> sqlx::Result<()> {
         for (&id, (_, party)) in &self.parties {
             match party {
                 Some(party) => tables::put_party(sql, party).await?,

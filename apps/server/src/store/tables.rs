@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use coop_party::{PartyId, PartySecret, PlayerKey, StoredServerParty};
 use data_encoding::HEXLOWER;
-use sqlx::{Error, Result, SqliteConnection as Connection, query, query_as, query_scalar};
+use sqlx::{AnyConnection as Connection, Error, Result, query, query_as, query_scalar};
 
 use crate::identity::{Identity, RelayIdentity};
 

@@ -8,7 +8,7 @@ use coop_disk::{DiskError, Format};
 use coop_party::{PlayerKey, StoredServerParty};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use sqlx::SqliteConnection;
+use sqlx::AnyConnection;
 
 use super::tables;
 use crate::identity::{Identity, RelayIdentity};
@@ -49,7 +49,7 @@ impl Files {
         Ok(files)
     }
 
-    pub(super) async fn insert(&self, sql: &mut SqliteConnection) -> sqlx::Result<()> {
+    pub(super) async fn insert(&self, sql: &mut AnyConnection) -> sqlx::Result<()> {
         tables::put_identity(sql, &self.identity).await?;
         if let Some(relay) = &self.relay {
             tables::put_relay(sql, relay).await?;
@@ -66,7 +66,7 @@ impl Files {
 }
 
 /// Takes in each damaged party that the operator has mended since, and logs the others.
-pub(super) async fn retry_unread_parties(sql: &mut SqliteConnection, folder: &Path) -> sqlx::Result<()> {
+pub(super) async fn retry_unread_parties(sql: &mut AnyConnection, folder: &Path) -> sqlx::Result<()> {
     for name in tables::unread_party_files(sql).await? {
         match party(folder, &name) {
             Ok(found) => {

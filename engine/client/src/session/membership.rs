@@ -183,8 +183,9 @@ impl Session {
             return self.emit(Event::refused("That is a realm's code, and this game has no realms."));
         }
         let proof = proof.or(self.proof.take()).map(Into::into);
-        let config = VisitorConfig { game, boot: new_boot(), secret: invite.secret, name, proof };
-        match Visit::begin(self.clock.now(), &self.node, invite.contact(), config, self.data.path()) {
+        let config =
+            VisitorConfig { game, boot: new_boot(), secret: invite.secret, nodes: invite.contacts(), name, proof };
+        match Visit::begin(self.clock.now(), &self.node, config, self.data.path()) {
             Ok(visit) => self.mode = Mode::Visiting(visit.into()),
             Err(error) => self.emit(Event::refused(error)),
         }

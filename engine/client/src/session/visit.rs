@@ -1,24 +1,15 @@
-//! A stay in a realm: its connection, calling again when that is lost, and its console.
+//! A stay in a realm: its connection, its console and its export.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use coop_disk::{DiskError, Writer, write_private};
-use coop_net::{Line, Node};
-use coop_party::{ChatLine, Contact, Ending, Event, Game, Request, Shelf, Time};
-use coop_realm::{
-    AccountRequest, FileKind, PartyRequest, Proof, Refusal, ToRealm, Visitor, VisitorConfig, VisitorStatus,
-    parse_command,
-};
+use coop_net::{Node, RealmCaller};
+use coop_party::{ChatLine, Event, Game, Request, Shelf, Time};
+use coop_realm::{AccountRequest, FileKind, PartyRequest, Proof, ToRealm, Visitor, VisitorConfig, parse_command};
 
 use crate::console::{self, Command, CommandError};
 
 const EXPORT_FILE: &str = "realm-account.json";
-const CALL_PAUSE: Duration = Duration::from_secs(1);
-/// Longer than a call and the realm's own wait for its database.
-const LOGIN_WAIT: Duration = Duration::from_secs(20);
-/// Long enough for a server's machine to restart.
-const PATIENCE: Duration = Duration::from_mins(5);
 
 /// That this PC belongs to an account which a realm has already.
 #[derive(Clone, PartialEq, Eq)]
@@ -47,64 +38,35 @@ impl From<AccountProof> for Proof {
 
 pub(super) struct Visit {
     pub(super) visitor: Visitor,
-    realm: Contact,
-    /// `None` between two calls.
-    line: Option<Line>,
-    last_call: Time,
-    lost_since: Option<Time>,
+    caller: RealmCaller,
     export_path: PathBuf,
     export_file: Writer<Vec<u8>>,
     events: Vec<Event>,
 }
 
 impl Visit {
-    pub(super) fn begin(
-        now: Time,
-        node: &Node,
-        realm: Contact,
-        config: VisitorConfig,
-        data: &Path,
-    ) -> Result<Self, DiskError> {
+    pub(super) fn begin(now: Time, node: &Node, config: VisitorConfig, data: &Path) -> Result<Self, DiskError> {
         let export_path = data.join(EXPORT_FILE);
         let path = export_path.clone();
+        let visitor = Visitor::new(now, config);
         Ok(Self {
-            visitor: Visitor::new(now, config),
+            caller: RealmCaller::new(now, node, &visitor),
+            visitor,
             export_file: Writer::with(path.clone(), false, move |json: &Vec<u8>| write_private(&path, json))?,
             export_path,
-            line: Some(node.call(realm.clone())),
-            realm,
-            last_call: now,
-            lost_since: None,
             events: Vec::new(),
         })
     }
 
     /// An error says why the visit is over.
     pub(super) fn frame(&mut self, now: Time, node: &Node, game: &mut dyn Game) -> Result<(), String> {
-        let ending = self.exchange().or_else(|| {
-            self.visitor.frame(now, game);
-            self.exchange()
-        });
-        if ending.is_some() || (*self.visitor.status() == VisitorStatus::LoggingIn && now - self.last_call > LOGIN_WAIT)
-        {
-            self.visitor.handle_link_loss();
+        let was_lost = self.caller.is_lost();
+        let outcome = self.caller.frame(now, node, &mut self.visitor, game);
+        if self.caller.is_lost() && !was_lost && self.visitor.has_ever_logged_in() {
+            self.events.push(Event::notice("The link to the realm is lost. Calling it again."));
         }
         self.store_export();
-        let refusal = match self.visitor.status() {
-            VisitorStatus::LoggingIn => return Ok(()),
-            VisitorStatus::LoggedIn => {
-                self.lost_since = None;
-                return Ok(());
-            }
-            VisitorStatus::Refused(refusal) => refusal.clone(),
-        };
-        if self.visitor.has_ever_logged_in() && refusal.is_passing() {
-            return self.call_again(now, node);
-        }
-        match ending {
-            Some(ending) if refusal == Refusal::Silent => Err(ending.to_string()),
-            _ => Err(refusal.to_string()),
-        }
+        outcome.map_err(|error| error.to_string())
     }
 
     /// Runs a console line, unless it is a command that the session has to.
@@ -164,26 +126,6 @@ impl Visit {
         events
     }
 
-    fn exchange(&mut self) -> Option<Ending> {
-        self.line.as_ref()?.exchange(&mut self.visitor).err()
-    }
-
-    fn call_again(&mut self, now: Time, node: &Node) -> Result<(), String> {
-        self.line = None;
-        if self.lost_since.is_none() {
-            self.events.push(Event::notice("The link to the realm is lost. Calling it again."));
-        }
-        if now - *self.lost_since.get_or_insert(now) > PATIENCE {
-            return Err("The realm has not come back. Join it again later.".into());
-        }
-        if now - self.last_call >= CALL_PAUSE {
-            self.last_call = now;
-            self.line = Some(node.call(self.realm.clone()));
-            self.visitor.handle_new_link();
-        }
-        Ok(())
-    }
-
     fn store_export(&mut self) {
         if let Some(json) = self.visitor.take_file(FileKind::Export) {
             self.export_file.put(json);
@@ -201,6 +143,6 @@ impl Visit {
 impl Drop for Visit {
     fn drop(&mut self) {
         self.visitor.log_out();
-        self.exchange();
+        self.caller.exchange(&mut self.visitor);
     }
 }

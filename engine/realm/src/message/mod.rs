@@ -4,7 +4,7 @@ mod account;
 mod party;
 mod zone;
 
-use coop_party::{ChatChannel, GameIdentity, PartySecret, Reward, RewardId, Seed};
+use coop_party::{ChatChannel, Contact, GameIdentity, PartySecret, Reward, Seed};
 use coop_wire::{ChatLine, Name, PROTOCOL, Packet, WireError};
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
@@ -35,6 +35,16 @@ pub(crate) struct Login {
     pub(crate) proof: Option<Proof>,
     /// After a lost link. Any later rewards were stored unannounced.
     pub(crate) rewards_heard: Option<RewardCount>,
+    /// If another node has sent the player here.
+    pub(crate) errand: Option<Errand>,
+}
+
+/// Why a player goes to another node. They carry it there themselves, so it is no proof of anything.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Errand {
+    Stay,
+    /// It is asked as soon as they are in.
+    Join(PartyRequest),
 }
 
 impl Login {
@@ -102,6 +112,8 @@ pub(crate) enum ToVisitor {
     /// The link ends. It is the first in every protocol, so that another protocol can explain itself.
     Refused(Refusal),
     LoggedIn(Box<Welcome>),
+    /// The other nodes, for when this one goes.
+    Nodes(Vec<Contact>),
     Character(Character),
     /// They are stored, and are in the character that came last.
     Paid(Vec<Reward>, RewardCount),
@@ -133,8 +145,8 @@ pub(crate) struct Welcome {
     pub(crate) name: Name,
     pub(crate) is_moderator: bool,
     pub(crate) character: Character,
+    /// Any that the player has missed are left out, and come next.
     pub(crate) rewards: RewardCount,
-    pub(crate) unheard_rewards: Vec<RewardId>,
     pub(crate) archetypes: Vec<Name>,
     pub(crate) modes: Vec<Mode>,
     pub(crate) seed: Seed,

@@ -4,6 +4,8 @@ use coop_party::{ChatChannel, LinkId};
 use coop_wire::{ChatLine, Name};
 
 use super::context::Context;
+use super::requests;
+use crate::mail::{Named, Note};
 use crate::message::{Emote, ToVisitor};
 use crate::query::AccountId;
 use crate::reasons::Rejection;
@@ -32,11 +34,22 @@ pub(super) fn say_to_party(
 
 pub(super) fn whisper(cx: &mut Context, link: LinkId, to: &Name, text: ChatLine) -> Result<(), Rejection> {
     let speaker = account_of(cx, link);
-    let listener = cx.players.online_named(to)?;
+    let Ok(listener) = cx.players.online_named(to) else {
+        cx.players.note_line(cx.now, link, Some(Vec::new()), &text)?;
+        let from = cx.players.get(link).expect("only players speak").named();
+        return requests::send_note(cx, link, to, Note::Whisper(from, text));
+    };
     if listener == speaker {
         return Err(Rejection::Yourself);
     }
     say_to(cx, link, vec![speaker, listener], ChatChannel::Whisper, text)
+}
+
+/// One that has crossed between nodes: to its listener, and back to its speaker once it is on its way.
+pub(super) fn pass_on_distant_whisper(cx: &mut Context, from: Named, to: AccountId, text: ChatLine) {
+    if let Some(link) = cx.players.link_of(to).filter(|&link| cx.players.hears(link, from.id)) {
+        cx.links.send(link, &ToVisitor::Chat { channel: ChatChannel::Whisper, name: from.name, text });
+    }
 }
 
 pub(super) fn emote(cx: &mut Context, link: LinkId, zone: Vec<LinkId>, emote: Emote) -> Result<(), Rejection> {

@@ -4,15 +4,17 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use coop_party::seam::GameInfo;
-use coop_party::{PartySecret, Reward, Seed};
+use coop_party::{Contact, PartySecret, Reward, Seed};
 use coop_wire::{BootId, ChatLine, InstanceId, PlayerKey, Term, Time};
 use fastrand::Rng;
 
 use super::links::Links;
 use super::payroll::Payroll;
+use super::peers::Peers;
 use super::players::Players;
 use crate::RealmGame;
-use crate::message::{RewardCount, ToVisitor};
+use crate::mail::NodeId;
+use crate::message::{Errand, RewardCount, ToVisitor};
 use crate::query::AccountId;
 
 const REWARDS_PER_MESSAGE: usize = 256;
@@ -28,6 +30,14 @@ pub struct NodeConfig {
     /// A newcomer needs an invitation as well as the code.
     pub invite_only: bool,
     pub welcome: Option<ChatLine>,
+    /// Other nodes may use its database.
+    pub is_shared: bool,
+}
+
+impl NodeConfig {
+    pub fn id(&self) -> NodeId {
+        NodeId(self.boot.0.into())
+    }
 }
 
 pub(super) struct Context {
@@ -44,6 +54,11 @@ pub(super) struct Context {
     pub(super) payroll: Payroll,
     /// Those who may belong somewhere else than they are. The node sends them there.
     pub(super) unplaced: BTreeSet<AccountId>,
+    /// Those who are to go to another node. The node ends their links.
+    pub(super) sent_away: Vec<(AccountId, Contact, Errand)>,
+    pub(super) peers: Peers,
+    /// It takes no new run, and passes its parties on.
+    pub(super) is_draining: bool,
     last_serial: u32,
 }
 
@@ -54,15 +69,18 @@ impl Context {
         Self {
             now,
             rng: Rng::with_seed(config.seed),
+            links: Links::new(config.id()),
+            peers: Peers::new(now, config.is_shared),
             config,
             info: game.info(),
             pace: game.pace(),
             seed: Seed::of(&founders_report),
             game,
-            links: Links::default(),
             players: Players::default(),
             payroll: Payroll::default(),
             unplaced: BTreeSet::new(),
+            sent_away: Vec::new(),
+            is_draining: false,
             last_serial: 0,
         }
     }
@@ -81,6 +99,14 @@ impl Context {
         InstanceId::new(Term::new(0, self.config.key, self.config.boot), self.next_serial())
     }
 
+    /// Where a new zone for so many of this node's players belongs, if not here.
+    pub(super) fn better_node_for(&self, players: usize) -> Option<NodeId> {
+        let other = self.peers.least_busy(players)?;
+        // They must not make that one the busier.
+        let is_worth_it = other.bulletin.players + 2 * players < self.players.len();
+        (is_worth_it || self.is_draining).then_some(other.id)
+    }
+
     /// If they are online.
     pub(super) fn tell(&mut self, account: AccountId, message: &ToVisitor) {
         if let Some(link) = self.players.link_of(account) {
@@ -90,6 +116,9 @@ impl Context {
 
     /// `count` is how many the account has had, with these.
     pub(super) fn tell_rewards(&mut self, account: AccountId, rewards: &[Reward], count: RewardCount) {
+        if let Some(player) = self.players.of_mut(account) {
+            player.rewards_told = count;
+        }
         let mut untold = rewards.len();
         for part in rewards.chunks(REWARDS_PER_MESSAGE) {
             untold -= part.len();

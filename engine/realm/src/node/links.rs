@@ -7,7 +7,8 @@ use std::time::Duration;
 use coop_party::{LinkId, ServerOutput};
 use coop_wire::{Packet, PlayerKey, Time};
 
-use crate::message::{Destination, FromZone, Leg, ToVisitor};
+use crate::mail::NodeId;
+use crate::message::{Destination, Errand, FromZone, Leg, ToVisitor};
 use crate::query::{PartyId, Query, QueryId};
 use crate::reasons::Refusal;
 
@@ -26,6 +27,8 @@ pub enum NodeNote {
         key: PlayerKey,
         present: bool,
     },
+    /// It was told to drain, and has nothing left.
+    Drained,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,7 +47,12 @@ pub(super) enum Asker {
     /// The same, for a save.
     Saver(LinkId),
     Party(PartyId),
+    Move(PartyId),
+    Refresh(LinkId),
     Payroll,
+    Beat,
+    Mail,
+    Nobody,
 }
 
 #[derive(Clone, Copy)]
@@ -58,7 +66,10 @@ pub(super) struct Link {
 
 #[derive(Default)]
 pub(super) struct Links {
+    node: NodeId,
     links: BTreeMap<LinkId, Link>,
+    /// Of those whose logins are with the database.
+    errands: BTreeMap<LinkId, Errand>,
     outputs: VecDeque<NodeOutput>,
     /// Whose each unanswered query is.
     queries: BTreeMap<QueryId, Asker>,
@@ -66,12 +77,24 @@ pub(super) struct Links {
 }
 
 impl Links {
+    pub(super) fn new(node: NodeId) -> Self {
+        Self { node, ..Self::default() }
+    }
+
     pub(super) fn open(&mut self, now: Time, link: LinkId, key: PlayerKey, address: Option<IpAddr>) {
         self.links.insert(link, Link { key, address, stage: Stage::Called(now), leg: Leg::default() });
     }
 
     pub(super) fn get(&self, link: LinkId) -> Option<Link> {
         self.links.get(&link).copied()
+    }
+
+    pub(super) fn note_errand(&mut self, link: LinkId, errand: Errand) {
+        self.errands.insert(link, errand);
+    }
+
+    pub(super) fn take_errand(&mut self, link: LinkId) -> Option<Errand> {
+        self.errands.remove(&link)
     }
 
     pub(super) fn set_stage(&mut self, link: LinkId, stage: Stage) {
@@ -94,6 +117,7 @@ impl Links {
     }
 
     pub(super) fn forget(&mut self, link: LinkId) -> Option<Link> {
+        self.errands.remove(&link);
         self.links.remove(&link)
     }
 
@@ -140,7 +164,7 @@ impl Links {
 
     pub(super) fn ask(&mut self, asker: Asker, query: Query) -> QueryId {
         self.queries_asked += 1;
-        let id = QueryId(self.queries_asked);
+        let id = QueryId(self.node, self.queries_asked);
         self.queries.insert(id, asker);
         self.note(NodeNote::Ask(id, query));
         id

@@ -5,8 +5,10 @@ use coop_party::{LinkId, is_blank};
 use super::context::Context;
 use super::links::{Asker, Link, NodeNote, Stage};
 use super::newcomers::Newcomers;
-use crate::message::{Login, ToVisitor, Welcome};
-use crate::query::{Account, Query};
+use super::plazas;
+use crate::mail::NodeId;
+use crate::message::{Errand, Login, RewardCount, ToVisitor, Welcome};
+use crate::query::{Account, LoginQuery, Query};
 use crate::reasons::Refusal;
 
 /// With more queries than this waiting, the database counts as away.
@@ -19,7 +21,7 @@ pub(super) fn ask(
     Link { key, address, .. }: Link,
     bytes: &[u8],
 ) -> Result<(), Refusal> {
-    let Login { secret, identity, name, proof, rewards_heard } = Login::decode(bytes)?;
+    let Login { secret, identity, name, proof, rewards_heard, errand } = Login::decode(bytes)?;
     cx.info.identity().check(&identity).map_err(Refusal::Mismatch)?;
     if cx.links.unanswered() >= MAX_UNANSWERED || newcomers.is_busy(address) {
         return Err(Refusal::DatabaseAway);
@@ -36,19 +38,51 @@ pub(super) fn ask(
     } else {
         None
     };
-    let query = cx.links.ask(Asker::Link(link), Query::LogIn { key, name, proof, as_newcomer, rewards_heard });
+    let leaves_party = matches!(errand, Some(Errand::Join(_)));
+    // One who has been sent here is not sent on, unless their party has moved again.
+    let may_go_to = cx.peers.with_room_for(1).filter(|_| errand.is_none()).map(|peer| peer.id).collect();
+    let login = LoginQuery { key, name, proof, as_newcomer, rewards_heard, leaves_party, may_go_to };
+    let query = cx.links.ask(Asker::Link(link), Query::LogIn(login));
+    if let Some(errand) = errand {
+        cx.links.note_errand(link, errand);
+    }
     newcomers.note_login(query, address);
     cx.links.set_stage(link, Stage::Asked(cx.now));
     Ok(())
 }
 
-pub(super) fn admit(cx: &mut Context, link: LinkId, Link { key, .. }: Link, account: Account) {
+/// Why one who has no party here does not stay, if so.
+pub(super) fn turn_away(cx: &mut Context, was_sent: bool) -> Option<Refusal> {
+    let is_full = cx.players.len() >= cx.config.max_players;
+    let needs_a_new_plaza = cx.players.len() >= plazas::SIZE && !was_sent;
+    let other = if is_full || cx.is_draining {
+        cx.peers.least_busy(1).map(|peer| peer.id)
+    } else {
+        cx.better_node_for(1).filter(|_| needs_a_new_plaza)
+    };
+    match other {
+        Some(node) => {
+            cx.peers.note_sent_to(node, 1);
+            Some(refusal_for(cx, node))
+        }
+        None => is_full.then_some(Refusal::Full),
+    }
+}
+
+/// For a login that belongs on `node`.
+pub(super) fn refusal_for(cx: &Context, node: NodeId) -> Refusal {
+    cx.peers.contact_of(node).map_or(Refusal::Unsettled, |contact| Refusal::Elsewhere(contact, Errand::Stay))
+}
+
+pub(super) fn admit(cx: &mut Context, link: LinkId, Link { key, .. }: Link, mut account: Account) {
+    let id = account.lease.account;
+    let rewards = account.rewards;
+    let unheard = std::mem::take(&mut account.unheard_rewards);
     let welcome = Welcome {
         name: account.name.clone(),
         is_moderator: account.is_moderator,
         character: account.character.clone(),
-        rewards: account.rewards,
-        unheard_rewards: account.unheard_rewards.clone(),
+        rewards: RewardCount(rewards.0 - unheard.len() as i64),
         archetypes: cx.game.archetypes(),
         modes: cx.game.modes(),
         seed: cx.seed.clone(),
@@ -57,7 +91,8 @@ pub(super) fn admit(cx: &mut Context, link: LinkId, Link { key, .. }: Link, acco
     cx.links.set_stage(link, Stage::LoggedIn);
     cx.links.send(link, &ToVisitor::LoggedIn(welcome.into()));
     cx.links.note(NodeNote::Player { name: account.name.to_string(), key, present: true });
-    cx.unplaced.insert(account.lease.account);
+    cx.unplaced.insert(id);
     let loadout = cx.game.loadout(&account.character.profile);
     cx.players.add(cx.now, link, account, loadout);
+    cx.tell_rewards(id, &unheard, rewards);
 }

@@ -11,8 +11,10 @@ mod logins;
 mod newcomers;
 mod parties;
 mod payroll;
+mod peers;
 mod players;
 mod plazas;
+mod post;
 mod requests;
 mod stride;
 #[cfg(test)]
@@ -23,7 +25,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use coop_party::{Allowances, LinkId, PartySecret};
-use coop_wire::{ChatLine, Packet, PlayerKey, Time, WireError};
+use coop_wire::{ChatLine, PROTOCOL, Packet, PlayerKey, Time, WireError};
 use serde::{Deserialize, Serialize};
 
 use self::context::Context;
@@ -33,9 +35,11 @@ use self::links::{Asker, Link, NodeOutput, Stage};
 use self::newcomers::Newcomers;
 use self::parties::Parties;
 use self::plazas::Plazas;
+use self::post::Post;
 use crate::RealmGame;
-use crate::message::{Character, News, Penalty, ToNode, ToRealm, ToVisitor, ToZone};
-use crate::query::{Account, AccountId, Answer, Change, Done, Paid, QueryId};
+use crate::mail::{Bulletin, Letter, NodeId, Note};
+use crate::message::{Character, Errand, News, Penalty, ToNode, ToRealm, ToVisitor, ToZone};
+use crate::query::{Account, AccountId, Answer, Change, Done, Entry, Paid, Query, QueryId};
 use crate::reasons::{Refusal, Rejection};
 
 /// Of one file. An account with many saves is larger than all that a player may ask for at once.
@@ -48,6 +52,9 @@ pub struct NodeStatus {
     pub adventures: Vec<ZoneSummary>,
     /// Rewards and the like that the database does not have yet.
     pub unstored: usize,
+    pub is_draining: bool,
+    /// How many players each of the realm's other nodes has.
+    pub other_nodes: Vec<usize>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -63,6 +70,7 @@ pub struct RealmNode {
     newcomers: Newcomers,
     plazas: Plazas,
     parties: Parties,
+    post: Post,
     next_tick: Time,
 }
 
@@ -74,7 +82,8 @@ impl RealmNode {
             allowances: Allowances::default(),
             newcomers: Newcomers::default(),
             plazas: Plazas::default(),
-            parties: Parties::new(now),
+            parties: Parties::default(),
+            post: Post::default(),
             next_tick: now,
         }
     }
@@ -127,6 +136,14 @@ impl RealmNode {
         self.parties.tick(&mut self.cx);
         self.settle();
         self.plazas.tick(&mut self.cx);
+        if self.cx.peers.take_due_beat(now) {
+            let bulletin = self.bulletin();
+            self.cx.links.ask(Asker::Beat, Query::Beat(bulletin));
+        }
+        let has_work = self.cx.players.len() + self.cx.payroll.len() + self.parties.adventures().count() > 0;
+        if self.cx.is_draining && !has_work {
+            self.cx.links.note(NodeNote::Drained);
+        }
     }
 
     /// Tells everyone why their links end, and asks for all that is not stored yet.
@@ -223,6 +240,11 @@ impl RealmNode {
     }
 
     fn settle(&mut self) {
+        for (account, contact, errand) in std::mem::take(&mut self.cx.sent_away) {
+            if let Some(link) = self.cx.players.link_of(account) {
+                self.refuse(link, Refusal::Elsewhere(contact, errand));
+            }
+        }
         let cx = &mut self.cx;
         while let Some(account) = cx.unplaced.pop_first() {
             let Some(link) = cx.players.link_of(account) else {
@@ -244,7 +266,10 @@ impl RealmNode {
             return;
         }
         let account = self.forget(link);
-        let is_for_good = matches!(refusal, Refusal::LoggedOut | Refusal::Sanctioned(_) | Refusal::AccountDeleted);
+        let is_for_good = matches!(
+            refusal,
+            Refusal::LoggedOut | Refusal::Sanctioned(_) | Refusal::AccountDeleted | Refusal::Elsewhere(..)
+        );
         if let Some(account) = account.filter(|_| is_for_good) {
             self.parties.remove(&mut self.cx, account);
         }
@@ -257,6 +282,7 @@ impl RealmNode {
         let key = cx.links.forget(link)?.key;
         let player = cx.players.remove(cx.now, link)?;
         cx.links.note(NodeNote::Player { name: player.name.to_string(), key, present: false });
+        cx.payroll.push(Entry::WentOffline(player.lease));
         self.plazas.leave(cx, link);
         self.parties.hold_seat(cx, player.lease.account, link);
         Some(player.lease.account)
@@ -288,13 +314,38 @@ impl RealmNode {
             (Some(Asker::Party(party)), _) => self.parties.cancel_start(&mut self.cx, party, Rejection::NoProposal),
             (Some(Asker::Payroll), Answer::Recorded(paid)) => {
                 self.cx.payroll.note_answer(now, true);
-                for Paid { account, character, rewards, count } in paid {
-                    self.follow_character(account, character);
-                    self.cx.tell_rewards(account, &rewards, count);
+                for paid in paid {
+                    self.follow_payment(paid);
                 }
             }
             (Some(Asker::Payroll), _) => self.cx.payroll.note_answer(now, false),
-            (None, _) => {}
+            (Some(Asker::Move(party)), answer) => {
+                self.parties.finish_move(&mut self.cx, party, matches!(answer, Answer::Stored))
+            }
+            (Some(Asker::Refresh(link)), Answer::Refreshed(account)) => self.refresh(link, account),
+            (Some(Asker::Refresh(link)), Answer::Refused(refusal)) => self.refuse(link, refusal),
+            (Some(Asker::Refresh(link)), _) => {
+                if let Some(player) = self.cx.players.get(link) {
+                    self.post.note_failed_refresh(player.lease.account);
+                }
+            }
+            (Some(Asker::Beat), Answer::Peers { peers, secret, has_mail }) => {
+                self.cx.config.secret = secret;
+                self.post.handle_peers(&mut self.cx, peers);
+                if has_mail {
+                    self.post.handle_notice(&mut self.cx);
+                }
+            }
+            (Some(Asker::Beat), _) => self.cx.peers.note_failed_beat(now),
+            (Some(Asker::Mail), answer) => {
+                self.post.note_collected(&mut self.cx);
+                if let Answer::Mail(letters) = answer {
+                    for (from, letter) in letters {
+                        self.read_letter(from, letter);
+                    }
+                }
+            }
+            (Some(Asker::Nobody) | None, _) => {}
         }
         self.settle();
     }
@@ -312,27 +363,64 @@ impl RealmNode {
                 if let Some((account, change)) = change {
                     self.follow(account, change);
                 }
-                requests::reply(&mut self.cx, link, reply);
+                self.cx.links.send(link, &ToVisitor::Reply(reply));
             }
-            Answer::File(..) | Answer::SaveStored(..) | Answer::Started(_) | Answer::Recorded(_) => {}
+            Answer::Elsewhere(node) => self.refuse(link, logins::refusal_for(&self.cx, node)),
+            Answer::Sent(_, Note::Whisper(from, text)) => {
+                chat::pass_on_distant_whisper(&mut self.cx, from.clone(), from.id, text)
+            }
+            Answer::Sent(guest, Note::Invitation(host)) => self.parties.note_invitation_sent(&mut self.cx, host, guest),
+            _ => {}
         }
     }
 
     /// The database has moved the account's lease, so an older login ends even if this one has gone meanwhile.
-    fn admit(&mut self, link: LinkId, account: Account) {
+    fn admit(&mut self, link: LinkId, mut account: Account) {
         let id = account.lease.account;
         if let Some(older) = self.cx.players.link_of(id) {
             self.refuse(older, Refusal::TakenOver);
         }
-        let Some(caller) = self.cx.links.get(link) else {
+        let errand = self.cx.links.take_errand(link);
+        let stored_party = account.party.take();
+        let belongs_here = stored_party.is_some() || self.parties.holds_seat_for(id);
+        let refusal = if belongs_here { None } else { logins::turn_away(&mut self.cx, errand.is_some()) };
+        let Some(caller) = self.cx.links.get(link).filter(|_| refusal.is_none()) else {
+            self.cx.payroll.push(Entry::WentOffline(account.lease));
+            return self.refuse(link, refusal.unwrap_or(Refusal::Silent));
+        };
+        logins::admit(&mut self.cx, link, caller, account);
+        self.post.welcome(&mut self.cx, link);
+        self.parties.welcome(&mut self.cx, id, stored_party);
+        if let Some(Errand::Join(request)) = errand
+            && let Err(rejection) = self.parties.handle_request(&mut self.cx, link, request)
+        {
+            self.cx.links.send(link, &ToVisitor::Rejected(rejection));
+        }
+    }
+
+    /// Rewards are told in order and once. If another node has paid some in between, the account is read again.
+    fn follow_payment(&mut self, Paid { account, character, rewards, count }: Paid) {
+        let Some(player) = self.cx.players.of(account) else {
             return;
         };
-        if self.cx.players.len() >= self.cx.config.max_players && !self.parties.holds_seat_for(id) {
-            return self.refuse(link, Refusal::Full);
+        if player.rewards_told.0 + rewards.len() as i64 != count.0 {
+            return post::refresh(&mut self.cx, account);
         }
-        let stored_party = account.party;
-        logins::admit(&mut self.cx, link, caller, account);
-        self.parties.welcome(&mut self.cx, id, stored_party);
+        self.follow_character(account, character);
+        self.cx.tell_rewards(account, &rewards, count);
+    }
+
+    fn refresh(&mut self, link: LinkId, account: Account) {
+        let Account { lease, character, contacts, mute, rewards, unheard_rewards, .. } = account;
+        let Some(player) = self.cx.players.get_mut(link) else {
+            return;
+        };
+        player.mute = mute.map(|mute| (mute, self.cx.now));
+        // An answer that came meanwhile may have told the first of them.
+        let untold = usize::try_from(rewards.0 - player.rewards_told.0).unwrap_or(0).min(unheard_rewards.len());
+        self.cx.players.set_contacts(lease.account, contacts);
+        self.follow_character(lease.account, character);
+        self.cx.tell_rewards(lease.account, &unheard_rewards[unheard_rewards.len() - untold..], rewards);
     }
 
     fn follow(&mut self, account: AccountId, change: Change) {
@@ -369,6 +457,49 @@ impl RealmNode {
     }
 }
 
+/// The realm's other nodes.
+impl RealmNode {
+    /// The database says that `node` may have mail. A notice that is missed costs a second.
+    pub fn handle_notice(&mut self, node: NodeId) {
+        if node == self.cx.config.id() {
+            self.post.handle_notice(&mut self.cx);
+        }
+    }
+
+    /// For one that takes the place of a node whose lease has ended.
+    pub fn follow_on_from(&mut self, last: &Self) {
+        self.cx.is_draining = last.cx.is_draining;
+        self.cx.config.secret = last.cx.config.secret;
+    }
+
+    fn bulletin(&self) -> Bulletin {
+        Bulletin {
+            protocol: PROTOCOL,
+            players: self.cx.players.len(),
+            max_players: self.cx.config.max_players,
+            is_draining: self.cx.is_draining,
+            board: self.parties.posts(),
+            queue: self.parties.tickets(&self.cx),
+        }
+    }
+
+    fn read_letter(&mut self, from: NodeId, letter: Letter) {
+        let cx = &mut self.cx;
+        match letter {
+            Letter::Announcement(text) => self.announce_here(text),
+            Letter::Party(party, purpose) => self.parties.expect(cx, party, purpose),
+            Letter::ToPlayer(to, Note::Whisper(speaker, text)) => {
+                cx.players.note_distant_whisper(cx.now, &speaker, to, &text);
+                chat::pass_on_distant_whisper(cx, speaker, to, text);
+            }
+            Letter::ToPlayer(guest, Note::Invitation(host)) => self.parties.pass_on_invitation(cx, (from, host), guest),
+            Letter::ToPlayer(host, Note::Declined(guest)) => self.parties.note_declined(cx, host, guest),
+            Letter::ToPlayer(account, Note::Changed) => post::refresh(cx, account),
+            Letter::ToPlayer(account, Note::Sanctioned(sanction)) => self.follow(account, Change::Sanctioned(sanction)),
+        }
+    }
+}
+
 /// For the operator.
 impl RealmNode {
     pub fn status(&self) -> NodeStatus {
@@ -384,10 +515,26 @@ impl RealmNode {
                 .map(|it| ZoneSummary { title: it.title().to_string(), players: names(&mut it.links(&self.cx)) })
                 .collect(),
             unstored: self.cx.payroll.len(),
+            is_draining: self.cx.is_draining,
+            other_nodes: self.cx.peers.live().map(|peer| peer.bulletin.players).collect(),
         }
     }
 
+    /// On every node.
     pub fn announce(&mut self, text: ChatLine) {
+        if !self.cx.peers.is_empty() {
+            self.cx.links.ask(Asker::Nobody, Query::Announce(text.clone()));
+        }
+        self.announce_here(text);
+    }
+
+    /// False if there is no node to take its players.
+    pub fn drain(&mut self) -> bool {
+        self.cx.is_draining |= self.cx.peers.least_busy(1).is_some();
+        self.cx.is_draining
+    }
+
+    pub fn announce_here(&mut self, text: ChatLine) {
         self.cx.links.send_to_all(self.cx.players.links(), &ToVisitor::News(News::FromOperator(text)));
     }
 

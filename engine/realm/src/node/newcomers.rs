@@ -71,9 +71,9 @@ mod tests {
         let home = |host: u64| Some(format!("2001:db8::{host:x}").parse().unwrap());
         for query in 0..30 {
             assert!(newcomers.may_create(start, home(query)));
-            newcomers.note_login(QueryId(query), home(query));
+            newcomers.note_login(QueryId(Default::default(), query), home(query));
             if query < 25 {
-                newcomers.note_answer(start, QueryId(query), query >= 20);
+                newcomers.note_answer(start, QueryId(Default::default(), query), query >= 20);
             }
         }
         assert!(!newcomers.may_create(start, home(99)), "five are made, and five may be");

@@ -6,7 +6,7 @@ use std::time::Duration;
 use coop_wire::Time;
 
 use super::links::{Asker, Links};
-use crate::query::{Entry, Query};
+use crate::query::{AccountId, Entry, Query};
 
 /// A transaction takes no more steps once it has this many entries.
 const BATCH: usize = 256;
@@ -36,6 +36,11 @@ impl Payroll {
 
     pub(super) fn len(&self) -> usize {
         self.waiting.len()
+    }
+
+    /// If so, what the database says of their party is out of date.
+    pub(super) fn has_them_leaving_a_party(&self, account: AccountId) -> bool {
+        self.waiting.iter().any(|entry| matches!(*entry, Entry::LeftParty(leaver, _) if leaver == account))
     }
 
     pub(super) fn is_full(&self) -> bool {

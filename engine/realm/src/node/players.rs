@@ -7,7 +7,8 @@ use coop_party::seam::Loadout;
 use coop_party::{LinkId, likenesses};
 use coop_wire::{ChatLine, Name, Time};
 
-use crate::message::{Character, Sanction};
+use crate::mail::Named;
+use crate::message::{Character, RewardCount, Sanction};
 use crate::query::{Account, AccountId, Contacts, Lease, PartyId, Span};
 use crate::reasons::Rejection;
 
@@ -50,18 +51,35 @@ struct Conduct {
     blocked: BTreeSet<AccountId>,
 }
 
+impl Conduct {
+    fn keep_line(&mut self, to: Option<Vec<AccountId>>, text: &ChatLine) {
+        if self.last_lines.len() == KEPT_LINES {
+            self.last_lines.pop_front();
+        }
+        self.last_lines.push_back((to, text.clone()));
+    }
+}
+
 pub(super) struct Player {
     pub(super) lease: Lease,
     pub(super) name: Name,
     pub(super) character: Character,
     pub(super) loadout: Loadout,
     pub(super) party: PartyId,
+    /// How many of their rewards they have been told of.
+    pub(super) rewards_told: RewardCount,
     pub(super) friends: BTreeSet<AccountId>,
     pub(super) blocked: BTreeSet<AccountId>,
     /// The parts of a save that have arrived.
     pub(super) upload: Vec<u8>,
     /// And since when.
     pub(super) mute: Option<(Sanction, Time)>,
+}
+
+impl Player {
+    pub(super) fn named(&self) -> Named {
+        Named { id: self.lease.account, name: self.name.clone() }
+    }
 }
 
 #[derive(Default)]
@@ -73,7 +91,7 @@ pub(super) struct Players {
 
 impl Players {
     pub(super) fn add(&mut self, now: Time, link: LinkId, account: Account, loadout: Loadout) {
-        let Account { lease, name, character, contacts: Contacts { friends, blocked }, mute, .. } = account;
+        let Account { lease, name, character, contacts: Contacts { friends, blocked }, mute, rewards, .. } = account;
         let own = likenesses(name.as_str());
         // Only a deleted account can have had a name like it.
         let is_alike = |conduct: &Conduct| conduct.likenesses.iter().zip(&own).any(|(theirs, own)| theirs == own);
@@ -84,7 +102,18 @@ impl Players {
         self.links.insert(lease.account, link);
         let mute = mute.map(|mute| (mute, now));
         let party = PartyId::default();
-        let player = Player { lease, name, character, loadout, party, friends, blocked, upload: Vec::new(), mute };
+        let player = Player {
+            lease,
+            name,
+            character,
+            loadout,
+            party,
+            friends,
+            blocked,
+            upload: Vec::new(),
+            mute,
+            rewards_told: rewards,
+        };
         self.by_link.insert(link, player);
     }
 
@@ -195,11 +224,18 @@ impl Players {
         }
         let conduct = self.conduct.entry(player.lease.account).or_default();
         LINES.spend(&mut conduct.lines_used_until, now)?;
-        if conduct.last_lines.len() == KEPT_LINES {
-            conduct.last_lines.pop_front();
-        }
-        conduct.last_lines.push_back((to, text.clone()));
+        conduct.keep_line(to, text);
         Ok(())
+    }
+
+    /// From a player on another node, so that its listener can report it.
+    pub(super) fn note_distant_whisper(&mut self, now: Time, from: &Named, to: AccountId, text: &ChatLine) {
+        let conduct = self.conduct.entry(from.id).or_default();
+        if !self.links.contains_key(&from.id) {
+            conduct.likenesses = likenesses(from.name.as_str());
+            conduct.left = Some(now);
+        }
+        conduct.keep_line(Some(vec![to]), text);
     }
 
     pub(super) fn note_request(&mut self, now: Time, account: AccountId) -> Result<(), Rejection> {

@@ -8,7 +8,7 @@ use super::zone::Zone;
 use crate::message::Destination;
 
 /// Strangers go to another copy from here on.
-const SIZE: usize = 200;
+pub(super) const SIZE: usize = 200;
 /// Friends of those who are in it still get in, up to this.
 const SIZE_WITH_FRIENDS: usize = 240;
 /// 8 kB a second is 266 bytes a tick. A packet's headers take 64 of those, and chat needs some.

@@ -1,11 +1,12 @@
 //! What a player asks of their account: on to the database, and its answer back.
 
 use coop_party::LinkId;
-use coop_wire::WireError;
+use coop_wire::{Name, WireError};
 
 use super::context::Context;
 use super::links::Asker;
-use crate::message::{AccountRequest, FileKind, Reply, Slot, ToVisitor, parts_of};
+use crate::mail::Note;
+use crate::message::{AccountRequest, FileKind, Slot, ToVisitor, parts_of};
 use crate::query::{Heard, Lease, Query};
 use crate::reasons::Rejection;
 use crate::rules::MAX_SAVE_BYTES;
@@ -44,13 +45,14 @@ pub(super) fn store_save(cx: &mut Context, link: LinkId, slot: Slot) {
     }
 }
 
-pub(super) fn reply(cx: &mut Context, link: LinkId, mut reply: Reply) {
-    if let Reply::Friends(friends) = &mut reply {
-        for friend in friends.iter_mut().filter(|friend| friend.is_mutual) {
-            friend.is_online = cx.players.online_named(&friend.name).is_ok();
-        }
+/// For a player who is not on this node, and may be on another.
+pub(super) fn send_note(cx: &mut Context, link: LinkId, to: &Name, note: Note) -> Result<(), Rejection> {
+    if cx.peers.is_empty() {
+        return Err(Rejection::NotOnline(to.clone()));
     }
-    cx.links.send(link, &ToVisitor::Reply(reply));
+    charge(cx, link)?;
+    cx.links.ask(Asker::Link(link), Query::Send { to: to.clone(), note });
+    Ok(())
 }
 
 pub(super) fn send_file(cx: &mut Context, link: LinkId, kind: FileKind, file: &[u8]) {

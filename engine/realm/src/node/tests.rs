@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use coop_party::seam::{Avatar, GameInfo, Inspection, Location, Orders, Pose, Report};
-use coop_party::{Event, Game, Health, LoadId};
+use coop_party::{Contact, Event, Game, Health, LoadId};
 use coop_wire::{Blob, BootId, Name};
 use fastrand::Rng;
 use glam::Vec3;
 
 use super::*;
 use crate::{
-    Contacts, Heard, Lease, Mode, Offer, Query, Reply, RewardCount, Sanction, Slot, Span, Visitor, VisitorConfig,
+    Contacts, Heard, Lease, LoginQuery, Mode, Offer, Reply, RewardCount, Sanction, Slot, Span, Visitor, VisitorConfig,
     VisitorStatus, parse_command,
 };
 
@@ -122,6 +122,7 @@ impl Stage {
             seed: 1,
             invite_only: false,
             welcome: None,
+            is_shared: false,
         };
         let mut stage = Self {
             now: Time::default(),
@@ -145,8 +146,15 @@ impl Stage {
     fn call(&mut self, number: u8, name: &str, secret: PartySecret) {
         let key = PlayerKey([number; 32]);
         self.node.connect(self.now, LinkId(self.guests.len() as u64), key, Some([127, 0, 0, 1].into()));
-        let config =
-            VisitorConfig { game: Rules.info(), boot: BootId(1), secret, name: Name::shortened(name), proof: None };
+        let nodes = vec![Contact { key: PlayerKey([0; 32]), addresses: Default::default() }];
+        let config = VisitorConfig {
+            game: Rules.info(),
+            boot: BootId(1),
+            secret,
+            nodes,
+            name: Name::shortened(name),
+            proof: None,
+        };
         let visitor = Visitor::new(self.now, config);
         self.guests.push(Guest {
             visitor,
@@ -190,11 +198,11 @@ impl Stage {
                 NodeOutput::Note(NodeNote::Ask(..)) if self.database_is_away => {}
                 NodeOutput::Note(NodeNote::Ask(
                     id,
-                    Query::LogIn { as_newcomer: Some(refusal @ Refusal::WrongCode), .. },
+                    Query::LogIn(LoginQuery { as_newcomer: Some(refusal @ Refusal::WrongCode), .. }),
                 )) => {
                     self.node.handle_answer(self.now, id, Answer::Refused(refusal));
                 }
-                NodeOutput::Note(NodeNote::Ask(id, Query::LogIn { key, name, .. })) => {
+                NodeOutput::Note(NodeNote::Ask(id, Query::LogIn(LoginQuery { key, name, .. }))) => {
                     let account = Account {
                         lease: Lease { account: AccountId(key.0[0].into()), number: 1 },
                         name,

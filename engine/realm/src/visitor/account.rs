@@ -47,13 +47,10 @@ impl AccountCopy {
     }
 
     pub(super) fn handle_welcome(&mut self, cx: &mut Context, welcome: Welcome) {
-        let Welcome { name, is_moderator, character, rewards, unheard_rewards, archetypes, modes, greeting, .. } =
-            welcome;
-        cx.emit(Event::logged_in(name.as_str(), character.description.as_str()));
+        let Welcome { name, is_moderator, character, rewards, archetypes, modes, greeting, .. } = welcome;
         if let Some(text) = greeting.filter(|_| self.character.is_none()) {
             cx.emit(Event::notice(format!("From the server: {text}")));
         }
-        cx.events.extend(unheard_rewards.into_iter().map(Event::reward));
         cx.config.name = name;
         // A link code works only once.
         cx.config.proof = None;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use coop_party::seam::GameInfo;
-use coop_party::{Event, PartySecret};
+use coop_party::{Contact, Event, PartySecret};
 use coop_wire::{BootId, Name, Packet, Time};
 use coop_zone::ClaimCounter;
 
@@ -16,6 +16,8 @@ pub struct VisitorConfig {
     pub boot: BootId,
     /// From the realm's code.
     pub secret: PartySecret,
+    /// Likewise. There is at least one.
+    pub nodes: Vec<Contact>,
     /// For a new account. From the login on it is the account's.
     pub name: Name,
     pub proof: Option<Proof>,

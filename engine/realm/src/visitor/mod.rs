@@ -5,6 +5,7 @@ mod cast;
 mod commands;
 mod context;
 mod fight;
+mod nodes;
 mod outing;
 mod party;
 mod saves;
@@ -14,7 +15,7 @@ mod zone;
 use std::time::Duration;
 
 use coop_party::seam::{Command, GameEvent, Location, Orders, Phase, Report};
-use coop_party::{Event, Game, Member, Request, Seed, Share, State, read_realm_state, read_state};
+use coop_party::{Contact, Event, Game, Member, Request, Seed, Share, State, read_realm_state, read_state};
 use coop_wire::{Name, Packet, Time, WireError};
 
 use self::account::AccountCopy;
@@ -22,6 +23,7 @@ pub use self::account::Lists;
 pub use self::commands::parse_command;
 use self::context::Context;
 pub use self::context::VisitorConfig;
+use self::nodes::Nodes;
 use self::outing::Outing;
 pub use self::party::OpenProposal;
 use self::party::PartyCopy;
@@ -57,6 +59,9 @@ enum Place {
 pub struct Visitor {
     cx: Context,
     status: VisitorStatus,
+    nodes: Nodes,
+    /// Since the last login, links have ended only because the player belongs on another node.
+    was_sent: bool,
     account: AccountCopy,
     saves: Saves,
     /// The account as JSON, until it is taken.
@@ -83,6 +88,8 @@ impl Visitor {
     /// The login is ready to transmit.
     pub fn new(now: Time, config: VisitorConfig) -> Self {
         let mut visitor = Self {
+            nodes: Nodes::new(config.nodes.clone()),
+            was_sent: false,
             cx: Context::new(now, config),
             status: VisitorStatus::LoggingIn,
             account: AccountCopy::default(),
@@ -103,11 +110,18 @@ impl Visitor {
         visitor
     }
 
-    /// It logs in again.
+    /// It logs in again, at the [`node`](Self::node) that it then names.
     pub fn handle_new_link(&mut self) {
         let VisitorConfig { game, secret, name, proof, .. } = self.cx.config.clone();
-        let login =
-            Login { secret, identity: game.identity(), name, proof, rewards_heard: self.account.rewards_heard() };
+        let mut errand = None;
+        if let VisitorStatus::Refused(refusal) = &self.status {
+            self.nodes.choose(refusal);
+            if let Refusal::Elsewhere(_, given) = refusal {
+                errand = Some(given.clone());
+            }
+        }
+        let rewards_heard = self.account.rewards_heard();
+        let login = Login { secret, identity: game.identity(), name, proof, rewards_heard, errand };
         self.set_status(VisitorStatus::LoggingIn);
         self.party.forget_invitation();
         self.cx.outgoing.clear();
@@ -144,6 +158,9 @@ impl Visitor {
     }
 
     fn set_status(&mut self, status: VisitorStatus) {
+        if let VisitorStatus::Refused(refusal) = &status {
+            self.was_sent = matches!(refusal, Refusal::Elsewhere(..)) && (self.cx.is_linked || self.was_sent);
+        }
         self.cx.is_linked = status == VisitorStatus::LoggedIn;
         self.status = status;
     }
@@ -166,8 +183,13 @@ impl Visitor {
                 self.seed = std::mem::take(&mut welcome.seed);
                 self.saves.handle_new_login();
                 self.saves.handle_character(cx.now, &welcome.character);
+                // A move between nodes looks like any other load.
+                if !self.was_sent {
+                    cx.emit(Event::logged_in(welcome.name.as_str(), welcome.character.description.as_str()));
+                }
                 self.account.handle_welcome(cx, *welcome);
             }
+            ToVisitor::Nodes(live) => self.nodes.follow(live, cx.config.boot.0 as usize),
             ToVisitor::Character(character) => {
                 self.saves.handle_character(cx.now, &character);
                 self.account.handle_character(character);
@@ -324,6 +346,16 @@ impl Visitor {
 impl Visitor {
     pub fn status(&self) -> &VisitorStatus {
         &self.status
+    }
+
+    /// The one that the link is to.
+    pub fn node(&self) -> &Contact {
+        self.nodes.current()
+    }
+
+    /// How many it knows of.
+    pub fn node_count(&self) -> usize {
+        self.nodes.count()
     }
 
     pub fn has_ever_logged_in(&self) -> bool {

@@ -128,7 +128,8 @@ mod tests {
     fn in_play(has_save: bool) -> (Saves, Context) {
         let game = GameInfo::new("a game", "1");
         let name = Name::shortened("Ash");
-        let config = VisitorConfig { game, boot: BootId(1), secret: PartySecret([0; 12]), name, proof: None };
+        let config =
+            VisitorConfig { game, boot: BootId(1), secret: PartySecret([0; 12]), nodes: Vec::new(), name, proof: None };
         let mut cx = Context::new(Time::default(), config);
         cx.is_linked = true;
         let mut saves = Saves::default();

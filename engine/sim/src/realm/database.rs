@@ -4,17 +4,18 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use coop_party::seam::Price;
-use coop_party::{PlayerKey, Reward, RewardId};
+use coop_party::{PlayerKey, Reward};
 use coop_realm::{
-    Account, AccountId, Answer, Character, ChatLine, Contacts, Entry, Lease, Name, Paid, PartyId, Payment, Query,
-    RealmGame, Refusal, Rejection, RewardCount, RunId, Slot,
+    Account, AccountId, Answer, Character, ChatLine, Contacts, Entry, Lease, LoginQuery, Name, Named, Paid, PartyId,
+    Payment, Query, RealmGame, Refusal, Rejection, RewardCount, RunId, Slot, StoredParty,
 };
 
 struct Row {
     key: PlayerKey,
+    name: Option<Name>,
     lease: i64,
     profile: String,
-    rewards: Vec<RewardId>,
+    rewards: Vec<Reward>,
     party: Option<PartyId>,
 }
 
@@ -32,14 +33,14 @@ impl Database {
     }
 
     pub(super) fn add(&mut self, key: PlayerKey, profile: String) {
-        self.rows.push(Row { key, lease: 0, profile, rewards: Vec::new(), party: None });
+        self.rows.push(Row { key, name: None, lease: 0, profile, rewards: Vec::new(), party: None });
     }
 
     pub(super) fn profile(&self, index: usize) -> &str {
         &self.rows[index].profile
     }
 
-    pub(super) fn rewards(&self, index: usize) -> &[RewardId] {
+    pub(super) fn rewards(&self, index: usize) -> &[Reward] {
         &self.rows[index].rewards
     }
 
@@ -52,34 +53,45 @@ impl Database {
 
     pub(super) fn answer(&mut self, query: Query) -> Answer {
         match query {
-            Query::LogIn { .. } if self.is_away => Answer::Refused(Refusal::DatabaseAway),
+            Query::LogIn(_) if self.is_away => Answer::Refused(Refusal::DatabaseAway),
             _ if self.is_away => Answer::Rejected(Rejection::DatabaseAway),
-            Query::LogIn { key, name, rewards_heard, .. } => Answer::LoggedIn(self.log_in(key, name, rewards_heard)),
+            Query::LogIn(login) => Answer::LoggedIn(self.log_in(login)),
+            Query::Refresh(lease, told) => Answer::Refreshed(self.account(lease.account, Some(told))),
             Query::StartRun(None) => Answer::Started(None),
             Query::StartRun(Some(payment)) => self.hold_fee(payment),
             Query::Record(entries) => Answer::Recorded(self.record(entries)),
             Query::StoreSave { save, .. } if let Err(why) = self.game.accept_save(None, &save) => {
                 Answer::Rejected(Rejection::Save(ChatLine::shortened(&why)))
             }
-            // It has no table for these.
-            Query::StoreSave { .. } | Query::Request { .. } => Answer::Rejected(Rejection::DatabaseAway),
+            // It has no table for the rest.
+            _ => Answer::Rejected(Rejection::DatabaseAway),
         }
     }
 
-    fn log_in(&mut self, key: PlayerKey, name: Name, heard: Option<RewardCount>) -> Account {
+    fn log_in(&mut self, LoginQuery { key, name, rewards_heard, .. }: LoginQuery) -> Account {
         let id = AccountId(self.rows.iter().position(|row| row.key == key).expect("each player has a row") as i64);
         self.row(id).lease += 1;
+        self.row(id).name = Some(name);
+        self.account(id, rewards_heard)
+    }
+
+    fn party(&self, id: PartyId) -> StoredParty {
+        let rows = (0..).map(AccountId).zip(&self.rows).filter(|(_, row)| row.party == Some(id));
+        StoredParty { id, members: rows.filter_map(|(id, row)| Some(Named { id, name: row.name.clone()? })).collect() }
+    }
+
+    fn account(&self, id: AccountId, heard: Option<RewardCount>) -> Account {
         let character = self.character(id);
-        let row = self.row(id);
+        let row = &self.rows[id.0 as usize];
         Account {
             lease: Lease { account: id, number: row.lease },
-            name,
+            name: row.name.clone().expect("they have logged in"),
             is_new: false,
             is_moderator: false,
             character,
             contacts: Contacts::default(),
             mute: None,
-            party: row.party,
+            party: row.party.map(|party| self.party(party)),
             rewards: RewardCount(row.rewards.len() as i64),
             unheard_rewards: heard.map(|heard| row.rewards[heard.0 as usize..].to_vec()).unwrap_or_default(),
         }
@@ -106,8 +118,8 @@ impl Database {
             match entry {
                 Entry::Reward(account, _, reward) => {
                     let row = &mut self.rows[account.0 as usize];
-                    if !row.rewards.contains(&reward.id) {
-                        row.rewards.push(reward.id);
+                    if !row.rewards.contains(&reward) {
+                        row.rewards.push(reward);
                         row.profile = self.game.collect(&row.profile, &reward);
                     }
                     changed.entry(account).or_default().push(reward);
@@ -118,7 +130,9 @@ impl Database {
                         changed.entry(account).or_default();
                     }
                 }
-                Entry::Party(account, party) => self.row(account).party = party,
+                Entry::JoinedParty(account, party) => self.row(account).party = Some(party),
+                Entry::LeftParty(account, party) => drop(self.row(account).party.take_if(|theirs| *theirs == party)),
+                Entry::PartyStays(_) | Entry::WentOffline(_) => {}
             }
         }
         let paid = |(account, rewards): (AccountId, _)| {

@@ -66,8 +66,14 @@ impl<G: SimGame> RealmSim<G> {
     pub fn add(&mut self, name: &str, game: G, profile: String, conditions: Conditions) {
         let index = self.players.len();
         let boot = BootId(self.rng.u32(..));
-        let config =
-            VisitorConfig { game: game.info(), boot, secret: SECRET, name: Name::shortened(name), proof: None };
+        let config = VisitorConfig {
+            nodes: vec![coop_party::Contact { key: PlayerKey([0; 32]), addresses: Default::default() }],
+            game: game.info(),
+            boot,
+            secret: SECRET,
+            name: Name::shortened(name),
+            proof: None,
+        };
         self.database.add(key_of(index), profile);
         self.network.add(conditions);
         self.network.dial(self.now, (index, LinkId(0)), Some(SERVER));
@@ -110,8 +116,8 @@ impl<G: SimGame> RealmSim<G> {
         self.database.profile(player)
     }
 
-    pub fn stored_rewards(&self, player: usize) -> &[RewardId] {
-        self.database.rewards(player)
+    pub fn stored_rewards(&self, player: usize) -> Vec<RewardId> {
+        self.database.rewards(player).iter().map(|reward| reward.id).collect()
     }
 
     pub fn failure(&self, message: impl ToString) -> Failure {
@@ -218,6 +224,7 @@ fn new_node(now: Time, rng: &mut Rng, rules: &Arc<dyn RealmGame>) -> RealmNode {
         max_players: 100,
         invite_only: false,
         welcome: None,
+        is_shared: false,
     };
     RealmNode::new(now, config, rules.clone())
 }

@@ -1,23 +1,61 @@
 use arena_coop::ArenaRealm;
-use coop_party::{ChatLine, Name, PlayerKey, Reward};
-use coop_realm::{Account, Done, Entry, Payment, Proof, Reply, RewardCount, RunId, Slot, ToRealm, parse_command};
+use coop_net::{Invite, Venue};
+use coop_party::{ChatLine, Name, PartySecret, PlayerKey, Reward};
+use coop_realm::{
+    Account, Done, Entry, LoginQuery, PartyId, Payment, Proof, Reply, RewardCount, RunId, Slot, ToRealm, parse_command,
+};
+use sqlx::Connection;
 use tempfile::TempDir;
 
 use super::*;
-use crate::store;
+use crate::store::{self, PostgresUrl};
+
+/// `cargo xtask postgres` sets it to a server's URL, and these tests then run there too.
+const POSTGRES: &str = "KH2COOP_TEST_POSTGRES";
 
 struct Realm {
     database: Database,
     folder: TempDir,
+    node: NodeId,
     now: Moment,
 }
 
 impl Realm {
     async fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let mut realm = Self { database: store::open(folder.path()).await.unwrap(), folder, now: 1_800_000_000 };
-        realm.execute("INSERT INTO realm VALUES (1, '', '', '', 0, 0, 0)").await;
+        let database = match std::env::var(POSTGRES) {
+            Ok(server) => new_database_on(&server).await,
+            Err(_) => store::open(folder.path()).await.unwrap(),
+        };
+        let mut realm = Self::node(database, folder, 1).await;
+        realm.execute("INSERT INTO realm VALUES (1, '', '000000000000000000000000', '', 0, 0)").await;
         realm
+    }
+
+    async fn node(mut database: Database, folder: TempDir, number: u8) -> Self {
+        let node = NodeId(number.into());
+        let own = Invite {
+            venue: Venue::Realm,
+            key: PlayerKey([number; 32]),
+            secret: PartySecret([0; 12]),
+            addresses: Vec::new(),
+            relay: None,
+            other_nodes: Vec::new(),
+        };
+        database.transaction(async |sql| nodes::register(sql, node, &own).await).await.unwrap();
+        Self { database, folder, node, now: 1_800_000_000 }
+    }
+
+    /// Another connection to the same database.
+    async fn connect(&self) -> Database {
+        match self.database.postgres_url() {
+            Some(url) => Database::open_postgres(url.clone()).await.unwrap(),
+            None => store::open_beside_the_server(self.folder.path()).await.unwrap(),
+        }
+    }
+
+    async fn second_node(&self) -> Self {
+        Self::node(self.connect().await, tempfile::tempdir().unwrap(), 2).await
     }
 
     async fn execute(&mut self, statement: &'static str) {
@@ -25,14 +63,7 @@ impl Realm {
     }
 
     async fn try_log_in(&mut self, key: u8, name: &str, proof: Option<Proof>) -> Result<Account, Refusal> {
-        let asked = Query::LogIn {
-            key: PlayerKey([key; 32]),
-            name: Name::shortened(name),
-            proof,
-            as_newcomer: None,
-            rewards_heard: None,
-        };
-        match self.answer(asked).await {
+        match self.answer(login(key, name, proof)).await {
             Answer::LoggedIn(account) => Ok(account),
             Answer::Refused(refusal) => Err(refusal),
             other => panic!("{other:?}"),
@@ -40,7 +71,11 @@ impl Realm {
     }
 
     async fn answer(&mut self, asked: Query) -> Answer {
-        answer_at(self.now, &mut self.database, &ArenaRealm, asked).await
+        self.try_answer(asked).await.expect("its lease lasts")
+    }
+
+    async fn try_answer(&mut self, asked: Query) -> Option<Answer> {
+        Clerk { database: &mut self.database, game: &ArenaRealm, node: self.node }.answer_at(self.now, asked).await
     }
 
     async fn log_in(&mut self, key: u8, name: &str) -> Lease {
@@ -76,6 +111,76 @@ impl Realm {
             other => panic!("{other:?}"),
         }
     }
+}
+
+async fn new_database_on(server: &str) -> Database {
+    let name = format!("test_{:x}", u64::from_le_bytes(coop_disk::random()));
+    let mut first = sqlx::PgConnection::connect(server).await.unwrap();
+    query(sqlx::AssertSqlSafe(format!("CREATE DATABASE {name}"))).execute(&mut first).await.unwrap();
+    let mut url = url::Url::parse(server).unwrap();
+    url.set_path(&name);
+    Database::open_postgres(PostgresUrl::new(url.as_str(), None).unwrap()).await.unwrap()
+}
+
+fn login(key: u8, name: &str, proof: Option<Proof>) -> Query {
+    Query::LogIn(LoginQuery {
+        key: PlayerKey([key; 32]),
+        name: Name::shortened(name),
+        proof,
+        as_newcomer: None,
+        rewards_heard: None,
+        leaves_party: false,
+        may_go_to: Vec::new(),
+    })
+}
+
+fn start_a_reality(run: i64, payer: Lease) -> Query {
+    let price = ArenaRealm.offer("reality", 1).unwrap().terms.price.unwrap();
+    Query::StartRun(Some(Payment { run: RunId(run), payer, price }))
+}
+
+const GIVE_A_SHARD: &str = r#"UPDATE characters SET profile = REPLACE(profile, '"shards":0', '"shards":1')"#;
+
+#[tokio::test]
+async fn one_key_on_two_nodes_at_once_spends_a_shard_once_in_1000_tries() {
+    let mut one = Realm::new().await;
+    let mut two = one.second_node().await;
+    one.log_in(1, "Ash").await;
+    // On SQLite the two cannot overlap, and each try costs five writes to the disk.
+    let tries = if one.database.postgres_url().is_some() { 1000 } else { 20 };
+    let spend = async |node: &mut Realm, run: i64| {
+        let lease = node.log_in(1, "Ash").await;
+        matches!(node.answer(start_a_reality(run, lease)).await, Answer::Started(_))
+    };
+    for round in 0..tries {
+        one.execute(GIVE_A_SHARD).await;
+        let (here, there) = tokio::join!(spend(&mut one, 2 * round), spend(&mut two, 2 * round + 1));
+        assert!(here != there, "try {round}: {here} and {there}");
+    }
+    let held = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM fees");
+    assert_eq!(one.database.run(async |sql| held.fetch_one(sql).await).await.unwrap(), tries);
+}
+
+#[tokio::test]
+async fn a_node_whose_lease_has_ended_stores_nothing_and_its_prices_and_parties_pass_on() {
+    let mut frozen = Realm::new().await;
+    let mut other = frozen.second_node().await;
+    let ash = frozen.log_in(1, "Ash").await;
+    frozen.execute(GIVE_A_SHARD).await;
+    frozen.answer(start_a_reality(1, ash)).await;
+    frozen.answer(Query::Record(vec![Entry::JoinedParty(ash.account, PartyId(7))])).await;
+    assert!(matches!(other.answer(login(1, "Ash", None)).await, Answer::Elsewhere(NodeId(1))));
+
+    let Answer::Peers { peers, .. } = other.answer(Query::Beat(Default::default())).await else { panic!() };
+    let last = peers[0].pulse;
+    other.answer(Query::Reap(frozen.node, Pulse(last.0 - 1))).await;
+    assert!(matches!(other.answer(login(1, "Ash", None)).await, Answer::Elsewhere(_)), "it had shown life since");
+    other.answer(Query::Reap(frozen.node, last)).await;
+
+    assert!(frozen.try_answer(Query::Record(vec![Entry::FeeSpent(RunId(1))])).await.is_none());
+    let account = other.try_log_in(1, "Ash", None).await.unwrap();
+    assert!(account.character.profile.contains(r#""shards":1,"#));
+    assert_eq!(account.party.unwrap().id, PartyId(7));
 }
 
 #[tokio::test]
@@ -152,8 +257,15 @@ async fn a_purchase_is_paid_for_once_and_never_while_the_database_is_locked() {
     let ash = realm.log_in(1, "Ash").await;
     realm.execute(r#"UPDATE characters SET profile = REPLACE(profile, '"coins":0', '"coins":70')"#).await;
 
-    let mut other = store::open_beside_the_server(realm.folder.path()).await.unwrap();
-    let while_locked = other.transaction(async |_| Ok(realm.run(ash, "/buy shard").await)).await.unwrap();
+    let mut other = realm.connect().await;
+    if other.postgres_url().is_some() {
+        other.run(async |sql| query("SET idle_in_transaction_session_timeout = 0").execute(sql).await).await.unwrap();
+    }
+    let while_locked = other.transaction(async |sql| {
+        query("UPDATE accounts SET lease = lease").execute(sql).await?;
+        Ok(realm.run(ash, "/buy shard").await)
+    });
+    let while_locked = while_locked.await.unwrap();
     assert_eq!(while_locked, Rejection::DatabaseAway.to_string());
 
     assert_eq!(realm.run(ash, "/buy shard").await, "Bought: shard.");
@@ -166,9 +278,8 @@ async fn a_purchase_is_paid_for_once_and_never_while_the_database_is_locked() {
 async fn a_reward_counts_once_and_a_held_fee_comes_back_once() {
     let mut realm = Realm::new().await;
     let ash = realm.log_in(1, "Ash").await;
-    realm.execute(r#"UPDATE characters SET profile = REPLACE(profile, '"shards":0', '"shards":1')"#).await;
-    let price = ArenaRealm.offer("reality", 1).unwrap().terms.price.unwrap();
-    let start = |run| Query::StartRun(Some(Payment { run: RunId(run), payer: ash, price }));
+    realm.execute(GIVE_A_SHARD).await;
+    let start = |run| start_a_reality(run, ash);
     assert!(matches!(realm.answer(start(1)).await, Answer::Started(Some(_))));
     assert!(matches!(realm.answer(start(2)).await, Answer::Rejected(Rejection::ByTheGame(_))));
 

@@ -1,9 +1,10 @@
 //! The parties that want players. Anyone may join one.
 
-use coop_party::LinkId;
+use coop_party::{LinkId, likenesses};
 use coop_wire::{ChatLine, Name};
 
 use super::roster::Roster;
+use crate::mail::NodeId;
 use crate::message::BoardEntry;
 use crate::node::context::Context;
 use crate::query::{AccountId, PartyId};
@@ -17,6 +18,20 @@ struct Post {
     /// It is listed under their name, and so only while they lead.
     by: AccountId,
     text: ChatLine,
+}
+
+impl Post {
+    fn entry(&self, roster: &Roster) -> Option<BoardEntry> {
+        let players = roster.members(self.party).len() as u8;
+        Some(BoardEntry { leader: roster.leader(self.party)?.name.clone(), players, text: self.text.clone() })
+    }
+}
+
+/// The other node that lists a party of this leader.
+pub(super) fn node_that_lists(cx: &Context, typed: &Name) -> Option<NodeId> {
+    let [typed, _] = likenesses(typed.as_str());
+    let is_theirs = |(entry, _): &(BoardEntry, _)| likenesses(entry.leader.as_str())[0] == typed;
+    cx.peers.with_room_for(1).find(|peer| peer.bulletin.board.iter().any(is_theirs)).map(|peer| peer.id)
 }
 
 #[derive(Default)]
@@ -49,11 +64,15 @@ impl Board {
         let own = roster.find(reader).map(|(party, _)| party);
         let open =
             self.0.iter().rev().filter(|it| Some(it.party) != own && roster.has_room_for(cx, it.party, &[reader]));
-        let entry = |post: &Post| {
-            let players = roster.members(post.party).len() as u8;
-            Some(BoardEntry { leader: roster.leader(post.party)?.name.clone(), players, text: post.text.clone() })
-        };
-        open.filter_map(entry).take(LISTED).collect()
+        let distant = cx.peers.with_room_for(1).flat_map(|peer| &peer.bulletin.board);
+        let distant = distant.filter(|(_, members)| members.iter().all(|&it| !cx.players.are_at_odds(reader, it)));
+        open.filter_map(|post| post.entry(roster)).chain(distant.map(|(entry, _)| entry.clone())).take(LISTED).collect()
+    }
+
+    /// For the other nodes.
+    pub(super) fn posts(&self, roster: &Roster) -> Vec<(BoardEntry, Vec<AccountId>)> {
+        let members = |post: &Post| roster.members(post.party).iter().map(|member| member.account).collect();
+        self.0.iter().rev().filter_map(|post| Some((post.entry(roster)?, members(post)))).take(LISTED).collect()
     }
 
     pub(super) fn party_led_by(&self, cx: &Context, typed: &Name) -> Result<PartyId, Rejection> {

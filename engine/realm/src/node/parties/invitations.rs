@@ -5,16 +5,26 @@ use std::collections::BTreeMap;
 use coop_wire::{Name, Time};
 
 use super::roster::Roster;
+use crate::mail::{Named, NodeId, Note};
 use crate::message::{News, ToVisitor};
 use crate::node::context::Context;
+use crate::node::requests;
 use crate::query::AccountId;
 use crate::reasons::Rejection;
 use crate::rules::INVITATION_WAIT;
 
+/// One that crosses between nodes is open on both.
+pub(super) struct Invitation {
+    pub(super) host: Named,
+    /// Where the host is, if not here.
+    pub(super) node: Option<NodeId>,
+    until: Time,
+}
+
 #[derive(Default)]
 pub(super) struct Invitations {
-    /// By who is invited: by whom, and until when. A second has to wait, or a yes could go to the wrong one.
-    open: BTreeMap<AccountId, (AccountId, Time)>,
+    /// By who is invited. A second has to wait, or a yes could go to the wrong one.
+    open: BTreeMap<AccountId, Invitation>,
     /// Those that a block has stopped, by guest and host. To the host they must seem open, for as long.
     stopped: BTreeMap<(AccountId, AccountId), Time>,
 }
@@ -27,15 +37,25 @@ impl Invitations {
         host: AccountId,
         typed: &Name,
     ) -> Result<(), Rejection> {
-        let guest = cx.players.online_named(typed)?;
-        let [(party, from), (guests_party, to)] = [host, guest].map(|it| roster.find(it).expect("both are online"));
+        let (party, _) = roster.find(host).expect("they are online");
+        let from = cx.players.of(host).expect("they are online").named();
+        let is_full = roster.members(party).len() >= cx.info.seat_count();
+        let Ok(guest) = cx.players.online_named(typed) else {
+            if is_full {
+                return Err(Rejection::PartyIsFull);
+            }
+            cx.players.note_gesture(cx.now, host)?;
+            let link = cx.players.link_of(host).expect("they are online");
+            return requests::send_note(cx, link, typed, Note::Invitation(from));
+        };
+        let (guests_party, to) = roster.find(guest).expect("they are online");
         if guest == host {
             return Err(Rejection::Yourself);
         }
         if guests_party == party {
             return Err(Rejection::InYourParty(to.name.clone()));
         }
-        if roster.members(party).len() >= cx.info.seat_count() {
+        if is_full {
             return Err(Rejection::PartyIsFull);
         }
         if self.open.contains_key(&guest) || self.stopped.contains_key(&(guest, host)) {
@@ -46,19 +66,31 @@ impl Invitations {
         if cx.players.are_at_odds(host, guest) {
             self.stopped.insert((guest, host), cx.now + INVITATION_WAIT);
         } else {
-            self.open.insert(guest, (host, cx.now + INVITATION_WAIT));
-            cx.tell(guest, &ToVisitor::Invited(from.name.clone()));
+            self.pass_on(cx, (None, from), guest);
         }
         Ok(())
     }
 
-    /// Returns who has invited them.
-    pub(super) fn take(&mut self, guest: AccountId) -> Option<AccountId> {
-        self.open.remove(&guest).map(|(host, _)| host)
+    /// `node` is where the host is, if not here.
+    pub(super) fn pass_on(&mut self, cx: &mut Context, (node, host): (Option<NodeId>, Named), guest: AccountId) {
+        if !self.open.contains_key(&guest) && !cx.players.are_at_odds(host.id, guest) {
+            cx.tell(guest, &ToVisitor::Invited(host.name.clone()));
+            self.open.insert(guest, Invitation { host, node, until: cx.now + INVITATION_WAIT });
+        }
+    }
+
+    /// It is on its way to another node. A guest who says yes comes here with that.
+    pub(super) fn note_sent(&mut self, cx: &mut Context, host: Named, guest: Named) {
+        cx.tell(host.id, &ToVisitor::News(News::InvitationSent(guest.name)));
+        self.open.entry(guest.id).or_insert(Invitation { host, node: None, until: cx.now + INVITATION_WAIT });
+    }
+
+    pub(super) fn take(&mut self, guest: AccountId) -> Option<Invitation> {
+        self.open.remove(&guest)
     }
 
     pub(super) fn forget_old(&mut self, now: Time) {
-        self.open.retain(|_, (_, until)| now < *until);
+        self.open.retain(|_, invitation| now < invitation.until);
         self.stopped.retain(|_, until| now < *until);
     }
 }

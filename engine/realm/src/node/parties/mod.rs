@@ -2,6 +2,7 @@
 
 mod board;
 mod invitations;
+mod moves;
 mod queue;
 mod roster;
 mod votes;
@@ -9,26 +10,31 @@ mod votes;
 use std::collections::BTreeMap;
 
 use coop_party::{LinkId, Seat};
-use coop_wire::{ChatLine, Name, Time, WireError};
+use coop_wire::{ChatLine, Name, WireError};
 
 use self::board::Board;
-use self::invitations::Invitations;
+use self::invitations::{Invitation, Invitations};
+use self::moves::Moves;
 use self::queue::Queue;
 use self::roster::{Member, Roster};
 use self::votes::Votes;
 use super::adventures::Adventure;
 use super::context::Context;
-use crate::message::{Mate, News, PartyRequest, PartyView, Reply, ToVisitor, ToZone, Wish};
-use crate::query::{AccountId, PartyId};
+use super::requests;
+use crate::mail::{Named, NodeId, Note, Purpose};
+use crate::message::{BoardEntry, Errand, Mate, News, PartyRequest, PartyView, Reply, ToVisitor, ToZone, Wish};
+use crate::query::{AccountId, Entry, PartyId, StoredParty};
 use crate::reasons::Rejection;
 use crate::rules::Offer;
 
+#[derive(Default)]
 pub(super) struct Parties {
     roster: Roster,
     invitations: Invitations,
     board: Board,
     queue: Queue,
     votes: Votes,
+    moves: Moves,
     adventures: BTreeMap<PartyId, Adventure>,
     /// What each was last told of itself.
     published: BTreeMap<PartyId, PartyView>,
@@ -45,19 +51,7 @@ struct Sender {
 
 /// Coming and going, and what the node asks.
 impl Parties {
-    pub(super) fn new(now: Time) -> Self {
-        Self {
-            roster: Roster::new(now),
-            invitations: Invitations::default(),
-            board: Board::default(),
-            queue: Queue::default(),
-            votes: Votes::default(),
-            adventures: BTreeMap::new(),
-            published: BTreeMap::new(),
-        }
-    }
-
-    pub(super) fn welcome(&mut self, cx: &mut Context, account: AccountId, stored: Option<PartyId>) {
+    pub(super) fn welcome(&mut self, cx: &mut Context, account: AccountId, stored: Option<StoredParty>) {
         self.roster.welcome(cx, account, stored);
         let (party, _) = self.roster.find(account).expect("they have just been given a seat");
         self.published.remove(&party);
@@ -134,11 +128,17 @@ impl Parties {
 
     /// The database has said yes to the party's run.
     pub(super) fn start(&mut self, cx: &mut Context, party: PartyId) {
+        self.roster.store(cx, party);
         self.adventures.insert(party, Adventure::new(cx, self.votes.take_plan(party)));
     }
 
     pub(super) fn cancel_start(&mut self, cx: &mut Context, party: PartyId, why: Rejection) {
-        for &account in self.votes.take_plan(party).players.values() {
+        let plan = self.votes.take_plan(party);
+        // A commit whose answer was lost may have taken the price.
+        if let Some(run) = plan.fee.filter(|_| why == Rejection::DatabaseAway) {
+            cx.payroll.push(Entry::FeeReturned(run));
+        }
+        for &account in plan.players.values() {
             cx.tell(account, &ToVisitor::Rejected(why.clone()));
         }
     }
@@ -153,7 +153,13 @@ impl Parties {
             let seats = ticket.askers.iter().filter_map(|&asker| self.roster.find(asker)).map(|(_, it)| it.seat);
             self.votes.open(cx, ticket.party, ticket.offer, &Vec::from_iter(seats));
         }
-        self.votes.decide(cx, &self.roster);
+        for (party, agreement) in self.votes.decide(cx, &self.roster) {
+            match cx.better_node_for(self.roster.members(party).len()) {
+                Some(node) => self.moves.begin(cx, &self.roster, party, node, Purpose::Run(agreement)),
+                None => self.votes.ask_to_start(cx, &self.roster, party, agreement),
+            }
+        }
+        self.tend_moves(cx);
         self.adventures.retain(|_, adventure| adventure.tick(cx));
         self.publish(cx);
     }
@@ -176,7 +182,7 @@ impl Parties {
             seat: member.seat,
             name: member.name.clone(),
             loadout: cx.players.of(member.account).map(|player| player.loadout).unwrap_or_default(),
-            is_online: member.is_online(),
+            is_online: member.seems_online(cx.now),
             on_run: adventure.is_some_and(|adventure| adventure.has(member.account)),
         };
         PartyView {
@@ -192,6 +198,82 @@ impl Parties {
         let account = cx.players.get(link).expect("only players send").lease.account;
         let (party, member) = self.roster.find(account).expect("every player is in a party");
         Sender { link, account, party, seat: member.seat }
+    }
+}
+
+/// The realm's other nodes.
+impl Parties {
+    pub(super) fn posts(&self) -> Vec<(BoardEntry, Vec<AccountId>)> {
+        self.board.posts(&self.roster)
+    }
+
+    pub(super) fn tickets(&self, cx: &Context) -> Vec<(Offer, usize)> {
+        self.queue.tickets(cx, &self.roster)
+    }
+
+    pub(super) fn note_invitation_sent(&mut self, cx: &mut Context, host: Named, guest: Named) {
+        self.invitations.note_sent(cx, host, guest);
+    }
+
+    pub(super) fn pass_on_invitation(&mut self, cx: &mut Context, (node, host): (NodeId, Named), guest: AccountId) {
+        self.invitations.pass_on(cx, (Some(node), host), guest);
+    }
+
+    pub(super) fn note_declined(&mut self, cx: &mut Context, host: AccountId, guest: Named) {
+        self.invitations.take(guest.id);
+        cx.tell(host, &ToVisitor::News(News::InvitationDeclined(guest.name)));
+    }
+
+    pub(super) fn expect(&mut self, cx: &Context, party: PartyId, purpose: Purpose) {
+        self.moves.expect(cx.now, party, purpose);
+    }
+
+    pub(super) fn finish_move(&mut self, cx: &mut Context, party: PartyId, is_stored: bool) {
+        if !self.moves.finish(cx, &mut self.roster, party, is_stored) {
+            // Its members may be in the database now, and have to be taken out when they leave.
+            self.roster.store(cx, party);
+        }
+    }
+
+    fn tend_moves(&mut self, cx: &mut Context) {
+        for (party, purpose) in self.moves.take_arrived(cx.now, &self.roster) {
+            let is_in_it = |&account: &AccountId| cx.players.of(account).is_some_and(|player| player.party == party);
+            match purpose {
+                _ if !self.is_idle(party) => {}
+                Purpose::Run(agreement) => self.votes.ask_to_start(cx, &self.roster, party, agreement),
+                Purpose::Queue(offer, askers) if let Some(asker) = askers.iter().copied().find(is_in_it) => {
+                    self.enter_queue(cx, party, asker, offer);
+                }
+                Purpose::Queue(..) | Purpose::Stay => {}
+            }
+        }
+        if self.moves.has_just_failed(cx.now) {
+            return;
+        }
+        for (node, ticket) in self.queue.take_those_with_company_elsewhere(cx, &self.roster) {
+            self.moves.begin(cx, &self.roster, ticket.party, node, Purpose::Queue(ticket.offer, ticket.askers));
+        }
+        if cx.is_draining {
+            self.pass_idle_parties_on(cx);
+        }
+    }
+
+    fn pass_idle_parties_on(&mut self, cx: &mut Context) {
+        let idle = self.roster.ids().filter(|&party| self.is_idle(party) && self.roster.leader(party).is_some());
+        for party in Vec::from_iter(idle) {
+            if let Some(node) = cx.better_node_for(self.roster.members(party).len()) {
+                let purpose = self.queue.take(party).map_or(Purpose::Stay, |it| Purpose::Queue(it.offer, it.askers));
+                self.moves.begin(cx, &self.roster, party, node, purpose);
+            }
+        }
+    }
+
+    fn is_under_way(&self, party: PartyId) -> bool {
+        self.adventures.contains_key(&party) || self.votes.is_starting(party) || self.moves.has(party)
+    }
+
+    fn is_idle(&self, party: PartyId) -> bool {
+        !self.is_under_way(party) && !self.votes.is_open(party)
     }
 }
 
@@ -216,7 +298,12 @@ impl Parties {
                 cx.links.send(link, &ToVisitor::Reply(Reply::Board(entries)));
                 Ok(())
             }
-            PartyRequest::Apply(leader) => self.join(cx, sender, self.board.party_led_by(cx, &leader)?),
+            PartyRequest::Apply(leader) => {
+                match (self.board.party_led_by(cx, &leader), board::node_that_lists(cx, &leader)) {
+                    (Err(_), Some(node)) => self.join_elsewhere(cx, sender, node, PartyRequest::Apply(leader)),
+                    (party, _) => self.join(cx, sender, party?),
+                }
+            }
             PartyRequest::Queue(wish) => self.queue_for(cx, sender, wish),
             PartyRequest::Propose(wish) => {
                 let offer = self.offer(cx, sender, &wish)?;
@@ -233,13 +320,35 @@ impl Parties {
     }
 
     fn answer_invitation(&mut self, cx: &mut Context, guest: Sender, yes: bool) -> Result<(), Rejection> {
-        let host = self.invitations.take(guest.account).ok_or(Rejection::NoInvitation)?;
-        if yes {
-            let (party, _) = self.roster.find(host).ok_or(Rejection::NoRoomFor)?;
-            return self.join(cx, guest, party);
+        let Invitation { host, node, .. } = self.invitations.take(guest.account).ok_or(Rejection::NoInvitation)?;
+        let named = cx.players.get(guest.link).expect("only players answer").named();
+        match (yes, node) {
+            (true, None) => {
+                let (party, _) = self.roster.find(host.id).ok_or(Rejection::NoRoomFor)?;
+                self.join(cx, guest, party)
+            }
+            (true, Some(node)) => self.join_elsewhere(cx, guest, node, PartyRequest::AnswerInvitation(true)),
+            (false, None) => {
+                self.note_declined(cx, host.id, named);
+                Ok(())
+            }
+            (false, Some(_)) => requests::send_note(cx, guest.link, &host.name, Note::Declined(named)),
         }
-        let name = cx.players.get(guest.link).expect("only players answer").name.clone();
-        cx.tell(host, &ToVisitor::News(News::InvitationDeclined(name)));
+    }
+
+    /// They go to that node, and ask there.
+    fn join_elsewhere(
+        &self,
+        cx: &mut Context,
+        sender: Sender,
+        node: NodeId,
+        request: PartyRequest,
+    ) -> Result<(), Rejection> {
+        if self.is_on_run(sender.account) {
+            return Err(Rejection::OnARun);
+        }
+        let contact = cx.peers.contact_of(node).ok_or(Rejection::NoRoomFor)?;
+        cx.sent_away.push((sender.account, contact, Errand::Join(request)));
         Ok(())
     }
 
@@ -313,18 +422,22 @@ impl Parties {
         };
         let offer = self.offer(cx, leader, &wish)?;
         self.tell_party(cx, leader.account, News::Queued(offer.title.clone()));
-        let accounts = self.accounts_with(leader.account);
-        if let Some(found) = self.queue.enter(cx, &self.roster, (leader.party, leader.account), &accounts, offer) {
+        self.enter_queue(cx, leader.party, leader.account, offer);
+        Ok(())
+    }
+
+    fn enter_queue(&mut self, cx: &mut Context, party: PartyId, asker: AccountId, offer: Offer) {
+        let accounts = self.accounts_with(asker);
+        if let Some(found) = self.queue.enter(cx, &self.roster, (party, asker), &accounts, offer) {
             for account in accounts {
                 self.move_to(cx, account, found);
             }
         }
-        Ok(())
     }
 
     /// What `wish` is for, if the sender's party is free to set out and they could pay.
     fn offer(&self, cx: &Context, sender: Sender, wish: &Wish) -> Result<Offer, Rejection> {
-        if self.adventures.contains_key(&sender.party) || self.votes.is_starting(sender.party) {
+        if self.is_under_way(sender.party) {
             return Err(Rejection::RunIsOn);
         }
         if self.votes.is_open(sender.party) {

@@ -5,12 +5,15 @@ use std::time::Duration;
 use coop_wire::Time;
 
 use super::roster::Roster;
+use crate::mail::NodeId;
 use crate::node::context::Context;
 use crate::query::{AccountId, PartyId};
 use crate::rules::Offer;
 
 /// A party that has found company and is not full waits this long for more.
 const GATHERING: Duration = Duration::from_secs(10);
+
+const PUBLISHED: usize = 100;
 
 pub(super) struct Ticket {
     pub(super) party: PartyId,
@@ -52,6 +55,29 @@ impl Queue {
         }
         self.0.push(Ticket { party, offer, askers: vec![asker], matched: None });
         None
+    }
+
+    /// For the other nodes: the oldest, each with its free seats.
+    pub(super) fn tickets(&self, cx: &Context, roster: &Roster) -> Vec<(Offer, usize)> {
+        let free_seats = |ticket: &Ticket| cx.info.seat_count() - roster.members(ticket.party).len();
+        self.0.iter().take(PUBLISHED).map(|ticket| (ticket.offer.clone(), free_seats(ticket))).collect()
+    }
+
+    /// Those that have no company here, and would have on another node. Only one with a lower id counts, so that two
+    /// parties do not change places.
+    pub(super) fn take_those_with_company_elsewhere(&mut self, cx: &Context, roster: &Roster) -> Vec<(NodeId, Ticket)> {
+        let node_for = |ticket: &Ticket| {
+            let size = roster.members(ticket.party).len();
+            let fits = |(offer, free): &(Offer, usize)| *offer == ticket.offer && *free >= size;
+            let mut lower = cx.peers.with_room_for(size).filter(|peer| peer.id < cx.config.id());
+            lower.find(|peer| ticket.matched.is_none() && peer.bulletin.queue.iter().any(fits)).map(|peer| peer.id)
+        };
+        let leaving = self.0.extract_if(.., |ticket| node_for(ticket).is_some());
+        leaving.filter_map(|ticket| Some((node_for(&ticket)?, ticket))).collect()
+    }
+
+    pub(super) fn take(&mut self, party: PartyId) -> Option<Ticket> {
+        self.0.extract_if(.., |ticket| ticket.party == party).next()
     }
 
     /// Those that are to set out now.

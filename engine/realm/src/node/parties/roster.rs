@@ -1,16 +1,17 @@
 //! Who is in which party. Every player is in one, if only by themselves.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use coop_party::{SEAT_HOLD, Seat};
 use coop_wire::{Name, ParticipantSet, Time};
 
+use crate::mail::Named;
 use crate::node::context::Context;
-use crate::query::{AccountId, Entry, PartyId};
+use crate::query::{AccountId, Entry, PartyId, StoredParty};
 
-/// For this long after a start, those who come back are put in the parties that they were in.
-const REGROUPING: Duration = Duration::from_mins(5);
+/// One who follows their party to this node is shown as online for this long before they are here.
+const JOURNEY: Duration = Duration::from_secs(5);
 
 pub(super) struct Member {
     pub(super) account: AccountId,
@@ -18,6 +19,8 @@ pub(super) struct Member {
     pub(super) name: Name,
     /// While their seat is held.
     gone_since: Option<Time>,
+    /// They have yet to be on this node.
+    is_on_the_way: bool,
     /// The database has them in this party.
     is_stored: bool,
 }
@@ -26,27 +29,20 @@ impl Member {
     pub(super) fn is_online(&self) -> bool {
         self.gone_since.is_none()
     }
+
+    pub(super) fn seems_online(&self, now: Time) -> bool {
+        self.gone_since.is_none_or(|since| self.is_on_the_way && now - since < JOURNEY)
+    }
 }
 
+#[derive(Default)]
 pub(super) struct Roster {
     /// In each, the one who has been in it for longest comes first.
     parties: BTreeMap<PartyId, Vec<Member>>,
     party_of: BTreeMap<AccountId, PartyId>,
-    regrouping_ends: Time,
-    /// Those who have come back by then. What the database says of them is out of date from there on.
-    regrouped: BTreeSet<AccountId>,
 }
 
 impl Roster {
-    pub(super) fn new(now: Time) -> Self {
-        Self {
-            parties: BTreeMap::new(),
-            party_of: BTreeMap::new(),
-            regrouping_ends: now + REGROUPING,
-            regrouped: BTreeSet::new(),
-        }
-    }
-
     pub(super) fn ids(&self) -> impl Iterator<Item = PartyId> {
         self.parties.keys().copied()
     }
@@ -79,37 +75,68 @@ impl Roster {
     }
 
     /// They have logged in. `stored` is the party that the database has them in.
-    pub(super) fn welcome(&mut self, cx: &mut Context, account: AccountId, stored: Option<PartyId>) {
-        let is_regrouping = cx.now < self.regrouping_ends && self.regrouped.insert(account);
-        if let Some(&party) = self.party_of.get(&account) {
-            self.member_mut(account).expect("their seat is held").gone_since = None;
-            cx.players.of_mut(account).expect("they are online").party = party;
-            return;
+    pub(super) fn welcome(&mut self, cx: &mut Context, account: AccountId, stored: Option<StoredParty>) {
+        if let Some(stored) = stored.filter(|_| !self.party_of.contains_key(&account)) {
+            self.hold_seats_for(cx, account, stored);
         }
-        let former = stored.filter(|&party| is_regrouping && self.members(party).len() < cx.info.seat_count());
-        if stored.is_some() {
-            cx.payroll.push(Entry::Party(account, None));
+        let Some(&party) = self.party_of.get(&account) else {
+            let own = PartyId(cx.next_id());
+            return self.add(cx, account, own);
+        };
+        let member = self.member_mut(account).expect("their seat is held");
+        member.gone_since = None;
+        member.is_on_the_way = false;
+        cx.players.of_mut(account).expect("they are online").party = party;
+    }
+
+    /// For a party that has come from another node, or from before a restart.
+    fn hold_seats_for(&mut self, cx: &mut Context, first: AccountId, StoredParty { id, members }: StoredParty) {
+        let is_here = self.parties.contains_key(&id);
+        for member in members.into_iter().filter(|member| !is_here || member.id == first) {
+            let is_free = !self.party_of.contains_key(&member.id) && !cx.payroll.has_them_leaving_a_party(member.id);
+            if is_free && self.members(id).len() < cx.info.seat_count() {
+                let member = self.seat(cx, member, id);
+                member.gone_since = Some(cx.now);
+                member.is_on_the_way = true;
+                member.is_stored = true;
+            } else {
+                cx.payroll.push(Entry::LeftParty(member.id, id));
+            }
         }
-        let party = former.unwrap_or_else(|| PartyId(cx.next_id()));
-        self.add(cx, account, party);
     }
 
     /// For one who is online and in no party. It is made if need be.
     pub(super) fn add(&mut self, cx: &mut Context, account: AccountId, party: PartyId) {
         let player = cx.players.of_mut(account).expect("only one who is online joins a party");
         player.party = party;
+        let named = player.named();
+        self.seat(cx, named, party);
+        if self.members(party).len() > 1 {
+            self.store(cx, party);
+        }
+    }
+
+    /// One who is alone in the plaza has nothing to come back to, and is not stored.
+    pub(super) fn store(&mut self, cx: &mut Context, party: PartyId) {
+        for member in self.parties.get_mut(&party).into_iter().flatten().filter(|member| !member.is_stored) {
+            member.is_stored = true;
+            cx.payroll.push(Entry::JoinedParty(member.account, party));
+        }
+    }
+
+    fn seat(&mut self, cx: &Context, Named { id: account, name }: Named, party: PartyId) -> &mut Member {
+        self.party_of.insert(account, party);
         let members = self.parties.entry(party).or_default();
         let mut seats = Seat::first(cx.info.seat_count());
         let seat =
             seats.find(|&seat| members.iter().all(|it| it.seat != seat)).expect("nobody is added to a full party");
-        members.push(Member { account, seat, name: player.name.clone(), gone_since: None, is_stored: false });
-        self.party_of.insert(account, party);
-        if members.len() > 1 {
-            for member in members.iter_mut().filter(|member| !member.is_stored) {
-                member.is_stored = true;
-                cx.payroll.push(Entry::Party(member.account, Some(party)));
-            }
-        }
+        members.push_mut(Member { account, seat, name, gone_since: None, is_on_the_way: false, is_stored: false })
+    }
+
+    /// It has moved to another node, and stays as it is in the database.
+    pub(super) fn take_party(&mut self, party: PartyId) -> Vec<AccountId> {
+        self.party_of.retain(|_, theirs| *theirs != party);
+        self.parties.remove(&party).into_iter().flatten().map(|member| member.account).collect()
     }
 
     pub(super) fn remove(&mut self, cx: &mut Context, account: AccountId) {
@@ -118,7 +145,7 @@ impl Roster {
         };
         let members = self.parties.get_mut(&party).expect("each account's party is there");
         if members.extract_if(.., |member| member.account == account).any(|member| member.is_stored) {
-            cx.payroll.push(Entry::Party(account, None));
+            cx.payroll.push(Entry::LeftParty(account, party));
         }
         if members.is_empty() {
             self.parties.remove(&party);

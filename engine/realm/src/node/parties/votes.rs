@@ -6,6 +6,7 @@ use coop_party::{Cancellation, PROPOSAL_WAIT, Proposal, Seat, Verdict, verdict};
 use coop_wire::{ChatLine, Time};
 
 use super::roster::Roster;
+use crate::mail::Agreement;
 use crate::message::{News, ToVisitor};
 use crate::node::adventures::Plan;
 use crate::node::context::Context;
@@ -64,22 +65,33 @@ impl Votes {
             plan.players.remove(&seat);
         }
         match self.open.get_mut(&party) {
-            Some(vote) if vote.proposal.by == seat => self.cancel(cx, roster, party, seat, Cancellation::Left),
+            Some(vote) if vote.proposal.by == seat => self.cancel(cx, roster, party, Some(seat), Cancellation::Left),
             Some(vote) => vote.proposal.set_answer(seat, None),
             None => {}
         }
     }
 
-    pub(super) fn decide(&mut self, cx: &mut Context, roster: &Roster) {
+    pub(super) fn decide(&mut self, cx: &mut Context, roster: &Roster) -> Vec<(PartyId, Agreement)> {
+        let mut agreed = Vec::new();
         for party in Vec::from_iter(self.open.keys().copied()) {
             let vote = &self.open[&party];
             let leader = roster.leader(party).map_or(vote.proposal.by, |leader| leader.seat);
             match verdict(&vote.proposal, roster.online_seats(party), leader, cx.now >= vote.deadline) {
                 Verdict::Open => {}
-                Verdict::Cancelled(seat, why) => self.cancel(cx, roster, party, seat, why),
-                Verdict::Agreed => self.ask_to_start(cx, roster, party),
+                Verdict::Cancelled(seat, why) => self.cancel(cx, roster, party, Some(seat), why),
+                Verdict::Agreed => agreed.push((party, self.take_agreement(roster, party))),
             }
         }
+        agreed
+    }
+
+    fn take_agreement(&mut self, roster: &Roster, party: PartyId) -> Agreement {
+        let Vote { proposal, offer, .. } = self.open.remove(&party).expect("it was just agreed on");
+        let members = roster.members(party).iter();
+        let payer = members.clone().find(|member| member.seat == proposal.by).expect("its maker has said yes").account;
+        let players =
+            members.filter(|member| proposal.yes.contains(member.seat)).map(|member| member.account).collect();
+        Agreement { offer, payer, players }
     }
 
     /// The database has answered.
@@ -87,21 +99,31 @@ impl Votes {
         self.starting.remove(&party).expect("a plan waits for each query")
     }
 
-    fn cancel(&mut self, cx: &mut Context, roster: &Roster, party: PartyId, because_of: Seat, why: Cancellation) {
+    fn cancel(
+        &mut self,
+        cx: &mut Context,
+        roster: &Roster,
+        party: PartyId,
+        because_of: Option<Seat>,
+        why: Cancellation,
+    ) {
         self.open.remove(&party);
         let members = roster.members(party);
-        let who = members.iter().find(|member| member.seat == because_of).map(|member| member.name.clone());
+        let who = members.iter().find(|member| Some(member.seat) == because_of).map(|member| member.name.clone());
         let news = ToVisitor::News(News::ProposalCancelled(who, why));
         for member in members {
             cx.tell(member.account, &news);
         }
     }
 
-    fn ask_to_start(&mut self, cx: &mut Context, roster: &Roster, party: PartyId) {
-        let Vote { proposal, offer, .. } = self.open.remove(&party).expect("it was just agreed on");
-        let backers = roster.members(party).iter().filter(|member| proposal.yes.contains(member.seat));
+    /// Those of its players who have left the party since are left out.
+    pub(super) fn ask_to_start(&mut self, cx: &mut Context, roster: &Roster, party: PartyId, agreement: Agreement) {
+        let Agreement { offer, payer, players } = agreement;
+        let backers = roster.members(party).iter().filter(|member| players.contains(&member.account));
         let players = BTreeMap::from_iter(backers.map(|member| (member.seat, member.account)));
-        let payer = cx.players.of(players[&proposal.by]).expect("an agreed proposal's maker is online").lease;
+        let Some(payer) = cx.players.of(payer).filter(|payer| payer.party == party).map(|payer| payer.lease) else {
+            return self.cancel(cx, roster, party, None, Cancellation::Left);
+        };
         let payment = offer.terms.price.map(|price| Payment { run: RunId(cx.next_id()), payer, price });
         cx.links.ask(Asker::Party(party), Query::StartRun(payment));
         self.starting.insert(party, Plan { offer, players, fee: payment.map(|payment| payment.run) });
