@@ -73,11 +73,10 @@ fn papers() -> Result<Files> {
 }
 
 fn pack_servers(folder: &Path) -> Result<()> {
-    let unit = ("kh2coop-server.service", root().join("apps/server/kh2coop-server.service"));
+    let unit = |name| (name, root().join("apps/server").join(name));
     let [windows, linux] = servers()?;
-    for (system, own) in
-        [("windows", vec![("kh2coop-server.exe", windows)]), ("linux", vec![("kh2coop-server", linux), unit])]
-    {
+    let for_linux = vec![("kh2coop-server", linux), unit("kh2coop-server.service"), unit("kh2coop-realm.service")];
+    for (system, own) in [("windows", vec![("kh2coop-server.exe", windows)]), ("linux", for_linux)] {
         let mut files = papers()?;
         for (name, path) in own {
             files.insert(name.into(), fs::read(path)?);

@@ -119,6 +119,8 @@ fn on_postgres() -> Result<()> {
     let postgres = test_postgres::Postgres::start();
     let mut queries = cargo("test --workspace --locked --bins realm::clerk::");
     queries.env("KH2COOP_TEST_POSTGRES", postgres.url()).env("PGPASSWORD", postgres.password());
+    // The nodes are another package's program, which is built only with that package's tests.
+    cargo("test --workspace --locked --test serving --no-run").run()?;
     require_tests("processes", "nodes::")?;
     // Those mostly wait.
     let mut nodes = cargo("test --workspace --locked --test processes -- --ignored --test-threads 3 nodes::");

@@ -67,7 +67,7 @@ pub(crate) enum Command {
     #[command(flatten)]
     Copies(CopyCommand),
     /// Run a public realm, where strangers keep characters, meet and set out
-    Realm(RealmArgs),
+    Realm(Box<RealmArgs>),
 }
 
 #[derive(Args)]

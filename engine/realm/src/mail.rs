@@ -26,6 +26,8 @@ pub struct Bulletin {
     pub(crate) players: usize,
     pub(crate) max_players: usize,
     pub(crate) is_draining: bool,
+    /// A party that was sent to it has lately failed to arrive.
+    pub(crate) is_hard_to_reach: bool,
     /// Each with its party's members.
     pub(crate) board: Vec<(BoardEntry, Vec<AccountId>)>,
     /// What its parties are queued for, each with its free seats.

@@ -80,7 +80,8 @@ pub enum Query {
     Beat(Bulletin),
     /// Ends the lease of a node whose pulse is still this.
     Reap(NodeId, Pulse),
-    CollectMail,
+    /// Letters stay until a later query names their senders' pulses as read, so a lost answer loses none.
+    CollectMail(Vec<(NodeId, Pulse)>),
     Send {
         to: Name,
         note: Note,
@@ -136,7 +137,16 @@ pub enum Entry {
     LeftParty(AccountId, PartyId),
     /// Its move has failed, and may have been stored all the same.
     PartyStays(PartyId),
+    /// It was sent to this node, and nobody has come.
+    PartyNeverCame(PartyId),
     WentOffline(Lease),
+}
+
+impl Entry {
+    /// The rest is settled by whoever ends a node's lease.
+    pub fn outlives_its_node(&self) -> bool {
+        matches!(self, Self::Reward(..))
+    }
 }
 
 /// What a [`Query::Record`] has done to one account.
@@ -167,8 +177,8 @@ pub enum Answer {
         secret: PartySecret,
         has_mail: bool,
     },
-    /// Each with its sender.
-    Mail(Vec<(NodeId, Letter)>),
+    /// Each with its sender, and that one's pulse then. `None` for a kind that this release does not know.
+    Mail(Vec<(NodeId, Pulse, Option<Letter>)>),
     Sent(Named, Note),
     /// For a query that has nothing to tell.
     Stored,

@@ -62,6 +62,11 @@ pub trait RealmGame: Send + Sync + 'static {
     /// A few words for a list, such as "Ember, level 3".
     fn describe(&self, profile: &str) -> String;
 
+    /// Why this character cannot set out, such as a profile to which no reward could be added.
+    fn check(&self, _profile: &str) -> Result<(), String> {
+        Ok(())
+    }
+
     /// The same at more length, for a player who looks at another.
     fn inspect(&self, profile: &str) -> String {
         self.describe(profile)

@@ -171,7 +171,7 @@ fn a_queue_joins_players_of_two_nodes_and_they_go_on_together_when_theirs_dies()
 
 #[test]
 #[ignore = "needs PostgreSQL; `cargo xtask postgres` runs it"]
-fn a_node_that_was_frozen_pays_nothing_more_and_the_price_of_its_run_comes_back() {
+fn a_node_that_was_frozen_pays_what_had_been_earned_and_the_price_of_its_run_comes_back() {
     let realm = Realm::new();
     let [one, two] = realm.two_nodes();
     let mut ash = realm.bot(&one, "Ash");
@@ -180,16 +180,22 @@ fn a_node_that_was_frozen_pays_nothing_more_and_the_price_of_its_run_comes_back(
     hear(&mut ash, "Bought");
     ash.type_line("/propose reality");
     ash.wait("reward");
+    realm.postgres.sql("ALTER TABLE rewards ADD CONSTRAINT shut CHECK (false) NOT VALID");
+    until("a reward that is not stored", || one.status()["unstored"].as_u64() > Some(1));
     one.process.signal("STOP");
     ash.nth(2, "logged_in");
     assert!(two.has("plazas", "Ash"));
+    let stored_before = realm.stored_profile("Ash")["prizes"].as_u64();
+    realm.postgres.sql("ALTER TABLE rewards DROP CONSTRAINT shut");
     one.process.signal("CONT");
-    until("a new lease", || two.status()["other_nodes"][0] == 0);
+    until("a new lease", || two.status()["other_nodes"][0] == 0 && one.status()["unstored"] == 0);
+    assert!(realm.stored_profile("Ash")["prizes"].as_u64() > stored_before);
 
     let stored = realm.stored_profile("Ash");
     let shards = 1 + stored["shards_found"].as_u64().unwrap();
     assert_eq!(stored["shards"], shards);
     ash.state_when(|state| state["profile"]["shards"] == shards);
+    ash.nth(stored["prizes"].as_u64().unwrap() as usize, "reward");
     assert_eq!(stored["prizes"], ash.all("reward", "id").len());
     realm.player(&one, "Birch");
     assert!(one.has("plazas", "Birch"));
@@ -225,6 +231,27 @@ fn a_fight_goes_on_through_an_outage_and_a_drained_node_stops_when_it_has_ended(
     assert_eq!(ash.all("logged_in", "name").len(), 1);
     assert_eq!(realm.stored_profile("Ash")["prizes"], ash.all("enemy_died", "id").len() + 1, "and the chest");
     assert!(refusal(&two.folder, &["drain"]).contains("No other node"));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL; `cargo xtask postgres` runs it"]
+fn a_party_that_cannot_reach_the_node_that_it_is_sent_to_comes_back_and_sets_out() {
+    let realm = Realm::new();
+    let [one, two] = realm.two_nodes();
+    // The second node is now said to be where nobody answers.
+    let gone = Node::start(&realm.root.path().join("gone"), &[]).code;
+    let key = two.code.parse::<coop_net::Invite>().unwrap().key;
+    realm.postgres.sql(&format!("UPDATE nodes SET code = '{gone}' WHERE node_key = '{key}'"));
+    let _others = ["Birch", "Cedar"].map(|name| realm.player(&one, name));
+    let mut ash = realm.bot(&one, "Ash");
+    ash.type_line("/propose rift");
+    until("Ash's going", || !one.has("plazas", "Ash"));
+    until("Ash's return", || one.has("plazas", "Ash"));
+    until("the word", || realm.postgres.sql("SELECT bulletin_json FROM nodes").contains(r#"reach":true"#));
+    ash.state_when(sees(2));
+    ash.type_line("/propose rift");
+    ash.wait("reward");
+    assert!(one.has("adventures", "Ash"));
 }
 
 #[test]

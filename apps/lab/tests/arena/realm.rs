@@ -93,6 +93,26 @@ fn a_party_forms_by_invitation_and_from_the_board_until_it_is_full() {
 }
 
 #[test]
+fn a_strangers_invitation_waits_while_the_party_votes() {
+    let mut realm = plaza_of(3);
+    say(&mut realm, &[(0, "/invite Birch"), (1, "/accept"), (0, "/propose rift"), (2, "/invite Birch")]);
+    let birch = &realm.players[1].visitor;
+    assert!(birch.owes_answer() && !birch.is_invited());
+    say(&mut realm, &[(1, "/no")]);
+    assert!(realm.players[1].visitor.is_invited());
+}
+
+#[test]
+fn a_character_that_cannot_be_read_does_not_set_out_to_earn_nothing() {
+    let mut realm = plaza_of(1);
+    let game = plaza_of(1).players.remove(0).game;
+    realm.add("Birch", game, "not a profile".into(), Conditions::new(80, 1));
+    realm.run_for(SECOND * 3);
+    say(&mut realm, &[(1, "/propose rift"), (0, "/invite Birch"), (1, "/accept"), (0, "/propose rift"), (1, "/yes")]);
+    assert_eq!(errors(&realm, 1).iter().filter(|error| error.contains("cannot be read")).count(), 2);
+}
+
+#[test]
 fn the_queue_joins_only_those_who_want_the_same() {
     let mut realm = plaza_of(3);
     say(&mut realm, &[(0, "/queue rift 2"), (1, "/queue rift 1"), (2, "/queue rift 2")]);

@@ -8,6 +8,7 @@ use kh2_standin::Options;
 
 use crate::party::{CROSS, DOWN, MENU};
 use crate::pc::{Pc, comes_true, wait};
+use crate::realm::{Realm, soras};
 
 pub(crate) fn run(program: &str, arguments: &str) {
     assert!(Command::new(program).args(arguments.split(' ')).status().unwrap().success(), "{program} {arguments}");
@@ -128,6 +129,30 @@ fn reconnecting_and_rejoining_by_keys() {
     screenshot("overlay-hosting");
     press(&mut pcs, &["x"]);
     wait(&mut pcs, "the party's end", |pcs, _| pcs[0].log().contains("The host ended the party"));
+}
+
+#[test]
+#[ignore = "needs Wine, Xvfb and the Windows build; `cargo xtask ci` runs it"]
+fn a_realms_account_by_keys() {
+    let folder = tempfile::tempdir().unwrap();
+    let realm = Realm::start(folder.path());
+    let join = format!("join = \"{}\"", realm.code);
+    let mut pcs = vec![
+        Pc::start("Ash", &Options::default(), &format!("overlay = false\n{join}")),
+        Pc::start("Birch", &window(), &join),
+    ];
+    wait(&mut pcs, "both in the plaza", |pcs, games| {
+        pcs[1].log().contains("the overlay draws") && games.iter().all(|game| game.settled && soras(game) == 1)
+    });
+    run("xdotool", "mousemove 400 400 click 1");
+    press(&mut pcs, &["F8", "x"]);
+    screenshot("overlay-realm");
+    press(&mut pcs, &["Up", "Up", "x", "Down", "x", "Down", "x"]);
+    screenshot("overlay-realm-account");
+    press(&mut pcs, &["Down", "Down", "x"]);
+    wait(&mut pcs, "the export", |pcs, _| pcs[1].log().contains("realm-account.json"));
+    press(&mut pcs, &["c", "Down", "x"]);
+    screenshot("overlay-realm-party");
 }
 
 #[test]

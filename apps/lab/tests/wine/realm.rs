@@ -18,14 +18,14 @@ const AGRABAH: [u16; 2] = [0x07, 2];
 const CHAPEL_SEEN: u16 = 0x1402;
 const ROOMS_VISITED: usize = 0x22F8;
 
-struct Realm {
+pub(crate) struct Realm {
     server: Child,
-    code: String,
+    pub(crate) code: String,
 }
 
 impl Realm {
     /// Its save has a flag and an item that the players' lack, and has been to one room of one world.
-    fn start(folder: &Path) -> Self {
+    pub(crate) fn start(folder: &Path) -> Self {
         let mut save = save_after(&[Command::Flag(CHAPEL_SEEN), Command::Open(1)]);
         for block in kh2_files::blocks_mut(&mut save) {
             block[ROOMS_VISITED + 8 * usize::from(AGRABAH[0])] |= 1 << AGRABAH[1];
@@ -63,7 +63,7 @@ fn all_in(games: &[Status], room: [u16; 2]) -> bool {
     games.iter().all(|game| game.settled && game.location[..2] == room)
 }
 
-fn soras(game: &Status) -> usize {
+pub(crate) fn soras(game: &Status) -> usize {
     let object = game.player.as_ref().map(|player| player.object);
     game.others.iter().filter(|other| Some(other.object) == object && !other.hidden).count()
 }

@@ -1,12 +1,13 @@
 //! All that waits for a realm's database. One thing is done at a time, in order.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
 use coop_net::{Invite, ServerHandle};
 use coop_party::PartySecret;
-use coop_realm::{AccountRequest, Answer, Done, NodeId, Query, QueryId, RealmNode, Refusal, Rejection};
+use coop_realm::{AccountRequest, Answer, Done, Entry, NodeId, Query, QueryId, RealmNode, Refusal, Rejection};
 use data_encoding::HEXLOWER;
 use sqlx::{query, query_scalar};
 use tokio::sync::{mpsc, oneshot};
@@ -26,10 +27,11 @@ struct Findings {
 
 enum Chore {
     Answer(QueryId, Query),
+    StoreLeftovers(NodeId, Vec<Vec<Entry>>),
     CountOpenReports(oneshot::Sender<()>),
     StoreSecret(PartySecret, oneshot::Sender<Result<String, StoreError>>),
     Moderate(AccountRequest, oneshot::Sender<Result<String, String>>),
-    /// The node has stopped, and has asked for all that it had.
+    /// The node has stopped, and has given up all that it had.
     End,
 }
 
@@ -55,6 +57,10 @@ impl Chores {
 
     pub(super) fn ask(&self, id: QueryId, query: Query) {
         self.line.send(Chore::Answer(id, query)).ok();
+    }
+
+    pub(super) fn store_leftovers(&self, of: NodeId, batches: Vec<Vec<Entry>>) {
+        self.line.send(Chore::StoreLeftovers(of, batches)).ok();
     }
 
     pub(super) fn end(&self) {
@@ -104,7 +110,6 @@ impl Worker {
             match chore {
                 Chore::Answer(id, _) if id.node() != clerk.node => {}
                 Chore::Answer(id, query) => {
-                    let is_record = matches!(query, Query::Record(_));
                     let Some(answer) = clerk.answer(query).await else {
                         start_afresh(&mut clerk, node, own, new_node()).await;
                         continue;
@@ -114,10 +119,14 @@ impl Worker {
                         Answer::Rejected(Rejection::DatabaseAway) | Answer::Refused(Refusal::DatabaseAway)
                     );
                     self.findings.is_failing.store(has_failed, Ordering::Relaxed);
-                    if is_record {
-                        is_all_stored = !has_failed;
-                    }
                     node.with(move |node, now| node.handle_answer(now, id, answer)).await;
+                }
+                Chore::StoreLeftovers(of, batches) => {
+                    let for_the_heir = batches.clone();
+                    if node.with(move |heir, _| heir.take_over(for_the_heir)).await.is_none() {
+                        let renew = async |clerk: &mut Clerk<'_>| start_afresh(clerk, node, own, new_node()).await;
+                        is_all_stored &= store_at_the_stop(&mut clerk, of, batches, renew).await;
+                    }
                 }
                 // Nobody waits for it any more, and it would hold up the rest while the database is away.
                 Chore::CountOpenReports(done) if done.is_closed() => {}
@@ -133,13 +142,40 @@ impl Worker {
                 Chore::End => break,
             }
         }
-        // If this fails, another node or the next start does it.
-        clerk.chore(async |desk| nodes::end_lease(desk, desk.node).await).await;
+        // Otherwise, or if this fails, another node or the next start does it. Parties then wait from that time on.
+        if clerk.database.postgres_url().is_some() {
+            clerk.chore(async |desk| nodes::end_lease(desk, desk.node).await).await;
+        }
         is_all_stored
     }
 }
 
-/// The other nodes have taken this one for dead, and its players and prices have gone. So all that it holds is dropped.
+/// False at the first batch that cannot be stored.
+async fn store_at_the_stop(
+    clerk: &mut Clerk<'_>,
+    of: NodeId,
+    batches: Vec<Vec<Entry>>,
+    renew_lease: impl AsyncFn(&mut Clerk<'_>),
+) -> bool {
+    // The first failure may only show that a connection or a lease has ended.
+    let mut tries = 2;
+    let mut batches = VecDeque::from(batches);
+    while let Some(batch) = batches.front().filter(|_| tries > 0) {
+        let entries = batch.iter().copied().filter(|entry| of == clerk.node || entry.outlives_its_node());
+        match clerk.answer(Query::Record(entries.collect())).await {
+            Some(Answer::Recorded(_)) => drop(batches.pop_front()),
+            Some(_) => tries -= 1,
+            None => {
+                tries -= 1;
+                renew_lease(clerk).await;
+            }
+        }
+    }
+    batches.is_empty()
+}
+
+/// The other nodes have taken this one for dead, and its players and prices have gone. Only the rewards that it has yet
+/// to store go on to its heir.
 async fn start_afresh(
     clerk: &mut Clerk<'_>,
     node: &ServerHandle<RealmNode>,

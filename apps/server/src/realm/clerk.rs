@@ -143,7 +143,7 @@ async fn carry_out(desk: &mut Desk<'_>, asked: Query) -> Outcome<Answer> {
 
         Query::Beat(bulletin) => nodes::beat(desk, &bulletin).await,
         Query::Reap(node, pulse) => nodes::reap(desk, node, pulse).await.map(|()| Answer::Stored),
-        Query::CollectMail => mail::collect(desk).await,
+        Query::CollectMail(read) => mail::collect(desk, read).await,
         Query::Send { to, note } => mail::send_to_named(desk, &to, note).await,
         Query::Announce(text) => mail::announce(desk, text).await.map(|()| Answer::Stored),
         Query::MoveParty { party, members, to, purpose } => {

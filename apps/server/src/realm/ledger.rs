@@ -37,6 +37,7 @@ pub(super) async fn record(desk: &mut Desk<'_>, entries: Vec<Entry>) -> Outcome<
             Entry::JoinedParty(account, party) => parties::join(desk, account, party).await?,
             Entry::LeftParty(account, party) => parties::leave(desk, account, party).await?,
             Entry::PartyStays(party) => parties::set_node(desk, party, desk.node).await?,
+            Entry::PartyNeverCame(party) => parties::let_go(desk, party).await?,
             Entry::WentOffline(lease) => accounts::note_offline(desk, lease).await?,
         }
     }

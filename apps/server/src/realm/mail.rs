@@ -1,7 +1,9 @@
 //! Letters between nodes. Each is a row until its node has read it, and a notice only says that there is one.
 
+use std::collections::BTreeMap;
+
 use coop_party::{ChatLine, Name};
-use coop_realm::{AccountId, Answer, Change, Letter, NodeId, Note, Rejection};
+use coop_realm::{AccountId, Answer, Change, Letter, NodeId, Note, Pulse, Rejection};
 use sqlx::{query, query_as, query_scalar};
 
 use super::accounts;
@@ -63,14 +65,18 @@ pub(super) async fn is_waiting(desk: &mut Desk<'_>) -> Outcome<bool> {
     Ok(select.fetch_optional(&mut *desk.sql).await?.is_some())
 }
 
-/// One of a kind that this release does not know is passed over.
-pub(super) async fn collect(desk: &mut Desk<'_>) -> Outcome<Answer> {
-    let take = query_as("DELETE FROM mail WHERE to_node = $1 RETURNING from_node, pulse, letter_json");
-    let mut rows: Vec<(i64, i64, String)> = take.bind(desk.node.0).fetch_all(&mut *desk.sql).await?;
-    rows.sort_by_key(|&(from, pulse, _)| (from, pulse));
-    let letters =
-        rows.into_iter().filter_map(|(from, _, json)| Some((NodeId(from), serde_json::from_str(&json).ok()?)));
-    Ok(Answer::Mail(letters.collect()))
+pub(super) async fn collect(desk: &mut Desk<'_>, read: Vec<(NodeId, Pulse)>) -> Outcome<Answer> {
+    // A node's transactions are one after another, so its last pulse stands for all before it.
+    for (from, pulse) in BTreeMap::from_iter(read) {
+        let delete = query("DELETE FROM mail WHERE to_node = $1 AND from_node = $2 AND pulse <= $3");
+        delete.bind(desk.node.0).bind(from.0).bind(pulse.0).execute(&mut *desk.sql).await?;
+    }
+    let select =
+        query_as("SELECT from_node, pulse, letter_json FROM mail WHERE to_node = $1 ORDER BY from_node, pulse");
+    let rows: Vec<(i64, i64, String)> = select.bind(desk.node.0).fetch_all(&mut *desk.sql).await?;
+    let mail =
+        rows.into_iter().map(|(from, pulse, json)| (NodeId(from), Pulse(pulse), serde_json::from_str(&json).ok()));
+    Ok(Answer::Mail(mail.collect()))
 }
 
 async fn other_node_of(desk: &mut Desk<'_>, account: AccountId) -> Outcome<Option<NodeId>> {

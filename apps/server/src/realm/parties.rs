@@ -54,6 +54,16 @@ pub(super) async fn set_node(desk: &mut Desk<'_>, party: PartyId, node: NodeId) 
     Ok(())
 }
 
+/// Unless one of it has come since.
+pub(super) async fn let_go(desk: &mut Desk<'_>, party: PartyId) -> Outcome<()> {
+    let update = query(
+        "UPDATE realm_parties SET node = NULL, orphaned = $1
+         WHERE id = $2 AND node = $3 AND NOT EXISTS (SELECT 1 FROM accounts WHERE party = $2 AND node = $3)",
+    );
+    update.bind(desk.now).bind(party.0).bind(desk.node.0).execute(&mut *desk.sql).await?;
+    Ok(())
+}
+
 pub(super) async fn move_to(
     desk: &mut Desk<'_>,
     (party, members): (PartyId, &[AccountId]),

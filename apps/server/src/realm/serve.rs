@@ -152,6 +152,7 @@ impl Keeper<NodeNote> for Notes {
     fn note(&mut self, note: NodeNote) {
         match note {
             NodeNote::Ask(id, query) => self.chores.ask(id, query),
+            NodeNote::Unstored(node, batches) => self.chores.store_leftovers(node, batches),
             NodeNote::Drained => self.stop.notify_one(),
             NodeNote::Player { name, key, present: true } => tracing::info!(player = name, %key, "player logged in"),
             NodeNote::Player { name, key, present: false } => tracing::info!(player = name, %key, "player left"),

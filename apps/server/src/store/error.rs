@@ -37,6 +37,8 @@ pub(crate) enum StoreError {
     Io { path: PathBuf, cause: String },
     #[error("That is no PostgreSQL URL. One looks like postgres://USER@HOST/DATABASE.")]
     NoPostgresUrl,
+    #[error("That PostgreSQL URL has a stray # or @. Give the password with --password-file or PGPASSWORD.")]
+    UnescapedPostgresUrl,
     #[error(
         "Could not use the database at {url}: {cause}. Check that it runs, its password (--password-file, or PGPASSWORD) and its certificate (sslrootcert=FILE in the URL)."
     )]

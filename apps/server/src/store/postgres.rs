@@ -31,6 +31,11 @@ impl PostgresUrl {
         if !["postgres", "postgresql"].contains(&shown.scheme()) {
             return Err(StoreError::NoPostgresUrl);
         }
+        // A password with such a mark in it would be read as some other part, and shown.
+        let has_stray_at = shown.path().contains('@') || shown.query_pairs().any(|(key, _)| key.contains('@'));
+        if shown.fragment().is_some() || has_stray_at {
+            return Err(StoreError::UnescapedPostgresUrl);
+        }
         let decoded = |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
         let mut password = shown.password().map(decoded);
         shown.set_password(None).ok();
@@ -114,6 +119,14 @@ mod tests {
 
     fn options(text: &str) -> PgConnectOptions {
         PgConnectOptions::from_url(&PostgresUrl::new(text, None).unwrap().whole().unwrap()).unwrap()
+    }
+
+    #[test]
+    fn a_password_that_would_be_misread_is_refused() {
+        for text in ["ash:p@ss#word@db/realm", "ash:p@ss/word@db/realm", "ash:p@ss?word@db", "db/realm?password=a#b"] {
+            let url = PostgresUrl::new(&format!("postgres://{text}"), None);
+            assert!(matches!(url, Err(StoreError::UnescapedPostgresUrl)), "{text}");
+        }
     }
 
     #[test]

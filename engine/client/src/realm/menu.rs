@@ -148,6 +148,17 @@ mod tests {
     }
 
     #[test]
+    fn the_menu_stays_open_for_a_new_recovery_phrase() {
+        let realm = busy_realm();
+        let mut menu = RealmMenu::default();
+        for label in ["Account", "Get a new recovery phrase"] {
+            assert_eq!(menu.choose(&realm, label), None);
+        }
+        assert_eq!(menu.choose(&realm, "Make a new one").unwrap(), "/recovery");
+        assert_eq!(menu.page(&realm).title, "Account");
+    }
+
+    #[test]
     fn every_button_gives_a_line_that_the_console_takes() {
         let realm = busy_realm();
         let mut pages = vec![Page::First];

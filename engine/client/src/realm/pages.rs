@@ -45,6 +45,11 @@ impl Loss {
     fn button(self) -> &'static str {
         if self == Self::RecoveryPhrase { "Make a new one" } else { "Delete for good" }
     }
+
+    /// The menu stays open on a new phrase, which has to be written down.
+    fn next_page(self) -> Page {
+        if self == Self::RecoveryPhrase { Page::Account } else { Page::First }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -204,7 +209,7 @@ impl Page {
             ],
             Self::Account => account(realm),
             Self::Confirm(loss, line) => {
-                vec![Item::opens("Keep it", Self::First), Item::runs(loss.button(), line).then(Self::First)]
+                vec![Item::opens("Keep it", Self::First), Item::runs(loss.button(), line).then(loss.next_page())]
             }
         }
     }

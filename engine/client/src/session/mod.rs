@@ -260,6 +260,21 @@ impl Session {
         }
     }
 
+    /// Call it when the game has loaded a save or begun anew, so that its next save may be any character's.
+    pub fn note_save_loaded(&mut self) {
+        if let Mode::Visiting(visit) = &mut self.mode {
+            visit.visitor.note_save_loaded();
+        }
+    }
+
+    /// The number of the character that is in play in a realm.
+    pub fn realm_character(&self) -> Option<u8> {
+        let Mode::Visiting(visit) = &self.mode else {
+            return None;
+        };
+        visit.visitor.character().map(|slot| slot.0)
+    }
+
     /// The save that the realm keeps for the character, once, a moment after that is put in play.
     pub fn take_realm_save(&mut self) -> Option<Vec<u8>> {
         let Mode::Visiting(visit) = &mut self.mode else {

@@ -16,6 +16,7 @@ pub use self::account::{
 pub use self::party::{BoardEntry, PartyRequest, Wish};
 pub(crate) use self::party::{Mate, News, PartyView, RunView};
 pub(crate) use self::zone::{Arrival, Destination, FightStatus, FromFight, FromZone, Leg, Presence, ToZone};
+use crate::query::AccountId;
 use crate::reasons::{Refusal, Rejection};
 use crate::rules::Mode;
 
@@ -43,8 +44,10 @@ pub(crate) struct Login {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Errand {
     Stay,
-    /// It is asked as soon as they are in.
-    Join(PartyRequest),
+    /// To the party on the board that has this leader.
+    Apply(Name),
+    /// The invitation of this player.
+    Accept(AccountId),
 }
 
 impl Login {

@@ -9,7 +9,7 @@ use coop_wire::{Packet, PlayerKey, Time};
 
 use crate::mail::NodeId;
 use crate::message::{Destination, Errand, FromZone, Leg, ToVisitor};
-use crate::query::{PartyId, Query, QueryId};
+use crate::query::{Entry, PartyId, Query, QueryId};
 use crate::reasons::Refusal;
 
 /// For a link's login, and the database's answer to it.
@@ -29,6 +29,8 @@ pub enum NodeNote {
     },
     /// It was told to drain, and has nothing left.
     Drained,
+    /// It has stopped with these left, each for one [`Query::Record`].
+    Unstored(NodeId, Vec<Vec<Entry>>),
 }
 
 #[derive(Clone, Copy, PartialEq)]

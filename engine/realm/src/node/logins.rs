@@ -38,7 +38,7 @@ pub(super) fn ask(
     } else {
         None
     };
-    let leaves_party = matches!(errand, Some(Errand::Join(_)));
+    let leaves_party = matches!(errand, Some(Errand::Apply(_) | Errand::Accept(_)));
     // One who has been sent here is not sent on, unless their party has moved again.
     let may_go_to = cx.peers.with_room_for(1).filter(|_| errand.is_none()).map(|peer| peer.id).collect();
     let login = LoginQuery { key, name, proof, as_newcomer, rewards_heard, leaves_party, may_go_to };

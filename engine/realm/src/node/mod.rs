@@ -38,7 +38,7 @@ use self::plazas::Plazas;
 use self::post::Post;
 use crate::RealmGame;
 use crate::mail::{Bulletin, Letter, NodeId, Note};
-use crate::message::{Character, Errand, News, Penalty, ToNode, ToRealm, ToVisitor, ToZone};
+use crate::message::{Character, Errand, News, PartyRequest, Penalty, ToNode, ToRealm, ToVisitor, ToZone};
 use crate::query::{Account, AccountId, Answer, Change, Done, Entry, Paid, Query, QueryId};
 use crate::reasons::{Refusal, Rejection};
 
@@ -146,7 +146,7 @@ impl RealmNode {
         }
     }
 
-    /// Tells everyone why their links end, and asks for all that is not stored yet.
+    /// Tells everyone why their links end, and gives up all that is not stored yet.
     pub fn shut_down(&mut self, now: Time) {
         self.cx.now = now;
         // Nobody needs to hear of each other's leaving.
@@ -154,7 +154,8 @@ impl RealmNode {
         for link in self.cx.links.all() {
             self.refuse(link, Refusal::Stopping);
         }
-        self.cx.payroll.ask_for_all(&mut self.cx.links);
+        let batches = std::mem::take(&mut self.cx.payroll).into_batches();
+        self.cx.links.note(NodeNote::Unstored(self.cx.config.id(), batches));
     }
 
     pub fn poll_output(&mut self) -> Option<NodeOutput> {
@@ -338,11 +339,8 @@ impl RealmNode {
             }
             (Some(Asker::Beat), _) => self.cx.peers.note_failed_beat(now),
             (Some(Asker::Mail), answer) => {
-                self.post.note_collected(&mut self.cx);
-                if let Answer::Mail(letters) = answer {
-                    for (from, letter) in letters {
-                        self.read_letter(from, letter);
-                    }
+                for (from, letter) in self.post.open_mail(&mut self.cx, answer) {
+                    self.read_letter(from, letter);
                 }
             }
             (Some(Asker::Nobody) | None, _) => {}
@@ -391,9 +389,12 @@ impl RealmNode {
         logins::admit(&mut self.cx, link, caller, account);
         self.post.welcome(&mut self.cx, link);
         self.parties.welcome(&mut self.cx, id, stored_party);
-        if let Some(Errand::Join(request)) = errand
-            && let Err(rejection) = self.parties.handle_request(&mut self.cx, link, request)
-        {
+        let outcome = match errand {
+            Some(Errand::Apply(leader)) => self.parties.handle_request(&mut self.cx, link, PartyRequest::Apply(leader)),
+            Some(Errand::Accept(host)) => self.parties.accept_from_elsewhere(&mut self.cx, link, host),
+            Some(Errand::Stay) | None => Ok(()),
+        };
+        if let Err(rejection) = outcome {
             self.cx.links.send(link, &ToVisitor::Rejected(rejection));
         }
     }
@@ -472,12 +473,23 @@ impl RealmNode {
         self.cx.config.secret = last.cx.config.secret;
     }
 
+    /// What that one had left.
+    pub fn take_over(&mut self, batches: Vec<Vec<Entry>>) {
+        for batch in batches {
+            for entry in batch.into_iter().filter(Entry::outlives_its_node) {
+                self.cx.payroll.push(entry);
+            }
+            self.settle();
+        }
+    }
+
     fn bulletin(&self) -> Bulletin {
         Bulletin {
             protocol: PROTOCOL,
             players: self.cx.players.len(),
             max_players: self.cx.config.max_players,
             is_draining: self.cx.is_draining,
+            is_hard_to_reach: self.parties.has_waited_in_vain(self.cx.now),
             board: self.parties.posts(),
             queue: self.parties.tickets(&self.cx),
         }

@@ -8,8 +8,9 @@ use coop_wire::Time;
 use super::links::{Asker, Links};
 use crate::query::{AccountId, Entry, Query};
 
-/// A transaction takes no more steps once it has this many entries.
-const BATCH: usize = 256;
+/// A transaction takes no more steps once it has this many entries. On a distant database it must still be over well
+/// within a lease.
+const BATCH: usize = 16;
 /// No run goes on beyond this.
 const MAX_WAITING: usize = 100_000;
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
@@ -54,12 +55,12 @@ impl Payroll {
         }
     }
 
-    /// The node stops, and will hear no answer.
-    pub(super) fn ask_for_all(&mut self, links: &mut Links) {
-        let waiting = std::mem::take(self).waiting;
-        if !waiting.is_empty() {
-            links.ask(Asker::Payroll, Query::Record(waiting.into()));
-        }
+    /// For a node that stops, and will hear no answer.
+    pub(super) fn into_batches(mut self) -> Vec<Vec<Entry>> {
+        self.is_asked = false;
+        let now = self.next_try;
+        let next = || self.next_batch(now).inspect(|_| self.note_answer(now, true));
+        std::iter::from_fn(next).collect()
     }
 
     pub(super) fn note_answer(&mut self, now: Time, is_stored: bool) {
@@ -99,7 +100,7 @@ mod tests {
         let now = Time::default();
         let mut batches = Vec::new();
         for step in 0..6 {
-            for _ in 0..100 {
+            for _ in 0..6 {
                 payroll.push(Entry::FeeSpent(RunId(step)));
             }
             batches.extend(payroll.next_batch(now));
@@ -110,7 +111,20 @@ mod tests {
             payroll.note_answer(now, true);
         }
         // The first fails, and is asked for again with two more steps.
-        assert_eq!(Vec::from_iter(batches.iter().map(Vec::len)), [100, 300, 300]);
+        assert_eq!(Vec::from_iter(batches.iter().map(Vec::len)), [6, 18, 18]);
         assert_eq!(batches[2][0], Entry::FeeSpent(RunId(3)));
+    }
+
+    #[test]
+    fn a_stop_gives_up_a_backlog_whole_and_in_small_batches() {
+        let mut payroll = Payroll::default();
+        let entries = Vec::from_iter((0..40).map(|run| Entry::FeeSpent(RunId(run))));
+        for &entry in &entries {
+            payroll.push(entry);
+            payroll.next_batch(Time::default());
+        }
+        let batches = payroll.into_batches();
+        assert_eq!(Vec::from_iter(batches.iter().map(Vec::len)), [16, 16, 8]);
+        assert_eq!(batches.concat(), entries);
     }
 }

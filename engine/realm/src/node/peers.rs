@@ -73,7 +73,8 @@ impl Peers {
 
     /// Those that would take so many more players.
     pub(super) fn with_room_for(&self, players: usize) -> impl Iterator<Item = &PeerRow> {
-        let has_room = move |it: &Bulletin| !it.is_draining && it.players + players <= it.max_players;
+        let has_room =
+            move |it: &Bulletin| !it.is_draining && !it.is_hard_to_reach && it.players + players <= it.max_players;
         self.live().filter(move |row| has_room(&row.bulletin))
     }
 

@@ -6,15 +6,17 @@ use coop_party::{Contact, LinkId};
 
 use super::context::Context;
 use super::links::Asker;
-use crate::mail::PeerRow;
+use crate::mail::{Letter, NodeId, PeerRow, Pulse};
 use crate::message::ToVisitor;
-use crate::query::{AccountId, Query};
+use crate::query::{AccountId, Answer, Query};
 
 #[derive(Default)]
 pub(super) struct Post {
     is_collecting: bool,
     /// A notice has come since the mail was last asked for.
     has_mail: bool,
+    /// The last letters that were read.
+    read: Vec<(NodeId, Pulse)>,
     /// Those whose accounts are to be read again.
     stale: BTreeSet<AccountId>,
     /// As the players were last told.
@@ -28,9 +30,15 @@ impl Post {
     }
 
     /// After a failure the next beat finds the mail.
-    pub(super) fn note_collected(&mut self, cx: &mut Context) {
+    pub(super) fn open_mail(&mut self, cx: &mut Context, answer: Answer) -> Vec<(NodeId, Letter)> {
+        let mut letters = Vec::new();
+        if let Answer::Mail(mail) = answer {
+            self.read = mail.iter().map(|&(from, pulse, _)| (from, pulse)).collect();
+            letters.extend(mail.into_iter().filter_map(|(from, _, letter)| Some((from, letter?))));
+        }
         self.is_collecting = false;
         self.collect(cx);
+        letters
     }
 
     pub(super) fn handle_peers(&mut self, cx: &mut Context, peers: Vec<PeerRow>) {
@@ -59,7 +67,7 @@ impl Post {
     fn collect(&mut self, cx: &mut Context) {
         if !self.is_collecting && std::mem::take(&mut self.has_mail) {
             self.is_collecting = true;
-            cx.links.ask(Asker::Mail, Query::CollectMail);
+            cx.links.ask(Asker::Mail, Query::CollectMail(self.read.clone()));
         }
     }
 }

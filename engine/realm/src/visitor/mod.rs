@@ -30,7 +30,9 @@ use self::party::PartyCopy;
 use self::saves::Saves;
 pub use self::standing::{Companion, Neighbour, Standing};
 use self::zone::{Journey, ZoneStay};
-use crate::message::{Destination, Emote, FileKind, FromZone, Login, Mate, PartyRequest, ToNode, ToRealm, ToVisitor};
+use crate::message::{
+    Destination, Emote, FileKind, FromZone, Login, Mate, PartyRequest, Slot, ToNode, ToRealm, ToVisitor,
+};
 use crate::reasons::Refusal;
 use crate::words;
 
@@ -283,6 +285,15 @@ impl Visitor {
         self.saves.store(&mut self.cx, save, goes_on_from);
     }
 
+    /// The game has loaded a save, or begun anew.
+    pub fn note_save_loaded(&mut self) {
+        self.saves.note_load();
+    }
+
+    pub fn character(&self) -> Option<Slot> {
+        self.saves.slot()
+    }
+
     /// One that has arrived whole. A character's save comes by itself, when they are put in play.
     pub fn take_file(&mut self, kind: FileKind) -> Option<Vec<u8>> {
         match kind {
@@ -372,8 +383,9 @@ impl Visitor {
         self.cx.is_linked && self.party.owes_answer(&self.cx.config.name)
     }
 
+    /// An invitation waits while the party votes, so that a yes to friends is never taken for a yes to a stranger.
     pub fn is_invited(&self) -> bool {
-        self.party.invited_by(self.cx.now).is_some()
+        self.party.invited_by(self.cx.now).is_some() && !self.party.is_voting()
     }
 
     pub fn standing(&self) -> Standing {

@@ -41,7 +41,9 @@ impl Nodes {
     pub(super) fn choose(&mut self, refusal: &Refusal) {
         let next = match refusal {
             Refusal::Elsewhere(node, _) => node.clone(),
-            Refusal::Silent | Refusal::Stopping | Refusal::Full if !self.others.is_empty() => self.others[0].clone(),
+            Refusal::Silent | Refusal::Stopping | Refusal::Full | Refusal::DatabaseAway if !self.others.is_empty() => {
+                self.others[0].clone()
+            }
             _ => return,
         };
         self.others.push(std::mem::replace(&mut self.current, next));

@@ -61,6 +61,10 @@ impl PartyCopy {
         })
     }
 
+    pub(super) fn is_voting(&self) -> bool {
+        self.view.proposal.is_some()
+    }
+
     pub(super) fn note_answer(&mut self) {
         self.answered = serial_of(&self.view);
     }

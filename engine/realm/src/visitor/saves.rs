@@ -37,11 +37,21 @@ pub(super) struct Saves {
     /// The first of those is on its way. Only one is at a time, so an answer cannot be taken for another's.
     is_sending: bool,
     next_send: Time,
+    /// Whose the game in memory has become, by a save. Two characters may have begun from one game, and look alike.
+    saved_for: Option<Slot>,
 }
 
 impl Saves {
     pub(super) fn handle_new_login(&mut self) {
         self.is_sending = false;
+    }
+
+    pub(super) fn slot(&self) -> Option<Slot> {
+        self.slot
+    }
+
+    pub(super) fn note_load(&mut self) {
+        self.saved_for = None;
     }
 
     pub(super) fn handle_character(&mut self, now: Time, character: &Character) {
@@ -69,13 +79,15 @@ impl Saves {
         let Some(slot) = self.slot else {
             return;
         };
+        let is_anothers = self.saved_for.is_some_and(|other| other != slot);
         match &self.newest {
             Newest::Unfetched(_) => return cx.emit(Event::error(NOT_FETCHED)),
-            Newest::Known(last) if !goes_on_from(last) => return cx.emit(Event::error(ANOTHER_GAME)),
+            Newest::Known(last) if is_anothers || !goes_on_from(last) => return cx.emit(Event::error(ANOTHER_GAME)),
             _ => {}
         }
         self.newest = Newest::Known(save.clone());
         self.is_fresh = false;
+        self.saved_for = Some(slot);
         let mut waiting = self.unstored.iter_mut().skip(self.is_sending.into());
         match waiting.find(|(of, _)| *of == slot) {
             Some((_, older)) => *older = save,
@@ -133,9 +145,12 @@ mod tests {
         let mut cx = Context::new(Time::default(), config);
         cx.is_linked = true;
         let mut saves = Saves::default();
-        let description = ChatLine::shortened("a hero");
-        saves.handle_character(cx.now, &Character { slot: Slot(1), description, profile: String::new(), has_save });
+        saves.handle_character(cx.now, &character(1, has_save));
         (saves, cx)
+    }
+
+    fn character(slot: u8, has_save: bool) -> Character {
+        Character { slot: Slot(slot), description: ChatLine::shortened("a hero"), profile: String::new(), has_save }
     }
 
     /// Each save that is sent, and an empty one for a request to fetch.
@@ -168,6 +183,23 @@ mod tests {
         saves.handle_answer(&mut cx, Ok(()));
         assert_eq!(cx.events.back(), Some(&Event::notice("The realm has your save.")));
         assert!(sent(&mut saves, &mut cx).is_empty());
+    }
+
+    #[test]
+    fn one_characters_game_does_not_replace_the_save_of_another_that_began_alike() {
+        let (mut saves, mut cx) = in_play(false);
+        saves.store(&mut cx, vec![1], |_| true);
+        saves.handle_character(cx.now, &character(2, false));
+        saves.store(&mut cx, vec![2], |_| true);
+        saves.handle_character(cx.now, &character(1, true));
+        saves.handle_fetched(vec![1]);
+        saves.store(&mut cx, vec![3], |_| true);
+        assert_eq!(saves.unstored, [(Slot(1), vec![1]), (Slot(2), vec![2])]);
+        assert_eq!(cx.events.back(), Some(&Event::error(ANOTHER_GAME)));
+
+        saves.note_load();
+        saves.store(&mut cx, vec![4], |_| true);
+        assert_eq!(saves.unstored[0], (Slot(1), vec![4]));
     }
 
     #[test]

@@ -132,7 +132,7 @@ impl Database {
                 }
                 Entry::JoinedParty(account, party) => self.row(account).party = Some(party),
                 Entry::LeftParty(account, party) => drop(self.row(account).party.take_if(|theirs| *theirs == party)),
-                Entry::PartyStays(_) | Entry::WentOffline(_) => {}
+                Entry::PartyStays(_) | Entry::PartyNeverCame(_) | Entry::WentOffline(_) => {}
             }
         }
         let paid = |(account, rewards): (AccountId, _)| {

@@ -13,7 +13,6 @@ use crate::query::AccountId;
 use crate::reasons::Rejection;
 use crate::rules::INVITATION_WAIT;
 
-/// One that crosses between nodes is open on both.
 pub(super) struct Invitation {
     pub(super) host: Named,
     /// Where the host is, if not here.
@@ -27,6 +26,8 @@ pub(super) struct Invitations {
     open: BTreeMap<AccountId, Invitation>,
     /// Those that a block has stopped, by guest and host. To the host they must seem open, for as long.
     stopped: BTreeMap<(AccountId, AccountId), Time>,
+    /// Those that have gone to another node, likewise. That one may have dropped any of them.
+    sent: BTreeMap<(AccountId, AccountId), Time>,
 }
 
 impl Invitations {
@@ -82,7 +83,12 @@ impl Invitations {
     /// It is on its way to another node. A guest who says yes comes here with that.
     pub(super) fn note_sent(&mut self, cx: &mut Context, host: Named, guest: Named) {
         cx.tell(host.id, &ToVisitor::News(News::InvitationSent(guest.name)));
-        self.open.entry(guest.id).or_insert(Invitation { host, node: None, until: cx.now + INVITATION_WAIT });
+        self.sent.insert((guest.id, host.id), cx.now + INVITATION_WAIT);
+    }
+
+    /// False if there is none.
+    pub(super) fn take_sent(&mut self, guest: AccountId, host: AccountId) -> bool {
+        self.sent.remove(&(guest, host)).is_some()
     }
 
     pub(super) fn take(&mut self, guest: AccountId) -> Option<Invitation> {
@@ -92,5 +98,6 @@ impl Invitations {
     pub(super) fn forget_old(&mut self, now: Time) {
         self.open.retain(|_, invitation| now < invitation.until);
         self.stopped.retain(|_, until| now < *until);
+        self.sent.retain(|_, until| now < *until);
     }
 }

@@ -10,7 +10,7 @@ mod votes;
 use std::collections::BTreeMap;
 
 use coop_party::{LinkId, Seat};
-use coop_wire::{ChatLine, Name, WireError};
+use coop_wire::{ChatLine, Name, Time, WireError};
 
 use self::board::Board;
 use self::invitations::{Invitation, Invitations};
@@ -220,8 +220,27 @@ impl Parties {
     }
 
     pub(super) fn note_declined(&mut self, cx: &mut Context, host: AccountId, guest: Named) {
-        self.invitations.take(guest.id);
+        self.invitations.take_sent(guest.id, host);
         cx.tell(host, &ToVisitor::News(News::InvitationDeclined(guest.name)));
+    }
+
+    /// They have said yes on another node.
+    pub(super) fn accept_from_elsewhere(
+        &mut self,
+        cx: &mut Context,
+        link: LinkId,
+        host: AccountId,
+    ) -> Result<(), Rejection> {
+        let guest = self.sender(cx, link);
+        if !self.invitations.take_sent(guest.account, host) {
+            return Err(Rejection::NoInvitation);
+        }
+        let (party, _) = self.roster.find(host).ok_or(Rejection::NoRoomFor)?;
+        self.join(cx, guest, party)
+    }
+
+    pub(super) fn has_waited_in_vain(&self, now: Time) -> bool {
+        self.moves.has_waited_in_vain(now)
     }
 
     pub(super) fn expect(&mut self, cx: &Context, party: PartyId, purpose: Purpose) {
@@ -236,11 +255,14 @@ impl Parties {
     }
 
     fn tend_moves(&mut self, cx: &mut Context) {
-        for (party, purpose) in self.moves.take_arrived(cx.now, &self.roster) {
+        for (party, purpose) in self.moves.take_arrived(cx, &self.roster) {
             let is_in_it = |&account: &AccountId| cx.players.of(account).is_some_and(|player| player.party == party);
             match purpose {
                 _ if !self.is_idle(party) => {}
-                Purpose::Run(agreement) => self.votes.ask_to_start(cx, &self.roster, party, agreement),
+                Purpose::Run(agreement) => {
+                    self.queue.leave(party);
+                    self.votes.ask_to_start(cx, &self.roster, party, agreement);
+                }
                 Purpose::Queue(offer, askers) if let Some(asker) = askers.iter().copied().find(is_in_it) => {
                     self.enter_queue(cx, party, asker, offer);
                 }
@@ -300,7 +322,7 @@ impl Parties {
             }
             PartyRequest::Apply(leader) => {
                 match (self.board.party_led_by(cx, &leader), board::node_that_lists(cx, &leader)) {
-                    (Err(_), Some(node)) => self.join_elsewhere(cx, sender, node, PartyRequest::Apply(leader)),
+                    (Err(_), Some(node)) => self.join_elsewhere(cx, sender, node, Errand::Apply(leader)),
                     (party, _) => self.join(cx, sender, party?),
                 }
             }
@@ -327,7 +349,7 @@ impl Parties {
                 let (party, _) = self.roster.find(host.id).ok_or(Rejection::NoRoomFor)?;
                 self.join(cx, guest, party)
             }
-            (true, Some(node)) => self.join_elsewhere(cx, guest, node, PartyRequest::AnswerInvitation(true)),
+            (true, Some(node)) => self.join_elsewhere(cx, guest, node, Errand::Accept(host.id)),
             (false, None) => {
                 self.note_declined(cx, host.id, named);
                 Ok(())
@@ -337,18 +359,12 @@ impl Parties {
     }
 
     /// They go to that node, and ask there.
-    fn join_elsewhere(
-        &self,
-        cx: &mut Context,
-        sender: Sender,
-        node: NodeId,
-        request: PartyRequest,
-    ) -> Result<(), Rejection> {
+    fn join_elsewhere(&self, cx: &mut Context, sender: Sender, node: NodeId, errand: Errand) -> Result<(), Rejection> {
         if self.is_on_run(sender.account) {
             return Err(Rejection::OnARun);
         }
         let contact = cx.peers.contact_of(node).ok_or(Rejection::NoRoomFor)?;
-        cx.sent_away.push((sender.account, contact, Errand::Join(request)));
+        cx.sent_away.push((sender.account, contact, errand));
         Ok(())
     }
 
@@ -443,6 +459,7 @@ impl Parties {
         if self.votes.is_open(sender.party) {
             return Err(Rejection::ProposalIsOpen);
         }
+        require_sound_character(cx, sender)?;
         let offer = cx.game.offer(wish.mode.as_str(), wish.tier).map_err(Rejection::by_the_game)?;
         if let Some(price) = offer.terms.price {
             let character = &cx.players.get(sender.link).expect("only players propose").character;
@@ -452,6 +469,9 @@ impl Parties {
     }
 
     fn answer(&mut self, cx: &mut Context, sender: Sender, yes: bool) -> Result<(), Rejection> {
+        if yes {
+            require_sound_character(cx, sender)?;
+        }
         if self.votes.answer(sender.party, sender.seat, yes) {
             return Ok(());
         }
@@ -470,4 +490,9 @@ impl Parties {
             cx.tell(account, &message);
         }
     }
+}
+
+fn require_sound_character(cx: &Context, sender: Sender) -> Result<(), Rejection> {
+    let character = &cx.players.get(sender.link).expect("only players set out").character;
+    cx.game.check(&character.profile).map_err(Rejection::by_the_game)
 }

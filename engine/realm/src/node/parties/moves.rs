@@ -18,6 +18,8 @@ use crate::query::{Entry, PartyId, Query};
 use crate::reasons::Rejection;
 
 const ARRIVAL_WAIT: Duration = Duration::from_secs(10);
+/// For so long after a party has failed to arrive, no other is sent to this node.
+const SHUNNING: Duration = Duration::from_mins(5);
 /// After a move that could not be stored.
 const RETRY_PAUSE: Duration = Duration::from_secs(2);
 
@@ -28,6 +30,7 @@ pub(super) struct Moves {
     /// Each until when it is waited for.
     expected: BTreeMap<PartyId, (Purpose, Time)>,
     next_try: Time,
+    shunned_until: Time,
 }
 
 impl Moves {
@@ -68,11 +71,26 @@ impl Moves {
         self.expected.insert(party, (purpose, now + ARRIVAL_WAIT));
     }
 
-    pub(super) fn take_arrived(&mut self, now: Time, roster: &Roster) -> Vec<(PartyId, Purpose)> {
+    pub(super) fn has_waited_in_vain(&self, now: Time) -> bool {
+        now < self.shunned_until
+    }
+
+    /// One of which nobody has come may be unable to reach this node. It is let go, for any other to take.
+    pub(super) fn take_arrived(&mut self, cx: &mut Context, roster: &Roster) -> Vec<(PartyId, Purpose)> {
+        let now = cx.now;
         let is_done = |&party: &PartyId, (_, deadline): &mut (Purpose, Time)| {
             let members = roster.members(party);
             now >= *deadline || (!members.is_empty() && members.iter().all(|member| member.is_online()))
         };
-        self.expected.extract_if(.., is_done).map(|(party, (purpose, _))| (party, purpose)).collect()
+        let mut arrived = Vec::new();
+        for (party, (purpose, _)) in self.expected.extract_if(.., is_done) {
+            if roster.members(party).is_empty() {
+                self.shunned_until = now + SHUNNING;
+                cx.payroll.push(Entry::PartyNeverCame(party));
+            } else {
+                arrived.push((party, purpose));
+            }
+        }
+        arrived
     }
 }

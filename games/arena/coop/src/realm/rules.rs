@@ -46,6 +46,10 @@ impl RealmGame for ArenaRealm {
         read(profile).map_or("a character that cannot be read".into(), describe)
     }
 
+    fn check(&self, profile: &str) -> Result<(), String> {
+        read(profile).map(drop).ok_or(UNREADABLE.into())
+    }
+
     fn loadout(&self, profile: &str) -> Loadout {
         convert::loadout(&read(profile).unwrap_or_default())
     }

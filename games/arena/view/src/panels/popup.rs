@@ -20,8 +20,8 @@ impl Panels {
             theme::card().stroke((1.5, GOLD)).show(ui, |ui| {
                 ui.set_width(WIDTH);
                 match (host, proposal) {
-                    (Some(host), _) => self.invitation(ui, host),
-                    (None, Some(proposal)) => self.proposal(ui, party, proposal),
+                    (_, Some(proposal)) => self.proposal(ui, party, proposal),
+                    (Some(host), None) => self.invitation(ui, host),
                     (None, None) => {}
                 }
             });
