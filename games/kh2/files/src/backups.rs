@@ -122,6 +122,11 @@ impl SaveStore {
         self.0.join("playthroughs.json")
     }
 
+    pub(crate) fn autosave_of(&self, solo: &Path) -> PathBuf {
+        let Account(folder) = Account::of(solo);
+        self.0.join(format!("autosave-{folder:08x}.json"))
+    }
+
     pub fn copy_of(&self, solo: &Path) -> PathBuf {
         let found = solo.file_name().unwrap_or_default().to_string_lossy();
         self.path(Kind::CoopCopy, Account::of(solo), solo_name(solo).unwrap_or(&found))

@@ -26,6 +26,9 @@ const CHECKSUM: usize = 0x8;
 const PLACE: usize = 0xC;
 const STORY: std::ops::Range<usize> = 0x1C90..0x1EF0;
 const MUNNY: usize = 0x2440;
+const CHESTS: std::ops::Range<usize> = 0x23AC..0x23E0;
+/// From the items to the experience.
+const BELONGINGS: std::ops::Range<usize> = 0x3580..0x36E4;
 const SORA_LEVEL: usize = 0x24F0 + 0xF;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -142,6 +145,11 @@ pub fn add_block(container: &mut [u8], block: &[u8], now: i64) -> Option<u8> {
     container[FIRST_ROW + row * ROW_BYTES..][..ROW_BYTES].copy_from_slice(&entry);
     container[block_of(row)].copy_from_slice(block);
     Some(slot)
+}
+
+/// The parts of a block that change when something is won, and not as time passes.
+pub(crate) fn earnings(block: &[u8]) -> Vec<u8> {
+    [STORY, CHESTS, MUNNY..MUNNY + 4, BELONGINGS].map(|range| &block[range]).concat()
 }
 
 /// Each slot that is in use, in order, with its row.

@@ -31,6 +31,38 @@ fn rejoining_arms_the_guard_and_turns_to_the_last_save() {
 }
 
 #[test]
+fn a_crash_takes_nothing_that_was_earned_since_the_last_save() {
+    let mut host = Pc::new("host = true");
+    let mut guest = Pc::saved_solo();
+    let solo = std::fs::read(guest.solo_file()).unwrap();
+    let home = guest.stand_in.game.status();
+    host.play(Command::Flag(0x1402));
+    invite(&mut host, &mut guest);
+    host.stand_in.game.command(Command::Warp([5, 6, 0, 1, 1, 0]));
+    for pc in [&host, &guest] {
+        pc.stand_in.game.command(Command::Fight);
+    }
+    until(&mut [&mut host, &mut guest], |pcs| pcs[1].stand_in.game.status().deaths.len() == 5);
+    for _ in 0..3 {
+        play_on(&mut [&mut host, &mut guest]);
+    }
+    let earned = guest.stand_in.game.status();
+    assert!(earned.experience > home.experience && earned.flags != home.flags);
+
+    guest = guest.crash();
+    until(&mut [&mut guest], |pcs| pcs[0].says("That is in slot 2 of your co-op saves"));
+    guest.play(Command::Slot(2));
+    let back = guest.load_coop_save();
+    assert_eq!((back.experience, back.items), (earned.experience, earned.items));
+    assert_eq!((back.flags, &back.location[..2]), (home.flags, &home.location[..2]), "their own story and room");
+    assert!(std::fs::read(guest.solo_file()).unwrap() == solo);
+
+    let mut guest = guest.restart();
+    until(&mut [&mut guest], |pcs| pcs[0].says("You have a co-op save"));
+    assert!(!guest.says("That is in slot"));
+}
+
+#[test]
 fn the_title_screen_loads_the_solo_save_unless_the_menu_turns_to_the_co_op_copy() {
     let mut pc = Pc::with_a_save_file(tempfile::tempdir().unwrap());
     pc.play(Command::Idle);

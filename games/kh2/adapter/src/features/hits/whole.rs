@@ -90,10 +90,11 @@ impl WholeHits {
             return false;
         };
         let _inside = cx.trail.enter(Capability::WholeHits);
+        let is_protected = victim.is_unhittable(cx.memory) || cx.memory.is_mission_locked();
         self.landing.set(Some(blow));
         let has_landed = strike(cx, body, attack, victim);
         let has_made_a_hit = self.landing.take().is_none();
-        if has_landed {
+        if has_landed && !is_protected {
             self.check.edit().note(cx, Capability::WholeHits, has_made_a_hit);
         }
         has_landed

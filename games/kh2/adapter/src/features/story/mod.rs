@@ -120,6 +120,13 @@ impl Story {
         state.published.read_again();
     }
 
+    /// Gives a copy of the working save, as it is now, the player's own story and place.
+    pub(crate) fn make_own(&self, block: &mut [u8]) {
+        if let Some(aside) = &self.state.get().aside {
+            aside.restore(block);
+        }
+    }
+
     /// Puts the player's own story and place into a save block that was made while they followed a host's.
     /// False if it is no such block.
     pub(crate) fn restore_own(&self, block: &mut [u8]) -> bool {

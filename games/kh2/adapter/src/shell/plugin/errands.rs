@@ -35,7 +35,7 @@ impl Plugin {
     }
 
     fn rejoin(&mut self, machine: &dyn Machine) {
-        if self.guard.left_off_in_the_copy() && self.may_swap_saves(machine) {
+        if (self.guard.left_off_in_the_copy() || self.saving.has_recovered) && self.may_swap_saves(machine) {
             self.arm_for(Errand::UseCoopSaves(Some(Box::new(Errand::Rejoin))));
         } else {
             self.ask_before(machine, Errand::Rejoin);

@@ -12,7 +12,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use coop_client::{DataDir, Hud, Options, Session, Standing};
-use kh2_files::{Mods, Playthroughs, installed_tiers};
+use kh2_files::{Autosaver, Mods, Playthroughs, installed_tiers};
 
 use self::errands::Errand;
 use self::saving::Saving;
@@ -150,7 +150,7 @@ impl Plugin {
             guard,
             arming: None,
             choosing: None,
-            saving: Saving::new(playthroughs),
+            saving: Saving::new(playthroughs, Autosaver::new(&data_folder)),
             crashes: Crashes::default(),
             reporter: Reporter::new(data_folder.clone(), file_name, sha256),
             test: None,

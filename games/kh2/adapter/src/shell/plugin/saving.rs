@@ -1,10 +1,11 @@
 //! The player's saves: which one they play, whether the last reached the disk, and which playthrough it is.
 
-use std::path::PathBuf;
+use std::error::Error;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use coop_client::PlaythroughId;
-use kh2_files::{Playthroughs, Save, SaveFile, WorldTimes, empty_slots};
+use coop_client::{PlaythroughId, Session};
+use kh2_files::{Autosave, Autosaver, DiskError, Playthroughs, WorldTimes, empty_slots, is_one_save};
 
 use super::Plugin;
 use crate::features::{CoopLoad, SwapError};
@@ -30,11 +31,26 @@ pub(super) struct Saving {
     offered: bool,
     /// A realm's, until the game is at the title screen and can be given it.
     fetched: Option<Vec<u8>>,
+    /// Whose that is.
+    character: Option<u8>,
+    autosaver: Autosaver,
+    /// The last run's autosave has been put into the co-op copy.
+    pub(super) has_recovered: bool,
 }
 
 impl Saving {
-    pub(super) fn new(playthroughs: Playthroughs) -> Self {
-        Self { playthroughs, loaded: None, awaited: None, swapped: false, offered: false, fetched: None }
+    pub(super) fn new(playthroughs: Playthroughs, autosaver: Autosaver) -> Self {
+        Self {
+            playthroughs,
+            loaded: None,
+            awaited: None,
+            swapped: false,
+            offered: false,
+            fetched: None,
+            character: None,
+            autosaver,
+            has_recovered: false,
+        }
     }
 
     /// Whether `block` is a whole save of the playthrough that is in memory.
@@ -52,13 +68,67 @@ impl Plugin {
             self.note_written(block);
         }
         if self.guard.is_armed() {
-            self.collect_saves();
+            self.collect_saves(machine);
         }
-        self.take_realm_save(machine);
+        self.autosave(machine);
         if !self.saving.offered && self.may_swap_saves(machine) {
             self.saving.offered = true;
+            self.recover_autosave(machine);
             self.offer_coop_save(machine);
         }
+        self.take_realm_save(machine);
+    }
+
+    /// Only where the game could be loaded as it stands: in no scene, forced fight or Drive Form.
+    fn autosave(&mut self, machine: &dyn Machine) {
+        let failure = self.saving.autosaver.take_failure();
+        if let Some(why) = failure.or_else(|| self.try_autosave(machine)?.err().map(|error| error.to_string())) {
+            self.say(format!("Your game could not be autosaved ({why}). Save at a save point."));
+        }
+    }
+
+    fn try_autosave(&mut self, machine: &dyn Machine) -> Option<Result<(), DiskError>> {
+        let is_in_party = self.test.is_none() && self.session.as_ref().is_ok_and(Session::is_in_party);
+        let loads = self.kh2.features.saves.loads();
+        let (_, playthrough) = self.saving.loaded.filter(|&(at, _)| is_in_party && Some(at) == loads)?;
+        let cx = self.kh2.context(machine);
+        let is_calm = cx.room.get().is_safe() && cx.room.get().place().looks_ordinary() && !cx.player.get().is_down();
+        if !self.kh2.is_running() || !is_calm || save::is_in_a_form(cx.memory) || !self.saving.autosaver.take_turn() {
+            return None;
+        }
+        let mut block = save::copy(cx.memory, save::working(cx.memory));
+        if let Some(story) = &self.kh2.features.story {
+            story.make_own(&mut block);
+        }
+        let solo = self.save_path(machine)?;
+        Some(self.saving.autosaver.keep(&solo, Autosave { playthrough, gifts: self.kh2.scene_gifts(), block }))
+    }
+
+    fn recover_autosave(&mut self, machine: &dyn Machine) {
+        let Some(solo) = self.save_path(machine) else {
+            return;
+        };
+        match self.move_autosave_to_the_copy(&solo) {
+            Ok(None) => {}
+            Ok(Some(slot)) => {
+                self.saving.has_recovered = true;
+                self.say(format!(
+                    "You had played on since your last save. That is in slot {slot} of your co-op saves."
+                ));
+            }
+            Err(why) => self.say(format!("Your autosave could not be put among your co-op saves: {why}.")),
+        }
+    }
+
+    /// Returns its slot, if there was one.
+    fn move_autosave_to_the_copy(&mut self, solo: &Path) -> Result<Option<u8>, Box<dyn Error>> {
+        let Some(Autosave { playthrough, gifts, block }) = self.saving.autosaver.read(solo)? else {
+            return Ok(None);
+        };
+        self.saving.playthroughs.remember(playthrough, WorldTimes::of(&block), &gifts)?;
+        let slot = self.guard.add_to_copy(solo, &block)?;
+        self.saving.autosaver.remove(solo)?;
+        Ok(Some(slot))
     }
 
     pub(super) fn may_swap_saves(&self, machine: &dyn Machine) -> bool {
@@ -102,7 +172,10 @@ impl Plugin {
         let Ok(session) = &mut self.session else {
             return;
         };
-        self.saving.fetched.take_if(|_| !session.is_in_party());
+        let character = session.realm_character().filter(|_| session.is_in_party());
+        if std::mem::replace(&mut self.saving.character, character) != character {
+            self.saving.fetched = None;
+        }
         if let Some(block) = session.take_realm_save() {
             self.note_realm_save(machine, block);
         }
@@ -111,7 +184,6 @@ impl Plugin {
         let Some((solo, block)) = solo.and_then(|solo| Some((solo, self.saving.fetched.take()?))) else {
             return;
         };
-        self.saving.offered = true;
         match self.guard.add_to_copy(&solo, &block) {
             Ok(slot) if self.use_coop_saves(machine) => {
                 self.say(format!("Your save from the realm is in slot {slot}. Load it."))
@@ -162,13 +234,13 @@ impl Plugin {
         }
     }
 
-    fn collect_saves(&mut self) {
+    fn collect_saves(&mut self, machine: &dyn Machine) {
         let kh2 = self.kh2.clone();
         for collected in
             self.guard.collect(&|block| kh2.features.story.as_ref().is_some_and(|story| story.restore_own(block)))
         {
             match collected {
-                Collected::Stored(file) | Collected::Tested(file) => self.note_stored(&file),
+                Collected::Stored(file) | Collected::Tested(file) => self.note_stored(machine, &file),
                 Collected::SetAside(id) => {
                     self.saving.awaited = None;
                     self.say(format!(
@@ -191,9 +263,14 @@ impl Plugin {
         }
     }
 
-    fn note_stored(&mut self, file: &[u8]) {
+    fn note_stored(&mut self, machine: &dyn Machine, file: &[u8]) {
         if let Some((block, _)) = self.saving.awaited.take_if(|(block, _)| self.kh2.confirm_save(block, file)) {
             self.signs.has_stored_save = true;
+            self.saving.autosaver.note_kept(&block);
+            if let Some(solo) = self.save_path(machine) {
+                // One that stays only takes a slot at the next start.
+                self.saving.autosaver.remove(&solo).ok();
+            }
             if let Ok(session) = &mut self.session {
                 session.store_realm_save(&block, |last| self.saving.is_of_loaded_game(last));
             }
@@ -215,9 +292,14 @@ impl Plugin {
             return;
         };
         let memory = self.kh2.context(machine).memory;
-        let times = WorldTimes::of(&save::copy(memory, save::working(memory)));
+        let block = save::copy(memory, save::working(memory));
+        self.saving.autosaver.note_kept(&block);
+        let times = WorldTimes::of(&block);
         let playthrough = self.saving.playthroughs.identify(times);
         self.saving.loaded = Some((loads, playthrough));
+        if let Ok(session) = &mut self.session {
+            session.note_save_loaded();
+        }
         self.kh2.features.saves.set_playthrough(playthrough);
         self.kh2.set_scene_gifts(&self.saving.playthroughs.gifts_in(times));
         self.remember(playthrough, times);
@@ -228,8 +310,4 @@ impl Plugin {
             self.say(error.to_string());
         }
     }
-}
-
-fn is_one_save(block: &[u8]) -> bool {
-    SaveFile::parse(block).is_ok_and(|file| matches!(file.saves[..], [Save { slot: None, .. }]))
 }

@@ -135,11 +135,12 @@ impl SaveGuard {
         swapped
     }
 
-    /// Puts a save from a realm beside the others in the co-op copy of `solo`, and returns its slot.
+    /// Puts an autosave or a realm's save beside the others in the co-op copy of `solo`, and returns its slot.
     pub(super) fn add_to_copy(&self, solo: &Path, block: &[u8]) -> Result<u8, String> {
         unguarded(|| {
             let copy = self.store.copy_of(solo);
-            let (mut container, _) = containers::read_whole(if copy.exists() { &copy } else { solo })?;
+            let (mut container, _) =
+                containers::read_whole(if self.store.copy_has_progress(solo) { &copy } else { solo })?;
             let now = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs() as i64);
             let slot = kh2_files::add_block(&mut container, block, now).ok_or("every slot is taken")?;
             self.store.replace_copy(solo, &container).map_err(|error| error.to_string())?;
