@@ -23,6 +23,8 @@ const PROBE_LIFE: Duration = Duration::from_secs(3);
 const ANSWER_LIFE: Duration = Duration::from_secs(2);
 /// A hub looks for absent members for this long after the last one went.
 const HUB_SEARCH: Duration = Duration::from_secs(30 * 60);
+/// A process that has not run for this long has been asleep. Its hub looks anew, as it could not meanwhile.
+const SLEEP: Duration = Duration::from_secs(60);
 /// A hub that has turned this player down is left alone for this long.
 const SHUN: Duration = Duration::from_secs(10);
 
@@ -40,8 +42,9 @@ pub(super) struct Search {
     shunned: Option<(PlayerKey, Time)>,
     /// How many members this process's hub is missing.
     absent: usize,
-    /// When that last changed.
+    /// When that last changed, or the process woke.
     absent_since: Time,
+    last_count: Time,
     /// The player has been told of another hub that has no room for this one's players.
     has_told_of_split: bool,
 }
@@ -98,7 +101,8 @@ impl Search {
     }
 
     pub(super) fn note_absent(&mut self, now: Time, absent: usize) {
-        if absent != self.absent {
+        let has_slept = now - std::mem::replace(&mut self.last_count, now) >= SLEEP;
+        if absent != self.absent || has_slept {
             self.absent = absent;
             self.absent_since = now;
         }
@@ -203,5 +207,23 @@ fn rank(key: PlayerKey, status: &PeerStatus) -> Option<impl Ord + use<>> {
     match *status {
         PeerStatus::Hosting { connected, is_founder, .. } => Some((connected, is_founder, Reverse(key))),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hub_gives_up_on_absent_members_only_after_half_an_hour_awake() {
+        let mut search = Search::default();
+        let mut has_given_up = |second| {
+            let now = Time(Duration::from_secs(second));
+            search.note_absent(now, 1);
+            search.has_hub_given_up(now)
+        };
+        let night = 8 * 3600;
+        assert!(!has_given_up(1));
+        assert_eq!((night..night + 3600).find(|&second| has_given_up(second)), Some(night + 30 * 60));
     }
 }
