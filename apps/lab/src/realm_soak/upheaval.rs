@@ -156,8 +156,9 @@ impl Realm {
         let mut command = self.command(index);
         command.args(["--network", "local"]).args(self.postgres.options()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut process = command.spawn()?;
-        let line = BufReader::new(process.stdout.take().expect("it is piped")).lines().next();
-        let event: serde_json::Value = serde_json::from_str(&line.context("A node did not start.")??)?;
+        let lines = BufReader::new(process.stdout.take().expect("it is piped")).lines().map_while(Result::ok);
+        let mut events = lines.filter_map(|line| serde_json::from_str::<serde_json::Value>(&line).ok());
+        let event = events.find(|event| event["event"] == "realm").context("A node did not start.")?;
         Ok(Node { process, code: event["code"].as_str().context("A node printed no code.")?.parse()? })
     }
 }
