@@ -151,8 +151,6 @@ fn a_realms_account_by_keys() {
     screenshot("overlay-realm-account");
     press(&mut pcs, &["Down", "Down", "x"]);
     wait(&mut pcs, "the export", |pcs, _| pcs[1].log().contains("realm-account.json"));
-    press(&mut pcs, &["c", "Down", "x"]);
-    screenshot("overlay-realm-party");
 }
 
 #[test]
