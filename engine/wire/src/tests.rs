@@ -131,6 +131,18 @@ proptest! {
     }
 }
 
+#[test]
+fn an_avatar_is_found_whichever_ids_are_unused() {
+    for used in 0..=u8::MAX {
+        let ids = ParticipantId::first(9).filter(|id| u32::from(used) >> id.index() & 1 == 1);
+        let avatars = ids.map(|participant| AvatarState { participant, ..AvatarState::default() }).collect();
+        let snapshot = Snapshot { avatars, ..Snapshot::default() };
+        for id in ParticipantId::first(10) {
+            assert_eq!(snapshot.avatar(id), snapshot.avatars.iter().find(|avatar| avatar.participant == id));
+        }
+    }
+}
+
 fn crowd(count: u32, step: u32) -> Snapshot {
     let enemies = (0..count).map(|id| enemy(id, (id * 977 + step * 9) as i32, id as i32 * -733, 900, 0)).collect();
     with_zone(ZoneState { at: Time(TICK * step).into(), enemies, ..Default::default() })

@@ -65,7 +65,10 @@ impl Avatars {
     /// A snapshot with every avatar but that of its receiver.
     pub fn snapshot_for(&self, receiver: Option<ParticipantId>) -> Snapshot {
         let others = self.0.values().filter(|avatar| Some(avatar.participant) != receiver);
-        Snapshot { avatars: others.copied().collect(), ..Snapshot::default() }
+        let mut snapshot = Snapshot::default();
+        snapshot.avatars.reserve_exact(self.0.len());
+        snapshot.avatars.extend(others.copied());
+        snapshot
     }
 }
 

@@ -167,6 +167,7 @@ impl Triage {
         let waiting = self.waiting_avatars(poses);
         let mut thinned =
             Snapshot { is_partial: !waiting.is_empty(), zones: snapshot.zones.clone(), ..Snapshot::default() };
+        thinned.avatars.reserve_exact(snapshot.avatars.len());
         for avatar in &snapshot.avatars {
             // One that is not in the baseline yet is left out.
             let listed =

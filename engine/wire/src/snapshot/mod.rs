@@ -159,8 +159,12 @@ impl Sampled for Arc<ZoneState> {
 
 impl Snapshot {
     pub fn avatar(&self, participant: ParticipantId) -> Option<&AvatarState> {
-        let index = self.avatars.binary_search_by_key(&participant, |avatar| avatar.participant).ok()?;
-        Some(&self.avatars[index])
+        // Ids rise with the index, and only unused ones set the two apart. In a crowd that leaves few places to look.
+        let count = self.avatars.len();
+        let unused = (self.avatars.last()?.participant.index() + 1).saturating_sub(count);
+        let near = self.avatars.get(participant.index().saturating_sub(unused)..count.min(participant.index() + 1))?;
+        let index = near.binary_search_by_key(&participant, |avatar| avatar.participant).ok()?;
+        Some(&near[index])
     }
 
     /// Avatars, enemies and projectiles.
