@@ -109,7 +109,8 @@ fn a_character_that_cannot_be_read_does_not_set_out_to_earn_nothing() {
     realm.add("Birch", game, "not a profile".into(), Conditions::new(80, 1));
     realm.run_for(SECOND * 3);
     say(&mut realm, &[(1, "/propose rift"), (0, "/invite Birch"), (1, "/accept"), (0, "/propose rift"), (1, "/yes")]);
-    assert_eq!(errors(&realm, 1).iter().filter(|error| error.contains("cannot be read")).count(), 2);
+    let told = errors(&realm, 1).iter().filter(|error| error.contains("cannot be read")).count();
+    assert_eq!(told, 3, "at the login, and at each try");
 }
 
 #[test]
