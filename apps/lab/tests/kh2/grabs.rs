@@ -33,6 +33,27 @@ fn a_grab_hurts_its_guest_and_lets_go() {
 }
 
 #[test]
+fn the_others_see_a_grabs_motion_on_a_guest_or_the_host_and_see_it_end() {
+    for (orders, grabs_the_host) in ORDERS.into_iter().flat_map(|orders| [(orders, false), (orders, true)]) {
+        let (mut party, [guest, onlooker]) = Party::in_the_lair(orders);
+        let victim = if grabs_the_host { HOST } else { guest };
+        party.order(victim, Command::Truce(false));
+        if !grabs_the_host {
+            party.draw_the_boss(guest);
+        }
+        party.order(HOST, Command::Boss(BossMove::Grab));
+        party.wait("the grab", 8000, |party| party.status(victim).captured);
+        party.run_for(ms(1000)).unwrap();
+        assert_eq!(party.shows(onlooker, victim).unwrap().motion, party.me(victim).motion);
+        party.wait("its end", 4000, |party| !party.status(victim).captured);
+        assert_walks(&mut party, victim);
+        party.run_for(ms(1000)).unwrap();
+        let shown = party.shows(onlooker, victim).unwrap();
+        assert_eq!((shown.motion, shown.held), (0, false));
+    }
+}
+
+#[test]
 fn a_grab_reads_the_held_guests_stick_and_buttons_and_not_the_hosts() {
     for presser_is_held in [true, false] {
         let (mut party, [held, _]) = with_a_guest_held(0);

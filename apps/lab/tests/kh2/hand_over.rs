@@ -42,7 +42,7 @@ fn a_frozen_owners_enemies_go_on_in_another_game_and_come_back_to_it_as_mirrors(
 }
 
 #[test]
-fn when_the_owner_walks_out_the_pack_that_it_set_off_spawns_no_more_but_the_next_one_does() {
+fn when_the_owner_walks_out_the_dead_stay_dead_and_the_next_pack_spawns() {
     for orders in ORDERS {
         let (mut party, [heir]) = Party::in_the_hall(orders);
         party.travel_freely();
@@ -61,6 +61,26 @@ fn when_the_owner_walks_out_the_pack_that_it_set_off_spawns_no_more_but_the_next
 
         party.order(heir, Command::WalkTo([2500.0, 0.0]));
         party.wait("the far pack", 10_000, |party| party.status(heir).enemies.len() == before.len() + 2);
+    }
+}
+
+#[test]
+fn a_pack_that_the_owner_had_only_begun_is_finished_by_the_heir_with_each_enemy_once() {
+    for orders in ORDERS {
+        let (mut party, [heir]) = Party::in_order(orders);
+        party.visit(HALL);
+        party.order(HOST, Command::WalkTo([0.0, 1000.0]));
+        party.wait("the first enemy", 8000, |party| !party.status(heir).enemies.is_empty());
+        party.kill(HOST);
+        party.wait("the hand-over", 15_000, |party| owns(party, heir));
+        assert!(party.status(heir).enemies.len() < 4);
+        party.order(heir, Command::Truce(false));
+        party.fight(heir, |it| it.deaths.len() == 4);
+        party.play(heir, Command::WalkTo([0.0, 1000.0]));
+        party.run_for(ms(3000)).unwrap();
+        let mut status = party.status(heir);
+        status.deaths.sort_unstable();
+        assert_eq!((status.deaths, status.enemies.len()), (vec![21, 22, 23, 24], 0));
     }
 }
 

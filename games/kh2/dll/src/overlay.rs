@@ -175,13 +175,10 @@ impl Overlay {
                 ui,
                 "menu",
                 [1.0, 0.5],
-                if matches!(
-                    menu.page,
-                    Page::Party | Page::Encounters | Page::Travel | Page::Gate | Page::WhichSave | Page::Realm
-                ) {
-                    24.0
-                } else {
+                if matches!(menu.page, Page::Manifest | Page::Capabilities | Page::TestResults | Page::Crash(_)) {
                     36.0
+                } else {
+                    24.0
                 },
                 true,
                 || self.menu(ui, menu, view),
@@ -215,6 +212,8 @@ impl Overlay {
             }
             Page::Encounters => ui.text_colored(DIM, "From the easiest to the hardest:"),
             Page::WhichSave => ui.text_wrapped("You have a co-op save. Starting over keeps it only as a backup."),
+            Page::WhichGame => ui
+                .text_wrapped("This save has been played without co-op. Which game is it? Each keeps what it is owed."),
             Page::Crash(suspect) => {
                 ui.text_wrapped(format!("The game last crashed in this part of co-op: {}.", suspect.title()));
                 ui.text_wrapped(match suspect {

@@ -17,12 +17,12 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 pub use autosave::{Autosave, is_one_save};
-pub use autosaver::Autosaver;
+pub use autosaver::{Autosaver, Spot};
 pub use backups::{Account, Kept, Kind, SOLO_NAMES, STEAM_SAVES, SaveStore, is_solo_name};
 pub use coop_disk::{DiskError, write_whole};
 pub use encounter::{DLL_ASSET, ENCOUNTERS, Encounter, GARDEN_DOOR, MOD_TITLE, installed_tiers};
 pub use mods::{Clash, ENABLED_LIST, InstalledMod, Layout, LayoutError, ManagerKind, ModError, ModYml, Mods};
-pub use playthroughs::{Playthroughs, SceneGift, WorldTimes};
+pub use playthroughs::{EarlierGame, Playthroughs, SceneGift, WorldTimes};
 pub use report::write_problem_report;
 pub use room::{Entry, entries, programs};
 pub use save::{

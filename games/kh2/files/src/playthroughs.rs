@@ -3,8 +3,12 @@
 //! No published field of a save names its playthrough. But a save counts the time spent in each world, in sixtieths of
 //! a second. A later save of the same playthrough has no smaller count, and the very same count for each world that
 //! was not visited in between. So we remember the counts of the saves that we have seen, each with an id.
+//!
+//! A save that is further on in every world could be of any playthrough, or of none. Only its player can say.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use coop_client::PlaythroughId;
 use coop_disk::{DiskError, Format};
@@ -75,6 +79,14 @@ impl WorldTimes {
         let ticks = self.total() - earlier.total();
         (shares_a_world || ticks <= LOAD_TICKS).then_some(ticks)
     }
+}
+
+/// A playthrough that a save may have come from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct EarlierGame {
+    pub playthrough: PlaythroughId,
+    /// When it was last seen.
+    pub play_time: Duration,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -148,14 +160,31 @@ impl Playthroughs {
         if times.is_new_game() {
             return PlaythroughId(u64::from_le_bytes(coop_disk::random()));
         }
+        self.nearest_to(times).unwrap_or_else(|| first_id_of(times))
+    }
+
+    /// For a save that seems to be of a new playthrough: those that it may have been played on from, the longest first.
+    pub fn earlier_games(&self, times: WorldTimes) -> Vec<EarlierGame> {
+        if self.nearest_to(times).is_some() {
+            return Vec::new();
+        }
+        let mut behind = Vec::from_iter(self.seen.saves.iter().filter(|seen| times.is_as_far_as(seen.world_times)));
+        behind.sort_by_key(|seen| Reverse(seen.world_times.total()));
+        let mut games = Vec::<EarlierGame>::new();
+        for &SeenSave { playthrough, world_times, .. } in behind {
+            if games.iter().all(|game| game.playthrough != playthrough) {
+                games.push(EarlierGame { playthrough, play_time: Duration::from_secs(world_times.total() / 60) });
+            }
+        }
+        games
+    }
+
+    fn nearest_to(&self, times: WorldTimes) -> Option<PlaythroughId> {
         let related = self.seen.saves.iter().filter_map(|seen| {
             let ticks = times.ticks_since(seen.world_times).or_else(|| seen.world_times.ticks_since(times))?;
             Some((ticks, seen.playthrough))
         });
-        match related.min_by_key(|&(ticks, _)| ticks) {
-            Some((_, playthrough)) => playthrough,
-            None => first_id_of(times),
-        }
+        related.min_by_key(|&(ticks, _)| ticks).map(|(_, playthrough)| playthrough)
     }
 
     /// A game that has only just begun could be any.
@@ -236,6 +265,17 @@ mod tests {
         let saves = [[9000, 5000, 0], [9500, 7000, 300], [4000, 0, 0], [0, 0, 0], [0, 0, 0]];
         let ids = saves.map(|save| load(data.path(), save).0);
         assert_eq!(std::collections::BTreeSet::from(ids).len(), saves.len());
+    }
+
+    #[test]
+    fn a_save_that_is_further_on_in_every_world_may_be_of_each_game_that_is_behind_it() {
+        let data = tempfile::tempdir().unwrap();
+        let [_, long, short, _] =
+            [[9000, 3000, 0], [9000, 6000, 0], [600, 600, 0], [50_000, 1, 0]].map(|save| load(data.path(), save));
+        let playthroughs = Playthroughs::open(data.path()).unwrap();
+        let game = |playthrough, seconds| EarlierGame { playthrough, play_time: Duration::from_secs(seconds) };
+        assert_eq!(playthroughs.earlier_games(times([9500, 7000, 300])), [game(long, 250), game(short, 20)]);
+        assert_eq!(playthroughs.earlier_games(times([9000, 7000, 300])), []);
     }
 
     #[test]

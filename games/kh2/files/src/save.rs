@@ -29,6 +29,9 @@ const MUNNY: usize = 0x2440;
 const CHESTS: std::ops::Range<usize> = 0x23AC..0x23E0;
 /// From the items to the experience.
 const BELONGINGS: std::ops::Range<usize> = 0x3580..0x36E4;
+const EXPERIENCE: usize = 0x36E0;
+/// The Drive Form and the summon that are in use.
+const FORM_AND_SUMMON: std::ops::Range<usize> = 0x3524..0x3526;
 const SORA_LEVEL: usize = 0x24F0 + 0xF;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -150,6 +153,31 @@ pub fn add_block(container: &mut [u8], block: &[u8], now: i64) -> Option<u8> {
 /// The parts of a block that change when something is won, and not as time passes.
 pub(crate) fn earnings(block: &[u8]) -> Vec<u8> {
     [STORY, CHESTS, MUNNY..MUNNY + 4, BELONGINGS].map(|range| &block[range]).concat()
+}
+
+pub(crate) fn has_same_story(block: &[u8], other: &[u8]) -> bool {
+    block[STORY] == other[STORY]
+}
+
+/// No save point is reached in a form or with a summon, so the game may not load such a save.
+pub(crate) fn end_form(block: &mut [u8]) {
+    block[FORM_AND_SUMMON].fill(0);
+}
+
+/// A new game has none until it is saved.
+pub(crate) fn has_place(block: &[u8]) -> bool {
+    block[PLACE] != 0
+}
+
+/// World, room and entrance.
+pub(crate) fn copy_place(from: &[u8], to: &mut [u8]) {
+    to[PLACE..][..3].copy_from_slice(&from[PLACE..][..3]);
+}
+
+pub(crate) fn copy_winnings(from: &[u8], to: &mut [u8]) {
+    for offset in [MUNNY, EXPERIENCE] {
+        to[offset..][..4].copy_from_slice(&from[offset..][..4]);
+    }
 }
 
 /// Each slot that is in use, in order, with its row.

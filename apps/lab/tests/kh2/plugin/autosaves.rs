@@ -59,6 +59,9 @@ fn loading_that_autosave_from_the_games_memory_leads_back_to_their_own_story() {
     for command in [Command::Idle, Command::Quit, Command::Slot(99), Command::Load, Command::Idle, Command::Slot(1)] {
         guest.play(command);
     }
+    // This game has been to only one world, so that save is further on in all of them.
+    let answer = guest.items()[0].to_owned();
+    guest.plugin.pick(&answer);
     assert_is_their_own(&guest.play(Command::Save));
     assert_is_their_own(&guest.restart().load_coop_save());
 }

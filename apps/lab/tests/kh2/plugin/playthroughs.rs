@@ -54,6 +54,36 @@ fn the_co_op_save_after_a_restart_is_the_same_playthrough_as_the_solo_save() {
 }
 
 #[test]
+fn a_save_that_was_played_on_everywhere_without_the_mod_is_paid_if_its_player_says_that_it_is_the_same_game() {
+    for (answer, items) in [("It is my game that was at 0 h 0 min", vec![1]), ("It is another game", vec![])] {
+        let (mut host, mut guest) = owed_an_item();
+        play_on_unseen(&guest);
+        for command in [Command::Autosave, Command::Slot(99)] {
+            guest.stand_in.game.command(command);
+        }
+        play_on(&mut [&mut host, &mut guest]);
+        start_from_the_title(&mut host, &mut guest, Command::Load);
+        until(&mut [&mut host, &mut guest], |pcs| pcs[1].items().contains(&answer));
+        guest.plugin.pick(answer);
+        host.stand_in.game.command(door_to(HALL));
+        until_both_are_in_the_hall(&mut host, &mut guest);
+        until(&mut [&mut host, &mut guest], |pcs| pcs[1].stand_in.game.status().items == items);
+        play_on(&mut [&mut host, &mut guest]);
+        assert_eq!(guest.stand_in.game.status().items, items);
+
+        start_from_the_title(&mut host, &mut guest, Command::Load);
+        assert_eq!(guest.view.menu, None, "it is asked once");
+    }
+}
+
+/// Hours more in every world.
+fn play_on_unseen(pc: &Pc) {
+    const WORLD_TIMES: u64 = 0x9A_98B0 + 0x244C;
+    let native = &pc.stand_in.native;
+    assert!(native.write(native.base() + WORLD_TIMES, [1_000_000_u32.to_le_bytes(); 19].as_flattened()));
+}
+
+#[test]
 fn what_a_hosts_scenes_have_given_comes_back_with_the_save_that_has_it_and_with_no_other() {
     let gifts = [kh2_files::SceneGift { world: 6, room: 3, programs: [0, 0, 1], item: 6, progress: 0 }];
     let mut pc = Pc::saved_solo();

@@ -38,8 +38,17 @@ fn a_crash_takes_nothing_that_was_earned_since_the_last_save() {
     let home = guest.stand_in.game.status();
     host.play(Command::Flag(0x1402));
     invite(&mut host, &mut guest);
-    host.stand_in.game.command(Command::Warp([5, 6, 0, 1, 1, 0]));
     for pc in [&host, &guest] {
+        pc.stand_in.game.command(Command::Truce(true));
+    }
+    host.stand_in.game.command(Command::Warp([5, 6, 0, 1, 1, 0]));
+    let is_in_the_courtyard = |status: Status| status.settled && status.location[..2] == [5, 6];
+    until(&mut [&mut host, &mut guest], |pcs| pcs.iter().all(|pc| is_in_the_courtyard(pc.stand_in.game.status())));
+    host.stand_in.game.command(Command::Fight);
+    // These games run faster than their link, and an enemy that dies before it is shown pays the guest nothing.
+    until(&mut [&mut host, &mut guest], |pcs| pcs[1].stand_in.game.status().enemies.len() == 5);
+    for pc in [&host, &guest] {
+        pc.stand_in.game.command(Command::Truce(false));
         pc.stand_in.game.command(Command::Fight);
     }
     until(&mut [&mut host, &mut guest], |pcs| pcs[1].stand_in.game.status().deaths.len() == 5);
@@ -60,6 +69,27 @@ fn a_crash_takes_nothing_that_was_earned_since_the_last_save() {
     let mut guest = guest.restart();
     until(&mut [&mut guest], |pcs| pcs[0].says("You have a co-op save"));
     assert!(!guest.says("That is in slot"));
+}
+
+#[test]
+fn an_end_in_a_forced_fight_keeps_what_was_won_there_and_the_room_before_it() {
+    let mut pc = Pc::saved_solo();
+    let home = pc.stand_in.game.status();
+    pc.host();
+    pc.play(Command::Idle);
+    pc.play(Command::Idle);
+    pc.play(Command::Warp(kh2_standin::chapter::TRIAL));
+    pc.stand_in.game.command(Command::Fight);
+    until(&mut [&mut pc], |pcs| pcs[0].stand_in.game.status().deaths.len() == 2);
+    pc.play(Command::Truce(true));
+    let earned = pc.play(Command::Idle);
+    assert!(earned.experience > home.experience && earned.mission.is_some());
+
+    let mut pc = pc.restart();
+    until(&mut [&mut pc], |pcs| pcs[0].says("That is in slot 2 of your co-op saves"));
+    pc.play(Command::Slot(2));
+    let back = pc.load_coop_save();
+    assert_eq!((back.experience, &back.location[..2]), (earned.experience, &home.location[..2]));
 }
 
 #[test]

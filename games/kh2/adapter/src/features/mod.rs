@@ -135,8 +135,10 @@ pub(crate) fn build(capabilities: &mut Capabilities) -> Features {
 
     // Its scripts. A frame's mirrors are spawned first, then the owner's calls are made, and then its grabs.
     _ = table.add(Grabs, holds::Grabbed::new);
+    _ = table.add(Grabs, holds::Onlooker::new);
     _ = table.add(ScriptCalls, calls::Replay::new);
-    _ = table.add(Enemies, |handles| enemies::Spawner::new(handles, mirror?));
+    let spawner = table.add(Enemies, |handles| enemies::Spawner::new(handles, mirror?));
+    _ = table.add(Enemies, |_| Ok(enemies::Packs::new(spawner?)));
     table.add_built(ScriptCalls, calls::Recorder::default());
     table.add_built(Grabs, holds::Grabs::default());
     _ = table.add(Grabs, holds::Struggle::new);

@@ -42,10 +42,6 @@ pub(crate) fn is_this_games(memory: Memory, block: Ptr) -> bool {
     memory.get(block, MAGIC) == *b"KH2J"
 }
 
-pub(crate) fn is_in_a_form(memory: Memory) -> bool {
-    memory.get(working(memory), CURRENT_FORM) != 0
-}
-
 /// All zero if it cannot be read.
 pub(crate) fn copy(memory: Memory, block: Ptr) -> Vec<u8> {
     let mut bytes = vec![0; SIZE];

@@ -1,5 +1,7 @@
 //! A room's spawn groups, and their records.
 
+use coop_client::Pose;
+
 use super::build::Symbol;
 use super::handle::pointer_type;
 use super::memory::{CloneSlot, Field, Global, Memory, Ptr, own};
@@ -31,7 +33,10 @@ const WHOLE_RECORD: Field<[u8; RECORD_SIZE]> = Field::at(0);
 const OBJECT: Field<u32> = Field::at(0);
 /// The top four bits are flags.
 const OBJECT_MASK: u32 = 0x0FFF_FFFF;
+const POSITION: Field<[f32; 3]> = Field::at(4);
 const SERIAL: Field<u16> = Field::at(0x1E);
+const DELAY: Field<u16> = Field::at(0x2A);
+const WAVE: Field<u8> = Field::at(0x30);
 
 pointer_type!(Group);
 
@@ -68,9 +73,11 @@ impl Group {
 
     /// The record with this serial, if it spawns this object.
     pub(crate) fn record(self, memory: Memory, serial: u16, object: u32) -> Option<Record> {
-        (0..memory.get(self.header(memory), HEADER_RECORDS))
-            .map(|index| Record(self.after_records(memory, index)))
-            .find(|record| record.serial(memory) == serial && record.object(memory) == object)
+        self.records(memory).find(|record| record.serial(memory) == serial && record.object(memory) == object)
+    }
+
+    pub(crate) fn records(self, memory: Memory) -> impl Iterator<Item = Record> {
+        (0..memory.get(self.header(memory), HEADER_RECORDS)).map(move |index| Record(self.after_records(memory, index)))
     }
 
     /// The first of the boxes that set it off.
@@ -101,6 +108,19 @@ impl Record {
     /// It is the same on every PC.
     pub(crate) fn serial(self, memory: Memory) -> u16 {
         memory.get(self.0, SERIAL)
+    }
+
+    pub(crate) fn pose(self, memory: Memory) -> Pose {
+        Pose::new(memory.get(self.0, POSITION).into(), 0.0)
+    }
+
+    /// Until the group's next enemy.
+    pub(crate) fn delay_frames(self, memory: Memory) -> u16 {
+        memory.get(self.0, DELAY)
+    }
+
+    pub(crate) fn wave(self, memory: Memory) -> u8 {
+        memory.get(self.0, WAVE)
     }
 
     /// A copy that spawns `object`, in our own memory, as the actor keeps pointing at it.

@@ -1,7 +1,7 @@
 //! The co-op menu, which the game's own pad drives. The overlay only draws it.
 
-use coop_client::{Hud, Phase, RealmMenu, Standing, Travel};
-use kh2_files::ENCOUNTERS;
+use coop_client::{Hud, Phase, PlaythroughId, RealmMenu, Standing, Travel};
+use kh2_files::{ENCOUNTERS, EarlierGame};
 
 use crate::Capability;
 use crate::game::input::{CIRCLE, CROSS, DOWN, L3, R3, UP};
@@ -22,6 +22,8 @@ pub enum Page {
     TestResults,
     /// Before a party, for a player who has a co-op save.
     WhichSave,
+    /// For a save that has been played on without the mod.
+    WhichGame,
     /// At the start after a crash inside this.
     Crash(Capability),
 }
@@ -43,6 +45,8 @@ pub(super) enum Choice {
     UseCoopSaves,
     GoOn,
     StartOver,
+    /// `None` for one that the mod has not seen before.
+    ThisGameIs(Option<PlaythroughId>),
     PasteAndJoin,
     PasteProof,
     CopyCode,
@@ -71,6 +75,7 @@ pub(super) struct Menu {
     pub(super) keeps_any_off: bool,
     pub(super) is_testing: bool,
     pub(super) has_test_results: bool,
+    earlier_games: Vec<EarlierGame>,
 }
 
 impl Menu {
@@ -83,6 +88,16 @@ impl Menu {
         self.page = Some(page);
         self.realm.reset();
         self.selected.clear();
+    }
+
+    /// Call it in each frame. The question stays up for as long as there are any.
+    pub(super) fn ask_which_game(&mut self, earlier_games: &[EarlierGame]) {
+        earlier_games.clone_into(&mut self.earlier_games);
+        if earlier_games.is_empty() {
+            self.page.take_if(|page| *page == Page::WhichGame);
+        } else if self.page != Some(Page::WhichGame) {
+            self.open(Page::WhichGame);
+        }
     }
 
     pub(super) fn view(&self, hud: &Hud) -> Option<MenuView> {
@@ -149,6 +164,7 @@ impl Menu {
                 ("Go on from the co-op save".into(), Choice::GoOn),
                 ("Start over from the solo save".into(), Choice::StartOver),
             ],
+            Some(Page::WhichGame) => return game_items(&self.earlier_games),
             Some(Page::Crash(suspect)) => return crash_items(suspect),
             Some(Page::Capabilities) => {
                 offered([(self.keeps_any_off, "Try what crashed again at the next start", Choice::TryAllAgain)])
@@ -213,6 +229,15 @@ fn test_items() -> Vec<(String, Choice)> {
         (true, "Skip this step", Choice::SkipTestStep),
         (true, "End the test", Choice::EndTest),
     ])
+}
+
+fn game_items(earlier_games: &[EarlierGame]) -> Vec<(String, Choice)> {
+    let item = |game: &EarlierGame| {
+        let minutes = game.play_time.as_secs() / 60;
+        let label = format!("It is my game that was at {} h {} min", minutes / 60, minutes % 60);
+        (label, Choice::ThisGameIs(Some(game.playthrough)))
+    };
+    earlier_games.iter().map(item).chain([("It is another game".into(), Choice::ThisGameIs(None))]).collect()
 }
 
 fn crash_items(suspect: Capability) -> Vec<(String, Choice)> {

@@ -181,7 +181,7 @@ impl Caller {
         cx.run_script(sent.call, &words).ok_or(Unmade::Refused)
     }
 
-    fn word_for_enemy(self, cx: Context, kind: Type, id: ActorId) -> Result<Word, Unmade> {
+    pub(in crate::features) fn word_for_enemy(self, cx: Context, kind: Type, id: ActorId) -> Result<Word, Unmade> {
         let memory = cx.memory;
         let mirror = cx.enemies.get().with_id(id).ok_or(Unmade::NoMirror)?.actor;
         if !self.actor_is_live.call(memory, mirror) {

@@ -1,5 +1,5 @@
 //! Shared enemies. [`Sharing`] numbers and reports them, [`Owner`] runs them, and [`Spawner`] and [`Mirror`]
-//! show another game's.
+//! show another game's. [`Packs`] goes on with what another game has begun.
 
 mod bosses;
 mod details;
@@ -17,7 +17,7 @@ pub(super) use self::details::Details;
 pub(super) use self::mirror::Mirror;
 use self::origin::Origin;
 pub(super) use self::owner::Owner;
-use self::packs::Packs;
+pub(super) use self::packs::Packs;
 pub(super) use self::revenge::Revenge;
 pub(super) use self::spawner::Spawner;
 use crate::Capability;
@@ -25,7 +25,7 @@ use crate::bodies::{Class, Mode, Scope, Tracked};
 use crate::context::Context;
 use crate::features::{Feature, FrameOrders, Hook, On};
 use crate::game::actor::Actor;
-use crate::game::functions::{AddStat, GroupEmit};
+use crate::game::functions::AddStat;
 use crate::game::spawn::Group;
 use crate::game::status::CHANNEL_COUNT;
 use crate::part::Part;
@@ -39,7 +39,6 @@ struct State {
     /// Not only props were.
     has_enemies: bool,
     scaling: Scaling,
-    packs: Packs,
     /// What the ids were given under. They outlast a change of role.
     numbering: Option<(LoadId, Option<InstanceId>)>,
     role: Option<Role>,
@@ -52,7 +51,6 @@ pub(super) struct Sharing(Part<State>);
 
 impl Feature for Sharing {
     fn subscribe(on: &mut On<Self>) {
-        on.hook::<GroupEmit>(Self::group_emit);
         on.hook::<AddStat>(Self::add_stat);
         on.room(Self::follow_room);
         on.report(Self::report);
@@ -84,7 +82,6 @@ impl Sharing {
         let runs_our_fight = cx.enemies.get().mode() == Mode::Owner && cx.room.get().place().is_our_fight();
         zone.enemies.extend_from_slice(&state.listed);
         zone.fighting |= state.has_enemies || (runs_our_fight && !state.is_cleared);
-        zone.checkpoint = state.packs.checkpoint();
     }
 
     fn obey(&self, cx: Context, orders: FrameOrders) {
@@ -101,21 +98,6 @@ impl Sharing {
         state.take_role(cx, zone);
     }
 
-    /// A mirror's packs spawn nothing by themselves, and nor do those that an earlier owner set off.
-    fn group_emit(&self, hook: &Hook, group: Group) -> u64 {
-        let memory = hook.cx.memory;
-        if !group.is_pack(memory) {
-            return hook.proceed();
-        }
-        let id = group.id(memory);
-        let mode = hook.cx.enemies.get().mode();
-        if mode == Mode::Owner {
-            self.0.edit().packs.note_sprung(id);
-        }
-        let is_blocked = mode == Mode::Mirror || self.0.get().packs.is_blocked(id);
-        hook.proceed_unless(is_blocked)
-    }
-
     /// Every change of HP ends up here. A mirrored enemy's, and its parts', is not this game's to make.
     fn add_stat(&self, hook: &Hook, (actor, _, stat, _): (Actor, i32, i32, i32)) -> u64 {
         let cx = hook.cx;
@@ -130,19 +112,14 @@ impl Sharing {
 
 impl State {
     fn take_role(&mut self, cx: Context, zone: &ZoneOrders) {
-        let memory = cx.memory;
         let mut enemies = cx.enemies.edit();
         let numbering = Some((zone.load, zone.instance));
         if self.numbering != numbering {
             self.numbering = numbering;
-            self.packs = Packs::default();
             self.role = None;
             for enemy in enemies.all() {
                 enemy.id = None;
             }
-        }
-        if let Some(checkpoint) = zone.checkpoint {
-            self.packs.inherit(checkpoint);
         }
         if self.role == Some(zone.role) {
             return;
@@ -155,12 +132,6 @@ impl State {
         }
         if let Role::Owner { first_id } = zone.role {
             enemies.number_from(first_id);
-            // This game may have set packs off before the zone was shared.
-            for pack in Group::packs(memory) {
-                if pack.is_beaten(memory) || enemies.all().iter().any(|it| it.actor.group(memory) == pack) {
-                    self.packs.note_sprung(pack.id(memory));
-                }
-            }
         }
         enemies.number_newcomers();
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use coop_client::{Enemy, Report};
+use coop_client::{Enemy, Pose, Report};
 
 use super::Mirror;
 use super::origin::{Origin, Source};
@@ -10,6 +10,7 @@ use crate::Capability;
 use crate::bodies::{Mode, Tracked};
 use crate::context::Context;
 use crate::features::{Feature, Handles, Hook, On};
+use crate::game::actor::Actor;
 use crate::game::functions::{MakeActor, ObjectLoaded, SpawnRecordAt, SpawnTask, SpawningBlocked};
 use crate::game::memory::Ptr;
 use crate::game::status;
@@ -84,21 +85,31 @@ impl Spawner {
         let Some(source) = origin.source(memory, told.kind) else {
             return false;
         };
-        let has_room = memory.gate_is_open() && status::free_records(memory) > SPARE_STATUS_RECORDS;
-        if !has_room || self.spawning_blocked.call(memory) || !self.object_loaded.call(memory, told.kind, Ptr::NULL) {
+        if !self.may_make(cx, told.kind) {
             return false;
         }
-        let position = memory.lend(told.pose.position.extend(1.0).to_array());
-        let actor = match (source, self.make_actor) {
-            (Source::Record(group, record), _) => self.spawn_record_at.call(memory, record, group, position),
-            (Source::Factory, Some(make_actor)) => make_actor.call(memory, told.kind, position, told.pose.facing),
-            (Source::Factory, None) => return false,
-        };
         // The room's budget may refuse it, and it is tried again in the next frame.
-        if !actor.is_null() {
+        if let Some(actor) = self.make(cx, source, told.kind, told.pose) {
             adopt(cx.enemies.edit().add_mirror(memory, actor), told, origin);
         }
         true
+    }
+
+    pub(super) fn may_make(&self, cx: Context, object: u32) -> bool {
+        let memory = cx.memory;
+        let has_room = memory.gate_is_open() && status::free_records(memory) > SPARE_STATUS_RECORDS;
+        has_room && !self.spawning_blocked.call(memory) && self.object_loaded.call(memory, object, Ptr::NULL)
+    }
+
+    /// Only in the spawn task, and if it [may](Self::may_make).
+    pub(super) fn make(&self, cx: Context, source: Source, object: u32, pose: Pose) -> Option<Actor> {
+        let memory = cx.memory;
+        let position = memory.lend(pose.position.extend(1.0).to_array());
+        let actor = match source {
+            Source::Record(group, record) => self.spawn_record_at.call(memory, record, group, position),
+            Source::Factory => self.make_actor?.call(memory, object, position, pose.facing),
+        };
+        (!actor.is_null()).then_some(actor)
     }
 }
 

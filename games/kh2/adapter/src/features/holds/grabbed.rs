@@ -1,11 +1,10 @@
 //! A guest's end of a grab. However the owner's script goes on, the player is let go.
 
-use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use glam::Vec3;
 
-use super::{Handling, Held};
+use super::{CAPTURE_MOTIONS, Handling, Held, LET_GO_WAIT};
 use crate::bodies::{Animator, LONGEST_HOLD, Mode, Playing};
 use crate::context::Context;
 use crate::features::calls::{Caller, Sent, Value};
@@ -20,16 +19,12 @@ use crate::part::Part;
 use crate::room::RoomEvent;
 use crate::verify::Unverified;
 
-/// The owner's word that a hold is over can overtake its last calls, which wait for their pose.
-const LET_GO_WAIT: Duration = Duration::from_millis(600);
 /// A shot or a white-out outside a hold is ended after this long.
 const LONGEST_VIEW: Duration = Duration::from_secs(10);
 /// The calls that go with a refused grab are refused too, until none has come for this long.
 const REFUSAL_TIME: Duration = Duration::from_secs(1);
 const LARGEST_GAP: f32 = 60.0;
 const MAX_WAITING: usize = 64;
-/// The grabber's motions for its victim. The game faults on -1.
-const CAPTURE_MOTIONS: RangeInclusive<i32> = motion::FIRST_FOREIGN as i32..=1023;
 
 #[derive(Default)]
 struct State {

@@ -2,7 +2,7 @@
 
 use coop_client::{Audience, Report, Seat};
 
-use super::{Handling, Held, friend_behind};
+use super::{Capture, Handling, Held, friend_behind};
 use crate::bodies::Mode;
 use crate::context::Context;
 use crate::features::calls::{Sent, Value};
@@ -30,6 +30,7 @@ struct State {
 #[derive(Default)]
 pub(in crate::features) struct Grabs {
     mail: Mailbox<Handling>,
+    to_onlookers: Mailbox<Capture>,
     state: Part<State>,
 }
 
@@ -52,6 +53,11 @@ impl Grabs {
         let Some(sent) = read_if_an_enemys(cx, call, arguments) else {
             return hook.proceed();
         };
+        if let (ScriptCall::Capture, &[Value::Enemy(grabber), Value::Player(victim), Value::Int(motion), _]) =
+            (call, sent.values())
+        {
+            self.to_onlookers.post(cx, Audience::Zone, Capture { grabber, victim, motion });
+        }
         let player =
             sent.values().iter().find_map(|&value| if let Value::Player(seat) = value { Some(seat) } else { None });
         let moves_everyone = call == ScriptCall::Place && cx.fight.get().rules.moves_everyone;
@@ -108,6 +114,7 @@ impl Grabs {
     }
 
     fn report(&self, cx: Context, report: &mut Report) {
+        self.to_onlookers.send(report);
         let mut state = self.state.edit();
         state.frames_since_sent += 1;
         if state.frames_since_sent < FRAMES_PER_SIGNAL {

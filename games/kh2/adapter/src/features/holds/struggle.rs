@@ -114,7 +114,8 @@ impl Struggle {
 
     fn stick(&self, hook: &Hook, _: ScriptCall, arguments: Arguments) -> u64 {
         let memory = hook.cx.memory;
-        let Some(pad) = self.pad_for_script(hook.cx) else {
+        let asks_for_a_clones = hook.cx.bodies.get().is_clone(arguments.get(memory, 0).as_actor(memory));
+        let Some(pad) = self.pad_for_script(hook.cx).filter(|_| asks_for_a_clones) else {
             return hook.proceed();
         };
         arguments.answer(memory, self.pointer_to_handle.vector(memory, pad.stick));

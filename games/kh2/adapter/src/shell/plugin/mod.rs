@@ -309,6 +309,7 @@ impl Plugin {
         self.menu.keeps_any_off = self.crashes.keeps_any_off();
         self.menu.is_testing = self.test.is_some();
         self.menu.has_test_results = self.test_results.is_some();
+        self.menu.ask_which_game(&self.saving.earlier_games);
         let menu = self.run_menu(&hud, desktop);
         let manifest = Manifest::read(&hud).filter(|_| kh2.shared.party().is_active);
         if let Some(new) = manifest.as_ref().filter(|_| manifest != self.manifest) {
@@ -347,6 +348,7 @@ impl Plugin {
             (Some(Choice::UseCoopSaves), _) => self.arm_for(Errand::UseCoopSaves(None)),
             (Some(Choice::GoOn), _) => self.go_on(),
             (Some(Choice::StartOver), _) => self.start_over(),
+            (Some(Choice::ThisGameIs(playthrough)), _) => self.answer_which_game(playthrough),
             (Some(Choice::WriteReport), _) => self.reporter.start(&self.kh2.capabilities()),
             (Some(Choice::StartTest), _) => self.ask_for_test(),
             (Some(Choice::SkipTestStep), _) => self.skip_test_step(),

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use coop_client::{PlaythroughId, Session};
-use kh2_files::{Autosave, Autosaver, DiskError, Playthroughs, WorldTimes, empty_slots, is_one_save};
+use kh2_files::{
+    Autosave, Autosaver, DiskError, EarlierGame, Playthroughs, Spot, WorldTimes, empty_slots, is_one_save,
+};
 
 use super::Plugin;
 use crate::features::{CoopLoad, SwapError};
@@ -19,10 +21,19 @@ const FRAMES_TO_STORE: u32 = 75;
 const ONE_EMPTY_SLOT: &str = "Your co-op save has only one empty slot, and saving there can crash the game.";
 const PROMOTE: &str = "Close the game, and make it your solo save: kh2coop save promote";
 
+/// The save that the game in memory began as.
+struct Loaded {
+    /// Which of the game's loads of a save that was.
+    load: u32,
+    playthrough: PlaythroughId,
+    block: Vec<u8>,
+}
+
 pub(super) struct Saving {
     playthroughs: Playthroughs,
-    /// The playthrough in memory, and the load at which that was worked out.
-    loaded: Option<(u32, PlaythroughId)>,
+    loaded: Option<Loaded>,
+    /// The player has yet to say whether the loaded save is of one of these.
+    pub(super) earlier_games: Vec<EarlierGame>,
     /// The block that the game has saved, and for how many frames no file has had it.
     awaited: Option<(Arc<[u8]>, u32)>,
     /// The game's container is the co-op copy.
@@ -43,6 +54,7 @@ impl Saving {
         Self {
             playthroughs,
             loaded: None,
+            earlier_games: Vec::new(),
             awaited: None,
             swapped: false,
             offered: false,
@@ -55,8 +67,12 @@ impl Saving {
 
     /// Whether `block` is a whole save of the playthrough that is in memory.
     fn is_of_loaded_game(&self, block: &[u8]) -> bool {
-        let is_of = |(_, playthrough)| self.playthroughs.is_of(WorldTimes::of(block), playthrough);
-        is_one_save(block) && self.loaded.is_some_and(is_of)
+        let is_of = |playthrough| self.playthroughs.is_of(WorldTimes::of(block), playthrough);
+        is_one_save(block) && self.playthrough().is_some_and(is_of)
+    }
+
+    fn playthrough(&self) -> Option<PlaythroughId> {
+        self.loaded.as_ref().map(|loaded| loaded.playthrough)
     }
 }
 
@@ -79,7 +95,6 @@ impl Plugin {
         self.take_realm_save(machine);
     }
 
-    /// Only where the game could be loaded as it stands: in no scene, forced fight or Drive Form.
     fn autosave(&mut self, machine: &dyn Machine) {
         let failure = self.saving.autosaver.take_failure();
         if let Some(why) = failure.or_else(|| self.try_autosave(machine)?.err().map(|error| error.to_string())) {
@@ -89,19 +104,24 @@ impl Plugin {
 
     fn try_autosave(&mut self, machine: &dyn Machine) -> Option<Result<(), DiskError>> {
         let is_in_party = self.test.is_none() && self.session.as_ref().is_ok_and(Session::is_in_party);
-        let loads = self.kh2.features.saves.loads();
-        let (_, playthrough) = self.saving.loaded.filter(|&(at, _)| is_in_party && Some(at) == loads)?;
+        let load = self.kh2.features.saves.loads();
+        let playthrough = self.saving.loaded.as_ref().filter(|it| is_in_party && Some(it.load) == load)?.playthrough;
         let cx = self.kh2.context(machine);
-        let is_calm = cx.room.get().is_safe() && cx.room.get().place().looks_ordinary() && !cx.player.get().is_down();
-        if !self.kh2.is_running() || !is_calm || save::is_in_a_form(cx.memory) || !self.saving.autosaver.take_turn() {
+        // A scene or an ending gives its rewards before or after it moves the story on, and must be kept whole.
+        let is_between_scenes = cx.room.get().is_safe() && !cx.room.get().stays(cx.now());
+        if !self.kh2.is_running() || !is_between_scenes || !self.saving.autosaver.take_turn() {
             return None;
         }
         let mut block = save::copy(cx.memory, save::working(cx.memory));
+        // The game fills this in only as it saves.
+        save::LOCATION.write(&mut block, cx.room.get().place().spot());
         if let Some(story) = &self.kh2.features.story {
             story.make_own(&mut block);
         }
         let solo = self.save_path(machine)?;
-        Some(self.saving.autosaver.keep(&solo, Autosave { playthrough, gifts: self.kh2.scene_gifts(), block }))
+        let game = self.as_autosave(playthrough, block);
+        let spot = if cx.room.get().place().looks_ordinary() { Spot::Ordinary } else { Spot::Scripted };
+        Some(self.saving.autosaver.keep(&solo, game, spot))
     }
 
     fn recover_autosave(&mut self, machine: &dyn Machine) {
@@ -226,7 +246,7 @@ impl Plugin {
     fn note_written(&mut self, block: Arc<[u8]>) {
         self.signs.saves_written += 1;
         self.signs.has_stored_save = false;
-        if let Some((_, playthrough)) = self.saving.loaded {
+        if let Some(playthrough) = self.saving.playthrough() {
             self.remember(playthrough, WorldTimes::of(&block));
         }
         if self.guard.is_armed() {
@@ -266,7 +286,9 @@ impl Plugin {
     fn note_stored(&mut self, machine: &dyn Machine, file: &[u8]) {
         if let Some((block, _)) = self.saving.awaited.take_if(|(block, _)| self.kh2.confirm_save(block, file)) {
             self.signs.has_stored_save = true;
-            self.saving.autosaver.note_kept(&block);
+            if let Some(playthrough) = self.saving.playthrough() {
+                self.saving.autosaver.note_kept(self.as_autosave(playthrough, block.to_vec()));
+            }
             if let Some(solo) = self.save_path(machine) {
                 // One that stays only takes a slot at the next start.
                 self.saving.autosaver.remove(&solo).ok();
@@ -287,22 +309,42 @@ impl Plugin {
     }
 
     fn identify_playthrough(&mut self, machine: &dyn Machine) {
-        let known_at = self.saving.loaded.map(|(loads, _)| loads);
-        let Some(loads) = self.kh2.features.saves.loads().filter(|&loads| Some(loads) != known_at) else {
+        let known_at = self.saving.loaded.as_ref().map(|loaded| loaded.load);
+        let Some(load) = self.kh2.features.saves.loads().filter(|&load| Some(load) != known_at) else {
             return;
         };
         let memory = self.kh2.context(machine).memory;
         let block = save::copy(memory, save::working(memory));
-        self.saving.autosaver.note_kept(&block);
         let times = WorldTimes::of(&block);
         let playthrough = self.saving.playthroughs.identify(times);
-        self.saving.loaded = Some((loads, playthrough));
         if let Ok(session) = &mut self.session {
             session.note_save_loaded();
         }
-        self.kh2.features.saves.set_playthrough(playthrough);
         self.kh2.set_scene_gifts(&self.saving.playthroughs.gifts_in(times));
-        self.remember(playthrough, times);
+        self.saving.earlier_games = self.saving.playthroughs.earlier_games(times);
+        self.go_on_in(Loaded { load, playthrough, block });
+    }
+
+    pub(super) fn answer_which_game(&mut self, earlier: Option<PlaythroughId>) {
+        self.saving.earlier_games.clear();
+        if let Some(loaded) = self.saving.loaded.take() {
+            self.go_on_in(Loaded { playthrough: earlier.unwrap_or(loaded.playthrough), ..loaded });
+        }
+    }
+
+    fn go_on_in(&mut self, loaded: Loaded) {
+        let Loaded { playthrough, ref block, .. } = loaded;
+        self.kh2.features.saves.set_playthrough(playthrough);
+        self.saving.autosaver.note_kept(self.as_autosave(playthrough, block.clone()));
+        // Without an answer the question comes again at the next load.
+        if self.saving.earlier_games.is_empty() {
+            self.remember(playthrough, WorldTimes::of(block));
+        }
+        self.saving.loaded = Some(loaded);
+    }
+
+    fn as_autosave(&self, playthrough: PlaythroughId, block: Vec<u8>) -> Autosave {
+        Autosave { playthrough, gifts: self.kh2.scene_gifts(), block }
     }
 
     fn remember(&mut self, playthrough: PlaythroughId, times: WorldTimes) {
