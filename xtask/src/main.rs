@@ -91,7 +91,8 @@ fn long_runs() -> Result<()> {
 fn seeds() -> Result<()> {
     let sim = "cargo run --locked --profile sim --package kh2coop-lab -- sim --seeds";
     command("nice", &format!("{sim} 0..2000")).run()?;
-    command("nice", &format!("{sim} 2000..10000 --only arena-chaos")).run()
+    command("nice", &format!("{sim} 2000..10000 --only arena-chaos")).run()?;
+    command("nice", "cargo run --locked --profile sim --package kh2coop-lab -- duels").run()
 }
 
 /// Returns the program's path.

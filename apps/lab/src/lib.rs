@@ -3,6 +3,7 @@
 mod accuracy;
 mod arena;
 pub mod bench;
+mod duels;
 mod kh2;
 pub mod kh2_chapter;
 mod kh2_chapter_seeds;
@@ -16,6 +17,7 @@ mod timeline;
 
 pub use accuracy::{Accuracy, puppet_accuracy};
 pub use arena::SimArena;
+pub use duels::DuelCounts;
 pub use kh2::{Bridge, Kh2Files, SimKh2, StandIn, all_content};
 pub use scenarios::{ARENA_CHAOS, SCENARIOS, Scenario, wander_in_the_arena};
 pub use timeline::Timeline;

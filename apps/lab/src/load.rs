@@ -27,6 +27,23 @@ const PARTY_SIZE: usize = 3;
 const SPEED: f32 = 560.0;
 
 pub(crate) fn run(code: &Invite, count: u16, seconds: u32, json: bool) -> Result<()> {
+    let players = walk(code, count, Duration::from_secs(seconds.into()), || {})?;
+    print_result(&players, json);
+    hang_up(players);
+    Ok(())
+}
+
+/// One after another, their goodbyes would take minutes.
+pub(crate) fn hang_up(links: impl IntoIterator<Item = impl Send>) {
+    std::thread::scope(|scope| {
+        for link in links {
+            scope.spawn(move || drop(link));
+        }
+    });
+}
+
+/// `begin` is called once all have logged in.
+pub(crate) fn walk(code: &Invite, count: u16, length: Duration, begin: impl FnOnce()) -> Result<Vec<Player>> {
     ensure!(code.venue == Venue::Realm, "That is a party's code. Give a realm's.");
     let clock = Clock::start();
     let mut players = Vec::new();
@@ -51,22 +68,16 @@ pub(crate) fn run(code: &Invite, count: u16, seconds: u32, json: bool) -> Result
             play(&mut players);
         }
     }
+    begin();
     let start = clock.now();
     players.iter_mut().for_each(|player| player.begin_measuring(start));
     for guest in (0..players.len()).filter(|number| number % PARTY_SIZE > 0) {
         players[guest - guest % PARTY_SIZE].visitor.request(ToRealm::Party(PartyRequest::Invite(name_of(guest))));
     }
-    while clock.now() - start < Duration::from_secs(seconds.into()) {
+    while clock.now() - start < length {
         play(&mut players);
     }
-    print_result(&players, json);
-    // One after another, their goodbyes would take minutes.
-    std::thread::scope(|scope| {
-        for player in players {
-            scope.spawn(move || drop(player));
-        }
-    });
-    Ok(())
+    Ok(players)
 }
 
 fn print_result(players: &[Player], json: bool) {
@@ -123,7 +134,7 @@ pub(crate) fn visit(clock: Clock, code: &Invite, name: Name) -> Result<(Node, Vi
     Ok((node, Visitor::new(clock.now(), config)))
 }
 
-struct Player {
+pub(crate) struct Player {
     // It hangs up before the thread ends.
     caller: RealmCaller,
     node: Node,

@@ -1,6 +1,8 @@
 //! `kh2coop-lab`: the command line of the simulator and the benchmarks.
 
 mod load;
+mod realm_costs;
+mod realm_node;
 mod realm_soak;
 mod suite;
 
@@ -13,7 +15,7 @@ use std::sync::Mutex;
 use clap::Parser;
 use coop_sim::{Conditions, Tally};
 use kh2coop_lab::bench::{Crowd, train};
-use kh2coop_lab::{SCENARIOS, Timeline, puppet_accuracy};
+use kh2coop_lab::{DuelCounts, SCENARIOS, Timeline, puppet_accuracy};
 
 /// A run of this many seeds that never meets what a scenario is for has tested too little.
 const ENOUGH_SEEDS: u64 = 50;
@@ -71,6 +73,21 @@ enum Command {
         #[arg(long, default_value_t = 20)]
         minutes: u32,
     },
+    /// Measures what players cost a real node, on SQLite and on a private PostgreSQL. Use release builds.
+    RealmCosts {
+        /// The program kh2coop-server.
+        #[arg(long, value_name = "FILE")]
+        server: PathBuf,
+        /// How many are stored beforehand.
+        #[arg(long, default_value_t = 1_000_000)]
+        characters: u32,
+    },
+    /// Has equal bots duel in the simulator, at 20 ms against 150 ms. It fails if either wins more than 57%.
+    Duels {
+        /// The seeds, as in Rust.
+        #[arg(long, value_name = "A..B", value_parser = parse_seeds, default_value = "0..1000")]
+        seeds: Range<u64>,
+    },
     /// Prints a made-up motion trace as CSV.
     Trace {
         crowd: Crowd,
@@ -115,6 +132,8 @@ fn main() -> ExitCode {
                 ExitCode::FAILURE
             }
         },
+        Command::RealmCosts { server, characters } => finish(realm_costs::run(&server, characters)),
+        Command::Duels { seeds } => finish(duels(seeds)),
         Command::Puppets { seeds } => puppets(seeds),
         Command::Load { code, players, seconds, json } => finish(load::run(&code, players, seconds, json)),
         Command::RealmSoak { server, bots, minutes } => {
@@ -129,6 +148,18 @@ fn main() -> ExitCode {
 
 fn finish(result: anyhow::Result<()>) -> ExitCode {
     result.inspect_err(|error| eprintln!("{error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn duels(seeds: Range<u64>) -> anyhow::Result<()> {
+    const MOST_PERCENT: u64 = 57;
+    let mut counts = DuelCounts::default();
+    for seed in seeds.clone() {
+        counts.play(seed).map_err(|failure| anyhow::anyhow!("Seed {seed} failed {failure}."))?;
+    }
+    let DuelCounts { quick_wins, slow_wins, draws, fouls } = counts;
+    println!("Wins at 20 ms: {quick_wins}. At 150 ms: {slow_wins}. Draws: {draws}. Blows refused: {fouls}.");
+    anyhow::ensure!(quick_wins.max(slow_wins) * 100 <= MOST_PERCENT * (seeds.end - seeds.start), "That is not fair.");
+    Ok(())
 }
 
 fn puppets(seeds: Range<u64>) -> ExitCode {

@@ -155,6 +155,22 @@ CREATE TABLE fees (
     FOREIGN KEY (account, slot) REFERENCES characters ON DELETE CASCADE
 );
 
+-- Of those who have fought a rated duel. The first three are Glicko-2's, in millionths.
+CREATE TABLE ratings (
+    account BIGINT PRIMARY KEY REFERENCES accounts ON DELETE CASCADE,
+    rating BIGINT NOT NULL,
+    deviation BIGINT NOT NULL,
+    volatility BIGINT NOT NULL,
+    wins BIGINT NOT NULL,
+    losses BIGINT NOT NULL
+);
+CREATE INDEX ratings_by_rating ON ratings (rating);
+
+-- Each is in its duelists' ratings, by the same transaction.
+CREATE TABLE duels (
+    id BIGINT PRIMARY KEY
+);
+
 CREATE TABLE contacts (
     account BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
     other BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,

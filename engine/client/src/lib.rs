@@ -35,15 +35,16 @@ pub use console::Action;
 pub use coop_net::{Network, Relay};
 pub use coop_party::seam::{
     AttackData, Attribute, AttributesVersion, Audience, Avatar, Bounty, Checkpoint, ChestId, Claim, Command, Companion,
-    Enemy, Fee, Flags, Game, GameEvent, GameInfo, Grip, Growth, Hit, Inspection, LinkQuality, Loadout, Location,
-    MAX_STORY_BYTES, MAX_VALUE_BYTES, Orders, OwnStory, PartyMember, PlaythroughId, Pose, Price, Projectile, Puppet,
-    RealmCharacter, Report, Role, SceneId, SceneOrders, SeenEnemy, SeenPlayer, Signal, SignalKind, SpawnKey, Story,
-    StoryVersion, Terms, Vec3, ZoneEvent, ZoneOrders, ZoneReport,
+    DuelBlow, DuelOrders, Enemy, Fee, Flags, Game, GameEvent, GameInfo, Grip, Growth, Hit, Inspection, LinkQuality,
+    Loadout, Location, MAX_STORY_BYTES, MAX_VALUE_BYTES, Orders, OwnStory, PartyMember, PlaythroughId, Pose, Price,
+    Projectile, Puppet, RealmCharacter, Report, Role, SceneId, SceneOrders, SeenEnemy, SeenPlayer, Signal, SignalKind,
+    SpawnKey, Story, StoryVersion, Terms, Vec3, ZoneEvent, ZoneOrders, ZoneReport,
 };
 pub use coop_party::{
     ActorId, Announcement, Blob, ChatChannel, ClaimId, Event, Health, InstanceId, LoadId, MAX_SEATS, Mod, NameError,
     Outcome, Phase, PlayerKey, Revision, Reward, RewardId, Scaling, Seat, Share, State, Transfer, Travel, Vault, plain,
 };
+pub use coop_realm::{DuelStage, DuelStanding, Duelist, Footing, Subject};
 pub use data::{DataDir, DataError};
 pub use hud::{Hud, HudMember, HudProposal, HudRevive, HudScene, Standing};
 pub use realm::{HudNeighbour, HudRealm, RealmMenu, RealmPage};

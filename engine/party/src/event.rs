@@ -97,8 +97,20 @@ pub enum Event {
     Invited {
         /// That player's name.
         name: String,
-        /// To what: "party".
+        /// To what: "party" or "duel".
         kind: &'static str,
+    },
+    /// In a realm: this player's duel begins.
+    #[non_exhaustive]
+    DuelStarted {
+        /// The opponent's.
+        name: String,
+    },
+    /// In a realm: the duel that this player fought or watched is over.
+    #[non_exhaustive]
+    DuelEnded {
+        /// `None` for a draw, or if both have dropped out.
+        winner: Option<String>,
     },
     /// In a realm: a player in this zone makes a gesture, perhaps this one.
     #[non_exhaustive]
@@ -280,8 +292,16 @@ impl Event {
         Self::Chat { name: name.into(), text: text.into(), channel: Some(channel) }
     }
 
-    pub fn invited(name: &str) -> Self {
-        Self::Invited { name: name.into(), kind: "party" }
+    pub fn invited(name: &str, kind: &'static str) -> Self {
+        Self::Invited { name: name.into(), kind }
+    }
+
+    pub fn duel_started(opponent: &str) -> Self {
+        Self::DuelStarted { name: opponent.into() }
+    }
+
+    pub fn duel_ended(winner: Option<&str>) -> Self {
+        Self::DuelEnded { winner: winner.map(Into::into) }
     }
 
     pub fn emote(name: &str, action: &'static str) -> Self {
@@ -337,6 +357,10 @@ impl std::fmt::Display for Event {
             Self::LoggedIn { name, character } => write!(f, "You are in the realm as {name}, and play {character}."),
             Self::Chat { name, text, channel: Some(ChatChannel::Whisper) } => write!(f, "{name} whispers: {text}"),
             Self::Chat { name, text, channel: Some(ChatChannel::Party) } => write!(f, "{name}, to the party: {text}"),
+            Self::DuelStarted { name } => write!(f, "Your duel with {name} begins."),
+            Self::DuelEnded { winner: Some(name) } => write!(f, "{name} has won the duel."),
+            Self::DuelEnded { winner: None } => f.write_str("The duel has ended with no winner."),
+            Self::Invited { name, kind: "duel" } => write!(f, "{name} challenges you to a duel."),
             Self::Invited { name, .. } => write!(f, "{name} invites you to their party."),
             Self::Emote { name, action } => write!(f, "{name} {action}."),
             Self::Chat { name, text, .. } => write!(f, "{name}: {text}"),

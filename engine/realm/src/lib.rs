@@ -4,7 +4,7 @@
 //!
 //! | Part | Runs | Job |
 //! |---|---|---|
-//! | [`RealmNode`] | On the server | Links, plazas, chat, parties and their adventures. It holds nothing that has to last |
+//! | [`RealmNode`] | On the server | Links, plazas, chat, parties, their adventures and duels. It holds nothing that has to last |
 //! | A database | Beside it | Answers each [`Query`] in one transaction. No tick waits for that. Several nodes meet only there |
 //! | [`RealmGame`] | In those two | The rules of the one game that the realm serves |
 //! | [`Visitor`] | In a player's process | Drives their [`Game`](coop_party::Game), as a party's member would |
@@ -25,16 +25,18 @@ mod words;
 pub use coop_wire::{ChatLine, Name};
 pub use mail::{Bulletin, Letter, Named, NodeId, Note, PeerRow, Pulse, Purpose};
 pub use message::{
-    AccountRequest, BoardEntry, Character, CharacterEntry, Emote, Errand, FileKind, FriendEntry, PartyRequest, Penalty,
-    Proof, Reply, ReportEntry, ReportId, RewardCount, Sanction, Slot, ToRealm, Wish,
+    AccountRequest, BoardEntry, Character, CharacterEntry, DuelRequest, Duelist, Emote, Errand, FileKind, Footing,
+    FriendEntry, Ladder, Pairing, PartyRequest, Penalty, Proof, Reply, ReportEntry, ReportId, RewardCount, Rung,
+    Sanction, Slot, Subject, ToRealm, Wish,
 };
 pub use node::{NodeConfig, NodeNote, NodeStatus, RealmNode, ZoneSummary};
 pub use query::{
-    Account, AccountId, Answer, Change, Contacts, Done, Entry, Heard, Lease, LoginQuery, Paid, PartyId, Payment, Query,
-    QueryId, RunId, Span, StoredParty,
+    Account, AccountId, Answer, Change, Contacts, Done, DuelId, Entry, Heard, Lease, LoginQuery, Paid, PartyId,
+    Payment, Query, QueryId, RunId, Span, StoredParty,
 };
 pub use reasons::{Foul, Refusal, Rejection};
-pub use rules::{MAX_CHARACTERS, MAX_CONTACTS, MAX_KEYS, Mode, Offer, RealmGame, ServerZone};
+pub use rules::{Exchange, MAX_CHARACTERS, MAX_CONTACTS, MAX_KEYS, Mode, Offer, RealmGame, RoundRules, ServerZone};
 pub use visitor::{
-    Companion, Lists, Neighbour, OpenProposal, Standing, Visitor, VisitorConfig, VisitorStatus, parse_command,
+    Companion, DuelStage, DuelStanding, Lists, Neighbour, OpenProposal, Standing, Visitor, VisitorConfig,
+    VisitorStatus, parse_command,
 };

@@ -32,6 +32,7 @@ pub struct Bulletin {
     pub(crate) board: Vec<(BoardEntry, Vec<AccountId>)>,
     /// What its parties are queued for, each with its free seats.
     pub(crate) queue: Vec<(Offer, usize)>,
+    pub(crate) wants_a_duelist: bool,
 }
 
 /// Another node, as the database has it.

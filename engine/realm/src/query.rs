@@ -30,11 +30,15 @@ impl QueryId {
 pub struct PartyId(pub i64);
 
 /// Likewise.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct RunId(pub i64);
 
+/// Likewise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DuelId(pub i64);
+
 /// One login's right to an account. A newer login has a higher number, and the older one's requests are then refused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lease {
     pub account: AccountId,
     pub number: i64,
@@ -127,9 +131,16 @@ pub struct Payment {
 }
 
 /// What the node has decided by itself. It needs no lease.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Entry {
     Reward(AccountId, Slot, Reward),
+    /// A rated one. With no winner it is a draw.
+    Duel {
+        id: DuelId,
+        duelists: [AccountId; 2],
+        winner: Option<AccountId>,
+    },
     FeeSpent(RunId),
     FeeReturned(RunId),
     /// So that a party finds itself again after a crash, and its members find it from any node.
@@ -145,7 +156,7 @@ pub enum Entry {
 impl Entry {
     /// The rest is settled by whoever ends a node's lease.
     pub fn outlives_its_node(&self) -> bool {
-        matches!(self, Self::Reward(..))
+        matches!(self, Self::Reward(..) | Self::Duel { .. })
     }
 }
 

@@ -95,6 +95,14 @@ pub enum Rejection {
     EnteredBefore,
     OnARun,
     InThePlaza,
+
+    NoDuels,
+    InADuel,
+    /// They are on a run or in a duel, or their party is about to set out.
+    NotFree(Name),
+    YouAreNotFree,
+    NotDuelling(Name),
+    TooManySpectators,
 }
 
 impl Rejection {

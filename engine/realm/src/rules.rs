@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use coop_party::seam::{GameInfo, Hit, Loadout, Location, Price, Puppet, Report, Terms, ZoneOrders};
+use coop_party::seam::{Avatar, GameInfo, Hit, Loadout, Location, Price, Puppet, Report, Terms, ZoneOrders};
 use coop_party::{Reward, Seat};
 use coop_wire::{ChatLine, Name};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::message::Footing;
 use crate::reasons::Foul;
 
 /// For one account.
@@ -97,6 +98,16 @@ pub trait RealmGame: Send + Sync + 'static {
         None
     }
 
+    /// Where duels are fought, in a game that has them.
+    fn ring(&self) -> Option<Location> {
+        None
+    }
+
+    /// For one round between these characters, who have the first two seats. It is asked only if there is a ring.
+    fn open_round(&self, _profiles: [&str; 2], _footing: Footing) -> Box<dyn RoundRules> {
+        unreachable!("this game has no ring")
+    }
+
     /// These three return the new profile. They are for games that [open](Self::open) zones.
     fn collect(&self, profile: &str, _reward: &Reward) -> String {
         profile.into()
@@ -129,4 +140,35 @@ pub trait ServerZone: Send {
     /// Obeys `orders`, plays on for `dt` with these `bodies`, and adds its zone to `report`. It reports
     /// [`GameEvent::Onward`](coop_party::seam::GameEvent::Onward) by itself.
     fn play(&mut self, now: Duration, dt: Duration, bodies: &[Puppet], orders: &ZoneOrders, report: &mut Report);
+}
+
+/// One round of a duel. The realm keeps its health and its time.
+pub trait RoundRules: Send {
+    fn corner(&self, seat: Seat) -> Vec3;
+
+    fn full_health(&self, seat: Seat) -> u32;
+
+    /// As [`ServerZone::way`].
+    fn way(&self, from: Vec3, to: Vec3) -> f32;
+
+    /// The damage that a blow does: 0 if it is blocked, and `None` if it misses.
+    fn judge(&mut self, exchange: Exchange) -> Result<Option<u32>, Foul>;
+}
+
+/// One duelist's hit on the other, as each of their screens showed it.
+///
+/// A moment is on the server's clock, but as of when that player's own news of it arrives. So only one player's can be
+/// compared with each other.
+#[derive(Clone, Copy)]
+pub struct Exchange {
+    pub attacker: Seat,
+    pub hit: Hit,
+    /// On the attacker's screen.
+    pub struck: Duration,
+    pub attackers_body: Avatar,
+    /// Where the attacker saw the defender then.
+    pub seen_at: Vec3,
+    /// When the defender's screen showed that.
+    pub landed: Duration,
+    pub defenders_body: Avatar,
 }

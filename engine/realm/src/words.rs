@@ -4,7 +4,9 @@ use std::fmt::{Display, Formatter, Result};
 
 use coop_wire::PROTOCOL;
 
-use crate::message::{BoardEntry, CharacterEntry, Emote, FriendEntry, News, Penalty, Reply, ReportEntry, Sanction};
+use crate::message::{
+    BoardEntry, CharacterEntry, Emote, FriendEntry, Ladder, News, Pairing, Penalty, Reply, ReportEntry, Rung, Sanction,
+};
 use crate::query::Span;
 use crate::reasons::{Foul, Refusal, Rejection};
 use crate::rules::{MAX_CHARACTERS, MAX_CONTACTS};
@@ -49,7 +51,8 @@ impl Display for Refusal {
             Self::AccountDeleted => f.write_str("Your account and its characters are deleted."),
             Self::DatabaseAway => f.write_str(DATABASE_AWAY),
             Self::Elsewhere(..) | Self::Unsettled => {
- f.write_str("The realm is moving players between its machines. Try again in a moment.")}
+                f.write_str("The realm is moving players between its machines. Try again in a moment.")
+            }
             Self::Stopping => f.write_str("The realm is stopping."),
             Self::Silent => f.write_str("The realm did not answer in time."),
         }
@@ -100,6 +103,13 @@ impl Display for Rejection {
             }
             Self::OnARun => f.write_str("That has to wait until the run is over."),
             Self::InThePlaza => f.write_str("You are in the plaza already."),
+
+            Self::NoDuels => f.write_str("This game has no duels, as nothing could make them fair."),
+            Self::InADuel => f.write_str("That has to wait until the duel is over. /go plaza leaves it."),
+            Self::NotFree(name) => write!(f, "{name} is not in a plaza here, or is about to set out."),
+            Self::YouAreNotFree => f.write_str("Duels begin in the plaza, while your party is not about to set out."),
+            Self::NotDuelling(name) => write!(f, "{name} is in no duel here. See /duels."),
+            Self::TooManySpectators => f.write_str("That duel has no room for another spectator."),
         }
     }
 }
@@ -191,6 +201,11 @@ impl Display for Reply {
             Self::Acted(words) => words.fmt(f),
             Self::Inspected(name, description) => write!(f, "{name} plays {description}."),
             Self::Board(entries) => list(f, "Parties that want players", entries),
+            Self::Duels(pairings) => list(f, "Duels that are on", pairings),
+            Self::Ladder(Ladder { top, own }) => {
+                list(f, "The ladder", top)?;
+                own.as_ref().map_or(Ok(()), |own| write!(f, " You: {own}."))
+            }
             Self::Friends(friends) => list(f, "Your friends", friends),
             Self::BlockedPlayers(names) => list(f, "You have blocked", names),
             Self::Befriended(FriendEntry { name, is_mutual: true, .. }) => write!(f, "You and {name} are friends."),
@@ -225,6 +240,18 @@ impl Display for CharacterEntry {
 impl Display for BoardEntry {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         write!(f, "{} ({}): {:?}", self.leader, self.players, self.text.as_str())
+    }
+}
+
+impl Display for Pairing {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        write!(f, "{} against {}", self.0[0], self.0[1])
+    }
+}
+
+impl Display for Rung {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        write!(f, "{} {} (won {}, lost {})", self.name, self.rating, self.wins, self.losses)
     }
 }
 

@@ -58,6 +58,10 @@ impl Avatars {
         self.0.get(&participant).map(unpack_avatar)
     }
 
+    pub(crate) fn sample(&self, participant: ParticipantId) -> Option<&AvatarState> {
+        self.0.get(&participant)
+    }
+
     pub fn position(&self, participant: ParticipantId) -> Option<Vec3> {
         self.0.get(&participant).map(|avatar| PoseRow::of(&avatar.row).position())
     }

@@ -19,6 +19,7 @@
 mod avatars;
 mod cadence;
 mod claims;
+mod history;
 mod host;
 mod interest;
 mod message;
@@ -35,6 +36,7 @@ mod view;
 pub use avatars::{Avatars, OwnAvatar, Puppets};
 pub use cadence::Cadence;
 pub use claims::{ClaimCounter, Damage};
+pub use history::AvatarHistory;
 pub use host::{Candidate, CannotGoOn, HostOutput, Recipients, ZoneHost, ZoneStatus};
 pub use interest::Viewer;
 pub use message::{Grant, Offer, OwnerEvent, ToHost, ToParticipant};

@@ -237,11 +237,13 @@ fn a_fight_goes_on_through_an_outage_and_a_drained_node_stops_when_it_has_ended(
 #[ignore = "needs PostgreSQL; `cargo xtask postgres` runs it"]
 fn a_party_that_cannot_reach_the_node_that_it_is_sent_to_comes_back_and_sets_out() {
     let realm = Realm::new();
-    let [one, two] = realm.two_nodes();
-    // The second node is now said to be where nobody answers.
+    let two = realm.node("two");
+    // It is now said to be where nobody answers. The other starts later, so that it never reads the true address.
     let gone = Node::start(&realm.root.path().join("gone"), &[]).code;
     let key = two.code.parse::<coop_net::Invite>().unwrap().key;
     realm.postgres.sql(&format!("UPDATE nodes SET code = '{gone}' WHERE node_key = '{key}'"));
+    let one = realm.node("one");
+    until("the first knows of the second", || one.status()["other_nodes"][0] == 0);
     let _others = ["Birch", "Cedar"].map(|name| realm.player(&one, name));
     let mut ash = realm.bot(&one, "Ash");
     ash.type_line("/propose rift");
@@ -252,6 +254,49 @@ fn a_party_that_cannot_reach_the_node_that_it_is_sent_to_comes_back_and_sets_out
     ash.type_line("/propose rift");
     ash.wait("reward");
     assert!(one.has("adventures", "Ash"));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL; `cargo xtask postgres` runs it"]
+fn what_was_earned_in_an_outage_is_paid_even_if_its_node_dies_meanwhile() {
+    let realm = Realm::new();
+    let mut one = realm.node("one");
+    let mut ash = realm.bot(&one, "Ash");
+    ash.type_line("/propose rift");
+    ash.wait("reward");
+    realm.postgres.crash();
+    let backlog = one.folder.join("backlog.json");
+    let waiting = || std::fs::read_to_string(&backlog).unwrap_or_default().matches(r#""reward""#).count();
+    until("the backlog", || waiting() >= 3);
+    one.process.kill();
+    let kept = waiting() as u64;
+    realm.postgres.start_again();
+    let stored_before = realm.stored_profile("Ash")["prizes"].as_u64().unwrap();
+
+    let _one = realm.node("one");
+    until("its end", || !backlog.exists());
+    let stored = realm.stored_profile("Ash")["prizes"].as_u64().unwrap();
+    // One may have been committed just as the database went.
+    assert!((stored_before + 1..=stored_before + kept).contains(&stored), "{stored_before} and {kept} made {stored}");
+    ash.nth(stored as usize, "reward");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL; `cargo xtask postgres` runs it"]
+fn the_queue_finds_a_duelist_on_another_node_and_the_ladder_is_the_whole_realms() {
+    let realm = Realm::new();
+    let nodes = realm.two_nodes();
+    let mut players = [realm.player(&nodes[0], "Ash"), realm.player(&nodes[1], "Birch")];
+    for player in &mut players {
+        player.type_line("/queue duel");
+    }
+    assert_eq!(players[0].wait("duel_started")["name"], "Birch");
+    players[0].type_line("/go plaza");
+    assert_eq!(players[1].wait("duel_ended")["winner"], "Birch");
+    for (node, name) in nodes.iter().zip(["Cedar", "Dale"]) {
+        let mut reader = realm.player(node, name);
+        until("the ladder", || ask(&mut reader, "/ladder", "notice").contains("Birch 1662"));
+    }
 }
 
 #[test]

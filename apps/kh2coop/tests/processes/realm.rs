@@ -71,6 +71,26 @@ fn strangers_meet_and_talk_and_find_each_other_again_after_the_server_is_killed(
 }
 
 #[test]
+fn a_bot_takes_up_a_challenge_and_wins_a_round_and_then_the_duel_by_forfeit() {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path();
+    let (_server, code) = start(root);
+    let mut ash = log_in(root, &code, "Ash");
+    let mut bot = Process::start(&root.join("bot"), &["join", &code, "--bot", "--name", "Birch"]);
+    ash.state_when(sees(1));
+    ash.type_line("/duel birch");
+    assert_eq!(bot.wait("invited"), serde_json::json!({ "event": "invited", "name": "Ash", "kind": "duel" }));
+    assert_eq!(ash.wait("duel_started")["name"], "Birch");
+    for _round in 0..2 {
+        assert_eq!(ash.wait("zone_entered")["zone"], "ring");
+    }
+    ash.quit();
+    assert_eq!(bot.wait("duel_ended"), serde_json::json!({ "event": "duel_ended", "winner": "Birch" }));
+    bot.type_line("/ladder");
+    hear(&mut bot, "Birch 1662 (won 1, lost 0)");
+}
+
+#[test]
 fn a_profile_from_outside_never_enters_and_is_as_it_was_afterwards() {
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path();

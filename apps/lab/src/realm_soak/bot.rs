@@ -71,7 +71,7 @@ struct Reality {
     may_have_ended: bool,
 }
 
-pub(super) struct Bot {
+pub(crate) struct Bot {
     // It hangs up before the thread ends.
     caller: RealmCaller,
     node: Node,
@@ -93,7 +93,7 @@ pub(super) struct Bot {
 }
 
 impl Bot {
-    pub(super) fn log_in(clock: Clock, code: &Invite, number: u16) -> Result<Self> {
+    pub(crate) fn log_in(clock: Clock, code: &Invite, number: u16) -> Result<Self> {
         let name = format!("Bot {number}");
         let (node, visitor) = load::visit(clock, code, Name::shortened(&name))?;
         // A server takes only so many callers from one address at once.
@@ -125,12 +125,12 @@ impl Bot {
         self.is_in_the_plaza && self.is_linked()
     }
 
-    pub(super) fn into_link(self) -> (RealmCaller, Node) {
+    pub(crate) fn into_link(self) -> (RealmCaller, Node) {
         (self.caller, self.node)
     }
 
     /// An error if it has been put out for good.
-    pub(super) fn frame(&mut self, now: Time, is_ending: bool) -> Result<()> {
+    pub(crate) fn frame(&mut self, now: Time, is_ending: bool) -> Result<()> {
         self.game.game.step((now - std::mem::replace(&mut self.last_frame, now)).min(Duration::from_millis(100)));
         self.caller.frame(now, &self.node, &mut self.visitor, &mut self.game).with_context(|| self.name.clone())?;
         while let Some(event) = self.visitor.poll_event() {

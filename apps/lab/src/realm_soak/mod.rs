@@ -11,8 +11,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use coop_net::Clock;
 
-use self::bot::Bot;
+pub(crate) use self::bot::Bot;
 use self::upheaval::Realm;
+use crate::load;
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 30);
 /// For the last fault and the last runs to end.
@@ -60,12 +61,7 @@ pub(crate) fn run(server: &Path, count: u16, length: Duration) -> Result<()> {
     println!("{faults}");
     println!("{}", bot::summary(&bots));
     println!("{} of {count} characters agree with their accounts.", usize::from(count) - wrong);
-    // One after another, their goodbyes would take minutes.
-    std::thread::scope(|scope| {
-        for link in bots.into_iter().map(Bot::into_link) {
-            scope.spawn(move || drop(link));
-        }
-    });
+    load::hang_up(bots.into_iter().map(Bot::into_link));
     ensure!(wrong == 0, "The realm has lost or doubled something.");
     Ok(())
 }

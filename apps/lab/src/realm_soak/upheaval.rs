@@ -1,16 +1,17 @@
 //! The soak's processes, and what is done to them.
 
 use std::collections::BTreeMap;
-use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use coop_net::Invite;
 use tempfile::TempDir;
 use test_postgres::Postgres;
+
+use crate::realm_node::NodeProcess;
 
 const NODES: usize = 3;
 const CALM: Duration = Duration::from_secs(45);
@@ -44,20 +45,8 @@ const ROUND: [Fault; 8] = {
     ]
 };
 
-struct Node {
-    process: Child,
-    code: Invite,
-}
-
-impl Drop for Node {
-    fn drop(&mut self) {
-        self.process.kill().ok();
-        self.process.wait().ok();
-    }
-}
-
 pub(super) struct Realm {
-    nodes: Vec<Node>,
+    nodes: Vec<NodeProcess>,
     postgres: Postgres,
     server: PathBuf,
     root: TempDir,
@@ -109,7 +98,7 @@ impl Realm {
                 self.signal(index, "CONT")?;
             }
             Fault::NodeDrained => {
-                ensure!(self.command(index).arg("drain").output()?.status.success(), "A node could not be drained.");
+                self.nodes[index].order("drain")?;
                 let start = Instant::now();
                 while self.nodes[index].process.try_wait()?.is_none() && start.elapsed() < DRAIN_WAIT {
                     sleep(Duration::from_millis(200));
@@ -146,19 +135,7 @@ impl Realm {
         Ok(())
     }
 
-    fn command(&self, index: usize) -> Command {
-        let mut command = Command::new(&self.server);
-        command.args(["realm", "--json", "--data-dir"]).arg(self.root.path().join(index.to_string()));
-        command
-    }
-
-    fn start_node(&self, index: usize) -> Result<Node> {
-        let mut command = self.command(index);
-        command.args(["--network", "local"]).args(self.postgres.options()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut process = command.spawn()?;
-        let lines = BufReader::new(process.stdout.take().expect("it is piped")).lines().map_while(Result::ok);
-        let mut events = lines.filter_map(|line| serde_json::from_str::<serde_json::Value>(&line).ok());
-        let event = events.find(|event| event["event"] == "realm").context("A node did not start.")?;
-        Ok(Node { process, code: event["code"].as_str().context("A node printed no code.")?.parse()? })
+    fn start_node(&self, index: usize) -> Result<NodeProcess> {
+        NodeProcess::start(&self.server, &self.root.path().join(index.to_string()), &self.postgres.options())
     }
 }

@@ -13,14 +13,14 @@ use crate::realm::{errors, plaza_with, stored, until_all_are_in};
 
 const PLAY_TIME: Duration = Duration::from_secs(20);
 
-struct Modified {
-    game: SimArena,
-    before_step: fn(&mut SimArena),
-    after_report: fn(&SimArena, &mut Report),
+pub(crate) struct Modified {
+    pub(crate) game: SimArena,
+    pub(crate) before_step: fn(&mut SimArena),
+    pub(crate) after_report: fn(&SimArena, &mut Report),
 }
 
 impl Modified {
-    fn not_at_all() -> Self {
+    pub(crate) fn not_at_all() -> Self {
         Self { game: SimArena::new(1), before_step: |_| {}, after_report: |_, _| {} }
     }
 }

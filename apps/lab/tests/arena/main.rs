@@ -1,6 +1,7 @@
 //! The real engine and the real arena in the simulator.
 
 mod cheats;
+mod duels;
 mod fees;
 mod fighting;
 mod getting_in;

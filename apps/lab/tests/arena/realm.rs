@@ -15,7 +15,7 @@ const MINUTE: Duration = Duration::from_mins(1);
 
 type Realm = RealmSim<SimArena>;
 
-fn plaza_of(count: usize) -> Realm {
+pub(crate) fn plaza_of(count: usize) -> Realm {
     let profile = Profile { xp: Profile::xp_for(12), shards: 1, introduced: true, ..Profile::default() };
     plaza_with((0..count as u64).map(SimArena::new), &profile)
 }
@@ -42,7 +42,7 @@ pub(crate) fn stored<G: SimGame>(realm: &RealmSim<G>, player: usize) -> Profile 
     serde_json::from_str(realm.stored_profile(player)).unwrap()
 }
 
-fn say(realm: &mut Realm, lines: &[(usize, &str)]) {
+pub(crate) fn say<G: SimGame>(realm: &mut RealmSim<G>, lines: &[(usize, &str)]) {
     for &(player, line) in lines {
         realm.command(player, line);
         realm.run_for(SECOND);

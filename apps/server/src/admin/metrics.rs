@@ -1,10 +1,12 @@
 //! Prometheus metrics.
 
 use std::collections::VecDeque;
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use coop_party::PartyStatus;
+use coop_realm::Answer;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::ConstGauge;
@@ -18,8 +20,29 @@ const WORK_SECONDS: [f64; 10] = [0.00002, 0.00005, 0.0001, 0.0002, 0.0005, 0.001
 const TICK_SECONDS: [f64; 9] = [0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05];
 const KEPT_TICKS: usize = 18_000;
 
+/// Of one kind of a realm's work in its database.
+#[derive(Clone, Default)]
+struct Cost {
+    count: Counter,
+    seconds: Counter<f64, AtomicU64>,
+}
+
+impl Cost {
+    fn add(&self, count: usize, time: Duration) {
+        self.count.inc_by(count as u64);
+        self.seconds.inc_by(time.as_secs_f64());
+    }
+
+    fn register(&self, registry: &mut Registry, kind: &str) {
+        registry.register(format!("{kind}s"), "How many the database has stored", self.count.clone());
+        registry.register(format!("{kind}_seconds"), "The time that their transactions took", self.seconds.clone());
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct Metrics {
+    logins: Cost,
+    rewards: Cost,
     work: Histogram,
     ticks: Histogram,
     last_ticks: Arc<Mutex<VecDeque<Duration>>>,
@@ -27,7 +50,23 @@ pub(crate) struct Metrics {
 
 impl Metrics {
     pub(crate) fn new() -> Self {
-        Self { work: Histogram::new(WORK_SECONDS), ticks: Histogram::new(TICK_SECONDS), last_ticks: Arc::default() }
+        Self {
+            logins: Cost::default(),
+            rewards: Cost::default(),
+            work: Histogram::new(WORK_SECONDS),
+            ticks: Histogram::new(TICK_SECONDS),
+            last_ticks: Arc::default(),
+        }
+    }
+
+    pub(crate) fn note_answer(&self, answer: &Answer, time: Duration) {
+        match answer {
+            Answer::LoggedIn(_) => self.logins.add(1, time),
+            Answer::Recorded(paid) if !paid.is_empty() => {
+                self.rewards.add(paid.iter().map(|it| it.rewards.len()).sum(), time)
+            }
+            _ => {}
+        }
     }
 
     pub(crate) fn note_work(&self, time: Duration) {
@@ -56,7 +95,11 @@ impl Metrics {
         let mut registry = Registry::with_prefix("kh2coop");
         match status {
             Status::Parties(status) => register_parties(&mut registry, &status.parties),
-            Status::Realm(status) => register_realm(&mut registry, status),
+            Status::Realm(status) => {
+                register_realm(&mut registry, status);
+                self.logins.register(&mut registry, "login");
+                self.rewards.register(&mut registry, "reward");
+            }
         }
         registry.register("tick_seconds", "Time for the ticks that were due together", self.ticks.clone());
         registry.register(
@@ -100,6 +143,7 @@ fn register_realm(registry: &mut Registry, status: &RealmStatus) {
         ("players", "Players who are logged in", status.players()),
         ("plazas", "Copies of the plaza", status.node.plazas.len()),
         ("adventures", "Runs and worlds that are being played", status.node.adventures.len()),
+        ("duels", "Duels that are on", status.node.duels.len()),
         ("open_reports", "Reports that no moderator has closed", status.open_reports as usize),
         ("unstored", "Rewards and the like that wait for the database", status.node.unstored),
     ];

@@ -51,6 +51,7 @@ fn realm(status: &RealmStatus) -> Markup {
     html! {
         p {
             "Players: " (status.players()) " · Plazas: " (status.node.plazas.len()) " · Adventures: " (status.node.adventures.len())
+            " · Duels: " (status.node.duels.len()) " · Other nodes: " (status.node.other_nodes.len())
             " · Open reports: " (status.open_reports) " · Waiting to be stored: " (status.node.unstored)
         }
         (ticks(&status.tick_ms))

@@ -37,7 +37,7 @@ pub(super) struct TickTimes {
 
 impl RealmStatus {
     pub(super) fn zones(&self) -> impl Iterator<Item = &ZoneSummary> {
-        self.node.plazas.iter().chain(&self.node.adventures)
+        self.node.plazas.iter().chain(&self.node.adventures).chain(&self.node.duels)
     }
 
     pub(super) fn players(&self) -> usize {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use coop_net::{Invite, ServerHandle};
 use coop_party::PartySecret;
@@ -14,6 +14,7 @@ use tokio::sync::{mpsc, oneshot};
 
 use super::clerk::Clerk;
 use super::nodes;
+use crate::admin::Metrics;
 use crate::store::StoreError;
 
 const COUNT_WAIT: Duration = Duration::from_millis(500);
@@ -46,13 +47,14 @@ pub(crate) struct Chores {
 pub(super) struct Worker {
     line: mpsc::UnboundedReceiver<Chore>,
     findings: Arc<Findings>,
+    metrics: Metrics,
 }
 
 impl Chores {
-    pub(super) fn new() -> (Self, Worker) {
+    pub(super) fn new(metrics: Metrics) -> (Self, Worker) {
         let (sender, receiver) = mpsc::unbounded_channel();
         let findings = Arc::<Findings>::default();
-        (Self { line: sender, findings: findings.clone() }, Worker { line: receiver, findings })
+        (Self { line: sender, findings: findings.clone() }, Worker { line: receiver, findings, metrics })
     }
 
     pub(super) fn ask(&self, id: QueryId, query: Query) {
@@ -110,10 +112,12 @@ impl Worker {
             match chore {
                 Chore::Answer(id, _) if id.node() != clerk.node => {}
                 Chore::Answer(id, query) => {
+                    let began = Instant::now();
                     let Some(answer) = clerk.answer(query).await else {
                         start_afresh(&mut clerk, node, own, new_node()).await;
                         continue;
                     };
+                    self.metrics.note_answer(&answer, began.elapsed());
                     let has_failed = matches!(
                         answer,
                         Answer::Rejected(Rejection::DatabaseAway) | Answer::Refused(Refusal::DatabaseAway)

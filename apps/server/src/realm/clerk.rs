@@ -7,12 +7,12 @@ use std::time::SystemTime;
 
 use coop_realm::{
     AccountId, AccountRequest, Answer, Done, FileKind, Heard, Lease, NodeId, Pulse, Query, RealmGame, Refusal,
-    Rejection,
+    Rejection, Reply,
 };
 use sqlx::{AnyConnection, query};
 
 use super::contacts::List;
-use super::{accounts, characters, contacts, export, ledger, mail, moderation, nodes, parties};
+use super::{accounts, characters, contacts, export, ledger, mail, moderation, nodes, parties, ratings};
 use crate::store::Database;
 
 /// Seconds since 1970.
@@ -163,6 +163,7 @@ async fn serve(desk: &mut Desk<'_>, lease: Lease, request: AccountRequest, heard
         DeleteCharacter(slot) => characters::delete(desk, me, slot).await?.into(),
         Act(line) => characters::act(desk, me, &line).await?,
         Inspect(name) => characters::inspect(desk, &name).await?.into(),
+        Ladder => Reply::Ladder(ratings::ladder(desk, me).await?).into(),
         FetchSave => {
             let slot = characters::in_play(desk, me).await?.slot;
             return Ok(Answer::File(FileKind::Save, characters::save(desk, me, slot).await?.ok_or(Rejection::NoSave)?));

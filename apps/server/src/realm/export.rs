@@ -5,9 +5,9 @@ use data_encoding::BASE64;
 use serde_json::{Value, json};
 use sqlx::{query_as, query_scalar};
 
-use super::characters;
 use super::clerk::{Desk, Moment, Outcome};
 use super::contacts::{self, List};
+use super::{characters, ratings};
 
 /// Of rulings, and likewise of reports: the newest.
 const MAX_ENTRIES: i64 = 200;
@@ -29,6 +29,7 @@ pub(super) async fn account(desk: &mut Desk<'_>, me: AccountId) -> Outcome<Strin
         "characters": characters,
         "friends": names(desk, me, List::Friends).await?,
         "blocked": names(desk, me, List::Blocked).await?,
+        "duels": ratings::rung_of(desk, me).await?,
         "rulings": rulings(desk, me).await?,
         "reports_made": reports(desk, me).await?,
     });

@@ -11,7 +11,7 @@ use data_encoding::HEXLOWER;
 use sqlx::{query, query_as, query_scalar};
 
 use super::clerk::{Desk, Outcome};
-use super::{accounts, characters, mail, parties};
+use super::{accounts, characters, mail, parties, ratings};
 
 /// Of the rewards that a player has not heard of, the last so many are told at their login.
 const MAX_RETOLD: i64 = 1024;
@@ -26,6 +26,7 @@ pub(super) async fn record(desk: &mut Desk<'_>, entries: Vec<Entry>) -> Outcome<
                     changed.entry(account).or_default().push(reward);
                 }
             }
+            Entry::Duel { id, duelists, winner } => ratings::record(desk, id, duelists, winner).await?,
             Entry::FeeSpent(run) => {
                 query("DELETE FROM fees WHERE run = $1").bind(run.0).execute(&mut *desk.sql).await?;
             }

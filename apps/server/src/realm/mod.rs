@@ -6,11 +6,13 @@
 //! | `game` | Which game it serves, and a KH2 realm's seed |
 //! | `home` | Which database has the realm, and moving it to PostgreSQL |
 //! | `chores` | The line in which the node and the operator wait for the database |
+//! | `backlog` | What has been earned while that is away |
 //! | `clerk` | Answers each query of the node in one transaction |
-//! | `accounts`, `characters`, `ledger`, `contacts`, `moderation`, `export` | What those do, in SQL that both databases accept |
+//! | `accounts`, `characters`, `ledger`, `ratings`, `contacts`, `moderation`, `export` | What those do, in SQL that both databases accept |
 //! | `nodes`, `mail`, `parties` | Likewise, for what several nodes share |
 
 mod accounts;
+mod backlog;
 mod characters;
 mod chores;
 mod clerk;
@@ -23,6 +25,7 @@ mod mail;
 mod moderation;
 mod nodes;
 mod parties;
+mod ratings;
 mod serve;
 
 use std::path::Path;

@@ -14,6 +14,7 @@ use serde_json::json;
 use sqlx::query;
 use tokio::sync::Notify;
 
+use super::backlog::Backlog;
 use super::clerk::Clerk;
 use super::home::Home;
 use super::{Chores, game, mail, nodes};
@@ -65,9 +66,10 @@ async fn serve(folder: &Path, home: &mut Home, args: &RealmArgs, json: bool, sto
         };
         (config.id(), RealmNode::new(clock.now(), config, game.clone()))
     };
-    let (chores, worker) = Chores::new();
     let metrics = Metrics::new();
-    let notes = Notes { chores: chores.clone(), metrics: metrics.clone(), stop: stop.clone() };
+    let (chores, worker) = Chores::new(metrics.clone());
+    let (backlog, left) = Backlog::open(folder)?;
+    let notes = Notes { backlog, chores: chores.clone(), metrics: metrics.clone(), stop: stop.clone() };
     let port = settings.port.unwrap_or(identity.port);
     let net = NetConfig { secret_key: identity.secret_key, network: settings.network, relay: relay_url.clone(), port };
     let (id, node) = new_node();
@@ -81,6 +83,10 @@ async fn serve(folder: &Path, home: &mut Home, args: &RealmArgs, json: bool, sto
     let own = handle.invite(secret).await;
     let mut clerk = Clerk { database: home.realm(), game: &*game, node: id };
     let code = take_lease(&mut clerk, &own).await?;
+    if !left.is_empty() {
+        tracing::info!(entries = left.len(), "storing what an earlier start had earned");
+        handle.with(move |node, _| node.take_over(left.into_iter().map(|entry| vec![entry]).collect())).await;
+    }
     announce_relay(json, relay_url);
     announce_code(json, &code);
     announce_page(json, identity.admin, "kh2coop-server realm page");
@@ -101,7 +107,10 @@ async fn serve(folder: &Path, home: &mut Home, args: &RealmArgs, json: bool, sto
         outcome
     };
     let (outcome, is_all_stored) = tokio::join!(serving, worker.work(clerk, &handle, &own, new_node));
-    ensure!(is_all_stored, "The realm has stopped, and its last rewards could not be stored. See its log.");
+    ensure!(
+        is_all_stored,
+        "The realm has stopped, and its last rewards could not be stored. Start it again to pay them."
+    );
     outcome
 }
 
@@ -143,6 +152,7 @@ async fn pass_on_notices<T>(postgres: Option<&PostgresUrl>, node: &ServerHandle<
 
 /// Passes the node's notes on to the database and the log, neither of which makes it wait.
 struct Notes {
+    backlog: Backlog,
     chores: Chores,
     metrics: Metrics,
     stop: Arc<Notify>,
@@ -153,6 +163,7 @@ impl Keeper<NodeNote> for Notes {
         match note {
             NodeNote::Ask(id, query) => self.chores.ask(id, query),
             NodeNote::Unstored(node, batches) => self.chores.store_leftovers(node, batches),
+            NodeNote::Backlog(entries) => self.backlog.replace(entries),
             NodeNote::Drained => self.stop.notify_one(),
             NodeNote::Player { name, key, present: true } => tracing::info!(player = name, %key, "player logged in"),
             NodeNote::Player { name, key, present: false } => tracing::info!(player = name, %key, "player left"),

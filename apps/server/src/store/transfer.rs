@@ -8,7 +8,7 @@ use super::database::Database;
 use super::error::StoreError;
 
 /// Each comes after those that it refers to.
-const TABLES: [&str; 14] = [
+const TABLES: [&str; 16] = [
     "realm",
     "seed",
     "invitations",
@@ -20,6 +20,8 @@ const TABLES: [&str; 14] = [
     "characters",
     "rewards",
     "fees",
+    "ratings",
+    "duels",
     "contacts",
     "rulings",
     "reports",

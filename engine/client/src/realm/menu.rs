@@ -117,6 +117,9 @@ mod tests {
                 lines: Vec::new(),
             }],
             inspected: None,
+            has_duels: true,
+            duels: vec![coop_realm::Pairing(["Big Ash", "Birch"].map(Name::shortened))],
+            ladder: Default::default(),
         };
         let neighbour = |name: &str| HudNeighbour { seat: None, name: name.into(), emote: None };
         HudRealm { nearby: ["Back", "Big Ash"].map(neighbour).into(), lists: lists.into(), ..HudRealm::default() }
@@ -144,6 +147,7 @@ mod tests {
             press(&realm, &["Characters", "2. some words", "Delete", "Delete for good"]).unwrap(),
             "/character delete 2"
         );
+        assert_eq!(press(&realm, &["Duels", "Watch Big Ash against Birch"]).unwrap(), "/spectate BigAsh");
         assert_eq!(press(&realm, &["Players here", "@Back", "Back", "Back", "Friends"]).unwrap(), "/friends");
     }
 

@@ -6,7 +6,7 @@ mod pages;
 use std::sync::Arc;
 
 use coop_party::{Phase, Seat};
-use coop_realm::{Companion, Lists, Standing};
+use coop_realm::{Companion, DuelStanding, Lists, Standing, Subject};
 
 pub use self::menu::{RealmMenu, RealmPage};
 
@@ -18,8 +18,12 @@ pub struct HudRealm {
     pub nearby: Vec<HudNeighbour>,
     /// What this player has just done, such as "waves".
     pub own_emote: Option<&'static str>,
-    /// Who has asked this player into their party, until that is answered.
-    pub invited_by: Option<String>,
+    /// Who has invited this player and to what, until that is answered.
+    pub invitation: Option<(String, Subject)>,
+    /// The one that this player fights or watches.
+    pub duel: Option<DuelStanding>,
+    /// The player is in the queue for one.
+    pub waits_for_a_duel: bool,
     /// What the party waits for in the queue.
     pub queued_for: Option<String>,
     /// The player is on an adventure that the players' games run, as in a party.
@@ -52,7 +56,9 @@ impl HudRealm {
         Self {
             nearby: nearby.collect(),
             own_emote: standing.own_emote,
-            invited_by: standing.invited_by.clone(),
+            invitation: standing.invitation.clone(),
+            duel: standing.duel.clone(),
+            waits_for_a_duel: standing.waits_for_a_duel,
             queued_for: standing.queued_for.clone(),
             is_player_run: false,
             is_posted: standing.is_posted,

@@ -1,6 +1,6 @@
 //! What is on each page of a realm's menu. A button can do nothing that the console cannot.
 
-use coop_realm::{Emote, Mode, ReportId, Slot};
+use coop_realm::{Emote, Mode, Pairing, ReportId, Slot, Subject};
 
 use super::HudRealm;
 
@@ -59,6 +59,8 @@ pub(super) enum Page {
     Tiers(Purpose, Mode),
     Party,
     Board,
+    Duels,
+    Ladder,
     /// As they stood when it was opened, so that no button moves.
     Nearby(Vec<String>),
     Friends,
@@ -115,6 +117,8 @@ impl Page {
             Self::Tiers(_, mode) => mode.title.as_str(),
             Self::Party => "Party",
             Self::Board => "Parties that want players",
+            Self::Duels => "Duels",
+            Self::Ladder => "The ladder",
             Self::Nearby(_) => "Players here",
             Self::Friends => "Friends",
             Self::Blocked => "Blocked players",
@@ -135,6 +139,8 @@ impl Page {
         let text = match self {
             Self::First | Self::Party => realm.queued_for.as_ref().map(|title| format!("In the queue for {title}.")),
             Self::Board if lists.board.is_empty() => Some("None does just now.".into()),
+            Self::Duels => Some("To challenge someone, choose them under Players here.".into()),
+            Self::Ladder => Some(ladder(realm)),
             Self::Nearby(names) if names.is_empty() => Some("Nobody else is.".into()),
             Self::Friends if lists.friends.is_empty() => Some("You have none yet. Add one under Players here.".into()),
             Self::Blocked if lists.blocked.is_empty() => Some("There are none.".into()),
@@ -162,6 +168,8 @@ impl Page {
                 (1..=mode.tiers).map(|tier| of_adventure(format!("Tier {tier}"), *purpose, mode, tier)).collect()
             }
             Self::Party => party(realm),
+            Self::Duels => duels(realm),
+            Self::Ladder => Vec::new(),
             Self::Board => {
                 let apply = |leader: &str| format!("/apply {}", word(leader));
                 lists.board.iter().map(|it| Item::runs(it, apply(it.leader.as_str())).then(Self::First)).collect()
@@ -217,19 +225,30 @@ impl Page {
 
 fn first(realm: &HudRealm) -> Vec<Item> {
     let on_run = realm.party.iter().any(|member| member.is_me && member.on_run);
-    let host = realm.invited_by.as_deref();
+    let acceptance = realm.invitation.as_ref().map(|(host, subject)| match subject {
+        Subject::Party => format!("Join {host}'s party"),
+        Subject::Duel(_) => format!("Duel {host}"),
+    });
+    let is_invited = acceptance.is_some();
+    let is_at_a_duel = realm.duel.is_some();
+    let is_duelist = realm.duel.as_ref().is_some_and(|duel| duel.watching.is_none());
+    let is_in_the_plaza = !on_run && !is_at_a_duel;
     let nearby = realm.nearby.iter().map(|neighbour| neighbour.name.clone()).collect();
     offered([
-        (host.is_some(), Item::runs(format!("Join {}'s party", host.unwrap_or_default()), "/accept")),
-        (host.is_some(), Item::runs("Decline the invitation", "/decline")),
-        (on_run, Item::runs("Go back to the plaza", "/go plaza")),
-        (realm.has_run && !on_run, Item::runs("Join the run", "/yes")),
-        (!realm.has_run, Item::opens("Set out", Page::Modes(Purpose::Propose))),
+        (is_invited, Item::runs(acceptance.unwrap_or_default(), "/accept")),
+        (is_invited, Item::runs("Decline the invitation", "/decline")),
+        (
+            !is_in_the_plaza,
+            Item::runs(if is_duelist { "Forfeit the duel" } else { "Go back to the plaza" }, "/go plaza"),
+        ),
+        (realm.has_run && is_in_the_plaza, Item::runs("Join the run", "/yes")),
+        (!realm.has_run && !is_at_a_duel, Item::opens("Set out", Page::Modes(Purpose::Propose))),
         (true, Item::opens("Party", Page::Party)),
+        (realm.lists.has_duels && is_in_the_plaza, Item::runs("Duels", "/duels").then(Page::Duels)),
         (!on_run, Item::opens("Players here", Page::Nearby(nearby))),
         (true, Item::runs("Friends", "/friends").then(Page::Friends)),
         (true, Item::opens("Talk", Page::Talk)),
-        (!on_run, Item::runs("Characters", "/characters").then(Page::Characters)),
+        (is_in_the_plaza, Item::runs("Characters", "/characters").then(Page::Characters)),
         (true, Item::opens("Account", Page::Account)),
     ])
 }
@@ -249,6 +268,24 @@ fn party(realm: &HudRealm) -> Vec<Item> {
     items
 }
 
+fn duels(realm: &HudRealm) -> Vec<Item> {
+    let mut items = offered([
+        (!realm.waits_for_a_duel, Item::runs("Find an opponent", "/queue duel").then(Page::First)),
+        (realm.waits_for_a_duel, Item::runs("Leave the queue", "/queue off")),
+        (true, Item::runs("The ladder", "/ladder").then(Page::Ladder)),
+    ]);
+    let watch = |duel: &Pairing| Item::runs(format!("Watch {duel}"), format!("/spectate {}", word(duel.0[0].as_str())));
+    items.extend(realm.lists.duels.iter().map(|duel| watch(duel).then(Page::First)));
+    items
+}
+
+fn ladder(realm: &HudRealm) -> String {
+    let ladder = &realm.lists.ladder;
+    let own = ladder.own.as_ref().map_or("You have fought no rated duel.".into(), |own| format!("You: {own}"));
+    let rungs = (1..).zip(&ladder.top).map(|(rank, rung)| format!("{rank}. {rung}"));
+    Vec::from_iter(rungs.chain([own])).join("\n")
+}
+
 fn player(realm: &HudRealm, name: &str) -> Vec<Item> {
     let is_mate = realm.party.iter().any(|member| member.name == name);
     let name_as_word = word(name);
@@ -256,12 +293,17 @@ fn player(realm: &HudRealm, name: &str) -> Vec<Item> {
     offered([
         (!is_mate, command("Invite to the party", "invite").then(Page::First)),
         (is_mate && leads(realm), command("Take out of the party", "remove").then(Page::First)),
+        (realm.lists.has_duels, command("Challenge to a duel", "duel").then(Page::First)),
+        (
+            realm.lists.has_duels,
+            Item::runs("Challenge, with own gear", format!("/duel {name_as_word} geared")).then(Page::First),
+        ),
         (true, Item::opens("Whisper", Page::Phrases(format!("/tell {name_as_word}")))),
         (true, command("Add as a friend", "friend")),
         (true, command("Remove as a friend", "unfriend")),
         (true, command("Block", "block")),
-        (true, command("Unblock", "unblock")),
         (true, Item::opens("Report", Page::Reasons(format!("/report {name_as_word}")))),
+        (true, command("Unblock", "unblock")),
         (realm.lists.is_moderator, Item::opens("Mute, kick or ban", Page::Sanctions(name.into()))),
     ])
 }

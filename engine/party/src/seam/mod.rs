@@ -22,7 +22,10 @@ use coop_wire::{Blob, Text};
 pub use coop_zone::seam::*;
 pub use glam::Vec3;
 pub use inspection::{Inspection, SeenEnemy, SeenPlayer};
-pub use orders::{AttributesVersion, Command, Companion, Orders, PartyMember, Puppet, RealmCharacter, SceneOrders};
+pub use orders::{
+    AttributesVersion, Command, Companion, DuelBlow, DuelOrders, Orders, PartyMember, Puppet, RealmCharacter,
+    SceneOrders,
+};
 pub use party::{LinkQuality, Phase, Travel};
 pub use report::{GameEvent, Report};
 pub use story::{MAX_STORY_BYTES, OwnStory, Story, StoryVersion};

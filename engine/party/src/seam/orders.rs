@@ -8,7 +8,7 @@ use coop_wire::{BootId, PerParticipant, PlayerKey};
 use coop_zone::{Attributes, Signals};
 use glam::Vec3;
 
-use super::{Attribute, Avatar, ChestId, Fee, Loadout, Location, SceneId, Signal, Story, Travel, ZoneOrders};
+use super::{Attribute, Avatar, ChestId, Fee, Hit, Loadout, Location, SceneId, Signal, Story, Travel, ZoneOrders};
 use crate::ids::Seat;
 use crate::names::{NameError, pick_player};
 
@@ -67,6 +67,8 @@ pub struct Orders {
     pub attributes_version: AttributesVersion,
     /// In a realm: the character to play, in place of the player's own profile. Never store it, as only the realm changes it.
     pub character: Option<RealmCharacter>,
+    /// In a realm: the player is in a duel, or watches one. The duelists have the first two seats.
+    pub duel: Option<DuelOrders>,
     pub(crate) signals: Signals,
     pub(crate) player_attributes: PerParticipant<Attributes>,
     pub(crate) party_attributes: Attributes,
@@ -152,6 +154,35 @@ impl RealmCharacter {
 impl PartialEq for RealmCharacter {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// See [`Orders::duel`]. A game reports its player's hits on the other duelist as hits on any enemy, and applies none.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct DuelOrders {
+    /// Both play at one level and with the same gear, whatever their characters have.
+    pub is_even: bool,
+    /// What the realm has decided since the last frame. Each is given once.
+    pub blows: Vec<DuelBlow>,
+}
+
+/// A hit that has reached a duelist.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct DuelBlow {
+    /// Whom.
+    pub victim: Seat,
+    /// Its damage is the realm's, and is 0 if it was blocked.
+    pub hit: Hit,
+    /// For this player's own: how long ago it landed on their screen. A flinch should be that much shorter.
+    pub ago: Duration,
+}
+
+#[doc(hidden)]
+impl DuelBlow {
+    pub fn new(victim: Seat, hit: Hit, ago: Duration) -> Self {
+        Self { victim, hit, ago }
     }
 }
 

@@ -3,7 +3,7 @@
 use coop_wire::{ChatLine, Name};
 use serde::{Deserialize, Serialize};
 
-use super::BoardEntry;
+use super::{BoardEntry, Ladder, Pairing};
 use crate::query::Span;
 
 /// That a new key belongs to an account which the realm has already, or may make one.
@@ -38,6 +38,7 @@ pub enum AccountRequest {
     Inspect(Name),
     /// That of the character in play.
     FetchSave,
+    Ladder,
 
     Friends,
     Befriend(Name),
@@ -111,6 +112,8 @@ pub enum Reply {
     Acted(ChatLine),
     Inspected(Name, ChatLine),
     Board(Vec<BoardEntry>),
+    Duels(Vec<Pairing>),
+    Ladder(Ladder),
     Friends(Vec<FriendEntry>),
     BlockedPlayers(Vec<Name>),
     Befriended(FriendEntry),

@@ -1,6 +1,7 @@
 //! All that a visitor and a node say to each other, but for the snapshots.
 
 mod account;
+mod duel;
 mod party;
 mod zone;
 
@@ -13,7 +14,11 @@ pub use self::account::{
     AccountRequest, Character, CharacterEntry, FileKind, FriendEntry, Penalty, Proof, Reply, ReportEntry, ReportId,
     RewardCount, Sanction, Slot,
 };
-pub use self::party::{BoardEntry, PartyRequest, Wish};
+pub(crate) use self::duel::{
+    COUNTDOWN, DuelNews, DuelStatus, FromDuel, ROUND_TIME, ROUNDS_TO_WIN, RoundPhase, Ticket, ToDuel,
+};
+pub use self::duel::{DuelRequest, Duelist, Footing, Ladder, Pairing, Rung};
+pub use self::party::{BoardEntry, PartyRequest, Subject, Wish};
 pub(crate) use self::party::{Mate, News, PartyView, RunView};
 pub(crate) use self::zone::{Arrival, Destination, FightStatus, FromFight, FromZone, Leg, Presence, ToZone};
 use crate::query::AccountId;
@@ -48,6 +53,8 @@ pub enum Errand {
     Apply(Name),
     /// The invitation of this player.
     Accept(AccountId),
+    /// Someone there waits for a duel too.
+    QueueForDuel,
 }
 
 impl Login {
@@ -93,6 +100,7 @@ pub enum ToRealm {
     },
     Emote(Emote),
     Party(PartyRequest),
+    Duel(DuelRequest),
     Account(AccountRequest),
 }
 
@@ -123,7 +131,8 @@ pub(crate) enum ToVisitor {
     Go(Leg, Destination),
     Zone(FromZone),
     Party(PartyView),
-    Invited(Name),
+    Invited(Name, Subject),
+    Duel(DuelNews),
     Chat {
         channel: ChatChannel,
         name: Name,
@@ -152,6 +161,7 @@ pub(crate) struct Welcome {
     pub(crate) rewards: RewardCount,
     pub(crate) archetypes: Vec<Name>,
     pub(crate) modes: Vec<Mode>,
+    pub(crate) has_duels: bool,
     pub(crate) seed: Seed,
     /// The operator's.
     pub(crate) greeting: Option<ChatLine>,

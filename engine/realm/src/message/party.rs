@@ -5,6 +5,15 @@ use coop_party::{Cancellation, Proposal, Seat};
 use coop_wire::{ChatLine, Name};
 use serde::{Deserialize, Serialize};
 
+use super::Footing;
+
+/// What an invitation is to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Subject {
+    Party,
+    Duel(Footing),
+}
+
 /// An adventure, as a player names it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Wish {

@@ -6,6 +6,7 @@ use coop_zone::seam::Claim;
 use coop_zone::{SignalMessage, ToParticipant, ZoneStatus};
 use serde::{Deserialize, Serialize};
 
+use super::{FromDuel, Ticket, ToDuel};
 use crate::reasons::Foul;
 
 /// Counts the zones that a link has been sent to. What was meant for an earlier one is dropped.
@@ -34,6 +35,8 @@ pub(crate) enum Destination {
     Plaza(Arrival),
     /// The server's game owns it.
     Fight(Arrival),
+    /// One round of a duel.
+    Ring(Arrival, Ticket),
     /// A party whose players' games own its zones. The player goes by this key in it.
     Outing(PlayerKey),
 }
@@ -61,6 +64,7 @@ pub(crate) enum ToZone {
     Arrived(BootId),
     Claim(Claim),
     Revive(ParticipantId),
+    Duel(ToDuel),
     /// In an outing, a member's message.
     Hub(Vec<u8>),
 }
@@ -74,6 +78,7 @@ pub(crate) enum FromZone {
     Recall([f32; 3]),
     Signal(ParticipantId, BootId, SignalMessage),
     Fight(FromFight),
+    Duel(FromDuel),
     /// In an outing, a message for the member.
     Hub(Vec<u8>),
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use coop_party::seam::GameInfo;
-use coop_party::{Contact, PartySecret, Reward, Seed};
+use coop_party::{PartySecret, Reward, Seed};
 use coop_wire::{BootId, ChatLine, InstanceId, PlayerKey, Term, Time};
 use fastrand::Rng;
 
@@ -14,8 +14,9 @@ use super::peers::Peers;
 use super::players::Players;
 use crate::RealmGame;
 use crate::mail::NodeId;
-use crate::message::{Errand, RewardCount, ToVisitor};
+use crate::message::{RewardCount, ToVisitor};
 use crate::query::AccountId;
+use crate::reasons::Refusal;
 
 const REWARDS_PER_MESSAGE: usize = 256;
 
@@ -54,8 +55,8 @@ pub(super) struct Context {
     pub(super) payroll: Payroll,
     /// Those who may belong somewhere else than they are. The node sends them there.
     pub(super) unplaced: BTreeSet<AccountId>,
-    /// Those who are to go to another node. The node ends their links.
-    pub(super) sent_away: Vec<(AccountId, Contact, Errand)>,
+    /// Those whose links the node is to end, each with why.
+    pub(super) sent_away: Vec<(AccountId, Refusal)>,
     pub(super) peers: Peers,
     /// It takes no new run, and passes its parties on.
     pub(super) is_draining: bool,

@@ -29,6 +29,8 @@ pub enum NodeNote {
     },
     /// It was told to drain, and has nothing left.
     Drained,
+    /// What has been earned and waits for the database, in place of the last. Keep it for a start after a crash.
+    Backlog(Vec<Entry>),
     /// It has stopped with these left, each for one [`Query::Record`].
     Unstored(NodeId, Vec<Vec<Entry>>),
 }

@@ -38,7 +38,7 @@ pub(super) fn ask(
     } else {
         None
     };
-    let leaves_party = matches!(errand, Some(Errand::Apply(_) | Errand::Accept(_)));
+    let leaves_party = matches!(errand, Some(Errand::Apply(_) | Errand::Accept(_) | Errand::QueueForDuel));
     // One who has been sent here is not sent on, unless their party has moved again.
     let may_go_to = cx.peers.with_room_for(1).filter(|_| errand.is_none()).map(|peer| peer.id).collect();
     let login = LoginQuery { key, name, proof, as_newcomer, rewards_heard, leaves_party, may_go_to };
@@ -85,6 +85,7 @@ pub(super) fn admit(cx: &mut Context, link: LinkId, Link { key, .. }: Link, mut 
         rewards: RewardCount(rewards.0 - unheard.len() as i64),
         archetypes: cx.game.archetypes(),
         modes: cx.game.modes(),
+        has_duels: cx.game.ring().is_some(),
         seed: cx.seed.clone(),
         greeting: cx.config.welcome.clone(),
     };

@@ -1,17 +1,17 @@
 //! The server's end of a realm. This file gives each packet, and each answer of the database, to the parts that it is for.
-//!
-//! A part that wants a player somewhere else adds them to [`Context::unplaced`]. [`RealmNode::settle`] then sends them
-//! to their party's adventure if they are on it, and otherwise to a plaza.
 
+mod accounts;
 mod adventures;
 mod chat;
 mod context;
+mod duels;
 mod links;
 mod logins;
 mod newcomers;
 mod parties;
 mod payroll;
 mod peers;
+mod places;
 mod players;
 mod plazas;
 mod post;
@@ -30,16 +30,17 @@ use serde::{Deserialize, Serialize};
 
 use self::context::Context;
 pub use self::context::NodeConfig;
+use self::duels::Exit;
 pub use self::links::NodeNote;
 use self::links::{Asker, Link, NodeOutput, Stage};
 use self::newcomers::Newcomers;
-use self::parties::Parties;
-use self::plazas::Plazas;
+use self::places::Places;
+pub use self::places::ZoneSummary;
 use self::post::Post;
 use crate::RealmGame;
 use crate::mail::{Bulletin, Letter, NodeId, Note};
-use crate::message::{Character, Errand, News, PartyRequest, Penalty, ToNode, ToRealm, ToVisitor, ToZone};
-use crate::query::{Account, AccountId, Answer, Change, Done, Entry, Paid, Query, QueryId};
+use crate::message::{DuelRequest, Errand, News, PartyRequest, ToNode, ToRealm, ToVisitor, ToZone};
+use crate::query::{Account, AccountId, Answer, Change, Done, Entry, Query, QueryId};
 use crate::reasons::{Refusal, Rejection};
 
 /// Of one file. An account with many saves is larger than all that a player may ask for at once.
@@ -50,6 +51,7 @@ const MAX_CHARGED_BYTES: usize = 256 * 1024;
 pub struct NodeStatus {
     pub plazas: Vec<ZoneSummary>,
     pub adventures: Vec<ZoneSummary>,
+    pub duels: Vec<ZoneSummary>,
     /// Rewards and the like that the database does not have yet.
     pub unstored: usize,
     pub is_draining: bool,
@@ -57,19 +59,12 @@ pub struct NodeStatus {
     pub other_nodes: Vec<usize>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ZoneSummary {
-    pub title: String,
-    pub players: Vec<String>,
-}
-
 /// Drive it with the `handle_*` methods, and after each drain [`poll_output`](Self::poll_output).
 pub struct RealmNode {
     cx: Context,
     allowances: Allowances,
     newcomers: Newcomers,
-    plazas: Plazas,
-    parties: Parties,
+    places: Places,
     post: Post,
     next_tick: Time,
 }
@@ -81,8 +76,7 @@ impl RealmNode {
             cx: Context::new(now, config, game),
             allowances: Allowances::default(),
             newcomers: Newcomers::default(),
-            plazas: Plazas::default(),
-            parties: Parties::default(),
+            places: Places::default(),
             post: Post::default(),
             next_tick: now,
         }
@@ -96,7 +90,7 @@ impl RealmNode {
     /// The player's seat in their party is held.
     pub fn disconnect(&mut self, now: Time, link: LinkId) {
         self.cx.now = now;
-        self.forget(link);
+        self.forget(link, Exit::Dropped);
     }
 
     /// Drops a sender whose bytes were no packet.
@@ -133,14 +127,14 @@ impl RealmNode {
         for (link, refusal) in self.cx.links.overdue(now) {
             self.refuse(link, refusal);
         }
-        self.parties.tick(&mut self.cx);
+        self.places.tick(&mut self.cx);
         self.settle();
-        self.plazas.tick(&mut self.cx);
+        self.cx.payroll.note_backlog_if_due(now, &mut self.cx.links);
         if self.cx.peers.take_due_beat(now) {
             let bulletin = self.bulletin();
             self.cx.links.ask(Asker::Beat, Query::Beat(bulletin));
         }
-        let has_work = self.cx.players.len() + self.cx.payroll.len() + self.parties.adventures().count() > 0;
+        let has_work = self.cx.players.len() + self.cx.payroll.len() + self.places.parties.adventures().count() > 0;
         if self.cx.is_draining && !has_work {
             self.cx.links.note(NodeNote::Drained);
         }
@@ -149,11 +143,11 @@ impl RealmNode {
     /// Tells everyone why their links end, and gives up all that is not stored yet.
     pub fn shut_down(&mut self, now: Time) {
         self.cx.now = now;
-        // Nobody needs to hear of each other's leaving.
-        self.plazas = Plazas::default();
+        self.places.close();
         for link in self.cx.links.all() {
             self.refuse(link, Refusal::Stopping);
         }
+        self.cx.payroll.note_backlog(&mut self.cx.links);
         let batches = std::mem::take(&mut self.cx.payroll).into_batches();
         self.cx.links.note(NodeNote::Unstored(self.cx.config.id(), batches));
     }
@@ -172,10 +166,7 @@ impl RealmNode {
             (Packet::Message(_), Stage::Asked(_)) => Err(WireError::Malformed.into()),
             (Packet::Message(bytes), Stage::LoggedIn) => self.route_message(link, sender, coop_wire::decode(bytes)?),
             (Packet::Datagram(bytes), Stage::LoggedIn) if let Some(datagram) = sender.leg.unmark(bytes) => {
-                match self.plazas.zone_of(link) {
-                    Some(plaza) => Ok(plaza.handle_datagram(&mut self.cx, link, datagram, stride::straight)?),
-                    None => Ok(self.parties.handle_datagram(&mut self.cx, link, datagram)?),
-                }
+                Ok(self.places.handle_datagram(&mut self.cx, link, datagram)?)
             }
             (Packet::Datagram(_), _) => Ok(()),
         }
@@ -183,9 +174,12 @@ impl RealmNode {
 
     fn route_message(&mut self, link: LinkId, sender: Link, message: ToNode) -> Result<(), Refusal> {
         let outcome = match message {
-            ToNode::Request(request) => self.route_request(link, request),
+            ToNode::Request(request) => self.places.handle_request(&mut self.cx, link, request),
             ToNode::Zone(leg, message) if leg == sender.leg => {
-                return Ok(self.route_to_zone(link, sender.key, message)?);
+                if let ToZone::Signal(signal) = &message {
+                    self.allowances.charge_signal(self.cx.now, sender.key, signal)?;
+                }
+                return Ok(self.places.handle_message(&mut self.cx, link, message)?);
             }
             ToNode::Zone(..) => Ok(()),
             ToNode::SavePart { of, part, is_last } => {
@@ -203,89 +197,39 @@ impl RealmNode {
         Ok(())
     }
 
-    fn route_to_zone(&mut self, link: LinkId, key: PlayerKey, message: ToZone) -> Result<(), WireError> {
-        if let ToZone::Signal(signal) = &message {
-            self.allowances.charge_signal(self.cx.now, key, signal)?;
-        }
-        match (self.plazas.zone_of(link), message) {
-            (Some(plaza), ToZone::Signal(signal)) => plaza.relay_signal(&mut self.cx, link, signal),
-            (Some(_), _) => return Err(WireError::Malformed),
-            (None, message) => self.parties.handle_zone_message(&mut self.cx, link, message)?,
-        }
-        Ok(())
-    }
-
-    fn route_request(&mut self, link: LinkId, request: ToRealm) -> Result<(), Rejection> {
-        let cx = &mut self.cx;
-        let account = cx.players.get(link).expect("only players ask").lease.account;
-        match request {
-            ToRealm::Say(text) => match self.plazas.zone_of(link) {
-                Some(plaza) => chat::say_aloud(cx, link, plaza.links().collect(), text),
-                None => chat::say_on_run(cx, link, self.parties.accounts_on_run_with(account), text),
-            },
-            ToRealm::Emote(emote) => {
-                let zone = match self.plazas.zone_of(link) {
-                    Some(plaza) => plaza.links().collect(),
-                    None => cx.players.links_of(&self.parties.accounts_on_run_with(account)),
-                };
-                chat::emote(cx, link, zone, emote)
-            }
-            ToRealm::SayToParty(text) => chat::say_to_party(cx, link, self.parties.accounts_with(account), text),
-            ToRealm::Whisper { to, text } => chat::whisper(cx, link, &to, text),
-            ToRealm::Party(request) => self.parties.handle_request(cx, link, request),
-            ToRealm::Account(request) if request.changes_the_character() && self.parties.is_on_run(account) => {
-                Err(Rejection::OnARun)
-            }
-            ToRealm::Account(request) => requests::ask(cx, link, request),
-        }
-    }
-
     fn settle(&mut self) {
-        for (account, contact, errand) in std::mem::take(&mut self.cx.sent_away) {
+        for (account, refusal) in std::mem::take(&mut self.cx.sent_away) {
             if let Some(link) = self.cx.players.link_of(account) {
-                self.refuse(link, Refusal::Elsewhere(contact, errand));
+                self.refuse(link, refusal);
             }
         }
-        let cx = &mut self.cx;
-        while let Some(account) = cx.unplaced.pop_first() {
-            let Some(link) = cx.players.link_of(account) else {
-                continue;
-            };
-            match self.parties.adventure_for(account) {
-                Some(adventure) => {
-                    self.plazas.leave(cx, link);
-                    adventure.enter(cx, account, link);
-                }
-                None => self.plazas.place(cx, link),
-            }
-        }
-        cx.payroll.ask_if_due(cx.now, &mut cx.links);
+        self.places.place_the_unplaced(&mut self.cx);
+        self.cx.payroll.ask_if_due(self.cx.now, &mut self.cx.links);
     }
 
     fn refuse(&mut self, link: LinkId, refusal: Refusal) {
         if self.cx.links.get(link).is_none() {
             return;
         }
-        let account = self.forget(link);
+        let account = self.forget(link, Exit::Chosen);
         let is_for_good = matches!(
             refusal,
             Refusal::LoggedOut | Refusal::Sanctioned(_) | Refusal::AccountDeleted | Refusal::Elsewhere(..)
         );
         if let Some(account) = account.filter(|_| is_for_good) {
-            self.parties.remove(&mut self.cx, account);
+            self.places.parties.remove(&mut self.cx, account);
         }
         self.cx.links.close(link, refusal);
     }
 
     /// Returns whose it was, if it had logged in.
-    fn forget(&mut self, link: LinkId) -> Option<AccountId> {
+    fn forget(&mut self, link: LinkId, exit: Exit) -> Option<AccountId> {
         let cx = &mut self.cx;
         let key = cx.links.forget(link)?.key;
         let player = cx.players.remove(cx.now, link)?;
         cx.links.note(NodeNote::Player { name: player.name.to_string(), key, present: false });
         cx.payroll.push(Entry::WentOffline(player.lease));
-        self.plazas.leave(cx, link);
-        self.parties.hold_seat(cx, player.lease.account, link);
+        self.places.leave(cx, player.lease.account, link, exit);
         Some(player.lease.account)
     }
 }
@@ -297,7 +241,7 @@ impl RealmNode {
         self.newcomers.note_answer(now, query, matches!(&answer, Answer::LoggedIn(account) if account.is_new));
         match (self.cx.links.take_asker(query), answer) {
             (Some(Asker::Saver(link)), Answer::SaveStored(account, character)) => {
-                self.follow_character(account, character);
+                accounts::follow_character(&mut self.cx, &mut self.places, account, character);
                 self.cx.links.send(link, &ToVisitor::SaveAnswered(Ok(())));
             }
             (Some(Asker::Saver(link)), Answer::Rejected(why)) => {
@@ -306,24 +250,30 @@ impl RealmNode {
             (Some(Asker::Link(link) | Asker::Saver(link)), answer) => self.answer_link(link, answer),
             (Some(Asker::Party(party)), Answer::Started(payer)) => {
                 if let Some((account, character)) = payer {
-                    self.follow_character(account, character);
+                    accounts::follow_character(&mut self.cx, &mut self.places, account, character);
                 }
-                self.parties.start(&mut self.cx, party);
+                self.places.parties.start(&mut self.cx, party);
             }
-            (Some(Asker::Party(party)), Answer::Rejected(why)) => self.parties.cancel_start(&mut self.cx, party, why),
+            (Some(Asker::Party(party)), Answer::Rejected(why)) => {
+                self.places.parties.cancel_start(&mut self.cx, party, why)
+            }
             // The payer has gone meanwhile.
-            (Some(Asker::Party(party)), _) => self.parties.cancel_start(&mut self.cx, party, Rejection::NoProposal),
+            (Some(Asker::Party(party)), _) => {
+                self.places.parties.cancel_start(&mut self.cx, party, Rejection::NoProposal)
+            }
             (Some(Asker::Payroll), Answer::Recorded(paid)) => {
                 self.cx.payroll.note_answer(now, true);
                 for paid in paid {
-                    self.follow_payment(paid);
+                    accounts::follow_payment(&mut self.cx, &mut self.places, paid);
                 }
             }
             (Some(Asker::Payroll), _) => self.cx.payroll.note_answer(now, false),
             (Some(Asker::Move(party)), answer) => {
-                self.parties.finish_move(&mut self.cx, party, matches!(answer, Answer::Stored))
+                self.places.parties.finish_move(&mut self.cx, party, matches!(answer, Answer::Stored))
             }
-            (Some(Asker::Refresh(link)), Answer::Refreshed(account)) => self.refresh(link, account),
+            (Some(Asker::Refresh(link)), Answer::Refreshed(account)) => {
+                accounts::follow_whole(&mut self.cx, &mut self.places, link, account)
+            }
             (Some(Asker::Refresh(link)), Answer::Refused(refusal)) => self.refuse(link, refusal),
             (Some(Asker::Refresh(link)), _) => {
                 if let Some(player) = self.cx.players.get(link) {
@@ -359,7 +309,7 @@ impl RealmNode {
             }
             Answer::Done(Done { reply, change }) => {
                 if let Some((account, change)) = change {
-                    self.follow(account, change);
+                    accounts::follow_change(&mut self.cx, &mut self.places, account, change);
                 }
                 self.cx.links.send(link, &ToVisitor::Reply(reply));
             }
@@ -367,7 +317,9 @@ impl RealmNode {
             Answer::Sent(_, Note::Whisper(from, text)) => {
                 chat::pass_on_distant_whisper(&mut self.cx, from.clone(), from.id, text)
             }
-            Answer::Sent(guest, Note::Invitation(host)) => self.parties.note_invitation_sent(&mut self.cx, host, guest),
+            Answer::Sent(guest, Note::Invitation(host)) => {
+                self.places.parties.note_invitation_sent(&mut self.cx, host, guest)
+            }
             _ => {}
         }
     }
@@ -380,7 +332,7 @@ impl RealmNode {
         }
         let errand = self.cx.links.take_errand(link);
         let stored_party = account.party.take();
-        let belongs_here = stored_party.is_some() || self.parties.holds_seat_for(id);
+        let belongs_here = stored_party.is_some() || self.places.parties.holds_seat_for(id);
         let refusal = if belongs_here { None } else { logins::turn_away(&mut self.cx, errand.is_some()) };
         let Some(caller) = self.cx.links.get(link).filter(|_| refusal.is_none()) else {
             self.cx.payroll.push(Entry::WentOffline(account.lease));
@@ -388,72 +340,19 @@ impl RealmNode {
         };
         logins::admit(&mut self.cx, link, caller, account);
         self.post.welcome(&mut self.cx, link);
-        self.parties.welcome(&mut self.cx, id, stored_party);
+        self.places.parties.welcome(&mut self.cx, id, stored_party);
         let outcome = match errand {
-            Some(Errand::Apply(leader)) => self.parties.handle_request(&mut self.cx, link, PartyRequest::Apply(leader)),
-            Some(Errand::Accept(host)) => self.parties.accept_from_elsewhere(&mut self.cx, link, host),
+            Some(Errand::Apply(leader)) => {
+                self.places.parties.handle_request(&mut self.cx, link, PartyRequest::Apply(leader))
+            }
+            Some(Errand::Accept(host)) => self.places.parties.accept_from_elsewhere(&mut self.cx, link, host),
+            Some(Errand::QueueForDuel) => {
+                self.places.handle_request(&mut self.cx, link, ToRealm::Duel(DuelRequest::Queue))
+            }
             Some(Errand::Stay) | None => Ok(()),
         };
         if let Err(rejection) = outcome {
             self.cx.links.send(link, &ToVisitor::Rejected(rejection));
-        }
-    }
-
-    /// Rewards are told in order and once. If another node has paid some in between, the account is read again.
-    fn follow_payment(&mut self, Paid { account, character, rewards, count }: Paid) {
-        let Some(player) = self.cx.players.of(account) else {
-            return;
-        };
-        if player.rewards_told.0 + rewards.len() as i64 != count.0 {
-            return post::refresh(&mut self.cx, account);
-        }
-        self.follow_character(account, character);
-        self.cx.tell_rewards(account, &rewards, count);
-    }
-
-    fn refresh(&mut self, link: LinkId, account: Account) {
-        let Account { lease, character, contacts, mute, rewards, unheard_rewards, .. } = account;
-        let Some(player) = self.cx.players.get_mut(link) else {
-            return;
-        };
-        player.mute = mute.map(|mute| (mute, self.cx.now));
-        // An answer that came meanwhile may have told the first of them.
-        let untold = usize::try_from(rewards.0 - player.rewards_told.0).unwrap_or(0).min(unheard_rewards.len());
-        self.cx.players.set_contacts(lease.account, contacts);
-        self.follow_character(lease.account, character);
-        self.cx.tell_rewards(lease.account, &unheard_rewards[unheard_rewards.len() - untold..], rewards);
-    }
-
-    fn follow(&mut self, account: AccountId, change: Change) {
-        let now = self.cx.now;
-        let Some((link, player)) = self.cx.players.link_of(account).zip(self.cx.players.of_mut(account)) else {
-            return;
-        };
-        match change {
-            Change::Character(character) => self.follow_character(account, character),
-            Change::Contacts(contacts) => self.cx.players.set_contacts(account, contacts),
-            Change::Sanctioned(sanction) if sanction.penalty == Penalty::Mute => {
-                player.mute = Some((sanction.clone(), now));
-                self.cx.links.send(link, &ToVisitor::Muted(sanction));
-                self.parties.take_down_post_of(account);
-            }
-            Change::Sanctioned(sanction) => self.refuse(link, Refusal::Sanctioned(sanction)),
-            Change::Pardoned => player.mute = None,
-        }
-    }
-
-    fn follow_character(&mut self, account: AccountId, character: Character) {
-        let cx = &mut self.cx;
-        let Some((link, player)) = cx.players.link_of(account).zip(cx.players.of_mut(account)) else {
-            return;
-        };
-        player.loadout = cx.game.loadout(&character.profile);
-        player.character = character.clone();
-        cx.links.send(link, &ToVisitor::Character(character));
-        if let Some(plaza) = self.plazas.zone_of(link) {
-            plaza.follow_loadout(cx, link);
-        } else if let Some(adventure) = self.parties.adventure_for(account) {
-            adventure.follow_character(cx, link);
         }
     }
 }
@@ -473,8 +372,9 @@ impl RealmNode {
         self.cx.config.secret = last.cx.config.secret;
     }
 
-    /// What that one had left.
+    /// What that one had left, or an earlier start's [backlog](NodeNote::Backlog).
     pub fn take_over(&mut self, batches: Vec<Vec<Entry>>) {
+        self.cx.payroll.note_backlog_is_kept();
         for batch in batches {
             for entry in batch.into_iter().filter(Entry::outlives_its_node) {
                 self.cx.payroll.push(entry);
@@ -489,9 +389,10 @@ impl RealmNode {
             players: self.cx.players.len(),
             max_players: self.cx.config.max_players,
             is_draining: self.cx.is_draining,
-            is_hard_to_reach: self.parties.has_waited_in_vain(self.cx.now),
-            board: self.parties.posts(),
-            queue: self.parties.tickets(&self.cx),
+            is_hard_to_reach: self.places.parties.has_waited_in_vain(self.cx.now),
+            board: self.places.parties.posts(),
+            queue: self.places.parties.tickets(&self.cx),
+            wants_a_duelist: self.places.wants_a_duelist(),
         }
     }
 
@@ -499,15 +400,19 @@ impl RealmNode {
         let cx = &mut self.cx;
         match letter {
             Letter::Announcement(text) => self.announce_here(text),
-            Letter::Party(party, purpose) => self.parties.expect(cx, party, purpose),
+            Letter::Party(party, purpose) => self.places.parties.expect(cx, party, purpose),
             Letter::ToPlayer(to, Note::Whisper(speaker, text)) => {
                 cx.players.note_distant_whisper(cx.now, &speaker, to, &text);
                 chat::pass_on_distant_whisper(cx, speaker, to, text);
             }
-            Letter::ToPlayer(guest, Note::Invitation(host)) => self.parties.pass_on_invitation(cx, (from, host), guest),
-            Letter::ToPlayer(host, Note::Declined(guest)) => self.parties.note_declined(cx, host, guest),
+            Letter::ToPlayer(guest, Note::Invitation(host)) => {
+                self.places.parties.pass_on_invitation(cx, (from, host), guest)
+            }
+            Letter::ToPlayer(host, Note::Declined(guest)) => self.places.parties.note_declined(cx, host, guest),
             Letter::ToPlayer(account, Note::Changed) => post::refresh(cx, account),
-            Letter::ToPlayer(account, Note::Sanctioned(sanction)) => self.follow(account, Change::Sanctioned(sanction)),
+            Letter::ToPlayer(account, Note::Sanctioned(sanction)) => {
+                accounts::follow_change(&mut self.cx, &mut self.places, account, Change::Sanctioned(sanction))
+            }
         }
     }
 }
@@ -515,17 +420,10 @@ impl RealmNode {
 /// For the operator.
 impl RealmNode {
     pub fn status(&self) -> NodeStatus {
-        let names = |links: &mut dyn Iterator<Item = LinkId>| {
-            links.filter_map(|link| self.cx.players.get(link)).map(|player| player.name.to_string()).collect()
-        };
-        let plazas = self.plazas.zones().filter(|zone| zone.len() > 0);
         NodeStatus {
-            plazas: plazas
-                .map(|zone| ZoneSummary { title: "Plaza".into(), players: names(&mut zone.links()) })
-                .collect(),
-            adventures: (self.parties.adventures())
-                .map(|it| ZoneSummary { title: it.title().to_string(), players: names(&mut it.links(&self.cx)) })
-                .collect(),
+            plazas: self.places.plazas(&self.cx),
+            adventures: self.places.adventures(&self.cx),
+            duels: self.places.duels(&self.cx),
             unstored: self.cx.payroll.len(),
             is_draining: self.cx.is_draining,
             other_nodes: self.cx.peers.live().map(|peer| peer.bulletin.players).collect(),
@@ -557,7 +455,7 @@ impl RealmNode {
     /// The database has stored this for the operator.
     pub fn handle_change(&mut self, now: Time, account: AccountId, change: Change) {
         self.cx.now = now;
-        self.follow(account, change);
+        accounts::follow_change(&mut self.cx, &mut self.places, account, change);
         self.settle();
     }
 }

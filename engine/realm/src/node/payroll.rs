@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use coop_wire::Time;
 
-use super::links::{Asker, Links};
+use super::links::{Asker, Links, NodeNote};
 use crate::query::{AccountId, Entry, Query};
 
 /// A transaction takes no more steps once it has this many entries. On a distant database it must still be over well
@@ -14,6 +14,8 @@ const BATCH: usize = 16;
 /// No run goes on beyond this.
 const MAX_WAITING: usize = 100_000;
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
+/// The backlog is passed on this often, for as long as the database is so slow.
+const BACKLOG_PAUSE: Duration = Duration::from_millis(500);
 
 /// What is decided in one step is stored together or not at all. A won run's price goes with its last rewards so.
 #[derive(Default)]
@@ -27,6 +29,10 @@ pub(super) struct Payroll {
     batch: usize,
     is_asked: bool,
     next_try: Time,
+    /// When nothing last waited, or the backlog was last passed on.
+    last_safe: Time,
+    /// The last that was passed on had something in it.
+    has_kept_backlog: bool,
 }
 
 impl Payroll {
@@ -53,6 +59,27 @@ impl Payroll {
         if let Some(entries) = self.next_batch(now) {
             links.ask(Asker::Payroll, Query::Record(entries));
         }
+    }
+
+    /// Call it at each tick.
+    pub(super) fn note_backlog_if_due(&mut self, now: Time, links: &mut Links) {
+        if self.waiting.is_empty() && !self.has_kept_backlog {
+            self.last_safe = now;
+        } else if now - self.last_safe >= BACKLOG_PAUSE {
+            self.last_safe = now;
+            self.note_backlog(links);
+        }
+    }
+
+    pub(super) fn note_backlog(&mut self, links: &mut Links) {
+        let earned = Vec::from_iter(self.waiting.iter().copied().filter(Entry::outlives_its_node));
+        if std::mem::replace(&mut self.has_kept_backlog, !earned.is_empty()) || !earned.is_empty() {
+            links.note(NodeNote::Backlog(earned));
+        }
+    }
+
+    pub(super) fn note_backlog_is_kept(&mut self) {
+        self.has_kept_backlog = true;
     }
 
     /// For a node that stops, and will hear no answer.

@@ -66,6 +66,8 @@ pub(super) struct Player {
     pub(super) character: Character,
     pub(super) loadout: Loadout,
     pub(super) party: PartyId,
+    /// As a duelist or a spectator.
+    pub(super) is_at_a_duel: bool,
     /// How many of their rewards they have been told of.
     pub(super) rewards_told: RewardCount,
     pub(super) friends: BTreeSet<AccountId>,
@@ -108,6 +110,7 @@ impl Players {
             character,
             loadout,
             party,
+            is_at_a_duel: false,
             friends,
             blocked,
             upload: Vec::new(),

@@ -4,7 +4,7 @@ use coop_party::LinkId;
 use coop_wire::ParticipantId;
 
 use super::context::Context;
-use super::zone::Zone;
+use super::zone::{Start, Zone};
 use crate::message::Destination;
 
 /// Strangers go to another copy from here on.
@@ -93,7 +93,7 @@ impl Plaza {
         let mut in_turn = ids.clone().filter(|&id| Some(id) > self.last_given).chain(ids);
         let me = in_turn.find(|&id| !taken.contains(id)).expect("nobody is sent to a full plaza");
         self.last_given = Some(me);
-        self.zone.enter(cx, link, me, None, Destination::Plaza);
+        self.zone.enter(cx, link, me, Start::Anywhere, Destination::Plaza);
     }
 }
 

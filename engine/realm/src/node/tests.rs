@@ -10,6 +10,7 @@ use fastrand::Rng;
 use glam::Vec3;
 
 use super::*;
+use crate::{Character, Penalty};
 use crate::{
     Contacts, Heard, Lease, LoginQuery, Mode, Offer, Reply, RewardCount, Sanction, Slot, Span, Visitor, VisitorConfig,
     VisitorStatus, parse_command,

@@ -18,10 +18,20 @@ use crate::query::PartyId;
 /// In a larger crowd they take turns, each with fewer and fuller snapshots. A snapshot's cost is in listing everyone.
 const VIEWERS_PER_TICK: usize = 50;
 
+/// Where someone may first appear.
+#[derive(Clone, Copy)]
+pub(super) enum Start {
+    Anywhere,
+    At(Vec3),
+    /// A spectator.
+    Bodiless,
+}
+
 struct Occupant {
     presence: Presence,
     channel: Channel,
-    stride: Stride,
+    /// `None` without a body.
+    stride: Option<Stride>,
 }
 
 pub(super) struct Zone {
@@ -68,26 +78,34 @@ impl Zone {
         self.occupants.values().map(|occupant| occupant.presence.participant).collect()
     }
 
+    pub(super) fn avatars(&self) -> &Avatars {
+        &self.avatars
+    }
+
     /// As last believed.
     pub(super) fn body(&self, participant: ParticipantId) -> Option<Avatar> {
         self.avatars.newest(participant)
     }
 
-    /// With no `start`, they may appear anywhere.
     pub(super) fn enter(
         &mut self,
         cx: &mut Context,
         link: LinkId,
         me: ParticipantId,
-        start: Option<Vec3>,
-        kind: fn(Arrival) -> Destination,
+        start: Start,
+        kind: impl FnOnce(Arrival) -> Destination,
     ) {
         let others = self.occupants.values().map(|occupant| occupant.presence.clone()).collect();
         cx.links.send_to(link, kind(Arrival { instance: self.instance, location: self.location, me, others }));
         let player = cx.players.get(link).expect("only players enter");
         let presence = Presence { participant: me, name: player.name.clone(), loadout: player.loadout };
         cx.links.send_to_all(self.links(), &ToVisitor::Zone(FromZone::Present(presence.clone())));
-        let occupant = Occupant { presence, channel: Channel::default(), stride: Stride::new(cx.pace, start) };
+        let stride = match start {
+            Start::Anywhere => Some(Stride::new(cx.pace, None)),
+            Start::At(spot) => Some(Stride::new(cx.pace, Some(spot))),
+            Start::Bodiless => None,
+        };
+        let occupant = Occupant { presence, channel: Channel::default(), stride };
         self.occupants.insert(link, occupant);
     }
 
@@ -128,13 +146,16 @@ impl Zone {
         if !snapshot.zones.is_empty() || !snapshot.avatars.iter().all(is_own) {
             return Err(WireError::Malformed);
         }
+        let Some(stride) = &mut occupant.stride else {
+            return Ok(());
+        };
         let position = snapshot.avatar(me).map(|avatar| PoseRow::of(&avatar.row).position());
         let Some(position) = position else {
-            occupant.stride.note_absence(cx.now);
+            stride.note_absence(cx.now);
             self.avatars.handle_snapshot(me, &snapshot);
             return Ok(());
         };
-        match occupant.stride.step(cx.now, position, way) {
+        match stride.step(cx.now, position, way) {
             Step::Believed => self.avatars.handle_snapshot(me, &snapshot),
             Step::Ignored => {}
             Step::RecallTo(spot) => cx.links.send(link, &ToVisitor::Zone(FromZone::Recall(spot.into()))),

@@ -7,7 +7,9 @@ use coop_party::{Event, Reward};
 use coop_wire::{ChatLine, Name, WireError};
 
 use super::context::Context;
-use crate::message::{BoardEntry, Character, CharacterEntry, FriendEntry, Reply, ReportEntry, RewardCount, Welcome};
+use crate::message::{
+    BoardEntry, Character, CharacterEntry, FriendEntry, Ladder, Pairing, Reply, ReportEntry, RewardCount, Welcome,
+};
 use crate::rules::Mode;
 
 const MAX_FILE_BYTES: usize = 2 << 20;
@@ -18,6 +20,9 @@ pub struct Lists {
     pub is_moderator: bool,
     pub archetypes: Vec<Name>,
     pub modes: Vec<Mode>,
+    pub has_duels: bool,
+    pub duels: Vec<Pairing>,
+    pub ladder: Ladder,
     pub characters: Vec<CharacterEntry>,
     pub friends: Vec<FriendEntry>,
     pub blocked: Vec<Name>,
@@ -47,14 +52,14 @@ impl AccountCopy {
     }
 
     pub(super) fn handle_welcome(&mut self, cx: &mut Context, welcome: Welcome) {
-        let Welcome { name, is_moderator, character, rewards, archetypes, modes, greeting, .. } = welcome;
+        let Welcome { name, is_moderator, character, rewards, archetypes, modes, has_duels, greeting, .. } = welcome;
         if let Some(text) = greeting.filter(|_| self.character.is_none()) {
             cx.emit(Event::notice(format!("From the server: {text}")));
         }
         cx.config.name = name;
         // A link code works only once.
         cx.config.proof = None;
-        self.lists = Lists { is_moderator, archetypes, modes, ..Lists::default() }.into();
+        self.lists = Lists { is_moderator, archetypes, modes, has_duels, ..Lists::default() }.into();
         self.rewards_heard = Some(rewards);
         self.arriving.clear();
         self.handle_character(character);
@@ -86,6 +91,8 @@ impl AccountCopy {
         match reply {
             Reply::Characters(characters) => lists.characters = characters,
             Reply::Friends(friends) => lists.friends = friends,
+            Reply::Duels(duels) => lists.duels = duels,
+            Reply::Ladder(ladder) => lists.ladder = ladder,
             Reply::Board(board) => lists.board = board,
             Reply::OpenReports(reports) => lists.reports = reports,
             Reply::ReportClosed(id) => lists.reports.retain(|report| report.id != id),

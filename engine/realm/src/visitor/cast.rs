@@ -18,6 +18,8 @@ pub(super) struct Candidate {
 pub(super) enum Cast {
     /// Each has the seat of their id.
     Everyone,
+    /// Only the first two are shown, in their own seats. A spectator is in the seat that they follow.
+    Duelists { watching: Option<Seat> },
     /// The player has the first seat, and these the next.
     Few { shown: Vec<Option<ParticipantId>>, next_review: Time },
 }
@@ -35,6 +37,8 @@ impl Cast {
     pub(super) fn seat_of(&self, id: ParticipantId, me: ParticipantId) -> Option<Seat> {
         match self {
             Self::Everyone => Some(id),
+            Self::Duelists { watching } if id == me => Some(watching.unwrap_or(me)),
+            Self::Duelists { .. } => Some(id).filter(|id| id.index() < 2),
             Self::Few { .. } if id == me => Some(Seat::default()),
             Self::Few { shown, .. } => {
                 shown.iter().position(|&it| it == Some(id)).map(|index| Seat::from(index as u8 + 1))

@@ -4,7 +4,9 @@
 
 use coop_wire::{ChatLine, Name};
 
-use crate::message::{AccountRequest, Emote, PartyRequest, Penalty, ReportId, Sanction, Slot, ToRealm, Wish};
+use crate::message::{
+    AccountRequest, DuelRequest, Emote, Footing, PartyRequest, Penalty, ReportId, Sanction, Slot, ToRealm, Wish,
+};
 use crate::query::Span;
 
 /// The longest that is not for good.
@@ -12,7 +14,8 @@ const MAX_MINUTES: u32 = 10 * 365 * 24 * 60;
 
 pub(super) const HELP: &str = "In a realm: /who, /tell NAME TEXT, /p TEXT, /emote wave|cheer|bow|laugh|dance, \
      /invite NAME, /accept, /decline, /part, /remove NAME, /post TEXT|off, /board, /apply NAME, /queue MODE [TIER]|off, \
-     /propose MODE [TIER], /yes, /no, /go plaza, /inspect NAME, /friends, /friend NAME, /unfriend NAME, /block NAME, \
+     /propose MODE [TIER], /yes, /no, /go plaza, /duel NAME [geared], /queue duel, /duels, /spectate NAME, /ladder, \
+     /inspect NAME, /friends, /friend NAME, /unfriend NAME, /block NAME, \
      /unblock NAME, /blocked, /report NAME REASON, /characters, /character new KIND|pick N|delete N, /link, /recovery, /export, \
      /deleteaccount NAME, /state, /leave. For moderators: /mute NAME TIME REASON, /kick NAME REASON, \
      /ban NAME TIME REASON, /pardon NAME, /reports, /close N";
@@ -35,10 +38,28 @@ pub fn parse_command(word: &str, rest: &str) -> Option<Result<ToRealm, String>> 
             let emote = Emote::ALL.iter().find(|emote| rest.trim().eq_ignore_ascii_case(emote.word()));
             ("/emote wave, cheer, bow, laugh or dance", emote.copied().map(ToRealm::Emote))
         }
+        _ if let Some((usage, request)) = duel_command(word, rest.trim()) => (usage, request.map(ToRealm::Duel)),
         _ if let Some((usage, request)) = party_command(word, rest.trim()) => (usage, request.map(ToRealm::Party)),
         _ => account_command(word, rest).map(|(usage, request)| (usage, request.map(ToRealm::Account)))?,
     };
     Some(request.ok_or_else(|| format!("Type it like this: {usage}.")))
+}
+
+fn duel_command(word: &str, rest: &str) -> Option<Parsed<DuelRequest>> {
+    let (name, footing) = split_word(rest);
+    let footing = match footing.to_lowercase().as_str() {
+        "" => Some(Footing::Even),
+        "geared" => Some(Footing::Geared),
+        _ => None,
+    };
+    let challenge = Name::new(name).ok().zip(footing).map(|(name, footing)| DuelRequest::Challenge(name, footing));
+    Some(match word {
+        "duel" => ("/duel NAME, or /duel NAME geared to keep your levels and gear", challenge),
+        "queue" if rest.eq_ignore_ascii_case("duel") => ("", Some(DuelRequest::Queue)),
+        "duels" => ("/duels", rest.is_empty().then_some(DuelRequest::List)),
+        "spectate" => ("/spectate NAME, with a name from /duels", Name::new(rest).ok().map(DuelRequest::Spectate)),
+        _ => return None,
+    })
 }
 
 fn party_command(word: &str, rest: &str) -> Option<Parsed<PartyRequest>> {
@@ -81,6 +102,7 @@ fn account_command(word: &str, rest: &str) -> Option<Parsed<AccountRequest>> {
         "characters" => ("/characters", bare(Characters)),
         "character" => ("/character new KIND, /character pick N or /character delete N", character(first, after_first)),
         "inspect" => ("/inspect NAME", named(Inspect)),
+        "ladder" => ("/ladder", bare(Ladder)),
         "friends" => ("/friends", bare(Friends)),
         "friend" => ("/friend NAME", named(Befriend)),
         "unfriend" => ("/unfriend NAME", named(Unfriend)),

@@ -4,6 +4,7 @@ mod account;
 mod cast;
 mod commands;
 mod context;
+mod duel;
 mod fight;
 mod nodes;
 mod outing;
@@ -23,6 +24,7 @@ pub use self::account::Lists;
 pub use self::commands::parse_command;
 use self::context::Context;
 pub use self::context::VisitorConfig;
+pub use self::duel::{DuelStage, DuelStanding};
 use self::nodes::Nodes;
 use self::outing::Outing;
 pub use self::party::OpenProposal;
@@ -31,7 +33,7 @@ use self::saves::Saves;
 pub use self::standing::{Companion, Neighbour, Standing};
 use self::zone::{Journey, ZoneStay};
 use crate::message::{
-    Destination, Emote, FileKind, FromZone, Login, Mate, PartyRequest, Slot, ToNode, ToRealm, ToVisitor,
+    Destination, DuelNews, Emote, FileKind, FromZone, Login, Mate, PartyRequest, Slot, ToNode, ToRealm, ToVisitor,
 };
 use crate::reasons::Refusal;
 use crate::words;
@@ -69,6 +71,7 @@ pub struct Visitor {
     /// The account as JSON, until it is taken.
     export: Option<Vec<u8>>,
     party: PartyCopy,
+    waits_for_a_duel: bool,
     place: Place,
     outings: u32,
     /// Where the plaza is, once the player has been there.
@@ -98,6 +101,7 @@ impl Visitor {
             saves: Saves::default(),
             export: None,
             party: PartyCopy::default(),
+            waits_for_a_duel: false,
             place: Place::Nowhere,
             outings: 0,
             plaza: None,
@@ -126,6 +130,7 @@ impl Visitor {
         let login = Login { secret, identity: game.identity(), name, proof, rewards_heard, errand };
         self.set_status(VisitorStatus::LoggingIn);
         self.party.forget_invitation();
+        self.waits_for_a_duel = false;
         self.cx.outgoing.clear();
         self.cx.outgoing.push_back(login.encode());
     }
@@ -217,7 +222,17 @@ impl Visitor {
                 _ => return Err(WireError::Malformed),
             },
             ToVisitor::Party(view) => self.party.handle_view(cx, view),
-            ToVisitor::Invited(name) => self.party.handle_invitation(cx, name),
+            ToVisitor::Invited(name, subject) => self.party.handle_invitation(cx, name, subject),
+            ToVisitor::Duel(DuelNews::Queued(waits)) => {
+                self.waits_for_a_duel = waits;
+                cx.emit(Event::notice(if waits {
+                    "You are in the queue for a duel."
+                } else {
+                    "You are out of the queue."
+                }));
+            }
+            ToVisitor::Duel(DuelNews::Started(opponent)) => cx.emit(Event::duel_started(opponent.as_str())),
+            ToVisitor::Duel(DuelNews::Ended(winner)) => cx.emit(Event::duel_ended(winner.as_ref().map(Name::as_str))),
 
             ToVisitor::Chat { channel, name, text } => {
                 cx.emit(Event::realm_chat(channel, name.as_str(), text.as_str()))
@@ -247,6 +262,7 @@ impl Visitor {
                 Place::Zone(ZoneStay::plaza(&self.cx, entry, journey).into())
             }
             Destination::Fight(entry) => Place::Zone(ZoneStay::fight_of(&self.cx, entry)?.into()),
+            Destination::Ring(entry, ticket) => Place::Zone(ZoneStay::ring(&self.cx, entry, ticket)?.into()),
             Destination::Outing(alias) => {
                 self.outings += 1;
                 Place::Outing(Outing::new(&mut self.cx, alias, self.report.loadout, self.outings))
@@ -385,7 +401,7 @@ impl Visitor {
 
     /// An invitation waits while the party votes, so that a yes to friends is never taken for a yes to a stranger.
     pub fn is_invited(&self) -> bool {
-        self.party.invited_by(self.cx.now).is_some() && !self.party.is_voting()
+        self.party.invitation(self.cx.now).is_some() && !self.party.is_voting()
     }
 
     pub fn standing(&self) -> Standing {
@@ -401,7 +417,9 @@ impl Visitor {
             neighbours: self.neighbours(),
             lists: self.account.lists().clone(),
             party: self.companions(),
-            invited_by: self.party.invited_by(self.cx.now).map(Name::to_string),
+            invitation: self.party.invitation(self.cx.now).map(|(name, subject)| (name.to_string(), subject)),
+            duel: zone.and_then(|zone| zone.duel()?.standing(self.cx.now)),
+            waits_for_a_duel: self.waits_for_a_duel,
             queued_for: view.queued_for.as_ref().map(ToString::to_string),
             is_posted: view.is_posted,
             proposal: self.party.proposal(&self.cx),

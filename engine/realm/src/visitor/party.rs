@@ -7,7 +7,7 @@ use coop_party::{Event, Game, PROPOSAL_WAIT};
 use coop_wire::{Name, Time};
 
 use super::context::Context;
-use crate::message::{Mate, PartyView};
+use crate::message::{Footing, Mate, PartyView, Subject};
 use crate::rules::INVITATION_WAIT;
 
 /// A run that waits for answers.
@@ -30,8 +30,8 @@ pub(super) struct PartyCopy {
     is_news: bool,
     /// The last proposal that the player answered, which the view shows only a round trip later.
     answered: Option<u32>,
-    /// From whom, and until when.
-    invitation: Option<(Name, Time)>,
+    /// From whom, to what, and until when.
+    invitation: Option<(Name, Subject, Time)>,
 }
 
 impl PartyCopy {
@@ -39,8 +39,8 @@ impl PartyCopy {
         &self.view
     }
 
-    pub(super) fn invited_by(&self, now: Time) -> Option<&Name> {
-        self.invitation.as_ref().filter(|&&(_, until)| now < until).map(|(name, _)| name)
+    pub(super) fn invitation(&self, now: Time) -> Option<(&Name, Subject)> {
+        self.invitation.as_ref().filter(|&&(.., until)| now < until).map(|(name, subject, _)| (name, *subject))
     }
 
     pub(super) fn proposal(&self, cx: &Context) -> Option<OpenProposal> {
@@ -73,9 +73,12 @@ impl PartyCopy {
         self.invitation = None;
     }
 
-    pub(super) fn handle_invitation(&mut self, cx: &mut Context, from: Name) {
-        cx.emit(Event::invited(from.as_str()));
-        self.invitation = Some((from, cx.now + INVITATION_WAIT));
+    pub(super) fn handle_invitation(&mut self, cx: &mut Context, from: Name, subject: Subject) {
+        cx.emit(Event::invited(from.as_str(), if subject == Subject::Party { "party" } else { "duel" }));
+        if subject == Subject::Duel(Footing::Geared) {
+            cx.emit(Event::notice("In that duel each keeps their own level and gear, and it is not rated."));
+        }
+        self.invitation = Some((from, subject, cx.now + INVITATION_WAIT));
     }
 
     pub(super) fn handle_view(&mut self, cx: &mut Context, view: PartyView) {

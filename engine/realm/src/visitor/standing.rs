@@ -8,7 +8,9 @@ use coop_party::{Game, RealmOverview, RealmPlayer, RevivePrompt, Seat, Share};
 use coop_wire::InstanceId;
 
 use super::account::Lists;
+use super::duel::DuelStanding;
 use super::party::OpenProposal;
+use crate::message::Subject;
 
 /// Another player in the same zone.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,7 +51,9 @@ pub struct Standing {
     pub lists: Arc<Lists>,
 
     pub party: Vec<Companion>,
-    pub invited_by: Option<String>,
+    pub invitation: Option<(String, Subject)>,
+    pub duel: Option<DuelStanding>,
+    pub waits_for_a_duel: bool,
     pub queued_for: Option<String>,
     pub is_posted: bool,
     pub proposal: Option<OpenProposal>,

@@ -13,8 +13,9 @@ use glam::Vec3;
 
 use super::cast::{Candidate, Cast};
 use super::context::Context;
+use super::duel::DuelView;
 use super::fight::FightView;
-use crate::message::{Arrival, FromZone, PartyView, Presence, ToZone};
+use crate::message::{Arrival, FromZone, PartyView, Presence, Ticket, ToZone};
 
 /// How far the game is on its way.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,8 +41,9 @@ pub(super) struct ZoneStay {
     signals_out: SignalSender,
     signals_in: SignalReceiver,
     recall: Option<Vec3>,
-    /// `None` in a plaza.
+    /// A plaza has neither.
     fight: Option<FightView>,
+    duel: Option<DuelView>,
 }
 
 /// What can be read.
@@ -56,6 +58,10 @@ impl ZoneStay {
 
     pub(super) fn fight(&self) -> Option<&FightView> {
         self.fight.as_ref()
+    }
+
+    pub(super) fn duel(&self) -> Option<&DuelView> {
+        self.duel.as_ref()
     }
 
     pub(super) fn round_trip(&self) -> Option<Duration> {
@@ -74,7 +80,7 @@ impl ZoneStay {
 
     /// From one copy of the plaza to another, the game needs no load.
     pub(super) fn journey_to_a_plaza(&self) -> Journey {
-        if self.fight.is_none() { self.journey } else { Journey::Unordered }
+        if self.fight.is_none() && self.duel.is_none() { self.journey } else { Journey::Unordered }
     }
 }
 
@@ -97,6 +103,7 @@ impl ZoneStay {
             signals_in: SignalReceiver::default(),
             recall: None,
             fight: None,
+            duel: None,
         }
     }
 
@@ -107,6 +114,18 @@ impl ZoneStay {
             return Err(WireError::Malformed);
         }
         Ok(Self { cast: Cast::Everyone, fight: Some(FightView::new(stay.instance, stay.me)), ..stay })
+    }
+
+    pub(super) fn ring(cx: &Context, entry: Arrival, ticket: Ticket) -> Result<Self, WireError> {
+        let stay = Self::plaza(cx, entry, Journey::Unordered);
+        if ticket.watching.unwrap_or(stay.me).index() >= 2 {
+            return Err(WireError::Malformed);
+        }
+        Ok(Self {
+            cast: Cast::Duelists { watching: ticket.watching },
+            duel: Some(DuelView::new(stay.me, ticket)),
+            ..stay
+        })
     }
 
     pub(super) fn handle_message(&mut self, cx: &mut Context, message: FromZone) -> Result<(), WireError> {
@@ -132,6 +151,10 @@ impl ZoneStay {
                 }
             }
             (FromZone::Fight(message), Some(fight)) => fight.handle_message(cx, message, &self.others)?,
+            (FromZone::Duel(message), _) => {
+                let round_trip = self.channel.round_trip().unwrap_or_default();
+                self.duel.as_mut().ok_or(WireError::Malformed)?.handle_message(cx, message, round_trip);
+            }
             (FromZone::Fight(_), None) | (FromZone::Hub(_), _) => return Err(WireError::Malformed),
         }
         Ok(())
@@ -169,11 +192,18 @@ impl ZoneStay {
             self.journey = Journey::Ordered(report.zones.first().map(|zone| zone.load));
         }
         orders.recall = self.recall.take().filter(|_| is_here);
-        self.order_players(cx, party, report.avatar.filter(|_| is_here), orders);
+        if let Some(duel) = self.duel.as_mut().filter(|_| is_here) {
+            duel.report(cx, report, duel.opponent().and_then(|opponent| self.puppets.shown(opponent)));
+        }
+        let is_spectator = self.duel.as_ref().is_some_and(|duel| duel.watching().is_some());
+        let eyes = if is_spectator { Some(Avatar::default()) } else { report.avatar };
+        self.order_players(cx, party, eyes.filter(|_| is_here), orders);
         self.exchange_signals(cx, report, orders);
 
         orders.hold = false;
         orders.get_up = false;
+        orders.spectates = false;
+        orders.duel = None;
         orders.zones.resize_with(report.zones.len(), ZoneOrders::default);
         for (zone, orders) in report.zones.iter().zip(&mut orders.zones).skip(is_here.into()) {
             *orders = ZoneOrders::idle(zone.load, None);
@@ -185,6 +215,9 @@ impl ZoneStay {
                 orders.zones[0].role = Role::Mirror;
             }
             _ => {}
+        }
+        if let Some(duel) = &mut self.duel {
+            duel.order(cx, is_here, orders);
         }
         if self.cadence.is_due(cx.now, dt) {
             let standing = report.avatar.filter(|_| is_here).map(|avatar| (avatar, self.instance));
@@ -209,6 +242,9 @@ impl ZoneStay {
         cx.emit(Event::zone_entered(name.unwrap_or_default().into()));
         if let Some(fight) = &mut self.fight {
             fight.handle_load(cx, load);
+        }
+        if let Some(duel) = &self.duel {
+            duel.handle_load(cx);
         }
         true
     }

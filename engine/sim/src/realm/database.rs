@@ -1,4 +1,4 @@
-//! A realm's database in memory. It has accounts of one character each, their rewards, fees and parties, and no more.
+//! A realm's database in memory. It has accounts of one character each, their rewards, fees, parties and duels, and no more.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -24,12 +24,14 @@ pub(super) struct Database {
     /// An account's id is its place here.
     rows: Vec<Row>,
     fees: BTreeMap<RunId, (AccountId, Price)>,
+    /// The winner of each rated duel.
+    pub(super) duels: Vec<Option<AccountId>>,
     pub(super) is_away: bool,
 }
 
 impl Database {
     pub(super) fn new(game: Arc<dyn RealmGame>) -> Self {
-        Self { game, rows: Vec::new(), fees: BTreeMap::new(), is_away: false }
+        Self { game, rows: Vec::new(), fees: BTreeMap::new(), duels: Vec::new(), is_away: false }
     }
 
     pub(super) fn add(&mut self, key: PlayerKey, profile: String) {
@@ -124,6 +126,7 @@ impl Database {
                     }
                     changed.entry(account).or_default().push(reward);
                 }
+                Entry::Duel { winner, .. } => self.duels.push(winner),
                 Entry::FeeSpent(run) => drop(self.fees.remove(&run)),
                 Entry::FeeReturned(run) => {
                     if let Some(account) = self.return_fee(run) {

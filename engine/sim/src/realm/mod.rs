@@ -120,6 +120,11 @@ impl<G: SimGame> RealmSim<G> {
         self.database.rewards(player).iter().map(|reward| reward.id).collect()
     }
 
+    /// The player who has won each rated duel.
+    pub fn stored_duels(&self) -> Vec<Option<usize>> {
+        self.database.duels.iter().map(|winner| winner.map(|account| account.0 as usize)).collect()
+    }
+
     pub fn failure(&self, message: impl ToString) -> Failure {
         Failure { at: self.now.0, message: message.to_string() }
     }

@@ -74,7 +74,7 @@ impl Scaling {
 }
 
 /// A gauge such as HP or MP.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[expect(clippy::exhaustive_structs, reason = "a gauge is two numbers")]
 pub struct Health {
     /// What is left.

@@ -200,6 +200,7 @@ impl Game for Arena {
     fn place(&self, name: &str) -> Result<Location, String> {
         match Place::ALL.into_iter().find(|place| place.name() == name) {
             Some(Place::Plaza) => Err("Only a realm has a plaza. Join one with its code.".into()),
+            Some(Place::Ring) => Err("The ring is for a realm's duels.".into()),
             Some(Place::Lair) => Err("The lair is through the gate at the far end of a reality.".into()),
             Some(place) if place.is_run() => {
                 Err(format!("The {name} is a run. Start it with /propose {name}, or join one that is on with /yes."))

@@ -19,6 +19,17 @@ pub(crate) struct Bot {
     thumb: f32,
     /// Its way through a cavern, and the load that this is for.
     flow: (u32, FlowField),
+    /// In a duel, and for how many more seconds.
+    tactic: (Tactic, f32),
+}
+
+/// A hero's slash is too quick to react to, so in a duel it has to guess.
+#[derive(Clone, Copy)]
+enum Tactic {
+    Press,
+    Guard,
+    Circle,
+    Dodge,
 }
 
 /// What it wants this frame.
@@ -31,14 +42,15 @@ struct Plan {
 
 impl Bot {
     pub(crate) fn new(seed: u64) -> Self {
-        Self { rng: Rng::with_seed(seed), thumb: 0.0, flow: Default::default() }
+        Self { rng: Rng::with_seed(seed), thumb: 0.0, flow: Default::default(), tactic: (Tactic::Press, 0.0) }
     }
 
     pub(crate) fn think(&mut self, dt: f32, world: &World) -> Controls {
         let me = &world.heroes[0];
         let locked = me.target.filter(|mark| mark.place == world.stage.destination.place);
         let foe = locked.and_then(|mark| world.enemy(mark)).or_else(|| nearest_foe(me, world));
-        let plan = evade(me, world)
+        let plan = (self.duel(dt, me, foe, world))
+            .or_else(|| evade(me, world))
             .or_else(|| heal(me, world))
             .or_else(|| self.explore(me, foe, world))
             .or_else(|| rescue(me, world))
@@ -62,6 +74,28 @@ impl Bot {
             aim: None,
             held,
         }
+    }
+
+    fn duel(&mut self, dt: f32, me: &Hero, foe: Option<&Enemy>, world: &World) -> Option<Plan> {
+        use Tactic::*;
+        const MIX: [Tactic; 7] = [Press, Press, Press, Press, Guard, Circle, Dodge];
+        if world.stage.destination.place != Place::Ring {
+            return None;
+        }
+        let Some(foe) = foe else {
+            return Some(Plan::default());
+        };
+        self.tactic.1 -= dt;
+        if self.tactic.1 <= 0.0 {
+            self.tactic = (MIX[self.rng.usize(..MIX.len())], 0.2 + 0.5 * self.rng.f32());
+        }
+        let aside = toward(me, foe.position).cross(Vec3::Y);
+        Some(match self.tactic.0 {
+            Press => fight(me, foe, world),
+            Guard => Plan { hold: Some(Button::Guard), ..Plan::default() },
+            Circle => Plan { walk: aside, ..Plan::default() },
+            Dodge => Plan { walk: -aside, press: Some(Button::Dodge), hold: None },
+        })
     }
 
     /// In a cavern it finds its way to a fallen friend, or with no foe in sight to its guide, or else to more foes.

@@ -4,7 +4,7 @@ use arena_game::{Character, Destination, Driver, Effect, EffectKind, Hero, HeroM
 use coop_client::{Companion, GameEvent, Orders, Puppet, Role, Seat, ZoneOrders};
 use glam::Vec3;
 
-use crate::{Arena, Takings, convert};
+use crate::{Arena, Takings, convert, realm};
 
 impl Arena {
     pub(crate) fn follow(&mut self, orders: &Orders) {
@@ -13,9 +13,10 @@ impl Arena {
         self.pay_fees(orders);
         let profile = self.vault.profile();
         let on_run = self.world.stage.destination.place.is_run() && !self.is_in_realm();
+        let (level, gear) = realm::strength(profile, orders.duel.as_ref().is_some_and(|duel| duel.is_even));
         let hero = &mut self.world.heroes[0];
         // A party's run is played with the gear that was sent with the yes. A realm goes by the character as it is.
-        hero.change(profile.character, profile.level(), if on_run { hero.gear } else { profile.gear() });
+        hero.change(profile.character, level, if on_run { hero.gear } else { gear });
         if orders.get_up {
             hero.revive();
         }
@@ -31,6 +32,9 @@ impl Arena {
             self.news.push(GameEvent::Error("A realm has no town to edit.".into()));
         }
         self.pose_puppets(&orders.puppets, &orders.companions);
+        if let Some(duel) = &orders.duel {
+            realm::show_blows(&mut self.world, duel);
+        }
         match orders.go_to.and_then(convert::destination) {
             // The stages make no more reports, so their claims are left for the next owner.
             Some(to) => self.set_out(to),

@@ -56,7 +56,8 @@ impl World {
             return;
         };
         let dealt = (stage.driver == Driver::Here).then(|| stage.wound(enemy, blow));
-        if dealt.is_none() {
+        // In the ring the defender may have guarded, so nothing is shown before the referee's word.
+        if dealt.is_none() && place != Place::Ring {
             stage.show_damage(enemy, blow.damage, blow.heavy);
         }
         stage.events.push(Event::Struck { enemy, blow, strike, dealt });

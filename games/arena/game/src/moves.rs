@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use crate::duel::DODGE_COST;
 use crate::field::Field;
 use crate::geometry::{push_out, turn};
 use crate::strike::LONGEST_AIM;
@@ -11,7 +12,7 @@ const GRAVITY: f32 = 2600.0;
 const JUMP_SPEED: f32 = 950.0;
 const DODGE_SPEED: f32 = 1050.0;
 const LUNGE_SPEED: f32 = 900.0;
-const MP_PER_SECOND: f32 = 7.0;
+pub(crate) const MP_PER_SECOND: f32 = 7.0;
 const LOCK_RANGE: f32 = 1800.0;
 const AIM_RANGE: f32 = 1300.0;
 /// A blow with no lock-on still turns to an enemy this near.
@@ -131,6 +132,11 @@ impl Hero {
                 self.play(HeroMotion::Jump);
             }
             Button::Dodge => {
+                let cost = if field.stage.destination.place == Place::Ring { DODGE_COST } else { 0.0 };
+                if self.mp < cost {
+                    return false;
+                }
+                self.mp -= cost;
                 self.facing = turn(self.facing, walk, f32::MAX);
                 self.invulnerable = self.invulnerable.max(0.32);
                 self.play(HeroMotion::Dodge);

@@ -32,6 +32,8 @@ pub enum Place {
     Lair,
     /// A realm's, where strangers meet.
     Plaza,
+    /// Where a realm's duels are fought.
+    Ring,
 }
 
 /// A place, how hard its enemies are, and the way in.
@@ -61,6 +63,10 @@ impl Destination {
             const GOLDEN_ANGLE: f32 = 2.399_963;
             let outward = forward(f32::from(hero.0) * GOLDEN_ANGLE);
             return (outward * 85.0 * (f32::from(hero.0) + 30.0).sqrt(), facing_of(-outward));
+        }
+        if place == Place::Ring {
+            let outward = if hero.0 == 0 { Vec3::NEG_Z } else { Vec3::Z };
+            return (outward * 450.0, facing_of(-outward));
         }
         let side = [0.0, 150.0, -150.0, 300.0][usize::from(hero.0) % 4];
         let ways = place.doors().map(|door| (door.to, door.position)).chain(place.neighbour().map(|to| (to, BORDER)));
@@ -105,7 +111,7 @@ impl Place {
 
     /// Every place is a disc around its [centre](Self::centre).
     pub const fn radius(self) -> f32 {
-        [1000.0, 1150.0, 1700.0, 1500.0, 1400.0, 1150.0, 1300.0, 4800.0, 1150.0, 2200.0][self as usize]
+        [1000.0, 1150.0, 1700.0, 1500.0, 1400.0, 1150.0, 1300.0, 4800.0, 1150.0, 2200.0, 1150.0][self as usize]
     }
 
     pub fn centre(self) -> Vec3 {
@@ -115,7 +121,7 @@ impl Place {
     pub fn doors(self) -> impl Iterator<Item = Door> {
         let doors: &[(Self, f32)] = match self {
             Self::Hideout => &[(Self::Arena, 0.0), (Self::Meadow, 1.0)],
-            Self::Arena | Self::Rift | Self::Cavern | Self::Lair | Self::Plaza => &[],
+            Self::Arena | Self::Rift | Self::Cavern | Self::Lair | Self::Plaza | Self::Ring => &[],
             Self::Meadow => &[(Self::Hideout, 2.7)],
             Self::Ruins => &[(Self::Summit, 0.0)],
             Self::Summit => &[(Self::Ruins, 2.7), (Self::Sanctum, 0.0), (Self::Hideout, -1.5)],

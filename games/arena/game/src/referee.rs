@@ -167,7 +167,7 @@ impl Contestant {
 }
 
 /// Adds `seconds` to `until`, unless that is more than `lead` ahead already.
-fn spend(until: &mut f64, now: f64, seconds: f32, lead: f64) -> Result<(), Foul> {
+pub(crate) fn spend(until: &mut f64, now: f64, seconds: f32, lead: f64) -> Result<(), Foul> {
     if *until - now > lead {
         return Err(Foul::TooFast);
     }

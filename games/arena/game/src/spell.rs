@@ -7,8 +7,8 @@ use crate::geometry::turn;
 use crate::projectile::FLIGHT_HEIGHT;
 use crate::strike::LANCE_RADIUS;
 use crate::{
-    Blow, Bolt, Button, Driver, Effect, EffectKind, Enemy, Hero, HeroMotion, Meteor, Move, Shape, Strike, World,
-    facing_of, flat, forward,
+    Blow, Bolt, Button, Driver, Effect, EffectKind, Enemy, Hero, HeroMotion, Mark, Meteor, Move, Place, Shape, Strike,
+    World, facing_of, flat, forward,
 };
 
 /// Radians to either side.
@@ -123,13 +123,17 @@ impl World {
         let mut bolts = std::mem::take(&mut self.stage.bolts);
         bolts.retain_mut(|bolt| {
             let before = bolt.position;
-            if let Some(enemy) = bolt.target.and_then(|mark| self.enemy(mark)) {
+            let is_in_the_ring = self.stage.destination.place == Place::Ring;
+            let rival = self.rival_of(bolt.caster).filter(|_| is_in_the_ring);
+            if let Some(enemy) = bolt.target.and_then(|mark| rival.as_ref().or(self.enemy(mark))) {
                 bolt.facing = turn(bolt.facing, enemy.position - bolt.position, 6.0 * dt);
             }
             bolt.position += forward(bolt.facing) * Bolt::SPEED * dt;
             bolt.age += dt;
-            let victim = self.field().enemies().find(|(_, enemy)| enemy.gap_to(bolt.position) < Bolt::RADIUS);
-            let victim = victim.map(|(mark, _)| mark);
+            let rival = rival.iter().map(|rival| (Mark { place: Place::Ring, id: rival.id }, rival));
+            let targets = self.field().enemies().filter(|_| !is_in_the_ring).chain(rival);
+            let victim =
+                targets.into_iter().find(|(_, it)| it.gap_to(bolt.position) < Bolt::RADIUS).map(|(mark, _)| mark);
             if victim.is_none() && self.stage.sees(before, bolt.position) {
                 return bolt.age < bolt.lifetime;
             }

@@ -78,6 +78,7 @@ impl Stage {
     pub fn skills(&self) -> &'static [Spell] {
         let count = match self.destination.place {
             Place::Rift => usize::from(self.progress.wave).clamp(1, Spell::ALL.len()),
+            Place::Ring => return &crate::duel::SKILLS,
             Place::Hideout | Place::Plaza | Place::Cavern | Place::Lair => Spell::ALL.len(),
             _ => 3,
         };

@@ -156,6 +156,7 @@ impl World {
             return;
         }
         self.watch_passage();
+        self.place_stand_ins();
         self.scene = self.scene.map(|played| played + dt);
         let steps = (dt / LONGEST_STEP).ceil();
         for _ in 0..steps as u32 {

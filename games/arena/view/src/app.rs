@@ -208,9 +208,8 @@ impl eframe::App for App<'_, '_> {
         let mut shot = self.play(&hands);
 
         // A spectator sees it all as the watched player does.
-        let watched = shot
-            .party
-            .watching
+        let duelist = shot.party.realm.as_ref().and_then(|realm| realm.duel.as_ref()?.watching);
+        let watched = (shot.party.watching.or(duelist))
             .and_then(|seat| shot.world.heroes.iter().position(|it| usize::from(it.id.0) == seat.index()));
         if let Some(index) = watched {
             shot.world.heroes.swap(0, index);

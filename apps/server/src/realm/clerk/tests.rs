@@ -2,7 +2,8 @@ use arena_coop::ArenaRealm;
 use coop_net::{Invite, Venue};
 use coop_party::{ChatLine, Name, PartySecret, PlayerKey, Reward};
 use coop_realm::{
-    Account, Done, Entry, LoginQuery, PartyId, Payment, Proof, Reply, RewardCount, RunId, Slot, ToRealm, parse_command,
+    Account, Done, DuelId, Entry, LoginQuery, PartyId, Payment, Proof, Reply, RewardCount, RunId, Slot, ToRealm,
+    parse_command,
 };
 use sqlx::Connection;
 use tempfile::TempDir;
@@ -181,6 +182,29 @@ async fn a_node_whose_lease_has_ended_stores_nothing_and_its_prices_and_parties_
     let account = other.try_log_in(1, "Ash", None).await.unwrap();
     assert!(account.character.profile.contains(r#""shards":1,"#));
     assert_eq!(account.party.unwrap().id, PartyId(7));
+}
+
+#[tokio::test]
+async fn a_duel_moves_both_ratings_once_and_a_deleted_account_leaves_the_ladder() {
+    let mut realm = Realm::new().await;
+    let ash = realm.log_in(1, "Ash").await;
+    let birch = realm.log_in(2, "Birch").await;
+    assert_eq!(realm.run(ash, "/ladder").await, "The ladder: none.");
+    let duel = |id| Entry::Duel { id: DuelId(id), duelists: [birch.account, ash.account], winner: Some(birch.account) };
+    for _ in 0..2 {
+        realm.answer(Query::Record(vec![duel(1)])).await;
+    }
+    // Glicko-2 moves two new players by 162.
+    let expected = "The ladder: Birch 1662 (won 1, lost 0); Ash 1338 (won 0, lost 1). You: Ash 1338 (won 0, lost 1).";
+    assert_eq!(realm.run(ash, "/ladder").await, expected);
+    realm.answer(Query::Record(vec![duel(2)])).await;
+    realm.run(birch, "/deleteaccount Birch").await;
+    assert!(matches!(realm.answer(Query::Record(vec![duel(3)])).await, Answer::Recorded(_)));
+    let ladder = realm.run(ash, "/ladder").await;
+    assert!(
+        ladder.starts_with("The ladder: Ash 12") && ladder.contains("lost 2") && !ladder.contains("Birch"),
+        "{ladder}"
+    );
 }
 
 #[tokio::test]

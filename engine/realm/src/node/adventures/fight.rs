@@ -12,7 +12,7 @@ use super::Turn;
 use super::enemies::{Company, Enemies};
 use crate::message::{Destination, FightStatus, FromFight, FromZone, ToVisitor, ToZone};
 use crate::node::context::Context;
-use crate::node::zone::Zone;
+use crate::node::zone::{Start, Zone};
 use crate::query::{AccountId, Entry};
 use crate::reasons::Foul;
 use crate::rules::ServerZone;
@@ -78,7 +78,7 @@ impl Fight {
 
     pub(super) fn enter(&mut self, cx: &mut Context, seat: Seat, link: LinkId) {
         let start = self.enemies.game().admit(seat);
-        self.zone.enter(cx, link, seat, Some(start), Destination::Fight);
+        self.zone.enter(cx, link, seat, Start::At(start), Destination::Fight);
         self.fighters.insert(
             seat,
             Fighter { link, boot: None, claims: VecDeque::new(), next_foul_notice: cx.now, raised_until: cx.now },

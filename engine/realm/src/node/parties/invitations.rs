@@ -1,4 +1,4 @@
-//! One player asks another into their party.
+//! One player asks another into their party, or to a duel.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use coop_wire::{Name, Time};
 
 use super::roster::Roster;
 use crate::mail::{Named, NodeId, Note};
-use crate::message::{News, ToVisitor};
+use crate::message::{Footing, News, Subject, ToVisitor};
 use crate::node::context::Context;
 use crate::node::requests;
 use crate::query::AccountId;
@@ -17,6 +17,7 @@ pub(super) struct Invitation {
     pub(super) host: Named,
     /// Where the host is, if not here.
     pub(super) node: Option<NodeId>,
+    subject: Subject,
     until: Time,
 }
 
@@ -50,33 +51,51 @@ impl Invitations {
             return requests::send_note(cx, link, typed, Note::Invitation(from));
         };
         let (guests_party, to) = roster.find(guest).expect("they are online");
-        if guest == host {
-            return Err(Rejection::Yourself);
-        }
-        if guests_party == party {
+        if guests_party == party && guest != host {
             return Err(Rejection::InYourParty(to.name.clone()));
         }
         if is_full {
             return Err(Rejection::PartyIsFull);
         }
+        self.ask(cx, host, guest, Subject::Party)
+    }
+
+    /// Both are on this node.
+    pub(super) fn ask(
+        &mut self,
+        cx: &mut Context,
+        host: AccountId,
+        guest: AccountId,
+        subject: Subject,
+    ) -> Result<(), Rejection> {
+        let [from, to] = [host, guest].map(|account| cx.players.of(account).expect("they are online").named());
+        if guest == host {
+            return Err(Rejection::Yourself);
+        }
         if self.open.contains_key(&guest) || self.stopped.contains_key(&(guest, host)) {
-            return Err(Rejection::HasAnInvitation(to.name.clone()));
+            return Err(Rejection::HasAnInvitation(to.name));
         }
         cx.players.note_gesture(cx.now, host)?;
-        cx.tell(host, &ToVisitor::News(News::InvitationSent(to.name.clone())));
+        cx.tell(host, &ToVisitor::News(News::InvitationSent(to.name)));
         if cx.players.are_at_odds(host, guest) {
             self.stopped.insert((guest, host), cx.now + INVITATION_WAIT);
         } else {
-            self.pass_on(cx, (None, from), guest);
+            self.pass_on(cx, (None, from), guest, subject);
         }
         Ok(())
     }
 
     /// `node` is where the host is, if not here.
-    pub(super) fn pass_on(&mut self, cx: &mut Context, (node, host): (Option<NodeId>, Named), guest: AccountId) {
+    pub(super) fn pass_on(
+        &mut self,
+        cx: &mut Context,
+        (node, host): (Option<NodeId>, Named),
+        guest: AccountId,
+        subject: Subject,
+    ) {
         if !self.open.contains_key(&guest) && !cx.players.are_at_odds(host.id, guest) {
-            cx.tell(guest, &ToVisitor::Invited(host.name.clone()));
-            self.open.insert(guest, Invitation { host, node, until: cx.now + INVITATION_WAIT });
+            cx.tell(guest, &ToVisitor::Invited(host.name.clone(), subject));
+            self.open.insert(guest, Invitation { host, node, subject, until: cx.now + INVITATION_WAIT });
         }
     }
 
@@ -93,6 +112,14 @@ impl Invitations {
 
     pub(super) fn take(&mut self, guest: AccountId) -> Option<Invitation> {
         self.open.remove(&guest)
+    }
+
+    /// With its challenger. An invitation to a party stays.
+    pub(super) fn take_challenge(&mut self, guest: AccountId) -> Option<(Named, Footing)> {
+        let Subject::Duel(footing) = self.open.get(&guest)?.subject else {
+            return None;
+        };
+        Some((self.take(guest)?.host, footing))
     }
 
     pub(super) fn forget_old(&mut self, now: Time) {

@@ -22,9 +22,11 @@ use super::adventures::Adventure;
 use super::context::Context;
 use super::requests;
 use crate::mail::{Named, NodeId, Note, Purpose};
-use crate::message::{BoardEntry, Errand, Mate, News, PartyRequest, PartyView, Reply, ToVisitor, ToZone, Wish};
+use crate::message::{
+    BoardEntry, Errand, Footing, Mate, News, PartyRequest, PartyView, Reply, Subject, ToVisitor, ToZone, Wish,
+};
 use crate::query::{AccountId, Entry, PartyId, StoredParty};
-use crate::reasons::Rejection;
+use crate::reasons::{Refusal, Rejection};
 use crate::rules::Offer;
 
 #[derive(Default)]
@@ -107,6 +109,27 @@ impl Parties {
         })
     }
 
+    /// They are on a run, or their party has begun something that may take them out of the plaza.
+    pub(super) fn may_take_away(&self, account: AccountId) -> bool {
+        let is_stirring =
+            |party| self.votes.is_open(party) || self.queue.offer_of(party).is_some() || self.moves.has(party);
+        self.is_on_run(account) || self.roster.find(account).is_some_and(|(party, _)| is_stirring(party))
+    }
+
+    pub(super) fn challenge(
+        &mut self,
+        cx: &mut Context,
+        host: AccountId,
+        guest: AccountId,
+        footing: Footing,
+    ) -> Result<(), Rejection> {
+        self.invitations.ask(cx, host, guest, Subject::Duel(footing))
+    }
+
+    pub(super) fn take_challenge(&mut self, guest: AccountId) -> Option<(Named, Footing)> {
+        self.invitations.take_challenge(guest)
+    }
+
     pub(super) fn take_down_post_of(&mut self, account: AccountId) {
         self.board.take_down_post_of(account);
     }
@@ -154,7 +177,7 @@ impl Parties {
             self.votes.open(cx, ticket.party, ticket.offer, &Vec::from_iter(seats));
         }
         for (party, agreement) in self.votes.decide(cx, &self.roster) {
-            match cx.better_node_for(self.roster.members(party).len()) {
+            match self.better_node_for(cx, party) {
                 Some(node) => self.moves.begin(cx, &self.roster, party, node, Purpose::Run(agreement)),
                 None => self.votes.ask_to_start(cx, &self.roster, party, agreement),
             }
@@ -216,7 +239,7 @@ impl Parties {
     }
 
     pub(super) fn pass_on_invitation(&mut self, cx: &mut Context, (node, host): (NodeId, Named), guest: AccountId) {
-        self.invitations.pass_on(cx, (Some(node), host), guest);
+        self.invitations.pass_on(cx, (Some(node), host), guest, Subject::Party);
     }
 
     pub(super) fn note_declined(&mut self, cx: &mut Context, host: AccountId, guest: Named) {
@@ -283,11 +306,15 @@ impl Parties {
     fn pass_idle_parties_on(&mut self, cx: &mut Context) {
         let idle = self.roster.ids().filter(|&party| self.is_idle(party) && self.roster.leader(party).is_some());
         for party in Vec::from_iter(idle) {
-            if let Some(node) = cx.better_node_for(self.roster.members(party).len()) {
+            if let Some(node) = self.better_node_for(cx, party) {
                 let purpose = self.queue.take(party).map_or(Purpose::Stay, |it| Purpose::Queue(it.offer, it.askers));
                 self.moves.begin(cx, &self.roster, party, node, purpose);
             }
         }
+    }
+
+    fn better_node_for(&self, cx: &Context, party: PartyId) -> Option<NodeId> {
+        cx.better_node_for(self.roster.members(party).len()).filter(|_| self.roster.can_move(cx, party))
     }
 
     fn is_under_way(&self, party: PartyId) -> bool {
@@ -364,7 +391,7 @@ impl Parties {
             return Err(Rejection::OnARun);
         }
         let contact = cx.peers.contact_of(node).ok_or(Rejection::NoRoomFor)?;
-        cx.sent_away.push((sender.account, contact, errand));
+        cx.sent_away.push((sender.account, Refusal::Elsewhere(contact, errand)));
         Ok(())
     }
 

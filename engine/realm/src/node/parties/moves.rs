@@ -15,7 +15,7 @@ use crate::message::{Errand, ToVisitor};
 use crate::node::context::Context;
 use crate::node::links::Asker;
 use crate::query::{Entry, PartyId, Query};
-use crate::reasons::Rejection;
+use crate::reasons::{Refusal, Rejection};
 
 const ARRIVAL_WAIT: Duration = Duration::from_secs(10);
 /// For so long after a party has failed to arrive, no other is sent to this node.
@@ -62,7 +62,7 @@ impl Moves {
             return false;
         };
         for account in roster.take_party(party) {
-            cx.sent_away.push((account, contact.clone(), Errand::Stay));
+            cx.sent_away.push((account, Refusal::Elsewhere(contact.clone(), Errand::Stay)));
         }
         true
     }

@@ -70,7 +70,8 @@ impl Queue {
             let size = roster.members(ticket.party).len();
             let fits = |(offer, free): &(Offer, usize)| *offer == ticket.offer && *free >= size;
             let mut lower = cx.peers.with_room_for(size).filter(|peer| peer.id < cx.config.id());
-            lower.find(|peer| ticket.matched.is_none() && peer.bulletin.queue.iter().any(fits)).map(|peer| peer.id)
+            let may_go = ticket.matched.is_none() && roster.can_move(cx, ticket.party);
+            lower.find(|peer| may_go && peer.bulletin.queue.iter().any(fits)).map(|peer| peer.id)
         };
         let leaving = self.0.extract_if(.., |ticket| node_for(ticket).is_some());
         leaving.filter_map(|ticket| Some((node_for(&ticket)?, ticket))).collect()

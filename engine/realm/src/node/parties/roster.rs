@@ -65,6 +65,11 @@ impl Roster {
         self.members(party).iter().filter(|member| member.is_online()).map(|member| member.seat).collect()
     }
 
+    /// To another node. That would forfeit a member's duel.
+    pub(super) fn can_move(&self, cx: &Context, party: PartyId) -> bool {
+        self.members(party).iter().filter_map(|member| cx.players.of(member.account)).all(|player| !player.is_at_a_duel)
+    }
+
     /// Whether they would all fit in `party`, and none of them is at odds with one of it.
     pub(super) fn has_room_for(&self, cx: &Context, party: PartyId, newcomers: &[AccountId]) -> bool {
         let members = self.members(party);

@@ -38,14 +38,7 @@ impl ServerZone for ServerFight {
 
     fn judge(&mut self, now: Duration, seat: Seat, hit: Hit) -> Result<(), Foul> {
         let claim = (ThingId(hit.enemy.0), convert::blow(hit), convert::strike(hit).ok_or(Foul::NoSuchAttack)?);
-        self.referee.judge(now.as_secs_f64(), &self.world.stage, convert::hero_id(seat), claim).map_err(|foul| {
-            match foul {
-                arena_game::Foul::NoSuchAttack => Foul::NoSuchAttack,
-                arena_game::Foul::TooStrong => Foul::TooStrong,
-                arena_game::Foul::TooFast => Foul::TooFast,
-                arena_game::Foul::OutOfReach => Foul::OutOfReach,
-            }
-        })
+        self.referee.judge(now.as_secs_f64(), &self.world.stage, convert::hero_id(seat), claim).map_err(super::foul)
     }
 
     fn play(&mut self, now: Duration, dt: Duration, bodies: &[Puppet], orders: &ZoneOrders, report: &mut Report) {

@@ -2,9 +2,10 @@
 
 use arena_game::{Character, MAX_TIER, Place, Profile};
 use coop_client::{GameInfo, Loadout, Location, Price, Reward};
-use coop_realm::{ChatLine, Mode, Name, Offer, RealmGame, ServerZone};
+use coop_realm::{ChatLine, Footing, Mode, Name, Offer, RealmGame, RoundRules, ServerZone};
 
 use super::fight::ServerFight;
+use super::round::ServerRound;
 use super::{UNREADABLE, read};
 use crate::bounty::Award;
 use crate::{adapter, console, convert, wallet};
@@ -82,6 +83,14 @@ impl RealmGame for ArenaRealm {
     fn open(&self, location: Location, seed: u64) -> Option<Box<dyn ServerZone>> {
         let place = convert::destination(location).expect("the server opens only what it has offered");
         Some(Box::new(ServerFight::new(place, seed)))
+    }
+
+    fn ring(&self) -> Option<Location> {
+        Some(convert::location(Place::Ring.into()))
+    }
+
+    fn open_round(&self, profiles: [&str; 2], footing: Footing) -> Box<dyn RoundRules> {
+        Box::new(ServerRound::new(profiles.map(|profile| read(profile).unwrap_or_default()), footing))
     }
 
     fn collect(&self, profile: &str, reward: &Reward) -> String {

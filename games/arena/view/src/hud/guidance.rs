@@ -38,14 +38,15 @@ impl Overlay<'_> {
         };
         self.text(top, Align2::CENTER_TOP, &title, 22.0, PAPER);
         let story = self.world.story;
-        let is_queued = self.party.realm.as_ref().is_some_and(|realm| realm.queued_for.is_some());
+        let is_queued =
+            self.party.realm.as_ref().is_some_and(|realm| realm.queued_for.is_some() || realm.waits_for_a_duel);
         let hint = match place {
             Place::Hideout | Place::Plaza if self.party.members.iter().any(|it| it.on_run) => {
                 "A run is on. Join it from the menu"
             }
             Place::Hideout => "Runs begin at the Arena gate, the riftstone and the Mirror",
             Place::Plaza if is_queued => "You are in the queue",
-            Place::Plaza => "Parties, friends and characters are in the menu: Esc, or Start",
+            Place::Plaza => "Parties, duels, friends and characters are in the menu: Esc, or Start",
             Place::Rift => "Your skills cast themselves",
             Place::Cavern if stage.open_gate().is_some() => "The gate to the lair is open, and takes everyone",
             Place::Cavern => "Find the gate, and beat its keepers",

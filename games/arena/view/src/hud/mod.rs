@@ -1,6 +1,7 @@
 //! What is drawn over the scene. It only paints, so it never takes a click or a key from the game.
 
 mod banners;
+mod duel;
 mod guidance;
 mod icons;
 mod letterbox;
@@ -52,6 +53,16 @@ pub(crate) fn draw(overlay: &Overlay, profile: &Profile, moment: &Moment) {
         INK.gamma_multiply(overlay.world.loading().unwrap_or(arrival).min(1.0)),
     );
     overlay.party_panel();
+    if let Some(duel) = overlay.party.realm.as_ref().and_then(|realm| realm.duel.as_ref()) {
+        overlay.scoreboard(duel);
+        if duel.watching.is_none() {
+            overlay.spells();
+        }
+        if !moment.covered {
+            overlay.duel_call(duel);
+        }
+        return;
+    }
     overlay.objective();
     overlay.map();
     if let Some(watched) = overlay.party.members.iter().find(|it| Some(it.seat) == overlay.party.watching) {

@@ -1,6 +1,6 @@
 //! The popup of a proposal or an invitation. It shows over anything else, and never takes the controls.
 
-use coop_client::{Hud, HudProposal};
+use coop_client::{Footing, Hud, HudProposal, Subject};
 use eframe::egui::{self, Align2, Button, Order, RichText, Ui, vec2};
 
 use super::Panels;
@@ -10,7 +10,7 @@ const WIDTH: f32 = 270.0;
 
 impl Panels {
     pub(super) fn popup(&mut self, context: &egui::Context, party: &Hud) {
-        let host = party.realm.as_ref().and_then(|realm| realm.invited_by.as_deref());
+        let host = party.realm.as_ref().and_then(|realm| realm.invitation.as_ref());
         let proposal = party.proposal.as_ref().filter(|_| party.members.len() > 1);
         if host.is_none() && proposal.is_none() {
             return;
@@ -21,17 +21,24 @@ impl Panels {
                 ui.set_width(WIDTH);
                 match (host, proposal) {
                     (_, Some(proposal)) => self.proposal(ui, party, proposal),
-                    (Some(host), None) => self.invitation(ui, host),
+                    (Some((host, subject)), None) => self.invitation(ui, host, *subject),
                     (None, None) => {}
                 }
             });
         });
     }
 
-    fn invitation(&mut self, ui: &mut Ui, host: &str) {
-        ui.label(RichText::new("An invitation").size(26.0).color(GOLD));
-        ui.label(format!("{host} asks you into their party."));
-        self.answers(ui, [("Join (Y)", "/accept"), ("Decline (N)", "/decline")]);
+    fn invitation(&mut self, ui: &mut Ui, host: &str, subject: Subject) {
+        let (title, question, yes) = match subject {
+            Subject::Party => ("An invitation", "asks you into their party", "Join (Y)"),
+            Subject::Duel(Footing::Even) => ("A challenge", "wants a duel, at equal levels", "Fight (Y)"),
+            Subject::Duel(Footing::Geared) => {
+                ("A challenge", "wants an unrated duel, with own levels and gear", "Fight (Y)")
+            }
+        };
+        ui.label(RichText::new(title).size(26.0).color(GOLD));
+        ui.label(format!("{host} {question}."));
+        self.answers(ui, [(yes, "/accept"), ("Decline (N)", "/decline")]);
     }
 
     fn proposal(&mut self, ui: &mut Ui, party: &Hud, proposal: &HudProposal) {

@@ -57,7 +57,9 @@ fn compose(world: &World, camera: &Camera) -> Vec<Part> {
     for hero in &world.heroes {
         figures::hero(pen, hero, time);
     }
-    for enemy in world.stages().flat_map(|stage| &stage.enemies) {
+    // Those in the ring only stand in for heroes.
+    let stages = world.stages().filter(|stage| stage.destination.place != arena_game::Place::Ring);
+    for enemy in stages.flat_map(|stage| &stage.enemies) {
         let shown = if world.stage.cavern().is_some() { camera.nearness(enemy.position, ENEMY_SIGHT) } else { 1.0 };
         if shown > 0.0 {
             figures::enemy(pen.faded(shown), enemy, time);

@@ -188,7 +188,7 @@ impl Menu {
         let asked = hud.proposal.as_ref().is_some_and(|proposal| proposal.unanswered);
         let at_the_fight = hud.me().is_some_and(|me| me.on_run);
         let in_realm = hud.realm.is_some();
-        let is_invited = hud.realm.as_ref().is_some_and(|realm| realm.invited_by.is_some());
+        let is_invited = hud.realm.as_ref().is_some_and(|realm| realm.invitation.is_some());
         let is_in_a_world = hud.realm.as_ref().is_some_and(|realm| realm.is_player_run);
         offered([
             (asked, "Go along", line("/yes")),

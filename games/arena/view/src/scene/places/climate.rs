@@ -63,6 +63,7 @@ impl Climate {
         let (to_sun, light, shade, zenith, horizon, visibility) = match place {
             Place::Hideout => ([0.75, 0.62, -0.3], 0xd4b8c4, 0x7878b0, 0x2c2868, 0xd0808c, 9500.0),
             Place::Arena => ([-0.5, 0.85, -0.4], 0xfff8e8, 0xa498b8, 0x3888e8, 0xe0ecf0, 20_000.0),
+            Place::Ring => ([0.7, 0.6, -0.2], 0xffe4c4, 0x9888b8, 0x3c4ca8, 0xf8b888, 20_000.0),
             Place::Plaza => ([0.55, 0.8, -0.35], 0xfff6e4, 0x98a0c0, 0x4890e8, 0xf0e8dc, 12_000.0),
             Place::Meadow => ([0.6, 0.8, -0.35], 0xfffff0, 0x90a8bc, 0x48a0f0, 0xd0f0f4, 9000.0),
             Place::Ruins => ([0.6, 0.8, -0.35], 0xfff2dc, 0x8890bc, 0x5868b0, 0xf0d4b8, 9500.0),

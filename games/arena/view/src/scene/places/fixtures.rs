@@ -31,7 +31,7 @@ pub(super) fn door(pen: Pen, door: Door, centre: Vec3, sealed: bool, time: f32) 
     let colour = match door.to {
         _ if sealed => 0x585070,
         Place::Hideout | Place::Plaza => 0xffa848,
-        Place::Arena => 0xff5858,
+        Place::Arena | Place::Ring => 0xff5858,
         Place::Meadow => 0x68e868,
         Place::Ruins => 0xb880ff,
         Place::Summit => 0x68d0ff,

@@ -51,7 +51,7 @@ fn land(place: Place, stage: &Stage, level: f32) -> Vec<GroundVertex> {
             floor.patches(50, rim * 2.0, 170.0, 0x528050);
             floor.base(rim, 0x5e8c54, 0x3c684c);
         }
-        Place::Arena => {
+        Place::Arena | Place::Ring => {
             floor.emblem();
             floor.paving(330.0, 690.0, 120.0, 1.0, 0xdcc498);
             floor.paving(690.0, 750.0, 60.0, 1.0, 0x54949c);

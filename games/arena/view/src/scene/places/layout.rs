@@ -16,7 +16,7 @@ pub(super) fn draw(pen: Pen, place: Place, world: &World) {
     let time = world.time;
     match place {
         Place::Hideout => hideout(site, world.town(), time),
-        Place::Arena => arena(site, time),
+        Place::Arena | Place::Ring => arena(site, time),
         Place::Meadow => meadow(site, time),
         Place::Ruins => ruins(site, time),
         Place::Summit => summit(site, time),
