@@ -151,6 +151,9 @@ pub trait RoundRules: Send {
     /// As [`ServerZone::way`].
     fn way(&self, from: Vec3, to: Vec3) -> f32;
 
+    /// Each sample of a duelist's body, at a moment like an [`Exchange`]'s.
+    fn see(&mut self, seat: Seat, at: Duration, body: Avatar);
+
     /// The damage that a blow does: 0 if it is blocked, and `None` if it misses.
     fn judge(&mut self, exchange: Exchange) -> Result<Option<u32>, Foul>;
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use coop_wire::snapshot::{AvatarState, PoseRow};
-use coop_wire::{ParticipantId, Stamp};
+use coop_wire::{ParticipantId, Stamp, WireError};
 
 use crate::Avatars;
 use crate::rows::{unpack_avatar, unpack_pose};
@@ -17,15 +17,19 @@ const KEPT_SAMPLES: usize = 45;
 pub struct AvatarHistory(VecDeque<AvatarState>);
 
 impl AvatarHistory {
-    /// Returns the newest sample's stamp, if that is news.
-    pub fn note(&mut self, avatars: &Avatars, participant: ParticipantId) -> Option<Stamp> {
-        let is_news = |sample: &&AvatarState| self.newest().is_none_or(|last| sample.at.milliseconds_since(last) > 0);
-        let &sample = avatars.sample(participant).filter(is_news)?;
+    /// Returns the newest sample's stamp, if that is news. A clock that goes back would hide the body from then on.
+    pub fn note(&mut self, avatars: &Avatars, participant: ParticipantId) -> Result<Option<Stamp>, WireError> {
+        let Some(&sample) = avatars.sample(participant).filter(|&sample| Some(sample) != self.0.back()) else {
+            return Ok(None);
+        };
+        if self.newest().is_some_and(|last| sample.at.milliseconds_since(last) < 0) {
+            return Err(WireError::Malformed);
+        }
         if self.0.len() == KEPT_SAMPLES {
             self.0.pop_front();
         }
         self.0.push_back(sample);
-        Some(sample.at)
+        Ok(Some(sample.at))
     }
 
     pub fn newest(&self) -> Option<Stamp> {
@@ -47,5 +51,32 @@ impl AvatarHistory {
             pose: Pose { position, ..unpack_pose(PoseRow::of(&playing.row), moment) },
             ..unpack_avatar(playing)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use coop_wire::{InstanceId, Snapshot, Time};
+    use glam::Vec3;
+
+    use super::*;
+    use crate::OwnAvatar;
+
+    #[test]
+    fn a_body_cannot_hide_behind_a_clock_that_stops_or_goes_back() {
+        let me = ParticipantId::from(0_u8);
+        let mut history = AvatarHistory::default();
+        let mut place = |second, x| {
+            let body = Avatar { pose: Pose { position: Vec3::X * x, ..Pose::default() }, ..Avatar::default() };
+            let mut snapshot = Snapshot::default();
+            let now = Time(Duration::from_secs(second));
+            snapshot.avatars.extend(OwnAvatar::default().sample(now, me, Some((body, InstanceId::default()))));
+            let mut avatars = Avatars::default();
+            avatars.handle_snapshot(me, &snapshot);
+            history.note(&avatars, me).map(|stamp| history.at(stamp.unwrap()).unwrap().pose.position.x)
+        };
+        assert_eq!([place(9, 0.0), place(9, 100.0), place(8, 200.0)], [Ok(0.0), Ok(100.0), Err(WireError::Malformed)]);
     }
 }

@@ -91,6 +91,19 @@ fn a_bot_takes_up_a_challenge_and_wins_a_round_and_then_the_duel_by_forfeit() {
 }
 
 #[test]
+fn a_block_takes_a_challenge_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let (_server, code) = start(folder.path());
+    let [mut ash, mut birch] = ["Ash", "Birch"].map(|name| log_in(folder.path(), &code, name));
+    ash.state_when(sees(1));
+    ash.type_line("/duel Birch");
+    birch.wait("invited");
+    ash.type_line("/block Birch");
+    hear(&mut ash, "You no longer hear from Birch");
+    assert_eq!(ask(&mut birch, "/accept", "error"), "Ash is not in a plaza here, or is about to set out.");
+}
+
+#[test]
 fn a_profile_from_outside_never_enters_and_is_as_it_was_afterwards() {
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path();

@@ -138,6 +138,18 @@ fn a_modified_game_neither_hits_harder_nor_more_often_nor_stays_up() {
 }
 
 #[test]
+fn one_who_shows_a_body_only_now_and_then_forfeits() {
+    let mut realm = face_to_face([40, 40]);
+    for _ in 0..4 {
+        realm.players[1].game.after_report = |_, report| report.avatar = None;
+        realm.run_for(SECOND);
+        realm.players[1].game.after_report = |_, _| {};
+        realm.run_for(SECOND);
+    }
+    assert_eq!(realm.stored_duels(), [Some(0)]);
+}
+
+#[test]
 fn both_screens_and_the_database_agree_on_twenty_duels() {
     let mut counts = DuelCounts::default();
     for seed in 0..20 {

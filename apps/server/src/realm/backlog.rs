@@ -31,6 +31,11 @@ impl Backlog {
         Ok((Self(writer?), left))
     }
 
+    /// For when the node has stopped and all is stored.
+    pub(super) fn remove(folder: &Path) -> Result<(), DiskError> {
+        remove_stored(&folder.join(FILE))
+    }
+
     pub(super) fn replace(&mut self, entries: Vec<Entry>) {
         self.0.put(Stored { entries });
     }

@@ -111,6 +111,7 @@ async fn serve(folder: &Path, home: &mut Home, args: &RealmArgs, json: bool, sto
         is_all_stored,
         "The realm has stopped, and its last rewards could not be stored. Start it again to pay them."
     );
+    Backlog::remove(folder)?;
     outcome
 }
 

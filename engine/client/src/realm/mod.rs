@@ -28,8 +28,9 @@ pub struct HudRealm {
     pub queued_for: Option<String>,
     /// The player is on an adventure that the players' games run, as in a party.
     pub is_player_run: bool,
+    /// The party has one, and a yes joins it.
+    pub has_run: bool,
     is_posted: bool,
-    has_run: bool,
     party: Vec<Companion>,
     lists: Arc<Lists>,
 }

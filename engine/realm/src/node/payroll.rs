@@ -17,7 +17,7 @@ const RETRY_PAUSE: Duration = Duration::from_secs(1);
 /// The backlog is passed on this often, for as long as the database is so slow.
 const BACKLOG_PAUSE: Duration = Duration::from_millis(500);
 
-/// What is decided in one step is stored together or not at all. A won run's price goes with its last rewards so.
+/// What is decided in one step is stored together or not at all. So no run is charged for without its rewards.
 #[derive(Default)]
 pub(super) struct Payroll {
     waiting: VecDeque<Entry>,

@@ -399,9 +399,10 @@ impl Visitor {
         self.cx.is_linked && self.party.owes_answer(&self.cx.config.name)
     }
 
-    /// An invitation waits while the party votes, so that a yes to friends is never taken for a yes to a stranger.
+    /// An invitation waits while the party votes or has a run to join, so that a yes to friends is never taken for a yes
+    /// to a stranger.
     pub fn is_invited(&self) -> bool {
-        self.party.invitation(self.cx.now).is_some() && !self.party.is_voting()
+        self.party.invitation(self.cx.now).is_some() && !self.party.awaits_a_yes()
     }
 
     pub fn standing(&self) -> Standing {

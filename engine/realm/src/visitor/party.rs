@@ -61,8 +61,8 @@ impl PartyCopy {
         })
     }
 
-    pub(super) fn is_voting(&self) -> bool {
-        self.view.proposal.is_some()
+    pub(super) fn awaits_a_yes(&self) -> bool {
+        self.view.proposal.is_some() || self.view.run.is_some()
     }
 
     pub(super) fn note_answer(&mut self) {

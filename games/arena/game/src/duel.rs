@@ -95,6 +95,8 @@ struct Duelist {
     last_hurt: f64,
     last_swing: f64,
     last_dodge: f64,
+    /// As they have lately been seen casting Fire.
+    casts: Vec<Stance>,
     /// When each move could come again.
     ready: BTreeMap<Move, f64>,
     /// When they would have all their MP back, of what they are known to have spent.
@@ -113,6 +115,7 @@ impl DuelReferee {
             last_hurt: never,
             last_swing: never,
             last_dodge: never,
+            casts: Vec::new(),
             ready: ready(),
             rested: 0.0,
         }))
@@ -120,6 +123,14 @@ impl DuelReferee {
 
     pub fn hero(&self, id: HeroId) -> &Hero {
         &self.0[usize::from(id.0)].hero
+    }
+
+    /// Call it for each sample of a body.
+    pub fn see(&mut self, id: HeroId, stance: Stance) {
+        let duelist = &mut self.0[usize::from(id.0)];
+        let flight = duelist.longest_flight();
+        duelist.casts.retain(|cast| stance.at - cast.at <= flight + PACE_LEEWAY);
+        duelist.casts.extend(shows(stance, Move::Spell(Spell::Fire)).then_some(stance));
     }
 
     /// `swing` is as the attacker's screen had it, with the defender `seen_at`. `defence` is as the defender's had it.
@@ -137,7 +148,8 @@ impl DuelReferee {
         if !is_bolt && (0.0..FLINCH).contains(&(swing.at - attacker.last_hurt)) {
             return Ok(Ruling::Missed);
         }
-        if !is_bolt && !shows(swing, strike.kind) {
+        let was_shown = if is_bolt { attacker.has_bolt_at(swing.at, seen_at) } else { shows(swing, strike.kind) };
+        if !was_shown {
             return Err(Foul::NoSuchAttack);
         }
         if !attacker.reaches(strike, swing.position, seen_at) {
@@ -164,6 +176,16 @@ fn shows(Stance { motion, motion_time, .. }: Stance, kind: Move) -> bool {
 }
 
 impl Duelist {
+    fn longest_flight(&self) -> f64 {
+        (Bolt::LIFETIME * self.hero.gem(Spell::Fire)).into()
+    }
+
+    /// Whether a bolt that they were seen to cast can have flown to `target`.
+    fn has_bolt_at(&self, at: f64, target: Vec3) -> bool {
+        let flown = |cast: &Stance| Bolt::SPEED * ((at - cast.at) as f32 + SWING_LEEWAY);
+        self.casts.iter().any(|cast| flat(target - cast.position).length() <= flown(cast) + REACH_LEEWAY)
+    }
+
     fn reaches(&self, strike: Strike, position: Vec3, target: Vec3) -> bool {
         let reach = self.hero.reach_of(strike.kind) + STAND_IN.radius() + REACH_LEEWAY;
         let is_within = |from: Vec3, reach| flat(target - from).length() <= reach;
@@ -182,8 +204,8 @@ impl Duelist {
             Move::Finisher => length(HeroMotion::Slash1) + length(HeroMotion::Slash2) + length(HeroMotion::Finisher),
             Move::Spell(spell) => spell.cooldown() / self.hero.gear.factor(ItemKind::Jewel(Boon::Haste)),
         };
-        let flight = if kind == Move::Spell(Spell::Fire) { Bolt::LIFETIME * self.hero.gem(Spell::Fire) } else { 0.0 };
-        spend(self.ready.entry(kind).or_default(), at, period, PACE_LEEWAY + f64::from(flight))?;
+        let flight = if kind == Move::Spell(Spell::Fire) { self.longest_flight() } else { 0.0 };
+        spend(self.ready.entry(kind).or_default(), at, period, PACE_LEEWAY + flight)?;
         if let Move::Spell(spell) = kind { self.pay(at, spell.cost()) } else { Ok(()) }
     }
 
@@ -218,5 +240,32 @@ impl Duelist {
             self.last_dodge = at;
         }
         true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Character;
+
+    #[test]
+    fn fire_wounds_only_after_a_cast_and_a_flight() {
+        let target = Vec3::X * 900.0;
+        let stance = |at, motion| Stance { at, position: Vec3::ZERO, motion, motion_time: 0.13 };
+        for (motion, at, wounds) in [
+            (HeroMotion::CastFire, 10.6, true),
+            (HeroMotion::CastFire, 10.1, false),
+            (HeroMotion::CastFire, 13.0, false),
+            (HeroMotion::Guard, 10.6, false),
+        ] {
+            let hero = Hero::new(HeroId(0), Driver::Outside, Character::default(), DUEL_LEVEL);
+            let mut referee = DuelReferee::new([hero.clone(), hero]);
+            let idle = stance(at, HeroMotion::Idle);
+            referee.see(HeroId(0), stance(10.0, motion));
+            referee.see(HeroId(0), idle);
+            let strike = Strike { kind: Move::Spell(Spell::Fire), from: target, aim: target };
+            let ruling = referee.judge(HeroId(0), strike, idle, target, idle);
+            assert_eq!(matches!(ruling, Ok(Ruling::Wounded(_))), wounds, "{motion:?} at {at}");
+        }
     }
 }

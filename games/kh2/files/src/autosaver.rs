@@ -135,4 +135,10 @@ mod tests {
             assert!(loadable(game, spot, &game_with(&[])) == game_with(expected), "{played:x?}");
         }
     }
+
+    #[test]
+    fn munny_stays_if_what_it_bought_does_not() {
+        let before = game_with(&[MUNNY]);
+        assert!(loadable(game_with(&[FLAG, ITEM]), Spot::Scripted, &before) == before);
+    }
 }

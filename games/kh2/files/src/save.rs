@@ -174,9 +174,12 @@ pub(crate) fn copy_place(from: &[u8], to: &mut [u8]) {
     to[PLACE..][..3].copy_from_slice(&from[PLACE..][..3]);
 }
 
+/// Neither falls, as what the munny has bought is not copied.
 pub(crate) fn copy_winnings(from: &[u8], to: &mut [u8]) {
     for offset in [MUNNY, EXPERIENCE] {
-        to[offset..][..4].copy_from_slice(&from[offset..][..4]);
+        let amount = |block: &[u8]| u32::from_le_bytes(*block[offset..].first_chunk().expect("it is a whole save"));
+        let most = amount(from).max(amount(to));
+        to[offset..][..4].copy_from_slice(&most.to_le_bytes());
     }
 }
 

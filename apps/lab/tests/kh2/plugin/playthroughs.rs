@@ -55,7 +55,7 @@ fn the_co_op_save_after_a_restart_is_the_same_playthrough_as_the_solo_save() {
 
 #[test]
 fn a_save_that_was_played_on_everywhere_without_the_mod_is_paid_if_its_player_says_that_it_is_the_same_game() {
-    for (answer, items) in [("It is my game that was at 0 h 0 min", vec![1]), ("It is another game", vec![])] {
+    for (answer, items) in [("It is my game 1, which was at 0 h 0 min", vec![1]), ("It is another game", vec![])] {
         let (mut host, mut guest) = owed_an_item();
         play_on_unseen(&guest);
         for command in [Command::Autosave, Command::Slot(99)] {

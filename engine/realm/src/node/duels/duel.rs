@@ -95,6 +95,7 @@ impl Duel {
     ) -> Result<(), Rejection> {
         let is_welcome =
             self.sides.iter().all(|it| it.player.id != account && !cx.players.are_at_odds(it.player.id, account));
+        // Nobody learns that they are blocked.
         if self.spectators.len() >= MAX_SPECTATORS || !is_welcome {
             return Err(Rejection::TooManySpectators);
         }
@@ -164,12 +165,14 @@ impl Duel {
     }
 
     fn put_out_the_missing(&mut self, cx: &mut Context) {
-        for side in 0..SEATS.len() {
+        let is_missing = |&side: &usize| self.sides[side].left.is_none() && self.round.is_missing(cx.now, side);
+        let missing = Vec::from_iter((0..SEATS.len()).filter(is_missing));
+        let winner = (0..SEATS.len()).find(|side| !missing.contains(side));
+        for side in missing {
             let account = self.sides[side].player.id;
-            let is_missing = self.sides[side].left.is_none() && self.round.is_missing(cx.now, side);
-            if let Some(link) = cx.players.link_of(account).filter(|_| is_missing) {
+            if let Some(link) = cx.players.link_of(account) {
                 self.leave(cx, account, link, Exit::Dropped);
-                cx.links.send(link, &self.news_of(Some(1 - side)));
+                cx.links.send(link, &self.news_of(winner));
             }
         }
     }
@@ -183,7 +186,10 @@ impl Duel {
         match self.sides.each_ref().map(|side| side.left) {
             [None, None] => None,
             [Some((Exit::Dropped, _)), Some((Exit::Dropped, _))] => Some(Ending::Void),
-            [Some((_, first)), Some((_, second))] => Some(Ending::Decided(Some(usize::from(first <= second)))),
+            [Some((_, first_left)), Some((_, second_left))] => {
+                let stayed_longer = if first_left > second_left { 0 } else { 1 };
+                Some(Ending::Decided(Some(stayed_longer)))
+            }
             [Some((exit, since)), None] | [None, Some((exit, since))] => {
                 let stayer = self.sides.iter().position(|side| side.left.is_none());
                 (exit == Exit::Chosen || now - since >= FORFEIT_WAIT).then_some(Ending::Decided(stayer))

@@ -93,7 +93,7 @@ impl Duels {
         if !is_free(cx, parties, guest) {
             return Err(Rejection::YouAreNotFree);
         }
-        if !is_free(cx, parties, challenger.id) {
+        if !is_free(cx, parties, challenger.id) || cx.players.are_at_odds(challenger.id, guest) {
             return Err(Rejection::NotFree(challenger.name));
         }
         self.begin(cx, [challenger.id, guest], footing);

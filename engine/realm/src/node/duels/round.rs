@@ -8,7 +8,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use coop_party::seam::{Hit, Location};
+use coop_party::seam::{Avatar, Hit, Location};
 use coop_party::{Health, LinkId, Seat};
 use coop_wire::{Stamp, Time, WireError};
 use coop_zone::AvatarHistory;
@@ -25,7 +25,7 @@ const LONGEST_DELAY: Duration = Duration::from_millis(600);
 /// A button that is pressed in the frame in which a blow lands is in time.
 const FRAME: Duration = Duration::from_millis(17);
 const LOAD_WAIT: Duration = Duration::from_secs(15);
-/// Nobody could hit one who sends no body.
+/// In all of a round. Nobody could hit one who sends no body.
 const LONGEST_ABSENCE: Duration = Duration::from_secs(2);
 const MAX_WAITING_BLOWS: usize = 8;
 
@@ -44,7 +44,7 @@ struct Blow {
 struct Fighter {
     health: Health,
     has_loaded: bool,
-    last_seen: Time,
+    absence: Duration,
     history: AvatarHistory,
     /// The sample that came soonest after its stamp, and when it came.
     clocks: Option<(Stamp, Time)>,
@@ -62,6 +62,10 @@ impl Fighter {
         }
     }
 
+    fn body_at(&self, moment: Stamp) -> Avatar {
+        self.history.at(moment).expect("only a body that has come is looked at")
+    }
+
     /// It stays near the present, so that a clock that is stopped or hurried gains nothing.
     fn on_our_clock(&self, now: Time, stamp: Stamp) -> Duration {
         let seconds = self.clocks.map_or(0.0, |(then, came)| came.0.as_secs_f64() + stamp.seconds_since(then));
@@ -75,6 +79,7 @@ pub(in crate::node) struct Round {
     fighters: [Fighter; 2],
     phase: RoundPhase,
     phase_began: Time,
+    last_tick: Time,
     first_fall: Option<Time>,
 }
 
@@ -92,6 +97,7 @@ impl Round {
             fighters,
             phase: RoundPhase::Loading,
             phase_began: cx.now,
+            last_tick: cx.now,
             first_fall: None,
         }
     }
@@ -122,7 +128,7 @@ impl Round {
     pub(super) fn is_missing(&self, now: Time, side: usize) -> bool {
         match self.phase {
             RoundPhase::Loading => !self.fighters[side].has_loaded && now - self.phase_began >= LOAD_WAIT,
-            RoundPhase::Fighting => now - self.fighters[side].last_seen >= LONGEST_ABSENCE,
+            RoundPhase::Fighting => self.fighters[side].absence >= LONGEST_ABSENCE,
             RoundPhase::Countdown | RoundPhase::Over(_) => false,
         }
     }
@@ -143,9 +149,11 @@ impl Round {
     ) -> Result<(), WireError> {
         self.zone.handle_datagram(cx, link, bytes, |from, to| self.rules.way(from, to))?;
         if let Some(side) = self.side_of(link)
-            && let Some(stamp) = self.fighters[side].history.note(self.zone.avatars(), SEATS[side].into())
+            && let Some(stamp) = self.fighters[side].history.note(self.zone.avatars(), SEATS[side].into())?
         {
-            self.fighters[side].note_sample(cx.now, stamp);
+            let fighter = &mut self.fighters[side];
+            fighter.note_sample(cx.now, stamp);
+            self.rules.see(SEATS[side].into(), fighter.on_our_clock(cx.now, stamp), fighter.body_at(stamp));
             self.judge_blows(cx);
         }
         Ok(())
@@ -174,15 +182,17 @@ impl Round {
     fn place_in_time(&self, now: Time, side: usize, struck: Stamp, hit: Hit) -> Option<Blow> {
         let attacker = &self.fighters[side];
         let defender = &self.fighters[1 - side];
-        if struck.seconds_since(attacker.history.newest()?).abs() > LONGEST_DELAY.as_secs_f64() {
+        let lateness = attacker.history.newest()?.seconds_since(struck);
+        if lateness.abs() > LONGEST_DELAY.as_secs_f64() {
             return None;
         }
         let newest = defender.history.newest()?;
-        let near_newest = |stamp: Stamp, limit: Duration| {
-            newest.plus_seconds(stamp.seconds_since(newest).clamp(-limit.as_secs_f64(), limit.as_secs_f64()))
+        let near_newest = |stamp: Stamp, before: f64, after: Duration| {
+            newest.plus_seconds(stamp.seconds_since(newest).clamp(-before, after.as_secs_f64()))
         };
-        let seen = near_newest(Stamp(struck.0.wrapping_sub(attacker.lag)), LOOK_BACK);
-        let landed = near_newest(Stamp(struck.0.wrapping_add(defender.lag)), LONGEST_DELAY);
+        let seen = near_newest(Stamp(struck.0.wrapping_sub(attacker.lag)), LOOK_BACK.as_secs_f64(), LOOK_BACK);
+        // No screen can have shown the swing before the server had it.
+        let landed = near_newest(Stamp(struck.0.wrapping_add(defender.lag)), lateness.max(0.0), LONGEST_DELAY);
         Some(Blow { hit, arrived: now, struck, seen, landed })
     }
 }
@@ -190,9 +200,10 @@ impl Round {
 /// Deciding.
 impl Round {
     pub(super) fn tick(&mut self, cx: &mut Context) {
+        let passed = cx.now - std::mem::replace(&mut self.last_tick, cx.now);
         for (fighter, seat) in self.fighters.iter_mut().zip(SEATS) {
-            if self.zone.body(seat.into()).is_some() {
-                fighter.last_seen = cx.now;
+            if self.phase == RoundPhase::Fighting && self.zone.body(seat.into()).is_none() {
+                fighter.absence += passed;
             }
         }
         self.judge_blows(cx);
@@ -234,7 +245,7 @@ impl Round {
         let defender = &self.fighters[1 - side];
         let has_defence =
             defender.history.newest().is_some_and(|it| it.seconds_since(blow.landed) >= FRAME.as_secs_f64());
-        // One that had hit its attacker by then may undo it.
+        // A blow that had already landed on the attacker is judged first, as it may have cut this one short.
         let follows_another = defender.blows.iter().any(|other| blow.struck.milliseconds_since(other.landed) >= 0);
         (has_defence && !follows_another) || now - blow.arrived >= LONGEST_DELAY
     }
@@ -242,16 +253,14 @@ impl Round {
     fn judge(&mut self, cx: &mut Context, side: usize, Blow { mut hit, struck, seen, landed, .. }: Blow) {
         let attacker = &self.fighters[side];
         let defender = &self.fighters[1 - side];
-        let body =
-            |fighter: &Fighter, moment| fighter.history.at(moment).expect("a blow is taken only with both bodies");
         let exchange = Exchange {
             attacker: SEATS[side].into(),
             hit,
             struck: attacker.on_our_clock(cx.now, struck),
-            attackers_body: body(attacker, struck),
-            seen_at: body(defender, seen).pose.position,
+            attackers_body: attacker.body_at(struck),
+            seen_at: defender.body_at(seen).pose.position,
             landed: defender.on_our_clock(cx.now, landed),
-            defenders_body: body(defender, landed.plus_seconds(FRAME.as_secs_f64())),
+            defenders_body: defender.body_at(landed.plus_seconds(FRAME.as_secs_f64())),
         };
         match self.rules.judge(exchange) {
             Ok(None) => {}

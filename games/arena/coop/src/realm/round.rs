@@ -41,6 +41,10 @@ impl RoundRules for ServerRound {
         self.ring.way(from, to)
     }
 
+    fn see(&mut self, seat: Seat, at: Duration, body: Avatar) {
+        self.referee.see(convert::hero_id(seat), stance(at, &body));
+    }
+
     fn judge(&mut self, exchange: Exchange) -> Result<Option<u32>, Foul> {
         let strike = convert::strike(exchange.hit).ok_or(Foul::NoSuchAttack)?;
         let swing = stance(exchange.struck, &exchange.attackers_body);

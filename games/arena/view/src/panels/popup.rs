@@ -21,24 +21,26 @@ impl Panels {
                 ui.set_width(WIDTH);
                 match (host, proposal) {
                     (_, Some(proposal)) => self.proposal(ui, party, proposal),
-                    (Some((host, subject)), None) => self.invitation(ui, host, *subject),
+                    (Some((host, subject)), None) => self.invitation(ui, party, host, *subject),
                     (None, None) => {}
                 }
             });
         });
     }
 
-    fn invitation(&mut self, ui: &mut Ui, host: &str, subject: Subject) {
+    fn invitation(&mut self, ui: &mut Ui, party: &Hud, host: &str, subject: Subject) {
         let (title, question, yes) = match subject {
-            Subject::Party => ("An invitation", "asks you into their party", "Join (Y)"),
-            Subject::Duel(Footing::Even) => ("A challenge", "wants a duel, at equal levels", "Fight (Y)"),
+            Subject::Party => ("An invitation", "asks you into their party", "Join"),
+            Subject::Duel(Footing::Even) => ("A challenge", "wants a duel, at equal levels", "Fight"),
             Subject::Duel(Footing::Geared) => {
-                ("A challenge", "wants an unrated duel, with own levels and gear", "Fight (Y)")
+                ("A challenge", "wants an unrated duel, with own levels and gear", "Fight")
             }
         };
         ui.label(RichText::new(title).size(26.0).color(GOLD));
         ui.label(format!("{host} {question}."));
-        self.answers(ui, [(yes, "/accept"), ("Decline (N)", "/decline")]);
+        let keys_answer_the_party = party.realm.as_ref().is_some_and(|realm| realm.has_run);
+        let [y, n] = if keys_answer_the_party { ["", ""] } else { [" (Y)", " (N)"] };
+        self.answers(ui, [(&format!("{yes}{y}"), "/accept"), (&format!("Decline{n}"), "/decline")]);
     }
 
     fn proposal(&mut self, ui: &mut Ui, party: &Hud, proposal: &HudProposal) {

@@ -232,12 +232,12 @@ fn test_items() -> Vec<(String, Choice)> {
 }
 
 fn game_items(earlier_games: &[EarlierGame]) -> Vec<(String, Choice)> {
-    let item = |game: &EarlierGame| {
+    let item = |(game, number): (&EarlierGame, u32)| {
         let minutes = game.play_time.as_secs() / 60;
-        let label = format!("It is my game that was at {} h {} min", minutes / 60, minutes % 60);
+        let label = format!("It is my game {number}, which was at {} h {} min", minutes / 60, minutes % 60);
         (label, Choice::ThisGameIs(Some(game.playthrough)))
     };
-    earlier_games.iter().map(item).chain([("It is another game".into(), Choice::ThisGameIs(None))]).collect()
+    earlier_games.iter().zip(1..).map(item).chain([("It is another game".into(), Choice::ThisGameIs(None))]).collect()
 }
 
 fn crash_items(suspect: Capability) -> Vec<(String, Choice)> {

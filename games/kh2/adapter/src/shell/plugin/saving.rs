@@ -251,6 +251,14 @@ impl Plugin {
         }
         if self.guard.is_armed() {
             self.saving.awaited = Some((block, 0));
+        } else {
+            self.note_kept(&block);
+        }
+    }
+
+    fn note_kept(&mut self, block: &[u8]) {
+        if let Some(playthrough) = self.saving.playthrough() {
+            self.saving.autosaver.note_kept(self.as_autosave(playthrough, block.to_vec()));
         }
     }
 
@@ -286,9 +294,7 @@ impl Plugin {
     fn note_stored(&mut self, machine: &dyn Machine, file: &[u8]) {
         if let Some((block, _)) = self.saving.awaited.take_if(|(block, _)| self.kh2.confirm_save(block, file)) {
             self.signs.has_stored_save = true;
-            if let Some(playthrough) = self.saving.playthrough() {
-                self.saving.autosaver.note_kept(self.as_autosave(playthrough, block.to_vec()));
-            }
+            self.note_kept(&block);
             if let Some(solo) = self.save_path(machine) {
                 // One that stays only takes a slot at the next start.
                 self.saving.autosaver.remove(&solo).ok();
