@@ -19,5 +19,5 @@ pub use accuracy::{Accuracy, puppet_accuracy};
 pub use arena::SimArena;
 pub use duels::DuelCounts;
 pub use kh2::{Bridge, Kh2Files, SimKh2, StandIn, all_content};
-pub use scenarios::{ARENA_CHAOS, SCENARIOS, Scenario, wander_in_the_arena};
+pub use scenarios::{ARENA_CHAOS, ARENA_PARTY, SCENARIOS, Scenario, wander_in_the_arena};
 pub use timeline::Timeline;

@@ -22,7 +22,7 @@ pub const SCENARIOS: [(&str, Scenario); 10] = [
 
 pub const ARENA_CHAOS: Chaos<SimArena> =
     Chaos { venue: Venue::Players, new_game: party::new_game, act: wander_or_propose, audit: |_| Ok(()) };
-const ARENA_PARTY: Chaos<SimArena> = Chaos { act: party::act, audit: party::audit, ..ARENA_CHAOS };
+pub const ARENA_PARTY: Chaos<SimArena> = Chaos { act: party::act, audit: party::audit, ..ARENA_CHAOS };
 const SERVER_CHAOS: Chaos<SimArena> = Chaos { venue: Venue::Server, ..ARENA_CHAOS };
 const KH2_CHAOS: Chaos<SimKh2> =
     Chaos { venue: Venue::Players, new_game: SimKh2::new, act: kh2_evening::act, audit: kh2_evening::audit };

@@ -250,6 +250,8 @@ pub(crate) enum ToMember {
     /// This is not the hub, or no longer. The link ends.
     Elsewhere(Option<Contact>),
     Status(PeerStatus),
+    /// This absent member holds the host for banned, and so tells the hub nothing. A guest is to probe them itself.
+    Probe(PlayerKey),
 }
 
 impl From<Goodbye> for ToMember {

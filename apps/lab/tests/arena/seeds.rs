@@ -5,7 +5,7 @@ use std::process::Command;
 use coop_party::seam::Orders;
 use coop_party::{Request, Ruling};
 use coop_sim::{Chaos, Failure, FightReport, PlayerId, whole_fight};
-use kh2coop_lab::{ARENA_CHAOS, SimArena};
+use kh2coop_lab::{ARENA_CHAOS, ARENA_PARTY, SimArena};
 
 use crate::stage::*;
 
@@ -145,4 +145,9 @@ fn a_death_that_a_member_heard_of_late_pays_whoever_the_next_hub_shows_it_to() {
 #[test]
 fn the_account_expects_no_reward_for_one_who_had_left_before_a_kill_that_is_shown_late() {
     ARENA_CHAOS.play(1519).unwrap();
+}
+
+#[test]
+fn a_guest_hears_of_their_ban_from_a_side_that_holds_their_host_for_banned() {
+    ARENA_PARTY.play(1056).unwrap();
 }

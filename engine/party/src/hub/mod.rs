@@ -229,6 +229,10 @@ impl Hub {
         contacts
     }
 
+    pub(crate) fn ask_guests_to_probe(&mut self, absentee: PlayerKey) {
+        self.cx.send_to_all(&ToMember::Probe(absentee));
+    }
+
     pub(crate) fn spectators(&self) -> Vec<PlayerKey> {
         self.cx.links.spectators().collect()
     }

@@ -413,7 +413,11 @@ impl Member {
             ToMember::Diagnostics { from, diagnostics } => self.reporter.handle_diagnostics(from, *diagnostics),
 
             // The peer has dealt with these.
-            ToMember::Changes(_) | ToMember::Stopping | ToMember::Elsewhere(_) | ToMember::Status(_) => {}
+            ToMember::Changes(_)
+            | ToMember::Stopping
+            | ToMember::Elsewhere(_)
+            | ToMember::Status(_)
+            | ToMember::Probe(_) => {}
         }
         Ok(())
     }

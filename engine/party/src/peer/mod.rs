@@ -564,6 +564,7 @@ impl Peer {
                 self.drop_uplink(now, LinkLoss::HandedOver);
                 self.search.note_no_hub(now, former, other);
             }
+            Some(ToMember::Probe(member)) => self.probe(now, HUB_PROBE_PAUSE, |key| key == member),
             Some(ToMember::Goodbye(Goodbye::Displaced)) => self.handle_displacement(now),
             Some(ToMember::Goodbye(goodbye)) => self.close_port(now, Ending::Goodbye(goodbye)),
             message => {
@@ -667,8 +668,13 @@ impl Peer {
         } else {
             return;
         };
+        let greeted = self.handshake.as_ref().map(|handshake| handshake.hub.key);
+        self.probe(now, pause, |key| Some(key) != greeted);
+    }
+
+    fn probe(&mut self, now: Time, pause: Duration, which: impl Fn(PlayerKey) -> bool) {
         let mut contacts = self.sought();
-        contacts.retain(|contact| self.handshake.as_ref().is_none_or(|handshake| handshake.hub.key != contact.key));
+        contacts.retain(|contact| which(contact.key));
         let addresses = self.addresses.clone().unwrap_or_default();
         let probe = Greeting::Probe { secret: self.sought_party(), addresses, status: self.status_as_seeker(now) };
         self.search.probe(now, &mut self.outbox, contacts, pause, &probe);
@@ -686,6 +692,13 @@ impl Peer {
             Some(ToMember::Status(status)) => status,
             Some(ToMember::Changes(bans)) if self.copies.is_banned_by(self.sought_party(), self.me, &bans) => {
                 return self.accept_ban(now);
+            }
+            // That ban has been lifted, but a guest may have one that has not.
+            Some(ToMember::Changes(_)) => {
+                if let Some(hub) = self.position.hub_mut() {
+                    hub.ask_guests_to_probe(contact.key);
+                }
+                PeerStatus::Absent
             }
             _ => PeerStatus::Absent,
         };
