@@ -62,7 +62,7 @@ impl Count {
     }
 }
 
-/// A reality that this bot pays for.
+/// A reality that this bot has proposed. It may begin long after, from another node or when the database answers.
 #[derive(Default)]
 struct Reality {
     has_begun: bool,
@@ -184,8 +184,6 @@ impl Bot {
         if !is_free {
             return;
         }
-        // The last proposal has come to nothing.
-        self.reality.take_if(|reality| !reality.has_begun);
         if profile.coins >= SHARD_PRICE && self.rng.bool() {
             self.bought.in_doubt += 1;
             self.visitor.request(ToRealm::Account(AccountRequest::Act(ChatLine::shortened("/buy shard"))));
@@ -223,13 +221,21 @@ impl Bot {
                     reality.may_have_ended = true;
                 }
             }
+            Event::Proposal { name, .. } if name != self.name => self.forget_own_proposal(),
             Event::ZoneEntered { zone, .. } => self.note_zone(&zone),
             _ => {}
         }
     }
 
+    fn forget_own_proposal(&mut self) {
+        self.reality.take_if(|reality| !reality.has_begun);
+    }
+
     fn note_zone(&mut self, zone: &str) {
         self.is_in_the_plaza = zone == "plaza";
+        if !self.is_in_the_plaza && zone != "reality" {
+            self.forget_own_proposal();
+        }
         let Some(reality) = &mut self.reality else {
             return;
         };
