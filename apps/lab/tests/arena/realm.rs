@@ -93,12 +93,14 @@ fn a_party_forms_by_invitation_and_from_the_board_until_it_is_full() {
 }
 
 #[test]
-fn a_strangers_invitation_waits_while_the_party_votes() {
+fn a_strangers_invitation_waits_while_the_party_votes_or_has_a_run_to_join() {
     let mut realm = plaza_of(3);
     say(&mut realm, &[(0, "/invite Birch"), (1, "/accept"), (0, "/propose rift"), (2, "/invite Birch")]);
     let birch = &realm.players[1].visitor;
     assert!(birch.owes_answer() && !birch.is_invited());
     say(&mut realm, &[(1, "/no")]);
+    assert!(!realm.players[1].visitor.is_invited());
+    say(&mut realm, &[(0, "/go plaza")]);
     assert!(realm.players[1].visitor.is_invited());
 }
 
