@@ -135,14 +135,16 @@ fn realm_soak(minutes: u32) -> Result<()> {
     soak.arg(programs.join("kh2coop-server")).run()
 }
 
-/// Many tests wait for games that run in real time. The work for Windows uses the cores that they leave idle.
+/// Many tests wait for games that run in real time, so they run side by side. The work for Windows uses the cores that
+/// they leave idle.
 fn ci() -> Result<()> {
     cargo("fmt --all --check").run()?;
     // Wine's unpacking uses apt too, which runs only once at a time.
     unpack_miniupnpd()?;
     both(|| run_in_idle_time("windows-build"), check_on_linux)?;
-    let tests = WineTests::prepare(Profile::Dev)?;
-    both(|| run_in_idle_time("windows-lints"), || tests.run("--skip matrix"))
+    let wine = WineTests::prepare(Profile::Dev)?;
+    let ignored_tests = || both(ignored_tests_on_linux, || wine.run("--skip matrix"));
+    both(|| run_in_idle_time("windows-lints"), ignored_tests)
 }
 
 fn run_in_idle_time(task: &str) -> Result<()> {
@@ -154,7 +156,10 @@ fn check_on_linux() -> Result<()> {
     cargo("clippy --workspace --all-targets --locked -- -D warnings").run()?;
     cargo("clippy --workspace --all-targets --locked --features kh2coop/gamepad -- -D warnings").run()?;
     let threads = 2 * std::thread::available_parallelism()?.get();
-    cargo("test --workspace --locked").env("RUST_TEST_THREADS", threads.to_string()).run()?;
+    cargo("test --workspace --locked").env("RUST_TEST_THREADS", threads.to_string()).run()
+}
+
+fn ignored_tests_on_linux() -> Result<()> {
     cargo("test --workspace --locked -- --ignored needs_xvfb needs_chromium needs_root needs_git").run()?;
     on_postgres()?;
     namespaces("namespaces:: --skip soak --skip matrix")
