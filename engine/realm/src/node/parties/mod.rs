@@ -151,8 +151,13 @@ impl Parties {
 
     /// The database has said yes to the party's run.
     pub(super) fn start(&mut self, cx: &mut Context, party: PartyId) {
-        self.roster.store(cx, party);
-        self.adventures.insert(party, Adventure::new(cx, self.votes.take_plan(party)));
+        let plan = self.votes.take_plan(party);
+        if !plan.players.is_empty() {
+            self.roster.store(cx, party);
+            self.adventures.insert(party, Adventure::new(cx, plan));
+        } else if let Some(run) = plan.fee {
+            cx.payroll.push(Entry::FeeReturned(run));
+        }
     }
 
     pub(super) fn cancel_start(&mut self, cx: &mut Context, party: PartyId, why: Rejection) {

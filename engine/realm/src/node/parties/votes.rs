@@ -20,11 +20,17 @@ struct Vote {
     deadline: Time,
 }
 
+struct Starting {
+    plan: Plan,
+    /// If the run has a price.
+    payer: Option<AccountId>,
+}
+
 #[derive(Default)]
 pub(super) struct Votes {
     open: BTreeMap<PartyId, Vote>,
     /// Agreed on, and with the database.
-    starting: BTreeMap<PartyId, Plan>,
+    starting: BTreeMap<PartyId, Starting>,
 }
 
 impl Votes {
@@ -42,7 +48,7 @@ impl Votes {
     }
 
     pub(super) fn is_setting_out(&self, party: PartyId, account: AccountId) -> bool {
-        self.starting.get(&party).is_some_and(|plan| plan.players.values().any(|&player| player == account))
+        self.starting.get(&party).is_some_and(|it| it.plan.players.values().any(|&player| player == account))
     }
 
     /// The first of those who are for it proposes it, and pays.
@@ -61,8 +67,13 @@ impl Votes {
 
     /// The player in `seat` is leaving the party. Whoever gets it next has not answered, and pays for nothing.
     pub(super) fn withdraw(&mut self, cx: &mut Context, roster: &Roster, party: PartyId, seat: Seat) {
-        if let Some(plan) = self.starting.get_mut(&party) {
-            plan.players.remove(&seat);
+        if let Some(Starting { plan, payer }) = self.starting.get_mut(&party)
+            && let Some(leaver) = plan.players.remove(&seat)
+            && Some(leaver) == *payer
+        {
+            // The others must not play on the price of one who never set out.
+            plan.players.clear();
+            self.cancel(cx, roster, party, Some(seat), Cancellation::Left);
         }
         match self.open.get_mut(&party) {
             Some(vote) if vote.proposal.by == seat => self.cancel(cx, roster, party, Some(seat), Cancellation::Left),
@@ -94,9 +105,9 @@ impl Votes {
         Agreement { offer, payer, players }
     }
 
-    /// The database has answered.
+    /// The database has answered. A plan that has been called off has no players.
     pub(super) fn take_plan(&mut self, party: PartyId) -> Plan {
-        self.starting.remove(&party).expect("a plan waits for each query")
+        self.starting.remove(&party).expect("a plan waits for each query").plan
     }
 
     fn cancel(
@@ -126,6 +137,7 @@ impl Votes {
         };
         let payment = offer.terms.price.map(|price| Payment { run: RunId(cx.next_id()), payer, price });
         cx.links.ask(Asker::Party(party), Query::StartRun(payment));
-        self.starting.insert(party, Plan { offer, players, fee: payment.map(|payment| payment.run) });
+        let plan = Plan { offer, players, fee: payment.map(|payment| payment.run) };
+        self.starting.insert(party, Starting { plan, payer: payment.map(|payment| payment.payer.account) });
     }
 }
