@@ -148,6 +148,12 @@ fn the_account_expects_no_reward_for_one_who_had_left_before_a_kill_that_is_show
 }
 
 #[test]
+fn one_whose_goodbye_crosses_the_start_of_their_run_on_a_server_pays_nothing() {
+    let mut lab = Command::new(env!("CARGO_BIN_EXE_kh2coop-lab"));
+    assert!(lab.args(["sim", "--seeds", "1912..=1912", "--only", "server-chaos"]).status().unwrap().success());
+}
+
+#[test]
 fn a_guest_hears_of_their_ban_from_a_side_that_holds_their_host_for_banned() {
     ARENA_PARTY.play(1056).unwrap();
 }

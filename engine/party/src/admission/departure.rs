@@ -19,7 +19,13 @@ pub(crate) fn dismiss(cx: &mut HubContext, storage: &mut Storage, key: PlayerKey
     let Some(seat) = cx.record.member_with(key).map(|member| member.seat) else {
         return;
     };
-    if cx.record.payment_by(key).is_some() || is_last_on_run(cx, seat) {
+    let pays = cx.record.payment_by(key).is_some();
+    let is_last = is_last_on_run(cx, seat);
+    let member = cx.member(seat);
+    if pays && is_last && !member.has_loaded(member.destination) {
+        // Their goodbye may have crossed the run's start. A game that has heard of the run bills itself as it leaves.
+        fees::waive(cx);
+    } else if pays || is_last {
         fees::bill(cx, storage);
     }
     storage.edit().dismiss(key);
