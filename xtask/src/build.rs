@@ -58,7 +58,7 @@ pub(crate) fn for_windows(profile: Profile) -> Result<PathBuf> {
 
 pub(crate) fn for_linux(profile: Profile) -> Result<PathBuf> {
     let build = match profile {
-        Profile::Release => "build --locked --features gamepad",
+        Profile::Release => "build --locked --features gamepad,sound",
         // With a test named too, it is the program that the tests have built.
         Profile::Dev => "build --locked --workspace --bin kh2coop --test wine",
     };

@@ -154,7 +154,7 @@ fn run_in_idle_time(task: &str) -> Result<()> {
 fn check_on_linux() -> Result<()> {
     cargo("check --workspace --locked").run()?;
     cargo("clippy --workspace --all-targets --locked -- -D warnings").run()?;
-    cargo("clippy --workspace --all-targets --locked --features kh2coop/gamepad -- -D warnings").run()?;
+    cargo("clippy --workspace --all-targets --locked --features kh2coop/gamepad,kh2coop/sound -- -D warnings").run()?;
     let threads = 2 * std::thread::available_parallelism()?.get();
     cargo("test --workspace --locked").env("RUST_TEST_THREADS", threads.to_string()).run()
 }

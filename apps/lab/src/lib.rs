@@ -13,6 +13,7 @@ pub mod kh2_tour;
 mod party;
 mod realm;
 mod scenarios;
+mod tiers;
 mod timeline;
 
 pub use accuracy::{Accuracy, puppet_accuracy};
@@ -20,4 +21,5 @@ pub use arena::SimArena;
 pub use duels::DuelCounts;
 pub use kh2::{Bridge, Kh2Files, SimKh2, StandIn, all_content};
 pub use scenarios::{ARENA_CHAOS, ARENA_PARTY, SCENARIOS, Scenario, wander_in_the_arena};
+pub use tiers::Trial;
 pub use timeline::Timeline;

@@ -88,6 +88,12 @@ enum Command {
         #[arg(long, value_name = "A..B", value_parser = parse_seeds, default_value = "0..1000")]
         seeds: Range<u64>,
     },
+    /// Prints how many runs three bots win at several tiers: at the level to bring, and at a third of it.
+    Tiers {
+        /// The seeds, as in Rust.
+        #[arg(long, value_name = "A..B", value_parser = parse_seeds, default_value = "0..10")]
+        seeds: Range<u64>,
+    },
     /// Prints a made-up motion trace as CSV.
     Trace {
         crowd: Crowd,
@@ -134,6 +140,7 @@ fn main() -> ExitCode {
         },
         Command::RealmCosts { server, characters } => finish(realm_costs::run(&server, characters)),
         Command::Duels { seeds } => finish(duels(seeds)),
+        Command::Tiers { seeds } => finish(tiers(seeds)),
         Command::Puppets { seeds } => puppets(seeds),
         Command::Load { code, players, seconds, json } => finish(load::run(&code, players, seconds, json)),
         Command::RealmSoak { server, bots, minutes } => {
@@ -148,6 +155,25 @@ fn main() -> ExitCode {
 
 fn finish(result: anyhow::Result<()>) -> ExitCode {
     result.inspect_err(|error| eprintln!("{error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn tiers(seeds: Range<u64>) -> anyhow::Result<()> {
+    for mode in ["arena", "rift", "reality"] {
+        for tier in [4, 10, 20] {
+            let right_level = arena_game::tier::level_to_bring(tier);
+            for level in [right_level, right_level / 3] {
+                let trial = kh2coop_lab::Trial { mode, tier, level, idle: 0 };
+                let mut wins = 0;
+                for seed in seeds.clone() {
+                    let is_won =
+                        trial.is_won(seed).map_err(|failure| anyhow::anyhow!("Seed {seed} failed {failure}."))?;
+                    wins += u32::from(is_won);
+                }
+                println!("{mode}, tier {tier}, level {level}: {wins} of {} won", seeds.end - seeds.start);
+            }
+        }
+    }
+    Ok(())
 }
 
 fn duels(seeds: Range<u64>) -> anyhow::Result<()> {

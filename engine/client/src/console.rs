@@ -9,7 +9,7 @@ const MAX_LINE_BYTES: usize = 4096;
 const QUOTED_CHARACTERS: usize = 40;
 const COMMANDS: &str = "/state, /say TEXT, /name NAME, /bot on|off, /propose MODE [TIER], /yes, /no, /go ZONE|NAME, \
                         /travel together|free, /skip, /call, /rules, /kick NAME, /ban NAME, /unban NAME, /lock, /unlock, \
-                        /newcode, /host [new], /join CODE, /link LINK_CODE, /recover WORDS, /watch CODE, /rejoin, /leave, /end, /resync, /report, /quit";
+                        /newcode, /host [new], /join CODE, /link LINK_CODE, /recover WORDS, /watch CODE, /recent, /rejoin [NUMBER], /leave, /end, /resync, /report, /quit";
 
 /// A command that is for the program around the session to carry out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +40,8 @@ pub(crate) enum Command {
     Prove(AccountProof),
     Watch(String),
     Rejoin,
+    Recent,
+    RejoinRecent(usize),
     Leave,
     End,
     Help,
@@ -72,7 +74,9 @@ pub(crate) enum CommandError {
     NameMissing(String),
     #[error("Say which: {0}.")]
     ChoiceMissing(&'static str),
-    #[error("\"{line}\" is no command as it stands. {help}")]
+    #[error("\"{line}\" is no command. Did you mean {usage}?")]
+    Mistyped { line: String, usage: String },
+    #[error("\"{line}\" is no command. {help}")]
     Unknown { line: String, help: String },
 }
 
@@ -93,7 +97,31 @@ pub(crate) fn parse(line: &str, game: &dyn Game) -> Result<Option<Command>, Comm
     if game.info().commands.iter().any(is_games_own) {
         return Ok(Some(Command::Request(Request::Command(seam::Command::new(&word, &rest)))));
     }
-    Err(CommandError::Unknown { line: plain(line).chars().take(QUOTED_CHARACTERS).collect(), help: help(game) })
+    let line = plain(line).chars().take(QUOTED_CHARACTERS).collect();
+    Err(match nearest_command(&word, session_commands().chain(game.info().commands)) {
+        Some(usage) => CommandError::Mistyped { line, usage: usage.into() },
+        None => CommandError::Unknown { line, help: help(game) },
+    })
+}
+
+/// The usage of each command that the engine itself has.
+#[doc(hidden)]
+pub fn session_commands() -> impl Iterator<Item = &'static str> {
+    COMMANDS.split(", ").chain(["/help"])
+}
+
+/// Of `usages`, such as "/kick NAME", the one that a player who typed `word` most likely meant, if any is near.
+/// Of two that are as near, it is the later.
+#[doc(hidden)]
+pub fn nearest_command<'a>(word: &str, usages: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    /// The share of letters that must be right. It lets one of three be wrong.
+    const NEAR: f64 = 0.65;
+    let likeness = |usage: &str| {
+        let command = usage.trim_start_matches('/').split(' ').next().unwrap_or_default();
+        strsim::normalized_damerau_levenshtein(word, command)
+    };
+    let scored = usages.into_iter().map(|usage| (usage, likeness(usage)));
+    scored.filter(|&(_, score)| score >= NEAR).max_by(|one, other| one.1.total_cmp(&other.1)).map(|(usage, _)| usage)
 }
 
 /// The command's word, in lower case and without its slash, and what follows it.
@@ -156,6 +184,8 @@ fn parse_engine_command(word: &str, rest: &str, game: &dyn Game) -> Result<Optio
         ("link", [_] | [_, _]) => Command::Prove(AccountProof::LinkCode(rest.into())),
         ("link" | "recover", [_, ..]) => Command::Prove(AccountProof::RecoveryPhrase(rest.into())),
         ("rejoin", []) => Command::Rejoin,
+        ("rejoin", [number]) if let Ok(number) = number.parse() => Command::RejoinRecent(number),
+        ("recent", []) => Command::Recent,
         ("leave", []) => Command::Leave,
         ("end", []) => Command::End,
 

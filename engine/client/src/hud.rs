@@ -1,5 +1,6 @@
 //! What a HUD shows of the party, for any game to draw.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use coop_net::Node;
@@ -9,7 +10,7 @@ use coop_party::{
 };
 use coop_realm::{Companion, Visitor, VisitorStatus};
 
-use crate::HudRealm;
+use crate::{HudRealm, HudRecent};
 
 /// Where this player stands.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -66,6 +67,10 @@ pub struct Hud {
     pub reconnecting: bool,
     /// The last run crashed in a party, which `/rejoin` would look for.
     pub can_rejoin: bool,
+    /// The parties and realms that the player has lately been in, the latest first.
+    pub recent: Arc<[HudRecent]>,
+    /// The player is [joining](Standing::Joining) one of those, and waits for somebody to open it.
+    pub awaits_friends: bool,
     /// Hosting was refused, as the player's own party has gone on and cannot take them. `/host new` starts another.
     pub own_party_is_full: bool,
     /// The rules in force: those of the run if one is on, or else of this zone.
@@ -168,6 +173,8 @@ pub struct HudProposal {
     pub by: String,
     /// As [`Game::title_of`] gives it.
     pub title: String,
+    /// Where it would go.
+    pub location: Location,
     /// Until it is decided.
     pub time_left: Duration,
     /// The same, from 1 down to 0.
@@ -218,6 +225,7 @@ impl Hud {
         let proposal = standing.proposal.map(|it| HudProposal {
             by: it.by,
             title: it.title,
+            location: it.location,
             time_left: it.time_left,
             share_left: it.time_left.div_duration_f32(coop_party::PROPOSAL_WAIT),
             unanswered: visitor.owes_answer(),
@@ -284,6 +292,7 @@ impl Hud {
             proposal: record.proposal.map(|it| HudProposal {
                 by: name(it.by),
                 title: game.title_of(it.location).unwrap_or_default(),
+                location: it.location,
                 time_left: member.proposal_wait(now),
                 share_left: member.proposal_wait(now).div_duration_f32(coop_party::PROPOSAL_WAIT),
                 unanswered: member.owes_answer(),
@@ -305,6 +314,8 @@ impl Hud {
             at_trigger: member.is_at_trigger(),
             reconnecting: member.is_adrift(),
             can_rejoin: false,
+            recent: Arc::default(),
+            awaits_friends: false,
             own_party_is_full: false,
             hosts: member.hosts(),
             locked: record.locked,

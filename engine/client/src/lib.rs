@@ -27,11 +27,14 @@ mod console;
 mod data;
 mod hud;
 mod realm;
+mod recent;
 mod rehearsal;
 mod reports;
 mod session;
 
-pub use console::Action;
+pub use console::{Action, nearest_command, session_commands};
+#[doc(hidden)]
+pub use coop_disk::{Percent, Preferences};
 pub use coop_net::{Network, Relay};
 pub use coop_party::seam::{
     AttackData, Attribute, AttributesVersion, Audience, Avatar, Bounty, Checkpoint, ChestId, Claim, Command, Companion,
@@ -48,5 +51,6 @@ pub use coop_realm::{DuelStage, DuelStanding, Duelist, Footing, Subject};
 pub use data::{DataDir, DataError};
 pub use hud::{Hud, HudMember, HudProposal, HudRevive, HudScene, Standing};
 pub use realm::{HudNeighbour, HudRealm, RealmMenu, RealmPage};
+pub use recent::{Attendance, HudRecent};
 pub use rehearsal::Rehearsal;
 pub use session::{AccountProof, Options, Session};

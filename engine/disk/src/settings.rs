@@ -37,20 +37,10 @@ impl SettingsFile {
     }
 
     fn read(&self, path: &Path) -> Result<(String, DocumentMut), DiskError> {
-        let mut bytes = Vec::new();
-        match fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)) {
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                bytes = self.template.into();
-                write_private(path, &bytes)?;
-            }
-            other => drop(other.map_err(DiskError::io("read", path))?),
-        }
-        let refuse = |line, problem: &str| DiskError::Config { path: path.into(), line, problem: problem.into() };
-        if bytes.len() as u64 > MAX_BYTES {
-            return Err(refuse(None, "it is larger than 64 KiB"));
-        }
-        let text = decode_text(&bytes)
-            .map_err(|line| refuse(Some(line), "this is neither UTF-8 nor UTF-16, so save the file as UTF-8"))?;
+        let text = match read_text(path)? {
+            Some(text) => text,
+            None => write_private(path, self.template.as_bytes()).map(|()| self.template.into())?,
+        };
         let document = text.parse::<DocumentMut>().map_err(|it| problem(path, &text, it.span(), it.message()))?;
         match document.get("version").and_then(|version| version.as_integer()) {
             Some(version) if version > self.version => Err(DiskError::Newer(path.into())),
@@ -59,8 +49,28 @@ impl SettingsFile {
     }
 }
 
+/// `None` if there is no such file.
+pub(crate) fn read_text(path: &Path) -> Result<Option<String>, DiskError> {
+    let mut bytes = Vec::new();
+    match fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        other => other.map_err(DiskError::io("read", path))?,
+    };
+    let refuse = |line, problem: &str| DiskError::Config { path: path.into(), line, problem: problem.into() };
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(refuse(None, "it is larger than 64 KiB"));
+    }
+    let not_text = |line| refuse(Some(line), "this is neither UTF-8 nor UTF-16, so save the file as UTF-8");
+    decode_text(&bytes).map(Some).map_err(not_text)
+}
+
+/// Counted from 1.
+pub(crate) fn line_of(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+}
+
 fn problem(path: &Path, text: &str, span: Option<std::ops::Range<usize>>, message: &str) -> DiskError {
-    let line = span.map(|span| text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1);
+    let line = span.map(|span| line_of(text, span.start));
     let written = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();
     let hint = match written {
         _ if written.contains(['“', '”', '‘', '’']) => " (use straight quotes, not curly ones)",

@@ -19,7 +19,7 @@ use crate::link::Mailbox;
 use crate::presence::Presence;
 use crate::pump::{Outbox, outbox};
 use crate::storage::Storage;
-use crate::{Clock, Invite, NetConfig, OpenError, line};
+use crate::{Clock, Headcount, Invite, NetConfig, OpenError, headcount, line};
 
 /// At exit, goodbyes and then the endpoint's closing each get this long.
 const EXIT_WAIT: Duration = Duration::from_millis(700);
@@ -35,6 +35,8 @@ pub(crate) enum Wish {
     Host,
     Found(PartySecret),
     Invite(PartySecret, std_mpsc::Sender<Result<Invite, OpenError>>),
+    CountHeads(PartySecret, Vec<Contact>, std_mpsc::Sender<Headcount>),
+    Company(std_mpsc::Sender<Vec<Contact>>),
     Leave(Guests),
     Exit,
 }
@@ -164,6 +166,15 @@ impl Driver {
                 let invite = self.presence().await.map(|presence| presence.invite(secret));
                 spawn_local(async move { answer.send(async { Ok(invite?.await) }.await).ok() });
             }
+            Wish::CountHeads(code, contacts, answers) => {
+                let config = self.config.clone();
+                if let Ok(Presence { endpoint, .. }) = self.presence().await {
+                    for contact in contacts {
+                        spawn_local(headcount::ask(config.clone(), endpoint.clone(), contact, code, answers.clone()));
+                    }
+                }
+            }
+            Wish::Company(answer) => drop(answer.send(self.peer.company())),
             Wish::Found(secret) => self.peer.found_party(now, secret),
             Wish::Leave(guests) => self.peer.leave(now, guests),
             Wish::Exit => {}

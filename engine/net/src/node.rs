@@ -13,9 +13,9 @@ use crate::driver::{Driver, Wish};
 use crate::gauge::{Gauge, Reading};
 use crate::link::{MAX_MESSAGES, Mailbox};
 use crate::storage::Storage;
-use crate::{Clock, Invite, Line, Link, NetConfig, OpenError};
+use crate::{Clock, Headcount, Invite, Line, Link, NetConfig, OpenError};
 
-/// No socket is opened until the player hosts or joins. Dropping it leaves the party, which takes a moment.
+/// No socket is opened until the player hosts, joins or looks for friends. Dropping it leaves the party, which takes a moment.
 pub struct Node {
     wishes: mpsc::Sender<Wish>,
     ports: Cell<u64>,
@@ -73,6 +73,20 @@ impl Node {
     pub fn invite(&self, secret: PartySecret) -> std_mpsc::Receiver<Result<Invite, OpenError>> {
         let (sender, receiver) = std_mpsc::channel();
         self.wishes.try_send(Wish::Invite(secret, sender)).ok();
+        receiver
+    }
+
+    /// Asks each of `contacts` how many are in the party or realm of `code`. The channel closes once no more can answer.
+    pub fn count_heads(&self, code: PartySecret, contacts: Vec<Contact>) -> std_mpsc::Receiver<Headcount> {
+        let (sender, receiver) = std_mpsc::channel();
+        self.wishes.try_send(Wish::CountHeads(code, contacts, sender)).ok();
+        receiver
+    }
+
+    /// As [`Peer::company`]. The receiver gets one answer.
+    pub fn company(&self) -> std_mpsc::Receiver<Vec<Contact>> {
+        let (sender, receiver) = std_mpsc::channel();
+        self.wishes.try_send(Wish::Company(sender)).ok();
         receiver
     }
 

@@ -42,6 +42,7 @@ mod stored;
 mod vault;
 
 mod context;
+pub mod headcount;
 mod instances;
 
 mod admission;

@@ -33,6 +33,8 @@ pub(crate) enum Greeting {
         addresses: Addresses,
         status: PeerStatus,
     },
+    /// Asks how many are in the party of this code. It changes nothing, and the link ends after the answer.
+    Headcount(PartySecret),
     #[serde(skip)]
     OtherProtocol(u16),
 }
@@ -252,6 +254,8 @@ pub(crate) enum ToMember {
     Status(PeerStatus),
     /// This absent member holds the host for banned, and so tells the hub nothing. A guest is to probe them itself.
     Probe(PlayerKey),
+    /// How many players are connected.
+    Headcount(usize),
 }
 
 impl From<Goodbye> for ToMember {

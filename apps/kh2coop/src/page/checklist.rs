@@ -1,7 +1,7 @@
 //! The doctor's checks as five lines, and the one thing to do next.
 
 use arena_view::egui::{Button, Color32, Frame, Label, RichText, Ui};
-use arena_view::{DIM, GOLD, GREEN};
+use arena_view::{DIM, GOLD, good};
 use kh2_setup::{Check, Subject, for_window};
 
 use super::Action;
@@ -26,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, checks: &[Check]) -> Option<Action> {
     let is_ready = done == LINES.len();
     for (index, (line, _)) in LINES.into_iter().enumerate() {
         let (mark, colour) = if index < done {
-            ("Done", GREEN)
+            ("Done", good(ui))
         } else if index == done {
             ("Next", GOLD)
         } else {
@@ -43,7 +43,7 @@ pub(super) fn show(ui: &mut Ui, checks: &[Check]) -> Option<Action> {
             ui.label(RichText::new("Next step").color(GOLD));
             ui.add(Label::new(for_window(check.advice())).wrap().selectable(true));
         } else if is_ready {
-            ui.label(RichText::new("Ready").color(GREEN));
+            ui.label(RichText::new("Ready").color(good(ui)));
             ui.label(READY);
         }
         let buttons = ui.horizontal(|ui| {

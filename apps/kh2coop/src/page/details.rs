@@ -1,7 +1,7 @@
 //! What is behind the fold: every check in full, and the buttons that few players need.
 
 use arena_view::egui::{CollapsingHeader, Label, RichText, Ui};
-use arena_view::{DIM, GREEN, RED};
+use arena_view::{DIM, RED, good};
 use kh2_setup::{Check, for_window};
 
 use super::Action;
@@ -28,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, checks: &[Check], folders: &Folders) -> Option<A
             }
         });
         for check in checks {
-            let (mark, colour) = if check.ok { ("OK", GREEN) } else { ("Fix", RED) };
+            let (mark, colour) = if check.ok { ("OK", good(ui)) } else { ("Fix", RED) };
             let message = RichText::new(for_window(&check.message)).small().color(DIM);
             ui.horizontal_top(|ui| {
                 ui.add_sized([28.0, 18.0], Label::new(RichText::new(mark).small().color(colour)));

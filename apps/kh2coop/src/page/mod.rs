@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 
 use arena_view::egui::{Align, Button, Layout, RichText, ScrollArea, Ui, vec2};
-use arena_view::{ExtraPage, GOLD, GREEN, RED};
+use arena_view::{ExtraPage, GOLD, RED, good};
 
 use self::browse::{Browser, Browsing};
 use self::folders::{Folders, Which};
@@ -132,7 +132,7 @@ impl Kh2Page {
             let tool = self.tools(ui);
             if let Some(outcome) = &self.findings.outcome {
                 let (Ok(message) | Err(message)) = outcome;
-                ui.label(RichText::new(message).color(if outcome.is_ok() { GREEN } else { RED }));
+                ui.label(RichText::new(message).color(if outcome.is_ok() { good(ui) } else { RED }));
             }
             let detail = details::show(ui, &self.findings.checks, &self.folders);
             action = step.or(tool).or(detail);

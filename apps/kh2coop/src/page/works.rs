@@ -1,7 +1,7 @@
 //! The table of what works. It is read from the manual, so that the two always agree.
 
 use arena_view::egui::{RichText, ScrollArea, Ui};
-use arena_view::{DIM, GOLD, GREEN, RED};
+use arena_view::{DIM, GOLD, RED, good};
 
 const MANUAL: &str = include_str!("../../../../docs/kh2.md");
 
@@ -11,7 +11,7 @@ pub(super) fn show(ui: &mut Ui) {
         ui.label(RichText::new("These answers come from our stand-in, and not from the real game.").small().color(DIM));
         for [feature, answer, grounds] in rows() {
             let colour = match answer.split(['.', ',']).next() {
-                Some("Yes") => GREEN,
+                Some("Yes") => good(ui),
                 Some("No") => RED,
                 _ => GOLD,
             };

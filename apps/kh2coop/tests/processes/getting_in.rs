@@ -63,6 +63,10 @@ fn a_rejected_command_is_an_error_event_and_nothing_more() {
     let long_line = "y".repeat(1 << 20);
     for (line, expected) in [
         ("/dance", "is no command"),
+        ("/kik Ash", "Did you mean /kick NAME?"),
+        ("/shpo", "Did you mean /shop?"),
+        ("/eidt", "Did you mean /edit [save|cancel]?"),
+        ("/leave now", "Did you mean /leave?"),
         ("/go moon", "no zone \"moon\""),
         ("/propose arena 99", "from 1 to 20"),
         ("/propose arena -1", "is no tier"),

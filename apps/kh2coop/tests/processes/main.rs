@@ -2,12 +2,14 @@
 
 #[cfg(unix)]
 mod among_programs;
+mod coming_back;
 mod data_folder;
 mod fight;
 mod folders;
 mod formats;
 #[cfg(target_os = "linux")]
 mod full_disk;
+mod gamepad;
 mod getting_in;
 #[cfg(target_os = "linux")]
 mod kh2;

@@ -25,4 +25,5 @@ mod stage;
 mod state;
 mod story;
 mod survival;
+mod tiers;
 mod town;

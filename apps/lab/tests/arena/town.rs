@@ -114,7 +114,7 @@ fn permission_taken_back_mid_edit_drops_the_draft_even_with_a_save_on_its_way() 
 #[test]
 fn an_illegal_layout_is_turned_down_with_its_reason_and_the_editor_can_mend_it() {
     let (mut party, [editor, _]) = mid_edit();
-    let forged = [Town::default().pieces(), &[Piece { thing: Thing::Fountain, at: Some(SPOT) }]].concat();
+    let forged = [Town::default().pieces(), &[Piece::new(Thing::Fountain, Some(SPOT))]].concat();
     let honest = replace_draft(&mut party, editor, Town::new(forged));
     save(&mut party, editor);
     party.hear(editor, &format!("That layout was turned down: {}.", Flaw::Appeared(Thing::Fountain)));

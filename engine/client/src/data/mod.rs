@@ -15,8 +15,11 @@ pub use error::DataError;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::recent::{RecentList, Recents};
+
 const IDENTITY: (&str, Format<Identity>) = ("identity.json", Format::new(1));
 const PARTIES: (&str, Format<Parties>) = ("party.json", Format::new(2));
+const RECENT: (&str, Format<RecentList>) = ("recent.json", Format::new(1));
 
 /// Who the player is, and how their friends find them. The key never changes.
 #[derive(Clone, Serialize, Deserialize)]
@@ -91,7 +94,8 @@ impl DataDir {
     /// Puts the last good backup in place of each damaged file, and returns those files. What was damaged is kept
     /// beside them. `P` and `version` are those of [`Self::vault`].
     pub fn restore<P: DeserializeOwned>(&self, version: u32) -> Result<Vec<PathBuf>, DataError> {
-        let mut restored = Vec::from_iter([self.mend(IDENTITY)?, self.mend(PARTIES)?].into_iter().flatten());
+        let mended = [self.mend(IDENTITY)?, self.mend(PARTIES)?, self.mend(RECENT)?];
+        let mut restored = Vec::from_iter(mended.into_iter().flatten());
         restored.extend(AccountFiles::<P>::new(&self.path, version).restore()?);
         Ok(restored)
     }
@@ -113,6 +117,12 @@ impl DataDir {
             }
         };
         Ok((identity, Writer::insisting(format, path)?))
+    }
+
+    pub(crate) fn recents(&self) -> Result<Recents, DiskError> {
+        let path = self.path.join(RECENT.0);
+        let format = RECENT.1;
+        Ok(Recents::new(format.load(&path)?.unwrap_or_default(), Writer::insisting(format, path)?))
     }
 
     pub(crate) fn parties(&self) -> Result<(Parties, Writer<Parties>), DiskError> {

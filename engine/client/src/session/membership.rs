@@ -3,11 +3,14 @@
 use std::sync::mpsc::{Receiver, TryRecvError};
 
 use coop_net::{Invite, Link, OpenError, Venue};
-use coop_party::{Contact, Event, Game, Guests, Member, MemberConfig, PartyRecord, PartySecret, Shelf, Status, Time};
+use coop_party::{
+    Contact, Event, Game, Guests, Member, MemberConfig, Name, PartyRecord, PartySecret, Shelf, Status, Time,
+};
 use coop_realm::VisitorConfig;
 
 use super::visit::Visit;
 use super::{AccountProof, Session, new_boot};
+use crate::recent::{Entry, Kind, Lookout};
 
 /// A member and its way to the peer.
 pub(super) struct Connection {
@@ -28,6 +31,8 @@ impl Connection {
 pub(super) enum Mode {
     Solo,
     StartingToHost,
+    /// Solo play goes on until somebody opens this party again.
+    Awaiting(Box<Entry>, Lookout),
     /// Solo play goes on until the party gives a seat.
     Joining(Box<Connection>),
     Party,
@@ -94,7 +99,7 @@ impl Session {
     /// Logs in to a realm, and adds this PC to an account that is there already.
     pub fn join_account(&mut self, code: &str, proof: AccountProof) {
         match code.parse::<Invite>() {
-            Ok(invite) if invite.venue == Venue::Realm => self.log_in(&invite, Some(proof)),
+            Ok(invite) if invite.venue == Venue::Realm => self.log_in(invite.secret, invite.contacts(), Some(proof)),
             Ok(_) => self.emit(Event::refused("That is a party's code. Only a realm has accounts.")),
             Err(error) => self.emit(Event::refused(error)),
         }
@@ -110,7 +115,7 @@ impl Session {
             Ok(invite) if invite.venue == Venue::Realm && spectates => {
                 self.emit(Event::refused("That is a realm's code, and a realm cannot be watched. Join it instead."));
             }
-            Ok(invite) if invite.venue == Venue::Realm => self.log_in(&invite, None),
+            Ok(invite) if invite.venue == Venue::Realm => self.log_in(invite.secret, invite.contacts(), None),
             Ok(invite) => self.call(invite.secret, Some(invite.contact()), spectates),
             Err(error) => self.emit(Event::refused(error.to_string())),
         }
@@ -121,7 +126,40 @@ impl Session {
         match self.interrupted {
             Some(secret) if secret == self.identity.party_secret => self.host(),
             Some(secret) => self.call(secret, None, false),
-            None => self.emit(Event::error("No party was interrupted. Join one with /join CODE.")),
+            None => self.emit(Event::error("No party was interrupted. Join one with /join CODE, or see /recent.")),
+        }
+    }
+
+    pub(super) fn rejoin_recent(&mut self, number: usize) {
+        if self.is_in_party() {
+            return self.must_leave_first();
+        }
+        match self.recents.get(number).cloned() {
+            None => self.emit(Event::error("No recent party has that number. See /recent.")),
+            Some(realm) if realm.kind == Kind::Realm => self.log_in(realm.code, realm.contacts, None),
+            Some(party) if party.id == self.identity.party_secret => self.host(),
+            Some(party) => {
+                self.mode = Mode::Awaiting(party.into(), Lookout::default());
+                self.emit(Event::notice("You will join as soon as somebody is there. You can play meanwhile."));
+            }
+        }
+    }
+
+    /// Remembers where the player is and with whom, for coming back.
+    pub(super) fn note_company(&mut self) {
+        if !self.is_in_party() || !self.recents.take_due_note(self.clock.now()) {
+            return;
+        }
+        let member = &self.current.member;
+        match (&self.mode, member.record()) {
+            (Mode::Party, Some(record)) if member.watching().is_none() => {
+                let friends = record.members.iter().filter(|it| it.connected && it.key != self.template.key);
+                let names: Vec<Name> = friends.map(|friend| friend.name.clone()).collect();
+                let party = Entry { kind: Kind::Party, id: record.id, code: record.code, contacts: Vec::new(), names };
+                self.recents.note_party(party, &self.node);
+            }
+            (Mode::Visiting(visit), _) if visit.visitor.has_ever_logged_in() => self.recents.note(visit.as_recent()),
+            _ => {}
         }
     }
 
@@ -150,12 +188,12 @@ impl Session {
         let hosts = member.hosts();
         let ends = guests == Guests::GoHome || alone;
         let mode = std::mem::replace(&mut self.mode, Mode::Solo);
-        if !matches!(mode, Mode::Solo | Mode::Visiting(_)) {
+        if !matches!(mode, Mode::Solo | Mode::Awaiting(..) | Mode::Visiting(_)) {
             self.node.leave(guests);
         }
         match mode {
             Mode::Solo => self.emit(Event::error("You are in no party.")),
-            Mode::Joining(..) => {
+            Mode::Awaiting(..) | Mode::Joining(..) => {
                 self.drop_waiting();
                 self.emit(Event::notice("Joining was cancelled."));
             }
@@ -174,7 +212,7 @@ impl Session {
         self.mode = Mode::Joining(Box::new(self.connect(secret, spectates, self.node.join(secret, host))));
     }
 
-    fn log_in(&mut self, invite: &Invite, proof: Option<AccountProof>) {
+    fn log_in(&mut self, secret: PartySecret, nodes: Vec<Contact>, proof: Option<AccountProof>) {
         if self.is_in_party() {
             return self.must_leave_first();
         }
@@ -183,8 +221,7 @@ impl Session {
             return self.emit(Event::refused("That is a realm's code, and this game has no realms."));
         }
         let proof = proof.or(self.proof.take()).map(Into::into);
-        let config =
-            VisitorConfig { game, boot: new_boot(), secret: invite.secret, nodes: invite.contacts(), name, proof };
+        let config = VisitorConfig { game, boot: new_boot(), secret, nodes, name, proof };
         match Visit::begin(self.clock.now(), &self.node, config, self.data.path()) {
             Ok(visit) => self.mode = Mode::Visiting(visit.into()),
             Err(error) => self.emit(Event::refused(error)),
@@ -250,6 +287,13 @@ impl Session {
                         self.code = Code::None;
                         self.enter_party();
                     }
+                }
+            }
+            Mode::Awaiting(party, mut lookout) => {
+                lookout.ask(self.clock.now(), &self.node, &party);
+                match lookout.poll(self.clock.now()) {
+                    Some(answer) => self.call(party.code, Some(answer.from), false),
+                    None => self.mode = Mode::Awaiting(party, lookout),
                 }
             }
             Mode::StartingToHost => match &self.code {

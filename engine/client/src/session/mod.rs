@@ -19,6 +19,7 @@ pub use self::visit::AccountProof;
 use crate::console::{self, Command};
 use crate::data::{Config, Identity};
 use crate::hud::link_of;
+use crate::recent::Recents;
 use crate::reports::Reports;
 use crate::{Action, DataDir, DataError, Hud, Standing};
 use coop_disk::{DiskError, Writer, random};
@@ -56,6 +57,7 @@ pub struct Session {
     identity_file: Writer<Identity>,
     name_file: Writer<Name>,
     reports: Reports,
+    recents: Recents,
     data: DataDir,
     identity: Identity,
     /// Of the party that the player is in, or was last.
@@ -83,6 +85,7 @@ impl Session {
         let config = Config::load(&config_path)?;
         let (identity, identity_file) = data.identity()?;
         let (stored, party_file) = data.parties()?;
+        let recents = data.recents()?;
         let clock = Clock::start();
         let key = public_key(&identity.secret_key);
         let secret = identity.party_secret;
@@ -118,6 +121,7 @@ impl Session {
             identity_file,
             name_file: Writer::with(config_path.clone(), false, move |name| Config::store_name(&config_path, name))?,
             reports: Reports::start(data.path())?,
+            recents,
             data,
             identity,
             secret,
@@ -151,6 +155,10 @@ impl Session {
             self.reports.write(report);
         }
         if let Some(event) = self.reports.poll() {
+            self.emit(event);
+        }
+        self.note_company();
+        if let Some(event) = self.recents.poll(self.clock.now()) {
             self.emit(event);
         }
         if let Some(port) = self.node.udp_port().filter(|&port| port != self.identity.port) {
@@ -223,6 +231,8 @@ impl Session {
             }
             Command::Watch(code) => self.watch(&code),
             Command::Rejoin => self.rejoin(),
+            Command::Recent => self.recents.ask_for_list(self.clock.now(), &self.node),
+            Command::RejoinRecent(number) => self.rejoin_recent(number),
             Command::Leave => self.leave(),
             Command::End => self.end(),
             Command::Help => self.emit(Event::notice(console::help(game))),
@@ -295,7 +305,7 @@ impl Session {
             (Mode::Visiting(visit), _) if visit.visitor.has_ever_logged_in() => {
                 return Hud::of_visitor(self.clock.now(), &visit.visitor, game);
             }
-            (Mode::Joining(..) | Mode::Visiting(_), _) => Standing::Joining,
+            (Mode::Awaiting(..) | Mode::Joining(..) | Mode::Visiting(_), _) => Standing::Joining,
             (Mode::Party, Code::Made(_, code)) if self.invites() => Standing::Hosting { code: code.clone() },
             (Mode::Party, _) => Standing::Guest,
             (Mode::StartingToHost, _) => Standing::StartingToHost,
@@ -303,9 +313,23 @@ impl Session {
         let member = &self.current.member;
         Hud {
             can_rejoin: self.was_interrupted(),
+            recent: self.recents.shown(),
+            awaits_friends: matches!(self.mode, Mode::Awaiting(..)),
             own_party_is_full: self.own_party_is_full && !self.is_in_party(),
             ..Hud::read(self.clock.now(), standing, member, |player| link_of(player, member, &self.node), game)
         }
+    }
+
+    /// Call it in each frame that shows [`Hud::recent`]. It asks those parties and realms whether anyone is there.
+    pub fn look_for_friends(&mut self) {
+        if !self.is_in_party() {
+            self.recents.look(self.clock.now(), &self.node);
+        }
+    }
+
+    /// The data folder. A game may keep files of its own there.
+    pub fn folder(&self) -> &std::path::Path {
+        self.data.path()
     }
 
     /// The name that this player goes by.

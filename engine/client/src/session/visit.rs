@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use coop_disk::{DiskError, Writer, write_private};
 use coop_net::{Node, RealmCaller};
-use coop_party::{ChatLine, Event, Game, Request, Shelf, Time};
+use coop_party::{ChatLine, Event, Game, Name, Request, Shelf, Time};
 use coop_realm::{AccountRequest, FileKind, PartyRequest, Proof, ToRealm, Visitor, VisitorConfig, parse_command};
 
 use crate::console::{self, Command, CommandError};
+use crate::recent::{Entry, Kind};
 
 const EXPORT_FILE: &str = "realm-account.json";
 
@@ -39,6 +40,8 @@ impl From<AccountProof> for Proof {
 pub(super) struct Visit {
     pub(super) visitor: Visitor,
     caller: RealmCaller,
+    /// The way back to it.
+    realm: Entry,
     export_path: PathBuf,
     export_file: Writer<Vec<u8>>,
     events: Vec<Event>,
@@ -48,14 +51,24 @@ impl Visit {
     pub(super) fn begin(now: Time, node: &Node, config: VisitorConfig, data: &Path) -> Result<Self, DiskError> {
         let export_path = data.join(EXPORT_FILE);
         let path = export_path.clone();
+        let contacts = config.nodes.clone();
+        let realm = Entry { kind: Kind::Realm, id: config.secret, code: config.secret, contacts, names: Vec::new() };
         let visitor = Visitor::new(now, config);
         Ok(Self {
             caller: RealmCaller::new(now, node, &visitor),
             visitor,
+            realm,
             export_file: Writer::with(path.clone(), false, move |json: &Vec<u8>| write_private(&path, json))?,
             export_path,
             events: Vec::new(),
         })
+    }
+
+    /// The realm, with those who are in the player's party there.
+    pub(super) fn as_recent(&self) -> Entry {
+        let party = self.visitor.standing().party;
+        let names = party.iter().filter(|mate| !mate.is_me).map(|mate| Name::shortened(&mate.name)).collect();
+        Entry { names, ..self.realm.clone() }
     }
 
     /// An error says why the visit is over.
@@ -85,7 +98,7 @@ impl Visit {
                 self.visitor.command(own);
             }
             (None, "name") => self.events.push(Event::error("An account keeps its name. /leave first.")),
-            (None, "bot" | "quit" | "leave" | "host" | "join" | "watch" | "rejoin") => {
+            (None, "bot" | "quit" | "leave" | "host" | "join" | "watch" | "rejoin" | "recent") => {
                 return console::parse(line, game);
             }
             // The game's rules on the server know their own commands.

@@ -41,7 +41,7 @@ impl Admission {
     ) -> Result<Option<LinkRole>, WireError> {
         let hello = match Greeting::decode(bytes)? {
             Greeting::Hello(hello) => hello,
-            Greeting::Probe { .. } => return Err(WireError::Malformed),
+            Greeting::Probe { .. } | Greeting::Headcount(_) => return Err(WireError::Malformed),
             Greeting::OtherProtocol(theirs) => {
                 self.turn_stranger_away(cx, link, Goodbye::OtherProtocol(theirs));
                 return Ok(None);

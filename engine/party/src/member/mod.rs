@@ -417,7 +417,8 @@ impl Member {
             | ToMember::Stopping
             | ToMember::Elsewhere(_)
             | ToMember::Status(_)
-            | ToMember::Probe(_) => {}
+            | ToMember::Probe(_)
+            | ToMember::Headcount(_) => {}
         }
         Ok(())
     }

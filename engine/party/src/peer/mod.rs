@@ -195,6 +195,17 @@ impl Peer {
         self.position.host().cloned().or_else(|| self.sought().into_iter().next())
     }
 
+    /// Where the others who are in the player's party now can be reached, and its server.
+    pub fn company(&self) -> Vec<Contact> {
+        let is_there = |key| self.record().is_some_and(|record| record.is_connected(key));
+        let mut contacts = self.copies.parties().contacts(self.party);
+        contacts.retain(|contact| contact.key != self.me && is_there(contact.key));
+        if let Some(host) = self.position.host().filter(|host| contacts.iter().all(|known| known.key != host.key)) {
+            contacts.push(host.clone());
+        }
+        contacts
+    }
+
     /// The newest that this process has of the party that it is in.
     fn record(&self) -> Option<&PartyRecord> {
         self.hub().map(Hub::record).or(self.last_hub.record())
@@ -770,6 +781,7 @@ impl Peer {
             (Ok(Greeting::Probe { secret, addresses, status }), _) => {
                 self.answer_probe(now, Contact { key, addresses }, secret, status)
             }
+            (Ok(Greeting::Headcount(code)), _) => self.reception().count_heads(key, code),
             (_, Some(hub)) if !is_opening => {
                 hub.connect(now, link, key);
                 return hub.handle_packet(now, link, packet);

@@ -49,6 +49,15 @@ impl Reception<'_> {
         }
     }
 
+    pub(super) fn count_heads(&self, key: PlayerKey, secret: PartySecret) -> ToMember {
+        let copy = self.copies.parties().get(self.party);
+        let may_know = copy.is_some_and(|party| party.tells_headcount(self.party, key, secret));
+        match self.record.filter(|record| record.open && may_know) {
+            Some(record) => ToMember::Headcount(record.connected().count()),
+            None => ToMember::Status(PeerStatus::Absent),
+        }
+    }
+
     /// The answer to a greeting.
     pub(super) fn redirect(&self, key: PlayerKey, hello: &Hello) -> ToMember {
         let is_own_code = self.copies.parties().find(hello.secret).is_some_and(|(id, _)| id == self.copies.own_party());

@@ -63,6 +63,10 @@ impl HostedParty {
         self.party().code(self.stored.secret)
     }
 
+    pub(super) fn tells_headcount(&self, key: PlayerKey, secret: PartySecret) -> bool {
+        self.party().tells_headcount(self.stored.secret, key, secret)
+    }
+
     pub(super) fn answers_to(&self, secret: PartySecret) -> bool {
         self.party().answers_to(self.stored.secret, secret)
     }

@@ -165,6 +165,12 @@ impl PartyServer {
             Ok(Greeting::Probe { .. }) => {
                 ToMember::Status(PeerStatus::Hosting { connected: u8::MAX, is_founder: true, seated: Vec::new() })
             }
+            Ok(Greeting::Headcount(code)) => match self.parties.find(|party| party.answers_to(code)) {
+                Some((_, party)) if party.tells_headcount(key, code) && !self.visitors.banned().contains(&key) => {
+                    ToMember::Headcount(party.hub().map_or(0, |hub| hub.record().connected().count()))
+                }
+                _ => Goodbye::UnknownCode.into(),
+            },
             Ok(Greeting::OtherProtocol(theirs)) => Goodbye::OtherProtocol(theirs).into(),
             Err(error) => Goodbye::BadPacket(error).into(),
         };

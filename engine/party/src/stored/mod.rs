@@ -166,6 +166,12 @@ impl StoredParty {
         Ok(())
     }
 
+    /// Only those whom nothing but a lock would keep out may know how many are playing.
+    pub(crate) fn tells_headcount(&self, id: PartySecret, key: PlayerKey, secret: PartySecret) -> bool {
+        let caller = Caller { key, secret, resumes: false, has_place: false };
+        matches!(self.judge(id, caller), Ok(()) | Err(Goodbye::Locked))
+    }
+
     /// Whether `caller` needs no current code.
     pub(crate) fn belongs(&self, caller: Caller) -> bool {
         match self.membership(caller.key) {

@@ -153,7 +153,7 @@ impl Links {
         }
     }
 
-    fn transmit(&mut self, link: LinkId, packet: Packet) {
+    pub(super) fn transmit(&mut self, link: LinkId, packet: Packet) {
         self.outputs.push_back(NodeOutput::Send(link, packet));
     }
 

@@ -1,6 +1,6 @@
 //! From a link's first message to a player.
 
-use coop_party::{LinkId, is_blank};
+use coop_party::{LinkId, PartySecret, headcount, is_blank};
 
 use super::context::Context;
 use super::links::{Asker, Link, NodeNote, Stage};
@@ -13,6 +13,16 @@ use crate::reasons::Refusal;
 
 /// With more queries than this waiting, the database counts as away.
 const MAX_UNANSWERED: usize = 1024;
+
+/// For a caller who only asks how many are in the realm. Returns what to end the link with.
+pub(super) fn tell_headcount(cx: &mut Context, link: LinkId, code: PartySecret) -> Refusal {
+    if !code.matches(cx.config.secret) {
+        return Refusal::WrongCode;
+    }
+    let elsewhere: usize = cx.peers.live().map(|peer| peer.bulletin.players).sum();
+    cx.links.transmit(link, headcount::answer(cx.players.len() + elsewhere));
+    Refusal::LoggedOut
+}
 
 pub(super) fn ask(
     cx: &mut Context,

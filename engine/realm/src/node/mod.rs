@@ -24,7 +24,7 @@ mod zone;
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use coop_party::{Allowances, LinkId, PartySecret};
+use coop_party::{Allowances, LinkId, PartySecret, headcount};
 use coop_wire::{ChatLine, PROTOCOL, Packet, PlayerKey, Time, WireError};
 use serde::{Deserialize, Serialize};
 
@@ -159,6 +159,10 @@ impl RealmNode {
     fn route_packet(&mut self, link: LinkId, sender: Link, packet: &Packet) -> Result<(), Refusal> {
         self.allowances.charge_packet(self.cx.now, sender.key, packet)?;
         match (packet, sender.stage) {
+            (Packet::Message(bytes), Stage::Called(_)) if let Some(code) = headcount::read_question(bytes) => {
+                self.allowances.charge_login(self.cx.now, sender.key);
+                Err(logins::tell_headcount(&mut self.cx, link, code))
+            }
             (Packet::Message(bytes), Stage::Called(_)) => {
                 self.allowances.charge_login(self.cx.now, sender.key);
                 logins::ask(&mut self.cx, &mut self.newcomers, link, sender, bytes)

@@ -1,15 +1,16 @@
-//! A node and its visitors on a made-up clock. The database here lets everyone in, and does nothing else.
+//! A node and its visitors on a made-up clock. The database here lets everyone in, and keeps nothing.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use coop_party::seam::{Avatar, GameInfo, Inspection, Location, Orders, Pose, Report};
+use coop_party::seam::{Avatar, GameInfo, Inspection, Location, Orders, Pose, Price, Report, Terms};
 use coop_party::{Contact, Event, Game, Health, LoadId};
 use coop_wire::{Blob, BootId, Name};
 use fastrand::Rng;
 use glam::Vec3;
 
 use super::*;
+use crate::query::RunId;
 use crate::{Character, Penalty};
 use crate::{
     Contacts, Heard, Lease, LoginQuery, Mode, Offer, Reply, RewardCount, Sanction, Slot, Span, Visitor, VisitorConfig,
@@ -51,7 +52,13 @@ impl RealmGame for Rules {
     }
 
     fn offer(&self, _mode: &str, _tier: u8) -> Result<Offer, String> {
-        Err("There is nowhere to go.".into())
+        let mut terms = Terms::default();
+        terms.price = Some(Blob::new([1]));
+        Ok(Offer { location: Location::new(Blob::new([2])), terms, title: ChatLine::shortened("a stroll") })
+    }
+
+    fn pay(&self, profile: &str, _price: Price) -> Result<String, String> {
+        Ok(profile.into())
     }
 }
 
@@ -111,6 +118,9 @@ struct Stage {
     /// For the next login.
     friends: BTreeSet<AccountId>,
     requests: Vec<(QueryId, Option<Heard>)>,
+    /// Runs whose price the database has been asked to take.
+    starts: Vec<(QueryId, RunId)>,
+    recorded: Vec<Entry>,
 }
 
 impl Stage {
@@ -135,6 +145,8 @@ impl Stage {
             database_is_away: false,
             friends: BTreeSet::new(),
             requests: Vec::new(),
+            starts: Vec::new(),
+            recorded: Vec::new(),
         };
         for (number, name) in (1..).zip(names) {
             stage.call(number, name, SECRET);
@@ -224,6 +236,13 @@ impl Stage {
                     self.node.handle_answer(self.now, id, Answer::LoggedIn(account));
                 }
                 NodeOutput::Note(NodeNote::Ask(id, Query::Request { heard, .. })) => self.requests.push((id, heard)),
+                NodeOutput::Note(NodeNote::Ask(id, Query::StartRun(Some(payment)))) => {
+                    self.starts.push((id, payment.run))
+                }
+                NodeOutput::Note(NodeNote::Ask(id, Query::Record(entries))) => {
+                    self.recorded.extend(entries);
+                    self.node.handle_answer(self.now, id, Answer::Recorded(Vec::new()));
+                }
                 _ => {}
             }
         }
@@ -375,6 +394,34 @@ fn a_block_keeps_a_player_out_of_a_party_in_which_a_seat_is_held() {
     stage.node.disconnect(stage.now, LinkId(1));
     stage.command(2, "apply", "Ash");
     assert_eq!(stage.guests[2].events.last(), Some(&Event::error(Rejection::NoRoomFor)));
+}
+
+#[test]
+fn one_who_leaves_the_party_while_their_price_is_being_stored_gets_it_back_and_nobody_sets_out() {
+    let mut stage = Stage::with(&["Ash", "Birch"]);
+    for (guest, word, rest) in [(0, "invite", "Birch"), (1, "accept", ""), (0, "propose", "stroll"), (1, "yes", "")] {
+        stage.command(guest, word, rest);
+    }
+    stage.command(0, "part", "");
+    let (query, run) = stage.starts.pop().unwrap();
+    stage.node.handle_answer(stage.now, query, Answer::Started(None));
+    assert_eq!(stage.node.places.parties.adventures().count(), 0);
+    stage.play(2);
+    assert!(stage.recorded.contains(&Entry::FeeReturned(run)), "{:?}", stage.recorded);
+}
+
+#[test]
+fn only_a_caller_with_the_code_is_told_how_many_are_in_the_realm() {
+    let mut stage = Stage::with(&["Ash", "Birch"]);
+    for (code, told) in [(SECRET, Some(2)), (PartySecret([8; 12]), None)] {
+        stage.node.connect(stage.now, LinkId(9), PlayerKey([9; 32]), None);
+        stage.node.handle_packet(stage.now, LinkId(9), &headcount::question(code));
+        let answers = std::iter::from_fn(|| stage.node.poll_output()).filter_map(|output| match output {
+            NodeOutput::Send(LinkId(9), Packet::Message(bytes)) => headcount::read_answer(&bytes),
+            _ => None,
+        });
+        assert_eq!(answers.last(), told);
+    }
 }
 
 #[test]

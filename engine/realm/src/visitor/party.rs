@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use coop_party::seam::Location;
 use coop_party::seam::{Price, Scaling};
 use coop_party::{Event, Game, PROPOSAL_WAIT};
 use coop_wire::{Name, Time};
@@ -15,6 +16,7 @@ use crate::rules::INVITATION_WAIT;
 pub struct OpenProposal {
     pub by: String,
     pub title: String,
+    pub location: Location,
     pub time_left: Duration,
     pub price: Option<Price>,
     /// For those who have said yes so far.
@@ -48,6 +50,7 @@ impl PartyCopy {
         Some(OpenProposal {
             by: self.view.mates.iter().find(|mate| mate.seat == proposal.by)?.name.to_string(),
             title: title.to_string(),
+            location: proposal.location,
             time_left: PROPOSAL_WAIT.saturating_sub(cx.now - self.proposed),
             price: proposal.terms.price,
             scaling: Scaling::new(cx.config.game.growth, proposal.yes.len()),

@@ -1,12 +1,12 @@
 //! The arena's own console commands. Its panels can do nothing that these cannot.
 
 use arena_game::{Boon, Cell, Item, ItemKind, Place, Profile, Thing, TradeError, Ware};
-use coop_client::plain;
+use coop_client::{nearest_command, plain};
 
 use crate::{Arena, EditError};
 
 pub(crate) const HELP: &str = "In the arena: /shop, /buy WARE, /bag, /wear JEWEL, /fuse ITEM, /sell ITEM, /town, \
-                               /place THING X Z, /take X Z, /intro [skip]";
+                               /place THING X Z, /take X Z, /turn X Z, /intro [skip]";
 /// Longer than any of these commands.
 const MAX_LINE_BYTES: usize = 200;
 
@@ -14,8 +14,10 @@ type Deal = fn(&mut Profile, &[&str]) -> Result<String, CommandError>;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum CommandError {
-    #[error("That is no command as it stands. {HELP}")]
+    #[error("That command needs other words after it. {HELP}")]
     Malformed,
+    #[error("That is no command. Did you mean {0}?")]
+    Mistyped(&'static str),
     #[error("That is done in the hideout.")]
     NotInHideout,
     #[error("That is no command in a realm. See /help.")]
@@ -53,10 +55,11 @@ impl Arena {
             _ if let Some(deal) = deal(word) => self.trade(deal, arguments),
             ("place", &[thing, x, z]) => self.place_thing(thing, x, z),
             ("take", &[x, z]) => self.take_thing(x, z),
+            ("turn", &[x, z]) => self.turn_thing(x, z),
             ("intro", []) => self.begin_introduction(),
             ("intro", ["skip"]) => Ok(self.skip_introduction()),
-            ("shop" | "bag" | "town" | "place" | "take" | "intro", _) => Err(CommandError::Malformed),
-            _ => return None,
+            ("shop" | "bag" | "town" | "place" | "take" | "turn" | "intro", _) => Err(CommandError::Malformed),
+            _ => Err(CommandError::Mistyped(nearest_of_our_own(word)?)),
         };
         Some(answer)
     }
@@ -85,6 +88,12 @@ impl Arena {
         Ok(format!("Put in store: {}.", thing.name()))
     }
 
+    fn turn_thing(&mut self, x: &str, z: &str) -> Result<String, CommandError> {
+        let cell = cell(x, z)?;
+        let thing = self.edit_town(|town| town.turn(cell))?;
+        Ok(format!("Turned: {}.", thing.name()))
+    }
+
     fn describe_town(&self) -> String {
         let town = self.world.town();
         let placed = town.placed().map(|(thing, cell)| format!("{} {cell}", thing.name()));
@@ -100,6 +109,13 @@ pub(crate) fn trade_in_realm(profile: &mut Profile, line: &str) -> Result<String
     let words = Vec::from_iter(line.trim_start_matches('/').split_whitespace());
     let (word, arguments) = words.split_first().ok_or(CommandError::NotInARealm)?;
     deal(word).ok_or(CommandError::NotInARealm)?(profile, arguments)
+}
+
+/// `None` if `word` is near none of these commands, or is as near to one of the session's.
+fn nearest_of_our_own(word: &str) -> Option<&'static str> {
+    let ours = HELP.trim_start_matches("In the arena: ").split(", ");
+    let sessions = coop_client::session_commands().chain(crate::adapter::info().commands);
+    nearest_command(word, ours.clone().chain(sessions)).filter(|usage| ours.clone().any(|own| own == *usage))
 }
 
 fn deal(word: &str) -> Option<Deal> {

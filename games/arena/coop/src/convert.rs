@@ -41,7 +41,7 @@ pub(crate) fn proposal(place: Place, tier: u8) -> Location {
     location
 }
 
-pub(crate) fn destination(location: Location) -> Option<Destination> {
+pub fn destination(location: Location) -> Option<Destination> {
     let &[place, tier @ 1..=MAX_TIER, ref seed @ ..] = location.zone.bytes() else {
         return None;
     };

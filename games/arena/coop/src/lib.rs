@@ -21,7 +21,7 @@ mod wallet;
 
 pub use adapter::Arena;
 pub use console::CommandError;
-pub use convert::{Kit, kit};
+pub use convert::{Kit, destination, kit};
 pub use coop_pings::{Ping, Pings};
 pub use player::Player;
 pub use realm::ArenaRealm;

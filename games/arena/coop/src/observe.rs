@@ -1,6 +1,7 @@
 //! From the world to a report.
 
-use arena_game::{HeroMotion, MAX_TIER, Place, Touch};
+use arena_game::tier::tier_for;
+use arena_game::{HeroMotion, Place, Touch};
 use coop_client::{ChestId, GameEvent, Report};
 
 use crate::{Arena, convert, scene};
@@ -42,7 +43,7 @@ impl Arena {
             }
             Touch::Door(to) if to.place == Place::Arena => {
                 // The arena's gate keeps up with the hero who walks into it.
-                let tier = self.profile().level().min(MAX_TIER.into()) as u8;
+                let tier = tier_for(self.profile().level());
                 report.events.push(GameEvent::Propose(convert::proposal(to.place, tier)));
             }
             Touch::Gate | Touch::Onward => report.events.push(GameEvent::Onward),

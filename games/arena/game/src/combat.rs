@@ -68,8 +68,9 @@ impl Stage {
     /// Tests every attack and orb against the heroes that are driven here.
     pub(crate) fn threaten(&mut self, heroes: &mut [Hero]) {
         let percent = self.round_percent();
-        let scaled = |damage: u32| damage * (7 + u32::from(self.destination.tier)) * percent / 800;
         for hero in heroes.iter_mut().filter(|hero| hero.driver == Driver::Here) {
+            let tier_percent = crate::tier::damage_percent(self.destination.tier, hero.level);
+            let scaled = |damage: u32| damage * tier_percent * percent / 10_000;
             let slot = usize::from(hero.id.0) % 4;
             for enemy in self.enemies.iter_mut().filter(|enemy| enemy.reached[slot] != Some(enemy.swing)) {
                 if let Some(attack) = enemy.strikes(hero.position) {

@@ -44,7 +44,7 @@ impl EnemyKind {
 
     /// Its health against one hero.
     pub fn life(self, tier: u8) -> u32 {
-        [28, 22, 100, 560][self as usize] * (3 + u32::from(tier)) / 4
+        [28, 22, 100, 560][self as usize] * crate::tier::health_percent(tier) / 100
     }
 
     pub(crate) fn speed(self) -> f32 {

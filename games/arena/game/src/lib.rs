@@ -41,6 +41,7 @@ mod stage;
 mod story;
 mod strike;
 mod terrain;
+pub mod tier;
 mod touch;
 mod town;
 mod ways;

@@ -44,7 +44,7 @@ pub struct Profile {
 
 impl Profile {
     /// Raise it with any change to what is stored.
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
     /// The experience at which `level` begins.
     pub fn xp_for(level: u32) -> u64 {
@@ -112,7 +112,7 @@ impl Profile {
     }
 
     /// A jewel is put on if there is room.
-    pub(crate) fn add_item(&mut self, item: Item) {
+    pub fn add_item(&mut self, item: Item) {
         let count = self.bag.entry(item).or_default();
         *count = count.saturating_add(1);
         if let ItemKind::Jewel(boon) = item.kind

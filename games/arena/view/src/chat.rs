@@ -10,7 +10,7 @@ use crate::theme::{DIM, GLASS, GOLD, PAPER, RED};
 
 const LINES: usize = 7;
 const SECONDS_SHOWN: f64 = 9.0;
-const WIDTH: f32 = 380.0;
+const WIDTH: f32 = 345.0;
 
 #[derive(Default)]
 pub(crate) struct Chat {
@@ -43,8 +43,8 @@ impl Chat {
         self.feed.drain(..self.feed.len().saturating_sub(LINES));
     }
 
-    /// Returns a line when the player sends one.
-    pub(crate) fn show(&mut self, overlay: &Overlay, now: f64, may_open: bool) -> Option<String> {
+    /// Returns a line when the player sends one. `is_asked_for` says that the chat key was pressed.
+    pub(crate) fn show(&mut self, overlay: &Overlay, now: f64, may_open: bool, is_asked_for: bool) -> Option<String> {
         let painter = overlay.painter;
         let corner = overlay.screen.left_bottom() + vec2(16.0, -16.0);
         let mut bottom = corner.y - if overlay.world.scene.is_some() { 104.0 } else { 44.0 };
@@ -72,7 +72,7 @@ impl Chat {
                     .filter_map(|event| if let egui::Event::Text(text) = event { Some(text.clone()) } else { None })
                     .collect()
             };
-            self.draft = (may_open && (enter || slash)).then(|| context.input(typed));
+            self.draft = (may_open && (is_asked_for || slash)).then(|| context.input(typed));
             return None;
         };
         egui::Area::new(egui::Id::unique("chat")).pivot(Align2::LEFT_BOTTOM).fixed_pos(corner).fade_in(false).show(

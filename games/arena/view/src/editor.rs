@@ -1,25 +1,46 @@
 //! The town editor: a view from above, a cursor, and the store to choose from.
 
-use arena_game::{Button, Cell, Flaw, TOWN_PITCH, Thing, Town};
+use std::sync::Arc;
+
+use arena_game::{Cell, Flaw, TOWN_PITCH, Thing, Town};
 use eframe::egui::{self, Align2, Color32, Pos2, RichText, Shape, Stroke, vec2};
 use glam::Vec3;
 
 use crate::hud::Overlay;
-use crate::input::Hands;
+use crate::input::{Action, Hands, Prompts};
 use crate::scene::Camera;
-use crate::theme::{self, DIM, GOLD, GREEN, PAPER, RED, capitalised};
+use crate::theme::{self, DIM, GOLD, PAPER, RED, capitalised};
 
 /// The town sits to one side of the palette.
 pub(crate) const CAMERA: Camera =
     Camera { eye: Vec3::new(-260.0, 2050.0, -1150.0), target: Vec3::new(-260.0, 0.0, -130.0) };
 const WIDTH: f32 = 270.0;
 const CURSOR_SPEED: f32 = 900.0;
+const SAVE: &str = "/edit save";
+const DISCARD: &str = "/edit cancel";
 
 /// A change to the draft.
-#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Change {
     Place(Thing, Cell),
     Take(Cell),
+    Turn(Cell),
+    GoBackTo(Arc<Town>),
+}
+
+impl Change {
+    pub(crate) fn apply(self, draft: &mut Town) -> Result<(), Flaw> {
+        match self {
+            Self::Place(thing, cell) => draft.place(thing, cell),
+            Self::Take(cell) => draft.take(cell).map(drop),
+            Self::Turn(cell) => draft.turn(cell).map(drop),
+            Self::GoBackTo(earlier) => {
+                // The host may have bought something since.
+                let later = std::mem::replace(draft, Town::clone(&earlier));
+                draft.restock(&later);
+                Ok(())
+            }
+        }
+    }
 }
 
 #[derive(Default)]
@@ -29,19 +50,48 @@ pub(crate) struct Editor {
     in_hand: Option<Thing>,
     /// The cell that a held button last painted.
     painted: Option<Cell>,
+    /// Each state of the draft, from the first to the one on screen.
+    history: Vec<Arc<Town>>,
+    /// Whether to save or discard.
+    is_asking: bool,
     pub(crate) problem: Option<String>,
 }
 
 impl Editor {
+    pub(crate) fn has_changes(&self) -> bool {
+        self.history.len() > 1
+    }
+
+    pub(crate) fn is_asking(&self) -> bool {
+        self.is_asking
+    }
+
+    /// False if it is asking already.
+    pub(crate) fn ask_before_leaving(&mut self) -> bool {
+        !std::mem::replace(&mut self.is_asking, true)
+    }
+
+    pub(crate) fn toggle_question(&mut self) {
+        self.is_asking = !self.is_asking;
+    }
+
     /// Returns what to change, and puts any console command in `lines`.
     pub(crate) fn show(&mut self, overlay: &Overlay, hands: &Hands, lines: &mut Vec<String>) -> Option<Change> {
         let context = overlay.painter.ctx();
         let town = overlay.world.town();
         self.in_hand.take_if(|thing| town.in_store(*thing) == 0 && self.painted.is_none());
+        self.note_draft(town);
+        if self.is_asking {
+            lines.extend(self.question(context));
+            return None;
+        }
         let waiting = overlay.town.is_being_stored();
+        let prompts = overlay.prompts;
         let palette = egui::Area::new(egui::Id::unique("palette")).anchor(Align2::RIGHT_CENTER, vec2(-16.0, 0.0));
         let palette = palette.show(context, |ui| {
-            theme::card().show(ui, |ui| ui.add_enabled_ui(!waiting, |ui| self.palette(ui, town, waiting, lines)));
+            theme::card()
+                .show(ui, |ui| ui.add_enabled_ui(!waiting, |ui| self.palette(ui, town, waiting, prompts)).inner)
+                .inner
         });
 
         let (pointer, dt) = context.input(|input| (input.pointer.clone(), input.stable_dt));
@@ -54,16 +104,19 @@ impl Editor {
         let cell = town.cell_at(self.cursor);
         self.paint(overlay, cell);
 
-        if hands.tapped.has(Button::LockOn) {
+        let did = |action| hands.did(action) || palette.inner == Some(action);
+        if did(Action::LockOn) {
             let later = Thing::ALL.into_iter().filter(|&thing| Some(thing) > self.in_hand);
             self.in_hand = later.into_iter().find(|&thing| town.in_store(thing) > 0);
         }
         let clicked = |button| over_town.is_some() && pointer.button_pressed(button);
-        let puts = clicked(egui::PointerButton::Primary) || hands.tapped.has(Button::Attack);
+        let puts = clicked(egui::PointerButton::Primary) || did(Action::Attack);
         let drags = over_town.is_some() && pointer.primary_down() && self.painted.is_some_and(|last| last != cell);
         let change = match self.in_hand {
             _ if waiting => None,
-            _ if clicked(egui::PointerButton::Secondary) || hands.tapped.has(Button::Guard) => Some(Change::Take(cell)),
+            _ if clicked(egui::PointerButton::Secondary) || did(Action::Guard) => Some(Change::Take(cell)),
+            _ if did(Action::Turn) => Some(Change::Turn(cell)),
+            _ if did(Action::Undo) => self.undo(),
             Some(thing) if puts || (drags && town.in_store(thing) > 0) => Some(Change::Place(thing, cell)),
             None if puts => {
                 self.in_hand = town.topmost(cell);
@@ -73,12 +126,56 @@ impl Editor {
         };
         let painting = matches!(change, Some(Change::Place(..))).then_some(cell);
         self.painted = painting.or(self.painted.filter(|_| pointer.primary_down()));
-        lines.extend(hands.tapped.has(Button::Help).then(|| "/edit save".into()));
-        lines.extend(hands.tapped.has(Button::Dodge).then(|| "/edit cancel".into()));
+        lines.extend(did(Action::Use).then(|| SAVE.into()));
+        if did(Action::Dodge) {
+            self.is_asking = self.has_changes();
+            lines.extend((!self.is_asking).then(|| DISCARD.into()));
+        }
         change
     }
 
-    fn palette(&mut self, ui: &mut egui::Ui, town: &Town, waiting: bool, lines: &mut Vec<String>) {
+    /// It may have been changed from the console too. What is only bought is no change.
+    fn note_draft(&mut self, draft: &Arc<Town>) {
+        let placed = |town: &Town| Vec::from_iter(town.pieces().iter().copied().filter(|piece| piece.at.is_some()));
+        if self.history.last().is_none_or(|last| placed(last) != placed(draft)) {
+            self.history.push(draft.clone());
+        }
+    }
+
+    fn undo(&mut self) -> Option<Change> {
+        if !self.has_changes() {
+            return None;
+        }
+        self.history.pop();
+        self.in_hand = None;
+        self.history.last().cloned().map(Change::GoBackTo)
+    }
+
+    /// Returns a console command once the player has chosen one.
+    fn question(&mut self, context: &egui::Context) -> Option<String> {
+        let mut line = None;
+        egui::Area::new(egui::Id::unique("discard")).anchor(Align2::CENTER_CENTER, vec2(0.0, 0.0)).show(
+            context,
+            |ui| {
+                theme::card().show(ui, |ui| {
+                    ui.set_width(WIDTH);
+                    ui.label("Your changes to the town are not saved yet.");
+                    for (label, command) in
+                        [("Keep editing", None), ("Save them", Some(SAVE)), ("Discard them", Some(DISCARD))]
+                    {
+                        if ui.add_sized([WIDTH, 36.0], egui::Button::new(label)).clicked() {
+                            self.is_asking = false;
+                            line = command.map(String::from);
+                        }
+                    }
+                });
+            },
+        );
+        line
+    }
+
+    /// Returns the action whose button was clicked.
+    fn palette(&mut self, ui: &mut egui::Ui, town: &Town, waiting: bool, prompts: Prompts) -> Option<Action> {
         ui.set_width(WIDTH);
         ui.spacing_mut().item_spacing.y = 5.0;
         ui.label(RichText::new("The town").size(28.0).color(GOLD));
@@ -98,16 +195,29 @@ impl Editor {
                 }
             });
         }
-        let help = "Click or J puts down or picks up. Right click or K puts in store. W A S D move the cursor, and Q changes the thing.";
+        let [put, store, next, turn] =
+            [Action::Attack, Action::Guard, Action::LockOn, Action::Turn].map(|it| prompts.of(it));
+        let (click, right_click) = if prompts.uses_pad { ("", "") } else { (" or click", " or right click") };
+        let walk = prompts.of_walking();
+        let help = format!(
+            "{walk}: move the cursor\n{put}{click}: put down, or pick up\n{store}{right_click}: put in store\n\
+             {turn}: turn it.  {next}: the next thing"
+        );
         ui.label(RichText::new(help).small().color(DIM));
         match &self.problem {
             _ if waiting => drop(ui.label(RichText::new("The host's game is checking it…").color(GOLD))),
             Some(problem) => drop(ui.label(RichText::new(problem).color(RED))),
             None => {}
         }
-        for (label, line) in [("Save (E)", "/edit save"), ("Discard (L)", "/edit cancel")] {
-            lines.extend(ui.add_sized([WIDTH, 36.0], egui::Button::new(label)).clicked().then(|| line.into()));
+        let mut clicked = None;
+        for (label, action) in [("Undo", Action::Undo), ("Save", Action::Use), ("Discard", Action::Dodge)] {
+            // It takes no focus, or the keys that edit would press it too.
+            let button = egui::Button::new(format!("{label} ({})", prompts.of(action))).sense(egui::Sense::CLICK);
+            if ui.add_sized([WIDTH, 32.0], button).clicked() {
+                clicked = Some(action);
+            }
         }
+        clicked
     }
 
     fn paint(&self, overlay: &Overlay, cursor: Cell) {
@@ -124,7 +234,7 @@ impl Editor {
             overlay.text(at, Align2::CENTER_TOP, "Nobody could walk here", 16.0, RED);
         }
         let (colour, thing) = match self.in_hand {
-            Some(thing) => (if town.room_for(thing, cursor).is_ok() { GREEN } else { RED }, Some(thing)),
+            Some(thing) => (if town.room_for(thing, cursor).is_ok() { overlay.good() } else { RED }, Some(thing)),
             None => (PAPER, town.topmost(cursor)),
         };
         overlay.painter.add(Shape::convex_polygon(

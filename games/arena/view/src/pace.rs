@@ -3,6 +3,7 @@
 //! The window plays a frame just before it draws one. Whenever it falls behind, a second thread plays
 //! the frames in between, so that a host who looks away does not stop everyone's enemies.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -66,9 +67,10 @@ impl<'a> Table<'a> {
                     std::thread::sleep(table.fill_in() + GRACE);
                 }
             });
-            let result = show(&table);
+            let result = catch_unwind(AssertUnwindSafe(|| show(&table)));
+            // The scope waits for the thread, after a panic too.
             done.store(true, Ordering::Relaxed);
-            result
+            result.unwrap_or_else(|panic| resume_unwind(panic))
         })
     }
 

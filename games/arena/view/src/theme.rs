@@ -7,18 +7,30 @@ pub(crate) const INK: Color32 = Color32::from_rgb(0x1c, 0x14, 0x2b);
 pub(crate) const PAPER: Color32 = Color32::from_rgb(0xfb, 0xf3, 0xe2);
 pub const DIM: Color32 = Color32::from_rgb(0xb9, 0xae, 0xcb);
 pub const GOLD: Color32 = Color32::from_rgb(0xff, 0xcf, 0x56);
-pub const GREEN: Color32 = Color32::from_rgb(0x6f, 0xdc, 0x7c);
+const GREEN: Color32 = Color32::from_rgb(0x6f, 0xdc, 0x7c);
+/// In place of green, for those who cannot tell that from red.
+const CYAN: Color32 = Color32::from_rgb(0x7a, 0xe6, 0xff);
 pub(crate) const BLUE: Color32 = Color32::from_rgb(0x5f, 0xb4, 0xff);
 pub const RED: Color32 = Color32::from_rgb(0xff, 0x66, 0x66);
 /// Behind text, over the scene.
 pub(crate) const GLASS: Color32 = Color32::from_rgba_premultiplied(0x14, 0x0e, 0x20, 0xbb);
-/// One for each seat.
+/// One for each seat. No two differ only in red against green.
 const SEATS: [Color32; 4] = [
     GOLD,
     Color32::from_rgb(0x7d, 0xe8, 0xe0),
     Color32::from_rgb(0xff, 0x9d, 0xd1),
-    Color32::from_rgb(0xc3, 0xf0, 0x7a),
+    Color32::from_rgb(0x8f, 0x96, 0xff),
 ];
+
+/// For health, and for what has worked. It is the opposite of [`RED`].
+pub fn good(context: &egui::Context) -> Color32 {
+    let is_colour_blind = context.data(|data| data.get_temp(egui::Id::unique("colour blind")));
+    if is_colour_blind == Some(true) { CYAN } else { GREEN }
+}
+
+pub(crate) fn set_colour_blind(context: &egui::Context, is_on: bool) {
+    context.data_mut(|data| data.insert_temp(egui::Id::unique("colour blind"), is_on));
+}
 
 /// A plaza has more seats than there are colours.
 pub(crate) fn of_seat(seat: coop_client::Seat) -> Color32 {
@@ -48,6 +60,38 @@ pub(crate) fn card() -> egui::Frame {
     egui::Frame::new().fill(INK.gamma_multiply(0.94)).corner_radius(14).inner_margin(22)
 }
 
+/// Scrolls if `contents` are higher than `height`, and keeps the button that has the focus in sight.
+pub(crate) fn scrolled<T>(ui: &mut egui::Ui, height: f32, contents: impl FnOnce(&mut egui::Ui) -> T) -> T {
+    let area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+    let shown = area.show(ui, |ui| {
+        let result = contents(ui);
+        let focused = ui.memory(|memory| memory.focused());
+        let memory = ui.scope_id().with("last focus");
+        let has_moved = ui.data(|data| data.get_temp(memory)) != Some(focused);
+        ui.data_mut(|data| data.insert_temp(memory, focused));
+        if let Some(widget) = focused.filter(|_| has_moved).and_then(|id| ui.ctx().read_response(id))
+            && ui.min_rect().contains(widget.rect.center())
+        {
+            ui.scroll_to_rect(widget.rect.expand(24.0), None);
+        }
+        result
+    });
+    shown.inner
+}
+
+/// The height that a card's contents may have.
+pub(crate) fn room(context: &egui::Context) -> f32 {
+    context.content_rect().height() - 60.0
+}
+
+/// With a gamepad, a page starts on this button.
+pub(crate) fn start_on(button: egui::Response, uses_pad: bool) -> egui::Response {
+    if uses_pad && button.ctx.memory(|memory| memory.focused().is_none()) {
+        button.request_focus();
+    }
+    button
+}
+
 pub(crate) fn apply(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
     context.all_styles_mut(|style| {
@@ -58,12 +102,15 @@ pub(crate) fn apply(context: &egui::Context) {
         }
         style.spacing.item_spacing = egui::vec2(8.0, 9.0);
         style.spacing.button_padding = egui::vec2(14.0, 7.0);
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
         visuals.override_text_color = Some(PAPER);
         visuals.extreme_bg_color = Color32::from_rgb(0x0f, 0x0a, 0x18);
         visuals.selection.bg_fill = Color32::from_rgb(0xa8, 0x62, 0x1e);
         let widgets = &mut visuals.widgets;
+        // This is also the button that has the focus.
+        widgets.active.bg_stroke = egui::Stroke::new(2.5, GOLD);
         for (widget, fill) in [(&mut widgets.inactive, 0x3a), (&mut widgets.hovered, 0x56), (&mut widgets.active, 0x68)]
         {
             widget.weak_bg_fill = Color32::from_rgb(fill, fill - 12, fill + 30);

@@ -7,6 +7,7 @@ use coop_client::Event;
 use eframe::egui;
 
 use crate::app::App;
+use crate::interface::Interface;
 use crate::pace::Table;
 use crate::{ExtraPage, Graphics, theme};
 
@@ -42,7 +43,7 @@ pub fn play(
 ) -> Result<(), WindowError> {
     Table::with(player, backlog, &mut tend, |table| {
         open([1280.0, 720.0], |creation| {
-            Ok(Box::new(App::new(creation, table, start, graphics, extra).ok_or("no graphics device")?))
+            Ok(Box::new(App::new(creation, Interface::new(table, start, extra), graphics).ok_or("no graphics device")?))
         })
     })
 }

@@ -5,12 +5,12 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use coop_client::{DataDir, DataError};
-use kh2_adapter::{Capability, Desktop, MODULE_NAME, Places, Plugin, View};
+use kh2_adapter::{Capability, Desktop, MODULE_NAME, OverlaySettings, Places, Plugin, View};
 use sha2::{Digest, Sha256};
 
 use crate::invites::Invites;
 use crate::overlay::{self, Board, Wish};
-use crate::sys::{self, Key, Process};
+use crate::sys::{self, KeyWatch, Process};
 
 /// If the overlay has drawn nothing by now, the information bar takes over.
 const OVERLAY_WAIT: Duration = Duration::from_secs(20);
@@ -25,7 +25,10 @@ struct App {
     plugin: Plugin,
     board: Arc<Board>,
     invites: Invites,
-    keys: [(Key, bool); 2],
+    /// As the last frame had them.
+    settings: OverlaySettings,
+    menu_key: KeyWatch,
+    leave_key: KeyWatch,
     started: Instant,
 }
 
@@ -80,18 +83,23 @@ impl App {
         if ours && kh2.capabilities().has(Capability::Overlay) {
             overlay::start(board.clone());
         }
-        let keys = [(Key::Menu, false), (Key::Panic, false)];
-        ours.then(|| Self { plugin, board, invites: Invites::default(), keys, started: Instant::now() })
+        ours.then(|| Self {
+            plugin,
+            board,
+            invites: Invites::default(),
+            settings: OverlaySettings::default(),
+            menu_key: KeyWatch::default(),
+            leave_key: KeyWatch::default(),
+            started: Instant::now(),
+        })
     }
 
     fn frame(&mut self) {
-        for (key, was_down) in &mut self.keys {
-            let down = key.is_down();
-            match key {
-                _ if std::mem::replace(was_down, down) || !down => {}
-                Key::Menu => self.plugin.toggle_menu(),
-                Key::Panic => self.plugin.panic_key(),
-            }
+        if self.menu_key.was_pressed(self.settings.menu_key) {
+            self.plugin.toggle_menu();
+        }
+        if self.settings.leave_key().is_some_and(|key| self.leave_key.was_pressed(key)) {
+            self.plugin.panic_key();
         }
         for wish in self.board.take_wishes() {
             match wish {
@@ -105,6 +113,7 @@ impl App {
         let Some(view) = self.plugin.frame(&Process, &mut Clipboard) else {
             return;
         };
+        self.settings = view.settings;
         self.invites.frame(&mut self.plugin, view.steam_invite.as_deref());
         let overdue = || {
             (!self.board.has_drawn() && self.started.elapsed() > OVERLAY_WAIT).then(|| "It never got to draw.".into())

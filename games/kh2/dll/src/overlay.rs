@@ -8,11 +8,14 @@ use coop_client::{Health, Hud, HudMember, Outcome, Scaling, Standing, Travel};
 use hudhook::hooks::dx12::ImguiDx12Hooks;
 use hudhook::imgui::{self, Condition, ProgressBar, StyleColor, Ui, WindowFlags};
 use hudhook::{BeforeWndProc, Hudhook, ImguiRenderLoop, MessageFilter, RenderContext};
-use kh2_adapter::{Capabilities, Capability, Desktop, MenuView, Page, TestResults, TestView, Verdict, View};
+use kh2_adapter::{
+    Capabilities, Capability, Desktop, MenuView, OverlaySettings, Page, TestResults, TestView, Verdict, View,
+};
 use windows::Win32::Foundation::{HWND, LPARAM, WPARAM};
 use windows::Win32::UI::WindowsAndMessaging::WM_CHAR;
 
 use crate::app::Clipboard;
+use crate::sys::fonts::{self, Fonts};
 
 type Colour = [f32; 4];
 
@@ -23,7 +26,6 @@ const RED: Colour = [1.0, 0.42, 0.42, 1.0];
 const DIM: Colour = [0.72, 0.7, 0.8, 1.0];
 /// Sizes are for a picture this high, and grow with it.
 const DESIGN_HEIGHT: f32 = 720.0;
-const FONT_PIXELS: f32 = 26.0;
 
 /// What the player did in the overlay.
 pub(crate) enum Wish {
@@ -65,7 +67,7 @@ impl Board {
 /// Call it on the game's thread, which it holds up for a moment. Hooking suspends every other thread,
 /// and from a thread of our own it could catch the game in the middle of presenting.
 pub(crate) fn start(board: Arc<Board>) {
-    let overlay = Overlay { board: board.clone(), draft: String::new() };
+    let overlay = Overlay { board: board.clone(), draft: String::new(), fonts: Fonts::default() };
     let hooked = catch_unwind(AssertUnwindSafe(|| Hudhook::builder().with::<ImguiDx12Hooks>(overlay).build().apply()));
     if !matches!(hooked, Ok(Ok(()))) {
         board.failure.get_or_init(|| "Direct3D 12 could not be hooked.".into());
@@ -75,14 +77,14 @@ pub(crate) fn start(board: Arc<Board>) {
 struct Overlay {
     board: Arc<Board>,
     draft: String,
+    fonts: Fonts,
 }
 
 impl ImguiRenderLoop for Overlay {
     fn initialize(&mut self, context: &mut imgui::Context, _: &mut dyn RenderContext) {
         context.set_ini_filename(None);
         context.set_clipboard_backend(Clipboard);
-        let config = imgui::FontConfig { size_pixels: FONT_PIXELS, ..Default::default() };
-        context.fonts().add_font(&[imgui::FontSource::DefaultFontData { config: Some(config) }]);
+        Fonts::add_latin(context.fonts());
         let style = context.style_mut();
         style.window_rounding = 8.0;
         style.frame_rounding = 3.0;
@@ -93,10 +95,13 @@ impl ImguiRenderLoop for Overlay {
         style[StyleColor::Header] = [0.66, 0.38, 0.12, 1.0];
     }
 
-    fn before_render(&mut self, context: &mut imgui::Context, _: &mut dyn RenderContext) {
-        let view = self.board.view.lock().unwrap_or_else(PoisonError::into_inner);
+    fn before_render(&mut self, context: &mut imgui::Context, renderer: &mut dyn RenderContext) {
+        // A copy, as the game's thread must not wait for a font.
+        let view = self.board.view.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        self.fonts.cover(players_texts(&view).chain([self.draft.as_str()]), context.fonts(), renderer);
         let io = context.io_mut();
-        io.font_global_scale = (io.display_size[1] / DESIGN_HEIGHT).max(0.5) * 17.0 / FONT_PIXELS;
+        io.font_global_scale =
+            (io.display_size[1] / DESIGN_HEIGHT).max(0.5) * view.settings.scale.factor() * 17.0 / fonts::PIXELS;
         io.mouse_draw_cursor = view.menu.is_some();
     }
 
@@ -141,8 +146,9 @@ impl imgui::ClipboardBackend for Clipboard {
 impl Overlay {
     fn draw(&mut self, ui: &Ui, view: &View) {
         let hud = &view.hud;
+        let settings = &view.settings;
         if matches!(hud.standing, Standing::Hosting { .. } | Standing::Guest | Standing::InRealm) {
-            panel(ui, "party", [0.0, 0.0], 16.0, false, || {
+            panel(ui, settings, "party", [0.0, 0.0], 16.0, false, || {
                 for member in &hud.members {
                     roster_entry(ui, member);
                 }
@@ -163,16 +169,19 @@ impl Overlay {
         }
         let waits = hud.reconnecting || hud.waiting || hud.paused_by.is_some() || hud.scene.is_some() || hud.at_trigger;
         if let Some(test) = view.test {
-            panel(ui, "test", [0.5, 0.0], 30.0, false, || test_step(ui, test));
+            panel(ui, settings, "test", [0.5, 0.0], 30.0, false, || test_step(ui, test));
         } else if hud.proposal.is_some() || hud.revive.is_some() || hud.outcome.is_some() || waits {
-            panel(ui, "prompt", [0.5, 0.0], 26.0, false, || prompts(ui, hud, view.menu.is_some()));
+            panel(ui, settings, "prompt", [0.5, 0.0], 26.0, false, || prompts(ui, hud, settings, view.menu.is_some()));
         }
         if !view.feed.is_empty() {
-            panel(ui, "feed", [0.0, 1.0], 34.0, false, || view.feed.iter().for_each(|line| ui.text_wrapped(line)));
+            panel(ui, settings, "feed", [0.0, 1.0], 34.0, false, || {
+                view.feed.iter().for_each(|line| ui.text_wrapped(line))
+            });
         }
         if let Some(menu) = &view.menu {
             panel(
                 ui,
+                settings,
                 "menu",
                 [1.0, 0.5],
                 if matches!(menu.page, Page::Manifest | Page::Capabilities | Page::TestResults | Page::Crash(_)) {
@@ -191,6 +200,7 @@ impl Overlay {
             _ if view.test.is_some() => "testing",
             Standing::StartingToHost => "making a code",
             Standing::Hosting { .. } => "hosting",
+            Standing::Joining if view.hud.awaits_friends => "waiting for friends",
             Standing::Joining => "calling the host",
             Standing::Guest => "in a party",
             Standing::InRealm => "in a realm",
@@ -229,6 +239,16 @@ impl Overlay {
                     ui.separator();
                 }
             }
+            Page::Recent => {
+                for recent in &*view.hud.recent {
+                    ui.text_colored(DIM, format!("{}: {}", recent.number, recent.attendance));
+                }
+                ui.separator();
+            }
+            Page::Settings => {
+                let OverlaySettings { scale, margin, .. } = view.settings;
+                ui.text_colored(DIM, format!("Size {}%, {}% from the edges", scale.get(), margin.get()));
+            }
             Page::Party | Page::Travel | Page::Gate => {}
         }
         for (index, label) in menu.items.iter().enumerate() {
@@ -242,14 +262,34 @@ impl Overlay {
         if ui.input_text("##chat", &mut self.draft).hint("Click here to chat").enter_returns_true(true).build() {
             self.board.wish(Wish::Line(std::mem::take(&mut self.draft)));
         }
-        ui.text_colored(DIM, "D-pad, Cross, Circle. F8 menu, F9 leave.");
+        let leave = view.settings.leave_key().map(|key| format!(", {key} leave")).unwrap_or_default();
+        ui.text_colored(DIM, format!("D-pad, Cross, Circle. {} menu{leave}.", view.settings.menu_key));
     }
 }
 
+/// All that may have a player's own words in it.
+fn players_texts(view: &View) -> impl Iterator<Item = &str> {
+    let members = view.hud.members.iter().map(|member| &member.name);
+    let neighbours = view.hud.realm.iter().flat_map(|realm| &realm.nearby).map(|neighbour| &neighbour.name);
+    let items = view.menu.iter().flat_map(|menu| &menu.items);
+    let realm_page = view.menu.iter().flat_map(|menu| &menu.realm).flat_map(|(title, text)| [title, text]);
+    members.chain(items).chain(realm_page).chain(&view.feed).chain(neighbours).map(String::as_str)
+}
+
 /// A window `width` font sizes wide, held to `corner` of the picture, from (0, 0) to (1, 1).
-fn panel(ui: &Ui, name: &str, corner: [f32; 2], width: f32, takes_input: bool, contents: impl FnOnce()) {
-    const MARGIN: f32 = 16.0;
-    let position = [0, 1].map(|axis| MARGIN + (ui.io().display_size[axis] - 2.0 * MARGIN) * corner[axis]);
+fn panel(
+    ui: &Ui,
+    settings: &OverlaySettings,
+    name: &str,
+    corner: [f32; 2],
+    width: f32,
+    takes_input: bool,
+    contents: impl FnOnce(),
+) {
+    let picture = ui.io().display_size;
+    let margin = picture[1] * settings.margin.factor();
+    let corner = if settings.mirrored { [1.0 - corner[0], corner[1]] } else { corner };
+    let position = [0, 1].map(|axis| margin + (picture[axis] - 2.0 * margin) * corner[axis]);
     let fixed =
         WindowFlags::NO_DECORATION | WindowFlags::NO_MOVE | WindowFlags::NO_NAV | WindowFlags::NO_FOCUS_ON_APPEARING;
     ui.window(name)
@@ -261,8 +301,12 @@ fn panel(ui: &Ui, name: &str, corner: [f32; 2], width: f32, takes_input: bool, c
 }
 
 fn roster_entry(ui: &Ui, member: &HudMember) {
-    ui.text_colored(if member.is_me { GOLD } else { [1.0; 4] }, &member.name);
-    ui.same_line();
+    let name_colour = ui.push_style_color(StyleColor::Text, if member.is_me { GOLD } else { [1.0; 4] });
+    ui.text_wrapped(&member.name);
+    name_colour.pop();
+    if ui.calc_text_size(&member.name)[0] < ui.content_region_avail()[0] / 2.0 {
+        ui.same_line();
+    }
     match () {
         () if !member.connected => ui.text_colored(RED, "away"),
         () if member.down => ui.text_colored(RED, "down"),
@@ -284,7 +328,7 @@ fn roster_entry(ui: &Ui, member: &HudMember) {
     ui.spacing();
 }
 
-fn prompts(ui: &Ui, hud: &Hud, menu_is_open: bool) {
+fn prompts(ui: &Ui, hud: &Hud, settings: &OverlaySettings, menu_is_open: bool) {
     if hud.reconnecting {
         ui.text_colored(GOLD, "Reconnecting to the party...");
     }
@@ -298,7 +342,7 @@ fn prompts(ui: &Ui, hud: &Hud, menu_is_open: bool) {
         }
         ui.text_colored(DIM, format!("Enemies: {}", enemy_rules(proposal.scaling)));
         if proposal.unanswered && !menu_is_open {
-            ui.text_colored(GOLD, "Press both sticks, or F8, to answer.");
+            ui.text_colored(GOLD, format!("Press both sticks, or {}, to answer.", settings.menu_key));
         }
     }
     if let Some(name) = &hud.paused_by {
@@ -351,7 +395,7 @@ fn test_step(ui: &Ui, TestView { step, progress: (number, count), has_begun, is_
     if is_checking {
         ui.text_colored(GREEN, "Good. Go on for a moment, while we check.");
     } else {
-        ui.text_colored(DIM, "If you cannot, press both sticks or F8, and skip it.");
+        ui.text_colored(DIM, "If you cannot, skip it in the co-op menu.");
     }
 }
 

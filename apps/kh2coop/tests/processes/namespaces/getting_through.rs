@@ -7,6 +7,7 @@ use super::internet::{Internet, assert_unbroken, wait_for_links};
 use super::lan::{Conditions, Lan, wait_until};
 use super::namespace::Namespace;
 use super::party::{ADAPTER, all_in, clear_the_fight, start_a_fight};
+use crate::process::until;
 
 fn three_homes(nat: Nat) -> (Internet, [Home; 3], [Namespace; 3]) {
     let mut internet = Internet::new();
@@ -36,6 +37,20 @@ fn ordinary_nats_end_direct() {
 fn symmetric_nats_are_relayed() {
     let (internet, _homes, pcs) = three_homes(Nat::Symmetric);
     play(&internet, &pcs, [true; 2]);
+}
+
+#[test]
+#[ignore = "needs root, iproute2 and nftables; `cargo xtask ci` runs it"]
+fn a_guest_comes_back_with_no_code_through_the_hosts_relay() {
+    let (internet, _homes, pcs) = three_homes(Nat::Symmetric);
+    let [_host, _birch, mut cedar] = internet.gather(pcs.each_ref());
+    let recent = internet.folder("Cedar").join("recent.json");
+    until("the list of recent parties", || recent.exists());
+    cedar.quit();
+    let mut cedar = internet.play(&pcs[2], "Cedar", &[]);
+    cedar.type_line("/rejoin 1");
+    cedar.state_when(|state| all_in("hideout", state));
+    assert_nothing_public_was_called(&pcs[2]);
 }
 
 #[test]

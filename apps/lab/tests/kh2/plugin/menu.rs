@@ -13,9 +13,40 @@ fn the_menus_presses_do_not_reach_the_game() {
         });
         motions.max().unwrap() >= 151
     };
-    assert!(!swings_after(&mut pc, &[CHORD, DOWN, DOWN, DOWN, DOWN, CROSS]));
+    assert!(!swings_after(&mut pc, &[CHORD, DOWN, DOWN, DOWN, DOWN, DOWN, CROSS]));
     assert_eq!(pc.view.menu.as_ref().map(|menu| menu.page), Some(kh2_adapter::Page::Capabilities));
     assert!(swings_after(&mut pc, &[CHORD, CROSS]), "with the menu shut, Cross attacks");
+}
+
+#[test]
+fn the_overlays_settings_outlive_a_restart() {
+    let mut pc = Pc::new("");
+    pc.plugin.toggle_menu();
+    for label in ["Overlay settings", "Larger", "Larger", "Swap left and right", "Next key for the menu"] {
+        pc.plugin.pick(label);
+        pc.frame();
+    }
+    let mut pc = pc.restart();
+    pc.frame();
+    let settings = pc.view.settings;
+    assert_eq!((settings.scale.get(), settings.mirrored, settings.menu_key.to_string()), (120, true, "F10".into()));
+}
+
+#[test]
+fn the_next_day_a_guest_goes_back_with_no_code_and_their_save_is_guarded_first() {
+    let (mut host, mut guest) = in_the_garden("");
+    until(&mut [&mut host, &mut guest], |pcs| !pcs[1].view.hud.recent.is_empty());
+    let mut guest = guest.restart();
+    guest.frame();
+    let label = format!("1. {}", guest.view.hud.recent[0].title);
+    assert!(!guest.plugin.save_guard().is_armed());
+    let pcs = &mut [&mut host, &mut guest];
+    pcs[1].plugin.toggle_menu();
+    pcs[1].plugin.pick("Go back to a recent party");
+    until(pcs, |pcs| matches!(pcs[1].view.hud.recent[0].attendance, coop_client::Attendance::Players(1..)));
+    pcs[1].plugin.pick(&label);
+    until(pcs, |pcs| pcs[1].view.hud.standing == coop_client::Standing::Guest);
+    assert!(guest.plugin.save_guard().is_armed());
 }
 
 #[test]

@@ -23,6 +23,8 @@ const GROUND_LIMIT: i32 = 38;
 const MAX_PIECES: usize = 400;
 /// In place of a coordinate.
 const IN_STORE: u8 = 0x80;
+/// In a layout's bytes, a piece's turns are the two bits above its thing.
+const TURN_UNIT: u8 = 64;
 pub(crate) const STATION_REACH: f32 = 260.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -30,6 +32,19 @@ pub struct Piece {
     pub thing: Thing,
     /// `None` while it is in store.
     pub at: Option<Cell>,
+    /// Quarter turns from the way that it would face by itself.
+    #[serde(default, skip_serializing_if = "is_unturned")]
+    pub turns: u8,
+}
+
+impl Piece {
+    pub fn new(thing: Thing, at: Option<Cell>) -> Self {
+        Self { thing, at, turns: 0 }
+    }
+}
+
+fn is_unturned(turns: &u8) -> bool {
+    *turns == 0
 }
 
 /// A layout to show or to edit, whoever's it is. It cannot be stored:
@@ -54,7 +69,7 @@ impl Default for Town {
 impl Town {
     pub fn new(mut pieces: Vec<Piece>) -> Self {
         pieces.sort_unstable();
-        let is_wall = |cell| pieces.binary_search(&Piece { thing: Thing::Wall, at: Some(cell) }).is_ok();
+        let is_wall = |cell| pieces.binary_search(&Piece::new(Thing::Wall, Some(cell))).is_ok();
         Self { walls: Grid::new(GROUND_RADIUS + 2, TOWN_PITCH, is_wall), pieces }
     }
 
@@ -65,14 +80,16 @@ impl Town {
         };
         let piece = |&[thing, x, z]: &[u8; 3]| {
             let at = (x != IN_STORE).then_some(Cell::new(x as i8, z as i8));
-            Some(Piece { thing: *Thing::ALL.get(usize::from(thing))?, at })
+            let turns = thing / TURN_UNIT;
+            let thing = *Thing::ALL.get(usize::from(thing % TURN_UNIT))?;
+            (turns == 0 || (at.is_some() && thing != Thing::Wall)).then_some(Piece { thing, at, turns })
         };
         (triples.len() <= MAX_PIECES).then(|| triples.iter().map(piece).collect::<Option<_>>())?.map(Self::new)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let triple = |Piece { thing, at }: &Piece| {
-            at.map_or([*thing as u8, IN_STORE, 0], |at| [*thing as u8, at.x as u8, at.z as u8])
+        let triple = |&Piece { thing, at, turns }: &Piece| {
+            at.map_or([thing as u8, IN_STORE, 0], |at| [thing as u8 + turns % 4 * TURN_UNIT, at.x as u8, at.z as u8])
         };
         self.pieces.iter().flat_map(triple).collect()
     }
@@ -109,7 +126,7 @@ impl Town {
     }
 
     pub fn in_store(&self, thing: Thing) -> usize {
-        self.pieces.iter().filter(|&&piece| piece == Piece { thing, at: None }).count()
+        self.pieces.iter().filter(|&&piece| piece == Piece::new(thing, None)).count()
     }
 
     /// What stands in a cell, or else its tile.
@@ -137,11 +154,19 @@ impl Town {
         Ok(thing)
     }
 
+    /// Gives the topmost thing in a cell a quarter turn. A wall joins its neighbours, and stays as it is.
+    pub fn turn(&mut self, cell: Cell) -> Result<Thing, Flaw> {
+        let thing = self.topmost(cell).ok_or(Flaw::Empty(cell))?;
+        if let Some(piece) = self.piece_mut(thing, Some(cell)).filter(|_| thing != Thing::Wall) {
+            piece.turns = piece.turns.wrapping_add(1) % 4;
+        }
+        Ok(thing)
+    }
+
     /// Puts into the store whatever `newer` has more of, as when the host shops while a friend edits.
     pub fn restock(&mut self, newer: &Self) {
-        let missing = |thing| {
-            std::iter::repeat_n(Piece { thing, at: None }, newer.count(thing).saturating_sub(self.count(thing)))
-        };
+        let missing =
+            |thing| std::iter::repeat_n(Piece::new(thing, None), newer.count(thing).saturating_sub(self.count(thing)));
         let more: Vec<_> = Thing::ALL.into_iter().flat_map(missing).collect();
         if !more.is_empty() {
             *self = Self::new([&self.pieces[..], &more].concat());
@@ -158,8 +183,12 @@ impl Town {
         self.pieces.iter().filter(|piece| piece.thing == thing).count()
     }
 
+    fn piece_mut(&mut self, thing: Thing, at: Option<Cell>) -> Option<&mut Piece> {
+        self.pieces.iter_mut().find(|piece| piece.thing == thing && piece.at == at)
+    }
+
     fn shift(&mut self, thing: Thing, from: Option<Cell>, to: Option<Cell>) -> Option<()> {
-        self.pieces.iter_mut().find(|piece| **piece == Piece { thing, at: from })?.at = to;
+        *self.piece_mut(thing, from)? = Piece::new(thing, to);
         *self = Self::new(std::mem::take(&mut self.pieces));
         Some(())
     }

@@ -39,9 +39,9 @@ impl Default for OwnTown {
             (Flowers, -3, 4),
             (Flowers, -3, 3),
         ];
-        let placed = street.chain(rest).map(|(thing, x, z)| Piece { thing, at: Some(Cell::new(x, z)) });
+        let placed = street.chain(rest).map(|(thing, x, z)| Piece::new(thing, Some(Cell::new(x, z))));
         let store = [(Wall, 6), (Path, 6), (Planks, 4), (Flowers, 4), (Banner, 2)];
-        let stored = store.into_iter().flat_map(|(thing, count)| std::iter::repeat_n(Piece { thing, at: None }, count));
+        let stored = store.into_iter().flat_map(|(thing, count)| std::iter::repeat_n(Piece::new(thing, None), count));
         Self(Town::new(placed.chain(stored).collect()).pieces)
     }
 }
@@ -62,7 +62,7 @@ impl OwnTown {
     /// False if the town can hold no more.
     pub(crate) fn stock(&mut self, thing: Thing) -> bool {
         let fits = self.0.len() < MAX_PIECES;
-        self.0.extend(fits.then_some(Piece { thing, at: None }));
+        self.0.extend(fits.then_some(Piece::new(thing, None)));
         fits
     }
 }

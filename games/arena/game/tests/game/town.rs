@@ -26,6 +26,24 @@ fn put(pieces: &mut [Piece], thing: Thing, at: Option<Cell>) {
 }
 
 #[test]
+fn a_turn_is_stored_and_four_undo_it_and_the_store_forgets_it() {
+    let tent = Cell::new(-4, 3);
+    let mut draft = Town::default();
+    assert_eq!(draft.turn(tent), Ok(Thing::Tent));
+    let mut own = OwnTown::default();
+    own.accept(Offer(&draft.to_bytes())).unwrap();
+    assert!(own.shown().pieces().contains(&Piece { thing: Thing::Tent, at: Some(tent), turns: 1 }));
+
+    let mut moved = draft.clone();
+    moved.take(tent).unwrap();
+    moved.place(Thing::Tent, tent).unwrap();
+    for _ in 0..3 {
+        draft.turn(tent).unwrap();
+    }
+    assert_eq!([moved, draft], [Town::default(), Town::default()]);
+}
+
+#[test]
 fn each_illegal_layout_is_turned_down_for_its_own_reason() {
     use Thing::*;
     let wall = Cell::new(-5, 0);
@@ -38,7 +56,7 @@ fn each_illegal_layout_is_turned_down_for_its_own_reason() {
     assert_eq!(verdict(|it| put(it, Shop, Some(wall))), Err(Flaw::OnWall(Shop, wall)));
     assert_eq!(verdict(|it| put(it, Wall, Some(fire))), Err(Flaw::OnWall(Campfire, fire)));
     assert_eq!(verdict(|it| put(it, Banner, Some(fire))), Err(Flaw::Taken(Campfire, fire)));
-    assert_eq!(verdict(|it| it.push(Piece { thing: Fountain, at: None })), Err(Flaw::Appeared(Fountain)));
+    assert_eq!(verdict(|it| it.push(Piece::new(Fountain, None))), Err(Flaw::Appeared(Fountain)));
     assert_eq!(verdict(|it| _ = it.remove(0)), Err(Flaw::Vanished(Path)));
     assert_eq!(verdict(|it| put(it, Banner, Some(far))), Err(Flaw::OffGround(far)));
     assert_eq!(verdict(|it| put(it, Wall, Some(gate))), Err(Flaw::GateBlocked(gate)));

@@ -47,8 +47,10 @@ impl Overlay<'_> {
             DuelStage::Loading => ("Waiting for both…".into(), 32.0, terms),
             DuelStage::Countdown(left) => (left.as_secs_f32().ceil().to_string(), 96.0, terms),
             DuelStage::RoundDrawn => ("A draw".into(), 48.0, ""),
-            DuelStage::RoundWon(name) => (format!("{name} takes the round"), 48.0, ""),
-            DuelStage::DuelWon(name) => (format!("{name} wins!"), 64.0, ""),
+            DuelStage::RoundWon(name) => {
+                (format!("{} takes the round", self.fitted(name.as_str(), 48.0, 480.0)), 48.0, "")
+            }
+            DuelStage::DuelWon(name) => (format!("{} wins!", self.fitted(name.as_str(), 64.0, 640.0)), 64.0, ""),
         };
         let at = self.screen.center_top() + vec2(0.0, 230.0);
         self.text(at, Align2::CENTER_BOTTOM, &call, size, GOLD);
@@ -59,7 +61,13 @@ impl Overlay<'_> {
         let side = if seat.index() == 0 { -1.0 } else { 1.0 };
         let middle = self.screen.center_top() + vec2(side * (GAP + BAR_WIDTH / 2.0), 50.0);
         let colour = theme::of_seat(seat);
-        self.text(middle - vec2(0.0, 11.0), Align2::CENTER_BOTTOM, name.as_str(), 18.0, colour);
+        self.text(
+            middle - vec2(0.0, 11.0),
+            Align2::CENTER_BOTTOM,
+            &self.fitted(name.as_str(), 18.0, BAR_WIDTH),
+            18.0,
+            colour,
+        );
         self.bar(Rect::from_center_size(middle, vec2(BAR_WIDTH, 14.0)), health.share(), colour);
         for round in 0..ROUNDS_TO_WIN {
             let centre = middle + vec2(side * (8.0 + 20.0 * f32::from(round) - BAR_WIDTH / 2.0), 22.0);

@@ -4,6 +4,7 @@ use arena_game::{Lesson, Place, ROUNDS, Thing, WAVES};
 use eframe::egui::{Align2, Color32, Rect, vec2};
 
 use super::Overlay;
+use crate::input::Action;
 use crate::theme::{DIM, GOLD, PAPER, RED, capitalised, counted};
 
 impl Overlay<'_> {
@@ -30,7 +31,7 @@ impl Overlay<'_> {
             (Place::Arena, _) => format!("Tier {tier}, wave {wave} of {WAVES}"),
             (Place::Rift, _) => format!("Tier {tier}, round {wave} of {ROUNDS}"),
             (Place::Cavern, _) => format!("Tier {tier}, {} left", counted(stage.enemies.len() as u64, "monster")),
-            (Place::Hideout, Some(host)) => format!("{}'s hideout", host.name),
+            (Place::Hideout, Some(host)) => format!("{}'s hideout", self.fitted(&host.name, 22.0, 260.0)),
             (Place::Plaza, _) if let Some(realm) = &self.party.realm => {
                 format!("Plaza, {}", counted(realm.nearby.len() as u64 + 1, "player"))
             }
@@ -46,7 +47,7 @@ impl Overlay<'_> {
             }
             Place::Hideout => "Runs begin at the Arena gate, the riftstone and the Mirror",
             Place::Plaza if is_queued => "You are in the queue",
-            Place::Plaza => "Parties, duels, friends and characters are in the menu: Esc, or Start",
+            Place::Plaza => "Parties, duels and friends are in the menu",
             Place::Rift => "Your skills cast themselves",
             Place::Cavern if stage.open_gate().is_some() => "The gate to the lair is open, and takes everyone",
             Place::Cavern => "Find the gate, and beat its keepers",
@@ -58,33 +59,47 @@ impl Overlay<'_> {
             _ => "",
         };
         self.text(top + vec2(0.0, 30.0), Align2::CENTER_TOP, hint, 16.0, GOLD);
-        if place == Place::Hideout && self.party.watching.is_none() {
-            let help = "WASD move  ·  J attack  ·  I bag  ·  G ping  ·  Esc menu";
-            self.text(self.screen.center_bottom() - vec2(60.0, 16.0), Align2::CENTER_BOTTOM, help, 15.0, PAPER);
+        if matches!(place, Place::Hideout | Place::Plaza) && self.party.watching.is_none() {
+            self.reminder();
         }
     }
 
     pub(super) fn lesson(&self, lesson: Lesson) {
+        let key = |action| self.prompts.of(action);
+        let camera = if self.prompts.uses_pad { "The right stick" } else { "The mouse" };
         let (title, how) = match lesson {
-            Lesson::Run => ("Run", "W A S D or the left stick. The mouse turns the camera"),
-            Lesson::Jump => ("Jump", "Space, or A on a gamepad"),
-            Lesson::Combo => ("Land a combo", "Three quick clicks, or J, or X on a gamepad"),
-            Lesson::Dodge => ("Dodge", "Shift, or B on a gamepad. Nothing hits you"),
-            Lesson::Cast => ("Cast a skill", "Any of 1 to 6, or a trigger"),
-            Lesson::Station => ("Walk up to a station", "Shop, Mirror, riftstone or workbench"),
+            Lesson::Run => ("Run", format!("{}. {camera} turns the camera", self.prompts.of_walking())),
+            Lesson::Jump => ("Jump", format!("Press {}", key(Action::Jump))),
+            Lesson::Combo => ("Land a combo", format!("Press {} three times, quickly", key(Action::Attack))),
+            Lesson::Dodge => ("Dodge", format!("Press {}. Nothing hits you while you roll", key(Action::Dodge))),
+            Lesson::Cast => ("Cast a skill", format!("Press {} or {}", key(Action::Fire), key(Action::Thunder))),
+            Lesson::Station => ("Walk up to a station", "The shop, the Mirror, the riftstone or the workbench".into()),
         };
-        let step = format!("Step {} of {}", lesson as usize + 1, Lesson::ALL.len());
-        self.banner(title, GOLD, &[(how.into(), PAPER), (step, DIM)]);
+        let step =
+            format!("Step {} of {}. To skip it: {}", lesson as usize + 1, Lesson::ALL.len(), self.prompts.of_menu());
+        self.banner(title, GOLD, &[(how, PAPER), (step, DIM)]);
     }
 
     pub(super) fn station_prompt(&self) {
-        let label = match self.world.station_in_reach() {
-            Some(Thing::Shop) => "E to shop",
-            Some(Thing::Mirror) => "E to open a reality",
-            Some(Thing::Riftstone) => "E to open the rift",
-            Some(_) => "E to edit the town",
+        let purpose = match self.world.station_in_reach() {
+            Some(Thing::Shop) => "shop",
+            Some(Thing::Mirror) => "open a reality",
+            Some(Thing::Riftstone) => "open the rift",
+            Some(_) => "edit the town",
             None => return,
         };
-        self.text(self.screen.center() + vec2(0.0, 190.0), Align2::CENTER_BOTTOM, label, 22.0, GOLD);
+        let label = format!("{} to {purpose}", self.prompts.of(Action::Use));
+        self.text(self.screen.center() + vec2(0.0, 190.0), Align2::CENTER_BOTTOM, &label, 22.0, GOLD);
+    }
+
+    /// Above the skills, where nothing else needs the player.
+    fn reminder(&self) {
+        let [attack, bag, ping, chat] =
+            [Action::Attack, Action::Bag, Action::Ping, Action::Chat].map(|it| self.prompts.of(it));
+        let help = format!(
+            "{attack} attack  ·  {bag} bag  ·  {ping} ping  ·  {chat} chat  ·  {} menu",
+            self.prompts.of_menu()
+        );
+        self.text(self.screen.right_bottom() - vec2(20.0, 96.0), Align2::RIGHT_BOTTOM, &help, 15.0, PAPER);
     }
 }

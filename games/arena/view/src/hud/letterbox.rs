@@ -5,6 +5,7 @@ use eframe::egui::{Align2, Color32, vec2};
 
 use super::Overlay;
 use crate::cutscene;
+use crate::input::Action;
 use crate::theme::{DIM, PAPER};
 
 const BAR_HEIGHT: f32 = 96.0;
@@ -19,15 +20,22 @@ impl Overlay<'_> {
         let below = screen.center_bottom() - vec2(0.0, height / 2.0);
         self.text(below, Align2::CENTER_CENTER, cutscene::line(played), 24.0, PAPER);
         if let Some(scene) = &self.party.scene {
-            self.text(screen.right_top() + vec2(-24.0, height / 2.0), Align2::RIGHT_CENTER, &vote(scene), 18.0, DIM);
+            self.text(
+                screen.right_top() + vec2(-24.0, height / 2.0),
+                Align2::RIGHT_CENTER,
+                &self.vote(scene),
+                18.0,
+                DIM,
+            );
         }
     }
-}
 
-pub(super) fn vote(scene: &HudScene) -> String {
-    let prompt = if scene.asked { "You asked to skip" } else { "X or Back to skip" };
-    match scene.majority {
-        1 => prompt.into(),
-        majority => format!("{prompt}  ·  {} of {majority} votes", scene.skips),
+    pub(super) fn vote(&self, scene: &HudScene) -> String {
+        let prompt =
+            if scene.asked { "You asked to skip".into() } else { format!("{} to skip", self.prompts.of(Action::Skip)) };
+        match scene.majority {
+            1 => prompt,
+            majority => format!("{prompt}  ·  {} of {majority} votes", scene.skips),
+        }
     }
 }

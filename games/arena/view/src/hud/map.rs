@@ -62,6 +62,7 @@ impl Overlay<'_> {
             let arrow = vec![at, at + vec2(-11.0, -20.0), at + vec2(11.0, -20.0)];
             self.painter.add(Shape::convex_polygon(arrow, colour, Stroke::new(2.0, INK)));
             let name = self.party.members.iter().find(|it| it.seat == ping.seat).map_or("", |it| &it.name);
+            let name = self.fitted(name, 16.0, 140.0);
             let metres = point.distance(self.world.heroes[0].position) / 100.0;
             self.text(at - vec2(0.0, 24.0), Align2::CENTER_BOTTOM, &format!("{name}, {metres:.0} m"), 16.0, colour);
         }

@@ -15,7 +15,8 @@ use coop_client::Hud;
 use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, vec2};
 use glam::{Mat4, Vec3, Vec4};
 
-use crate::theme::{GOLD, INK};
+use crate::input::{Action, Prompts};
+use crate::theme::{self, GOLD, INK};
 
 pub(crate) struct Overlay<'a> {
     pub(crate) painter: &'a Painter,
@@ -26,6 +27,7 @@ pub(crate) struct Overlay<'a> {
     pub(crate) pings: &'a [Ping],
     /// The camera's view and projection.
     pub(crate) lens: Mat4,
+    pub(crate) prompts: Prompts<'a>,
 }
 
 /// What the window is in the middle of.
@@ -35,8 +37,6 @@ pub(crate) struct Moment {
     pub(crate) lesson: Option<Lesson>,
     /// A fight was won a moment ago.
     pub(crate) just_won: bool,
-    /// A panel or the menu is in front.
-    pub(crate) covered: bool,
 }
 
 pub(crate) fn draw(overlay: &Overlay, profile: &Profile, moment: &Moment) {
@@ -52,35 +52,29 @@ pub(crate) fn draw(overlay: &Overlay, profile: &Profile, moment: &Moment) {
         0,
         INK.gamma_multiply(overlay.world.loading().unwrap_or(arrival).min(1.0)),
     );
-    overlay.party_panel();
+    overlay.party_panel(profile.level());
     if let Some(duel) = overlay.party.realm.as_ref().and_then(|realm| realm.duel.as_ref()) {
         overlay.scoreboard(duel);
         if duel.watching.is_none() {
             overlay.spells();
         }
-        if !moment.covered {
-            overlay.duel_call(duel);
-        }
-        return;
+        return overlay.duel_call(duel);
     }
     overlay.objective();
     overlay.map();
     if let Some(watched) = overlay.party.members.iter().find(|it| Some(it.seat) == overlay.party.watching) {
         let at = overlay.screen.center_bottom() - vec2(0.0, 48.0);
-        return overlay.text(
-            at,
-            Align2::CENTER_BOTTOM,
-            &format!("Watching {}. Q for the next", watched.name),
-            22.0,
-            GOLD,
-        );
+        return overlay.text(at, Align2::CENTER_BOTTOM, &overlay.watching(&watched.name), 22.0, GOLD);
     }
     overlay.profile_panel(profile);
     overlay.spells();
-    if !moment.covered {
-        overlay.banners(moment);
-        overlay.station_prompt();
-    }
+    overlay.banners(moment);
+    overlay.station_prompt();
+}
+
+/// All that fits beside the menu's narrow pages. A fight may be going on.
+pub(crate) fn draw_beside_the_menu(overlay: &Overlay, profile: &Profile) {
+    overlay.party_panel(profile.level());
 }
 
 impl Overlay<'_> {
@@ -114,6 +108,27 @@ impl Overlay<'_> {
         // Twice, as the one built-in font is light.
         self.painter.galley(corner + vec2(0.5, 0.0), galley.clone(), colour);
         self.painter.galley(corner, galley, colour);
+    }
+
+    pub(crate) fn good(&self) -> Color32 {
+        theme::good(self.painter.ctx())
+    }
+
+    fn watching(&self, name: &str) -> String {
+        format!("Watching {}. {} for the next", self.fitted(name, 18.0, 200.0), self.prompts.of(Action::LockOn))
+    }
+
+    fn width_of(&self, text: &str, size: f32) -> f32 {
+        self.painter.layout_no_wrap(text.into(), FontId::proportional(size), INK).size().x
+    }
+
+    /// `name`, cut short if it is wider than `width`.
+    fn fitted(&self, name: &str, size: f32, width: f32) -> String {
+        if self.width_of(name, size) <= width {
+            return name.into();
+        }
+        let shorter = name.char_indices().rev().map(|(end, _)| format!("{}…", &name[..end]));
+        shorter.into_iter().find(|text| self.width_of(text, size) <= width).unwrap_or_default()
     }
 
     fn bar(&self, rect: Rect, share: f32, colour: Color32) {

@@ -5,18 +5,21 @@ use coop_client::{HudMember, Scaling, Standing, Travel};
 use eframe::egui::{Align2, Pos2, Rect, Stroke, StrokeKind, vec2};
 
 use super::{Overlay, icons};
-use crate::theme::{self, BLUE, DIM, GLASS, GOLD, GREEN, INK, PAPER, RED, capitalised, counted};
+use crate::input::Action;
+use crate::theme::{self, BLUE, DIM, GLASS, GOLD, INK, PAPER, RED, capitalised, counted};
+use crate::threat;
 
 const CARD_WIDTH: f32 = 240.0;
 
 impl Overlay<'_> {
-    pub(super) fn party_panel(&self) {
+    pub(super) fn party_panel(&self, level: u32) {
         let mut corner = self.screen.left_top() + vec2(16.0, 16.0);
         for member in &self.party.members {
             corner.y = self.member_card(corner, member).bottom() + 6.0;
         }
-        let rules = (self.party.scaling != Scaling::default()).then(|| capitalised(&self.party.scaling.to_string()));
-        let rules = rules.iter().flat_map(|rules| [rules.replacen(", loot", "\nLoot", 1)]);
+        let tier = self.world.stage.destination.tier;
+        let is_unusual = self.party.scaling != Scaling::default() || tier > 1;
+        let rules = is_unusual.then(|| threat::describe(self.party.scaling, tier, level)).into_iter();
         let portals = self.party.portals.map(|left| format!("{} left", counted(left.into(), "portal")));
         let watchers = (self.party.spectators > 0).then(|| counted(self.party.spectators.into(), "spectator"));
         self.text(
@@ -36,12 +39,10 @@ impl Overlay<'_> {
             self.painter.rect_stroke(card, 9, Stroke::new(1.5, colour), StrokeKind::Inside);
         }
         let solo = matches!(self.party.standing, Standing::Solo | Standing::Joining);
-        let short: String = member.name.chars().take(14).collect();
         let crowned = member.leads && !solo;
         if crowned {
             self.icon(icons::CROWN, corner + vec2(18.0, 15.0), 13.0, colour);
         }
-        self.text(corner + vec2(if crowned { 29.0 } else { 11.0 }, 6.0), Align2::LEFT_TOP, &short, 16.0, colour);
         let (status, tint) = if !member.connected {
             ("away".into(), RED)
         } else if self.town.editor() == Some(member.seat) {
@@ -59,9 +60,12 @@ impl Overlay<'_> {
         } else {
             (format!("{} ms", member.ping.as_millis()), DIM)
         };
+        let indent = if crowned { 29.0 } else { 11.0 };
+        let name = self.fitted(&member.name, 16.0, CARD_WIDTH - indent - self.width_of(&status, 13.0) - 18.0);
+        self.text(corner + vec2(indent, 6.0), Align2::LEFT_TOP, &name, 16.0, colour);
         self.text(card.right_top() + vec2(-11.0, 8.0), Align2::RIGHT_TOP, &status, 13.0, tint);
         let health = Rect::from_min_size(corner + vec2(12.0, 29.0), vec2(CARD_WIDTH - 62.0, 11.0));
-        self.bar(health, member.avatar.hp.share(), if member.avatar.hp.share() < 0.3 { RED } else { GREEN });
+        self.bar(health, member.avatar.hp.share(), if member.avatar.hp.share() < 0.3 { RED } else { self.good() });
         self.bar(
             Rect::from_min_size(corner + vec2(12.0, 45.0), vec2(health.width(), 6.0)),
             member.avatar.mp.share(),
@@ -136,7 +140,11 @@ impl Overlay<'_> {
             self.text(
                 slot.left_top() + vec2(7.0, 4.0),
                 Align2::LEFT_TOP,
-                &if unbidden { "auto".into() } else { (index + 1).to_string() },
+                &if unbidden {
+                    "auto".into()
+                } else {
+                    self.fitted(&self.prompts.of(Action::casting(spell)), 13.0, 44.0)
+                },
                 13.0,
                 PAPER,
             );

@@ -6,10 +6,11 @@ use eframe::egui::{Align2, Pos2, Rect, Stroke, Vec2, vec2};
 use glam::Vec3;
 
 use super::Overlay;
-use crate::theme::{self, BLUE, GOLD, GREEN, INK, PAPER, RED, capitalised};
+use crate::theme::{self, BLUE, GOLD, INK, PAPER, RED, capitalised};
 
 /// In a plaza. The names of a whole crowd would hide it.
 const NAME_RANGE: f32 = 1200.0;
+const NAME_WIDTH: f32 = 200.0;
 
 impl Overlay<'_> {
     pub(super) fn tags(&self) {
@@ -52,7 +53,8 @@ impl Overlay<'_> {
         for hero in &self.world.heroes[1..] {
             let member = self.party.members.iter().find(|member| member.seat.index() == usize::from(hero.id.0));
             if let Some((member, at)) = member.zip(place(hero.position, if hero.is_down() { 90.0 } else { 215.0 })) {
-                let label = if hero.is_down() { format!("{} needs help", member.name) } else { member.name.clone() };
+                let name = self.fitted(&member.name, 16.0, NAME_WIDTH);
+                let label = if hero.is_down() { format!("{name} needs help") } else { name };
                 self.text(at, Align2::CENTER_BOTTOM, &label, 16.0, theme::of_seat(member.seat));
             }
         }
@@ -93,11 +95,11 @@ impl Overlay<'_> {
             let is_mate = self.party.members.iter().any(|member| member.name == neighbour.name);
             let is_near = hero.position.distance(me.position) < NAME_RANGE;
             if let Some(at) = self.project(hero.position + Vec3::Y * 215.0).filter(|_| is_near && !is_mate) {
-                let letters = neighbour.name.chars().count() as f32;
-                let room = Align2::CENTER_BOTTOM.anchor_size(at, vec2(letters * 8.0, 17.0));
+                let name = self.fitted(&neighbour.name, 15.0, NAME_WIDTH);
+                let room = Align2::CENTER_BOTTOM.anchor_size(at, vec2(self.width_of(&name, 15.0), 17.0));
                 if taken.iter().all(|other| !other.intersects(room)) {
                     taken.push(room);
-                    self.text(at, Align2::CENTER_BOTTOM, &neighbour.name, 15.0, PAPER);
+                    self.text(at, Align2::CENTER_BOTTOM, &name, 15.0, PAPER);
                 }
             }
         }
@@ -118,7 +120,7 @@ impl Overlay<'_> {
             EffectKind::Damage { amount, heavy: true } => (amount.to_string(), 32.0, GOLD),
             EffectKind::Damage { amount, heavy: false } => (amount.to_string(), 24.0, PAPER),
             EffectKind::Hurt(amount) => (format!("−{amount}"), 24.0, RED),
-            EffectKind::Healed(amount) => (format!("+{amount}"), 24.0, GREEN),
+            EffectKind::Healed(amount) => (format!("+{amount}"), 24.0, self.good()),
             EffectKind::Blocked => ("Blocked".into(), 18.0, BLUE),
             EffectKind::Found(Find::Shard) => ("Shard".into(), 20.0, BLUE),
             EffectKind::Found(Find::Item(item)) => {

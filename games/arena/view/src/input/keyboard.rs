@@ -1,65 +1,49 @@
-//! Keyboard and mouse.
+//! Keys and mouse buttons. Keys go by their position, whatever the layout.
 
-use arena_game::Button;
-use eframe::egui::{Event, InputState, Key, PointerButton};
-use glam::Vec2;
+use eframe::egui::{Event, InputState};
 
-use super::{Hands, TURN_SPEED};
+use super::Press;
 
-const RADIANS_PER_POINT: f32 = 0.004;
-const KEYS: [(Key, Button); 14] = [
-    (Key::J, Button::Attack),
-    (Key::K, Button::Guard),
-    (Key::L, Button::Dodge),
-    (Key::ShiftLeft, Button::Dodge),
-    (Key::Space, Button::Jump),
-    (Key::Num1, Button::Fire),
-    (Key::Num2, Button::Thunder),
-    (Key::Num3, Button::Heal),
-    (Key::Num4, Button::Frost),
-    (Key::Num5, Button::Lance),
-    (Key::Num6, Button::Meteor),
-    (Key::Q, Button::LockOn),
-    (Key::Tab, Button::LockOn),
-    (Key::E, Button::Help),
-];
-const CLICKS: [(PointerButton, Button); 3] = [
-    (PointerButton::Primary, Button::Attack),
-    (PointerButton::Secondary, Button::Guard),
-    (PointerButton::Middle, Button::LockOn),
-];
+#[derive(Default)]
+pub(super) struct Keyboard {
+    down: Vec<Press>,
+    /// Went down since the last frame.
+    pressed: Vec<Press>,
+}
 
-pub(super) fn read(input: &InputState, captured: bool, hands: &mut Hands) {
-    let axis = |less, more| f32::from(input.key_down(more)) - f32::from(input.key_down(less));
-    let tapped = |wanted| {
-        input
-            .events
-            .iter()
-            .any(|event| matches!(*event, Event::Key { key, pressed: true, repeat: false, .. } if key == wanted))
-    };
-    hands.walk += Vec2::new(axis(Key::A, Key::D), axis(Key::S, Key::W));
-    hands.turn += Vec2::new(axis(Key::ArrowLeft, Key::ArrowRight), axis(Key::ArrowUp, Key::ArrowDown) * 0.5)
-        * TURN_SPEED
-        * input.stable_dt;
-    hands.answer = [(Key::Y, true), (Key::N, false)].into_iter().find(|&(key, _)| tapped(key)).map(|(_, yes)| yes);
-    hands.menu = tapped(Key::Escape);
-    hands.skip = tapped(Key::X);
-    hands.call = tapped(Key::C);
-    hands.ping = tapped(Key::G);
-    hands.bag = tapped(Key::I);
-
-    let keys = KEYS.map(|(key, button)| (button, input.key_down(key), tapped(key)));
-    let clicks =
-        CLICKS.map(|(click, button)| (button, input.pointer.button_down(click), input.pointer.button_pressed(click)));
-    for (button, down, pressed) in keys.into_iter().chain(clicks.into_iter().filter(|_| captured)) {
-        if down {
-            hands.held.add(button);
+impl Keyboard {
+    /// The mouse's buttons count only while it is `captured`.
+    pub(super) fn follow(&mut self, input: &InputState, captured: bool) {
+        self.pressed.clear();
+        for (press, is_down) in input.events.iter().filter_map(press_of) {
+            let counts = captured || matches!(press, Press::Key(_));
+            if !is_down {
+                self.down.retain(|&held| held != press);
+            } else if counts && !self.down.contains(&press) {
+                self.down.push(press);
+                self.pressed.push(press);
+            }
         }
-        if pressed {
-            hands.tapped.add(button);
+        // Another window gets the releases.
+        if !input.focused {
+            self.down.clear();
         }
     }
-    if let Some(motion) = input.pointer.motion().filter(|_| captured) {
-        hands.turn += Vec2::new(motion.x, motion.y) * RADIANS_PER_POINT;
+
+    pub(super) fn is_down(&self, press: Press) -> bool {
+        self.down.contains(&press)
+    }
+
+    pub(super) fn was_pressed(&self, press: Press) -> bool {
+        self.pressed.contains(&press)
+    }
+}
+
+/// With whether it went down.
+pub(super) fn press_of(event: &Event) -> Option<(Press, bool)> {
+    match *event {
+        Event::Key { physical_key, pressed, .. } => Some((Press::Key(physical_key?), pressed)),
+        Event::PointerButton { button, pressed, .. } => Some((Press::Click(button), pressed)),
+        _ => None,
     }
 }

@@ -1,13 +1,15 @@
 //! The menu's part in hosting, joining, rejoining and leaving.
 
-use coop_client::{Hud, Standing};
+use coop_client::{Hud, HudRecent, MAX_SEATS, Standing};
 use eframe::egui::{self, Button, Key, RichText, TextEdit, Ui};
 
 use super::{Choices, Menu, Page, WIDTH, wide};
-use crate::theme::{DIM, GREEN, INK};
+use crate::panels::Facts;
+use crate::theme::{self, DIM, INK};
 
 impl Menu {
-    pub(super) fn friends(&mut self, ui: &mut Ui, party: &Hud, choices: &mut Choices) {
+    pub(super) fn friends(&mut self, ui: &mut Ui, facts: &Facts, choices: &mut Choices) {
+        let party = facts.party;
         let standing = &party.standing;
         let in_company = party.friends().next().is_some();
         let leave = match standing {
@@ -19,6 +21,7 @@ impl Menu {
                     ui.ctx().copy_text(code.clone());
                     self.copied = true;
                 }
+                roster(ui, party);
                 if wide(ui, "Play") {
                     self.go(None);
                 }
@@ -29,18 +32,20 @@ impl Menu {
                 }
             }
             Standing::Guest if party.watching.is_some() => "Stop watching",
-            Standing::Guest => "Leave the party",
+            Standing::Guest => {
+                roster(ui, party);
+                "Leave the party"
+            }
             _ => {
-                ui.horizontal(|ui| {
-                    (
-                        ui.spinner(),
-                        ui.label(if *standing == Standing::Joining {
-                            "Calling the host…"
-                        } else {
-                            "Making a code…"
-                        }),
-                    )
-                });
+                let doing = match standing {
+                    Standing::Joining if party.awaits_friends => "Waiting for somebody to open it…",
+                    Standing::Joining => "Calling the host…",
+                    _ => "Making a code…",
+                };
+                ui.horizontal(|ui| (ui.spinner(), ui.label(doing)));
+                if party.awaits_friends && wide(ui, "Play meanwhile") {
+                    self.go(None);
+                }
                 "Cancel"
             }
         };
@@ -60,14 +65,26 @@ impl Menu {
         }
     }
 
-    /// After a crash, the way back is one click.
-    pub(super) fn rejoin(&mut self, ui: &mut Ui, party: &Hud, choices: &mut Choices) {
-        let button = Button::new(RichText::new("Rejoin your party").color(INK)).fill(GREEN);
-        if party.can_rejoin && ui.add_sized([WIDTH, 44.0], button).clicked() {
-            choices.lines.push("/rejoin".into());
-            self.go(Some(Page::Friends));
-            self.rejoining = true;
+    /// After a crash, and on the title screen, the way back is one press.
+    pub(super) fn rejoin(&mut self, ui: &mut Ui, facts: &Facts, choices: &mut Choices) {
+        let party = facts.party;
+        if party.can_rejoin {
+            let button = Button::new(RichText::new("Rejoin your party").color(INK)).fill(theme::good(ui));
+            if theme::start_on(ui.add_sized([WIDTH, 44.0], button), facts.prompts.uses_pad).clicked() {
+                self.go_back_with("/rejoin".into(), choices);
+            }
+        } else if let Some(latest) = party.recent.first().filter(|_| self.title && party.standing == Standing::Solo) {
+            ui.label(RichText::new("Play again with").small().color(DIM));
+            if theme::start_on(recent_button(ui, latest), facts.prompts.uses_pad).clicked() {
+                self.go_back_with(format!("/rejoin {}", latest.number), choices);
+            }
         }
+    }
+
+    fn go_back_with(&mut self, line: String, choices: &mut Choices) {
+        choices.lines.push(line);
+        self.go(Some(Page::Friends));
+        self.rejoining = true;
     }
 
     fn host_or_join(&mut self, ui: &mut Ui, party: &Hud, choices: &mut Choices) {
@@ -99,6 +116,37 @@ impl Menu {
             let field = TextEdit::singleline(&mut self.proof).hint_text("Link code or recovery phrase");
             ui.add(field.char_limit(200).desired_width(f32::INFINITY));
         }
+        if !party.recent.is_empty() {
+            ui.label("Or go back to:");
+        }
+        for recent in &*party.recent {
+            if recent_button(ui, recent).clicked() {
+                self.go_back_with(format!("/rejoin {}", recent.number), choices);
+            }
+        }
+    }
+}
+
+fn recent_button(ui: &mut Ui, recent: &HudRecent) -> egui::Response {
+    let is_lively = matches!(recent.attendance, coop_client::Attendance::Players(1..));
+    let attendance =
+        RichText::new(recent.attendance.to_string()).small().color(if is_lively { theme::good(ui) } else { DIM });
+    ui.add_sized([WIDTH, 36.0], Button::new(&recent.title).right_text(attendance).truncate())
+}
+
+/// Who has arrived. Each seat has its place, so that no button moves when one is taken.
+fn roster(ui: &mut Ui, party: &Hud) {
+    let mut members = party.members.iter().filter(|member| member.connected);
+    for _ in 0..MAX_SEATS / 2 {
+        ui.columns(2, |columns| {
+            for ui in columns {
+                let text = match members.next() {
+                    Some(member) => RichText::new(&member.name).color(theme::of_seat(member.seat)),
+                    None => RichText::new("Free seat").color(DIM),
+                };
+                ui.add_sized([ui.available_width(), 24.0], egui::Label::new(text).truncate());
+            }
+        });
     }
 }
 

@@ -3,44 +3,37 @@
 mod friends;
 mod quit;
 mod realm;
+mod settings;
 mod travel;
+mod words;
 
-use arena_game::{Character, MAX_TIER, Profile};
+use arena_game::{Character, MAX_TIER};
 use coop_client::{Event, Hud, HudRealm, Phase, Standing};
 use eframe::egui::{self, Align2, Button, RichText, TextEdit, Ui, vec2};
 
 use self::realm::RealmPages;
+use self::settings::SettingsPage;
+use crate::input::Caught;
+use crate::panels::{Facts, Panels, advise_level};
+use crate::settings::Settings;
 use crate::theme::{self, DIM, GOLD, RED};
 use crate::{ExtraPage, Start};
 
 const WIDTH: f32 = 360.0;
+const TOP_MARGIN: f32 = 40.0;
 /// With its card, it just fits the smallest layout.
 const EXTRA_SIZE: egui::Vec2 = vec2(1040.0, 650.0);
-const CONTROLS: [[&str; 3]; 16] = [
-    ["", "Keys and mouse", "Gamepad"],
-    ["Move", "W A S D", "Left stick"],
-    ["Camera", "Mouse, arrows", "Right stick"],
-    ["Attack", "Left click, J", "X"],
-    ["Guard", "Right click, K", "LB"],
-    ["Dodge", "Shift, L", "B"],
-    ["Jump", "Space", "A"],
-    ["Skills", "1, 2, 3", "RT, LT, up"],
-    ["More skills", "4, 5, 6", "Left, right, down"],
-    ["Lock on", "Q, Tab", "RB"],
-    ["Use, revive", "E, held to revive", "Y"],
-    ["Ping", "G", "Right stick in"],
-    ["Bag", "I", "Left stick in"],
-    ["Skip a scene", "X", "Back"],
-    ["Call the host", "C", "Down"],
-    ["Chat", "Enter", ""],
-];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Page {
     Main,
     Friends,
     Gate,
-    Controls,
+    Settings,
+    /// For chat with a gamepad.
+    Phrases,
+    /// For spelling it with a gamepad.
+    Name,
     /// Asks a new character whether to play the introduction, on the way to friends or else to solo play.
     Introduction {
         friends: bool,
@@ -56,6 +49,7 @@ pub(crate) struct Choices {
     /// Console commands: the menu can do nothing that the console cannot.
     pub(crate) lines: Vec<String>,
     pub(crate) character: Option<Character>,
+    pub(crate) settings: Option<Settings>,
 }
 
 pub(crate) struct Menu {
@@ -68,6 +62,7 @@ pub(crate) struct Menu {
     /// A link code or a recovery phrase, for a realm.
     proof: String,
     realm: RealmPages,
+    settings: SettingsPage,
     tier: u8,
     problem: Option<String>,
     copied: bool,
@@ -86,6 +81,7 @@ impl Menu {
             code: String::new(),
             proof: String::new(),
             realm: RealmPages::default(),
+            settings: SettingsPage::default(),
             tier: 1,
             problem: None,
             copied: false,
@@ -102,18 +98,45 @@ impl Menu {
         self.title
     }
 
+    pub(crate) fn is_wide(&self) -> bool {
+        matches!(self.page, Some(Page::Extra | Page::Settings))
+    }
+
+    pub(crate) fn fills_the_screen(&self) -> bool {
+        self.page == Some(Page::Extra)
+    }
+
+    pub(crate) fn shows_recent(&self) -> bool {
+        self.page == Some(Page::Friends) || (self.title && self.page == Some(Page::Main))
+    }
+
+    /// Whether the next key or button is for a binding.
+    pub(crate) fn is_listening(&self) -> bool {
+        self.settings.is_listening()
+    }
+
+    pub(crate) fn bind(&mut self, caught: Caught, settings: &mut Settings) {
+        self.settings.bind(caught, settings);
+    }
+
+    pub(crate) fn open_phrases(&mut self) {
+        self.go(Some(Page::Phrases));
+    }
+
     /// Opens it, or goes back one page.
     pub(crate) fn toggle(&mut self) {
         if self.realm.back() {
             return;
         }
-        self.go((self.title || self.page != Some(Page::Main)).then_some(Page::Main));
+        let closes = !self.title && matches!(self.page, Some(Page::Main | Page::Phrases));
+        self.go((!closes).then_some(Page::Main));
     }
 
     pub(crate) fn note(&mut self, event: &Event) {
         match event {
             Event::Refused { message, .. } | Event::Error { message, .. } if self.is_open() => {
-                (self.problem, self.rejoining) = (Some(message.clone()), false)
+                self.problem = Some(message.clone());
+                self.rejoining = false;
             }
             // A guest is in, or a friend wants an answer.
             Event::Joined if !self.code.is_empty() || std::mem::take(&mut self.rejoining) => {
@@ -131,47 +154,30 @@ impl Menu {
         }
     }
 
-    /// `paused` says that being open has stopped the fight.
-    pub(crate) fn show(&mut self, context: &egui::Context, party: &Hud, profile: &Profile, paused: bool) -> Choices {
+    pub(crate) fn show(&mut self, context: &egui::Context, facts: &Facts, settings: &Settings) -> Choices {
         let mut choices = Choices::default();
         let Some(page) = self.page else {
             return choices;
         };
-        let realm = party.realm.as_ref().filter(|_| page == Page::Main);
         // These grow when a friend joins, and no button may move under the pointer then.
-        let grows = matches!(page, Page::Friends | Page::Gate) || realm.is_some();
-        let (anchor, offset) = match (self.title && page != Page::Extra, grows) {
-            (true, true) => (Align2::LEFT_TOP, vec2(90.0, 70.0)),
+        let grows = matches!(page, Page::Friends | Page::Gate) || (page == Page::Main && facts.party.realm.is_some());
+        // It makes way for the popup.
+        let aside = if page == Page::Settings && Panels::has_popup(facts.party) { -165.0 } else { 0.0 };
+        let (anchor, offset) = match (self.title && !self.is_wide(), grows) {
+            (true, true) => (Align2::LEFT_TOP, vec2(90.0, TOP_MARGIN)),
             (true, false) => (Align2::LEFT_CENTER, vec2(90.0, 0.0)),
-            (false, true) => (Align2::CENTER_TOP, vec2(0.0, 60.0)),
-            (false, false) => (Align2::CENTER_CENTER, vec2(0.0, 0.0)),
+            (false, true) => (Align2::CENTER_TOP, vec2(0.0, TOP_MARGIN)),
+            (false, false) => (Align2::CENTER_CENTER, vec2(aside, 0.0)),
         };
-        egui::Area::new(egui::Id::unique(("menu", page == Page::Extra))).anchor(anchor, offset).show(context, |ui| {
-            theme::card().show(ui, |ui| {
-                if page != Page::Extra {
-                    ui.set_width(WIDTH);
-                    let heading = match realm {
-                        Some(realm) => self.realm.title(realm),
-                        None if paused => "Paused".into(),
-                        None => "kh2coop arena".into(),
-                    };
-                    ui.heading(RichText::new(heading).color(GOLD));
-                }
-                match page {
-                    Page::Extra => return self.extra(ui),
-                    Page::Main if let Some(realm) = realm => self.in_realm(ui, realm, &mut choices),
-                    Page::Main => self.main(ui, party, profile, &mut choices),
-                    Page::Friends => self.friends(ui, party, &mut choices),
-                    Page::Introduction { friends } => self.introduction(ui, friends, &mut choices),
-                    Page::Gate => friends::gate(ui, party, &mut choices),
-                    Page::Controls => controls(ui),
-                    Page::Quit => quit::choices(ui, party, &mut choices),
-                }
-                if let Some(problem) = &self.problem {
-                    ui.label(RichText::new(problem).color(RED));
-                }
-                if page != Page::Main && wide(ui, "Back") {
-                    self.go(Some(Page::Main));
+        // Each page has its own, so that none inherits another's size or focus.
+        let area = egui::Area::new(egui::Id::unique(("menu", page))).fade_in(false);
+        area.anchor(anchor, offset).show(context, |ui| {
+            theme::card().show(ui, |ui| match page {
+                Page::Extra => self.extra(ui),
+                Page::Settings => self.page(ui, page, facts, settings, &mut choices),
+                _ => {
+                    let height = theme::room(context) - offset.y;
+                    theme::scrolled(ui, height, |ui| self.page(ui, page, facts, settings, &mut choices));
                 }
             });
         });
@@ -181,13 +187,68 @@ impl Menu {
         choices
     }
 
-    fn main(&mut self, ui: &mut Ui, party: &Hud, profile: &Profile, choices: &mut Choices) {
+    fn page(&mut self, ui: &mut Ui, page: Page, facts: &Facts, settings: &Settings, choices: &mut Choices) {
+        let party = facts.party;
+        let realm = party.realm.as_ref().filter(|_| page == Page::Main);
+        ui.set_width(if page == Page::Settings { settings::WIDTH } else { WIDTH });
+        let heading = match (page, realm) {
+            (_, Some(realm)) => self.realm.title(realm),
+            (Page::Settings, _) => "Settings".into(),
+            (Page::Phrases, _) => "Say".into(),
+            (Page::Name, _) => "Your name".into(),
+            _ if facts.paused => "Paused".into(),
+            _ => "kh2coop arena".into(),
+        };
+        ui.add(egui::Label::new(RichText::new(heading).heading().color(GOLD)).truncate());
+        match page {
+            Page::Main if let Some(realm) = realm => self.in_realm(ui, realm, choices),
+            Page::Main | Page::Extra => self.main(ui, facts, choices),
+            Page::Friends => self.friends(ui, facts, choices),
+            Page::Introduction { friends } => self.introduction(ui, friends, choices),
+            Page::Gate => friends::gate(ui, party, choices),
+            Page::Settings => self.settings.show(ui, choices.settings.insert(settings.clone()), facts.prompts),
+            Page::Phrases => {
+                if let Some(phrase) = words::phrases(ui) {
+                    choices.lines.push(format!("/say {phrase}"));
+                    self.go(None);
+                }
+            }
+            Page::Name => {
+                if words::spell(ui, &mut self.name) {
+                    choices.lines.push(format!("/name {}", self.name));
+                    self.go(Some(Page::Main));
+                }
+            }
+            Page::Quit => quit::choices(ui, party, choices),
+        }
+        if let Some(problem) = &self.problem {
+            ui.label(RichText::new(problem).color(RED));
+        }
+        let has_back = !matches!(page, Page::Main | Page::Name);
+        if has_back && ui.add_sized([ui.available_width(), 36.0], Button::new("Back")).clicked() {
+            self.toggle();
+        }
+    }
+
+    fn name_row(&mut self, ui: &mut Ui, uses_pad: bool, choices: &mut Choices) {
         ui.horizontal(|ui| {
             ui.add_sized([48.0, 32.0], egui::Label::new("Name"));
-            if ui.add(TextEdit::singleline(&mut self.name).char_limit(24).desired_width(f32::INFINITY)).lost_focus() {
+            if uses_pad {
+                if ui.add_sized([ui.available_width(), 32.0], Button::new(&self.name).truncate()).clicked() {
+                    self.go(Some(Page::Name));
+                }
+                return;
+            }
+            let field = TextEdit::singleline(&mut self.name).char_limit(words::MAX_NAME_CHARACTERS);
+            if ui.add(field.desired_width(f32::INFINITY)).lost_focus() {
                 choices.lines.push(format!("/name {}", self.name));
             }
         });
+    }
+
+    fn main(&mut self, ui: &mut Ui, facts: &Facts, choices: &mut Choices) {
+        let Facts { party, profile, prompts, .. } = *facts;
+        self.name_row(ui, prompts.uses_pad, choices);
         ui.add_enabled_ui(party.phase != Phase::Run, |ui| {
             ui.columns(Character::ALL.len(), |columns| {
                 for (ui, character) in columns.iter_mut().zip(Character::ALL) {
@@ -201,20 +262,20 @@ impl Menu {
         ui.label(
             RichText::new(format!("{}. Level {}.", profile.character.talent(), profile.level())).small().color(DIM),
         );
-        self.rejoin(ui, party, choices);
+        self.rejoin(ui, facts, choices);
         let solo = party.standing == Standing::Solo;
         let asks = self.title && solo && profile.is_new();
-        if wide(
-            ui,
-            if !self.title {
-                "Resume"
-            } else if solo {
-                "Solo"
-            } else {
-                "Play"
-            },
-        ) {
+        let play = match (self.title, solo) {
+            (false, _) => "Resume",
+            (true, true) => "Solo",
+            (true, false) => "Play",
+        };
+        if theme::start_on(ui.add_sized([WIDTH, 36.0], Button::new(play)), prompts.uses_pad).clicked() {
             self.go(asks.then_some(Page::Introduction { friends: false }));
+        }
+        if facts.lesson.is_some() && wide(ui, "Skip the introduction") {
+            choices.lines.push("/intro skip".into());
+            self.go(None);
         }
         if !self.title && solo && wide(ui, "Invite friends") {
             self.code.clear();
@@ -226,7 +287,7 @@ impl Menu {
         }
         if !self.title {
             if party.watching.is_none() {
-                self.runs(ui, party, choices);
+                self.runs(ui, party, profile.level(), choices);
             }
             self.travel(ui, party, choices);
         }
@@ -254,17 +315,17 @@ impl Menu {
     }
 
     fn other_pages(&mut self, ui: &mut Ui) {
-        let (extra, controls) = match self.extra.as_ref().map(|extra| extra.title()) {
-            None => (false, wide(ui, "Controls")),
+        let (extra, settings) = match self.extra.as_ref().map(|extra| extra.title()) {
+            None => (false, wide(ui, "Settings")),
             Some(title) if self.title => {
                 let button = Button::new(RichText::new(title).size(24.0).color(theme::INK)).fill(GOLD);
-                (ui.add_sized([WIDTH, 52.0], button).clicked(), wide(ui, "Controls"))
+                (ui.add_sized([WIDTH, 52.0], button).clicked(), wide(ui, "Settings"))
             }
             // In a full party the pause menu has no room for another row.
             Some(title) => {
                 let row = ui.horizontal(|ui| {
                     let extra = ui.add_sized([WIDTH - 138.0, 36.0], Button::new(title)).clicked();
-                    (extra, ui.add_sized([130.0, 36.0], Button::new("Controls")).clicked())
+                    (extra, ui.add_sized([130.0, 36.0], Button::new("Settings")).clicked())
                 });
                 row.inner
             }
@@ -272,8 +333,8 @@ impl Menu {
         if extra && let Some(page) = &mut self.extra {
             page.open();
             self.go(Some(Page::Extra));
-        } else if controls {
-            self.go(Some(Page::Controls));
+        } else if settings {
+            self.go(Some(Page::Settings));
         }
     }
 
@@ -303,7 +364,7 @@ impl Menu {
         }
     }
 
-    fn runs(&mut self, ui: &mut Ui, party: &Hud, choices: &mut Choices) {
+    fn runs(&mut self, ui: &mut Ui, party: &Hud, level: u32, choices: &mut Choices) {
         let on_run = party.me().is_some_and(|me| me.on_run);
         let mut line = None;
         if party.phase == Phase::Run {
@@ -317,6 +378,7 @@ impl Menu {
                 line = start.clicked().then(|| format!("/propose arena {}", self.tier));
                 self.tier = (self.tier + u8::from(ui.button("+").clicked())).min(MAX_TIER);
             });
+            advise_level(ui, self.tier, level);
         }
         if let Some(line) = line {
             choices.lines.push(line);
@@ -328,20 +390,10 @@ impl Menu {
         self.title &= page.is_some();
         self.page = page;
         self.realm = RealmPages::default();
+        self.settings = SettingsPage::default();
         self.problem = None;
         self.copied = false;
     }
-}
-
-fn controls(ui: &mut Ui) {
-    egui::Grid::new("controls").spacing([14.0, 6.0]).show(ui, |ui| {
-        for [action, keys, pad] in CONTROLS {
-            ui.label(RichText::new(action).color(GOLD));
-            ui.label(keys);
-            ui.label(RichText::new(pad).color(DIM));
-            ui.end_row();
-        }
-    });
 }
 
 fn wide(ui: &mut Ui, label: &str) -> bool {

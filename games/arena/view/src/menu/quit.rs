@@ -56,6 +56,9 @@ mod tests {
 
     use super::*;
     use crate::Start;
+    use crate::input::Devices;
+    use crate::panels::Facts;
+    use crate::settings::Settings;
 
     /// A player with the menu open, and no window.
     struct Screen {
@@ -78,7 +81,19 @@ mod tests {
         fn draw(&mut self, events: Vec<egui::Event>) -> Vec<(String, Pos2)> {
             let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 720.0)));
             let mut output = self.context.run_ui(RawInput { events, screen_rect, ..RawInput::default() }, |ui| {
-                let choices = self.menu.show(ui.ctx(), &self.player.hud(), self.player.arena.profile(), false);
+                let arena = &self.player.arena;
+                let (settings, devices) = (Settings::default(), Devices::default());
+                let facts = Facts {
+                    world: arena.world(),
+                    party: &self.player.hud(),
+                    profile: arena.profile(),
+                    takings: arena.takings(),
+                    town: &arena.town().editing(),
+                    prompts: devices.prompts(&settings),
+                    lesson: None,
+                    paused: false,
+                };
+                let choices = self.menu.show(ui.ctx(), &facts, &settings);
                 for line in choices.lines {
                     self.player.command(&line);
                 }

@@ -1,16 +1,19 @@
 //! The player's own panels: the stations of the hideout, their bag, a run's results and the popup of a proposal.
 
+mod explain;
 mod goods;
 mod popup;
 mod results;
 mod stations;
 
 use arena_coop::{Editing, Takings};
-use arena_game::{Profile, Thing, World};
+use arena_game::{Lesson, Profile, Thing, World};
 use coop_client::{Event, Hud};
 use eframe::egui::{self, Align2, Button, RichText, Ui, vec2};
 
 use self::results::Results;
+pub(crate) use self::stations::advise_level;
+use crate::input::Prompts;
 use crate::theme::{self, BLUE, GOLD, RED, counted};
 
 enum Panel {
@@ -19,13 +22,17 @@ enum Panel {
     Results(Results),
 }
 
-/// What the panels show.
+/// What the panels and the menu show.
 pub(crate) struct Facts<'a> {
     pub(crate) world: &'a World,
     pub(crate) party: &'a Hud,
     pub(crate) profile: &'a Profile,
     pub(crate) takings: &'a Takings,
     pub(crate) town: &'a Editing,
+    pub(crate) prompts: Prompts<'a>,
+    pub(crate) lesson: Option<Lesson>,
+    /// The open menu has stopped the fight.
+    pub(crate) paused: bool,
 }
 
 pub(crate) struct Panels {
@@ -83,7 +90,7 @@ impl Panels {
 
     /// Returns the console commands that the player has chosen.
     pub(crate) fn show(&mut self, context: &egui::Context, facts: &Facts) -> Vec<String> {
-        self.popup(context, facts.party);
+        self.popup(context, facts);
         if let Some(panel) = self.open.take() {
             let (id, title, width) = match &panel {
                 Panel::Station(Thing::Shop) => (0, "Shop".into(), 700.0),
@@ -92,10 +99,12 @@ impl Panels {
                 Panel::Results(results) => (21, results.heading().to_owned(), 460.0),
             };
             // It makes way for the popup.
-            let aside = if facts.party.proposal.is_some() { -150.0 } else { 0.0 };
+            let aside = if Self::has_popup(facts.party) { -165.0 } else { 0.0 };
             let area = egui::Area::new(egui::Id::unique(("panel", id))).anchor(Align2::CENTER_CENTER, vec2(aside, 0.0));
-            let stays = area
-                .show(context, |ui| theme::card().show(ui, |ui| self.card(ui, &panel, (&title, width), facts)).inner);
+            let card = |ui: &mut Ui| {
+                theme::scrolled(ui, theme::room(context), |ui| self.card(ui, &panel, (&title, width), facts))
+            };
+            let stays = area.show(context, |ui| theme::card().show(ui, card).inner);
             self.open = stays.inner.then_some(panel);
         }
         self.problem.take_if(|_| self.open.is_none() || !self.lines.is_empty());
@@ -110,7 +119,7 @@ impl Panels {
         egui::Sides::new().height(38.0).show(ui, title, |ui| ui.label(RichText::new(wallet).color(BLUE)));
         let before = self.lines.len();
         match panel {
-            Panel::Station(Thing::Shop) => self.shop(ui, facts.profile),
+            Panel::Station(Thing::Shop) => self.shop(ui, facts),
             Panel::Station(Thing::Workbench) => self.workbench(ui, facts.party, facts.town),
             Panel::Station(station) => self.gateway(ui, *station == Thing::Mirror, facts),
             Panel::Bag => self.bag(ui, facts),
@@ -126,12 +135,21 @@ impl Panels {
             (Panel::Results(_), Some(_)) => "Back to the plaza",
             _ => "Close",
         };
-        !ui.add_sized([width, 36.0], Button::new(close)).clicked() && !leaves
+        let close = theme::start_on(ui.add_sized([width, 36.0], Button::new(close)), facts.prompts.uses_pad);
+        !close.clicked() && !leaves
     }
 
     /// A button that runs a console command.
-    fn command(&mut self, ui: &mut Ui, enabled: bool, size: [f32; 2], button: Button, line: impl FnOnce() -> String) {
-        let pressed = ui.add_enabled_ui(enabled, |ui| ui.add_sized(size, button)).inner.clicked();
-        self.lines.extend(pressed.then(line));
+    fn command(
+        &mut self,
+        ui: &mut Ui,
+        enabled: bool,
+        size: [f32; 2],
+        button: Button,
+        line: impl FnOnce() -> String,
+    ) -> egui::Response {
+        let response = ui.add_enabled_ui(enabled, |ui| ui.add_sized(size, button)).inner;
+        self.lines.extend(response.clicked().then(line));
+        response
     }
 }

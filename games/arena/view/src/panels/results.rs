@@ -35,9 +35,11 @@ impl Results {
         };
         let seconds = takings.seconds as u32;
         ui.label(format!("{run}, tier {}, in {}:{:02}", self.run.tier, seconds / 60, seconds % 60));
+        ui.label(RichText::new("Damage dealt").small().color(DIM));
         let most = party.shares.iter().map(|share| share.damage).max().unwrap_or(0).max(1);
         for share in &party.shares {
-            let text = format!("{} dealt {}", share.name, share.damage);
+            let text = format!("{} by {}", share.damage, share.name);
+            let text = RichText::new(text).size(15.0);
             ui.add(egui::ProgressBar::new(share.damage as f32 / most as f32).desired_height(24.0).text(text));
         }
         let haul = &takings.haul;
@@ -49,15 +51,13 @@ impl Results {
         for &item in &haul.items {
             *counts.entry((std::cmp::Reverse(item.rarity), item)).or_insert(0) += 1;
         }
-        egui::ScrollArea::vertical().max_height(190.0).show(ui, |ui| {
-            egui::Grid::new("loot").spacing([24.0, 3.0]).show(ui, |ui| {
-                for (index, ((_, item), count)) in counts.into_iter().enumerate() {
-                    ui.label(RichText::new(format!("{count} × {item}")).color(theme::of_rarity(item.rarity)));
-                    if index % 2 == 1 {
-                        ui.end_row();
-                    }
+        egui::Grid::new("loot").spacing([24.0, 3.0]).show(ui, |ui| {
+            for (index, ((_, item), count)) in counts.into_iter().enumerate() {
+                ui.label(RichText::new(format!("{count} × {item}")).color(theme::of_rarity(item.rarity)));
+                if index % 2 == 1 {
+                    ui.end_row();
                 }
-            });
+            }
         });
     }
 }

@@ -6,7 +6,8 @@ use coop_client::{Hud, Phase};
 use eframe::egui::{Button, RichText, Ui};
 
 use super::{Facts, Panels};
-use crate::theme::{DIM, GOLD, counted};
+use crate::theme::{DIM, GOLD, RED, counted};
+use crate::threat;
 
 impl Panels {
     /// Proposes a reality, or else the rift.
@@ -24,7 +25,8 @@ impl Panels {
             let left =
                 party.portals.map(|left| format!(" ({} left)", counted(left.into(), "portal"))).unwrap_or_default();
             let button = Button::new(format!("Join the run that is on{left}"));
-            return self.command(ui, party.portals != Some(0), wide, button, || "/yes".into());
+            self.command(ui, party.portals != Some(0), wide, button, || "/yes".into());
+            return;
         }
         ui.horizontal(|ui| {
             self.tier = (self.tier - u8::from(ui.add_sized([60.0, 40.0], Button::new("−")).clicked())).max(1);
@@ -33,6 +35,7 @@ impl Panels {
             self.tier = (self.tier + u8::from(ui.add_sized([60.0, 40.0], Button::new("+")).clicked())).min(MAX_TIER);
         });
         let tier = self.tier;
+        advise_level(ui, tier, facts.profile.level());
         let alone = party.members.len() < 2;
         let (mode, cost) = if reality { ("reality", ", for a shard") } else { ("rift", "") };
         let button = Button::new(format!("{}{cost}", if alone { "Open it" } else { "Propose it" }));
@@ -69,4 +72,9 @@ impl Panels {
             self.command(ui, true, wide, button, || format!("/{word} @{}", friend.name));
         }
     }
+}
+
+pub(crate) fn advise_level(ui: &mut Ui, tier: u8, level: u32) {
+    let (advice, is_met) = threat::level_advice(tier, level);
+    ui.label(RichText::new(advice).small().color(if is_met { DIM } else { RED }));
 }

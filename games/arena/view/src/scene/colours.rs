@@ -1,6 +1,17 @@
 //! The colours that tell a player what something is.
 
-use arena_game::{Rarity, Spell};
+use arena_game::{HeroId, Rarity, Spell};
+
+/// That of their name.
+pub(super) fn of_hero(id: HeroId) -> u32 {
+    let [red, green, blue, _] = crate::theme::of_seat(id.0.into()).to_array();
+    u32::from_be_bytes([0, red, green, blue])
+}
+
+/// Of ground that is about to be hit, which may be grass.
+pub(super) fn of_warning(is_colour_blind: bool) -> u32 {
+    if is_colour_blind { 0x5a24ff } else { 0xff2424 }
+}
 
 pub(super) fn of_spell(spell: Spell) -> u32 {
     match spell {

@@ -45,17 +45,24 @@ impl Scene {
         size: [u32; 2],
         world: &World,
         camera: &Camera,
+        is_colour_blind: bool,
     ) -> &wgpu::TextureView {
-        self.renderer.draw(device, queue, size, world, camera, &compose(world, camera))
+        self.renderer.draw(device, queue, size, world, camera, &compose(world, camera, is_colour_blind))
     }
 }
 
-fn compose(world: &World, camera: &Camera) -> Vec<Part> {
+fn compose(world: &World, camera: &Camera, is_colour_blind: bool) -> Vec<Part> {
     let canvas = Canvas::new(camera);
     let pen = canvas.pen();
     let time = world.time;
     for hero in &world.heroes {
-        figures::hero(pen, hero, time);
+        let has_a_double = world.heroes.iter().any(|other| other.id < hero.id && other.character == hero.character);
+        let colour = colours::of_hero(hero.id);
+        figures::hero(pen, hero, has_a_double.then_some(colour), time);
+        // A plaza has too many for four colours to tell apart.
+        if world.heroes.len() > 1 && world.stage.destination.place != arena_game::Place::Plaza {
+            pen.at(hero.position.with_y(2.5)).film(0.9).flat(mesh::Mesh::Wave, 58.0, colour);
+        }
     }
     // Those in the ring only stand in for heroes.
     let stages = world.stages().filter(|stage| stage.destination.place != arena_game::Place::Ring);
@@ -63,7 +70,7 @@ fn compose(world: &World, camera: &Camera) -> Vec<Part> {
         let shown = if world.stage.cavern().is_some() { camera.nearness(enemy.position, ENEMY_SIGHT) } else { 1.0 };
         if shown > 0.0 {
             figures::enemy(pen.faded(shown), enemy, time);
-            telegraph::draw(pen, enemy);
+            telegraph::draw(pen, enemy, colours::of_warning(is_colour_blind));
         }
     }
     places::draw(pen, world);

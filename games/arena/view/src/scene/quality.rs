@@ -1,6 +1,7 @@
 //! The presets of the picture.
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Graphics {
     /// High with a graphics card, and medium with a software renderer
     #[default]

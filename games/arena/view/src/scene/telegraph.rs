@@ -7,12 +7,12 @@ use glam::Vec3;
 
 use super::ease::ramp;
 use super::mesh::{Mesh, RING_HOLE};
-use super::pen::Pen;
+use super::pen::{Pen, mix};
 
 /// Clear of the ground, which would otherwise flicker through.
 const HEIGHT: f32 = 2.0;
 
-pub(super) fn draw(pen: Pen, enemy: &Enemy) {
+pub(super) fn draw(pen: Pen, enemy: &Enemy, colour: u32) {
     let Some((attack, shape)) = enemy.threat() else {
         return;
     };
@@ -26,13 +26,13 @@ pub(super) fn draw(pen: Pen, enemy: &Enemy) {
     let late = enemy.motion_time - attack.windup;
     if late < 0.0 {
         let filled = ramp(enemy.motion_time, 0.0, attack.windup);
-        area(pen.film(0.33), length, radius, 0xff2424);
-        area(pen.film(0.5), length * filled, radius * filled, 0xff2424);
+        area(pen.film(0.33), length, radius, colour);
+        area(pen.film(0.5), length * filled, radius * filled, colour);
     } else {
         let cooled = ramp(late, 0.0, attack.active);
         area(pen.tinted(0xff5a30, cooled).film(0.85 - 0.4 * cooled), length, radius, 0xfff2c8);
     }
-    edge(pen.film(1.0), length, radius, if late < 0.0 { 0xff4f45 } else { 0xffffff });
+    edge(pen.film(1.0), length, radius, if late < 0.0 { mix(colour, 0xffffff, 0.18) } else { 0xffffff });
 }
 
 fn area(pen: Pen, length: f32, radius: f32, colour: u32) {

@@ -33,7 +33,7 @@ fn behind(hero: Vec3, facing: f32) -> Camera {
 }
 
 fn town_of(things: &[(Thing, Cell)]) -> Arc<Town> {
-    Town::new(things.iter().map(|&(thing, cell)| Piece { thing, at: Some(cell) }).collect()).into()
+    Town::new(things.iter().map(|&(thing, cell)| Piece::new(thing, Some(cell))).collect()).into()
 }
 
 fn played(kind: EffectKind, age: f32) -> Vec<Part> {
@@ -92,7 +92,7 @@ fn every_motion_of_every_hero_is_sound() {
         for (motion, time) in HeroMotion::ALL.into_iter().flat_map(|motion| moments().map(move |time| (motion, time))) {
             hero.motion = motion;
             hero.motion_time = time;
-            let parts = drawn(|pen| figures::hero(pen, &hero, time));
+            let parts = drawn(|pen| figures::hero(pen, &hero, None, time));
             assert!(parts.len() > 20 && sound(&parts), "{character:?} {motion:?} {time}");
         }
     }
@@ -138,7 +138,8 @@ fn a_telegraph_covers_exactly_the_threat() {
     for motion in EnemyMotion::ALL {
         enemy.motion = motion;
         enemy.motion_time = Attack::of(motion).map_or(0.0, |attack| attack.windup * 0.6);
-        let points: Vec<_> = drawn(|pen| telegraph::draw(pen, &enemy)).iter().flat_map(corners).map(flat).collect();
+        let points: Vec<_> =
+            drawn(|pen| telegraph::draw(pen, &enemy, 0xff0000)).iter().flat_map(corners).map(flat).collect();
         let (from, to, radius) = match enemy.threat() {
             Some((_, Shape::Circle { centre, radius })) => (centre, centre, radius),
             Some((_, Shape::Lane { from, to, radius })) => (from, to, radius),
@@ -165,7 +166,7 @@ fn no_scenery_hides_a_hero_at_the_rim() {
         for out in (0..90).map(|step| forward(step as f32 * 0.07)) {
             let target = (place.centre() + out * (place.radius() - 150.0)).with_y(110.0);
             let eye = target + (out * 605.0).with_y(240.0);
-            let parts = compose(&world, &Camera { eye, target });
+            let parts = compose(&world, &Camera { eye, target }, false);
             assert!(sound(&parts), "{place:?}");
             assert_clear_view(&parts, Camera { eye, target });
         }
@@ -223,7 +224,7 @@ fn every_thing_shows_at_once_and_keeps_to_its_cell() {
         world.time = time;
         let [bare, built] = [&[][..], &[(thing, cell)]].map(|things| {
             world.show_town(town_of(things));
-            compose(&world, &CAMERA)
+            compose(&world, &CAMERA, false)
         });
         let is_new = |part: &&Part| bare.iter().all(|old| old.transform != part.transform);
         let solid = built.iter().filter(is_new).filter(|part| !matches!(part.look, Look::Glow | Look::Film));
@@ -257,7 +258,7 @@ fn the_rift_grows_with_each_round() {
     let mut world = world_at(Place::Rift.into());
     let counts = (0..=ROUNDS).map(|wave| {
         world.stage.progress.wave = wave;
-        let parts = compose(&world, &CAMERA);
+        let parts = compose(&world, &CAMERA, false);
         assert!(sound(&parts), "{wave}");
         parts.len()
     });
@@ -269,7 +270,7 @@ fn every_tier_has_another_look_than_the_last() {
     for place in [Place::Cavern, Place::Lair] {
         let looks = (1..=MAX_TIER).map(|tier| {
             let world = world_at(Destination { tier, ..place.into() });
-            assert!(sound(&compose(&world, &CAMERA)) && !ground(&world.stage).is_empty());
+            assert!(sound(&compose(&world, &CAMERA, false)) && !ground(&world.stage).is_empty());
             Climate::new(&world, &CAMERA).horizon
         });
         assert!(looks.is_sorted_by(|before, after| before != after));
@@ -286,7 +287,7 @@ fn a_full_cavern_hides_no_hero_and_stays_cheap() {
         let grid = &world.stage.cavern().unwrap().grid;
         for (index, cell) in grid.cells().filter(|&cell| !grid.is_solid(cell)).enumerate().step_by(3) {
             let camera = behind(grid.centre(cell), index as f32);
-            let parts = compose(&world, &camera);
+            let parts = compose(&world, &camera, false);
             assert!(sound(&parts) && parts.len() < 2000, "{} parts at {cell}", parts.len());
             assert_clear_view(&parts, camera);
         }
@@ -299,7 +300,7 @@ fn the_gate_is_dark_until_it_opens() {
     let gate = world.stage.cavern().unwrap().gate();
     let [shut, open] = [0, 1].map(|wave| {
         world.stage.progress.wave = wave;
-        let parts = compose(&world, &behind(gate - Vec3::Z * 400.0, 0.0));
+        let parts = compose(&world, &behind(gate - Vec3::Z * 400.0, 0.0), false);
         let glows =
             |part: &Part| part.look == Look::Glow && flat(part.transform.translation.into()).distance(gate) < 1.0;
         (world.stage.open_gate().is_some(), parts.iter().any(glows))

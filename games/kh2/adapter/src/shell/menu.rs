@@ -1,8 +1,9 @@
 //! The co-op menu, which the game's own pad drives. The overlay only draws it.
 
-use coop_client::{Hud, Phase, PlaythroughId, RealmMenu, Standing, Travel};
+use coop_client::{Hud, HudRecent, Phase, PlaythroughId, RealmMenu, Standing, Travel};
 use kh2_files::{ENCOUNTERS, EarlierGame};
 
+use super::overlay_settings::Adjustment;
 use crate::Capability;
 use crate::game::input::{CIRCLE, CROSS, DOWN, L3, R3, UP};
 
@@ -17,6 +18,8 @@ pub enum Page {
     Travel,
     Gate,
     Realm,
+    Recent,
+    Settings,
     Manifest,
     Capabilities,
     TestResults,
@@ -57,6 +60,7 @@ pub(super) enum Choice {
     GoOnWithout,
     TryAgain,
     TryAllAgain,
+    Adjust(Adjustment),
     Show(Page),
     /// One of the realm's own buttons.
     InRealm,
@@ -82,6 +86,10 @@ impl Menu {
     pub(super) fn toggle(&mut self) {
         self.page = self.page.xor(Some(Page::Party));
         self.selected = String::new();
+    }
+
+    pub(super) fn shows_recent(&self) -> bool {
+        self.page == Some(Page::Recent)
     }
 
     pub(super) fn open(&mut self, page: Page) {
@@ -136,6 +144,7 @@ impl Menu {
             }
             Choice::Show(page) => self.open(page),
             Choice::CopyCode | Choice::PasteAndJoin | Choice::PasteProof | Choice::Host => self.selected.clear(),
+            Choice::Adjust(_) => {}
             // The crash is still to be answered, and the results may be read on.
             Choice::WriteReport if matches!(self.page, Some(Page::Crash(_) | Page::TestResults)) => {}
             _ => self.page = None,
@@ -151,6 +160,13 @@ impl Menu {
                 ENCOUNTERS.map(|it| (it.title.into(), Choice::Line(format!("/propose arena {}", it.tier)))).into()
             }
             Some(Page::Travel) => travel_items(hud),
+            Some(Page::Recent) => {
+                let item = |it: &HudRecent| {
+                    (format!("{}. {}", it.number, it.title), Choice::Line(format!("/rejoin {}", it.number)))
+                };
+                hud.recent.iter().map(item).collect()
+            }
+            Some(Page::Settings) => Adjustment::LABELLED.map(|(label, it)| (label.into(), Choice::Adjust(it))).into(),
             Some(Page::Gate) => gate_items(hud),
             Some(Page::Realm) => {
                 let page = hud.realm.as_ref().map(|realm| self.realm.page(realm));
@@ -203,6 +219,7 @@ impl Menu {
             (solo, "Host a party", Host),
             (solo, "Paste a code and join", PasteAndJoin),
             (solo, "Test co-op on this PC", StartTest),
+            (solo && !hud.recent.is_empty(), "Go back to a recent party", Show(Page::Recent)),
             (solo && self.has_test_results, "See the test's results", Show(Page::TestResults)),
             (seated && hud.proposal.is_none() && hud.phase != Phase::Run, "Propose a fight", Show(Page::Encounters)),
             (seated && hud.phase == Phase::Run && !at_the_fight, "Join the fight", line("/yes")),
@@ -210,6 +227,7 @@ impl Menu {
             (hosting, "Copy the code", CopyCode),
             ((in_company || hud.locked || hosting) && leads(hud) && !in_realm, "Who gets in", Show(Page::Gate)),
             (solo, "Paste a realm's link code or recovery phrase", PasteProof),
+            (true, "Overlay settings", Show(Page::Settings)),
             (seated, "Manifest", Show(Page::Manifest)),
             (true, "Capabilities", Show(Page::Capabilities)),
             (in_company && leads(hud) && (seated || is_in_a_world), "Resync everyone", line("/resync")),

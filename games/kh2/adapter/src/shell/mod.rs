@@ -2,6 +2,7 @@
 
 mod crashes;
 mod menu;
+mod overlay_settings;
 mod plugin;
 mod prompt;
 mod report;
@@ -11,6 +12,7 @@ mod settings;
 
 pub use crashes::MapTrail;
 pub use menu::{MenuView, Page};
+pub use overlay_settings::{FunctionKey, OverlaySettings};
 pub use plugin::{Desktop, Places, Plugin, View};
 pub use saves::{Collected, SaveGuard};
 pub use self_test::{Finding, TestResults, TestStep, TestView, Verdict};

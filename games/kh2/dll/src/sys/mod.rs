@@ -3,6 +3,7 @@
 mod detour;
 mod exports;
 mod files;
+pub(crate) mod fonts;
 mod friends;
 mod keys;
 mod process;
@@ -11,6 +12,6 @@ mod trail;
 
 pub(crate) use files::guard_files;
 pub(crate) use friends::Friends;
-pub(crate) use keys::Key;
+pub(crate) use keys::KeyWatch;
 pub(crate) use process::{Process, serve_hooks};
 pub(crate) use trail::map_trail;

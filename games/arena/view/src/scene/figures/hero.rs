@@ -14,7 +14,8 @@ use crate::scene::mesh::Mesh;
 use crate::scene::pen::{Look, Pen};
 use crate::scene::spells::circle;
 
-pub(in crate::scene) fn draw(pen: Pen, hero: &Hero, time: f32) {
+/// `livery` tells two of one character apart.
+pub(in crate::scene) fn draw(pen: Pen, hero: &Hero, livery: Option<u32>, time: f32) {
     let clock = time + f32::from(hero.id.0) * 1.3;
     let root = pen.at(hero.position).yaw(hero.facing);
     let shimmers = hero.invulnerable > 0.0 && !hero.is_down();
@@ -23,8 +24,11 @@ pub(in crate::scene) fn draw(pen: Pen, hero: &Hero, time: f32) {
         (false, true) => root.tinted(0xe0f8ff, 0.28 + 0.2 * (clock * 32.0).sin()),
         (false, false) => root,
     };
-    let costume = Costume::of(hero.character);
-    let tip = body(skin.look(Look::Figure), hero, &costume, clock);
+    let mut costume = Costume::of(hero.character);
+    if let Some(colour) = livery {
+        costume = Costume { sleeves: colour, trousers: colour, boots: colour, trail: colour, ..costume };
+    }
+    let tip = body(skin.look(Look::Figure), hero, &costume, livery, clock);
     flourish(root, root.at_pen(tip), hero, costume.trail, clock);
     if shimmers {
         for glint in 0..4 {
@@ -38,7 +42,7 @@ pub(in crate::scene) fn draw(pen: Pen, hero: &Hero, time: f32) {
 }
 
 /// Returns the tip of the weapon.
-fn body<'a>(root: Pen<'a>, hero: &Hero, costume: &Costume, clock: f32) -> Pen<'a> {
+fn body<'a>(root: Pen<'a>, hero: &Hero, costume: &Costume, livery: Option<u32>, clock: f32) -> Pen<'a> {
     let pose = Pose::of(hero.motion, hero.motion_time, clock);
     let hips = root.up(62.0 + pose.lift).pitch(pose.tumble).up(-12.0);
     let torso = hips.yaw(pose.twist).pitch(pose.lean);
@@ -48,7 +52,7 @@ fn body<'a>(root: Pen<'a>, hero: &Hero, costume: &Costume, clock: f32) -> Pen<'a
         eyes_shut: matches!(hero.motion, HeroMotion::Down | HeroMotion::Stagger | HeroMotion::CastHeal)
             || clock % 3.7 > 3.58,
     };
-    (costume.torso)(torso, mood);
+    (costume.torso)(livery.map_or(torso, |colour| torso.tinted(colour, 0.7)), mood);
     (costume.head)(torso.up(46.0).yaw(-pose.twist * 0.7).pitch(pose.nod).up(25.0), mood);
 
     let thick = costume.limb;

@@ -15,10 +15,13 @@ const HALF: f32 = TOWN_PITCH / 2.0;
 const CLOTHS: [u32; 3] = [0x48a0a8, 0xe06050, 0x8868c8];
 
 pub(super) fn draw(pen: Pen, town: &Town, time: f32) {
-    for (thing, cell) in town.placed() {
+    for &Piece { thing, at, turns } in town.pieces() {
+        let Some(cell) = at else {
+            continue;
+        };
         let centre = town.centre(cell);
         let rng = &mut cell_rng(cell, thing as u32);
-        let square = pen.at(centre);
+        let square = pen.at(centre).yaw(f32::from(turns) * FRAC_PI_2);
         let time = time + rng.f32() * 9.0;
         // Square to the grid, and as nearly towards the middle as that allows.
         let pen = square.yaw((facing_of(-centre) / FRAC_PI_2).round() * FRAC_PI_2);
@@ -95,7 +98,7 @@ fn wall(pen: Pen, rng: &mut Rng, town: &Town, cell: Cell) {
     }
     for beside in cell.neighbours() {
         let side = pen.yaw(facing_of(town.centre(beside) - town.centre(cell)));
-        if town.pieces().contains(&Piece { thing: Thing::Wall, at: Some(beside) }) {
+        if town.pieces().contains(&Piece::new(Thing::Wall, Some(beside))) {
             side.cube([0.0, 71.0, HALF - INSET / 2.0], [HALF - INSET, 7.0, INSET / 2.0], COPING);
             continue;
         }

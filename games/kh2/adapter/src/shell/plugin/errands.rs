@@ -10,7 +10,7 @@ const ONLY_AT_THE_TITLE: &str = "Return to the title screen, and choose Load fro
 /// What waits for the save guard.
 pub(super) enum Errand {
     Host,
-    /// A whole `/join` line.
+    /// A whole line: `/join`, or `/rejoin` with a number.
     Join(String),
     Rejoin,
     Test,
@@ -22,12 +22,14 @@ impl Plugin {
     /// No party begins before the save is backed up and guarded.
     pub(super) fn run_line(&mut self, machine: &dyn Machine, line: String) {
         let word = plain(&line).split(' ').next().unwrap_or_default().to_lowercase();
+        let has_argument = plain(&line).split_whitespace().count() > 1;
         match (self.obstacle(), word.as_str()) {
             (Some(obstacle), _) => self.say(obstacle),
             (None, "/leave" | "/end") if self.test.is_some() => self.end_test(),
             (None, _) if self.test.is_some() => self.say("That has to wait until the test is over.".into()),
             (None, "/host") => self.ask_before(machine, Errand::Host),
             (None, "/join") => self.ask_before(machine, Errand::Join(line)),
+            (None, "/rejoin") if has_argument => self.ask_before(machine, Errand::Join(line)),
             // With no party to go back to it is only turned down, and solo saves stay solo.
             (None, "/rejoin") if self.can_rejoin() => self.rejoin(machine),
             (None, _) => self.send(machine, &line),

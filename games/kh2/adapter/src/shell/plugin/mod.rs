@@ -11,13 +11,14 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use coop_client::{DataDir, Hud, Options, Session, Standing};
+use coop_client::{DataDir, Hud, Options, Preferences, Session, Standing};
 use kh2_files::{Autosaver, Mods, Playthroughs, installed_tiers};
 
 use self::errands::Errand;
 use self::saving::Saving;
 use super::crashes::{Crashes, MapTrail};
 use super::menu::{Choice, Menu, MenuView, Page};
+use super::overlay_settings::{self, OverlaySettings, Stored};
 use super::prompt::prompt;
 use super::report::Reporter;
 use super::self_test::{SelfTest, Signs, TestResults, TestView};
@@ -39,6 +40,7 @@ pub struct View {
     pub hud: Hud,
     pub menu: Option<MenuView>,
     pub feed: Vec<String>,
+    pub settings: OverlaySettings,
     pub capabilities: Capabilities,
     pub manifest: Option<Manifest>,
     /// The code that the player's Steam friends are to get from Join Game.
@@ -79,6 +81,7 @@ pub struct Plugin {
     /// The player has been told that they are in this party. The session says so again after each reconnect.
     welcomed: bool,
     menu: Menu,
+    preferences: Preferences<Stored>,
     feed: VecDeque<(Instant, String)>,
     /// Console lines for the next frame.
     lines: Vec<String>,
@@ -100,6 +103,13 @@ impl Plugin {
     ) -> Self {
         let read = data.settings::<Settings>(TEMPLATE);
         let (settings, mut warnings) = read.as_ref().cloned().unwrap_or_default();
+        let (preferences, problems) = Preferences::<Stored>::open(&data.path().join(overlay_settings::FILE));
+        warnings.extend(problems);
+        if preferences.get().overlay.leave_key().is_none() {
+            warnings.push(
+                "The menu and leaving at once are on one key, which only opens the menu. See Overlay settings.".into(),
+            );
+        }
         let playthroughs = Playthroughs::open(data.path()).unwrap_or_else(|error| {
             warnings.push(error.to_string());
             Playthroughs::unstored()
@@ -161,6 +171,7 @@ impl Plugin {
             wants_code: false,
             welcomed: false,
             menu,
+            preferences,
             feed,
             lines,
             picked: None,
@@ -294,6 +305,9 @@ impl Plugin {
         } else if let Ok(session) = &mut self.session {
             // Orders reach the game only here. Should a command ever get round the guard, this acts as the panic key.
             assert!(self.guard.is_armed() || !session.is_in_party(), "a party began without the save guard");
+            if self.menu.shows_recent() {
+                session.look_for_friends();
+            }
             session.frame(&mut kh2.seam(machine));
             events.extend(std::iter::from_fn(|| session.poll_event()));
             hud = session.hud(&kh2.seam(machine));
@@ -304,6 +318,9 @@ impl Plugin {
         }
         if let Some(outcome) = self.reporter.take_outcome() {
             self.say(outcome);
+        }
+        if let Some(failure) = self.preferences.poll_failure() {
+            self.say(failure.to_string());
         }
         self.menu.at_title = self.may_swap_saves(machine);
         self.menu.keeps_any_off = self.crashes.keeps_any_off();
@@ -331,7 +348,8 @@ impl Plugin {
         let steam_invite = code_for_steam(&hud).filter(|_| self.steam_invites);
         let test = self.test.as_ref().and_then(SelfTest::view);
         let test_results = self.test_results.clone();
-        View { feed, hud, menu, capabilities, manifest, steam_invite, test, test_results }
+        let settings = self.preferences.get().overlay;
+        View { feed, settings, hud, menu, capabilities, manifest, steam_invite, test, test_results }
     }
 
     fn run_menu(&mut self, hud: &Hud, desktop: &mut dyn Desktop) -> Option<MenuView> {
@@ -346,6 +364,9 @@ impl Plugin {
             (Some(Choice::Line(line)), _) => self.lines.push(line),
             (Some(Choice::Host), _) => self.lines.push("/host".into()),
             (Some(Choice::UseCoopSaves), _) => self.arm_for(Errand::UseCoopSaves(None)),
+            (Some(Choice::Adjust(adjustment)), _) => {
+                self.preferences.set(Stored { overlay: self.preferences.get().overlay.adjusted(adjustment) });
+            }
             (Some(Choice::GoOn), _) => self.go_on(),
             (Some(Choice::StartOver), _) => self.start_over(),
             (Some(Choice::ThisGameIs(playthrough)), _) => self.answer_which_game(playthrough),
