@@ -21,7 +21,7 @@ pub struct Trial {
 }
 
 impl Trial {
-    /// Whether the party clears the run before it has all been down at once.
+    /// Whether the party clears the run within a quarter of an hour, and before it has all been down at once.
     pub fn is_won(self, seed: u64) -> Result<bool, Failure> {
         let game = |index: u64| {
             let mut game = SimArena::with(seed * 3 + index, |profile| {
@@ -46,7 +46,9 @@ impl Trial {
                 _ => None,
             })
         };
-        party.run_until("the run ends", PATIENCE, |party| outcome(party).is_some())?;
+        // A last bot that only dodges and revives can keep a lost run going.
+        let deadline = party.now() + PATIENCE;
+        party.run_until("the run ends", 2 * PATIENCE, |party| outcome(party).is_some() || party.now() >= deadline)?;
         Ok(outcome(&party) == Some(true))
     }
 }

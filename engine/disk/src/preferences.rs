@@ -101,12 +101,18 @@ fn parse_what_can_be(path: &Path, mut text: String, problems: &mut Vec<String>) 
         let mut lines = Vec::from_iter(text.lines().map(String::from));
         let noticed = error.span().map_or(1, |span| line_of(&text, span.start)).min(lines.len());
         // An open bracket is noticed only on a later line.
-        let is_broken_alone = |&index: &usize| lines[index].parse::<DocumentMut>().is_err();
-        let index = (0..noticed).find(is_broken_alone).unwrap_or(noticed - 1);
+        let follows_sound_lines = |&index: &usize| lines[..index].join("\n").parse::<DocumentMut>().is_ok();
+        let index = (0..noticed).rev().take(MAX_BROKEN_LINES).find(follows_sound_lines).unwrap_or(noticed - 1);
         let name = path.file_name().unwrap_or_default().display();
         let quoted: String = lines[index].trim().chars().take(60).collect();
         broken.push(format!("{name}: line {} ({quoted}) is ignored: {}.", index + 1, error.message()));
-        lines[index] = format!("# {}", plain(&lines[index]));
+        // What is under a broken heading would be taken for a part of the one before.
+        let is_heading = |line: &String| line.trim_start().starts_with('[');
+        let section = lines[index + 1..].iter().take_while(|line| !is_heading(line)).count();
+        let last = if is_heading(&lines[index]) { index + section } else { index };
+        for line in &mut lines[index..=last] {
+            *line = format!("# {}", plain(line));
+        }
         text = lines.join("\n") + "\n";
     }
     Err(DiskError::Config { path: path.into(), line: None, problem: "it is no file of settings".into() })
@@ -130,7 +136,11 @@ fn put(document: &mut DocumentMut, table: &str, key: &str, item: &Item) {
     if !document.get(table).is_some_and(Item::is_table_like) {
         document[table] = toml_edit::table();
     }
+    let comments = document[table].get(key).and_then(Item::as_value).map(|old| old.decor().clone());
     document[table][key] = item.clone();
+    if let Some((value, comments)) = document[table][key].as_value_mut().zip(comments) {
+        *value.decor_mut() = comments;
+    }
 }
 
 /// A setting from `MIN` to `MAX` percent.
@@ -211,14 +221,21 @@ mod tests {
     }
 
     #[test]
+    fn a_broken_heading_costs_only_what_is_under_it() {
+        let (_folder, path) = file_of("[camera]\nspeed = 50\n[pad\nspeed = 20\ninvert = true\n");
+        let (preferences, problems) = Preferences::<Settings>::open(&path);
+        assert_eq!((preferences.get(), problems.len()), (&camera(50, false), 1));
+    }
+
+    #[test]
     fn a_change_is_stored_and_keeps_what_the_player_wrote() {
-        let text = "\u{feff}# Mine\r\n[camera]\r\nspeed 50\r\n";
+        let text = "\u{feff}# Mine\r\n[camera]\r\nspeed 50\r\ninvert = false # Too\r\n";
         let (_folder, path) = file_of(Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes)));
         Preferences::open(&path).0.set(camera(100, true));
         let (preferences, problems) = Preferences::<Settings>::open(&path);
         assert_eq!((preferences.get(), problems.len()), (&camera(100, true), 0));
         let stored = fs::read_to_string(&path).unwrap();
-        assert!(stored.contains("# Mine") && stored.contains("# speed 50"), "{stored}");
+        assert!(["# Mine", "# speed 50", "true # Too"].iter().all(|kept| stored.contains(kept)), "{stored}");
     }
 
     #[test]

@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use std::sync::{Arc, mpsc as std_mpsc};
 use std::time::Duration;
 
-use coop_party::{Contact, Delivery, Guests, LinkId, Packet, PartySecret, Peer, PeerOutput, PortId, Route, WireError};
+use coop_party::{
+    Company, Contact, Delivery, Guests, LinkId, Packet, PartySecret, Peer, PeerOutput, PortId, Route, WireError,
+};
 use tokio::sync::mpsc;
 use tokio::task::{JoinSet, spawn_local};
 use tokio::time::{sleep_until, timeout};
@@ -36,7 +38,7 @@ pub(crate) enum Wish {
     Found(PartySecret),
     Invite(PartySecret, std_mpsc::Sender<Result<Invite, OpenError>>),
     CountHeads(PartySecret, Vec<Contact>, std_mpsc::Sender<Headcount>),
-    Company(std_mpsc::Sender<Vec<Contact>>),
+    Company(std_mpsc::Sender<Company>),
     Leave(Guests),
     Exit,
 }

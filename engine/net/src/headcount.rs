@@ -14,8 +14,8 @@ use crate::NetConfig;
 use crate::calls::{Input, call};
 use crate::pump::outbox;
 
-/// Whoever has not answered by now counts as away.
-const ANSWER_WAIT: Duration = Duration::from_secs(4);
+/// Whoever has not answered by now counts as away. Any longer, and each silence would have its relay diagnosed.
+const ANSWER_WAIT: Duration = Duration::from_secs(3);
 
 /// One process's word that it is there.
 #[derive(Clone, Debug)]

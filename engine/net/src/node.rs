@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use std::sync::{Arc, mpsc as std_mpsc};
 use std::thread::JoinHandle;
 
-use coop_party::{Contact, Guests, Parties, PartySecret, Peer, PlayerKey, PortId, Shelf};
+use coop_party::{Company, Contact, Guests, Parties, PartySecret, Peer, PlayerKey, PortId, Shelf};
 use tokio::sync::mpsc;
 use tokio::task::LocalSet;
 
@@ -84,7 +84,7 @@ impl Node {
     }
 
     /// As [`Peer::company`]. The receiver gets one answer.
-    pub fn company(&self) -> std_mpsc::Receiver<Vec<Contact>> {
+    pub fn company(&self) -> std_mpsc::Receiver<Company> {
         let (sender, receiver) = std_mpsc::channel();
         self.wishes.try_send(Wish::Company(sender)).ok();
         receiver

@@ -5,7 +5,7 @@ use std::thread::JoinHandle;
 use std::{fs, io};
 
 use arena_view::egui::{Button, Key, RichText, ScrollArea, TextEdit, Ui};
-use arena_view::{DIM, GOLD, RED};
+use arena_view::{DIM, GOLD, RED, scroll};
 
 use super::checklist::main_button;
 use super::folders::Which;
@@ -73,7 +73,7 @@ impl Browser {
     /// Returns the folder that was clicked.
     fn list(&self, ui: &mut Ui) -> Option<PathBuf> {
         let mut clicked = None;
-        ScrollArea::vertical().id_salt(&self.typed).auto_shrink(false).show(ui, |ui| match &self.subfolders {
+        scroll(ScrollArea::vertical().id_salt(&self.typed).auto_shrink(false), ui, |ui| match &self.subfolders {
             _ if self.listing.is_some() => {
                 ui.spinner();
             }

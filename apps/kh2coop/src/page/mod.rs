@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 
 use arena_view::egui::{Align, Button, Layout, RichText, ScrollArea, Ui, vec2};
-use arena_view::{ExtraPage, GOLD, RED, good};
+use arena_view::{ExtraPage, GOLD, RED, good, scroll};
 
 use self::browse::{Browser, Browsing};
 use self::folders::{Folders, Which};
@@ -120,7 +120,7 @@ impl Kh2Page {
 
     fn setting_up(&mut self, ui: &mut Ui) -> Option<Action> {
         let mut action = None;
-        ScrollArea::vertical().id_salt("setting up").auto_shrink(false).show(ui, |ui| {
+        scroll(ScrollArea::vertical().id_salt("setting up").auto_shrink(false), ui, |ui| {
             if self.findings.checks.is_empty() && self.working.is_some() {
                 ui.label("Looking for the game…");
                 return;

@@ -1,7 +1,7 @@
 //! The page's list of saves.
 
 use arena_view::egui::{Button, RichText, ScrollArea, Sides, Ui};
-use arena_view::{DIM, RED};
+use arena_view::{DIM, RED, scroll};
 use kh2_setup::{ListedSave, SaveKind};
 
 use super::work::Job;
@@ -19,7 +19,7 @@ impl Saves {
         let promote = Button::new("Make my co-op save my solo save");
         self.asking |= ui.add_enabled(has_copy && !self.asking, promote).clicked();
         let mut job = if self.asking { self.confirm(ui) } else { None };
-        ScrollArea::vertical().id_salt("saves").auto_shrink(false).show(ui, |ui| {
+        scroll(ScrollArea::vertical().id_salt("saves").auto_shrink(false), ui, |ui| {
             for save in saves {
                 job = row(ui, save).or(job.take());
             }

@@ -1,12 +1,12 @@
 //! The table of what works. It is read from the manual, so that the two always agree.
 
 use arena_view::egui::{RichText, ScrollArea, Ui};
-use arena_view::{DIM, GOLD, RED, good};
+use arena_view::{DIM, GOLD, RED, good, scroll};
 
 const MANUAL: &str = include_str!("../../../../docs/kh2.md");
 
 pub(super) fn show(ui: &mut Ui) {
-    ScrollArea::vertical().id_salt("what works").auto_shrink(false).show(ui, |ui| {
+    scroll(ScrollArea::vertical().id_salt("what works").auto_shrink(false), ui, |ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
         ui.label(RichText::new("These answers come from our stand-in, and not from the real game.").small().color(DIM));
         for [feature, answer, grounds] in rows() {

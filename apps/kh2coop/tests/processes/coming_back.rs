@@ -51,10 +51,14 @@ fn three_players_quit_and_are_together_again_whoever_starts_first() {
     assert_eq!(recent(&mut birch), "1. Ash, Cedar (nobody there)");
     birch.type_line("/rejoin 1");
     hear(&mut birch, "as soon as somebody is there");
+    birch.type_line("/edit");
+    hear(&mut birch, "is editing the town");
     ash.type_line("/rejoin 1");
+    hear(&mut birch, "when you have finished here");
+    birch.type_line("/edit cancel");
     birch.wait("joined");
     ash.state_when(with(2, "hideout"));
-    assert_eq!(recent(&mut cedar), "1. Ash, Birch (2 playing)");
+    until("the headcount", || recent(&mut cedar) == "1. Ash, Birch (2 playing)");
     cedar.type_line("/rejoin 1");
     for player in [&mut ash, &mut birch, &mut cedar] {
         assert_eq!(player.state_when(with(3, "hideout"))["leader"], "Ash");
@@ -68,9 +72,11 @@ fn one_who_is_banned_is_not_told_who_is_playing() {
     let (mut host, code) = Process::host(&root.join("Ash"), &["--name", "Ash"]);
     let mut guest = Process::guest(&root.join("Birch"), &code, &["--name", "Birch"]);
     wait_until_remembered(root, "Birch", "Ash");
+    wait_until_remembered(root, "Ash", "Birch");
     host.type_line("/ban Birch");
     guest.wait("left");
     assert_eq!(recent(&mut guest), "1. Ash (nobody there)");
+    wait_until_remembered(root, "Ash", "\"list\": []");
 }
 
 #[test]

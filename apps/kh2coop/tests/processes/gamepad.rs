@@ -98,7 +98,7 @@ fn topmost(screen: &Windowless, cell: Cell) -> Option<Thing> {
 
 fn fight_in_the_rift(screen: &mut Windowless) {
     visit(screen, Thing::Riftstone);
-    assert!(shows(screen, "Bring level 1."));
+    assert!(shows(screen, "Recommended level: 1."));
     choose(screen, &["Open it"]);
     for round in 1.. {
         until("the round's end", || {
@@ -188,9 +188,9 @@ fn a_proposal_in_the_editor_covers_nothing_and_has_its_tiers_figures() {
         wait_for(screen, "Undo (LT)");
 
         guest.type_line("/propose rift 5");
-        wait_for(screen, "Life ×2, boss ×2");
+        wait_for(screen, "Enemy life ×2, boss ×2");
         let place_of = |words| screen.texts().iter().find(|(text, _)| text.contains(words)).unwrap().1;
-        assert!(place_of("Bring level 11.").right() < place_of("The town").left() / 2.0);
+        assert!(place_of("Recommended level: 11.").right() < place_of("The town").left() / 2.0);
     });
 }
 
@@ -203,7 +203,7 @@ fn a_damaged_setting_is_named_on_the_title_screen_and_the_others_hold() {
     Windowless::play(&mut open(root.path()), |screen| {
         wait_for(
             screen,
-            "settings.toml: screen.scale is ignored: it must be from 70 to 120. Jump and Use, revive are on one",
+            "settings.toml: screen.scale is ignored: it must be from 70 to 120. Jump and Use, revive use the same",
         );
         press(screen, Down);
         choose(screen, &["Settings"]);
@@ -211,7 +211,7 @@ fn a_damaged_setting_is_named_on_the_title_screen_and_the_others_hold() {
 
         choose(screen, &["Keys and buttons", "Pad: X"]);
         press(screen, PadButton::RB);
-        assert!(shows(screen, "Attack and Lock on are on one key or button."));
+        assert!(shows(screen, "Attack and Lock on use the same key or button."));
     });
     let stored = std::fs::read_to_string(root.path().join("settings.toml")).unwrap();
     assert!(stored.contains("attack = \"RB\"") && stored.contains("speed = 150"), "{stored}");

@@ -8,14 +8,16 @@ use coop_party::Time;
 
 use super::{Attendance, Entry};
 
-/// Between the end of one round of questions and the next.
-const PAUSE: Duration = Duration::from_secs(2);
+/// The pause after a round of questions grows by this each time, up to the longest.
+const PAUSE_STEP: Duration = Duration::from_secs(1);
+const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
 pub(crate) struct Lookout {
     /// While a round is on.
     answers: Option<Receiver<Headcount>>,
     next_round: Time,
+    pause: Duration,
     attendance: Attendance,
 }
 
@@ -34,9 +36,14 @@ impl Lookout {
             ended => ended.ok(),
         };
         self.answers = None;
-        self.next_round = now + PAUSE;
+        self.pause = (self.pause + PAUSE_STEP).min(LONGEST_PAUSE);
+        self.next_round = now + self.pause;
         self.attendance = answer.as_ref().map_or(Attendance::NoAnswer, |answer| Attendance::Players(answer.players));
         answer
+    }
+
+    pub(crate) fn has_found_anyone(&self) -> bool {
+        matches!(self.attendance, Attendance::Players(_))
     }
 
     pub(super) fn is_asking(&self) -> bool {

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use coop_disk::Writer;
 use coop_net::Node;
-use coop_party::{Contact, Event, Shelf, Time};
+use coop_party::{Company, Event, Name, PlayerKey, Shelf, Time};
 
 pub(crate) use self::list::{Entry, Kind, RecentList};
 pub(crate) use self::lookout::Lookout;
@@ -65,7 +65,7 @@ pub(crate) struct Recents {
     owes_list: bool,
     next_note: Time,
     /// The party as it was last seen, until the network thread has said where its members are.
-    unfinished: Option<(Entry, Receiver<Vec<Contact>>)>,
+    unfinished: Option<(Entry, Receiver<Company>)>,
 }
 
 impl Recents {
@@ -105,9 +105,9 @@ impl Recents {
         self.unfinished = Some((seen, node.company()));
     }
 
-    pub(crate) fn note(&mut self, seen: Entry) {
+    pub(crate) fn note(&mut self, seen: Entry, banned: &[(PlayerKey, Name)]) {
         let before = self.stored.clone();
-        self.stored.note(seen);
+        self.stored.note(seen, banned);
         if self.stored != before {
             self.file.put(self.stored.clone());
             self.forget_attendance();
@@ -148,11 +148,8 @@ impl Recents {
             None | Some(Err(TryRecvError::Empty)) => return,
             Some(answer) => answer,
         };
-        // With no contact it was a party of one, which needs no way back.
-        if let (Some((seen, _)), Ok(contacts)) = (self.unfinished.take(), answer)
-            && !contacts.is_empty()
-        {
-            self.note(Entry { contacts, ..seen });
+        if let (Some((seen, _)), Ok(company)) = (self.unfinished.take(), answer) {
+            self.note(Entry { contacts: company.present, ..seen }, &company.banned);
         }
     }
 

@@ -140,7 +140,7 @@ impl Session {
             Some(party) if party.id == self.identity.party_secret => self.host(),
             Some(party) => {
                 self.mode = Mode::Awaiting(party.into(), Lookout::default());
-                self.emit(Event::notice("You will join as soon as somebody is there. You can play meanwhile."));
+                self.emit(Event::notice("You will join as soon as somebody is there. You can play meanwhile. If they have replaced the code, ask them for the new one."));
             }
         }
     }
@@ -158,7 +158,9 @@ impl Session {
                 let party = Entry { kind: Kind::Party, id: record.id, code: record.code, contacts: Vec::new(), names };
                 self.recents.note_party(party, &self.node);
             }
-            (Mode::Visiting(visit), _) if visit.visitor.has_ever_logged_in() => self.recents.note(visit.as_recent()),
+            (Mode::Visiting(visit), _) if visit.visitor.has_ever_logged_in() => {
+                self.recents.note(visit.as_recent(), &[])
+            }
             _ => {}
         }
     }
@@ -291,9 +293,17 @@ impl Session {
             }
             Mode::Awaiting(party, mut lookout) => {
                 lookout.ask(self.clock.now(), &self.node, &party);
+                let were_away = !lookout.has_found_anyone();
                 match lookout.poll(self.clock.now()) {
-                    Some(answer) => self.call(party.code, Some(answer.from), false),
-                    None => self.mode = Mode::Awaiting(party, lookout),
+                    Some(answer) if !self.is_busy => self.call(party.code, Some(answer.from), false),
+                    answer => {
+                        self.mode = Mode::Awaiting(party, lookout);
+                        if answer.is_some() && were_away {
+                            self.emit(Event::notice(
+                                "Your friends are there. You join them when you have finished here.",
+                            ));
+                        }
+                    }
                 }
             }
             Mode::StartingToHost => match &self.code {

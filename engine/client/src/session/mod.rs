@@ -68,6 +68,8 @@ pub struct Session {
     interrupted: Option<PartySecret>,
     /// The last try at hosting found the player's own party, which could not take them.
     own_party_is_full: bool,
+    /// A friend whom the player waits for must not take them out of what they are doing.
+    is_busy: bool,
     /// For the next login to a realm.
     proof: Option<AccountProof>,
     template: MemberConfig,
@@ -128,6 +130,7 @@ impl Session {
             code: Code::None,
             interrupted,
             own_party_is_full: false,
+            is_busy: false,
             proof: None,
             template,
             clock,
@@ -325,6 +328,12 @@ impl Session {
         if !self.is_in_party() {
             self.recents.look(self.clock.now(), &self.node);
         }
+    }
+
+    /// While this is set, a player who [waits for friends](Hud::awaits_friends) does not join them yet. Set it during
+    /// whatever would be lost by that.
+    pub fn set_busy(&mut self, is_busy: bool) {
+        self.is_busy = is_busy;
     }
 
     /// The data folder. A game may keep files of its own there.

@@ -20,7 +20,7 @@ use std::time::Duration;
 
 use coop_ledger::{Revision, WriteError};
 use coop_wire::{Packet, PlayerKey, Time, WireError};
-pub use output::{PeerOutput, PortId};
+pub use output::{Company, PeerOutput, PortId};
 pub use own_hub::Guests;
 
 use self::copies::Copies;
@@ -41,7 +41,7 @@ use crate::member::{Delivery, LinkLoss, Route};
 use crate::message::{Greeting, PeerStatus, ToHub, ToMember};
 use crate::reasons::{Ending, Goodbye, Notice};
 use crate::record::PartyRecord;
-use crate::stored::{Addresses, Contact, Parties};
+use crate::stored::{Addresses, Contact, Parties, StoredParty};
 
 const TICK: Duration = Duration::from_millis(100);
 const PROBE_PAUSE: Duration = Duration::from_millis(300);
@@ -195,15 +195,15 @@ impl Peer {
         self.position.host().cloned().or_else(|| self.sought().into_iter().next())
     }
 
-    /// Where the others who are in the player's party now can be reached, and its server.
-    pub fn company(&self) -> Vec<Contact> {
+    pub fn company(&self) -> Company {
         let is_there = |key| self.record().is_some_and(|record| record.is_connected(key));
         let mut contacts = self.copies.parties().contacts(self.party);
         contacts.retain(|contact| contact.key != self.me && is_there(contact.key));
         if let Some(host) = self.position.host().filter(|host| contacts.iter().all(|known| known.key != host.key)) {
             contacts.push(host.clone());
         }
-        contacts
+        let bans = self.copies.parties().get(self.party).map(StoredParty::bans).unwrap_or_default();
+        Company { present: contacts, banned: bans.into_iter().map(|(key, name)| (key, name.clone())).collect() }
     }
 
     /// The newest that this process has of the party that it is in.

@@ -3,12 +3,20 @@
 use std::collections::VecDeque;
 
 use coop_ledger::Revision;
-use coop_wire::Packet;
+use coop_wire::{Name, Packet, PlayerKey};
 
 use crate::ids::LinkId;
 use crate::member::Delivery;
 use crate::message::ToMember;
 use crate::stored::{Contact, Parties};
+
+/// Whom to look for when the player wants to come back to their party, and whom not.
+#[derive(Clone, Debug, Default)]
+pub struct Company {
+    /// The others who are in it now, or its server.
+    pub present: Vec<Contact>,
+    pub banned: Vec<(PlayerKey, Name)>,
+}
 
 /// The numbers of the links that a peer opens. A transport numbers those that it accepts below this.
 const FIRST_OWN_LINK: u64 = 1 << 63;

@@ -39,6 +39,8 @@ impl Player {
         let now = Instant::now();
         let dt = now - std::mem::replace(&mut self.last_frame, now);
         self.arena.step(dt.as_secs_f32(), controls);
+        let is_on_a_run = self.arena.world().stage.destination.place.is_run();
+        self.session.set_busy(is_on_a_run || self.arena.town().is_editing());
         self.session.frame(&mut self.arena);
         if self.arena.has_bot() && self.session.owes_answer() {
             self.session.answer(true);

@@ -43,6 +43,13 @@ impl Change {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Prompted {
+    ByAKey,
+    /// Closing the window once more goes ahead.
+    ByClosing,
+}
+
 #[derive(Default)]
 pub(crate) struct Editor {
     cursor: Vec3,
@@ -52,8 +59,8 @@ pub(crate) struct Editor {
     painted: Option<Cell>,
     /// Each state of the draft, from the first to the one on screen.
     history: Vec<Arc<Town>>,
-    /// Whether to save or discard.
-    is_asking: bool,
+    /// While the player is asked whether to save or discard.
+    question: Option<Prompted>,
     pub(crate) problem: Option<String>,
 }
 
@@ -63,16 +70,19 @@ impl Editor {
     }
 
     pub(crate) fn is_asking(&self) -> bool {
-        self.is_asking
+        self.question.is_some()
     }
 
-    /// False if it is asking already.
-    pub(crate) fn ask_before_leaving(&mut self) -> bool {
-        !std::mem::replace(&mut self.is_asking, true)
+    pub(crate) fn has_asked_before_closing(&self) -> bool {
+        self.question == Some(Prompted::ByClosing)
+    }
+
+    pub(crate) fn ask_before_closing(&mut self) {
+        self.question = Some(Prompted::ByClosing);
     }
 
     pub(crate) fn toggle_question(&mut self) {
-        self.is_asking = !self.is_asking;
+        self.question = self.question.xor(Some(Prompted::ByAKey));
     }
 
     /// Returns what to change, and puts any console command in `lines`.
@@ -81,8 +91,8 @@ impl Editor {
         let town = overlay.world.town();
         self.in_hand.take_if(|thing| town.in_store(*thing) == 0 && self.painted.is_none());
         self.note_draft(town);
-        if self.is_asking {
-            lines.extend(self.question(context));
+        if self.is_asking() {
+            lines.extend(self.ask(context));
             return None;
         }
         let waiting = overlay.town.is_being_stored();
@@ -128,8 +138,8 @@ impl Editor {
         self.painted = painting.or(self.painted.filter(|_| pointer.primary_down()));
         lines.extend(did(Action::Use).then(|| SAVE.into()));
         if did(Action::Dodge) {
-            self.is_asking = self.has_changes();
-            lines.extend((!self.is_asking).then(|| DISCARD.into()));
+            self.question = self.has_changes().then_some(Prompted::ByAKey);
+            lines.extend((!self.has_changes()).then(|| DISCARD.into()));
         }
         change
     }
@@ -152,7 +162,7 @@ impl Editor {
     }
 
     /// Returns a console command once the player has chosen one.
-    fn question(&mut self, context: &egui::Context) -> Option<String> {
+    fn ask(&mut self, context: &egui::Context) -> Option<String> {
         let mut line = None;
         egui::Area::new(egui::Id::unique("discard")).anchor(Align2::CENTER_CENTER, vec2(0.0, 0.0)).show(
             context,
@@ -164,7 +174,7 @@ impl Editor {
                         [("Keep editing", None), ("Save them", Some(SAVE)), ("Discard them", Some(DISCARD))]
                     {
                         if ui.add_sized([WIDTH, 36.0], egui::Button::new(label)).clicked() {
-                            self.is_asking = false;
+                            self.question = None;
                             line = command.map(String::from);
                         }
                     }

@@ -56,7 +56,7 @@ impl<'a, 'b> Interface<'a, 'b> {
         let session = &mut table.lock().player.session;
         let (settings, problems) = Preferences::<Settings>::open(&session.folder().join(settings::FILE));
         let clashes = settings.get().clashes().into_iter().map(|(one, other)| {
-            format!("{} and {} are on one key or button. See Settings.", one.title(), other.title())
+            format!("{} and {} use the same key or button. See Settings.", one.title(), other.title())
         });
         let problems = Vec::from_iter(problems.into_iter().chain(clashes));
         if !problems.is_empty() {
@@ -93,12 +93,15 @@ impl<'a, 'b> Interface<'a, 'b> {
         self.table.lock().player.is_quitting()
     }
 
-    /// The player wants to close the window. True if they are asked something first, which happens only once.
+    /// The player wants to close the window. True if they are asked something first, and each question comes once.
     pub(crate) fn ask_before_closing(&mut self) -> bool {
         self.panels.close();
         match &mut self.editor {
-            Some(editor) if editor.has_changes() && !self.menu.is_open() => editor.ask_before_leaving(),
             _ if self.menu.is_asking_before_quitting() => false,
+            Some(editor) if editor.has_changes() && !editor.has_asked_before_closing() => {
+                editor.ask_before_closing();
+                true
+            }
             _ => self.menu.ask_before_quitting(&self.table.lock().player.hud()),
         }
     }
@@ -148,6 +151,7 @@ impl<'a, 'b> Interface<'a, 'b> {
             let watching = self.orbit.watching();
             let just_won = self.won_at.is_some_and(|at| now - at < WON_SECONDS);
             let covered = self.menu.is_open() || self.panels.is_open();
+            let may_chat = !covered && !self.editor.as_ref().is_some_and(Editor::is_asking);
             let is_wide = self.menu.is_wide() || self.panels.is_open();
             match &mut self.editor {
                 Some(editor) if !covered => change = editor.show(&overlay, &for_editor, &mut lines),
@@ -155,9 +159,8 @@ impl<'a, 'b> Interface<'a, 'b> {
                 _ if covered => hud::draw_beside_the_menu(&overlay, profile),
                 _ => hud::draw(&overlay, profile, &Moment { watching, lesson: *lesson, just_won }),
             }
-            let may_chat = !covered && !self.editor.as_ref().is_some_and(Editor::is_asking);
             let asks_to_chat = !prompts.uses_pad && (hands.did(Action::Chat) || for_editor.did(Action::Chat));
-            if !is_wide {
+            if !is_wide || self.chat.is_typing() {
                 lines.extend(self.chat.show(&overlay, now, may_chat, asks_to_chat));
             }
         }

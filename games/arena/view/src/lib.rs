@@ -26,6 +26,6 @@ pub use eframe::egui;
 pub use extra::ExtraPage;
 pub use input::{PadButton, PadState};
 pub use scene::Graphics;
-pub use theme::{DIM, GOLD, RED, good};
+pub use theme::{DIM, GOLD, RED, good, scroll};
 pub use window::{Start, WindowError, ask, has_display, play};
 pub use windowless::Windowless;

@@ -11,13 +11,13 @@ pub(crate) fn describe(scaling: Scaling, tier: u8, level: u32) -> String {
     let damage = times(tier::damage_percent(tier, level));
     let packs = times(scaling.pack_size);
     let [loot, rarity] = [scaling.loot_quantity, scaling.loot_rarity].map(|percent| percent.saturating_sub(100));
-    format!("Life ×{health}, boss ×{boss}, damage ×{damage}\nPacks ×{packs}, loot +{loot}%, rarity +{rarity}%")
+    format!("Enemy life ×{health}, boss ×{boss}, damage ×{damage}\nPacks ×{packs}, loot +{loot}%, rarity +{rarity}%")
 }
 
 /// With whether a player of `level` has it.
 pub(crate) fn level_advice(tier: u8, level: u32) -> (String, bool) {
     let wanted = tier::level_to_bring(tier);
-    (format!("Bring level {wanted}. You are level {level}."), level >= wanted)
+    (format!("Recommended level: {wanted}. Yours: {level}."), level >= wanted)
 }
 
 #[cfg(test)]
@@ -28,8 +28,8 @@ mod tests {
     fn the_figures_have_the_tier_and_the_players_level_in_them() {
         let mut scaling = Scaling::default();
         scaling.enemy_health = 150;
-        assert!(describe(scaling, 1, 1).starts_with("Life ×1.5, boss ×1, damage ×1\n"));
-        assert!(describe(scaling, 5, 11).starts_with("Life ×3, boss ×2, damage ×1.5\n"));
+        assert!(describe(scaling, 1, 1).starts_with("Enemy life ×1.5, boss ×1, damage ×1\n"));
+        assert!(describe(scaling, 5, 11).starts_with("Enemy life ×3, boss ×2, damage ×1.5\n"));
         assert!(!describe(scaling, 5, 1).contains("damage ×1.5"));
     }
 }

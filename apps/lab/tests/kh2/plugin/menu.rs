@@ -39,8 +39,10 @@ fn the_next_day_a_guest_goes_back_with_no_code_and_their_save_is_guarded_first()
     let mut guest = guest.restart();
     guest.frame();
     let label = format!("1. {}", guest.view.hud.recent[0].title);
-    assert!(!guest.plugin.save_guard().is_armed());
     let pcs = &mut [&mut host, &mut guest];
+    pcs[1].plugin.type_line("/rejoin 9".into());
+    until(pcs, |pcs| pcs[1].says("No recent party has that number"));
+    assert!(!pcs[1].plugin.save_guard().is_armed());
     pcs[1].plugin.toggle_menu();
     pcs[1].plugin.pick("Go back to a recent party");
     until(pcs, |pcs| matches!(pcs[1].view.hud.recent[0].attendance, coop_client::Attendance::Players(1..)));

@@ -75,8 +75,12 @@ impl Overlay<'_> {
             Lesson::Cast => ("Cast a skill", format!("Press {} or {}", key(Action::Fire), key(Action::Thunder))),
             Lesson::Station => ("Walk up to a station", "The shop, the Mirror, the riftstone or the workbench".into()),
         };
-        let step =
-            format!("Step {} of {}. To skip it: {}", lesson as usize + 1, Lesson::ALL.len(), self.prompts.of_menu());
+        let step = format!(
+            "Step {} of {}. You can skip it in the menu ({})",
+            lesson as usize + 1,
+            Lesson::ALL.len(),
+            self.prompts.of_menu()
+        );
         self.banner(title, GOLD, &[(how, PAPER), (step, DIM)]);
     }
 

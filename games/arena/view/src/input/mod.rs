@@ -31,6 +31,8 @@ use crate::settings::Settings;
 /// Radians a second, for keys and sticks.
 const TURN_SPEED: f32 = 2.6;
 const RADIANS_PER_POINT: f32 = 0.004;
+/// Points a second, for the right stick in a menu.
+const SCROLL_SPEED: f32 = 700.0;
 
 #[cfg(not(any(feature = "gamepad", not(target_os = "linux"))))]
 pub(crate) fn open_pads() -> Box<dyn FnMut() -> PadState> {
@@ -86,7 +88,7 @@ impl Devices {
     }
 
     pub(crate) fn prompts<'a>(&'a self, settings: &'a Settings) -> Prompts<'a> {
-        Prompts { settings, layout: &self.layout, uses_pad: self.uses_pad }
+        Prompts { settings, layout: &self.layout, uses_pad: self.uses_pad, in_menu: self.in_menu }
     }
 
     /// Call it before egui sees a frame's input. `in_menu`, a pad steers that and not the hero.
@@ -126,6 +128,8 @@ impl Devices {
         let menu = self.pad.start_pressed || context.input(|input| input.key_pressed(Key::Escape));
         let mut hands = Hands { menu, ..Hands::default() };
         if self.in_menu {
+            let dt = context.input(|input| input.stable_dt);
+            crate::theme::set_stick_scroll(context, self.pad.right_stick.y * SCROLL_SPEED * dt);
             hands.menu |= self.pad.pressed.contains(&PadButton::B);
             if self.uses_pad {
                 self.steering.steer(context, &self.pad);

@@ -8,6 +8,8 @@ pub(crate) struct Prompts<'a> {
     pub(super) settings: &'a Settings,
     pub(super) layout: &'a Layout,
     pub(crate) uses_pad: bool,
+    /// A pad's buttons then steer that, and do nothing else.
+    pub(crate) in_menu: bool,
 }
 
 impl Prompts<'_> {

@@ -38,7 +38,7 @@ impl Menu {
             }
             _ => {
                 let doing = match standing {
-                    Standing::Joining if party.awaits_friends => "Waiting for somebody to open it…",
+                    Standing::Joining if party.awaits_friends => "Waiting for a friend to open the party…",
                     Standing::Joining => "Calling the host…",
                     _ => "Making a code…",
                 };
@@ -54,6 +54,7 @@ impl Menu {
             self.go(Some(Page::Gate));
         }
         if wide(ui, leave) {
+            self.rejoining = false;
             choices.lines.push("/leave".into());
         }
         if in_company && party.watching.is_none() && wide(ui, "Write a report of a problem") {

@@ -58,6 +58,8 @@ pub(crate) struct Menu {
     title: bool,
     is_demo: bool,
     name: String,
+    /// While it is being spelt, in case the player backs out.
+    name_before: Option<String>,
     code: String,
     /// A link code or a recovery phrase, for a realm.
     proof: String,
@@ -78,6 +80,7 @@ impl Menu {
             title,
             is_demo: start == Start::Demo,
             name,
+            name_before: None,
             code: String::new(),
             proof: String::new(),
             realm: RealmPages::default(),
@@ -127,6 +130,9 @@ impl Menu {
     pub(crate) fn toggle(&mut self) {
         if self.realm.back() {
             return;
+        }
+        if let Some(before) = self.name_before.take() {
+            self.name = before;
         }
         let closes = !self.title && matches!(self.page, Some(Page::Main | Page::Phrases));
         self.go((!closes).then_some(Page::Main));
@@ -216,6 +222,7 @@ impl Menu {
             Page::Name => {
                 if words::spell(ui, &mut self.name) {
                     choices.lines.push(format!("/name {}", self.name));
+                    self.name_before = None;
                     self.go(Some(Page::Main));
                 }
             }
@@ -235,6 +242,7 @@ impl Menu {
             ui.add_sized([48.0, 32.0], egui::Label::new("Name"));
             if uses_pad {
                 if ui.add_sized([ui.available_width(), 32.0], Button::new(&self.name).truncate()).clicked() {
+                    self.name_before = Some(self.name.clone());
                     self.go(Some(Page::Name));
                 }
                 return;

@@ -74,7 +74,7 @@ impl SettingsPage {
                 RichText::new(format!("{}: press a button. Start or Esc cancels.", action.title())).color(GOLD)
             }
             (None, Some((one, other))) => {
-                RichText::new(format!("{} and {} are on one key or button.", one.title(), other.title())).color(RED)
+                RichText::new(format!("{} and {} use the same key or button.", one.title(), other.title())).color(RED)
             }
             (None, None) => {
                 RichText::new("Esc and Start always open this menu. Changes are stored at once.").color(DIM)

@@ -64,7 +64,7 @@ fn change(profile: &Profile, deal: impl FnOnce(&mut Profile)) -> String {
         (now != then).then(|| format!("{} goes from +{now}% to +{then}%.", capitalised(what)))
     });
     let differences = Vec::from_iter(differences).join(" ");
-    if differences.is_empty() { "Your hero would stay as they are.".into() } else { differences }
+    if differences.is_empty() { "Your stats would not change.".into() } else { differences }
 }
 
 #[cfg(test)]
@@ -82,7 +82,7 @@ mod tests {
         {
             profile.add_item(item);
         }
-        assert!(ware(might, &profile).ends_with("Your hero would stay as they are."));
+        assert!(ware(might, &profile).ends_with("Your stats would not change."));
         assert_eq!(wearing(Boon::Vigour, &profile), "Damage goes from +35% to +0%. Health goes from +0% to +20%.");
     }
 }

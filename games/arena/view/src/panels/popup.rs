@@ -98,6 +98,9 @@ impl Panels {
 }
 
 fn answer_keys(prompts: Prompts) -> [String; 2] {
+    if prompts.uses_pad && prompts.in_menu {
+        return Default::default();
+    }
     [Action::Yes, Action::No].map(|answer| format!(" ({})", prompts.of(answer)))
 }
 

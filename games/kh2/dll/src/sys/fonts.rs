@@ -4,6 +4,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use hudhook::RenderContext;
 use hudhook::imgui::{FontAtlas, FontConfig, FontGlyphRanges, FontSource, TextureId};
@@ -21,6 +22,8 @@ pub(crate) struct Fonts {
     letters: BTreeSet<char>,
     /// imgui points into it for as long as the atlas lives.
     ranges: Vec<u32>,
+    /// Those of [`SYSTEM_FONTS`] that there are, once they have been needed.
+    files: OnceLock<Vec<Vec<u8>>>,
     /// Each with its size. None can be freed, so they are used again.
     textures: Vec<([u32; 2], TextureId)>,
 }
@@ -57,8 +60,7 @@ impl Fonts {
         // SAFETY: they are pairs that end in a 0, and the atlas is cleared before they next change.
         let glyph_ranges = unsafe { FontGlyphRanges::from_ptr(self.ranges.as_ptr()) };
         let config = FontConfig { glyph_ranges, oversample_h: 1, ..FontConfig::default() };
-        let folder = PathBuf::from(std::env::var_os("WINDIR").unwrap_or_default()).join("Fonts");
-        let files = Vec::from_iter(SYSTEM_FONTS.iter().filter_map(|name| std::fs::read(folder.join(name)).ok()));
+        let files = self.files.get_or_init(read_system_fonts);
         let others =
             files.iter().map(|data| FontSource::TtfData { data, size_pixels: PIXELS, config: Some(config.clone()) });
         atlas.add_font(&Vec::from_iter([latin()].into_iter().chain(others)));
@@ -78,6 +80,11 @@ impl Fonts {
         atlas.tex_id = id;
         Ok(())
     }
+}
+
+fn read_system_fonts() -> Vec<Vec<u8>> {
+    let folder = PathBuf::from(std::env::var_os("WINDIR").unwrap_or_default()).join("Fonts");
+    SYSTEM_FONTS.iter().filter_map(|name| std::fs::read(folder.join(name)).ok()).collect()
 }
 
 fn latin() -> FontSource<'static> {

@@ -10,8 +10,10 @@ const ONLY_AT_THE_TITLE: &str = "Return to the title screen, and choose Load fro
 /// What waits for the save guard.
 pub(super) enum Errand {
     Host,
-    /// A whole line: `/join`, or `/rejoin` with a number.
+    /// A whole `/join` line.
     Join(String),
+    /// A whole `/rejoin NUMBER` line.
+    GoBack(String),
     Rejoin,
     Test,
     /// With what follows if that works.
@@ -22,18 +24,27 @@ impl Plugin {
     /// No party begins before the save is backed up and guarded.
     pub(super) fn run_line(&mut self, machine: &dyn Machine, line: String) {
         let word = plain(&line).split(' ').next().unwrap_or_default().to_lowercase();
-        let has_argument = plain(&line).split_whitespace().count() > 1;
         match (self.obstacle(), word.as_str()) {
             (Some(obstacle), _) => self.say(obstacle),
             (None, "/leave" | "/end") if self.test.is_some() => self.end_test(),
             (None, _) if self.test.is_some() => self.say("That has to wait until the test is over.".into()),
             (None, "/host") => self.ask_before(machine, Errand::Host),
             (None, "/join") => self.ask_before(machine, Errand::Join(line)),
-            (None, "/rejoin") if has_argument => self.ask_before(machine, Errand::Join(line)),
+            (None, "/rejoin") if self.names_a_recent_party(machine, &line) => {
+                self.ask_before(machine, Errand::GoBack(line))
+            }
             // With no party to go back to it is only turned down, and solo saves stay solo.
-            (None, "/rejoin") if self.can_rejoin() => self.rejoin(machine),
+            (None, "/rejoin") if self.can_rejoin() && plain(&line).split_whitespace().count() == 1 => {
+                self.rejoin(machine)
+            }
             (None, _) => self.send(machine, &line),
         }
+    }
+
+    fn names_a_recent_party(&self, machine: &dyn Machine, line: &str) -> bool {
+        let number = plain(line).split_whitespace().nth(1).and_then(|word| word.parse().ok());
+        let recent = self.session.as_ref().map(|session| session.hud(&self.kh2.seam(machine)).recent);
+        recent.is_ok_and(|recent| recent.iter().any(|party| Some(party.number) == number))
     }
 
     fn rejoin(&mut self, machine: &dyn Machine) {
@@ -102,6 +113,11 @@ impl Plugin {
                 self.send(machine, "/host");
             }
             Errand::Join(line) => self.send(machine, &line),
+            Errand::GoBack(line) => {
+                // The wait for friends may be long, and the player may save meanwhile.
+                self.say("Until the game exits, your saves go to a co-op copy.".into());
+                self.send(machine, &line);
+            }
             Errand::Rejoin => self.send(machine, "/rejoin"),
             Errand::Test => self.start_test(machine),
             Errand::UseCoopSaves(next) => {
