@@ -50,9 +50,17 @@ fn joining_fighting_and_leaving_by_keys() {
     press(&mut pcs, &["x"]);
     wait(&mut pcs, "the join", |pcs, _| pcs[1].log().contains("Entered: "));
 
-    act(&mut pcs, ["mousemove 1000 427", "mousedown 1", "mouseup 1", "type 😀"].map(String::from));
+    let click_the_box = ["mousemove 1000 437", "mousedown 1", "mouseup 1"].map(String::from);
+    act(&mut pcs, click_the_box.clone().into_iter().chain(["type 😀".into()]));
     press(&mut pcs, &["h", "i", "Return"]);
     wait(&mut pcs, "the chat on the host's bar", |_, games| games[0].messages.contains(&"Birch hi".into()));
+    // Each new letter has the font made anew, and the overlay must go on drawing.
+    act(
+        &mut pcs,
+        click_the_box.into_iter().chain("ソラ你好안녕".chars().map(|letter| format!("type --delay 300 {letter}"))),
+    );
+    press(&mut pcs, &["o", "k", "Return"]);
+    wait(&mut pcs, "the second chat", |_, games| games[0].messages.iter().any(|line| line.ends_with("ok")));
 
     pcs[0].press(&[MENU, CROSS, CROSS]);
     wait(&mut pcs, "the proposal", |pcs, _| pcs[1].log().contains("Ash proposes"));
