@@ -11,7 +11,7 @@ mod tags;
 
 use arena_coop::{Editing, Ping};
 use arena_game::{HeroId, Lesson, Profile, World};
-use coop_client::Hud;
+use coop_client::{DuelStage, Hud};
 use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, vec2};
 use glam::{Mat4, Vec3, Vec4};
 
@@ -44,7 +44,11 @@ pub(crate) fn draw(overlay: &Overlay, profile: &Profile, moment: &Moment) {
         return overlay.letterbox(played);
     }
     overlay.reticle();
-    overlay.tags();
+    let duel = overlay.party.realm.as_ref().and_then(|realm| realm.duel.as_ref());
+    // A duel's countdown and results stand where the opponent's name would.
+    if duel.is_none_or(|duel| matches!(duel.stage, DuelStage::Fighting(_))) {
+        overlay.tags();
+    }
     overlay.pings();
     let arrival = (1.0 - overlay.world.time * 4.0).max(0.0);
     overlay.painter.rect_filled(
@@ -53,7 +57,7 @@ pub(crate) fn draw(overlay: &Overlay, profile: &Profile, moment: &Moment) {
         INK.gamma_multiply(overlay.world.loading().unwrap_or(arrival).min(1.0)),
     );
     overlay.party_panel(profile.level());
-    if let Some(duel) = overlay.party.realm.as_ref().and_then(|realm| realm.duel.as_ref()) {
+    if let Some(duel) = duel {
         overlay.scoreboard(duel);
         if duel.watching.is_none() {
             overlay.spells();

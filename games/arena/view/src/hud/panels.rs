@@ -13,7 +13,9 @@ const CARD_WIDTH: f32 = 240.0;
 
 impl Overlay<'_> {
     pub(super) fn party_panel(&self, level: u32) {
-        let mut corner = self.screen.left_top() + vec2(16.0, 16.0);
+        // A duel's scoreboard can take most of the top.
+        let is_in_a_duel = self.world.stage.destination.place == Place::Ring;
+        let mut corner = self.screen.left_top() + vec2(16.0, if is_in_a_duel { 112.0 } else { 16.0 });
         for member in &self.party.members {
             corner.y = self.member_card(corner, member).bottom() + 6.0;
         }

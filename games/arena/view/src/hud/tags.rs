@@ -11,10 +11,13 @@ use crate::theme::{self, BLUE, GOLD, INK, PAPER, RED, capitalised};
 /// In a plaza. The names of a whole crowd would hide it.
 const NAME_RANGE: f32 = 1200.0;
 const NAME_WIDTH: f32 = 200.0;
+/// Above this, a door's or a station's name would run into the objective.
+const HIGHEST_SIGN: f32 = 88.0;
 
 impl Overlay<'_> {
     pub(super) fn tags(&self) {
         let place = |point: Vec3, height: f32| self.project(point + Vec3::Y * height);
+        let place_sign = |point: Vec3, height: f32| place(point, height).filter(|at| at.y > HIGHEST_SIGN);
         let world = self.world;
         let me = &self.world.heroes[0];
         let here = world.stage.destination.place;
@@ -32,11 +35,11 @@ impl Overlay<'_> {
         let in_town =
             world.town().placed().filter(|(thing, _)| here == Place::Hideout && thing.class() == Class::Station);
         let stations = in_town.map(|(thing, cell)| (thing, world.town().centre(cell))).chain(here.stations());
-        for (thing, at) in stations.filter_map(|(thing, position)| Some((thing, place(position, 320.0)?))) {
+        for (thing, at) in stations.filter_map(|(thing, position)| Some((thing, place_sign(position, 320.0)?))) {
             self.text(at, Align2::CENTER_BOTTOM, &capitalised(thing.name()), 17.0, PAPER);
         }
         for (point, label, colour) in doors.chain(beacon).chain(gate) {
-            if let Some(at) = place(point, 400.0) {
+            if let Some(at) = place_sign(point, 400.0) {
                 self.text(at, Align2::CENTER_BOTTOM, &label, 20.0, colour);
             }
         }

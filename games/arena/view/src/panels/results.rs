@@ -12,15 +12,21 @@ pub(super) struct Results {
     won: bool,
     run: Destination,
     round: u8,
+    seconds: u32,
 }
 
 impl Results {
     /// `None` unless the fight that has just ended ends a run.
-    pub(super) fn of(won: bool, Facts { world, party, .. }: &Facts) -> Option<Self> {
+    pub(super) fn of(won: bool, Facts { world, party, takings, .. }: &Facts) -> Option<Self> {
         let run = world.stage.destination;
         let players = party.members.iter().filter(|it| it.on_run && it.connected).count();
         let is_lost = run.place == Place::Rift || party.portals.is_some_and(|left| usize::from(left) < players);
-        (run.place.is_run() && (won || is_lost)).then_some(Self { won, run, round: world.stage.progress.wave })
+        (run.place.is_run() && (won || is_lost)).then_some(Self {
+            won,
+            run,
+            round: world.stage.progress.wave,
+            seconds: takings.seconds as u32,
+        })
     }
 
     pub(super) fn heading(&self) -> &'static str {
@@ -33,8 +39,7 @@ impl Results {
             Place::Arena => "The arena".into(),
             _ => "A reality".into(),
         };
-        let seconds = takings.seconds as u32;
-        ui.label(format!("{run}, tier {}, in {}:{:02}", self.run.tier, seconds / 60, seconds % 60));
+        ui.label(format!("{run}, tier {}, in {}:{:02}", self.run.tier, self.seconds / 60, self.seconds % 60));
         ui.label(RichText::new("Damage dealt").small().color(DIM));
         let most = party.shares.iter().map(|share| share.damage).max().unwrap_or(0).max(1);
         for share in &party.shares {
