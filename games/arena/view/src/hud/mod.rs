@@ -119,7 +119,7 @@ impl Overlay<'_> {
     }
 
     fn watching(&self, name: &str) -> String {
-        format!("Watching {}. {} for the next", self.fitted(name, 18.0, 200.0), self.prompts.of(Action::LockOn))
+        format!("Watching {}  ·  {} for the next", self.fitted(name, 18.0, 200.0), self.prompts.of(Action::LockOn))
     }
 
     fn width_of(&self, text: &str, size: f32) -> f32 {

@@ -17,7 +17,9 @@ const HIGHEST_SIGN: f32 = 88.0;
 impl Overlay<'_> {
     pub(super) fn tags(&self) {
         let place = |point: Vec3, height: f32| self.project(point + Vec3::Y * height);
-        let place_sign = |point: Vec3, height: f32| place(point, height).filter(|at| at.y > HIGHEST_SIGN);
+        let party_panel = Rect::from_min_size(Pos2::ZERO, vec2(300.0, 70.0 + 80.0 * self.party.members.len() as f32));
+        let is_clear = |at: &Pos2| at.y > HIGHEST_SIGN && !party_panel.contains(*at);
+        let place_sign = |point: Vec3, height: f32| place(point, height).filter(is_clear);
         let world = self.world;
         let me = &self.world.heroes[0];
         let here = world.stage.destination.place;

@@ -18,13 +18,9 @@ pub enum PadButton {
     L3,
     R3,
     Back,
-    #[strum(serialize = "⏶")]
     Up,
-    #[strum(serialize = "⏷")]
     Down,
-    #[strum(serialize = "⏴")]
     Left,
-    #[strum(serialize = "⏵")]
     Right,
 }
 

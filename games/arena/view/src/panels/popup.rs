@@ -91,7 +91,13 @@ impl Panels {
     fn answers(&mut self, ui: &mut Ui, answers: [(&str, &str); 2]) {
         ui.horizontal(|ui| {
             for (label, line) in answers {
-                self.command(ui, true, [WIDTH / 2.0 - 4.0, 36.0], Button::new(label).truncate(), || line.into());
+                self.command(
+                    ui,
+                    true,
+                    [WIDTH / 2.0 - 4.0, 36.0],
+                    Button::new(RichText::new(label).size(15.0)).truncate(),
+                    || line.into(),
+                );
             }
         });
     }

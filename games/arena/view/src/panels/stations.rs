@@ -68,7 +68,7 @@ impl Panels {
         for friend in party.members.iter().filter(|member| me.founder && !member.is_me) {
             let may_edit = town.may_edit(friend.seat);
             let (word, state) = if may_edit { ("deny", "may edit") } else { ("allow", "may not edit") };
-            let button = Button::new(format!("{} {state}", friend.name)).selected(may_edit).truncate();
+            let button = Button::new(&friend.name).right_text(state).selected(may_edit).truncate();
             self.command(ui, true, wide, button, || format!("/{word} @{}", friend.name));
         }
     }
