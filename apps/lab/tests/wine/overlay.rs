@@ -74,6 +74,11 @@ fn joining_fighting_and_leaving_by_keys() {
     screenshot("overlay-fight");
     press(&mut pcs, &["F9"]);
     wait(&mut pcs, "the panic key", |pcs, _| pcs[0].log().contains("Birch left the party"));
+
+    press(&mut pcs, &["c", "F8", "Down", "Down", "Down", "x"]);
+    screenshot("overlay-recent");
+    press(&mut pcs, &["c", "F8", "Up", "Up", "Up", "Up", "x", "x", "Down", "Down", "x"]);
+    screenshot("overlay-settings");
 }
 
 #[test]
