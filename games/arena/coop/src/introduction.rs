@@ -29,7 +29,7 @@ impl Arena {
             return Err(CommandError::NotInHideout);
         }
         self.lesson = Some(Lesson::Run);
-        Ok("The introduction begins. To end it, press Enter and type /intro skip.".into())
+        Ok("The introduction begins. You can skip it in the menu, or with /intro skip.".into())
     }
 
     pub(crate) fn skip_introduction(&mut self) -> String {

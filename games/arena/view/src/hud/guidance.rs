@@ -22,7 +22,7 @@ impl Overlay<'_> {
                 20.0,
                 PAPER,
             );
-            let bar = Rect::from_center_size(top + vec2(0.0, 38.0), vec2(460.0, 14.0));
+            let bar = Rect::from_center_size(top + vec2(0.0, 38.0), vec2(390.0, 14.0));
             let colour = if boss.enraged { Color32::from_rgb(0xff, 0x8a, 0x3c) } else { RED };
             return self.bar(bar, boss.hp as f32 / boss.max_hp as f32, colour);
         }
