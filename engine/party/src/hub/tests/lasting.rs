@@ -123,11 +123,15 @@ fn a_member_cannot_bill_for_a_run_that_did_not_start() {
 }
 
 #[test]
-fn a_run_is_billed_when_its_payer_walks_out_and_not_when_its_last_player_is_lost() {
-    for walks_out in [true, false] {
+fn a_run_is_billed_when_its_payer_walks_out_and_not_when_they_never_arrived_or_are_lost() {
+    for (has_arrived, walks_out, bills) in [(true, true, 1), (false, true, 0), (true, false, 0), (false, false, 0)] {
         let (mut hub, _) = party();
         let id = ask_for_fee(&mut hub).id;
         say(&mut hub, GUEST, &ToHub::Held { id, enough: true });
+        if has_arrived {
+            let run = hub.cx.record.members[1].destination;
+            say(&mut hub, GUEST, &ToHub::Presence(loaded(run)));
+        }
         say(&mut hub, HOST, &door(0));
         if walks_out {
             say(&mut hub, GUEST, &ToHub::Leave);
@@ -135,7 +139,7 @@ fn a_run_is_billed_when_its_payer_walks_out_and_not_when_its_last_player_is_lost
             hub.disconnect(NOW, GUEST);
             hub.handle_timeout(NOW + Duration::from_secs(60));
         }
-        assert_eq!((hub.cx.record.run, hub.debt_count()), (None, usize::from(walks_out)));
+        assert_eq!((hub.cx.record.run, hub.debt_count()), (None, bills));
     }
 }
 
