@@ -191,7 +191,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("Ash sees {} wave.", ash.lane.waves_seen[0]);
 
     assert_eq!(ash.lane.waves_seen, ["Birch"]);
-    assert_eq!(ash.lane.draw(), birch.lane.draw());
+    // A friend who stops can be shown a step too far for a moment.
+    play(ash, birch, |ash, birch| ash.draw() == birch.draw());
     Ok(())
 }
 
