@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use arena_game::Place;
+use arena_game::tier::level_to_bring;
+use arena_game::{Place, Profile};
 use coop_party::{Game, Request};
 use coop_sim::Conditions;
 
@@ -11,9 +12,13 @@ use super::{Table, USUAL_LINK};
 use crate::SimArena;
 
 impl Table<SimArena> {
-    /// Four new players in the hideout, each able to pay for a reality.
-    pub(super) fn of_heroes(seed: u64, link: Conditions) -> Result<Self> {
-        Self::new(seed, link, |index| SimArena::with(4 * seed + index, |profile| profile.shards = 2))
+    /// Four players in the hideout, of the level for `tier`, and each able to pay for a reality.
+    pub(super) fn of_heroes(seed: u64, link: Conditions, tier: u8) -> Result<Self> {
+        let equip = |profile: &mut Profile| {
+            profile.xp = Profile::xp_for(level_to_bring(tier));
+            profile.shards = 2;
+        };
+        Self::new(seed, link, |index| SimArena::with(4 * seed + index, equip))
     }
 
     pub(super) fn start_run(&mut self, mode: &str, tier: u8) -> Result<()> {
@@ -40,7 +45,7 @@ impl Table<SimArena> {
 
 /// Bots play a reality of tier 10. Returns bytes a second while they explore, and against the boss.
 pub fn reality_bytes(seed: u64) -> Result<[u64; 2]> {
-    let mut table = Table::of_heroes(seed, USUAL_LINK)?;
+    let mut table = Table::of_heroes(seed, USUAL_LINK, 10)?;
     table.stop_listening();
     table.start_run("reality", 10)?;
     let exploring = table.bytes_until("the cavern", |table| table.everyone_is(|place| place == Place::Lair))?;
@@ -50,7 +55,7 @@ pub fn reality_bytes(seed: u64) -> Result<[u64; 2]> {
 
 /// Bytes a second while nobody moves.
 pub fn idle_bytes() -> Result<u64> {
-    let mut table = Table::of_heroes(1, USUAL_LINK)?;
+    let mut table = Table::of_heroes(1, USUAL_LINK, 1)?;
     for player in &mut table.players {
         player.game.arena.set_bot(false);
     }

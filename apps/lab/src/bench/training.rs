@@ -33,7 +33,7 @@ pub fn train() -> Result<String> {
         for ((mode, tier, seconds), seed) in
             [("arena", 3, 50), ("rift", 3, 90), ("reality", 10, 200)].into_iter().zip(&mut seeds)
         {
-            let mut table = Table::of_heroes(seed, link)?;
+            let mut table = Table::of_heroes(seed, link, tier)?;
             table.start_run(mode, tier)?;
             table.run_for(Duration::from_secs(seconds));
             count(table, &mut counts)?;

@@ -9,7 +9,7 @@ use coop_sim::{Conditions, PlayerId, Setup};
 use crate::stage::*;
 
 fn inside<const N: usize>(seed: u64, tier: u8) -> (Party, [PlayerId; N]) {
-    let (mut party, guests) = well_off(seed, distant());
+    let (mut party, guests) = well_off_at(arena_game::tier::level_to_bring(tier), seed, distant());
     party.propose_run(HOST, "reality", tier);
     party.wait_in("reality");
     (party, guests)
@@ -28,10 +28,11 @@ fn move_to(party: &mut Party, id: PlayerId, zone: &str) {
 }
 
 #[test]
-fn at_200_ms_four_new_players_beat_tier_ten_and_each_has_loot_of_their_own() {
+fn at_200_ms_four_players_of_its_level_beat_tier_ten_and_each_has_loot_of_their_own() {
     for seed in 0..3 {
         let (mut party, _) = inside::<3>(seed, 10);
         party.settle().unwrap();
+        let xp_before = party.profile(HOST).xp;
         let layouts =
             BTreeSet::from_iter(party.players().into_iter().map(|id| party.game(id).inspect().layout.unwrap()));
         assert_eq!(layouts.len(), 1);
@@ -52,7 +53,7 @@ fn at_200_ms_four_new_players_beat_tier_ten_and_each_has_loot_of_their_own() {
         party.settle().unwrap();
 
         let profiles = Vec::from_iter(party.players().into_iter().map(|id| party.profile(id)));
-        assert!(profiles.iter().all(|it| it.xp == profiles[0].xp && it.xp > 3000 && !it.bag.is_empty()));
+        assert!(profiles.iter().all(|it| it.xp == profiles[0].xp && it.xp > xp_before + 3000 && !it.bag.is_empty()));
         assert_eq!(BTreeSet::from_iter(profiles.iter().map(|it| &it.bag)).len(), 4);
         assert!(party.everyone(|id| party.count(id, "desync") == 0));
     }

@@ -34,8 +34,17 @@ pub(crate) fn distant() -> Conditions {
 
 /// A host and `N` guests who stand still in the hideout, each with 2 shards and 100 coins.
 pub(crate) fn well_off<const N: usize>(seed: u64, conditions: Conditions) -> (Party, [PlayerId; N]) {
+    well_off_at(1, seed, conditions)
+}
+
+/// The same, at `level`.
+pub(crate) fn well_off_at<const N: usize>(level: u32, seed: u64, conditions: Conditions) -> (Party, [PlayerId; N]) {
     let game = |seed| {
-        let mut game = SimArena::with(seed, |profile| (profile.shards, profile.coins) = (2, 100));
+        let mut game = SimArena::with(seed, |profile| {
+            profile.xp = Profile::xp_for(level);
+            profile.shards = 2;
+            profile.coins = 100;
+        });
         game.arena.set_bot(false);
         game
     };
