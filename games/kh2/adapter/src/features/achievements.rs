@@ -18,7 +18,6 @@ impl Feature for Achievements {
 
 impl Achievements {
     /// False if they cannot be blocked.
-    #[inline(never)] // So that a backtrace names the feature.
     pub(super) fn block(&self, cx: Context) -> bool {
         if *self.are_blocked.get() {
             return true;

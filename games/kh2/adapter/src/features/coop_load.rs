@@ -36,7 +36,6 @@ impl CoopLoad {
     }
 
     /// Only with the save guard on. No way to free a container is published, so the old one stays.
-    #[inline(never)] // So that a backtrace names the feature.
     pub(crate) fn swap(&self, cx: Context) -> Result<(), SwapError> {
         let _inside = cx.trail.enter(Capability::CoopLoad);
         let memory = cx.memory;

@@ -51,7 +51,6 @@ impl Messages {
     }
 
     /// From the frame callback, after the orders. The bar must not be used as a load starts or a menu closes.
-    #[inline(never)] // So that a backtrace names the feature.
     pub(crate) fn show_next(&self, cx: Context) {
         let _inside = cx.trail.enter(Capability::InfoBar);
         let is_leaving = self.warps.as_ref().is_some_and(|warps| warps.is_imminent(cx));

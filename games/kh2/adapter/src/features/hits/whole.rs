@@ -83,7 +83,6 @@ impl Feature for WholeHits {
 
 impl WholeHits {
     /// False if it cannot be landed so.
-    #[inline(never)] // So that a backtrace names the feature.
     pub(super) fn land(&self, cx: Context, body: Actor, blow: Blow, victim: Actor) -> bool {
         let attack = blow.attack.filter(|attack| cx.has(Capability::WholeHits) && self.usable.get().contains(attack));
         let Some(attack) = attack else {
