@@ -145,15 +145,18 @@ CREATE TABLE rewards (
 );
 CREATE INDEX rewards_by_account ON rewards (account, number);
 
--- The prices of the runs that are on. Those that are left when their node's lease ends are given back.
+-- The prices of runs, until they are settled. One is 'held' while its run is on. If its node's lease ends first, it is
+-- 'returned'. The row stays, as that node's backlog may yet show that the run was played out. Then it is 'owed'.
 CREATE TABLE fees (
     run BIGINT PRIMARY KEY,
     node BIGINT NOT NULL,
     account BIGINT NOT NULL,
     slot BIGINT NOT NULL,
     price TEXT NOT NULL,
+    state TEXT NOT NULL DEFAULT 'held',
     FOREIGN KEY (account, slot) REFERENCES characters ON DELETE CASCADE
 );
+CREATE INDEX fees_by_account ON fees (account);
 
 -- Of those who have fought a rated duel. The first three are Glicko-2's, in millionths.
 CREATE TABLE ratings (

@@ -156,7 +156,7 @@ pub enum Entry {
 impl Entry {
     /// The rest is settled by whoever ends a node's lease.
     pub fn outlives_its_node(&self) -> bool {
-        matches!(self, Self::Reward(..) | Self::Duel { .. })
+        matches!(self, Self::Reward(..) | Self::Duel { .. } | Self::FeeSpent(_))
     }
 }
 

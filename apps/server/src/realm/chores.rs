@@ -178,7 +178,7 @@ async fn store_at_the_stop(
     batches.is_empty()
 }
 
-/// The other nodes have taken this one for dead, and its players and prices have gone. Only the rewards that it has yet
+/// The other nodes have taken this one for dead, and its players and prices have gone. Only the results that it has yet
 /// to store go on to its heir.
 async fn start_afresh(
     clerk: &mut Clerk<'_>,

@@ -12,7 +12,7 @@ use coop_realm::{
 use sqlx::{AnyConnection, query};
 
 use super::contacts::List;
-use super::{accounts, characters, contacts, export, ledger, mail, moderation, nodes, parties, ratings};
+use super::{accounts, characters, contacts, export, fees, ledger, mail, moderation, nodes, parties, ratings};
 use crate::store::Database;
 
 /// Seconds since 1970.
@@ -134,7 +134,7 @@ async fn carry_out(desk: &mut Desk<'_>, asked: Query) -> Outcome<Answer> {
         }
         // Its pulse is a write, so even a free run does not start unless the disk takes one.
         Query::StartRun(None) => Ok(Answer::Started(None)),
-        Query::StartRun(Some(payment)) => Ok(Answer::Started(Some(ledger::hold_fee(desk, payment).await?))),
+        Query::StartRun(Some(payment)) => Ok(Answer::Started(Some(fees::hold(desk, payment).await?))),
         Query::Record(entries) => ledger::record(desk, entries).await.map(Answer::Recorded),
         Query::Refresh(lease, told) => {
             accounts::check_lease(desk, lease).await?;

@@ -1,17 +1,13 @@
-//! Rewards and the prices of runs. Each changes its character in the transaction that records it.
+//! What a node has decided, and above all its rewards. Each changes its character in the transaction that records it.
 
 use std::collections::BTreeMap;
 
 use coop_party::Reward;
-use coop_party::seam::Price;
-use coop_realm::{
-    AccountId, Character, Entry, Letter, NodeId, Note, Paid, Payment, Rejection, RewardCount, RunId, Slot,
-};
-use data_encoding::HEXLOWER;
-use sqlx::{query, query_as, query_scalar};
+use coop_realm::{AccountId, Entry, Paid, RewardCount, Slot};
+use sqlx::{query, query_scalar};
 
 use super::clerk::{Desk, Outcome};
-use super::{accounts, characters, mail, parties, ratings};
+use super::{accounts, characters, fees, mail, parties, ratings};
 
 /// Of the rewards that a player has not heard of, the last so many are told at their login.
 const MAX_RETOLD: i64 = 1024;
@@ -28,10 +24,12 @@ pub(super) async fn record(desk: &mut Desk<'_>, entries: Vec<Entry>) -> Outcome<
             }
             Entry::Duel { id, duelists, winner } => ratings::record(desk, id, duelists, winner).await?,
             Entry::FeeSpent(run) => {
-                query("DELETE FROM fees WHERE run = $1").bind(run.0).execute(&mut *desk.sql).await?;
+                if let Some(account) = fees::spend(desk, run).await? {
+                    changed.entry(account).or_default();
+                }
             }
             Entry::FeeReturned(run) => {
-                if let Some(account) = return_fee(desk, run).await? {
+                if let Some(account) = fees::give_back(desk, run).await? {
                     changed.entry(account).or_default();
                 }
             }
@@ -65,40 +63,6 @@ pub(super) async fn since(desk: &mut Desk<'_>, account: AccountId, heard: Reward
     Ok(rows.iter().rev().filter_map(|json| serde_json::from_str(json).ok()).collect())
 }
 
-pub(super) async fn hold_fee(
-    desk: &mut Desk<'_>,
-    Payment { run, payer, price }: Payment,
-) -> Outcome<(AccountId, Character)> {
-    accounts::check_lease(desk, payer).await?;
-    let Character { slot, profile, .. } = characters::in_play(desk, payer.account).await?;
-    let paid = desk.game.pay(&profile, price).map_err(Rejection::by_the_game)?;
-    characters::put_profile(desk.sql, payer.account, slot, &paid).await?;
-    let insert = query("INSERT INTO fees (run, node, account, slot, price) VALUES ($1, $2, $3, $4, $5)")
-        .bind(run.0)
-        .bind(desk.node.0);
-    insert
-        .bind(payer.account.0)
-        .bind(i64::from(slot.0))
-        .bind(HEXLOWER.encode(price.bytes()))
-        .execute(&mut *desk.sql)
-        .await?;
-    Ok((payer.account, characters::in_play(desk, payer.account).await?))
-}
-
-/// The runs that a node has taken with it cost nothing.
-pub(super) async fn return_fees_of(desk: &mut Desk<'_>, node: NodeId) -> Outcome<()> {
-    let select = query_scalar("SELECT run FROM fees WHERE node = $1").bind(node.0);
-    for run in select.fetch_all(&mut *desk.sql).await? {
-        let Some(payer) = return_fee(desk, RunId(run)).await? else {
-            continue;
-        };
-        if let Some(theirs) = mail::node_of(desk, payer).await? {
-            mail::send(desk, theirs, &Letter::ToPlayer(payer, Note::Changed)).await?;
-        }
-    }
-    Ok(())
-}
-
 /// False if there is no such character.
 async fn give(desk: &mut Desk<'_>, account: AccountId, slot: Slot, reward: &Reward) -> Outcome<bool> {
     accounts::lock(desk, account).await?;
@@ -120,19 +84,4 @@ async fn give(desk: &mut Desk<'_>, account: AccountId, slot: Slot, reward: &Rewa
         characters::put_profile(desk.sql, account, slot, &desk.game.collect(&profile, reward)).await?;
     }
     Ok(true)
-}
-
-/// Returns whose it was, unless it has been settled before.
-async fn return_fee(desk: &mut Desk<'_>, run: RunId) -> Outcome<Option<AccountId>> {
-    let take = query_as::<_, (i64, i64, String)>("DELETE FROM fees WHERE run = $1 RETURNING account, slot, price");
-    let Some((account, slot, price)) = take.bind(run.0).fetch_optional(&mut *desk.sql).await? else {
-        return Ok(None);
-    };
-    let account = AccountId(account);
-    let slot = Slot(slot as u8);
-    let price = HEXLOWER.decode(price.as_bytes()).ok().and_then(|bytes| Price::from_slice(&bytes)).unwrap_or_default();
-    accounts::lock(desk, account).await?;
-    let profile = characters::profile(desk.sql, account, slot).await?.ok_or(sqlx::Error::RowNotFound)?;
-    characters::put_profile(desk.sql, account, slot, &desk.game.refund(&profile, price)).await?;
-    Ok(Some(account))
 }

@@ -18,6 +18,7 @@ mod chores;
 mod clerk;
 mod contacts;
 mod export;
+mod fees;
 mod game;
 mod home;
 mod ledger;

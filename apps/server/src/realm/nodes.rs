@@ -7,7 +7,7 @@ use data_encoding::HEXLOWER;
 use sqlx::{AnyConnection, query, query_as, query_scalar};
 
 use super::clerk::{Desk, Outcome};
-use super::{ledger, mail, parties};
+use super::{fees, mail, parties};
 
 /// Each makes the code longer.
 const NODES_IN_A_CODE: usize = 4;
@@ -75,7 +75,7 @@ pub(super) async fn end_earlier_leases(desk: &mut Desk<'_>, own: &Invite) -> Out
 
 /// The runs that it took with it cost nothing, and its parties wait for their members. Its row must be locked.
 pub(super) async fn end_lease(desk: &mut Desk<'_>, node: NodeId) -> Outcome<()> {
-    ledger::return_fees_of(desk, node).await?;
+    fees::give_back_those_of(desk, node).await?;
     parties::orphan_those_on(desk, node).await?;
     query("DELETE FROM nodes WHERE id = $1").bind(node.0).execute(&mut *desk.sql).await?;
     Ok(())

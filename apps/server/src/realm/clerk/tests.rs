@@ -184,6 +184,54 @@ async fn a_node_whose_lease_has_ended_stores_nothing_and_its_prices_and_parties_
     assert_eq!(account.party.unwrap().id, PartyId(7));
 }
 
+/// Ash's only shard pays for run 1, whose node then dies. Returns the node that has given the shard back.
+async fn after_a_paid_runs_node_has_died() -> Realm {
+    let mut dead = Realm::new().await;
+    let mut heir = dead.second_node().await;
+    let ash = dead.log_in(1, "Ash").await;
+    dead.execute(GIVE_A_SHARD).await;
+    dead.answer(start_a_reality(1, ash)).await;
+    let Answer::Peers { peers, .. } = heir.answer(Query::Beat(Default::default())).await else { panic!() };
+    heir.answer(Query::Reap(dead.node, peers[0].pulse)).await;
+    // SQLite's file is in the first node's folder.
+    Realm { folder: dead.folder, ..heir }
+}
+
+async fn shards_at_ashs_next_login(realm: &mut Realm) -> u64 {
+    let profile = realm.try_log_in(1, "Ash", None).await.unwrap().character.profile;
+    serde_json::from_str::<serde_json::Value>(&profile).unwrap()["shards"].as_u64().unwrap()
+}
+
+fn backlog_with_the_win() -> Query {
+    Query::Record(Vec::from_iter([Entry::FeeSpent(RunId(1))].into_iter().filter(Entry::outlives_its_node)))
+}
+
+#[tokio::test]
+async fn a_run_that_a_dead_nodes_backlog_shows_was_won_costs_its_price_once() {
+    let mut realm = after_a_paid_runs_node_has_died().await;
+    assert_eq!(shards_at_ashs_next_login(&mut realm).await, 1);
+    let Answer::Recorded(changed) = realm.answer(backlog_with_the_win()).await else { panic!() };
+    assert!(changed[0].character.profile.contains(r#""shards":0,"#));
+
+    realm.execute(GIVE_A_SHARD).await;
+    realm.answer(backlog_with_the_win()).await;
+    assert_eq!(shards_at_ashs_next_login(&mut realm).await, 1);
+}
+
+#[tokio::test]
+async fn a_price_that_came_back_by_mistake_and_was_spent_again_is_owed() {
+    let mut realm = after_a_paid_runs_node_has_died().await;
+    let ash = realm.log_in(1, "Ash").await;
+    assert!(matches!(realm.answer(start_a_reality(2, ash)).await, Answer::Started(_)));
+    realm.answer(backlog_with_the_win()).await;
+    assert_eq!(shards_at_ashs_next_login(&mut realm).await, 0);
+
+    for left in [0, 1] {
+        realm.execute(GIVE_A_SHARD).await;
+        assert_eq!(shards_at_ashs_next_login(&mut realm).await, left);
+    }
+}
+
 #[tokio::test]
 async fn a_duel_moves_both_ratings_once_and_a_deleted_account_leaves_the_ladder() {
     let mut realm = Realm::new().await;
