@@ -196,3 +196,27 @@ fn the_start_after_a_crash_names_its_cause_and_goes_on_without_it() {
         pcs[0].log().contains("Birch plays without this part of co-op: travel.")
     });
 }
+
+#[test]
+#[ignore = "needs Wine, Xvfb and the Windows build; `cargo xtask full` runs it"]
+fn matrix_a_save_that_was_played_without_the_mod_is_asked_about() {
+    let birch = Pc::start("Birch", &window(), "");
+    let seen = birch.data().join("saves/playthroughs.json");
+    let ended = birch.quit();
+    let earlier_game = serde_json::json!({ "version": 1, "saves": [{ "playthrough": 7, "world_times": vec![0; 19] }] });
+    std::fs::create_dir_all(seen.parent().unwrap()).unwrap();
+    std::fs::write(&seen, earlier_game.to_string()).unwrap();
+
+    let mut pcs = vec![Pc::start("Ash", &Options::default(), "overlay = false"), ended.restart_at_the_title()];
+    pcs[1].order(&kh2_standin::Command::Load);
+    wait(&mut pcs, "the load", |pcs, games| pcs[1].log().contains("the overlay draws") && games[1].settled);
+    run("xdotool", "mousemove 400 400 click 1");
+    press(&mut pcs, &["Down", "Up"]);
+    screenshot("overlay-which-game");
+    press(&mut pcs, &["x"]);
+    let games = || {
+        let stored: serde_json::Value = serde_json::from_slice(&std::fs::read(&seen).unwrap()).unwrap();
+        Vec::from_iter(stored["saves"].as_array().unwrap().iter().map(|save| save["playthrough"].as_u64()))
+    };
+    wait(&mut pcs, "the answer to be stored", |_, _| games() == [Some(7); 2]);
+}

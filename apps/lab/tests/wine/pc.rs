@@ -226,7 +226,7 @@ impl Pc {
         fs::read(self.disk.folder.path().join("Мои игры/KHIIFM_WW.png")).unwrap() == self.solo
     }
 
-    fn data(&self) -> PathBuf {
+    pub(crate) fn data(&self) -> PathBuf {
         self.disk.folder.path().join(FOLDERS[0])
     }
 

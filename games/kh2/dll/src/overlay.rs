@@ -223,7 +223,7 @@ impl Overlay {
             Page::Encounters => ui.text_colored(DIM, "From the easiest to the hardest:"),
             Page::WhichSave => ui.text_wrapped("You have a co-op save. Starting over keeps it only as a backup."),
             Page::WhichGame => ui
-                .text_wrapped("This save has been played without co-op. Which game is it? Each keeps what it is owed."),
+                .text_wrapped("This save has been played without co-op. Which of your games is it? Items from friends' chests go to the game that earned them."),
             Page::Crash(suspect) => {
                 ui.text_wrapped(format!("The game last crashed in this part of co-op: {}.", suspect.title()));
                 ui.text_wrapped(match suspect {
@@ -241,7 +241,7 @@ impl Overlay {
             }
             Page::Recent => {
                 for recent in &*view.hud.recent {
-                    ui.text_colored(DIM, format!("{}: {}", recent.number, recent.attendance));
+                    ui.text_colored(DIM, format!("Party {}: {}", recent.number, recent.attendance));
                 }
                 ui.separator();
             }
