@@ -1,6 +1,6 @@
 //! Console commands, as typed on stdin or in a chat box.
 
-use coop_party::{ChatLine, Game, Name, Request, Ruling, TextError, Travel, is_blank, plain, seam};
+use coop_party::{ChatLine, Game, Name, Request, Ruling, TextError, Travel, is_blank, nearest_command, plain, seam};
 
 use crate::AccountProof;
 
@@ -108,20 +108,6 @@ pub(crate) fn parse(line: &str, game: &dyn Game) -> Result<Option<Command>, Comm
 #[doc(hidden)]
 pub fn session_commands() -> impl Iterator<Item = &'static str> {
     COMMANDS.split(", ").chain(["/help"])
-}
-
-/// Of `usages`, such as "/kick NAME", the one that a player who typed `word` most likely meant, if any is near.
-/// Of two that are as near, it is the later.
-#[doc(hidden)]
-pub fn nearest_command<'a>(word: &str, usages: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    /// The share of letters that must be right. It lets one of three be wrong.
-    const NEAR: f64 = 0.65;
-    let likeness = |usage: &str| {
-        let command = usage.trim_start_matches('/').split(' ').next().unwrap_or_default();
-        strsim::normalized_damerau_levenshtein(word, command)
-    };
-    let scored = usages.into_iter().map(|usage| (usage, likeness(usage)));
-    scored.filter(|&(_, score)| score >= NEAR).max_by(|one, other| one.1.total_cmp(&other.1)).map(|(usage, _)| usage)
 }
 
 /// The command's word, in lower case and without its slash, and what follows it.

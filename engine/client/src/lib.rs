@@ -32,10 +32,12 @@ mod rehearsal;
 mod reports;
 mod session;
 
-pub use console::{Action, nearest_command, session_commands};
+pub use console::{Action, session_commands};
 #[doc(hidden)]
 pub use coop_disk::{Percent, Preferences};
 pub use coop_net::{Network, Relay};
+#[doc(hidden)]
+pub use coop_party::nearest_command;
 pub use coop_party::seam::{
     AttackData, Attribute, AttributesVersion, Audience, Avatar, Bounty, Checkpoint, ChestId, Claim, Command, Companion,
     DuelBlow, DuelOrders, Enemy, Fee, Flags, Game, GameEvent, GameInfo, Grip, Growth, Hit, Inspection, LinkQuality,

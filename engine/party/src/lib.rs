@@ -75,7 +75,7 @@ pub use coop_ledger::{
 };
 pub use coop_wire::{
     ActorId, Blob, BootId, ChatLine, InstanceId, Listener, LoadId, MAX_DATAGRAM_BYTES, MAX_MESSAGE_BYTES, Name, Packet,
-    PlayerKey, Sighting, Subject, Text, TextError, Time, TokenCounts, WireError, hex, plain,
+    PlayerKey, Sighting, Subject, Text, TextError, Time, TokenCounts, WireError, hex, nearest_command, plain,
 };
 pub use coop_zone::seam::{ClaimId, Health, Outcome, Scaling};
 pub use coop_zone::{Starvation, kill_reward_id};

@@ -38,5 +38,5 @@ pub use reasons::{Foul, Refusal, Rejection};
 pub use rules::{Exchange, MAX_CHARACTERS, MAX_CONTACTS, MAX_KEYS, Mode, Offer, RealmGame, RoundRules, ServerZone};
 pub use visitor::{
     Companion, DuelStage, DuelStanding, Lists, Neighbour, OpenProposal, Standing, Visitor, VisitorConfig,
-    VisitorStatus, parse_command,
+    VisitorStatus, no_such_command, parse_command,
 };

@@ -80,8 +80,8 @@ pub trait RealmGame: Send + Sync + 'static {
 
     /// Carries out a console line of the game's own, such as a purchase. Returns the new profile, and what to tell the
     /// player.
-    fn act(&self, _profile: &str, _line: &str) -> Result<(String, String), String> {
-        Err("That is no command in a realm. See /help.".into())
+    fn act(&self, _profile: &str, line: &str) -> Result<(String, String), String> {
+        Err(crate::no_such_command(line, &[]))
     }
 
     /// For a game whose character is a save: the profile for `save`, if that may replace the `last`.

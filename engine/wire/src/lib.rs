@@ -15,6 +15,7 @@ mod listener;
 mod packet;
 mod participants;
 pub mod snapshot;
+mod suggestion;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -29,5 +30,6 @@ pub use listener::{Listener, Sighting, Subject};
 pub use packet::{MAX_DATAGRAM_BYTES, MAX_MESSAGE_BYTES, PROTOCOL, Packet, WireError, decode, encode};
 pub use participants::{MAX_PARTICIPANTS, ParticipantId, ParticipantSet, PerParticipant};
 pub use snapshot::Snapshot;
+pub use suggestion::nearest_command;
 pub use text::{ChatLine, Name, Text, TextError, plain};
 pub use time::{Stamp, TICK, Time};

@@ -127,6 +127,7 @@ fn a_profile_from_outside_never_enters_and_is_as_it_was_afterwards() {
         let profile = ash.state_when(sees(0))["profile"].clone();
         assert_eq!(profile, serde_json::json!({ "xp": 0, "level": 1, "coins": 0, "shards": 0, "items": 0 }));
         assert_eq!(ask(&mut ash, "/buy shard", "error"), "That costs 50 coins, and you have 0.");
+        assert_eq!(ask(&mut ash, "/fuze gem", "error"), "That is no command. Did you mean /fuse ITEM?");
         ask(&mut ash, "/character new bramble", "notice");
         assert_eq!(ask(&mut ash, "/leave", "left"), "You left the realm.");
         assert_eq!(ash.state_when(|state| state["zone"] == "hideout")["profile"], own);

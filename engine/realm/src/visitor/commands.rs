@@ -2,7 +2,7 @@
 //!
 //! Names are compared without their spaces, so a name is always one word: `/tell BigAsh hello` finds Big Ash.
 
-use coop_wire::{ChatLine, Name};
+use coop_wire::{ChatLine, Name, nearest_command};
 
 use crate::message::{
     AccountRequest, DuelRequest, Emote, Footing, PartyRequest, Penalty, ReportId, Sanction, Slot, ToRealm, Wish,
@@ -43,6 +43,16 @@ pub fn parse_command(word: &str, rest: &str) -> Option<Result<ToRealm, String>> 
         _ => account_command(word, rest).map(|(usage, request)| (usage, request.map(ToRealm::Account)))?,
     };
     Some(request.ok_or_else(|| format!("Type it like this: {usage}.")))
+}
+
+/// What to tell a player whose `line` is no command of a realm, and none of the usages in `games_own`.
+pub fn no_such_command(line: &str, games_own: &[&str]) -> String {
+    let word = split_word(line).0.trim_start_matches('/').to_lowercase();
+    let realms = HELP.split(['.', ',', ':']).map(str::trim).filter(|usage| usage.starts_with('/'));
+    match nearest_command(&word, realms.chain(["/help", "/quit"]).chain(games_own.iter().copied())) {
+        Some(usage) => format!("That is no command. Did you mean {usage}?"),
+        None => "That is no command in a realm. See /help.".into(),
+    }
 }
 
 fn duel_command(word: &str, rest: &str) -> Option<Parsed<DuelRequest>> {
@@ -172,6 +182,20 @@ fn span(time: &str) -> Option<Span> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_mistyped_command_is_answered_with_the_nearest_of_the_realms_and_the_games() {
+        for (line, words) in [
+            ("/Invtie Ash", "Did you mean /invite NAME?"),
+            ("/telll Ash hello", "Did you mean /tell NAME TEXT?"),
+            ("/selll gem", "Did you mean /sell ITEM?"),
+            ("/mutte Ash", "Did you mean /mute NAME TIME REASON?"),
+            ("/teleport", "See /help."),
+        ] {
+            let answer = no_such_command(line, &["/sell ITEM"]);
+            assert!(answer.ends_with(words), "{answer}");
+        }
+    }
 
     #[test]
     fn a_ban_needs_a_name_a_time_and_a_reason() {

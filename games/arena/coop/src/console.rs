@@ -2,11 +2,13 @@
 
 use arena_game::{Boon, Cell, Item, ItemKind, Place, Profile, Thing, TradeError, Ware};
 use coop_client::{nearest_command, plain};
+use coop_realm::no_such_command;
 
 use crate::{Arena, EditError};
 
 pub(crate) const HELP: &str = "In the arena: /shop, /buy WARE, /bag, /wear JEWEL, /fuse ITEM, /sell ITEM, /town, \
                                /place THING X Z, /take X Z, /turn X Z, /intro [skip]";
+const IN_A_REALM: [&str; 6] = ["/shop", "/buy WARE", "/bag", "/wear JEWEL", "/fuse ITEM", "/sell ITEM"];
 /// Longer than any of these commands.
 const MAX_LINE_BYTES: usize = 200;
 
@@ -20,8 +22,9 @@ pub enum CommandError {
     Mistyped(&'static str),
     #[error("That is done in the hideout.")]
     NotInHideout,
-    #[error("That is no command in a realm. See /help.")]
-    NotInARealm,
+    /// In the realm's words.
+    #[error("{0}")]
+    NotInARealm(String),
     #[error("The shop has no such ware. See /shop.")]
     NoSuchWare,
     #[error("Name the item as /bag does, such as: common fire gem.")]
@@ -107,8 +110,10 @@ impl Arena {
 pub(crate) fn trade_in_realm(profile: &mut Profile, line: &str) -> Result<String, CommandError> {
     let line = line.to_lowercase();
     let words = Vec::from_iter(line.trim_start_matches('/').split_whitespace());
-    let (word, arguments) = words.split_first().ok_or(CommandError::NotInARealm)?;
-    deal(word).ok_or(CommandError::NotInARealm)?(profile, arguments)
+    match words.split_first() {
+        Some((word, arguments)) if let Some(deal) = deal(word) => deal(profile, arguments),
+        _ => Err(CommandError::NotInARealm(no_such_command(&line, &IN_A_REALM))),
+    }
 }
 
 /// `None` if `word` is near none of these commands, or is as near to one of the session's.
