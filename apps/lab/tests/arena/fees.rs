@@ -171,7 +171,7 @@ fn a_reality_that_is_lost_when_its_side_of_a_split_gives_way_costs_nothing() {
     party.wait("the merge", 20_000, |party| party.zone(birch) == "hideout");
     party.run_for(ms(1000)).unwrap();
     assert_eq!(shards(&party, birch), 2 + party.profile(birch).shards_found);
-    assert!(party.said(birch, "You have your shard back"));
+    assert!(party.said(birch, "you have your shard back"));
 }
 
 #[test]

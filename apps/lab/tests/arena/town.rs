@@ -167,7 +167,7 @@ fn with_the_host_gone_their_town_stays_on_screen_and_stands_still() {
     party.kill(HOST);
     party.hear(editor, "Your edit of the town has ended, as the host is away.");
     begin(&mut party, editor);
-    party.hear(editor, "The town stands still while the host is away.");
+    party.hear(editor, "Nobody can edit the town while the host is away.");
     assert!(
         party.everyone(
             |id| party.world(id).town().topmost(SPOT).is_some() && party.profile(id).town == OwnTown::default()

@@ -16,11 +16,11 @@ type Deal = fn(&mut Profile, &[&str]) -> Result<String, CommandError>;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum CommandError {
-    #[error("That command needs other words after it. {HELP}")]
+    #[error("That is not how to type it. {HELP}")]
     Malformed,
     #[error("That is no command. Did you mean {0}?")]
     Mistyped(&'static str),
-    #[error("That is done in the hideout.")]
+    #[error("Go to the hideout for that.")]
     NotInHideout,
     /// In the realm's words.
     #[error("{0}")]

@@ -72,11 +72,11 @@ impl Arena {
                 Transfer::Hold => profile.pay_shards(shards),
                 Transfer::Release => {
                     profile.add_shards(shards);
-                    tell("You have your shard back, as no reality is known to have opened.");
+                    tell("Your reality did not start, so you have your shard back.");
                 }
                 Transfer::Charge => {
                     profile.pay_shards(shards);
-                    tell("You pay a shard for the reality that opened as you dropped out.");
+                    tell("Your reality started as you dropped out, so it has cost you a shard.");
                 }
                 _ => return false,
             }

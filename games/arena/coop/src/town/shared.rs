@@ -87,13 +87,13 @@ pub enum EditError {
     NameMissing,
     #[error("Only the town's owner says who may edit it.")]
     NotOwner,
-    #[error("The town is yours to edit.")]
+    #[error("You can edit the town now.")]
     IsOwner,
-    #[error("The town stands still while the host is away.")]
+    #[error("Nobody can edit the town while the host is away.")]
     FounderAway,
     #[error("Ask {} to let you edit the town, with /allow.", name(.0))]
     NotAllowed(String),
-    #[error("The town is edited from home. Go there first.")]
+    #[error("Go to the hideout to edit the town.")]
     NotAtHome,
     #[error("You are editing already.")]
     EditingAlready,
@@ -107,7 +107,7 @@ pub enum EditError {
     IllegalChange(Flaw),
     #[error("That layout was turned down: {0}.")]
     IllegalLayout(Flaw),
-    #[error("The host's game has not confirmed your layout. Hand it in again.")]
+    #[error("The host's game has not confirmed your layout. Save it again.")]
     NotStored,
 }
 

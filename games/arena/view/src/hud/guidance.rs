@@ -52,7 +52,7 @@ impl Overlay<'_> {
             Place::Cavern if stage.open_gate().is_some() => "The gate to the lair is open, and takes everyone",
             Place::Cavern => "Find the gate, and beat its keepers",
             Place::Meadow if !story.beacon_lit => "Cross the bridge to the ruins",
-            Place::Ruins if !story.beacon_lit && self.world.follows_story => "The beacon is the host's to light",
+            Place::Ruins if !story.beacon_lit && self.world.follows_story => "Only the host can light the beacon",
             Place::Ruins if !story.beacon_lit => "Light the beacon",
             Place::Summit if !story.beacon_lit => "The beacon in the ruins opens the sealed door",
             Place::Meadow | Place::Ruins | Place::Summit if !story.warden_met => "The door on the summit is open",

@@ -97,7 +97,7 @@ impl Menu {
             self.code.clear();
             choices.lines.push("/host new".into());
         }
-        ui.label("Or paste a code: a friend's, a realm's, or a server's to open a party there.");
+        ui.label("Or paste a code from a friend, a realm or a server.");
         let field = ui.add(
             TextEdit::singleline(&mut self.code).hint_text("kh2coop-…").char_limit(2000).desired_width(f32::INFINITY),
         );
@@ -113,7 +113,7 @@ impl Menu {
         } else if wide(ui, "Only watch") {
             choices.lines.push(format!("/watch {}", self.code));
         } else {
-            ui.label(RichText::new("Only if you play in that realm on another PC, or are invited:").small().color(DIM));
+            ui.label(RichText::new("If you have an account there on another PC, or an invitation:").small().color(DIM));
             let field = TextEdit::singleline(&mut self.proof).hint_text("Link code or recovery phrase");
             ui.add(field.char_limit(200).desired_width(f32::INFINITY));
         }

@@ -58,7 +58,7 @@ impl Panels {
         };
         let owner = party.members.iter().find(|member| member.founder && member.connected);
         let obstacle = match (owner, party.members.iter().find(|member| town.editor() == Some(member.seat))) {
-            (None, _) => Some("The town stands still while the host is away.".into()),
+            (None, _) => Some("Nobody can edit the town while the host is away.".into()),
             (_, Some(editor)) => Some(format!("{} is editing. The town has one editor at a time.", editor.name)),
             (Some(owner), None) => (!town.may_edit(me.seat))
                 .then(|| format!("This is {}'s town. Ask them to let you edit it.", owner.name)),
