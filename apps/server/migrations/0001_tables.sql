@@ -146,7 +146,7 @@ CREATE TABLE rewards (
 CREATE INDEX rewards_by_account ON rewards (account, number);
 
 -- The prices of runs, until they are settled. One is 'held' while its run is on. If its node's lease ends first, it is
--- 'returned'. The row stays, as that node's backlog may yet show that the run was played out. Then it is 'owed'.
+-- 'returned'. The row stays, as that node's backlog may yet show that the run was played out.
 CREATE TABLE fees (
     run BIGINT PRIMARY KEY,
     node BIGINT NOT NULL,

@@ -141,7 +141,10 @@ pub enum Entry {
         duelists: [AccountId; 2],
         winner: Option<AccountId>,
     },
+    /// The run was played to its end.
     FeeSpent(RunId),
+    /// All its players have gone. So it seems to a node that is cut off too, and so this does not outlive its node.
+    FeeForfeited(RunId),
     FeeReturned(RunId),
     /// So that a party finds itself again after a crash, and its members find it from any node.
     JoinedParty(AccountId, PartyId),

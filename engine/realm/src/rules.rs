@@ -108,13 +108,18 @@ pub trait RealmGame: Send + Sync + 'static {
         unreachable!("this game has no ring")
     }
 
-    /// These three return the new profile. They are for games that [open](Self::open) zones.
+    /// These four return the new profile. They are for games that [open](Self::open) zones.
     fn collect(&self, profile: &str, _reward: &Reward) -> String {
         profile.into()
     }
 
     fn pay(&self, profile: &str, _price: Price) -> Result<String, String> {
         Ok(profile.into())
+    }
+
+    /// As [`Self::pay`], for a run that has been played already. What cannot be paid is owed.
+    fn charge(&self, profile: &str, _price: Price) -> String {
+        profile.into()
     }
 
     fn refund(&self, profile: &str, _price: Price) -> String {

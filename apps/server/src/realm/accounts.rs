@@ -10,7 +10,7 @@ use coop_realm::{
 use sqlx::{AnyConnection, query, query_as, query_scalar};
 
 use super::clerk::{Denial, Desk, Outcome};
-use super::{characters, contacts, fees, ledger, mail, moderation, parties};
+use super::{characters, contacts, ledger, mail, moderation, parties};
 
 const LINK_CODE_MINUTES: u32 = 10;
 
@@ -27,7 +27,6 @@ pub(super) async fn log_in(desk: &mut Desk<'_>, login: LoginQuery) -> Outcome<Ac
     if party.is_none() {
         go_to_a_friend(desk, id, &login.may_go_to).await?;
     }
-    fees::collect_debts(desk, id).await?;
     // The node of an older login then finds that its lease is out of date.
     mail::tell_of_change(desk, id, None).await?;
     query("UPDATE accounts SET node = $1 WHERE id = $2").bind(desk.node.0).bind(id.0).execute(&mut *desk.sql).await?;

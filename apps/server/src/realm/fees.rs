@@ -1,9 +1,9 @@
 //! The prices of runs. Each changes its character in the transaction that records it.
 
 use coop_party::seam::Price;
-use coop_realm::{AccountId, Character, Letter, NodeId, Note, Payment, Rejection, RunId, Slot};
+use coop_realm::{AccountId, Character, Letter, NodeId, Note, Payment, RealmGame, Rejection, RunId, Slot};
 use data_encoding::HEXLOWER;
-use sqlx::{query, query_as, query_scalar};
+use sqlx::{query, query_as};
 
 use super::clerk::{Desk, Outcome};
 use super::{accounts, characters, mail};
@@ -25,41 +25,29 @@ pub(super) async fn hold(desk: &mut Desk<'_>, payment: Payment) -> Outcome<(Acco
     Ok((payer.account, characters::in_play(desk, payer.account).await?))
 }
 
-/// Returns the payer if their character may have changed, because the price had been given back meanwhile.
+/// Returns the payer if they were charged again, because the price had been given back meanwhile.
 pub(super) async fn spend(desk: &mut Desk<'_>, run: RunId) -> Outcome<Option<AccountId>> {
-    let delete = query("DELETE FROM fees WHERE run = $1 AND state = 'held'").bind(run.0);
-    if delete.execute(&mut *desk.sql).await?.rows_affected() > 0 {
+    if forfeit(desk, run).await? {
         return Ok(None);
     }
-    let update = query_scalar("UPDATE fees SET state = 'owed' WHERE run = $1 RETURNING account").bind(run.0);
-    let Some(payer) = update.fetch_optional(&mut *desk.sql).await?.map(AccountId) else {
-        return Ok(None);
-    };
-    accounts::lock(desk, payer).await?;
-    collect_debts(desk, payer).await?;
-    Ok(Some(payer))
+    let delete = query_as("DELETE FROM fees WHERE run = $1 RETURNING account, slot, price").bind(run.0);
+    match delete.fetch_optional(&mut *desk.sql).await? {
+        Some(fee) => transfer(desk, fee, |game, profile, price| game.charge(profile, price)).await.map(Some),
+        None => Ok(None),
+    }
 }
 
-/// What a character cannot pay yet stays owed. The account must be locked.
-pub(super) async fn collect_debts(desk: &mut Desk<'_>, payer: AccountId) -> Outcome<()> {
-    let select = query_as("SELECT run, slot, price FROM fees WHERE account = $1 AND state = 'owed'").bind(payer.0);
-    let debts: Vec<(i64, i64, String)> = select.fetch_all(&mut *desk.sql).await?;
-    for (run, slot, price) in debts {
-        let slot = Slot(slot as u8);
-        let profile = characters::profile(desk.sql, payer, slot).await?.ok_or(sqlx::Error::RowNotFound)?;
-        if let Ok(paid) = desk.game.pay(&profile, read_price(&price)) {
-            characters::put_profile(desk.sql, payer, slot, &paid).await?;
-            query("DELETE FROM fees WHERE run = $1").bind(run).execute(&mut *desk.sql).await?;
-        }
-    }
-    Ok(())
+/// False unless it was held.
+pub(super) async fn forfeit(desk: &mut Desk<'_>, run: RunId) -> Outcome<bool> {
+    let delete = query("DELETE FROM fees WHERE run = $1 AND state = 'held'").bind(run.0);
+    Ok(delete.execute(&mut *desk.sql).await?.rows_affected() > 0)
 }
 
 /// For a run that never began. Returns the payer, unless it has been settled before.
 pub(super) async fn give_back(desk: &mut Desk<'_>, run: RunId) -> Outcome<Option<AccountId>> {
     let delete = query_as("DELETE FROM fees WHERE run = $1 AND state = 'held' RETURNING account, slot, price");
     match delete.bind(run.0).fetch_optional(&mut *desk.sql).await? {
-        Some(fee) => refund(desk, fee).await.map(Some),
+        Some(fee) => transfer(desk, fee, |game, profile, price| game.refund(profile, price)).await.map(Some),
         None => Ok(None),
     }
 }
@@ -70,7 +58,7 @@ pub(super) async fn give_back_those_of(desk: &mut Desk<'_>, node: NodeId) -> Out
         "UPDATE fees SET state = 'returned' WHERE node = $1 AND state = 'held' RETURNING account, slot, price",
     );
     for fee in update.bind(node.0).fetch_all(&mut *desk.sql).await? {
-        let payer = refund(desk, fee).await?;
+        let payer = transfer(desk, fee, |game, profile, price| game.refund(profile, price)).await?;
         if let Some(theirs) = mail::node_of(desk, payer).await? {
             mail::send(desk, theirs, &Letter::ToPlayer(payer, Note::Changed)).await?;
         }
@@ -78,15 +66,17 @@ pub(super) async fn give_back_those_of(desk: &mut Desk<'_>, node: NodeId) -> Out
     Ok(())
 }
 
-async fn refund(desk: &mut Desk<'_>, (account, slot, price): (i64, i64, String)) -> Outcome<AccountId> {
+/// Returns the payer.
+async fn transfer(
+    desk: &mut Desk<'_>,
+    (account, slot, price): (i64, i64, String),
+    change: fn(&dyn RealmGame, &str, Price) -> String,
+) -> Outcome<AccountId> {
     let payer = AccountId(account);
     let slot = Slot(slot as u8);
+    let price = HEXLOWER.decode(price.as_bytes()).ok().and_then(|bytes| Price::from_slice(&bytes)).unwrap_or_default();
     accounts::lock(desk, payer).await?;
     let profile = characters::profile(desk.sql, payer, slot).await?.ok_or(sqlx::Error::RowNotFound)?;
-    characters::put_profile(desk.sql, payer, slot, &desk.game.refund(&profile, read_price(&price))).await?;
+    characters::put_profile(desk.sql, payer, slot, &change(desk.game, &profile, price)).await?;
     Ok(payer)
-}
-
-fn read_price(hex: &str) -> Price {
-    HEXLOWER.decode(hex.as_bytes()).ok().and_then(|bytes| Price::from_slice(&bytes)).unwrap_or_default()
 }

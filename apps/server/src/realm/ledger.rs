@@ -28,6 +28,7 @@ pub(super) async fn record(desk: &mut Desk<'_>, entries: Vec<Entry>) -> Outcome<
                     changed.entry(account).or_default();
                 }
             }
+            Entry::FeeForfeited(run) => _ = fees::forfeit(desk, run).await?,
             Entry::FeeReturned(run) => {
                 if let Some(account) = fees::give_back(desk, run).await? {
                     changed.entry(account).or_default();

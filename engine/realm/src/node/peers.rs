@@ -17,7 +17,7 @@ const LEASE: Duration = Duration::from_secs(4);
 /// Nobody is sent to a node that has been silent for this long.
 const DOUBT: Duration = Duration::from_millis(2500);
 /// So many are told to a player.
-const MAX_CONTACTS: usize = 8;
+const MAX_NAMED_NODES: usize = 8;
 
 struct Peer {
     row: PeerRow,
@@ -95,7 +95,7 @@ impl Peers {
 
     pub(super) fn contacts(&self) -> Vec<Contact> {
         let lasting = self.live().filter(|row| !row.bulletin.is_draining);
-        lasting.take(MAX_CONTACTS).map(|row| row.contact.clone()).collect()
+        lasting.take(MAX_NAMED_NODES).map(|row| row.contact.clone()).collect()
     }
 }
 

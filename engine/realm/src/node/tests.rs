@@ -411,6 +411,19 @@ fn one_who_leaves_the_party_while_their_price_is_being_stored_gets_it_back_and_n
 }
 
 #[test]
+fn a_run_whose_players_have_all_gone_costs_its_price_only_while_its_node_lasts() {
+    let mut stage = Stage::with(&["Ash"]);
+    stage.command(0, "propose", "stroll");
+    let (query, run) = stage.starts.pop().unwrap();
+    stage.node.handle_answer(stage.now, query, Answer::Started(None));
+    stage.play(15);
+    stage.node.disconnect(stage.now, LinkId(0));
+    stage.play(61 * 30);
+    assert!(stage.recorded.contains(&Entry::FeeForfeited(run)), "{:?}", stage.recorded);
+    assert!(!stage.recorded.iter().any(Entry::outlives_its_node));
+}
+
+#[test]
 fn only_a_caller_with_the_code_is_told_how_many_are_in_the_realm() {
     let mut stage = Stage::with(&["Ash", "Birch"]);
     for (code, told) in [(SECRET, Some(2)), (PartySecret([8; 12]), None)] {

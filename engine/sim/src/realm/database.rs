@@ -127,7 +127,7 @@ impl Database {
                     changed.entry(account).or_default().push(reward);
                 }
                 Entry::Duel { winner, .. } => self.duels.push(winner),
-                Entry::FeeSpent(run) => drop(self.fees.remove(&run)),
+                Entry::FeeSpent(run) | Entry::FeeForfeited(run) => drop(self.fees.remove(&run)),
                 Entry::FeeReturned(run) => {
                     if let Some(account) = self.return_fee(run) {
                         changed.entry(account).or_default();

@@ -224,12 +224,8 @@ async fn a_price_that_came_back_by_mistake_and_was_spent_again_is_owed() {
     let ash = realm.log_in(1, "Ash").await;
     assert!(matches!(realm.answer(start_a_reality(2, ash)).await, Answer::Started(_)));
     realm.answer(backlog_with_the_win()).await;
-    assert_eq!(shards_at_ashs_next_login(&mut realm).await, 0);
-
-    for left in [0, 1] {
-        realm.execute(GIVE_A_SHARD).await;
-        assert_eq!(shards_at_ashs_next_login(&mut realm).await, left);
-    }
+    let profile = realm.try_log_in(1, "Ash", None).await.unwrap().character.profile;
+    assert!(profile.contains(r#""shards":0,"#) && profile.contains(r#""shards_owing":1,"#), "{profile}");
 }
 
 #[tokio::test]

@@ -229,7 +229,13 @@ impl Adventure {
 
     fn settle_fee(&mut self, cx: &mut Context) {
         if let Some(run) = self.plan.fee.take() {
-            cx.payroll.push(if self.is_played { Entry::FeeSpent(run) } else { Entry::FeeReturned(run) });
+            cx.payroll.push(if !self.is_played {
+                Entry::FeeReturned(run)
+            } else if self.plan.players.is_empty() {
+                Entry::FeeForfeited(run)
+            } else {
+                Entry::FeeSpent(run)
+            });
         }
     }
 

@@ -110,6 +110,10 @@ impl RealmGame for ArenaRealm {
         Ok(write(&profile))
     }
 
+    fn charge(&self, profile: &str, price: Price) -> String {
+        changed(profile, |profile| profile.pay_shards(wallet::shards_in(price)))
+    }
+
     fn refund(&self, profile: &str, price: Price) -> String {
         changed(profile, |profile| profile.add_shards(wallet::shards_in(price)))
     }
