@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use anyhow::Result;
-use serde_json::json;
 
 use crate::cli::CopyCommand;
-use crate::serve::tell;
+use crate::output::tell_message;
 use crate::store::{self, Database};
 
 pub(crate) async fn run(folder: &Path, shared: Option<&mut Database>, command: &CopyCommand, json: bool) -> Result<()> {
@@ -23,6 +22,6 @@ pub(crate) async fn run(folder: &Path, shared: Option<&mut Database>, command: &
             }
         }
     };
-    tell(json, json!({ "message": message }), message.clone());
+    tell_message(json, message);
     Ok(())
 }

@@ -6,6 +6,8 @@ mod admin;
 mod cli;
 mod copies;
 mod identity;
+mod lifecycle;
+mod output;
 mod realm;
 mod relay;
 mod serve;

@@ -9,12 +9,11 @@ use coop_disk::DiskError;
 use coop_realm::RealmGame;
 use kh2_adapter::{Kh2Realm, Kh2Seed};
 use kh2_files::Mods;
-use serde_json::json;
 use sqlx::{query, query_scalar};
 
 use super::home::Home;
 use crate::cli::{GameName, RealmArgs};
-use crate::serve::tell;
+use crate::output::tell_message;
 use crate::store::{self, Database};
 
 impl GameName {
@@ -74,7 +73,7 @@ pub(super) async fn import(
     stored?;
     let worlds = if worlds.is_empty() { "none" } else { &worlds };
     let message = format!("The realm stands at this story from its next start. Its open worlds: {worlds}.");
-    tell(json, json!({ "message": message }), message.clone());
+    tell_message(json, message);
     Ok(())
 }
 

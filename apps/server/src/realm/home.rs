@@ -3,11 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::json;
 use sqlx::{query, query_scalar};
 
 use crate::cli::RealmArgs;
-use crate::serve::tell;
+use crate::output::tell_message;
 use crate::store::{self, Database, PostgresUrl};
 
 pub(super) struct Home {
@@ -74,7 +73,7 @@ pub(super) async fn move_to_postgres(folder: &Path, args: &RealmArgs, json: bool
     remember(&mut own, &url).await?;
     Home { own, shared: Some(shared) }.close().await;
     let message = format!("The realm is now at {url}. Start this node as before, and others with --database.");
-    tell(json, json!({ "message": message }), message.clone());
+    tell_message(json, message);
     Ok(())
 }
 

@@ -8,7 +8,7 @@
 //! | `chores` | The line in which the node and the operator wait for the database |
 //! | `backlog` | What has been earned while that is away |
 //! | `clerk` | Answers each query of the node in one transaction |
-//! | `accounts`, `characters`, `ledger`, `ratings`, `contacts`, `moderation`, `export` | What those do, in SQL that both databases accept |
+//! | `accounts`, `characters`, `ledger`, `fees`, `ratings`, `contacts`, `moderation`, `export` | What those do, in SQL that both databases accept |
 //! | `nodes`, `mail`, `parties` | Likewise, for what several nodes share |
 
 mod accounts;
@@ -41,7 +41,7 @@ use self::home::Home;
 use crate::admin::client;
 use crate::cli::{CopyCommand, Order, RealmArgs, RealmCommand};
 use crate::copies;
-use crate::serve::tell;
+use crate::output::{tell, tell_message};
 
 pub(crate) async fn run(folder: &Path, args: &RealmArgs, json: bool) -> Result<()> {
     let Some(command) = &args.command else {
@@ -117,6 +117,6 @@ async fn appoint(folder: &Path, args: &RealmArgs, typed: &str, is_moderator: boo
             Some(name) if is_moderator => format!("{name} is a moderator."),
             Some(name) => format!("{name} is not a moderator."),
         };
-    tell(json, json!({ "message": message }), message.clone());
+    tell_message(json, message);
     Ok(())
 }

@@ -20,8 +20,9 @@ use super::home::Home;
 use super::{Chores, game, mail, nodes};
 use crate::admin::{Desk, Metrics, Served};
 use crate::cli::{GameName, RealmArgs};
+use crate::lifecycle::{begin, check_port, listen, operate};
+use crate::output::{announce_page, announce_relay, tell};
 use crate::relay;
-use crate::serve::{announce_page, announce_relay, begin, check_port, listen, operate, tell};
 use crate::settings::Settings;
 use crate::store::{self, Database, PostgresUrl};
 

@@ -1,8 +1,11 @@
 //! The embedded relay: it carries the players' encrypted packets, and tells them their outside addresses.
 
+mod gate;
+
 use std::net::{IpAddr, Ipv4Addr, TcpListener};
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use coop_net::{Network, Relay, is_private};
@@ -10,18 +13,26 @@ use iroh_relay::server::{CertConfig, ClientRateLimit, QuicConfig, RelayConfig, S
 use iroh_relay::tls::{CaTlsConfig, default_provider};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
+use tokio::task::JoinSet;
 
+use self::gate::Limits;
 use crate::identity::RelayIdentity;
 
 /// The library's default is sized for a million clients.
 const KEYS_CACHED: usize = 4096;
 const RANDOM_PORTS_TRIED: usize = 16;
+/// A live client answers the library's ping every 20 s.
+const CLIENT_SILENCE: Duration = Duration::from_mins(1);
+/// One at the gate for each side, and the library's own.
+const SOCKETS_PER_CONNECTION: u64 = 3;
+/// For the rest of the server.
+const OTHER_FILES: u64 = 1024;
 
 #[derive(clap::Args, Debug)]
 #[command(next_help_heading = "Relay")]
 pub(crate) struct RelayArgs {
     /// Run no relay
-    #[arg(long, conflicts_with_all = ["relay_port", "public_address", "relay_cert", "relay_rate"])]
+    #[arg(long, conflicts_with_all = ["relay_port", "public_address", "relay_cert", "relay_rate", "relay_connections", "relay_connections_each"])]
     no_relay: bool,
     /// The relay's port, for TCP and UDP alike [default: the last one, or 7842, or any that is free]
     #[arg(long, value_name = "PORT", value_parser = clap::value_parser!(u16).range(1..))]
@@ -38,6 +49,12 @@ pub(crate) struct RelayArgs {
     /// What each connection may send through the relay, in KiB a second. This server is one, for all its relayed players
     #[arg(long, value_name = "KIB", default_value_t = 512, value_parser = clap::value_parser!(u32).range(16..=1_000_000))]
     relay_rate: u32,
+    /// The most connections that the relay takes. Each player's game has one
+    #[arg(long, value_name = "N", default_value_t = 1024, value_parser = clap::value_parser!(u16).range(1..))]
+    relay_connections: u16,
+    /// The most that it takes from one address
+    #[arg(long, value_name = "N", default_value_t = 32, value_parser = clap::value_parser!(u16).range(1..))]
+    relay_connections_each: u16,
 }
 
 fn host(text: &str) -> Result<String, &'static str> {
@@ -51,7 +68,12 @@ pub(crate) struct Running {
     pub(crate) url: Relay,
     /// To be stored before anyone is given `url`.
     pub(crate) identity: RelayIdentity,
-    _server: Server,
+    _serving: Serving,
+}
+
+struct Serving {
+    _library: Server,
+    _gate: JoinSet<()>,
 }
 
 /// `last` is its identity from the last run. `None` if the relay is turned off.
@@ -77,8 +99,15 @@ pub(crate) async fn start(args: &RelayArgs, last: Option<RelayIdentity>, network
         .with_no_client_auth()
         .with_single_cert(chain, key)
         .map_err(|error| anyhow!("The relay's key does not suit its certificate ({error}). Check --relay-key."))?;
-    let listener = Listener { ip, tls, kilobytes_per_second: args.relay_rate };
-    let (port, server) = match args.relay_port {
+    let limits = Limits {
+        in_all: args.relay_connections.into(),
+        from_one_address: args.relay_connections_each.into(),
+        silence: CLIENT_SILENCE,
+        exempt: addresses_of(&host, network).await,
+    };
+    allow_sockets_for(args.relay_connections);
+    let listener = Listener { ip, tls, kilobytes_per_second: args.relay_rate, limits };
+    let (port, serving) = match args.relay_port {
         Some(port) => (port, listener.on(port).await?),
         None => listener.on_a_free_port(stored.port, network).await?,
     };
@@ -89,7 +118,23 @@ pub(crate) async fn start(args: &RelayArgs, last: Option<RelayIdentity>, network
     if let Some(certificate) = pinned {
         url = url.pinned(&certificate);
     }
-    Ok(Some(Running { url, identity: stored, _server: server }))
+    Ok(Some(Running { url, identity: stored, _serving: serving }))
+}
+
+/// A name is looked up only in a mode that may contact a DNS server.
+async fn addresses_of(host: &str, network: Network) -> Vec<IpAddr> {
+    if network == Network::Local {
+        return Vec::new();
+    }
+    tokio::net::lookup_host((host, 0)).await.into_iter().flatten().map(|address| address.ip()).collect()
+}
+
+/// Many systems allow a process only 1,024 open files until it asks for more.
+fn allow_sockets_for(connections: u16) {
+    let wanted = u64::from(connections) * SOCKETS_PER_CONNECTION + OTHER_FILES;
+    if rlimit::increase_nofile_limit(wanted).is_ok_and(|allowed| allowed < wanted) {
+        tracing::warn!("the system allows fewer than {wanted} open files; raise that, or lower --relay-connections");
+    }
 }
 
 /// All that the relay needs but a port.
@@ -97,13 +142,20 @@ struct Listener {
     ip: Ipv4Addr,
     tls: rustls::ServerConfig,
     kilobytes_per_second: u32,
+    limits: Limits,
 }
 
 impl Listener {
-    async fn on(&self, port: u16) -> Result<Server> {
+    async fn on(&self, port: u16) -> Result<Serving> {
+        let cannot_listen = |error: anyhow::Error| {
+            anyhow!("The relay could not listen on port {port} ({error:#}). Choose another with --relay-port.")
+        };
+        let outside =
+            tokio::net::TcpListener::bind((self.ip, port)).await.map_err(|error| cannot_listen(error.into()))?;
         // The library insists on a plain HTTP port too, which nobody needs.
         let mut relay = RelayConfig::new((Ipv4Addr::LOCALHOST, 0));
-        relay.tls = Some(TlsConfig::new((self.ip, port), CertConfig::Manual { server_config: self.tls.clone() }));
+        let certificate = CertConfig::Manual { server_config: self.tls.clone() };
+        relay.tls = Some(TlsConfig::new((Ipv4Addr::LOCALHOST, 0), certificate));
         relay.limits.client_rx = NonZeroU32::new(self.kilobytes_per_second * 1024).map(|rate| {
             let mut limit = ClientRateLimit::new(rate);
             limit.max_burst_bytes = Some(rate);
@@ -112,26 +164,27 @@ impl Listener {
         relay.key_cache_capacity = Some(KEYS_CACHED);
         let mut config = ServerConfig::default();
         config.relay = Some(relay);
-        config.quic = Some(QuicConfig::new((self.ip, port)));
-        Server::spawn(config).await.map_err(|error| {
-            anyhow!("The relay could not listen on port {port} ({error:#}). Choose another with --relay-port.")
-        })
+        config.quic = Some(QuicConfig::new(outside.local_addr()?));
+        let library = Server::spawn(config).await.map_err(|error| cannot_listen(error.into()))?;
+        let mut gate = JoinSet::new();
+        gate.spawn(gate::run(outside, library.https_addr().expect("it was given a certificate"), self.limits.clone()));
+        Ok(Serving { _library: library, _gate: gate })
     }
 
     /// Tries the last run's port, the usual one, then any. Each is tried by listening on it, because another program
     /// can take a port between a check and its use.
-    async fn on_a_free_port(&self, last: u16, network: Network) -> Result<(u16, Server)> {
+    async fn on_a_free_port(&self, last: u16, network: Network) -> Result<(u16, Serving)> {
         let last = (last != 0).then_some(last);
         let usual = (network != Network::Local).then_some(Relay::UDP_PORT);
         let any = (0..RANDOM_PORTS_TRIED).filter_map(|_| unused_port(self.ip));
         for port in last.into_iter().chain(usual).chain(any) {
-            let Ok(server) = self.on(port).await else { continue };
+            let Ok(serving) = self.on(port).await else { continue };
             if let Some(wanted) = last.or(usual).filter(|&wanted| wanted != port) {
                 tracing::warn!(
                     "port {wanted} is taken, so the relay has port {port}; codes with the other one miss the relay"
                 );
             }
-            return Ok((port, server));
+            return Ok((port, serving));
         }
         Err(anyhow!("The relay found no free port. Name one with --relay-port, or use --no-relay."))
     }
@@ -175,7 +228,7 @@ async fn own_address(network: Network) -> IpAddr {
 
 #[cfg(test)]
 mod tests {
-    use std::time::{Duration, Instant};
+    use std::time::Instant;
 
     use clap::Parser;
     use iroh::dns::DnsResolver;
@@ -201,8 +254,8 @@ mod tests {
     async fn a_local_relay_is_on_loopback_and_a_port_in_use_is_reported() {
         assert!(run(&["--no-relay"]).await.unwrap().is_none());
         let relay = run(&[]).await.unwrap().unwrap();
-        let address = relay._server.https_addr().unwrap();
-        assert!(address.ip().is_loopback() && relay._server.quic_addr() == Some(address));
+        let address = relay._serving._library.quic_addr().unwrap();
+        assert!(address.ip().is_loopback());
         assert!(relay.url.to_string().starts_with(&format!("https://{address}/#cert=")));
         let fault = run(&["--relay-port", &address.port().to_string()]).await.err().unwrap();
         assert!(fault.contains("Choose another with --relay-port"), "{fault}");
@@ -232,7 +285,7 @@ mod tests {
         std::fs::write(&key, made.signing_key.serialize_pem()).unwrap();
         let options = ["--relay-rate", "16", "--relay-cert", &cert, "--relay-key", &key];
         let relay = run(&options).await.unwrap().unwrap();
-        let url: RelayUrl = format!("https://{}", relay._server.https_addr().unwrap()).parse().unwrap();
+        let url: RelayUrl = format!("https://{}", relay._serving._library.quic_addr().unwrap()).parse().unwrap();
         let sent = vec![7; 64 * 1024];
         let start = Instant::now();
         let exchange = async {
