@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::shell::{Run, cargo, command, root, target_dir, xvfb};
+use crate::shell::{Run, cargo, command, require_tests, root, target_dir, xvfb};
 
 const TRACES: [&str; 3] = ["busy", "calm", "boss"];
 const SERIES: [(&str, &str); 3] = [
@@ -41,8 +41,13 @@ pub(crate) fn run() -> Result<()> {
     let (_xvfb, display) = xvfb("1280x720")?;
     for preset in ["low", "auto"] {
         cargo(&format!("{frames} -- {preset}")).env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").run()?;
+        lab("bench --only baseline").run()?;
     }
-    Ok(())
+
+    // These play in real processes. Their times are the network's and the timers', so the dev profile does.
+    require_tests("--test processes", "survival::a_fight_outlives")?;
+    cargo("test --workspace --locked --test processes -- --nocapture survival::a_fight_outlives").run()?;
+    crate::namespaces("--nocapture --test-threads 1 bench_ dies_in_silence")
 }
 
 /// Prints what `program` reports, and returns its bytes a second.

@@ -105,13 +105,14 @@ fn unpack_miniupnpd() -> Result<PathBuf> {
 fn namespaces(filter: &str) -> Result<()> {
     let miniupnpd = unpack_miniupnpd()?;
     // With a test named too, the dependencies keep their features and are not built again.
-    cargo("build --workspace --locked --bin kh2coop-server --test processes").run()?;
-    require_tests("processes", filter)?;
+    cargo("build --workspace --locked --bin kh2coop-server --bin kh2coop-lab --test processes").run()?;
+    require_tests("--test processes", &format!("--ignored {filter}"))?;
     let mut tests = cargo(&format!("test --workspace --locked --test processes -- --ignored {filter}"));
     tests.env("KH2COOP_MINIUPNPD", miniupnpd).run()
 }
 
 fn soak() -> Result<()> {
+    require_tests("--test processes", "--ignored namespaces::soak")?;
     cargo("test --workspace --locked --test processes -- --ignored --nocapture namespaces::soak").run()
 }
 
@@ -122,7 +123,8 @@ fn on_postgres() -> Result<()> {
     queries.env("KH2COOP_TEST_POSTGRES", postgres.url()).env("PGPASSWORD", postgres.password());
     // The nodes are another package's program, which is built only with that package's tests.
     cargo("test --workspace --locked --test serving --no-run").run()?;
-    require_tests("processes", "nodes::")?;
+    require_tests("--test processes", "--ignored nodes::")?;
+    require_tests("--bins", "realm::clerk::")?;
     // Those mostly wait.
     let mut nodes = cargo("test --workspace --locked --test processes -- --ignored --test-threads 3 nodes::");
     both(move || queries.run(), || nodes.run())
@@ -162,5 +164,5 @@ fn check_on_linux() -> Result<()> {
 fn ignored_tests_on_linux() -> Result<()> {
     cargo("test --workspace --locked -- --ignored needs_xvfb needs_chromium needs_root needs_git").run()?;
     on_postgres()?;
-    namespaces("namespaces:: --skip soak --skip matrix")
+    namespaces("namespaces:: --skip soak --skip matrix --skip bench_")
 }

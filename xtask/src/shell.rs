@@ -40,11 +40,15 @@ pub(crate) fn both(one: impl FnOnce() -> Result<()> + Send, other: impl FnOnce()
     })
 }
 
-/// A filter that selects none of the ignored tests of `target` would pass.
-pub(crate) fn require_tests(target: &str, filter: &str) -> Result<()> {
-    let mut list = cargo(&format!("test --workspace --locked --test {target} -- --ignored --list {filter}"));
-    let listed = list.stderr(Stdio::inherit()).output()?.stdout;
-    ensure!(String::from_utf8(listed)?.lines().any(|line| line.ends_with(": test")), "no test matches `{filter}`");
+/// A filter that selects no test would pass. `targets` are cargo's options for which to build.
+pub(crate) fn require_tests(targets: &str, filter: &str) -> Result<()> {
+    let mut list = cargo(&format!("test --workspace --locked {targets} -- --list {filter}"));
+    let listed = list.stderr(Stdio::inherit()).output()?;
+    ensure!(listed.status.success(), "the tests could not be built");
+    ensure!(
+        String::from_utf8(listed.stdout)?.lines().any(|line| line.ends_with(": test")),
+        "no test matches `{filter}`"
+    );
     Ok(())
 }
 

@@ -35,7 +35,7 @@ impl WineTests {
 
     pub(crate) fn run(&self, filter: &str) -> Result<()> {
         let test = "test --locked --workspace --test wine";
-        require_tests("wine", filter)?;
+        require_tests("--test wine", &format!("--ignored {filter}"))?;
         // With no Unix socket file, the display too exists only in the namespace.
         let script = format!(
             "Xvfb :7 -screen 0 1280x720x24 -nolisten tcp -nolisten unix -nolock -noreset & trap 'kill $!' EXIT

@@ -34,6 +34,9 @@ pub const BODY_CAPABILITIES: [Capability; 22] = [
     SecondTwin,
     Pause,
 ];
+/// Those of them that the tour does not look at. They have tests of their own.
+pub const UNSEEN_CAPABILITIES: [Capability; 9] =
+    [TitleScreen, Hiding, Roxas, Riku, BattleLevel, PartyRow, Twins, SecondTwin, Pause];
 /// In these the players do something new. The others have other bodies and other companions.
 pub const BUSY_ROOMS: usize = 6;
 

@@ -14,6 +14,8 @@ use coop_realm::{PartyRequest, RealmGame, ToRealm, Visitor, VisitorConfig};
 use fastrand::Rng;
 use glam::Vec3;
 
+use crate::pacer::Pacer;
+
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 30);
 /// A server takes only so many callers from one address at once.
 const LOGINS_AT_ONCE: usize = 16;
@@ -47,10 +49,9 @@ pub(crate) fn walk(code: &Invite, count: u16, length: Duration, begin: impl FnOn
     ensure!(code.venue == Venue::Realm, "That is a party's code. Give a realm's.");
     let clock = Clock::start();
     let mut players = Vec::new();
-    let mut next_frame = clock.now();
+    let mut pacer = Pacer::new(clock);
     let mut play = |players: &mut Vec<Player>| {
-        std::thread::sleep(next_frame - clock.now().min(next_frame));
-        next_frame = next_frame.max(clock.now()) + FRAME;
+        pacer.wait();
         players.iter_mut().for_each(|player| player.frame(clock.now()));
     };
     let batch = fastrand::u32(..1_000_000);

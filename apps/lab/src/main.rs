@@ -1,24 +1,21 @@
 //! `kh2coop-lab`: the command line of the simulator and the benchmarks.
 
 mod load;
+mod pacer;
 mod realm_costs;
 mod realm_node;
 mod realm_soak;
+mod seeds;
 mod suite;
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Mutex;
 
 use clap::Parser;
-use coop_sim::{Conditions, Tally};
-use kh2coop_lab::bench::{Crowd, train};
+use coop_sim::Conditions;
+use kh2coop_lab::bench::{Crowd, Trace, play_one_seat, train};
 use kh2coop_lab::{DuelCounts, SCENARIOS, Timeline, puppet_accuracy};
-
-/// A run of this many seeds that never meets what a scenario is for has tested too little.
-const ENOUGH_SEEDS: u64 = 50;
 
 /// Tests the co-op engine over the real games.
 #[derive(Parser)]
@@ -102,6 +99,14 @@ enum Command {
         #[arg(long, default_value_t = 40, value_parser = clap::value_parser!(u32).range(1..=600))]
         seconds: u32,
     },
+    /// Plays one seat of a motion trace in real time, on the local network. It takes four of these.
+    PlayTrace {
+        file: PathBuf,
+        #[arg(value_parser = clap::value_parser!(u8).range(0..4))]
+        seat: u8,
+        /// For a guest: the first line that the host has printed.
+        code: Option<coop_net::Invite>,
+    },
     /// Prints the snapshot codec's priors, trained afresh.
     Train,
     /// Prints a report as a timeline, and shows where the players first disagreed.
@@ -124,7 +129,7 @@ fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
 
 fn main() -> ExitCode {
     match Command::parse() {
-        Command::Sim { seeds, only, json } => sim(seeds, &only, json),
+        Command::Sim { seeds, only, json } => seeds::play(seeds, &only, json),
         Command::Report { file } => match coop_disk::read_report(&file) {
             Ok(report) => {
                 print!("{}", Timeline(&report));
@@ -141,13 +146,16 @@ fn main() -> ExitCode {
         Command::RealmCosts { server, characters } => finish(realm_costs::run(&server, characters)),
         Command::Duels { seeds } => finish(duels(seeds)),
         Command::Tiers { seeds } => finish(tiers(seeds)),
-        Command::Puppets { seeds } => puppets(seeds),
+        Command::Puppets { seeds } => finish(puppets(seeds)),
         Command::Load { code, players, seconds, json } => finish(load::run(&code, players, seconds, json)),
         Command::RealmSoak { server, bots, minutes } => {
             finish(realm_soak::run(&server, bots, std::time::Duration::from_mins(minutes.into())))
         }
         Command::Bench { trace: Some(file), sockets, json, .. } => finish(suite::one_trace(&file, sockets, json)),
         Command::Bench { only, json, .. } => finish(suite::everything(&only, json)),
+        Command::PlayTrace { file, seat, code } => {
+            finish(Trace::load(&file).and_then(|trace| play_one_seat(&trace.into(), seat.into(), code)))
+        }
         Command::Trace { crowd, seed, seconds } => finish(crowd.trace(seed, seconds).write(std::io::stdout().lock())),
         Command::Train => finish(train().map(|priors| print!("{priors}"))),
     }
@@ -188,86 +196,11 @@ fn duels(seeds: Range<u64>) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn puppets(seeds: Range<u64>) -> ExitCode {
+fn puppets(seeds: Range<u64>) -> anyhow::Result<()> {
     for seed in seeds {
-        match puppet_accuracy(seed, Conditions::new(100, 2)) {
-            Ok(it) => println!("seed {seed}: {:.1} cm at a delay of {} ms", it.mean_error, it.delay.as_millis()),
-            Err(failure) => {
-                eprintln!("Seed {seed} failed {failure}.");
-                return ExitCode::FAILURE;
-            }
-        }
+        let it = puppet_accuracy(seed, Conditions::new(100, 2))
+            .map_err(|failure| anyhow::anyhow!("Seed {seed} failed {failure}."))?;
+        println!("seed {seed}: {:.1} cm at a delay of {} ms", it.mean_error, it.delay.as_millis());
     }
-    ExitCode::SUCCESS
-}
-
-fn sim(seeds: Range<u64>, only: &[String], json: bool) -> ExitCode {
-    let chosen = || SCENARIOS.into_iter().filter(|(name, _)| only.is_empty() || only.iter().any(|it| it == name));
-    let count = seeds.end - seeds.start;
-    let queue = Mutex::new(seeds);
-    let results = Mutex::new(Vec::new());
-    let work = || {
-        while let Some(seed) = queue.lock().map_or(None, |mut seeds| seeds.next()) {
-            for (name, scenario) in chosen() {
-                let result = std::panic::catch_unwind(|| scenario(seed).map_err(|failure| failure.to_string()));
-                let result = result.unwrap_or_else(|_| Err("with a panic".into())).map_err(|failure| {
-                    eprintln!("Seed {seed} of {name} failed {failure}. Replay it with: kh2coop-lab sim --seeds {seed}..={seed} --only {name}");
-                    seed
-                });
-                results.lock().expect("a seed's panic is caught").push(result);
-            }
-        }
-    };
-    std::thread::scope(|scope| {
-        for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
-            scope.spawn(work);
-        }
-    });
-    let results = results.into_inner().expect("a seed's panic is caught");
-    let failed: BTreeSet<_> = results.iter().filter_map(|result| result.err()).collect();
-    let Tally {
-        hand_overs,
-        hand_overs_with_claims,
-        successions,
-        merges,
-        paid_runs,
-        layouts,
-        decisions,
-        knocks,
-        restores,
-    } = results.into_iter().flatten().sum();
-    if json {
-        let summary = serde_json::json!({
-            "seeds": count, "failures": failed.len(), "failed_seeds": failed, "hand_overs": hand_overs,
-            "hand_overs_with_claims": hand_overs_with_claims, "successions": successions, "merges": merges,
-            "paid_runs": paid_runs, "layouts": layouts, "decisions": decisions, "knocks": knocks,
-            "restores": restores,
-        });
-        println!("{summary}");
-    } else {
-        println!("{count} seeds, {} failures", failed.len());
-        println!(
-            "{hand_overs} hand-overs, {hand_overs_with_claims} with claims in flight, {successions} successions, {merges} merges, \
-             {paid_runs} paid runs, {layouts} layouts saved, {decisions} decisions, {knocks} calls at the door, \
-             {restores} backups restored"
-        );
-    }
-    let needed = [
-        ("arena-roam", "hand-over with claims in flight", hand_overs_with_claims),
-        ("arena-chaos", "succession", successions),
-        ("arena-chaos", "merge", merges),
-        ("arena-chaos", "confirmed decision", decisions),
-        ("arena-chaos", "restored backup", restores),
-        ("arena-party", "paid run", paid_runs),
-        ("arena-party", "saved layout", layouts),
-        ("server-chaos", "call at the door", knocks),
-        ("kh2-chaos", "succession", successions),
-        ("kh2-chapter", "succession", successions),
-    ];
-    let is_missing = |&(scenario, _, seen): &(&str, _, u64)| seen == 0 && chosen().any(|(name, _)| name == scenario);
-    if let Some((_, what, _)) = needed.into_iter().find(is_missing).filter(|_| count >= ENOUGH_SEEDS) {
-        eprintln!("No seed met a {what}, so the scenarios no longer test that. Make their faults harsher.");
-        return ExitCode::FAILURE;
-    }
-    if failed.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    Ok(())
 }

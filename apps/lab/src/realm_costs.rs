@@ -12,6 +12,7 @@ use sysinfo::{Pid, ProcessesToUpdate, System};
 use test_postgres::Postgres;
 
 use crate::load;
+use crate::pacer::{FRAME, Pacer};
 use crate::realm_node::NodeProcess;
 use crate::realm_soak::Bot;
 
@@ -21,7 +22,6 @@ const WALKERS: u16 = 20;
 const FIGHTERS: u16 = 16;
 const SETTING_OUT: Duration = Duration::from_secs(10);
 const WINDOW: Duration = Duration::from_secs(20);
-const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 30);
 
 pub(crate) fn run(server: &Path, characters: u32) -> Result<()> {
     let root = tempfile::tempdir()?;
@@ -123,10 +123,10 @@ fn measure_fights(node: &NodeProcess, count: u16, first: u16) -> Result<()> {
 
 fn play(clock: Clock, bots: &mut [Bot], length: Duration) -> Result<()> {
     let end = clock.now() + length;
+    let mut pacer = Pacer::new(clock);
     while clock.now() < end {
-        let next_frame = clock.now() + FRAME;
+        pacer.wait();
         bots.iter_mut().try_for_each(|bot| bot.frame(clock.now(), false))?;
-        std::thread::sleep(next_frame - clock.now());
     }
     Ok(())
 }

@@ -11,10 +11,14 @@ fn trace(crowd: Crowd) -> Arc<Trace> {
     Arc::new(crowd.trace(1, 40))
 }
 
+fn rough() -> Conditions {
+    Conditions { jitter: Duration::from_millis(30), ..Conditions::new(100, 5) }
+}
+
 #[test]
 fn each_trace_costs_what_the_docs_say_and_arrives_true_and_fresh() {
     let results = [Crowd::Busy, Crowd::Calm, Crowd::Boss].map(|crowd| traffic(&trace(crowd), None).unwrap());
-    assert_eq!(results.map(|it| it.wire_bytes_per_second), [9880, 5174, 3431]);
+    assert_eq!(results.map(|it| it.wire_bytes_per_second), [9860, 5172, 3428]);
     for it in results {
         assert!((0.5..0.87).contains(&it.max_position_error), "{it:?}");
         assert!((50.0..80.0).contains(&it.staleness_ms_mean) && it.staleness_ms_p99 < 140.0, "{it:?}");
@@ -23,7 +27,7 @@ fn each_trace_costs_what_the_docs_say_and_arrives_true_and_fresh() {
 
 #[test]
 fn the_arena_costs_what_the_docs_say() {
-    assert_eq!(idle_bytes().unwrap(), 301);
+    assert_eq!(idle_bytes().unwrap(), 297);
     // Bots take another way where a system's sines differ in the last digit, so these are exact only on one machine.
     let reality = reality_bytes(1).unwrap();
     assert!(reality.iter().all(|bytes| (2500..3200).contains(bytes)), "{reality:?}");
@@ -43,13 +47,37 @@ fn under_a_cap_the_near_come_first_and_nobody_starves() {
 }
 
 #[test]
-fn a_puppet_is_at_most_60_ms_later_than_the_network_makes_it_and_seldom_starves() {
+fn a_puppet_adds_at_most_40_ms_on_a_clean_link_and_110_on_a_rough_one_and_seldom_starves() {
     for seed in 1..=2 {
-        let clean = puppet_delay(seed, Conditions::new(100, 0)).unwrap();
-        assert!(clean.added <= Duration::from_millis(60) && clean.starved_percent < 1.0, "{clean:?}");
-        let rough = puppet_delay(seed, Conditions { jitter: Duration::from_millis(30), ..Conditions::new(100, 5) });
-        assert!((0.01..1.0).contains(&rough.as_ref().unwrap().starved_percent), "{rough:?}");
+        for (link, most) in [(Conditions::new(100, 0), 40), (rough(), 110)] {
+            let it = puppet_delay(seed, link, None).unwrap();
+            assert!(it.added <= Duration::from_millis(most) && (0.01..1.0).contains(&it.starved_percent), "{it:?}");
+        }
     }
+}
+
+#[test]
+fn only_jitter_buys_extra_snapshots_and_a_narrow_link_gives_them_up() {
+    let upload = |link, cap| puppet_delay(1, link, cap).unwrap().upload;
+    assert!(upload(USUAL_LINK, None) < 2400.0);
+    assert!(upload(rough(), None) > 4000.0);
+    let narrow = upload(rough(), Some(3000));
+    assert!(narrow < 3000.0, "{narrow}");
+}
+
+#[test]
+fn guests_are_one_party_within_3_s_of_their_hosts_death() {
+    for seed in 1..=4 {
+        let time = time_to_regroup(seed).unwrap();
+        assert!(time <= Duration::from_secs(3), "{time:?}");
+    }
+}
+
+/// With 3 s of silence and then 1.5 s for answers, whoever else was heard, it was 45.
+#[test]
+fn at_most_45_of_96_outages_replace_a_host_who_is_alive() {
+    let counts = false_hand_overs().unwrap();
+    assert!((1..=45).contains(&counts.into_iter().sum::<u32>()), "{counts:?}");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::time::Duration;
 use coop_net::Node;
 use coop_party::seam::{Avatar, LinkQuality, Loadout, Location, Price};
 use coop_party::{
-    Game, MAX_SEATS, Member, MemberRecord, Outcome, Phase, Scaling, Seat, Share, Time, Travel, whereabouts,
+    Game, LOADING, MAX_SEATS, Member, MemberRecord, Outcome, Phase, Scaling, Seat, Share, Time, Travel, whereabouts,
 };
 use coop_realm::{Companion, Visitor, VisitorStatus};
 
@@ -139,6 +139,8 @@ pub struct HudMember {
     pub link: Option<LinkQuality>,
     /// Their answer to the open proposal.
     pub answer: Option<bool>,
+    /// What `zone` names, if that is known. A game allocates each name that it is asked for.
+    place: Option<Location>,
 }
 
 impl HudMember {
@@ -161,6 +163,7 @@ impl HudMember {
             ping,
             link: None,
             answer: companion.answer,
+            place: None,
         }
     }
 }
@@ -208,7 +211,7 @@ impl Hud {
         self.members.iter().filter(|member| member.connected && !member.is_me)
     }
 
-    pub(crate) fn of_visitor(now: Time, visitor: &Visitor, game: &dyn Game) -> Self {
+    pub(crate) fn of_visitor(last: Self, now: Time, visitor: &Visitor, game: &dyn Game) -> Self {
         let standing = visitor.standing();
         let mut realm = HudRealm::of(&standing);
         let reconnecting = *visitor.status() != VisitorStatus::LoggedIn;
@@ -217,7 +220,7 @@ impl Hud {
             return Self {
                 realm: Some(realm),
                 reconnecting,
-                ..Self::read(now, Standing::InRealm, member, |_| None, game)
+                ..last.refreshed(now, Standing::InRealm, member, |_| None, game)
             };
         }
         let members =
@@ -253,7 +256,9 @@ impl Hud {
         }
     }
 
-    pub(crate) fn read(
+    /// It writes into this one's lists and texts, so that a frame in which none of them grows allocates nothing.
+    pub(crate) fn refreshed(
+        self,
         now: Time,
         standing: Standing,
         member: &Member,
@@ -263,49 +268,65 @@ impl Hud {
         let Some((record, me)) = member.record().zip(member.me()) else {
             return Self { standing, ..Self::default() };
         };
-        let name = |seat| record.member(seat).map(|it| it.name.to_string()).unwrap_or_default();
-        let members = record.members.iter().map(|it| {
+        let name = |seat, last: Option<String>| rewrite(last, record.member(seat).map_or("", |it| it.name.as_str()));
+        let describe = |it: &MemberRecord, last: Option<HudMember>| {
             let avatar = member.avatar(it.seat).unwrap_or_default();
+            let place = it.instance().and_then(|instance| record.location_of(instance));
+            let (last_name, last_zone) = last.map(|last| (last.name, (last.place, last.zone))).unzip();
+            let zone = match last_zone {
+                last if place.is_none() => rewrite(last.map(|(_, zone)| zone), LOADING),
+                Some((last_place, zone)) if last_place == place => zone,
+                _ => whereabouts(record, it, game),
+            };
             HudMember {
                 seat: it.seat,
-                name: it.name.to_string(),
+                name: name(it.seat, last_name),
                 is_me: it.seat == me.seat && member.watching().is_none(),
                 leads: record.leader().is_some_and(|leader| leader.seat == it.seat),
                 founder: it.key == record.founder,
                 connected: it.connected,
                 down: it.is_down(),
                 on_run: it.on_run,
-                zone: whereabouts(record, it, game),
+                zone,
                 destination: record.location_of(it.destination),
                 loadout: it.loadout,
                 avatar,
                 ping: member.ping(it.seat),
                 link: link(it),
                 answer: record.proposal.and_then(|proposal| proposal.answer_of(it.seat)),
+                place,
             }
-        });
-        Self {
-            standing,
-            phase: record.phase,
-            members: members.collect(),
-            realm: None,
-            proposal: record.proposal.map(|it| HudProposal {
-                by: name(it.by),
-                title: game.title_of(it.location).unwrap_or_default(),
+        };
+        let proposal = record.proposal.map(|it| {
+            let (by, title) =
+                self.proposal.filter(|last| last.location == it.location).map(|last| (last.by, last.title)).unzip();
+            HudProposal {
+                by: name(it.by, by),
+                title: title.or_else(|| game.title_of(it.location)).unwrap_or_default(),
                 location: it.location,
                 time_left: member.proposal_wait(now),
                 share_left: member.proposal_wait(now).div_duration_f32(coop_party::PROPOSAL_WAIT),
                 unanswered: member.owes_answer(),
                 price: it.terms.price,
                 scaling: record.scaling_for(it.yes.len()),
-            }),
-            revive: member.revive_prompt().map(|it| HudRevive { name: name(it.seat), progress: it.progress }),
+            }
+        });
+        let revive = member
+            .revive_prompt()
+            .map(|it| HudRevive { name: name(it.seat, self.revive.map(|last| last.name)), progress: it.progress });
+        Self {
+            standing,
+            phase: record.phase,
+            members: rewrite_each(self.members, &record.members, describe),
+            realm: None,
+            proposal,
+            revive,
             outcome: member.instance().and_then(|instance| record.outcome_of(instance)),
             waiting: member.is_held(),
             travel: record.rules.travel,
-            paused_by: member.paused_by().map(|owner| owner.name.to_string()),
+            paused_by: member.paused_by().map(|owner| name(owner.seat, self.paused_by)),
             scene: record.scene.zip(member.watches_scene()).map(|(scene, watching)| HudScene {
-                by: name(scene.by),
+                by: name(scene.by, self.scene.map(|last| last.by)),
                 watching,
                 asked: scene.skips.contains(me.seat),
                 skips: record.audience().filter(|it| scene.skips.contains(it.seat)).count(),
@@ -323,9 +344,26 @@ impl Hud {
             watching: member.watching(),
             scaling: member.scaling(),
             portals: record.portals(),
-            shares: member.shares().to_vec(),
+            shares: if self.shares == member.shares() { self.shares } else { member.shares().to_vec() },
         }
     }
+}
+
+/// `text`, in the memory of `last`.
+pub(crate) fn rewrite(last: Option<String>, text: &str) -> String {
+    let mut string = last.unwrap_or_default();
+    text.clone_into(&mut string);
+    string
+}
+
+/// An item for each of `sources`, in the memory of `last`. `make` is given the item that was in the same place.
+fn rewrite_each<S, T>(mut last: Vec<T>, sources: &[S], make: impl Fn(&S, Option<T>) -> T) -> Vec<T> {
+    last.truncate(sources.len());
+    for (index, source) in sources.iter().enumerate() {
+        let item = (index < last.len()).then(|| last.remove(index));
+        last.insert(index, make(source, item));
+    }
+    last
 }
 
 /// A host knows each guest's link, and a guest their own.

@@ -44,6 +44,6 @@ impl Rehearsal {
 
     /// What to show of the party now.
     pub fn hud(&self, now: Duration, game: &dyn Game) -> Hud {
-        Hud::read(Time(now), Standing::Guest, self.0.member(), |_| None, game)
+        Hud::default().refreshed(Time(now), Standing::Guest, self.0.member(), |_| None, game)
     }
 }

@@ -14,6 +14,7 @@ use tokio::task::{JoinSet, spawn_local};
 use tokio::time::{sleep_until, timeout};
 
 use crate::calls::{INPUT_QUEUE, Input, answer, call};
+use crate::company::CompanyWatch;
 use crate::endpoint::port_of;
 use crate::error::CallError;
 use crate::gauge::Gauge;
@@ -69,7 +70,7 @@ impl Driver {
         clock: Clock,
         peer: Peer,
         storage: Storage,
-        (udp_port, gauge): (Arc<AtomicU16>, Gauge),
+        (udp_port, gauge, mut company): (Arc<AtomicU16>, Gauge, CompanyWatch),
         mut wishes: mpsc::Receiver<Wish>,
     ) {
         let (inputs, mut receiver) = mpsc::channel(INPUT_QUEUE);
@@ -104,6 +105,7 @@ impl Driver {
             driver.peer.handle_timeout(clock.now());
             driver.flush().await;
             driver.map_port();
+            company.look_if_due(clock.now(), &driver.peer);
         }
         drop(receiver);
         driver.exit().await;

@@ -32,6 +32,9 @@ const ACK_DELAY: Duration = Duration::from_millis(110);
 /// Packets that may wait for that.
 const ACK_BACKLOG: u8 = 6;
 const IDLE_MILLISECONDS: u32 = 6000;
+/// A direct path that has been silent for this long is given up, if the link has another, such as its relay. On the
+/// path in use both ends send at least once in [`KEEP_ALIVE`]. iroh tries for a direct path again once a minute.
+const DIRECT_PATH_SILENCE: Duration = Duration::from_millis(1300);
 
 /// Who may be contacted. It parses from `internet`, `lan` or `local`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -125,6 +128,8 @@ impl NetConfig {
             .datagram_send_buffer_size(DATAGRAM_BUFFER_BYTES)
             .max_concurrent_bidi_streams(1_u8.into())
             .max_concurrent_uni_streams(0_u8.into());
+        let transport =
+            if self.uses_relays() { transport.default_path_max_idle_timeout(DIRECT_PATH_SILENCE) } else { transport };
         let builder = builder.secret_key(SecretKey::from_bytes(&self.secret_key)).alpns(vec![ALPN.to_vec()]);
         builder.transport_config(transport.build()).bind().await.map_err(|error| OpenError::Socket(error.into()))
     }

@@ -207,6 +207,12 @@ mod tests {
         assert_eq!(sealed(vec![Venue::Realm as u8 + 1, 1, 2, 3]).parse::<Invite>(), Err(InviteError::Newer));
     }
 
+    #[test]
+    fn a_code_with_too_many_addresses_is_refused() {
+        let addresses = vec!["192.0.2.1:1".parse().unwrap(); MAX_ADDRESSES + 1];
+        assert_eq!(Invite { addresses, ..invite() }.to_string().parse::<Invite>(), Err(InviteError::Damaged));
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 

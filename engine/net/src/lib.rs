@@ -8,6 +8,7 @@
 mod caller;
 mod calls;
 mod checkup;
+mod company;
 mod diagnosis;
 mod driver;
 mod endpoint;

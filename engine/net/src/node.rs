@@ -1,7 +1,7 @@
 //! The network thread, and the game thread's handle to it.
 
 use std::cell::Cell;
-use std::sync::atomic::{AtomicU16, Ordering};
+use std::sync::atomic::{AtomicU16, AtomicU64, Ordering};
 use std::sync::{Arc, mpsc as std_mpsc};
 use std::thread::JoinHandle;
 
@@ -9,6 +9,7 @@ use coop_party::{Company, Contact, Guests, Parties, PartySecret, Peer, PlayerKey
 use tokio::sync::mpsc;
 use tokio::task::LocalSet;
 
+use crate::company::CompanyWatch;
 use crate::driver::{Driver, Wish};
 use crate::gauge::{Gauge, Reading};
 use crate::link::{MAX_MESSAGES, Mailbox};
@@ -21,6 +22,7 @@ pub struct Node {
     ports: Cell<u64>,
     udp_port: Arc<AtomicU16>,
     gauge: Gauge,
+    company_changes: Arc<AtomicU64>,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -36,12 +38,14 @@ impl Node {
         let (wishes, receiver) = mpsc::channel(MAX_MESSAGES);
         let udp_port = Arc::new(AtomicU16::new(0));
         let gauge = Gauge::default();
-        let shared = (udp_port.clone(), gauge.clone());
+        let company = CompanyWatch::default();
+        let company_changes = company.changes.clone();
+        let shared = (udp_port.clone(), gauge.clone(), company);
         let thread = std::thread::Builder::new().name("network".into()).spawn(move || {
             LocalSet::new().block_on(&runtime, Driver::run(config, clock, peer, Storage::new(shelf), shared, receiver));
             runtime.shutdown_background();
         })?;
-        Ok(Self { wishes, ports: Cell::new(0), udp_port, gauge, thread: Some(thread) })
+        Ok(Self { wishes, ports: Cell::new(0), udp_port, gauge, company_changes, thread: Some(thread) })
     }
 
     /// A link for a new member, in place of the last.
@@ -88,6 +92,11 @@ impl Node {
         let (sender, receiver) = std_mpsc::channel();
         self.wishes.try_send(Wish::Company(sender)).ok();
         receiver
+    }
+
+    /// It rises soon after [`Self::company`] has another answer.
+    pub fn company_changes(&self) -> u64 {
+        self.company_changes.load(Ordering::Relaxed)
     }
 
     /// As [`Peer::leave`].

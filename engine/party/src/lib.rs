@@ -88,7 +88,7 @@ pub use ids::{LinkId, MAX_SEATS, PartySecret, Seat};
 pub use member::{Delivery, LinkLoss, Member, Request, Route, Status};
 pub use message::Ruling;
 pub use names::{NameError, is_blank, likenesses, pick_player};
-pub use overview::{RealmOverview, RealmPlayer, read_realm_state, read_state, whereabouts};
+pub use overview::{LOADING, RealmOverview, RealmPlayer, read_realm_state, read_state, whereabouts};
 pub use peer::{Company, Guests, Peer, PeerOutput, PortId};
 pub use reasons::{Cancellation, Ending, Goodbye};
 pub use record::{BARRIER_WAIT, MemberRecord, PartyRecord, Proposal, Rules, Run, Scene};

@@ -5,14 +5,14 @@ use std::time::Duration;
 use arrayvec::ArrayVec;
 use coop_ledger::{ChestId, PlaythroughId, Reward, RewardId};
 use coop_wire::snapshot::MAX_LOADED_ZONES;
-use coop_wire::{BootId, ChatLine, InstanceId, Name, PROTOCOL, Packet, PerParticipant, PlayerKey, WireError};
+use coop_wire::{BootId, ChatLine, InstanceId, Name, PROTOCOL, Packet, PlayerKey, WireError};
 use coop_zone::seam::{Growth, Location, Outcome};
 use coop_zone::{AttributeUpdate, Damage, Offer, SignalMessage, ToHost, ToParticipant};
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostics::Diagnostics;
 use crate::identity::GameIdentity;
-use crate::ids::{PartySecret, Seat, Seats};
+use crate::ids::{MAX_SEATS, PartySecret, Seat, Seats};
 use crate::reasons::{Goodbye, Notice, Rejection};
 use crate::record::{PartyRecord, Presence, Rules};
 use crate::seam::{Loadout, OwnStory, Story, Terms, Travel};
@@ -195,7 +195,7 @@ pub(crate) enum ToMember {
         damage: Damage,
     },
     /// Each player's round trip to the hub, in milliseconds.
-    RoundTrips(PerParticipant<u16>),
+    RoundTrips([u16; MAX_SEATS]),
 
     // Rewards and the story.
     Owed(Vec<Reward>),

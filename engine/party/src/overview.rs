@@ -8,7 +8,7 @@ use crate::record::{MemberRecord, PartyRecord};
 use crate::seam::{Game, Inspection, LinkQuality, Phase, Scaling, SeenEnemy, Travel};
 use crate::state::{State, StateEnemy, StateInRealm, StateMember, StateNeighbour};
 
-const LOADING: &str = "loading";
+pub const LOADING: &str = "loading";
 
 /// The name of the place where `player` stands, or "loading".
 pub fn whereabouts(record: &PartyRecord, player: &MemberRecord, game: &dyn Game) -> String {

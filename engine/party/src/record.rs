@@ -87,7 +87,7 @@ impl MemberRecord {
     }
 
     /// Where it stands; `None` during a load.
-    pub(crate) fn instance(&self) -> Option<InstanceId> {
+    pub fn instance(&self) -> Option<InstanceId> {
         self.presence.zones.first().map(|&(instance, _)| instance)
     }
 

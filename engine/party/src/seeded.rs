@@ -87,10 +87,7 @@ impl SeededParty {
 
     pub fn handle_timeout(&mut self, now: Time) {
         self.hub.handle_timeout(now);
-        if self.hub.begin_write(self.revision.next()) {
-            self.revision = self.revision.next();
-            self.hub.handle_stored(now, self.revision, true);
-        }
+        self.hub.skip_write(now, &mut self.revision);
     }
 
     pub fn poll_output(&mut self) -> Option<HubOutput> {

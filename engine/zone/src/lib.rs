@@ -19,6 +19,7 @@
 mod avatars;
 mod cadence;
 mod claims;
+mod delay;
 mod history;
 mod host;
 mod interest;

@@ -6,30 +6,19 @@
 use std::collections::VecDeque;
 use std::f32::consts::{PI, TAU};
 
-use arrayvec::ArrayVec;
-
 use coop_wire::snapshot::{PoseRow, Sampled};
 use coop_wire::{Stamp, TICK, Time};
 
+use crate::delay::Delay;
 use crate::rows::unpack_pose;
 use crate::seam::Pose;
 
 const KEPT_SAMPLES: usize = 32;
-/// Each arrival tells what delay its sample needed. This many of those are kept, which is about six seconds.
-const KEPT_DELAYS: usize = 192;
-/// The delay suits all but this many of them. So about one sample in a hundred is late, and is bridged by carrying the
-/// motion on.
-const LATE_SAMPLES: usize = 2;
-/// The usual delay is the median of this many of the latest.
-const RECENT_DELAYS: usize = 31;
-/// One that is this much above the usual was an outage, which no delay could hide.
-const OUTAGE_SECONDS: f64 = 0.2;
-const MARGIN_SECONDS: f64 = 0.002;
 const LONGEST_GUESS_SECONDS: f64 = 0.1;
 /// Samples further apart are from a sender that had nothing to say, rather than from a lossy link.
 const PAUSE_SECONDS: f64 = 0.15;
-/// A delay that is wrong by more than this jumps rather than slides.
-const JUMP_SECONDS: f64 = 0.25;
+/// No game is counted on to leave a longer gap before its next frame.
+const FRAME_SECONDS: f64 = 1.0 / 60.0;
 /// Two samples further apart than this many units are a teleport.
 const TELEPORT: f32 = 600.0;
 
@@ -37,23 +26,13 @@ pub(crate) struct Playback<T> {
     samples: VecDeque<T>,
     /// A stamp of the sender's, and when it arrived. All delays are measured from this pair.
     origin: (Stamp, Time),
-    /// For each recent sample, the delay in seconds with which it would just have been in time.
-    needed_delays: VecDeque<f64>,
-    wanted_delay: f64,
-    delay: f64,
+    delay: Delay,
     played: Time,
 }
 
 impl<T> Default for Playback<T> {
     fn default() -> Self {
-        Self {
-            samples: VecDeque::new(),
-            origin: Default::default(),
-            needed_delays: VecDeque::new(),
-            wanted_delay: 0.0,
-            delay: 0.0,
-            played: Time::default(),
-        }
+        Self { samples: VecDeque::new(), origin: Default::default(), delay: Delay::default(), played: Time::default() }
     }
 }
 
@@ -97,7 +76,9 @@ impl<T: Sampled> Playback<T> {
         // A sample that repeats the last may have waited for a heartbeat, and says nothing of the link.
         if !sample.looks_like(last) {
             let gap = if gap > PAUSE_SECONDS { TICK.as_secs_f64() } else { gap };
-            self.note_needed_delay(self.seconds(arrived) - sample.at().seconds_since(self.origin.0) + gap);
+            // The sample before had to last only until the last frame that was played without this one.
+            let last_frame = self.seconds(arrived) - (arrived - self.played).as_secs_f64().min(FRAME_SECONDS);
+            self.delay.note_need(last_frame - sample.at().seconds_since(self.origin.0) + gap);
         }
         if self.samples.len() == KEPT_SAMPLES {
             self.samples.pop_front();
@@ -107,14 +88,10 @@ impl<T: Sampled> Playback<T> {
 
     /// Moves playback on to `now`.
     pub(crate) fn advance(&mut self, now: Time) -> Option<Moment<'_, T>> {
-        let error = self.wanted_delay - self.delay;
-        // Starving shows more than lateness does, so the delay grows faster than it shrinks.
-        let rate = if error > 0.0 { 0.1 } else { 0.01 } + error.abs();
-        let limit = if error.abs() > JUMP_SECONDS { f64::MAX } else { rate * (now - self.played).as_secs_f64() };
-        self.delay += error.clamp(-limit, limit);
+        let delay = self.delay.advance(now - self.played);
         self.played = now;
 
-        let at = self.origin.0.plus_seconds(self.seconds(now) - self.delay);
+        let at = self.origin.0.plus_seconds(self.seconds(now) - delay);
         let last = self.samples.len().checked_sub(1)?;
         let index = self
             .samples
@@ -136,35 +113,10 @@ impl<T: Sampled> Playback<T> {
 
     fn begin(&mut self, arrived: Time, sample: T) {
         self.samples.reserve(KEPT_SAMPLES);
-        self.needed_delays.reserve(KEPT_DELAYS);
         self.origin = (sample.at(), arrived);
-        self.wanted_delay = TICK.as_secs_f64();
-        self.delay = self.wanted_delay;
+        self.delay = Delay::of_one_tick();
         self.played = arrived;
         self.samples.push_back(sample);
-    }
-
-    fn note_needed_delay(&mut self, need: f64) {
-        if self.needed_delays.len() == KEPT_DELAYS {
-            self.needed_delays.pop_front();
-        }
-        self.needed_delays.push_back(need);
-        let mut recent: ArrayVec<f64, RECENT_DELAYS> =
-            self.needed_delays.iter().rev().take(RECENT_DELAYS).copied().collect();
-        let middle = recent.len() / 2;
-        let usual = *recent.select_nth_unstable_by(middle, f64::total_cmp).1;
-        // The greatest first.
-        let mut worst = [usual; LATE_SAMPLES + 1];
-        for &need in self.needed_delays.iter().filter(|&&need| need <= usual + OUTAGE_SECONDS) {
-            if let Some(place) = worst.iter().position(|&other| need > other) {
-                worst[place..].rotate_right(1);
-                worst[place] = need;
-            }
-        }
-        self.wanted_delay = worst[LATE_SAMPLES] + MARGIN_SECONDS;
-        if self.needed_delays.len() == 1 {
-            self.delay = self.wanted_delay;
-        }
     }
 
     fn seconds(&self, time: Time) -> f64 {

@@ -21,12 +21,16 @@ pub struct Delay {
     /// Centimetres from where the owner was that long before.
     pub mean_error: f32,
     pub starved_percent: f64,
+    /// Bytes a second, from the puppet's owner to the hub and from there to its watcher.
+    pub upload: f64,
+    pub download: f64,
 }
 
-/// Both guests are on `link`.
-pub fn puppet_delay(seed: u64, link: Conditions) -> Result<Delay> {
+/// Both guests are on `link`, and can send at most `upload_cap` bytes a second.
+pub fn puppet_delay(seed: u64, link: Conditions, upload_cap: Option<u32>) -> Result<Delay> {
     let mut table = Table::replaying(&Arc::new(Crowd::Boss.trace(seed, SECONDS)), seed, link)?;
     table.stop_listening();
+    table.upload_cap = upload_cap;
     for (it, rate) in table.players.iter_mut().zip(FRAME_RATES) {
         it.frame_length = Duration::from_secs_f64(1.0 / rate);
     }
@@ -46,5 +50,11 @@ pub fn puppet_delay(seed: u64, link: Conditions) -> Result<Delay> {
     let fit = best_fit(&truth, &shown);
     let after = table.players[watcher].member.starvation();
     let starved_percent = 100.0 * (after.starved - before.starved) as f64 / (after.frames - before.frames) as f64;
-    Ok(Delay { added: fit.delay.saturating_sub(link.round_trip), mean_error: fit.mean_error, starved_percent })
+    Ok(Delay {
+        added: fit.delay.saturating_sub(link.round_trip),
+        mean_error: fit.mean_error,
+        starved_percent,
+        upload: table.players[owner].bytes_up as f64 / f64::from(SECONDS),
+        download: table.players[watcher].bytes as f64 / f64::from(SECONDS),
+    })
 }

@@ -1,4 +1,4 @@
-//! A trace in real time, over QUIC on loopback.
+//! A trace in real time, over QUIC: on loopback, or as one of four processes on any network.
 //!
 //! Loopback has no delay and no loss, which gives the codec younger baselines than the simulated link does. For the same
 //! ones, each guest's own packets can be held back for a link's whole round trip, and lose both ways' share.
@@ -8,12 +8,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
-use coop_net::{Clock, Link, NetConfig, Network, Node, public_key};
+use coop_net::{Clock, Invite, Link, NetConfig, Network, Node, public_key};
 use coop_party::*;
 use coop_sim::{Conditions, SimGame};
 use fastrand::Rng;
 
 use super::table::{FRAME, SECRET, hub_config, member_config};
+use super::trace::FRAMES_PER_SECOND;
 use super::{Replay, Trace};
 
 const JOIN_WAIT: Duration = Duration::from_secs(20);
@@ -30,6 +31,53 @@ struct Player {
     node: Node,
 }
 
+impl Player {
+    /// With no `host` it hosts.
+    fn start(clock: Clock, trace: &Arc<Trace>, seat: usize, network: Network, host: Option<Contact>) -> Result<Self> {
+        let game = Replay::new(trace);
+        let secret_key = [seat as u8 + 1; 32];
+        let config = member_config(&game, public_key(&secret_key), seat);
+        let own =
+            HubConfig { secret: if host.is_none() { SECRET } else { PartySecret([0; 12]) }, ..hub_config(&config) };
+        let net = NetConfig { secret_key, network, relay: None, port: 0 };
+        let node = Node::start(net, clock, Peer::new(clock.now(), own, Parties::default()), Discard::default())?;
+        let link = if host.is_none() { node.attach() } else { node.join(SECRET, host) };
+        let member = Member::new(clock.now(), config);
+        Ok(Self {
+            game,
+            member,
+            held: VecDeque::new(),
+            next_frame: clock.now(),
+            mimics: Conditions::default(),
+            link,
+            node,
+        })
+    }
+
+    fn invite(&self) -> Result<Invite> {
+        self.node.host();
+        self.node.invite(SECRET).recv_timeout(JOIN_WAIT)?.map_err(|why| anyhow!(why))
+    }
+}
+
+/// The host prints its code. Each player then prints the number of each second of the trace, as it begins.
+pub fn play_one_seat(trace: &Arc<Trace>, seat: usize, code: Option<Invite>) -> Result<()> {
+    let clock = Clock::start();
+    let mut rng = Rng::with_seed(1);
+    let mut player = [Player::start(clock, trace, seat, Network::Lan, code.as_ref().map(Invite::contact))?];
+    if code.is_none() {
+        println!("{}", player[0].invite()?);
+    }
+    play_until(clock, &mut player, &mut rng, JOIN_WAIT, |player| player[0].game.is_ready())?;
+    player[0].game.playing = true;
+    for second in 0..trace.seconds() as usize {
+        println!("{second}");
+        let end = (second + 1) * FRAMES_PER_SECOND as usize;
+        play_until(clock, &mut player, &mut rng, JOIN_WAIT, |player| player[0].game.frame >= end)?;
+    }
+    Ok(())
+}
+
 /// IP bytes a second from the hub to the guest who got the most.
 pub fn over_sockets(trace: &Arc<Trace>, mimics: Conditions) -> Result<u64> {
     ensure!(trace.seconds() >= 6.0 * READING_PAUSE.as_secs_f64(), "Sockets need a trace of at least 3 seconds.");
@@ -38,22 +86,14 @@ pub fn over_sockets(trace: &Arc<Trace>, mimics: Conditions) -> Result<u64> {
     let mut rng = Rng::with_seed(1);
     let mut host = None::<Contact>;
     for index in 0..MAX_SEATS {
-        let game = Replay::new(trace);
-        let secret_key = [index as u8 + 1; 32];
-        let config = member_config(&game, public_key(&secret_key), index);
-        let own = HubConfig { secret: if index == 0 { SECRET } else { PartySecret([0; 12]) }, ..hub_config(&config) };
-        let net = NetConfig { secret_key, network: Network::Local, relay: None, port: 0 };
-        let node =
-            Node::start(net, clock, Peer::new(clock.now(), own, Parties::default()), coop_party::Discard::default())?;
-        let link = if index == 0 { node.attach() } else { node.join(SECRET, host.clone()) };
+        let mut player = Player::start(clock, trace, index, Network::Local, host.clone())?;
+        player.next_frame = player.next_frame + FRAME.mul_f64(rng.f64());
         if index == 0 {
-            node.host();
-            host = Some(node.invite(SECRET).recv_timeout(JOIN_WAIT)?.map_err(|why| anyhow!(why))?.contact());
+            host = Some(player.invite()?.contact());
+        } else {
+            player.mimics = mimics;
         }
-        let member = Member::new(clock.now(), config);
-        let next_frame = clock.now() + FRAME.mul_f64(rng.f64());
-        let mimics = if index == 0 { Conditions::default() } else { mimics };
-        players.push(Player { game, member, held: VecDeque::new(), next_frame, mimics, link, node });
+        players.push(player);
         let is_in = |players: &[Player]| players[index].member.record().is_some_and(|record| record.open);
         play_until(clock, &mut players, &mut rng, JOIN_WAIT, is_in)?;
     }
@@ -93,7 +133,7 @@ fn play_until(
 ) -> Result<()> {
     let end = clock.now() + limit;
     while !done(players) {
-        ensure!(clock.now() < end, "The players on loopback stalled.");
+        ensure!(clock.now() < end, "The players stalled.");
         for Player { game, member, held, next_frame, mimics, link, .. } in players.iter_mut() {
             let now = clock.now();
             if now >= *next_frame {

@@ -28,11 +28,13 @@ pub(super) struct Player<G> {
     pub(super) last_frame: Time,
     /// All that the hub has sent it, with each packet's overhead.
     pub(super) bytes: usize,
+    /// The same for all that it has sent.
+    pub(super) bytes_up: usize,
     mailbox: VecDeque<(Time, Packet)>,
     /// When the last message to it, and from it, arrives.
     last_messages: [Time; 2],
-    /// When a capped link has sent all that waits.
-    busy_until: Time,
+    /// When a capped link has sent all that waits, to it and from it.
+    busy_until: [Time; 2],
 }
 
 /// A datagram as it arrived.
@@ -49,6 +51,8 @@ pub struct Table<G> {
     pub(super) players: Vec<Player<G>>,
     /// Bytes a second, from the hub to each guest.
     pub(super) cap: Option<u32>,
+    /// Likewise, from each guest to the hub.
+    pub(super) upload_cap: Option<u32>,
     /// While there is a list, what arrives is added to it.
     pub(super) overheard: Option<Vec<Overheard>>,
     /// How many microseconds each of the hub's ticks took.
@@ -87,7 +91,9 @@ impl Table<Replay> {
         table.run_until("showing the trace", 10, |table| table.players.iter().all(|it| it.game.is_ready()))?;
         table.run_for(Duration::from_secs(1));
         for player in &mut table.players {
-            (player.game.playing, player.bytes) = (true, 0);
+            player.game.playing = true;
+            player.bytes = 0;
+            player.bytes_up = 0;
         }
         table.ticks.clear();
         Ok(table)
@@ -105,11 +111,23 @@ impl<G: SimGame> Table<G> {
         let key = |index: usize| PlayerKey([index as u8; 32]);
         let mut hub = Hub::new(now, hub_config(&member_config(&game(0), key(0), 0)), StoredParty::default());
         hub.admit_guests(now);
-        let (players, cap, ticks, flying, serial) = Default::default();
+        let (players, cap, upload_cap, ticks, flying, serial) = Default::default();
         let rng = Rng::with_seed(seed);
         let overheard = Some(Vec::new());
-        let mut table =
-            Self { now, players, cap, overheard, ticks, meter: |work| work(), hub, link, rng, flying, serial };
+        let mut table = Self {
+            now,
+            players,
+            cap,
+            upload_cap,
+            overheard,
+            ticks,
+            meter: |work| work(),
+            hub,
+            link,
+            rng,
+            flying,
+            serial,
+        };
         for index in 0..MAX_SEATS {
             let game = game(index as u64);
             let now = table.now;
@@ -120,9 +138,10 @@ impl<G: SimGame> Table<G> {
                 frame_length: FRAME,
                 last_frame: now + FRAME.mul_f64(table.rng.f64()),
                 bytes: 0,
+                bytes_up: 0,
                 mailbox: VecDeque::new(),
                 last_messages: [now; 2],
-                busy_until: now,
+                busy_until: [now; 2],
             });
             table.run_until("joining", 10, |it| it.players[index].member.me().is_some_and(|me| !me.is_loading()))?;
         }
@@ -213,13 +232,19 @@ impl<G: SimGame> Table<G> {
         let mut leaves = self.now;
         let link = if index == 0 { Conditions::default() } else { self.link };
         let is_message = matches!(packet, Packet::Message(_));
-        player.bytes += if to_hub { 0 } else { size };
-        if let Some(cap) = self.cap.filter(|_| !to_hub && index > 0).map(f64::from) {
-            if !is_message && (player.busy_until - self.now).as_secs_f64() * cap > QUEUE_BYTES {
+        if to_hub {
+            player.bytes_up += size;
+        } else {
+            player.bytes += size;
+        }
+        let cap = if to_hub { self.upload_cap } else { self.cap };
+        if let Some(cap) = cap.filter(|_| index > 0).map(f64::from) {
+            let busy_until = &mut player.busy_until[usize::from(to_hub)];
+            if !is_message && (*busy_until - self.now).as_secs_f64() * cap > QUEUE_BYTES {
                 return;
             }
-            leaves = player.busy_until.max(self.now) + Duration::from_secs_f64(size as f64 / cap);
-            player.busy_until = leaves;
+            leaves = (*busy_until).max(self.now) + Duration::from_secs_f64(size as f64 / cap);
+            *busy_until = leaves;
         }
         let arrivals = if is_message {
             let last = &mut player.last_messages[usize::from(to_hub)];

@@ -19,12 +19,13 @@ const NEAR: f32 = 1000.0;
 pub struct Traffic {
     /// From the hub to the guest who was sent the most.
     pub wire_bytes_per_second: u64,
+    /// What perfect priors would save of those.
+    pub learnable_bytes_per_second: f64,
     /// The hub's whole tick, which encodes for all three guests.
     pub encode_us_p99: f64,
     pub encode_us_p50: f64,
     /// Centimetres between a decoded position and the trace's.
     pub max_position_error: f32,
-    pub mean_position_error: f32,
     /// The age of an actor's newest position in a guest's frame, the flight included.
     pub staleness_ms_mean: f64,
     pub staleness_ms_p99: f64,
@@ -79,10 +80,10 @@ pub fn traffic(trace: &Arc<Trace>, cap: Option<u32>) -> Result<Traffic> {
     let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len().max(1) as f64;
     Ok(Traffic {
         wire_bytes_per_second: (bytes as f64 / trace.seconds()).round() as u64,
+        learnable_bytes_per_second: counts.bytes_lost_to_priors() / trace.seconds(),
         encode_us_p99: percentile(&mut table.ticks, 0.99),
         encode_us_p50: percentile(&mut table.ticks, 0.5),
         max_position_error: percentile(&mut errors, 1.0) as f32,
-        mean_position_error: mean(&errors) as f32,
         staleness_ms_mean: mean(&ages),
         staleness_ms_p99: percentile(&mut ages, 0.99),
         staleness_ms_max: percentile(&mut ages, 1.0),

@@ -14,8 +14,8 @@ use coop_net::Clock;
 pub(crate) use self::bot::Bot;
 use self::upheaval::Realm;
 use crate::load;
+use crate::pacer::Pacer;
 
-const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 30);
 /// For the last fault and the last runs to end.
 const CALMING_LIMIT: Duration = Duration::from_mins(4);
 /// All that is owed has been stored by then.
@@ -27,10 +27,9 @@ pub(crate) fn run(server: &Path, count: u16, length: Duration) -> Result<()> {
     let codes = realm.codes();
     let bots = (0..count).zip(codes.iter().cycle()).map(|(number, code)| Bot::log_in(clock, code, number));
     let mut bots = bots.collect::<Result<Vec<_>>>()?;
-    let mut next_frame = clock.now();
+    let mut pacer = Pacer::new(clock);
     let mut play = |bots: &mut [Bot], is_ending: bool| {
-        std::thread::sleep(next_frame - clock.now().min(next_frame));
-        next_frame = (next_frame + FRAME).max(clock.now());
+        pacer.wait();
         bots.iter_mut().try_for_each(|bot| bot.frame(clock.now(), is_ending))
     };
     let faults = std::thread::scope(|scope| {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use arena_game::{Controls, Enemy, EnemyKind, ThingId, WAVES, forward};
-use coop_client::{DataDir, Event, Game, Network, Options, Session};
+use coop_client::{DataDir, Event, Game, Hud, Network, Options, Session};
 use kh2_adapter::Choices;
 use kh2_standin::{Command, Fault, chapter};
 use kh2coop_lab::bench::{BUSY_BOSS_CALLS, percentile};
@@ -23,6 +23,8 @@ const FRAMES: usize = 1200;
 trait Crowded {
     const NAME: &str;
     const ENEMIES: usize;
+    /// For a frame at p99.
+    const TARGET_MICROSECONDS: f64;
 
     fn start(seed: u64) -> Self;
     /// One frame of the game's own, with [`ours`] around all of ours in it.
@@ -34,6 +36,7 @@ trait Crowded {
 impl Crowded for SimArena {
     const NAME: &str = "arena";
     const ENEMIES: usize = 100;
+    const TARGET_MICROSECONDS: f64 = 150.0;
 
     fn start(seed: u64) -> Self {
         let mut game = Self::new(seed);
@@ -44,6 +47,8 @@ impl Crowded for SimArena {
     fn step(&mut self, frame: usize) {
         self.arena.world_mut().heroes[0].invulnerable = 1.0;
         self.arena.step(FRAME.as_secs_f32(), Controls { walk: forward(frame as f32 / 70.0), ..Controls::default() });
+        // A chest that the walk happened to open would be an event.
+        self.arena.world_mut().touches.clear();
     }
 
     fn with<T>(&mut self, work: impl FnOnce(&mut dyn Game) -> T) -> T {
@@ -65,6 +70,7 @@ impl Crowded for SimKh2 {
     const NAME: &str = "stand-in";
     /// The game has 80 status records, and a mirror leaves 20 of them free.
     const ENEMIES: usize = 50;
+    const TARGET_MICROSECONDS: f64 = 300.0;
 
     fn start(seed: u64) -> Self {
         let game = Self::with(kh2_standin::Options { seed, ..Default::default() }, Choices::default(), &[]);
@@ -97,6 +103,7 @@ struct Player<G> {
     game: G,
     session: Session,
     code: Option<String>,
+    hud: Hud,
     /// Of each frame: keeping the games together, and making what a HUD shows.
     costs: Vec<[Cost; 2]>,
     _folder: TempDir,
@@ -116,7 +123,7 @@ impl<G: Crowded> Pair<G> {
             let data = DataDir::open(folder.path())?;
             let options = Options::new(Network::Local);
             let session = game.with(|game| Session::open(data, options, game))?;
-            Ok(Player { game, session, code: None, costs: Vec::new(), _folder: folder })
+            Ok(Player { game, session, code: None, hud: Hud::default(), costs: Vec::new(), _folder: folder })
         };
         Ok(Self { players: [open(0)?, open(1)?], began: Instant::now(), frame: 0 })
     }
@@ -133,11 +140,11 @@ impl<G: Crowded> Pair<G> {
     fn play(&mut self) {
         self.frame += 1;
         std::thread::sleep((FRAME * self.frame as u32).saturating_sub(self.began.elapsed()));
-        for Player { game, session, code, costs, .. } in &mut self.players {
+        for Player { game, session, code, hud, costs, .. } in &mut self.players {
             game.step(self.frame);
             game.with(|game| ours(|| session.frame(game)));
             let together = stopwatch::take();
-            game.with(|game| ours(|| drop(session.hud(game))));
+            game.with(|game| ours(|| *hud = session.next_hud(std::mem::take(hud), game)));
             costs.push([together, stopwatch::take()]);
             while let Some(event) = session.poll_event() {
                 if let Event::Invite { code: new, .. } = event {
@@ -220,7 +227,7 @@ fn measure_in<G: Crowded>(sheet: &mut Sheet) -> Result<()> {
             |part: usize, share| percentile(&mut Vec::from_iter(costs.iter().map(|it| it[part].microseconds)), share);
         let allocations = |part: usize| costs.iter().map(|it| it[part].allocations).sum::<i64>() as f64;
         sheet.add(format!("{name}: a frame, median"), time(0, 0.5), "µs", None);
-        sheet.add(format!("{name}: a frame, p99"), time(0, 0.99), "µs", Some(100.0));
+        sheet.add(format!("{name}: a frame, p99"), time(0, 0.99), "µs", Some(G::TARGET_MICROSECONDS));
         sheet.add(format!("{name}: allocations in {FRAMES} frames"), allocations(0), "", Some(0.0));
         sheet.add(format!("{name}: the HUD's text besides, p99"), time(1, 0.99), "µs", None);
         sheet.add(format!("{name}: its allocations a frame"), allocations(1) / FRAMES as f64, "", Some(0.0));

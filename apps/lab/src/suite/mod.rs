@@ -22,9 +22,11 @@ pub(crate) enum Part {
     Sockets,
     Arena,
     Delay,
+    Succession,
     Scale,
     GameThread,
     Boss,
+    Baseline,
 }
 
 #[derive(Serialize)]
@@ -34,6 +36,8 @@ struct Row {
     unit: &'static str,
     /// The most that it should be.
     target: Option<f64>,
+    /// For a time: how many times as long it is as the baseline, which is measured right after it.
+    baselines: Option<f64>,
 }
 
 /// Prints each row as it comes, unless they are wanted as JSON at the end.
@@ -48,17 +52,18 @@ impl Sheet {
         let decimals = if value >= 100.0 || value.fract() == 0.0 { 0 } else { 2 };
         let verdict =
             target.map(|target| format!("{}: at most {target}", if value <= target { "met" } else { "MISSED" }));
+        let baselines = (unit == "µs").then(|| value / stopwatch::baseline_microseconds());
+        let ratio = baselines.map(|ratio| format!("{ratio:.2} baselines  ")).unwrap_or_default();
         if !self.json {
-            println!(
-                "{}",
-                format!("{what:<66}{value:>9.decimals$} {unit:<6}{}", verdict.unwrap_or_default()).trim_end()
-            );
+            let line = format!("{what:<66}{value:>9.decimals$} {unit:<6}{ratio}{}", verdict.unwrap_or_default());
+            println!("{}", line.trim_end());
         }
-        self.rows.push(Row { what, value, unit, target });
+        self.rows.push(Row { what, value, unit, target, baselines });
     }
 
     fn add_traffic(&mut self, name: &str, it: &Traffic, target: Option<f64>) {
         self.add(format!("{name}: hub to guest"), it.wire_bytes_per_second as f64, "B/s", target);
+        self.add(format!("{name}: of those, lost to fixed priors"), it.learnable_bytes_per_second.round(), "B/s", None);
         self.add(format!("{name}: largest position error"), it.max_position_error.into(), "cm", Some(1.0));
         self.add(format!("{name}: staleness, mean"), it.staleness_ms_mean, "ms", None);
         self.add(format!("{name}: staleness, p99"), it.staleness_ms_p99, "ms", None);
@@ -99,9 +104,11 @@ pub(crate) fn everything(only: &[Part], json: bool) -> Result<()> {
             Part::Sockets => sockets(&mut sheet),
             Part::Arena => arena(&mut sheet),
             Part::Delay => delay(&mut sheet),
+            Part::Succession => succession(&mut sheet),
             Part::Scale => scale(&mut sheet),
             Part::GameThread => game_thread::measure(&mut sheet),
             Part::Boss => boss(&mut sheet),
+            Part::Baseline => baseline(&mut sheet),
         }?;
     }
     if json {
@@ -165,15 +172,36 @@ fn boss(sheet: &mut Sheet) -> Result<()> {
 
 fn delay(sheet: &mut Sheet) -> Result<()> {
     let rough = Conditions { jitter: Duration::from_millis(30), ..Conditions::new(100, 5) };
-    for (name, link, target) in
-        [("clean link", Conditions::new(100, 0), Some(60.0)), ("30 ms jitter, 5% loss", rough, None)]
-    {
-        let runs = (1..=8).map(|seed| puppet_delay(seed, link)).collect::<Result<Vec<_>>>()?;
+    for (name, link, upload_cap, target) in [
+        ("clean link", Conditions::new(100, 0), None, Some(40.0)),
+        ("2% loss", USUAL_LINK, None, None),
+        ("30 ms jitter, 5% loss", rough, None, Some(110.0)),
+        ("the same, with 3,000 B/s up", rough, Some(3000), None),
+    ] {
+        let runs = (1..=8).map(|seed| puppet_delay(seed, link, upload_cap)).collect::<Result<Vec<_>>>()?;
         let worst = |of: fn(&Delay) -> f64| runs.iter().map(of).fold(0.0, f64::max);
         sheet.add(format!("{name}: a puppet's added delay"), worst(|it| it.added.as_millis() as f64), "ms", target);
         sheet.add(format!("{name}: its mean error at that delay"), worst(|it| it.mean_error.into()), "cm", None);
         sheet.add(format!("{name}: starved frames"), worst(|it| it.starved_percent), "%", Some(1.0));
+        sheet.add(format!("{name}: its owner's upload"), worst(|it| it.upload), "B/s", None);
+        sheet.add(format!("{name}: its watcher's download"), worst(|it| it.download), "B/s", None);
     }
+    Ok(())
+}
+
+fn succession(sheet: &mut Sheet) -> Result<()> {
+    let times = (1..=8).map(time_to_regroup).collect::<Result<Vec<_>>>()?;
+    let worst = times.into_iter().max().unwrap_or_default();
+    sheet.add("from the host's death to one party again", worst.as_secs_f64(), "s", Some(3.0));
+    let [host, guests @ ..] = false_hand_overs()?;
+    sheet.add(format!("false hand-overs in {OUTAGE_LENGTHS} outages of the host"), host.into(), "", None);
+    let guests: u32 = guests.into_iter().sum();
+    sheet.add(format!("false hand-overs in {} outages of a guest", 2 * OUTAGE_LENGTHS), guests.into(), "", None);
+    Ok(())
+}
+
+fn baseline(sheet: &mut Sheet) -> Result<()> {
+    sheet.add("the baseline: sorting 10,000 numbers", stopwatch::baseline_microseconds(), "µs", None);
     Ok(())
 }
 

@@ -5,6 +5,7 @@ use std::ffi::CStr;
 use std::time::Instant;
 
 use kh2_adapter::{Address, Call, Machine, MachineError, Verified};
+use kh2coop_lab::bench::percentile;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cost {
@@ -14,6 +15,18 @@ pub(super) struct Cost {
 
 thread_local! {
     static SPENT: Cell<Cost> = Cell::default();
+}
+
+/// A fixed piece of work, by which the times of two machines can be compared. It is the median of many runs.
+pub(super) fn baseline_microseconds() -> f64 {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let sort = |_| {
+        let mut numbers = Vec::from_iter((0..10_000).map(|_| rng.u32(..)));
+        let began = Instant::now();
+        std::hint::black_box(&mut numbers).sort_unstable();
+        began.elapsed().as_secs_f64() * 1e6
+    };
+    percentile(&mut Vec::from_iter((0..101).map(sort)), 0.5)
 }
 
 /// Since it was last asked.

@@ -64,6 +64,8 @@ pub(crate) struct Recents {
     /// The player has asked for the list, which is told once the lookouts have their answers.
     owes_list: bool,
     next_note: Time,
+    /// Of all that the last note was made from, if that was of a party.
+    last_digest: Option<u64>,
     /// The party as it was last seen, until the network thread has said where its members are.
     unfinished: Option<(Entry, Receiver<Company>)>,
 }
@@ -77,6 +79,7 @@ impl Recents {
             shown: Arc::default(),
             owes_list: false,
             next_note: Time::default(),
+            last_digest: None,
             unfinished: None,
         };
         recents.forget_attendance();
@@ -100,12 +103,22 @@ impl Recents {
         is_due
     }
 
+    /// Making a note allocates, so a party that has not changed gets none.
+    pub(crate) fn is_news(&mut self, digest: u64) -> bool {
+        self.last_digest.replace(digest) != Some(digest)
+    }
+
+    pub(crate) fn note_realm(&mut self, seen: Entry) {
+        self.last_digest = None;
+        self.note(seen, &[]);
+    }
+
     /// `seen` gets its contacts from `node`.
     pub(crate) fn note_party(&mut self, seen: Entry, node: &Node) {
         self.unfinished = Some((seen, node.company()));
     }
 
-    pub(crate) fn note(&mut self, seen: Entry, banned: &[(PlayerKey, Name)]) {
+    fn note(&mut self, seen: Entry, banned: &[(PlayerKey, Name)]) {
         let before = self.stored.clone();
         self.stored.note(seen, banned);
         if self.stored != before {
@@ -150,6 +163,8 @@ impl Recents {
         };
         if let (Some((seen, _)), Ok(company)) = (self.unfinished.take(), answer) {
             self.note(Entry { contacts: company.present, ..seen }, &company.banned);
+        } else {
+            self.last_digest = None;
         }
     }
 

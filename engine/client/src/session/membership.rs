@@ -1,5 +1,6 @@
 //! Into a party and out of it. Staying in it is the peer's work.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::mpsc::{Receiver, TryRecvError};
 
 use coop_net::{Invite, Link, OpenError, Venue};
@@ -154,12 +155,20 @@ impl Session {
         match (&self.mode, member.record()) {
             (Mode::Party, Some(record)) if member.watching().is_none() => {
                 let friends = record.members.iter().filter(|it| it.connected && it.key != self.template.key);
+                let mut digest = DefaultHasher::new();
+                (record.id.0, record.code.0, self.node.company_changes()).hash(&mut digest);
+                for friend in friends.clone() {
+                    friend.name.as_str().hash(&mut digest);
+                }
+                if !self.recents.is_news(digest.finish()) {
+                    return;
+                }
                 let names: Vec<Name> = friends.map(|friend| friend.name.clone()).collect();
                 let party = Entry { kind: Kind::Party, id: record.id, code: record.code, contacts: Vec::new(), names };
                 self.recents.note_party(party, &self.node);
             }
             (Mode::Visiting(visit), _) if visit.visitor.has_ever_logged_in() => {
-                self.recents.note(visit.as_recent(), &[])
+                self.recents.note_realm(visit.as_recent())
             }
             _ => {}
         }

@@ -18,7 +18,7 @@ use self::membership::{Code, Connection, Mode};
 pub use self::visit::AccountProof;
 use crate::console::{self, Command};
 use crate::data::{Config, Identity};
-use crate::hud::link_of;
+use crate::hud::{link_of, rewrite};
 use crate::recent::Recents;
 use crate::reports::Reports;
 use crate::{Action, DataDir, DataError, Hud, Standing};
@@ -303,13 +303,24 @@ impl Session {
 
     /// What to show of the party now.
     pub fn hud(&self, game: &dyn Game) -> Hud {
+        self.next_hud(Hud::default(), game)
+    }
+
+    /// The same, in the memory of the `last` one. Outside a realm, a frame in which nothing has happened allocates nothing.
+    pub fn next_hud(&self, mut last: Hud, game: &dyn Game) -> Hud {
+        let last_code = match std::mem::take(&mut last.standing) {
+            Standing::Hosting { code } => Some(code),
+            _ => None,
+        };
         let standing = match (&self.mode, &self.code) {
             (Mode::Solo, _) => Standing::Solo,
             (Mode::Visiting(visit), _) if visit.visitor.has_ever_logged_in() => {
-                return Hud::of_visitor(self.clock.now(), &visit.visitor, game);
+                return Hud::of_visitor(last, self.clock.now(), &visit.visitor, game);
             }
             (Mode::Awaiting(..) | Mode::Joining(..) | Mode::Visiting(_), _) => Standing::Joining,
-            (Mode::Party, Code::Made(_, code)) if self.invites() => Standing::Hosting { code: code.clone() },
+            (Mode::Party, Code::Made(_, code)) if self.invites() => {
+                Standing::Hosting { code: rewrite(last_code, code) }
+            }
             (Mode::Party, _) => Standing::Guest,
             (Mode::StartingToHost, _) => Standing::StartingToHost,
         };
@@ -319,7 +330,7 @@ impl Session {
             recent: self.recents.shown(),
             awaits_friends: matches!(self.mode, Mode::Awaiting(..)),
             own_party_is_full: self.own_party_is_full && !self.is_in_party(),
-            ..Hud::read(self.clock.now(), standing, member, |player| link_of(player, member, &self.node), game)
+            ..last.refreshed(self.clock.now(), standing, member, |player| link_of(player, member, &self.node), game)
         }
     }
 

@@ -565,6 +565,14 @@ impl Hub {
         self.storage.is_write_urgent()
     }
 
+    /// For a hub with no disk: a write that is due succeeds at once. `last` is the revision of the one before.
+    pub(crate) fn skip_write(&mut self, now: Time, last: &mut Revision) {
+        if self.begin_write(last.next()) {
+            *last = last.next();
+            self.handle_stored(now, *last, true);
+        }
+    }
+
     /// A write has ended. Whoever made it tries again after a failure.
     pub(crate) fn handle_stored(&mut self, now: Time, revision: Revision, succeeded: bool) {
         let confirmations = self.storage.end_write(revision, succeeded);

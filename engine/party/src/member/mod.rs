@@ -474,7 +474,7 @@ impl Member {
         self.uplink.state = LinkState::Rerouted;
         let cx = &mut self.cx;
         cx.drop_unsent();
-        self.stream.handle_new_link();
+        self.stream.handle_new_link(cx.now);
         self.zones.handle_new_link(cx, self.uplink.last_heard);
         cx.send(&ToHub::Rename(cx.config.name.clone()));
         self.ballot.handle_new_link(cx);

@@ -51,6 +51,14 @@ impl LastHub {
         }
     }
 
+    /// The hub's other guests, if one of them or this player could take its place.
+    pub(super) fn fellows(&self, me: PlayerKey) -> Vec<PlayerKey> {
+        let Some(record) = self.record().filter(|_| matches!(self.prospect(me), Prospect::MaySucceed)) else {
+            return Vec::new();
+        };
+        record.connected().map(|member| member.key).filter(|&key| key != me && key != record.host).collect()
+    }
+
     pub(super) fn follow(&mut self, message: ToMember) {
         let Some(state) = &mut self.0 else {
             return;

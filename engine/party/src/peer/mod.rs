@@ -30,9 +30,9 @@ use self::last_hub::{LastHub, Prospect};
 use self::output::{Outbox, is_own_link};
 use self::own_hub::{HubConfigs, OwnHub};
 use self::port::Port;
-use self::position::Position;
+use self::position::{DOUBT, HUB_SILENCE, Position, SHARED_SILENCE};
 use self::reception::{ProbeVerdict, Reception};
-use self::search::Search;
+use self::search::{Search, SilentHub};
 use crate::callers::Callers;
 use crate::context::HubConfig;
 use crate::hub::Hub;
@@ -334,9 +334,7 @@ impl Peer {
         for link in self.callers.take_silent(now) {
             self.outbox.close(link);
         }
-        if self.position.is_host_silent(now) {
-            self.drop_uplink(now, LinkLoss::Lost);
-        }
+        self.watch_hub(now);
         if let Some(handshake) = self.handshake.take_if(|handshake| handshake.is_overdue(now)) {
             self.outbox.close(handshake.link);
             self.handle_no_answer(&handshake, Ending::HostSilent);
@@ -599,11 +597,34 @@ impl Peer {
         }
     }
 
-    /// Lets go of another's hub, if it has one.
+    /// A silent hub is given up sooner if its other guests do not hear it either.
+    fn watch_hub(&mut self, now: Time) {
+        let silence = self.position.silence(now);
+        let Some(hub) = self.position.host().filter(|_| silence >= DOUBT).cloned() else {
+            return;
+        };
+        let silent = SilentHub { key: hub.key, fellows: self.last_hub.fellows(self.me) };
+        let is_shared = silence >= SHARED_SILENCE && self.search.have_all_lost(&silent);
+        if is_shared || silence >= HUB_SILENCE {
+            self.search.note_silent_hub(hub, silent);
+            self.go_adrift(now, LinkLoss::Lost);
+        } else if !silent.fellows.is_empty() {
+            // A new call may reach a hub whose old links are dead.
+            self.probe(now, PROBE_PAUSE, |key| key == silent.key || silent.fellows.contains(&key));
+        }
+    }
+
+    /// Lets go of another's hub, if it has one, and begins a new search.
     fn drop_uplink(&mut self, now: Time, loss: LinkLoss) {
-        if let Position::Guest { link, hub, .. } = &self.position {
-            self.outbox.close(*link);
+        if let Some(hub) = self.position.host() {
             self.search = Search::starting_at(hub.clone());
+            self.go_adrift(now, loss);
+        }
+    }
+
+    fn go_adrift(&mut self, now: Time, loss: LinkLoss) {
+        if let Position::Guest { link, .. } = self.position {
+            self.outbox.close(link);
             self.position = Position::Adrift { since: now };
             self.deliver(Delivery::Adrift(loss));
         }
@@ -677,6 +698,9 @@ impl Peer {
             self.search.forget_old_leads();
             HUB_PROBE_PAUSE
         } else {
+            if self.position.host().is_some() {
+                self.search.forget_old_leads();
+            }
             return;
         };
         let greeted = self.handshake.as_ref().map(|handshake| handshake.hub.key);

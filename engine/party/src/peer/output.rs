@@ -11,7 +11,7 @@ use crate::message::ToMember;
 use crate::stored::{Contact, Parties};
 
 /// Whom to look for when the player wants to come back to their party, and whom not.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Company {
     /// The others who are in it now, or its server.
     pub present: Vec<Contact>,

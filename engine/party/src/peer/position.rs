@@ -12,7 +12,6 @@ use std::time::Duration;
 use coop_wire::{PlayerKey, Time};
 
 use super::own_hub::OwnHub;
-use super::search::ANSWER_WAIT;
 use crate::hub::Hub;
 use crate::ids::LinkId;
 use crate::message::PeerStatus;
@@ -20,7 +19,11 @@ use crate::record::PartyRecord;
 use crate::stored::Contact;
 
 /// A hub sends at least four times a second, whatever its own game does.
-const HUB_SILENCE: Duration = Duration::from_secs(3);
+pub(super) const HUB_SILENCE: Duration = Duration::from_secs(3);
+/// After this much silence a guest asks the others whether they still hear the hub.
+pub(super) const DOUBT: Duration = Duration::from_millis(1500);
+/// If none of them does, this much is enough. A link whose direct path has died is on its relay by then.
+pub(super) const SHARED_SILENCE: Duration = Duration::from_millis(2200);
 
 pub(super) enum Position {
     Hosting(OwnHub),
@@ -64,15 +67,19 @@ impl Position {
         matches!(self, Self::Guest { link: uplink, .. } if *uplink == link)
     }
 
-    pub(super) fn is_host_silent(&self, now: Time) -> bool {
-        matches!(self, Self::Guest { last_heard, .. } if now - *last_heard >= HUB_SILENCE)
+    /// How long another's hub has not been heard. It is zero for one who is no guest.
+    pub(super) fn silence(&self, now: Time) -> Duration {
+        match self {
+            Self::Guest { last_heard, .. } => now - *last_heard,
+            _ => Duration::ZERO,
+        }
     }
 
     /// What others are told. `record` is the newest that this process has.
     pub(super) fn status(&self, now: Time, me: PlayerKey, record: Option<&PartyRecord>) -> PeerStatus {
         match self {
             Self::Hosting(own) => own.status(),
-            Self::Guest { hub, last_heard, .. } if now - *last_heard < ANSWER_WAIT => PeerStatus::Follows(hub.clone()),
+            Self::Guest { hub, last_heard, .. } if now - *last_heard < DOUBT => PeerStatus::Follows(hub.clone()),
             // One who has not heard the hub for a while is about to be adrift, and must be counted with.
             Self::Guest { .. } | Self::Adrift { .. } => {
                 let me = record.and_then(|record| record.member_with(me));

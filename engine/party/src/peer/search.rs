@@ -15,7 +15,9 @@ use crate::message::{Greeting, PeerStatus};
 use crate::stored::{Contact, MAX_ADDRESS_BYTES, MAX_CONTACTS};
 
 /// Whoever has not answered by now counts as out of reach.
-pub(super) const ANSWER_WAIT: Duration = Duration::from_millis(1500);
+const ANSWER_WAIT: Duration = Duration::from_millis(1500);
+/// A guest who hears neither the hub nor any other guest is most likely the one who is cut off, and waits longer.
+const LONE_WAIT: Duration = Duration::from_millis(3000);
 /// A hub that only the others can reach, or a better heir who starts none, is waited for no longer.
 pub(super) const LONGEST_WAIT: Duration = Duration::from_secs(10);
 const PROBE_LIFE: Duration = Duration::from_secs(3);
@@ -27,6 +29,13 @@ const HUB_SEARCH: Duration = Duration::from_secs(30 * 60);
 const SLEEP: Duration = Duration::from_secs(60);
 /// A hub that has turned this player down is left alone for this long.
 const SHUN: Duration = Duration::from_secs(10);
+
+/// A hub that this process no longer hears.
+pub(super) struct SilentHub {
+    pub(super) key: PlayerKey,
+    /// Its other guests.
+    pub(super) fellows: Vec<PlayerKey>,
+}
 
 #[derive(Default)]
 pub(super) struct Search {
@@ -40,6 +49,7 @@ pub(super) struct Search {
     leads: BTreeMap<PlayerKey, Contact>,
     /// Who, and until when.
     shunned: Option<(PlayerKey, Time)>,
+    silent_hub: Option<SilentHub>,
     /// How many members this process's hub is missing.
     absent: usize,
     /// When that last changed, or the process woke.
@@ -52,6 +62,24 @@ pub(super) struct Search {
 impl Search {
     pub(super) fn starting_at(former_hub: Contact) -> Self {
         Self { leads: [(former_hub.key, former_hub)].into(), ..Self::default() }
+    }
+
+    /// Whether `hub` has other guests, and each has said that they have lost it too.
+    pub(super) fn have_all_lost(&self, hub: &SilentHub) -> bool {
+        let has_lost_it = |fellow| match self.answers.get(fellow) {
+            Some((_, PeerStatus::Follows(theirs))) => theirs.key != hub.key,
+            Some((_, status)) => *status != PeerStatus::Absent,
+            None => false,
+        };
+        !hub.fellows.is_empty() && hub.fellows.iter().all(has_lost_it)
+    }
+
+    /// `hub` has fallen silent. The search keeps what its other guests have answered meanwhile.
+    pub(super) fn note_silent_hub(&mut self, contact: Contact, hub: SilentHub) {
+        self.leads.insert(hub.key, contact);
+        self.silent_hub = Some(hub);
+        // The heir's first probes tell the others where to go, so they must not wait.
+        self.probed.clear();
     }
 
     /// Ends every probe, and forgets all.
@@ -112,7 +140,7 @@ impl Search {
         now - self.absent_since >= HUB_SEARCH
     }
 
-    /// A hub follows a lead only while it is fresh, or it would call those who have left for ever.
+    /// One who is in a party keeps a lead only while it is fresh, or they would call those who have left or been banned.
     pub(super) fn forget_old_leads(&mut self) {
         let is_followed = |key: PlayerKey| {
             self.answers.values().any(|(_, status)| matches!(status, PeerStatus::Follows(hub) if hub.key == key))
@@ -184,7 +212,10 @@ impl Search {
             (PeerStatus::Adrift(_), _) => true,
             _ => false,
         });
-        waited >= LONGEST_WAIT || (!should_defer && (all_have_answered || waited >= ANSWER_WAIT))
+        let is_agreed = self.silent_hub.as_ref().is_some_and(|hub| self.have_all_lost(hub));
+        let is_alone = self.answers.is_empty() && self.silent_hub.as_ref().is_some_and(|hub| !hub.fellows.is_empty());
+        let patience = if is_alone { LONE_WAIT } else { ANSWER_WAIT };
+        waited >= LONGEST_WAIT || (!should_defer && (all_have_answered || is_agreed || waited >= patience))
     }
 
     fn statuses(&self) -> impl Iterator<Item = (PlayerKey, &PeerStatus)> {

@@ -99,10 +99,7 @@ impl EchoParty {
             }
         }
         self.hub.handle_timeout(now);
-        if self.hub.begin_write(self.revision.next()) {
-            self.revision = self.revision.next();
-            self.hub.handle_stored(now, self.revision, true);
-        }
+        self.hub.skip_write(now, &mut self.revision);
         while let Some(output) = self.hub.poll_output() {
             let HubOutput::Send(link, packet) = output else {
                 continue;

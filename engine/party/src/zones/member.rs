@@ -58,6 +58,10 @@ impl LoadedZones {
         self.views().any(|view| view.instance() == instance)
     }
 
+    pub(crate) fn owns_any(&self) -> bool {
+        self.views().any(ZoneView::is_owned)
+    }
+
     pub(crate) fn presence(&self) -> &Presence {
         &self.presence
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use coop_wire::{PerParticipant, Snapshot, Time};
+use coop_wire::{Snapshot, Time};
 use coop_zone::{Avatars, Viewer};
 
 use super::Zones;
@@ -20,17 +20,17 @@ const LONGEST_ROUND_TRIP: Duration = Duration::from_millis(9999);
 pub(crate) struct Relay {
     avatars: Avatars,
     /// In milliseconds, as last sent out.
-    round_trips: PerParticipant<u16>,
+    round_trips: [u16; MAX_SEATS],
     next_round_trips: Time,
 }
 
 impl Relay {
     pub(crate) fn round_trip_ms(&self, seat: Seat) -> u16 {
-        self.round_trips.get(seat)
+        self.round_trips.get(seat.index()).copied().unwrap_or_default()
     }
 
     pub(crate) fn welcome(&self, cx: &mut HubContext, link: LinkId) {
-        cx.links.send(link, &ToMember::RoundTrips(self.round_trips.clone()));
+        cx.links.send(link, &ToMember::RoundTrips(self.round_trips));
     }
 
     /// The game on the seat's new link may have another clock than the last.
@@ -76,17 +76,17 @@ impl Relay {
         if cx.now < self.next_round_trips {
             return;
         }
-        let mut measured = PerParticipant::default();
+        let mut measured = [0; MAX_SEATS];
         for (_, link) in cx.links.iter() {
             if let (LinkRole::Player(seat), Some(round_trip)) = (link.role, link.channel.round_trip()) {
-                measured.set(seat, round_trip.min(LONGEST_ROUND_TRIP).as_millis() as u16);
+                measured[seat.index()] = round_trip.min(LONGEST_ROUND_TRIP).as_millis() as u16;
             }
         }
-        let has_moved = |seat| measured.get(seat).abs_diff(self.round_trips.get(seat)) >= ROUND_TRIP_STEP;
-        if Seat::first(MAX_SEATS).any(has_moved) {
+        let has_moved = |(new, old): (u16, u16)| new.abs_diff(old) >= ROUND_TRIP_STEP;
+        if measured.into_iter().zip(self.round_trips).any(has_moved) {
             self.round_trips = measured;
             self.next_round_trips = cx.now + ROUND_TRIP_PAUSE;
-            cx.send_to_all(&ToMember::RoundTrips(self.round_trips.clone()));
+            cx.send_to_all(&ToMember::RoundTrips(self.round_trips));
         }
     }
 }

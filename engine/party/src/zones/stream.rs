@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use coop_wire::{Channel, PerParticipant, Snapshot, SnapshotCounts, Stamp, Time, WireError};
+use coop_wire::{Channel, Snapshot, SnapshotCounts, Stamp, Time, WireError};
 use coop_zone::{Cadence, OwnAvatar, Puppets, Starvation, Viewer};
 
 use super::LoadedZones;
@@ -17,7 +17,7 @@ pub(crate) struct StateStream {
     own_avatar: OwnAvatar,
     puppets: Puppets,
     /// Each player's round trip to the hub, in milliseconds.
-    round_trips: PerParticipant<u16>,
+    round_trips: [u16; MAX_SEATS],
 }
 
 impl StateStream {
@@ -27,7 +27,7 @@ impl StateStream {
             cadence: Cadence::new(now),
             own_avatar: OwnAvatar::default(),
             puppets: Puppets::default(),
-            round_trips: PerParticipant::default(),
+            round_trips: [0; MAX_SEATS],
         }
     }
 
@@ -42,7 +42,7 @@ impl StateStream {
     }
 
     pub(crate) fn round_trip(&self, seat: Seat) -> Duration {
-        Duration::from_millis(self.round_trips.get(seat).into())
+        Duration::from_millis(self.round_trips.get(seat.index()).copied().unwrap_or_default().into())
     }
 
     pub(crate) fn starvation(&self) -> Starvation {
@@ -61,7 +61,7 @@ impl StateStream {
         self.channel.stock(blanks);
     }
 
-    pub(crate) fn handle_round_trips(&mut self, round_trips: PerParticipant<u16>) {
+    pub(crate) fn handle_round_trips(&mut self, round_trips: [u16; MAX_SEATS]) {
         self.round_trips = round_trips;
     }
 
@@ -95,7 +95,8 @@ impl StateStream {
         }
     }
 
-    pub(crate) fn handle_new_link(&mut self) {
+    pub(crate) fn handle_new_link(&mut self, now: Time) {
+        self.cadence = Cadence::new(now);
         self.channel = Channel::default();
         self.puppets.forget_all();
     }
@@ -117,7 +118,11 @@ impl StateStream {
 
     /// Call it in each frame, with the time since the last. It sends in those that are due.
     pub(crate) fn send(&mut self, cx: &mut MemberContext, dt: Duration, zones: &mut LoadedZones, report: &Report) {
-        if !self.cadence.is_due(cx.now, dt) {
+        if self.channel.is_congested() {
+            self.cadence.note_congestion(cx.now);
+        }
+        let sends = self.cadence.is_due(cx.now, dt) || (!zones.owns_any() && self.cadence.is_worth_an_extra(cx.now));
+        if !sends {
             return;
         }
         let mut snapshot = Snapshot::default();

@@ -153,6 +153,20 @@ impl TokenCounts {
         self.0[context.0][token] += 1;
     }
 
+    /// How many bytes fewer these tokens would have taken with odds that were made for them alone. No codec that learns
+    /// the odds of these contexts from its link could save more on motion that stays the same.
+    pub fn bytes_lost_to_priors(&self) -> f64 {
+        let mut bits = 0.0;
+        for (counts, odds) in self.0.iter().zip(odds()) {
+            let total = counts.iter().sum::<u64>() as f64;
+            for (token, &count) in counts.iter().enumerate().filter(|&(_, &count)| count > 0) {
+                let expected = odds.share(token).1 as f64 / f64::from(1 << ODDS_BITS);
+                bits += count as f64 * (count as f64 / total / expected).log2();
+            }
+        }
+        bits / 8.0
+    }
+
     /// The text of a `priors.txt` that suits what was counted.
     pub fn priors(&self) -> String {
         let mut text = String::new();

@@ -1,5 +1,7 @@
 //! One code, in `internet` mode, through each kind of network. In each a party joins and clears a fight.
 
+use std::time::Instant;
+
 use coop_net::Invite;
 
 use super::home::{Home, Nat, assert_nothing_public_was_called};
@@ -51,6 +53,28 @@ fn a_guest_comes_back_with_no_code_through_the_hosts_relay() {
     cedar.type_line("/rejoin 1");
     cedar.state_when(|state| all_in("hideout", state));
     assert_nothing_public_was_called(&pcs[2]);
+}
+
+#[test]
+#[ignore = "needs root, iproute2 and nftables; `cargo xtask ci` runs it"]
+fn a_direct_path_that_dies_in_silence_gives_way_to_the_relay() {
+    let (internet, homes, pcs) = three_homes(Nat::Ordinary);
+    let mut players = internet.gather(pcs.each_ref());
+    wait_for_links(&mut players, [false; 2]);
+    start_a_fight(&mut players);
+
+    homes[0].block_udp();
+    let died = Instant::now();
+    players[1].type_line("/say still here");
+    // It has to go to the host and on from there.
+    players[2].wait("chat");
+    println!("play went on through the relay {:.1?} after the host's direct paths died", died.elapsed());
+
+    wait_for_links(&mut players, [true; 2]);
+    assert_unbroken(&mut players);
+    for player in &players {
+        assert_eq!(player.all("member_left", "name"), [""; 0]);
+    }
 }
 
 #[test]

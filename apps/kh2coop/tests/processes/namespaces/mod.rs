@@ -9,3 +9,4 @@ mod lan;
 mod namespace;
 mod party;
 mod soak;
+mod traffic;

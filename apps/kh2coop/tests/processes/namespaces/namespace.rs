@@ -16,6 +16,11 @@ impl Daemon {
         Self(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect(NEEDS))
     }
 
+    /// What it prints.
+    pub(super) fn lines(&mut self) -> impl Iterator<Item = String> + use<> {
+        BufReader::new(self.0.stdout.take().unwrap()).lines().map_while(Result::ok)
+    }
+
     pub(super) fn assert_running(&mut self) {
         assert_eq!(self.0.try_wait().unwrap(), None, "{NEEDS}");
     }
