@@ -28,7 +28,7 @@ fn a_grab_hurts_its_guest_and_lets_go() {
         party.wait("its end", 4000, |party| !party.status(held).captured);
         assert_eq!(party.me(held).max_hp - party.me(held).hp, 2);
         assert_walks(&mut party, held);
-        assert!(party.everyone(|id| !party.said(id, "paused")));
+        assert!(party.everyone(|id| !party.said(id, "Paused by")));
     }
 }
 

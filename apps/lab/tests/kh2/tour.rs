@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use kh2_adapter::{Capability, Choices};
 use kh2_standin::TOUR;
 use kh2coop_lab::SimKh2;
-use kh2coop_lab::kh2_tour::{self, BODY_CAPABILITIES, BUSY_ROOMS};
+use kh2coop_lab::kh2_tour::{self, BODY_CAPABILITIES, BUSY_ROOMS, UNSEEN_CAPABILITIES};
 
 use crate::stage::*;
 
@@ -22,14 +22,11 @@ fn three_players_do_everything_in_30_rooms() {
     }
 }
 
-/// What the tour does not look at has tests of its own.
 #[test]
 fn each_capability_fails_alone() {
-    use Capability::*;
-    let unseen = [TitleScreen, Hiding, Roxas, Riku, BattleLevel, PartyRow, Twins, SecondTwin, Pause];
     for (off, orders) in BODY_CAPABILITIES.into_iter().zip(ORDERS.into_iter().cycle()) {
         println!("without {}", off.name());
         let failed = tour(orders, BUSY_ROOMS, Some(off));
-        assert_eq!(failed.contains(&off), !unseen.contains(&off), "{off:?}: {failed:?}");
+        assert_eq!(failed.contains(&off), !UNSEEN_CAPABILITIES.contains(&off), "{off:?}: {failed:?}");
     }
 }

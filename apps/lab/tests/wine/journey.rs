@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use kh2_adapter::Capability::{self, *};
-use kh2_standin::{Command, Options, Status};
+use kh2_standin::{Command, Status};
 
 use crate::party::{CROSS, DOWN, MENU, Party, agree};
 use crate::pc::wait;
@@ -20,10 +20,7 @@ const HALL_CHEST: u16 = 411;
 
 /// Returns the capabilities whose checks failed, and stops at the first. A trap or a desync is a panic.
 pub(crate) fn play(off: Option<Capability>) -> BTreeSet<Capability> {
-    let orders = [0b0000, 0b0011, 0b1101].map(|bits: u8| {
-        let [hits_first, deletes_first, input_last, spawns_late] = std::array::from_fn(|bit| bits >> bit & 1 == 1);
-        Options { hits_first, deletes_first, input_last, spawns_late, ..Options::default() }
-    });
+    let orders = [0b0000, 0b0011, 0b1101].map(crate::party::order_of_work);
     let mut party = Party::start("party", &orders, off);
     let steps = [follow_a_flag, split_up, gather, share_a_chest, skip_a_scene, come_back_another_day];
     for step in steps {

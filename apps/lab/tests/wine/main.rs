@@ -19,9 +19,9 @@ mod tour;
 use std::collections::BTreeSet;
 
 use kh2_adapter::Capability;
-use kh2_standin::{Options, TOUR};
+use kh2_standin::TOUR;
 use kh2coop_lab::kh2_chapter::FIGHT_CAPABILITIES;
-use kh2coop_lab::kh2_tour::{BODY_CAPABILITIES, BUSY_ROOMS};
+use kh2coop_lab::kh2_tour::{BODY_CAPABILITIES, BUSY_ROOMS, UNSEEN_CAPABILITIES};
 
 use crate::evening::Evening;
 
@@ -61,9 +61,10 @@ fn matrix_of_30_rooms() {
 fn matrix_of_the_bodies_capabilities() {
     let chosen = std::env::var("KH2COOP_OFF").ok();
     let is_chosen = |off: &Capability| chosen.as_ref().is_none_or(|names| names.split(' ').any(|it| it == off.name()));
+    assert!(BODY_CAPABILITIES.iter().any(is_chosen), "KH2COOP_OFF names none of them");
     for off in BODY_CAPABILITIES.into_iter().filter(is_chosen) {
         let failed = tour::play(TOUR.len(), Some(off));
-        println!("  no trap; the checks of {failed:?} failed");
+        assert_eq!(failed.contains(&off), !UNSEEN_CAPABILITIES.contains(&off), "{off:?}: {failed:?}");
     }
 }
 
@@ -72,11 +73,7 @@ fn matrix_of_the_bodies_capabilities() {
 #[ignore = "needs Wine and the Windows build; `cargo xtask full` runs it"]
 fn matrix_of_rosters_and_orders() {
     for (trio, flip) in [(false, 0), (false, 0b1111), (true, 0), (true, 0b1111)] {
-        let orders = [0b0000, 0b0011, 0b0101].map(|bits: u8| {
-            let [hits_first, deletes_first, input_last, spawns_late] =
-                std::array::from_fn(|bit| (bits ^ flip) >> bit & 1 == 1);
-            Options { hits_first, deletes_first, input_last, spawns_late, ..Options::default() }
-        });
+        let orders = [0b0000, 0b0011, 0b0101].map(|bits| party::order_of_work(bits ^ flip));
         assert_eq!(Evening { trio, orders, doors: 3, ..Evening::default() }.play(), BTreeSet::new());
     }
 }

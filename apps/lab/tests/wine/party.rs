@@ -118,3 +118,9 @@ impl Party {
         self.failed.clone()
     }
 }
+
+/// Each bit answers one open question about the order of the game's work.
+pub(crate) fn order_of_work(bits: u8) -> Options {
+    let [hits_first, deletes_first, input_last, spawns_late] = std::array::from_fn(|bit| bits >> bit & 1 == 1);
+    Options { hits_first, deletes_first, input_last, spawns_late, ..Options::default() }
+}

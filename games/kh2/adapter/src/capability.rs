@@ -173,9 +173,7 @@ impl Capability {
             Self::SceneStarts => &[Self::Story, Self::Scenes],
             // A guest's way back to their own story is a warp.
             Self::Story => &[Self::Warps],
-            Self::BattleLevel | Self::PartyRow | Self::Chests => &[Self::Story],
-            // It is `Chests` that sees a save being written, and what has been given is kept beside that save.
-            Self::Gifts => &[Self::Story, Self::Chests],
+            Self::BattleLevel | Self::PartyRow | Self::Chests | Self::Gifts => &[Self::Story],
             Self::CoopLoad => &[Self::Base, Self::SaveGuard],
             _ => &[Self::Base],
         }

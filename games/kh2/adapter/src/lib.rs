@@ -39,7 +39,7 @@ mod verify;
 
 pub use capability::{Capabilities, Capability};
 pub use choices::{Body, Choices, Content, Growth, Roster};
-pub use fight::{FightRow, Play, story_fights};
+pub use fight::{FightRow, Play};
 pub use game::build::MODULE_NAME;
 pub use game::functions::Function;
 pub use kh2::Kh2;

@@ -124,14 +124,14 @@ impl App {
             tracing::warn!("capability overlay: {reason}");
             self.plugin.kh2().turn_off(Capability::Overlay, &reason);
         }
-        self.board.show(view);
+        self.plugin.reuse(self.board.show(view));
     }
 }
 
 /// The Mod Manager remakes its own folder at every build, so nothing is kept there.
 fn open_data() -> Result<DataDir, DataError> {
-    let path =
-        std::env::var_os("KH2COOP_DATA_DIR").map_or_else(|| DataDir::default_path("kh2"), |path| Ok(path.into()))?;
+    let chosen = std::env::var_os("KH2COOP_DATA_DIR").filter(|path| !path.is_empty());
+    let path = chosen.map_or_else(|| DataDir::default_path("kh2"), |path| Ok(path.into()))?;
     let data = DataDir::open(&path)?;
     data.start_logging(&["kh2"])?;
     Ok(data)

@@ -23,11 +23,11 @@ pub use coop_disk::{DiskError, write_whole};
 pub use encounter::{DLL_ASSET, ENCOUNTERS, Encounter, GARDEN_DOOR, MOD_TITLE, installed_tiers};
 pub use mods::{Clash, ENABLED_LIST, InstalledMod, Layout, LayoutError, ManagerKind, ModError, ModYml, Mods};
 pub use playthroughs::{EarlierGame, Playthroughs, SceneGift, WorldTimes};
-pub use report::write_problem_report;
+pub use report::{LAST_CRASH_LOG, SELF_TEST_LOG, write_problem_report};
 pub use room::{Entry, entries, programs};
 pub use save::{
-    PickError, Save, SaveError, SaveFile, add_block, block_in, blocks_mut, empty_slots, has_block, is_cut_off_block,
-    is_save_length, seal, story_hash,
+    PickError, Save, SaveError, SaveFile, add_block, best_save, block_in, blocks_mut, empty_slots, has_block,
+    is_cut_off_block, is_save_length, seal, story_hash,
 };
 
 /// Over twice a save container, and 80 times the largest known `mod.yml`.

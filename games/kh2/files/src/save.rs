@@ -70,6 +70,11 @@ pub struct SaveFile {
     pub damaged: Vec<(u8, SaveError)>,
 }
 
+/// The one by which a file is described: the first of those with the highest level.
+pub fn best_save(saves: &[Save]) -> Option<&Save> {
+    saves.iter().rev().max_by_key(|save| save.level)
+}
+
 impl SaveFile {
     /// Takes a container, or one bare block.
     pub fn parse(bytes: &[u8]) -> Result<Self, SaveError> {

@@ -4,12 +4,12 @@ use coop_client::{DataDir, Network, Relay};
 use coop_net::Checkup;
 use kh2_adapter::Settings;
 
-use crate::find::Game;
+use crate::report::data_folder;
 use crate::{Check, Pc, Subject};
 
 /// Where `network` or `relay` is `None`, the mod's settings decide.
 pub fn check_network(pc: &Pc, network: Option<Network>, relay: Option<Relay>) -> Vec<Check> {
-    let data = Game::find(pc).map_or_else(|_| pc.data.clone().or(pc.usual_data.clone()), |game| game.data(pc));
+    let data = data_folder(pc);
     let (stored_relay, settings, _) = data.and_then(|data| DataDir::peek::<Settings>(&data)?.ok()).unwrap_or_default();
     let Checkup { network, relay, udp, upnp } =
         Checkup::run(network.or(settings.network).unwrap_or_default(), relay.or(stored_relay));

@@ -25,7 +25,7 @@ pub fn make_report(pc: &Pc) -> Result<PathBuf, DiskError> {
     kh2_files::write_problem_report(&data_folder(pc).ok_or(DiskError::NoHome)?, &summary)
 }
 
-fn data_folder(pc: &Pc) -> Option<PathBuf> {
+pub(crate) fn data_folder(pc: &Pc) -> Option<PathBuf> {
     match Game::find(pc) {
         Ok(game) => game.data(pc),
         Err(_) => pc.data.clone().or_else(|| pc.usual_data.clone()),

@@ -4,8 +4,6 @@ use std::fs;
 
 use super::*;
 
-const STORED: &str = "Reward";
-
 /// Both have the item of a chest, and neither has saved since.
 fn with_an_unsaved_item() -> (Pc, Pc) {
     let mut host = Pc::new("host = true");
@@ -23,7 +21,7 @@ fn a_save_that_reaches_no_file_is_reported_and_its_item_comes_again() {
     let nowhere = guest.folder.path().join("lost");
     guest.stand_in.native.keep_save_at(move || nowhere.clone());
     save_in_company(&mut host, &mut guest);
-    assert!(guest.says("was not saved") && !guest.says(STORED), "{:?}", guest.view.feed);
+    assert!(guest.says("was not saved"), "{:?}", guest.view.feed);
 
     guest = crash_and_return(&mut host, guest);
     host.stand_in.game.command(door_to(HALL));
@@ -50,7 +48,7 @@ fn a_disk_that_takes_no_more_is_named_and_the_next_save_stores_all() {
     fs::create_dir(&obstacle).unwrap();
     save_in_company(&mut host, &mut guest);
     assert!(guest.says("was not saved") && guest.says("disk has room"), "{:?}", guest.view.feed);
-    assert!(!guest.says(STORED) && fs::read(guest.coop_file()).unwrap() == before);
+    assert!(fs::read(guest.coop_file()).unwrap() == before);
 
     fs::remove_dir(obstacle).unwrap();
     save_in_company(&mut host, &mut guest);

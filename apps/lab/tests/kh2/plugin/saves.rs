@@ -26,7 +26,10 @@ fn rejoining_arms_the_guard_and_turns_to_the_last_save() {
     together(&mut [&mut host, &mut guest], 2);
     assert_eq!(guest.stand_in.game.status().items, [1]);
     save_in_company(&mut host, &mut guest);
-    assert!(!guest.says("Reward"));
+    host.stand_in.game.command(door_to(HALL));
+    until(&mut [&mut host, &mut guest], |pcs| pcs[1].stand_in.game.status().location[..2] == HALL);
+    play_on(&mut [&mut host, &mut guest]);
+    assert_eq!(guest.stand_in.game.status().items, [1], "the item is not given again");
     assert!(std::fs::read(guest.folder.path().join("KHIIFM_WW.png")).unwrap() == solo);
 }
 
@@ -69,6 +72,26 @@ fn a_crash_takes_nothing_that_was_earned_since_the_last_save() {
     let mut guest = guest.restart();
     until(&mut [&mut guest], |pcs| pcs[0].says("You have a co-op save"));
     assert!(!guest.says("That is in slot"));
+}
+
+#[test]
+fn a_save_takes_the_place_of_the_autosave_with_the_story_off_too() {
+    let mut pc = Pc::with_a_save_file_and(tempfile::tempdir().unwrap(), Options::default(), "turn_off = [\"story\"]");
+    pc.play(Command::Idle);
+    pc.play(Command::Save);
+    assert!(!pc.plugin.kh2().capabilities().has(Capability::Story));
+    pc.host();
+    pc.play(Command::Open(1));
+    let saves = pc.folder.path().join("saves");
+    let has_autosave = || {
+        let names = std::fs::read_dir(&saves).unwrap().map(|entry| entry.unwrap().file_name());
+        names
+            .into_iter()
+            .any(|name| name.to_string_lossy().starts_with("autosave-") && name.to_string_lossy().ends_with(".json"))
+    };
+    until(&mut [&mut pc], |_| has_autosave());
+    pc.play(Command::Save);
+    until(&mut [&mut pc], |_| !has_autosave());
 }
 
 #[test]

@@ -12,7 +12,7 @@ use super::story::Story;
 use super::{Feature, FrameOrders, Handles, Hook, On};
 use crate::context::Context;
 use crate::game::actor::Actor;
-use crate::game::functions::{ChestTake, InputCollect, SaveFlush};
+use crate::game::functions::{ChestTake, InputCollect};
 use crate::game::input::{Input, TRIANGLE};
 use crate::game::memory::Ptr;
 use crate::game::save;
@@ -51,7 +51,6 @@ pub(super) struct Chests {
 impl Feature for Chests {
     fn subscribe(on: &mut On<Self>) {
         on.hook::<ChestTake>(Self::chest_take);
-        on.hook::<SaveFlush>(Self::save_flush);
         on.hook::<InputCollect>(Self::input_collect);
         on.frame(Self::count_down);
         on.after_player_update(Self::give_owed_item);
@@ -138,12 +137,6 @@ impl Chests {
         if let Some(chest) = chest.filter(|_| hook.cx.party().is_active) {
             hook.cx.report(GameEvent::Treasure(chest));
         }
-        result
-    }
-
-    fn save_flush(&self, hook: &Hook, (): ()) -> u64 {
-        let result = hook.proceed();
-        self.saves.note_flush();
         result
     }
 

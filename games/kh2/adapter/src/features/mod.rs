@@ -106,6 +106,7 @@ pub(crate) fn build(capabilities: &mut Capabilities) -> Features {
     let achievements = table.add_built(Achievements, achievements::Achievements::default());
     let story = table.add(Story, |_| Ok(story::Story::new(warps.clone()?, saves.clone(), achievements)));
     _ = table.add(Story, |_| Ok(progress::Progress::new(story.clone()?)));
+    table.add_built(Base, saves::Writes(saves.clone()));
     table.add_shared(Base, travel);
     _ = table.add(BattleLevel, |_| Ok(battle_level::BattleLevel::new(story.clone()?)));
     _ = table.add(PartyRow, |_| Ok(party_row::PartyRow::new(story.clone()?)));

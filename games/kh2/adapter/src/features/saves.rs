@@ -7,7 +7,7 @@ use coop_client::{ChestId, PlaythroughId};
 use super::{Feature, Hook, On};
 use crate::context::Context;
 use crate::game::build::Caller;
-use crate::game::functions::RequestRoom;
+use crate::game::functions::{RequestRoom, SaveFlush, SavePut};
 use crate::game::memory::{Memory, Ptr};
 use crate::game::save;
 use crate::game::story::Chests;
@@ -102,14 +102,14 @@ impl Saves {
     }
 
     /// The game is about to put `block` into its container.
-    pub(super) fn stage(&self, memory: Memory, block: Ptr) {
+    fn stage(&self, memory: Memory, block: Ptr) {
         let mut state = self.0.edit();
         state.unconfirmed = state.unconfirmed.with(Chests::read(memory, block).without(state.on_disk));
         state.staged = Some(save::copy(memory, block).into());
     }
 
     /// The game has tried to write its container.
-    pub(super) fn note_flush(&self) {
+    fn note_flush(&self) {
         let mut state = self.0.edit();
         if let Some(block) = state.staged.take() {
             state.written = Some(block);
@@ -132,5 +132,37 @@ impl Saves {
             self.0.edit().is_settled = true;
         }
         hook.proceed()
+    }
+}
+
+/// Sees each save being written, after any other feature has changed it.
+pub(super) struct Writes(pub(super) Arc<Saves>);
+
+impl Feature for Writes {
+    fn subscribe(on: &mut On<Self>) {
+        on.hook::<SavePut>(Self::save_put);
+        on.hook::<SaveFlush>(Self::save_flush);
+    }
+}
+
+impl Writes {
+    fn save_put(&self, hook: &Hook, (_, block, size): (Ptr, Ptr, u32)) -> u64 {
+        let memory = hook.cx.memory;
+        let size = size as usize;
+        if save::is_this_games(memory, block) && size != save::SYSTEM_SIZE {
+            // The size is that of a slot, and no source gives it as this argument.
+            if size == save::SIZE {
+                self.0.stage(memory, block);
+            } else {
+                tracing::warn!("a save of {size:#x} bytes is not of the published size, and is no receipt");
+            }
+        }
+        hook.proceed()
+    }
+
+    fn save_flush(&self, hook: &Hook, (): ()) -> u64 {
+        let result = hook.proceed();
+        self.0.note_flush();
+        result
     }
 }

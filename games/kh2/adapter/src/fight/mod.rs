@@ -6,7 +6,8 @@ mod table;
 use coop_client::{InstanceId, Role, Seat, ZoneOrders};
 
 pub(crate) use self::mail::Mailbox;
-pub use self::table::{FightRow, Play, story_fights};
+use self::table::story_fights;
+pub use self::table::{FightRow, Play};
 use crate::Capability;
 use crate::context::Context;
 use crate::game::mission::Mission;

@@ -49,7 +49,7 @@ impl FightRow {
 }
 
 /// Those that come with the mod.
-pub fn story_fights() -> &'static [FightRow] {
+pub(super) fn story_fights() -> &'static [FightRow] {
     #[derive(Deserialize)]
     struct Table {
         fights: Vec<FightRow>,

@@ -8,7 +8,6 @@ use crate::trail::LastRun;
 use crate::{Capability, Kh2, TrailWords};
 
 const RECORD: &str = "logs/running.bin";
-const LAST_CRASH: &str = "logs/last-crash.txt";
 const SUSPECTED: &str = "It was running when the game last crashed.";
 const KEPT_OFF: &str = "You chose to go on without it after a crash.";
 
@@ -29,7 +28,8 @@ impl Crashes {
         let mut crashes = Self::default();
         if let Some(last) = last {
             if (last.running.is_some() || ended_in_a_party)
-                && let Err(error) = fs::write(data_folder.join(LAST_CRASH), last.to_string())
+                && let Err(error) =
+                    fs::write(data_folder.join("logs").join(kh2_files::LAST_CRASH_LOG), last.to_string())
             {
                 tracing::warn!("the last crash could not be written down: {error}");
             }

@@ -13,8 +13,11 @@ use zip::write::SimpleFileOptions;
 
 use self::redact::redact;
 
+/// In the data folder's `logs`.
+pub const LAST_CRASH_LOG: &str = "last-crash.txt";
+pub const SELF_TEST_LOG: &str = "self-test.txt";
 /// The only files of the data folder that go in. The others hold keys, invite codes and saves.
-const LOGS: [&str; 4] = ["kh2coop.log", "previous.log", "last-crash.txt", "self-test.txt"];
+const LOGS: [&str; 4] = ["kh2coop.log", "previous.log", LAST_CRASH_LOG, SELF_TEST_LOG];
 /// Of a longer log, the end is taken.
 const MAX_LOG_BYTES: u64 = 4 << 20;
 

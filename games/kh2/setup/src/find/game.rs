@@ -92,7 +92,7 @@ impl Game {
 
     /// The DLL's data folder.
     pub(crate) fn data(&self, pc: &Pc) -> Option<PathBuf> {
-        let asked = steam::variable(&self.launch_options, DATA_VARIABLE);
+        let asked = steam::variable(&self.launch_options, DATA_VARIABLE).filter(|path| !path.is_empty());
         let in_prefix = |prefix: &Prefix| under(&prefix.user_folder("AppData", r"AppData\Roaming"), "kh2coop/kh2");
         (pc.data.clone())
             .or_else(|| asked.map(|path| Self::translate(Some(self), &path, &self.folder)))

@@ -73,7 +73,7 @@ fn whole(bytes: &[u8]) -> Result<Vec<Save>, String> {
 
 /// Tells of the slot with the highest level.
 fn summary(saves: &[Save]) -> String {
-    let Some(best) = saves.iter().rev().max_by_key(|save| save.level) else {
+    let Some(best) = kh2_files::best_save(saves) else {
         return "no slot in use".into();
     };
     let others = match saves.len() - 1 {

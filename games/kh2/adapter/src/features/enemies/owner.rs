@@ -81,16 +81,17 @@ fn retarget(cx: Context, enemy: Actor, mode: u32) {
     }
     let memory = cx.memory;
     let current = enemy.target(memory);
-    let cost = |player: &Actor| {
-        let distance = player.position(memory).distance(enemy.position(memory));
-        if *player == current { distance - SWITCH_MARGIN } else { distance }
+    let position = enemy.position(memory);
+    let with_cost = |player: Actor| {
+        let distance = player.position(memory).distance(position);
+        (player, if player == current { distance - SWITCH_MARGIN } else { distance })
     };
     let bodies = cx.bodies.get();
     let me = memory.player();
     let friends = bodies.shown().filter(|shown| !shown.avatar.flags.down).map(|shown| shown.body.actor);
     let standing = me.filter(|_| !cx.player.get().is_down()).into_iter().chain(friends);
     // With nobody standing it is after the player again, rather than after a body that was given back.
-    let nearest = standing.min_by(|a, b| cost(a).total_cmp(&cost(b))).or(me);
+    let nearest = standing.map(with_cost).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(player, _)| player).or(me);
     if let Some(nearest) = nearest.filter(|&nearest| nearest != current) {
         enemy.set_target(memory, nearest);
     }

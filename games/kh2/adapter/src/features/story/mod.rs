@@ -239,23 +239,14 @@ impl Story {
     /// The game hands over a copy of the working save, so the copy can differ from it.
     fn save_put(&self, hook: &Hook, (_, block, size): (Ptr, Ptr, u32)) -> u64 {
         let memory = hook.cx.memory;
-        let size = size as usize;
-        if !save::is_this_games(memory, block) || size == save::SYSTEM_SIZE {
-            return hook.proceed();
-        }
-        // The size is that of a slot, and no source gives it as this argument.
-        if size != save::SIZE {
-            tracing::warn!("a save of {size:#x} bytes is not of the published size, and is no receipt");
-            return hook.proceed();
-        }
-        if let Some(aside) = &self.state.get().aside {
+        let is_a_slot = save::is_this_games(memory, block) && size as usize == save::SIZE;
+        if is_a_slot && let Some(aside) = &self.state.get().aside {
             save::edit(memory, block, |block| {
                 aside.restore(block);
                 kh2_files::seal(block);
             });
             tracing::info!("the save has the player's own story and place");
         }
-        self.saves.stage(memory, block);
         hook.proceed()
     }
 

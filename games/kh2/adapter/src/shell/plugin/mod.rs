@@ -89,6 +89,7 @@ pub struct Plugin {
     /// What the information bar last said of the menu, of a wait or of a fallen ally.
     prompt: Option<String>,
     manifest: Option<Manifest>,
+    spare_hud: Hud,
     started: Instant,
 }
 
@@ -177,6 +178,7 @@ impl Plugin {
             picked: None,
             prompt: None,
             manifest: None,
+            spare_hud: Hud::default(),
             started,
         };
         if let Some(sign) = mods.as_ref().and_then(Mods::stale) {
@@ -275,7 +277,12 @@ impl Plugin {
         self.frame_at(self.started.elapsed(), machine, desktop)
     }
 
-    /// The same for a game that does not run in real time. `now` is the time since any fixed moment.
+    /// Takes back a view that is no longer shown, so that the next can be made in its memory.
+    pub fn reuse(&mut self, view: View) {
+        self.spare_hud = view.hud;
+    }
+
+    /// The same as [`Self::frame`], for a game that does not run in real time. `now` is the time since any fixed moment.
     pub fn frame_at(&mut self, now: Duration, machine: &dyn Machine, desktop: &mut dyn Desktop) -> Option<View> {
         let kh2 = self.kh2.clone();
         kh2.guarded(|| {
@@ -310,7 +317,7 @@ impl Plugin {
             }
             session.frame(&mut kh2.seam(machine));
             events.extend(std::iter::from_fn(|| session.poll_event()));
-            hud = session.hud(&kh2.seam(machine));
+            hud = session.next_hud(std::mem::take(&mut self.spare_hud), &kh2.seam(machine));
             self.welcomed &= session.is_in_party();
         }
         for event in events {

@@ -234,7 +234,7 @@ impl Plugin {
         let Some(Ok((_, file))) = self.save_to_choose(machine).and_then(|solo| self.guard.read_copy(&solo)) else {
             return;
         };
-        if let Some(best) = file.saves.iter().max_by_key(|save| save.level) {
+        if let Some(best) = kh2_files::best_save(&file.saves) {
             let level = best.level;
             let place = place_name(best.world, best.room);
             self.say(format!(

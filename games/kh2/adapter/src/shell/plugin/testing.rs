@@ -2,10 +2,11 @@
 
 use coop_client::{Event, Hud};
 
+use kh2_files::SELF_TEST_LOG;
+
 use super::{Errand, Plugin, SelfTest};
 use crate::{Capability, Machine, Page, TestStep};
 
-const RESULTS: &str = "logs/self-test.txt";
 const SAVES_STAY_GUARDED: &str =
     "Saving will not change your own save until you restart the game. Do that before you play alone.";
 
@@ -57,8 +58,8 @@ impl Plugin {
         };
         self.guard.set_testing(false);
         let results = test.end(&self.kh2);
-        if let Err(error) = std::fs::write(self.data_folder.join(RESULTS), results.to_string()) {
-            self.say(format!("The test's results could not be written to {RESULTS}: {error}."));
+        if let Err(error) = std::fs::write(self.data_folder.join("logs").join(SELF_TEST_LOG), results.to_string()) {
+            self.say(format!("The test's results could not be written to logs/{SELF_TEST_LOG}: {error}."));
         }
         self.say(results.summary());
         self.say(SAVES_STAY_GUARDED.into());

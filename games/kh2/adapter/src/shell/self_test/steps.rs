@@ -134,8 +134,6 @@ impl TestStep {
     pub(super) fn is_possible(self, look: Look) -> bool {
         match self {
             Self::WayBack => look.cx.has(Capability::Warps) && look.origin.can_be_gone_back_to(look),
-            // It is `Chests` that sees a save being written.
-            Self::Save => look.cx.has(Capability::Chests),
             _ => true,
         }
     }
