@@ -140,6 +140,9 @@ fn a_layout_is_not_called_saved_until_it_is_on_the_hosts_disk() {
     save(&mut party, editor);
     party.hear(editor, "The host's game has not confirmed your layout.");
     assert!(!party.said(editor, "is saved") && party.game(editor).arena.town().is_editing());
+    party.request(editor, Request::Command(coop_party::seam::Command::new("edit", "cancel")));
+    party.hear(HOST, "Birch's layout is in use, but");
+    assert!(!party.said(HOST, "as it was"));
 }
 
 #[test]

@@ -6,8 +6,7 @@ use coop_realm::no_such_command;
 
 use crate::{Arena, EditError};
 
-pub(crate) const HELP: &str = "In the arena: /shop, /buy WARE, /bag, /wear JEWEL, /fuse ITEM, /sell ITEM, /town, \
-                               /place THING X Z, /take X Z, /turn X Z, /intro [skip]";
+const ONLY_OUTSIDE_A_REALM: [&str; 5] = ["/town", "/place THING X Z", "/take X Z", "/turn X Z", "/intro [skip]"];
 const IN_A_REALM: [&str; 6] = ["/shop", "/buy WARE", "/bag", "/wear JEWEL", "/fuse ITEM", "/sell ITEM"];
 /// Longer than any of these commands.
 const MAX_LINE_BYTES: usize = 200;
@@ -16,7 +15,7 @@ type Deal = fn(&mut Profile, &[&str]) -> Result<String, CommandError>;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum CommandError {
-    #[error("That is not how to type it. {HELP}")]
+    #[error("That is not how to type it. {}", help())]
     Malformed,
     #[error("That is no command. Did you mean {0}?")]
     Mistyped(&'static str),
@@ -106,6 +105,10 @@ impl Arena {
     }
 }
 
+pub(crate) fn help() -> String {
+    format!("In the arena: {}, {}", IN_A_REALM.join(", "), ONLY_OUTSIDE_A_REALM.join(", "))
+}
+
 /// The server's side of a line that [`Arena::command`] has left to the realm.
 pub(crate) fn trade_in_realm(profile: &mut Profile, line: &str) -> Result<String, CommandError> {
     let line = line.to_lowercase();
@@ -118,7 +121,7 @@ pub(crate) fn trade_in_realm(profile: &mut Profile, line: &str) -> Result<String
 
 /// `None` if `word` is near none of these commands, or is as near to one of the session's.
 fn nearest_of_our_own(word: &str) -> Option<&'static str> {
-    let ours = HELP.trim_start_matches("In the arena: ").split(", ");
+    let ours = IN_A_REALM.into_iter().chain(ONLY_OUTSIDE_A_REALM);
     let sessions = coop_client::session_commands().chain(crate::adapter::info().commands);
     nearest_command(word, ours.clone().chain(sessions)).filter(|usage| ours.clone().any(|own| own == *usage))
 }

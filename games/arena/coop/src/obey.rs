@@ -28,7 +28,7 @@ impl Arena {
         self.follow_story(orders);
         if !self.is_in_realm() {
             self.town.obey(orders, &mut self.world, &mut self.vault);
-        } else if orders.commands.iter().any(|command| command.word != "ping") {
+        } else if orders.commands.iter().any(|command| crate::town::is_command(&command.word)) {
             self.news.push(GameEvent::Error("A realm has no town to edit.".into()));
         }
         self.pose_puppets(&orders.puppets, &orders.companions);

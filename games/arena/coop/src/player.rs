@@ -58,7 +58,7 @@ impl Player {
             return self.session.tell(answer.map_err(|error| error.to_string()));
         }
         if line.trim().eq_ignore_ascii_case("/help") {
-            self.session.tell(Ok(console::HELP.into()));
+            self.session.tell(Ok(console::help()));
         }
         match self.session.command(line, &self.arena) {
             Some(Action::Bot(on)) => self.arena.set_bot(on),

@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use fastrand::Rng;
+use glam::Vec3;
 
 use crate::EnemyKind::{self, Brute, Imp, Wisp};
 use crate::{Destination, Enemy, EnemyMotion, Hero, HeroId, Place, Stage, Way, forward};
@@ -22,10 +23,10 @@ const GIVES_UP_BEYOND: u16 = 24;
 const LINGERING: f32 = 2.5;
 
 impl Stage {
-    /// Where the gate leads, while it is open.
-    pub fn open_gate(&self) -> Option<Destination> {
+    /// Where the gate stands, while it is open.
+    pub fn open_gate(&self) -> Option<Vec3> {
         let gate = self.cavern().filter(|_| self.progress.wave > 0)?.gate();
-        self.enemies.iter().all(|enemy| enemy.gap_to(gate) > GUARDED_WITHIN).then(|| self.destination.lair())
+        self.enemies.iter().all(|enemy| enemy.gap_to(gate) > GUARDED_WITHIN).then_some(gate)
     }
 
     /// The cavern is empty, and it is time to go on.

@@ -37,7 +37,7 @@ impl World {
 
     /// Whether a cavern takes its heroes on to the lair now, whoever drives them.
     pub fn leads_onward(&self) -> bool {
-        let gate = self.stage.cavern().filter(|_| self.stage.open_gate().is_some()).map(|cavern| cavern.gate());
+        let gate = self.stage.open_gate();
         let is_at =
             |gate: Vec3| self.heroes.iter().any(|it| !it.is_down() && flat(it.position - gate).length() < DOOR_RADIUS);
         self.stage.is_spent() || gate.is_some_and(is_at)
@@ -71,8 +71,7 @@ impl World {
             .into_iter()
             .find(|&chest| chest.place() == place && !story.opened.has(chest) && near(chest.position(), CHEST_REACH));
         let beacon = place == Place::Ruins && !story.beacon_lit && near(BEACON.position, BEACON_REACH);
-        let gate =
-            self.stage.cavern().filter(|cavern| near(cavern.gate(), DOOR_RADIUS)).and_then(|_| self.stage.open_gate());
+        let gate = self.stage.open_gate().filter(|&gate| near(gate, DOOR_RADIUS));
         door.map(|door| Touch::Door(Destination { from: Some(place), ..door.to.into() }))
             .or(self.stage.is_spent().then_some(Touch::Onward))
             .or(gate.map(|_| Touch::Gate))

@@ -49,6 +49,8 @@ pub(crate) struct Interface<'a, 'b> {
     captured: bool,
     /// When the last fight was won.
     won_at: Option<f64>,
+    /// Its memory is used again.
+    last_hud: Hud,
 }
 
 impl<'a, 'b> Interface<'a, 'b> {
@@ -74,6 +76,7 @@ impl<'a, 'b> Interface<'a, 'b> {
             editor: None,
             captured: false,
             won_at: None,
+            last_hud: Hud::default(),
         }
     }
 
@@ -172,6 +175,7 @@ impl<'a, 'b> Interface<'a, 'b> {
             sound.follow(&heard, &self.settings.get().volume);
         }
         self.carry_out(&lines, choices, change);
+        self.last_hud = shot.party;
     }
 
     fn is_in_a_menu(&self) -> bool {
@@ -241,12 +245,13 @@ impl<'a, 'b> Interface<'a, 'b> {
         if (hands.did(Action::Yes) || hands.did(Action::No)) && session.owes_answer() {
             session.answer(hands.did(Action::Yes));
         }
+        self.menu.follow_name(session.name());
         if self.menu.shows_recent() {
             session.look_for_friends();
         }
         let events = std::mem::take(&mut running.unseen);
         let arena = &running.player.arena;
-        let party = running.player.hud();
+        let party = running.player.session.next_hud(std::mem::take(&mut self.last_hud), arena);
         self.editor = arena.town().is_editing().then(|| self.editor.take().unwrap_or_default());
         Shot {
             world: arena.world().clone(),

@@ -19,6 +19,7 @@ mod shake;
 mod sound;
 mod theme;
 mod threat;
+mod widgets;
 mod window;
 mod windowless;
 
@@ -26,6 +27,7 @@ pub use eframe::egui;
 pub use extra::ExtraPage;
 pub use input::{PadButton, PadState};
 pub use scene::Graphics;
-pub use theme::{DIM, GOLD, RED, good, scroll};
+pub use theme::{DIM, GOLD, RED, good};
+pub use widgets::scroll;
 pub use window::{Start, WindowError, ask, has_display, play};
 pub use windowless::Windowless;

@@ -23,6 +23,8 @@ struct Edit {
     ticket: Ticket,
     ends: Duration,
     storing: Option<Storing>,
+    /// A layout of it is in the profile, whether or not the disk has confirmed that.
+    was_accepted: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -114,6 +116,7 @@ impl Founder {
             Request::HandIn(ticket, Layout(bytes)) => {
                 let edit = self.open_edit_of(sender, ticket)?;
                 vault.edit().town.accept(Offer(&bytes)).map_err(EditError::IllegalLayout)?;
+                edit.was_accepted = true;
                 edit.storing = Some(Storing { revision: vault.revision(), until: orders.time + STORE_WAIT });
             }
         }
@@ -131,7 +134,13 @@ impl Founder {
             None if !is_at_home(editor) => return Err(EditError::NotAtHome),
             None => {}
         }
-        self.edit = Some(Edit { editor: editor.clone(), ticket, ends: orders.time + LEASE, storing: None });
+        self.edit = Some(Edit {
+            editor: editor.clone(),
+            ticket,
+            ends: orders.time + LEASE,
+            storing: None,
+            was_accepted: false,
+        });
         self.announce(News::Began(editor.name.clone()));
         Ok(())
     }
@@ -178,7 +187,8 @@ impl Founder {
 
     fn end_edit(&mut self, end: EndOfEdit) {
         if let Some(edit) = self.edit.take() {
-            self.announce(News::Ended(edit.editor.name, end));
+            let editor = edit.editor.name;
+            self.announce(if edit.was_accepted { News::Unstored(editor) } else { News::Ended(editor, end) });
         }
     }
 

@@ -18,6 +18,10 @@ use self::shared::{Layout, News, Rights};
 /// For `GameInfo::commands`.
 pub(crate) const COMMANDS: [&str; 3] = ["/edit [save|cancel]", "/allow NAME", "/deny NAME"];
 
+pub(crate) fn is_command(word: &str) -> bool {
+    COMMANDS.iter().any(|usage| usage[1..].split(' ').next() == Some(word))
+}
+
 /// Who edits the town and who may, for a window to show.
 #[derive(Clone)]
 pub struct Editing {

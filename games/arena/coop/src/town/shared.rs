@@ -59,6 +59,8 @@ pub(super) enum News {
     Began(String),
     Saved(String),
     Ended(String, EndOfEdit),
+    /// The edit has ended after a layout was accepted, and before it was stored.
+    Unstored(String),
     /// For one player only.
     Refused(EditError),
 }
@@ -87,7 +89,7 @@ pub enum EditError {
     NameMissing,
     #[error("Only the town's owner says who may edit it.")]
     NotOwner,
-    #[error("You can edit the town now.")]
+    #[error("The town is yours, so you can always edit it.")]
     IsOwner,
     #[error("Nobody can edit the town while the host is away.")]
     FounderAway,
@@ -128,6 +130,9 @@ impl std::fmt::Display for News {
                     EndOfEdit::OutOfTime => "ran out of time to edit",
                 };
                 write!(f, "{} {why}. The town is as it was.", name(who))
+            }
+            Self::Unstored(who) => {
+                write!(f, "{}'s layout is in use, but the host's game has not confirmed that it is stored.", name(who))
             }
             Self::Refused(error) => error.fmt(f),
         }

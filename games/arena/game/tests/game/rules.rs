@@ -224,16 +224,25 @@ fn a_treasure_pays_once_however_often_it_is_collected() {
     assert_eq!((profile.prizes, profile.shards, profile.journal), (2, 6, Journal::default()));
 }
 
+/// Debts, profiles and parties store these as numbers.
 #[test]
-fn tables_follow_their_discriminants() {
-    assert!(HeroMotion::ALL.iter().enumerate().all(|(index, &it)| it as usize == index));
-    assert!(EnemyMotion::ALL.iter().enumerate().all(|(index, &it)| it as usize == index));
-    assert!(EnemyKind::ALL.iter().enumerate().all(|(index, &it)| it as usize == index));
-    assert!(Character::ALL.iter().enumerate().all(|(index, &it)| it as usize == index));
-    assert!(Chest::ALL.iter().enumerate().all(|(index, &it)| it as usize == index));
-    assert!(Thing::ALL.iter().enumerate().all(|(index, &it)| it as usize == index));
-    assert!(Spell::ALL.iter().enumerate().all(|(index, &it)| it as usize == index && it.motion().spell() == Some(it)));
-    assert!(Place::ALL.iter().enumerate().all(|(index, &it)| it as usize == index));
+fn stored_kinds_keep_their_order() {
+    assert_eq!(format!("{:?}", EnemyKind::ALL), "[Imp, Wisp, Brute, Warden]");
+    assert_eq!(format!("{:?}", Character::ALL), "[Ember, Bramble, Wren]");
+    assert_eq!(format!("{:?}", Chest::ALL), "[Meadow, Ruins, Summit]");
+    assert_eq!(
+        format!("{:?}", Place::ALL),
+        "[Hideout, Arena, Meadow, Ruins, Summit, Sanctum, Rift, Cavern, Lair, Plaza, Ring]"
+    );
+    assert_eq!(
+        format!("{:?}", Thing::ALL),
+        "[Path, Planks, Flowers, Wall, Shop, Mirror, Riftstone, Workbench, Campfire, Tent, Lantern, Tree, Banner, Fountain]"
+    );
+}
+
+#[test]
+fn each_spell_has_a_motion_of_its_own() {
+    assert!(Spell::ALL.iter().all(|&spell| spell.motion().spell() == Some(spell)));
 }
 
 #[test]

@@ -29,11 +29,7 @@ impl Overlay<'_> {
         });
         let beacon =
             (here == Place::Ruins && !world.story.beacon_lit).then(|| (BEACON.position, "Beacon".into(), GOLD));
-        let gate = world
-            .stage
-            .cavern()
-            .filter(|_| world.stage.open_gate().is_some())
-            .map(|it| (it.gate(), "Lair".into(), GOLD));
+        let gate = world.stage.open_gate().map(|gate| (gate, "Lair".into(), GOLD));
         let in_town =
             world.town().placed().filter(|(thing, _)| here == Place::Hideout && thing.class() == Class::Station);
         let stations = in_town.map(|(thing, cell)| (thing, world.town().centre(cell))).chain(here.stations());

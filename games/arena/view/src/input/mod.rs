@@ -129,7 +129,7 @@ impl Devices {
         let mut hands = Hands { menu, ..Hands::default() };
         if self.in_menu {
             let dt = context.input(|input| input.stable_dt);
-            crate::theme::set_stick_scroll(context, self.pad.right_stick.y * SCROLL_SPEED * dt);
+            crate::widgets::set_stick_scroll(context, self.pad.right_stick.y * SCROLL_SPEED * dt);
             hands.menu |= self.pad.pressed.contains(&PadButton::B);
             if self.uses_pad {
                 self.steering.steer(context, &self.pad);

@@ -6,6 +6,7 @@ use eframe::egui::{self, Button, Key, RichText, TextEdit, Ui};
 use super::{Choices, Menu, Page, WIDTH, wide};
 use crate::panels::Facts;
 use crate::theme::{self, DIM, INK};
+use crate::widgets;
 
 impl Menu {
     pub(super) fn friends(&mut self, ui: &mut Ui, facts: &Facts, choices: &mut Choices) {
@@ -71,12 +72,12 @@ impl Menu {
         let party = facts.party;
         if party.can_rejoin {
             let button = Button::new(RichText::new("Rejoin your party").color(INK)).fill(theme::good(ui));
-            if theme::start_on(ui.add_sized([WIDTH, 44.0], button), facts.prompts.uses_pad).clicked() {
+            if widgets::start_on(ui.add_sized([WIDTH, 44.0], button), facts.prompts.uses_pad).clicked() {
                 self.go_back_with("/rejoin".into(), choices);
             }
         } else if let Some(latest) = party.recent.first().filter(|_| self.title && party.standing == Standing::Solo) {
             ui.label(RichText::new("Play again with").small().color(DIM));
-            if theme::start_on(recent_button(ui, latest), facts.prompts.uses_pad).clicked() {
+            if widgets::start_on(recent_button(ui, latest), facts.prompts.uses_pad).clicked() {
                 self.go_back_with(format!("/rejoin {}", latest.number), choices);
             }
         }

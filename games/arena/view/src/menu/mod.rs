@@ -17,6 +17,7 @@ use crate::input::Caught;
 use crate::panels::{Facts, Panels, advise_level};
 use crate::settings::Settings;
 use crate::theme::{self, DIM, GOLD, RED};
+use crate::widgets;
 use crate::{ExtraPage, Start};
 
 const WIDTH: f32 = 360.0;
@@ -95,6 +96,13 @@ impl Menu {
 
     pub(crate) fn is_open(&self) -> bool {
         self.page.is_some()
+    }
+
+    /// A name can also be changed in the chat box, or be refused.
+    pub(crate) fn follow_name(&mut self, name: &str) {
+        if !self.is_open() {
+            name.clone_into(&mut self.name);
+        }
     }
 
     pub(crate) fn is_title(&self) -> bool {
@@ -183,7 +191,7 @@ impl Menu {
                 Page::Settings => self.page(ui, page, facts, settings, &mut choices),
                 _ => {
                     let height = theme::room(context) - offset.y;
-                    theme::scrolled(ui, height, |ui| self.page(ui, page, facts, settings, &mut choices));
+                    widgets::scrolled(ui, height, |ui| self.page(ui, page, facts, settings, &mut choices));
                 }
             });
         });
@@ -278,7 +286,7 @@ impl Menu {
             (true, true) => "Solo",
             (true, false) => "Play",
         };
-        if theme::start_on(ui.add_sized([WIDTH, 36.0], Button::new(play)), prompts.uses_pad).clicked() {
+        if widgets::start_on(ui.add_sized([WIDTH, 36.0], Button::new(play)), prompts.uses_pad).clicked() {
             self.go(asks.then_some(Page::Introduction { friends: false }));
         }
         if facts.lesson.is_some() && wide(ui, "Skip the introduction") {

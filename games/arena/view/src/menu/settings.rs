@@ -9,6 +9,7 @@ use crate::Graphics;
 use crate::input::{Action, Caught, KeyBindings, MAX_PRESSES, PadBindings, Prompts};
 use crate::settings::Settings;
 use crate::theme::{self, DIM, GOLD, RED};
+use crate::widgets;
 
 pub(super) const WIDTH: f32 = 720.0;
 const ROW_HEIGHT: f32 = 32.0;
@@ -55,7 +56,7 @@ impl SettingsPage {
         // Both pages are as high, so that the tabs stay under the pointer.
         let height = (theme::room(ui) - 200.0).min(400.0);
         ui.push_id(self.shows_bindings, |ui| {
-            theme::scrolled(ui, height, |ui| {
+            widgets::scrolled(ui, height, |ui| {
                 ui.set_min_height(height - 1.0);
                 ui.spacing_mut().item_spacing.y = 5.0;
                 if self.shows_bindings { self.bindings(ui, settings, prompts) } else { game(ui, settings) }

@@ -6,6 +6,7 @@ use eframe::egui::{self, Button, Response, RichText, Ui};
 use super::{Facts, Panels, explain};
 use crate::input::Action;
 use crate::theme::{self, DIM, GOLD, capitalised};
+use crate::widgets;
 
 impl Panels {
     pub(super) fn shop(&mut self, ui: &mut Ui, facts: &Facts) {
@@ -50,7 +51,7 @@ impl Panels {
             ui.label("It is empty. Jewels and gems drop in realities, and the shop has common ones.");
         }
         let mut remark = None;
-        theme::scrolled(ui, (theme::room(ui) - 230.0).min(400.0), |ui| {
+        widgets::scrolled(ui, (theme::room(ui) - 230.0).min(400.0), |ui| {
             egui::Grid::new("bag").spacing([12.0, 5.0]).show(ui, |ui| {
                 for (&item, &count) in &profile.bag {
                     remark = self.bag_row(ui, item, count, facts).or(remark.take());

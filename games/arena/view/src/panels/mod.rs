@@ -15,6 +15,7 @@ use self::results::Results;
 pub(crate) use self::stations::advise_level;
 use crate::input::Prompts;
 use crate::theme::{self, BLUE, GOLD, RED, counted};
+use crate::widgets;
 
 enum Panel {
     Station(Thing),
@@ -102,7 +103,7 @@ impl Panels {
             let aside = if Self::has_popup(facts.party) { -165.0 } else { 0.0 };
             let area = egui::Area::new(egui::Id::unique(("panel", id))).anchor(Align2::CENTER_CENTER, vec2(aside, 0.0));
             let card = |ui: &mut Ui| {
-                theme::scrolled(ui, theme::room(context), |ui| self.card(ui, &panel, (&title, width), facts))
+                widgets::scrolled(ui, theme::room(context), |ui| self.card(ui, &panel, (&title, width), facts))
             };
             let stays = area.show(context, |ui| theme::card().show(ui, card).inner);
             self.open = stays.inner.then_some(panel);
@@ -135,7 +136,7 @@ impl Panels {
             (Panel::Results(_), Some(_)) => "Back to the plaza",
             _ => "Close",
         };
-        let close = theme::start_on(ui.add_sized([width, 36.0], Button::new(close)), facts.prompts.uses_pad);
+        let close = widgets::start_on(ui.add_sized([width, 36.0], Button::new(close)), facts.prompts.uses_pad);
         !close.clicked() && !leaves
     }
 

@@ -1,11 +1,13 @@
-//! The colours that tell a player what something is.
+//! The colours that tell a player what something is. The interface has the same.
 
 use arena_game::{HeroId, Rarity, Spell};
+use eframe::egui::Color32;
+
+use crate::theme;
 
 /// That of their name.
 pub(super) fn of_hero(id: HeroId) -> u32 {
-    let [red, green, blue, _] = crate::theme::of_seat(id.0.into()).to_array();
-    u32::from_be_bytes([0, red, green, blue])
+    packed(theme::of_seat(id.0.into()))
 }
 
 /// Of ground that is about to be hit, which may be grass.
@@ -14,21 +16,13 @@ pub(super) fn of_warning(is_colour_blind: bool) -> u32 {
 }
 
 pub(super) fn of_spell(spell: Spell) -> u32 {
-    match spell {
-        Spell::Fire => 0xff8a3c,
-        Spell::Thunder => 0xffcf56,
-        Spell::Heal => 0x6fdc7c,
-        Spell::Frost => 0x9fe8ff,
-        Spell::Lance => 0xff9dd1,
-        Spell::Meteor => 0xc890ff,
-    }
+    packed(theme::of_spell(spell))
 }
 
 pub(super) fn of_rarity(rarity: Rarity) -> u32 {
-    match rarity {
-        Rarity::Common => 0xd8d8e0,
-        Rarity::Fine => 0x6fdc7c,
-        Rarity::Rare => 0x5fb4ff,
-        Rarity::Mythic => 0xffa030,
-    }
+    packed(theme::of_rarity(rarity))
+}
+
+fn packed(colour: Color32) -> u32 {
+    u32::from_be_bytes([0, colour.r(), colour.g(), colour.b()])
 }
