@@ -14,7 +14,7 @@ body:
     attributes:
       label: The report
       description: >-
-        Choose **Make a report**, in the game's co-op menu or on the launcher's Kingdom Hearts II page, and drag the
+        Choose **Write a report of a problem** in the game's co-op menu, or **Make a report** in the launcher, and drag the
         `problem-….zip` here. After a crash, start the game only once more before you make it. It has versions and logs,
         with no key, invite code, chat or account id. The logs can have players' names and network addresses. If you
         could not make one, say so.

@@ -25,12 +25,13 @@ pub(crate) fn make(profile: Profile) -> Result<PathBuf> {
     let files = package(&fs::read(dll(profile)?)?);
     patch(&files, &extraction("us"), &mut Files::new())
         .map_err(|mistake| anyhow!("the package is wrong: {mistake:?}"))?;
-    let mut common = papers()?;
+    let papers = papers(profile)?;
+    let mut common = papers.clone();
     common.insert(PACKAGE.into(), zipped(&files)?);
     let folder = target_dir().join(if profile == Profile::Release { "dist" } else { "dist-dev" });
     fs::create_dir_all(&folder)?;
     fs::write(folder.join(PACKAGE), &common[PACKAGE])?;
-    write_branch(&folder.join(BRANCH_FOLDER), &files)?;
+    write_branch(&folder.join(BRANCH_FOLDER), &files, &papers)?;
     for (system, name, program) in
         [("windows", "kh2coop.exe", for_windows(profile)?), ("linux", "kh2coop", for_linux(profile)?)]
     {
@@ -38,17 +39,17 @@ pub(crate) fn make(profile: Profile) -> Result<PathBuf> {
         fs::write(folder.join(format!("kh2coop-{system}.zip")), zipped(&files)?)?;
     }
     if profile == Profile::Release {
-        pack_servers(&folder)?;
+        pack_servers(&folder, &papers)?;
     }
     Ok(folder)
 }
 
 /// The package unpacked, with the licences, and nothing from an earlier run.
-fn write_branch(folder: &Path, package: &Files) -> Result<()> {
+fn write_branch(folder: &Path, package: &Files, papers: &Files) -> Result<()> {
     if folder.exists() {
         fs::remove_dir_all(folder)?;
     }
-    let licences = papers()?.into_iter().filter(|(name, _)| name.starts_with("LICENSE"));
+    let licences = papers.clone().into_iter().filter(|(name, _)| name.starts_with("LICENSE"));
     for (name, bytes) in package.clone().into_iter().chain(licences) {
         let path = folder.join(name);
         fs::create_dir_all(path.with_file_name(""))?;
@@ -58,9 +59,19 @@ fn write_branch(folder: &Path, package: &Files) -> Result<()> {
 }
 
 /// The licences and the whole manual, so that its links and pictures work.
-fn papers() -> Result<Files> {
-    let mut names =
-        Vec::from(["README.md", "LICENSE-MIT", "LICENSE-APACHE", "engine/client/examples/whack.rs"].map(String::from));
+fn papers(profile: Profile) -> Result<Files> {
+    let mut names = Vec::from(
+        [
+            "README.md",
+            "CHANGELOG.md",
+            "CONTRIBUTING.md",
+            "LICENSE-MIT",
+            "LICENSE-APACHE",
+            "engine/client/examples/lanterns.rs",
+            "engine/client/examples/whack.rs",
+        ]
+        .map(String::from),
+    );
     for page in fs::read_dir(root().join("docs"))? {
         names.push(format!("docs/{}", page?.file_name().display()));
     }
@@ -69,15 +80,19 @@ fn papers() -> Result<Files> {
         let text = String::from_utf8(fs::read(root().join(&name))?);
         Ok((name, text.map_or_else(|picture| picture.into_bytes(), |text| text.replace("\r\n", "\n").into())))
     };
-    names.into_iter().map(read).collect()
+    let mut files = names.into_iter().map(read).collect::<Result<Files>>()?;
+    if profile == Profile::Release {
+        files.insert("LICENSE-THIRD-PARTY".into(), crate::licences::notices()?.into());
+    }
+    Ok(files)
 }
 
-fn pack_servers(folder: &Path) -> Result<()> {
+fn pack_servers(folder: &Path, papers: &Files) -> Result<()> {
     let unit = |name| (name, root().join("apps/server").join(name));
     let [windows, linux] = servers()?;
     let for_linux = vec![("kh2coop-server", linux), unit("kh2coop-server.service"), unit("kh2coop-realm.service")];
     for (system, own) in [("windows", vec![("kh2coop-server.exe", windows)]), ("linux", for_linux)] {
-        let mut files = papers()?;
+        let mut files = papers.clone();
         for (name, path) in own {
             files.insert(name.into(), fs::read(path)?);
         }

@@ -4,6 +4,7 @@ mod bench;
 mod build;
 mod dist;
 mod fuzz;
+mod licences;
 mod screenshot;
 mod shell;
 mod windows;
@@ -55,6 +56,8 @@ enum Task {
     Bench,
     /// Make the mod package, the release branch's folder, and the archives for Windows and Linux
     Dist,
+    /// Print the notices of the crates that the downloads are built with
+    Licences,
     /// Remake the README's picture
     Screenshot,
 }
@@ -74,6 +77,7 @@ fn main() -> ExitCode {
         Task::Fuzz { minutes } => fuzz::run(minutes),
         Task::Bench => bench::run(),
         Task::Dist => dist::make(Profile::Release).map(|path| println!("{}", path.display())),
+        Task::Licences => licences::notices().map(|text| print!("{text}")),
         Task::Screenshot => screenshot::take(),
     };
     result.inspect_err(|error| eprintln!("{error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)

@@ -13,6 +13,7 @@ mod gamepad;
 mod getting_in;
 #[cfg(target_os = "linux")]
 mod kh2;
+mod manual;
 mod moderation;
 #[cfg(target_os = "linux")]
 mod namespaces;

@@ -1,5 +1,6 @@
 //! A boss and one guest: grabs and reaction commands, and their limits.
 
+use coop_party::Event;
 use coop_sim::PlayerId;
 use kh2_adapter::FightRow;
 use kh2_standin::chapter::*;
@@ -25,10 +26,12 @@ fn assert_walks(party: &mut Party, id: PlayerId) {
 fn a_grab_hurts_its_guest_and_lets_go() {
     for orders in ORDERS {
         let (mut party, [held, _]) = with_a_guest_held(orders);
+        let pauses = |party: &Party| party.events(held).iter().filter(|it| matches!(it, Event::Paused { .. })).count();
+        let before = pauses(&party);
         party.wait("its end", 4000, |party| !party.status(held).captured);
         assert_eq!(party.me(held).max_hp - party.me(held).hp, 2);
         assert_walks(&mut party, held);
-        assert!(party.everyone(|id| !party.said(id, "Paused by")));
+        assert_eq!(pauses(&party), before);
     }
 }
 

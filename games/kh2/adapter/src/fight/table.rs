@@ -79,7 +79,7 @@ mod tests {
 
     #[test]
     fn the_manual_lists_each_fight_as_it_is_played() {
-        let manual = include_str!("../../../../../docs/kh2.md");
+        let manual = include_str!("../../../../../docs/kh2-reference.md");
         for row in story_fights() {
             let mut how = format!("`{:?}`", row.play).to_lowercase();
             if row.moves_everyone {

@@ -15,7 +15,9 @@ use windows::Win32::Foundation::{HWND, LPARAM, WPARAM};
 use windows::Win32::UI::WindowsAndMessaging::WM_CHAR;
 
 pub(crate) use self::board::{Board, Wish};
-use self::panels::{DIM, GOLD, capabilities, enemy_rules, panel, prompts, roster_entry, test_results, test_step};
+use self::panels::{
+    DIM, GOLD, capabilities, enemy_rules, menu_item, panel, prompts, roster_entry, test_results, test_step,
+};
 use crate::app::Clipboard;
 use crate::sys::fonts::{self, Fonts};
 
@@ -210,7 +212,7 @@ impl Overlay {
         }
         for (index, label) in menu.items.iter().enumerate() {
             let _id = ui.push_id_usize(index);
-            if ui.selectable_config(label).selected(index == menu.cursor).build() {
+            if menu_item(ui, label, index == menu.cursor) {
                 self.board.wish(Wish::Pick(label.clone()));
             }
         }

@@ -1,4 +1,4 @@
-//! The parts of the overlay that only show something.
+//! The parts of the overlay that keep no state.
 
 use coop_client::{Health, Hud, HudMember, Outcome, Scaling};
 use hudhook::imgui::{Condition, ProgressBar, StyleColor, Ui, WindowFlags};
@@ -34,6 +34,16 @@ pub(super) fn panel(
         .position_pivot(corner)
         .size([width * ui.current_font_size(), 0.0], Condition::Always)
         .build(contents);
+}
+
+/// A long label takes more lines. True if it has been clicked.
+pub(super) fn menu_item(ui: &Ui, label: &str, is_selected: bool) -> bool {
+    let [_, height] = ui.calc_text_size_with_opts(label, false, ui.content_region_avail()[0]);
+    let corner = ui.cursor_pos();
+    let is_clicked = ui.selectable_config("##item").selected(is_selected).size([0.0, height]).build();
+    ui.set_cursor_pos(corner);
+    ui.text_wrapped(label);
+    is_clicked
 }
 
 pub(super) fn roster_entry(ui: &Ui, member: &HudMember) {
