@@ -131,7 +131,7 @@ mod tests {
             command("git", "init --quiet --bare").arg(&github).run().unwrap();
             let release = |files: &Files| {
                 let folder = scratch.path().join(BRANCH_FOLDER);
-                write_branch(&folder, files).unwrap();
+                write_branch(&folder, files, &papers(Profile::Dev).unwrap()).unwrap();
                 command("bash", ".github/push-release-branch").arg(&folder).arg(&github).arg("Release").run().unwrap();
             };
             let manager = Manager::set_up_as(version, &Moved::default(), &scratch.path().join("OpenKH"), "us");

@@ -73,11 +73,10 @@ fn guests_are_one_party_within_3_s_of_their_hosts_death() {
     }
 }
 
-/// With 3 s of silence and then 1.5 s for answers, whoever else was heard, it was 45.
 #[test]
-fn at_most_45_of_96_outages_replace_a_host_who_is_alive() {
+fn at_most_42_of_96_outages_replace_a_host_who_is_alive() {
     let counts = false_hand_overs().unwrap();
-    assert!((1..=45).contains(&counts.into_iter().sum::<u32>()), "{counts:?}");
+    assert!(counts.into_iter().sum::<u32>() <= 42, "{counts:?}");
 }
 
 #[test]
