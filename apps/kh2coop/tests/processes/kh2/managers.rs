@@ -195,5 +195,5 @@ fn the_way_to_build_names_each_versions_own_menu() {
     for (version, menu) in VERSIONS.into_iter().zip([classic, classic, "Build, then \"Build...\""]) {
         assert_says(&deck_with(version, [""; 3]).install().unwrap(), &[menu]);
     }
-    assert_says(include_str!("../../../../../README.md"), &["**Mod Loader**, then **Build Only**"]);
+    assert_says(include_str!("../../../../../docs/kh2.md"), &["**Mod Loader**, then **Build Only**"]);
 }
