@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use coop_ledger::Bounty;
 use coop_wire::snapshot::{ActorState, MAX_ACTORS, ZoneHead, ZonePool, ZoneState};
-use coop_wire::{ActorId, Epoch, InstanceId, ParticipantId, PlayerKey, Time};
+use coop_wire::{ActorId, BootId, Epoch, InstanceId, ParticipantId, Time};
 
 use crate::claims::ClaimQueue;
 use crate::message::Tenure;
@@ -193,11 +193,12 @@ pub(crate) fn death(now: Time, id: ActorId, last_seen: Option<Enemy>, bounty: Op
 /// The first id that an owner gives to an actor. No two owners of one instance may ever use the same.
 ///
 /// Each epoch has a range, and in it each of four neighbouring participants has a part, as a split network may give two
-/// owners one epoch. The two sides of a long split may even give two players one id, so the key picks the start.
-pub(crate) fn first_actor(epoch: Epoch, owner: ParticipantId, key: PlayerKey) -> ActorId {
+/// owners one epoch. The two sides of a long split may even give two players one id, and a host that has restarted may
+/// give a player an epoch that they had before they restarted too. So the owner's boot picks the start.
+pub(crate) fn first_actor(epoch: Epoch, owner: ParticipantId, boot: BootId) -> ActorId {
     let range = u32::from(epoch.0) << 24;
     let part = (owner.index() as u32 % 4) << 22;
-    let start = u32::from(u16::from_le_bytes([key.0[0], key.0[1]]) % 2048) << 10;
+    let start = (boot.0 % 2048) << 10;
     ActorId(range + part + start + 1)
 }
 
@@ -208,4 +209,15 @@ fn fill<const N: usize>(actors: &mut Vec<ActorState<N>>, reported: impl Iterator
     actors.sort_unstable_by_key(|actor| actor.id);
     actors.dedup_by_key(|actor| actor.id);
     actors.truncate(MAX_ACTORS);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_owner_who_has_restarted_numbers_actors_afresh_in_the_same_epoch() {
+        let [before, after] = [BootId(1), BootId(2)].map(|boot| first_actor(Epoch(3), ParticipantId::default(), boot));
+        assert!(before.0.abs_diff(after.0) >= 1024);
+    }
 }

@@ -6,9 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use coop_wire::snapshot::ZoneState;
-use coop_wire::{
-    BootId, ClaimNumber, Epoch, InstanceId, LoadId, ParticipantId, ParticipantSet, PlayerKey, Time, WireError,
-};
+use coop_wire::{BootId, ClaimNumber, Epoch, InstanceId, LoadId, ParticipantId, ParticipantSet, Time, WireError};
 
 use crate::claims::{Attacker, ClaimQueue, ScoreCopy};
 use crate::mirror::Mirror;
@@ -29,7 +27,6 @@ const MAX_OFFERED_STATE_BYTES: usize = 12 * 1024;
 pub struct Circumstances {
     pub now: Time,
     pub me: ParticipantId,
-    pub key: PlayerKey,
     pub boot: BootId,
     /// `None` once the instance has ended.
     pub status: Option<ZoneStatus>,
@@ -256,7 +253,7 @@ impl ZoneView {
         self.play_part(at, dt, counter, report, orders);
 
         if let Part::Owner(owner) = &self.part {
-            orders.role = Role::Owner { first_id: first_actor(owner.tenure().epoch, at.me, at.key) };
+            orders.role = Role::Owner { first_id: first_actor(owner.tenure().epoch, at.me, at.boot) };
             orders.attributes = self.attribute_writer.table().clone();
             self.scaling_as_owner = Some(at.scaling);
         } else {

@@ -296,7 +296,6 @@ fn circumstances(cx: &MemberContext, record: &PartyRecord, instance: InstanceId)
     Circumstances {
         now: cx.now,
         me: cx.seat,
-        key: cx.config.key,
         boot: cx.config.boot,
         status: record.zone(instance).map(|zone| zone.status),
         scaling: record.scaling(instance),

@@ -7,7 +7,7 @@ use std::time::Duration;
 use coop_party::seam::{Orders, Outcome, Report};
 use coop_party::{Event, Revival, RevivePrompt, Share};
 use coop_wire::snapshot::ZoneState;
-use coop_wire::{InstanceId, LoadId, ParticipantId, ParticipantSet, PlayerKey, Time, WireError};
+use coop_wire::{InstanceId, LoadId, ParticipantId, ParticipantSet, Time, WireError};
 use coop_zone::{Circumstances, ToHost, ToParticipant, ViewOutput, ZoneStatus, ZoneView};
 
 use super::context::Context;
@@ -128,8 +128,6 @@ impl FightView {
         Circumstances {
             now: cx.now,
             me: self.me,
-            // Only an owner's is used.
-            key: PlayerKey([0; 32]),
             boot: cx.config.boot,
             status: Some(self.status.zone),
             scaling: self.status.scaling(&cx.config.game),

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use coop_party::seam::{Enemy, Health, Hit, Location, Role, Scaling, Vec3, ZoneEvent, ZoneOrders, ZoneReport};
 use coop_wire::snapshot::ZoneState;
 use coop_wire::{
-    ActorId, BootId, Channel, InstanceId, LoadId, MAX_PARTICIPANTS, Packet, ParticipantId, ParticipantSet, PlayerKey,
-    Snapshot, TICK, Time,
+    ActorId, BootId, Channel, InstanceId, LoadId, MAX_PARTICIPANTS, Packet, ParticipantId, ParticipantSet, Snapshot,
+    TICK, Time,
 };
 use coop_zone::{
     Cadence, Circumstances, ClaimCounter, OwnAvatar, Puppets, ToHost, ToParticipant, ViewOutput, Viewer, ZoneStatus,
@@ -51,7 +51,6 @@ impl ZoneEnd {
         Circumstances {
             now,
             me: self.id,
-            key: PlayerKey([self.id.index() as u8; 32]),
             boot: BootId(0),
             status: Some(status),
             scaling: Scaling::default(),

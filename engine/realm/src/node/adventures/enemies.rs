@@ -6,7 +6,7 @@ use std::time::Duration;
 use coop_party::MAX_SEATS;
 use coop_party::seam::{Claim, GameEvent, Outcome, Puppet, Report, Scaling, ZoneOrders, ZoneReport};
 use coop_wire::snapshot::ZoneState;
-use coop_wire::{ActorId, BootId, InstanceId, LoadId, ParticipantId, ParticipantSet, PlayerKey, Time};
+use coop_wire::{ActorId, BootId, InstanceId, LoadId, ParticipantId, ParticipantSet, Time};
 use coop_zone::{
     Candidate, Circumstances, ClaimCounter, Damage, HostOutput, Recipients, ToHost, ViewOutput, ZoneHost, ZoneStatus,
     ZoneView,
@@ -17,7 +17,6 @@ use crate::rules::ServerZone;
 const LOAD: LoadId = LoadId(1);
 /// The server lands no hits, and takes over from nobody, so neither of these has to differ from another's.
 const BOOT: BootId = BootId(0);
-const KEY: PlayerKey = PlayerKey([0; 32]);
 
 /// Who is in the fight at one tick.
 #[derive(Clone, Copy)]
@@ -99,7 +98,6 @@ impl Enemies {
         let at = Circumstances {
             now,
             me: server(),
-            key: KEY,
             boot: BOOT,
             status: Some(self.host.status()),
             scaling: company.scaling,
