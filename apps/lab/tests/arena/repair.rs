@@ -55,6 +55,16 @@ fn a_wrong_value_or_a_missing_enemy_is_put_right_at_once_and_quietly() {
 }
 
 #[test]
+fn an_enemy_of_another_kind_under_the_same_id_is_made_afresh_at_once() {
+    let (mut party, [guest, _]) = fight();
+    party.game_mut(guest).arena.world_mut().stage.enemy_mut(enemy_id(0)).unwrap().kind = Imp;
+    party.wait("the brute", 50, |party| party.world(guest).stage.enemy(enemy_id(0)).is_some_and(|it| it.kind == Brute));
+    party.run_for(ms(5000)).unwrap();
+    assert!(agrees(&party, guest));
+    assert_eq!((party.count(guest, "desync"), party.count(guest, "enemy_died")), (0, 0));
+}
+
+#[test]
 fn a_wrong_hp_that_sticks_is_mended_by_making_that_enemy_afresh() {
     let (mut party, [guest, _]) = fight();
     let stuck = Rc::new(Cell::new(true));

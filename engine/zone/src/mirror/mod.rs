@@ -227,11 +227,14 @@ impl Mirror {
         while let Some(death) = self.deaths.pop_unconfirmed() {
             heir.tell(frame, death);
         }
-        let wanted_hp = |id| self.shown.get(&id).map(|shown| shown.enemy.hp);
-        let is_unwanted = |&id: &ActorId| wanted_hp(id).is_none() && !self.deaths.is_dying(id);
-        orders.removals = report.enemies.iter().map(|enemy| enemy.id).filter(is_unwanted).collect();
-        let shows_them_all = report.enemies.len() == self.shown.len()
-            && report.enemies.iter().all(|enemy| wanted_hp(enemy.id) == Some(enemy.hp));
+        let wanted_hp = |enemy: &Enemy| {
+            let shown = self.shown.get(&enemy.id).filter(|_| !self.is_of_another_kind(enemy));
+            shown.map(|shown| shown.enemy.hp)
+        };
+        let is_unwanted = |enemy: &&Enemy| wanted_hp(enemy).is_none() && !self.deaths.is_dying(enemy.id);
+        orders.removals = report.enemies.iter().filter(is_unwanted).map(|enemy| enemy.id).collect();
+        let is_as_wanted = |enemy: &Enemy| wanted_hp(enemy) == Some(enemy.hp);
+        let shows_them_all = report.enemies.len() == self.shown.len() && report.enemies.iter().all(is_as_wanted);
 
         // The first report is from before the game had the checkpoint.
         let had_orders = self.take_over == TakeOver::Ordered;
@@ -279,9 +282,10 @@ impl Mirror {
 
     /// Compares the game's report with what it was last ordered, and orders what is wrong removed.
     fn compare(&mut self, frame: &mut Frame, report: &ZoneReport, orders: &mut ZoneOrders) {
-        let ordered = self.shown.values().map(|shown| (shown.enemy.id, shown.enemy.hp));
-        let reported = report.enemies.iter().map(|enemy| (enemy.id, enemy.hp));
-        if ordered.eq(reported) {
+        let ordered = self.shown.values().map(|shown| (shown.enemy.id, shown.enemy.kind, shown.enemy.hp));
+        let reported = report.enemies.iter().map(|enemy| (enemy.id, enemy.kind, enemy.hp));
+        let agrees = ordered.eq(reported);
+        if agrees {
             self.check.note_agreement(frame.dt);
         } else {
             let ordered_hp = |id| self.shown.get(&id).map(|shown| shown.enemy.hp);
@@ -289,11 +293,19 @@ impl Mirror {
             self.check.compare(frame.dt, &report.enemies, ordered_hp, self.shown.keys().copied(), raise);
         }
         for enemy in &report.enemies {
-            let is_unwanted = self.deaths.is_gone(enemy.id) || self.check.wants_removed(enemy.id);
+            let is_unwanted = self.deaths.is_gone(enemy.id)
+                || self.check.wants_removed(enemy.id)
+                || (!agrees && self.is_of_another_kind(enemy));
             if is_unwanted && !self.deaths.is_dying(enemy.id) {
                 orders.removals.push(enemy.id);
             }
         }
+    }
+
+    /// Two owners who never heard of each other may have given one id to two enemies. No order changes an enemy's kind,
+    /// so the game must make it afresh.
+    fn is_of_another_kind(&self, reported: &Enemy) -> bool {
+        self.shown.get(&reported.id).is_some_and(|shown| shown.enemy.kind != reported.kind)
     }
 
     /// The owner's HP, less this player's hits that it does not include yet. Only the owner can kill, so 1 is left.
