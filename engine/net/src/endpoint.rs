@@ -15,11 +15,12 @@ use tokio::time::{sleep, timeout};
 use crate::error::{CallError, OpenError};
 use crate::gauge::Gauge;
 use crate::invite::{Hints, MAX_ADDRESSES};
+use crate::last_path::LastPathGuard;
 use crate::pump::DATAGRAM_BUFFER_BYTES;
 use crate::{Invite, Relay, Venue, diagnosis, trust};
 
 /// It has no version: the greeting has, so that a mismatch can explain itself.
-const ALPN: &[u8] = b"kh2coop";
+pub(crate) const ALPN: &[u8] = b"kh2coop";
 const DIAL_WAIT: Duration = Duration::from_secs(6);
 /// A call that is still unanswered has its relay tried, for the rest of its time. A probe has been given up by then.
 const DIAGNOSIS_DELAY: Duration = Duration::from_millis(3200);
@@ -104,6 +105,7 @@ impl NetConfig {
         let mut probes = NetReportConfig::default();
         probes.captive_portal_check = false;
         let builder = Endpoint::builder(presets::Minimal)
+            .hooks(LastPathGuard)
             .relay_mode(relays)
             .net_report_config(probes)
             .ca_tls_config(trust::tls(self.relay.clone()));

@@ -16,6 +16,7 @@ mod error;
 mod gauge;
 mod headcount;
 mod invite;
+mod last_path;
 mod line;
 mod link;
 mod node;
