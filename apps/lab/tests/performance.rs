@@ -42,7 +42,7 @@ fn a_boss_that_makes_6000_script_calls_a_second_costs_a_guest_under_12_kb() {
 #[test]
 fn under_a_cap_the_near_come_first_and_nobody_starves() {
     let it = traffic(&trace(Crowd::Busy), Some(6000)).unwrap();
-    assert!((5000..6200).contains(&it.wire_bytes_per_second) && it.max_position_error < 0.87, "{it:?}");
+    assert!((5000..6000).contains(&it.wire_bytes_per_second) && it.max_position_error < 0.87, "{it:?}");
     assert!(it.near_staleness_ms_mean < 0.8 * it.staleness_ms_mean && it.staleness_ms_max < 1500.0, "{it:?}");
 }
 

@@ -12,6 +12,8 @@ const MEMORY: Duration = Duration::from_secs(10);
 const QUEUE: Duration = Duration::from_millis(60);
 /// There is little to gain below this, as a packet costs 63 bytes anyway.
 const LEAST_BUDGET: usize = 100;
+/// For this many windows after a queue the budget grows slowly, as the link's limit is near and it would overshoot.
+const CAREFUL_WINDOWS: u32 = 16;
 
 /// The quickest round trip since some moment.
 #[derive(Clone, Copy)]
@@ -29,6 +31,8 @@ pub(super) struct Congestion {
     /// The quickest of the memory before this one.
     remembered: Option<Duration>,
     last_queue: Duration,
+    /// Since the last that had a queue.
+    calm_windows: u32,
     bytes_in_window: usize,
     snapshots_in_window: usize,
 }
@@ -60,12 +64,14 @@ impl Congestion {
         let usual_size = self.bytes_in_window / self.snapshots_in_window.max(1);
         let is_emptying = queue + QUEUE / 2 < self.last_queue;
         if queue <= QUEUE {
-            let grown = self.budget.map(|budget| budget + budget / 12);
+            let parts = if self.calm_windows < CAREFUL_WINDOWS { 32 } else { 8 };
+            let grown = self.budget.map(|budget| budget + budget / parts);
             self.budget = grown.filter(|&budget| budget < 2 * usual_size.max(LEAST_BUDGET));
         } else if !is_emptying {
             let too_much = usual_size.min(self.budget.unwrap_or(usize::MAX));
             self.budget = Some((too_much * 2 / 3).max(LEAST_BUDGET));
         }
+        self.calm_windows = if queue <= QUEUE { self.calm_windows.saturating_add(1) } else { 0 };
         self.window = None;
         self.bytes_in_window = 0;
         self.snapshots_in_window = 0;
