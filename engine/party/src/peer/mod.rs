@@ -1,7 +1,7 @@
 //! One process's place in a party: it links the player's member to the hub of the moment, and runs that hub if need be.
 //!
 //! It lives on the network thread, so a party reconnects and elects even while this game is in a long load. This file is
-//! the state machine that moves a peer from one [`Position`] to the next.
+//! the state machine that looks for the party, and decides when a peer moves from one [`Position`] to the next.
 
 mod copies;
 mod handshake;
@@ -9,6 +9,7 @@ mod joining;
 mod last_hub;
 mod output;
 mod own_hub;
+mod place;
 mod port;
 mod position;
 mod reception;
@@ -23,25 +24,24 @@ use coop_wire::{Packet, PlayerKey, Time, WireError};
 pub use output::{Company, PeerOutput, PortId};
 pub use own_hub::Guests;
 
-use self::copies::Copies;
 use self::handshake::{Answer, Handshake, decode_message};
 use self::joining::JoinRequest;
-use self::last_hub::{LastHub, Prospect};
-use self::output::{Outbox, is_own_link};
-use self::own_hub::{HubConfigs, OwnHub};
+use self::last_hub::Prospect;
+use self::output::is_own_link;
+use self::place::Place;
 use self::port::Port;
 use self::position::{DOUBT, HUB_SILENCE, Position, SHARED_SILENCE};
-use self::reception::{ProbeVerdict, Reception};
+use self::reception::ProbeVerdict;
 use self::search::{Search, SilentHub};
 use crate::callers::Callers;
 use crate::context::HubConfig;
 use crate::hub::Hub;
 use crate::ids::{LinkId, PartySecret};
 use crate::member::{Delivery, LinkLoss, Route};
-use crate::message::{Greeting, PeerStatus, ToHub, ToMember};
+use crate::message::{Greeting, PeerStatus, ToMember};
 use crate::reasons::{Ending, Goodbye, Notice};
 use crate::record::PartyRecord;
-use crate::stored::{Addresses, Contact, Parties, StoredParty};
+use crate::stored::{Addresses, Contact, Parties};
 
 const TICK: Duration = Duration::from_millis(100);
 const PROBE_PAUSE: Duration = Duration::from_millis(300);
@@ -55,14 +55,7 @@ const MERGE_TIME: Duration = Duration::from_secs(5);
 /// Drive it with the `handle_*` methods and the player's wishes, and after each drain [`poll_output`](Self::poll_output).
 pub struct Peer {
     me: PlayerKey,
-    hub_configs: HubConfigs,
-    addresses: Option<Addresses>,
-
-    /// The id of the party that `position` is in.
-    party: PartySecret,
-    position: Position,
-    port: Option<Port>,
-    last_hub: LastHub,
+    place: Place,
     /// When the player asked to host. That begins unless their party, which may have gone on without them, is found.
     opening_since: Option<Time>,
     /// When another link with this player's key last took their seat.
@@ -72,8 +65,6 @@ pub struct Peer {
 
     search: Search,
     callers: Callers,
-    copies: Copies,
-    outbox: Outbox,
     next_tick: Time,
 }
 
@@ -81,49 +72,39 @@ pub struct Peer {
 impl Peer {
     /// Starts solo, in the party that `config` describes.
     pub fn new(now: Time, config: HubConfig, parties: Parties) -> Self {
-        let mut peer = Self {
-            party: config.secret,
-            copies: Copies::new(parties, config.secret),
+        Self {
             me: config.key,
-            hub_configs: HubConfigs::new(config),
-            addresses: None,
-            position: Position::Adrift { since: now },
-            port: None,
-            last_hub: LastHub::default(),
+            place: Place::new(now, config, parties),
             opening_since: None,
             last_displaced: None,
             join_request: None,
             handshake: None,
             search: Search::default(),
             callers: Callers::default(),
-            outbox: Outbox::default(),
             next_tick: now,
-        };
-        peer.go_solo(now);
-        peer
+        }
     }
 
     /// A new member takes the last one's place, wherever that is.
     pub fn attach(&mut self, now: Time, port: PortId) {
         self.detach(now);
-        self.port = Some(Port::new(port));
+        self.place.port = Some(Port::new(port));
     }
 
     /// The member is gone, as if its link were lost. A hub goes on without it.
     pub fn detach(&mut self, now: Time) {
-        self.port = None;
+        self.place.port = None;
         self.abort_handshake();
-        if let Some(own) = self.position.own_hub() {
+        if let Some(own) = self.place.position.own_hub() {
             own.unlink_member(now);
         }
         self.drop_uplink(now, LinkLoss::Lost);
-        self.drain_hub();
+        self.place.drain_hub();
     }
 
     /// Where this process listens. Give it before hosting or joining, and whenever it changes.
     pub fn set_addresses(&mut self, now: Time, addresses: Addresses) {
-        self.addresses = Some(addresses);
-        self.send_addresses(now);
+        self.place.set_addresses(now, addresses);
     }
 
     /// Opens the player's own party, or rejoins it if it has gone on without them.
@@ -147,10 +128,7 @@ impl Peer {
     /// From solo play: makes `secret` the player's own party from now on. It starts with the bans and the debts of the
     /// last. Attach a new member afterwards.
     pub fn found_party(&mut self, now: Time, secret: PartySecret) {
-        self.wind_up_hub(now);
-        self.port = None;
-        let seed = self.new_seed();
-        self.copies.found_party(secret, seed);
+        self.place.found_party(now, secret);
         self.go_solo(now);
     }
 
@@ -162,14 +140,14 @@ impl Peer {
     /// The process is about to end. Drain the output once more, and store what it asks for.
     pub fn shut_down(&mut self, now: Time) {
         self.leave(now, Guests::PlayOn);
-        self.wind_up_hub(now);
+        self.place.wind_up_hub(now);
     }
 }
 
 /// What can be read.
 impl Peer {
     pub fn poll_output(&mut self) -> Option<PeerOutput> {
-        self.outbox.pop()
+        self.place.outbox.pop()
     }
 
     /// When [`Self::handle_timeout`] is next due.
@@ -179,7 +157,7 @@ impl Peer {
 
     /// The hub that this process runs, if it does.
     pub fn hub(&self) -> Option<&Hub> {
-        self.position.hub()
+        self.place.position.hub()
     }
 
     /// Whether the player has asked to host, and their party is still being looked for.
@@ -189,49 +167,32 @@ impl Peer {
 
     /// The server that the player's party is on, if it is on one.
     pub fn server(&self) -> Option<Contact> {
-        if !self.last_hub.is_server() {
+        if !self.place.last_hub.is_server() {
             return None;
         }
-        self.position.host().cloned().or_else(|| self.sought().into_iter().next())
+        self.place.position.host().cloned().or_else(|| self.sought().into_iter().next())
     }
 
     pub fn company(&self) -> Company {
-        let is_there = |key| self.record().is_some_and(|record| record.is_connected(key));
-        let mut contacts = self.copies.parties().contacts(self.party);
-        contacts.retain(|contact| contact.key != self.me && is_there(contact.key));
-        if let Some(host) = self.position.host().filter(|host| contacts.iter().all(|known| known.key != host.key)) {
-            contacts.push(host.clone());
-        }
-        let bans = self.copies.parties().get(self.party).map(StoredParty::bans).unwrap_or_default();
-        Company { present: contacts, banned: bans.into_iter().map(|(key, name)| (key, name.clone())).collect() }
-    }
-
-    /// The newest that this process has of the party that it is in.
-    fn record(&self) -> Option<&PartyRecord> {
-        self.hub().map(Hub::record).or(self.last_hub.record())
+        self.place.company()
     }
 
     /// The party that is looked for: the one that the player wants to join, or else the one that they are in.
     fn sought_party(&self) -> PartySecret {
-        self.join_request.as_ref().map_or(self.party, JoinRequest::code)
+        self.join_request.as_ref().map_or(self.place.party(), JoinRequest::code)
     }
 
     /// Everyone who may know where that party is, but those who are linked to this process's hub.
     fn sought(&self) -> Vec<Contact> {
-        let mut contacts = self.search.contacts(self.copies.parties().contacts(self.sought_party()));
+        let mut contacts = self.search.contacts(self.place.copies.parties().contacts(self.sought_party()));
         let is_linked = |key| self.hub().is_some_and(|hub| hub.record().is_connected(key));
         contacts.retain(|contact| contact.key != self.me && !is_linked(contact.key));
         contacts
     }
 
-    /// Towards the party that it is in.
-    fn status(&self, now: Time) -> PeerStatus {
-        self.position.status(now, self.me, self.record())
-    }
-
     /// Towards the party that is looked for.
     fn status_as_seeker(&self, now: Time) -> PeerStatus {
-        if self.join_request.is_some() { PeerStatus::Absent } else { self.status(now) }
+        if self.join_request.is_some() { PeerStatus::Absent } else { self.place.status(now) }
     }
 }
 
@@ -242,14 +203,14 @@ impl Peer {
             request.take_greeting(packet);
             return self.tick(now);
         }
-        let Some(port) = self.port.as_mut().filter(|current| current.is_sender(port, route)) else {
+        let Some(port) = self.place.port.as_mut().filter(|current| current.is_sender(port, route)) else {
             return;
         };
         if port.has_greeted() {
-            self.send_to_hub(now, packet);
+            self.place.send_to_hub(now, packet);
         } else {
             port.take_greeting(packet);
-            self.link_to_own_hub(now);
+            self.place.link_to_own_hub(now);
         }
     }
 
@@ -263,19 +224,19 @@ impl Peer {
             self.answer_caller(now, link, &packet);
         } else if self.handshake.as_ref().is_some_and(|handshake| handshake.link == link) {
             self.continue_handshake(now, packet);
-        } else if self.position.is_uplink(link) {
+        } else if self.place.position.is_uplink(link) {
             self.hear_hub(now, packet);
         } else if is_own_link(link) {
             self.hear_probe_answer(now, link, &packet);
-        } else if let Some(hub) = self.position.hub_mut() {
+        } else if let Some(hub) = self.place.position.hub_mut() {
             hub.handle_packet(now, link, &packet);
         }
-        self.drain_hub();
+        self.place.drain_hub();
     }
 
     /// The process on `link` sent something that was no packet.
     pub fn reject(&mut self, now: Time, link: LinkId, error: WireError) {
-        if let Some(hub) = self.position.hub_mut() {
+        if let Some(hub) = self.place.position.hub_mut() {
             hub.reject(now, link, error);
         }
         self.handle_closed(now, link, Ending::BadPacket(error));
@@ -288,30 +249,23 @@ impl Peer {
         if let Some(handshake) = self.handshake.take_if(|handshake| handshake.link == link) {
             self.handle_no_answer(&handshake, reason);
         }
-        if self.position.is_uplink(link) {
+        if self.place.position.is_uplink(link) {
             self.drop_uplink(now, LinkLoss::Lost);
-        } else if let Some(hub) = self.position.hub_mut().filter(|_| !is_own_link(link)) {
+        } else if let Some(hub) = self.place.position.hub_mut().filter(|_| !is_own_link(link)) {
             hub.disconnect(now, link);
         }
-        self.drain_hub();
+        self.place.drain_hub();
     }
 
     /// The write of `revision`, and so of all before it, has ended.
     pub fn handle_stored(&mut self, now: Time, revision: Revision, result: Result<(), WriteError>) {
-        let succeeded = result.is_ok();
-        if let Some(error) = self.copies.handle_stored(result) {
-            self.deliver(Delivery::WriteFailed(error));
-        }
-        if let Some(hub) = self.position.hub_mut() {
-            hub.handle_stored(now, revision, succeeded);
-        }
-        self.drain_hub();
+        self.place.handle_stored(now, revision, result);
     }
 
     pub fn handle_timeout(&mut self, now: Time) {
-        if let Some(hub) = self.position.hub_mut() {
+        if let Some(hub) = self.place.position.hub_mut() {
             hub.handle_timeout(now);
-            self.drain_hub();
+            self.place.drain_hub();
         }
         if now >= self.next_tick {
             self.next_tick = now + TICK;
@@ -322,111 +276,26 @@ impl Peer {
     fn tick(&mut self, now: Time) {
         // A hub whose own player has been banned hands the party over.
         let me = self.me;
-        if self.position.open_hub().is_some_and(|hub| !hub.record().has_place(me) && hub.stored().is_banned(me)) {
+        if self.place.position.open_hub().is_some_and(|hub| !hub.record().has_place(me) && hub.stored().is_banned(me)) {
             self.withdraw_unwillingly(now, Ending::Goodbye(Goodbye::Banned));
         }
         self.end_waits(now);
         self.seek(now);
-        self.drain_hub();
+        self.place.drain_hub();
     }
 
     fn end_waits(&mut self, now: Time) {
         for link in self.callers.take_silent(now) {
-            self.outbox.close(link);
+            self.place.outbox.close(link);
         }
         self.watch_hub(now);
         if let Some(handshake) = self.handshake.take_if(|handshake| handshake.is_overdue(now)) {
-            self.outbox.close(handshake.link);
+            self.place.outbox.close(handshake.link);
             self.handle_no_answer(&handshake, Ending::HostSilent);
         }
         if let Some(failure) = self.join_request.as_ref().and_then(|request| request.overdue_failure(now)) {
             self.fail_join(failure);
         }
-    }
-
-    fn deliver(&mut self, delivery: Delivery) {
-        if let Some(port) = &self.port {
-            port.deliver(&mut self.outbox, delivery);
-        }
-    }
-
-    fn deliver_packet(&mut self, packet: Packet) {
-        if let Some(port) = &self.port {
-            port.deliver_packet(&mut self.outbox, packet);
-        }
-    }
-
-    /// While there is no link it is dropped. The member says again on the next link whatever matters.
-    fn send_to_hub(&mut self, now: Time, packet: Packet) {
-        match &mut self.position {
-            Position::Hosting(own) => own.handle_member(now, &packet),
-            Position::Guest { link, .. } => self.outbox.push(PeerOutput::Send(*link, packet)),
-            Position::Adrift { .. } => {}
-        }
-        self.drain_hub();
-    }
-
-    fn send_addresses(&mut self, now: Time) {
-        if let Some(addresses) = self.addresses.clone() {
-            self.send_to_hub(now, coop_wire::encode(&ToHub::Reachable(addresses)));
-        }
-    }
-}
-
-/// Running a hub.
-impl Peer {
-    fn go_solo(&mut self, now: Time) {
-        self.drop_uplink(now, LinkLoss::Lost);
-        self.party = self.copies.own_party();
-        self.last_hub = LastHub::default();
-        self.search = Search::default();
-        let hub = Hub::new(now, self.hub_configs.issue(self.party), self.copies.copy_of(self.party));
-        self.position = Position::Hosting(OwnHub::new(hub));
-    }
-
-    /// Takes the party over from the hub that has gone.
-    fn succeed(&mut self, now: Time) {
-        let Some(last) = self.last_hub.state().cloned() else {
-            return;
-        };
-        let Some(port) = self.port.as_mut().filter(|port| port.has_greeted()) else {
-            return;
-        };
-        port.reroute(&mut self.outbox);
-        let hub = Hub::succeed(now, self.hub_configs.issue(self.party), self.copies.copy_of(self.party), last);
-        self.position = Position::Hosting(OwnHub::new(hub));
-        self.link_to_own_hub(now);
-    }
-
-    fn link_to_own_hub(&mut self, now: Time) {
-        let Some(greeting) = self.port.as_ref().and_then(|port| port.greeting(self.me, self.record())) else {
-            return;
-        };
-        if let Some(own) = self.position.own_hub() {
-            own.link_member(now, self.outbox.new_link(), self.me);
-            self.send_to_hub(now, greeting);
-            self.send_addresses(now);
-        }
-    }
-
-    /// The player's solo hub is about to be dropped, and not by a crash.
-    fn wind_up_hub(&mut self, now: Time) {
-        if let Some(own) = self.position.own_hub() {
-            own.wind_up(now);
-        }
-        self.drain_hub();
-    }
-
-    fn drain_hub(&mut self) {
-        if let Some(own) = self.position.own_hub() {
-            own.drain(&mut self.outbox, self.port.as_ref());
-            self.copies.follow_hub(&mut self.outbox, own.hub_mut());
-        }
-    }
-
-    /// For an edit of a stored party outside any hub.
-    fn new_seed(&mut self) -> PartySecret {
-        self.hub_configs.issue(self.party).editor_seed()
     }
 }
 
@@ -435,17 +304,17 @@ impl Peer {
     fn greet(&mut self, now: Time, hub: Contact, is_guess: bool) {
         let greeting = match &self.join_request {
             Some(request) => request.greeting(self.me),
-            None => self.port.as_ref().and_then(|port| port.greeting(self.me, self.record())),
+            None => self.place.greeting(),
         };
         if let Some(greeting) = greeting {
             self.abort_handshake();
-            self.handshake = Some(Handshake::start(now, &mut self.outbox, hub, greeting, is_guess));
+            self.handshake = Some(Handshake::start(now, &mut self.place.outbox, hub, greeting, is_guess));
         }
     }
 
     fn abort_handshake(&mut self) {
         if let Some(handshake) = self.handshake.take() {
-            self.outbox.close(handshake.link);
+            self.place.outbox.close(handshake.link);
         }
     }
 
@@ -457,49 +326,21 @@ impl Peer {
         match answer {
             Answer::Seated(record) => self.take_seat(now, handshake, *record),
             Answer::Refused(reason) => {
-                self.outbox.close(handshake.link);
+                self.place.outbox.close(handshake.link);
                 self.handle_refusal(now, handshake, reason);
             }
             Answer::Elsewhere(other) => {
-                self.outbox.close(handshake.link);
+                self.place.outbox.close(handshake.link);
                 self.search.note_no_hub(now, handshake.hub, other);
             }
         }
     }
 
     fn take_seat(&mut self, now: Time, handshake: Handshake, record: PartyRecord) {
-        if self.join_request.is_some() {
-            self.wind_up_hub(now);
-        }
-        // A hub of this process gives way, and sends its guests after this player.
-        if let Some(own) = self.position.own_hub() {
-            own.give_way(now, handshake.hub.clone());
-            self.drain_hub();
-        }
-        if let Some(request) = self.join_request.take() {
-            self.deliver(Delivery::Closed(Ending::JoinedAnother));
-            self.port = Some(request.succeed(record.id));
-            self.party = record.id;
-        } else if let Some(port) = &mut self.port {
-            port.reroute(&mut self.outbox);
-        }
-        self.position = Position::Guest { link: handshake.link, hub: handshake.hub.clone(), last_heard: now };
+        let newcomer = self.join_request.take().map(|request| request.succeed(record.id));
+        self.place.become_guest(now, handshake.link, handshake.hub.clone(), record, newcomer);
         self.opening_since = None;
-        self.search.stop(&mut self.outbox);
-
-        // A spectator keeps no copy.
-        if record.member_with(self.me).is_some() {
-            if record.dedicated {
-                self.copies.note_server(self.party, handshake.hub.clone());
-            } else {
-                for message in self.copies.offer(self.party) {
-                    self.send_to_hub(now, coop_wire::encode(&message));
-                }
-            }
-            self.copies.set_current(&mut self.outbox, Some(self.party));
-        }
-        self.last_hub = LastHub::new(record);
-        self.send_addresses(now);
+        self.search.stop(&mut self.place.outbox);
         for packet in handshake.into_early_packets() {
             self.hear_hub(now, packet);
         }
@@ -519,12 +360,12 @@ impl Peer {
             return self.search.note_no_hub(now, handshake.hub, None);
         }
         let is_taken_for_stranger = is(Goodbye::OldCode) || is(Goodbye::Locked);
-        if let Position::Adrift { since } = self.position {
+        if let Position::Adrift { since } = self.place.position {
             if !is_taken_for_stranger || now - since >= MERGE_TIME {
                 self.close_port(now, reason);
             }
         } else if self.opening_since.take().is_some() {
-            self.deliver(Delivery::NotHosting(reason));
+            self.place.deliver(Delivery::NotHosting(reason));
         } else if is_taken_for_stranger || is(Goodbye::Banned) {
             // This hub's guests may be welcome there, and go on without its player.
             self.withdraw_unwillingly(now, reason);
@@ -553,20 +394,20 @@ impl Peer {
 
     fn fail_join(&mut self, reason: Ending) {
         if let Some(request) = self.join_request.take() {
-            request.fail(&mut self.outbox, reason);
+            request.fail(&mut self.place.outbox, reason);
             self.abort_handshake();
-            self.search.stop(&mut self.outbox);
+            self.search.stop(&mut self.place.outbox);
         }
     }
 
     /// Takes what is for the peer, keeps what the next hub would need, and passes the rest on to the member.
     fn hear_hub(&mut self, now: Time, packet: Packet) {
-        let Position::Guest { hub, last_heard, .. } = &mut self.position else {
+        let Position::Guest { hub, last_heard, .. } = &mut self.place.position else {
             return;
         };
         *last_heard = now;
         match decode_message(&packet) {
-            Some(ToMember::Changes(changes)) => self.copies.merge(&mut self.outbox, self.party, &changes),
+            Some(ToMember::Changes(changes)) => self.place.merge(&changes),
             Some(ToMember::Stopping) => self.drop_uplink(now, LinkLoss::ServerStopped),
             Some(ToMember::Elsewhere(other)) => {
                 let former = hub.clone();
@@ -578,9 +419,9 @@ impl Peer {
             Some(ToMember::Goodbye(goodbye)) => self.close_port(now, Ending::Goodbye(goodbye)),
             message => {
                 if let Some(message) = message {
-                    self.last_hub.follow(message);
+                    self.place.last_hub.follow(message);
                 }
-                self.deliver_packet(packet);
+                self.place.deliver_packet(packet);
             }
         }
     }
@@ -599,15 +440,15 @@ impl Peer {
 
     /// A silent hub is given up sooner if its other guests do not hear it either.
     fn watch_hub(&mut self, now: Time) {
-        let silence = self.position.silence(now);
-        let Some(hub) = self.position.host().filter(|_| silence >= DOUBT).cloned() else {
+        let silence = self.place.position.silence(now);
+        let Some(hub) = self.place.position.host().filter(|_| silence >= DOUBT).cloned() else {
             return;
         };
-        let silent = SilentHub { key: hub.key, fellows: self.last_hub.fellows(self.me) };
+        let silent = SilentHub { key: hub.key, fellows: self.place.last_hub.fellows(self.me) };
         let is_shared = silence >= SHARED_SILENCE && self.search.have_all_lost(&silent);
         if is_shared || silence >= HUB_SILENCE {
             self.search.note_silent_hub(hub, silent);
-            self.go_adrift(now, LinkLoss::Lost);
+            self.place.go_adrift(now, LinkLoss::Lost);
         } else if !silent.fellows.is_empty() {
             // A new call may reach a hub whose old links are dead.
             self.probe(now, PROBE_PAUSE, |key| key == silent.key || silent.fellows.contains(&key));
@@ -616,17 +457,9 @@ impl Peer {
 
     /// Lets go of another's hub, if it has one, and begins a new search.
     fn drop_uplink(&mut self, now: Time, loss: LinkLoss) {
-        if let Some(hub) = self.position.host() {
+        if let Some(hub) = self.place.position.host() {
             self.search = Search::starting_at(hub.clone());
-            self.go_adrift(now, loss);
-        }
-    }
-
-    fn go_adrift(&mut self, now: Time, loss: LinkLoss) {
-        if let Position::Guest { link, .. } = self.position {
-            self.outbox.close(link);
-            self.position = Position::Adrift { since: now };
-            self.deliver(Delivery::Adrift(loss));
+            self.place.go_adrift(now, loss);
         }
     }
 }
@@ -638,46 +471,30 @@ impl Peer {
         self.opening_since = None;
         self.abort_handshake();
         self.fail_join(Ending::Cancelled);
-        let me = self.me;
-        let payment = self.record().and_then(|record| record.payment_by(me));
-
-        let mut keeps_hub = false;
-        match &mut self.position {
-            Position::Hosting(own) => {
-                keeps_hub = own.handle_leaving(now, guests) && self.party == self.copies.own_party()
-            }
-            Position::Guest { .. } => self.send_to_hub(now, coop_wire::encode(&ToHub::Leave)),
-            Position::Adrift { .. } => {}
+        let keeps_hub = self.place.leave(now, guests);
+        if !keeps_hub {
+            self.close_port(now, reason);
         }
-        self.drain_hub();
-        if keeps_hub {
-            return self.copies.set_current(&mut self.outbox, None);
-        }
-
-        // Walking out of a run is no way to get its price back. The party's bill would come only at the next meeting.
-        if let Some(payment) = payment {
-            let seed = self.new_seed();
-            self.copies.edit_own_party(seed, |party| party.owe(payment.bill()));
-        }
-        self.close_port(now, reason);
     }
 
     /// The party will not have this player, who therefore pays for no run that is on.
     fn withdraw_unwillingly(&mut self, now: Time, reason: Ending) {
-        self.last_hub = LastHub::default();
-        if let Some(hub) = self.position.hub_mut() {
-            hub.waive_own_fee();
-        }
+        self.place.waive_fee();
         self.withdraw(now, Guests::PlayOn, reason);
     }
 
     /// Ends the member's part in the party, for good.
     fn close_port(&mut self, now: Time, reason: Ending) {
-        self.deliver(Delivery::Closed(reason));
-        self.port = None;
+        self.place.deliver(Delivery::Closed(reason));
+        self.place.port = None;
         self.abort_handshake();
         self.go_solo(now);
-        self.copies.set_current(&mut self.outbox, None);
+        self.place.forget_current_party();
+    }
+
+    fn go_solo(&mut self, now: Time) {
+        self.place.go_solo(now);
+        self.search = Search::default();
     }
 }
 
@@ -687,18 +504,18 @@ impl Peer {
         if let Some(host) = self.join_request.as_mut().and_then(JoinRequest::take_named_host) {
             self.greet(now, host, true);
         }
-        self.search.end_overdue_probes(now, &mut self.outbox);
+        self.search.end_overdue_probes(now, &mut self.place.outbox);
         self.act_on_answers(now);
         self.search.note_absent(now, self.hub().map_or(0, |hub| hub.absentees().len()));
 
-        let has_lost_hub = matches!(self.position, Position::Adrift { .. }) && self.port.is_some();
+        let has_lost_hub = matches!(self.place.position, Position::Adrift { .. }) && self.place.port.is_some();
         let pause = if has_lost_hub || self.join_request.is_some() || self.is_opening() {
             PROBE_PAUSE
-        } else if self.position.open_hub().is_some() && !self.search.has_hub_given_up(now) {
+        } else if self.place.position.open_hub().is_some() && !self.search.has_hub_given_up(now) {
             self.search.forget_old_leads();
             HUB_PROBE_PAUSE
         } else {
-            if self.position.host().is_some() {
+            if self.place.position.host().is_some() {
                 self.search.forget_old_leads();
             }
             return;
@@ -710,9 +527,9 @@ impl Peer {
     fn probe(&mut self, now: Time, pause: Duration, which: impl Fn(PlayerKey) -> bool) {
         let mut contacts = self.sought();
         contacts.retain(|contact| which(contact.key));
-        let addresses = self.addresses.clone().unwrap_or_default();
+        let addresses = self.place.addresses();
         let probe = Greeting::Probe { secret: self.sought_party(), addresses, status: self.status_as_seeker(now) };
-        self.search.probe(now, &mut self.outbox, contacts, pause, &probe);
+        self.search.probe(now, &mut self.place.outbox, contacts, pause, &probe);
     }
 
     fn hear_probe_answer(&mut self, now: Time, link: LinkId, packet: &Packet) {
@@ -722,15 +539,15 @@ impl Peer {
         let Some(contact) = self.search.end_probe(now, link) else {
             return;
         };
-        self.outbox.close(link);
+        self.place.outbox.close(link);
         let status = match decode_message(packet) {
             Some(ToMember::Status(status)) => status,
-            Some(ToMember::Changes(bans)) if self.copies.is_banned_by(self.sought_party(), self.me, &bans) => {
+            Some(ToMember::Changes(bans)) if self.place.copies.is_banned_by(self.sought_party(), self.me, &bans) => {
                 return self.accept_ban(now);
             }
             // That ban has been lifted, but a guest may have one that has not.
             Some(ToMember::Changes(_)) => {
-                if let Some(hub) = self.position.hub_mut() {
+                if let Some(hub) = self.place.position.hub_mut() {
                     hub.ask_guests_to_probe(contact.key);
                 }
                 PeerStatus::Absent
@@ -752,11 +569,11 @@ impl Peer {
 
     fn act_on_answers(&mut self, now: Time) {
         self.search.forget_old_answers(now);
-        let is_looking = match self.position {
+        let is_looking = match self.place.position {
             Position::Guest { .. } => false,
             Position::Adrift { .. } => true,
             Position::Hosting(_) => {
-                self.position.open_hub().is_some() || self.join_request.is_some() || self.is_opening()
+                self.place.position.open_hub().is_some() || self.join_request.is_some() || self.is_opening()
             }
         };
         let has_found_a_hub = self.handshake.as_ref().is_some_and(|handshake| !handshake.is_guess);
@@ -765,9 +582,9 @@ impl Peer {
         }
         let mine = self.status_as_seeker(now);
         match self.search.better_hub(now, self.me, &mine) {
-            Some((_, theirs)) if !self.position.has_room_at(theirs, self.hub_configs.seat_count()) => {
+            Some((_, theirs)) if !self.place.has_room_at(theirs) => {
                 if self.search.note_split() {
-                    self.deliver_packet(coop_wire::encode(&ToMember::Notice(Notice::Split)));
+                    self.place.deliver_packet(coop_wire::encode(&ToMember::Notice(Notice::Split)));
                 }
             }
             Some((Some(hub), _)) => self.greet(now, hub, false),
@@ -779,15 +596,15 @@ impl Peer {
     fn handle_no_hub_found(&mut self, now: Time, mine: &PeerStatus) {
         let me = self.me;
         let is_turn_to_host = |since: Time| self.search.should_start_hub(now - since, me, mine, &self.sought());
-        if let Position::Adrift { since } = self.position {
-            match self.last_hub.prospect(me) {
+        if let Position::Adrift { since } = self.place.position {
+            match self.place.last_hub.prospect(me) {
                 Prospect::Waits(limit, ending) if now - since >= limit => self.close_port(now, ending),
-                Prospect::MaySucceed if is_turn_to_host(since) => self.succeed(now),
+                Prospect::MaySucceed if is_turn_to_host(since) => self.place.succeed(now),
                 _ => {}
             }
         } else if self.opening_since.is_some_and(is_turn_to_host) {
             self.opening_since = None;
-            self.position.hub_mut().expect("only a player who has a solo hub can ask to host").admit_guests(now);
+            self.place.position.hub_mut().expect("only a player who has a solo hub can ask to host").admit_guests(now);
         }
     }
 }
@@ -801,38 +618,34 @@ impl Peer {
         let key = self.callers.remove(link).expect("it is a caller's link");
         let greeting = Greeting::decode(bytes);
         let is_opening = self.is_opening();
-        let answer = match (greeting, self.position.hub_mut()) {
+        let answer = match (greeting, self.place.position.hub_mut()) {
             (Ok(Greeting::Probe { secret, addresses, status }), _) => {
                 self.answer_probe(now, Contact { key, addresses }, secret, status)
             }
-            (Ok(Greeting::Headcount(code)), _) => self.reception().count_heads(key, code),
+            (Ok(Greeting::Headcount(code)), _) => self.place.reception().count_heads(key, code),
             (_, Some(hub)) if !is_opening => {
                 hub.connect(now, link, key);
                 return hub.handle_packet(now, link, packet);
             }
-            (Ok(Greeting::Hello(hello)), _) => self.reception().redirect(key, &hello),
+            (Ok(Greeting::Hello(hello)), _) => self.place.reception().redirect(key, &hello),
             (Ok(Greeting::OtherProtocol(theirs)), _) => Goodbye::OtherProtocol(theirs).into(),
             (Err(_), _) => Goodbye::WrongSecret.into(),
         };
-        self.outbox.answer_and_close(link, &answer);
+        self.place.outbox.answer_and_close(link, &answer);
     }
 
     fn answer_probe(&mut self, now: Time, from: Contact, secret: PartySecret, theirs: PeerStatus) -> ToMember {
-        let verdict = self.reception().judge_probe(from.key, secret, &theirs);
+        let verdict = self.place.reception().judge_probe(from.key, secret, &theirs);
         if let ProbeVerdict::TurnedAway(answer) = verdict {
             return answer;
         }
         // Our hub's process has started again. Were we to say that we follow it, it would open a party afresh.
-        if theirs == PeerStatus::Absent && self.position.host().is_some_and(|host| host.key == from.key) {
+        if theirs == PeerStatus::Absent && self.place.position.host().is_some_and(|host| host.key == from.key) {
             self.drop_uplink(now, LinkLoss::Lost);
         }
         if matches!(verdict, ProbeVerdict::OfTheParty) && self.join_request.is_none() {
             self.search.note_answer(now, from, theirs);
         }
-        ToMember::Status(self.status(now))
-    }
-
-    fn reception(&self) -> Reception<'_> {
-        Reception { party: self.party, copies: &self.copies, position: &self.position, record: self.record() }
+        ToMember::Status(self.place.status(now))
     }
 }

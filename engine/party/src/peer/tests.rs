@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::*;
 use crate::HubOutput;
+use crate::message::ToHub;
 use crate::message::{Greeting, Hello};
 use crate::seam::GameInfo;
 use crate::{Blob, BootId, Name, Rules, StoredParty};
