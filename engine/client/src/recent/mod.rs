@@ -4,13 +4,14 @@ mod list;
 mod lookout;
 
 use std::fmt;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError};
 use std::time::Duration;
 
 use coop_disk::Writer;
 use coop_net::Node;
-use coop_party::{Company, Event, Name, PlayerKey, Shelf, Time};
+use coop_party::{Company, Event, Name, PartyRecord, PlayerKey, Shelf, Time};
 
 pub(crate) use self::list::{Entry, Kind, RecentList};
 pub(crate) use self::lookout::Lookout;
@@ -103,19 +104,26 @@ impl Recents {
         is_due
     }
 
-    /// Making a note allocates, so a party that has not changed gets none.
-    pub(crate) fn is_news(&mut self, digest: u64) -> bool {
-        self.last_digest.replace(digest) != Some(digest)
-    }
-
     pub(crate) fn note_realm(&mut self, seen: Entry) {
         self.last_digest = None;
         self.note(seen, &[]);
     }
 
-    /// `seen` gets its contacts from `node`.
-    pub(crate) fn note_party(&mut self, seen: Entry, node: &Node) {
-        self.unfinished = Some((seen, node.company()));
+    /// Making a note allocates, so a party that has not changed gets none. Its contacts come from `node`, a moment later.
+    pub(crate) fn note_party(&mut self, record: &PartyRecord, me: PlayerKey, node: &Node) {
+        let friends = || record.members.iter().filter(|member| member.connected && member.key != me);
+        let mut hasher = DefaultHasher::new();
+        (record.id.0, record.code.0, node.company_changes()).hash(&mut hasher);
+        for friend in friends() {
+            friend.name.as_str().hash(&mut hasher);
+        }
+        let digest = hasher.finish();
+        if self.last_digest.replace(digest) == Some(digest) {
+            return;
+        }
+        let names = friends().map(|friend| friend.name.clone()).collect();
+        let party = Entry { kind: Kind::Party, id: record.id, code: record.code, contacts: Vec::new(), names };
+        self.unfinished = Some((party, node.company()));
     }
 
     fn note(&mut self, seen: Entry, banned: &[(PlayerKey, Name)]) {

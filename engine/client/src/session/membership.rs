@@ -1,35 +1,43 @@
 //! Into a party and out of it. Staying in it is the peer's work.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::mpsc::{Receiver, TryRecvError};
+use std::collections::VecDeque;
+use std::path::PathBuf;
 
-use coop_net::{Invite, Link, OpenError, Venue};
+use coop_disk::{Writer, random};
+use coop_net::{Clock, Invite, Link, Node, Venue};
 use coop_party::{
-    Contact, Event, Game, Guests, Member, MemberConfig, Name, PartyRecord, PartySecret, Shelf, Status, Time,
+    BootId, Contact, DiagnosticReport, Event, Game, Guests, Member, MemberConfig, Name, PartyRecord, PartySecret,
+    Request, Shelf, Status, Time,
 };
 use coop_realm::VisitorConfig;
 
-use super::visit::Visit;
-use super::{AccountProof, Session, new_boot};
-use crate::recent::{Entry, Kind, Lookout};
+use super::code::OwnCode;
+use super::visit::{AccountProof, Visit};
+use crate::Standing;
+use crate::data::Identity;
+use crate::hud::rewrite;
+use crate::recent::{Entry, Kind, Lookout, Recents};
+
+const WAITING_FOR_FRIENDS: &str = "You will join as soon as somebody is there. You can play meanwhile. If they have \
+                                   replaced the code, ask them for the new one.";
 
 /// A member and its way to the peer.
-pub(super) struct Connection {
-    pub(super) member: Member,
+struct Connection {
+    member: Member,
     link: Link,
 }
 
 impl Connection {
-    pub(super) fn new(now: Time, config: MemberConfig, link: Link) -> Self {
+    fn new(now: Time, config: MemberConfig, link: Link) -> Self {
         Self { member: Member::new(now, config), link }
     }
 
-    pub(super) fn exchange(&mut self) {
+    fn exchange(&mut self) {
         self.link.exchange(&mut self.member);
     }
 }
 
-pub(super) enum Mode {
+enum Mode {
     Solo,
     StartingToHost,
     /// Solo play goes on until somebody opens this party again.
@@ -41,47 +49,193 @@ pub(super) enum Mode {
     Visiting(Box<Visit>),
 }
 
-pub(super) enum Code {
-    None,
-    Asked(PartySecret, Receiver<Result<Invite, OpenError>>),
-    Made(PartySecret, String),
-    Failed(PartySecret),
+pub(super) enum News {
+    Event(Event),
+    /// What was meant for the party must not be done in solo play instead.
+    PartyIsGone,
 }
 
-impl Session {
-    /// Whether the player is in a party or a realm, or on the way to one.
-    pub fn is_in_party(&self) -> bool {
+/// What a membership starts with.
+pub(super) struct Start {
+    pub(super) clock: Clock,
+    pub(super) node: Node,
+    pub(super) identity: Identity,
+    pub(super) identity_file: Writer<Identity>,
+    /// Of each member that this process makes.
+    pub(super) template: MemberConfig,
+    /// The party that the last run crashed in.
+    pub(super) interrupted: Option<PartySecret>,
+    pub(super) data_folder: PathBuf,
+}
+
+/// After each call, drain [`poll_news`](Self::poll_news).
+pub(super) struct Membership {
+    // Fields drop in this order: goodbyes, then the threads.
+    mode: Mode,
+    current: Connection,
+    node: Node,
+    identity_file: Writer<Identity>,
+    identity: Identity,
+    /// Of the party that the player is in, or was last.
+    secret: PartySecret,
+    /// For a player who hosts that party, founded it, or leads it on a server.
+    code: OwnCode,
+    /// The party that the last run crashed in, until the player is in one again.
+    interrupted: Option<PartySecret>,
+    /// The last try at hosting found the player's own party, which could not take them.
+    own_party_is_full: bool,
+    /// A friend whom the player waits for must not take them out of what they are doing.
+    is_busy: bool,
+    /// For the next login to a realm.
+    proof: Option<AccountProof>,
+    template: MemberConfig,
+    clock: Clock,
+    data_folder: PathBuf,
+    news: VecDeque<News>,
+}
+
+/// Starting, and what can be read.
+impl Membership {
+    pub(super) fn new(start: Start) -> Self {
+        let Start { clock, node, identity, identity_file, template, interrupted, data_folder } = start;
+        Self {
+            mode: Mode::Solo,
+            current: Connection::new(clock.now(), template.clone(), node.attach()),
+            node,
+            identity_file,
+            secret: identity.party_secret,
+            identity,
+            code: OwnCode::default(),
+            interrupted,
+            own_party_is_full: false,
+            is_busy: false,
+            proof: None,
+            template,
+            clock,
+            data_folder,
+            news: VecDeque::new(),
+        }
+    }
+
+    pub(super) fn poll_news(&mut self) -> Option<News> {
+        self.news.pop_front()
+    }
+
+    pub(super) fn node(&self) -> &Node {
+        &self.node
+    }
+
+    pub(super) fn member(&self) -> &Member {
+        &self.current.member
+    }
+
+    pub(super) fn name(&self) -> &Name {
+        &self.template.name
+    }
+
+    pub(super) fn visit(&self) -> Option<&Visit> {
+        match &self.mode {
+            Mode::Visiting(visit) => Some(visit),
+            _ => None,
+        }
+    }
+
+    pub(super) fn visit_mut(&mut self) -> Option<&mut Visit> {
+        match &mut self.mode {
+            Mode::Visiting(visit) => Some(visit),
+            _ => None,
+        }
+    }
+
+    /// A code is written in the memory of the `last`.
+    pub(super) fn standing(&self, last: Standing) -> Standing {
+        let last_code = match last {
+            Standing::Hosting { code } => Some(code),
+            _ => None,
+        };
+        match (&self.mode, self.code.text()) {
+            (Mode::Solo, _) => Standing::Solo,
+            (Mode::Awaiting(..) | Mode::Joining(..) | Mode::Visiting(_), _) => Standing::Joining,
+            (Mode::Party, Some(code)) if self.invites() => Standing::Hosting { code: rewrite(last_code, code) },
+            (Mode::Party, _) => Standing::Guest,
+            (Mode::StartingToHost, _) => Standing::StartingToHost,
+        }
+    }
+
+    pub(super) fn awaits_friends(&self) -> bool {
+        matches!(self.mode, Mode::Awaiting(..))
+    }
+
+    /// Whether the member's hub is not yet the one that the player has asked for.
+    pub(super) fn is_under_way(&self) -> bool {
+        self.current.member.is_adrift() || matches!(self.mode, Mode::Joining(..) | Mode::StartingToHost)
+    }
+
+    pub(super) fn own_party_is_full(&self) -> bool {
+        self.own_party_is_full && !self.is_in_party()
+    }
+
+    /// Remembers where the player is and with whom, for coming back.
+    pub(super) fn note_company(&self, recents: &mut Recents) {
+        if !self.is_in_party() || !recents.take_due_note(self.clock.now()) {
+            return;
+        }
+        let member = &self.current.member;
+        match (&self.mode, member.record()) {
+            (Mode::Party, Some(record)) if member.watching().is_none() => {
+                recents.note_party(record, self.template.key, &self.node);
+            }
+            (Mode::Visiting(visit), _) if visit.visitor.has_ever_logged_in() => recents.note_realm(visit.as_recent()),
+            _ => {}
+        }
+    }
+
+    pub(super) fn is_in_party(&self) -> bool {
         !matches!(self.mode, Mode::Solo)
     }
 
-    /// Whether the last run ended in the middle of a party, which [`Self::rejoin`] would look for.
-    pub fn was_interrupted(&self) -> bool {
+    pub(super) fn was_interrupted(&self) -> bool {
         self.interrupted.is_some() && !self.is_in_party()
     }
+}
 
-    /// Opens the player's own party to friends, in place, or rejoins it if it has gone on without them.
-    /// [`Event::Invite`] or [`Event::Refused`] follows.
-    pub fn host(&mut self) {
-        match (&self.mode, &self.code) {
+/// What the player asks for.
+impl Membership {
+    pub(super) fn request(&mut self, request: Request) {
+        if let Request::Rename(name) = &request {
+            self.template.name = name.clone();
+        }
+        self.current.member.request(request);
+    }
+
+    pub(super) fn set_busy(&mut self, is_busy: bool) {
+        self.is_busy = is_busy;
+    }
+
+    pub(super) fn prove_at_next_login(&mut self, proof: AccountProof) {
+        self.proof = Some(proof);
+        self.emit(Event::notice("Now join the realm, and that is given with your login."));
+    }
+
+    pub(super) fn host(&mut self) {
+        match (&self.mode, self.code.text()) {
             (Mode::Solo, _) => {
                 self.node.host();
                 self.secret = self.identity.party_secret;
                 self.mode = Mode::StartingToHost;
-                self.code = Code::None;
+                self.code = OwnCode::default();
             }
             (Mode::StartingToHost, _) => {}
-            (Mode::Party, Code::Made(_, code)) => self.emit(Event::invite(code.clone())),
+            (Mode::Party, Some(code)) => self.emit(Event::invite(code.to_owned())),
             _ => self.must_leave_first(),
         }
     }
 
-    /// Hosts a separate party, with a new code, which is the player's own from now on. Their last one may go on without
-    /// them, and they can still join it by a friend's code. Its bans hold in the new one too.
-    pub fn host_new_party(&mut self) {
+    pub(super) fn host_new_party(&mut self) {
         if self.is_in_party() {
             return self.must_leave_first();
         }
-        let secret = PartySecret(coop_disk::random());
+        let secret = PartySecret(random());
         self.identity.party_secret = secret;
         self.identity_file.put(self.identity.clone());
         self.current.exchange();
@@ -90,15 +244,7 @@ impl Session {
         self.host();
     }
 
-    /// Joins a friend by their code, as pasted; a server's code opens the player's own party there.
-    /// [`Event::Joined`] or [`Event::Refused`] follows within 10 seconds. A realm's code logs in, and [`Event::LoggedIn`]
-    /// takes the place of the first.
-    pub fn join(&mut self, code: &str) {
-        self.call_code(code, false);
-    }
-
-    /// Logs in to a realm, and adds this PC to an account that is there already.
-    pub fn join_account(&mut self, code: &str, proof: AccountProof) {
+    pub(super) fn join_account(&mut self, code: &str, proof: AccountProof) {
         match code.parse::<Invite>() {
             Ok(invite) if invite.venue == Venue::Realm => self.log_in(invite.secret, invite.contacts(), Some(proof)),
             Ok(_) => self.emit(Event::refused("That is a party's code. Only a realm has accounts.")),
@@ -106,12 +252,7 @@ impl Session {
         }
     }
 
-    /// Joins a party with no seat, for a game that [can spectate](crate::Game::can_spectate).
-    pub fn watch(&mut self, code: &str) {
-        self.call_code(code, true);
-    }
-
-    fn call_code(&mut self, code: &str, spectates: bool) {
+    pub(super) fn call_code(&mut self, code: &str, spectates: bool) {
         match code.parse::<Invite>() {
             Ok(invite) if invite.venue == Venue::Realm && spectates => {
                 self.emit(Event::refused("That is a realm's code, and a realm cannot be watched. Join it instead."));
@@ -122,8 +263,7 @@ impl Session {
         }
     }
 
-    /// Goes back to the party that the last run was in when it crashed.
-    pub fn rejoin(&mut self) {
+    pub(super) fn rejoin(&mut self) {
         match self.interrupted {
             Some(secret) if secret == self.identity.party_secret => self.host(),
             Some(secret) => self.call(secret, None, false),
@@ -131,52 +271,19 @@ impl Session {
         }
     }
 
-    pub(super) fn rejoin_recent(&mut self, number: usize) {
+    pub(super) fn go_back_to(&mut self, recent: Option<Entry>) {
         if self.is_in_party() {
             return self.must_leave_first();
         }
-        match self.recents.get(number).cloned() {
+        match recent {
             None => self.emit(Event::error("No recent party has that number. See /recent.")),
             Some(realm) if realm.kind == Kind::Realm => self.log_in(realm.code, realm.contacts, None),
             Some(party) if party.id == self.identity.party_secret => self.host(),
             Some(party) => {
                 self.mode = Mode::Awaiting(party.into(), Lookout::default());
-                self.emit(Event::notice("You will join as soon as somebody is there. You can play meanwhile. If they have replaced the code, ask them for the new one."));
+                self.emit(Event::notice(WAITING_FOR_FRIENDS));
             }
         }
-    }
-
-    /// Remembers where the player is and with whom, for coming back.
-    pub(super) fn note_company(&mut self) {
-        if !self.is_in_party() || !self.recents.take_due_note(self.clock.now()) {
-            return;
-        }
-        let member = &self.current.member;
-        match (&self.mode, member.record()) {
-            (Mode::Party, Some(record)) if member.watching().is_none() => {
-                let friends = record.members.iter().filter(|it| it.connected && it.key != self.template.key);
-                let mut digest = DefaultHasher::new();
-                (record.id.0, record.code.0, self.node.company_changes()).hash(&mut digest);
-                for friend in friends.clone() {
-                    friend.name.as_str().hash(&mut digest);
-                }
-                if !self.recents.is_news(digest.finish()) {
-                    return;
-                }
-                let names: Vec<Name> = friends.map(|friend| friend.name.clone()).collect();
-                let party = Entry { kind: Kind::Party, id: record.id, code: record.code, contacts: Vec::new(), names };
-                self.recents.note_party(party, &self.node);
-            }
-            (Mode::Visiting(visit), _) if visit.visitor.has_ever_logged_in() => {
-                self.recents.note_realm(visit.as_recent())
-            }
-            _ => {}
-        }
-    }
-
-    /// Goes back to solo play. A host hands the party over to the others.
-    pub fn leave(&mut self) {
-        self.depart(Guests::PlayOn);
     }
 
     /// For the host: sends everyone home.
@@ -189,7 +296,7 @@ impl Session {
         }
     }
 
-    fn depart(&mut self, guests: Guests) {
+    pub(super) fn depart(&mut self, guests: Guests) {
         self.current.exchange();
         self.current.member.abandon();
         self.take_events();
@@ -205,7 +312,7 @@ impl Session {
         match mode {
             Mode::Solo => self.emit(Event::error("You are in no party.")),
             Mode::Awaiting(..) | Mode::Joining(..) => {
-                self.drop_waiting();
+                self.news.push_back(News::PartyIsGone);
                 self.emit(Event::notice("Joining was cancelled."));
             }
             Mode::StartingToHost => {}
@@ -233,31 +340,10 @@ impl Session {
         }
         let proof = proof.or(self.proof.take()).map(Into::into);
         let config = VisitorConfig { game, boot: new_boot(), secret, nodes, name, proof };
-        match Visit::begin(self.clock.now(), &self.node, config, self.data.path()) {
+        match Visit::begin(self.clock.now(), &self.node, config, &self.data_folder) {
             Ok(visit) => self.mode = Mode::Visiting(visit.into()),
             Err(error) => self.emit(Event::refused(error)),
         }
-    }
-
-    /// A frame of the visit, if one is on. True if that has the game, so that the solo member must leave it alone.
-    pub(super) fn visit_realm(&mut self, game: &mut dyn Game) -> bool {
-        let Mode::Visiting(visit) = &mut self.mode else {
-            return false;
-        };
-        let outcome = visit.frame(self.clock.now(), &self.node, game);
-        let has_game = visit.visitor.has_ever_logged_in();
-        for event in visit.take_events() {
-            self.emit(event);
-        }
-        match outcome {
-            Ok(()) => {}
-            Err(message) if has_game => self.go_home(message),
-            Err(message) => {
-                self.mode = Mode::Solo;
-                self.emit(Event::refused(message));
-            }
-        }
-        has_game
     }
 
     fn must_leave_first(&mut self) {
@@ -281,8 +367,82 @@ impl Session {
         self.current = self.connect(self.identity.party_secret, false, self.node.attach());
         self.emit(Event::left(message));
     }
+}
 
-    pub(super) fn change_mode(&mut self) {
+/// What comes of it, frame by frame.
+impl Membership {
+    pub(super) fn frame(&mut self, game: &mut dyn Game) {
+        self.exchange();
+        self.change_mode();
+        if !self.visit_realm(game) {
+            self.current.member.frame(self.clock.now(), game);
+        }
+        self.remember_port();
+    }
+
+    /// Sends all that the member has to say, and takes all that has arrived for it.
+    pub(super) fn exchange(&mut self) {
+        self.current.exchange();
+        self.take_events();
+    }
+
+    pub(super) fn poll_report(&mut self) -> Option<DiagnosticReport> {
+        self.current.member.poll_report()
+    }
+
+    fn take_events(&mut self) {
+        while let Some(event) = self.current.member.poll_event() {
+            if matches!(event, Event::Refused { .. }) && matches!(self.mode, Mode::StartingToHost) {
+                self.mode = Mode::Solo;
+                self.own_party_is_full = true;
+            }
+            // A founder who finds their party on the way to hosting hears of it once, with the code.
+            if event != Event::Joined || matches!(self.mode, Mode::Party) {
+                self.emit(event);
+            }
+        }
+    }
+
+    fn emit(&mut self, event: Event) {
+        if matches!(event, Event::Left { .. } | Event::Refused { .. }) && !self.is_in_party() {
+            self.news.push_back(News::PartyIsGone);
+        }
+        self.news.push_back(News::Event(event));
+    }
+
+    /// The next run listens on the same port, so that the player's code outlives a restart.
+    fn remember_port(&mut self) {
+        if let Some(port) = self.node.udp_port().filter(|&port| port != self.identity.port) {
+            self.identity.port = port;
+            self.identity_file.put(self.identity.clone());
+        }
+        if let Some(Err(failure)) = self.identity_file.poll() {
+            self.emit(Event::error(failure));
+        }
+    }
+
+    /// A frame of the visit, if one is on. True if that has the game, so that the solo member must leave it alone.
+    fn visit_realm(&mut self, game: &mut dyn Game) -> bool {
+        let Mode::Visiting(visit) = &mut self.mode else {
+            return false;
+        };
+        let outcome = visit.frame(self.clock.now(), &self.node, game);
+        let has_game = visit.visitor.has_ever_logged_in();
+        for event in visit.take_events() {
+            self.emit(event);
+        }
+        match outcome {
+            Ok(()) => {}
+            Err(message) if has_game => self.go_home(message),
+            Err(message) => {
+                self.mode = Mode::Solo;
+                self.emit(Event::refused(message));
+            }
+        }
+        has_game
+    }
+
+    fn change_mode(&mut self) {
         self.take_code();
         match std::mem::replace(&mut self.mode, Mode::Solo) {
             Mode::Joining(mut connection) => {
@@ -295,7 +455,7 @@ impl Session {
                         let secret = connection.member.record().map_or(self.secret, |record| record.id);
                         self.current = *connection;
                         self.secret = secret;
-                        self.code = Code::None;
+                        self.code = OwnCode::default();
                         self.enter_party();
                     }
                 }
@@ -315,9 +475,9 @@ impl Session {
                     }
                 }
             }
-            Mode::StartingToHost => match &self.code {
-                Code::Made(_, code) if self.current.member.record().is_some_and(|record| record.open) => {
-                    self.emit(Event::invite(code.clone()));
+            Mode::StartingToHost => match self.code.text() {
+                Some(code) if self.current.member.record().is_some_and(|record| record.open) => {
+                    self.emit(Event::invite(code.to_owned()));
                     self.enter_party();
                 }
                 _ => self.mode = Mode::StartingToHost,
@@ -349,7 +509,7 @@ impl Session {
     }
 
     /// Whether this player has a code to give. A guest who comes to host has, for friends with no way to the founder.
-    pub(super) fn invites(&self) -> bool {
+    fn invites(&self) -> bool {
         let member = &self.current.member;
         let leads_on_a_server =
             |it: &PartyRecord| it.dedicated && it.leader().is_some_and(|it| it.key == self.template.key);
@@ -361,27 +521,17 @@ impl Session {
         let Some(secret) = self.current.member.record().map(|record| record.code).filter(|_| is_wanted) else {
             return;
         };
-        let answer = match &self.code {
-            Code::Asked(of, answer) if *of == secret => answer.try_recv(),
-            Code::Made(of, _) | Code::Failed(of) if *of == secret => return,
-            _ => return self.code = Code::Asked(secret, self.node.invite(secret)),
-        };
-        match answer {
-            Err(TryRecvError::Empty) => {}
-            Ok(Ok(invite)) => {
-                self.code = Code::Made(secret, invite.to_string());
-                if matches!(self.mode, Mode::Party) {
-                    self.emit(Event::invite(invite.to_string()));
-                }
+        match (self.code.poll(secret, &self.node), &self.mode) {
+            (Some(Ok(code)), Mode::Party) => self.emit(Event::invite(code)),
+            (Some(Err(error)), Mode::StartingToHost) => {
+                self.mode = Mode::Solo;
+                self.emit(Event::refused(error));
             }
-            failed => {
-                let error = failed.ok().and_then(Result::err).unwrap_or(OpenError::ThreadStopped);
-                self.code = Code::Failed(secret);
-                if matches!(self.mode, Mode::StartingToHost) {
-                    self.mode = Mode::Solo;
-                    self.emit(Event::refused(error));
-                }
-            }
+            _ => {}
         }
     }
+}
+
+pub(super) fn new_boot() -> BootId {
+    BootId(u32::from_le_bytes(random()))
 }

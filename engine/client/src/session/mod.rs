@@ -1,28 +1,28 @@
 //! A player's whole side of co-op: their own party, a friend's, and the way between them.
 
+mod code;
 mod membership;
 mod visit;
 
 use std::collections::VecDeque;
 
+use coop_disk::{DiskError, Writer, random};
 use coop_net::{Clock, NetConfig, Network, Node, Relay, public_key};
 use coop_party::seam::Report;
 use coop_party::{
-    BootId, ChatLine, Event, Game, HubConfig, Member, MemberConfig, Name, NameError, PartySecret, Peer, Request,
+    ChatLine, Event, Game, Guests, HubConfig, Member, MemberConfig, Name, NameError, PartySecret, Peer, Request,
     Ruling, Seat, Shelf, Status, pick_player, read_state,
 };
-
 use coop_realm::FileKind;
 
-use self::membership::{Code, Connection, Mode};
+use self::membership::{Membership, News, Start, new_boot};
 pub use self::visit::AccountProof;
 use crate::console::{self, Command};
-use crate::data::{Config, Identity};
-use crate::hud::{link_of, rewrite};
+use crate::data::Config;
+use crate::hud::link_of;
 use crate::recent::Recents;
 use crate::reports::Reports;
-use crate::{Action, DataDir, DataError, Hud, Standing};
-use coop_disk::{DiskError, Writer, random};
+use crate::{Action, DataDir, DataError, Hud};
 
 /// If nobody polls events, the oldest are dropped beyond this.
 const MAX_EVENTS: usize = 16_384;
@@ -51,28 +51,11 @@ impl Options {
 /// One player's side of co-op. It starts solo. No call waits for the network or the disk, but for opening and dropping it.
 pub struct Session {
     // Fields drop in this order: goodbyes, then the threads, then the folder's lock.
-    mode: Mode,
-    current: Connection,
-    node: Node,
-    identity_file: Writer<Identity>,
+    membership: Membership,
     name_file: Writer<Name>,
     reports: Reports,
     recents: Recents,
     data: DataDir,
-    identity: Identity,
-    /// Of the party that the player is in, or was last.
-    secret: PartySecret,
-    /// For a player who hosts that party, founded it, or leads it on a server.
-    code: Code,
-    /// The party that the last run crashed in, until the player is in one again.
-    interrupted: Option<PartySecret>,
-    /// The last try at hosting found the player's own party, which could not take them.
-    own_party_is_full: bool,
-    /// A friend whom the player waits for must not take them out of what they are doing.
-    is_busy: bool,
-    /// For the next login to a realm.
-    proof: Option<AccountProof>,
-    template: MemberConfig,
     clock: Clock,
     /// Commands that wait for a seat in the party that they were meant for.
     waiting: VecDeque<Command>,
@@ -116,23 +99,14 @@ impl Session {
             rules: config.rules,
             spectates: false,
         };
+        let data_folder = data.path().to_owned();
+        let start = Start { clock, node, identity, identity_file, template, interrupted, data_folder };
         Ok(Self {
-            mode: Mode::Solo,
-            current: Connection::new(clock.now(), template.clone(), node.attach()),
-            node,
-            identity_file,
+            membership: Membership::new(start),
             name_file: Writer::with(config_path.clone(), false, move |name| Config::store_name(&config_path, name))?,
             reports: Reports::start(data.path())?,
             recents,
             data,
-            identity,
-            secret,
-            code: Code::None,
-            interrupted,
-            own_party_is_full: false,
-            is_busy: false,
-            proof: None,
-            template,
             clock,
             waiting: VecDeque::new(),
             events: config.warnings.into_iter().map(Event::notice).collect(),
@@ -142,43 +116,90 @@ impl Session {
     /// Call once a frame, on the game's thread. It calls [`Game::observe`], then [`Game::obey`], except in the
     /// few frames before the player has a seat.
     pub fn frame(&mut self, game: &mut dyn Game) {
-        self.current.exchange();
-        self.take_events();
-        self.change_mode();
-
-        if !self.visit_realm(game) {
-            self.current.member.frame(self.clock.now(), game);
-        }
+        self.membership.frame(game);
+        self.take_news();
         for command in std::mem::take(&mut self.waiting) {
             self.run(command, game);
         }
-        self.current.exchange();
-        self.take_events();
-        if let Some(report) = self.current.member.poll_report() {
+        self.membership.exchange();
+        self.take_news();
+
+        if let Some(report) = self.membership.poll_report() {
             self.reports.write(report);
         }
         if let Some(event) = self.reports.poll() {
             self.emit(event);
         }
-        self.note_company();
+        self.membership.note_company(&mut self.recents);
         if let Some(event) = self.recents.poll(self.clock.now()) {
             self.emit(event);
         }
-        if let Some(port) = self.node.udp_port().filter(|&port| port != self.identity.port) {
-            self.identity.port = port;
-            self.identity_file.put(self.identity.clone());
-        }
-        for failure in [self.identity_file.poll(), self.name_file.poll()].into_iter().flatten().filter_map(Result::err)
-        {
+        if let Some(Err(failure)) = self.name_file.poll() {
             self.emit(Event::error(failure));
         }
     }
 
+    /// Whether the player is in a party or a realm, or on the way to one.
+    pub fn is_in_party(&self) -> bool {
+        self.membership.is_in_party()
+    }
+
+    /// Whether the last run ended in the middle of a party, which [`Self::rejoin`] would look for.
+    pub fn was_interrupted(&self) -> bool {
+        self.membership.was_interrupted()
+    }
+
+    /// Opens the player's own party to friends, in place, or rejoins it if it has gone on without them.
+    /// [`Event::Invite`] or [`Event::Refused`] follows.
+    pub fn host(&mut self) {
+        self.membership.host();
+        self.take_news();
+    }
+
+    /// Hosts a separate party, with a new code, which is the player's own from now on. Their last one may go on without
+    /// them, and they can still join it by a friend's code. Its bans hold in the new one too.
+    pub fn host_new_party(&mut self) {
+        self.membership.host_new_party();
+        self.take_news();
+    }
+
+    /// Joins a friend by their code, as pasted; a server's code opens the player's own party there.
+    /// [`Event::Joined`] or [`Event::Refused`] follows within 10 seconds. A realm's code logs in, and [`Event::LoggedIn`]
+    /// takes the place of the first.
+    pub fn join(&mut self, code: &str) {
+        self.membership.call_code(code, false);
+        self.take_news();
+    }
+
+    /// Logs in to a realm, and adds this PC to an account that is there already.
+    pub fn join_account(&mut self, code: &str, proof: AccountProof) {
+        self.membership.join_account(code, proof);
+        self.take_news();
+    }
+
+    /// Joins a party with no seat, for a game that [can spectate](crate::Game::can_spectate).
+    pub fn watch(&mut self, code: &str) {
+        self.membership.call_code(code, true);
+        self.take_news();
+    }
+
+    /// Goes back to the party that the last run was in when it crashed.
+    pub fn rejoin(&mut self) {
+        self.membership.rejoin();
+        self.take_news();
+    }
+
+    /// Goes back to solo play. A host hands the party over to the others.
+    pub fn leave(&mut self) {
+        self.membership.depart(Guests::PlayOn);
+        self.take_news();
+    }
+
     /// Runs one console line. What comes of it arrives as events.
     pub fn command(&mut self, line: &str, game: &dyn Game) -> Option<Action> {
-        let command = match &mut self.mode {
-            Mode::Visiting(visit) => visit.command(line, game),
-            _ => console::parse(line, game),
+        let command = match self.membership.visit_mut() {
+            Some(visit) => visit.command(line, game),
+            None => console::parse(line, game),
         };
         match command.transpose()? {
             Ok(Command::Action(action)) => return Some(action),
@@ -189,13 +210,11 @@ impl Session {
     }
 
     fn run(&mut self, command: Command, game: &dyn Game) {
-        let seated = *self.current.member.status() == Status::Seated;
+        let seated = *self.membership.member().status() == Status::Seated;
         let must_wait = match command {
             Command::Request(Request::Report) => !seated,
             Command::Request(_) | Command::Visit { .. } | Command::Kick(_) | Command::Ban(_) => {
-                !seated
-                    || self.current.member.is_adrift()
-                    || matches!(self.mode, Mode::Joining(..) | Mode::StartingToHost)
+                !seated || self.membership.is_under_way()
             }
             Command::State => !seated,
             _ => false,
@@ -203,44 +222,42 @@ impl Session {
         match command {
             _ if must_wait && self.waiting.len() < MAX_WAITING => self.waiting.push_back(command),
             Command::Request(request) => self.request(request),
-            Command::Visit { name, why_no_zone } => match seat_of(&self.current.member, &name) {
+            Command::Visit { name, why_no_zone } => match seat_of(self.membership.member(), &name) {
                 Ok(seat) => self.request(Request::Visit(seat)),
                 Err(NameError::Nobody(_)) => self.emit(Event::error(why_no_zone)),
                 Err(error) => self.emit(Event::error(error)),
             },
-            Command::Kick(name) => match seat_of(&self.current.member, &name) {
+            Command::Kick(name) => match seat_of(self.membership.member(), &name) {
                 Ok(seat) => self.request(Request::Moderate(Ruling::Kick(seat))),
                 Err(error) => self.emit(Event::error(error)),
             },
-            Command::Ban(name) => match seat_of(&self.current.member, &name) {
+            Command::Ban(name) => match seat_of(self.membership.member(), &name) {
                 Ok(seat) => self.request(Request::Moderate(Ruling::Ban(seat))),
                 Err(NameError::Nobody(_)) => {
                     self.request(Request::Moderate(Ruling::BanAbsent(ChatLine::shortened(&name))))
                 }
                 Err(error) => self.emit(Event::error(error)),
             },
-            Command::Rules => self.tell(Ok(format!("In force: {}.", self.current.member.scaling()))),
+            Command::Rules => self.tell(Ok(format!("In force: {}.", self.membership.member().scaling()))),
             Command::State => {
-                let member = &self.current.member;
-                let state = read_state(member, game, |player| link_of(player, member, &self.node));
+                let member = self.membership.member();
+                let state = read_state(member, game, |player| link_of(player, member, self.membership.node()));
                 self.emit(Event::State(state.into()));
             }
             Command::Host => self.host(),
             Command::HostNew => self.host_new_party(),
             Command::Join(code) => self.join(&code),
-            Command::Prove(proof) => {
-                self.proof = Some(proof);
-                self.emit(Event::notice("Now join the realm, and that is given with your login."));
-            }
+            Command::Prove(proof) => self.membership.prove_at_next_login(proof),
             Command::Watch(code) => self.watch(&code),
             Command::Rejoin => self.rejoin(),
-            Command::Recent => self.recents.ask_for_list(self.clock.now(), &self.node),
-            Command::RejoinRecent(number) => self.rejoin_recent(number),
+            Command::Recent => self.recents.ask_for_list(self.clock.now(), self.membership.node()),
+            Command::RejoinRecent(number) => self.membership.go_back_to(self.recents.get(number).cloned()),
             Command::Leave => self.leave(),
-            Command::End => self.end(),
+            Command::End => self.membership.end(),
             Command::Help => self.emit(Event::notice(console::help(game))),
             Command::Action(_) => {}
         }
+        self.take_news();
     }
 
     /// Emits the answer to a command of the game's own, as a notice or an error.
@@ -250,17 +267,17 @@ impl Session {
 
     /// Answers the open proposal, or in a realm an invitation first.
     pub fn answer(&mut self, yes: bool) {
-        match &mut self.mode {
-            Mode::Visiting(visit) => visit.answer(yes),
-            _ => self.request(Request::Answer(yes)),
+        match self.membership.visit_mut() {
+            Some(visit) => visit.answer(yes),
+            None => self.request(Request::Answer(yes)),
         }
     }
 
     /// Whether there is a proposal or an invitation that this player has not answered.
     pub fn owes_answer(&self) -> bool {
-        match &self.mode {
-            Mode::Visiting(visit) => visit.visitor.is_invited() || visit.visitor.owes_answer(),
-            _ => self.current.member.owes_answer(),
+        match self.membership.visit() {
+            Some(visit) => visit.visitor.is_invited() || visit.visitor.owes_answer(),
+            None => self.membership.member().owes_answer(),
         }
     }
 
@@ -268,32 +285,26 @@ impl Session {
     ///
     /// `goes_on_from` is given the save that it would replace, and says whether the two are of one game.
     pub fn store_realm_save(&mut self, save: &[u8], goes_on_from: impl FnOnce(&[u8]) -> bool) {
-        if let Mode::Visiting(visit) = &mut self.mode {
+        if let Some(visit) = self.membership.visit_mut() {
             visit.visitor.store_save(save.into(), goes_on_from);
         }
     }
 
     /// Call it when the game has loaded a save or begun anew, so that its next save may be any character's.
     pub fn note_save_loaded(&mut self) {
-        if let Mode::Visiting(visit) = &mut self.mode {
+        if let Some(visit) = self.membership.visit_mut() {
             visit.visitor.note_save_loaded();
         }
     }
 
     /// The number of the character that is in play in a realm.
     pub fn realm_character(&self) -> Option<u8> {
-        let Mode::Visiting(visit) = &self.mode else {
-            return None;
-        };
-        visit.visitor.character().map(|slot| slot.0)
+        self.membership.visit()?.visitor.character().map(|slot| slot.0)
     }
 
     /// The save that the realm keeps for the character, once, a moment after that is put in play.
     pub fn take_realm_save(&mut self) -> Option<Vec<u8>> {
-        let Mode::Visiting(visit) = &mut self.mode else {
-            return None;
-        };
-        visit.visitor.take_file(FileKind::Save)
+        self.membership.visit_mut()?.visitor.take_file(FileKind::Save)
     }
 
     /// The next thing that happened.
@@ -308,43 +319,33 @@ impl Session {
 
     /// The same, in the memory of the `last` one. Outside a realm, a frame in which nothing has happened allocates nothing.
     pub fn next_hud(&self, mut last: Hud, game: &dyn Game) -> Hud {
-        let last_code = match std::mem::take(&mut last.standing) {
-            Standing::Hosting { code } => Some(code),
-            _ => None,
-        };
-        let standing = match (&self.mode, &self.code) {
-            (Mode::Solo, _) => Standing::Solo,
-            (Mode::Visiting(visit), _) if visit.visitor.has_ever_logged_in() => {
-                return Hud::of_visitor(last, self.clock.now(), &visit.visitor, game);
-            }
-            (Mode::Awaiting(..) | Mode::Joining(..) | Mode::Visiting(_), _) => Standing::Joining,
-            (Mode::Party, Code::Made(_, code)) if self.invites() => {
-                Standing::Hosting { code: rewrite(last_code, code) }
-            }
-            (Mode::Party, _) => Standing::Guest,
-            (Mode::StartingToHost, _) => Standing::StartingToHost,
-        };
-        let member = &self.current.member;
+        let now = self.clock.now();
+        let last_standing = std::mem::take(&mut last.standing);
+        if let Some(visit) = self.membership.visit().filter(|visit| visit.visitor.has_ever_logged_in()) {
+            return Hud::of_visitor(last, now, &visit.visitor, game);
+        }
+        let standing = self.membership.standing(last_standing);
+        let member = self.membership.member();
         Hud {
             can_rejoin: self.was_interrupted(),
             recent: self.recents.shown(),
-            awaits_friends: matches!(self.mode, Mode::Awaiting(..)),
-            own_party_is_full: self.own_party_is_full && !self.is_in_party(),
-            ..last.refreshed(self.clock.now(), standing, member, |player| link_of(player, member, &self.node), game)
+            awaits_friends: self.membership.awaits_friends(),
+            own_party_is_full: self.membership.own_party_is_full(),
+            ..last.refreshed(now, standing, member, |player| link_of(player, member, self.membership.node()), game)
         }
     }
 
     /// Call it in each frame that shows [`Hud::recent`]. It asks those parties and realms whether anyone is there.
     pub fn look_for_friends(&mut self) {
         if !self.is_in_party() {
-            self.recents.look(self.clock.now(), &self.node);
+            self.recents.look(self.clock.now(), self.membership.node());
         }
     }
 
     /// While this is set, a player who [waits for friends](Hud::awaits_friends) does not join them yet. Set it during
     /// whatever would be lost by that.
     pub fn set_busy(&mut self, is_busy: bool) {
-        self.is_busy = is_busy;
+        self.membership.set_busy(is_busy);
     }
 
     /// The data folder. A game may keep files of its own there.
@@ -354,26 +355,21 @@ impl Session {
 
     /// The name that this player goes by.
     pub fn name(&self) -> &str {
-        self.template.name.as_str()
+        self.membership.name().as_str()
     }
 
     fn request(&mut self, request: Request) {
         if let Request::Rename(name) = &request {
-            self.template.name = name.clone();
             self.name_file.put(name.clone());
         }
-        self.current.member.request(request);
+        self.membership.request(request);
     }
 
-    fn take_events(&mut self) {
-        while let Some(event) = self.current.member.poll_event() {
-            if matches!(event, Event::Refused { .. }) && matches!(self.mode, Mode::StartingToHost) {
-                self.mode = Mode::Solo;
-                self.own_party_is_full = true;
-            }
-            // A founder who finds their party on the way to hosting hears of it once, with the code.
-            if event != Event::Joined || matches!(self.mode, Mode::Party) {
-                self.emit(event);
+    fn take_news(&mut self) {
+        while let Some(news) = self.membership.poll_news() {
+            match news {
+                News::Event(event) => self.emit(event),
+                News::PartyIsGone => self.drop_waiting(),
             }
         }
     }
@@ -390,10 +386,6 @@ impl Session {
     }
 
     fn emit(&mut self, event: Event) {
-        // What was meant for a party must not be done in solo play instead.
-        if matches!(event, Event::Left { .. } | Event::Refused { .. }) && !self.is_in_party() {
-            self.drop_waiting();
-        }
         match event {
             // Codes are secrets, chat is private, and the rest are too many.
             Event::Invite { .. }
@@ -410,10 +402,6 @@ impl Session {
         }
         self.events.push_back(event);
     }
-}
-
-fn new_boot() -> BootId {
-    BootId(u32::from_le_bytes(random()))
 }
 
 fn seat_of(member: &Member, typed: &str) -> Result<Seat, NameError> {
