@@ -1,13 +1,14 @@
-//! Console lines, and those of them that wait for the save guard.
+//! What waits for the save guard. No party begins before the save is backed up and guarded.
 
-use coop_client::{Session, plain};
+use std::thread::JoinHandle;
 
-use super::Plugin;
+use coop_client::plain;
+
+use super::context::PluginContext;
 use crate::{Machine, Page};
 
 const ONLY_AT_THE_TITLE: &str = "Return to the title screen, and choose Load from the co-op saves in this menu. If it is not offered there, close the game and run: kh2coop save promote";
 
-/// What waits for the save guard.
 pub(super) enum Errand {
     Host,
     /// A whole `/join` line.
@@ -20,119 +21,88 @@ pub(super) enum Errand {
     UseCoopSaves(Option<Box<Errand>>),
 }
 
-impl Plugin {
-    /// No party begins before the save is backed up and guarded.
-    pub(super) fn run_line(&mut self, machine: &dyn Machine, line: String) {
-        let word = plain(&line).split(' ').next().unwrap_or_default().to_lowercase();
-        match (self.obstacle(), word.as_str()) {
-            (Some(obstacle), _) => self.say(obstacle),
-            (None, "/leave" | "/end") if self.test.is_some() => self.end_test(),
-            (None, _) if self.test.is_some() => self.say("That has to wait until the test is over.".into()),
-            (None, "/host") => self.ask_before(machine, Errand::Host),
-            (None, "/join") => self.ask_before(machine, Errand::Join(line)),
-            (None, "/rejoin") if self.names_a_recent_party(machine, &line) => {
-                self.ask_before(machine, Errand::GoBack(line))
-            }
+impl Errand {
+    /// `None` for a console line that begins no party.
+    pub(super) fn of_line(cx: &PluginContext, machine: &dyn Machine, line: &str) -> Option<Self> {
+        let text = plain(line).to_lowercase();
+        let mut words = text.split_whitespace();
+        match (words.next()?, words.next()) {
+            ("/host", _) => Some(Self::Host),
+            ("/join", _) => Some(Self::Join(line.into())),
+            ("/rejoin", Some(number)) => is_recent_party(cx, machine, number).then(|| Self::GoBack(line.into())),
             // With no party to go back to it is only turned down, and solo saves stay solo.
-            (None, "/rejoin") if self.can_rejoin() && plain(&line).split_whitespace().count() == 1 => {
-                self.rejoin(machine)
-            }
-            (None, _) => self.send(machine, &line),
+            ("/rejoin", None) => cx.can_rejoin().then_some(Self::Rejoin),
+            _ => None,
         }
     }
+}
 
-    fn names_a_recent_party(&self, machine: &dyn Machine, line: &str) -> bool {
-        let number = plain(line).split_whitespace().nth(1).and_then(|word| word.parse().ok());
-        let recent = self.session.as_ref().map(|session| session.hud(&self.kh2.seam(machine)).recent);
-        recent.is_ok_and(|recent| recent.iter().any(|party| Some(party.number) == number))
-    }
+fn is_recent_party(cx: &PluginContext, machine: &dyn Machine, number: &str) -> bool {
+    let number = number.parse().ok();
+    let recent = cx.session.as_ref().map(|session| session.hud(&cx.kh2.seam(machine)).recent);
+    recent.is_ok_and(|recent| recent.iter().any(|party| Some(party.number) == number))
+}
 
-    fn rejoin(&mut self, machine: &dyn Machine) {
-        if (self.guard.left_off_in_the_copy() || self.saving.has_recovered) && self.may_swap_saves(machine) {
-            self.arm_for(Errand::UseCoopSaves(Some(Box::new(Errand::Rejoin))));
-        } else {
-            self.ask_before(machine, Errand::Rejoin);
-        }
-    }
+#[derive(Default)]
+pub(super) struct Errands {
+    /// The backup that is being made, and what waits for it.
+    arming: Option<(JoinHandle<Result<(), String>>, Errand)>,
+    /// What waits for the player to choose a save.
+    choosing: Option<Errand>,
+}
 
+impl Errands {
     /// A save in the party would displace an earlier co-op save, so a player who has one chooses first.
-    fn ask_before(&mut self, machine: &dyn Machine, errand: Errand) {
-        if self.save_to_choose(machine).is_some() {
+    pub(super) fn ask_before(&mut self, cx: &mut PluginContext, machine: &dyn Machine, errand: Errand) {
+        if cx.save_to_choose(machine).is_some() {
             self.choosing = Some(errand);
-            self.menu.open(Page::WhichSave);
+            cx.menu.open(Page::WhichSave);
         } else {
-            self.arm_for(errand);
+            self.arm_for(cx, errand);
         }
     }
 
-    pub(super) fn go_on(&mut self) {
+    /// The player has chosen their co-op save.
+    pub(super) fn go_on(&mut self, cx: &mut PluginContext) {
         let next = self.choosing.take().map(Box::new);
-        if self.menu.at_title {
-            self.arm_for(Errand::UseCoopSaves(next));
+        if cx.menu.at_title {
+            self.arm_for(cx, Errand::UseCoopSaves(next));
         } else {
-            self.say(ONLY_AT_THE_TITLE.into());
+            cx.say(ONLY_AT_THE_TITLE.into());
         }
     }
 
-    pub(super) fn start_over(&mut self) {
+    /// The player has chosen their solo save.
+    pub(super) fn start_over(&mut self, cx: &mut PluginContext) {
         if let Some(errand) = self.choosing.take() {
-            self.guard.start_over();
-            self.say("Your next save starts the co-op save again. The old one will be kept as a backup.".into());
-            self.arm_for(errand);
+            cx.guard.start_over();
+            cx.say("Your next save starts the co-op save again. The old one will be kept as a backup.".into());
+            self.arm_for(cx, errand);
         }
     }
 
-    pub(super) fn can_rejoin(&self) -> bool {
-        self.session.as_ref().is_ok_and(Session::was_interrupted)
-    }
-
-    pub(super) fn arm_for(&mut self, errand: Errand) {
+    pub(super) fn arm_for(&mut self, cx: &mut PluginContext, errand: Errand) {
         if self.arming.is_some() {
-            return self.say("Your save is being backed up. Try again in a moment.".into());
+            return cx.say("Your save is being backed up. Try again in a moment.".into());
         }
-        let guard = self.guard.clone();
+        let guard = cx.guard.clone();
         self.arming = Some((std::thread::spawn(move || guard.arm()), errand));
     }
 
-    pub(super) fn finish_arming(&mut self, machine: &dyn Machine) {
-        let Some((backup, errand)) = self.arming.take_if(|(backup, _)| backup.is_finished()) else {
-            return;
-        };
-        self.kh2.install(machine);
+    /// The backup goes on, and nothing follows it.
+    pub(super) fn cancel(&mut self) {
+        self.arming = None;
+    }
+
+    /// The errand that may now run, with the save guard on and the hooks in place.
+    pub(super) fn poll(&mut self, cx: &mut PluginContext, machine: &dyn Machine) -> Option<Errand> {
+        let (backup, errand) = self.arming.take_if(|(backup, _)| backup.is_finished())?;
+        cx.kh2.install(machine);
         let backed_up = backup.join().unwrap_or_else(|_| Err("Your save could not be backed up.".into()));
-        match backed_up.err().or_else(|| self.obstacle()) {
-            Some(problem) => self.say(problem),
-            None => self.run_errand(machine, errand),
+        if let Some(problem) = backed_up.err().or_else(|| cx.obstacle()) {
+            cx.say(problem);
+            return None;
         }
-    }
-
-    fn run_errand(&mut self, machine: &dyn Machine, errand: Errand) {
-        match errand {
-            Errand::Host => {
-                self.wants_code = true;
-                self.send(machine, "/host");
-            }
-            Errand::Join(line) => self.send(machine, &line),
-            Errand::GoBack(line) => {
-                // The wait for friends may be long, and the player may save meanwhile.
-                self.say("Until the game exits, your saves go to a co-op copy.".into());
-                self.send(machine, &line);
-            }
-            Errand::Rejoin => self.send(machine, "/rejoin"),
-            Errand::Test => self.start_test(machine),
-            Errand::UseCoopSaves(next) => {
-                if self.use_coop_saves(machine)
-                    && let Some(next) = next
-                {
-                    self.run_errand(machine, *next);
-                }
-            }
-        }
-    }
-
-    fn send(&mut self, machine: &dyn Machine, line: &str) {
-        if self.session.as_mut().is_ok_and(|session| session.command(line, &self.kh2.seam(machine)).is_some()) {
-            self.say("That command is only for the arena.".into());
-        }
+        Some(errand)
     }
 }

@@ -1,32 +1,32 @@
 //! The whole mod, but for what only Windows can do.
 
+mod context;
 mod errands;
 mod news;
-mod saving;
+mod saves;
 mod testing;
 
-use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use coop_client::{DataDir, Hud, Options, Preferences, Session, Standing};
+use coop_client::{DataDir, Hud, Options, Preferences, Session, Standing, plain};
 use kh2_files::{Autosaver, Mods, Playthroughs, installed_tiers};
 
-use self::errands::Errand;
-use self::saving::Saving;
+use self::context::PluginContext;
+use self::errands::{Errand, Errands};
+use self::news::News;
+use self::saves::Saves;
+use self::testing::Testing;
 use super::crashes::{Crashes, MapTrail};
-use super::menu::{Choice, Menu, MenuView, Page};
+use super::menu::{Choice, MenuView, Page};
 use super::overlay_settings::{self, OverlaySettings, Stored};
 use super::prompt::prompt;
 use super::report::Reporter;
-use super::self_test::{SelfTest, Signs, TestResults, TestView};
+use super::self_test::{TestResults, TestView};
 use super::settings::{Settings, TEMPLATE};
 use crate::game::steam;
 use crate::{Capabilities, Capability, Choices, Content, Kh2, Machine, Manifest, Program, SaveGuard, verify};
-
-const FEED_TIME: Duration = Duration::from_secs(10);
 
 /// What the mod needs of the player's desktop.
 pub trait Desktop {
@@ -59,30 +59,15 @@ pub struct Places {
 }
 
 pub struct Plugin {
-    kh2: Arc<Kh2>,
-    /// The reason, if there is none.
-    session: Result<Session, String>,
-    guard: Arc<SaveGuard>,
-    /// The backup that is being made, and what waits for it.
-    arming: Option<(JoinHandle<Result<(), String>>, Errand)>,
-    /// What waits for the player to choose a save.
-    choosing: Option<Errand>,
-    saving: Saving,
-    data_folder: PathBuf,
+    cx: PluginContext,
+    errands: Errands,
+    saves: Saves,
+    testing: Testing,
+    news: News,
     crashes: Crashes,
     reporter: Reporter,
-    /// While there is one, it has the game in place of the session.
-    test: Option<SelfTest>,
-    test_results: Option<Arc<TestResults>>,
-    signs: Signs,
     steam_invites: bool,
-    /// The player has asked to host, so the next code may replace what is on their clipboard.
-    wants_code: bool,
-    /// The player has been told that they are in this party. The session says so again after each reconnect.
-    welcomed: bool,
-    menu: Menu,
     preferences: Preferences<Stored>,
-    feed: VecDeque<(Instant, String)>,
     /// Console lines for the next frame.
     lines: Vec<String>,
     picked: Option<String>,
@@ -142,7 +127,7 @@ impl Plugin {
         tracing::info!("{content:?}");
         let choices = Choices { roster: settings.roster, body: settings.body, growth: settings.growth };
         let kh2 = Arc::new(Kh2::new(capabilities, choices, content));
-        let guard = Arc::new(SaveGuard::new(data.path(), documents));
+        let guard = SaveGuard::new(data.path(), documents);
         let data_folder = data.path().to_owned();
         let options = Options::new(settings.network.unwrap_or_default());
         let session =
@@ -152,34 +137,22 @@ impl Plugin {
             "" => lines.extend(settings.host.then(|| "/host".into())),
             code => lines.push(format!("/join {code}")),
         }
-        let menu = Menu::default();
-        let feed = VecDeque::new();
-        let started = Instant::now();
         let mut plugin = Self {
-            kh2,
-            session,
-            guard,
-            arming: None,
-            choosing: None,
-            saving: Saving::new(playthroughs, Autosaver::new(&data_folder)),
+            errands: Errands::default(),
+            saves: Saves::new(playthroughs, Autosaver::new(&data_folder)),
+            testing: Testing::default(),
+            news: News::default(),
             crashes: Crashes::default(),
             reporter: Reporter::new(data_folder.clone(), file_name, sha256),
-            test: None,
-            test_results: None,
-            signs: Signs::default(),
-            data_folder,
+            cx: PluginContext::new(kh2, session, guard, data_folder),
             steam_invites: settings.steam_invites.unwrap_or(true),
-            wants_code: false,
-            welcomed: false,
-            menu,
             preferences,
-            feed,
             lines,
             picked: None,
             prompt: None,
             manifest: None,
             spare_hud: Hud::default(),
-            started,
+            started: Instant::now(),
         };
         if let Some(sign) = mods.as_ref().and_then(Mods::stale) {
             plugin.say(format!("Build again in the Mod Manager before you play together: {sign}."));
@@ -196,25 +169,25 @@ impl Plugin {
     }
 
     pub fn kh2(&self) -> &Arc<Kh2> {
-        &self.kh2
+        &self.cx.kh2
     }
 
     pub fn save_guard(&self) -> &Arc<SaveGuard> {
-        &self.guard
+        &self.cx.guard
     }
 
     /// Reads what the last run left of its crash record, and keeps this run's. Call it before [`Self::begin`].
     pub fn keep_crash_record(&mut self, map: MapTrail) {
-        self.crashes = Crashes::open(&self.kh2, &self.data_folder, self.can_rejoin(), map);
+        self.crashes = Crashes::open(&self.cx.kh2, &self.cx.data_folder, self.cx.can_rejoin(), map);
         if let Some(suspect) = self.crashes.suspect() {
             self.say(format!("The game last crashed in this part of co-op: {}. It is off for now.", suspect.title()));
-            self.menu.open(Page::Crash(suspect));
+            self.cx.menu.open(Page::Crash(suspect));
         }
     }
 
     /// What the game's import of Steam holds, if this is a game in which there can be a party.
     pub fn steam_import(&self, machine: &dyn Machine) -> Option<u64> {
-        self.obstacle().is_none().then(|| steam::import(self.kh2.context(machine).memory))
+        self.cx.obstacle().is_none().then(|| steam::import(self.cx.kh2.context(machine).memory))
     }
 
     /// The player has chosen Join Game in Steam, which has passed on `text` from their friend.
@@ -225,22 +198,27 @@ impl Plugin {
     /// Call it once hooks can be served. A game that is not exactly as published is hooked only if the player then
     /// starts a party, having been told what is off.
     pub fn begin(&mut self, machine: &dyn Machine) {
-        let capabilities = self.kh2.capabilities();
+        let capabilities = self.cx.kh2.capabilities();
         if capabilities.altered.is_none() {
-            self.kh2.install(machine);
+            self.cx.kh2.install(machine);
         }
-        let capabilities = self.kh2.capabilities();
+        let capabilities = self.cx.kh2.capabilities();
         for capability in Capability::ALL {
             tracing::info!("capability {}: {}", capability.name(), capabilities.why_off(capability).unwrap_or("on"));
         }
         let first_off = capabilities
             .altered
             .and_then(|it| Some(format!("Co-op lacks its {} capability. {}", it.name(), capabilities.why_off(it)?)));
-        let problem = self.obstacle().or(first_off);
+        let problem = self.cx.obstacle().or(first_off);
         self.say(problem.unwrap_or_else(|| "Co-op is ready. Press both sticks for its menu.".into()));
-        if self.obstacle().is_none() && self.can_rejoin() && self.lines.is_empty() {
+        if self.cx.obstacle().is_none() && self.cx.can_rejoin() && self.lines.is_empty() {
             self.say("The game last ended in a party. To go back, choose Rejoin your party in the menu.".into());
         }
+    }
+
+    /// Shows a message to the player, and logs it.
+    pub fn say(&mut self, message: String) {
+        self.cx.say(message);
     }
 
     /// Takes a console line.
@@ -250,11 +228,11 @@ impl Plugin {
 
     /// The overlay has been drawn over the game.
     pub fn note_drawn(&mut self) {
-        self.signs.has_drawn = true;
+        self.testing.note_drawn();
     }
 
     pub fn toggle_menu(&mut self) {
-        self.menu.toggle();
+        self.cx.menu.toggle();
     }
 
     /// Picks a menu item by its label, as a click does.
@@ -264,10 +242,10 @@ impl Plugin {
 
     /// Leaves the party at once. Clones stay guarded until the next load, and the save guard stays on.
     pub fn panic_key(&mut self) {
-        self.kh2.halt();
-        self.arming = None;
-        self.end_test();
-        if let Some(session) = self.session.as_mut().ok().filter(|session| session.is_in_party()) {
+        self.cx.kh2.halt();
+        self.errands.cancel();
+        self.testing.end(&mut self.cx);
+        if let Some(session) = self.cx.session.as_mut().ok().filter(|session| session.is_in_party()) {
             session.leave();
         }
     }
@@ -284,7 +262,7 @@ impl Plugin {
 
     /// The same as [`Self::frame`], for a game that does not run in real time. `now` is the time since any fixed moment.
     pub fn frame_at(&mut self, now: Duration, machine: &dyn Machine, desktop: &mut dyn Desktop) -> Option<View> {
-        let kh2 = self.kh2.clone();
+        let kh2 = self.cx.kh2.clone();
         kh2.guarded(|| {
             if kh2.take_panic() {
                 self.panic_key();
@@ -298,42 +276,31 @@ impl Plugin {
     }
 
     fn run_frame(&mut self, now: Duration, machine: &dyn Machine, desktop: &mut dyn Desktop) -> View {
-        let kh2 = self.kh2.clone();
+        let kh2 = self.cx.kh2.clone();
         kh2.begin_frame(machine, now);
-        self.tend_saves(machine);
+        self.saves.frame(&mut self.cx, machine, self.testing.is_on());
         for line in std::mem::take(&mut self.lines) {
             self.run_line(machine, line);
         }
-        self.finish_arming(machine);
-        let mut hud = Hud::default();
-        let mut events = Vec::new();
-        if self.test.is_some() {
-            hud = self.run_test(machine);
-        } else if let Ok(session) = &mut self.session {
-            // Orders reach the game only here. Should a command ever get round the guard, this acts as the panic key.
-            assert!(self.guard.is_armed() || !session.is_in_party(), "a party began without the save guard");
-            if self.menu.shows_recent() {
-                session.look_for_friends();
-            }
-            session.frame(&mut kh2.seam(machine));
-            events.extend(std::iter::from_fn(|| session.poll_event()));
-            hud = session.next_hud(std::mem::take(&mut self.spare_hud), &kh2.seam(machine));
-            self.welcomed &= session.is_in_party();
+        if let Some(errand) = self.errands.poll(&mut self.cx, machine) {
+            self.run_errand(machine, errand);
         }
-        for event in events {
-            self.tell(event, desktop);
-        }
+        let hud = if self.testing.is_on() {
+            self.testing.frame(&mut self.cx, machine, self.saves.signs())
+        } else {
+            self.run_session(machine, desktop)
+        };
         if let Some(outcome) = self.reporter.take_outcome() {
             self.say(outcome);
         }
         if let Some(failure) = self.preferences.poll_failure() {
             self.say(failure.to_string());
         }
-        self.menu.at_title = self.may_swap_saves(machine);
-        self.menu.keeps_any_off = self.crashes.keeps_any_off();
-        self.menu.is_testing = self.test.is_some();
-        self.menu.has_test_results = self.test_results.is_some();
-        self.menu.ask_which_game(&self.saving.earlier_games);
+        self.cx.menu.at_title = self.cx.may_swap_saves(machine);
+        self.cx.menu.keeps_any_off = self.crashes.keeps_any_off();
+        self.cx.menu.is_testing = self.testing.is_on();
+        self.cx.menu.has_test_results = self.testing.results().is_some();
+        self.cx.menu.ask_which_game(self.saves.earlier_games());
         let menu = self.run_menu(&hud, desktop);
         let manifest = Manifest::read(&hud).filter(|_| kh2.shared.party().is_active);
         if let Some(new) = manifest.as_ref().filter(|_| manifest != self.manifest) {
@@ -350,40 +317,104 @@ impl Plugin {
             self.prompt = prompt;
             info_bar.show_next(kh2.context(machine));
         }
-        let recent = self.feed.iter().filter(|(at, _)| menu.is_some() || at.elapsed() < FEED_TIME);
-        let feed = recent.map(|(_, line)| line.clone()).collect();
+        let feed = self.cx.feed(menu.is_some());
         let steam_invite = code_for_steam(&hud).filter(|_| self.steam_invites);
-        let test = self.test.as_ref().and_then(SelfTest::view);
-        let test_results = self.test_results.clone();
+        let test = self.testing.view();
+        let test_results = self.testing.results();
         let settings = self.preferences.get().overlay;
         View { feed, settings, hud, menu, capabilities, manifest, steam_invite, test, test_results }
     }
 
+    fn run_session(&mut self, machine: &dyn Machine, desktop: &mut dyn Desktop) -> Hud {
+        let PluginContext { kh2, session: Ok(session), guard, menu, .. } = &mut self.cx else {
+            return Hud::default();
+        };
+        // Orders reach the game only here. Should a command ever get round the guard, this acts as the panic key.
+        assert!(guard.is_armed() || !session.is_in_party(), "a party began without the save guard");
+        if menu.shows_recent() {
+            session.look_for_friends();
+        }
+        session.frame(&mut kh2.seam(machine));
+        let hud = session.next_hud(std::mem::take(&mut self.spare_hud), &kh2.seam(machine));
+        self.news.frame(&mut self.cx, desktop);
+        hud
+    }
+
+    fn run_line(&mut self, machine: &dyn Machine, line: String) {
+        let cx = &mut self.cx;
+        if let Some(obstacle) = cx.obstacle() {
+            return cx.say(obstacle);
+        }
+        if self.testing.is_on() {
+            return match plain(&line).to_lowercase().split(' ').next() {
+                Some("/leave" | "/end") => self.testing.end(cx),
+                _ => cx.say("That has to wait until the test is over.".into()),
+            };
+        }
+        let left_off_in_the_copy = || cx.guard.left_off_in_the_copy() || self.saves.has_recovered();
+        match Errand::of_line(cx, machine, &line) {
+            Some(Errand::Rejoin) if left_off_in_the_copy() && cx.may_swap_saves(machine) => {
+                self.errands.arm_for(cx, Errand::UseCoopSaves(Some(Box::new(Errand::Rejoin))));
+            }
+            Some(errand) => self.errands.ask_before(cx, machine, errand),
+            None => cx.send(machine, &line),
+        }
+    }
+
+    fn run_errand(&mut self, machine: &dyn Machine, errand: Errand) {
+        let cx = &mut self.cx;
+        match errand {
+            Errand::Host => {
+                self.news.expect_code();
+                cx.send(machine, "/host");
+            }
+            Errand::Join(line) => cx.send(machine, &line),
+            Errand::GoBack(line) => {
+                // The wait for friends may be long, and the player may save meanwhile.
+                cx.say("Until the game exits, your saves go to a co-op copy.".into());
+                cx.send(machine, &line);
+            }
+            Errand::Rejoin => cx.send(machine, "/rejoin"),
+            Errand::Test => self.testing.start(cx, machine),
+            Errand::UseCoopSaves(next) => {
+                if self.saves.use_coop_saves(cx, machine)
+                    && let Some(next) = next
+                {
+                    self.run_errand(machine, *next);
+                }
+            }
+        }
+    }
+
     fn run_menu(&mut self, hud: &Hud, desktop: &mut dyn Desktop) -> Option<MenuView> {
-        let pressed = self.kh2.features.controls.take_pressed();
-        let held = self.kh2.features.controls.held();
+        let pressed = self.cx.kh2.features.controls.take_pressed();
+        let held = self.cx.kh2.features.controls.held();
         let choice = self
             .picked
             .take()
-            .and_then(|label| self.menu.choose(hud, &label))
-            .or_else(|| self.menu.press(hud, pressed, held));
+            .and_then(|label| self.cx.menu.choose(hud, &label))
+            .or_else(|| self.cx.menu.press(hud, pressed, held));
         match (choice, &hud.standing) {
             (Some(Choice::Line(line)), _) => self.lines.push(line),
             (Some(Choice::Host), _) => self.lines.push("/host".into()),
-            (Some(Choice::UseCoopSaves), _) => self.arm_for(Errand::UseCoopSaves(None)),
+            (Some(Choice::UseCoopSaves), _) => self.errands.arm_for(&mut self.cx, Errand::UseCoopSaves(None)),
             (Some(Choice::Adjust(adjustment)), _) => {
                 self.preferences.set(Stored { overlay: self.preferences.get().overlay.adjusted(adjustment) });
             }
-            (Some(Choice::GoOn), _) => self.go_on(),
-            (Some(Choice::StartOver), _) => self.start_over(),
-            (Some(Choice::ThisGameIs(playthrough)), _) => self.answer_which_game(playthrough),
-            (Some(Choice::WriteReport), _) => self.reporter.start(&self.kh2.capabilities()),
-            (Some(Choice::StartTest), _) => self.ask_for_test(),
-            (Some(Choice::SkipTestStep), _) => self.skip_test_step(),
-            (Some(Choice::EndTest), _) => self.end_test(),
-            (Some(Choice::GoOnWithout), _) => self.crashes.go_on_without(&self.kh2),
+            (Some(Choice::GoOn), _) => self.errands.go_on(&mut self.cx),
+            (Some(Choice::StartOver), _) => self.errands.start_over(&mut self.cx),
+            (Some(Choice::ThisGameIs(playthrough)), _) => self.saves.answer_which_game(&mut self.cx, playthrough),
+            (Some(Choice::WriteReport), _) => self.reporter.start(&self.cx.kh2.capabilities()),
+            (Some(Choice::StartTest), _) => match self.cx.obstacle() {
+                Some(obstacle) => self.say(obstacle),
+                // The test is a party, and waits for the save guard as any other does.
+                None => self.errands.arm_for(&mut self.cx, Errand::Test),
+            },
+            (Some(Choice::SkipTestStep), _) => self.testing.skip_step(&mut self.cx),
+            (Some(Choice::EndTest), _) => self.testing.end(&mut self.cx),
+            (Some(Choice::GoOnWithout), _) => self.crashes.go_on_without(&self.cx.kh2),
             (Some(Choice::TryAgain), _) => self.crashes.try_again(),
-            (Some(Choice::TryAllAgain), _) => self.crashes.try_all_again(&self.kh2),
+            (Some(Choice::TryAllAgain), _) => self.crashes.try_all_again(&self.cx.kh2),
             (Some(Choice::PasteAndJoin), _) => match desktop.paste() {
                 Ok(text) if !text.trim().is_empty() => self.lines.push(format!("/join {text}")),
                 _ => self.say("The clipboard holds no text. Copy your friend's code first.".into()),
@@ -392,16 +423,12 @@ impl Plugin {
                 Ok(text) if !text.trim().is_empty() => self.lines.push(format!("/link {text}")),
                 _ => self.say("The clipboard holds no text. Copy the link code or the phrase first.".into()),
             },
-            (Some(Choice::CopyCode), Standing::Hosting { code, .. }) => self.share(code, desktop),
+            (Some(Choice::CopyCode), Standing::Hosting { code, .. }) => news::share(&mut self.cx, code, desktop),
             _ => {}
         }
-        let menu = self.menu.view(hud);
-        self.kh2.features.controls.capture(menu.is_some());
+        let menu = self.cx.menu.view(hud);
+        self.cx.kh2.features.controls.capture(menu.is_some());
         menu
-    }
-
-    fn obstacle(&self) -> Option<String> {
-        self.kh2.capabilities().obstacle().or_else(|| self.session.as_ref().err().cloned())
     }
 }
 
