@@ -156,15 +156,19 @@ impl<'a, 'b> Interface<'a, 'b> {
             let covered = self.menu.is_open() || self.panels.is_open();
             let may_chat = !covered && !self.editor.as_ref().is_some_and(Editor::is_asking);
             let is_wide = self.menu.is_wide() || self.panels.is_open();
+            let mut hud_start = None;
             match &mut self.editor {
                 Some(editor) if !covered => change = editor.show(&overlay, &for_editor, &mut lines),
                 _ if is_wide => {}
                 _ if covered => hud::draw_beside_the_menu(&overlay, profile),
-                _ => hud::draw(&overlay, profile, &Moment { watching, lesson: *lesson, just_won }),
+                _ => hud_start = hud::draw(&overlay, profile, &Moment { watching, lesson: *lesson, just_won }),
             }
             let asks_to_chat = !prompts.uses_pad && (hands.did(Action::Chat) || for_editor.did(Action::Chat));
             if !is_wide || self.chat.is_typing() {
                 lines.extend(self.chat.show(&overlay, now, may_chat, asks_to_chat));
+            }
+            if let Some(start) = hud_start {
+                hud::draw_labels(&overlay, start);
             }
         }
         lines.extend(self.panels.show(&context, &facts));

@@ -2,8 +2,9 @@
 
 use std::f32::consts::TAU;
 
+use arena_coop::Ping;
 use arena_game::forward;
-use eframe::egui::{Align2, Color32, Rect, Shape, Stroke, vec2};
+use eframe::egui::{Align2, Color32, Pos2, Rect, Shape, Stroke, vec2};
 use glam::Vec3;
 
 use super::Overlay;
@@ -57,15 +58,17 @@ impl Overlay<'_> {
             let point = ping.position.with_y(0.0);
             let colour = theme::of_seat(ping.seat);
             self.ring(point, 40.0 + 110.0 * ping.age.as_secs_f32().fract(), Stroke::new(3.0, colour));
-            let behind = self.screen.center_bottom() + vec2(self.clip(point).x, 0.0);
-            let at = self.screen.shrink(110.0).clamp(self.project(point + Vec3::Y * 60.0).unwrap_or(behind));
+            let at = self.tip_of(ping);
             let arrow = vec![at, at + vec2(-11.0, -20.0), at + vec2(11.0, -20.0)];
             self.painter.add(Shape::convex_polygon(arrow, colour, Stroke::new(2.0, INK)));
-            let name = self.party.members.iter().find(|it| it.seat == ping.seat).map_or("", |it| &it.name);
-            let name = self.fitted(name, 16.0, 140.0);
-            let metres = point.distance(self.world.heroes[0].position) / 100.0;
-            self.text(at - vec2(0.0, 24.0), Align2::CENTER_BOTTOM, &format!("{name}, {metres:.0} m"), 16.0, colour);
         }
+    }
+
+    /// Where a ping's arrow points. One that is out of sight waits at the screen's edge.
+    pub(super) fn tip_of(&self, ping: &Ping) -> Pos2 {
+        let point = ping.position.with_y(0.0);
+        let behind = self.screen.center_bottom() + vec2(self.clip(point).x, 0.0);
+        self.screen.shrink(110.0).clamp(self.project(point + Vec3::Y * 60.0).unwrap_or(behind))
     }
 
     pub(super) fn reticle(&self) {

@@ -4,6 +4,7 @@ mod banners;
 mod duel;
 mod guidance;
 mod icons;
+mod labels;
 mod letterbox;
 mod map;
 mod panels;
@@ -11,10 +12,11 @@ mod tags;
 
 use arena_coop::{Editing, Ping};
 use arena_game::{HeroId, Lesson, Profile, World};
-use coop_client::{DuelStage, Hud};
+use coop_client::Hud;
 use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, vec2};
 use glam::{Mat4, Vec3, Vec4};
 
+pub(crate) use self::labels::{HudStart, draw_labels};
 use crate::input::{Action, Prompts};
 use crate::theme::{self, GOLD, INK};
 
@@ -39,23 +41,24 @@ pub(crate) struct Moment {
     pub(crate) just_won: bool,
 }
 
-pub(crate) fn draw(overlay: &Overlay, profile: &Profile, moment: &Moment) {
+/// Returns what [`draw_labels`] needs, if the scene can be seen.
+pub(crate) fn draw(overlay: &Overlay, profile: &Profile, moment: &Moment) -> Option<HudStart> {
     if let Some(played) = overlay.world.scene {
-        return overlay.letterbox(played);
+        overlay.letterbox(played);
+        return None;
     }
     overlay.reticle();
-    let duel = overlay.party.realm.as_ref().and_then(|realm| realm.duel.as_ref());
-    // A duel's countdown and results stand where the opponent's name would.
-    if duel.is_none_or(|duel| matches!(duel.stage, DuelStage::Fighting(_))) {
-        overlay.tags();
-    }
+    overlay.tags();
     overlay.pings();
     let arrival = (1.0 - overlay.world.time * 4.0).max(0.0);
-    overlay.painter.rect_filled(
-        overlay.screen,
-        0,
-        INK.gamma_multiply(overlay.world.loading().unwrap_or(arrival).min(1.0)),
-    );
+    let darkness = overlay.world.loading().unwrap_or(arrival).min(1.0);
+    let veil = overlay.painter.rect_filled(overlay.screen, 0, INK.gamma_multiply(darkness));
+    draw_fixed_parts(overlay, profile, moment);
+    (darkness == 0.0).then_some(HudStart(veil))
+}
+
+fn draw_fixed_parts(overlay: &Overlay, profile: &Profile, moment: &Moment) {
+    let duel = overlay.party.realm.as_ref().and_then(|realm| realm.duel.as_ref());
     overlay.party_panel(profile.level());
     if let Some(duel) = duel {
         overlay.scoreboard(duel);
