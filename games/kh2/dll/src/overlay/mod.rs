@@ -21,8 +21,8 @@ use self::panels::{
 use crate::app::Clipboard;
 use crate::sys::fonts::{self, Fonts};
 
-/// Sizes are for a picture this high, and grow with it.
-const DESIGN_HEIGHT: f32 = 720.0;
+/// Sizes are for this picture. They grow only as far as both sides do, or on a narrower one the panels would meet.
+const DESIGN_SIZE: [f32; 2] = [1280.0, 720.0];
 
 /// Call it on the game's thread, which it holds up for a moment. Hooking suspends every other thread,
 /// and from a thread of our own it could catch the game in the middle of presenting.
@@ -59,8 +59,8 @@ impl ImguiRenderLoop for Overlay {
         let view = self.board.view();
         self.fonts.cover(players_texts(&view).chain([self.draft.as_str()]), context.fonts(), renderer);
         let io = context.io_mut();
-        io.font_global_scale =
-            (io.display_size[1] / DESIGN_HEIGHT).max(0.5) * view.settings.scale.factor() * 17.0 / fonts::PIXELS;
+        let growth = f32::min(io.display_size[0] / DESIGN_SIZE[0], io.display_size[1] / DESIGN_SIZE[1]);
+        io.font_global_scale = growth.max(0.5) * view.settings.scale.factor() * 17.0 / fonts::PIXELS;
         io.mouse_draw_cursor = view.menu.is_some();
     }
 
@@ -130,7 +130,7 @@ impl Overlay {
         if let Some(test) = view.test {
             panel(ui, settings, "test", [0.5, 0.0], 30.0, false, || test_step(ui, test));
         } else if hud.proposal.is_some() || hud.revive.is_some() || hud.outcome.is_some() || waits {
-            panel(ui, settings, "prompt", [0.5, 0.0], 26.0, false, || prompts(ui, hud, settings, view.menu.is_some()));
+            panel(ui, settings, "prompt", [0.5, 0.0], 25.0, false, || prompts(ui, hud, settings, view.menu.is_some()));
         }
         if !view.feed.is_empty() {
             panel(ui, settings, "feed", [0.0, 1.0], 34.0, false, || {
