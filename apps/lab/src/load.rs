@@ -108,9 +108,8 @@ fn print_result(players: &[Player], json: bool) {
 }
 
 fn p99<'a>(samples: impl Iterator<Item = &'a u64>) -> Option<u64> {
-    let mut samples = Vec::from_iter(samples.copied());
-    samples.sort_unstable();
-    samples.get(samples.len() * 99 / 100).copied()
+    let mut samples = Vec::from_iter(samples.map(|&sample| sample as f64));
+    (!samples.is_empty()).then(|| kh2coop_lab::bench::percentile(&mut samples, 0.99) as u64)
 }
 
 /// A new player, with a network thread of their own. They have yet to call.

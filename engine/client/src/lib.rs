@@ -36,8 +36,6 @@ pub use console::{Action, session_commands};
 #[doc(hidden)]
 pub use coop_disk::{Percent, Preferences};
 pub use coop_net::{Network, Relay};
-#[doc(hidden)]
-pub use coop_party::nearest_command;
 pub use coop_party::seam::{
     AttackData, Attribute, AttributesVersion, Audience, Avatar, Bounty, Checkpoint, ChestId, Claim, Command, Companion,
     DuelBlow, DuelOrders, Enemy, Fee, Flags, Game, GameEvent, GameInfo, Grip, Growth, Hit, Inspection, LinkQuality,
@@ -49,6 +47,8 @@ pub use coop_party::{
     ActorId, Announcement, Blob, ChatChannel, ClaimId, Event, Health, InstanceId, LoadId, MAX_SEATS, Mod, NameError,
     Outcome, Phase, PlayerKey, Revision, Reward, RewardId, Scaling, Seat, Share, State, Transfer, Travel, Vault, plain,
 };
+#[doc(hidden)]
+pub use coop_party::{Name, nearest_command};
 pub use coop_realm::{DuelStage, DuelStanding, Duelist, Footing, Subject};
 pub use data::{DataDir, DataError};
 pub use hud::{Hud, HudMember, HudProposal, HudRevive, HudScene, Standing};

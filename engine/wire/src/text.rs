@@ -31,6 +31,8 @@ pub fn plain(text: &str) -> String {
 }
 
 impl<const MAX: usize> Text<MAX> {
+    pub const MAX_CHARACTERS: usize = MAX;
+
     pub fn new(text: &str) -> Result<Self, TextError> {
         let text = plain(text);
         match text.chars().count() {

@@ -33,7 +33,7 @@ use crate::travel::Traveller;
 use crate::zones::{LoadedZones, StateStream};
 
 /// A longer frame is a stall, and counts only for this much towards any wait.
-const LONGEST_FRAME: Duration = Duration::from_millis(100);
+pub const LONGEST_FRAME: Duration = Duration::from_millis(100);
 
 /// Drive it with [`handle_delivery`](Self::handle_delivery) for all that has arrived, then
 /// [`frame`](Self::frame), then drain [`poll_transmit`](Self::poll_transmit) and

@@ -13,7 +13,7 @@ use crate::message::ToMember;
 use crate::reasons::Notice;
 use crate::storage::Storage;
 
-const REWARDS_PER_MESSAGE: usize = 256;
+pub const REWARDS_PER_MESSAGE: usize = 256;
 /// Nearly every debt is settled sooner, and never enters the stored party. Members remember the deaths behind them for
 /// far longer, and tell the next hub.
 const FRESH_FOR: Duration = Duration::from_millis(500);

@@ -9,5 +9,6 @@ mod hub;
 mod member;
 
 pub(crate) use earner::Earner;
+pub use hub::REWARDS_PER_MESSAGE;
 pub(crate) use hub::{FreshDebts, note_playthrough, send_debts};
 pub(crate) use member::Earnings;

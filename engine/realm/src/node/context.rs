@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use coop_party::seam::GameInfo;
-use coop_party::{PartySecret, Reward, Seed};
+use coop_party::{PartySecret, REWARDS_PER_MESSAGE, Reward, Seed};
 use coop_wire::{BootId, ChatLine, InstanceId, PlayerKey, Term, Time};
 use fastrand::Rng;
 
@@ -17,8 +17,6 @@ use crate::mail::NodeId;
 use crate::message::{RewardCount, ToVisitor};
 use crate::query::AccountId;
 use crate::reasons::Refusal;
-
-const REWARDS_PER_MESSAGE: usize = 256;
 
 pub struct NodeConfig {
     pub key: PlayerKey,

@@ -28,6 +28,10 @@ pub struct DuelStanding {
     pub watching: Option<Seat>,
 }
 
+impl DuelStanding {
+    pub const ROUNDS_TO_WIN: u8 = ROUNDS_TO_WIN;
+}
+
 /// Each time is what is left of it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum DuelStage {

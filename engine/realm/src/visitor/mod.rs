@@ -16,7 +16,9 @@ mod zone;
 use std::time::Duration;
 
 use coop_party::seam::{Command, GameEvent, Location, Orders, Phase, Report};
-use coop_party::{Contact, Event, Game, Member, Request, Seed, Share, State, read_realm_state, read_state};
+use coop_party::{
+    Contact, Event, Game, LONGEST_FRAME, Member, Request, Seed, Share, State, read_realm_state, read_state,
+};
 use coop_wire::{Name, Packet, Time, WireError};
 
 use self::account::AccountCopy;
@@ -38,7 +40,6 @@ use crate::message::{
 use crate::reasons::Refusal;
 use crate::words;
 
-const LONGEST_FRAME: Duration = Duration::from_millis(100);
 const EMOTE_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Debug, PartialEq)]

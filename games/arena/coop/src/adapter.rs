@@ -2,18 +2,24 @@
 
 use std::collections::BTreeMap;
 
+use arena_game::tier::tier_for;
 use arena_game::{
-    Character, Controls, Destination, Driver, Flaw, Hero, HeroId, Lesson, MAX_TIER, Place, Profile, REVIVE_RANGE,
-    Story, Town, World,
+    Character, Controls, Destination, Driver, Flaw, Hero, HeroId, HeroMotion, Lesson, MAX_TIER, Place, Profile,
+    REVIVE_RANGE, Touch, Town, World,
 };
-use coop_client::{Game, GameEvent, GameInfo, Inspection, Location, Orders, OwnStory, Report, Terms, Vault};
+use coop_client::{
+    ChestId, Game, GameEvent, GameInfo, Inspection, Location, Orders, Report, Role, Terms, Vault, ZoneOrders,
+};
 use coop_pings::Pings;
 
 use crate::bot::Bot;
+use crate::console::{self, CommandError};
+use crate::introduction::Introduction;
 use crate::loaded::Loaded;
-use crate::realm::Stay;
+use crate::realm::{self, Stay};
+use crate::story::{self, SharedStory};
 use crate::town::{self, EditError, SharedTown};
-use crate::{Takings, convert, wallet};
+use crate::{Takings, convert, heroes, inspect, scene, wallet};
 
 /// Raise it when two versions would no longer agree on rules or numbering.
 const BUILD: &str = "2";
@@ -25,27 +31,21 @@ pub(crate) const RUNS: [Place; 3] = [Place::Arena, Place::Rift, Place::Cavern];
 
 pub struct Arena {
     /// The local hero is always the first.
-    pub(crate) world: World,
-    pub(crate) vault: Vault<Profile>,
-    pub(crate) stay: Option<Stay>,
-    pub(crate) bot: Option<Bot>,
+    world: World,
+    vault: Vault<Profile>,
+    stay: Stay,
+    bot: Option<Bot>,
     /// By the number of each stage's load.
-    pub(crate) loaded: BTreeMap<u32, Loaded>,
+    loaded: BTreeMap<u32, Loaded>,
     /// The last door that the hero walked into.
-    pub(crate) door: Option<Destination>,
-    /// The load in which a guest last took on the founder's story.
-    pub(crate) story_taken_in: Option<u32>,
-    /// The founder has set a flag since then.
-    pub(crate) story_moved_on: bool,
-    /// The player's own story when it last changed, and its bytes.
-    pub(crate) own_story: Option<(Story, OwnStory)>,
-    pub(crate) town: SharedTown,
-    pub(crate) pings: Pings,
-    pub(crate) takings: Takings,
-    /// What the introduction asks for now, while it is played.
-    pub(crate) lesson: Option<Lesson>,
+    door: Option<Destination>,
+    story: SharedStory,
+    town: SharedTown,
+    pings: Pings,
+    takings: Takings,
+    introduction: Introduction,
     /// For the next report.
-    pub(crate) news: Vec<GameEvent>,
+    news: Vec<GameEvent>,
     in_menu: bool,
     seed: u64,
 }
@@ -61,17 +61,15 @@ impl Arena {
         Self {
             world,
             vault,
-            stay: None,
+            stay: Stay::default(),
             bot: None,
             loaded: BTreeMap::new(),
             door: None,
-            story_taken_in: None,
-            story_moved_on: false,
-            own_story: None,
+            story: SharedStory::default(),
             town: SharedTown::default(),
             pings: Pings::default(),
             takings: Takings::default(),
-            lesson: None,
+            introduction: Introduction::default(),
             news: Vec::new(),
             in_menu: false,
             seed,
@@ -86,7 +84,29 @@ impl Arena {
         if self.world.stage.destination.place.is_run() && !self.world.stage.progress.cleared {
             self.takings.seconds += dt;
         }
-        self.teach();
+        self.news.extend(self.introduction.step(&self.world, &mut self.vault));
+    }
+
+    /// The answer to `line`, or `None` if it is none of the commands that need no party or realm.
+    pub fn command(&mut self, line: &str) -> Option<Result<String, CommandError>> {
+        console::run(self, line)
+    }
+
+    /// What the introduction asks for. It waits while the player is away from the hideout.
+    pub fn lesson(&self) -> Option<Lesson> {
+        self.introduction.lesson(&self.world)
+    }
+
+    pub(crate) fn begin_introduction(&mut self) {
+        self.introduction.begin();
+    }
+
+    pub(crate) fn skip_introduction(&mut self) {
+        self.introduction.skip(self.vault.edit());
+    }
+
+    pub fn is_in_realm(&self) -> bool {
+        self.stay.is_on()
     }
 
     pub fn takings(&self) -> &Takings {
@@ -150,6 +170,134 @@ impl Arena {
     pub fn profile(&self) -> &Profile {
         self.vault.profile()
     }
+
+    pub(crate) fn edit_profile(&mut self) -> &mut Profile {
+        self.vault.edit()
+    }
+}
+
+/// From the world to a report.
+impl Arena {
+    fn report(&mut self, report: &mut Report) {
+        // A bot takes no doors, and leaves the story to people.
+        for touch in std::mem::take(&mut self.world.touches) {
+            if !self.has_bot() || touch == Touch::Onward {
+                self.answer(touch, report);
+            }
+        }
+        self.stay.own_vault().unwrap_or(&mut self.vault).report(report);
+        report.events.append(&mut self.news);
+        report.loadout = convert::loadout(self.profile());
+        report.story = Some(self.story.own(self.vault.profile()));
+        if self.world.loading().is_some() {
+            return;
+        }
+        report.scene = self.world.scene.map(|_| scene::id());
+        report.safe = report.scene.is_none() && !self.is_paused();
+        report.at_trigger = self.world.is_at_trigger() && !self.story.has_moved_on();
+        report.avatar = Some(convert::avatar(self.hero(), self.world.stage.destination.place))
+            .filter(|_| self.hero().id != convert::GHOST);
+        report.reviving = self.hero().motion == HeroMotion::Help && !self.world.frozen;
+        self.loaded.retain(|&load, _| self.world.stages().any(|stage| stage.load == load));
+        for stage in self.world.stages_mut() {
+            let loaded = self.loaded.entry(stage.load).or_default();
+            loaded.is_refereed = self.stay.is_on();
+            loaded.report(stage, report);
+        }
+    }
+
+    fn answer(&mut self, touch: Touch, report: &mut Report) {
+        match touch {
+            // The lunges of a combo and a dodge would carry a newcomer through it.
+            Touch::Door(to) if to.place == Place::Arena && self.lesson().is_some() => {
+                report.events.push(GameEvent::Notice("The arena opens once the introduction is over.".into()));
+            }
+            Touch::Door(to) if to.place == Place::Arena => {
+                // The arena's gate keeps up with the hero who walks into it.
+                let tier = tier_for(self.profile().level());
+                report.events.push(GameEvent::Propose(convert::proposal(to.place, tier)));
+            }
+            Touch::Gate | Touch::Onward => report.events.push(GameEvent::Onward),
+            Touch::Door(to) => {
+                self.door = Some(to);
+                report.events.push(GameEvent::Door(convert::location(to)));
+            }
+            Touch::Chest(chest) => report.events.push(GameEvent::Treasure(ChestId(chest as u16))),
+            Touch::Beacon => {
+                self.vault.edit().journal.light_beacon();
+                report.events.push(GameEvent::Notice("The beacon burns. On the summit, a seal breaks.".into()));
+            }
+        }
+    }
+}
+
+/// From orders to the world.
+impl Arena {
+    fn follow(&mut self, orders: &Orders) {
+        self.stay.obey(orders, &mut self.world, &mut self.vault, &mut self.news);
+        for reward in &orders.rewards {
+            if self.is_in_realm() {
+                self.takings.show(reward, &mut self.world);
+            } else {
+                self.takings.collect(reward, &mut self.world, &mut self.vault);
+            }
+        }
+        wallet::pay_fees(orders, &mut self.vault, &mut self.news);
+        let profile = self.vault.profile();
+        let on_run = self.world.stage.destination.place.is_run() && !self.is_in_realm();
+        let (level, gear) = realm::strength(profile, orders.duel.as_ref().is_some_and(|duel| duel.is_even));
+        let hero = &mut self.world.heroes[0];
+        // A party's run is played with the gear that was sent with the yes. A realm goes by the character as it is.
+        hero.change(profile.character, level, if on_run { hero.gear } else { gear });
+        if orders.get_up {
+            hero.revive();
+        }
+        if orders.spectates {
+            heroes::haunt(&mut self.world, orders)
+        } else {
+            heroes::take_seat(&mut self.world, orders.seat)
+        }
+        self.story.obey(orders, &mut self.world, &mut self.vault);
+        if !self.is_in_realm() {
+            self.town.obey(orders, &mut self.world, &mut self.vault);
+        } else if orders.commands.iter().any(|command| town::is_command(&command.word)) {
+            self.news.push(GameEvent::Error("A realm has no town to edit.".into()));
+        }
+        heroes::pose_puppets(&mut self.world, &orders.puppets, &orders.companions);
+        if let Some(duel) = &orders.duel {
+            realm::show_blows(&mut self.world, duel);
+        }
+        match orders.go_to.and_then(convert::destination) {
+            // The stages make no more reports, so their claims are left for the next owner.
+            Some(to) => self.set_out(to),
+            None => self.follow_zones(&orders.zones),
+        }
+        scene::obey(orders, &mut self.world, &mut self.vault);
+        if let Some(point) = orders.recall {
+            self.world.bring_to(point);
+        }
+        self.world.frozen =
+            orders.hold || orders.scene.is_some() || orders.zones.first().is_some_and(|zone| zone.paused);
+    }
+
+    /// The orders name the way in of whoever got there first. This player's own door comes before that.
+    fn set_out(&mut self, to: Destination) {
+        if to.place.is_run() && !self.world.stage.destination.place.is_run() {
+            self.takings = Takings::default();
+        }
+        let own = self.door.take().filter(|door| door.place == to.place);
+        self.world.travel(own.unwrap_or(to));
+    }
+
+    fn follow_zones(&mut self, zones: &[ZoneOrders]) {
+        for (stage, orders) in self.world.stages_mut().zip(zones) {
+            self.loaded.entry(stage.load).or_default().follow(stage, orders);
+        }
+        // No travel is ordered for the second zone when its instance ends, and only a new load gets into the next.
+        if zones.get(1).is_some_and(|zone| zone.role == Role::Idle && zone.instance.is_some()) {
+            self.world.reload_beside();
+        }
+    }
 }
 
 pub(crate) fn info() -> GameInfo {
@@ -205,7 +353,9 @@ impl Game for Arena {
             Some(place) if place.is_run() => {
                 Err(format!("The {name} is a run. Start it with /propose {name}, or join one that is on with /yes."))
             }
-            Some(place) => self.barrier_to(place).map_or(Ok(convert::location(place.into())), |why| Err(why.into())),
+            Some(place) => {
+                story::barrier_to(&self.world, place).map_or(Ok(convert::location(place.into())), |why| Err(why.into()))
+            }
             None => {
                 Err(format!("There is no zone \"{name}\". The zones are hideout, meadow, ruins, summit and sanctum."))
             }
@@ -235,6 +385,6 @@ impl Game for Arena {
     }
 
     fn inspect(&self) -> Inspection {
-        self.inspection()
+        inspect::inspection(self)
     }
 }

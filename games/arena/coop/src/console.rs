@@ -40,69 +40,77 @@ pub enum CommandError {
     Edit(#[from] EditError),
 }
 
-impl Arena {
-    /// The answer to `line`, or `None` if it is none of the commands that need no party or realm.
-    pub fn command(&mut self, line: &str) -> Option<Result<String, CommandError>> {
-        if line.len() > MAX_LINE_BYTES {
-            return None;
-        }
-        let line = plain(line).to_lowercase();
-        let words = Vec::from_iter(line.strip_prefix('/')?.split_whitespace());
-        let (&word, arguments) = words.split_first()?;
-        let answer = match (word, arguments) {
-            ("shop", []) => Ok(list("In coins", Ware::all().map(|ware| format!("{ware} {}", ware.price())))),
-            ("bag", []) => Ok(describe(self.profile())),
-            _ if self.is_in_realm() => return None,
-            ("town", []) => Ok(self.describe_town()),
-            _ if let Some(deal) = deal(word) => self.trade(deal, arguments),
-            ("place", &[thing, x, z]) => self.place_thing(thing, x, z),
-            ("take", &[x, z]) => self.take_thing(x, z),
-            ("turn", &[x, z]) => self.turn_thing(x, z),
-            ("intro", []) => self.begin_introduction(),
-            ("intro", ["skip"]) => Ok(self.skip_introduction()),
-            ("shop" | "bag" | "town" | "place" | "take" | "turn" | "intro", _) => Err(CommandError::Malformed),
-            _ => Err(CommandError::Mistyped(nearest_of_our_own(word)?)),
-        };
-        Some(answer)
+/// `None` if `line` is not one of these commands.
+pub(crate) fn run(arena: &mut Arena, line: &str) -> Option<Result<String, CommandError>> {
+    if line.len() > MAX_LINE_BYTES {
+        return None;
     }
+    let line = plain(line).to_lowercase();
+    let words = Vec::from_iter(line.strip_prefix('/')?.split_whitespace());
+    let (&word, arguments) = words.split_first()?;
+    let answer = match (word, arguments) {
+        ("shop", []) => Ok(list("In coins", Ware::all().map(|ware| format!("{ware} {}", ware.price())))),
+        ("bag", []) => Ok(describe(arena.profile())),
+        _ if arena.is_in_realm() => return None,
+        ("town", []) => Ok(describe_town(arena)),
+        _ if let Some(deal) = deal(word) => trade(arena, deal, arguments),
+        ("place", &[thing, x, z]) => place_thing(arena, thing, x, z),
+        ("take", &[x, z]) => take_thing(arena, x, z),
+        ("turn", &[x, z]) => turn_thing(arena, x, z),
+        ("intro", []) => begin_introduction(arena),
+        ("intro", ["skip"]) => Ok(skip_introduction(arena)),
+        ("shop" | "bag" | "town" | "place" | "take" | "turn" | "intro", _) => Err(CommandError::Malformed),
+        _ => Err(CommandError::Mistyped(nearest_of_our_own(word)?)),
+    };
+    Some(answer)
+}
 
-    pub(crate) fn is_home(&self) -> bool {
-        self.world.stage.destination.place == Place::Hideout
-    }
+fn require_hideout(arena: &Arena) -> Result<(), CommandError> {
+    let is_home = arena.world().stage.destination.place == Place::Hideout;
+    if is_home { Ok(()) } else { Err(CommandError::NotInHideout) }
+}
 
-    fn trade(&mut self, deal: Deal, words: &[&str]) -> Result<String, CommandError> {
-        if !self.is_home() {
-            return Err(CommandError::NotInHideout);
-        }
-        deal(self.vault.edit(), words)
-    }
+fn begin_introduction(arena: &mut Arena) -> Result<String, CommandError> {
+    require_hideout(arena)?;
+    arena.begin_introduction();
+    Ok("The introduction begins. You can skip it in the menu, or with /intro skip.".into())
+}
 
-    fn place_thing(&mut self, name: &str, x: &str, z: &str) -> Result<String, CommandError> {
-        let thing = Thing::named(name).ok_or(CommandError::NoSuchThing)?;
-        let cell = cell(x, z)?;
-        self.edit_town(|town| town.place(thing, cell))?;
-        Ok(format!("Placed: {name}, at {cell}."))
-    }
+fn skip_introduction(arena: &mut Arena) -> String {
+    arena.skip_introduction();
+    "The introduction is skipped. /intro plays it.".into()
+}
 
-    fn take_thing(&mut self, x: &str, z: &str) -> Result<String, CommandError> {
-        let cell = cell(x, z)?;
-        let thing = self.edit_town(|town| town.take(cell))?;
-        Ok(format!("Put in store: {}.", thing.name()))
-    }
+fn trade(arena: &mut Arena, deal: Deal, words: &[&str]) -> Result<String, CommandError> {
+    require_hideout(arena)?;
+    deal(arena.edit_profile(), words)
+}
 
-    fn turn_thing(&mut self, x: &str, z: &str) -> Result<String, CommandError> {
-        let cell = cell(x, z)?;
-        let thing = self.edit_town(|town| town.turn(cell))?;
-        Ok(format!("Turned: {}.", thing.name()))
-    }
+fn place_thing(arena: &mut Arena, name: &str, x: &str, z: &str) -> Result<String, CommandError> {
+    let thing = Thing::named(name).ok_or(CommandError::NoSuchThing)?;
+    let cell = cell(x, z)?;
+    arena.edit_town(|town| town.place(thing, cell))?;
+    Ok(format!("Placed: {name}, at {cell}."))
+}
 
-    fn describe_town(&self) -> String {
-        let town = self.world.town();
-        let placed = town.placed().map(|(thing, cell)| format!("{} {cell}", thing.name()));
-        let stored = Thing::ALL.into_iter().filter(|&thing| town.in_store(thing) > 0);
-        [list("Placed", placed), list("In store", stored.map(|it| format!("{} × {}", town.in_store(it), it.name())))]
-            .join(" ")
-    }
+fn take_thing(arena: &mut Arena, x: &str, z: &str) -> Result<String, CommandError> {
+    let cell = cell(x, z)?;
+    let thing = arena.edit_town(|town| town.take(cell))?;
+    Ok(format!("Put in store: {}.", thing.name()))
+}
+
+fn turn_thing(arena: &mut Arena, x: &str, z: &str) -> Result<String, CommandError> {
+    let cell = cell(x, z)?;
+    let thing = arena.edit_town(|town| town.turn(cell))?;
+    Ok(format!("Turned: {}.", thing.name()))
+}
+
+fn describe_town(arena: &Arena) -> String {
+    let town = arena.world().town();
+    let placed = town.placed().map(|(thing, cell)| format!("{} {cell}", thing.name()));
+    let stored = Thing::ALL.into_iter().filter(|&thing| town.in_store(thing) > 0);
+    [list("Placed", placed), list("In store", stored.map(|it| format!("{} × {}", town.in_store(it), it.name())))]
+        .join(" ")
 }
 
 pub(crate) fn help() -> String {

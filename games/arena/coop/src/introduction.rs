@@ -1,40 +1,39 @@
 //! The introduction that a new player is offered.
 
-use arena_game::{Lesson, WELCOME_COINS};
-use coop_client::GameEvent;
+use arena_game::{Lesson, Place, Profile, WELCOME_COINS, World};
+use coop_client::{GameEvent, Vault};
 
-use crate::{Arena, CommandError};
+/// It holds what is asked for now, while it is played.
+#[derive(Default)]
+pub(crate) struct Introduction(Option<Lesson>);
 
-impl Arena {
-    /// What the introduction asks for. It waits while the player is away from the hideout.
-    pub fn lesson(&self) -> Option<Lesson> {
-        self.lesson.filter(|_| self.is_home())
+impl Introduction {
+    /// It waits while the player is away from the hideout.
+    pub(crate) fn lesson(&self, world: &World) -> Option<Lesson> {
+        self.0.filter(|_| world.stage.destination.place == Place::Hideout)
     }
 
-    pub(crate) fn teach(&mut self) {
-        if let Some(lesson) = self.lesson().filter(|lesson| lesson.is_shown(&self.world)) {
-            self.lesson = lesson.next();
-            if self.lesson.is_none() {
-                let profile = self.vault.edit();
-                let coins = if std::mem::replace(&mut profile.introduced, true) { 0 } else { WELCOME_COINS };
-                profile.coins = profile.coins.saturating_add(coins);
-                self.news
-                    .push(GameEvent::Notice(format!("That was the introduction. You have {} coins.", profile.coins)));
-            }
+    pub(crate) fn begin(&mut self) {
+        self.0 = Some(Lesson::Run);
+    }
+
+    pub(crate) fn skip(&mut self, profile: &mut Profile) {
+        self.0 = None;
+        profile.introduced = true;
+    }
+
+    /// Moves on if the player has done what was asked. After the last lesson there is news for them.
+    pub(crate) fn step(&mut self, world: &World, vault: &mut Vault<Profile>) -> Option<GameEvent> {
+        let passed = self.lesson(world).filter(|lesson| lesson.is_shown(world))?;
+        self.0 = passed.next();
+        if self.0.is_some() {
+            return None;
         }
-    }
-
-    pub(crate) fn begin_introduction(&mut self) -> Result<String, CommandError> {
-        if !self.is_home() {
-            return Err(CommandError::NotInHideout);
+        let profile = vault.edit();
+        if !profile.introduced {
+            profile.introduced = true;
+            profile.coins = profile.coins.saturating_add(WELCOME_COINS);
         }
-        self.lesson = Some(Lesson::Run);
-        Ok("The introduction begins. You can skip it in the menu, or with /intro skip.".into())
-    }
-
-    pub(crate) fn skip_introduction(&mut self) -> String {
-        self.lesson = None;
-        self.vault.edit().introduced = true;
-        "The introduction is skipped. /intro plays it.".into()
+        Some(GameEvent::Notice(format!("That was the introduction. You have {} coins.", profile.coins)))
     }
 }

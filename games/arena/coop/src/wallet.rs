@@ -1,10 +1,10 @@
 //! All that a run puts into the profile or takes out of it, alone or with friends.
 
-use arena_game::{Destination, Haul, PORTALS, Place, REALITY_SHARDS, World};
-use coop_client::{GameEvent, Orders, Price, Terms, Transfer};
+use arena_game::{Destination, Haul, PORTALS, Place, Profile, REALITY_SHARDS, World};
+use coop_client::{GameEvent, Orders, Price, Reward, Terms, Transfer, Vault};
 
 use crate::bounty::Award;
-use crate::{Arena, convert};
+use crate::convert;
 
 /// What this player has had of the last run, or of the one that is on.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,11 +29,30 @@ pub(crate) fn terms_of(run: Destination) -> Terms {
     terms
 }
 
+fn roll(reward: &Reward) -> Option<(Award, Haul)> {
+    Award::read(reward).map(|award| (award, award.roll(reward)))
+}
+
 pub(crate) fn shards_in(price: Price) -> u64 {
     price.bytes().first().map_or(0, |&shards| shards.min(REALITY_SHARDS).into())
 }
 
 impl Takings {
+    pub(crate) fn collect(&mut self, reward: &Reward, world: &mut World, vault: &mut Vault<Profile>) {
+        vault.collect(reward, |profile| {
+            if let Some((award, haul)) = roll(reward).filter(|(award, haul)| profile.collect(award.prize, haul)) {
+                self.add(world, award, &haul);
+            }
+        });
+    }
+
+    /// For a reward that a realm has put into the character already.
+    pub(crate) fn show(&mut self, reward: &Reward, world: &mut World) {
+        if let Some((award, haul)) = roll(reward) {
+            self.add(world, award, &haul);
+        }
+    }
+
     /// Shows loot that has just come.
     fn add(&mut self, world: &mut World, Award { spot, .. }: Award, haul: &Haul) {
         world.scatter(haul, spot.unwrap_or(world.heroes[0].position));
@@ -45,42 +64,23 @@ impl Takings {
     }
 }
 
-impl Arena {
-    pub(crate) fn collect_rewards(&mut self, orders: &Orders) {
-        for reward in &orders.rewards {
-            let won = || Award::read(reward).map(|award| (award, award.roll(reward)));
-            if self.is_in_realm() {
-                if let Some((award, haul)) = won() {
-                    self.takings.add(&mut self.world, award, &haul);
-                }
-                continue;
+pub(crate) fn pay_fees(orders: &Orders, vault: &mut Vault<Profile>, news: &mut Vec<GameEvent>) {
+    vault.tend_fees(orders, |profile, transfer, price| {
+        let shards = shards_in(price);
+        let mut tell = |text: &str| news.push(GameEvent::Notice(text.into()));
+        match transfer {
+            Transfer::Hold if profile.shards < shards => return false,
+            Transfer::Hold => profile.pay_shards(shards),
+            Transfer::Release => {
+                profile.add_shards(shards);
+                tell("Your reality did not start, so you have your shard back.");
             }
-            self.vault.collect(reward, |profile| {
-                if let Some((award, haul)) = won().filter(|(award, haul)| profile.collect(award.prize, haul)) {
-                    self.takings.add(&mut self.world, award, &haul);
-                }
-            });
+            Transfer::Charge => {
+                profile.pay_shards(shards);
+                tell("Your reality started as you dropped out, so it has cost you a shard.");
+            }
+            _ => return false,
         }
-    }
-
-    pub(crate) fn pay_fees(&mut self, orders: &Orders) {
-        self.vault.tend_fees(orders, |profile, transfer, price| {
-            let shards = shards_in(price);
-            let mut tell = |news: &str| self.news.push(GameEvent::Notice(news.into()));
-            match transfer {
-                Transfer::Hold if profile.shards < shards => return false,
-                Transfer::Hold => profile.pay_shards(shards),
-                Transfer::Release => {
-                    profile.add_shards(shards);
-                    tell("Your reality did not start, so you have your shard back.");
-                }
-                Transfer::Charge => {
-                    profile.pay_shards(shards);
-                    tell("Your reality started as you dropped out, so it has cost you a shard.");
-                }
-                _ => return false,
-            }
-            true
-        });
-    }
+        true
+    });
 }

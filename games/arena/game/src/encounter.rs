@@ -88,11 +88,29 @@ impl Stage {
             self.progress.cleared = true;
             return self.events.push(Event::Cleared);
         };
+        if self.has_rested(dt, BREATHER) {
+            self.spawn_wave(wave, Vec3::Z * 100.0, 380.0, rng);
+        }
+    }
+
+    /// Call it in each step between two waves. It is true once, when the `breather` is over.
+    pub(crate) fn has_rested(&mut self, dt: f32, breather: f32) -> bool {
         self.calm += dt;
-        if self.calm >= BREATHER {
+        let has_rested = self.calm >= breather;
+        if has_rested {
             self.calm = 0.0;
-            self.progress.wave += 1;
-            self.spawn_wave(wave, rng);
+        }
+        has_rested
+    }
+
+    /// The next wave appears in a ring.
+    pub(crate) fn spawn_wave(&mut self, pack: &[(EnemyKind, u32)], centre: Vec3, radius: f32, rng: &mut Rng) {
+        self.progress.wave += 1;
+        let kinds = self.grown(pack);
+        let first = rng.f32() * TAU;
+        for (index, &kind) in kinds.iter().enumerate() {
+            let angle = first + TAU * index as f32 / kinds.len() as f32;
+            self.spawn(kind, centre + forward(angle) * radius, rng);
         }
     }
 
@@ -104,15 +122,6 @@ impl Stage {
         let extra = (size as usize).saturating_sub(kinds.len());
         kinds.extend(small.iter().rev().cycle().take(extra));
         kinds
-    }
-
-    fn spawn_wave(&mut self, pack: &[(EnemyKind, u32)], rng: &mut Rng) {
-        let kinds = self.grown(pack);
-        let first = rng.f32() * TAU;
-        for (index, &kind) in kinds.iter().enumerate() {
-            let position = Vec3::Z * 100.0 + forward(first + TAU * index as f32 / kinds.len() as f32) * 380.0;
-            self.spawn(kind, position, rng);
-        }
     }
 
     pub(crate) fn spawn(&mut self, kind: EnemyKind, position: Vec3, rng: &mut Rng) -> &mut Enemy {

@@ -1,12 +1,11 @@
 //! The Survival Rift: its rounds, and the skills that cast themselves there.
 
-use std::f32::consts::TAU;
-
 use fastrand::Rng;
+use glam::Vec3;
 
 use crate::EnemyKind::{self, Brute, Imp, Warden, Wisp};
 use crate::field::Field;
-use crate::{Event, Hero, Place, Spell, Stage, Volley, flat, forward};
+use crate::{Event, Hero, Place, Spell, Stage, Volley, flat};
 
 const SCRIPT: [&[(EnemyKind, u32)]; 6] = [
     &[(Imp, 5)],
@@ -34,16 +33,8 @@ impl Stage {
             self.progress.cleared = true;
             return self.events.extend([Event::ChestOpened, Event::Cleared]);
         };
-        self.calm += dt;
-        if self.calm >= BREATHER {
-            self.calm = 0.0;
-            self.progress.wave += 1;
-            let kinds = self.grown(round);
-            let first = rng.f32() * TAU;
-            for (index, &kind) in kinds.iter().enumerate() {
-                let angle = first + TAU * index as f32 / kinds.len() as f32;
-                self.spawn(kind, forward(angle) * (Place::Rift.radius() - 200.0), rng);
-            }
+        if self.has_rested(dt, BREATHER) {
+            self.spawn_wave(round, Vec3::ZERO, Place::Rift.radius() - 200.0, rng);
         }
     }
 }

@@ -141,6 +141,5 @@ impl std::fmt::Display for News {
 
 /// It is another game's text.
 fn name(sent: &str) -> String {
-    const LONGEST_NAME: usize = 24;
-    plain(sent).chars().take(LONGEST_NAME).collect()
+    plain(sent).chars().take(coop_client::Name::MAX_CHARACTERS).collect()
 }

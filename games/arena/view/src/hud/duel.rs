@@ -9,7 +9,6 @@ use crate::theme::{self, DIM, GLASS, GOLD, INK, PAPER, counted};
 const BAR_WIDTH: f32 = 230.0;
 /// Between the middle of the screen and each bar.
 const GAP: f32 = 44.0;
-const ROUNDS_TO_WIN: u8 = 2;
 
 impl Overlay<'_> {
     pub(super) fn scoreboard(&self, duel: &DuelStanding) {
@@ -69,7 +68,7 @@ impl Overlay<'_> {
             colour,
         );
         self.bar(Rect::from_center_size(middle, vec2(BAR_WIDTH, 14.0)), health.share(), colour);
-        for round in 0..ROUNDS_TO_WIN {
+        for round in 0..DuelStanding::ROUNDS_TO_WIN {
             let centre = middle + vec2(side * (8.0 + 20.0 * f32::from(round) - BAR_WIDTH / 2.0), 22.0);
             self.painter.circle(centre, 6.0, if round < *rounds_won { GOLD } else { INK }, Stroke::new(1.0, DIM));
         }

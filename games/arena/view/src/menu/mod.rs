@@ -255,7 +255,7 @@ impl Menu {
                 }
                 return;
             }
-            let field = TextEdit::singleline(&mut self.name).char_limit(words::MAX_NAME_CHARACTERS);
+            let field = TextEdit::singleline(&mut self.name).char_limit(coop_client::Name::MAX_CHARACTERS);
             if ui.add(field.desired_width(f32::INFINITY)).lost_focus() {
                 choices.lines.push(format!("/name {}", self.name));
             }
@@ -414,4 +414,20 @@ impl Menu {
 
 fn wide(ui: &mut Ui, label: &str) -> bool {
     ui.add_sized([WIDTH, 36.0], Button::new(label)).clicked()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_name_field_follows_a_change_in_the_chat_box_but_not_while_it_can_be_typed_in() {
+        let mut menu = Menu::new(Start::Demo, "Ash".into(), None);
+        menu.follow_name("Birch");
+        assert_eq!(menu.name, "Birch");
+
+        menu.go(Some(Page::Main));
+        menu.follow_name("Cedar");
+        assert_eq!(menu.name, "Birch");
+    }
 }

@@ -5,7 +5,6 @@ use eframe::egui::{Button, RichText, Ui};
 use super::WIDTH;
 use crate::theme;
 
-pub(super) const MAX_NAME_CHARACTERS: usize = 24;
 const PHRASES: [[&str; 2]; 5] = [
     ["Hello!", "Thanks!"],
     ["Yes", "No"],
@@ -50,7 +49,9 @@ pub(super) fn spell(ui: &mut Ui, name: &mut String) -> bool {
             .map(|label| ui.add_sized([(WIDTH - 16.0) / 3.0, 36.0], Button::new(label)).clicked())
     });
     let [space, delete, done] = row.inner;
-    if let Some(letter) = typed.or(space.then_some(' ')).filter(|_| name.chars().count() < MAX_NAME_CHARACTERS) {
+    if let Some(letter) =
+        typed.or(space.then_some(' ')).filter(|_| name.chars().count() < coop_client::Name::MAX_CHARACTERS)
+    {
         let starts_a_word = name.is_empty() || name.ends_with(' ');
         name.push(if starts_a_word { letter } else { letter.to_ascii_lowercase() });
     }

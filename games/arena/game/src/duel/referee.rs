@@ -1,25 +1,14 @@
-//! Two heroes in the ring: how each one's game lets them hit the other, and the referee who decides what that does.
+//! What a duelist's attack does, as the server decides it.
 
 use std::collections::BTreeMap;
 
 use glam::Vec3;
 
+use super::{DODGE_COST, SKILLS, STAND_IN};
 use crate::moves::MP_PER_SECOND;
 use crate::referee::spend;
 use crate::strike::LONGEST_AIM;
-use crate::{
-    Blow, Bolt, Boon, Driver, Enemy, EnemyKind, EnemyMotion, Foul, Hero, HeroId, HeroMotion, ItemKind, Move, Place,
-    Spell, Strike, ThingId, World, flat, forward,
-};
-
-/// In an even duel both have this level, and no gear.
-pub const DUEL_LEVEL: u32 = 10;
-/// In MP. Free dodges, one after another, would never be hit.
-pub(crate) const DODGE_COST: f32 = 12.0;
-/// Nobody heals in the ring.
-pub(crate) const SKILLS: [Spell; 2] = [Spell::Fire, Spell::Thunder];
-/// It has a hero's girth.
-const STAND_IN: EnemyKind = EnemyKind::Imp;
+use crate::{Bolt, Boon, Foul, Hero, HeroId, HeroMotion, ItemKind, Move, Spell, Strike, flat};
 
 /// A body is known to a tick, and a lunge covers this much in two.
 const REACH_LEEWAY: f32 = 70.0;
@@ -33,44 +22,6 @@ const FLINCH: f64 = 0.4;
 const MERCY: f64 = 0.6;
 /// After a swing lands, its hero cannot guard for at least this long.
 const FOLLOW_THROUGH: f64 = 0.15;
-
-impl World {
-    /// In the ring each posed hero has an unseen enemy in their place, so that blows, aim and lock-on work as anywhere.
-    pub(crate) fn place_stand_ins(&mut self) {
-        if self.stage.destination.place != Place::Ring {
-            return;
-        }
-        let stand_in = |hero: &Hero| {
-            let enemy = Enemy::new(stand_in_of(hero.id), STAND_IN, flat(hero.position), 1);
-            Enemy { motion: EnemyMotion::Idle, target: Some(hero.id), ..enemy }
-        };
-        self.stage.enemies.clear();
-        self.stage
-            .enemies
-            .extend(self.heroes.iter().filter(|it| it.driver == Driver::Outside && !it.is_down()).map(stand_in));
-    }
-
-    /// In the ring: the other duelist, as an enemy, whoever drives them.
-    pub(crate) fn rival_of(&self, duelist: HeroId) -> Option<Enemy> {
-        let rival = self.hero(HeroId(duelist.0 ^ 1)).filter(|rival| !rival.is_down())?;
-        Some(Enemy::new(stand_in_of(rival.id), STAND_IN, rival.position, 1))
-    }
-}
-
-fn stand_in_of(hero: HeroId) -> ThingId {
-    ThingId(u32::from(hero.0) + 1)
-}
-
-impl Hero {
-    /// A blow landed `ago` seconds before the referee's word came. The flinch ends as if that had come at once.
-    pub fn reel(&mut self, blow: Blow, ago: f32) {
-        self.velocity = forward(blow.direction) * if blow.heavy { 650.0 } else { 300.0 };
-        self.hurt(blow.damage);
-        if !self.is_down() {
-            self.motion_time = ago;
-        }
-    }
-}
 
 /// What a hero is doing at one moment.
 #[derive(Clone, Copy)]
@@ -246,7 +197,7 @@ impl Duelist {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Character;
+    use crate::{Character, DUEL_LEVEL, Driver};
 
     #[test]
     fn fire_wounds_only_after_a_cast_and_a_flight() {
