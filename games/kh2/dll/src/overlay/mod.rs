@@ -16,7 +16,7 @@ use windows::Win32::UI::WindowsAndMessaging::WM_CHAR;
 
 pub(crate) use self::board::{Board, Wish};
 use self::panels::{
-    DIM, GOLD, capabilities, enemy_rules, menu_item, panel, prompts, roster_entry, test_results, test_step,
+    DIM, GOLD, capabilities, enemy_rules, feed, menu_item, panel, prompts, roster_entry, test_results, test_step,
 };
 use crate::app::Clipboard;
 use crate::sys::fonts::{self, Fonts};
@@ -106,8 +106,9 @@ impl Overlay {
     fn draw(&mut self, ui: &Ui, view: &View) {
         let hud = &view.hud;
         let settings = &view.settings;
+        let mut below_party = 0.0;
         if matches!(hud.standing, Standing::Hosting { .. } | Standing::Guest | Standing::InRealm) {
-            panel(ui, settings, "party", [0.0, 0.0], 16.0, false, || {
+            below_party = panel(ui, settings, "party", [0.0, 0.0], 16.0, false, || {
                 for member in &hud.members {
                     roster_entry(ui, member);
                 }
@@ -133,9 +134,7 @@ impl Overlay {
             panel(ui, settings, "prompt", [0.5, 0.0], 25.0, false, || prompts(ui, hud, settings, view.menu.is_some()));
         }
         if !view.feed.is_empty() {
-            panel(ui, settings, "feed", [0.0, 1.0], 34.0, false, || {
-                view.feed.iter().for_each(|line| ui.text_wrapped(line))
-            });
+            feed(ui, settings, &view.feed, below_party);
         }
         if let Some(menu) = &view.menu {
             panel(

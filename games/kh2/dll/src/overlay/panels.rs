@@ -12,7 +12,10 @@ const BLUE: Colour = [0.3, 0.6, 1.0, 1.0];
 const RED: Colour = [1.0, 0.42, 0.42, 1.0];
 pub(super) const DIM: Colour = [0.72, 0.7, 0.8, 1.0];
 
-/// A window `width` font sizes wide, held to `corner` of the picture, from (0, 0) to (1, 1).
+const FEED_WIDTH: f32 = 34.0;
+
+/// A window `width` font sizes wide, held to `corner` of the picture, from (0, 0) to (1, 1). All its text wraps.
+/// Returns its lower edge.
 pub(super) fn panel(
     ui: &Ui,
     settings: &OverlaySettings,
@@ -21,7 +24,7 @@ pub(super) fn panel(
     width: f32,
     takes_input: bool,
     contents: impl FnOnce(),
-) {
+) -> f32 {
     let picture = ui.io().display_size;
     let margin = picture[1] * settings.margin.factor();
     let corner = if settings.mirrored { [1.0 - corner[0], corner[1]] } else { corner };
@@ -33,7 +36,30 @@ pub(super) fn panel(
         .position(position, Condition::Always)
         .position_pivot(corner)
         .size([width * ui.current_font_size(), 0.0], Condition::Always)
-        .build(contents);
+        .build(|| {
+            let _wrap = ui.push_text_wrap_pos();
+            contents();
+            ui.window_pos()[1] + ui.window_size()[1]
+        })
+        .unwrap_or_default()
+}
+
+/// The newest of `lines` that fit between `top` and the picture's foot. The last is shown in any case.
+pub(super) fn feed(ui: &Ui, settings: &OverlaySettings, lines: &[String], top: f32) {
+    let style = ui.clone_style();
+    let foot = ui.io().display_size[1] * (1.0 - settings.margin.factor());
+    let width = FEED_WIDTH * ui.current_font_size() - 2.0 * style.window_padding[0];
+    let mut room = foot - top - 2.0 * style.window_padding[1];
+    let fitting = lines.iter().rev().take_while(|line| {
+        room -= ui.calc_text_size_with_opts(line, false, width)[1] + style.item_spacing[1];
+        room >= 0.0
+    });
+    let first = lines.len().saturating_sub(fitting.count().max(1));
+    panel(ui, settings, "feed", [0.0, 1.0], FEED_WIDTH, false, || {
+        for line in &lines[first..] {
+            ui.text(line);
+        }
+    });
 }
 
 /// A long label takes more lines. True if it has been clicked.
@@ -50,18 +76,11 @@ pub(super) fn roster_entry(ui: &Ui, member: &HudMember) {
     let name_colour = ui.push_style_color(StyleColor::Text, if member.is_me { GOLD } else { [1.0; 4] });
     ui.text_wrapped(&member.name);
     name_colour.pop();
-    if ui.calc_text_size(&member.name)[0] < ui.content_region_avail()[0] / 2.0 {
-        ui.same_line();
-    }
-    if !member.connected {
-        ui.text_colored(RED, "away");
-    } else if member.down {
-        ui.text_colored(RED, "down");
-    } else if member.link.is_some() {
-        ui.text_colored(DIM, if member.leads { "leader" } else { "" });
-    } else {
-        let role = if member.leads { "leader, " } else { "" };
-        ui.text_colored(DIM, format!("{role}{} ms", member.ping.as_millis()));
+    if let Some((colour, status)) = status_of(member) {
+        if ui.calc_text_size(format!("{}  {status}", member.name))[0] < ui.content_region_avail()[0] {
+            ui.same_line();
+        }
+        ui.text_colored(colour, status);
     }
     if member.connected {
         let _colour = ui.push_style_color(StyleColor::Text, DIM);
@@ -75,6 +94,20 @@ pub(super) fn roster_entry(ui: &Ui, member: &HudMember) {
     bar(ui, member.avatar.mp.share(), BLUE, 0.35, "");
     bar(ui, member.avatar.meter.share(), GOLD, 0.35, "");
     ui.spacing();
+}
+
+/// What stands beside a member's name. A link has a line of its own, with the round trip.
+fn status_of(member: &HudMember) -> Option<(Colour, String)> {
+    if !member.connected {
+        Some((RED, "away".into()))
+    } else if member.down {
+        Some((RED, "down".into()))
+    } else if member.link.is_some() {
+        member.leads.then(|| (DIM, "leader".into()))
+    } else {
+        let role = if member.leads { "leader, " } else { "" };
+        Some((DIM, format!("{role}{} ms", member.ping.as_millis())))
+    }
 }
 
 pub(super) fn prompts(ui: &Ui, hud: &Hud, settings: &OverlaySettings, menu_is_open: bool) {
