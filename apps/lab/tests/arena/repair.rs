@@ -55,13 +55,21 @@ fn a_wrong_value_or_a_missing_enemy_is_put_right_at_once_and_quietly() {
 }
 
 #[test]
-fn an_enemy_of_another_kind_under_the_same_id_is_made_afresh_at_once() {
+fn an_id_that_comes_to_stand_for_another_kind_has_its_enemy_made_afresh() {
     let (mut party, [guest, _]) = fight();
-    party.game_mut(guest).arena.world_mut().stage.enemy_mut(enemy_id(0)).unwrap().kind = Imp;
-    party.wait("the brute", 50, |party| party.world(guest).stage.enemy(enemy_id(0)).is_some_and(|it| it.kind == Brute));
+    party.game_mut(HOST).arena.world_mut().stage.enemy_mut(enemy_id(0)).unwrap().kind = Imp;
+    party.wait("the imp", 1000, |party| party.world(guest).stage.enemy(enemy_id(0)).is_some_and(|it| it.kind == Imp));
     party.run_for(ms(5000)).unwrap();
     assert!(agrees(&party, guest));
     assert_eq!((party.count(guest, "desync"), party.count(guest, "enemy_died")), (0, 0));
+}
+
+#[test]
+fn a_game_that_shows_a_kind_of_its_own_choosing_keeps_it() {
+    let (mut party, [guest, _]) = fight();
+    party.game_mut(guest).arena.world_mut().stage.enemy_mut(enemy_id(0)).unwrap().kind = Imp;
+    party.run_for(ms(2000)).unwrap();
+    assert_eq!(party.world(guest).stage.enemy(enemy_id(0)).map(|enemy| enemy.kind), Some(Imp));
 }
 
 #[test]

@@ -24,9 +24,9 @@ impl EndpointHooks for LastPathGuard {
 }
 
 async fn watch(connection: WeakConnectionHandle, mut changes: PathEventStream) {
-    let if_pathless = || connection.upgrade().filter(|connection| connection.paths().is_empty());
+    let stranded_connection = || connection.upgrade().filter(|connection| connection.paths().is_empty());
     while let Some(change) = changes.next().await {
-        if if_pathless().is_none() {
+        if stranded_connection().is_none() {
             continue;
         }
         let round_trip = match change {
@@ -34,7 +34,7 @@ async fn watch(connection: WeakConnectionHandle, mut changes: PathEventStream) {
             _ => Duration::ZERO,
         };
         tokio::time::sleep(2 * round_trip + NEW_PATH_LEEWAY).await;
-        if let Some(connection) = if_pathless() {
+        if let Some(connection) = stranded_connection() {
             connection.close(0_u8.into(), b"");
         }
     }

@@ -279,7 +279,7 @@ impl Place {
         self.copies.set_current(&mut self.outbox, None);
     }
 
-    /// The player is to pay for no run that is on.
+    /// The player is to pay for no run that is on. [`Self::leave`] would find its price in the last hub's record.
     pub(super) fn waive_fee(&mut self) {
         self.last_hub = LastHub::default();
         if let Some(hub) = self.position.hub_mut() {

@@ -13,7 +13,7 @@ const QUEUE: Duration = Duration::from_millis(60);
 /// There is little to gain below this, as a packet costs 63 bytes anyway.
 const LEAST_BUDGET: usize = 100;
 /// For this many windows after a queue the budget grows slowly, as the link's limit is near and it would overshoot.
-const CAREFUL_WINDOWS: u32 = 16;
+const CAREFUL_WINDOWS: u32 = 30;
 
 /// The quickest round trip since some moment.
 #[derive(Clone, Copy)]
@@ -64,7 +64,7 @@ impl Congestion {
         let usual_size = self.bytes_in_window / self.snapshots_in_window.max(1);
         let is_emptying = queue + QUEUE / 2 < self.last_queue;
         if queue <= QUEUE {
-            let parts = if self.calm_windows < CAREFUL_WINDOWS { 32 } else { 8 };
+            let parts = if self.calm_windows < CAREFUL_WINDOWS { 32 } else { 6 };
             let grown = self.budget.map(|budget| budget + budget / parts);
             self.budget = grown.filter(|&budget| budget < 2 * usual_size.max(LEAST_BUDGET));
         } else if !is_emptying {

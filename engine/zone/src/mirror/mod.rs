@@ -4,7 +4,7 @@
 mod deaths;
 mod desync;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -53,6 +53,9 @@ enum TakeOver {
 pub(crate) struct Mirror {
     playback: Playback<Arc<ZoneState>>,
     shown: BTreeMap<ActorId, Shown>,
+    /// Ids that have come to stand for an enemy of another kind, while the game still shows the old one. Two owners who
+    /// never heard of each other may have numbered theirs alike.
+    replaced: BTreeSet<ActorId>,
     deaths: Deaths,
     check: DesyncCheck,
     /// Ticks from before this epoch are stale.
@@ -207,8 +210,11 @@ impl Mirror {
 
         let shown_before = std::mem::take(&mut self.shown);
         for &enemy in &enemies {
-            let pose = shown_before.get(&enemy.id).map_or(enemy.pose, |shown| shown.enemy.pose);
-            self.shown.insert(enemy.id, Shown { enemy: Enemy { pose, ..enemy }, listed: now });
+            let before = shown_before.get(&enemy.id).map_or(enemy, |shown| shown.enemy);
+            if before.kind != enemy.kind {
+                self.replaced.insert(enemy.id);
+            }
+            self.shown.insert(enemy.id, Shown { enemy: Enemy { pose: before.pose, ..enemy }, listed: now });
         }
         self.checkpoint = Some(tick.as_ref().map(|tick| tick.head.checkpoint).unwrap_or_default());
         self.newest_whole = tick.map(Arc::new);
@@ -227,14 +233,11 @@ impl Mirror {
         while let Some(death) = self.deaths.pop_unconfirmed() {
             heir.tell(frame, death);
         }
-        let wanted_hp = |enemy: &Enemy| {
-            let shown = self.shown.get(&enemy.id).filter(|_| !self.is_of_another_kind(enemy));
-            shown.map(|shown| shown.enemy.hp)
-        };
-        let is_unwanted = |enemy: &&Enemy| wanted_hp(enemy).is_none() && !self.deaths.is_dying(enemy.id);
-        orders.removals = report.enemies.iter().filter(is_unwanted).map(|enemy| enemy.id).collect();
-        let is_as_wanted = |enemy: &Enemy| wanted_hp(enemy) == Some(enemy.hp);
-        let shows_them_all = report.enemies.len() == self.shown.len() && report.enemies.iter().all(is_as_wanted);
+        let wanted_hp = |id| self.shown.get(&id).filter(|_| !self.replaced.contains(&id)).map(|shown| shown.enemy.hp);
+        let is_unwanted = |&id: &ActorId| wanted_hp(id).is_none() && !self.deaths.is_dying(id);
+        orders.removals = report.enemies.iter().map(|enemy| enemy.id).filter(is_unwanted).collect();
+        let shows_them_all = report.enemies.len() == self.shown.len()
+            && report.enemies.iter().all(|enemy| wanted_hp(enemy.id) == Some(enemy.hp));
 
         // The first report is from before the game had the checkpoint.
         let had_orders = self.take_over == TakeOver::Ordered;
@@ -266,6 +269,9 @@ impl Mirror {
 
     fn show(&mut self, arrived: Time, enemy: Enemy) {
         if let Some(shown) = self.shown.get_mut(&enemy.id) {
+            if shown.enemy.kind != enemy.kind {
+                self.replaced.insert(enemy.id);
+            }
             *shown = Shown { enemy: Enemy { hp: shown.enemy.hp, ..enemy }, listed: arrived };
         } else if self.shown.len() < 2 * MAX_ACTORS {
             self.shown.insert(enemy.id, Shown { enemy, listed: arrived });
@@ -282,30 +288,24 @@ impl Mirror {
 
     /// Compares the game's report with what it was last ordered, and orders what is wrong removed.
     fn compare(&mut self, frame: &mut Frame, report: &ZoneReport, orders: &mut ZoneOrders) {
-        let ordered = self.shown.values().map(|shown| (shown.enemy.id, shown.enemy.kind, shown.enemy.hp));
-        let reported = report.enemies.iter().map(|enemy| (enemy.id, enemy.kind, enemy.hp));
-        let agrees = ordered.eq(reported);
-        if agrees {
+        let ordered = self.shown.values().map(|shown| (shown.enemy.id, shown.enemy.hp));
+        let reported = report.enemies.iter().map(|enemy| (enemy.id, enemy.hp));
+        if ordered.eq(reported) {
             self.check.note_agreement(frame.dt);
         } else {
             let ordered_hp = |id| self.shown.get(&id).map(|shown| shown.enemy.hp);
             let raise = |id, desync| frame.outbox.push(ViewOutput::Desync(id, desync));
             self.check.compare(frame.dt, &report.enemies, ordered_hp, self.shown.keys().copied(), raise);
         }
+        self.replaced.retain(|&id| report.enemies.iter().any(|enemy| enemy.id == id));
         for enemy in &report.enemies {
             let is_unwanted = self.deaths.is_gone(enemy.id)
                 || self.check.wants_removed(enemy.id)
-                || (!agrees && self.is_of_another_kind(enemy));
+                || self.replaced.contains(&enemy.id);
             if is_unwanted && !self.deaths.is_dying(enemy.id) {
                 orders.removals.push(enemy.id);
             }
         }
-    }
-
-    /// Two owners who never heard of each other may have given one id to two enemies. No order changes an enemy's kind,
-    /// so the game must make it afresh.
-    fn is_of_another_kind(&self, reported: &Enemy) -> bool {
-        self.shown.get(&reported.id).is_some_and(|shown| shown.enemy.kind != reported.kind)
     }
 
     /// The owner's HP, less this player's hits that it does not include yet. Only the owner can kill, so 1 is left.

@@ -92,7 +92,7 @@ impl Avatar {
 pub struct Enemy {
     /// Each appearance has a new one.
     pub id: ActorId,
-    /// The game's own number for what it is. A mirror that reports another kind than it was ordered has it removed.
+    /// The game's own number for what it is. If it changes, mirrors remove the enemy and make it afresh.
     pub kind: u32,
     /// What else a game needs to create it.
     pub spawn_key: SpawnKey,

@@ -50,6 +50,9 @@ impl Chat {
         let mut bottom = corner.y - if overlay.world.scene.is_some() { 104.0 } else { 44.0 };
         for (at, text, colour) in self.feed.iter().rev() {
             let opacity = if self.is_typing() { 1.0 } else { (at + SECONDS_SHOWN - now).clamp(0.0, 1.0) as f32 };
+            if opacity == 0.0 {
+                break;
+            }
             let galley =
                 painter.layout(text.clone(), FontId::proportional(15.0), colour.gamma_multiply(opacity), WIDTH);
             let rect = Align2::LEFT_BOTTOM.anchor_size(egui::pos2(corner.x + 7.0, bottom), galley.size());

@@ -75,10 +75,10 @@ pub(crate) fn draw_labels(overlay: &Overlay, start: HudStart) {
 }
 
 /// The bounds of each shape of the HUD, and of each box that floats above it.
-fn covered(painter: &Painter, HudStart(veil): HudStart) -> Vec<Rect> {
+fn covered(painter: &Painter, HudStart(first): HudStart) -> Vec<Rect> {
     let mut bounds = Vec::new();
     painter.for_each_shape(|painted| bounds.push(painted.shape.visual_bounding_rect()));
-    bounds.drain(..=veil.0);
+    bounds.drain(..first.0);
     painter.ctx().memory(|memory| {
         let floating = memory.areas().visible_layer_ids().into_iter().filter(|layer| layer.order > Order::Background);
         bounds.extend(floating.filter_map(|layer| memory.area_rect(layer.id)));

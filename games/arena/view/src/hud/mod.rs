@@ -13,7 +13,7 @@ mod tags;
 use arena_coop::{Editing, Ping};
 use arena_game::{HeroId, Lesson, Profile, World};
 use coop_client::Hud;
-use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, vec2};
+use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, vec2};
 use glam::{Mat4, Vec3, Vec4};
 
 pub(crate) use self::labels::{HudStart, draw_labels};
@@ -52,9 +52,10 @@ pub(crate) fn draw(overlay: &Overlay, profile: &Profile, moment: &Moment) -> Opt
     overlay.pings();
     let arrival = (1.0 - overlay.world.time * 4.0).max(0.0);
     let darkness = overlay.world.loading().unwrap_or(arrival).min(1.0);
-    let veil = overlay.painter.rect_filled(overlay.screen, 0, INK.gamma_multiply(darkness));
+    overlay.painter.rect_filled(overlay.screen, 0, INK.gamma_multiply(darkness));
+    let start = HudStart(overlay.painter.add(Shape::Noop));
     draw_fixed_parts(overlay, profile, moment);
-    (darkness == 0.0).then_some(HudStart(veil))
+    (darkness == 0.0).then_some(start)
 }
 
 fn draw_fixed_parts(overlay: &Overlay, profile: &Profile, moment: &Moment) {

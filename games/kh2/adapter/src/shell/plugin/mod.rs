@@ -286,7 +286,7 @@ impl Plugin {
             self.run_errand(machine, errand);
         }
         let hud = if self.testing.is_on() {
-            self.testing.frame(&mut self.cx, machine, self.saves.signs())
+            self.testing.frame(&mut self.cx, machine, &self.saves)
         } else {
             self.run_session(machine, desktop)
         };

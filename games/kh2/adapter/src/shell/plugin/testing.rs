@@ -6,7 +6,8 @@ use coop_client::{Event, Hud};
 use kh2_files::SELF_TEST_LOG;
 
 use super::context::PluginContext;
-use crate::shell::self_test::{SelfTest, Signs, TestResults, TestView};
+use super::saves::Saves;
+use crate::shell::self_test::{SelfTest, TestResults, TestView};
 use crate::{Capability, Machine, Page, TestStep};
 
 const SAVES_STAY_GUARDED: &str =
@@ -49,13 +50,13 @@ impl Testing {
         self.announce_step(cx, None);
     }
 
-    pub(super) fn frame(&mut self, cx: &mut PluginContext, machine: &dyn Machine, saves: Signs) -> Hud {
+    pub(super) fn frame(&mut self, cx: &mut PluginContext, machine: &dyn Machine, saves: &Saves) -> Hud {
         assert!(cx.guard.is_armed(), "a test began without the save guard");
         let before = self.step();
         let Some(test) = &mut self.test else {
             return Hud::default();
         };
-        let hud = test.frame(&cx.kh2, machine, Signs { has_drawn: self.has_drawn, ..saves });
+        let hud = test.frame(&cx.kh2, machine, saves.signs(self.has_drawn));
         while let Some(event) = test.poll_event() {
             if matches!(event, Event::Notice { .. } | Event::Error { .. }) {
                 cx.say(event.to_string());

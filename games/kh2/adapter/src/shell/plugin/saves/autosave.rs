@@ -29,10 +29,12 @@ impl Autosaves {
         self.autosaver.note_kept(game);
     }
 
-    /// `in_party` is the playthrough that is played, while that is in a party.
-    pub(super) fn frame(&mut self, cx: &mut PluginContext, machine: &dyn Machine, in_party: Option<PlaythroughId>) {
+    /// `playthrough` is `None` outside a party.
+    pub(super) fn frame(&mut self, cx: &mut PluginContext, machine: &dyn Machine, playthrough: Option<PlaythroughId>) {
         let mut failure = self.autosaver.take_failure();
-        if let Some(playthrough) = in_party.filter(|_| failure.is_none()) {
+        if failure.is_none()
+            && let Some(playthrough) = playthrough
+        {
             failure = self.keep_if_due(cx, machine, playthrough).err().map(|error| error.to_string());
         }
         if let Some(why) = failure {

@@ -60,8 +60,8 @@ impl Saves {
     }
 
     /// What the test of co-op goes by.
-    pub(super) fn signs(&self) -> Signs {
-        Signs { saves_written: self.written, has_stored_save: self.is_last_stored, ..Signs::default() }
+    pub(super) fn signs(&self, has_drawn: bool) -> Signs {
+        Signs { has_drawn, saves_written: self.written, has_stored_save: self.is_last_stored }
     }
 
     /// Once a frame, before the session's.
