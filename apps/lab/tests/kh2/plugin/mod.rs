@@ -199,6 +199,13 @@ impl Pc {
         SaveStore::new(self.folder.path()).copy_of(&self.solo_file())
     }
 
+    /// Ours, which is made in a party.
+    fn has_autosave(&self) -> bool {
+        let entries = std::fs::read_dir(self.folder.path().join("saves")).unwrap();
+        let mut names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        names.any(|name| name.starts_with("autosave-") && name.ends_with(".json"))
+    }
+
     /// In the first room, with one solo save.
     fn saved_solo() -> Self {
         let mut pc = Self::with_a_save_file(tempfile::tempdir().unwrap());

@@ -82,16 +82,9 @@ fn a_save_takes_the_place_of_the_autosave_with_the_story_off_too() {
     assert!(!pc.plugin.kh2().capabilities().has(Capability::Story));
     pc.host();
     pc.play(Command::Open(1));
-    let saves = pc.folder.path().join("saves");
-    let has_autosave = || {
-        let names = std::fs::read_dir(&saves).unwrap().map(|entry| entry.unwrap().file_name());
-        names
-            .into_iter()
-            .any(|name| name.to_string_lossy().starts_with("autosave-") && name.to_string_lossy().ends_with(".json"))
-    };
-    until(&mut [&mut pc], |_| has_autosave());
+    until(&mut [&mut pc], |pcs| pcs[0].has_autosave());
     pc.play(Command::Save);
-    until(&mut [&mut pc], |_| !has_autosave());
+    until(&mut [&mut pc], |pcs| !pcs[0].has_autosave());
 }
 
 #[test]
