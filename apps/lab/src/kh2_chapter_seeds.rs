@@ -220,7 +220,9 @@ fn choose(game: &Status, is_founder: bool, is_rough: bool, rng: &mut Rng) -> Com
     if game.title {
         Command::Load
     } else if game.game_over && game.menu == GAME_OVER_MENU {
-        if game.location[..2] == TRIAL[..2] { Command::Retry } else { Command::Continue }
+        // A guest who is cut off as the scene ends may load the trial's room without its mission.
+        let offers_retry = game.mission.is_some() && game.location[..2] == TRIAL[..2];
+        if offers_retry { Command::Retry } else { Command::Continue }
     } else if !game.settled || game.in_cutscene || game.game_over {
         Command::Idle
     } else if game.mission.is_some() {
