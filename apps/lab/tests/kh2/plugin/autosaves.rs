@@ -20,7 +20,8 @@ fn following() -> (Pc, Pc) {
         pc.stand_in.game.command(Command::Truce(true));
     }
     invite(&mut host, &mut guest);
-    // Made in the hall, ours would share a world's time with every later save, and no test would be asked which game.
+    // The mod's own autosave must be made before the guest leaves this world.
+    // Otherwise the mod recognises later saves by it, and never asks which game they are of.
     until(&mut [&mut host, &mut guest], |pcs| pcs[1].has_autosave());
     host.stand_in.game.command(Command::Flag(CHAPEL_SEEN));
     host.stand_in.game.command(door_to(HALL));

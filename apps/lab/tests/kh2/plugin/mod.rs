@@ -199,7 +199,7 @@ impl Pc {
         SaveStore::new(self.folder.path()).copy_of(&self.solo_file())
     }
 
-    /// Ours, which is made in a party.
+    /// Whether the autosave that the mod makes in a party is on disk.
     fn has_autosave(&self) -> bool {
         let entries = std::fs::read_dir(self.folder.path().join("saves")).unwrap();
         let mut names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
