@@ -1,7 +1,7 @@
 //! What KH2's players get up to amid chaos: doors, chests, saves and our own fights.
 
 use coop_party::{Game, Request};
-use coop_sim::{PlayerId, Sim};
+use coop_sim::{PlayerId, Sim, Violation};
 use fastrand::Rng;
 use kh2_standin::{CURE, Command, FIRE, KEYBLADES, TOUR};
 
@@ -64,12 +64,12 @@ pub(crate) fn act_on_tour(sim: &mut Sim<SimKh2>, id: PlayerId, choice: u64) {
 }
 
 /// Each of the stand-in's chests has an item of its own, and nobody has had one twice.
-pub(crate) fn audit(sim: &Sim<SimKh2>) -> Result<(), String> {
+pub(crate) fn audit(sim: &Sim<SimKh2>) -> Result<(), Violation> {
     for id in sim.players() {
         let mut items = sim.game(id).status().items;
         items.sort_unstable();
         if items.windows(2).any(|pair| pair[0] == pair[1]) {
-            return Err(format!("{id:?} has an item twice: {items:?}"));
+            return Err(Violation::OfTheGame(format!("{id:?} has an item twice: {items:?}")));
         }
     }
     Ok(())

@@ -12,6 +12,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anyhow::Context;
 use clap::Parser;
 use coop_sim::Conditions;
 use kh2coop_lab::bench::{Crowd, Trace, play_one_seat, train};
@@ -119,12 +120,12 @@ enum Command {
     },
 }
 
-fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
+fn parse_seeds(text: &str) -> anyhow::Result<Range<u64>> {
     let range = text.split_once("..").and_then(|(start, end)| match end.strip_prefix('=') {
         Some(last) => Some(start.parse().ok()?..last.parse::<u64>().ok()?.checked_add(1)?),
         None => Some(start.parse().ok()?..end.parse().ok()?),
     });
-    range.filter(|range| !range.is_empty()).ok_or_else(|| "give a range with a seed in it, such as 0..200".into())
+    range.filter(|range| !range.is_empty()).context("give a range with a seed in it, such as 0..200")
 }
 
 fn main() -> ExitCode {

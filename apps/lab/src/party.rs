@@ -3,7 +3,7 @@
 use arena_game::{Cell, OwnTown, Thing, Touch};
 use coop_party::seam::Command;
 use coop_party::{Game, Phase, Request, Seat};
-use coop_sim::{PlayerId, Sim};
+use coop_sim::{PlayerId, Sim, Violation};
 use fastrand::Rng;
 
 use crate::SimArena;
@@ -66,26 +66,27 @@ fn command(word: &str, argument: &str) -> Request {
 
 /// The founder's town has all that it began with, and it is on every screen and on no other disk.
 /// Those who share a cavern have made the same.
-pub(crate) fn audit(sim: &Sim<SimArena>) -> Result<(), String> {
+pub(crate) fn audit(sim: &Sim<SimArena>) -> Result<(), Violation> {
     let is_founder =
         |id: &PlayerId| sim.member(*id).record().zip(sim.member(*id).me()).is_some_and(|(it, me)| it.founder == me.key);
-    let founder = sim.players().into_iter().find(is_founder).ok_or("the founder is not back")?;
+    let founder = sim.players().into_iter().find(is_founder).ok_or(Violation::FounderInNoParty)?;
     let town = sim.game(founder).disk.kept().profile.town.shown();
-    town.check(&OwnTown::default().shown()).map_err(|flaw| format!("the stored town is not legal: {flaw}"))?;
+    town.check(&OwnTown::default().shown())
+        .map_err(|flaw| Violation::OfTheGame(format!("the stored town is not legal: {flaw}")))?;
     for id in sim.players() {
         let game = sim.game(id);
         let profile = sim.game(id).disk.kept().profile;
         if id != founder && profile.town != OwnTown::default() {
-            return Err(format!("the own town of {id:?} has changed"));
+            return Err(Violation::OfTheGame(format!("the own town of {id:?} has changed")));
         }
         if **game.arena.world().town() != town && !game.arena.town().is_editing() {
-            return Err(format!("{id:?} shows another town than the founder has stored"));
+            return Err(Violation::OfTheGame(format!("{id:?} shows another town than the founder has stored")));
         }
         let cavern = |id| sim.game(id).arena.world().stage.cavern();
         if !sim
             .everyone(|other| sim.member(other).instance() != sim.member(id).instance() || cavern(other) == cavern(id))
         {
-            return Err(format!("{id:?} is in a cavern of their own"));
+            return Err(Violation::OfTheGame(format!("{id:?} is in a cavern of their own")));
         }
     }
     Ok(())

@@ -48,7 +48,7 @@ pub(crate) fn run(server: &Path, characters: u32) -> Result<()> {
 
 /// Each has an account, a key and a reward. Their keys are spread through the indexes, as real ones are.
 fn filling(characters: u32) -> Result<String> {
-    let profile = ArenaRealm.new_character(None).map_err(anyhow::Error::msg)?;
+    let profile = ArenaRealm.new_character(None)?;
     let numbers = format!(
         "WITH RECURSIVE numbers (n) AS (SELECT CAST(1 AS BIGINT) UNION ALL SELECT n + 1 FROM numbers WHERE n < {characters})"
     );

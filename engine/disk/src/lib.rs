@@ -20,7 +20,7 @@ pub use account::AccountFiles;
 pub use encoding::decode_text;
 pub use error::DiskError;
 pub use format::{Format, remove_stored};
-pub use preferences::{Percent, Preferences};
+pub use preferences::{OutOfRange, Percent, Preferences};
 pub use report::{ReportError, read_report, write_report};
 pub use settings::SettingsFile;
 pub use whole::{follow_links, rename_durably, temporary_of, write_private, write_whole};

@@ -164,12 +164,19 @@ impl<const MIN: u16, const MAX: u16> Percent<MIN, MAX> {
     }
 }
 
-impl<const MIN: u16, const MAX: u16> TryFrom<i64> for Percent<MIN, MAX> {
-    type Error = String;
+#[derive(Debug, thiserror::Error)]
+#[error("it must be from {min} to {max}")]
+pub struct OutOfRange {
+    min: u16,
+    max: u16,
+}
 
-    fn try_from(percent: i64) -> Result<Self, String> {
+impl<const MIN: u16, const MAX: u16> TryFrom<i64> for Percent<MIN, MAX> {
+    type Error = OutOfRange;
+
+    fn try_from(percent: i64) -> Result<Self, OutOfRange> {
         let percent = u16::try_from(percent).ok().filter(|percent| (MIN..=MAX).contains(percent));
-        percent.map(Self).ok_or_else(|| format!("it must be from {MIN} to {MAX}"))
+        percent.map(Self).ok_or(OutOfRange { min: MIN, max: MAX })
     }
 }
 

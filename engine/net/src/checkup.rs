@@ -8,7 +8,7 @@ use tokio::time::timeout;
 
 use crate::diagnosis::{is_on_a_network, try_relay};
 use crate::endpoint::is_private;
-use crate::error::{CallError, OpenError};
+use crate::error::{CallError, OpenError, RelayError};
 use crate::{NetConfig, Network, Relay, upnp};
 
 const WAIT: Duration = Duration::from_secs(5);
@@ -16,11 +16,26 @@ const WAIT: Duration = Duration::from_secs(5);
 /// What was found, or else the fault and its remedy. A step that was not taken is `None`.
 #[derive(Debug, Default)]
 pub struct Checkup {
-    pub network: Option<Result<String, String>>,
-    pub relay: Option<Result<String, String>>,
+    pub network: Option<Result<String, NetworkFault>>,
+    pub relay: Option<Result<String, NetworkFault>>,
     /// Whether hole punching can be tried. Play does not need it, nor the next.
     pub udp: Option<String>,
     pub upnp: Option<String>,
+}
+
+/// It prints as its cause and its remedy.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct NetworkFault(Fault);
+
+#[derive(Debug, thiserror::Error)]
+enum Fault {
+    #[error(transparent)]
+    Open(OpenError),
+    #[error("{}", CallError::NoNetwork)]
+    NoNetwork,
+    #[error(transparent)]
+    Relay(RelayError),
 }
 
 impl Checkup {
@@ -33,7 +48,7 @@ impl Checkup {
             runtime.shutdown_background();
             checked
         });
-        checked.unwrap_or_else(|fault| Self { network: Some(Err(fault.to_string())), ..Self::default() })
+        checked.unwrap_or_else(|fault| Self { network: Some(Err(NetworkFault(Fault::Open(fault)))), ..Self::default() })
     }
 }
 
@@ -42,7 +57,7 @@ async fn check(config: &NetConfig) -> Result<Checkup, OpenError> {
     let found = match config.network {
         Network::Local => Ok("A socket opens on this machine. With --network local nothing else is used.".into()),
         _ if is_on_a_network(&endpoint) => Ok("This PC is on a network.".into()),
-        _ => Err(CallError::NoNetwork.to_string()),
+        _ => Err(NetworkFault(Fault::NoNetwork)),
     };
     let goes_on = found.is_ok();
     let mut checkup = Checkup { network: Some(found), ..Checkup::default() };
@@ -65,16 +80,16 @@ async fn check(config: &NetConfig) -> Result<Checkup, OpenError> {
     Ok(checkup)
 }
 
-async fn any_relay(endpoint: &Endpoint, own: Option<Relay>) -> Result<String, String> {
+async fn any_relay(endpoint: &Endpoint, own: Option<Relay>) -> Result<String, NetworkFault> {
     let public = || RelayMode::Default.relay_map().urls::<Vec<RelayUrl>>().into_iter().map(Relay::at).collect();
     let mut tries = JoinSet::new();
     for relay in own.map_or_else(public, |own| vec![own]) {
         let endpoint = endpoint.clone();
         tries.spawn(async move { try_relay(&endpoint, &relay, WAIT).await.map(|()| relay) });
     }
-    let mut fault = String::new();
-    while let Some(Ok(tried)) = tries.join_next().await {
-        match tried {
+    let mut fault = None;
+    while let Some(tried) = tries.join_next().await {
+        match tried.expect("trying a relay does not panic") {
             Ok(relay) if relay.is_public() => {
                 return Ok(format!(
                     "The public relay {} answers. It is rate-limited; --relay names your own.",
@@ -82,10 +97,10 @@ async fn any_relay(endpoint: &Endpoint, own: Option<Relay>) -> Result<String, St
                 ));
             }
             Ok(relay) => return Ok(format!("The relay {} answers.", relay.url)),
-            Err(error) => fault = error.to_string(),
+            Err(error) => fault = Some(error),
         }
     }
-    Err(fault)
+    Err(NetworkFault(Fault::Relay(fault.expect("there is always a relay to try"))))
 }
 
 /// The address itself is not shown, as players paste this in public.

@@ -50,15 +50,19 @@ pub enum Network {
     Local,
 }
 
-impl FromStr for Network {
-    type Err = String;
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("use internet, lan or local")]
+pub struct UnknownNetwork;
 
-    fn from_str(name: &str) -> Result<Self, String> {
+impl FromStr for Network {
+    type Err = UnknownNetwork;
+
+    fn from_str(name: &str) -> Result<Self, UnknownNetwork> {
         match name {
             "internet" => Ok(Self::Internet),
             "lan" => Ok(Self::Lan),
             "local" => Ok(Self::Local),
-            _ => Err("use internet, lan or local".into()),
+            _ => Err(UnknownNetwork),
         }
     }
 }

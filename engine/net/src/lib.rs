@@ -30,8 +30,8 @@ mod trust;
 mod upnp;
 
 pub use caller::{RealmCaller, VisitError};
-pub use checkup::Checkup;
-pub use endpoint::{NetConfig, Network, is_private, own_address, public_key};
+pub use checkup::{Checkup, NetworkFault};
+pub use endpoint::{NetConfig, Network, UnknownNetwork, is_private, own_address, public_key};
 pub use error::OpenError;
 pub use gauge::Reading;
 pub use headcount::Headcount;
@@ -39,6 +39,6 @@ pub use invite::{Invite, InviteError, Venue};
 pub use line::Line;
 pub use link::{Clock, Link};
 pub use node::Node;
-pub use relay::Relay;
+pub use relay::{Relay, RelayUrlError};
 pub use server::{Keeper, Server, ServerHandle};
 pub use service::Service;

@@ -61,29 +61,41 @@ impl Relay {
     }
 }
 
-impl FromStr for Relay {
-    type Err = String;
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RelayUrlError {
+    #[error("a relay's URL may have up to {MAX_URL_BYTES} characters")]
+    TooLong,
+    #[error("give a URL that starts with https:// or http://")]
+    NotHttp,
+    #[error("the part of the relay's URL after # is damaged; copy the whole URL again")]
+    Damaged,
+    #[error("a relay with a certificate needs https://")]
+    CertificateWithoutTls,
+}
 
-    fn from_str(text: &str) -> Result<Self, String> {
+impl FromStr for Relay {
+    type Err = RelayUrlError;
+
+    fn from_str(text: &str) -> Result<Self, RelayUrlError> {
+        use RelayUrlError::*;
         if text.len() > MAX_URL_BYTES {
-            return Err(format!("a relay's URL may have up to {MAX_URL_BYTES} characters"));
+            return Err(TooLong);
         }
         let (url, fragment) = text.trim().split_once('#').unwrap_or((text.trim(), ""));
         let url = url.parse::<RelayUrl>().ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let mut relay = Self::at(url.ok_or("give a URL that starts with https:// or http://")?);
-        const DAMAGED: &str = "the part of the relay's URL after # is damaged; copy the whole URL again";
+        let mut relay = Self::at(url.ok_or(NotHttp)?);
         for part in fragment.split(',').filter(|part| !part.is_empty()) {
-            match part.split_once('=').ok_or(DAMAGED)? {
+            match part.split_once('=').ok_or(Damaged)? {
                 ("cert", hash) => {
-                    let bytes = BASE32_NOPAD.decode(hash.to_ascii_uppercase().as_bytes()).map_err(|_| DAMAGED)?;
-                    relay.pin = Some(bytes.try_into().map_err(|_| DAMAGED)?);
+                    let bytes = BASE32_NOPAD.decode(hash.to_ascii_uppercase().as_bytes()).map_err(|_| Damaged)?;
+                    relay.pin = Some(bytes.try_into().map_err(|_| Damaged)?);
                 }
-                ("udp", port) => relay.udp_port = port.parse().map_err(|_| DAMAGED)?,
-                _ => return Err(DAMAGED.into()),
+                ("udp", port) => relay.udp_port = port.parse().map_err(|_| Damaged)?,
+                _ => return Err(Damaged),
             }
         }
         if relay.pin.is_some() && relay.url.scheme() == "http" {
-            return Err("a relay with a certificate needs https://".into());
+            return Err(CertificateWithoutTls);
         }
         Ok(relay)
     }
@@ -112,7 +124,7 @@ mod tests {
         }
         let text = pinned.to_string();
         for cut in text.find('#').unwrap() + 2..text.len() {
-            assert!(text[..cut].parse::<Relay>().unwrap_err().contains("damaged"));
+            assert_eq!(text[..cut].parse::<Relay>(), Err(RelayUrlError::Damaged));
         }
         assert!(text.replace("https", "http").parse::<Relay>().is_err());
     }

@@ -34,9 +34,11 @@ pub use query::{
     Account, AccountId, Answer, Change, Contacts, Done, DuelId, Entry, Heard, Lease, LoginQuery, Paid, PartyId,
     Payment, Query, QueryId, RunId, Span, StoredParty,
 };
-pub use reasons::{Foul, Refusal, Rejection};
-pub use rules::{Exchange, MAX_CHARACTERS, MAX_CONTACTS, MAX_KEYS, Mode, Offer, RealmGame, RoundRules, ServerZone};
+pub use reasons::{Foul, Objection, Refusal, Rejection, SaveError};
+pub use rules::{
+    Acted, Exchange, MAX_CHARACTERS, MAX_CONTACTS, MAX_KEYS, Mode, Offer, RealmGame, RoundRules, ServerZone,
+};
 pub use visitor::{
-    Companion, DuelStage, DuelStanding, Lists, Neighbour, OpenProposal, Standing, Visitor, VisitorConfig,
+    Companion, DuelStage, DuelStanding, Lists, Neighbour, OpenProposal, Standing, UsageError, Visitor, VisitorConfig,
     VisitorStatus, no_such_command, parse_command,
 };

@@ -66,10 +66,8 @@ pub enum Rejection {
     NoSuchCharacter(Slot),
     TooManyCharacters,
     CharacterInPlay,
-    /// In the game's own words.
-    ByTheGame(ChatLine),
-    /// Likewise.
-    Save(ChatLine),
+    ByTheGame(Objection),
+    Save(SaveError),
     NoSave,
     NotYourName,
     DeletionWhileSanctioned,
@@ -105,10 +103,30 @@ pub enum Rejection {
     TooManySpectators,
 }
 
-impl Rejection {
-    pub fn by_the_game(why: String) -> Self {
-        Self::ByTheGame(ChatLine::shortened(&why))
+/// Why a game's rules say no. Nothing has changed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Objection {
+    UnreadableCharacter,
+    /// These are the kinds that there are.
+    NoSuchArchetype(Vec<Name>),
+    /// A rule that only the game knows, in its words.
+    OwnRule(ChatLine),
+}
+
+impl Objection {
+    pub fn own_rule(why: impl ToString) -> Self {
+        Self::OwnRule(ChatLine::shortened(&why.to_string()))
     }
+}
+
+/// Why a save is not taken. The last one stands.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum SaveError {
+    NoSavesHere,
+    /// The game says what is wrong with it.
+    Damaged(ChatLine),
+    /// It is older than the realm's, or of another playthrough.
+    DoesNotContinue,
 }
 
 /// Why a hit does not count.

@@ -9,7 +9,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::message::Footing;
-use crate::reasons::Foul;
+use crate::reasons::{Foul, Objection, SaveError};
 
 /// For one account.
 pub const MAX_CHARACTERS: u8 = 8;
@@ -37,9 +37,14 @@ pub struct Offer {
     pub terms: Terms,
 }
 
+/// What came of a console line of the game's own.
+pub struct Acted {
+    pub profile: String,
+    /// For the player to read.
+    pub answer: String,
+}
+
 /// A game's rules, with no graphics. A profile is the game's own text, which only these methods read or write.
-///
-/// Each error is for the player to read, and says why nothing has changed.
 pub trait RealmGame: Send + Sync + 'static {
     /// Players must have the same game, build and mods.
     fn info(&self) -> GameInfo;
@@ -55,7 +60,7 @@ pub trait RealmGame: Send + Sync + 'static {
     fn report_seed(&self, _report: &mut Report) {}
 
     /// The profile of a new character: of `archetype`, or of the game's first.
-    fn new_character(&self, archetype: Option<&str>) -> Result<String, String>;
+    fn new_character(&self, archetype: Option<&str>) -> Result<String, Objection>;
 
     /// The names of those.
     fn archetypes(&self) -> Vec<Name>;
@@ -64,7 +69,7 @@ pub trait RealmGame: Send + Sync + 'static {
     fn describe(&self, profile: &str) -> String;
 
     /// Why this character cannot set out, such as a profile to which no reward could be added.
-    fn check(&self, _profile: &str) -> Result<(), String> {
+    fn check(&self, _profile: &str) -> Result<(), Objection> {
         Ok(())
     }
 
@@ -78,20 +83,19 @@ pub trait RealmGame: Send + Sync + 'static {
         Loadout::default()
     }
 
-    /// Carries out a console line of the game's own, such as a purchase. Returns the new profile, and what to tell the
-    /// player.
-    fn act(&self, _profile: &str, line: &str) -> Result<(String, String), String> {
-        Err(crate::no_such_command(line, &[]))
+    /// Carries out a console line of the game's own, such as a purchase.
+    fn act(&self, _profile: &str, line: &str) -> Result<Acted, Objection> {
+        Err(Objection::own_rule(crate::no_such_command(line, &[])))
     }
 
     /// For a game whose character is a save: the profile for `save`, if that may replace the `last`.
-    fn accept_save(&self, _last: Option<&[u8]>, _save: &[u8]) -> Result<String, String> {
-        Err("This realm takes no saves. It alone changes a character.".into())
+    fn accept_save(&self, _last: Option<&[u8]>, _save: &[u8]) -> Result<String, SaveError> {
+        Err(SaveError::NoSavesHere)
     }
 
     fn modes(&self) -> Vec<Mode>;
 
-    fn offer(&self, mode: &str, tier: u8) -> Result<Offer, String>;
+    fn offer(&self, mode: &str, tier: u8) -> Result<Offer, Objection>;
 
     /// The game in which the server runs `location`. With `None` a player's game has to, as in a party.
     fn open(&self, _location: Location, _seed: u64) -> Option<Box<dyn ServerZone>> {
@@ -113,7 +117,7 @@ pub trait RealmGame: Send + Sync + 'static {
         profile.into()
     }
 
-    fn pay(&self, profile: &str, _price: Price) -> Result<String, String> {
+    fn pay(&self, profile: &str, _price: Price) -> Result<String, Objection> {
         Ok(profile.into())
     }
 

@@ -8,7 +8,7 @@ use crate::message::{
     BoardEntry, CharacterEntry, Emote, FriendEntry, Ladder, News, Pairing, Penalty, Reply, ReportEntry, Rung, Sanction,
 };
 use crate::query::Span;
-use crate::reasons::{Foul, Refusal, Rejection};
+use crate::reasons::{Foul, Objection, Refusal, Rejection, SaveError};
 use crate::rules::{MAX_CHARACTERS, MAX_CONTACTS};
 
 const DATABASE_AWAY: &str =
@@ -74,7 +74,7 @@ impl Display for Rejection {
             Self::TooManyCharacters => write!(f, "You have {MAX_CHARACTERS} characters already. Delete one first."),
             Self::CharacterInPlay => f.write_str("That character is in play. Pick another first."),
             Self::ByTheGame(why) => why.fmt(f),
-            Self::Save(why) => write!(f, "The realm did not take your save: {why}"),
+            Self::Save(why) => why.fmt(f),
             Self::NoSave => f.write_str("This character has no save yet."),
             Self::NotYourName => f.write_str("To delete your account for good, give its name: /deleteaccount NAME."),
             Self::DeletionWhileSanctioned => f.write_str(
@@ -110,6 +110,40 @@ impl Display for Rejection {
             Self::YouAreNotFree => f.write_str("Duels begin in the plaza, while your party is not about to set out."),
             Self::NotDuelling(name) => write!(f, "{name} is in no duel here. See /duels."),
             Self::TooManySpectators => f.write_str("That duel has no room for another spectator."),
+        }
+    }
+}
+
+impl Display for Objection {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        match self {
+            Self::UnreadableCharacter => {
+                f.write_str("This character cannot be read, and was left as it is. Tell the realm's operator.")
+            }
+            Self::NoSuchArchetype(kinds) if let [only] = &kinds[..] => {
+                write!(f, "The only kind of character is {only}.")
+            }
+            Self::NoSuchArchetype(kinds) => {
+                let kinds = Vec::from_iter(kinds.iter().map(|kind| kind.as_str()));
+                write!(f, "The kinds of character are: {}.", kinds.join(", "))
+            }
+            Self::OwnRule(why) => why.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Objection {}
+
+impl Display for SaveError {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        f.write_str("The realm did not take your save: ")?;
+        match self {
+            Self::NoSavesHere => f.write_str("it takes none, and alone changes a character."),
+            Self::Damaged(why) => write!(f, "{why}."),
+            Self::DoesNotContinue => f.write_str(
+                "this game does not go on from the one that it has for this character. It is saved on your PC. \
+                 Load the realm's save, or make another character for this one.",
+            ),
         }
     }
 }

@@ -25,7 +25,7 @@ mod witness;
 use std::time::Duration;
 
 pub use chaos::{Chaos, ChaosGame, Venue};
-pub use checks::Failure;
+pub use checks::{Failure, Violation};
 use coop_party::{Game, RewardId};
 pub use crowd::{CrowdReport, Staleness, crowd};
 pub use fight::{FightReport, whole_fight};

@@ -159,7 +159,7 @@ impl Bot {
         let rewards = &self.game.rewards;
         let distinct = BTreeSet::from_iter(rewards.iter().map(|reward| reward.id));
         ensure!(distinct.len() == rewards.len(), "it was told of a reward twice");
-        let start = ArenaRealm.new_character(None).map_err(anyhow::Error::msg)?;
+        let start = ArenaRealm.new_character(None)?;
         let earned: Profile =
             serde_json::from_str(&rewards.iter().fold(start, |it, reward| ArenaRealm.collect(&it, reward)))?;
         let bought = earned.coins.saturating_sub(stored.coins) / SHARD_PRICE;

@@ -168,7 +168,9 @@ async fn order_realm(node: &ServerHandle<RealmNode>, chores: &Chores, order: Ord
         Order::Drain => Err(wrong("No other node can take this one's players. Start one first, or use stop.".into())),
         Order::Moderate { word, rest } => match parse_command(&word, &rest) {
             Some(Ok(ToRealm::Account(request))) => {
-                Ok(chores.moderate(request).await.ok_or_else(stopping)?.map_err(wrong)?.into())
+                let outcome = chores.moderate(request).await.ok_or_else(stopping)?;
+                let reply = outcome.map_err(|why| wrong(why.to_string()))?;
+                Ok(reply.to_string().into())
             }
             _ => Err(wrong(
                 "Give a name, a reason, and for a mute or a ban a time such as 30m, 12h, 7d or forever.".into(),

@@ -1,7 +1,7 @@
 //! An account's characters. Only the game's rules read or write a profile.
 
 use coop_party::{ChatLine, Name};
-use coop_realm::{AccountId, Change, Character, CharacterEntry, Done, MAX_CHARACTERS, Rejection, Reply, Slot};
+use coop_realm::{AccountId, Acted, Change, Character, CharacterEntry, Done, MAX_CHARACTERS, Rejection, Reply, Slot};
 use data_encoding::BASE64;
 use sqlx::{AnyConnection, query, query_as, query_scalar};
 
@@ -67,8 +67,7 @@ pub(super) async fn save(desk: &mut Desk<'_>, me: AccountId, slot: Slot) -> Outc
 
 pub(super) async fn store_save(desk: &mut Desk<'_>, me: AccountId, slot: Slot, new: &[u8]) -> Outcome<()> {
     let last = save(desk, me, slot).await?;
-    let profile =
-        desk.game.accept_save(last.as_deref(), new).map_err(|why| Rejection::Save(ChatLine::shortened(&why)))?;
+    let profile = desk.game.accept_save(last.as_deref(), new).map_err(Rejection::Save)?;
     let update = query("UPDATE characters SET profile = $1, save_base64 = $2 WHERE account = $3 AND slot = $4");
     update.bind(profile).bind(BASE64.encode(new)).bind(me.0).bind(i64::from(slot.0)).execute(&mut *desk.sql).await?;
     Ok(())
@@ -88,7 +87,7 @@ pub(super) async fn make(desk: &mut Desk<'_>, me: AccountId, archetype: Option<&
     let taken = all(desk, me).await?;
     let free = (1..=MAX_CHARACTERS).map(Slot).find(|&slot| taken.iter().all(|character| character.slot != slot));
     let slot = free.ok_or(Rejection::TooManyCharacters)?;
-    let profile = desk.game.new_character(archetype).map_err(Rejection::by_the_game)?;
+    let profile = desk.game.new_character(archetype).map_err(Rejection::ByTheGame)?;
     let insert = query("INSERT INTO characters (account, slot, profile) VALUES ($1, $2, $3)");
     insert.bind(me.0).bind(i64::from(slot.0)).bind(profile).execute(&mut *desk.sql).await?;
     pick(desk, me, slot).await
@@ -113,9 +112,9 @@ pub(super) async fn delete(desk: &mut Desk<'_>, me: AccountId, slot: Slot) -> Ou
 
 pub(super) async fn act(desk: &mut Desk<'_>, me: AccountId, line: &ChatLine) -> Outcome<Done> {
     let before = in_play(desk, me).await?;
-    let (profile, words) = desk.game.act(&before.profile, line.as_str()).map_err(Rejection::by_the_game)?;
+    let Acted { profile, answer } = desk.game.act(&before.profile, line.as_str()).map_err(Rejection::ByTheGame)?;
     put_profile(desk.sql, me, before.slot, &profile).await?;
-    with_character(desk, me, Reply::Acted(ChatLine::shortened(&words))).await
+    with_character(desk, me, Reply::Acted(ChatLine::shortened(&answer))).await
 }
 
 pub(super) async fn inspect(desk: &mut Desk<'_>, typed: &Name) -> Outcome<Reply> {

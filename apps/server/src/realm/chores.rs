@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use coop_net::{Invite, ServerHandle};
 use coop_party::PartySecret;
-use coop_realm::{AccountRequest, Answer, Done, Entry, NodeId, Query, QueryId, RealmNode, Refusal, Rejection};
+use coop_realm::{AccountRequest, Answer, Done, Entry, NodeId, Query, QueryId, RealmNode, Refusal, Rejection, Reply};
 use data_encoding::HEXLOWER;
 use sqlx::{query, query_scalar};
 use tokio::sync::{mpsc, oneshot};
@@ -31,7 +31,7 @@ enum Chore {
     StoreLeftovers(NodeId, Vec<Vec<Entry>>),
     CountOpenReports(oneshot::Sender<()>),
     StoreSecret(PartySecret, oneshot::Sender<Result<String, StoreError>>),
-    Moderate(AccountRequest, oneshot::Sender<Result<String, String>>),
+    Moderate(AccountRequest, oneshot::Sender<Result<Reply, Rejection>>),
     /// The node has stopped, and has given up all that it had.
     End,
 }
@@ -85,8 +85,8 @@ impl Chores {
         self.wait_for(|done| Chore::StoreSecret(secret, done)).await
     }
 
-    /// As the operator. Either way it gives what to tell them.
-    pub(crate) async fn moderate(&self, request: AccountRequest) -> Option<Result<String, String>> {
+    /// As the operator.
+    pub(crate) async fn moderate(&self, request: AccountRequest) -> Option<Result<Reply, Rejection>> {
         self.wait_for(|done| Chore::Moderate(request, done)).await
     }
 
@@ -211,10 +211,10 @@ async fn moderate(
     clerk: &mut Clerk<'_>,
     node: &ServerHandle<RealmNode>,
     request: AccountRequest,
-) -> Result<String, String> {
-    let Done { reply, change } = clerk.answer_operator(request).await.map_err(|why| why.to_string())?;
+) -> Result<Reply, Rejection> {
+    let Done { reply, change } = clerk.answer_operator(request).await?;
     if let Some((account, change)) = change {
         node.with(move |node, now| node.handle_change(now, account, change)).await;
     }
-    Ok(reply.to_string())
+    Ok(reply)
 }

@@ -12,7 +12,7 @@ pub(super) async fn hold(desk: &mut Desk<'_>, payment: Payment) -> Outcome<(Acco
     let Payment { run, payer, price } = payment;
     accounts::check_lease(desk, payer).await?;
     let Character { slot, profile, .. } = characters::in_play(desk, payer.account).await?;
-    let paid = desk.game.pay(&profile, price).map_err(Rejection::by_the_game)?;
+    let paid = desk.game.pay(&profile, price).map_err(Rejection::ByTheGame)?;
     characters::put_profile(desk.sql, payer.account, slot, &paid).await?;
     query("INSERT INTO fees (run, node, account, slot, price) VALUES ($1, $2, $3, $4, $5)")
         .bind(run.0)

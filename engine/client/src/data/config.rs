@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use coop_net::Relay;
-use coop_party::{Name, Rules, Travel};
+use coop_net::{Relay, RelayUrlError};
+use coop_party::{Name, Rules, TextError, Travel};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -54,11 +54,15 @@ struct RulesTable {
 #[serde(try_from = "String")]
 struct NameSetting(Name);
 
-impl TryFrom<String> for NameSetting {
-    type Error = String;
+#[derive(Debug, thiserror::Error)]
+#[error("{0} (that is the name)")]
+struct BadName(TextError);
 
-    fn try_from(name: String) -> Result<Self, String> {
-        Name::new(&name).map(Self).map_err(|why| format!("{why} (that is the name)"))
+impl TryFrom<String> for NameSetting {
+    type Error = BadName;
+
+    fn try_from(name: String) -> Result<Self, BadName> {
+        Name::new(&name).map(Self).map_err(BadName)
     }
 }
 
@@ -67,9 +71,9 @@ impl TryFrom<String> for NameSetting {
 struct RelaySetting(Option<Relay>);
 
 impl TryFrom<String> for RelaySetting {
-    type Error = String;
+    type Error = RelayUrlError;
 
-    fn try_from(url: String) -> Result<Self, String> {
+    fn try_from(url: String) -> Result<Self, RelayUrlError> {
         (!url.trim().is_empty()).then(|| url.parse()).transpose().map(Self)
     }
 }

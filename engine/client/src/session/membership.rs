@@ -433,10 +433,10 @@ impl Membership {
         }
         match outcome {
             Ok(()) => {}
-            Err(message) if has_game => self.go_home(message),
-            Err(message) => {
+            Err(error) if has_game => self.go_home(error.to_string()),
+            Err(error) => {
                 self.mode = Mode::Solo;
-                self.emit(Event::refused(message));
+                self.emit(Event::refused(error));
             }
         }
         has_game

@@ -238,7 +238,7 @@ impl Session {
                 }
                 Err(error) => self.emit(Event::error(error)),
             },
-            Command::Rules => self.tell(Ok(format!("In force: {}.", self.membership.member().scaling()))),
+            Command::Rules => self.tell(format!("In force: {}.", self.membership.member().scaling())),
             Command::State => {
                 let member = self.membership.member();
                 let state = read_state(member, game, |player| link_of(player, member, self.membership.node()));
@@ -260,9 +260,14 @@ impl Session {
         self.take_news();
     }
 
-    /// Emits the answer to a command of the game's own, as a notice or an error.
-    pub fn tell(&mut self, answer: Result<String, String>) {
-        self.emit(answer.map_or_else(Event::error, Event::notice));
+    /// Emits a notice of the game's own, such as the answer to one of its commands.
+    pub fn tell(&mut self, notice: impl ToString) {
+        self.emit(Event::notice(notice));
+    }
+
+    /// Emits an error of the game's own.
+    pub fn tell_error(&mut self, error: impl ToString) {
+        self.emit(Event::error(error));
     }
 
     /// Answers the open proposal, or in a realm an invitation first.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use coop_disk::{DiskError, Writer, write_private};
-use coop_net::{Node, RealmCaller};
+use coop_net::{Node, RealmCaller, VisitError};
 use coop_party::{ChatLine, Event, Game, Name, Request, Shelf, Time};
 use coop_realm::{AccountRequest, FileKind, PartyRequest, Proof, ToRealm, Visitor, VisitorConfig, parse_command};
 
@@ -72,14 +72,14 @@ impl Visit {
     }
 
     /// An error says why the visit is over.
-    pub(super) fn frame(&mut self, now: Time, node: &Node, game: &mut dyn Game) -> Result<(), String> {
+    pub(super) fn frame(&mut self, now: Time, node: &Node, game: &mut dyn Game) -> Result<(), VisitError> {
         let was_lost = self.caller.is_lost();
         let outcome = self.caller.frame(now, node, &mut self.visitor, game);
         if self.caller.is_lost() && !was_lost && self.visitor.has_ever_logged_in() {
             self.events.push(Event::notice("The link to the realm is lost. Calling it again."));
         }
         self.store_export();
-        outcome.map_err(|error| error.to_string())
+        outcome
     }
 
     /// Runs a console line, unless it is a command that the session has to.

@@ -103,6 +103,8 @@ impl GameInfo {
 
 /// A game, as its adapter presents it. All that reaches it from other players is input: an adapter
 /// checks each kind, motion and opaque value before its game sees it.
+///
+/// Where a method says no, its error is a sentence of the game's own, which the engine only shows to the player.
 pub trait Game {
     /// It is read when a session opens.
     fn info(&self) -> GameInfo;

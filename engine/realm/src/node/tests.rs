@@ -35,7 +35,7 @@ impl RealmGame for Rules {
         Location::new(Blob::new([1]))
     }
 
-    fn new_character(&self, _archetype: Option<&str>) -> Result<String, String> {
+    fn new_character(&self, _archetype: Option<&str>) -> Result<String, crate::Objection> {
         unreachable!("only a database asks")
     }
 
@@ -51,13 +51,13 @@ impl RealmGame for Rules {
         Vec::new()
     }
 
-    fn offer(&self, _mode: &str, _tier: u8) -> Result<Offer, String> {
+    fn offer(&self, _mode: &str, _tier: u8) -> Result<Offer, crate::Objection> {
         let mut terms = Terms::default();
         terms.price = Some(Blob::new([1]));
         Ok(Offer { location: Location::new(Blob::new([2])), terms, title: ChatLine::shortened("a stroll") })
     }
 
-    fn pay(&self, profile: &str, _price: Price) -> Result<String, String> {
+    fn pay(&self, profile: &str, _price: Price) -> Result<String, crate::Objection> {
         Ok(profile.into())
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Names are compared without their spaces, so a name is always one word: `/tell BigAsh hello` finds Big Ash.
 
-use coop_wire::{ChatLine, Name, nearest_command};
+use coop_wire::{ChatLine, Name, TextError, nearest_command};
 
 use crate::message::{
     AccountRequest, DuelRequest, Emote, Footing, PartyRequest, Penalty, ReportId, Sanction, Slot, ToRealm, Wish,
@@ -23,10 +23,19 @@ pub(super) const HELP: &str = "In a realm: /who, /tell NAME TEXT, /p TEXT, /emot
 /// How to type a command, and what it asks for if it was typed so.
 type Parsed<T> = (&'static str, Option<T>);
 
-/// `word` is in lower case and without its slash. `None` if it is none of a realm's, and an error says how to type it.
-pub fn parse_command(word: &str, rest: &str) -> Option<Result<ToRealm, String>> {
+/// Why a line that starts with one of a realm's commands was not sent.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum UsageError {
+    #[error("That was not sent: {0}.")]
+    Text(TextError),
+    #[error("Type it like this: {0}.")]
+    Malformed(&'static str),
+}
+
+/// `word` is in lower case and without its slash. `None` if it is none of a realm's.
+pub fn parse_command(word: &str, rest: &str) -> Option<Result<ToRealm, UsageError>> {
     let (first, after_first) = split_word(rest);
-    let line = |text| ChatLine::new(text).map_err(|why| format!("That was not sent: {why}."));
+    let line = |text| ChatLine::new(text).map_err(UsageError::Text);
     let (usage, request) = match word {
         "say" => return Some(line(rest).map(ToRealm::Say)),
         "p" => return Some(line(rest).map(ToRealm::SayToParty)),
@@ -42,7 +51,7 @@ pub fn parse_command(word: &str, rest: &str) -> Option<Result<ToRealm, String>> 
         _ if let Some((usage, request)) = party_command(word, rest.trim()) => (usage, request.map(ToRealm::Party)),
         _ => account_command(word, rest).map(|(usage, request)| (usage, request.map(ToRealm::Account)))?,
     };
-    Some(request.ok_or_else(|| format!("Type it like this: {usage}.")))
+    Some(request.ok_or(UsageError::Malformed(usage)))
 }
 
 /// What to tell a player whose `line` is no command of a realm, and none of the usages in `games_own`.
@@ -204,7 +213,8 @@ mod tests {
         let expected = ToRealm::Account(AccountRequest::Sanction(Name::shortened("Ash"), ban));
         assert_eq!(parse_command("ban", " Ash  12H for spam"), Some(Ok(expected)));
         for rest in ["", "Ash", "Ash 12h", "Ash soon spam", "Ash 0m spam", "Ash -1d spam", "Ash 4294967295d spam"] {
-            assert!(parse_command("ban", rest).unwrap().unwrap_err().contains("/ban NAME TIME REASON"), "{rest}");
+            let answer = parse_command("ban", rest).unwrap().unwrap_err().to_string();
+            assert!(answer.contains("/ban NAME TIME REASON"), "{rest}");
         }
         assert_eq!(parse_command("buy", "shard"), None);
     }

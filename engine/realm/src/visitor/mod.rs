@@ -23,7 +23,7 @@ use coop_wire::{Name, Packet, Time, WireError};
 
 use self::account::AccountCopy;
 pub use self::account::Lists;
-pub use self::commands::{no_such_command, parse_command};
+pub use self::commands::{UsageError, no_such_command, parse_command};
 use self::context::Context;
 pub use self::context::VisitorConfig;
 pub use self::duel::{DuelStage, DuelStanding};

@@ -25,7 +25,7 @@ use self::touch::Touch;
 use crate::network::{Node, SERVER};
 use crate::party::{SERVER_KEY, key};
 use crate::witness::{Sight, paid_run};
-use crate::{PlayerId, Sim, SimGame};
+use crate::{PlayerId, Sim, SimGame, Violation};
 
 /// All that one end of a link knew has reached the other after this long, even at the worst loss.
 pub(crate) const STEADY: Duration = Duration::from_secs(3);
@@ -102,7 +102,7 @@ impl Account {
     }
 
     /// Takes in all that has happened since the last call, which should be a moment ago.
-    pub(crate) fn update<G: SimGame>(&mut self, sim: &mut Sim<G>) -> Result<(), String> {
+    pub(crate) fn update<G: SimGame>(&mut self, sim: &mut Sim<G>) -> Result<(), Violation> {
         let paths = sim.network.take_paths();
         let machine = |node: Node| if node == SERVER { SERVER_KEY } else { key(sim.players[node].setup.key) };
         self.knowledge.spread(&Vec::from_iter(paths.into_iter().map(|(from, to)| (machine(from), machine(to)))));
@@ -154,7 +154,7 @@ impl Account {
         Link { touch, began: now, noted: now, hub_knew, player_knew }
     }
 
-    fn read_sights<G: SimGame>(&mut self, sim: &mut Sim<G>) -> Result<(), String> {
+    fn read_sights<G: SimGame>(&mut self, sim: &mut Sim<G>) -> Result<(), Violation> {
         let mut sights = Vec::new();
         for process in &mut sim.players {
             let own = process.witness.iter_mut().flat_map(|witness| witness.sights.drain(..));
@@ -169,7 +169,7 @@ impl Account {
                 Sight::Chest(instance, chest) => _ = self.chests.insert((instance, chest)),
                 Sight::Rewards { ordered, taken } => {
                     if let Some(purse) = self.purses.get_mut(&player) {
-                        purse.note_payment(&ordered, taken).map_err(|why| format!("{} {why}", sim.name_of(id)))?;
+                        purse.note_payment(sim.name_of(id), &ordered, taken)?;
                     }
                 }
                 Sight::Fee { id, host } => self.fees.note_fee(id, player, host),
@@ -379,10 +379,10 @@ impl Account {
     }
 
     /// Compares a player's profile, which has paid `fees`, with what it should be once all copies have met.
-    pub(crate) fn audit<G: SimGame>(&mut self, sim: &Sim<G>, id: PlayerId, fees: i64) -> Result<(), String> {
+    pub(crate) fn audit<G: SimGame>(&mut self, sim: &Sim<G>, id: PlayerId, fees: i64) -> Result<(), Violation> {
         let player = sim.key_of(id);
-        let name = sim.name_of(id);
-        let hub = self.founders_hub().ok_or("the founder has no hub")?;
+        let who = sim.name_of(id);
+        let hub = self.founders_hub().ok_or(Violation::FounderInNoParty)?;
         let facts = &self.knowledge.of(hub).sure;
         let purse = &self.purses[&player];
         let kills: BTreeMap<_, _> =
@@ -390,25 +390,22 @@ impl Account {
         let label = |reward| kills.get(&reward).map(|(zone, enemy)| zone.label(*enemy)).unwrap_or_default();
 
         if let Some(reward) = purse.earned().find(|&it| !purse.has_had(it)) {
-            return Err(format!("{name} was shown the death of enemy {} and has no reward for it", label(reward)));
+            return Err(Violation::KillUnpaid(who, label(reward)));
         }
         if let Some(&reward) = kills.keys().find(|&&it| facts.contains(&Fact::Debt(player, it)) && !purse.has_had(it)) {
-            return Err(format!("the party owed {name} a reward for enemy {}, and has not paid it", label(reward)));
+            return Err(Violation::DebtUnpaid(who, label(reward)));
         }
         let others = purse.paid.iter().filter(|reward| !kills.contains_key(reward)).count();
         if others > self.chests.len() {
-            return Err(format!(
-                "{name} has {others} rewards for no kill, and {} chests were opened",
-                self.chests.len()
-            ));
+            return Err(Violation::MoreRewardsThanChests { who, rewards: others, chests: self.chests.len() });
         }
-        let stored = sim.game(id).rewards_stored();
-        if stored != purse.paid.len() as u64 {
-            return Err(format!("{name} has taken {} rewards and stored {stored}", purse.paid.len()));
+        let stored = sim.game(id).rewards_stored() as usize;
+        if stored != purse.paid.len() {
+            return Err(Violation::WrongRewardCount { who, counted: "has taken", expected: purse.paid.len(), stored });
         }
         let expected = self.fees.expected(player, facts, sim.member(id).record().and_then(paid_run));
         if !expected.contains(&fees) {
-            return Err(format!("{name} has paid for {fees} runs, and should have for {expected:?}"));
+            return Err(Violation::WrongFees { who, paid: fees, expected });
         }
         Ok(())
     }

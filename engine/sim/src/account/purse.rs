@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use coop_party::RewardId;
 
+use crate::Violation;
+
 /// A game with room on its disk has written a reward this many frames after the kill.
 const FRAMES_TO_WRITE: u64 = 30;
 
@@ -25,7 +27,12 @@ impl Purse {
     }
 
     /// The game was `ordered` these rewards, and must have `taken` just those that it did not have.
-    pub(super) fn note_payment(&mut self, ordered: &[RewardId], taken: u64) -> Result<(), String> {
+    pub(super) fn note_payment(
+        &mut self,
+        who: &'static str,
+        ordered: &[RewardId],
+        taken: u64,
+    ) -> Result<(), Violation> {
         let before = self.paid.len();
         for id in ordered {
             if !self.paid.contains(id) {
@@ -34,10 +41,10 @@ impl Purse {
         }
         let new = (self.paid.len() - before) as u64;
         if taken > new {
-            return Err(format!("was paid twice: {taken} rewards were taken where {new} were new"));
+            return Err(Violation::PaidTwice { who, taken, new });
         }
         if taken < new {
-            return Err(format!("was not paid: {taken} rewards were taken where {new} were new"));
+            return Err(Violation::NotPaid { who, taken, new });
         }
         Ok(())
     }

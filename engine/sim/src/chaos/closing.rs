@@ -7,7 +7,7 @@ use coop_party::{PartySecret, PlayerKey, Status};
 use super::lives::{Exit, Refusal};
 use super::{ChaosGame, Evening, Invite, TICK};
 use crate::account::{Decision, Verdict};
-use crate::{Conditions, Failure, PlayerId, Setup, checks};
+use crate::{Conditions, Failure, PlayerId, Setup, Violation, checks};
 
 /// Each step of the calm is over within this long.
 const LIMIT: Duration = Duration::from_secs(30);
@@ -38,14 +38,14 @@ impl<G: ChaosGame> Evening<'_, G> {
         self.sim.expect_no_desync()
     }
 
-    /// Lets time pass until `check` holds, and fails with its complaint if that takes too long.
-    fn wait(&mut self, check: impl Fn(&mut Self) -> Result<(), String>) -> Result<(), Failure> {
+    /// Lets time pass until `check` holds, and fails with what it finds if that takes too long.
+    fn wait(&mut self, check: impl Fn(&mut Self) -> Result<(), Violation>) -> Result<(), Failure> {
         let deadline = self.sim.now() + LIMIT;
         let mut since = self.sim.now();
         while self.sim.now() - since < CONFIRMATION {
             self.pass(TICK)?;
             match check(self) {
-                Err(complaint) if self.sim.now() >= deadline => return Err(self.sim.failure(complaint)),
+                Err(violation) if self.sim.now() >= deadline => return Err(self.sim.failure(violation)),
                 Err(_) => since = self.sim.now(),
                 Ok(()) => {}
             }
@@ -59,10 +59,10 @@ impl<G: ChaosGame> Evening<'_, G> {
     }
 
     /// With no help from anyone, every member is with the founder, and nobody who is banned plays on in the party.
-    fn check_reunion(&mut self) -> Result<(), String> {
-        let hub = self.account.founders_hub().ok_or("the founder is in no party")?;
+    fn check_reunion(&mut self) -> Result<(), Violation> {
+        let hub = self.account.founders_hub().ok_or(Violation::FounderInNoParty)?;
         if self.account.awaits_any_answer() {
-            return Err("a leader's request is still on its way".into());
+            return Err(Violation::RequestUnanswered);
         }
         // A hub that a banned player runs meets the party only if it looks for someone who is in that.
         let is_sought = self.people.iter().any(|person| self.account.is_member(person.key));
@@ -70,14 +70,14 @@ impl<G: ChaosGame> Evening<'_, G> {
             let name = self.sim.name_of(person.process);
             let is_in = self.account.are_together([person.key].into_iter());
             if !is_in && self.account.is_member(person.key) {
-                return Err(format!("{name} is not in one party with the founder"));
+                return Err(Violation::NotInOneParty(name, "the founder"));
             }
             let plays_on = is_in || (is_sought && self.sim.touch(person.process).is_some());
             if plays_on && self.account.verdict(hub, Decision::Ban(person.key)) == Verdict::Yes {
-                return Err(format!("{name} is banned, and plays on in the party"));
+                return Err(Violation::BannedPlaysOn(name));
             }
         }
-        if self.account.have_copies_met() { Ok(()) } else { Err("the party's links are not steady".into()) }
+        if self.account.have_copies_met() { Ok(()) } else { Err(Violation::LinksUnsteady) }
     }
 
     /// The founder, who leads, with the hub and the code that they are shown.
@@ -102,21 +102,23 @@ impl<G: ChaosGame> Evening<'_, G> {
         let (founder, Invite { code, through: hub }) = self.founder()?;
         let locked = self.account.verdict(hub, Decision::Lock);
         match (self.knock(hub, &[code])?[0], locked) {
-            (Some(Refusal::Locked), Verdict::No) => return Err(self.complain("the party is locked and should not be")),
+            (Some(Refusal::Locked), Verdict::No) => {
+                return Err(self.sim.failure("the party is locked and should not be"));
+            }
             (Some(Refusal::Locked), _) => {
                 self.unlock(founder);
                 self.wait(Self::check_reunion)?;
             }
-            (Some(_), _) => return Err(self.complain("the code that the founder is shown does not work")),
-            (None, Verdict::Yes) => return Err(self.complain("a stranger got in, though the party was locked")),
+            (Some(_), _) => return Err(self.sim.failure("the code that the founder is shown does not work")),
+            (None, Verdict::Yes) => return Err(self.sim.failure("a stranger got in, though the party was locked")),
             (None, _) => {}
         }
         let (codes, verdicts): (Vec<_>, Vec<_>) = self.account.codes(hub).into_iter().unzip();
         for (number, (answer, works)) in self.knock(hub, &codes)?.into_iter().zip(verdicts).enumerate() {
             match (answer, works) {
-                (None, Verdict::No) => return Err(self.complain(&format!("code {number} was replaced, and works"))),
+                (None, Verdict::No) => return Err(self.sim.failure(format!("code {number} was replaced, and works"))),
                 (None, _) | (Some(Refusal::Code), Verdict::No | Verdict::Unknown) => {}
-                (Some(refusal), _) => return Err(self.complain(&format!("code {number} is refused: {refusal:?}"))),
+                (Some(refusal), _) => return Err(self.sim.failure(format!("code {number} is refused: {refusal:?}"))),
             }
         }
         Ok(())
@@ -151,12 +153,12 @@ impl<G: ChaosGame> Evening<'_, G> {
                     return match Refusal::read(reason) {
                         Some(Refusal::Full) => Ok(None),
                         Some(refusal) => Ok(Some(refusal)),
-                        None => Err(self.complain(&format!("a caller at the door was told: {reason}"))),
+                        None => Err(self.sim.failure(format!("a caller at the door was told: {reason}"))),
                     };
                 }
             }
         }
-        Err(self.complain("a caller at the door got no answer"))
+        Err(self.sim.failure("a caller at the door got no answer"))
     }
 
     /// Each outsider calls with the present code, and the founder lifts what keeps them out. Their copies may bring
@@ -169,7 +171,7 @@ impl<G: ChaosGame> Evening<'_, G> {
             self.call_back(who)?;
             self.wait(Self::check_reunion)?;
         }
-        Err(self.complain("the party never has everyone in it"))
+        Err(self.sim.failure("the party never has everyone in it"))
     }
 
     fn call_back(&mut self, who: usize) -> Result<(), Failure> {
@@ -187,7 +189,7 @@ impl<G: ChaosGame> Evening<'_, G> {
         let name = self.sim.name_of(id);
         let Some(refusal) = self.answer_to(id)? else {
             return match banned {
-                Verdict::Yes => Err(self.complain(&format!("{name} is banned, and got in"))),
+                Verdict::Yes => Err(self.sim.failure(format!("{name} is banned, and got in"))),
                 _ => Ok(()),
             };
         };
@@ -195,14 +197,14 @@ impl<G: ChaosGame> Evening<'_, G> {
         match refusal {
             Refusal::Banned if banned != Verdict::No => self.unban(founder, player),
             Refusal::Locked if locked != Verdict::No => self.unlock(founder),
-            _ => return Err(self.complain(&format!("{name} should get in, and is refused: {refusal:?}"))),
+            _ => return Err(self.sim.failure(format!("{name} should get in, and is refused: {refusal:?}"))),
         }
         Ok(())
     }
 
-    fn check_books(&mut self) -> Result<(), String> {
+    fn check_books(&mut self) -> Result<(), Violation> {
         if let Some(&who) = self.outsiders().first() {
-            return Err(format!("{} is not in one party with the founder", self.sim.name_of(self.people[who].process)));
+            return Err(Violation::NotInOneParty(self.sim.name_of(self.people[who].process), "the founder"));
         }
         self.check_reunion()?;
         checks::same_enemies_everywhere(&self.sim.players)?;
@@ -211,9 +213,5 @@ impl<G: ChaosGame> Evening<'_, G> {
             self.account.audit(&self.sim, person.process, fees)?;
         }
         (self.chaos.audit)(&self.sim)
-    }
-
-    fn complain(&self, message: &str) -> Failure {
-        self.sim.failure(message.into())
     }
 }

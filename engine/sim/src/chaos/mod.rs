@@ -15,7 +15,7 @@ use self::lives::{Host, Person};
 use self::mishaps::Mishap;
 use crate::account::Account;
 use crate::party::{Database, Entry, SECRET, SERVER_KEY, key};
-use crate::{Failure, PlayerId, Setup, Sim, SimGame, Tally};
+use crate::{Failure, PlayerId, Setup, Sim, SimGame, Tally, Violation};
 
 const PLAY: Duration = Duration::from_secs(60);
 /// The account is brought up to date this often.
@@ -56,7 +56,7 @@ pub struct Chaos<G> {
     /// Has a player do something of a number's choosing.
     pub act: fn(&mut Sim<G>, PlayerId, u64),
     /// Checks at the end what only the game can.
-    pub audit: fn(&Sim<G>) -> Result<(), String>,
+    pub audit: fn(&Sim<G>) -> Result<(), Violation>,
 }
 
 /// What a friend passes on: a code, and whose process it names.
@@ -166,7 +166,7 @@ impl<'a, G: ChaosGame> Evening<'a, G> {
     }
 
     fn update_account(&mut self) -> Result<(), Failure> {
-        self.account.update(&mut self.sim).map_err(|message| self.sim.failure(message))
+        self.account.update(&mut self.sim).map_err(|violation| self.sim.failure(violation))
     }
 
     /// Notes a fault that is over after `span`.

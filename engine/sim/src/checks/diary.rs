@@ -8,6 +8,12 @@ use coop_party::{ActorId, ClaimId, InstanceId, LoadId, RewardId, Time};
 
 pub(super) type EnemyId = (InstanceId, ActorId);
 
+#[derive(Clone, Copy)]
+pub(super) enum Repeat {
+    Claim(ClaimId),
+    Death(EnemyId),
+}
+
 /// One load of one instance.
 pub(super) struct Stay {
     pub(super) instance: InstanceId,
@@ -48,7 +54,7 @@ pub(crate) struct Diary {
     pub(super) rewards_at_start: u64,
     pub(super) longest_frame: Duration,
     /// The first thing that it did twice.
-    pub(super) repeat: Option<String>,
+    pub(super) repeat: Option<Repeat>,
     /// For how long it has run its zone's enemies beside another game.
     pub(super) rivalry: Duration,
     pub(super) last_step: Duration,
@@ -131,7 +137,7 @@ impl Diary {
                 *self.claims_made.entry(instance).or_default() += usize::from(!applied);
             }
             ZoneEvent::Settled(claim) if self.spell.contains(&(load, claim)) => {
-                self.repeat.get_or_insert(format!("applied {claim:?} twice"));
+                self.repeat.get_or_insert(Repeat::Claim(claim));
             }
             ZoneEvent::Settled(claim) => {
                 self.claims_applied.push((instance, claim));
@@ -139,7 +145,7 @@ impl Diary {
             }
             ZoneEvent::Died { enemy, bounty } => {
                 if self.deaths.insert((instance, enemy), now).is_some() {
-                    self.repeat.get_or_insert(format!("saw enemy {} die twice", instance.label(enemy)));
+                    self.repeat.get_or_insert(Repeat::Death((instance, enemy)));
                 }
                 self.bounties.extend(bounty.map(|_| (((instance, enemy), false), now)));
             }

@@ -2,14 +2,17 @@
 
 mod diary;
 mod survival;
+mod violation;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use coop_party::{ActorId, Event, InstanceId, Status, Time};
 pub(crate) use diary::Diary;
+pub use violation::Violation;
 
-use self::diary::EnemyId;
+use self::diary::{EnemyId, Repeat};
+use self::violation::Enemies;
 use crate::SimGame;
 use crate::player::Process;
 
@@ -34,22 +37,25 @@ fn running<G>(players: &[Process<G>]) -> impl Iterator<Item = &Process<G>> + Clo
 
 /// What must never happen, however bad the network. The player at `index` has just had a frame. A party that has been
 /// `upheaved` may have been two for a time.
-pub(crate) fn always<G>(players: &mut [Process<G>], index: usize, now: Time, upheaved: bool) -> Result<(), String> {
+pub(crate) fn always<G>(players: &mut [Process<G>], index: usize, now: Time, upheaved: bool) -> Result<(), Violation> {
     let player = &players[index];
     let name = players[index].setup.name;
     let others = || running(players).filter(|other| other.id != player.id);
-    if let Some(repeat) = player.diary.repeat.as_ref().filter(|_| !upheaved) {
-        return Err(format!("{name} {repeat}"));
+    if let Some(repeat) = player.diary.repeat.filter(|_| !upheaved) {
+        return Err(match repeat {
+            Repeat::Claim(claim) => Violation::ClaimAppliedTwice(name, claim),
+            Repeat::Death((instance, enemy)) => Violation::DiedTwice(name, instance.label(enemy)),
+        });
     }
     if let Some(other) = others().find(|other| !other.diary.ownerships.is_disjoint(&player.diary.ownerships)) {
-        return Err(format!("{name} and {} both run one zone's enemies, and each was told to", other.setup.name));
+        return Err(Violation::TwoOwnersAppointed(name, other.setup.name));
     }
     let Some(instance) = player.diary.instance else {
         return Ok(());
     };
     let is_dead = |id| player.diary.deaths.contains_key(&(instance, id));
     if let Some(enemy) = player.diary.seen.enemies.iter().find(|enemy| !upheaved && is_dead(enemy.id)) {
-        return Err(format!("{name} shows enemy {} after its death", instance.label(enemy.id)));
+        return Err(Violation::ShownAfterDeath(name, instance.label(enemy.id)));
     }
     let host_of = |it: &Process<G>| it.member.record().map(|record| record.host);
     // An owner who is cut off cannot know that the hub has chosen another.
@@ -62,31 +68,35 @@ pub(crate) fn always<G>(players: &mut [Process<G>], index: usize, now: Time, uph
     let diary = &mut players[index].diary;
     diary.rivalry = if rival.is_some() { diary.rivalry + diary.last_step.min(FRAME) } else { Duration::ZERO };
     match rival.filter(|_| diary.rivalry > LONGEST_RIVALRY) {
-        Some(rival) => Err(format!("{name} and {rival} both run one zone's enemies")),
+        Some(rival) => Err(Violation::TwoOwners(name, rival)),
         None => Ok(()),
     }
 }
 
 /// Each enemy has lost exactly what the hits on it add up to, so none was lost and none counted twice. It holds only
 /// while no enemy is rescaled.
-pub(crate) fn every_hit_once<G>(players: &[Process<G>]) -> Result<(), String> {
+pub(crate) fn every_hit_once<G>(players: &[Process<G>]) -> Result<(), Violation> {
     let dealt = |enemy: &EnemyId| players.iter().filter_map(|it| it.diary.damage.get(enemy)).sum::<u64>();
     for diary in running(players).map(|player| &player.diary) {
         for (id, hp) in diary.seen.enemies.iter().filter_map(|enemy| Some(((diary.instance?, enemy.id), enemy.hp))) {
             if dealt(&id) != u64::from(hp.max - hp.now) {
-                return Err(format!("enemy {} has {hp:?} after hits of {} in all", id.0.label(id.1), dealt(&id)));
+                return Err(Violation::WrongHp { enemy: id.0.label(id.1), hp, dealt: dealt(&id) });
             }
         }
         let too_soon = |id: &&EnemyId| diary.max_hp.get(id).is_some_and(|&max| dealt(id) < max.into());
         if let Some(id) = diary.deaths.keys().find(too_soon) {
-            return Err(format!("enemy {} died after hits of only {}", id.0.label(id.1), dealt(id)));
+            return Err(Violation::DiedTooSoon { enemy: id.0.label(id.1), dealt: dealt(id) });
         }
     }
     Ok(())
 }
 
 /// What must hold once nothing new has happened for a while. A party that resumed may have `old_debts`.
-pub(crate) fn once_settled<G: SimGame>(players: &[Process<G>], old_debts: bool, upheaved: bool) -> Result<(), String> {
+pub(crate) fn once_settled<G: SimGame>(
+    players: &[Process<G>],
+    old_debts: bool,
+    upheaved: bool,
+) -> Result<(), Violation> {
     for player in running(players).filter(|it| !it.setup.spectates) {
         if let Some(owner) = owner_for(player, players)? {
             same_enemies(player, owner)?;
@@ -105,7 +115,7 @@ pub(crate) fn once_settled<G: SimGame>(players: &[Process<G>], old_debts: bool, 
     Ok(())
 }
 
-pub(crate) fn same_enemies_everywhere<G>(players: &[Process<G>]) -> Result<(), String> {
+pub(crate) fn same_enemies_everywhere<G>(players: &[Process<G>]) -> Result<(), Violation> {
     for player in running(players) {
         if let Some(owner) = owner_for(player, players)? {
             same_enemies(player, owner)?;
@@ -115,7 +125,7 @@ pub(crate) fn same_enemies_everywhere<G>(players: &[Process<G>]) -> Result<(), S
 }
 
 /// The game that a player's must agree with. There is none during a load.
-fn owner_for<'a, G>(player: &Process<G>, players: &'a [Process<G>]) -> Result<Option<&'a Process<G>>, String> {
+fn owner_for<'a, G>(player: &Process<G>, players: &'a [Process<G>]) -> Result<Option<&'a Process<G>>, Violation> {
     if player.diary.instance.is_none() {
         return Ok(None);
     }
@@ -124,7 +134,7 @@ fn owner_for<'a, G>(player: &Process<G>, players: &'a [Process<G>]) -> Result<Op
     let neighbour = || here().next().filter(|_| is_run_from_next_door(player, players));
     match here().find(|it| it.diary.seen.runs_enemies).or_else(neighbour) {
         Some(owner) => Ok(Some(owner)),
-        None => Err(format!("nobody runs the enemies where {} stands", player.setup.name)),
+        None => Err(Violation::NoOwner(player.setup.name)),
     }
 }
 
@@ -132,21 +142,17 @@ fn is_run_from_next_door<G>(player: &Process<G>, players: &[Process<G>]) -> bool
     running(players).any(|it| it.diary.owns_beside.is_some() && it.diary.owns_beside == player.diary.instance)
 }
 
-fn same_enemies<G>(player: &Process<G>, owner: &Process<G>) -> Result<(), String> {
-    let enemies = |it: &Process<G>| -> BTreeSet<_> {
+fn same_enemies<G>(player: &Process<G>, owner: &Process<G>) -> Result<(), Violation> {
+    let enemies = |it: &Process<G>| -> Enemies {
         it.diary.seen.enemies.iter().map(|enemy| (enemy.id.0, enemy.kind.clone(), enemy.hp.now, enemy.hp.max)).collect()
     };
-    let ours = enemies(player);
-    let theirs = enemies(owner);
-    if ours == theirs {
-        Ok(())
-    } else {
-        Err(format!("{} has the enemies {ours:?}, but the owner has {theirs:?}", player.setup.name))
-    }
+    let theirs = enemies(player);
+    let owners = enemies(owner);
+    if theirs == owners { Ok(()) } else { Err(Violation::OtherEnemies { who: player.setup.name, theirs, owners }) }
 }
 
 /// The engine settles some claims itself at a hand-over, so this is only for a zone that has had one owner.
-fn every_claim_applied<G>(player: &Process<G>, owner: &Process<G>, players: &[Process<G>]) -> Result<(), String> {
+fn every_claim_applied<G>(player: &Process<G>, owner: &Process<G>, players: &[Process<G>]) -> Result<(), Violation> {
     let Some((instance, me)) = player.diary.instance.zip(player.member.me()) else {
         return Ok(());
     };
@@ -162,7 +168,7 @@ fn every_claim_applied<G>(player: &Process<G>, owner: &Process<G>, players: &[Pr
     if applied >= made || owners > 1 {
         Ok(())
     } else {
-        Err(format!("{} landed {made} hits, but the owner applied {applied}", player.setup.name))
+        Err(Violation::ClaimsLost { who: player.setup.name, made, applied })
     }
 }
 
@@ -183,17 +189,20 @@ fn earliest<G, K: Copy + Ord>(players: &[Process<G>], of: impl Fn(&Diary) -> &BT
     all
 }
 
-fn every_death<G>(player: &Process<G>, players: &[Process<G>]) -> Result<(), String> {
+fn every_death<G>(player: &Process<G>, players: &[Process<G>]) -> Result<(), Violation> {
     let missed = earliest(players, |diary| &diary.deaths).into_iter().find(|&(death, at)| {
         witnessed(&player.diary, death.0, at, Some(death.1)) && !player.diary.deaths.contains_key(&death)
     });
-    missed.map_or(Ok(()), |((instance, enemy), _)| {
-        Err(format!("{} missed the death of enemy {}", player.setup.name, instance.label(enemy)))
-    })
+    missed
+        .map_or(Ok(()), |((instance, enemy), _)| Err(Violation::DeathMissed(player.setup.name, instance.label(enemy))))
 }
 
-fn every_reward_once<G: SimGame>(player: &Process<G>, players: &[Process<G>], old_debts: bool) -> Result<(), String> {
-    let name = player.setup.name;
+fn every_reward_once<G: SimGame>(
+    player: &Process<G>,
+    players: &[Process<G>],
+    old_debts: bool,
+) -> Result<(), Violation> {
+    let who = player.setup.name;
     let diary = &player.diary;
     let stored = (player.game.rewards_stored() - diary.rewards_at_start) as usize;
     let announced = player.events.iter().filter(|event| matches!(event, Event::Reward { .. })).count();
@@ -203,14 +212,15 @@ fn every_reward_once<G: SimGame>(player: &Process<G>, players: &[Process<G>], ol
     let owed = diary.rewards_ordered.len();
     // A player who starts with rewards may be owed some again, which they must not take twice.
     let exact = diary.rewards_at_start == 0;
+    let wrong_count = |counted, expected| Err(Violation::WrongRewardCount { who, counted, expected, stored });
     if !old_debts && stored > possible {
-        Err(format!("{name} stored {stored} rewards for {possible} kills and chests"))
+        Err(Violation::MoreRewardsThanSources { who, stored, possible })
     } else if stored > owed || (exact && stored < owed) {
-        Err(format!("{name} was owed {owed} rewards but stored {stored}"))
+        wrong_count("was owed", owed)
     } else if stored < earned {
-        Err(format!("{name} earned {earned} rewards but stored {stored}"))
+        wrong_count("earned", earned)
     } else if stored != announced {
-        Err(format!("{name} stored {stored} rewards but announced {announced}"))
+        wrong_count("announced", announced)
     } else {
         Ok(())
     }

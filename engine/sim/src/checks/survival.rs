@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use super::Violation;
 use crate::SimGame;
 use crate::party::key;
 use crate::player::Process;
@@ -13,7 +14,7 @@ const SAFE_AFTER: Duration = Duration::from_secs(12);
 pub(super) fn one_party<'a, G: 'a>(
     player: &Process<G>,
     all: impl Iterator<Item = &'a Process<G>>,
-) -> Result<(), String> {
+) -> Result<(), Violation> {
     let name = player.setup.name;
     let record = player.member.record();
     for other in all {
@@ -22,18 +23,27 @@ pub(super) fn one_party<'a, G: 'a>(
         };
         let same_hub = record.map(|it| it.host) == other.member.record().map(|it| it.host);
         if player.member.is_adrift() || !same_hub || !record.is_some_and(seated) {
-            return Err(format!("{name} is not in one party with {}", other.setup.name));
+            return Err(Violation::NotInOneParty(name, other.setup.name));
         }
     }
     Ok(())
 }
 
 /// Each kill that a hub has told any of a player's processes of is on their disk, and so is each reward that reached one.
-pub(super) fn no_reward_lost_or_doubled<G: SimGame>(player: &Process<G>, players: &[Process<G>]) -> Result<(), String> {
+pub(super) fn no_reward_lost_or_doubled<G: SimGame>(
+    player: &Process<G>,
+    players: &[Process<G>],
+) -> Result<(), Violation> {
     let name = player.setup.name;
     let receipts = BTreeSet::from_iter(player.game.receipts());
-    if player.game.rewards_stored() != receipts.len() as u64 {
-        return Err(format!("{name} has {} rewards for {} ids", player.game.rewards_stored(), receipts.len()));
+    let stored = player.game.rewards_stored() as usize;
+    if stored != receipts.len() {
+        return Err(Violation::WrongRewardCount {
+            who: name,
+            counted: "has the ids of",
+            expected: receipts.len(),
+            stored,
+        });
     }
     for life in players.iter().filter(|it| it.setup.key == player.setup.key) {
         let is_safe = |at| life.next_frame.is_some() || life.last_frame - at >= SAFE_AFTER;
@@ -46,11 +56,11 @@ pub(super) fn no_reward_lost_or_doubled<G: SimGame>(player: &Process<G>, players
         if let Some((instance, enemy)) = kills.find(|&(instance, enemy)| {
             !receipts.contains(&coop_party::kill_reward_id(instance, enemy, key(player.setup.key)))
         }) {
-            return Err(format!("{name} has no reward for enemy {}", instance.label(enemy)));
+            return Err(Violation::KillUnpaid(name, instance.label(enemy)));
         }
     }
     match player.diary.rewards_ordered.iter().find(|id| !receipts.contains(id)) {
-        Some(id) => Err(format!("{name} was owed reward {id} and has not stored it")),
+        Some(&id) => Err(Violation::RewardNotStored(name, id)),
         None => Ok(()),
     }
 }

@@ -501,8 +501,8 @@ impl<G: SimGame> Sim<G> {
     }
 
     /// For a scenario's own checks.
-    pub fn failure(&self, message: String) -> Failure {
-        Failure { at: self.now.0, message }
+    pub fn failure(&self, message: impl ToString) -> Failure {
+        Failure { at: self.now.0, message: message.to_string() }
     }
 }
 

@@ -63,7 +63,7 @@ impl Database {
             Query::StartRun(Some(payment)) => self.hold_fee(payment),
             Query::Record(entries) => Answer::Recorded(self.record(entries)),
             Query::StoreSave { save, .. } if let Err(why) = self.game.accept_save(None, &save) => {
-                Answer::Rejected(Rejection::Save(ChatLine::shortened(&why)))
+                Answer::Rejected(Rejection::Save(why))
             }
             // It has no table for the rest.
             _ => Answer::Rejected(Rejection::DatabaseAway),
@@ -102,7 +102,7 @@ impl Database {
     fn hold_fee(&mut self, Payment { run, payer, price }: Payment) -> Answer {
         match self.game.pay(&self.rows[payer.account.0 as usize].profile, price) {
             Ok(paid) => self.row(payer.account).profile = paid,
-            Err(why) => return Answer::Rejected(Rejection::by_the_game(why)),
+            Err(why) => return Answer::Rejected(Rejection::ByTheGame(why)),
         }
         self.fees.insert(run, (payer.account, price));
         Answer::Started(Some((payer.account, self.character(payer.account))))

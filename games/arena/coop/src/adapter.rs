@@ -317,11 +317,19 @@ pub(crate) fn info() -> GameInfo {
     info
 }
 
-pub(crate) fn run(mode: &str, tier: u8) -> Result<Location, String> {
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum NoSuchRun {
+    #[error("There is no run \"{0}\". The runs are arena, rift and reality.")]
+    Mode(String),
+    #[error("The {}'s tiers go from 1 to {MAX_TIER}.", .0.name())]
+    Tier(Place),
+}
+
+pub(crate) fn run(mode: &str, tier: u8) -> Result<Location, NoSuchRun> {
     match (RUNS.into_iter().find(|place| place.name() == mode), tier) {
         (Some(place), 1..=MAX_TIER) => Ok(convert::proposal(place, tier)),
-        (Some(_), _) => Err(format!("The {mode}'s tiers go from 1 to {MAX_TIER}.")),
-        (None, _) => Err(format!("There is no run \"{mode}\". The runs are arena, rift and reality.")),
+        (Some(place), _) => Err(NoSuchRun::Tier(place)),
+        (None, _) => Err(NoSuchRun::Mode(mode.into())),
     }
 }
 
@@ -363,7 +371,7 @@ impl Game for Arena {
     }
 
     fn run(&self, mode: &str, tier: u8) -> Result<Location, String> {
-        run(mode, tier)
+        run(mode, tier).map_err(|why| why.to_string())
     }
 
     fn terms(&self, location: Location) -> Result<Terms, String> {

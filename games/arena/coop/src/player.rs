@@ -55,10 +55,13 @@ impl Player {
     /// Runs one console line.
     pub fn command(&mut self, line: &str) {
         if let Some(answer) = self.arena.command(line) {
-            return self.session.tell(answer.map_err(|error| error.to_string()));
+            return match answer {
+                Ok(answer) => self.session.tell(answer),
+                Err(error) => self.session.tell_error(error),
+            };
         }
         if line.trim().eq_ignore_ascii_case("/help") {
-            self.session.tell(Ok(console::help()));
+            self.session.tell(console::help());
         }
         match self.session.command(line, &self.arena) {
             Some(Action::Bot(on)) => self.arena.set_bot(on),

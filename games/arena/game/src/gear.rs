@@ -116,12 +116,16 @@ impl From<Item> for String {
     }
 }
 
-impl TryFrom<String> for Item {
-    type Error = String;
+#[derive(Debug, thiserror::Error)]
+#[error("there is no item \"{0}\"")]
+pub struct UnknownItem(String);
 
-    fn try_from(name: String) -> Result<Self, String> {
+impl TryFrom<String> for Item {
+    type Error = UnknownItem;
+
+    fn try_from(name: String) -> Result<Self, UnknownItem> {
         let mut all = ItemKind::all().flat_map(|kind| Rarity::ALL.map(|rarity| Self { kind, rarity }));
-        all.find(|item| item.to_string() == name).ok_or_else(|| format!("there is no item \"{name}\""))
+        all.find(|item| item.to_string() == name).ok_or(UnknownItem(name))
     }
 }
 

@@ -57,7 +57,7 @@ pub use encounter::{CHEST_POSITION, Progress, WAVES};
 pub use enemy::{Blow, Enemy, EnemyKind, EnemyMotion, ThingId};
 pub use field::Mark;
 pub use flow::{FlowField, Way};
-pub use gear::{Boon, Gear, Item, ItemKind, Rarity};
+pub use gear::{Boon, Gear, Item, ItemKind, Rarity, UnknownItem};
 pub use geometry::{facing_of, flat, forward};
 pub use grid::{Cell, Grid};
 pub use hero::{HERO_RADIUS, Hero, HeroId, HeroMotion, REVIVE_RANGE, Volley};

@@ -62,7 +62,7 @@ impl<'a, 'b> Interface<'a, 'b> {
         });
         let problems = Vec::from_iter(problems.into_iter().chain(clashes));
         if !problems.is_empty() {
-            session.tell(Err(problems.join(" ")));
+            session.tell_error(problems.join(" "));
         }
         Self {
             table,
@@ -327,7 +327,7 @@ impl<'a, 'b> Interface<'a, 'b> {
             self.settings.set(settings);
         }
         if let Some(failure) = self.settings.poll_failure() {
-            player.session.tell(Err(failure.to_string()));
+            player.session.tell_error(failure);
         }
         if let Some((editor, change)) = self.editor.as_mut().zip(change) {
             editor.problem = player.arena.edit_town(|town| change.apply(town)).err().map(|error| error.to_string());

@@ -1,7 +1,7 @@
 //! KH2 on a realm's server. The server cannot run the game, so it keeps a story for all to follow, and each player's save.
 
 use coop_client::{GameInfo, Location, Mod, OwnStory, Report, Terms};
-use coop_realm::{ChatLine, Mode, Name, Offer, RealmGame};
+use coop_realm::{ChatLine, Mode, Name, Objection, Offer, RealmGame, SaveError};
 use kh2_files::{ENCOUNTERS, MOD_TITLE, Save, SaveFile, WorldTimes};
 use serde::{Deserialize, Serialize};
 
@@ -88,11 +88,9 @@ impl RealmGame for Kh2Realm {
         report.set_party_attribute(&Companions(self.seed.companions));
     }
 
-    fn new_character(&self, archetype: Option<&str>) -> Result<String, String> {
+    fn new_character(&self, archetype: Option<&str>) -> Result<String, Objection> {
         match archetype {
-            Some(other) if !other.eq_ignore_ascii_case(ARCHETYPE) => {
-                Err(format!("The only kind of character is {ARCHETYPE}."))
-            }
+            Some(other) if !other.eq_ignore_ascii_case(ARCHETYPE) => Err(Objection::NoSuchArchetype(self.archetypes())),
             _ => Ok(String::new()),
         }
     }
@@ -106,17 +104,14 @@ impl RealmGame for Kh2Realm {
     }
 
     /// What is in a whole save is taken on trust.
-    fn accept_save(&self, last: Option<&[u8]>, save: &[u8]) -> Result<String, String> {
-        let file = SaveFile::parse(save).map_err(|why| format!("{why}."))?;
+    fn accept_save(&self, last: Option<&[u8]>, save: &[u8]) -> Result<String, SaveError> {
+        let damaged = |why: &str| SaveError::Damaged(ChatLine::shortened(why));
+        let file = SaveFile::parse(save).map_err(|why| damaged(&why.to_string()))?;
         let [Save { slot: None, level, .. }] = file.saves[..] else {
-            return Err("it is not one save block.".into());
+            return Err(damaged("it is not one save block"));
         };
         if last.is_some_and(|last| !WorldTimes::of(save).is_as_far_as(WorldTimes::of(last))) {
-            return Err(
-                "this game does not go on from the one that it has for this character. It is saved on your PC. \
-                        Load the realm's save, or make another character for this one."
-                    .into(),
-            );
+            return Err(SaveError::DoesNotContinue);
         }
         Ok(level.to_string())
     }
@@ -128,12 +123,12 @@ impl RealmGame for Kh2Realm {
         worlds.chain([mode(ENCOUNTER_MODE, "An encounter", ENCOUNTERS.len() as u8)]).collect()
     }
 
-    fn offer(&self, mode: &str, tier: u8) -> Result<Offer, String> {
+    fn offer(&self, mode: &str, tier: u8) -> Result<Offer, Objection> {
         let world = self.worlds.iter().find(|(name, _)| word_for(name) == mode && tier == 1);
         let encounter = ENCOUNTERS.into_iter().find(|it| mode == ENCOUNTER_MODE && it.tier == tier);
         let (title, place) = world.copied().or(encounter.map(|it| (it.title, Place::of(it)))).ok_or_else(|| {
             let worlds = String::from_iter(self.worlds.iter().map(|(name, _)| word_for(name) + ", "));
-            format!("This realm has: {worlds}{ENCOUNTER_MODE} 1 to {}.", ENCOUNTERS.len())
+            Objection::own_rule(format!("This realm has: {worlds}{ENCOUNTER_MODE} 1 to {}.", ENCOUNTERS.len()))
         })?;
         Ok(Offer { location: place.location(), title: ChatLine::shortened(title), terms: Terms::default() })
     }

@@ -1,7 +1,7 @@
 //! The doctor's checks of the network. They take seconds and contact other machines, so they are apart from the rest.
 
 use coop_client::{DataDir, Network, Relay};
-use coop_net::Checkup;
+use coop_net::{Checkup, NetworkFault};
 use kh2_adapter::Settings;
 
 use crate::report::data_folder;
@@ -13,9 +13,10 @@ pub fn check_network(pc: &Pc, network: Option<Network>, relay: Option<Relay>) ->
     let (stored_relay, settings, _) = data.and_then(|data| DataDir::peek::<Settings>(&data)?.ok()).unwrap_or_default();
     let Checkup { network, relay, udp, upnp } =
         Checkup::run(network.or(settings.network).unwrap_or_default(), relay.or(stored_relay));
+    let in_words = |found: Result<String, NetworkFault>| found.map_err(|fault| fault.to_string());
     let verdicts = [
-        (Subject::Network, network),
-        (Subject::Relay, relay),
+        (Subject::Network, network.map(in_words)),
+        (Subject::Relay, relay.map(in_words)),
         (Subject::Udp, udp.map(Ok)),
         (Subject::Upnp, upnp.map(Ok)),
     ];

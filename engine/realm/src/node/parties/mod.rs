@@ -492,10 +492,10 @@ impl Parties {
             return Err(Rejection::ProposalIsOpen);
         }
         require_sound_character(cx, sender)?;
-        let offer = cx.game.offer(wish.mode.as_str(), wish.tier).map_err(Rejection::by_the_game)?;
+        let offer = cx.game.offer(wish.mode.as_str(), wish.tier).map_err(Rejection::ByTheGame)?;
         if let Some(price) = offer.terms.price {
             let character = &cx.players.get(sender.link).expect("only players propose").character;
-            cx.game.pay(&character.profile, price).map_err(Rejection::by_the_game)?;
+            cx.game.pay(&character.profile, price).map_err(Rejection::ByTheGame)?;
         }
         Ok(offer)
     }
@@ -526,5 +526,5 @@ impl Parties {
 
 fn require_sound_character(cx: &Context, sender: Sender) -> Result<(), Rejection> {
     let character = &cx.players.get(sender.link).expect("only players set out").character;
-    cx.game.check(&character.profile).map_err(Rejection::by_the_game)
+    cx.game.check(&character.profile).map_err(Rejection::ByTheGame)
 }

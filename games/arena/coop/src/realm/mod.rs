@@ -12,8 +12,6 @@ pub(crate) use self::round::{show_blows, strength};
 pub use self::rules::ArenaRealm;
 pub(crate) use self::stay::Stay;
 
-const UNREADABLE: &str = "This character cannot be read, and was left as it is. Tell the realm's operator.";
-
 fn foul(foul: arena_game::Foul) -> Foul {
     match foul {
         arena_game::Foul::NoSuchAttack => Foul::NoSuchAttack,

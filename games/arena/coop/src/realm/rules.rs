@@ -2,11 +2,11 @@
 
 use arena_game::{Character, MAX_TIER, Place, Profile};
 use coop_client::{GameInfo, Loadout, Location, Price, Reward};
-use coop_realm::{ChatLine, Footing, Mode, Name, Offer, RealmGame, RoundRules, ServerZone};
+use coop_realm::{Acted, ChatLine, Footing, Mode, Name, Objection, Offer, RealmGame, RoundRules, ServerZone};
 
 use super::fight::ServerFight;
+use super::read;
 use super::round::ServerRound;
-use super::{UNREADABLE, read};
 use crate::bounty::Award;
 use crate::{adapter, console, convert, wallet};
 
@@ -29,17 +29,17 @@ impl RealmGame for ArenaRealm {
         PACE
     }
 
-    fn new_character(&self, archetype: Option<&str>) -> Result<String, String> {
+    fn new_character(&self, archetype: Option<&str>) -> Result<String, Objection> {
         let fits = |character: &Character| archetype.is_none_or(|typed| typed.eq_ignore_ascii_case(character.name()));
-        let names = Character::ALL.map(Character::name).join(", ");
-        let character = Character::ALL.into_iter().find(fits).ok_or(format!("The kinds of character are: {names}."))?;
+        let character =
+            Character::ALL.into_iter().find(fits).ok_or_else(|| Objection::NoSuchArchetype(self.archetypes()))?;
         Ok(write(&Profile { character, introduced: true, ..Profile::default() }))
     }
 
-    fn act(&self, profile: &str, line: &str) -> Result<(String, String), String> {
-        let mut profile = read(profile).ok_or(UNREADABLE)?;
-        let answer = console::trade_in_realm(&mut profile, line).map_err(|error| error.to_string())?;
-        Ok((write(&profile), answer))
+    fn act(&self, profile: &str, line: &str) -> Result<Acted, Objection> {
+        let mut profile = read(profile).ok_or(Objection::UnreadableCharacter)?;
+        let answer = console::trade_in_realm(&mut profile, line).map_err(Objection::own_rule)?;
+        Ok(Acted { profile: write(&profile), answer })
     }
 
     fn describe(&self, profile: &str) -> String {
@@ -47,8 +47,8 @@ impl RealmGame for ArenaRealm {
         read(profile).map_or("a character that cannot be read".into(), describe)
     }
 
-    fn check(&self, profile: &str) -> Result<(), String> {
-        read(profile).map(drop).ok_or(UNREADABLE.into())
+    fn check(&self, profile: &str) -> Result<(), Objection> {
+        read(profile).map(drop).ok_or(Objection::UnreadableCharacter)
     }
 
     fn loadout(&self, profile: &str) -> Loadout {
@@ -74,8 +74,8 @@ impl RealmGame for ArenaRealm {
         adapter::RUNS.into_iter().zip(["The arena", "The rift", "A reality, for a shard"]).map(mode).collect()
     }
 
-    fn offer(&self, mode: &str, tier: u8) -> Result<Offer, String> {
-        let location = adapter::run(mode, tier)?;
+    fn offer(&self, mode: &str, tier: u8) -> Result<Offer, Objection> {
+        let location = adapter::run(mode, tier).map_err(Objection::own_rule)?;
         let run = convert::destination(location).expect("each run has a place");
         Ok(Offer { location, title: ChatLine::shortened(&adapter::title_of(run)), terms: wallet::terms_of(run) })
     }
@@ -101,10 +101,10 @@ impl RealmGame for ArenaRealm {
         })
     }
 
-    fn pay(&self, profile: &str, price: Price) -> Result<String, String> {
-        let mut profile = read(profile).ok_or(UNREADABLE)?;
+    fn pay(&self, profile: &str, price: Price) -> Result<String, Objection> {
+        let mut profile = read(profile).ok_or(Objection::UnreadableCharacter)?;
         if profile.shards < wallet::shards_in(price) {
-            return Err(wallet::NO_SHARD.into());
+            return Err(Objection::own_rule(wallet::NO_SHARD));
         }
         profile.pay_shards(wallet::shards_in(price));
         Ok(write(&profile))

@@ -3,7 +3,7 @@
 use arena_game::{Place, Profile, World};
 use coop_client::{GameEvent, Orders, RealmCharacter, Vault};
 
-use super::{UNREADABLE, read};
+use super::read;
 
 /// While it is on, the arena's vault holds a realm's character, and this holds the player's own profile, untouched.
 #[derive(Default)]
@@ -36,7 +36,7 @@ impl Stay {
             return world.travel(Place::Hideout.into());
         };
         let profile = read(character.profile()).unwrap_or_else(|| {
-            news.push(GameEvent::Error(UNREADABLE.into()));
+            news.push(GameEvent::Error(coop_realm::Objection::UnreadableCharacter.to_string()));
             Profile::default()
         });
         let own_vault = std::mem::replace(vault, Vault::unstored(profile));

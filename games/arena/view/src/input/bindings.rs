@@ -34,15 +34,23 @@ impl From<Press> for &'static str {
     }
 }
 
-impl TryFrom<String> for Press {
-    type Error = String;
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum PressError {
+    #[error("Esc always opens the menu")]
+    Escape,
+    #[error("there is no key \"{0}\"")]
+    Unknown(String),
+}
 
-    fn try_from(name: String) -> Result<Self, String> {
+impl TryFrom<String> for Press {
+    type Error = PressError;
+
+    fn try_from(name: String) -> Result<Self, PressError> {
         let keys = Key::ALL.iter().map(|&key| Self::Key(key));
         let mut all = keys.chain(CLICKS.map(|(button, _)| Self::Click(button)));
         match all.find(|&press| <&str>::from(press).eq_ignore_ascii_case(&name)) {
-            Some(Self::Key(Key::Escape)) => Err("Esc always opens the menu".into()),
-            found => found.ok_or_else(|| format!("there is no key \"{name}\"")),
+            Some(Self::Key(Key::Escape)) => Err(PressError::Escape),
+            found => found.ok_or(PressError::Unknown(name)),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The `[game]` table of `config.toml`.
 
+use std::fmt::Display;
 use std::str::FromStr;
 
 use coop_client::Network;
@@ -48,6 +49,6 @@ pub struct Settings {
     pub(super) trusted_sha256: Option<String>,
 }
 
-fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err = String>>(deserializer: D) -> Result<Option<T>, D::Error> {
+fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(deserializer: D) -> Result<Option<T>, D::Error> {
     String::deserialize(deserializer)?.parse().map(Some).map_err(serde::de::Error::custom)
 }
