@@ -3,7 +3,7 @@
 use coop_sim::Setup;
 use kh2_standin::Command;
 use kh2_standin::chapter::*;
-use kh2coop_lab::kh2_chapter::{is_in, rewards};
+use kh2coop_lab::kh2_chapter::{GAME_OVER_MENU, is_in, rewards};
 
 use crate::chapter::*;
 use crate::stage::*;
@@ -184,5 +184,32 @@ fn an_item_that_was_made_up_in_a_fight_is_there_once_after_each_retry() {
             party.order(HOST, Command::Retry);
             party.wait("the retry", 8000, |party| party.status(guest).retries == tries);
         }
+    }
+}
+
+#[test]
+fn what_the_hosts_continue_takes_back_is_not_made_up_to_a_guest_who_goes_first() {
+    let going_back = |index| {
+        let options = kh2_standin::Options { continue_goes_back: true, ..options(index, 0) };
+        kh2coop_lab::SimKh2::with(options, Default::default(), &[])
+    };
+    for lead in [0, 400, 6000] {
+        let (mut party, [birch, cedar]) = Party::of(going_back(0), [going_back(1), going_back(2)]);
+        walk_into_the_scene(&mut party, HOST);
+        party.fight_on_to(LAIR);
+        // Their friends' bodies are not there yet, so each falls alone, and chooses alone.
+        party.order_all(&Command::Hurt(1000));
+        party.wait("Game Over", 8000, |party| party.everyone(|id| party.status(id).menu == GAME_OVER_MENU));
+        party.order(cedar, Command::Continue);
+        party.run_for(ms(lead)).unwrap();
+        // The host's load waits for a friend whose game has died.
+        party.kill(birch);
+        party.order(HOST, Command::Continue);
+        party.run_for(ms(15_000)).unwrap();
+        for id in [HOST, cedar] {
+            assert!(is_in(&party.status(id), GATE));
+            assert_eq!(rewards(&party.status(id)), [0; 5], "{lead} ms");
+        }
+        assert!(!party.said(cedar, "cannot be made up"), "{lead} ms");
     }
 }

@@ -79,7 +79,10 @@ impl MakeUp {
         }
         let memory = cx.memory;
         let mut state = self.state.edit();
-        if state.own.as_ref().is_none_or(|&(_, read)| cx.now() - read >= INTERVAL) {
+        let is_in_doubt = self.received.may_go_back();
+        let is_stale =
+            |(earned, read): &(Earned, Duration)| cx.now() - *read >= INTERVAL || earned.is_in_doubt != is_in_doubt;
+        if state.own.as_ref().is_none_or(is_stale) {
             let mut earned = state.own.take().map(|(earned, _)| earned).unwrap_or_default();
             let rows = ItemRow::all(memory).filter(|row| row.is_kept_for_good(memory));
             earned.items.clear();
@@ -89,6 +92,7 @@ impl MakeUp {
             earned.gifts.retain(|gift| gift.progress <= story::progress_now(memory, gift.world));
             earned.gifts.drain(..earned.gifts.len().saturating_sub(MAX_GIFTS));
             earned.bonuses = Bonuses::paid(memory);
+            earned.is_in_doubt = is_in_doubt;
             report.set_party_attribute(&earned);
             state.own = Some((earned, cx.now()));
         }
@@ -102,7 +106,8 @@ impl MakeUp {
         }
         let room = cx.room.get();
         let is_calm = room.is_safe() && !room.stays(cx.now()) && orders.all.scene.is_none();
-        if !is_calm {
+        let is_in_doubt = state.founders.as_ref().is_some_and(|founders| founders.is_in_doubt);
+        if !is_calm || is_in_doubt {
             state.next_time = cx.now() + CALM;
         }
     }

@@ -27,6 +27,8 @@ struct Earned {
     /// The other items that scenes have given: the latest [`MAX_GIFTS`].
     gifts: Vec<SceneGift>,
     bonuses: Bonuses,
+    /// Continue or Retry may be taking some of this back. It stays set until the founder plays again.
+    is_in_doubt: bool,
 }
 
 impl Attribute for Earned {

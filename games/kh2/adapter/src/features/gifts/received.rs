@@ -58,6 +58,11 @@ impl Received {
         self.0.set(State { entries, ..State::default() });
     }
 
+    /// Whether the next load may put the save back.
+    pub(super) fn may_go_back(&self) -> bool {
+        self.0.get().may_go_back
+    }
+
     /// One scene can give two of an item.
     pub(super) fn count(&self, gift: SceneGift) -> usize {
         self.0.get().entries.iter().filter(|entry| entry.gift.is_same_as(gift)).count()
