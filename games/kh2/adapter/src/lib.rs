@@ -49,8 +49,8 @@ pub use place::place_name;
 pub use realm::{Kh2Realm, Kh2Seed};
 pub use seam::Seam;
 pub use shell::{
-    Collected, Desktop, Finding, FunctionKey, MapTrail, MenuView, OverlaySettings, Page, Places, Plugin, SaveGuard,
-    Settings, TestResults, TestStep, TestView, Verdict, View,
+    ArmError, Collected, Desktop, Finding, FunctionKey, MapTrail, MenuView, OverlaySettings, Page, Places, Plugin,
+    SaveGuard, Settings, TestResults, TestStep, TestView, Verdict, View,
 };
 pub use trail::TrailWords;
 pub use verify::{Build, Program, verify};

@@ -54,8 +54,8 @@ impl Verified {
 pub struct MachineError(String);
 
 impl MachineError {
-    pub fn new(cause: impl Into<String>) -> Self {
-        Self(cause.into())
+    pub fn new(cause: impl ToString) -> Self {
+        Self(cause.to_string())
     }
 }
 

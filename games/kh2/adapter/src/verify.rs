@@ -152,13 +152,21 @@ pub fn verify(machine: &dyn Machine, program: Program) -> Capabilities {
     capabilities
 }
 
-/// Or else what the program is.
-fn addresses_for(machine: &dyn Machine, file_name: &str) -> Result<&'static Addresses, String> {
+/// What the program is, if it is not the game that we support.
+#[derive(thiserror::Error, Debug)]
+enum Unsupported {
+    #[error("another program, {}", coop_client::plain(.0))]
+    Program(String),
+    #[error("{0}")]
+    Build(Build),
+}
+
+fn addresses_for(machine: &dyn Machine, file_name: &str) -> Result<&'static Addresses, Unsupported> {
     if !file_name.eq_ignore_ascii_case(MODULE_NAME) {
-        return Err(format!("another program, {}", coop_client::plain(file_name)));
+        return Err(Unsupported::Program(file_name.into()));
     }
     let build = Build::of(machine);
-    build.addresses.ok_or_else(|| build.to_string())
+    build.addresses.ok_or(Unsupported::Build(build))
 }
 
 fn is_changed(memory: Memory, function: Function) -> bool {

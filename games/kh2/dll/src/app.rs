@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use coop_client::{DataDir, DataError};
-use kh2_adapter::{Capability, Desktop, MODULE_NAME, OverlaySettings, Places, Plugin, View};
+use kh2_adapter::{Capability, Desktop, MODULE_NAME, MachineError, OverlaySettings, Places, Plugin, View};
 use sha2::{Digest, Sha256};
 
 use crate::invites::Invites;
@@ -77,7 +77,7 @@ impl App {
         if kh2.capabilities().obstacle().is_none()
             && let Err(error) = sys::guard_files(plugin.save_guard().clone())
         {
-            kh2.turn_off(Capability::SaveGuard, &error);
+            kh2.turn_off(Capability::SaveGuard, &error.to_string());
         }
         plugin.begin(&Process);
         if ours && kh2.capabilities().has(Capability::Overlay) {
@@ -140,11 +140,11 @@ fn open_data() -> Result<DataDir, DataError> {
 pub(crate) struct Clipboard;
 
 impl Desktop for Clipboard {
-    fn copy(&mut self, text: &str) -> Result<(), String> {
-        arboard::Clipboard::new().and_then(|mut clipboard| clipboard.set_text(text)).map_err(|error| error.to_string())
+    fn copy(&mut self, text: &str) -> Result<(), MachineError> {
+        arboard::Clipboard::new().and_then(|mut clipboard| clipboard.set_text(text)).map_err(MachineError::new)
     }
 
-    fn paste(&mut self) -> Result<String, String> {
-        arboard::Clipboard::new().and_then(|mut clipboard| clipboard.get_text()).map_err(|error| error.to_string())
+    fn paste(&mut self) -> Result<String, MachineError> {
+        arboard::Clipboard::new().and_then(|mut clipboard| clipboard.get_text()).map_err(MachineError::new)
     }
 }

@@ -22,5 +22,5 @@ pub use install::{InstallError, install, uninstall};
 pub use network::check_network;
 pub use pc::Pc;
 pub use report::{logs_folder, make_report};
-pub use saves::{ListedSave, SaveKind, SavesError, back_up, list_saves, promote, restore};
+pub use saves::{ListedSave, SaveKind, SavesError, Unfit, back_up, list_saves, promote, restore};
 pub use survey::{SurveyError, write_survey};

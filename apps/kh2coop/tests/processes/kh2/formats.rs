@@ -68,7 +68,7 @@ fn newer_saves_and_a_newer_receipt_are_left_alone() {
     write(deck.manager.folder.join("kh2coop-made.txt"), "version 2\r\nmods\r\n");
     let before = tree(&deck.home);
     for message in [
-        SaveGuard::new(&deck.data(), Some(deck.documents())).arm().unwrap_err(),
+        SaveGuard::new(&deck.data(), Some(deck.documents())).arm().unwrap_err().to_string(),
         promote(&deck.pc()).unwrap_err().to_string(),
         deck.run(&["save", "list"]).unwrap_err(),
         deck.install().unwrap_err(),

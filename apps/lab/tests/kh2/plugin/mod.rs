@@ -18,7 +18,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use coop_client::{DataDir, HudMember, Standing};
-use kh2_adapter::{Capability, Desktop, Function, MODULE_NAME, Places, Plugin, TrailWords, View};
+use kh2_adapter::{Capability, Desktop, Function, MODULE_NAME, MachineError, Places, Plugin, TrailWords, View};
 use kh2_files::SaveStore;
 use kh2_standin::{Command, Machine, Native, Options, Status};
 use kh2_standin_openkh::{Manager, built_package, package};
@@ -38,12 +38,12 @@ const FRAME: Duration = Duration::from_micros(16_667);
 struct Clipboard(String);
 
 impl Desktop for Clipboard {
-    fn copy(&mut self, text: &str) -> Result<(), String> {
+    fn copy(&mut self, text: &str) -> Result<(), MachineError> {
         text.clone_into(&mut self.0);
         Ok(())
     }
 
-    fn paste(&mut self) -> Result<String, String> {
+    fn paste(&mut self) -> Result<String, MachineError> {
         Ok(self.0.clone())
     }
 }

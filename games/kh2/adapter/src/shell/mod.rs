@@ -14,6 +14,6 @@ pub use crashes::MapTrail;
 pub use menu::{MenuView, Page};
 pub use overlay_settings::{FunctionKey, OverlaySettings};
 pub use plugin::{Desktop, Places, Plugin, View};
-pub use saves::{Collected, SaveGuard};
+pub use saves::{ArmError, Collected, SaveGuard};
 pub use self_test::{Finding, TestResults, TestStep, TestView, Verdict};
 pub use settings::Settings;

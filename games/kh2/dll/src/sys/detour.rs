@@ -111,31 +111,39 @@ extern "win64" fn dispatch(slot: usize, registers: &Registers) -> u64 {
     INSTALLED[slot].get().map_or(0, |slot| (slot.handler)(slot.tag, slot.original, *registers))
 }
 
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum HookError {
+    #[error("there are too many hooks")]
+    TooMany,
+    #[error("{0:?}")]
+    MinHook(minhook::MH_STATUS),
+}
+
 /// Sends every call of `target` to `handler`, for good. A target that we have hooked already stays as it is.
 ///
 /// # Safety
 /// `target` must be the start of a function in the Windows x64 convention that has at most eight
 /// arguments, none a double or a vector, and no floating-point result. Only one thread may install.
-pub(super) unsafe fn install(target: usize, handler: Handler, tag: usize) -> Result<(), String> {
+pub(super) unsafe fn install(target: usize, handler: Handler, tag: usize) -> Result<(), HookError> {
     if original_of(target) == target {
-        let free = INSTALLED.iter().position(|slot| slot.get().is_none()).ok_or("there are too many hooks")?;
+        let free = INSTALLED.iter().position(|slot| slot.get().is_none()).ok_or(HookError::TooMany)?;
         let entry = entry_of(free);
         // SAFETY: the caller vouches for `target`, and `entry` can stand in for any such function.
         let original = unsafe { MinHook::create_hook(target as _, entry as _) };
-        let original = original.map_err(|status| format!("{status:?}"))? as usize;
+        let original = original.map_err(HookError::MinHook)? as usize;
         INSTALLED[free].get_or_init(|| Slot { handler, tag, target, original });
     }
     // SAFETY: the hook is ours. It is enabled alone, as the overlay shares this MinHook.
     match unsafe { MinHook::enable_hook(target as _) } {
         Ok(()) | Err(minhook::MH_STATUS::MH_ERROR_ENABLED) => Ok(()),
-        Err(status) => Err(format!("{status:?}")),
+        Err(status) => Err(HookError::MinHook(status)),
     }
 }
 
 /// The address of a function that passes each call to `handler`, with no original. Only one thread may install.
-pub(super) fn callback(handler: Handler, tag: usize) -> Result<usize, String> {
+pub(super) fn callback(handler: Handler, tag: usize) -> Result<usize, HookError> {
     let is_usable = |slot: &OnceLock<Slot>| slot.get().is_none_or(|slot| slot.target == 0 && slot.tag == tag);
-    let index = INSTALLED.iter().position(is_usable).ok_or("there are too many hooks")?;
+    let index = INSTALLED.iter().position(is_usable).ok_or(HookError::TooMany)?;
     INSTALLED[index].get_or_init(|| Slot { handler, tag, target: 0, original: 0 });
     Ok(entry_of(index))
 }

@@ -14,7 +14,7 @@ use windows::Win32::Globalization::{CP_ACP, MULTI_BYTE_TO_WIDE_CHAR_FLAGS, Multi
 use windows::Win32::System::LibraryLoader::{GetModuleHandleW, GetProcAddress};
 use windows::core::{HSTRING, PCSTR, PCWSTR};
 
-use super::detour::{self, Registers};
+use super::detour::{self, HookError, Registers};
 
 const MODULES: [&str; 2] = ["KernelBase.dll", "kernel32.dll"];
 /// A function, and how many of its first arguments are paths. One that ends in A has a twin that ends in W.
@@ -41,18 +41,25 @@ const FUNCTIONS: [(&str, usize); 18] = [
 
 static GUARD: OnceLock<Arc<SaveGuard>> = OnceLock::new();
 
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum GuardError {
+    #[error("This system has no {0}.")]
+    NoSuchFunction(&'static str),
+    #[error("{0} could not be hooked: {1}.")]
+    Hook(&'static str, HookError),
+}
+
 /// The hooks pass everything on until `guard` is armed.
-pub(crate) fn guard_files(guard: Arc<SaveGuard>) -> Result<(), String> {
+pub(crate) fn guard_files(guard: Arc<SaveGuard>) -> Result<(), GuardError> {
     GUARD.get_or_init(|| guard);
     for (tag, (name, _)) in FUNCTIONS.into_iter().enumerate() {
         let targets: Vec<_> = find(name).collect();
         if targets.is_empty() {
-            return Err(format!("This system has no {name}."));
+            return Err(GuardError::NoSuchFunction(name));
         }
         for target in targets {
             // SAFETY: it is an export of the system's with at most seven arguments, all integers or pointers.
-            unsafe { detour::install(target, on_call, tag) }
-                .map_err(|error| format!("{name} could not be hooked: {error}."))?;
+            unsafe { detour::install(target, on_call, tag) }.map_err(|error| GuardError::Hook(name, error))?;
         }
     }
     Ok(())

@@ -14,21 +14,31 @@ pub(super) type Export = unsafe extern "system" fn() -> isize;
 type User = unsafe extern "C" fn() -> i32;
 type Finder = unsafe extern "C" fn(i32, *const c_char) -> u64;
 
-pub(super) fn interface(finder: u64, version: &CStr) -> Result<u64, String> {
+#[derive(Debug, thiserror::Error)]
+pub(super) enum SteamError {
+    #[error("The game's import of Steam is not as published. Another mod may have changed it.")]
+    ImportChanged,
+    #[error("Steam is not running.")]
+    NotRunning,
+    #[error("Steam's method table could not be changed: {0}.")]
+    Protected(windows::core::Error),
+}
+
+pub(super) fn interface(finder: u64, version: &CStr) -> Result<u64, SteamError> {
     let user = user(finder)?;
     // SAFETY: `user` has found it to be Steam's export, which has this signature, and `version` ends in zero.
     Ok(unsafe { std::mem::transmute::<usize, Finder>(finder as usize)(user, version.as_ptr()) })
 }
 
 /// It fails unless `finder` is Steam's own `SteamInternal_FindOrCreateUserInterface`.
-pub(super) fn user(finder: u64) -> Result<i32, String> {
+pub(super) fn user(finder: u64) -> Result<i32, SteamError> {
     let user = export(finder, s!("SteamInternal_FindOrCreateUserInterface"))
         .filter(|&find| find as usize as u64 == finder)
         .and_then(|_| export(finder, s!("SteamAPI_GetHSteamUser")))
-        .ok_or("The game's import of Steam is not as published. Another mod may have changed it.")?;
+        .ok_or(SteamError::ImportChanged)?;
     // SAFETY: Steam's API gives the export this signature.
     match unsafe { std::mem::transmute::<Export, User>(user)() } {
-        0 => Err("Steam is not running.".into()),
+        0 => Err(SteamError::NotRunning),
         user => Ok(user),
     }
 }
@@ -49,14 +59,14 @@ extern "C" fn agree() -> bool {
     true
 }
 
-pub(super) fn mute(slot: u64) -> Result<(), String> {
+pub(super) fn mute(slot: u64) -> Result<(), SteamError> {
     let slot = slot as *mut usize;
     let mut before = PAGE_PROTECTION_FLAGS::default();
     // SAFETY: the write happens only if the system has made the slot writable, and Rust holds no reference to it. The
     // page may hold code that another thread runs, so it stays executable.
     unsafe {
         VirtualProtect(slot.cast(), size_of::<usize>(), PAGE_EXECUTE_READWRITE, &raw mut before)
-            .map_err(|error| format!("Steam's method table could not be changed: {error}."))?;
+            .map_err(SteamError::Protected)?;
         slot.write_unaligned(agree as *const () as usize);
         VirtualProtect(slot.cast(), size_of::<usize>(), before, &raw mut before).ok();
     }

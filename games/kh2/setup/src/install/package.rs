@@ -8,6 +8,7 @@ use std::path::Path;
 use coop_client::plain;
 use kh2_files::{MOD_TITLE, ModYml};
 use zip::ZipArchive;
+use zip::result::ZipError;
 
 use super::InstallError;
 use crate::find::entries;
@@ -23,17 +24,33 @@ pub(super) struct Package {
     pub(super) files: BTreeMap<String, Vec<u8>>,
 }
 
+#[derive(Debug, thiserror::Error)]
+enum Flaw {
+    #[error(transparent)]
+    Unreadable(std::io::Error),
+    #[error("it is damaged, cut off or no zip file ({0})")]
+    Damaged(#[from] ZipError),
+    #[error("it is damaged: {0} has the wrong size")]
+    WrongSize(String),
+    #[error("it holds more than {MAX_FILES} files or {} MiB", MAX_BYTES >> 20)]
+    TooLarge,
+    #[error("it has an unsafe path, {0}")]
+    UnsafePath(String),
+    #[error("it is not the {MOD_TITLE} package, which has its mod.yml and {DLL} at the top")]
+    NotOurs,
+}
+
 impl Package {
     pub(super) fn read(path: &Path) -> Result<Self, InstallError> {
-        let bad = |cause: String| InstallError::BadPackage { path: shown(path), cause: plain(&cause) };
+        let bad = |flaw: Flaw| InstallError::BadPackage { path: shown(path), cause: plain(&flaw.to_string()) };
         let file = File::open(path).map_err(|error| match error.kind() {
             ErrorKind::NotFound => InstallError::NoPackage(shown(path)),
-            _ => bad(error.to_string()),
+            _ => bad(Flaw::Unreadable(error)),
         })?;
         let files = unpack(file).map_err(bad)?;
         let title = files.get("mod.yml").and_then(|yml| ModYml::parse(yml).ok()?.title);
         if title.as_deref() != Some(MOD_TITLE) || !files.contains_key(DLL) {
-            return Err(bad(format!("it is not the {MOD_TITLE} package, which has its mod.yml and {DLL} at the top")));
+            return Err(bad(Flaw::NotOurs));
         }
         Ok(Self { files })
     }
@@ -48,31 +65,29 @@ impl Package {
     }
 }
 
-fn unpack(file: File) -> Result<BTreeMap<String, Vec<u8>>, String> {
-    let damaged = |error: &dyn std::error::Error| format!("it is damaged, cut off or no zip file ({error})");
-    let too_large = || format!("it holds more than {MAX_FILES} files or {} MiB", MAX_BYTES >> 20);
-    let mut archive = ZipArchive::new(BufReader::new(file)).map_err(|it| damaged(&it))?;
+fn unpack(file: File) -> Result<BTreeMap<String, Vec<u8>>, Flaw> {
+    let mut archive = ZipArchive::new(BufReader::new(file))?;
     if archive.len() > MAX_FILES {
-        return Err(too_large());
+        return Err(Flaw::TooLarge);
     }
     let mut files = BTreeMap::new();
     let mut folded = BTreeSet::new();
     let mut room = MAX_BYTES;
     for index in 0..archive.len() {
-        let entry = archive.by_index(index).map_err(|it| damaged(&it))?;
+        let entry = archive.by_index(index)?;
         if entry.is_dir() {
             continue;
         }
-        let name = entry.name().map_err(|it| damaged(&it))?.replace('\\', "/");
+        let name = entry.name()?.replace('\\', "/");
         if entry.is_symlink() || !name.split('/').all(is_safe) || !folded.insert(name.to_lowercase()) {
-            return Err(format!("it has an unsafe path, {name}"));
+            return Err(Flaw::UnsafePath(name));
         }
         // The size that an entry claims is the most that is read of it.
         let size = entry.size();
         let mut bytes = Vec::new();
-        room = room.checked_sub(size).ok_or_else(too_large)?;
-        if entry.take(size + 1).read_to_end(&mut bytes).map_err(|it| damaged(&it))? as u64 != size {
-            return Err(format!("it is damaged: {name} has the wrong size"));
+        room = room.checked_sub(size).ok_or(Flaw::TooLarge)?;
+        if entry.take(size + 1).read_to_end(&mut bytes).map_err(ZipError::Io)? as u64 != size {
+            return Err(Flaw::WrongSize(name));
         }
         files.insert(name, bytes);
     }

@@ -11,7 +11,7 @@ use kh2_files::{Kept, Kind, Save, SaveStore};
 use serde::Serialize;
 
 use super::solo::modified;
-use super::{Places, read, summary, whole};
+use super::{Places, Unfit, read, summary, whole};
 use crate::{Pc, SavesError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -75,16 +75,16 @@ pub(super) fn all_kept(places: &Places) -> Result<Vec<Kept>, DiskError> {
 }
 
 /// Its bytes and its saves, if it is fit to be someone's solo save.
-pub(super) fn open(kept: &Kept) -> Result<(Vec<u8>, Vec<Save>), String> {
+pub(super) fn open(kept: &Kept) -> Result<(Vec<u8>, Vec<Save>), Unfit> {
     let bytes = read(&kept.path)?;
     match whole(&bytes)? {
-        _ if !kept.is_intact(&bytes) => Err("it has changed since it was backed up, so it is damaged".into()),
-        saves if saves.is_empty() => Err("no slot in it is in use".into()),
+        _ if !kept.is_intact(&bytes) => Err(Unfit::Changed),
+        saves if saves.is_empty() => Err(Unfit::Empty),
         saves => Ok((bytes, saves)),
     }
 }
 
-fn listed(path: &Path, kind: SaveKind, saves: Result<Vec<Save>, String>) -> ListedSave {
+fn listed(path: &Path, kind: SaveKind, saves: Result<Vec<Save>, Unfit>) -> ListedSave {
     let time = modified(path).and_then(|time| Timestamp::try_from(time).ok());
     ListedSave {
         id: None,
@@ -94,7 +94,7 @@ fn listed(path: &Path, kind: SaveKind, saves: Result<Vec<Save>, String>) -> List
             .map(|it| it.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string())
             .unwrap_or_default(),
         other_account: false,
-        summary: saves.as_deref().map_or_else(Clone::clone, summary),
+        summary: saves.as_deref().map_or_else(Unfit::to_string, summary),
         ok: saves.is_ok(),
         saves: saves.unwrap_or_default(),
     }

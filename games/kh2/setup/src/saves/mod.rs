@@ -56,17 +56,32 @@ pub(crate) fn check_solo(pc: &Pc, game: &Game) -> Result<String, String> {
     }
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, String> {
-    kh2_files::read(path).map_err(|error| format!("it cannot be read ({error})"))
+/// Why a file is not fit to be someone's solo save.
+#[derive(Debug, thiserror::Error)]
+pub enum Unfit {
+    #[error("it cannot be read ({0})")]
+    Unreadable(std::io::Error),
+    #[error(transparent)]
+    Damaged(#[from] SaveError),
+    #[error("slot {0} cannot be read: {1}")]
+    DamagedSlot(u8, SaveError),
+    #[error("it has changed since it was backed up, so it is damaged")]
+    Changed,
+    #[error("no slot in it is in use")]
+    Empty,
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, Unfit> {
+    kh2_files::read(path).map_err(Unfit::Unreadable)
 }
 
 /// The saves of a container in which nothing is wrong.
-fn whole(bytes: &[u8]) -> Result<Vec<Save>, String> {
-    let SaveFile { saves, damaged } = SaveFile::parse(bytes).map_err(|why| why.to_string())?;
-    match damaged.first() {
-        Some((slot, why)) => Err(format!("slot {slot} cannot be read: {why}")),
+fn whole(bytes: &[u8]) -> Result<Vec<Save>, Unfit> {
+    let SaveFile { saves, damaged } = SaveFile::parse(bytes)?;
+    match damaged.into_iter().next() {
+        Some((slot, why)) => Err(Unfit::DamagedSlot(slot, why)),
         // A bare block is a save, but not a file that the game can load.
-        None if saves.iter().any(|save| save.slot.is_none()) => Err(SaveError::Foreign.to_string()),
+        None if saves.iter().any(|save| save.slot.is_none()) => Err(SaveError::Foreign.into()),
         None => Ok(saves),
     }
 }

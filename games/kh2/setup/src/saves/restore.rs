@@ -25,7 +25,7 @@ pub enum SavesError {
     #[error("There is no save to back up yet. The game makes one when you first save.")]
     NoSoloSave,
     #[error("That save was not used, and nothing was changed: {0}. Choose another from the list.")]
-    Unfit(String),
+    Unfit(super::Unfit),
     #[error(
         "That save is of an account that has no save folder here. Sign in to Steam with that account, start the game once, and try again."
     )]

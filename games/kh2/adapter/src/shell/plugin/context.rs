@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use coop_client::Session;
+use coop_client::{DataError, Session};
 
 use crate::features::CoopLoad;
 use crate::game::container::Container;
@@ -18,7 +18,7 @@ const FEED_TIME: Duration = Duration::from_secs(10);
 pub(super) struct PluginContext {
     pub(super) kh2: Arc<Kh2>,
     /// The reason, if there is none.
-    pub(super) session: Result<Session, String>,
+    pub(super) session: Result<Session, DataError>,
     pub(super) guard: Arc<SaveGuard>,
     pub(super) menu: Menu,
     pub(super) data_folder: PathBuf,
@@ -26,7 +26,12 @@ pub(super) struct PluginContext {
 }
 
 impl PluginContext {
-    pub(super) fn new(kh2: Arc<Kh2>, session: Result<Session, String>, guard: SaveGuard, data_folder: PathBuf) -> Self {
+    pub(super) fn new(
+        kh2: Arc<Kh2>,
+        session: Result<Session, DataError>,
+        guard: SaveGuard,
+        data_folder: PathBuf,
+    ) -> Self {
         Self { kh2, session, guard: guard.into(), menu: Menu::default(), data_folder, feed: VecDeque::new() }
     }
 
@@ -53,7 +58,7 @@ impl PluginContext {
 
     /// Why there can be no party in this game.
     pub(super) fn obstacle(&self) -> Option<String> {
-        self.kh2.capabilities().obstacle().or_else(|| self.session.as_ref().err().cloned())
+        self.kh2.capabilities().obstacle().or_else(|| self.session.as_ref().err().map(DataError::to_string))
     }
 
     pub(super) fn is_in_party(&self) -> bool {

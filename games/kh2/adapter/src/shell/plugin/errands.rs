@@ -5,7 +5,7 @@ use std::thread::JoinHandle;
 use coop_client::plain;
 
 use super::context::PluginContext;
-use crate::{Machine, Page};
+use crate::{ArmError, Machine, Page};
 
 const ONLY_AT_THE_TITLE: &str = "Return to the title screen, and choose Load from the co-op saves in this menu. If it is not offered there, close the game and run: kh2coop save promote";
 
@@ -46,7 +46,7 @@ fn is_recent_party(cx: &PluginContext, machine: &dyn Machine, number: &str) -> b
 #[derive(Default)]
 pub(super) struct Errands {
     /// The backup that is being made, and what waits for it.
-    arming: Option<(JoinHandle<Result<(), String>>, Errand)>,
+    arming: Option<(JoinHandle<Result<(), ArmError>>, Errand)>,
     /// What waits for the player to choose a save.
     choosing: Option<Errand>,
 }
@@ -98,8 +98,8 @@ impl Errands {
     pub(super) fn poll(&mut self, cx: &mut PluginContext, machine: &dyn Machine) -> Option<Errand> {
         let (backup, errand) = self.arming.take_if(|(backup, _)| backup.is_finished())?;
         cx.kh2.install(machine);
-        let backed_up = backup.join().unwrap_or_else(|_| Err("Your save could not be backed up.".into()));
-        if let Some(problem) = backed_up.err().or_else(|| cx.obstacle()) {
+        let backed_up = backup.join().unwrap_or(Err(ArmError::Panicked));
+        if let Some(problem) = backed_up.err().map(|error| error.to_string()).or_else(|| cx.obstacle()) {
             cx.say(problem);
             return None;
         }

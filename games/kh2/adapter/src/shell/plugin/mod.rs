@@ -26,12 +26,14 @@ use super::report::Reporter;
 use super::self_test::{TestResults, TestView};
 use super::settings::{Settings, TEMPLATE};
 use crate::game::steam;
-use crate::{Capabilities, Capability, Choices, Content, Kh2, Machine, Manifest, Program, SaveGuard, verify};
+use crate::{
+    Capabilities, Capability, Choices, Content, Kh2, Machine, MachineError, Manifest, Program, SaveGuard, verify,
+};
 
 /// What the mod needs of the player's desktop.
 pub trait Desktop {
-    fn copy(&mut self, text: &str) -> Result<(), String>;
-    fn paste(&mut self) -> Result<String, String>;
+    fn copy(&mut self, text: &str) -> Result<(), MachineError>;
+    fn paste(&mut self) -> Result<String, MachineError>;
 }
 
 /// What the overlay draws.
@@ -130,8 +132,7 @@ impl Plugin {
         let guard = SaveGuard::new(data.path(), documents);
         let data_folder = data.path().to_owned();
         let options = Options::new(settings.network.unwrap_or_default());
-        let session =
-            read.and_then(|_| Session::open(data, options, &mut kh2.seam(machine))).map_err(|error| error.to_string());
+        let session = read.and_then(|_| Session::open(data, options, &mut kh2.seam(machine)));
         let mut lines = Vec::from_iter((!settings.link.trim().is_empty()).then(|| format!("/link {}", settings.link)));
         match settings.join.trim() {
             "" => lines.extend(settings.host.then(|| "/host".into())),

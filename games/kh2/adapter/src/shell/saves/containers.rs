@@ -7,6 +7,7 @@ use std::{fs, io};
 use kh2_files::{Account, Kind, SaveError, SaveFile, SaveStore, blocks_mut};
 
 use super::RestoreStory;
+use super::error::ContainerError;
 use super::watch::Watch;
 
 /// What has come of a write.
@@ -122,7 +123,7 @@ impl Draft {
     fn collect(&mut self, store: &SaveStore, intent: Intent, restore: RestoreStory) -> Option<Collected> {
         let written = match self.read_news(&store.draft_of(&self.solo)) {
             Ok(written) => written,
-            Err(why) => return self.watch.gives_up().then_some(Collected::Failed(why)),
+            Err(why) => return self.watch.gives_up().then_some(Collected::Failed(why.to_string())),
         };
         self.watch.note_whole();
         let written = written?;
@@ -142,7 +143,7 @@ impl Draft {
     }
 
     /// `None` if nothing has been written.
-    fn read_news(&self, path: &Path) -> Result<Option<Vec<u8>>, String> {
+    fn read_news(&self, path: &Path) -> Result<Option<Vec<u8>>, ContainerError> {
         if !path.exists() || fs::read(path).is_ok_and(|bytes| bytes == self.known) {
             return Ok(None);
         }
@@ -153,7 +154,7 @@ impl Draft {
         // A slot that was damaged all along must not keep the player from saving.
         let before = SaveFile::parse(&self.known).unwrap_or_default();
         match file.damaged.iter().find(|damage| !before.damaged.contains(damage)) {
-            Some((slot, _)) => Err(format!("slot {slot} of the file is damaged")),
+            Some(&(slot, _)) => Err(ContainerError::DamagedSlot(slot)),
             None => Ok(Some(bytes)),
         }
     }
@@ -180,13 +181,11 @@ impl Draft {
 }
 
 /// A container that has all its bytes, or what is wrong with the file.
-pub(super) fn read_whole(path: &Path) -> Result<(Vec<u8>, SaveFile), String> {
-    let bytes = kh2_files::read(path).map_err(|error| format!("the file cannot be read ({error})"))?;
+pub(super) fn read_whole(path: &Path) -> Result<(Vec<u8>, SaveFile), ContainerError> {
+    let bytes = kh2_files::read(path).map_err(ContainerError::Unreadable)?;
     match SaveFile::parse(&bytes) {
         Ok(file) if file.saves.iter().all(|save| save.slot.is_some()) => Ok((bytes, file)),
-        Err(SaveError::CutOff { found, expected }) => {
-            Err(format!("the file is cut off at {found} of its {expected} bytes"))
-        }
-        _ => Err("the file is no save container".into()),
+        Err(SaveError::CutOff { found, expected }) => Err(ContainerError::CutOff { found, expected }),
+        _ => Err(ContainerError::Foreign),
     }
 }

@@ -8,6 +8,7 @@
 //! 3. It then replaces the co-op copy, whole or not at all.
 
 mod containers;
+mod error;
 mod other_files;
 mod watch;
 
@@ -23,6 +24,8 @@ use kh2_files::{SOLO_NAMES, STEAM_SAVES, SaveFile, SaveStore, is_solo_name};
 
 pub use self::containers::Collected;
 use self::containers::{Containers, Intent};
+pub use self::error::ArmError;
+use self::error::{AddError, ContainerError};
 use self::other_files::OtherFiles;
 
 thread_local! {
@@ -61,20 +64,14 @@ impl SaveGuard {
     }
 
     /// Backs up every account's save, and then guards for good. It waits for the disk.
-    pub fn arm(&self) -> Result<(), String> {
+    pub fn arm(&self) -> Result<(), ArmError> {
         if self.is_armed() {
             return Ok(());
         }
-        self.store
-            .prepare()
-            .map_err(|error| format!("Your save could not be backed up, so no party was started. {error}"))?;
+        self.store.prepare().map_err(ArmError::Store)?;
         // The game does not notice a file that it cannot open, so each draft is in place before any party.
         for solo in self.solo_saves() {
-            lock(&self.containers).prepare(&self.store, &solo).map_err(|error| {
-                format!(
-                    "Your save could not be backed up ({error}), so no party was started. Check that the disk has room."
-                )
-            })?;
+            lock(&self.containers).prepare(&self.store, &solo).map_err(ArmError::Backup)?;
         }
         fs::remove_file(self.store.mark()).ok();
         self.armed.store(true, Ordering::Release);
@@ -136,14 +133,14 @@ impl SaveGuard {
     }
 
     /// Puts an autosave or a realm's save beside the others in the co-op copy of `solo`, and returns its slot.
-    pub(super) fn add_to_copy(&self, solo: &Path, block: &[u8]) -> Result<u8, String> {
+    pub(super) fn add_to_copy(&self, solo: &Path, block: &[u8]) -> Result<u8, AddError> {
         unguarded(|| {
             let copy = self.store.copy_of(solo);
             let (mut container, _) =
                 containers::read_whole(if self.store.copy_has_progress(solo) { &copy } else { solo })?;
             let now = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs() as i64);
-            let slot = kh2_files::add_block(&mut container, block, now).ok_or("every slot is taken")?;
-            self.store.replace_copy(solo, &container).map_err(|error| error.to_string())?;
+            let slot = kh2_files::add_block(&mut container, block, now).ok_or(AddError::Full)?;
+            self.store.replace_copy(solo, &container)?;
             Ok(slot)
         })
     }
@@ -168,7 +165,7 @@ impl SaveGuard {
     }
 
     /// The co-op copy of `solo`, or what is wrong with it. `None` if there is none.
-    pub(super) fn read_copy(&self, solo: &Path) -> Option<Result<(Vec<u8>, SaveFile), String>> {
+    pub(super) fn read_copy(&self, solo: &Path) -> Option<Result<(Vec<u8>, SaveFile), ContainerError>> {
         let copy = self.store.copy_of(solo);
         copy.exists().then(|| containers::read_whole(&copy))
     }
@@ -298,6 +295,6 @@ mod tests {
         let guard = guard(root.path());
         fs::create_dir_all(root.path().join("data/saves")).unwrap();
         fs::write(root.path().join("data/saves/backups"), "in the way").unwrap();
-        assert!(guard.arm().unwrap_err().contains("no party was started") && !guard.is_armed());
+        assert!(guard.arm().unwrap_err().to_string().contains("no party was started") && !guard.is_armed());
     }
 }
