@@ -198,6 +198,6 @@ fn a_profile_of_ones_own_is_neither_stored_nor_believed() {
     realm.players[0].visitor.store_save(serde_json::to_vec(&own).unwrap(), |_| true);
     realm.run_for(Duration::from_secs(2));
     assert_gains_nothing(&realm, "stronger than");
-    assert_gains_nothing(&realm, "takes no saves");
+    assert_gains_nothing(&realm, "did not take your save: it takes none");
     assert_eq!(stored(&realm, 0).shards, 1);
 }
