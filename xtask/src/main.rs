@@ -28,6 +28,10 @@ enum Task {
     Ci,
     /// All of ci, and the long runs
     Full,
+    /// Play thousands of seeds of each scenario in the simulator, and the duels
+    Seeds,
+    /// Make the downloads, and install from the one for Windows under Wine
+    Download,
     /// Three bots play for 30 minutes on a bad network
     Soak,
     /// Run the realm's tests on PostgreSQL
@@ -66,6 +70,8 @@ fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Ci => ci(),
         Task::Full => ci().and_then(|()| long_runs()),
+        Task::Seeds => seeds(),
+        Task::Download => download(),
         Task::Soak => soak(),
         Task::Postgres => on_postgres(),
         Task::RealmSoak { minutes } => realm_soak(minutes),
@@ -86,10 +92,14 @@ fn main() -> ExitCode {
 fn long_runs() -> Result<()> {
     namespaces("getting_through::matrix")?;
     wine::test(Profile::Dev, "matrix")?;
-    wine::test(Profile::Release, "download")?;
+    download()?;
     realm_soak(20)?;
     // The soak mostly waits, so the rest runs beside it, with whatever time it leaves.
     both(soak, || seeds().and_then(|()| fuzz::run(10)))
+}
+
+fn download() -> Result<()> {
+    wine::test(Profile::Release, "download")
 }
 
 fn seeds() -> Result<()> {
