@@ -34,7 +34,7 @@ pub use query::{
     Account, AccountId, Answer, Change, Contacts, Done, DuelId, Entry, Heard, Lease, LoginQuery, Paid, PartyId,
     Payment, Query, QueryId, RunId, Span, StoredParty,
 };
-pub use reasons::{Foul, Objection, Refusal, Rejection, SaveError};
+pub use reasons::{Foul, Objection, Refusal, Rejection, SaveRejection};
 pub use rules::{
     Acted, Exchange, MAX_CHARACTERS, MAX_CONTACTS, MAX_KEYS, Mode, Offer, RealmGame, RoundRules, ServerZone,
 };

@@ -67,7 +67,7 @@ pub enum Rejection {
     TooManyCharacters,
     CharacterInPlay,
     ByTheGame(Objection),
-    Save(SaveError),
+    Save(SaveRejection),
     NoSave,
     NotYourName,
     DeletionWhileSanctioned,
@@ -121,7 +121,7 @@ impl Objection {
 
 /// Why a save is not taken. The last one stands.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum SaveError {
+pub enum SaveRejection {
     NoSavesHere,
     /// The game says what is wrong with it.
     Damaged(ChatLine),

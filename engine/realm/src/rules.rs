@@ -9,7 +9,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::message::Footing;
-use crate::reasons::{Foul, Objection, SaveError};
+use crate::reasons::{Foul, Objection, SaveRejection};
 
 /// For one account.
 pub const MAX_CHARACTERS: u8 = 8;
@@ -89,8 +89,8 @@ pub trait RealmGame: Send + Sync + 'static {
     }
 
     /// For a game whose character is a save: the profile for `save`, if that may replace the `last`.
-    fn accept_save(&self, _last: Option<&[u8]>, _save: &[u8]) -> Result<String, SaveError> {
-        Err(SaveError::NoSavesHere)
+    fn accept_save(&self, _last: Option<&[u8]>, _save: &[u8]) -> Result<String, SaveRejection> {
+        Err(SaveRejection::NoSavesHere)
     }
 
     fn modes(&self) -> Vec<Mode>;

@@ -8,7 +8,7 @@ use crate::message::{
     BoardEntry, CharacterEntry, Emote, FriendEntry, Ladder, News, Pairing, Penalty, Reply, ReportEntry, Rung, Sanction,
 };
 use crate::query::Span;
-use crate::reasons::{Foul, Objection, Refusal, Rejection, SaveError};
+use crate::reasons::{Foul, Objection, Refusal, Rejection, SaveRejection};
 use crate::rules::{MAX_CHARACTERS, MAX_CONTACTS};
 
 const DATABASE_AWAY: &str =
@@ -134,7 +134,7 @@ impl Display for Objection {
 
 impl std::error::Error for Objection {}
 
-impl Display for SaveError {
+impl Display for SaveRejection {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         f.write_str("The realm did not take your save: ")?;
         match self {

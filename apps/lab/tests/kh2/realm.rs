@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use coop_realm::{RealmGame, SaveError};
+use coop_realm::{RealmGame, SaveRejection};
 use kh2_adapter::{Kh2Realm, Kh2Seed};
 use kh2_files::{Mods, block_in};
 use kh2_standin::{Command, Game, Native, Options};
@@ -48,10 +48,10 @@ fn a_damaged_or_an_older_save_is_refused_with_its_reason() {
     let [older, newer] = saves([&[], &[]]);
     let realm = realm_at(&older);
     assert_eq!(realm.accept_save(Some(&older), &newer), Ok("20".into()));
-    assert_eq!(realm.accept_save(Some(&newer), &older), Err(SaveError::DoesNotContinue));
+    assert_eq!(realm.accept_save(Some(&newer), &older), Err(SaveRejection::DoesNotContinue));
     let mut flipped = newer.clone();
     flipped[0x3000] ^= 1;
     for damaged in [&flipped[..], &newer[..5000], b"", b"{}"] {
-        assert!(matches!(realm.accept_save(None, damaged), Err(SaveError::Damaged(_))));
+        assert!(matches!(realm.accept_save(None, damaged), Err(SaveRejection::Damaged(_))));
     }
 }

@@ -1,7 +1,7 @@
 //! KH2 on a realm's server. The server cannot run the game, so it keeps a story for all to follow, and each player's save.
 
 use coop_client::{GameInfo, Location, Mod, OwnStory, Report, Terms};
-use coop_realm::{ChatLine, Mode, Name, Objection, Offer, RealmGame, SaveError};
+use coop_realm::{ChatLine, Mode, Name, Objection, Offer, RealmGame, SaveRejection};
 use kh2_files::{ENCOUNTERS, MOD_TITLE, Save, SaveFile, WorldTimes};
 use serde::{Deserialize, Serialize};
 
@@ -104,14 +104,14 @@ impl RealmGame for Kh2Realm {
     }
 
     /// What is in a whole save is taken on trust.
-    fn accept_save(&self, last: Option<&[u8]>, save: &[u8]) -> Result<String, SaveError> {
-        let damaged = |why: &str| SaveError::Damaged(ChatLine::shortened(why));
+    fn accept_save(&self, last: Option<&[u8]>, save: &[u8]) -> Result<String, SaveRejection> {
+        let damaged = |why: &str| SaveRejection::Damaged(ChatLine::shortened(why));
         let file = SaveFile::parse(save).map_err(|why| damaged(&why.to_string()))?;
         let [Save { slot: None, level, .. }] = file.saves[..] else {
             return Err(damaged("it is not one save block"));
         };
         if last.is_some_and(|last| !WorldTimes::of(save).is_as_far_as(WorldTimes::of(last))) {
-            return Err(SaveError::DoesNotContinue);
+            return Err(SaveRejection::DoesNotContinue);
         }
         Ok(level.to_string())
     }
