@@ -40,6 +40,10 @@ impl Gone {
         true
     }
 
+    pub(super) fn revive(&mut self, enemy: ActorId) {
+        self.deaths.remove(&Source::Enemy(enemy));
+    }
+
     pub(super) fn has_enemy(&self, enemy: ActorId) -> bool {
         self.deaths.contains_key(&Source::Enemy(enemy))
     }

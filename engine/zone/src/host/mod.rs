@@ -188,6 +188,7 @@ impl ZoneHost {
         if self.is_owner(from, tick.head.epoch) {
             self.ownership.note_state(now, is_running);
             self.ticks.note_tick(tick.clone());
+            self.revive_listed(tick);
             self.tidy_ticks();
         }
     }
@@ -360,6 +361,16 @@ impl ZoneHost {
         self.attributes.apply(&update)?;
         self.send(Recipients::Mirrors { owner }, ToParticipant::Attributes(update));
         Ok(())
+    }
+
+    /// An enemy that died on the other side of a split may live on in the owner's game. The mirrors must be shown it,
+    /// so that those who saw it die can claim it dead.
+    fn revive_listed(&mut self, tick: &ZoneState) {
+        if !self.ownership.is_inherited() && self.ticks.follows_every_event(tick) {
+            for enemy in &tick.enemies {
+                self.gone.revive(enemy.id);
+            }
+        }
     }
 
     /// The ticks must list no enemy that is gone, and no claim that the whole one includes need be kept.

@@ -170,6 +170,26 @@ fn mirrors_get_only_the_state_of_an_owner_who_goes_on_even_if_a_rivals_looks_new
 }
 
 #[test]
+fn an_enemy_that_died_on_the_other_side_of_a_split_is_shown_for_as_long_as_the_owner_has_it() {
+    let mut host = successor();
+    offer(&mut host, MIRROR, Offer { events: vec![(death(7), set(&[MIRROR]))], ..Offer::default() });
+    offer(&mut host, OWNER, going_on_with(Vec::new()));
+
+    host.handle_state(NOW, OWNER.into(), &tick_with(7).into(), true);
+
+    assert_eq!(host.state().unwrap().enemies, [enemy(7)]);
+    assert_eq!(rewards(&say(&mut host, OWNER, ToHost::Event(FIRST, death(7)))), 1);
+}
+
+#[test]
+fn a_tick_that_a_death_has_overtaken_brings_no_enemy_back() {
+    let mut host = zone();
+    say(&mut host, OWNER, ToHost::Event(FIRST, death(7)));
+    host.handle_state(NOW, OWNER.into(), &tick_with(7).into(), true);
+    assert_eq!(host.state().unwrap().enemies, []);
+}
+
+#[test]
 fn a_death_that_is_told_again_is_played_only_for_those_who_were_there() {
     for (witnesses, expected) in [(set(&[OWNER, MIRROR]), death(7)), (set(&[OWNER]), OwnerEvent::Despawned(ActorId(7)))]
     {

@@ -63,6 +63,11 @@ impl Ticks {
         })
     }
 
+    /// Whether the present owner made `tick` after all of their events that are here.
+    pub(super) fn follows_every_event(&self, tick: &ZoneState) -> bool {
+        tick.head.events >= self.events
+    }
+
     /// Takes a tick that a participant knows to be whole.
     pub(super) fn adopt(&mut self, tick: ZoneState) {
         self.newest = Some(tick.into());
