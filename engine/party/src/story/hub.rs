@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use coop_ledger::ChestId;
 use coop_wire::{BootId, PlayerKey, WireError};
 
+use super::MAX_CHESTS_EACH;
 use crate::context::{HubContext, LinkRole};
 use crate::ids::{LinkId, Seat};
 use crate::message::ToMember;
@@ -12,8 +13,6 @@ use crate::rewards::FreshDebts;
 use crate::seam::{MAX_STORY_BYTES, OwnStory, Story, StoryVersion};
 use crate::storage::Storage;
 
-/// Under one load of the founder's. Each player has their own allowance, so that none can use up another's.
-const MAX_CHESTS_EACH: usize = 1024;
 /// All of them must fit one message.
 const MAX_CHESTS: usize = 16 * 1024;
 

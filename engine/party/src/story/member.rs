@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use coop_ledger::ChestId;
 
+use super::MAX_CHESTS_EACH;
 use crate::context::MemberContext;
 use crate::message::ToHub;
 use crate::reasons::Notice;
@@ -34,7 +35,9 @@ impl StoryFollower {
     }
 
     pub(crate) fn open_chest(&mut self, cx: &mut MemberContext, chest: ChestId, orders: &Orders) {
-        if !orders.chests.contains(&chest) {
+        // No hub would list more, and to say them all again on a new link would be a flood.
+        let has_room = self.unlisted_chests.len() < MAX_CHESTS_EACH;
+        if has_room && !orders.chests.contains(&chest) {
             self.unlisted_chests.insert(chest);
         }
         cx.send(&ToHub::Treasure(chest));

@@ -5,3 +5,6 @@ mod member;
 
 pub(crate) use hub::StoryKeeper;
 pub(crate) use member::StoryFollower;
+
+/// Under one load of the founder's. Each player has their own allowance, so that none can use up another's.
+const MAX_CHESTS_EACH: usize = 1024;
