@@ -154,6 +154,26 @@ fn one_whose_goodbye_crosses_the_start_of_their_run_on_a_server_pays_nothing() {
 }
 
 #[test]
+fn nor_does_one_whose_friends_then_lose_that_run_to_a_merge() {
+    ARENA_CHAOS.play(8044).unwrap();
+}
+
+#[test]
+fn the_account_sees_a_run_that_starts_while_the_party_is_being_opened() {
+    ARENA_CHAOS.play(3205).unwrap();
+}
+
+#[test]
+fn no_enemy_stays_hidden_from_the_mirrors_after_a_split() {
+    ARENA_CHAOS.play(7331).unwrap();
+}
+
+#[test]
+fn a_game_that_has_opened_more_chests_than_a_hub_lists_floods_no_new_link() {
+    ARENA_CHAOS.play(3892).unwrap();
+}
+
+#[test]
 fn a_guest_hears_of_their_ban_from_a_side_that_holds_their_host_for_banned() {
     ARENA_PARTY.play(1056).unwrap();
 }

@@ -22,9 +22,13 @@ pub(crate) fn dismiss(cx: &mut HubContext, storage: &mut Storage, key: PlayerKey
     let pays = cx.record.payment_by(key).is_some();
     let is_last = is_last_on_run(cx, seat);
     let member = cx.member(seat);
-    if pays && is_last && !member.has_loaded(member.destination) {
-        // Their goodbye may have crossed the run's start. A game that has heard of the run bills itself as it leaves.
-        fees::waive(cx);
+    // A game that has heard of the run bills itself as it leaves.
+    let may_have_missed_start = pays && !member.has_loaded(member.destination);
+    if may_have_missed_start {
+        // If others are on the run, it is billed when they have played it.
+        if is_last {
+            fees::waive(cx);
+        }
     } else if pays || is_last {
         fees::bill(cx, storage);
     }

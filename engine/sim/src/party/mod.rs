@@ -493,7 +493,8 @@ impl<G: SimGame> Sim<G> {
             return;
         };
         if let Some(witness) = &mut player.witness {
-            witness.note_hub(peer.hub().map(Hub::record).filter(|record| record.open));
+            // A founder can start a run while their party is still being opened.
+            witness.note_hub(peer.hub().map(Hub::record).filter(|record| record.open || record.run.is_some()));
         }
         let timeout = player.clock.when(peer.poll_timeout());
         let due = player.disk.due().map_or(timeout, |written| written.min(timeout));

@@ -73,11 +73,11 @@ pub(crate) fn pay_fees(orders: &Orders, vault: &mut Vault<Profile>, news: &mut V
             Transfer::Hold => profile.pay_shards(shards),
             Transfer::Release => {
                 profile.add_shards(shards);
-                tell("Your reality did not start, so you have your shard back.");
+                tell("Your reality was cut short or did not start, so you have your shard back.");
             }
             Transfer::Charge => {
                 profile.pay_shards(shards);
-                tell("Your reality started as you dropped out, so it has cost you a shard.");
+                tell("Your reality was played after all, so it has cost you a shard.");
             }
             _ => return false,
         }
