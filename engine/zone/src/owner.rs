@@ -175,12 +175,22 @@ impl Owner {
         self.living.clear();
         self.living.extend_from_slice(reported);
         self.living.sort_unstable_by_key(|enemy| enemy.id);
+        self.drop_the_dead();
         for enemy in &before {
             if !self.is_living(enemy.id) {
                 self.tell(frame, OwnerEvent::Despawned(enemy.id));
             }
         }
         self.spare = before;
+    }
+
+    /// A game's list may lag behind its deaths, and the host takes an enemy that a later tick lists to be alive.
+    fn drop_the_dead(&mut self) {
+        for dead in self.deaths.iter().filter_map(|death| death.gone_enemy()) {
+            if let Ok(place) = self.living.binary_search_by_key(&dead, |enemy| enemy.id) {
+                self.living.remove(place);
+            }
+        }
     }
 }
 

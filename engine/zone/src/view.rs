@@ -398,6 +398,35 @@ mod tests {
     use coop_wire::ActorId;
 
     use super::*;
+    use crate::seam::Enemy;
+
+    #[test]
+    fn an_owner_lists_no_enemy_that_has_died_even_if_its_game_still_does() {
+        let instance = InstanceId::default();
+        let at = Circumstances {
+            now: Time::default(),
+            me: ParticipantId::default(),
+            boot: BootId(1),
+            status: Some(ZoneStatus::new(instance, true)),
+            scaling: Scaling::default(),
+            present: ParticipantSet::default(),
+            capacity: 1,
+        };
+        let mut view = ZoneView::new(instance, LoadId(1));
+        let grant = Grant { load: LoadId(1), epoch: Epoch(0), state: None, claims: Vec::new() };
+        view.handle_message(at, ToParticipant::Grant(grant)).unwrap();
+        let mut listed_after = |report: &ZoneReport| {
+            view.frame(at, Duration::ZERO, &mut ClaimCounter::new(at.boot), report, &mut ZoneOrders::default());
+            view.capture(at.now, report).map(|tick| tick.enemies.len())
+        };
+        let mut report = ZoneReport::default();
+        listed_after(&report);
+        report.enemies.push(Enemy { id: ActorId(7), ..Enemy::default() });
+        assert_eq!(listed_after(&report), Some(1));
+
+        report.events.push(ZoneEvent::Died { enemy: ActorId(7), bounty: None });
+        assert_eq!(listed_after(&report), Some(0));
+    }
 
     #[test]
     fn a_hit_is_claimed_again_on_a_new_link_but_not_once_its_id_may_have_been_anothers() {

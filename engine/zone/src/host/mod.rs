@@ -50,7 +50,7 @@ impl ZoneStatus {
 #[derive(Debug, PartialEq)]
 pub enum HostOutput {
     Send(Recipients, ToParticipant),
-    /// Each of `earners` is owed a reward. It comes once for each source.
+    /// Each of `earners` is owed a reward. It comes once for each source, but again for an enemy that was revived.
     Earned {
         source: Source,
         bounty: Bounty,
