@@ -165,6 +165,8 @@ pub(crate) struct Payment {
     pub(crate) payer: PlayerKey,
     pub(crate) fee: Fee,
     pub(crate) proof: StartProof,
+    /// Someone has arrived in the run.
+    pub(crate) is_entered: bool,
 }
 
 impl Payment {

@@ -67,6 +67,7 @@ impl Runs {
     }
 
     pub(crate) fn advance_phase(&mut self, cx: &mut HubContext, storage: &mut Storage) {
+        fees::note_entry(cx);
         let record = &mut cx.record;
         if record.members.is_empty() {
             record.phase = Phase::Lobby;

@@ -103,7 +103,7 @@ impl Proposals {
         }
         match self.is_fee_held {
             Some(true) => {
-                start_run(cx, &proposal, Some(Payment { payer, fee, proof }));
+                start_run(cx, &proposal, Some(Payment { payer, fee, proof, is_entered: false }));
                 // A player's hub has no need to store a run: each member has the record.
                 if cx.record.dedicated {
                     storage.confirm_later(Confirmation::Run);

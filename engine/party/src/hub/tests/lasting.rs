@@ -145,14 +145,20 @@ fn a_run_is_billed_when_its_payer_walks_out_and_not_when_they_never_arrived_or_a
 
 #[test]
 fn a_payer_whose_goodbye_crosses_the_start_is_billed_only_when_a_friend_has_played_the_run() {
-    let (mut hub, _) = party();
-    let id = ask_for_fee(&mut hub).id;
-    say(&mut hub, GUEST, &ToHub::Held { id, enough: true });
-    say(&mut hub, GUEST, &ToHub::Leave);
-    assert_eq!((hub.cx.record.run.is_some(), hub.debt_count()), (true, 0));
+    for (friend_arrives, bills) in [(true, 1), (false, 0)] {
+        let (mut hub, _) = party();
+        let id = ask_for_fee(&mut hub).id;
+        say(&mut hub, GUEST, &ToHub::Held { id, enough: true });
+        say(&mut hub, GUEST, &ToHub::Leave);
+        if friend_arrives {
+            let run = hub.cx.record.members[0].destination;
+            say(&mut hub, HOST, &ToHub::Presence(loaded(run)));
+        }
+        assert_eq!((hub.cx.record.run.is_some(), hub.debt_count()), (true, 0));
 
-    say(&mut hub, HOST, &door(0));
-    assert_eq!((hub.cx.record.run, hub.debt_count()), (None, 1));
+        say(&mut hub, HOST, &door(0));
+        assert_eq!((hub.cx.record.run, hub.debt_count()), (None, bills));
+    }
 }
 
 #[test]
