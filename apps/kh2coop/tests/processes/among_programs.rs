@@ -8,19 +8,16 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Stdio};
 
 use coop_net::Invite;
+use nix::sys::signal::Signal::{self, SIGHUP, SIGINT, SIGPIPE, SIGTERM};
 
-use crate::process::{Process, hear, kh2coop, until, with};
-
-const SIGINT: i32 = 2;
-const SIGPIPE: i32 = 13;
-const SIGTERM: i32 = 15;
+use crate::process::{Process, hear, kh2coop, send_signal, until, with};
 
 /// A process whose output the test deals with itself.
 struct Unread(Child);
 
 impl Unread {
-    fn signal(&self, name: &str) {
-        assert!(Command::new("kill").args(["-s", name, &self.0.id().to_string()]).status().unwrap().success());
+    fn signal(&self, signal: Signal) {
+        send_signal(&self.0, signal);
     }
 }
 
@@ -44,7 +41,7 @@ fn stalled_output() -> (UnixStream, OwnedFd) {
 fn a_signal_ends_the_wait_for_a_host_who_is_gone() {
     let root = tempfile::tempdir().unwrap();
     let (_, code) = Process::host(&root.path().join("host"), &[]);
-    for (command, name, number) in [("join", "INT", SIGINT), ("watch", "TERM", SIGTERM)] {
+    for (command, signal) in [("join", SIGINT), ("watch", SIGTERM)] {
         let silent = UdpSocket::bind("127.0.0.1:0").unwrap();
         let invite = Invite { addresses: vec![silent.local_addr().unwrap()], ..code.parse().unwrap() };
         let mut guest = Process::start(&root.path().join(command), &[command, &invite.to_string()]);
@@ -54,21 +51,21 @@ fn a_signal_ends_the_wait_for_a_host_who_is_gone() {
         }
         silent.recv(&mut [0; 2000]).unwrap();
 
-        guest.signal(name);
+        guest.signal(signal);
         assert_eq!(guest.finish(), (None, String::new()));
-        assert_eq!(guest.status().signal(), Some(number));
+        assert_eq!(guest.status().signal(), Some(signal as i32));
         assert!(guest.all("refused", "message").is_empty());
     }
 }
 
 #[test]
 fn each_stop_signal_has_a_host_hand_the_party_over() {
-    for name in ["INT", "TERM", "HUP"] {
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
         let root = tempfile::tempdir().unwrap();
         let (mut host, code) = Process::host(&root.path().join("host"), &[]);
         let mut guest = Process::guest(&root.path().join("guest"), &code, &[]);
         host.state_when(with(2, "hideout"));
-        host.signal(name);
+        host.signal(signal);
         assert_eq!(host.finish(), (Some(0), String::new()));
         guest.wait("invite");
     }
@@ -82,7 +79,7 @@ fn a_signal_ends_the_demo_and_its_temporary_folder() {
     let mut demo = Unread(command.spawn().unwrap());
     let mut lines = BufReader::new(demo.0.stdout.take().unwrap()).lines();
     lines.next().unwrap().unwrap();
-    demo.signal("INT");
+    demo.signal(SIGINT);
     assert!(lines.last().unwrap().unwrap().starts_with("3 players"));
     assert!(demo.0.wait().unwrap().success());
     assert_eq!(temporary.path().read_dir().unwrap().count(), 0);
@@ -95,7 +92,7 @@ fn under_nohup_a_host_outlives_its_terminal() {
     nohup.arg(env!("CARGO_BIN_EXE_kh2coop"));
     let mut host = Process::start_as(nohup, None, &root.path().join("host"), &["host", "--headless"]);
     let code = host.wait("invite")["code"].as_str().unwrap().to_owned();
-    host.signal("HUP");
+    host.signal(SIGHUP);
     let mut guest = Process::start(&root.path().join("guest"), &["join", &code]);
     guest.type_line("/quit");
     assert_eq!(guest.finish(), (Some(0), String::new()));
@@ -111,7 +108,7 @@ fn a_command_whose_reader_has_gone_ends_quietly() {
         let mut command = kh2coop();
         command.args(words).arg("--data-dir").arg(home.path()).env("HOME", home.path());
         let output = command.stdout(OwnedFd::from(writer)).output().unwrap();
-        assert_eq!((output.status.signal(), output.stderr), (Some(SIGPIPE), Vec::new()), "{words:?}");
+        assert_eq!((output.status.signal(), output.stderr), (Some(SIGPIPE as i32), Vec::new()), "{words:?}");
     }
 }
 
@@ -133,6 +130,6 @@ fn a_host_plays_on_while_nobody_reads_their_output() {
     });
     writeln!(host.0.stdin.as_mut().unwrap(), "/travel free").unwrap();
     hear(&mut guest, "Travel is free");
-    host.signal("TERM");
+    host.signal(SIGTERM);
     assert!(host.0.wait().unwrap().success());
 }

@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 
+use nix::sys::signal::Signal;
 use serde_json::Value;
 
 use crate::folders::{copy_sample, tree};
@@ -92,7 +93,7 @@ fn an_order_and_a_stop_say_that_they_were_not_stored_needs_root() {
     assert_eq!(ban.status.code(), Some(1));
     assert!(message.contains("not stored") && message.contains("disk is full"), "{message}");
 
-    server.signal("TERM");
+    server.signal(Signal::SIGTERM);
     let (status, log) = server.finish();
     assert_eq!(status, Some(1));
     assert!(log.lines().last().unwrap().contains("not stored"), "{log}");

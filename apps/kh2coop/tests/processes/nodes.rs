@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::Instant;
 
+use nix::sys::signal::Signal;
 use serde_json::Value;
 use tempfile::TempDir;
 use test_postgres::Postgres;
@@ -182,12 +183,12 @@ fn a_node_that_was_frozen_pays_what_had_been_earned_and_the_price_of_its_run_com
     ash.wait("reward");
     realm.postgres.sql("ALTER TABLE rewards ADD CONSTRAINT shut CHECK (false) NOT VALID");
     until("a reward that is not stored", || one.status()["unstored"].as_u64() > Some(1));
-    one.process.signal("STOP");
+    one.process.signal(Signal::SIGSTOP);
     ash.nth(2, "logged_in");
     assert!(two.has("plazas", "Ash"));
     let stored_before = realm.stored_profile("Ash")["prizes"].as_u64();
     realm.postgres.sql("ALTER TABLE rewards DROP CONSTRAINT shut");
-    one.process.signal("CONT");
+    one.process.signal(Signal::SIGCONT);
     until("a new lease", || two.status()["other_nodes"][0] == 0 && one.status()["unstored"] == 0);
     assert!(realm.stored_profile("Ash")["prizes"].as_u64() > stored_before);
 

@@ -214,7 +214,7 @@ fn players_read_that_the_server_is_stopping_and_are_back_when_it_is() {
     let root = folder.path();
     let (mut server, [code, _]) = start(root);
     let mut ash = Process::guest(&root.join("Ash"), &code, &[]);
-    server.signal("TERM");
+    server.signal(nix::sys::signal::Signal::SIGTERM);
     assert_eq!(server.finish().0, Some(0));
     let reason = loop {
         let notice = ash.wait("notice")["message"].as_str().unwrap().to_owned();

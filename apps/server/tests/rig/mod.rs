@@ -13,6 +13,7 @@ use coop_party::*;
 pub(crate) use herd::Herd;
 pub(crate) use rogue::{Vice, misbehave};
 use serde_json::Value;
+use sysinfo::{Pid, ProcessesToUpdate, Signal, System};
 
 pub(crate) fn program(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_kh2coop-server"));
@@ -61,13 +62,16 @@ impl Server {
 
     /// With SIGTERM. Returns its log.
     pub(crate) fn stop(&mut self) -> String {
-        assert!(self.signal("TERM").success());
+        assert!(self.signal(Signal::Term).success());
         self.log()
     }
 
-    /// Sends it the signal `name`, and waits for it to end.
-    pub(crate) fn signal(&mut self, name: &str) -> ExitStatus {
-        assert!(Command::new("kill").args(["-s", name, &self.child.id().to_string()]).status().unwrap().success());
+    /// Sends it `signal`, and waits for it to end.
+    pub(crate) fn signal(&mut self, signal: Signal) -> ExitStatus {
+        let id = Pid::from_u32(self.child.id());
+        let mut system = System::new().unwrap();
+        system.refresh_processes(ProcessesToUpdate::Some(&[id]), false);
+        assert_eq!(system.process(id).unwrap().kill_with(signal), Some(true));
         self.child.wait().unwrap()
     }
 

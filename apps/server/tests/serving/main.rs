@@ -16,6 +16,7 @@ use std::time::Duration;
 use coop_party::{ChatLine, Event, Request, Status};
 use rig::*;
 use serde_json::Value;
+use sysinfo::Signal;
 
 const TRICK: &str = "<b onclick=x>\"Ash\u{1b}[2J";
 
@@ -151,13 +152,13 @@ fn it_serves_and_stops_while_nobody_reads_its_output() {
     let birch = Player::join(2, "Birch", Herd::new("a herd"), &ash.code(&server.own));
     assert_eq!(*birch.member.status(), Status::Seated);
     ash.play_until(|_| server.get("status", &server.token).1.contains("Birch"));
-    assert!(server.signal("TERM").success());
+    assert!(server.signal(Signal::Term).success());
 }
 
 #[test]
 fn a_terminal_that_closes_stops_it_cleanly() {
     let folder = tempfile::tempdir().unwrap();
-    assert!(Server::start(folder.path(), &[]).signal("HUP").success());
+    assert!(Server::start(folder.path(), &[]).signal(Signal::Hangup).success());
 }
 
 /// The reading end, and a writing end that takes nothing more, as a terminal after Ctrl-S.

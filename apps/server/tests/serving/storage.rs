@@ -12,6 +12,7 @@ use coop_party::StoredServerParty;
 use serde_json::{Value, json};
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection, SqliteConnection};
+use sysinfo::Signal;
 use tempfile::TempDir;
 
 use crate::rig::{Herd, Player, Server, program};
@@ -279,7 +280,7 @@ fn a_server_that_stops_with_changes_unwritten_says_so() {
     let mut sql = Sql::open(folder.path());
     sql.run("BEGIN IMMEDIATE");
     failure(folder.path(), &["ban", &"ab".repeat(32)]);
-    assert_eq!(server.signal("TERM").code(), Some(1));
+    assert_eq!(server.signal(Signal::Term).code(), Some(1));
     assert!(server.log().lines().last().unwrap().contains("not stored"));
 }
 
@@ -290,7 +291,7 @@ fn a_database_that_is_deleted_under_a_server_counts_as_a_failed_write() {
     fs::remove_file(folder.path().join(DATABASE)).unwrap();
     let mut player = Player::join(1, "Ash", Herd::new("a herd"), &server.own);
     player.play_until(|_| server.get("health", "").0 == 503);
-    assert_eq!(server.signal("TERM").code(), Some(1));
+    assert_eq!(server.signal(Signal::Term).code(), Some(1));
     assert!(server.log().contains("moved or deleted"));
 }
 
