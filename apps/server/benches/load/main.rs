@@ -1,4 +1,4 @@
-//! What a server can hold: `cargo bench -p kh2coop-server`. Everything runs on loopback, for a fixed time.
+//! What a server can hold: `cargo bench --workspace --bench load`. Everything runs on loopback, for a fixed time.
 
 #[path = "../../tests/rig/mod.rs"]
 mod rig;
