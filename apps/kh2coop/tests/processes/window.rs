@@ -48,14 +48,19 @@ impl Display {
         self.xdotool(&format!("mousemove {place} sleep 0.3 click 1 sleep 0.7"));
     }
 
-    /// Waits until `colour` is in the 260 columns on the left, and returns the last that has it.
+    /// The column of each pixel that has `colour`, among the 260 columns on the left.
+    pub(crate) fn columns_with(&self, colour: [u8; 3]) -> Vec<usize> {
+        let arguments = "-window root -crop 260x720+0+0 -depth 8 rgb:-".split(' ');
+        let picture = Command::new("import").args(arguments).env("DISPLAY", &self.name).output().unwrap().stdout;
+        let pixels = picture.chunks(3).enumerate().filter(|(_, pixel)| *pixel == colour);
+        pixels.map(|(index, _)| index % 260).collect()
+    }
+
+    /// Waits until `colour` is on the left, and returns the last column that has it.
     fn right_edge_of(&self, colour: [u8; 3]) -> usize {
         let mut edge = None;
         until("the window's picture", || {
-            let arguments = "-window root -crop 260x720+0+0 -depth 8 rgb:-".split(' ');
-            let picture = Command::new("import").args(arguments).env("DISPLAY", &self.name).output().unwrap().stdout;
-            let pixels = picture.chunks(3).enumerate().filter(|(_, pixel)| *pixel == colour);
-            edge = pixels.map(|(index, _)| index % 260).max();
+            edge = self.columns_with(colour).into_iter().max();
             edge.is_some()
         });
         edge.unwrap()

@@ -28,6 +28,8 @@ const CHECK_AGAIN: &str = "192 393";
 const MAKE_A_REPORT: &str = "440 450";
 const DETAILS: &str = "165 494";
 const UNINSTALL: &str = "325 538";
+/// Of the box under the checklist, which holds the next step.
+const STEP_FILL: [u8; 3] = [0x2c, 0x22, 0x42];
 
 /// The desktop's opener is a script that notes what it is asked to open, in `opened` in the home folder.
 fn open_window(deck: &Deck, display: &Display, arguments: &[&str]) -> Process {
@@ -63,8 +65,14 @@ fn repeat_until(display: &Display, inputs: &[String], done: impl Fn() -> bool) {
     }
 }
 
+/// No other click may come before the page shows, because on the title screen it would start a game.
+fn open_page(display: &Display) {
+    let shows_next_step = || display.columns_with(STEP_FILL).len() > 1000;
+    repeat_until(display, &[click(PAGE)], shows_next_step);
+}
+
 #[test]
-#[ignore = "needs root, Xvfb, xdotool and a Vulkan driver; `cargo xtask ci` runs it"]
+#[ignore = "needs root, Xvfb, xdotool, ImageMagick and a Vulkan driver; `cargo xtask ci` runs it"]
 fn clicks_install_restore_promote_report_and_uninstall_needs_xvfb() {
     let deck = Deck::new();
     let display = Display::start();
@@ -73,9 +81,10 @@ fn clicks_install_restore_promote_report_and_uninstall_needs_xvfb() {
     // Its backup will be dated last in the list, so no button moves.
     save(&deck.solo(ME), 5, 1);
     let _window = open_window(&deck, &display, &["--graphics", "low"]);
+    open_page(&display);
 
     let installed = || deck.manager.mods_folder.join("kh2coop/kh2coop.dll").exists();
-    repeat_until(&display, &[PAGE, INSTALL].map(click), installed);
+    repeat_until(&display, &[click(INSTALL)], installed);
     repeat_until(&display, &[SAVES, FIRST_RESTORE].map(click), || level(&deck.solo(ME)) == 10);
     repeat_until(&display, &[PROMOTE, CONFIRM].map(click), || level(&deck.solo(ME)) == 12);
     repeat_until(&display, &[click(MAKE_A_REPORT)], || has_opened(&deck, "kh2coop/kh2/reports"));
@@ -83,7 +92,7 @@ fn clicks_install_restore_promote_report_and_uninstall_needs_xvfb() {
 }
 
 #[test]
-#[ignore = "needs root, Xvfb, xdotool and a Vulkan driver; `cargo xtask ci` runs it"]
+#[ignore = "needs root, Xvfb, xdotool, ImageMagick and a Vulkan driver; `cargo xtask ci` runs it"]
 fn a_chosen_folder_outlives_a_restart_and_the_pause_menu_starts_the_game_needs_xvfb() {
     let deck = Deck::ready();
     fs::remove_file(deck.home.join("SD карта/steamapps/appmanifest_2552430.acf")).unwrap();
@@ -94,8 +103,8 @@ fn a_chosen_folder_outlives_a_restart_and_the_pause_menu_starts_the_game_needs_x
 
     let display = Display::start();
     let window = open_window(&deck, &display, &["--graphics", "low"]);
+    open_page(&display);
     let choose = [
-        click(PAGE),
         click(BROWSE),
         click(PATH_FIELD),
         "key ctrl+a sleep 0.3".into(),
